@@ -1,0 +1,145 @@
+"""The Python interface: `train`, `load`, and the result that they return."""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.dataset import Dataset, as_points
+from perceptron_gui.core.generators import generate
+from perceptron_gui.core.history import Column
+from perceptron_gui.core.recipe import Recipe
+from perceptron_gui.core.run import Run, StopReason
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.i18n import _
+from perceptron_gui.progress import progress_bar
+
+
+class Result:
+    """A trained run."""
+
+    def __init__(self, run: Run, pins: Sequence[Run] = ()) -> None:
+        self._saved = (run, tuple(pins))
+        self._run = run.seek(run.head.step)
+
+    @property
+    def settings(self) -> Settings:
+        return self._run.settings
+
+    @property
+    def classes(self) -> list[Any]:
+        """The labels, in the order of `predict_proba`'s columns."""
+        return list(self._run.dataset.classes)
+
+    @property
+    def epochs(self) -> int:
+        return self._run.head.epoch
+
+    @property
+    def losses(self) -> Floats:
+        """The training loss without penalties: [0] before any update, [k] after k epochs."""
+        return self._loss_curve(Column.LOSS)
+
+    @property
+    def validation_losses(self) -> Floats:
+        """Like `losses`; empty without validation points."""
+        validates = len(self._run.problem.validation.rows)
+        return self._loss_curve(Column.VALIDATION_LOSS) if validates else np.empty(0)
+
+    @property
+    def mistakes(self) -> list[int]:
+        """The perceptron rule's mistakes in each epoch; empty for other methods."""
+        if not self.settings.perceptron_rule:
+            return []
+        return [int(count) for count in self._run.epochs[Column.MISTAKES][1:]]
+
+    @property
+    def weights(self) -> list[Floats]:
+        """An (inputs, outputs) matrix a layer, for standardised inputs if that was on."""
+        return self._run.problem.network.unpack(self._run.head.parameters)[0]
+
+    @property
+    def biases(self) -> list[Floats]:
+        return self._run.problem.network.unpack(self._run.head.parameters)[1]
+
+    @property
+    def accuracy(self) -> float:
+        """On the training points, from 0 to 1."""
+        return self._run.score.accuracy
+
+    @property
+    def validation_accuracy(self) -> float | None:
+        accuracy = self._run.score.validation_accuracy
+        return None if np.isnan(accuracy) else accuracy
+
+    @property
+    def stop_reason(self) -> StopReason:
+        return self._run.stop_reason or "finished"
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """A label for each row of `X`, which is in the data's own units."""
+        mixed = len({type(label) for label in self.classes}) > 1
+        labels = np.array(self.classes, dtype=object if mixed else None)
+        return labels[self._run.problem.network.classify(self._outputs(X)[0])]
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """(rows, classes). An output that is no probability is scaled and cut to 0…1."""
+        return self._run.problem.network.probabilities(self._outputs(X)[1])
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a .perceptron file, which the window and `load` open."""
+        from perceptron_gui.files.experiment import Experiment, save_experiment
+
+        save_experiment(Path(path), Experiment(*self._saved))
+
+    def __repr__(self) -> str:
+        return f"<{self.stop_reason} after {self.epochs} epochs, accuracy {self.accuracy:.1%}>"
+
+    def _loss_curve(self, column: Column) -> Floats:
+        if self.settings.perceptron_rule:
+            return np.empty(0)
+        # The window thins the curves of very long runs; those epochs stay NaN.
+        curve, epochs = np.full(self.epochs + 1, np.nan), self._run.epochs
+        curve[epochs[Column.EPOCH].astype(int)] = epochs[column]
+        return curve
+
+    def _outputs(self, X: ArrayLike) -> tuple[Floats, Floats]:
+        problem, points = self._run.problem, as_points(X)
+        if points.shape[1] != len(problem.dataset.columns):
+            message = _("X has {found} columns, but the run was trained on {wanted}.")
+            wanted = len(problem.dataset.columns)
+            raise ValueError(message.format(found=points.shape[1], wanted=wanted))
+        if not np.isfinite(points).all():
+            raise ValueError(_("X holds NaN or infinity."))
+        return problem.network.outputs(self._run.head.parameters, problem.inputs_at(points))
+
+
+def train(X: ArrayLike | str, y: ArrayLike | None = None, **settings: Any) -> Result:
+    """Train on points `X` (n, d) with labels `y` (n,), or on the built-in data that `X` names.
+
+    The keywords are the fields of `Settings`, such as hidden=(4,), activation="tanh", lr=0.1,
+    epochs=200 and batch_size=None; built-in data also takes `points` and `noise`.
+    Bad input raises ValueError.
+    """
+    if isinstance(X, str) and y is None:
+        recipe = Recipe.of(name=X, **{k: settings.pop(k, None) for k in ("points", "noise")})
+        chosen = Settings.of(**settings)
+        dataset = generate(recipe, chosen.seed)
+    elif y is None:
+        raise ValueError(_("The labels y are missing."))
+    else:
+        chosen, dataset = Settings.of(**settings), Dataset.from_arrays(X, y)
+    with progress_bar(_("Training")) as progress:
+        return Result(Run.start(chosen, dataset).complete(progress))
+
+
+def load(path: str | PathLike[str]) -> Result:
+    """Open a .perceptron file. One that cannot be read raises ValueError."""
+    from perceptron_gui.files.experiment import load_experiment
+
+    experiment = load_experiment(Path(path))
+    return Result(experiment.run, experiment.pins)

@@ -1,0 +1,18 @@
+"""`perceptron-gui [FILE]`."""
+
+from pathlib import Path
+
+import click
+
+from perceptron_gui.i18n import LANGUAGES
+
+
+@click.command()
+@click.argument("file", required=False, type=click.Path(exists=True, path_type=Path))
+@click.option("--lesson", metavar="NAME", help="Start a lesson: its name, number or folder.")
+@click.option("--language", type=click.Choice(list(LANGUAGES)), help="[default: the system's]")
+def window(file: Path | None, lesson: str | None, language: str | None) -> None:
+    """Open the window, with a table or a .perceptron FILE if one is given."""
+    from perceptron_gui.gui.app import launch
+
+    raise SystemExit(launch(file, lesson, language))

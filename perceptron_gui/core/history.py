@@ -1,0 +1,88 @@
+"""What a run remembers of its past, in bounded memory."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from typing import Any, Self
+
+import numpy as np
+
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.training import State
+
+# When a record is full, one entry in three stays. An even number would hide a loss that jumps
+# between two values.
+THINNING = 3
+EPOCH_ROWS = 20_000
+GRADIENT_ROWS = 6_000
+CHECKPOINTS = 6_000
+CHECKPOINT_BYTES = 48_000_000
+
+
+class Column(IntEnum):
+    """Of a run's `epochs`. Its `gradients` have STEP, EPOCH and then one column a curve."""
+
+    STEP = 0
+    EPOCH = 1
+    LOSS = 2
+    ACCURACY = 3
+    VALIDATION_LOSS = 4
+    VALIDATION_ACCURACY = 5
+    MISTAKES = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """Rows of numbers in step order, kept where the `key` column is a multiple of `stride`."""
+
+    rows: Floats
+    key: Column
+    stride: int = 1
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, column: int) -> Floats:
+        return self.rows[:, column]
+
+    def extended(self, new: Sequence[Any] | Floats, capacity: int) -> Self:
+        if not len(new):
+            return self
+        rows, stride = np.concatenate([self.rows, np.asarray(new)]), self.stride
+        while len(rows) > capacity:
+            stride *= THINNING
+            rows = rows[rows[:, self.key] % stride == 0]
+        return replace(self, rows=rows, stride=stride)
+
+    def until(self, step: int) -> Self:
+        """The rows up to and including `step`."""
+        return replace(self, rows=self.rows[: np.searchsorted(self[Column.STEP], step, "right")])
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoints:
+    """The states at every `stride`-th step. Any other step is a short replay away."""
+
+    states: tuple[State, ...] = ()
+    stride: int = 1
+
+    @staticmethod
+    def capacity(like: State) -> int:
+        size = like.parameters.nbytes * (1 + len(like.moments))
+        return max(2 * THINNING, min(CHECKPOINTS, CHECKPOINT_BYTES // size))
+
+    def steps_until_full(self, like: State) -> int:
+        return max(1, self.capacity(like) - len(self.states) + 1) * self.stride
+
+    def extended(self, new: Sequence[State]) -> Self:
+        if not new:
+            return self
+        states, stride = (*self.states, *new), self.stride
+        while len(states) > self.capacity(new[0]):
+            stride *= THINNING
+            states = tuple(state for state in states if state.step % stride == 0)
+        return replace(self, states=states, stride=stride)
+
+    def until(self, step: int) -> Self:
+        """The states up to and including `step`. The first is at step `stride`."""
+        return replace(self, states=self.states[: step // self.stride])

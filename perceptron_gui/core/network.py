@@ -1,0 +1,155 @@
+"""A network's shape, its forward pass and its backward pass.
+
+The parameters are one flat vector: layer by layer, the (inputs, outputs) weights row by row and
+then the biases. A leading axis makes it a stack of networks, and the same code serves.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from perceptron_gui.core.activations import ACTIVATIONS, Activation
+from perceptron_gui.core.arrays import Bools, Floats, Ints
+
+# Values per layer that one forward pass may hold. Beyond it, arrays fall out of the cache.
+CHUNK_VALUES = 32_768
+
+
+class Layer(NamedTuple):
+    shape: tuple[int, int]  # (inputs, outputs)
+    weights: slice  # where they lie in the flat vector
+    biases: slice  # empty without a bias
+    activation: Activation
+
+    def weight_matrix(self, parameters: Floats) -> Floats:
+        return parameters[..., self.weights].reshape(parameters.shape[:-1] + self.shape)
+
+
+class Pass(NamedTuple):
+    """A forward pass. Layer k has input `a[k]`, sum `z[k]` and output `a[k + 1]`."""
+
+    z: list[Floats]
+    a: list[Floats]
+    weights: list[Floats]
+
+
+@lru_cache(maxsize=8)
+def _ones(points: int) -> Floats:
+    return np.ones((1, points))
+
+
+class Network:
+    def __init__(self, sizes: Sequence[int], activations: Sequence[str], bias: bool) -> None:
+        self.sizes = tuple(sizes)  # inputs, each hidden layer, outputs
+        self.activations = tuple(activations)  # a name for each layer, the output included
+        self.bias = bias
+        self.layers: list[Layer] = []
+        self.size = 0  # the number of parameters
+        for (inputs, outputs), name in zip(pairwise(sizes), activations, strict=True):
+            weights = slice(self.size, self.size + inputs * outputs)
+            biases = slice(weights.stop, weights.stop + (outputs if bias else 0))
+            self.layers.append(Layer((inputs, outputs), weights, biases, ACTIVATIONS[name]))
+            self.size = biases.stop
+        self.output = self.layers[-1].activation
+        self.single_unit = self.sizes[1:] == (1,)
+
+    def forward(self, parameters: Floats, inputs: Floats) -> Pass:
+        """z = a·W + b and a = f(z), layer by layer. `inputs` is (points, inputs)."""
+        zs, activations, matrices = [], [inputs], []
+        a = inputs
+        for layer in self.layers:
+            weights = layer.weight_matrix(parameters)
+            z: Floats = a @ weights
+            if self.bias:
+                z += parameters[..., None, layer.biases]
+            a = layer.activation.f(z)
+            zs.append(z)
+            activations.append(a)
+            matrices.append(weights)
+        return Pass(zs, activations, matrices)
+
+    def backward(self, forward: Pass, delta: Floats) -> tuple[list[Floats], Floats]:
+        """From the output's δ: every layer's δ, and the flat gradient of the mean loss.
+
+        ∂L/∂W = aᵀδ / n and ∂L/∂b = Σδ / n; the layer before has δ = (δ·Wᵀ) f′(z).
+        """
+        points = delta.shape[-2]
+        flat = (*delta.shape[:-2], -1)
+        ones = _ones(points)  # ones @ δ is Σδ, and much faster than sum() on narrow arrays
+        deltas, parts = [], []
+        for k in range(len(self.layers) - 1, -1, -1):
+            deltas.append(delta)
+            if self.bias:
+                parts.append((ones @ delta).reshape(flat))
+            parts.append((forward.a[k].mT @ delta).reshape(flat))
+            if k:
+                delta = delta @ forward.weights[k].mT
+                delta *= self.layers[k - 1].activation.slope(forward.z[k - 1], forward.a[k])
+        return deltas[::-1], np.concatenate(parts[::-1], axis=-1) / points
+
+    @np.errstate(all="ignore")
+    def outputs(self, parameters: Floats, inputs: Floats) -> tuple[Floats, Floats]:
+        """The last layer's z and a, for any number of points in bounded memory."""
+        chunk = CHUNK_VALUES // max(self.sizes[1:])
+        if len(inputs) <= chunk:
+            forward = self.forward(parameters, inputs)
+            return forward.z[-1], forward.a[-1]
+        starts = range(0, len(inputs), chunk)
+        z, a = zip(*(self.outputs(parameters, inputs[i : i + chunk]) for i in starts), strict=True)
+        return np.concatenate(z, axis=-2), np.concatenate(a, axis=-2)
+
+    def classify(self, z: Floats) -> Ints:
+        """The predicted class of each point, from the last layer's z."""
+        if z.shape[-1] == 1:
+            return (z[..., 0] >= self.output.threshold).view(np.int8)
+        classes: Ints = z.argmax(axis=-1)
+        return classes
+
+    def probabilities(self, a: Floats) -> Floats:
+        """(..., points, classes). An output that is no probability is scaled and cut to 0…1."""
+        if a.shape[-1] > 1:
+            return a
+        share = np.clip((a - self.output.low) / (1 - self.output.low), 0, 1)
+        return np.concatenate([1 - share, share], axis=-1)
+
+    def targets(self, labels: Ints) -> Floats:
+        """What the outputs should be for these classes: (points, outputs)."""
+        if self.sizes[-1] > 1:
+            return np.eye(self.sizes[-1])[labels]
+        return np.where(labels == 1, 1.0, self.output.low)[:, None]
+
+    def unpack(self, parameters: Floats) -> tuple[list[Floats], list[Floats]]:
+        """Copies of each layer's weight matrix and biases (zeros when there is no bias)."""
+        weights = [layer.weight_matrix(parameters).copy() for layer in self.layers]
+        if not self.bias:
+            return weights, [np.zeros(layer.shape[1]) for layer in self.layers]
+        return weights, [parameters[..., layer.biases].copy() for layer in self.layers]
+
+    @cached_property
+    def is_weight(self) -> Bools:
+        """Which parameters are weights. The others are biases, which take no penalty."""
+        mask = np.zeros(self.size, dtype=bool)
+        for layer in self.layers:
+            mask[layer.weights] = True
+        return mask
+
+    def locate(self, index: int) -> tuple[int, int | None, int]:
+        """A parameter's layer, the input it weighs (None for a bias), and the unit it feeds."""
+        k = next(k for k, layer in enumerate(self.layers) if index < layer.biases.stop)
+        inputs, outputs = self.layers[k].shape
+        source, unit = divmod(index - self.layers[k].weights.start, outputs)
+        return k, source if source < inputs else None, unit
+
+    def parameter_name(self, index: int) -> str:
+        """w₁ or b in a single unit; else W2[3,1] (layer 2, input 3, unit 1) or b2[1]."""
+        k, source, unit = self.locate(index)
+        if self.single_unit:
+            return "b" if source is None else f"w{subscript(source + 1)}"
+        return f"b{k + 1}[{unit + 1}]" if source is None else f"W{k + 1}[{source + 1},{unit + 1}]"
+
+
+def subscript(number: int) -> str:
+    return str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))

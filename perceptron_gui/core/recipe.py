@@ -1,0 +1,43 @@
+"""Which built-in data to make. Apart from the generators, so that help needs no numpy."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from perceptron_gui.core.declared import Declared
+from perceptron_gui.core.settings import MAX_POINTS, Optional
+from perceptron_gui.i18n import N_
+
+DataName = Literal[
+    "blobs",
+    "overlapping",
+    "badly-scaled",
+    "imbalanced",
+    "and",
+    "or",
+    "xor",
+    "xor-clouds",
+    "circles",
+    "moons",
+    "spirals",
+    "three-classes",
+    "empty",
+]
+
+
+class Recipe(Declared):
+    name: DataName = Field(
+        "blobs",
+        title=N_("Data"),
+        description=N_("The points to learn from. Try the empty canvas, and click in your own."),
+    )
+    points: Annotated[Annotated[int, Field(ge=2, le=MAX_POINTS)] | None, Optional] = Field(
+        None,
+        title=N_("Points"),
+        description=N_("How many points to make. Try 30 with a large network, to see overfitting."),
+    )
+    noise: Annotated[Annotated[float, Field(ge=0, le=100)] | None, Optional] = Field(
+        None,
+        title=N_("Noise"),
+        description=N_("The spread of the points around their pattern. Try twice as much."),
+    )

@@ -1,0 +1,294 @@
+"""A training run with its whole timeline. A Run never changes: each operation returns a new one.
+
+That is what lets a worker thread, undo, saving and comparing hold the same run without locks.
+"""
+
+import math
+from bisect import bisect_right
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from time import perf_counter
+from typing import Literal, Self
+
+import numpy as np
+
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.features import Scaler
+from perceptron_gui.core.history import EPOCH_ROWS, GRADIENT_ROWS, Checkpoints, Column, Series
+from perceptron_gui.core.problem import Problem
+from perceptron_gui.core.settings import LIVE, MAX_EPOCHS, Settings
+from perceptron_gui.core.training import Score, State, Trace, initial_state, score, step
+from perceptron_gui.i18n import _
+
+StopReason = Literal["finished", "converged", "diverged"]
+Progress = Callable[[float], None]  # is told the share done; raises to cancel
+
+_PROGRESS_SECONDS = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Segment:
+    """A stretch of the timeline with fixed settings and points. An edit begins a new one."""
+
+    settings: Settings
+    dataset: Dataset
+    scaler: Scaler
+    state: State  # at its first step
+    edits: frozenset[str] = frozenset()  # what began it: "points", "parameters", settings' names
+
+    @property
+    def problem(self) -> Problem:
+        return _prepare(self)
+
+
+@lru_cache(maxsize=8)  # a run with many edits keeps their points, but not their prepared inputs
+def _prepare(segment: Segment) -> Problem:
+    return Problem(segment.settings, segment.dataset, segment.scaler)
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    segments: tuple[Segment, ...]
+    state: State  # at the timeline's position
+    head: State  # at the furthest step trained
+    epochs: Series  # before any update and after each epoch
+    gradients: Series  # of each update: see `gradient_sizes`
+    checkpoints: Checkpoints
+    stop_reason: StopReason | None = None  # why the head can go no further
+
+    @classmethod
+    def start(cls, settings: Settings, dataset: Dataset) -> Self:
+        problem = Problem(settings, dataset)
+        state, network = initial_state(problem), problem.network
+        curves = network.size if network.single_unit else len(network.layers)
+        return cls(
+            (Segment(settings, problem.dataset, problem.scaler, state),),
+            state,
+            state,
+            Series(np.empty((0, len(Column))), Column.EPOCH),
+            Series(np.empty((0, 2 + curves)), Column.STEP),
+            Checkpoints(),
+        )
+
+    def _segment_index(self, at: int) -> int:
+        return bisect_right(self.segments, at, key=lambda segment: segment.state.step) - 1
+
+    def segment_at(self, at: int) -> Segment:
+        return self.segments[self._segment_index(at)]
+
+    @property
+    def problem(self) -> Problem:
+        """The settings and points in force at the position."""
+        return self.segment_at(self.state.step).problem
+
+    @property
+    def settings(self) -> Settings:
+        """Those in force at the position."""
+        return self.segment_at(self.state.step).settings
+
+    @property
+    def dataset(self) -> Dataset:
+        """The newest points, wherever the position is, so that no edit loses any."""
+        return self.segments[-1].dataset
+
+    @cached_property
+    def score(self) -> Score:
+        return score(self.problem, self.state.parameters)
+
+    @property
+    def at_head(self) -> bool:
+        return self.state.step == self.head.step
+
+    @property
+    def stopped(self) -> bool:
+        return self.at_head and self.stop_reason is not None
+
+    def epoch_of(self, state: State) -> float:
+        """With the part of an epoch that is done as a fraction."""
+        if not state.cursor:
+            return state.epoch
+        return state.epoch + state.cursor / max(1, self.segment_at(state.step).problem.size)
+
+    def restarted(self) -> Self:
+        return self.start(self.settings, self.dataset)
+
+    def seek(self, target: int, deadline: float = math.inf) -> Self:
+        """Move to a step already trained: replay from the nearest known state.
+
+        At `deadline`, a `perf_counter` time, it returns from as far as it has come.
+        """
+        target = max(0, min(target, self.head.step))
+        segment = self.segment_at(target)
+        checkpoint = self.checkpoints.until(target).states[-1:]
+        # The segment comes first: at its first step, other states are from before its edit.
+        known = (segment.state, self.head, *checkpoint, self.state)
+        state = max((s for s in known if s.step <= target), key=lambda s: s.step)
+        while state.step < target:
+            state = step(segment.problem, state)[0]
+            if perf_counter() > deadline:
+                break
+        return self if state is self.state else replace(self, state=state)
+
+    def advance(self, steps: int, deadline: float = math.inf, rows: int = EPOCH_ROWS) -> Self:
+        """Go `steps` on: along the recorded timeline first, and from its end by training."""
+        target = self.state.step + steps
+        run = self.seek(target, deadline)
+        while run.at_head and not run.stop_reason and not run.problem.obstacle:
+            room = run.checkpoints.steps_until_full(run.head)
+            run = run._train(min(target - run.head.step, room), deadline, rows)
+            if run.head.step >= target or perf_counter() > deadline:
+                break
+        return run
+
+    def complete(self, progress: Progress | None = None) -> Self:
+        """Train until a stop rule ends the run, and keep every epoch's figures."""
+        run = self.seek(self.head.step)
+        if obstacle := run.dataset.obstacle():
+            raise ValueError(obstacle)
+        if (epochs := run.settings.epochs) is None:
+            raise ValueError(_("Say how many epochs to train for."))
+        while not run.stop_reason:
+            # Longer slices for longer runs, since each one copies the curves.
+            seconds = _PROGRESS_SECONDS * (1 + len(run.epochs) / 100_000)
+            run = run.advance(2**62, perf_counter() + seconds, MAX_EPOCHS + 1)
+            if progress:
+                progress(min(1.0, run.epoch_of(run.head) / max(1, epochs)))
+        return run
+
+    @np.errstate(all="ignore")
+    def _train(self, steps: int, deadline: float, rows: int) -> Self:
+        problem, state = self.problem, self.head
+        settings = problem.settings
+        epochs, gradients, checkpoints = [], [], []
+        if not len(self.epochs):
+            epochs.append((0, 0, *self.score, 0))
+        watched = settings.perceptron_rule or settings.target_loss is not None
+        stop = _stop_rule(settings, state, None)
+        for _count in range(0 if stop else steps):
+            after, trace = step(problem, state)
+            if not math.isfinite(after.parameters.dot(after.parameters)):
+                stop = "diverged"
+                break
+            if state.step % self.gradients.stride == 0:
+                epoch = state.epoch + state.cursor / problem.size
+                gradients.append((state.step, epoch, *gradient_sizes(problem, trace).tolist()))
+            state = after
+            if state.step % self.checkpoints.stride == 0:
+                checkpoints.append(state)
+            if not state.cursor:
+                recorded = state.epoch % self.epochs.stride == 0
+                result = score(problem, state.parameters) if recorded or watched else None
+                if recorded and result:
+                    epochs.append((state.step, state.epoch, *result, state.mistakes))
+                stop = _stop_rule(settings, state, result)
+            if stop or perf_counter() > deadline:
+                break
+        run = replace(
+            self,
+            state=state,
+            head=state,
+            epochs=self.epochs.extended(epochs, rows),
+            gradients=self.gradients.extended(gradients, GRADIENT_ROWS),
+            checkpoints=self.checkpoints.extended(checkpoints),
+            stop_reason=stop,
+        )
+        return run._last_finite() if stop == "diverged" else run
+
+    def _last_finite(self) -> Self:
+        """The loss can overflow some steps before the weights do; end before either."""
+        run, first = self, self.segments[-1].state.step
+        while not math.isfinite(run.score.loss) and run.state.step > first:
+            run = run.seek(run.state.step - 1)
+        return replace(run._cut(), stop_reason="diverged")
+
+    def _cut(self) -> Self:
+        """Without the timeline after the position."""
+        at = self.state.step
+        return replace(
+            self,
+            segments=self.segments[: self._segment_index(at) + 1],
+            head=self.state,
+            epochs=self.epochs.until(at),
+            gradients=self.gradients.until(at - 1),
+            checkpoints=self.checkpoints.until(at),
+            stop_reason=None,
+        )
+
+    def must_restart(self, settings: Settings, dataset: Dataset) -> bool:
+        return not LIVE.issuperset(settings.differences(self.settings)) or (
+            len(dataset.classes) != len(self.dataset.classes)
+        )
+
+    def edited(self, settings: Settings, dataset: Dataset) -> Self:
+        """Go on from the position with other settings or points, or restart where that must be."""
+        if self.state.step == 0 or self.must_restart(settings, dataset):
+            return self.start(settings, dataset)
+        old = self.segment_at(self.state.step)
+        edits = set(settings.differences(old.settings))
+        if dataset.points is old.dataset.points and dataset.labels is old.dataset.labels:
+            return self._branch(Segment(settings, dataset, old.scaler, self.state), edits)
+        # New points move the mean and the spread, and the first layer makes up for it so that
+        # the boundary stays put. That takes a bias; without one, the old scaling stays.
+        problem = Problem(settings, dataset, None if settings.bias else old.scaler)
+        parameters = self.state.parameters.copy()
+        if settings.bias and settings.standardize:
+            first = problem.network.layers[0]
+            raw = old.scaler.to_raw(first.weight_matrix(parameters), parameters[first.biases])
+            weights, parameters[first.biases] = problem.scaler.from_raw(*raw)
+            parameters[first.weights] = weights.ravel()
+        cursor = max(0, min(self.state.cursor, problem.size - 1))
+        state = self.state._replace(parameters=parameters, cursor=cursor)
+        segment = Segment(settings, problem.dataset, problem.scaler, state)
+        return self._branch(segment, edits | {"points"})
+
+    def with_parameters(self, parameters: Floats) -> Self:
+        """Go on from other weights. Before any update, they become the given start."""
+        if self.state.step == 0:
+            return self.started_from(parameters)
+        if not np.isfinite(parameters).all():
+            raise ValueError(_("Weights must be finite numbers."))
+        state = self.state._replace(parameters=parameters)
+        segment = replace(self.segment_at(state.step), state=state)
+        return self._branch(segment, {"parameters"}).edited(self.settings, self.dataset)
+
+    def started_from(self, parameters: Floats) -> Self:
+        """A new run that has `parameters` as its given start."""
+        weights, biases = self.problem.network.unpack(parameters)
+        given = self.settings.changed(
+            weights=weights, biases=biases if self.settings.bias else None
+        )
+        return self.start(given, self.dataset)
+
+    def _branch(self, segment: Segment, edits: set[str]) -> Self:
+        run = self._cut()
+        earlier = run.segments
+        if earlier[-1].state.step == segment.state.step:
+            earlier, edits = earlier[:-1], edits | earlier[-1].edits
+        segments = (*earlier, replace(segment, edits=frozenset(edits)))
+        return replace(run, segments=segments, state=segment.state, head=segment.state)
+
+
+def _stop_rule(settings: Settings, state: State, result: Score | None) -> StopReason | None:
+    if result:
+        if not math.isfinite(result.loss):
+            return "diverged"
+        # An epoch in which points were edited may have skipped one, hence the accuracy.
+        if settings.perceptron_rule and not state.mistakes and result.accuracy == 1:
+            return "converged"
+        if settings.target_loss is not None and result.loss <= settings.target_loss:
+            return "converged"
+    return "finished" if settings.epochs is not None and state.epoch >= settings.epochs else None
+
+
+def gradient_sizes(problem: Problem, trace: Trace) -> Floats:
+    """Each layer's Euclidean norm, or each parameter's absolute value in a single unit.
+
+    The perceptron rule has no gradient, so it gives the size of its correction.
+    """
+    if problem.network.single_unit:
+        return np.abs(trace.change if problem.settings.perceptron_rule else trace.gradient)
+    starts = [layer.weights.start for layer in problem.network.layers]
+    sizes: Floats = np.sqrt(np.add.reduceat(trace.gradient * trace.gradient, starts))
+    return sizes

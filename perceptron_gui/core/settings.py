@@ -1,0 +1,299 @@
+"""Every setting, declared once. Controls, command options and the file schema derive from here."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field
+
+from perceptron_gui.core.declared import Declared, listed, nested, optional
+from perceptron_gui.i18n import N_, _
+
+MAX_LAYERS = 8
+MAX_UNITS = 64
+MAX_CLASSES = 10
+MAX_POINTS = 200_000
+MAX_EPOCHS = 1_000_000
+
+HiddenName = Literal["tanh", "sigmoid", "relu", "leaky-relu", "identity", "step"]
+OutputName = Literal["sigmoid", "step", "tanh", "relu", "leaky-relu", "identity", "softmax"]
+LossName = Literal["cross-entropy", "squared-error"]
+OptimizerName = Literal["sgd", "momentum", "rmsprop", "adam", "perceptron"]
+FeatureName = Literal["x1", "x2", "x1^2", "x2^2", "x1*x2", "sin(x1)", "sin(x2)", "1"]
+InitName = Literal["auto", "small", "large", "zeros"]
+
+CHOICE_LABELS = {
+    "step": N_("Step function"),
+    "sigmoid": N_("Sigmoid"),
+    "tanh": N_("Tanh"),
+    "relu": N_("ReLU"),
+    "leaky-relu": N_("Leaky ReLU"),
+    "identity": N_("Identity"),
+    "softmax": N_("Softmax"),
+    "cross-entropy": N_("Cross-entropy"),
+    "squared-error": N_("Squared error"),
+    "sgd": N_("Gradient descent"),
+    "momentum": N_("Momentum"),
+    "rmsprop": N_("RMSprop"),
+    "adam": N_("Adam"),
+    "perceptron": N_("Perceptron rule"),
+    "auto": N_("Automatic"),
+    "small": N_("Small"),
+    "large": N_("Large"),
+    "zeros": N_("Zeros"),
+    "x1": "x₁",
+    "x2": "x₂",
+    "x1^2": "x₁²",
+    "x2^2": "x₂²",
+    "x1*x2": "x₁x₂",
+    "sin(x1)": "sin x₁",
+    "sin(x2)": "sin x₂",
+}
+
+# These can change in mid-run. Any other change restarts the run.
+LIVE = frozenset(
+    {"lr", "decay", "decay_every", "batch_size", "shuffle", "l1", "l2", "epochs", "target_loss"}
+)
+
+Listed = BeforeValidator(listed)
+Optional = BeforeValidator(optional)
+Nested = BeforeValidator(nested)
+Units = Annotated[int, Field(ge=1, le=MAX_UNITS)]
+
+
+class Settings(Declared):
+    """How to build and train a network. Make one with `Settings.of(...)`."""
+
+    features: Annotated[tuple[FeatureName, ...], Listed] = Field(
+        ("x1", "x2"),
+        min_length=1,
+        title=N_("Inputs"),
+        description=N_(
+            "What the first layer is given. Try x₁x₂ on XOR, or the squares on circles."
+        ),
+    )
+    standardize: bool = Field(
+        True,
+        title=N_("Standardise"),
+        description=N_(
+            "Shift and scale each input to mean 0 and standard deviation 1. "
+            "Try switching it off on badly scaled blobs."
+        ),
+    )
+    validation: float = Field(
+        0.3,
+        ge=0,
+        le=0.9,
+        title=N_("Validation share"),
+        description=N_(
+            "The share of each class kept out of training, to judge it fairly; "
+            "none under 20 points. Try 0 to train on every point."
+        ),
+    )
+    seed: int = Field(
+        42,
+        ge=0,
+        le=2**32 - 1,
+        title=N_("Seed"),
+        description=N_(
+            "Fixes the built-in data, the split, the start and the batch order. "
+            "Try another to see how much is luck."
+        ),
+    )
+    hidden: Annotated[tuple[Units, ...], Listed] = Field(
+        (),
+        max_length=MAX_LAYERS,
+        title=N_("Hidden layers"),
+        description=N_(
+            "Units in each hidden layer. With none, the model is a single unit. "
+            "Try one layer of 4 on XOR."
+        ),
+    )
+    activation: Annotated[tuple[HiddenName, ...], Listed] = Field(
+        ("tanh",),
+        min_length=1,
+        title=N_("Hidden activation"),
+        description=N_(
+            "The function f in a = f(z) for hidden units: one for all layers, or one a layer. "
+            "Try sigmoid in a deep network."
+        ),
+    )
+    output: Annotated[OutputName | None, Optional] = Field(
+        None,
+        title=N_("Output"),
+        description=N_(
+            "The activation of the last layer. Try the step function for the classic perceptron."
+        ),
+    )
+    loss: Annotated[LossName | None, Optional] = Field(
+        None,
+        title=N_("Loss"),
+        description=N_(
+            "The measure of error that training lowers. "
+            "Try squared error from a confidently wrong start."
+        ),
+    )
+    bias: bool = Field(
+        True,
+        title=N_("Bias"),
+        description=N_(
+            "Add a learned constant b to each z. Try without: a line is then stuck on the origin."
+        ),
+    )
+    init: InitName = Field(
+        "auto",
+        title=N_("Starting weights"),
+        description=N_(
+            "Automatic is small for one unit, and Xavier or He for layers. "
+            "Try zeros with a hidden layer."
+        ),
+    )
+    start: int = Field(
+        0,
+        ge=0,
+        le=2**32 - 1,
+        title=N_("Start number"),
+        description=N_(
+            "Picks another random start and leaves the data alone. Try several on XOR with 2 units."
+        ),
+    )
+    weights: Annotated[tuple[tuple[tuple[float, ...], ...], ...] | None, Nested] = Field(
+        None,
+        title=N_("Given weights"),
+        description=N_("Weights to start from: one (inputs, outputs) matrix a layer."),
+    )
+    biases: Annotated[tuple[tuple[float, ...], ...] | None, Nested] = Field(
+        None,
+        title=N_("Given biases"),
+        description=N_("Biases to start from: one list a layer."),
+    )
+    optimizer: OptimizerName = Field(
+        "sgd",
+        title=N_("Method"),
+        description=N_("How errors become changes of the weights. Try Adam on the spirals."),
+    )
+    lr: float = Field(
+        0.1,
+        gt=0,
+        title=N_("Learning rate"),
+        description=N_("The size of each step. Try ten times more, and ten times less."),
+    )
+    batch_size: Annotated[Annotated[int, Field(ge=1, le=MAX_POINTS)] | None, Optional] = Field(
+        None,
+        title=N_("Batch size"),
+        description=N_(
+            "Points used for one update; all of them if left empty. "
+            "Try 10: noisier, but fewer epochs."
+        ),
+    )
+    shuffle: bool = Field(
+        True,
+        title=N_("Shuffle"),
+        description=N_(
+            "Take the points in a new order each epoch. Try without, with a batch size of 1."
+        ),
+    )
+    decay: float = Field(
+        1.0,
+        gt=0,
+        le=1,
+        title=N_("Decay factor"),
+        description=N_(
+            "Multiplies the rate every so many epochs; 1 keeps it. Try 0.5 on a jumpy loss."
+        ),
+    )
+    decay_every: int = Field(
+        50,
+        ge=1,
+        le=MAX_EPOCHS,
+        title=N_("Decay every"),
+        description=N_("Epochs between two cuts of the rate. Try 50, with a factor of 0.5."),
+    )
+    l1: float = Field(
+        0.0,
+        ge=0,
+        title=N_("L1 penalty"),
+        description=N_("Adds λ·Σ|w|, which drives useless weights to 0. Try 0.01 with all inputs."),
+    )
+    l2: float = Field(
+        0.0,
+        ge=0,
+        title=N_("L2 penalty"),
+        description=N_("Adds λ/2·Σw², which keeps weights small. Try 0.01 against overfitting."),
+    )
+    epochs: Annotated[Annotated[int, Field(ge=0, le=MAX_EPOCHS)] | None, Optional] = Field(
+        200,
+        title=N_("Stop at epoch"),
+        description=N_("Stop after this many passes over the training points. Try 200."),
+    )
+    target_loss: Annotated[Annotated[float, Field(ge=0)] | None, Optional] = Field(
+        None,
+        title=N_("Stop at loss"),
+        description=N_("Stop once an epoch ends with a training loss this low. Try 0.1."),
+    )
+
+    @property
+    def perceptron_rule(self) -> bool:
+        return self.optimizer == "perceptron"
+
+    @property
+    def hidden_activations(self) -> tuple[HiddenName, ...]:
+        """One name for each hidden layer."""
+        return self.activation * len(self.hidden) if len(self.activation) == 1 else self.activation
+
+    def output_for(self, classes: int) -> OutputName:
+        if self.output:
+            return self.output
+        return "softmax" if classes > 2 else "step" if self.perceptron_rule else "sigmoid"
+
+    def loss_for(self, classes: int) -> LossName:
+        gives_probability = self.output_for(classes) in ("sigmoid", "softmax")
+        return self.loss or ("cross-entropy" if gives_probability else "squared-error")
+
+    def conflict(self, classes: int) -> str | None:
+        """Why these settings cannot go together on data with so many classes, if they cannot."""
+        output, loss = self.output_for(classes), self.loss_for(classes)
+        if len(self.activation) not in (1, len(self.hidden)):
+            return _("Give one activation for all hidden layers, or one for each.")
+        if len(set(self.features)) < len(self.features):
+            return _("An input is named twice.")
+        if self.biases is not None and not self.bias:
+            return _("Biases are given, but the bias is switched off.")
+        if self.perceptron_rule and (self.hidden or output != "step" or classes > 2):
+            return _("The perceptron rule trains one step unit: two classes, no hidden layer.")
+        if self.perceptron_rule and (self.l1 or self.l2 or self.target_loss is not None):
+            return _("The perceptron rule has no loss, so it takes no penalty and no target loss.")
+        if classes > 2 and output != "softmax":
+            return _("Three or more classes need a softmax output.")
+        if classes <= 2 and output == "softmax":
+            return _("Softmax is for three or more classes. For two, it is the sigmoid.")
+        if output == "softmax" and loss != "cross-entropy":
+            return _("Softmax is trained with cross-entropy.")
+        if loss == "cross-entropy" and output not in ("sigmoid", "softmax"):
+            return _("Cross-entropy needs a probability, so a sigmoid or softmax output.")
+        return None
+
+    def differences(self, other: Self) -> dict[str, Any]:
+        """The settings in which this differs from `other`, with this one's values."""
+        return {name: value for name, value in self if value != getattr(other, name)}
+
+
+def show_value(name: str, value: Any) -> str:
+    """A setting's value as users read it."""
+    if isinstance(value, bool):
+        return _("on") if value else _("off")
+    if name in ("weights", "biases"):
+        return _("none") if value is None else _("given")
+    if value is None and name in ("batch_size", "output", "loss"):
+        return _("all") if name == "batch_size" else _("Automatic")
+    if isinstance(value, tuple | list) and value:
+        return ", ".join(show_value(name, item) for item in value)
+    if isinstance(value, str):
+        return _(CHOICE_LABELS.get(value, value))
+    if isinstance(value, float):
+        return f"{value:g}"
+    return str(value) if isinstance(value, int) else _("none")
+
+
+def describe(values: Mapping[str, Any]) -> str:
+    """Settings and their values in a line, such as "Learning rate 0.1 · Bias off"."""
+    return " · ".join(f"{Settings.title(n)} {show_value(n, v)}" for n, v in values.items())

@@ -1,0 +1,61 @@
+"""Starting weights."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.network import Network
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.i18n import _
+
+SCALES = {"small": 0.01, "large": 3.0, "zeros": 0.0}
+RECTIFIERS = ("relu", "leaky-relu")
+RECTIFIER_BIAS = 0.05  # enough to keep a unit with small weights alive at the start
+# Start 0 continues the seed's stream after the 200 × 2 draws of the default blobs. That is the
+# classic reference experiment, and it gives the same start whatever the data.
+_BLOB_DRAWS = 400
+
+
+def starting_parameters(settings: Settings, network: Network) -> Floats:
+    """The same standard normal draws for any activation, loss and rate; only the scale differs."""
+    if settings.start == 0:
+        random: Any = np.random.RandomState(settings.seed)
+        random.standard_normal(_BLOB_DRAWS)
+    else:
+        random = np.random.default_rng([settings.seed, 1, settings.start])
+    parameters = np.zeros(network.size)
+    for layer, name in zip(network.layers, network.activations, strict=True):
+        scale = _scale(settings, layer.shape, name)
+        parameters[layer.weights] = random.standard_normal(layer.shape).ravel() * scale + 0.0
+        if settings.init == "auto" and name in RECTIFIERS:
+            parameters[layer.biases] = RECTIFIER_BIAS
+    if settings.weights is not None:
+        shapes = [layer.shape for layer in network.layers]
+        parameters[network.is_weight] = _given("weights", settings.weights, shapes)
+    if settings.biases is not None:
+        widths = [layer.shape[1:] for layer in network.layers]
+        parameters[~network.is_weight] = _given("biases", settings.biases, widths)
+    return parameters
+
+
+def _scale(settings: Settings, shape: tuple[int, int], activation: str) -> float:
+    if settings.init != "auto":
+        return SCALES[settings.init]
+    if not settings.hidden:
+        return SCALES["zeros" if settings.perceptron_rule else "small"]
+    inputs, outputs = shape
+    he, xavier = 2 / inputs, 2 / (inputs + outputs)
+    return float(np.sqrt(he if activation in RECTIFIERS else xavier))
+
+
+def _given(name: str, layers: Sequence[Any], shapes: Sequence[tuple[int, ...]]) -> Floats:
+    found = [np.array(layer, dtype=object).shape for layer in layers]
+    if found != list(shapes):
+        raise ValueError(
+            _("{name} must have the shapes {wanted}, one a layer, but has {found}.").format(
+                name=name, wanted=list(shapes), found=found
+            )
+        )
+    return np.concatenate([np.ravel(layer) for layer in layers])

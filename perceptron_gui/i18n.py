@@ -1,0 +1,35 @@
+"""Translation of user-facing text, from the gettext catalogues in resources/locale."""
+
+from importlib.resources import files
+
+LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
+
+_language = "en"
+_catalogue: dict[str, str] = {}
+
+
+def set_language(code: str) -> None:
+    """Translate into `code`, a key of LANGUAGES, from now on."""
+    global _language, _catalogue
+    catalogue = {}
+    if code != "en":
+        import polib
+
+        path = files("perceptron_gui.resources") / "locale" / f"{code}.po"
+        entries = polib.pofile(path.read_text(encoding="utf-8")).translated_entries()
+        catalogue = {entry.msgid: entry.msgstr for entry in entries}
+    _language, _catalogue = code, catalogue
+
+
+def language() -> str:
+    return _language
+
+
+def _(text: str) -> str:
+    """`text` in the current language. Fill in `{named}` placeholders afterwards."""
+    return _catalogue.get(text, text)
+
+
+def N_(text: str) -> str:
+    """Mark `text` for translation where it is declared; `_` translates it where it is shown."""
+    return text
