@@ -1,0 +1,55 @@
+"""Which units have stopped learning: dead and saturated ones, judged over all training points."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from perceptron_gui.core.arrays import Bools, Floats
+from perceptron_gui.core.network import CHUNK_VALUES
+from perceptron_gui.core.problem import Problem
+
+MOST_POINTS = 0.95  # the share of points from which a unit is nearly dead, or saturated
+# Their f′ is exactly 0 by definition. A sigmoid's can round to 0, but that is saturation.
+CAN_DIE = ("relu", "step")
+
+
+class LayerHealth(NamedTuple):
+    """Shares of the training points, one for each unit of a layer."""
+
+    flat_share: Floats  # where f′ is exactly 0
+    saturated_share: Floats  # where |z| is beyond the activation's `saturation`
+
+    @property
+    def dead(self) -> Bools:
+        return self.flat_share == 1
+
+    @property
+    def nearly_dead(self) -> Bools:
+        """Flat on 95 % of the points or more, but not on all: no unit is also `dead`."""
+        return (self.flat_share >= MOST_POINTS) & ~self.dead
+
+    @property
+    def saturated(self) -> Bools:
+        """Saturated on 95 % of the points or more."""
+        return self.saturated_share >= MOST_POINTS
+
+
+@np.errstate(all="ignore")
+def unit_health(problem: Problem, parameters: Floats) -> list[LayerHealth]:
+    """One entry a layer, the output included. A stack of networks gives (members, units) arrays."""
+    network, inputs = problem.network, problem.training.inputs
+    stack = parameters.shape[:-1]
+    flat = [np.zeros((*stack, units)) for units in network.sizes[1:]]
+    saturated = [np.zeros_like(counts) for counts in flat]
+    chunk = max(256, CHUNK_VALUES // (max(network.sizes[1:]) * int(np.prod(stack))))
+    for start in range(0, len(inputs), chunk):
+        forward = network.forward(parameters, inputs[start : start + chunk])
+        ones = np.ones(len(forward.a[0]))  # ones @ x counts much faster than sum() on narrow arrays
+        for k, (name, layer) in enumerate(zip(network.activations, network.layers, strict=True)):
+            z = forward.z[k]
+            if name in CAN_DIE:
+                flat[k] += ones @ (layer.activation.slope(z, forward.a[k + 1]) == 0)
+            elif np.isfinite(layer.activation.saturation):
+                saturated[k] += ones @ (np.abs(z) > layer.activation.saturation)
+    points = max(1, len(inputs))
+    return [LayerHealth(f / points, s / points) for f, s in zip(flat, saturated, strict=True)]
