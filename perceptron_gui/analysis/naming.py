@@ -1,0 +1,76 @@
+"""Names for runs that are seen together, from what differs among them."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.generators import GENERATORS
+from perceptron_gui.core.run import Run
+from perceptron_gui.core.settings import Settings, describe
+from perceptron_gui.i18n import _
+
+_STOP_RULES = ("epochs", "target_loss")  # where a run got to says more than where it was to stop
+
+
+def run_names(runs: Sequence[Run]) -> list[str]:
+    """A different name for each run, such as "Learning rate 0.1" and "Learning rate 1".
+
+    The names are plain text and may hold a file's name, so escape them for Qt.
+    """
+    parts = [[name] if name else [] for name in _by_settings(runs)]
+    if any(not _same_points(run.dataset, runs[0].dataset) for run in runs):
+        titles = [_data_title(run.dataset) for run in runs]
+        if len(set(titles)) > 1:
+            parts = [[title, *part] for title, part in zip(titles, parts, strict=True)]
+    tiebreaks: list[Callable[[int], str]] = [
+        lambda k: _("{count:,} points").format(count=len(runs[k].dataset)),
+        lambda k: _("Epoch {epoch:,}").format(epoch=runs[k].state.epoch),
+        lambda k: _("Run {number}").format(number=k + 1),
+    ]
+    for tiebreak in tiebreaks:
+        groups = [[k for k, other in enumerate(parts) if other == part] for part in parts]
+        for k, twins in enumerate(groups):
+            if len({tiebreak(twin) for twin in twins}) > 1:
+                parts[k] = [*parts[k], tiebreak(k)]
+    return [
+        " · ".join(part) or describe({"lr": run.settings.lr})
+        for run, part in zip(runs, parts, strict=True)
+    ]
+
+
+def _by_settings(runs: Sequence[Run]) -> list[str]:
+    values = [_in_effect(run) for run in runs]
+    differing = [
+        name
+        for name in Settings.model_fields
+        if len({chosen[name] for chosen in values if name in chosen}) > 1
+    ]
+    return [describe({n: chosen[n] for n in differing if n in chosen}) for chosen in values]
+
+
+def _in_effect(run: Run) -> dict[str, Any]:
+    """The settings that bear on this run, with "automatic" spelled out."""
+    settings, classes = run.settings, len(run.dataset.classes)
+    values = dict(settings, output=settings.output_for(classes), loss=settings.loss_for(classes))
+    idle = [*_STOP_RULES]
+    if not settings.hidden:
+        idle.append("activation")
+    if settings.perceptron_rule:
+        idle += ["output", "loss", "batch_size"]
+    return {name: value for name, value in values.items() if name not in idle}
+
+
+def _same_points(one: Dataset, other: Dataset) -> bool:
+    return one.points is other.points or np.array_equal(one.points, other.points)
+
+
+def _data_title(dataset: Dataset) -> str:
+    recipe = dataset.recipe
+    if recipe is None:
+        return dataset.title or _("Own points")
+    title = _(GENERATORS[recipe.name].title)
+    if recipe.noise is None:
+        return title
+    return _("{data} with noise {noise:g}").format(data=title, noise=recipe.noise)

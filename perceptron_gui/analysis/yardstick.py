@@ -1,0 +1,38 @@
+"""One measure for runs whose own losses have different scales: the log-loss."""
+
+import numpy as np
+
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.losses import cross_entropy
+from perceptron_gui.core.problem import Problem, Sample
+
+# An output that is no probability can give the true class exactly 0, whose logarithm is infinite.
+LEAST_PROBABILITY = 1e-7
+
+# The log-odds are this multiple of z. For tanh, (tanh z + 1) / 2 is the sigmoid of 2z.
+_LOG_ODDS = {"sigmoid": 1.0, "softmax": 1.0, "tanh": 2.0}
+
+
+def log_loss(problem: Problem, parameters: Floats, sample: Sample) -> Floats:
+    """The mean of −log(probability given to the true class), whatever loss was trained.
+
+    One number, or one a member of a stack. It is infinite for a network that has overflowed,
+    and NaN for an empty sample.
+    """
+    return log_loss_of(problem, sample, *problem.network.outputs(parameters, sample.inputs))
+
+
+@np.errstate(all="ignore")
+def log_loss_of(problem: Problem, sample: Sample, z: Floats, a: Floats) -> Floats:
+    """`log_loss`, from outputs that are already computed."""
+    network = problem.network
+    if not len(sample.rows):
+        return np.full(z.shape[:-2], np.nan)
+    if factor := _LOG_ODDS.get(network.activations[-1]):
+        per_point = cross_entropy(factor * z, a, np.maximum(sample.targets, 0.0))
+    else:
+        true_class = network.probabilities(a)[..., np.arange(len(sample.rows)), sample.labels]
+        per_point = 0.0 - np.log(np.maximum(true_class, LEAST_PROBABILITY))
+    # Clipping would hide an overflow. The squares overflow when squared error does.
+    sound = np.isfinite(np.square(z).sum(axis=(-2, -1)))
+    return np.where(sound, per_point.mean(axis=-1), np.inf)
