@@ -1,0 +1,121 @@
+"""The description inside a .perceptron file, and the block of numbers that it points into."""
+
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import BaseModel, ConfigDict, Field
+
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.dataset import Label
+from perceptron_gui.core.recipe import Recipe
+from perceptron_gui.core.run import StopReason
+from perceptron_gui.core.settings import MAX_CLASSES
+
+FORMAT = "perceptron-gui"
+VERSION = 1
+NUMBER = np.dtype("<f8")
+COUNTERS = 4  # a row of states begins with step, epoch, cursor and mistakes
+MAX_COUNT = 2**48
+
+Count = Annotated[int, Field(ge=0, le=MAX_COUNT)]
+Stride = Annotated[int, Field(ge=1, le=MAX_COUNT)]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Matrix(Record):
+    at: Count  # counted in numbers, not bytes
+    rows: Count
+    columns: Annotated[int, Field(ge=1, le=2**31)]
+
+
+class TableRecord(Record):
+    """A row a point: its coordinates, class, whether drawn, and whether held out."""
+
+    new: Matrix
+    # [start, length] pieces of the previous table followed by `new`; None for `new` alone.
+    pieces: Matrix | None
+
+
+class DatasetRecord(Record):
+    table: Count
+    classes: Annotated[tuple[Label, ...], Field(max_length=MAX_CLASSES)]
+    columns: Annotated[tuple[str, ...], Field(min_length=1)]
+    label_name: str
+    title: str
+    recipe: Recipe | None
+    split_by: tuple[float, int] | None
+
+
+class SegmentRecord(Record):
+    changes: dict[str, Any]  # to the settings of the segment before
+    edits: list[str]
+    dataset: Count
+    scaler: Matrix
+    state: Matrix
+
+
+class SeriesRecord(Record):
+    stride: Stride
+    values: Matrix
+
+
+class RunRecord(Record):
+    settings: dict[str, Any]
+    segments: Annotated[list[SegmentRecord], Field(min_length=1)]
+    position: Matrix
+    head: Matrix
+    epochs: SeriesRecord
+    gradients: SeriesRecord
+    checkpoints: SeriesRecord
+    stop_reason: StopReason | None
+
+
+class FileRecord(Record):
+    format: Literal["perceptron-gui"]
+    version: Literal[1]
+    tables: list[TableRecord]
+    datasets: list[DatasetRecord]
+    run: RunRecord
+    pins: list[RunRecord]
+
+
+class NumberWriter:
+    def __init__(self) -> None:
+        self.blocks: list[Floats] = []
+        self.count = 0
+
+    def add(self, values: ArrayLike) -> Matrix:
+        block = np.ascontiguousarray(values, dtype=NUMBER)
+        matrix = Matrix(at=self.count, rows=block.shape[0], columns=block.shape[1])
+        self.blocks.append(block)
+        self.count += block.size
+        return matrix
+
+
+class NumberReader:
+    def __init__(self, content: bytes) -> None:
+        self._numbers = np.frombuffer(content, dtype=NUMBER)
+        self._unread = len(self._numbers)
+
+    def get(self, matrix: Matrix, columns: int | None = None, rows: int | None = None) -> Floats:
+        """A copy of the matrix, which must have the shape that is given."""
+        size = matrix.rows * matrix.columns
+        self._unread -= size  # matrices that overlap could multiply a small file's memory
+        require(min(self._unread, len(self._numbers) - matrix.at - size) >= 0, "numbers")
+        require(columns in (None, matrix.columns) and rows in (None, matrix.rows), "shape")
+        values = self._numbers[matrix.at : matrix.at + size]
+        return values.reshape(matrix.rows, matrix.columns).astype(float)
+
+
+def require(condition: object, part: str) -> None:
+    """`part` names what is damaged, in the words of the format's documentation."""
+    if not condition:
+        raise ValueError(part)
+
+
+def whole_below(values: Floats, limit: int = MAX_COUNT) -> bool:
+    return bool(((values >= 0) & (values < limit) & (values == np.floor(values))).all())

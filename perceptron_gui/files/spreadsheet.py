@@ -1,0 +1,32 @@
+"""CSV that Excel opens correctly."""
+
+import codecs
+import csv
+import math
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from perceptron_gui.files.atomic import atomic_write
+
+_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+_SIGNED_NUMBER = re.compile(r"[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Numbers keep every digit, None and NaN become empty cells, and text is never a formula."""
+    with atomic_write(path) as file:
+        # Without a byte-order mark, Excel reads the system's code page and garbles Chinese.
+        writer = csv.writer(codecs.getwriter("utf-8-sig")(file, "replace"))
+        writer.writerow(map(_cell, header))
+        writer.writerows(map(_cell, row) for row in rows)
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, float):
+        if math.isinf(value):
+            return _cell(str(value))
+        return None if math.isnan(value) else float(value)
+    if isinstance(value, str) and _FORMULA.match(value) and not _SIGNED_NUMBER.fullmatch(value):
+        return "'" + value
+    return value
