@@ -21,7 +21,7 @@ class LayerHealth(NamedTuple):
 
     @property
     def dead(self) -> Bools:
-        return self.flat_share == 1
+        return self.flat_share >= 1
 
     @property
     def nearly_dead(self) -> Bools:

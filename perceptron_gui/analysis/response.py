@@ -1,0 +1,56 @@
+"""Where points lie on one unit's activation function."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from perceptron_gui.core.activations import ACTIVATIONS, Activation
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.network import Network
+
+_CURVE_POINTS = 161
+_BEND = 8.0  # beyond this |z|, every activation is as good as straight
+
+
+class Unit(NamedTuple):
+    layer: int  # a position in `Network.layers`; INPUTS for the network's inputs
+    number: int  # from 0
+
+
+INPUTS = -1
+
+
+class Response(NamedTuple):
+    z: Floats
+    a: Floats
+    slope: Floats
+
+
+def curve_of(network: Network, layer: int) -> Activation:
+    """The function of one number that a layer's units follow; see `response` for softmax."""
+    name = network.activations[layer]
+    return ACTIVATIONS["sigmoid" if name == "softmax" else name]
+
+
+@np.errstate(all="ignore")
+def response(network: Network, parameters: Floats, inputs: Floats, unit: Unit) -> Response:
+    """z, a and f′(z) for each point.
+
+    A softmax output depends on every z, but it is exactly the sigmoid of its lead over the rest,
+    zₖ − log Σ exp(zⱼ) for j ≠ k. That lead takes the place of its z.
+    """
+    forward = network.forward(parameters, inputs)
+    sums = forward.z[unit.layer]
+    z, a = sums[:, unit.number], forward.a[unit.layer + 1][:, unit.number]
+    if network.activations[unit.layer] == "softmax":
+        z = z - np.logaddexp.reduce(np.delete(sums, unit.number, axis=1), axis=1)
+    return Response(z, a, network.layers[unit.layer].activation.slope(z, a))
+
+
+@np.errstate(all="ignore")
+def curve(activation: Activation, reach: float) -> Response:
+    """f and f′ from −reach to reach, with a point on each side of 0 so that jumps are upright."""
+    bend = min(reach, _BEND)
+    z = np.unique([-reach, *np.linspace(-bend, bend, _CURVE_POINTS), -1e-9, 0, 1e-9, reach])
+    a = activation.f(z)
+    return Response(z, a, activation.slope(z, a))

@@ -1,0 +1,55 @@
+"""The share of each layer's units that are dead or saturated, along a run's timeline."""
+
+import math
+from time import perf_counter
+from typing import NamedTuple
+
+import numpy as np
+
+from perceptron_gui.analysis.milestones import milestones
+from perceptron_gui.analysis.units import unit_health
+from perceptron_gui.analysis.workload import work_per_point
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.run import Run, Segment
+from perceptron_gui.core.training import State
+
+MOST_MOMENTS = 200
+FEWEST_MOMENTS = 12
+_WORK = 300_000_000  # for a whole timeline. It limits the moments; each judges all the points.
+
+
+class Moment(NamedTuple):
+    state: State
+    segment: Segment
+    epoch: float
+    dead: Floats  # a share of the units, for each layer
+    nearly_dead: Floats
+    saturated: Floats
+
+
+class UnitHistory(NamedTuple):
+    moments: tuple[Moment, ...] = ()  # in step order
+    complete: bool = False
+
+
+def unit_history(run: Run, known: UnitHistory, deadline: float = math.inf) -> UnitHistory:
+    """From the start to the head. What is `known` and still on the timeline is not judged again.
+
+    At `deadline`, a `perf_counter` time, it returns what it has: pass that back in to go on.
+    """
+    work = work_per_point(run.problem.network) * max(1, run.problem.size)
+    states = milestones(run, run.head.step, max(FEWEST_MOMENTS, min(MOST_MOMENTS, _WORK // work)))
+    if states[-1].step < run.head.step:
+        states.append(run.head)
+    earlier = {moment.state.step: moment for moment in known.moments}
+    moments, in_time = [], True
+    for state in states:
+        segment, moment = run.segment_at(state.step), earlier.get(state.step)
+        if moment and moment.state is state and moment.segment is segment:
+            moments.append(moment)
+        elif in_time:
+            layers = unit_health(segment.problem, state.parameters)
+            shares = [np.mean([h.dead, h.nearly_dead, h.saturated], axis=1) for h in layers]
+            moments.append(Moment(state, segment, run.epoch_of(state), *np.array(shares).T))
+            in_time = perf_counter() < deadline
+    return UnitHistory(tuple(moments), len(moments) == len(states))
