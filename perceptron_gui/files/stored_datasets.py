@@ -7,6 +7,7 @@ import numpy as np
 from perceptron_gui.core.arrays import Bools, Floats, Ints
 from perceptron_gui.core.dataset import Dataset, Label
 from perceptron_gui.core.settings import MAX_CLASSES, MAX_POINTS
+from perceptron_gui.files.row_changes import difference
 from perceptron_gui.files.schema import (
     DatasetRecord,
     NumberReader,
@@ -50,17 +51,13 @@ class DatasetWriter:
     def _add_table(self, dataset: Dataset) -> None:
         table = np.column_stack([dataset.points, dataset.labels, dataset.drawn, dataset.held_out])
         previous, self._previous = self._previous, table
-        if table.shape == previous.shape and _same_rows(table, previous).all():
+        if table.shape == previous.shape and table.tobytes() == previous.tobytes():
             return
         self.coordinates += dataset.points.size
         pieces = None
-        if table.shape[1] == previous.shape[1] and len(table) and len(previous):
-            sources = _find_rows(table, previous)
-            new = sources < 0
-            sources[new] = len(previous) + np.arange(np.count_nonzero(new))
-            starts = np.flatnonzero(np.diff(sources, prepend=-2) != 1)
-            lengths = np.diff(starts, append=len(table))
-            table, pieces = table[new], self._numbers.add(np.c_[sources[starts], lengths])
+        if table.shape[1] == previous.shape[1]:
+            table, layout = difference(table, previous)
+            pieces = self._numbers.add(layout)
         self.tables.append(TableRecord(new=self._numbers.add(table), pieces=pieces))
 
 
@@ -70,31 +67,6 @@ def _storable(label: object) -> Label:
     if isinstance(label, str | int) or (isinstance(label, float) and math.isfinite(label)):
         return label
     return str(label)
-
-
-def _same_rows(first: Floats, second: Floats) -> Bools:
-    same: Bools = np.asarray((first.view(np.uint64) == second.view(np.uint64)).all(axis=1))
-    return same
-
-
-def _find_rows(table: Floats, previous: Floats) -> Ints:
-    """Where each row of `table` is in `previous`, or −1."""
-    sources = np.full(len(table), -1)
-    shared = np.arange(min(len(table), len(previous)))
-    # Most edits leave a row as far from the top, or else from the bottom, as it was.
-    ends = np.flatnonzero(_same_rows(table[-len(shared) :], previous[-len(shared) :]))
-    sources[ends + len(table) - len(shared)] = ends + len(previous) - len(shared)
-    tops = np.flatnonzero(_same_rows(table[: len(shared)], previous[: len(shared)]))
-    sources[tops] = tops
-    rest = np.flatnonzero(sources < 0)
-    if len(rest) > 100:  # as after a stroke of the eraser
-        as_bytes = f"V{table.strides[0]}"
-        keys = previous.view(as_bytes).ravel()
-        order = keys.argsort(kind="stable")
-        places = keys.searchsorted(table[rest].view(as_bytes).ravel(), sorter=order)
-        candidates = order[np.minimum(places, len(order) - 1)]
-        sources[rest] = np.where(_same_rows(table[rest], previous[candidates]), candidates, -1)
-    return sources
 
 
 def read_datasets(

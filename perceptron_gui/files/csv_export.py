@@ -1,0 +1,62 @@
+"""A run's points and its training history as CSV."""
+
+from pathlib import Path
+
+import numpy as np
+
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.history import Column
+from perceptron_gui.core.run import Run
+from perceptron_gui.files.spreadsheet import write_csv
+from perceptron_gui.i18n import _
+
+
+def export_points(path: Path, dataset: Dataset) -> None:
+    """The features, the label, and whether the point trains or validates."""
+    header = [*dataset.columns, dataset.label_name]
+    set_name = "set"
+    while set_name in header:
+        set_name += "_"
+    names = dataset.class_names
+    rows = (
+        [*point.tolist(), names[label], "validation" if validates else "training"]
+        for point, label, validates in zip(
+            dataset.points, dataset.labels.tolist(), dataset.validating.tolist(), strict=True
+        )
+    )
+    write_csv(path, [*header, set_name], rows)
+
+
+def export_history(path: Path, run: Run) -> None:
+    """A row for the start and for each recorded epoch, to the end of the timeline."""
+    if not len(run.epochs):
+        raise ValueError(_("There is no history yet. Train first."))
+    has_loss = not run.settings.perceptron_rule
+    validates = not np.isnan(run.epochs[Column.VALIDATION_ACCURACY]).all()
+    wanted = {
+        Column.EPOCH: True,
+        Column.STEP: True,
+        Column.MISTAKES: not has_loss,
+        Column.LOSS: has_loss,
+        Column.ACCURACY: True,
+        Column.VALIDATION_LOSS: has_loss and validates,
+        Column.VALIDATION_ACCURACY: validates,
+    }
+    columns: dict[str, list[object]] = {}
+    for column in filter(wanted.get, wanted):
+        values = run.epochs[column]
+        counts = column in (Column.EPOCH, Column.STEP, Column.MISTAKES)
+        columns[column.name.lower()] = (values.astype(int) if counts else values).tolist()
+    if not has_loss:
+        columns["mistakes"][0] = None  # no epoch has ended at the start
+    columns["lr"] = [
+        _last_rate(run, int(step), int(epoch)) if step else None
+        for step, epoch in run.epochs.rows[:, [Column.STEP, Column.EPOCH]].tolist()
+    ]
+    write_csv(path, list(columns), zip(*columns.values(), strict=True))
+
+
+def _last_rate(run: Run, step: int, epoch: int) -> float:
+    """The rate of the update that ended `epoch`."""
+    settings = run.segment_at(step - 1).settings
+    return settings.lr * settings.decay ** ((epoch - 1) // settings.decay_every)

@@ -1,0 +1,139 @@
+import ast
+import runpy
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.generators import generate
+from perceptron_gui.core.history import Column
+from perceptron_gui.core.recipe import Recipe
+from perceptron_gui.core.run import Run
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.files.script import export_script, script_text
+
+OPTIMIZERS = ["sgd", "momentum", "rmsprop", "adam", "perceptron"]
+
+
+def start(data="moons", **settings):
+    return Run.start(Settings.of(**{"epochs": 12, **settings}), generate(Recipe.of(name=data), 1))
+
+
+@pytest.fixture
+def execute(tmp_path):
+    def run_script(run):
+        export_script(tmp_path / "run.py", run)
+        with np.errstate():
+            return runpy.run_path(str(tmp_path / "run.py"), run_name="__main__")
+
+    return run_script
+
+
+def assert_repeats(found, run):
+    if run.settings.perceptron_rule:
+        assert found["mistakes"] == run.epochs[Column.MISTAKES][1:].tolist()
+    else:
+        np.testing.assert_allclose(found["losses"], run.epochs[Column.LOSS], rtol=1e-9, atol=0)
+    parameters = np.concatenate([p.ravel() for p in found["parameters"]])
+    np.testing.assert_allclose(parameters, run.head.parameters, rtol=1e-9, atol=1e-12)
+    assert found["final_accuracy"] == run.seek(run.head.step).score.accuracy
+
+
+@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+def test_a_separate_python_prints_the_same_curve(tmp_path, optimizer):
+    layers = {} if optimizer == "perceptron" else {"hidden": (5, 3), "l1": 1e-3, "l2": 1e-2}
+    run = start(optimizer=optimizer, batch_size=16, decay=0.5, decay_every=5, **layers).complete()
+    export_script(tmp_path / "run.py", run)
+    done = subprocess.run(
+        [sys.executable, "-W", "error", tmp_path / "run.py"], capture_output=True, text=True
+    )
+    assert done.stderr == ""
+    printed = [float(line.split()[-1]) for line in done.stdout.splitlines()[:-1]]
+    curve = run.epochs[Column.LOSS] if layers else run.epochs[Column.MISTAKES][1:]
+    np.testing.assert_allclose(printed, curve, rtol=1e-9, atol=0)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        *({"optimizer": name} for name in OPTIMIZERS),
+        *(
+            {"hidden": (3,), "activation": name}
+            for name in ("sigmoid", "relu", "leaky-relu", "identity", "step")
+        ),
+        *(
+            {"output": name, "loss": "squared-error"}
+            for name in ("sigmoid", "step", "tanh", "relu", "leaky-relu", "identity")
+        ),
+        {"features": "1,x2,x1^2,x2^2,x1*x2,sin(x1),sin(x2)", "bias": False},
+        {"standardize": False, "batch_size": 7, "shuffle": False},
+        {"batch_size": 5000, "l1": 0.01},
+        {"optimizer": "perceptron", "bias": False, "shuffle": False},
+        {"data": "three-classes", "hidden": (4, 4), "activation": "relu,tanh", "l2": 0.1},
+        {"data": "blobs", "output": "identity", "lr": 10, "epochs": 500},  # diverges
+        {"data": "spirals", "hidden": (8, 8), "optimizer": "adam", "lr": 0.3, "epochs": 300},
+    ],
+    ids=str,
+)
+def test_every_kind_of_model_is_repeated(execute, settings):
+    run = start(**settings).complete()
+    assert_repeats(execute(run), run)
+
+
+@pytest.mark.parametrize("columns", [1, 4])
+@pytest.mark.parametrize("features", ["x1,x2", "x1^2,x1"])
+def test_other_numbers_of_columns(execute, columns, features):
+    x = np.random.default_rng(0).normal(size=(30, columns))
+    run = Run.start(Settings.of(epochs=5, features=features), Dataset.from_arrays(x, x[:, 0] > 0))
+    assert_repeats(execute(run.complete()), run.complete())
+
+
+def test_a_run_paused_inside_an_epoch_and_rewound(execute):
+    run = start(batch_size=16).advance(40).seek(3)
+    assert run.head.cursor
+    assert_repeats(execute(run), run)
+
+
+@pytest.mark.parametrize("settings", [{}, {"target_loss": 0.4}, {"optimizer": "perceptron"}])
+def test_a_run_that_has_not_begun_trains_to_its_stop_rule(execute, settings):
+    run = start("blobs", **settings)
+    assert_repeats(execute(run), run.complete())
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_random_edits_in_mid_run_are_repeated(execute, edit_at_random, seed):
+    random = np.random.default_rng(seed)
+    run = start(
+        optimizer=OPTIMIZERS[seed % 5],
+        hidden=(3,) if seed % 5 < 4 and seed % 2 else (),
+        batch_size=[None, 13, 50][seed % 3],
+        bias=seed % 7 != 0,
+        standardize=seed % 4 != 0,
+        epochs=None,
+    )
+    for _edit in range(1 + seed % 9):
+        run = edit_at_random(run.advance(int(random.integers(1, 60))), random)
+    run = run.advance(25)
+    assert_repeats(execute(run), run)
+
+
+def test_the_usual_script_is_short_and_needs_only_numpy():
+    text = script_text(start("blobs").complete())
+    imports = [n for n in ast.walk(ast.parse(text)) if isinstance(n, ast.Import | ast.ImportFrom)]
+    assert [ast.unparse(node) for node in imports] == ["import numpy as np"]
+    assert text[: text.index("# The start")].count("\n") < 65
+    assert not any(word in text for word in ("EDITS", "BATCH", "DECAY", "L2", "softmax"))
+
+
+def test_names_stay_text(execute):
+    name = '"""\nraise SystemExit(1)\r#\u2028是\udcff'
+    dataset = Dataset.of(np.eye(2), np.arange(2), [name, "b"], columns=(name, "y"), title=name)
+    run = Run.start(Settings.of(epochs=2), dataset).complete()
+    assert_repeats(execute(run), run)
+
+
+def test_no_points_is_refused():
+    with pytest.raises(ValueError, match="no points"):
+        script_text(start("empty"))
