@@ -8,6 +8,8 @@ from perceptron_gui.core.problem import Problem, Sample
 
 # An output that is no probability can give the true class exactly 0, whose logarithm is infinite.
 LEAST_PROBABILITY = 1e-7
+# Outputs this far from 0…1 have run away, though once clipped they might look perfect.
+RUNAWAY_OUTPUT = 100.0
 
 # The log-odds are this multiple of z. For tanh, (tanh z + 1) / 2 is the sigmoid of 2z.
 _LOG_ODDS = {"sigmoid": 1.0, "softmax": 1.0, "tanh": 2.0}
@@ -16,8 +18,8 @@ _LOG_ODDS = {"sigmoid": 1.0, "softmax": 1.0, "tanh": 2.0}
 def log_loss(problem: Problem, parameters: Floats, sample: Sample) -> Floats:
     """The mean of −log(probability given to the true class), whatever loss was trained.
 
-    One number, or one a member of a stack. It is infinite for a network that has overflowed,
-    and NaN for an empty sample.
+    One number, or one a member of a stack. It is infinite for a network that has overflowed or
+    whose outputs have run away, and NaN for an empty sample.
     """
     return log_loss_of(problem, sample, *problem.network.outputs(parameters, sample.inputs))
 
@@ -33,6 +35,6 @@ def log_loss_of(problem: Problem, sample: Sample, z: Floats, a: Floats) -> Float
     else:
         true_class = network.probabilities(a)[..., np.arange(len(sample.rows)), sample.labels]
         per_point = 0.0 - np.log(np.maximum(true_class, LEAST_PROBABILITY))
-    # Clipping would hide an overflow. The squares overflow when squared error does.
     sound = np.isfinite(np.square(z).sum(axis=(-2, -1)))
+    sound &= np.square(a).mean(axis=(-2, -1)) < RUNAWAY_OUTPUT**2
     return np.where(sound, per_point.mean(axis=-1), np.inf)

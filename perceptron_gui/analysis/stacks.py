@@ -1,0 +1,147 @@
+"""Many networks trained at once, as a stack that differs in starts or in learning rates."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from perceptron_gui.analysis.yardstick import log_loss_of
+from perceptron_gui.core.arrays import Bools, Floats, Ints
+from perceptron_gui.core.network import CHUNK_VALUES
+from perceptron_gui.core.problem import Problem, Sample
+from perceptron_gui.core.run import Progress, Run
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.starts import starting_parameters
+from perceptron_gui.core.training import assess, initial_state, step
+from perceptron_gui.i18n import _
+
+_PROGRESS_SECONDS = 0.03
+
+
+def unwatched(share: float) -> None:
+    """The progress report for work that nobody watches."""
+
+
+def part_of(progress: Progress, index: int, parts: int) -> Progress:
+    """The progress report for one of several equal parts."""
+    return lambda share: progress((index + share) / parts)
+
+
+@dataclass(frozen=True, eq=False)
+class Stack:
+    """Trained members. One that overflowed has infinite losses and no accuracy from then on."""
+
+    problem: Problem
+    members: tuple[Settings, ...]
+    parameters: Floats  # (members, parameters), at the end
+    marks: Ints  # the epochs at which the members were measured: 0 first, and the last one last
+    losses: Floats  # (marks, members), on the training points
+    log_losses: Floats  # (members,), at the end, like the two below
+    accuracies: Floats
+    validation_accuracies: Floats
+
+    @property
+    def diverged(self) -> Bools:
+        overflowed: Bools = np.isinf(self.losses[-1])
+        return overflowed
+
+    def open(self, index: int, progress: Progress = unwatched) -> Run:
+        """A member trained again by itself, to the same weights, with a timeline to rewind."""
+        return Run.start(self.members[index], self.problem.dataset).complete(progress)
+
+    def record(self, index: int) -> dict[str, Any]:
+        figures = {
+            "loss": np.nan if self.problem.settings.perceptron_rule else self.losses[-1, index],
+            "log_loss": self.log_losses[index],
+            "accuracy": self.accuracies[index],
+            "validation_accuracy": self.validation_accuracies[index],
+        }
+        return {name: None if np.isnan(value) else float(value) for name, value in figures.items()}
+
+
+def stack_problem(run: Run, **changes: Any) -> Problem:
+    """The run's set-up for a stack, whose members all train for the same number of epochs."""
+    settings = run.settings.changed(target_loss=None, **changes)
+    if not settings.epochs:
+        raise ValueError(_("Say how many epochs to train for: at least 1."))
+    if obstacle := run.dataset.obstacle():
+        raise ValueError(obstacle)
+    return Problem(settings, run.dataset)
+
+
+def train_stack(
+    problem: Problem, members: Sequence[Settings], marks: Ints, progress: Progress = unwatched
+) -> Stack:
+    """Train to the last of `marks`. `members` differ from the problem in start and rate only."""
+    starts = np.array([starting_parameters(member, problem.network) for member in members])
+    rates = np.array([[member.lr] for member in members])
+    chunks = _chunks(problem, len(members), problem.batch_size)
+    trained = [
+        _train_chunk(problem, starts[chunk], rates[chunk], marks, part_of(progress, k, len(chunks)))
+        for k, chunk in enumerate(chunks)
+    ]
+    parameters = np.concatenate([ends for ends, _curves in trained])
+    losses = np.concatenate([curves for _ends, curves in trained], axis=1)
+    sound, watch = np.isfinite(losses[-1]), _still(progress, 1.0)
+    _loss, accuracies, log_losses = _measure(problem, parameters, problem.training, watch, True)
+    validated = _measure(problem, parameters, problem.validation, watch)[1]
+    return Stack(
+        problem,
+        tuple(members),
+        parameters,
+        marks,
+        losses,
+        np.where(sound, log_losses, np.inf),
+        np.where(sound, accuracies, np.nan),
+        np.where(sound, validated, np.nan),
+    )
+
+
+def _chunks(problem: Problem, members: int, points: int) -> list[slice]:
+    """Groups of members small enough for a pass over so many points to stay in the cache."""
+    network = problem.network
+    size = max(1, CHUNK_VALUES // max(points * max(network.sizes[1:]), network.size))
+    return [slice(first, first + size) for first in range(0, members, size)]
+
+
+@np.errstate(all="ignore")
+def _train_chunk(
+    problem: Problem, starts: Floats, rates: Floats, marks: Ints, progress: Progress
+) -> tuple[Floats, Floats]:
+    state, steps = initial_state(problem, starts), int(marks[-1]) * problem.steps_per_epoch
+    losses = np.empty((len(marks), len(starts)))
+    # Members share no sum, so an overflow stays in its own row. This remembers that it happened.
+    largest = np.zeros(len(starts))
+    due = perf_counter()
+    for k, mark in enumerate(marks.tolist()):
+        while state.epoch < mark:
+            state = step(problem, state, rates)[0]
+            np.maximum(largest, np.vecdot(state.parameters, state.parameters), out=largest)
+            if perf_counter() >= due:
+                progress(state.step / steps)
+                due = perf_counter() + _PROGRESS_SECONDS
+        watch = _still(progress, state.step / steps)
+        loss = _measure(problem, state.parameters, problem.training, watch)[0]
+        largest[~np.isfinite(loss)] = np.inf
+        losses[k] = np.where(np.isfinite(largest), loss, np.inf)
+    return state.parameters, losses
+
+
+def _still(progress: Progress, share: float) -> Progress:
+    """A report that does not advance, but lets a long measurement be cancelled."""
+    return lambda _share: progress(share)
+
+
+def _measure(
+    problem: Problem, parameters: Floats, sample: Sample, watch: Progress, yardstick: bool = False
+) -> Floats:
+    """Rows of losses, accuracies and, if asked, log-losses; a column a member."""
+    parts = []
+    for chunk in _chunks(problem, len(parameters), len(sample.rows)):
+        z, a = problem.network.outputs(parameters[chunk], sample.inputs)
+        extra = [log_loss_of(problem, sample, z, a)] if yardstick else []
+        parts.append([*assess(problem, sample, z, a), *extra])
+        watch(chunk.start / len(parameters))
+    return np.concatenate(parts, axis=1)

@@ -1,0 +1,178 @@
+"""What to compare: one setting over several values, or a ready-made set of set-ups."""
+
+import json
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from perceptron_gui.core.declared import choices
+from perceptron_gui.core.settings import CHOICE_LABELS, Settings, describe
+from perceptron_gui.i18n import N_, _
+
+MAX_VARIANTS = 12
+
+_GIVEN = ("weights", "biases")
+_NO_GIVEN_START = dict.fromkeys(_GIVEN)
+_SHAPE_THE_START = ("features", "hidden", "bias", "init", "start")
+_WIDE_PUNCTUATION = str.maketrans("，、；", ",,;")
+
+_EXAMPLES = {
+    "features": "x1,x2; x1*x2; x1^2,x2^2",
+    "standardize": "on, off",
+    "validation": "0.1, 0.3, 0.7",
+    "seed": "1, 2, 3, 4",
+    "hidden": "none; 2; 4; 8,8",
+    "output": "sigmoid, tanh, relu, identity",
+    "bias": "on, off",
+    "start": "0, 1, 2, 3",
+    "weights": "[[[1],[1]]]; [[[-3],[-3]]]",
+    "biases": "[[0]]; [[0.05]]",
+    "optimizer": "sgd, momentum, rmsprop, adam",
+    "lr": "0.001, 0.01, 0.1, 1, 10",
+    "batch_size": "1, 10, 50, all",
+    "shuffle": "on, off",
+    "decay": "1, 0.9, 0.5",
+    "decay_every": "10, 50, 100",
+    "l1": "0, 0.001, 0.01, 0.1",
+    "l2": "0, 0.001, 0.01, 0.1",
+    "epochs": "10, 100, 1000",
+    "target_loss": "0.3, 0.1, 0.03",
+}
+
+
+class Variant(NamedTuple):
+    name: str
+    settings: Settings
+
+
+def example_values(name: str) -> str:
+    """Values worth trying for a setting, as they would be typed."""
+    return _EXAMPLES.get(name) or ", ".join(choices(Settings, name))
+
+
+def parse_values(text: str) -> list[str]:
+    """Split at commas, or at semicolons if there are any: "4; 8,8" is two values."""
+    text = text.translate(_WIDE_PUNCTUATION)
+    parts = text.split(";" if ";" in text or "[" in text else ",")
+    return [part.strip() for part in parts if part.strip()]
+
+
+def vary(base: Settings, name: str, values: Sequence[Any] | str, classes: int) -> list[Variant]:
+    """`base` with each of `values`, which may be text as typed, for the setting `name`."""
+    if name not in Settings.model_fields:
+        raise ValueError(_("There is no setting called {name}.").format(name=name))
+    if isinstance(values, str):
+        values = parse_values(values)
+    if not 1 <= len(values) <= MAX_VARIANTS:
+        message = _("Give from 1 to {limit} values to compare; there are {count}.")
+        raise ValueError(message.format(limit=MAX_VARIANTS, count=len(values)))
+    if name in _SHAPE_THE_START and (base.weights is not None or name in ("hidden", "bias")):
+        base = base.changed(**_NO_GIVEN_START)  # it would not fit, or would hide the difference
+    variants: list[Variant] = []
+    for value in values:
+        settings = _with_value(base, name, _read(name, value), classes)
+        label = _label(name, getattr(settings, name))
+        if conflict := settings.conflict(classes):
+            raise ValueError(_("{run}: {reason}").format(run=label, reason=conflict))
+        if any(settings == earlier.settings for earlier in variants):
+            raise ValueError(_("{run} is listed twice.").format(run=label))
+        variants.append(Variant(label, settings))
+    return variants
+
+
+def _read(name: str, value: Any) -> Any:
+    """Take a value in the words that the window shows, too."""
+    if not isinstance(value, str):
+        return value
+    if name in _GIVEN:
+        try:
+            return None if value == "none" else json.loads(value)
+        except (ValueError, RecursionError):
+            message = _("{value} is not a list of numbers such as {example}.")
+            example = parse_values(example_values(name))[0]
+            raise ValueError(message.format(value=value, example=example)) from None
+    shown = {_(CHOICE_LABELS[key]).casefold(): key for key in choices(Settings, name)}
+    shown |= {_("on"): "on", _("off"): "off", _("all"): "all", _("none"): "none"}
+    return shown.get(value.casefold(), value)
+
+
+def _with_value(base: Settings, name: str, value: Any, classes: int) -> Settings:
+    """Settings that merely follow from this one go along with it."""
+    settings = base.changed(**{name: value})
+    if settings.perceptron_rule != base.perceptron_rule:
+        return settings.changed(output=None, loss=None)
+    if name == "output" and settings.conflict(classes):
+        return settings.changed(loss=None)
+    return settings
+
+
+def _label(name: str, value: Any) -> str:
+    if name in _GIVEN and value is not None:
+        return f"{Settings.title(name)} {json.dumps(value)}"
+    if isinstance(value, float):  # in full, so that close values keep different names
+        return f"{Settings.title(name)} {value:.15g}"
+    return describe({name: value})
+
+
+def _classic(base: Settings, classes: int) -> list[Variant]:
+    if classes > 2:
+        raise ValueError(_("The classic set-ups are single units, so they need two classes."))
+    if base.hidden:
+        base = base.changed(hidden=(), activation=base.activation[:1], **_NO_GIVEN_START)
+    unit = base.changed(optimizer="sgd", l1=0, l2=0, target_loss=None)
+    return [
+        Variant(_("Perceptron rule"), unit.changed(optimizer="perceptron", output=None, loss=None)),
+        Variant(_("Sigmoid, cross-entropy"), unit.changed(output="sigmoid", loss="cross-entropy")),
+        Variant(_("Sigmoid, squared error"), unit.changed(output="sigmoid", loss="squared-error")),
+        Variant(_("ReLU, squared error"), unit.changed(output="relu", loss="squared-error")),
+    ]
+
+
+def _activations(base: Settings, classes: int) -> list[Variant]:
+    names = choices(Settings, "activation")
+    if base.hidden:
+        return vary(base, "activation", names, classes)
+    if classes > 2:
+        raise ValueError(_("Add a hidden layer first: with three classes, the output is softmax."))
+    # Squared error is the one loss that every output can take, so only the activation differs.
+    optimizer = "sgd" if base.perceptron_rule else base.optimizer
+    unit = base.changed(optimizer=optimizer, loss="squared-error", target_loss=None)
+    return vary(unit, "output", names, classes)
+
+
+def _examples_of(name: str) -> Callable[[Settings, int], list[Variant]]:
+    return lambda base, classes: vary(base, name, example_values(name), classes)
+
+
+class Preset(NamedTuple):
+    title: str
+    help: str
+    variants: Callable[[Settings, int], list[Variant]]  # from the settings and the class count
+
+
+PRESETS = {
+    "classic": Preset(
+        N_("Classic four"),
+        N_(
+            "A single unit four ways: the perceptron rule, sigmoid with cross-entropy, "
+            "sigmoid with squared error, and ReLU with squared error."
+        ),
+        _classic,
+    ),
+    "rates": Preset(N_("Rates"), N_("Learning rates from 0.001 to 10."), _examples_of("lr")),
+    "activations": Preset(
+        N_("Activations"),
+        N_("Every hidden activation. In a single unit, every output, all with squared error."),
+        _activations,
+    ),
+    "optimizers": Preset(
+        N_("Optimisers"),
+        N_("Gradient descent, momentum, RMSprop and Adam, at the same rate."),
+        _examples_of("optimizer"),
+    ),
+    "batch-sizes": Preset(
+        N_("Batch sizes"), N_("Batches of 1, 10, 50 and all points."), _examples_of("batch_size")
+    ),
+    "scaling": Preset(
+        N_("Scaling"), N_("Standardised inputs against raw ones."), _examples_of("standardize")
+    ),
+}

@@ -1,0 +1,162 @@
+"""`perceptron-gui compare`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from perceptron_gui.analysis.variants import PRESETS
+from perceptron_gui.analysis.variants import vary as vary_setting
+from perceptron_gui.cli.options import DATA_HELP, experiment_options, json_option
+from perceptron_gui.cli.output import echo_json
+from perceptron_gui.progress import progress_bar
+
+if TYPE_CHECKING:
+    from perceptron_gui.analysis.results import CompareResult
+    from perceptron_gui.analysis.variants import Variant
+    from perceptron_gui.core.run import Run
+
+_FAILURES_SHOWN = 10
+
+
+@click.command(epilog=DATA_HELP)
+@click.option(
+    "--vary",
+    multiple=True,  # so that a second one is refused rather than silently replacing the first
+    metavar="NAME=A,B,…",
+    help="One setting and its values, such as lr=0.01,0.1,1. "
+    "Put semicolons between values that hold commas: 'hidden=4;8,8'.",
+)
+@click.option("--preset", type=click.Choice(list(PRESETS)), help="A ready-made comparison.")
+@click.option("--starts", type=int, metavar="N", help="Train from N random starts.")
+@click.option("--find-rate", is_flag=True, help="Try 41 learning rates from 1e-5 to 1000.")
+@click.option(
+    "--target",
+    type=float,
+    metavar="LOSS",
+    help="With --vary or --preset: count epochs to this log-loss. [default: 0.1]",
+)
+@click.option(
+    "--goal",
+    type=float,
+    metavar="SHARE",
+    help="With --starts: the training accuracy that counts as solved. [default: 0.95]",
+)
+@click.option(
+    "--csv", type=click.Path(dir_okay=False, path_type=Path), help="Write the table to this file."
+)
+@json_option
+@experiment_options
+def compare(
+    vary: tuple[str, ...],
+    preset: str | None,
+    starts: int | None,
+    find_rate: bool,
+    target: float | None,
+    goal: float | None,
+    csv: Path | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Train several ways on the same data, and print a table."""
+    if len(vary) + (preset is not None) + (starts is not None) + find_rate != 1:
+        raise click.UsageError("Give exactly one of --vary, --preset, --starts and --find-rate.")
+    if target is not None and not (vary or preset):
+        raise click.UsageError("--target goes with --vary or --preset.")
+    if goal is not None and starts is None:
+        raise click.UsageError("--goal goes with --starts.")
+    if csv and csv.resolve() == Path(options["data"]).resolve():
+        raise click.UsageError("--csv names the data itself, which would be overwritten.")
+
+    from perceptron_gui.analysis import compare as comparing
+    from perceptron_gui.analysis.many_starts import GOAL, many_starts
+    from perceptron_gui.analysis.rate_finder import find_rates
+    from perceptron_gui.analysis.results import csv_table
+    from perceptron_gui.cli.source import open_source
+
+    source = open_source(**options)
+    for note in source.notes:
+        click.echo(note, err=True)
+    run = source.run
+    result: CompareResult
+    with progress_bar("Comparing") as progress:
+        if starts is not None:
+            result = many_starts(run, starts, GOAL if goal is None else goal, progress)
+        elif find_rate:
+            result = find_rates(run, progress)
+        else:
+            target = comparing.TARGET if target is None else target
+            result = comparing.compare(_variants(run, vary, preset), run.dataset, target, progress)
+    if csv:
+        from perceptron_gui.files.spreadsheet import write_csv
+
+        write_csv(csv, *csv_table(result))
+    if as_json:
+        echo_json(_report(result, run))
+    else:
+        click.echo(_in_words(result))
+
+
+def _variants(run: "Run", vary: tuple[str, ...], preset: str | None) -> "list[Variant]":
+    classes = len(run.dataset.classes)
+    if preset:
+        return PRESETS[preset].variants(run.settings, classes)
+    name, equals, values = vary[0].partition("=")
+    if not equals:
+        raise ValueError("--vary takes a setting and its values, such as lr=0.01,0.1,1.")
+    return vary_setting(run.settings, name.strip().replace("-", "_"), values, classes)
+
+
+def _report(result: "CompareResult", base: "Run") -> dict[str, Any]:
+    from perceptron_gui.analysis.compare import Comparison
+    from perceptron_gui.analysis.many_starts import ManyStarts
+
+    runs = result.records()
+    extra: dict[str, Any]
+    if isinstance(result, Comparison):
+        for record, entry in zip(runs, result.entries, strict=True):
+            record["settings"] = dict(entry.run.settings)
+        best = result.best and result.best.name
+        extra = {"target": result.target, "same_scale": result.same_scale, "best": best}
+    elif isinstance(result, ManyStarts):
+        extra = {
+            "starts": len(runs),
+            "goal": result.goal,
+            "solved": int(result.solved.sum()),
+            "failures": result.failures,
+            "accuracy": result.spread(),
+        }
+    else:
+        extra = {"ranges": [found._asdict() for found in result.ranges]}
+    return {"summary": result.summary(), "points": len(base.dataset), **extra, "runs": runs}
+
+
+def _in_words(result: "CompareResult") -> str:
+    from perceptron_gui.analysis.compare import Comparison
+    from perceptron_gui.analysis.many_starts import ManyStarts
+
+    records, notes = result.records(), []
+    if isinstance(result, Comparison):
+        notes.append(f"To target: epochs until the log-loss is under {result.target:g}.")
+    elif isinstance(result, ManyStarts):
+        failures = result.failures
+        records = [records[start] for start in failures[:_FAILURES_SHOWN]]
+        notes.append(f"Solved means a training accuracy of at least {result.goal * 100:g}%.")
+        if failures:
+            notes.append(
+                f"Above are {len(records)} of the {len(failures)} failures; "
+                f"`train` repeats one with --start {failures[0]}."
+            )
+    table = [*_table(records), ""] if records else []
+    return "\n".join([*table, result.summary(), *notes])
+
+
+def _table(records: list[dict[str, Any]]) -> list[str]:
+    from perceptron_gui.analysis.results import FIELDS, shown_fields
+
+    columns = []
+    for key in shown_fields(records):
+        cells = [FIELDS[key].title, *(FIELDS[key].show(record[key]) for record in records)]
+        align = str.ljust if isinstance(records[0][key], str) else str.rjust
+        columns.append([align(cell, max(map(len, cells))) for cell in cells])
+    return ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
