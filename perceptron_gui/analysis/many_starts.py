@@ -14,7 +14,6 @@ from perceptron_gui.i18n import _
 STARTS = 200
 MAX_STARTS = 1000
 GOAL = 0.95  # the training accuracy that counts as solving
-_CURVE_POINTS = 51
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +81,9 @@ def many_starts(
         raise ValueError(
             _("Every start would be all zeros. Choose small or large starting weights first.")
         )
-    marks = np.unique(np.linspace(0, problem.settings.epochs or 0, _CURVE_POINTS).round())
+    epochs = problem.settings.epochs or 0
+    stretches = min(100, max(20, epochs // 10))  # measuring costs about as much as an epoch
+    marks = np.unique(np.linspace(0, epochs, stretches + 1).round())
     return ManyStarts(train_stack(problem, members, marks.astype(int), progress), goal)
 
 

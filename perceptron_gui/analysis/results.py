@@ -97,5 +97,4 @@ def shown_fields(records: list[dict[str, Any]]) -> list[str]:
 def csv_table(result: CompareResult) -> tuple[list[str], list[list[Any]]]:
     """A header and rows with every figure in full; a missing one is an empty cell."""
     records = result.records()
-    rows = [["" if value is None else value for value in row.values()] for row in records]
-    return list(records[0]), rows
+    return list(records[0]), [list(record.values()) for record in records]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from perceptron_gui.core.declared import choices
-from perceptron_gui.core.settings import CHOICE_LABELS, Settings, describe
+from perceptron_gui.core.settings import Settings, describe, show_value
 from perceptron_gui.i18n import N_, _
 
 MAX_VARIANTS = 12
@@ -90,7 +90,7 @@ def _read(name: str, value: Any) -> Any:
             message = _("{value} is not a list of numbers such as {example}.")
             example = parse_values(example_values(name))[0]
             raise ValueError(message.format(value=value, example=example)) from None
-    shown = {_(CHOICE_LABELS[key]).casefold(): key for key in choices(Settings, name)}
+    shown = {show_value(name, key).casefold(): key for key in choices(Settings, name)}
     shown |= {_("on"): "on", _("off"): "off", _("all"): "all", _("none"): "none"}
     return shown.get(value.casefold(), value)
 

@@ -1,0 +1,140 @@
+import math
+
+import numpy as np
+import pytest
+
+from perceptron_gui.analysis.compare import compare, compare_trained
+from perceptron_gui.analysis.variants import PRESETS, example_values, vary
+from perceptron_gui.core.generators import generate
+from perceptron_gui.core.recipe import Recipe
+from perceptron_gui.core.run import Run
+from perceptron_gui.core.settings import Settings
+
+BLOBS = generate(Recipe(), 42)
+
+
+def preset(name, dataset=BLOBS, **options):
+    return compare(PRESETS[name].variants(Settings.of(**options), len(dataset.classes)), dataset)
+
+
+def column(result, key):
+    return [record[key] for record in result.records()]
+
+
+@pytest.mark.parametrize(
+    ("weights", "epochs", "expected"), [(None, 600, [77, 572]), ([[[-3], [-3]]], 1900, [114, 1844])]
+)
+def test_the_two_sigmoids_reach_the_target_when_a_plain_loop_does(weights, epochs, expected):
+    result = preset("classic", validation=0, epochs=epochs, weights=weights)
+    assert column(result, "epochs_to_target")[1:3] == expected
+
+
+def test_different_losses_are_ranked_by_the_yardstick():
+    result = preset("classic", validation=0, epochs=199)
+    assert column(result, "loss")[:3] == pytest.approx([None, 0.0446169, 0.0155523], abs=1e-7)
+    assert not result.same_scale
+    assert result.best.name == "Sigmoid, cross-entropy"  # although its own loss is the highest
+    assert column(result, "stop_reason") == ["converged", "finished", "finished", "finished"]
+
+
+def test_a_tanh_output_puts_squared_error_on_another_scale():
+    base = Settings.of(loss="squared-error", epochs=1)
+    assert compare(vary(base, "output", "sigmoid, relu", 2), BLOBS).same_scale
+    assert not compare(vary(base, "output", "sigmoid, tanh", 2), BLOBS).same_scale
+
+
+def test_variants_share_the_split_and_the_starting_draws():
+    runs = [entry.run for entry in preset("activations", hidden=3, epochs=1).entries]
+    assert len({run.settings.activation for run in runs}) == 6
+    first = runs[0].segments[0].state.parameters[:6]
+    for run in runs:
+        assert np.array_equal(run.problem.validation.rows, runs[0].problem.validation.rows)
+        ratio = run.segments[0].state.parameters[:6] / first
+        assert ratio == pytest.approx(np.full(6, ratio[0]))
+
+
+def test_runs_that_blow_up_never_win_or_reach_the_target():
+    result = compare(vary(Settings.of(output="identity"), "lr", "0.1, 1.3, 10", 2), BLOBS)
+    assert column(result, "stop_reason") == ["finished", "runaway", "diverged"]
+    assert column(result, "log_loss")[1:] == [math.inf, math.inf]
+    assert column(result, "epochs_to_target")[1:] == [None, None]
+    assert result.best is result.entries[0]
+
+
+def test_a_setting_without_effect_is_called_that():
+    result = compare(vary(Settings.of(epochs=2), "activation", "relu, tanh", 2), BLOBS)
+    assert "no effect" in result.summary()
+
+
+@pytest.mark.parametrize("name", Settings.model_fields)
+def test_every_setting_can_be_varied_with_its_example(name):
+    variants = vary(Settings.of(), name, example_values(name), 2)
+    assert len({variant.name for variant in variants}) == len(variants) > 1
+    for variant in variants:
+        assert set(variant.settings.differences(Settings.of())) <= {name}
+        Run.start(variant.settings, BLOBS)
+
+
+@pytest.mark.parametrize("name", PRESETS)
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"optimizer": "perceptron", "output": "step"},
+        {"hidden": "2,2", "activation": "relu,tanh", "loss": "cross-entropy", "l2": 0.1},
+    ],
+)
+def test_every_preset_works_from_any_set_up(name, options):
+    assert len(preset(name, epochs=1, **options).entries) > 1
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("hidden", "2,4", [(2,), (4,)]),
+        ("hidden", "none; 8,8", [(), (8, 8)]),
+        ("lr", "0.1，1e-3、2", [0.1, 0.001, 2]),
+        ("optimizer", "Gradient descent, Adam", ["sgd", "adam"]),
+        ("batch_size", "10, all,", [10, None]),
+    ],
+)
+def test_values_are_read_as_typed(name, text, expected):
+    assert [getattr(v.settings, name) for v in vary(Settings.of(), name, text, 2)] == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("speed", "1,2", "no setting called speed"),
+        ("lr", " , ", "there are 0"),
+        ("lr", "0.1,-1", "greater than 0"),
+        ("lr", "1,1.0", "listed twice"),
+        ("seed", ",".join(map(str, range(13))), "1 to 12"),
+        ("output", "sigmoid,softmax", "Output Softmax: Softmax is for three"),
+        ("weights", "[[oops", "not a list of numbers"),
+    ],
+)
+def test_bad_values_are_refused_with_the_cause(name, text, cause):
+    with pytest.raises(ValueError, match=cause):
+        vary(Settings.of(), name, text, 2)
+
+
+def test_a_given_start_is_dropped_where_it_would_not_fit():
+    base = Settings.of(weights=[[[1], [1]]], epochs=1)
+    assert all(v.settings.weights == base.weights for v in vary(base, "lr", "1,2", 2))
+    assert len(compare(vary(base, "hidden", "2,3", 2), BLOBS).entries) == 2
+
+
+def test_trained_runs_are_compared_where_they_stand():
+    run = Run.start(Settings.of(loss="squared-error", epochs=None), BLOBS).advance(30)
+    result = compare_trained([run, run.seek(10)])
+    assert column(result, "name") == ["Epoch 30", "Epoch 10"]
+    assert column(result, "stop_reason") == ["paused", "paused"]
+    full, rewound = result.entries
+    assert rewound.log_losses.tolist() == full.log_losses[:11].tolist()
+    assert rewound.log_loss == full.log_losses[10]
+
+
+def test_progress_only_rises_and_ends_at_one():
+    shares = []
+    compare(PRESETS["classic"].variants(Settings.of(epochs=5), 2), BLOBS, progress=shares.append)
+    assert shares == sorted(shares) and shares[-1] == 1
