@@ -1,11 +1,21 @@
 """From a command's DATA and options to a run that is ready to train."""
 
+import math
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from perceptron_gui.core.declared import choices
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
+
+PENGUINS = "penguins"
+
+# Starting weights saved in an experiment no longer apply once one of these changes.
+_SHAPES_THE_START = frozenset({"hidden", "features", "bias", "init", "start"})
+
+Options = dict[str, Any]
 
 
 class Source(NamedTuple):
@@ -23,8 +33,74 @@ def open_source(
     noise: str | None,
     **options: Any,
 ) -> Source:
-    settings = Settings.of(**{name: value for name, value in options.items() if value is not None})
-    dataset = generate(Recipe.of(name=data, points=points, noise=noise), settings.seed)
-    if obstacle := dataset.obstacle():
-        raise ValueError(obstacle)
-    return Source(Run.start(settings, dataset))
+    """A built-in name wins over a file of the same name, which `./name` reaches."""
+    given = {name: value for name, value in options.items() if value is not None}
+    columns, recipe = {"x": x, "y": y, "label": label}, {"points": points, "noise": noise}
+    generated = choices(Recipe, "name")
+    if data in generated:
+        _refuse(columns, "tables")
+        settings = Settings.of(**given)
+        source = Source(
+            Run.start(settings, generate(Recipe.of(name=data, **recipe), settings.seed))
+        )
+    elif data != PENGUINS and not Path(data).exists():
+        names = ", ".join([*(name for name in generated if name != "empty"), PENGUINS])
+        raise ValueError(f"There is no file or built-in data called {data}. Built in: {names}.")
+    else:
+        _refuse(recipe, "generated data")
+        if Path(data).suffix.lower() == ".perceptron":
+            _refuse(columns, "tables")
+            source = _experiment(Path(data), given)
+        else:
+            source = _table(data, columns, Settings.of(**given))
+    if obstacle := source.run.dataset.obstacle():
+        raise ValueError("\n".join([obstacle, *source.notes]))
+    return source
+
+
+def _refuse(options: Options, applies_to: str) -> None:
+    for name, value in options.items():
+        if value is not None:
+            raise ValueError(f"--{name} applies only to {applies_to}.")
+
+
+def _table(data: str, columns: Options, settings: Settings) -> Source:
+    from perceptron_gui.files.table_points import points_of
+    from perceptron_gui.files.table_proposal import column_named, propose
+    from perceptron_gui.files.tables import penguins, read_tables
+
+    table, *others = [penguins()] if data == PENGUINS else read_tables(Path(data))
+    named = {role: column_named(table, name) for role, name in columns.items() if name is not None}
+    choice = propose(table, **named)
+    try:
+        dataset, dropped, notes = points_of(table, choice)
+    except ValueError as error:
+        flags = "--x, --y and --label" if choice.label else "--label"
+        raise ValueError(f"{error} Columns are chosen with {flags}, by name or number.") from None
+    if others:
+        notes += (
+            f"Read the sheet “{table.sheet}”, the longest table. The window offers the rest.",
+        )
+    return Source(Run.start(settings, dataset), len(dropped), notes)
+
+
+def _experiment(path: Path, given: Options) -> Source:
+    """Its newest points and the settings at its position, from the start again."""
+    from perceptron_gui.files.experiment import load_experiment
+
+    saved = load_experiment(path).run
+    settings, notes = (
+        saved.settings,
+        [f"Starting again with the points and settings of {path.name}."],
+    )
+    if settings.epochs is None and "epochs" not in given:
+        # The window may train without end; a command goes as far as it had come.
+        epochs = math.ceil(saved.epoch_of(saved.head)) or Settings.of().epochs
+        settings = settings.changed(epochs=epochs)
+    if _SHAPES_THE_START & settings.changed(**given).differences(settings).keys():
+        if settings.weights is not None or settings.biases is not None:
+            notes.append("Its starting weights were set aside, since the options change the start.")
+        settings = settings.changed(weights=None, biases=None)
+    if len(saved.segments) > 1:
+        notes.append("Its edits in mid-run are not repeated, so the result may differ.")
+    return Source(Run.start(settings.changed(**given), saved.dataset), notes=tuple(notes))

@@ -1,0 +1,61 @@
+"""Rows of text cells, as every kind of table file is first read, and the limits on their size."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from perceptron_gui.core.settings import MAX_POINTS
+from perceptron_gui.i18n import _
+
+MAX_BYTES = 100_000_000
+MAX_COLUMNS = 5_000
+MAX_HEADING_ROWS = 50  # titles, names and units above the data
+MAX_GRID_ROWS = MAX_POINTS + MAX_HEADING_ROWS
+
+_MAX_RANGES = 50
+
+Row = list[str]
+
+
+@dataclass
+class Grid:
+    rows: list[Row] = field(default_factory=list)  # none is blank; their lengths may differ
+    lines: list[int] = field(default_factory=list)  # where each row begins in the file, from 1
+    delimiter: str = ""  # " " stands for any run of white space; a workbook has none
+    names: Row | None = None  # of the columns, where the format declares them
+    comments: dict[int, Row] = field(default_factory=dict)  # by line; one may be the header
+    notes: list[str] = field(default_factory=list)
+    sheet: str = ""
+
+    def add(self, line: int, row: Row) -> None:
+        if "".join(row).strip():
+            self.rows.append(row)
+            self.lines.append(line)
+            if len(self.rows) > MAX_GRID_ROWS:
+                raise too_many_rows()
+            if len(row) > MAX_COLUMNS:
+                message = _("Line {line} has more than {limit:,} columns, which is the limit.")
+                raise ValueError(message.format(line=line, limit=MAX_COLUMNS))
+
+
+def too_many_rows() -> ValueError:
+    message = _("The table has more than {limit:,} rows, which is the limit. Use a part of it.")
+    return ValueError(message.format(limit=MAX_POINTS))
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        message = _("The table is larger than {limit} MB, which is the limit. Use a part of it.")
+        raise ValueError(message.format(limit=MAX_BYTES // 1_000_000))
+
+
+def line_ranges(lines: Iterable[int]) -> str:
+    """Ascending line numbers in short, such as "2, 5–9"."""
+    ranges: list[list[int]] = []
+    for line in lines:
+        if ranges and line == ranges[-1][1] + 1:
+            ranges[-1][1] = line
+        elif len(ranges) == _MAX_RANGES:
+            return line_ranges(n for low, high in ranges for n in range(low, high + 1)) + ", …"
+        else:
+            ranges.append([line, line])
+    return ", ".join(str(low) if low == high else f"{low}–{high}" for low, high in ranges)
