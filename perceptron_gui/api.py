@@ -1,9 +1,10 @@
 """The Python interface: `train`, `load`, and the result that they return."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,6 +18,42 @@ from perceptron_gui.core.run import Run, StopReason
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.i18n import _
 from perceptron_gui.progress import progress_bar
+
+if TYPE_CHECKING:
+    from perceptron_gui.analysis.finding import Finding
+    from perceptron_gui.analysis.trials import Search
+
+
+class RunFinding:
+    """Something that the diagnosis found. Asking for its fix is what starts the trial runs."""
+
+    def __init__(self, run: Run, finding: "Finding") -> None:
+        self._run, self._finding = run, finding
+        self.code: str = finding.code
+        self.message = finding.message
+        self.explanation = finding.explanation
+        self.fault = finding.fault  # False for mere information
+
+    @property
+    def fix(self) -> dict[str, Any] | None:
+        """Settings to change, with which a trial run did better. None if nothing helped."""
+        fix = self._search.fix
+        return dict(fix.changes) if fix else None
+
+    @property
+    def fix_message(self) -> str | None:
+        """What the trial runs showed. None for mere information, which needs no fix."""
+        return self._search.message if self.fault else None
+
+    @cached_property
+    def _search(self) -> "Search":
+        from perceptron_gui.analysis.trials import find_fix
+
+        with progress_bar(_("Trying fixes")) as progress:
+            return find_fix(self._run, self._finding, progress)
+
+    def __repr__(self) -> str:
+        return f"<{self.code}: {self.message}>"
 
 
 class Result:
@@ -79,6 +116,13 @@ class Result:
     @property
     def stop_reason(self) -> StopReason:
         return self._run.stop_reason or "finished"
+
+    @cached_property
+    def findings(self) -> list[RunFinding]:
+        """What went wrong or is worth knowing, the most important first."""
+        from perceptron_gui.analysis.diagnosis import diagnose
+
+        return [RunFinding(self._run, finding) for finding in diagnose(self._run)]
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """A label for each row of `X`, which is in the data's own units."""

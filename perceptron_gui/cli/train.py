@@ -1,7 +1,9 @@
 """`perceptron-gui train`."""
 
+import shlex
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -9,12 +11,16 @@ from perceptron_gui.cli.options import DATA_HELP, experiment_options, json_optio
 from perceptron_gui.cli.output import echo_json
 from perceptron_gui.progress import progress_bar
 
+if TYPE_CHECKING:
+    from perceptron_gui.api import RunFinding
+
 
 @click.command(epilog=DATA_HELP)
 @json_option
 @click.option("--save", type=click.Path(path_type=Path), help="Write a .perceptron file.")
+@click.option("--try-fixes", is_flag=True, help="Try fixes for each fault; name one that works.")
 @experiment_options
-def train(as_json: bool, save: Path | None, **options: Any) -> None:
+def train(as_json: bool, save: Path | None, try_fixes: bool, **options: Any) -> None:
     """Train without a window and print how it went."""
     from perceptron_gui.api import Result
     from perceptron_gui.cli.source import open_source
@@ -41,11 +47,49 @@ def train(as_json: bool, save: Path | None, **options: Any) -> None:
         "stop_reason": result.stop_reason,
         "weights": [layer.tolist() for layer in result.weights],
         "biases": [layer.tolist() for layer in result.biases],
+        "findings": [_finding(finding, try_fixes) for finding in result.findings],
     }
     if as_json:
         echo_json(report)
     else:
         click.echo(_in_words(report))
+
+
+def _finding(finding: "RunFinding", try_fixes: bool) -> dict[str, Any]:
+    return {
+        "code": finding.code,
+        "message": finding.message,
+        "fault": finding.fault,
+        "fix": finding.fix if try_fixes else None,
+        "fix_message": finding.fix_message if try_fixes else None,
+    }
+
+
+def _as_options(fix: dict[str, Any]) -> str:
+    """A fix as it is typed. Of an option that is given twice, the later one counts."""
+    options = []
+    for name, value in fix.items():
+        flag = name.replace("_", "-")
+        if isinstance(value, bool):
+            options.append(f"--{flag}" if value else f"--no-{flag}")
+        elif isinstance(value, tuple):
+            options.append(f"--{flag} {shlex.quote(','.join(map(str, value)))}")
+        elif value is None:
+            options.append(f"--{flag} {'null' if name in ('weights', 'biases') else 'none'}")
+        else:
+            options.append(f"--{flag} {value}")
+    return " ".join(options)
+
+
+def _findings_in_words(findings: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
+    for finding in findings:
+        yield "Fault" if finding["fault"] else "Note", f"[{finding['code']}] {finding['message']}"
+        if finding["fix_message"]:
+            yield "Fix", finding["fix_message"]
+        if finding["fix"]:
+            yield "", f"Add: {_as_options(finding['fix'])}"
+    if any(finding["fault"] and not finding["fix_message"] for finding in findings):
+        yield "", "Add --try-fixes to look for settings that do better."
 
 
 def _in_words(report: dict[str, Any]) -> str:
@@ -62,4 +106,5 @@ def _in_words(report: dict[str, Any]) -> str:
     lines["Accuracy"] = f"{report['accuracy']:.1%} in training"
     if report["validation_accuracy"] is not None:
         lines["Accuracy"] += f", {report['validation_accuracy']:.1%} in validation"
-    return "\n".join(f"{name:<9} {text}" for name, text in lines.items())
+    rows = (*lines.items(), *_findings_in_words(report["findings"]))
+    return "\n".join(f"{name:<9} {text}" for name, text in rows)

@@ -1,0 +1,88 @@
+"""Whether straight boundaries can split the training points: decided by a linear programme."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from perceptron_gui.core.arrays import Floats, Ints
+from perceptron_gui.core.problem import Problem
+
+# Constraints to begin with, and to add in each round. A few points decide the matter, so the
+# programme stays small however many there are.
+_BATCH = 600
+
+
+class Split(NamedTuple):
+    separable: bool
+    accuracy: float  # on the training points, of the boundaries with the least hinge loss
+
+
+def is_linear(problem: Problem) -> bool:
+    """Layers without a bend add up to one layer, and any output cuts z at a single value."""
+    return all(name == "identity" for name in problem.network.activations[:-1])
+
+
+def linear_split(problem: Problem, bias: bool) -> Split:
+    """Can a linear model of the problem's inputs put every class strictly on its own side?"""
+    x, labels = problem.training.inputs, problem.training.labels.astype(int)
+    classes = len(problem.dataset.classes)
+    # Neither step changes the answer, and both keep the solver's tolerances meaningful.
+    x = x - x.mean(axis=0) if bias else x
+    reach = np.abs(x).max(axis=0)
+    x = x / np.where(reach > 0, reach, 1.0)
+    lower = np.full(x.shape[1], -np.inf)
+    if bias or problem.network.output.threshold:
+        # A ReLU or identity output cuts at z = 0.5, which acts as a bias that must be negative.
+        x = np.column_stack([x, -np.ones(len(x))])
+        lower = np.append(lower, -np.inf if bias else 1.0)
+
+    everyone, batch = np.arange(len(x)), _BATCH // (classes - 1)
+    chosen = np.random.default_rng(0).permutation(len(x))[:batch]
+    while True:
+        weights, hinge = _least_hinge(x[chosen], labels[chosen], classes, lower)
+        scores = x @ weights
+        accuracy = float(np.mean(scores.argmax(axis=1) == labels))
+        # The least hinge loss is 0 if the points can be split, and otherwise at least 1.
+        if hinge > 0.5:
+            return Split(False, accuracy)
+        own = scores[everyone, labels]
+        scores[everyone, labels] = -np.inf
+        margins = own - scores.max(axis=1)
+        margins[chosen] = np.inf
+        wrong = np.flatnonzero(margins <= 0)
+        if not len(wrong):
+            return Split(True, 1.0)
+        chosen = np.append(chosen, wrong[np.argsort(margins[wrong])[:batch]])
+
+
+def _least_hinge(x: Floats, labels: Ints, classes: int, lower: Floats) -> tuple[Floats, float]:
+    """Minimise Σ slack, where x·(w[own class] − w[other class]) + slack ≥ 1 and w[0] = 0."""
+    import highspy
+
+    point, other = np.nonzero(labels[:, None] != np.arange(classes))
+    sides = (np.eye(classes)[labels[point]] - np.eye(classes)[other])[:, 1:]
+    dense = (sides[:, :, None] * x[point][:, None, :]).reshape(len(point), -1)
+    rows, unknowns = dense.shape
+    values = np.column_stack([dense, np.ones(rows)])
+    columns = np.column_stack([np.tile(np.arange(unknowns), (rows, 1)), unknowns + point])
+
+    solver = highspy.Highs()
+    solver.setOptionValue("output_flag", False)
+    solver.setOptionValue("threads", 1)
+    solver.setOptionValue("small_matrix_value", 1e-12)
+    least = np.append(np.tile(lower, classes - 1), np.zeros(len(x)))
+    solver.addVars(len(least), least, np.full(len(least), np.inf))
+    solver.changeColsCost(len(x), np.arange(unknowns, len(least), dtype=np.int32), np.ones(len(x)))
+    solver.addRows(
+        rows,
+        np.ones(rows),
+        np.full(rows, np.inf),
+        values.size,
+        np.arange(0, values.size, unknowns + 1, dtype=np.int32),
+        columns.ravel().astype(np.int32),
+        values.ravel(),
+    )
+    solver.run()
+    solution = np.array(solver.getSolution().col_value)
+    weights = np.vstack([np.zeros(x.shape[1]), solution[:unknowns].reshape(classes - 1, -1)])
+    return weights.T, float(solution[unknowns:].sum())
