@@ -114,7 +114,7 @@ def test_a_point_on_a_kink_is_named_as_such(output):
 
 
 def test_a_point_on_a_kink_hides_no_bug():
-    data = BY_HAND.added([[3, 1], [4, 1]], 0)
+    data = BY_HAND.added([[3, 1], [1, 4]], [0, 1])
     run = start(data, weights=[[[2], [-1]]], biases=[[0]], output="relu", standardize=False)
     assert statuses(check(run)) == ["kink"] * 3
     assert [check(run, bug).bug_fate for bug in BUGS] == ["caught"] * 3
