@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_gui.analysis.naming import run_names
 from perceptron_gui.analysis.stacks import part_of, unwatched
 from perceptron_gui.analysis.variants import Variant
 from perceptron_gui.analysis.yardstick import log_loss
@@ -124,17 +123,7 @@ def compare(
         report = part_of(progress, k, len(variants))
         began = thread_time()
         run = start.complete(part_of(report, 0, 2))
-        entries.append(_entry(variant.name, run, part_of(report, 1, 2), thread_time() - began))
-    return Comparison(tuple(entries), target)
-
-
-def compare_trained(
-    runs: Sequence[Run], target: float = TARGET, progress: Progress = unwatched
-) -> Comparison:
-    """Compare runs as they stand, such as the pinned ones."""
-    check_target(target)
-    named = enumerate(zip(run_names(runs), runs, strict=True))
-    entries = [_entry(name, run, part_of(progress, k, len(runs))) for k, (name, run) in named]
+        entries.append(measure_run(variant.name, run, part_of(report, 1, 2), thread_time() - began))
     return Comparison(tuple(entries), target)
 
 
@@ -143,7 +132,10 @@ def check_target(target: float) -> None:
         raise ValueError(_("The target log-loss must be a finite number greater than 0."))
 
 
-def _entry(name: str, run: Run, progress: Progress, seconds: float = math.nan) -> Entry:
+def measure_run(
+    name: str, run: Run, progress: Progress = unwatched, seconds: float = math.nan
+) -> Entry:
+    """Apply the yardstick to a run as it stands, such as a pinned one."""
     recorded = run.epochs.until(run.state.step)
     if run.problem.loss_name == "cross-entropy":
         curve = recorded[Column.LOSS]

@@ -24,7 +24,7 @@ class ManyStarts:
     goal: float = GOAL
 
     def __post_init__(self) -> None:
-        _check_goal(self.goal)
+        check_goal(self.goal)
 
     @property
     def solved(self) -> Bools:
@@ -61,8 +61,8 @@ class ManyStarts:
             return message.format(**counts)
         return _(
             "{solved} of {starts} starts solve this. "
-            "Training accuracy runs from {lowest:.1%} to {highest:.1%}; the median is {median:.1%}."
-        ).format(**counts, **spread)
+            "Training accuracy runs from {lowest} to {highest}; the median is {median}."
+        ).format(**counts, **{name: show_accuracy(share) for name, share in spread.items()})
 
 
 def many_starts(
@@ -72,7 +72,7 @@ def many_starts(
     if not 2 <= count <= MAX_STARTS:
         message = _("The number of starts must be from 2 to {limit}.")
         raise ValueError(message.format(limit=MAX_STARTS))
-    _check_goal(goal)
+    check_goal(goal)
     given = {} if run.settings.weights is None else {"weights": None, "biases": None}
     problem = stack_problem(run, **given)
     members = [problem.settings.changed(start=k) for k in range(count)]
@@ -87,6 +87,11 @@ def many_starts(
     return ManyStarts(train_stack(problem, members, marks.astype(int), progress), goal)
 
 
-def _check_goal(goal: float) -> None:
+def show_accuracy(share: float) -> str:
+    """Never "100 %" while a point is still wrong."""
+    return f"{100 if share == 1 else min(round(100 * share, 1), 99.9):g} %"
+
+
+def check_goal(goal: float) -> None:
     if not 0 < goal <= 1:
-        raise ValueError(_("The accuracy that counts as solved must be above 0% and at most 100%."))
+        raise ValueError(_("The accuracy that counts as solved must be over 0 and at most 100 %."))

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from perceptron_gui.analysis.compare import compare, compare_trained
+from perceptron_gui.analysis.compare import Comparison, compare, measure_run
 from perceptron_gui.analysis.variants import PRESETS, example_values, vary
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
@@ -126,8 +126,8 @@ def test_a_given_start_is_dropped_where_it_would_not_fit():
 
 def test_trained_runs_are_compared_where_they_stand():
     run = Run.start(Settings.of(loss="squared-error", epochs=None), BLOBS).advance(30)
-    result = compare_trained([run, run.seek(10)])
-    assert column(result, "name") == ["Epoch 30", "Epoch 10"]
+    result = Comparison((measure_run("full", run), measure_run("rewound", run.seek(10))))
+    assert column(result, "epochs") == [30, 10]
     assert column(result, "stop_reason") == ["paused", "paused"]
     full, rewound = result.entries
     assert rewound.log_losses.tolist() == full.log_losses[:11].tolist()
