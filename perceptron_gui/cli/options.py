@@ -12,7 +12,7 @@ from perceptron_gui.core.settings import Settings
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-DATA_HELP = f"DATA is a file, or one of: {', '.join(get_args(DataName)[:-1])}."
+DATA_HELP = f"DATA is a file, or one of: {', '.join(get_args(DataName)[:-1])}, penguins."
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from perceptron_gui.cli.display import require_display
 from perceptron_gui.i18n import LANGUAGES
 
 
@@ -12,7 +13,8 @@ from perceptron_gui.i18n import LANGUAGES
 @click.option("--lesson", metavar="NAME", help="Start a lesson: its name, number or folder.")
 @click.option("--language", type=click.Choice(list(LANGUAGES)), help="[default: the system's]")
 def window(file: Path | None, lesson: str | None, language: str | None) -> None:
-    """Open the window, with a table or a .perceptron FILE if one is given."""
+    """Open the window; FILE is a table or a .perceptron file."""
+    require_display()
     from perceptron_gui.gui.app import launch
 
     raise SystemExit(launch(file, lesson, language))

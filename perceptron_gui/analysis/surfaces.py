@@ -1,0 +1,99 @@
+"""What a network predicts across the plane: regions, confidence and the boundary between them."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from contourpy import contour_generator
+
+from perceptron_gui.core.arrays import Floats, Ints
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.problem import Problem
+
+# float32 is several times faster, and is enough for a picture while the sums stay this small.
+_FLOAT32_REACH = 1e4
+
+
+class Extent(NamedTuple):
+    """A rectangle in the data's own units."""
+
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+    @classmethod
+    def around(cls, dataset: Dataset) -> "Extent":
+        """All the points and a margin; a blank sheet when there are none."""
+        if not len(dataset):
+            return cls(-3.0, 3.0, -3.0, 3.0)
+        low, high = dataset.points.min(axis=0), dataset.points.max(axis=0)
+        share = 0.1 if len(dataset) > 10 else 0.35
+        margin = np.where(high > low, share * (high - low), 1.0)
+        margin = np.maximum(margin, 1e-9 * np.maximum(np.abs(low), np.abs(high)) + 1e-100)
+        low, high = low - margin, high + margin
+        return cls(float(low[0]), float(high[0]), float(low[1]), float(high[1]))
+
+    def axes(self, size: int) -> tuple[Floats, Floats]:
+        """The centres of `size` cells across, and of `size` cells upwards."""
+        centres = (np.arange(size) + 0.5) / size
+        return (
+            self.left + centres * (self.right - self.left),
+            self.bottom + centres * (self.top - self.bottom),
+        )
+
+
+class Surface(NamedTuple):
+    """Arrays are (size, size); row 0 is the bottom and column 0 the left."""
+
+    extent: Extent
+    classes: Ints
+    confidence: Floats  # 0 on the boundary, 1 where the network is certain
+    boundary: list[Floats]  # lines of (points, 2), in the data's own units
+
+
+@lru_cache(maxsize=6)
+def _grid(problem: Problem, extent: Extent, size: int) -> tuple[Floats, Floats, float]:
+    inputs = problem.inputs_at(np.stack(np.meshgrid(*extent.axes(size)), axis=-1).reshape(-1, 2))
+    return inputs, inputs.astype(np.float32), float(np.abs(inputs).max())
+
+
+@np.errstate(all="ignore")
+def on_grid(
+    problem: Problem, parameters: Floats, extent: Extent, size: int
+) -> tuple[Floats, Floats]:
+    """Parameters and (size², inputs), row by row from the bottom, for a forward pass."""
+    exact, fast, reach = _grid(problem, extent, size)
+    if max(1.0, reach) * np.abs(parameters).max() < _FLOAT32_REACH:
+        return parameters.astype(np.float32), fast
+    return parameters, exact
+
+
+@np.errstate(all="ignore")
+def surface(problem: Problem, parameters: Floats, extent: Extent, size: int) -> Surface:
+    network = problem.network
+    z, a = network.outputs(*on_grid(problem, parameters, extent, size))
+    if z.shape[-1] == 1:
+        middle = (1 + network.output.low) / 2
+        confidence = np.abs(a - middle) / (1 - middle)
+        margins = [z - network.output.threshold]
+    else:
+        # A class's region ends where its z stops being the largest.
+        z_by_class, a_by_class = z.T.copy(), a.T.copy()
+        largest = z_by_class.max(axis=0)
+        on_top = z_by_class == largest
+        runner_up = np.where(on_top, -np.inf, z_by_class).max(axis=0)
+        margins = list(z_by_class - np.where(on_top, runner_up, largest))
+        confidence = a_by_class.max(axis=0) * (1 - np.exp(runner_up - largest))
+    return Surface(
+        extent,
+        network.classify(z).reshape(size, size),
+        np.fmax(np.minimum(confidence, 1), 0).reshape(size, size),  # fmax turns NaN into 0
+        [line for margin in margins for line in _zero_lines(margin.reshape(size, size), extent)],
+    )
+
+
+def _zero_lines(margin: Floats, extent: Extent) -> list[Floats]:
+    # Negated, because a margin of exactly 0 belongs with the positive ones.
+    generator = contour_generator(*extent.axes(len(margin)), -margin, line_type="Separate")
+    return [np.asarray(line) for line in generator.lines(0.0) if np.isfinite(line).all()]

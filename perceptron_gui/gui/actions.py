@@ -1,0 +1,168 @@
+"""The window's commands, their keys and their menus."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QApplication,
+    QComboBox,
+    QMenu,
+    QTabBar,
+    QWidget,
+)
+
+from perceptron_gui.core.settings import MAX_CLASSES
+from perceptron_gui.gui.drawer import TABS
+from perceptron_gui.gui.drawing import ToolName
+from perceptron_gui.gui.language import has_font
+from perceptron_gui.gui.preferences import is_on
+from perceptron_gui.gui.toolstrip import TOOLS
+from perceptron_gui.i18n import LANGUAGES, _, language
+
+if TYPE_CHECKING:
+    from perceptron_gui.gui.window import Window
+
+
+class Actions(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window, self._controller = window, window.controller
+        self.named: dict[str, QAction] = {}
+        self.menus: dict[str, QMenu] = {}
+        titles = {
+            "file": _("&File"),
+            "edit": _("&Edit"),
+            "train": _("&Train"),
+            "view": _("&View"),
+            "lessons": _("&Lessons"),
+            "help": _("&Help"),
+        }
+        for name, title in titles.items():
+            self.menus[name] = window.menuBar().addMenu(title)
+        window.documents.fill_menu(self.menus["file"])
+        self.menus["file"].addSeparator()
+        self._add("file", "quit", _("Quit"), window.close, "Ctrl+Q")
+        self._fill_edit()
+        self._fill_train()
+        self._fill_view()
+        self._add("help", "shortcuts", _("Keyboard and mouse"), window.show_shortcuts, "F1")
+        self._controller.changed.connect(self._name_undo)
+        self._name_undo()
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        app.focusChanged.connect(self._yield_keys)
+
+    def _add(self, menu: str, name: str, text: str, do: Callable[[], Any], *keys: str) -> QAction:
+        action = self.named[name] = self.menus[menu].addAction(text)
+        action.setShortcuts([QKeySequence(key) for key in keys])
+        action.triggered.connect(lambda: do())
+        return action
+
+    def _fill_edit(self) -> None:
+        window, controller, menu = self._window, self._controller, self.menus["edit"]
+        self._add("edit", "undo", "", controller.undo, "Ctrl+Z")
+        self._add("edit", "redo", "", controller.redo, "Ctrl+Shift+Z", "Ctrl+Y")
+        menu.addSeparator()
+        for tool, (name, _icon, key, _tip) in TOOLS.items():
+            self._add("edit", tool, _(name), partial(self._choose_tool, tool), key)
+        self._add(
+            "edit", "snap", _("Snap to grid"), lambda: window.boundary.tools.snap.click(), "G"
+        )
+        menu.addSeparator()
+        self._add("edit", "clear", _("Clear all points"), controller.clear_points)
+        for label in range(MAX_CLASSES):
+            choose = QAction(self, shortcut=QKeySequence(str(label)))
+            choose.triggered.connect(partial(self._choose_class, label))
+            window.addAction(choose)
+
+    def _choose_tool(self, tool: ToolName) -> None:
+        self._window.boundary.tools.choose_tool(tool)
+
+    def _choose_class(self, label: int) -> None:
+        self._window.boundary.tools.choose_class(label)
+
+    def _fill_train(self) -> None:
+        c = self._controller
+        commands = (
+            ("play", _("Play or pause"), lambda: c.set_playing(not c.playing), "Space", "play"),
+            ("back", _("Back"), partial(c.move, -1), "Left", "step-backward"),
+            ("step", _("Step"), partial(c.move, 1), "Right", "step-forward"),
+            ("epoch", _("One epoch"), c.next_epoch, "E", "skip-next"),
+            ("reset", _("Reset"), c.reset, "R", "restore"),
+            ("new_start", _("New start"), c.new_start, "N", "dice-5-outline"),
+        )
+        tips = (
+            _("Train, one update after another."),
+            _("Go back one update."),
+            _("Make one update."),
+            _("Train to the end of this pass over the points."),
+            _("Return to the same start. The rerun is identical."),
+            _("Start from other random weights."),
+        )
+        for (name, text, do, key, symbol), tip in zip(commands, tips, strict=True):
+            action = self._add("train", name, text, do, key)
+            action.setData(symbol)
+            native = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            action.setToolTip(f"{tip} ({native})")
+        self.menus["train"].addSeparator()
+        self._add("train", "pin", _("Pin this run"), c.pin, "Ctrl+P")
+
+    def _fill_view(self) -> None:
+        window, menu = self._window, self.menus["view"]
+        self._add(
+            "view", "fit", _("Fit the view to the points"), lambda: window.boundary.fit(), "F"
+        )
+        menu.addSeparator()
+        for number, (name, (_class, title, _tip)) in enumerate(TABS.items(), 1):
+            self._add(
+                "view", f"tab_{name}", _(title), partial(self._toggle_tab, name), f"Ctrl+{number}"
+            )
+        menu.addSeparator()
+        for name, text, key in (
+            ("dark", _("Dark theme"), "Ctrl+D"),
+            ("presenting", _("Presentation mode"), "F5"),
+        ):
+            action = self._add(
+                "view", name, text, partial(window.prefer, name, not is_on(name)), key
+            )
+            action.setCheckable(True)
+            action.setChecked(is_on(name))
+        languages = self.menus["language"] = menu.addMenu(_("Language"))
+        group = QActionGroup(languages)
+        for code, name in LANGUAGES.items():
+            action = self._add(
+                "language",
+                code,
+                name if has_font(code) else "Chinese",
+                partial(window.prefer, "language", code),
+            )
+            action.setCheckable(True)
+            action.setChecked(code == language())
+            group.addAction(action)
+        self._add("view", "reset_layout", _("Reset the layout"), window.reset_layout)
+
+    def _toggle_tab(self, name: str) -> None:
+        self._window.workspace.drawer.toggle(name)
+
+    def _name_undo(self) -> None:
+        stack = self._controller.undo_stack
+        for name, moments, bare, named in (
+            ("undo", stack.past, _("Undo"), _("Undo {action}")),
+            ("redo", stack.future, _("Redo"), _("Redo {action}")),
+        ):
+            self.named[name].setEnabled(bool(moments))
+            self.named[name].setText(named.format(action=_(moments[-1].label)) if moments else bare)
+
+    def _yield_keys(self, old: QWidget | None, new: QWidget | None) -> None:
+        """A control that was reached with Tab gets the keys that work it."""
+        takes_space = isinstance(new, QAbstractButton | QComboBox)
+        takes_arrows = isinstance(new, QAbstractSlider | QAbstractItemView | QTabBar)
+        self.named["play"].setShortcut(QKeySequence("" if takes_space else "Space"))
+        self.named["back"].setShortcut(QKeySequence("" if takes_arrows else "Left"))
+        self.named["step"].setShortcut(QKeySequence("" if takes_arrows else "Right"))

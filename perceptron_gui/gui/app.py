@@ -1,0 +1,75 @@
+"""Starting the application."""
+
+import faulthandler
+import gc
+import signal
+import sys
+import traceback
+from importlib.resources import files
+from pathlib import Path
+from types import TracebackType
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+from threadpoolctl import threadpool_limits
+
+from perceptron_gui.gui.language import NO_FONT, apply_language, has_font, system_language
+from perceptron_gui.gui.preferences import is_on, preferences
+from perceptron_gui.gui.theme import apply_theme
+from perceptron_gui.gui.window import Window
+from perceptron_gui.i18n import LANGUAGES, _
+
+
+def application() -> QApplication:
+    """The process, made ready for the window or for pictures without one."""
+    app = QApplication.instance() or QApplication(["perceptron-gui"])
+    assert isinstance(app, QApplication)
+    app.setWindowIcon(QIcon(str(files("perceptron_gui.resources") / "icon.svg")))
+    threadpool_limits(1)  # leaves a core for the window
+    sys.setswitchinterval(2e-4)  # or a busy thread holds up each call from Qt for 5 ms
+    apply_theme()
+    return app
+
+
+def open_window(language: str | None = None) -> Window:
+    language = language or str(preferences().value("language"))
+    language = language if language in LANGUAGES else system_language()
+    apply_language(language if has_font(language) else "en")
+    if is_on("dark") or is_on("presenting"):
+        apply_theme(is_on("dark"), is_on("presenting"))
+    window = Window()
+    window.show()
+    if not has_font(language):
+        window.controller.notified.emit(NO_FONT)
+    return window
+
+
+def launch(file: Path | None, lesson: str | None, language: str | None) -> int:
+    faulthandler.enable()
+    # The collector must never run on a worker, where it would destroy Qt objects.
+    gc.disable()
+    app = application()
+    window = open_window(language)
+    gc.freeze()  # what start-up made stays, so collections need not look at it
+    collector = GarbageCollector(interval=0.25)  # its timer also lets Python notice Ctrl-C
+
+    def report(
+        kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        traceback.print_exception(error)
+        message = _("Something went wrong ({error}). Your work is still here.")
+        window.controller.notified.emit(message.format(error=repr(error)))
+
+    sys.excepthook = report
+    signal.signal(signal.SIGINT, lambda *_ignored: app.exit(0))
+    app.aboutToQuit.connect(window.controller.close)
+    if file:
+        QTimer.singleShot(0, window, lambda: window.documents.open_path(file))
+    else:
+        QTimer.singleShot(0, window, window.documents.offer_recovery)
+    code = app.exec()
+    collector.timer.stop()
+    window.controller.close()
+    return code

@@ -1,0 +1,43 @@
+"""One moment of a run, with the figures that every panel needs."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from perceptron_gui.core.arrays import Ints
+from perceptron_gui.core.problem import Problem
+from perceptron_gui.core.run import Run
+from perceptron_gui.core.training import Score, State, Trace, assess, step
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    run: Run
+    score: Score
+    predicted: Ints  # a class for each point of `problem.dataset`
+    trace: Trace | None  # of the update that comes next; None if nothing can be trained
+    after: State | None  # what that update leads to
+    pins: tuple[Run, ...] = ()
+    moving: bool = False  # another frame follows at once, so speed matters more than detail
+
+    @classmethod
+    def of(cls, run: Run, pins: tuple[Run, ...] = (), moving: bool = False) -> Self:
+        """Slow for large runs: call it off the GUI thread."""
+        problem = run.problem
+        predicted = np.empty(len(problem.dataset), dtype=np.int8)
+        figures: list[float] = []
+        for sample in (problem.training, problem.validation):
+            z, a = problem.network.outputs(run.state.parameters, sample.inputs)
+            predicted[sample.rows] = problem.network.classify(z)
+            figures += map(float, assess(problem, sample, z, a))
+        after, trace = (None, None) if problem.obstacle else step(problem, run.state)
+        return cls(run, Score(*figures), predicted, trace, after, pins, moving)
+
+    @property
+    def problem(self) -> Problem:
+        return self.run.problem
+
+    @property
+    def epoch(self) -> float:
+        return self.run.epoch_of(self.run.state)

@@ -1,0 +1,163 @@
+"""Loss or accuracy over the epochs."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from perceptron_gui.analysis.naming import run_names
+from perceptron_gui.core.history import Column
+from perceptron_gui.core.run import Run
+from perceptron_gui.core.settings import CHOICE_LABELS, describe
+from perceptron_gui.gui.charts import (
+    Chart,
+    Curve,
+    EpochPlot,
+    last_epoch,
+    nearest_row,
+    peaks,
+    value_range,
+    values_of,
+)
+from perceptron_gui.gui.controller import Controller
+from perceptron_gui.gui.frame import Frame
+from perceptron_gui.gui.panel import Panel
+from perceptron_gui.gui.theme import theme
+from perceptron_gui.gui.trainer import Compute
+from perceptron_gui.gui.widgets import STRETCH, Readout, column, figure, label, row, tool_button
+from perceptron_gui.i18n import N_, _
+
+_MARKS = 40
+_SCORE_COLUMNS = (Column.LOSS, Column.ACCURACY, Column.VALIDATION_LOSS, Column.VALIDATION_ACCURACY)
+
+
+def _columns(run: Run, accuracy: bool) -> list[Column]:
+    if run.settings.perceptron_rule and not accuracy:
+        return [Column.MISTAKES]
+    validates = len(run.problem.validation.rows) > 0
+    return list(_SCORE_COLUMNS[accuracy::2][: 1 + validates])
+
+
+def _curve(run: Run, shown: Column, colour: str, width: float = 2.0) -> Curve:
+    first = int(shown == Column.MISTAKES)  # there are none to count before the first epoch
+    points = peaks(run.epochs[Column.EPOCH][first:], run.epochs[shown][first:])
+    is_share = shown in (Column.ACCURACY, Column.VALIDATION_ACCURACY)
+    return Curve(points * (1, 100) if is_share else points, colour, width)
+
+
+def _comparable(pin: Run, run: Run, accuracy: bool) -> bool:
+    """Mistakes and losses cannot share an axis."""
+    return accuracy or pin.settings.perceptron_rule == run.settings.perceptron_rule
+
+
+def _chart(accuracy: bool, log: bool, frame: Frame) -> Chart:
+    run, t = frame.run, theme()
+    own = [_curve(run, shown, t.curve(k)) for k, shown in enumerate(_columns(run, accuracy))]
+    pinned = [
+        _curve(pin, _columns(pin, accuracy)[0], t.pin(k), 1.4)
+        for k, pin in enumerate(frame.pins)
+        if _comparable(pin, run, accuracy)
+    ]
+    values = [values_of(own), np.array([frame.score.loss])]
+    if pinned:  # a pinned run that blew up must not flatten the present one
+        reach = 100 * np.nanmax(np.concatenate([*values, [0.01]]))
+        values += [
+            c.points[:1, 1] if c.points[:, 1].max(initial=0) > reach else c.points[:, 1]
+            for c in pinned
+        ]
+    bounds = (0, 102) if accuracy else value_range(np.concatenate(values), log)
+    return Chart.of([*pinned, *own[::-1]], last_epoch([run, *frame.pins]), bounds, log)
+
+
+def _marks(run: Run) -> list[tuple[float, str]]:
+    """Changes in mid-run. Those of settings are named."""
+    marks = []
+    for segment in run.segments[1:][-_MARKS:]:
+        named = {name: value for name, value in segment.settings if name in segment.edits}
+        if segment.edits - {"epochs", "target_loss"}:
+            marks.append((segment.state.epoch, describe(named)))
+    return marks
+
+
+class LossPanel(Panel):
+    title = N_("Loss")
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.heading = label(_("Loss"), "heading")
+        self.log_button = tool_button(
+            _("Log"), _("A logarithmic axis shows the tail of the curve."), checkable=True
+        )
+        self.accuracy_button = tool_button(
+            _("Accuracy"), _("Show the share of points classified rightly."), checkable=True
+        )
+        self.legend, self.pin_legend = Readout(), Readout(theme().muted)
+        self.plot = EpochPlot()
+        self.plot.setAccessibleName(_("Loss"))
+        self.controls = [self.log_button, self.accuracy_button]
+        header = row(self.heading, STRETCH, *self.controls, spacing=2)
+        self.setLayout(column(header, self.legend, self.pin_legend, self.plot, spacing=0, margin=6))
+        self.pin_legend.hide()
+        self._frame: Frame | None = None
+        self._pointer: float | None = None
+        self._named: object = None
+        self.log_button.toggled.connect(controller.refresh)
+        self.accuracy_button.toggled.connect(controller.refresh)
+        self.accuracy_button.toggled.connect(self.log_button.setDisabled)
+        self.plot.hovered.connect(self._on_hover)
+
+    def request(self) -> Compute:
+        accuracy = self.accuracy_button.isChecked()
+        return partial(_chart, accuracy, self.log_button.isChecked() and not accuracy)
+
+    def draw(self, frame: Frame, chart: Chart) -> None:
+        self._frame, run = frame, frame.run
+        if self.accuracy_button.isChecked():
+            heading, unit = _("Accuracy"), _("Correct (%)")
+        elif run.settings.perceptron_rule:
+            heading, unit = _("Mistakes per epoch"), _("Mistakes")
+        else:
+            heading, unit = _("Loss"), _(CHOICE_LABELS[frame.problem.loss_name])
+        if heading != self.heading.text():
+            self.heading.setText(heading)
+        if self._named != (named := (run.segments, frame.pins, heading)):
+            self._named, self.plot.marks = named, _marks(run)
+            self._name_pins(frame)
+        self.plot.notice = "" if run.head.step or frame.pins else _("Press Play to train.")
+        self.plot.show_chart(chart, unit, None if run.at_head else frame.epoch)
+        self._show_values()
+
+    def _name_pins(self, frame: Frame) -> None:
+        accuracy, names = self.accuracy_button.isChecked(), run_names([*frame.pins, frame.run])
+        entries = [
+            (theme().pin(k), names[k])
+            for k, pin in enumerate(frame.pins)
+            if _comparable(pin, frame.run, accuracy)
+        ]
+        self.pin_legend.setVisible(bool(entries))
+        self.pin_legend.set_entries(entries)
+
+    def _on_hover(self, position: QPointF | None) -> None:
+        self._pointer = None if position is None else position.x()
+        self._show_values()
+
+    def _show_values(self) -> None:
+        if not self._frame:
+            return
+        run, accuracy = self._frame.run, self.accuracy_button.isChecked()
+        values: Sequence[float] = (0, 0, *self._frame.score, run.state.mistakes)
+        prefix: list[tuple[str | None, str]] = []
+        if self._pointer is not None and len(run.epochs):
+            values = run.epochs.rows[nearest_row(run.epochs[Column.EPOCH], self._pointer)].tolist()
+            prefix = [(None, _("Epoch {epoch}").format(epoch=int(values[Column.EPOCH])) + "   ")]
+        self.plot.show_pointer(values[Column.EPOCH] if prefix else None)
+        shown = [
+            f"{figure(100 * values[c])} %" if accuracy else figure(values[c], 7 if prefix else 4)
+            for c in _columns(run, accuracy)
+        ]
+        names = (_("Training"), _("Validation"))
+        self.legend.set_entries(
+            prefix + [(theme().curve(k), f"{names[k]} {text}") for k, text in enumerate(shown)],
+            prefix + [(theme().curve(k), text) for k, text in enumerate(shown)],
+        )

@@ -1,0 +1,20 @@
+"""What the app remembers between starts, apart from the user's work."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QStandardPaths
+
+
+def app_folder() -> Path:
+    """For preferences and recovery files."""
+    base = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericConfigLocation)
+    return Path(base) / "perceptron-gui"
+
+
+def preferences() -> QSettings:
+    """Read values with `type=`: in a new process, False comes back as "false"."""
+    return QSettings(str(app_folder() / "preferences.ini"), QSettings.Format.IniFormat)
+
+
+def is_on(key: str) -> bool:
+    return bool(preferences().value(key, False, type=bool))

@@ -1,0 +1,62 @@
+"""The sheet of keys and mouse gestures."""
+
+import html
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMainWindow, QMenu, QTextBrowser
+
+from perceptron_gui.gui.theme import theme
+from perceptron_gui.gui.widgets import column, row
+from perceptron_gui.i18n import _
+
+
+def _on_the_plot() -> list[tuple[str, str]]:
+    return [
+        (_("Click"), _("Add a point, or select one")),
+        (_("Right-click"), _("Add a point of the other class")),
+        (_("Drag"), _("Move a point, the line's handle or the view")),
+        (_("Wheel, + and −"), _("Zoom")),
+        ("0 … 9", _("Choose a class")),
+        (_("Shift+arrows"), _("Move the cursor")),
+        ("Enter", _("Use the tool at the cursor")),
+        ("Shift+Enter", _("The same, with the other class")),
+        ("Delete", _("Erase the selected point")),
+        (_("Ctrl+arrows"), _("Move the view")),
+        ("Tab", _("Go to the next control")),
+    ]
+
+
+def _table(title: str, rows: list[tuple[str, str]]) -> str:
+    cells = "".join(
+        f"<tr><td style='color:{theme().accent}; white-space:nowrap; padding-right:10px'>"
+        f"{html.escape(keys)}</td><td>{html.escape(what)}</td></tr>"
+        for keys, what in rows
+    )
+    return f"<h4>{html.escape(title)}</h4><table>{cells}</table>" if rows else ""
+
+
+def _menu_table(menu: QMenu) -> str:
+    native = QKeySequence.SequenceFormat.NativeText
+    keyed = [action for action in menu.actions() if not action.shortcut().isEmpty()]
+    rows = [(action.shortcut().toString(native), action.iconText()) for action in keyed]
+    return _table(menu.menuAction().iconText().split("(")[0], rows)
+
+
+class ShortcutSheet(QDialog):
+    def __init__(self, window: QMainWindow, menus: dict[str, QMenu]) -> None:
+        super().__init__(window, windowTitle=_("Keyboard and mouse"))
+        pages = (
+            _table(_("On the plot"), _on_the_plot()) + _menu_table(menus["train"]),
+            _menu_table(menus["file"]) + _menu_table(menus["edit"]),
+            _menu_table(menus["view"]),
+        )
+        self.pages = [QTextBrowser(accessibleName=self.windowTitle()) for _page in pages]
+        for browser, page in zip(self.pages, pages, strict=True):
+            browser.setHtml(page)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons.rejected.connect(self.reject)
+        columns = row(*self.pages)
+        for index, share in enumerate((4, 3, 3)):
+            columns.setStretch(index, share)
+        self.setLayout(column(columns, buttons, margin=10))
+        self.resize(theme().px(1000), theme().px(500))

@@ -1,0 +1,164 @@
+"""Colours and sizes. Widgets read them when built, so a change of theme rebuilds the window."""
+
+from dataclasses import dataclass, replace
+
+import qtawesome
+from PySide6.QtGui import QColor, QFont, QIcon, QPalette, QPen
+from PySide6.QtWidgets import QApplication
+
+# After Okabe and Ito's colour-blind-safe palette, with two colours from Paul Tol's.
+CLASS_COLOURS = (
+    *("#1f7fc4", "#e8850c", "#009e73", "#cc79a7", "#56b4e9"),
+    *("#d5430a", "#b8a800", "#7d5fc7", "#882255", "#808080"),
+)
+CLASS_SHAPES = ("o", "t1", "s", "d", "t", "p", "star", "h", "+", "x")  # pyqtgraph's symbols
+
+_TEXT_PIXELS = 13
+_PRESENTATION_SCALE = 1.3
+
+
+@dataclass(frozen=True)
+class Theme:
+    window: str
+    paper: str  # behind plots, fields and tables
+    ink: str
+    muted: str
+    rule: str  # borders and grid lines
+    accent: str
+    on_accent: str
+    tint: str  # a pale accent, for selections
+    danger: str
+    good: str
+    curves: tuple[str, ...]  # for things that are not classes: layers, parameters, runs
+    presenting: bool = False
+
+    @property
+    def scale(self) -> float:
+        return _PRESENTATION_SCALE if self.presenting else 1.0
+
+    def px(self, size: float) -> int:
+        """`size` pixels, enlarged in presentation mode."""
+        return round(size * self.scale)
+
+    def curve(self, index: int) -> str:
+        return self.curves[index % len(self.curves)]
+
+    def pin(self, index: int) -> str:
+        """The colour of a pinned run. The first two curves are training and validation."""
+        return self.curve(index + 2)
+
+    def pen(self, colour: str | QColor, width: float = 1.0) -> QPen:
+        """A pen whose width is in pixels. Up to 1 it stays a hairline, which is much faster."""
+        pen = QPen(QColor(colour), width * self.scale**2 if width > 1 else width)
+        pen.setCosmetic(True)
+        return pen
+
+
+LIGHT = Theme(
+    *("#f3f4f7", "#ffffff", "#1d2330", "#5d6677", "#d9dde5"),
+    *("#4f46e5", "#ffffff", "#e4e3fb", "#c62828", "#1b7f4b"),
+    curves=(
+        *("#4f46e5", "#0d9488", "#db2777", "#b7791f", "#0284c7"),
+        *("#65a30d", "#9333ea", "#dc2626", "#475569", "#92400e"),
+    ),
+)
+DARK = Theme(
+    *("#15181f", "#1e222b", "#e8eaf0", "#a0a8b8", "#373d4a"),
+    *("#918cff", "#12141a", "#35355e", "#ff7b72", "#56d391"),
+    curves=(
+        *("#918cff", "#2dd4bf", "#f472b6", "#fbbf24", "#38bdf8"),
+        *("#a3e635", "#d8a4fe", "#f87171", "#cbd5e1", "#d6a77a"),
+    ),
+)
+
+_current = LIGHT
+
+
+def theme() -> Theme:
+    return _current
+
+
+def faded(colour: str, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result
+
+
+def icon(name: str, colour: str | None = None) -> QIcon:
+    """A Material Design icon."""
+    made: QIcon = qtawesome.icon(
+        f"mdi6.{name}", color=colour or _current.ink, color_disabled=faded(_current.muted, 0.4)
+    )
+    return made
+
+
+def apply_theme(dark: bool = False, presenting: bool = False) -> None:
+    global _current
+    _current = chosen = replace(DARK if dark else LIGHT, presenting=presenting)
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    if not app.styleSheet():
+        app.setStyle("Fusion")
+    font = QFont(app.font())
+    font.setPixelSize(chosen.px(_TEXT_PIXELS))
+    app.setFont(font)
+    app.setPalette(_palette(chosen))
+    app.setStyleSheet(_style_sheet(chosen))
+
+
+def _palette(t: Theme) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(t.paper), QColor(t.window))
+    texts = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)
+    for roles, colour in (
+        (texts, t.ink),
+        ((role.Base, role.ToolTipBase), t.paper),
+        ((role.AlternateBase,), t.window),
+        ((role.PlaceholderText,), t.muted),
+        ((role.Highlight, role.Link, role.Accent), t.accent),
+        ((role.HighlightedText,), t.on_accent),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in texts:
+        palette.setColor(QPalette.ColorGroup.Disabled, each, faded(t.muted, 0.6))
+    return palette
+
+
+def _style_sheet(t: Theme) -> str:
+    return f"""
+    QToolTip {{ color: {t.ink}; background: {t.paper}; border: 1px solid {t.rule}; padding: 4px; }}
+    QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px; }}
+    QToolButton:hover {{ background: {t.rule}; }}
+    QToolButton:checked {{ background: {t.tint}; }}
+    QToolButton:focus {{ border-color: {t.accent}; }}
+    QToolButton::menu-indicator {{ image: none; }}
+    QToolButton[role="primary"], QPushButton[role="primary"] {{
+        background: {t.accent}; color: {t.on_accent}; font-weight: bold;
+        border: 1px solid {t.accent}; border-radius: 5px; padding: 4px 12px; }}
+    QToolButton[role="primary"]:focus, QPushButton[role="primary"]:focus {{
+        border-color: {t.ink}; }}
+    QPushButton[role="primary"]:disabled {{
+        background: {t.rule}; border-color: {t.rule}; color: {t.muted}; }}
+    QToolButton[role="switch"] {{ background: {t.paper}; border-color: {t.rule}; padding: 2px; }}
+    QToolButton[role="switch"]:checked {{ background: {t.tint}; border-color: {t.accent}; }}
+    QToolButton[role="switch"]:hover, QToolButton[role="switch"]:focus {{ border-color: {t.ink}; }}
+    QToolButton[role="fold"] {{ color: {t.muted}; background: none; padding: 1px; }}
+    QToolButton[role="tab"] {{ color: {t.muted}; border: none; border-radius: 0; padding: 4px 8px;
+        border-bottom: 2px solid transparent; }}
+    QToolButton[role="tab"]:checked {{
+        color: {t.accent}; background: {t.paper}; border-color: {t.accent}; }}
+    QToolButton[role="tab"]:focus {{ background: {t.tint}; }}
+    QLabel[role="heading"] {{ font-weight: bold; }}
+    QLabel[role="note"] {{ color: {t.muted}; }}
+    QLabel[role="error"] {{ color: {t.danger}; }}
+    QLabel[role="toast"] {{
+        background: {t.ink}; color: {t.paper}; border-radius: 6px; padding: 7px 12px; }}
+    QSplitter::handle {{ background: {t.window}; }}
+    QTableView {{ gridline-color: {t.rule}; border: 1px solid {t.rule};
+        selection-background-color: {t.tint}; selection-color: {t.ink}; }}
+    QTabBar::tab {{ padding: 5px 12px; border-bottom: 2px solid transparent; color: {t.muted}; }}
+    QTabBar::tab:hover {{ color: {t.ink}; }}
+    QTabBar::tab:selected {{ color: {t.accent}; border-color: {t.accent}; }}
+    QTabBar::tab:selected:focus {{ background: {t.tint}; }}
+    """

@@ -1,0 +1,44 @@
+"""Undo and redo."""
+
+from typing import NamedTuple
+
+from perceptron_gui.core.run import Run
+
+_DEPTH = 300
+_HISTORY_BYTES = 120_000_000
+_STATE_OVERHEAD = 300  # bytes of Python objects around one checkpoint's numbers
+
+
+class Moment(NamedTuple):
+    """How things stood before an action."""
+
+    label: str  # of the action, untranslated
+    run: Run
+    # If not, only its points and settings come back, and training carries on from where it is.
+    whole: bool
+    pins: tuple[Run, ...] | None = None  # if the action changed them
+
+
+class UndoStack:
+    def __init__(self) -> None:
+        self.past: list[Moment] = []
+        self.future: list[Moment] = []
+
+    def push(self, moment: Moment) -> None:
+        self.future.clear()
+        self.past = [*self.past[1 - _DEPTH :], moment]
+        # The oldest moments give up their curves and checkpoints, but never their points.
+        spent = 0
+        for index in reversed(range(len(self.past))):
+            run = self.past[index].run
+            spent += _history_bytes(run) if self.past[index].whole else 0
+            unneeded = not self.past[index].whole or (
+                spent > _HISTORY_BYTES and run is not moment.run
+            )
+            if unneeded and run.head.step:
+                self.past[index] = self.past[index]._replace(run=run.restarted())
+
+
+def _history_bytes(run: Run) -> int:
+    state = run.head.parameters.nbytes * (1 + len(run.head.moments)) + _STATE_OVERHEAD
+    return len(run.checkpoints.states) * state + run.epochs.rows.nbytes + run.gradients.rows.nbytes

@@ -1,0 +1,108 @@
+"""Everything inside the window, laid out."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from perceptron_gui.gui.controller import Controller
+from perceptron_gui.gui.drawer import Drawer
+from perceptron_gui.gui.findings import FindingsBar
+from perceptron_gui.gui.panels.boundary import BoundaryPanel
+from perceptron_gui.gui.panels.gradients import GradientPanel
+from perceptron_gui.gui.panels.loss import LossPanel
+from perceptron_gui.gui.sidebar import Sidebar
+from perceptron_gui.gui.theme import theme
+from perceptron_gui.gui.transport import Timeline, Transport
+from perceptron_gui.gui.widgets import boxed, column, keep_focus_on_click, label, row
+
+_ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+_STACKED_HEIGHT = 430  # with less, the loss and the gradients stand side by side
+
+
+def _splitter(orientation: Qt.Orientation, *widgets: QWidget) -> QSplitter:
+    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=6)
+    for widget in widgets:
+        splitter.addWidget(widget)
+    return splitter
+
+
+class Plots(QSplitter):
+    """The three main panels. The boundary is the largest."""
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(_ACROSS, childrenCollapsible=False, handleWidth=6)
+        self.boundary = BoundaryPanel(controller)
+        self.loss, self.gradients = LossPanel(controller), GradientPanel(controller)
+        self.curves = _splitter(_DOWN, self.loss, self.gradients)
+        self.addWidget(self.boundary)
+        self.addWidget(self.curves)
+        self.share_out()
+
+    def share_out(self) -> None:
+        stacked = self.curves.orientation() == _DOWN
+        self.setSizes([5800, 4200] if stacked else [3900, 6100])
+        self.curves.setSizes([5000, 5000] if stacked else [4500, 5500])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        wide_and_low = self.height() < theme().px(_STACKED_HEIGHT) and self.width() > theme().px(
+            900
+        )
+        orientation = _ACROSS if wide_and_low else _DOWN
+        if orientation != self.curves.orientation():
+            self.curves.setOrientation(orientation)
+            self.share_out()
+        super().resizeEvent(event)
+
+
+class Workspace(QWidget):
+    def __init__(
+        self,
+        controller: Controller,
+        actions: Mapping[str, QAction],
+        may_discard: Callable[[], bool],
+    ) -> None:
+        super().__init__()
+        self.transport = Transport(controller, actions)
+        self.sidebar = Sidebar(controller, may_discard)
+        self.plots = Plots(controller)
+        self.drawer = Drawer(controller)
+        self.timeline = Timeline(controller)
+        self.findings = FindingsBar(controller)
+        self.stack = _splitter(
+            _DOWN, boxed(column(self.plots, self.drawer.tab_bar, spacing=2)), self.drawer
+        )
+        self.stack.setHandleWidth(3)
+        self.body = row(self.sidebar, self.stack, spacing=0)
+        self.body.setContentsMargins(0, 0, 6, 0)
+        layout = column(self.transport, self.body, self.timeline, self.findings, spacing=0)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.share_out()
+        keep_focus_on_click(self)
+
+        self.toast = label(role="toast", wrap=True)
+        self.toast.setParent(self)
+        self.toast.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.toast.hide()
+        self._toast_timer = QTimer(self, singleShot=True)
+        self._toast_timer.timeout.connect(self.toast.hide)
+        controller.notified.connect(self.notify)
+
+    def share_out(self) -> None:
+        self.plots.share_out()
+        self.stack.setSizes([5700, 4300])
+
+    def notify(self, message: str) -> None:
+        """Show a message for some seconds, over the foot of the window so that nothing moves."""
+        self.toast.setText(message)
+        self.toast.ensurePolished()
+        width = min(self.width() - 40, self.toast.fontMetrics().horizontalAdvance(message) + 50)
+        height = self.toast.heightForWidth(width)
+        self.toast.setGeometry(
+            (self.width() - width) // 2, self.findings.y() - height, width, height
+        )
+        self.toast.show()
+        self.toast.raise_()
+        self._toast_timer.start(3500 + 35 * len(message))

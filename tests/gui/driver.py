@@ -1,0 +1,104 @@
+"""Works the window as a user does: with mouse and key events."""
+
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtTest import QTest
+
+LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+NO_MODIFIER = Qt.KeyboardModifier.NoModifier
+
+
+class Driver:
+    def __init__(self, window, qtbot):
+        self.window, self.qtbot, self.controller = window, qtbot, window.controller
+
+    @property
+    def run(self):
+        return self.controller.run
+
+    @property
+    def canvas(self):
+        return self.window.boundary.canvas
+
+    @property
+    def fields(self):
+        return self.window.workspace.sidebar.fields
+
+    @property
+    def toast(self):
+        return self.window.workspace.toast.text()
+
+    def until(self, condition, seconds=60):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=seconds * 1000)
+
+    def settle(self):
+        """Wait until the panels show the run as it is."""
+        QTest.qWait(1)
+        self.until(lambda: self.controller.idle)
+
+    def finish_jobs(self):
+        self.until(lambda: not self.controller.jobs.busy)
+        self.settle()
+
+    def train(self, steps):
+        self.controller.move(steps)
+        self.settle()
+
+    def tab(self, name):
+        """Open a drawer tab and return its panel."""
+        drawer = self.window.workspace.drawer
+        if drawer.current != name:
+            self.click(drawer.tabs[name])
+        self.settle()
+        return drawer.panel(name)
+
+    def click(self, widget):
+        QTest.mouseClick(widget, LEFT)
+
+    def key(self, key, modifier=NO_MODIFIER):
+        QTest.keyClick(self.window.focusWidget() or self.window, key, modifier)
+
+    def type_into(self, field, text):
+        field.selectAll()
+        QTest.keyClick(field, Qt.Key.Key_Delete)
+        QTest.keyClicks(field, text)
+        QTest.keyClick(field, Qt.Key.Key_Return)
+
+    def choose(self, combo, value):
+        combo.showPopup()
+        view = combo.view()
+        view.setCurrentIndex(combo.model().index(combo.findData(value), 0))
+        QTest.keyClick(view, Qt.Key.Key_Return)
+        combo.hidePopup()
+
+    def set(self, name, value):
+        """Change a setting through its control."""
+        field = self.window.workspace.sidebar.reveal(name)
+        if isinstance(value, bool):
+            if field.isChecked() != value:
+                QTest.mouseClick(field, LEFT, pos=QPoint(8, field.height() // 2))
+        elif hasattr(field, "showPopup"):
+            self.choose(field, value)
+        else:
+            self.type_into(field, str(value))
+
+    def pixel(self, x, y, plot=None):
+        """Where the point (x, y) is in a plot's viewport."""
+        plot = plot or self.canvas
+        return plot.mapFromScene(plot.box.mapViewToScene(QPointF(x, y)))
+
+    def click_at(self, x, y, button=LEFT, plot=None):
+        plot = plot or self.canvas
+        QTest.mouseClick(plot.viewport(), button, pos=self.pixel(x, y, plot))
+
+    def hover(self, x, y, plot=None):
+        plot = plot or self.canvas
+        QTest.mouseMove(plot.viewport(), self.pixel(x, y, plot) + QPoint(1, 1))
+        QTest.mouseMove(plot.viewport(), self.pixel(x, y, plot))
+
+    def drag(self, *points, button=LEFT):
+        viewport, pixels = self.canvas.viewport(), [self.pixel(*point) for point in points]
+        QTest.mousePress(viewport, button, pos=pixels[0])
+        for pixel in pixels[1:]:
+            QTest.mouseMove(viewport, pixel)
+            QTest.qWait(1)
+        QTest.mouseRelease(viewport, button, pos=pixels[-1])
