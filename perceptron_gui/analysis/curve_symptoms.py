@@ -13,30 +13,40 @@ _RECENT_ROWS = 100
 def diverged(exam: Examination) -> Finding | None:
     if not exam.descends:
         return None
-    losses = exam.losses
     if exam.run.stopped and exam.run.stop_reason == "diverged":
         evidence = _("At rate {rate:g} the numbers overflowed after {updates:,} updates.")
-    else:
-        usual, recent = max(losses[0], exam.data.blind_loss), losses[1:][-10:]
-        if len(recent) < 3 or exam.loss <= 3 * usual:
-            return None
-        climbs = len(recent) == 10 and (np.diff(recent) > 0).all()
-        # A single overshoot from which the loss is on its way back is no divergence.
-        recovers = exam.epochs < 20 and recent[-1] < recent[-2] < recent[-3]
-        if not climbs and (recovers or recent.min() <= 10 * usual):
-            return None
+    elif _far_above_the_start(exam) or _climbs_ever_faster(exam):
         evidence = _("At rate {rate:g} the loss has grown from {first:.3g} to {loss:.3g}.")
+    else:
+        return None
     return Finding(
         "diverged",
         _("Training diverged"),
         evidence.format(
-            rate=exam.rate, updates=exam.run.state.step, first=losses[0], loss=exam.loss
+            rate=exam.rate, updates=exam.run.state.step, first=exam.losses.min(), loss=exam.loss
         ),
         _(
             "A step that is too long lands higher on the far side of the valley. "
             "The slope is steeper there, so the next step is longer still."
         ),
     )
+
+
+def _far_above_the_start(exam: Examination) -> bool:
+    usual, recent = max(exam.losses[0], exam.data.blind_loss), exam.losses[1:][-10:]
+    if len(recent) < 3 or min(recent.min(), exam.loss) <= 10 * usual:
+        return False
+    # A single overshoot from which the loss is on its way back is no divergence.
+    return not (exam.epochs < 20 and recent[-1] < recent[-2] < recent[-3])
+
+
+def _climbs_ever_faster(exam: Examination) -> bool:
+    """As it does just above the largest stable rate, long before it is far from the start."""
+    changes = np.diff(exam.losses[-21:])
+    if len(changes) < 20 or exam.settings.l1 or exam.settings.l2:  # a penalty may raise the loss
+        return False
+    faster = changes[0] > 0 and (np.diff(changes) > 0).all()
+    return bool(faster and exam.loss - exam.losses.min() > 0.2 * exam.data.blind_loss)
 
 
 def oscillating(exam: Examination) -> Finding | None:
@@ -98,7 +108,9 @@ def rate_too_small(exam: Examination) -> Finding | None:
 
 def overfitting(exam: Examination) -> Finding | None:
     now, rows = exam.run.score, exam.rows
-    if not exam.descends or len(rows) < 20 or not now.accuracy - now.validation_accuracy > 0.07:
+    gap, validating = now.accuracy - now.validation_accuracy, len(exam.problem.validation.rows)
+    # One stray validation point can make the validation loss climb without limit.
+    if not exam.descends or len(rows) < 20 or not validating or gap < max(0.07, 1.5 / validating):
         return None
     # Medians of twenty parts, so that the lowest point is no lucky batch.
     parts = np.array([np.median(part, axis=0) for part in np.array_split(rows, 20)])
@@ -152,6 +164,8 @@ def brief_rise(exam: Examination) -> Finding | None:
     peak = int(rises.argmax())
     if rises[peak] < max(0.05 * recent[peak], 0.02 * exam.data.blind_loss):
         return None
+    if np.count_nonzero(np.diff(recent) > 0) > 12 or recent[peak] > 3 * exam.losses[0]:
+        return None  # not brief, or not normal: a fault may be on its way
     return Finding(
         "brief-rise",
         _("A brief rise is normal"),

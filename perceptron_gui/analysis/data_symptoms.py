@@ -8,6 +8,7 @@ from perceptron_gui.analysis.separability import linear_split
 from perceptron_gui.i18n import _
 
 _BAD_SCALE = 8  # how far from standardised inputs can be before they may be blamed
+_ENOUGH_POINTS = 50  # with fewer, a winding shape cannot be told from noise
 _LONG = 1_000  # epochs after which a plateau is no longer an early one
 
 
@@ -68,7 +69,9 @@ def not_separable(exam: Examination) -> Finding | None:
             "settles. Gradient descent finds a good compromise instead."
         )
     else:
-        title, fault = _("The classes overlap"), False
+        fault = False
+        if data.points >= _ENOUGH_POINTS:
+            title = _("The classes overlap")
         explanation = _(
             "Some mistakes will remain, and that is no fault of the training. "
             "Going by each point's neighbours, a bent boundary would not do clearly better."
@@ -80,8 +83,10 @@ def not_separable(exam: Examination) -> Finding | None:
 
 def imbalanced(exam: Examination) -> Finding | None:
     majority, problem = exam.data.majority, exam.problem
+    if majority < 0.7 or problem.size < 10:  # AND's three to one is a truth table, not a sample
+        return None
     # Getting a few of the rare points right is no real gain.
-    if majority < 0.75 or 1 - exam.accuracy < 0.6 * (1 - majority):
+    if exam.accuracy - majority > min(0.04, 0.4 * (1 - majority)):
         return None
     # Any model learns the classes' shares first; while it goes on from there, all is well.
     if not exam.lasted(100) or exam.pace > (5e-4 if exam.held_back else 2e-3):
@@ -111,7 +116,11 @@ def imbalanced(exam: Examination) -> Finding | None:
 
 
 def underfitting(exam: Examination) -> Finding | None:
-    if exam.data.split or not exam.stuck_for(_LONG) or exam.pace * exam.epochs > 0.05:
+    if exam.data.split or not exam.stuck_for(_LONG // 5):
+        return None
+    # The plateau on which a network starts can be very flat, and still end.
+    at_rest = exam.pace < 2e-6 and abs(exam.loss / exam.data.blind_loss - 1) > 0.15
+    if not (at_rest or (exam.lasted(_LONG) and exam.pace * exam.epochs < 0.05)):
         return None
     return Finding(
         "underfitting",

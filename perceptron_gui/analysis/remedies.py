@@ -161,6 +161,8 @@ def _push_on(exam: Examination) -> Ideas:
     yield free
     if settings.optimizer == "sgd" and settings.lr < 1:
         yield _rate(1)
+    if settings.lr > 10 * _usual(exam):
+        yield _rate(settings.lr / 10)
     if settings.hidden:
         yield {"start": _next_start(exam), **_FRESH}
     adam = free | _ADAM | _SIGMOID

@@ -12,7 +12,7 @@ from perceptron_gui.analysis.remedies import Changes, remedies
 from perceptron_gui.analysis.workload import work_per_point
 from perceptron_gui.analysis.yardstick import log_loss
 from perceptron_gui.core.run import Progress, Run
-from perceptron_gui.core.settings import Settings, show_value
+from perceptron_gui.core.settings import MAX_EPOCHS, Settings, show_value
 from perceptron_gui.i18n import _
 
 _SLICE_SECONDS = 0.004  # between calls of `progress`, in which the window lets other threads work
@@ -65,7 +65,7 @@ def _trial_epochs(run: Run, code: Code) -> int:
     least, usual = _EPOCHS
     # A shorter trial would always look less overfitted; for other faults it is only a handicap.
     if code == "overfitting":
-        return max(least, run.state.epoch + 1)
+        return max(least, min(run.state.epoch + 1, MAX_EPOCHS))
     return max(least, min(max(usual, run.state.epoch + 1), _quick_epochs(run)))
 
 
