@@ -73,9 +73,13 @@ def table_of(grid: Grid, title: str) -> Table:
         rows.append(row)
         lines.append(line)
     if not rows:
-        raise ValueError(_("The table has no rows of data."))
+        message = _(
+            "The table has no rows with two numbers and a class. Line {line} reads “{text}”."
+        )
+        raise ValueError(message.format(line=grid.lines[0], text=_excerpt(grid.rows[0])))
     default_mark = "," if grid.delimiter == ";" else "."
-    mark = decimal_mark((quantity(cell) for row in sample for cell in row), default_mark)
+    cells = (cell for row in spread(rows, _SAMPLE_CELLS // width + 1) for cell in row)
+    mark = decimal_mark(map(quantity, cells), default_mark)
     columns = _columns(header + [""] * (width - len(header)), rows, mark)
     if len(columns) < 3 or sum(column.numeric for column in columns) < 2:
         message = _(
@@ -87,13 +91,17 @@ def table_of(grid: Grid, title: str) -> Table:
                 count=len(columns),
                 numeric=sum(column.numeric for column in columns),
                 line=lines[0],
-                text=tidy(" | ".join(rows[0])[:_MAX_NAME]),
+                text=_excerpt(rows[0]),
             )
         )
     # Orange's files mark the label with the word "class" in a row under the names.
     below = [row for row, n in zip(grid.rows[:start], grid.lines, strict=False) if n > header_line]
     marked = (c for c in columns for row in below if row[c.position : c.position + 1] == ["class"])
     return Table(title, grid.sheet, columns, lines, misfits, next(marked, None), tuple(notes))
+
+
+def _excerpt(row: Row) -> str:
+    return tidy(" | ".join(row)[:_MAX_NAME])
 
 
 def _sample(rows: list[Row]) -> Sequence[Row]:
@@ -175,8 +183,10 @@ def _is_gappy_data(rows: list[Row], position: int, counts: _Counts, width: int) 
     row = rows[position]
     if len(row) < width - 1 or all(cell.strip() in ("", "-") for cell in row):
         return False
-    known = (k for k, cell in enumerate(row) if not is_missing(cell))
-    return counts.numbers > 0 or not counts.filled or any(_recurs(rows, position, k) for k in known)
+    words = (k for k, cell in enumerate(row) if not is_missing(cell) and quantity(cell) is None)
+    if not counts.words or any(_recurs(rows, position, k) for k in words):
+        return True
+    return counts.numbers > 0 and len(row) >= width
 
 
 def _end(rows: list[Row], start: int) -> int:

@@ -50,25 +50,21 @@ def propose(
 ) -> Choice:
     """Keep the columns that are given, and fill in the others."""
     free = [column for column in table.columns if column not in (x, y, label)]
-    features = _features(table, free, label)
+    numeric = [column for column in free if column.numeric and not _is_id(table, column)]
     needed = (x, y).count(None)
     candidates: list[Column] = []
     if label is None:
-        candidates = _labels(table, free, features, needed)
+        candidates = _labels(table, free, numeric if len(numeric) <= needed else [])
         if len(candidates) == 1:
             label = candidates.pop()
-            features = _features(table, free, label)
+    features = [column for column in numeric if column is not label]
+    measured = [column for column in features if not _may_be_id(table, column)]
+    if len(measured) >= needed:  # "hours" from 1 to 10 is a feature when there is no other
+        features = measured
     # Measurements come before codes, dates and columns that are mostly empty.
     best = sorted(features, key=lambda column: (_is_poor(column), _few_values(column)))[:needed]
     rest = iter(sorted(best, key=lambda column: column.position))
     return Choice(x or next(rest, None), y or next(rest, None), label, tuple(candidates))
-
-
-def _features(table: Table, free: list[Column], label: Column | None) -> list[Column]:
-    numeric = [c for c in free if c.numeric and c is not label and not _is_id(table, c)]
-    measured = [column for column in numeric if not _may_be_id(table, column)]
-    # "Hours" from 1 to 10 is a feature when the table has no other.
-    return measured if len(measured) >= 2 else numeric
 
 
 def _is_id(table: Table, column: Column) -> bool:
@@ -83,7 +79,8 @@ def _is_id(table: Table, column: Column) -> bool:
 
 def _counts_rows(column: Column) -> bool:
     """Whether it holds consecutive whole numbers, each once."""
-    if not column.whole or len(column.sample) < _MIN_COUNTED_ROWS or _repeats(column):
+    enough = len(column.sample) >= (_MIN_COUNTED_ROWS if column.position else 3)
+    if not column.whole or not enough or _repeats(column):
         return False
     values = column.numbers[~np.isnan(column.numbers)]
     return bool((np.diff(np.sort(values)) == 1).all())
@@ -119,9 +116,9 @@ def _few_values(column: Column) -> bool:
 
 def _class_count(column: Column) -> int:
     """How many classes it holds; 0 if it does not look like a column of classes."""
-    if (column.numeric and not column.whole and len(column.sample) > 2) or (
-        len(column.sample) > 4 * MAX_CLASSES
-    ):
+    last = column.position == len(column.rows[0]) - 1 and 2 * len(column.sample) <= len(column.rows)
+    measured = column.numeric and not column.whole and len(column.sample) > 2 and not last
+    if measured or len(column.sample) > 4 * MAX_CLASSES:
         return 0
     names = column.classes.names if column.classes else ()
     rows = len(column.rows)
@@ -130,17 +127,18 @@ def _class_count(column: Column) -> int:
     return len(names)
 
 
-def _labels(table: Table, free: list[Column], features: list[Column], needed: int) -> list[Column]:
-    """The one column that is the label, or the several that may be."""
+def _labels(table: Table, free: list[Column], needed: list[Column]) -> list[Column]:
+    """The one column that is the label, or the several that may be. Features want `needed`."""
     if table.declared_label and table.declared_label in free:
         return [table.declared_label]
     # A column called "class" is meant even when it cannot serve; the user then hears why.
     if named := [column for column in free if words_of(column.heading) in LABEL_NAMES]:
         usable = [column for column in named if _class_count(column)] or named[-1:]
         return _distinct(usable)
-    spare = [c for c in free if c not in features or len(features) > needed] or free
-    spare = [c for c in spare if not (_is_id(table, c) or _is_date(c) or _is_split(c))]
+    spare = [c for c in free if c.sample and not (_is_id(table, c) or _is_date(c) or _is_split(c))]
+    spare = [column for column in spare if column not in needed] or spare
     counts = {column: count for column in spare if (count := _class_count(column))}
+    counts = {c: count for c, count in counts.items() if count < len(table.lines)} or counts
     if not counts:
         return [c for c in spare if not c.numeric and len(c.sample) == 1][-1:] or spare[-1:]
     has_x = any(words_of(column.heading) == "x" for column in table.columns)
@@ -159,7 +157,7 @@ def _labels(table: Table, free: list[Column], features: list[Column], needed: in
 
 
 def _is_split(column: Column) -> bool:
-    return bool(column.sample) and all(folded(cell) in SPLIT_NAMES for cell in column.sample)
+    return all(folded(cell) in SPLIT_NAMES for cell in column.sample)
 
 
 def _distinct(columns: list[Column]) -> list[Column]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from perceptron_gui.files.table_grid import Grid, Row
+from perceptron_gui.files.table_grid import Grid, Row, too_many_rows
 from perceptron_gui.files.table_values import SPREADSHEET_ERROR, bare_number, tidy
 from perceptron_gui.i18n import _
 
@@ -17,9 +17,13 @@ _FOREIGN_WORD = re.compile(rb"[\x80-\xff][^\x00-\x2f;|]*")
 _ENCODING_SAMPLE = 20_000
 
 _DELIMITERS = ",;\t|，；"
+_MAX_LINES = 1_100_000  # blank ones included; Excel can write 1,048,576
 _SAMPLE_LINES = 100
 _SAMPLE_CHARACTERS = 20_000
-_NO_DATA = re.compile(rf"(?!{SPREADSHEET_ERROR})#|```|sep=.\s*$|[-=|:+ ]{{5,}}$")
+_COLOUR = r"#[0-9a-fA-F]{6}[,;\t]"
+_NO_DATA = re.compile(
+    rf"(?!{SPREADSHEET_ERROR}|{_COLOUR})#|%[^,;\t]*$|\x1a$|```|sep=.\s*$|[-=|:+ ]{{5,}}$"
+)
 _REMARK = re.compile(r'^(\s*[-+.\d][^"#]*\S)\s+# [^"]*$')
 _WORD = re.compile(r""""([^"]*)"|'([^']*)'(?!\S)|(\S+)""")
 _ATTRIBUTE = re.compile(r"""@attribute\s+("[^"]*"|'[^']*'|[^\s{]+)""", re.IGNORECASE)
@@ -53,7 +57,9 @@ def grid_of_bytes(data: bytes) -> Grid:
 
 
 def grid_of_text(text: str) -> Grid:
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.removeprefix("\ufeff").replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
+    if text.count("\n") > _MAX_LINES:
+        raise too_many_rows()
     if _ATTRIBUTE.search(text, 0, _SAMPLE_CHARACTERS) and (start := _ARFF_DATA.search(text)):
         return _arff(text[: start.start()], text[start.end() :])
     comments: dict[int, str] = {}
@@ -70,7 +76,7 @@ def _content(text: str, comments: dict[int, str]) -> Iterator[str]:
         bare = line.strip()
         # An odd quote may be the end of a cell that has several lines.
         if _NO_DATA.match(bare) and line.count('"') % 2 == 0:
-            if bare.startswith("#"):
+            if bare.startswith(("#", "%")):
                 comments[number] = bare[1:].lstrip(" ")[:_SAMPLE_CHARACTERS]
             yield ""
         else:

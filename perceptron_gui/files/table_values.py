@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -29,8 +29,11 @@ _DIGITS = {
 }
 _ACCOUNTANTS_MINUS = re.compile(r"^\(([^()]+)\)$|^([^-]+)-$")  # (4.9) and 4.9-
 _LONGEST_NUMBER = 100
+_REMEMBERED = 2048  # a wide table repeats the same few cells in every column
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\u200b\u200e\u200f\ufeff]")
-_GUARD = re.compile(r"^'(?=[=+\-@\t\r])")  # what keeps a spreadsheet from seeing a formula
+_GUARD = re.compile(
+    r"^'(?=[\t\r]|\s*[=+\-@＝＋－＠])"
+)  # what keeps a spreadsheet from seeing a formula
 
 
 class Quantity(NamedTuple):
@@ -57,21 +60,25 @@ def _plain(cell: str) -> str:
     return unicodedata.normalize("NFKC", tidy(cell)).replace("−", "-")
 
 
+@lru_cache(_REMEMBERED)
 def folded(cell: str) -> str:
     """The same for spellings that differ in letter case, width or a final full stop."""
     text = _plain(cell).casefold()
     return text.rstrip(".。") or text
 
 
+@lru_cache(_REMEMBERED)
 def is_blank(cell: str) -> bool:
     return bool(_NO_VALUE.fullmatch(tidy(cell)))
 
 
+@lru_cache(_REMEMBERED)
 def is_missing(cell: str) -> bool:
     """Whether a cell says "no value" in a column of numbers."""
     return is_blank(cell) or folded(cell) in PLACEHOLDERS
 
 
+@lru_cache(_REMEMBERED)
 def quantity(cell: str) -> Quantity | None:
     """The number in a cell such as "−1,5", "1 234.5" or "39.1 mm"."""
     text = _ACCOUNTANTS_MINUS.sub(r"-\1\2", _plain(cell))
@@ -99,6 +106,7 @@ def decimal_mark(quantities: Iterable[Quantity | None], default: str) -> str:
 
 def read_numbers(cells: Sequence[str], mark: str, unit: str) -> Floats:
     """NaN stands for a cell with no usable number, or with a unit other than `unit`."""
+    thousands, grouped = "," if mark == "." else ".", _DIGITS[mark].fullmatch
 
     @cache
     def unusual(cell: str) -> float:
@@ -106,11 +114,12 @@ def read_numbers(cells: Sequence[str], mark: str, unit: str) -> Floats:
         return found.value(mark) if found and found.unit in ("", unit) else math.nan
 
     def read(cell: str) -> float:
-        # float() is some twenty times faster, and right unless it meets one of these two.
-        if "_" in cell or (mark == "," and "." in cell):
+        # float() is far faster, but it would take 1_0 for 10 and a thousands point for a decimal.
+        text = cell.removesuffix(unit)
+        if "_" in text or (thousands in text and not grouped(text.removeprefix("-"))):
             return unusual(cell)
         try:
-            return float(cell.replace(mark, "."))
+            return float(text.replace(thousands, "").replace(mark, "."))
         except ValueError:
             return unusual(cell)
 

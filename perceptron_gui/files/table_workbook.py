@@ -4,9 +4,13 @@ import io
 import re
 import zipfile
 import zlib
+from typing import TYPE_CHECKING
 
 from perceptron_gui.files.table_grid import MAX_GRID_ROWS, Grid, check_size, too_many_rows
 from perceptron_gui.i18n import _
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _MAX_AREA = 25_000_000  # cells, blank ones included: the reader holds the whole rectangle
@@ -28,18 +32,34 @@ def grids_of_workbook(data: bytes) -> list[Grid]:
             _check_limits(data)
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
             for index, about in enumerate(workbook.sheets_metadata):
-                sheet = workbook.get_sheet_by_index(index)
-                if about.visible == SheetVisibleEnum.Visible and sheet.start:
-                    grid = Grid(sheet=about.name)
-                    # Rows begin at the sheet's first one; columns, at the first that is used.
-                    for line, row in enumerate(sheet.iter_rows(), 1):
-                        grid.add(line, [_text(cell) for cell in row])
-                    grids.append(grid)
+                if about.visible == SheetVisibleEnum.Visible:
+                    grids.append(_grid(workbook.get_sheet_by_index(index, load_merged_cells=True)))
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError):
         raise ValueError(
             _("This file cannot be read as a workbook: it is damaged, locked or of another kind.")
         ) from None
     return grids
+
+
+def _grid(sheet: "CalamineSheet") -> Grid:
+    grid = Grid(sheet=sheet.name)
+    if sheet.start is None:
+        return grid
+    # A cell merged downwards, such as a class written once for its rows, holds for them all.
+    merges: dict[int, list[tuple[int, int]]] = {}
+    for (top, left), (bottom, _right) in sheet.merged_cell_ranges or ():
+        merges.setdefault(top, []).append((left - sheet.start[1], bottom))
+    carried: list[tuple[int, int, str]] = []  # column, last row, text
+    # Rows begin at the sheet's first one, but columns at the first that is used.
+    for number, cells in enumerate(sheet.iter_rows()):
+        row = [_text(cell) for cell in cells]
+        if carried or number in merges:
+            carried = [merge for merge in carried if merge[1] >= number]
+            carried += [(k, end, row[k]) for k, end in merges.get(number, ()) if 0 <= k < len(row)]
+            for k, _end, text in carried:
+                row[k] = text
+        grid.add(number + 1, row)
+    return grid
 
 
 def _check_limits(data: bytes) -> None:

@@ -1,0 +1,94 @@
+import datetime
+import random
+import zipfile
+
+import openpyxl
+import pytest
+
+from perceptron_gui.files.table_points import points_of
+from perceptron_gui.files.table_proposal import propose
+from perceptron_gui.files.tables import read_tables
+
+
+@pytest.fixture
+def book():
+    book = openpyxl.Workbook()
+    book.active.append(["Read me first"])
+    sheet = book.create_sheet("数据")
+    rows = [
+        ["Results"],
+        ["day", "长", "宽", "ok"],
+        [datetime.date(2024, 1, 1), 1.125, "2,5", True],
+        [datetime.date(2024, 1, 2), "#DIV/0!", "3,5", False],
+        [datetime.date(2024, 1, 3), 3.375, "4,5", False],
+        [datetime.date(2024, 1, 4), 4, "5,5", True],
+    ]
+    for line, row in enumerate(rows, 3):
+        for column, value in enumerate(row, 2):
+            sheet.cell(line, column, value)
+    return book
+
+
+def saved(book, tmp_path):
+    book.save(tmp_path / "book.xlsx")
+    return tmp_path / "book.xlsx"
+
+
+def test_the_table_is_found_on_a_later_sheet_with_the_sheets_own_row_numbers(book, tmp_path):
+    (table,) = read_tables(saved(book, tmp_path))
+    dataset, dropped, _notes = points_of(table, propose(table))
+    assert (table.sheet, dataset.columns, dropped) == ("数据", ("长", "宽"), (6,))
+    assert dataset.points.tolist() == [[1.125, 2.5], [3.375, 4.5], [4, 5.5]]
+    assert dataset.classes == ("False", "True")
+
+
+def test_hidden_sheets_are_left_out_and_the_longest_comes_first(book, tmp_path):
+    book.copy_worksheet(book["数据"]).sheet_state = "hidden"
+    longer = book.create_sheet("longer")
+    for k in range(9):
+        longer.append([k / 4, k / 8, k % 2])
+    assert [table.sheet for table in read_tables(saved(book, tmp_path))] == ["longer", "数据"]
+
+
+def test_a_stray_cell_in_the_far_corner_is_refused_before_it_takes_all_memory(book, tmp_path):
+    book["数据"]["XFD1048576"] = 1
+    with pytest.raises(ValueError, match="1,048,576 rows and 16,384 columns"):
+        read_tables(saved(book, tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("piece", "count", "cause"),
+    [(b" " * 1000, 100_001, "100 MB"), (b"<row><c><v>1</v></c></row>", 300_000, "200,000 rows")],
+    ids=["unpacked size", "rows"],
+)
+def test_limits_are_checked_before_parsing(tmp_path, piece, count, cause):
+    with zipfile.ZipFile(tmp_path / "b.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
+        file.writestr("xl/worksheets/sheet1.xml", piece * count)
+    with pytest.raises(ValueError, match=cause):
+        read_tables(tmp_path / "b.xlsx")
+
+
+def test_a_damaged_workbook_is_read_rightly_or_refused(book, tmp_path):
+    path, chance, refused = saved(book, tmp_path), random.Random(0), 0
+    whole = path.read_bytes()
+    for _trial in range(150):
+        data = bytearray(whole)
+        data[chance.randrange(4, len(data))] ^= 1 << chance.randrange(8)
+        path.write_bytes(data[: chance.choice([len(data), len(data), 3000])])
+        try:
+            (table,) = read_tables(path)
+        except ValueError:
+            refused += 1
+        else:
+            assert points_of(table, propose(table)).dataset.points.sum() == 21
+    assert 0 < refused < 150
+
+
+def test_a_class_in_merged_cells_holds_for_all_their_rows(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["pet", "a", "b"], ["cat", 1.5, 2], [None, 2, 3], ["dog", 4, 1], [None, 0, 1]):
+        book.active.append([None, *row] if row[0] else {3: row[1], 4: row[2]})
+    book.active.merge_cells("B2:B3")
+    (table,) = read_tables(saved(book, tmp_path))
+    dataset, dropped, _notes = points_of(table, propose(table))
+    assert (dataset.class_counts, dropped) == ([2, 1], (5,))
