@@ -4,8 +4,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from contourpy import contour_generator
 
 from perceptron_gui.analysis.milestones import milestones
+from perceptron_gui.analysis.surfaces import Extent
 from perceptron_gui.analysis.workload import at_most, work_per_point
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.history import CHECKPOINTS
@@ -16,37 +18,49 @@ from perceptron_gui.core.training import measure, penalty
 
 Pair = tuple[int, int]  # the positions of two parameters: across, then up
 
-QUICK_WORK = 1_000_000  # while the run moves; see `work_per_point`
-FULL_WORK = 60_000_000  # once it rests
+QUICK_WORK = 2_000_000  # while the run moves; see `work_per_point`
+FULL_WORK = 150_000_000  # once it rests
 MOST_CELLS = 9_000
 FEWEST_CELLS = 200
 FEWEST_POINTS = 200
 CONTOURS = 12
-_SMALLEST_REACH = 1.0
-_REACH_STEP = 2**0.5
 _STACK_VALUES = 500_000  # parameters in one stack
 
 
-class Region(NamedTuple):
-    left: float
-    right: float
-    bottom: float
-    top: float
+class Slice(NamedTuple):
+    """The plane through `parameters` along which only the pair changes."""
 
-    def centres(self, columns: int, rows: int) -> tuple[Floats, Floats]:
-        """The x of each column of cells, and the y of each row."""
-        across, up = (np.arange(columns) + 0.5) / columns, (np.arange(rows) + 0.5) / rows
-        return self.left + across * (self.right - self.left), self.bottom + up * (
-            self.top - self.bottom
-        )
+    problem: Problem
+    parameters: Floats
+    pair: Pair
+
+    def same_as(self, other: "Slice") -> bool:
+        """Where the pair stands makes no difference to the plane."""
+        if self.problem is not other.problem or self.pair != other.pair:
+            return False
+        return np.array_equal(self.parameters_at(np.zeros(2)), other.parameters_at(np.zeros(2)))
+
+    def parameters_at(self, places: Floats) -> Floats:
+        """For one (x, y), or a stack for (members, 2)."""
+        result = np.tile(self.parameters, (*places.shape[:-1], 1))
+        result[..., list(self.pair)] = places
+        return result
+
+    @np.errstate(all="ignore")
+    def loss_at(self, places: Floats, sample: Sample) -> Floats:
+        """What training lowers, so with any penalty."""
+        problem, parameters = self.problem, self.parameters_at(places)
+        loss = measure(problem, parameters, sample)[0]
+        if problem.settings.l1 or problem.settings.l2:
+            loss = loss + penalty(problem, parameters)
+        return loss
 
 
 class Landscape(NamedTuple):
-    pair: Pair
-    parameters: Floats  # all but the pair are held at these
-    region: Region
-    loss: Floats  # (rows, columns), from the bottom left; penalties included
-    points: int  # how many training points the loss is the mean of
+    plane: Slice
+    sample: Sample  # the training points that the loss is the mean of
+    extent: Extent
+    loss: Floats  # (rows, columns) at the centres of cells, from the bottom left
 
 
 def path_taken(run: Run, pair: Pair) -> Floats:
@@ -57,22 +71,26 @@ def path_taken(run: Run, pair: Pair) -> Floats:
     return np.array([[state.parameters[index] for state in states] for index in pair]).T
 
 
-def region_around(path: Floats, aspect: float | None, zoom: float = 1.0) -> Region:
-    """Room for the whole path. It changes in jumps, so that the picture mostly stands still.
+def holds(extent: Extent, path: Floats) -> bool:
+    """Whether the path is inside, and clear of the edges."""
+    low, high = np.reshape(extent, (2, 2)).T
+    margin = 0.02 * (high - low)
+    return bool(((path > low + margin) & (path < high - margin)).all())
+
+
+def room_for(path: Floats, least: float, aspect: float | None, zoom: float = 1.0) -> Extent:
+    """The path with room to grow: at least `least` each way from its middle.
 
     With `aspect`, the picture's width over its height, both axes get the same scale.
     A `zoom` above 1 closes in on the path's end.
     """
     low, high = path.min(axis=0), path.max(axis=0)
-    # Far from 0, a fixed reach would vanish in round-off.
-    least = np.maximum(_SMALLEST_REACH, 1e-6 * np.abs(path[-1]))
-    reach = np.maximum(0.65 * (high - low), least)
-    reach = _REACH_STEP ** np.ceil(np.log(reach) / np.log(_REACH_STEP)) / zoom
-    centre = path[-1] if zoom > 1 else (low + high) / 2
-    x, y = np.round(centre / reach * 4) * reach / 4
+    reach = np.maximum(0.75 * (high - low), least) / zoom
+    x, y = centre = path[-1] if zoom > 1 else (low + high) / 2
+    reach = np.maximum(reach, 1e-9 * np.abs(centre))  # or round-off would swallow it
     if aspect:
         reach = max(reach[0] / aspect, reach[1]) * np.array([aspect, 1.0])
-    return Region(*map(float, (x - reach[0], x + reach[0], y - reach[1], y + reach[1])))
+    return Extent(*map(float, (x - reach[0], x + reach[0], y - reach[1], y + reach[1])))
 
 
 def affordable(problem: Problem, work: int, aspect: float) -> tuple[tuple[int, int], Sample]:
@@ -84,38 +102,28 @@ def affordable(problem: Problem, work: int, aspect: float) -> tuple[tuple[int, i
     return (max(8, cells // rows), rows), sample
 
 
-def moved(parameters: Floats, pair: Pair, places: Floats) -> Floats:
-    """`parameters` with the pair at `places`: one (x, y), or (members, 2) for a stack."""
-    result = np.tile(parameters, (*places.shape[:-1], 1))
-    result[..., list(pair)] = places
-    return result
+def cell_centres(extent: Extent, columns: int, rows: int) -> tuple[Floats, Floats]:
+    return extent.axes(columns)[0], extent.axes(rows)[1]
 
 
-@np.errstate(all="ignore")
 def survey(
-    problem: Problem,
-    parameters: Floats,
-    pair: Pair,
-    region: Region,
+    plane: Slice,
+    extent: Extent,
     shape: tuple[int, int],
     sample: Sample,
     progress: Progress | None = None,
 ) -> Landscape:
-    """What training lowers, at the centre of each of `shape`'s (columns, rows) cells."""
-    network = problem.network
-    places = np.stack(np.meshgrid(*region.centres(*shape)), axis=-1).reshape(-1, 2)
+    """The loss in each of `shape`'s (columns, rows) cells, a stack of networks at a time."""
+    network = plane.problem.network
+    places = np.stack(np.meshgrid(*cell_centres(extent, *shape)), axis=-1).reshape(-1, 2)
     values = max(1, len(sample.rows)) * max(network.sizes[1:])
     members = max(1, min(CHUNK_VALUES // values, _STACK_VALUES // network.size))
     loss = np.empty(len(places))
     for start in range(0, len(places), members):
-        chunk = slice(start, start + members)
-        stack = moved(parameters, pair, places[chunk])
-        loss[chunk] = measure(problem, stack, sample)[0]
-        if problem.settings.l1 or problem.settings.l2:
-            loss[chunk] += penalty(problem, stack)
+        loss[start : start + members] = plane.loss_at(places[start : start + members], sample)
         if progress:
             progress(start / len(places))
-    return Landscape(pair, parameters, region, loss.reshape(shape[::-1]), len(sample.rows))
+    return Landscape(plane, sample, extent, loss.reshape(shape[::-1]))
 
 
 class Relief(NamedTuple):
@@ -127,7 +135,7 @@ class Relief(NamedTuple):
     height: Floats  # like the loss, from 0 at `low` to 1 at `high`; an overflow is 1
     contours: Floats  # (vertices, 2), with a row of NaN between two lines
 
-    def loss_at(self, height: float) -> float:
+    def level(self, height: float) -> float:
         if self.logarithmic:
             return float(self.low ** (1 - height) * self.high**height)
         return self.low + height * (self.high - self.low)
@@ -135,8 +143,6 @@ class Relief(NamedTuple):
 
 def relief(landscape: Landscape) -> Relief:
     """Contours at even steps: of the logarithm, where the loss spans more than a factor of 10."""
-    from contourpy import contour_generator
-
     loss = landscape.loss
     finite = loss[np.isfinite(loss)]
     low, high = (float(finite.min()), float(finite.max())) if len(finite) else (np.inf, np.inf)
@@ -146,7 +152,7 @@ def relief(landscape: Landscape) -> Relief:
     logarithmic = 0 < 10 * low < high
     height = np.log(loss) - np.log(low) if logarithmic else loss - low
     height /= height.max()
-    xs, ys = landscape.region.centres(*loss.shape[::-1])
+    xs, ys = cell_centres(landscape.extent, *loss.shape[::-1])
     generator = contour_generator(xs, ys, height, line_type="ChunkCombinedNan")
     parts = [np.empty((0, 2))]
     for level in (np.arange(CONTOURS) + 0.5) / CONTOURS:

@@ -16,6 +16,11 @@ class Unit(NamedTuple):
     layer: int  # a position in `Network.layers`; INPUTS for the network's inputs
     number: int  # from 0
 
+    def nearest_in(self, network: Network) -> "Unit":
+        """This unit if the network has it, or else the closest that it has."""
+        layer = max(INPUTS, min(self.layer, len(network.layers) - 1))
+        return Unit(layer, max(0, min(self.number, network.sizes[layer + 1] - 1)))
+
 
 INPUTS = -1
 

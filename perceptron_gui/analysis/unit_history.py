@@ -31,6 +31,11 @@ class UnitHistory(NamedTuple):
     moments: tuple[Moment, ...] = ()  # in step order
     complete: bool = False
 
+    def still_true_of(self, run: Run) -> "UnitHistory":
+        """Without what an edit or a restart has taken off the timeline."""
+        kept = (m for m in self.moments if m.state.step <= run.head.step)
+        return UnitHistory(tuple(m for m in kept if m.segment is run.segment_at(m.state.step)))
+
 
 def unit_history(run: Run, known: UnitHistory, deadline: float = math.inf) -> UnitHistory:
     """From the start to the head. What is `known` and still on the timeline is not judged again.
@@ -41,11 +46,11 @@ def unit_history(run: Run, known: UnitHistory, deadline: float = math.inf) -> Un
     states = milestones(run, run.head.step, max(FEWEST_MOMENTS, min(MOST_MOMENTS, _WORK // work)))
     if states[-1].step < run.head.step:
         states.append(run.head)
-    earlier = {moment.state.step: moment for moment in known.moments}
+    earlier = {moment.state.step: moment for moment in known.still_true_of(run).moments}
     moments, in_time = [], True
     for state in states:
         segment, moment = run.segment_at(state.step), earlier.get(state.step)
-        if moment and moment.state is state and moment.segment is segment:
+        if moment:
             moments.append(moment)
         elif in_time:
             layers = unit_health(segment.problem, state.parameters)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from perceptron_gui.analysis import landscape as ls
+from perceptron_gui.analysis.surfaces import Extent
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
@@ -16,21 +17,21 @@ def start(name="blobs", points=None, **settings):
     return Run.start(Settings.of(epochs=None, **settings), data)
 
 
-def survey(run, region, shape, pair=(0, 1)):
+def survey(run, extent, shape, pair=(0, 1)):
     problem = run.problem
-    return ls.survey(problem, run.state.parameters, pair, region, shape, problem.training)
+    return ls.survey(ls.Slice(problem, run.state.parameters, pair), extent, shape, problem.training)
 
 
 def test_the_by_hand_example_is_one_cell():
     data = Dataset.from_arrays([[1, 2], [-1, 0.5]], [1, 0])
     run = Run.start(Settings.of(standardize=False), data)
-    assert survey(run, ls.Region(0, 2, 0, 2), (1, 1)).loss[0, 0] == pytest.approx(0.2613322)
+    assert survey(run, Extent(0, 2, 0, 2), (1, 1)).loss[0, 0] == pytest.approx(0.2613322)
 
 
 def test_every_cell_against_a_plain_loop(monkeypatch):
     monkeypatch.setattr(ls, "CHUNK_VALUES", 200)  # several stacks, the last one short
     run = start("moons", 30, hidden=(2,), l2=0.1, l1=0.02).advance(5)
-    found = survey(run, ls.Region(-1, 4, 2, 5), (5, 3), pair=(7, 2)).loss
+    found = survey(run, Extent(-1, 4, 2, 5), (5, 3), pair=(7, 2)).loss
     training = run.problem.training
     for row, y in enumerate([2.5, 3.5, 4.5]):
         for column, x in enumerate([-0.5, 0.5, 1.5, 2.5, 3.5]):
@@ -60,13 +61,13 @@ def test_a_thinned_path_still_joins_the_start_to_the_position():
     np.testing.assert_array_equal(path[-1], run.state.parameters[:2])
 
 
-def test_a_region_holds_its_path_at_any_scale():
+def test_an_extent_holds_its_path_at_any_scale():
     random = np.random.default_rng(0)
     for _trial in range(200):
         path = random.normal(size=(5, 2)) * 10 ** random.uniform(-3, 9, 2)
         path += random.normal(size=2) * 10 ** random.uniform(0, 30)
         for aspect in (None, 3.0):
-            left, right, bottom, top = ls.region_around(path, aspect)
+            left, right, bottom, top = ls.room_for(path, 1, aspect)
             assert (path > (left, bottom)).all() and (path < (right, top)).all()
         assert (right - left) / (top - bottom) == pytest.approx(3)
 
@@ -74,7 +75,7 @@ def test_a_region_holds_its_path_at_any_scale():
 def test_bad_scaling_makes_a_valley_and_a_zigzag_and_standardising_a_bowl():
     def shape(standardize):
         run = start("badly-scaled", standardize=standardize, output="identity")
-        loss = survey(run, ls.Region(-1.5, 1.5, -1.5, 1.5), (3, 3)).loss
+        loss = survey(run, Extent(-1.5, 1.5, -1.5, 1.5), (3, 3)).loss
         steps = np.diff(
             ls.path_taken(start("badly-scaled", standardize=standardize).advance(100), (0, 1))[:, 0]
         )
@@ -88,19 +89,19 @@ def test_bad_scaling_makes_a_valley_and_a_zigzag_and_standardising_a_bowl():
 
 @pytest.mark.parametrize("floor", [0.01, 5.0])
 def test_contours_lie_at_the_losses_that_the_scale_says(floor):
-    region = ls.Region(-2, 2, -1, 1)
-    x, y = np.meshgrid(*region.centres(300, 200))
-    drawn = ls.relief(ls.Landscape((0, 1), np.zeros(2), region, floor + x * x + 3 * y * y, 1))
+    extent = Extent(-2, 2, -1, 1)
+    x, y = np.meshgrid(*ls.cell_centres(extent, 300, 200))
+    drawn = ls.relief(ls.Landscape(None, None, extent, floor + x * x + 3 * y * y))
     assert drawn.logarithmic == (floor < 1)
     u, v = drawn.contours[~np.isnan(drawn.contours[:, 0])].T
-    levels = np.array([drawn.loss_at((k + 0.5) / ls.CONTOURS) for k in range(ls.CONTOURS)])
+    levels = np.array([drawn.level((k + 0.5) / ls.CONTOURS) for k in range(ls.CONTOURS)])
     misses = np.abs((floor + u * u + 3 * v * v)[:, None] / levels - 1)
     assert misses.min(axis=1).max() < 0.01 and misses.min(axis=0).max() < 0.01
 
 
 @pytest.mark.parametrize("loss", [[[1, 1], [1, 1]], [[np.inf, np.nan]] * 2, [[0, 1], [np.inf, 2]]])
 def test_flat_and_overflowing_landscapes_can_be_drawn(loss):
-    landscape = ls.Landscape((0, 1), np.zeros(2), ls.Region(0, 1, 0, 1), np.array(loss, float), 1)
+    landscape = ls.Landscape(None, None, Extent(0, 1, 0, 1), np.array(loss, float))
     height = ls.relief(landscape).height
     assert ((height >= 0) & (height <= 1)).all()
 
