@@ -1,30 +1,34 @@
 """A run's points and its training history as CSV."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.history import Column
-from perceptron_gui.core.run import Run
+from perceptron_gui.core.run import Progress, Run
 from perceptron_gui.files.spreadsheet import write_csv
 from perceptron_gui.i18n import _
 
 
-def export_points(path: Path, dataset: Dataset) -> None:
+def export_points(path: Path, dataset: Dataset, progress: Progress | None = None) -> None:
     """The features, the label, and whether the point trains or validates."""
     header = [*dataset.columns, dataset.label_name]
     set_name = "set"
     while set_name in header:
         set_name += "_"
     names = dataset.class_names
-    rows = (
-        [*point.tolist(), names[label], "validation" if validates else "training"]
-        for point, label, validates in zip(
-            dataset.points, dataset.labels.tolist(), dataset.validating.tolist(), strict=True
-        )
-    )
-    write_csv(path, [*header, set_name], rows)
+
+    def rows() -> Iterator[list[object]]:
+        marks = zip(dataset.labels.tolist(), dataset.validating.tolist(), strict=True)
+        for row, (label, validates) in enumerate(marks):
+            if progress and row % 1000 == 0:
+                progress(row / len(dataset))
+            part = "validation" if validates else "training"
+            yield [*dataset.points[row].tolist(), names[label], part]
+
+    write_csv(path, [*header, set_name], rows())
 
 
 def export_history(path: Path, run: Run) -> None:

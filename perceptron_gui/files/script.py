@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from perceptron_gui.core.run import Run, Segment
+from perceptron_gui.core.run import Progress, Run, Segment
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.files import script_model as model
 from perceptron_gui.files.atomic import write_bytes
@@ -20,8 +20,11 @@ from perceptron_gui.files.script_numbers import (
 )
 
 
-def export_script(path: Path, run: Run) -> None:
-    write_bytes(path, script_text(run).encode())
+def export_script(path: Path, run: Run, progress: Progress | None = None) -> None:
+    text = script_text(run)
+    if progress:
+        progress(1.0)  # the last moment to cancel
+    write_bytes(path, text.encode())
 
 
 def script_text(run: Run) -> str:

@@ -1,0 +1,122 @@
+"""`perceptron-gui export`."""
+
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from click.core import ParameterSource
+
+from perceptron_gui.i18n import LANGUAGES
+from perceptron_gui.progress import progress_bar
+
+if TYPE_CHECKING:
+    from perceptron_gui.files.experiment import Experiment
+
+PANELS = (
+    *("all", "boundary", "loss", "gradients"),
+    *("step", "weights", "network", "activation", "landscape", "check", "compare", "points"),
+)
+_LOOKS = ("panel", "size", "dark", "language")
+# The options that each kind of file takes.
+_OPTIONS = {
+    ".csv": ("table",),
+    ".py": (),
+    ".png": (*_LOOKS, "step", "scale"),
+    ".svg": (*_LOOKS, "step"),
+    ".gif": (*_LOOKS, "frames"),
+}
+
+
+def _size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d+)[x×](\d+)", text)
+    if not match or not all(400 <= int(side) <= 4000 for side in match.groups()):
+        raise ValueError("give it as 1280x720, with each side from 400 to 4000.")
+    return int(match[1]), int(match[2])
+
+
+@click.command()
+@click.argument("file")
+@click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
+@click.option(
+    "--table",
+    type=click.Choice(["history", "points"]),
+    default="history",
+    show_default=True,
+    help="What a .csv holds.",
+)
+@click.option(
+    "--panel",
+    type=click.Choice(PANELS),
+    default="all",
+    metavar="NAME",
+    help=f"What a picture shows: {', '.join(PANELS)}. [default: all, the three main plots]",
+)
+@click.option("--step", type=click.IntRange(0), help="[default: the saved timeline position]")
+@click.option("--size", type=_size, metavar="WxH", help="[default: 1280x720 for all]")
+@click.option(
+    "--scale",
+    type=click.IntRange(1, 4),
+    default=2,
+    show_default=True,
+    help="A .png has this many pixels for each of --size.",
+)
+@click.option(
+    "--frames", type=click.IntRange(2, 300), default=60, show_default=True, help="Of a .gif."
+)
+@click.option("--dark", is_flag=True, help="Use the dark theme.")
+@click.option("--language", type=click.Choice(list(LANGUAGES)), default="en", show_default=True)
+def export(file: str, out: Path, table: str, step: int | None, **looks: Any) -> None:
+    """Export an experiment, by OUT's ending: .csv .py .png .svg .gif.
+
+    FILE is a .perceptron file. A table or a built-in name is first trained with the default
+    settings; for others, use `train --save`. No display is needed.
+    """
+    kind = out.suffix.lower()
+    if kind not in _OPTIONS:
+        raise ValueError(f"OUT must end in one of {' '.join(_OPTIONS)}, and {out.name} does not.")
+    source_of = click.get_current_context().get_parameter_source
+    for name in ("table", "step", *looks):
+        if name not in _OPTIONS[kind] and source_of(name) is not ParameterSource.DEFAULT:
+            raise ValueError(f"--{name} does not apply to a {kind} file.")
+    if out.exists() and Path(file).exists() and out.samefile(file):
+        raise ValueError(f"OUT would overwrite {file}, which is being read.")
+
+    from perceptron_gui.files.csv_export import export_history, export_points
+    from perceptron_gui.files.script import export_script
+
+    experiment = _experiment(file)
+    run = experiment.run
+    if step is not None:
+        if step > run.head.step:
+            raise ValueError(f"--step can be at most {run.head.step}, where this run ends.")
+        experiment = replace(experiment, run=run.seek(step))
+    with progress_bar("Exporting") as progress:
+        if kind == ".py":
+            export_script(out, run)
+        elif kind == ".csv" and table == "points":
+            export_points(out, run.dataset, progress)
+        elif kind == ".csv":
+            export_history(out, run)
+        else:
+            os.environ["QT_QPA_PLATFORM"] = "offscreen"
+            from perceptron_gui.gui.offscreen import export_offscreen
+
+            export_offscreen(out, experiment, progress, **looks)
+    held = {"history": "the training history (--table points gives the points)", "points": "points"}
+    click.echo(f"Wrote {click.format_filename(out)}" + f": {held[table]}" * (kind == ".csv"))
+
+
+def _experiment(file: str) -> "Experiment":
+    from perceptron_gui.cli.source import open_source
+    from perceptron_gui.files.experiment import SUFFIX, Experiment, load_experiment
+
+    if Path(file).suffix.lower() == SUFFIX:
+        return load_experiment(Path(file))
+    source = open_source(file, x=None, y=None, label=None, points=None, noise=None)
+    for note in source.notes:
+        click.echo(note, err=True)
+    with progress_bar("Training") as progress:
+        return Experiment(source.run.complete(progress))

@@ -1,0 +1,65 @@
+"""Pictures of an experiment without a window or a display."""
+
+import gc
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QEvent, QEventLoop
+from PySide6.QtWidgets import QApplication
+
+from perceptron_gui.core.run import Progress
+from perceptron_gui.files.animation import animation_steps
+from perceptron_gui.files.experiment import Experiment
+from perceptron_gui.gui.app import application
+from perceptron_gui.gui.controller import Controller
+from perceptron_gui.gui.language import NO_FONT, apply_language, has_font
+from perceptron_gui.gui.pictures import export_gif, export_picture
+from perceptron_gui.gui.sheet import new_sheet
+from perceptron_gui.gui.theme import apply_theme
+from perceptron_gui.i18n import _
+
+T = TypeVar("T")
+
+
+def export_offscreen(
+    path: Path,
+    experiment: Experiment,
+    progress: Progress,
+    *,
+    panel: str,
+    size: tuple[int, int] | None,
+    scale: float,
+    frames: int,
+    dark: bool,
+    language: str,
+) -> None:
+    """A PNG, an SVG or a GIF, by the ending of `path`."""
+    run = experiment.run
+    if len(run.dataset.columns) != 2:
+        message = _("Pictures show data with two columns; this has {count}.")
+        raise ValueError(message.format(count=len(run.dataset.columns)))
+    steps = animation_steps(run, frames) if path.suffix.lower() == ".gif" else None
+    gc.disable()  # it must not run on the controller's thread, and the process ends soon
+    application()
+    if not has_font(language):
+        raise ValueError(NO_FONT)
+    apply_language(language)
+    apply_theme(dark)
+    controller = Controller(run)
+    controller.pins = experiment.pins
+
+    def at_once(work: Callable[[Progress], T]) -> T:
+        return work(progress)
+
+    try:
+        with new_sheet(controller, panel, size=size) as sheet:
+            while not controller.idle or controller.jobs.busy:  # a tab may have work of its own
+                QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+            if steps:
+                export_gif(path, sheet, run, steps, at_once)
+            else:
+                export_picture(path, sheet, run, at_once, scale)
+    finally:
+        controller.close()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

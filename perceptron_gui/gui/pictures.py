@@ -1,0 +1,86 @@
+"""From a sheet to a PNG, an SVG or a GIF. Panels draw on the GUI thread, and all else in jobs."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol, TypeVar
+
+from PySide6.QtCore import QBuffer
+from PySide6.QtGui import QImage, QImageWriter
+
+from perceptron_gui.core.run import Progress, Run
+from perceptron_gui.files.atomic import write_bytes
+from perceptron_gui.gui.sheet import Sheet
+from perceptron_gui.gui.theme import theme
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+T = TypeVar("T")
+SHARPNESS = 2.0  # pixels of a PNG for each of the window's
+_DRAWING_SHARE = 0.8  # of the time that a GIF takes; the rest is writing it
+
+
+class Background(Protocol):
+    def __call__(self, work: Callable[[Progress], T], /) -> T:
+        """Do `work` where it holds nothing up, and return its result."""
+
+
+def show(sheet: Sheet, run: Run, background: Background) -> None:
+    # Twice, since drawing can move the plots: a legend appears, or long numbers widen an axis.
+    for _pass in range(2):
+        sheet.draw(*background(partial(_computed, sheet.request(run), 0.0)))
+        sheet.image(1)
+
+
+def _computed(compute: Callable[[], T], share: float, progress: Progress) -> T:
+    progress(share)
+    return compute()
+
+
+def export_picture(
+    path: Path, sheet: Sheet, run: Run, background: Background, sharpness: float = SHARPNESS
+) -> None:
+    """An SVG if `path` ends so, and else a PNG."""
+    show(sheet, run, background)
+    picture = sheet.svg() if path.suffix.lower() == ".svg" else sheet.image(sharpness)
+
+    def write(progress: Progress) -> None:
+        content = _png(picture) if isinstance(picture, QImage) else picture
+        progress(1.0)
+        write_bytes(path, content)
+
+    background(write)
+
+
+def _png(image: QImage) -> bytes:
+    buffer = QBuffer()
+    writer = QImageWriter(buffer, b"png")
+    if not writer.write(image):
+        raise ValueError(writer.errorString())
+    return bytes(buffer.data().data())
+
+
+def export_gif(
+    path: Path, sheet: Sheet, run: Run, steps: list[int], background: Background
+) -> None:
+    from perceptron_gui.files.animation import Palette, from_rgbx, write_gif
+
+    def picture(step: int, share: float) -> "Image":
+        nonlocal run
+        run = background(lambda progress: run.seek(step))
+        sheet.draw(*background(partial(_computed, sheet.request(run), share)))
+        image = sheet.image(1)
+        return from_rgbx(bytes(image.constBits()), (image.width(), image.height()))
+
+    def reduced(image: "Image") -> "Image":
+        return background(lambda progress: palette.reduce(image))
+
+    def write(progress: Progress) -> None:
+        write_gif(path, images, lambda done: progress(_DRAWING_SHARE * (1 - done) + done))
+
+    show(sheet, run, background)
+    samples = [picture(steps[k], 0.0) for k in (-1, len(steps) // 4, 0)]
+    palette = background(lambda progress: Palette(samples, theme().paper))
+    images = [reduced(picture(s, _DRAWING_SHARE * k / len(steps))) for k, s in enumerate(steps)]
+    background(write)

@@ -1,0 +1,214 @@
+"""Panels as they are exported: without their controls, under a line that names what they show."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtWidgets import QAbstractButton, QApplication, QGraphicsItem, QGraphicsView, QWidget
+
+from perceptron_gui.core.run import Run
+from perceptron_gui.gui.controller import Controller
+from perceptron_gui.gui.drawer import TABS, panel_class
+from perceptron_gui.gui.frame import Frame
+from perceptron_gui.gui.items import Marker
+from perceptron_gui.gui.panel import Panel
+from perceptron_gui.gui.panels.gradients import GradientPanel
+from perceptron_gui.gui.panels.loss import LossPanel
+from perceptron_gui.gui.theme import theme
+from perceptron_gui.gui.vector import Drawing
+from perceptron_gui.gui.widgets import figure, percent
+from perceptron_gui.gui.workspace import Plots
+from perceptron_gui.i18n import _
+
+ALL = "all"
+MAIN = ("boundary", "loss", "gradients")
+MAX_VECTOR_POINTS = 5_000  # more become one embedded picture, or no program could open the SVG
+
+_SIZES = {ALL: (1280, 720), "boundary": (720, 720), "loss": (720, 450), "gradients": (720, 450)}
+_TAB_SIZE = (1280, 480)
+_CAPTION = 34  # its height
+
+
+class Sheet:
+    def __init__(self, controller: Controller, widget: QWidget, panels: list[Panel]) -> None:
+        self._controller, self._widget, self._panels = controller, widget, panels
+        self._frame: Frame | None = None
+
+    @property
+    def size(self) -> QSize:
+        return self._widget.size() + QSize(0, theme().px(_CAPTION))
+
+    def request(self, run: Run) -> Callable[[], tuple[Frame, list[Any]]]:
+        """The slow part of showing `run`, for any thread."""
+        computes, pins = [panel.request() for panel in self._panels], self._controller.pins
+
+        def compute() -> tuple[Frame, list[Any]]:
+            frame = Frame.of(run, pins)
+            return frame, [each(frame) if each else None for each in computes]
+
+        return compute
+
+    def draw(self, frame: Frame, computed: list[Any]) -> None:
+        self._frame = frame
+        for panel, each in zip(self._panels, computed, strict=True):
+            panel.detach()  # or the window's own frames would replace this one
+            panel.draw(frame, each)
+        lay_out()
+
+    def image(self, sharpness: float) -> QImage:
+        image = QImage(self.size * sharpness, QImage.Format.Format_ARGB32_Premultiplied)
+        image.setDevicePixelRatio(sharpness)
+        with self._uncached(), QPainter(image) as painter:
+            self._paint_caption(painter)
+            for panel in self._panels:
+                panel.render(painter, self._corner(panel))
+        image.setDevicePixelRatio(1)
+        return image.convertToFormat(QImage.Format.Format_RGBX8888)
+
+    def svg(self) -> bytes:
+        assert self._frame
+        drawing = Drawing(self.size, self._widget.logicalDpiX())
+        whole = QRect(QPoint(), self.size)
+        drawing.add(self._paint_caption, whole, whole)
+        with self._uncached(len(self._frame.problem.dataset) <= MAX_VECTOR_POINTS):
+            for panel in self._panels:
+                drawing.add_widget(panel, self._corner(panel))
+        return drawing.to_bytes(_status(self._frame))
+
+    @contextmanager
+    def _uncached(self, wanted: bool = True) -> Iterator[None]:
+        """An item's cached picture has only the screen's sharpness."""
+        direct = QGraphicsItem.CacheMode.NoCache
+        views = self._widget.findChildren(QGraphicsView) if wanted else []
+        modes = {item: item.cacheMode() for view in views for item in view.items()}
+        cached = {item: mode for item, mode in modes.items() if mode != direct}
+        for item in cached:
+            item.setCacheMode(direct)
+        try:
+            yield
+        finally:
+            for item, mode in cached.items():
+                item.setCacheMode(mode)
+
+    def _corner(self, panel: Panel) -> QPoint:
+        return panel.mapTo(self._widget, QPoint()) + QPoint(0, theme().px(_CAPTION))
+
+    def _paint_caption(self, painter: QPainter) -> None:
+        """The paper, and the epoch and classes, which the window shows outside the panels."""
+        assert self._frame
+        painter.fillRect(QRect(QPoint(), self.size), QColor(theme().paper))
+        t, dataset, status = theme(), self._frame.problem.dataset, _status(self._frame)
+        painter.setFont(self._widget.font())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        metrics, margin, middle = self._widget.fontMetrics(), t.px(14), t.px(_CAPTION) // 2 + 3
+        baseline = middle + metrics.capHeight() // 2
+        painter.setPen(QColor(t.ink))
+        painter.drawText(margin, baseline, status)
+        if all(isinstance(panel, LossPanel | GradientPanel) for panel in self._panels):
+            return
+        names = [
+            name if isinstance(name, str) else _("Class {name}").format(name=name)
+            for name in dataset.classes
+        ]
+        gap = t.px(30)
+        room = self.size.width() - 2 * margin - metrics.horizontalAdvance(status) - gap * len(names)
+        if sum(map(metrics.horizontalAdvance, names)) > room:
+            share, cut = max(t.px(10), room // len(names)), Qt.TextElideMode.ElideRight
+            names = [metrics.elidedText(name, cut, share) for name in dataset.class_names]
+        x = self.size.width() - margin
+        for label, name in reversed(list(enumerate(names))):
+            x -= metrics.horizontalAdvance(name)
+            painter.setPen(QColor(t.ink))
+            painter.drawText(x, baseline, name)
+            Marker.of_class(label, t.px(10)).draw(painter, x - t.px(10), middle)
+            x -= gap
+
+
+def _status(frame: Frame) -> str:
+    state, score = frame.run.state, frame.score
+    parts = [_("Epoch {epoch}").format(epoch=f"{state.epoch:,}")]
+    if state.cursor:
+        parts.append(_("step {step:,}").format(step=state.step))
+    if frame.problem.size and not frame.run.settings.perceptron_rule:
+        parts.append(_("loss {loss}").format(loss=figure(score.loss, 4, padded=True)))
+    if frame.problem.size:
+        parts.append(_("accuracy {share}").format(share=percent(score.accuracy)))
+    return " · ".join(parts)
+
+
+def lay_out() -> None:
+    """Let the layouts follow a change now. Each pass can ask for another, a level further out."""
+    for _level in range(3):
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+
+
+@contextmanager
+def sheet_of(controller: Controller, panel: Panel) -> Iterator[Sheet]:
+    """A panel that is on show in the window, with all that the user has set in it."""
+    shown = [control for control in panel.controls if not control.isHidden()]
+    focus = panel.window().focusWidget()
+    for control in shown:
+        control.hide()
+    lay_out()
+    try:
+        yield Sheet(controller, panel, [panel])
+    finally:
+        for control in shown:
+            control.show()
+        if focus:
+            focus.setFocus()
+        panel.detach()
+        controller.viewers.append(panel)
+        controller.refresh()
+
+
+@contextmanager
+def new_sheet(
+    controller: Controller,
+    name: str,
+    like: Plots | None = None,
+    size: tuple[int, int] | None = None,
+) -> Iterator[Sheet]:
+    """Panels of its own, off the screen. `like` gives the zoom and the axes of the main three."""
+    host = QWidget()
+    host.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    host.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+    content: QWidget
+    if name in TABS:
+        panels = [content := panel_class(name)(controller)]
+    else:
+        content = plots = Plots(controller)
+        panels = [getattr(plots, each) for each in MAIN if name in (ALL, each)]
+        if like:
+            _copy_view(like, plots)
+        if name != ALL:
+            plots.setParent(host)
+            plots.hide()
+            content = panels[0]
+    for panel in panels:
+        for control in panel.controls:
+            control.hide()
+    content.setParent(host)
+    width, height = size or map(theme().px, _SIZES.get(name, _TAB_SIZE))
+    content.resize(width, height - theme().px(_CAPTION))
+    host.resize(content.size())
+    try:
+        host.show()
+        lay_out()
+        if isinstance(content, Plots):
+            content.share_out()
+        yield Sheet(controller, host, panels)
+    finally:
+        host.hide()
+        host.deleteLater()
+
+
+def _copy_view(source: Plots, target: Plots) -> None:
+    target.boundary.canvas.look_like(source.boundary.canvas)
+    for name in MAIN:
+        controls = (getattr(plots, name).controls for plots in (source, target))
+        for theirs, ours in zip(*controls, strict=True):
+            if isinstance(theirs, QAbstractButton):
+                ours.setChecked(theirs.isChecked())
