@@ -92,21 +92,19 @@ class Comparison:
         }
 
     def summary(self) -> str:
+        if all(math.isinf(entry.log_loss) for entry in self.entries):
+            return _("Every run blew up. Try a smaller learning rate.")
         ends = [entry.run.state.parameters for entry in self.entries]
         if len(ends) > 1 and all(np.array_equal(end, ends[0]) for end in ends):
             return _("All runs end with the same weights: what differs has no effect here.")
-        if all(math.isinf(entry.log_loss) for entry in self.entries):
-            return _("Every run blew up. Try a smaller learning rate.")
         if (best := self.best) is None:
             return _("A step output gives no probabilities, so compare these runs by accuracy.")
-        if self.same_scale:
-            message = _("Lowest log-loss: {run}, at {loss:.3g}.")
+        if any(entry.log_loss < best.log_loss for entry in self.entries):
+            message = _("Lowest log-loss, step outputs aside: {run}, at {loss:.3g}.")
         else:
-            message = _(
-                "These losses have different scales, so compare the log-loss. "
-                "Lowest with a graded output: {run}, at {loss:.3g}."
-            )
-        return message.format(run=best.name, loss=best.log_loss)
+            message = _("Lowest log-loss: {run}, at {loss:.3g}.")
+        caveat = [] if self.same_scale else [_("Their own losses have different scales.")]
+        return " ".join([message.format(run=best.name, loss=best.log_loss), *caveat])
 
 
 def compare(

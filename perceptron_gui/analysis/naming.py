@@ -8,7 +8,7 @@ import numpy as np
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import GENERATORS
 from perceptron_gui.core.run import Run
-from perceptron_gui.core.settings import Settings, describe
+from perceptron_gui.core.settings import Settings, describe, show_value
 from perceptron_gui.i18n import _
 
 _STOP_RULES = ("epochs", "target_loss")  # where a run got to says more than where it was to stop
@@ -47,7 +47,19 @@ def _by_settings(runs: Sequence[Run]) -> list[str]:
         for name in Settings.model_fields
         if len({chosen[name] for chosen in values if name in chosen}) > 1
     ]
-    return [describe({n: chosen[n] for n in differing if n in chosen}) for chosen in values]
+    descents = {chosen["optimizer"] for chosen in values} - {"perceptron"}
+    names = []
+    for chosen in values:
+        own = [name for name in differing if name in chosen]
+        if "optimizer" in own and len(own) > 1 and descents == {chosen["optimizer"]}:
+            own.remove("optimizer")  # not being the perceptron rule goes without saying
+        names.append(" · ".join(_phrase(name, chosen[name]) for name in own))
+    return names
+
+
+def _phrase(name: str, value: Any) -> str:
+    speaks_for_itself = name in ("loss", "optimizer")
+    return show_value(name, value) if speaks_for_itself else describe({name: value})
 
 
 def _in_effect(run: Run) -> dict[str, Any]:

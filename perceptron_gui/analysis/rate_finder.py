@@ -57,17 +57,17 @@ class RateSweep:
         ranges = {found.verdict: found for found in self.ranges}
         epochs = int(self.stack.marks[-1])
         if "good" not in ranges:
-            message = _("No rate lowers the loss steadily in {epochs:,} epochs.")
+            message = _("No rate lowers the loss steadily by epoch {epochs:,}.")
             return message.format(epochs=epochs)
         good = ranges["good"]
         figures = {"epochs": epochs, "lowest": good.lowest, "highest": good.highest}
         if "unstable" not in ranges:
             return _(
-                "For {epochs:,} epochs, rates from {lowest:g} to {highest:g} are good. "
+                "Up to epoch {epochs:,}, rates from {lowest:g} to {highest:g} are good. "
                 "No rate tried is unstable."
             ).format(**figures)
         return _(
-            "For {epochs:,} epochs, rates from {lowest:g} to {highest:g} are good. "
+            "Up to epoch {epochs:,}, rates from {lowest:g} to {highest:g} are good. "
             "From {unstable:g} on, training is unstable."
         ).format(**figures, unstable=ranges["unstable"].lowest)
 

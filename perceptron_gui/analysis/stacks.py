@@ -75,11 +75,9 @@ def train_stack(
     problem: Problem, members: Sequence[Settings], marks: Ints, progress: Progress = unwatched
 ) -> Stack:
     """Train to the last of `marks`. `members` differ from the problem in start and rate only."""
-    starts = np.array([starting_parameters(member, problem.network) for member in members])
-    rates = np.array([[member.lr] for member in members])
     chunks = _chunks(problem, len(members), problem.batch_size)
     trained = [
-        _train_chunk(problem, starts[chunk], rates[chunk], marks, part_of(progress, k, len(chunks)))
+        _train_chunk(problem, members[chunk], marks, part_of(progress, k, len(chunks)))
         for k, chunk in enumerate(chunks)
     ]
     parameters = np.concatenate([ends for ends, _curves in trained])
@@ -108,8 +106,10 @@ def _chunks(problem: Problem, members: int, points: int) -> list[slice]:
 
 @np.errstate(all="ignore")
 def _train_chunk(
-    problem: Problem, starts: Floats, rates: Floats, marks: Ints, progress: Progress
+    problem: Problem, members: Sequence[Settings], marks: Ints, progress: Progress
 ) -> tuple[Floats, Floats]:
+    starts = np.array([starting_parameters(member, problem.network) for member in members])
+    rates = np.array([[member.lr] for member in members])
     state, steps = initial_state(problem, starts), int(marks[-1]) * problem.steps_per_epoch
     losses = np.empty((len(marks), len(starts)))
     # Members share no sum, so an overflow stays in its own row. This remembers that it happened.

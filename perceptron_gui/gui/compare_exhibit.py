@@ -14,10 +14,10 @@ from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Progress, Run
 from perceptron_gui.core.settings import Settings
+from perceptron_gui.gui.charts import peaks
 
 _GRID = 40
 _DOTS = 60
-_CURVE_BUCKETS = 400
 
 
 class Thumbnail(NamedTuple):
@@ -54,7 +54,7 @@ def exhibit(result: CompareResult, base: Run | None, progress: Progress) -> Exhi
     models: list[tuple[Problem, Floats] | None]
     if isinstance(result, Comparison):
         models = [(entry.run.problem, entry.run.state.parameters) for entry in result.entries]
-        curves = [_thinned(entry.epochs, entry.log_losses) for entry in result.entries]
+        curves = [peaks(entry.epochs, entry.log_losses) for entry in result.entries]
     else:
         stack = result.stack
         ends = zip(stack.parameters, stack.diverged, strict=True)
@@ -84,14 +84,3 @@ def _thumbnail(problem: Problem, parameters: Floats) -> Thumbnail:
     few = np.random.default_rng(0).choice(len(dataset), min(_DOTS, len(dataset)), replace=False)
     picture = surface(problem, parameters, Extent.around(dataset), _GRID)
     return Thumbnail(picture, dataset.points[few], dataset.labels[few])
-
-
-def _thinned(epochs: Floats, losses: Floats) -> Floats:
-    """The ends, and each stretch's lowest and highest point, so that jumps stay visible."""
-    curve = np.column_stack([epochs, losses])
-    if len(curve) <= 2 * _CURVE_BUCKETS:
-        return curve
-    buckets = np.array_split(np.arange(len(curve)), _CURVE_BUCKETS)
-    peaks = [rows[pick(losses[rows])] for rows in buckets for pick in (np.argmin, np.argmax)]
-    kept: Floats = curve[np.unique([0, *peaks, len(curve) - 1])]
-    return kept

@@ -64,6 +64,8 @@ class CompareModel(QObject):
 
     def show_mode(self, mode: Mode) -> None:
         self.mode = mode
+        if "pins" in self.jobs and self.jobs["pins"].cancelled:
+            self._pins_asked = ()  # so that they are measured after all
         self.report("")
 
     def report(self, error: str) -> None:
@@ -109,7 +111,7 @@ class CompareModel(QObject):
             if job := self.jobs.get("pins"):
                 job.cancel()
             self.exhibits.pop("pins", None)
-        elif pins != self._pins_asked or ("pins" in self.jobs and self.jobs["pins"].cancelled):
+        elif pins != self._pins_asked:
             self._start("pins", lambda report: exhibit_pins(pins, known, report), self._on_pins)
         self._pins_asked = pins
         self._name_pins()

@@ -98,6 +98,7 @@ class CompareOptions(QWidget):
         explain(self.setting, _("Setting to vary"), _("The one setting in which the runs differ."))
         self.setting.activated.connect(self._on_setting)
         self.values = QLineEdit()
+        self.values.setMinimumWidth(theme().px(100))
         self.values.setMaximumWidth(theme().px(300))
         tip = _("Values with commas between them. If a value has commas, use semicolons: 4; 8,8")
         explain(self.values, _("Values to compare"), tip)

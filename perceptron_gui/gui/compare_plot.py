@@ -28,14 +28,14 @@ def verdict_colour(verdict: str) -> str:
     return {"good": theme().good, "unstable": theme().danger}.get(verdict, theme().muted)
 
 
-def row_colours(exhibit: Exhibit, first_curve: int = 0) -> Callable[[int], str]:
+def row_colours(exhibit: Exhibit, pins: bool) -> Callable[[int], str]:
     result = exhibit.result
     if isinstance(result, ManyStarts):
         solved = result.solved
         return lambda k: theme().accent if solved[k] else theme().danger
     if isinstance(result, RateSweep):
         return lambda k: verdict_colour(result.verdicts[k])
-    return lambda k: theme().curve(first_curve + k)
+    return theme().pin if pins else theme().curve
 
 
 @np.errstate(all="ignore")

@@ -2,6 +2,7 @@
 
 import html
 import math
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -20,7 +21,7 @@ from perceptron_gui.gui.theme import CLASS_COLOURS, theme
 from perceptron_gui.gui.widgets import explain, tool_button
 from perceptron_gui.i18n import _
 
-_ROW_HEIGHTS = (30, 72)
+_ROW_HEIGHTS = (28, 72)
 _NAME_WIDTH = 170
 _STRIPE = 4
 
@@ -53,6 +54,12 @@ def _shared_title(names: list[str]) -> str:
     return next(shared, "")
 
 
+def _by_number(name: str) -> list[str | float]:
+    """A sort key under which "Batch size 2" comes before "Batch size 10"."""
+    parts = re.split(r"(\d+\.?\d*(?:e[+-]\d+)?)", name)
+    return [float(part) if k % 2 else part for k, part in enumerate(parts)]
+
+
 class _FirstColumn(QStyledItemDelegate):
     """The curve's colour, the picture, and then the text."""
 
@@ -83,7 +90,9 @@ class ResultTable(Table):
 
     def __init__(self) -> None:
         super().__init__(_("Compared runs"))
-        tip = _("Click a row, or press Enter, to load its run. Click a heading to sort.")
+        tip = _(
+            "Click a row, or press Enter, to load its run. Click a heading, or press O, to order the rows."
+        )
         explain(self, _("Compared runs"), tip)
         self.exhibit: Exhibit | None = None
         self.order: list[int] = []
@@ -131,9 +140,13 @@ class ResultTable(Table):
         assert self.exhibit
         return self._colour(self.order[row]), self.exhibit.thumbnails[self.order[row]]
 
-    def _fill(self) -> None:
+    @property
+    def current(self) -> int | None:
         row = self.currentIndex().row()
-        current = self.order[row] if 0 <= row < len(self.order) else None
+        return self.order[row] if 0 <= row < len(self.order) else None
+
+    def _fill(self) -> None:
+        current, current_column = self.current, self.currentIndex().column()
         self.order = order = self._sorted()
         records, keys = self._records, self.keys
         varied = _shared_title([record.get("name", "") for record in records])
@@ -146,7 +159,8 @@ class ResultTable(Table):
 
         titles = [_(FIELDS[key].title) for key in keys] + [""] * self._removable
         self.show_cells([varied or titles[0], *titles[1:]], len(order), cell)
-        self.choose(order.index(current) if current in order else None)
+        if current in order:
+            self.setCurrentIndex(self.model().index(order.index(current), current_column))
         self._show_sorting()
         for row in range(len(order) if self._removable else 0):
             index = self.model().index(row, len(keys))
@@ -164,9 +178,11 @@ class ResultTable(Table):
         (key, descending), result = self._sorting, self.exhibit.result
         if key == "loss" and isinstance(result, Comparison) and not result.same_scale:
             key = "log_loss"
-        elif key in ("name", "verdict"):  # as asked for: "0.1" belongs before "10", not by letter
-            return rows[::-1] if descending else rows
+        elif key == "verdict":  # the ranges go in the order of their rates
+            key = "lr"
         values = [record[key] for record in self._records]
+        if key == "name":
+            values = [_by_number(name) for name in values]
         missing = [k for k in rows if values[k] is None or values[k] != values[k]]
         present = [k for k in rows if k not in missing]
         return sorted(present, key=values.__getitem__, reverse=descending) + missing
@@ -227,7 +243,7 @@ class ResultTable(Table):
             self._on_click(index)
         elif index.isValid() and key == Qt.Key.Key_Delete and self._removable:
             self.removed.emit(self.order[index.row()])
-        elif index.isValid() and key == Qt.Key.Key_S and not event.modifiers().value:
+        elif index.isValid() and key == Qt.Key.Key_O and not event.modifiers().value:
             self._toggle_sorting(index.column())
         else:
             super().keyPressEvent(event)

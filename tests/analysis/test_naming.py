@@ -16,9 +16,11 @@ def test_names_hold_only_what_differs():
 
 def test_the_perceptron_rule_is_not_named_by_settings_it_ignores():
     assert run_names([start(), start(optimizer="perceptron")]) == [
-        "Method Gradient descent",
-        "Method Perceptron rule",
+        "Gradient descent",
+        "Perceptron rule",
     ]
+    runs = [start(), start(loss="squared-error"), start(optimizer="perceptron")]
+    assert run_names(runs) == ["Cross-entropy", "Squared error", "Perceptron rule"]
 
 
 def test_equal_settings_are_told_apart_by_data_then_epoch_then_number():

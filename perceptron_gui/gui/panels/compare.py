@@ -43,7 +43,6 @@ _INVITATIONS: dict[Mode, str] = {
     "rates": N_("Press Run to train this set-up at 41 learning rates, from 0.00001 to 1000."),
 }
 _TASKS: tuple[Task, ...] = ("compare", "pins", "open")
-_FIRST_PIN_CURVE = 2
 
 
 class ComparePanel(Panel):
@@ -61,7 +60,8 @@ class ComparePanel(Panel):
         self._preset_list = boxed(column(*self.presets.values(), STRETCH, spacing=2))
         self.plot, self.table = ComparePlot(), ResultTable()
         self.status, self._legend = Readout(), Readout(theme().muted)
-        self._error = Readout(theme().danger)
+        self.error = Readout(theme().danger)
+        self._figure = boxed(column(self._legend, self.plot))
         self.bars = {task: JobBar() for task in _TASKS}
         tip = _("Save this table as a CSV file, with every digit.")
         self.export_button = tool_button(
@@ -158,11 +158,12 @@ class ComparePanel(Panel):
         return button
 
     def _lay_out(self) -> None:
-        plot = column(self._legend, self.plot)
-        body = row(self._preset_list, plot, self.table, self._invitation)
-        for part, stretch in ((plot, 1), (self.table, 2), (self._invitation, 1)):
-            body.setStretchFactor(part, stretch)
-        foot = row(self.status, self._error, *self.bars.values(), self.export_button)
+        self._body = body = row(self._preset_list, self._figure, self.table, self._invitation)
+        body.setStretchFactor(self._figure, 5)
+        body.setStretchFactor(self._invitation, 1)
+        for bar in self.bars.values():
+            bar.setMaximumWidth(theme().px(240))
+        foot = row(self.status, self.error, *self.bars.values(), self.export_button)
         layout = column(self.options, body, foot, margin=4)
         layout.setStretchFactor(body, 1)
         self.setLayout(layout)
@@ -211,13 +212,16 @@ class ComparePanel(Panel):
         exhibit = model.exhibit
         if exhibit and exhibit is not self._shown:
             pins = model.mode == "pins"
-            colour = row_colours(exhibit, _FIRST_PIN_CURVE if pins else 0)
+            colour = row_colours(exhibit, pins)
             self.plot.show_exhibit(exhibit, colour)
             self.table.show_exhibit(exhibit, colour, removable=pins)
+            if self.table.current is not None:
+                self.plot.highlight(self.table.current)
+            self._body.setStretchFactor(self.table, 10 if model.mode in ("pins", "vary") else 6)
         self._shown = exhibit
         self.options.refresh()
         self._preset_list.setVisible(model.mode == "vary")
-        for widget in (self.plot, self.table):
+        for widget in (self._figure, self.table):
             widget.setVisible(exhibit is not None)
         self._invitation.setVisible(exhibit is None)
         self._invitation.setText(_(_INVITATIONS[model.mode]))
@@ -225,8 +229,8 @@ class ComparePanel(Panel):
         legend = self._legend_entries()
         self._legend.set_entries(legend)
         self._legend.setVisible(bool(legend))
-        self._error.setText(model.error)
-        self._error.setVisible(bool(model.error))
+        self.error.setText(model.error)
+        self.error.setVisible(bool(model.error))
         self.status.setText(self._summary())
         self.status.setVisible(not model.error)
 
