@@ -90,9 +90,7 @@ class ResultTable(Table):
 
     def __init__(self) -> None:
         super().__init__(_("Compared runs"))
-        tip = _(
-            "Click a row, or press Enter, to load its run. Click a heading, or press O, to order the rows."
-        )
+        tip = _("Click a row (Enter) to load its run. Click a heading (O) to order the rows.")
         explain(self, _("Compared runs"), tip)
         self.exhibit: Exhibit | None = None
         self.order: list[int] = []
