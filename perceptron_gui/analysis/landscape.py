@@ -18,8 +18,6 @@ from perceptron_gui.core.training import measure, penalty
 
 Pair = tuple[int, int]  # the positions of two parameters: across, then up
 
-QUICK_WORK = 2_000_000  # while the run moves; see `work_per_point`
-FULL_WORK = 150_000_000  # once it rests
 MOST_CELLS = 9_000
 FEWEST_CELLS = 200
 FEWEST_POINTS = 200
@@ -76,6 +74,13 @@ def holds(extent: Extent, path: Floats) -> bool:
     low, high = np.reshape(extent, (2, 2)).T
     margin = 0.02 * (high - low)
     return bool(((path > low + margin) & (path < high - margin)).all())
+
+
+def is_flat_zigzag(path: Floats) -> bool:
+    """Whether it swings to and fro along one axis, and equal scales would press it into a line."""
+    spans, travels = np.ptp(path, axis=0), np.abs(np.diff(path, axis=0)).sum(axis=0)
+    wide = spans.argmax()
+    return bool(travels[wide] > 2.5 * spans[wide] and spans[wide] > 8 * spans.min())
 
 
 def room_for(path: Floats, least: float, aspect: float | None, zoom: float = 1.0) -> Extent:
@@ -142,14 +147,14 @@ class Relief(NamedTuple):
 
 
 def relief(landscape: Landscape) -> Relief:
-    """Contours at even steps: of the logarithm, where the loss spans more than a factor of 10."""
+    """Contours at even steps: of the logarithm, where the loss spans more than a factor of 3."""
     loss = landscape.loss
     finite = loss[np.isfinite(loss)]
     low, high = (float(finite.min()), float(finite.max())) if len(finite) else (np.inf, np.inf)
     if not high - low > 1e-12 * high:  # what is left is round-off
         return Relief(low, low, False, np.where(np.isfinite(loss), 0.0, 1.0), np.empty((0, 2)))
     loss = np.where(np.isfinite(loss), loss, high)
-    logarithmic = 0 < 10 * low < high
+    logarithmic = 0 < 3 * low < high
     height = np.log(loss) - np.log(low) if logarithmic else loss - low
     height /= height.max()
     xs, ys = cell_centres(landscape.extent, *loss.shape[::-1])

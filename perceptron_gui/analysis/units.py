@@ -13,6 +13,14 @@ MOST_POINTS = 0.95  # the share of points from which a unit is nearly dead, or s
 CAN_DIE = ("relu", "step")
 
 
+def can_fail(problem: Problem, layer: int) -> bool:
+    """Whether a flat region can hold this layer back. The perceptron rule never looks at f′."""
+    network = problem.network
+    saturates = network.layers[layer].activation.saturation < np.inf
+    flat = saturates or network.activations[layer] in CAN_DIE
+    return flat and not problem.settings.perceptron_rule
+
+
 class LayerHealth(NamedTuple):
     """Shares of the training points, one for each unit of a layer."""
 

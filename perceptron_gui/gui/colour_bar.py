@@ -16,7 +16,7 @@ class ColourBar(QWidget):
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.setFixedWidth(theme().px(width))
+        self.setFixedWidth(theme().px(width))  # it widens for long numbers, and never jitters
         self._image = QImage()
         self.name = ""
         self.ticks: Sequence[str] = ()
@@ -26,6 +26,8 @@ class ColourBar(QWidget):
         image = as_image(colours[::-1, None])
         if (name, image, ticks) != (self.name, self._image, self.ticks):
             self.name, self._image, self.ticks = name, image, ticks
+            widest = max(map(self.fontMetrics().horizontalAdvance, ticks), default=0)
+            self.setFixedWidth(max(self.width(), widest + theme().px(16)))
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from perceptron_gui.analysis.edges import Edges, Scale, edges_of
 from perceptron_gui.analysis.response import Unit
@@ -20,7 +20,6 @@ from perceptron_gui.gui.unit_chooser import activation_name
 from perceptron_gui.i18n import _
 
 _MARGIN = 52  # for the names of inputs and classes
-_NUMBERED = 8  # edges into a unit; more numbers would overlap
 
 
 class Scene(NamedTuple):
@@ -54,6 +53,7 @@ class Diagram(QWidget):
         self._held: Unit | None = None
         self._arranged: tuple[object, _Arrangement] | None = None
         self.setMouseTracking(True)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumHeight(theme().px(80))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -159,7 +159,7 @@ class Diagram(QWidget):
         if self.chosen:
             self._paint_choice(painter, scene, self.chosen, layout)
         elif network.single_unit:
-            draw_numbers(painter, segments, edges.values, 0.3)
+            draw_numbers(painter, segments, edges.values)
         for ailment, units in zip(AILMENTS, self._ailing, strict=False):
             if len(units):
                 draw_marks(painter, layout.tiles[network.sizes[0] + units], ailment)
@@ -170,8 +170,7 @@ class Diagram(QWidget):
         segments = np.hstack([layout.outlets[edges.sources], layout.inlets[edges.targets]])
         draw_edges(painter, segments, edges.values, edges.strengths)
         incoming = edges.targets == position(network, unit)
-        if np.count_nonzero(incoming) <= _NUMBERED:
-            draw_numbers(painter, segments[incoming], edges.values[incoming], 0.3)
+        draw_numbers(painter, segments[incoming], edges.values[incoming])
         painter.setPen(t.pen(t.accent, 2))
         painter.drawRect(self.tile(unit))
 

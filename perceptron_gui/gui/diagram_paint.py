@@ -16,25 +16,26 @@ from perceptron_gui.gui.widgets import figure
 from perceptron_gui.i18n import N_
 
 _LEVELS = 8
+_NUMBER_ALONG = 0.33  # an edge, from its start
 _THICK_EDGES = 40  # a thick line is many times slower than a hairline; beyond these, depth tells
 
 
 class Ailment(NamedTuple):
     name: str  # a property of LayerHealth
-    count: str  # untranslated
+    tally: str  # untranslated
     shape: str
     hollow: bool = False
 
     def marker(self, size: float) -> Marker:
         t = theme()
         if self.hollow:
-            return Marker(self.shape, size, t.paper, t.danger, 1.2)
+            return Marker(self.shape, size * 0.7, t.paper, t.danger, 1.6)
         return Marker(self.shape, size, t.danger if self.name == "dead" else t.ink, t.paper)
 
 
 AILMENTS = (
     Ailment("dead", N_("Dead: {count}"), "x"),
-    Ailment("nearly_dead", N_("Nearly dead: {count}"), "x", hollow=True),
+    Ailment("nearly_dead", N_("Nearly dead: {count}"), "o", hollow=True),
     Ailment("saturated", N_("Saturated: {count}"), "t1"),
 )
 
@@ -78,10 +79,12 @@ def draw_edges(
         )
 
 
-def draw_numbers(painter: QPainter, segments: Floats, values: Floats, along: float) -> None:
-    """Each value on its edge, `along` of the way from the start."""
+def draw_numbers(painter: QPainter, segments: Floats, values: Floats) -> None:
+    """Each value on its edge; none if they would overlap."""
     t, metrics = theme(), painter.fontMetrics()
-    places = segments[:, :2] + along * (segments[:, 2:] - segments[:, :2])
+    places = segments[:, :2] + _NUMBER_ALONG * (segments[:, 2:] - segments[:, :2])
+    if np.diff(places[:, 1]).min(initial=np.inf) < metrics.height() - 2:
+        return
     painter.setPen(t.pen(t.ink))
     for (x, y), value in zip(places.tolist(), values.tolist(), strict=True):
         text = figure(value, 3)

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.analysis.unit_history import UnitHistory, unit_history
-from perceptron_gui.analysis.units import CAN_DIE
+from perceptron_gui.analysis.units import CAN_DIE, can_fail
 from perceptron_gui.core.network import Network
 from perceptron_gui.gui.charts import Chart, EpochPlot, last_epoch
 from perceptron_gui.gui.follower import Follower
@@ -55,7 +55,9 @@ class HealthChart(QWidget):
 
     def _ask(self, frame: Frame) -> None:
         run, known = frame.run, self.history
-        if not (known.complete and known.moments[-1].state.step == run.head.step):
+        if known.complete and known.moments[-1].state.step == run.head.step:
+            self.follower.cancel()
+        elif self.isVisible():
             self.follower.ask(
                 lambda progress: unit_history(run, known, perf_counter() + _SLICE_SECONDS),
                 frame.moving,
@@ -69,7 +71,7 @@ class HealthChart(QWidget):
 
     def _draw(self, frame: Frame) -> None:
         t, run, network, moments = theme(), frame.run, frame.problem.network, self.history.moments
-        layers = [k for k in range(len(network.layers)) if _can_fail(network, k)]
+        layers = [k for k in range(len(network.layers)) if can_fail(frame.problem, k)]
         epochs = [moment.epoch for moment in moments]
         lines = []
         for k in sorted(layers if moments else [], key=lambda k: k == self._layer):
@@ -89,7 +91,7 @@ class HealthChart(QWidget):
 
     def _notice(self, frame: Frame, layers: list[int]) -> str:
         if not layers:
-            return _("No unit of this network can die or saturate.")
+            return _("No unit of this model can die or saturate.")
         if not self.history.complete and not frame.moving:
             return _("Going through the run…")
         return "" if frame.run.head.step else _("Train to see units die or saturate.")
@@ -105,8 +107,3 @@ class HealthChart(QWidget):
         names = [(theme().curve(k), _("Layer {number}").format(number=k + 1)) for k in layers]
         numbers = [(theme().curve(k), str(k + 1)) for k in layers]
         self.legend.set_entries(names, numbers)
-
-
-def _can_fail(network: Network, layer: int) -> bool:
-    saturates = network.layers[layer].activation.saturation < np.inf
-    return saturates or network.activations[layer] in CAN_DIE

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from perceptron_gui.analysis.response import INPUTS, Unit
-from perceptron_gui.analysis.units import CAN_DIE, LayerHealth, unit_health
+from perceptron_gui.analysis.units import CAN_DIE, LayerHealth, can_fail, unit_health
 from perceptron_gui.analysis.workload import work_per_point
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.gui.follower import Follower
@@ -36,6 +36,10 @@ class Judgement(NamedTuple):
         """A sentence; none for what has no flat region."""
         if unit.layer == INPUTS or not self.problem.size:
             return ""
+        if self.problem.settings.perceptron_rule:
+            return _("f′ is 0 everywhere; the perceptron rule does not use it.")
+        if not can_fail(self.problem, unit.layer):
+            return ""
         network, health, k = self.problem.network, self.layers[unit.layer], unit.number
         bound = network.layers[unit.layer].activation.saturation
         if health.dead[k]:
@@ -46,8 +50,6 @@ class Judgement(NamedTuple):
         if network.activations[unit.layer] in CAN_DIE:
             message = _("f′ is 0 on {share} of the training points.")
             return message.format(share=percent(health.flat_share[k]))
-        if bound == float("inf"):
-            return ""
         if health.saturated[k]:
             message = _("Saturated: |z| > {bound} on {share} of the training points.")
         else:

@@ -2,16 +2,17 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
-from perceptron_gui.analysis.landscape import Landscape, Pair
+from perceptron_gui.analysis.landscape import Landscape, Pair, Relief
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.gui.frame import Frame
 from perceptron_gui.gui.landscape_plot import now_marker, start_marker
 from perceptron_gui.gui.marker_legend import MarkerLegend
+from perceptron_gui.gui.prose import Prose, paragraph
 from perceptron_gui.gui.theme import theme
-from perceptron_gui.gui.widgets import Readout, column, figure, label
+from perceptron_gui.gui.widgets import Readout, column, figure
 from perceptron_gui.i18n import _
 
 
@@ -20,6 +21,15 @@ def height_name(problem: Problem) -> str:
     if settings.perceptron_rule:
         return _("Share wrong")
     return _("Loss + penalty") if settings.l1 or settings.l2 else _("Loss")
+
+
+def scale_ticks(relief: Relief) -> list[str]:
+    """With as few digits as tell them apart."""
+    if not relief.high > relief.low:
+        return [figure(relief.low)]
+    levels = [relief.level(height) for height in (0, 0.25, 0.5, 0.75, 1)]
+    versions = [[figure(level, digits) for level in levels] for digits in range(3, 16)]
+    return next((ticks for ticks in versions if len(set(ticks)) == len(ticks)), versions[-1])
 
 
 def downhill(frame: Frame, pair: Pair) -> Floats:
@@ -34,18 +44,15 @@ class LandscapeKey(QWidget):
     def __init__(self) -> None:
         super().__init__()
         t = theme()
-        self.setFixedWidth(t.px(250))
+        self.setFixedWidth(t.px(230))
         marks = MarkerLegend()
         marks.set_entries([(start_marker(), _("Start")), (now_marker(), _("Now"))])
         marks.setFixedHeight(t.px(20))
         self.arrow, self.values = Readout(), (Readout(), Readout())
-        self.notes = label(role="note", wrap=True)
-        self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.notes.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        layout = column(marks, self.arrow, *self.values, spacing=0)
-        layout.addSpacing(t.px(6))
-        layout.addWidget(self.notes, 1)
-        self.setLayout(layout)
+        self.notes = Prose(_("About this landscape"))
+        self.notes.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.notes.setMinimumHeight(t.px(40))
+        self.setLayout(column(marks, self.arrow, *self.values, self.notes, spacing=1))
 
     def describe(self, frame: Frame, pair: Pair, landscape: Landscape | None) -> None:
         problem, rule = frame.problem, frame.run.settings.perceptron_rule
@@ -57,30 +64,24 @@ class LandscapeKey(QWidget):
             arrow = _("Downhill: minus the gradient")
         self.arrow.set_entries([(theme().danger, arrow)])
         for readout, index, down in zip(self.values, pair, downhill(frame, pair), strict=True):
-            name, value = problem.network.parameter_name(index), frame.run.state.parameters[index]
-            symbol = name if problem.network.single_unit else name[0]
-            slope = (
-                f"Δ{symbol} = {figure(down, 3)}" if rule else f"∂L/∂{symbol} = {figure(-down, 3)}"
+            name = problem.network.parameter_name(index)
+            readout.setText(
+                f"Δ{name} = {figure(down)}" if rule else f"∂L/∂{name} = {figure(-down)}"
             )
-            readout.setText(f"{name} = {figure(value, 3)},  {slope}")
-        text = "\n".join(_notes(frame, landscape))
-        if text != self.notes.text():
-            self.notes.setText(text)
+        notes = _notes(frame, landscape)
+        self.notes.show_paragraphs(paragraph(note, theme().muted) for note in notes)
 
 
 def _notes(frame: Frame, landscape: Landscape | None) -> list[str]:
     problem, notes = frame.problem, []
-    if (others := problem.network.size - 2) == 1:
+    if others := problem.network.size - 2:
+        one = _("A slice: the third parameter is held at its present value.")
+        many = _("A slice: the other {count:,} parameters are held at their present values.")
+        notes.append((one if others == 1 else many).format(count=others))
+    if others and frame.run.state.step:
         notes.append(
-            _(
-                "A slice: the third parameter is held at its present value, so the ground shifts as it moves."
-            )
+            _("The ground shifts as training goes on, so the path need not follow these contours.")
         )
-    elif others:
-        message = _(
-            "A slice: {count:,} other parameters are held at their present values, so the ground shifts as they move."
-        )
-        notes.append(message.format(count=others))
     if landscape and len(landscape.sample.rows) < problem.size:
         message = _("Estimated from {count:,} of {total:,} training points.")
         notes.append(message.format(count=len(landscape.sample.rows), total=problem.size))

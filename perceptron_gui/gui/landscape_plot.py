@@ -30,9 +30,9 @@ from perceptron_gui.i18n import _
 _SHADES = 128
 _ARROW_PIXELS, _KEY_PIXELS = 44, 8
 _WHEEL_NOTCH = 120
-# Pixels of path. A longer one is a hairline, and a far longer one is not smoothed: both are faster.
-_THICK_TRAVEL, _SMOOTH_TRAVEL = 1_500, 20_000
-_DOTTED_STATES = 300
+# Pixels of path. A longer one is a faint hairline, and a far longer one is not smoothed.
+_THICK_TRAVEL, _SMOOTH_TRAVEL = 1_500, 40_000
+_NEWEST = 8  # steps of a long path that stand out from the rest
 
 
 @lru_cache(maxsize=4)
@@ -78,8 +78,12 @@ class LandscapePlot(Plot):
         index = (relief.height[::-1] * (_SHADES - 1)).astype(np.intp)
         self._picture.set_image(as_image(shades(t)[index]), extent)
         self._contours.set_lines([(relief.contours, t.pen(faded(t.ink, 0.35)))])
+        flat, overflowed = not relief.high > relief.low, relief.low == np.inf
+        self.notice = _("Flat: these two parameters change nothing here.") if flat else ""
+        self.notice = _("The loss overflows here.") if overflowed else self.notice
 
     def clear_relief(self) -> None:
+        self.notice = ""
         self._picture.set_paint(None)
         self._contours.set_paint(None)
 
@@ -108,12 +112,14 @@ class LandscapePlot(Plot):
         t, cells = theme(), np.floor(pixels)
         pixels = pixels[np.append(True, (cells[1:] != cells[:-1]).any(axis=1))]
         lengths = np.hypot(*np.diff(pixels, axis=0).T)
-        travel = float(lengths.sum())
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, travel < _SMOOTH_TRAVEL)
-        draw_line(painter, pixels, t.pen(t.accent, 2 if travel < _THICK_TRAVEL else 1))
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if len(pixels) <= _DOTTED_STATES:  # a dot where a step is long enough to tell apart
-            draw_markers(painter, pixels[1:][lengths > 6], Marker("o", t.px(5), t.accent, None))
+        if (travel := float(lengths.sum())) > _THICK_TRAVEL:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, travel < _SMOOTH_TRAVEL)
+            draw_line(painter, pixels, t.pen(faded(t.accent, 0.4)))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            pixels, lengths = pixels[-_NEWEST - 1 :], lengths[-_NEWEST:]
+        draw_line(painter, pixels, t.pen(t.accent, 1.6))
+        # A dot wherever a step is long enough to tell apart.
+        draw_markers(painter, pixels[1:][lengths > 6], Marker("o", t.px(5), t.accent, None))
 
     @np.errstate(all="ignore")
     def _paint_arrow(self, painter: QPainter, start: Floats) -> None:

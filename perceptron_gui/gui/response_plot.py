@@ -47,7 +47,8 @@ class ResponsePlot(Plot):
             band = QRectF(left, 0, right - left, height)
             painter.fillRect(band, faded(t.muted, 0.11))
             if painter.fontMetrics().horizontalAdvance(name) < band.width() - 2:
-                painter.drawText(band, Qt.AlignmentFlag.AlignCenter, name)
+                above_the_axis = band.adjusted(0, 0, 0, -0.3 * height)
+                painter.drawText(above_the_axis, Qt.AlignmentFlag.AlignCenter, name)
         x, y = to_pixels((0, 0))
         draw_segments(painter, np.array([[x, 0, x, height], [0, y, width, y]]), t.pen(t.rule))
         draw_line(painter, to_pixels(self.curve), t.pen(t.ink, 1.5))

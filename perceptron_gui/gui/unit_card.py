@@ -28,7 +28,7 @@ class UnitCard(QFrame):
         super().__init__(parent)
         t = theme()
         self.heading, self.note = Readout(), Readout(t.muted)
-        self.plot, self.bar = Plot("x", "y"), ColourBar(54)
+        self.plot, self.bar = Plot("x", "y"), ColourBar(50)
         self._picture, self._dots = self.plot.add(Picture()), self.plot.add(Markers())
         self.setLayout(
             column(
@@ -49,7 +49,9 @@ class UnitCard(QFrame):
         colours = unit_colours(network)[index]
         self._picture.set_image(atlas(maps, colours), extent)
         low, high = maps.low[0], maps.high[0]
-        ticks = [figure(value, 2) for value in (low, (low + high) / 2, high)]
+        if low < 0 and unit.layer != INPUTS and network.activations[unit.layer] == "relu":
+            low, colours = 0.0, colours[len(colours) // 2 :]
+        ticks = [figure(value, 3) for value in (low, (low + high) / 2, high)]
         self.bar.show_scale(_("Value") if unit.layer == INPUTS else "a", colours, ticks)
         self.plot.set_labels(*dataset.columns)
         self.plot.show_extent(extent)

@@ -107,9 +107,9 @@ def test_flat_and_overflowing_landscapes_can_be_drawn(loss):
 
 
 def test_only_large_problems_are_sampled():
-    assert len(ls.affordable(start().problem, ls.QUICK_WORK, 3)[1].rows) == 140
+    assert len(ls.affordable(start().problem, 2_000_000, 3)[1].rows) == 140
     large = start(points=100_000).problem
-    (columns, rows), sample = ls.affordable(large, ls.FULL_WORK, 3)
+    (columns, rows), sample = ls.affordable(large, 150_000_000, 3)
     assert 1_000 < len(sample.rows) < large.size
-    assert columns * rows * len(sample.rows) < ls.FULL_WORK
+    assert columns * rows * len(sample.rows) < 150_000_000
     assert sample.labels.mean() == pytest.approx(0.5, abs=0.03)

@@ -26,7 +26,7 @@ from perceptron_gui.gui.widgets import Readout, column, figure, row
 from perceptron_gui.i18n import N_, _
 
 _DOTS_MOVING, _DOTS_RESTING = 500, 3_000
-_LEAST_REACH = 3.0
+_LEAST_REACH = 1e-6
 _STACKED_HEIGHT = 460  # with less, the chart stands beside the curves instead of below
 
 
@@ -93,7 +93,7 @@ class ActivationPanel(Panel):
         )
         softmax = network.activations[layer] == "softmax"
         across = _("z − log Σ exp(other z)") if softmax else "z"
-        self.f.set_labels(across, f"a = f(z) · {activation_name(network, layer)}")
+        self.f.set_labels(across, "a = f(z)")
         self.slope.set_labels(across, "∂a/∂z" if softmax else "f′(z)")
         self.f.show_curve(line.z, line.a, bands)
         self.slope.show_curve(line.z, line.slope, bands)
@@ -118,12 +118,12 @@ class ActivationPanel(Panel):
         self._layout.setStretch(1, 2)
 
     def _fit(self, frame: Frame, view: _View) -> float:
-        """How far the z axis goes. It stands still where it can, so that it is the points that move."""
+        """How far the z axis goes. It stands still where it can, so that the points move."""
         z = np.abs(np.concatenate([view.points.z, view.selected.z]))
         bound = curve_of(frame.problem.network, view.unit.layer).saturation
-        least = 2 * bound if bound < np.inf else _LEAST_REACH
-        needed = round_up(max(least, 1.03 * float(z.max(initial=0, where=np.isfinite(z)))))
-        if not needed <= self._reach < (2 if frame.moving else 1) * needed:
+        least = 2 * bound if bound < np.inf else _LEAST_REACH  # straight pieces have no scale
+        needed = round_up(max(least, 1.03 * float(z.max(initial=0, where=np.isfinite(z))) or 1))
+        if not needed <= self._reach < (3 if frame.moving else 1) * needed:
             self._reach = needed
         return self._reach
 
@@ -131,7 +131,9 @@ class ActivationPanel(Panel):
         if not self._shown:
             return
         (frame, view), judgement = self._shown, self.health.judgement
-        self.summary.setText(judgement.about(view.unit) if judgement else "")
+        name = activation_name(frame.problem.network, view.unit.layer)
+        health = judgement.about(view.unit) if judgement else ""
+        self.summary.setText(" · ".join(filter(None, (name, health))))
         shown, total = len(view.labels), frame.problem.size
         notes = [self.health.caveat]
         if shown < total:
@@ -141,11 +143,8 @@ class ActivationPanel(Panel):
             notes.append(_("Each dot is a training point."))
         if len(view.selected.z):
             z, a, slope = (figure(values[0]) for values in view.selected)
-            notes.append(
-                _("The selected point is at {z}, with a = {a} and f′ = {slope}.").format(
-                    z=z, a=a, slope=slope
-                )
-            )
+            message = _("The ringed point is at {z}, with a = {a} and f′ = {slope}.")
+            notes.append(message.format(z=z, a=a, slope=slope))
         self.note.setText(" ".join(filter(None, notes)))
 
     def _on_selection(self) -> None:

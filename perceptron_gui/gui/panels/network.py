@@ -70,7 +70,8 @@ class NetworkPanel(Panel):
         self._shown: tuple[Frame, QImage] | None = None
         self._pace = Pace()
         top = row(*self.controls, self.legend, self.marks)
-        self.setLayout(column(top, self.diagram, spacing=2, margin=4))
+        self._layout = column(top, self.diagram, spacing=2, margin=4)
+        self.setLayout(self._layout)
         self.card.raise_()
         self.diagram.choice_changed.connect(self._show_card)
         self.health.arrived.connect(self._redraw)
@@ -109,18 +110,20 @@ class NetworkPanel(Panel):
         edges = strongest_edges(network, values, scale)
         scene = Scene(frame.problem, thumbnails, values, scale, edges)
         self.diagram.show_scene(scene)
-        marked = ailing(self.health.judgement.layers) if self.health.judgement else []
+        judgement, rule = self.health.judgement, frame.run.settings.perceptron_rule
+        marked = ailing(judgement.layers) if judgement and not rule else []
         self.diagram.mark(marked)
         self._show_card()
         if with_text:
-            self._show_legend(frame, scene)
             self.marks.set_entries(
                 [
-                    (ailment.marker(theme().px(12)), _(ailment.count).format(count=len(units)))
+                    (ailment.marker(theme().px(12)), _(ailment.tally).format(count=len(units)))
                     for ailment, units in zip(AILMENTS, marked, strict=False)
                     if len(units)
                 ]
             )
+            self._layout.activate()  # the legend chooses its wording by the room that is left
+            self._show_legend(frame, scene)
 
     def _show_legend(self, frame: Frame, scene: Scene) -> None:
         rule = frame.run.settings.perceptron_rule
@@ -166,11 +169,12 @@ class NetworkPanel(Panel):
         return f"{'b' if self.weights_button.isChecked() else change} = {figure(value, 3)}"
 
     def _beside(self, unit: Unit) -> QRect:
-        """At the far side from the unit, so that it hides neither the unit nor its edges."""
-        height = min(self.height() - 4, theme().px(460))
-        width = min(
-            max(theme().px(_CARD_WIDTH), round(height * _CARD_ASPECT)), self.width() * 2 // 5
-        )
-        on_left = self.diagram.tile(unit).center().x() > self.diagram.width() / 2
-        left = 2 if on_left else self.width() - width - 2
-        return QRect(left, (self.height() - height) // 2, width, height)
+        """On the right, unless it would hide the unit; then on the left, under the switch."""
+        px = theme().px
+        height = min(self.height() - 4, px(460))
+        width = min(max(px(_CARD_WIDTH), round(height * _CARD_ASPECT)), self.width() * 2 // 5)
+        left = self.width() - width - 2
+        if self.diagram.tile(unit).right() + px(12) < left:
+            return QRect(left, self.height() - height - 2, width, height)
+        height = min(height, self.diagram.height())
+        return QRect(2, self.height() - height - 2, width, height)

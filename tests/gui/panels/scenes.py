@@ -1,0 +1,40 @@
+"""Set-ups for the tests of the Network, Activation and Landscape tabs."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.generators import generate
+from perceptron_gui.core.recipe import Recipe
+from perceptron_gui.core.run import Run
+from perceptron_gui.core.settings import Settings
+
+SHIFT = Qt.KeyboardModifier.ShiftModifier
+BY_HAND = {"standardize": False, "weights": [[[1], [1]]], "biases": [[0]]}
+
+
+def by_hand():
+    return Dataset.from_arrays([[1, 2], [-1, 0.5]], [1, 0])
+
+
+def on_a_line(points):
+    """x₁ = 0, 1, 2 …"""
+    x = np.column_stack([np.arange(points), np.arange(points) % 3])
+    return Dataset.from_arrays(x, np.arange(points) % 2)
+
+
+def load(user, data, steps=0, points=None, **settings):
+    if isinstance(data, str):
+        data = generate(Recipe(name=data, points=points), 42)
+    user.controller.load_run(Run.start(Settings.of(epochs=None, **settings), data).advance(steps))
+    user.settle()
+
+
+def pick(user, box, text):
+    """Choose from a drop-down list with the keyboard."""
+    box.showPopup()
+    box.view().setCurrentIndex(box.model().index(box.findText(text), 0))
+    QTest.keyClick(box.view(), Qt.Key.Key_Return)
+    user.settle()
+    assert box.currentText() == text

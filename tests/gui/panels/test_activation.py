@@ -1,0 +1,83 @@
+import numpy as np
+import pytest
+
+from perceptron_gui.gui import health_chart
+from perceptron_gui.gui.frame import Frame
+from perceptron_gui.gui.panels.activation import ActivationPanel
+from tests.gui.panels.scenes import BY_HAND, by_hand, load, on_a_line, pick
+
+
+def dots(plot):
+    return np.concatenate([points for points, _marker in plot.groups[:-1]])
+
+
+def history(user, panel):
+    user.until(lambda: not panel.chart.follower.busy)
+    return panel.chart.history.moments
+
+
+def test_the_by_hand_points_sit_on_f_and_on_its_derivative(user):
+    load(user, by_hand(), **BY_HAND)
+    panel = user.tab("activation")
+    assert dots(panel.f) == pytest.approx(np.array([[-0.5, 0.3775407], [3, 0.9525741]]))
+    assert dots(panel.slope) == pytest.approx(np.array([[-0.5, 0.2350037], [3, 0.04517666]]))
+    user.controller.select(0)
+    user.settle()
+    assert "at 3, with a = 0.9526 and f′ = 0.04518" in panel.note.text()
+    user.train(1)
+    assert dots(panel.f)[1, 0] == pytest.approx(1.0212483 + 2 * 0.9953041 - 0.0165057)
+
+
+def test_any_unit_can_be_chosen_and_its_points_are_on_its_curve(user):
+    load(user, "three-classes", steps=20, hidden=(3, 2), activation=("relu", "tanh"))
+    panel = user.tab("activation")
+    for name, kind in (
+        ("Layer 1, unit 3", "ReLU"),
+        ("Layer 2, unit 2", "Tanh"),
+        ("Output for class 2", "Softmax"),
+    ):
+        pick(user, panel.chooser.box, name)
+        assert panel.summary.text().startswith(kind)
+        z, a = dots(panel.f).T
+        assert len(z) == user.run.problem.size and np.abs(z).max() < panel.f.extent.right
+        assert a == pytest.approx(np.interp(z, *panel.f.curve.T), abs=2e-3)
+    load(user, "blobs")
+    assert panel.chooser.box.currentText() == "Output unit"
+
+
+def test_the_history_covers_steps_trained_while_hidden_and_follows_edits(user, monkeypatch):
+    load(user, "blobs", output="relu", init="small", validation=0)
+    panel = user.tab("activation")
+    history(user, panel)
+    user.click(user.window.workspace.drawer.tabs["activation"])
+    with monkeypatch.context() as patch:
+        patch.setattr(health_chart, "unit_history", lambda *a: pytest.fail("worked while hidden"))
+        user.train(200)
+    user.tab("activation")
+    moments = history(user, panel)
+    assert [(m.epoch, m.nearly_dead[0]) for m in moments[::200]] == [(0, 0), (200, 1)]
+    assert "Nearly dead: f′ is 0 on 98.5 %" in panel.summary.text()
+    user.train(-150)
+    assert history(user, panel) == moments
+    user.controller.set_parameters(np.array([0.0, 0, -1]))
+    user.settle()
+    assert [m.dead[0] for m in history(user, panel)] == [0] * 50 + [1]
+    load(user, "moons", hidden=(2, 2))
+    assert [len(m.dead) for m in history(user, panel)] == [3]
+
+
+def test_with_many_points_the_dots_are_a_sample_and_the_share_is_not(user):
+    start = {"weights": [[[1], [0]]], "biases": [[-12_299]], "standardize": False}
+    load(user, on_a_line(100_000), output="relu", validation=0, **start)
+    panel = user.tab("activation")
+    user.until(lambda: not panel.health.caveat)
+    assert "3,000 of the 100,000 training points" in panel.note.text()
+    assert "f′ is 0 on 12.3 %" in panel.summary.text()
+
+
+def test_an_export_has_its_history_at_once(user):
+    load(user, "blobs", steps=5)
+    panel = ActivationPanel(user.controller)
+    panel.draw_now(Frame.of(user.run))
+    assert len(panel.chart.history.moments) == 6 and not panel.chart.follower.busy
+    panel.deleteLater()
