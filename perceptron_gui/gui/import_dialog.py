@@ -77,6 +77,7 @@ class ImportDialog(QDialog):
         self.setWindowTitle(_("Import {name}").format(name=preview.table.title))
         self.sheet_box = _box(_("Sheet"), _("The sheet of the workbook to read."))
         self.sheet_box.addItems([table.sheet for table in tables])
+        self.sheet_box.setCurrentIndex(0)
         self.sheet_box.activated.connect(self._on_sheet)
         self.boxes = {
             "x": _box(_("Across (x₁)"), _("The first feature: a column of numbers.")),
@@ -105,7 +106,8 @@ class ImportDialog(QDialog):
         self._lay_out()
         self._show(preview)
         self.import_button.setDefault(True)
-        (self.boxes["label"] if preview.problem else self.import_button).setFocus()
+        # Not on Import: it is disabled during a change, which would hand Enter to Cancel.
+        self.boxes["label" if preview.problem else "x"].setFocus()
 
     @property
     def dataset(self) -> Dataset | None:
