@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from perceptron_gui.analysis.examination import USUAL_RATES, Examination
+from perceptron_gui.analysis.examination import LONG_EPOCHS, USUAL_RATES, Examination
 from perceptron_gui.analysis.finding import Finding
 from perceptron_gui.core.history import Column
 from perceptron_gui.i18n import _
@@ -143,7 +143,8 @@ def overfitting(exam: Examination) -> Finding | None:
 
 
 def plateau(exam: Examination) -> Finding | None:
-    if not (exam.settings.hidden and exam.unlearned and exam.stuck_for(20)):
+    early = exam.epochs < LONG_EPOCHS
+    if not (early and exam.settings.hidden and exam.unlearned and exam.stuck_for(20)):
         return None
     return Finding(
         "plateau",

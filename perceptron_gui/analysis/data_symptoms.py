@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from perceptron_gui.analysis.examination import Examination
+from perceptron_gui.analysis.difficulty import bias_would_split
+from perceptron_gui.analysis.examination import LONG_EPOCHS, Examination
 from perceptron_gui.analysis.finding import Finding
-from perceptron_gui.analysis.separability import linear_split
 from perceptron_gui.i18n import _
 
 _BAD_SCALE = 8  # how far from standardised inputs can be before they may be blamed
 _ENOUGH_POINTS = 50  # with fewer, a winding shape cannot be told from noise
-_LONG = 1_000  # epochs after which a plateau is no longer an early one
 
 
 def unscaled_features(exam: Examination, troubled: bool) -> Finding | None:
@@ -53,7 +52,7 @@ def not_separable(exam: Examination) -> Finding | None:
     title = _("No straight boundary splits these classes")
     evidence = _("With the inputs {inputs}, no weights get all {count:,} training points right.")
     fault = True
-    if not exam.settings.bias and bend_helps and linear_split(problem, bias=True).separable:
+    if bend_helps and bias_would_split(problem):
         title = _("No boundary without a bias splits these classes")
         explanation = _("Without a bias the boundary can turn, but it cannot move freely.")
     elif bend_helps and exam.settings.hidden:
@@ -116,11 +115,11 @@ def imbalanced(exam: Examination) -> Finding | None:
 
 
 def underfitting(exam: Examination) -> Finding | None:
-    if exam.data.split or not exam.stuck_for(_LONG // 5):
+    if exam.data.split or not exam.stuck_for(LONG_EPOCHS // 5):
         return None
     # The plateau on which a network starts can be very flat, and still end.
     at_rest = exam.pace < 2e-6 and abs(exam.loss / exam.data.blind_loss - 1) > 0.15
-    if not (at_rest or (exam.lasted(_LONG) and exam.pace * exam.epochs < 0.05)):
+    if not (at_rest or (exam.lasted(LONG_EPOCHS) and exam.pace * exam.epochs < 0.05)):
         return None
     return Finding(
         "underfitting",
@@ -129,7 +128,7 @@ def underfitting(exam: Examination) -> Finding | None:
             "After {epochs:,} epochs the loss rests at {loss:.3g}, with {accuracy:.1%} right."
         ).format(epochs=exam.epochs, loss=exam.loss, accuracy=exam.accuracy),
         _(
-            "The points allow better. The start may have led to a local minimum, "
+            "The points allow better. This may be a long plateau or a local minimum, "
             "or the network is too small or too strongly penalised for this shape."
         ),
     )
@@ -142,7 +141,7 @@ def no_better_than_chance(exam: Examination, cause: Finding | None) -> Finding |
         return None
     if cause and cause.code == "imbalanced":
         return None
-    if not (exam.run.stopped or exam.lasted(40 if cause else _LONG)):
+    if not (exam.run.stopped or exam.lasted(40 if cause else LONG_EPOCHS)):
         return None
     # With a known cause, that is the fault to mend. While the loss falls, there is none yet.
     fault = not cause and exam.lasted(100) and exam.pace < 2e-4

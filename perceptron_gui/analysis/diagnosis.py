@@ -56,7 +56,9 @@ def diagnose(run: Run) -> list[Finding]:
     if unscaled := data.unscaled_features(exam, troubled):
         # No scaling helps a step function, copies, or a line on points that no line splits.
         deeper = ("step-no-gradient", "symmetric-start", "not-separable")
-        faults.append(unscaled)
+        # The loss leaps about so wildly that these two would take turns. Overflow is for good.
+        wild = () if run.stop_reason == "diverged" else ("diverged", "oscillating")
+        faults = [*(fault for fault in faults if fault.code not in wild), unscaled]
         faults.sort(key=lambda fault: (fault.code not in deeper, fault is not unscaled))
     if not faults and (stuck := data.underfitting(exam)):
         faults.append(stuck)

@@ -19,7 +19,7 @@ class Difficulty(NamedTuple):
     majority: float  # the accuracy of always naming the largest class
     blind_loss: float  # the loss of the best output that ignores the inputs
     flexible: float  # an estimate of the accuracy that a boundary of any shape can reach
-    split: Split | None  # of a linear model
+    split: Split | None  # of a linear model, unless it is too large to decide
     points: int  # behind `flexible`
 
     @property
@@ -51,6 +51,13 @@ def difficulty(problem: Problem) -> Difficulty:
         linear_split(problem, problem.settings.bias) if is_linear(problem) else None,
         len(some.rows),
     )
+
+
+@lru_cache(maxsize=4)
+def bias_would_split(problem: Problem) -> bool:
+    """Whether a missing bias is all that keeps a linear model from splitting the points."""
+    split = None if problem.settings.bias else linear_split(problem, bias=True)
+    return bool(split and split.separable)
 
 
 def _neighbour_accuracy(points: Floats, labels: Ints) -> float:

@@ -16,6 +16,7 @@ from perceptron_gui.core.training import penalty_gradient, score
 STOP_RULES = frozenset({"epochs", "target_loss"})  # editing these changes no update
 USUAL_RATES = {"sgd": 0.1, "momentum": 0.03, "rmsprop": 0.01, "adam": 0.03, "perceptron": 0.1}
 STALLED_PACE = 1e-3  # a loss that falls by less than this share an epoch has stalled
+LONG_EPOCHS = 1_000  # from here, a plateau is no longer an early one
 _GRADIENT_POINTS = 4_000
 
 

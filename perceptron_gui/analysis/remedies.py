@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from perceptron_gui.analysis.difficulty import bias_would_split
 from perceptron_gui.analysis.examination import USUAL_RATES, Examination
 from perceptron_gui.analysis.finding import Code
 from perceptron_gui.analysis.separability import linear_split
@@ -19,6 +20,7 @@ _DRAWN: Changes = {"weights": None, "biases": None}  # a given start fits only i
 _FRESH: Changes = {**_DRAWN, "init": "auto"}
 _SIGMOID: Changes = {"output": None, "loss": None}  # with cross-entropy; softmax for more classes
 _ADAM: Changes = {"optimizer": "adam", "lr": USUAL_RATES["adam"]}
+_UNRESTRAINED: Changes = {"l1": 0.0, "l2": 0.0, "decay": 1.0}
 _PERCEPTRON: Changes = {"optimizer": "perceptron", "l1": 0.0, "l2": 0.0, "target_loss": None}
 
 
@@ -27,7 +29,7 @@ def remedies(exam: Examination, code: Code) -> list[Changes]:
     settings, classes = exam.settings, len(exam.problem.dataset.classes)
     # After edits in mid-run, a plain restart may be all it takes, and no change deserves credit.
     found: list[Changes] = [{}] if exam.stretch is not exam.run.segments[0] else []
-    for idea in _IDEAS[code](exam):
+    for idea in (*_IDEAS[code](exam), *_all_at_once(exam, code)):
         changed = settings.changed(**idea)
         changes = changed.differences(settings)
         if changes and changes not in found and not changed.conflict(classes):
@@ -87,20 +89,21 @@ def _add_a_slope(exam: Examination) -> Ideas:
 def _bend(exam: Examination) -> Ideas:
     settings = exam.settings
     descent = {"optimizer": "sgd", **_SIGMOID} if settings.perceptron_rule else {}
-    if not settings.bias and linear_split(exam.problem, bias=True).separable:
+    if bias_would_split(exam.problem):
         yield {"bias": True}
         yield {"bias": True, **_rate(1)}
     if not exam.data.clearly_below(exam.data.attainable, exam.data.flexible):
         yield descent
     if not {"x1", "x2"}.issubset(settings.features):
-        inputs = {"features": tuple(dict.fromkeys(("x1", "x2", *settings.features))), **_DRAWN}
+        inputs = _with_plain_inputs(exam) | _DRAWN
         wider = Problem(settings.changed(**inputs), exam.problem.dataset)
-        if linear_split(wider, settings.bias).accuracy >= exam.data.flexible - 0.03:
+        split = linear_split(wider, settings.bias)
+        if split and split.accuracy >= exam.data.flexible - 0.03:
             yield inputs
     layer = {**descent, **_FRESH, **_SIGMOID, "bias": True, "activation": ("tanh",)}
     layer["hidden"] = settings.hidden or (4,)
     yield layer
-    layer["standardize"] = True
+    layer |= {"standardize": True, **_with_plain_inputs(exam)}
     yield layer | {"optimizer": "sgd", **_rate(1)}
     yield layer | _ADAM | {"hidden": (8,)}
     yield layer | _ADAM | {"hidden": (8, 8)}
@@ -157,20 +160,32 @@ def _restrain(exam: Examination) -> Ideas:
 
 def _push_on(exam: Examination) -> Ideas:
     settings = exam.settings
-    free = {"l1": 0.0, "l2": 0.0, "decay": 1.0}
-    yield free
+    yield _UNRESTRAINED
     if settings.optimizer == "sgd" and settings.lr < 1:
         yield _rate(1)
     if settings.lr > 10 * _usual(exam):
         yield _rate(settings.lr / 10)
     if settings.hidden:
         yield {"start": _next_start(exam), **_FRESH}
-    adam = free | _ADAM | _SIGMOID
+    adam = _UNRESTRAINED | _ADAM | _SIGMOID
     yield adam
     wider = tuple(min(MAX_UNITS, max(4, 2 * units)) for units in settings.hidden or (4,))
     yield adam | _FRESH | {"hidden": wider, "bias": True}
     if len(settings.hidden) < 2:
         yield adam | _FRESH | {"hidden": (8, 8), "activation": ("tanh",), "bias": True}
+
+
+def _all_at_once(exam: Examination, code: Code) -> Ideas:
+    """The last resort, for a run in which one fault hides others."""
+    if code not in ("overfitting", "imbalanced"):
+        settings = exam.settings
+        sound = _FRESH | _SIGMOID | _ADAM | _UNRESTRAINED | {"standardize": True, "bias": True}
+        yield sound | _with_plain_inputs(exam) | ({"activation": "tanh"} if settings.hidden else {})
+
+
+def _with_plain_inputs(exam: Examination) -> Changes:
+    features = exam.settings.features
+    return {"features": (*features, *(name for name in ("x1", "x2") if name not in features))}
 
 
 def _next_start(exam: Examination) -> int:

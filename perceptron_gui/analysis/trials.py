@@ -145,6 +145,9 @@ def _gain(failed: Run, trial: Run, code: Code) -> str | None:
             old_loss, new_loss = old.accuracy, new.accuracy
         elif not lower or gained < -_SLACK or code in ("not-separable", "no-better-than-chance"):
             return None
+        elif math.isinf(old_loss):
+            words = _("the loss is {new:.3g} after {epochs:,} epochs, instead of running away.")
+            new_loss = new.loss
         elif same_loss:
             words = _("the loss is {new:.3g} after {epochs:,} epochs, instead of {old:.3g}.")
         else:

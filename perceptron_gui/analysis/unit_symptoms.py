@@ -119,7 +119,7 @@ def _saturated_output(exam: Examination) -> str | None:
     z = network.outputs(exam.parameters, training.inputs)[0]
     wrong = np.abs(z[network.classify(z) != training.labels])
     flat = np.count_nonzero(wrong > network.output.saturation)
-    if flat <= len(wrong) / 2:
+    if flat <= len(wrong) / 4:
         return None
     return _(
         "The output has |z| > {limit:g} on {flat:,} of the {wrong:,} points that it gets wrong."

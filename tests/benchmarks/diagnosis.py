@@ -31,8 +31,8 @@ def improves(case, before, code, fix):
         return False
     if code == "overfitting":
         return after.validation_losses[-1] < before.validation_losses[-1]
-    if before.stop_reason == "diverged":
-        return after.losses[-1] < after.losses[0]
+    if code == "diverged" or before.stop_reason == "diverged":
+        return after.losses[-1] < min(after.losses[0], before.losses[-1])
     if after.accuracy > before.accuracy:
         return True
     if {"output", "loss", "optimizer"} & fix.keys():
