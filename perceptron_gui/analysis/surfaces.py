@@ -96,4 +96,4 @@ def surface(problem: Problem, parameters: Floats, extent: Extent, size: int) -> 
 def _zero_lines(margin: Floats, extent: Extent) -> list[Floats]:
     # Negated, because a margin of exactly 0 belongs with the positive ones.
     generator = contour_generator(*extent.axes(len(margin)), -margin, line_type="Separate")
-    return [np.asarray(line) for line in generator.lines(0.0) if np.isfinite(line).all()]
+    return [line for line in map(np.asarray, generator.lines(0.0)) if np.isfinite(line).all()]

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+import shiboken6
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import (
@@ -51,6 +52,7 @@ class Actions(QObject):
         self._fill_edit()
         self._fill_train()
         self._fill_view()
+        window.tutor.fill_menu(self.menus["lessons"])
         self._add("help", "shortcuts", _("Keyboard and mouse"), window.show_shortcuts, "F1")
         self._controller.changed.connect(self._name_undo)
         self._name_undo()
@@ -89,7 +91,7 @@ class Actions(QObject):
 
     def _fill_train(self) -> None:
         c = self._controller
-        commands = (
+        commands: tuple[tuple[str, str, Callable[[], Any], str, str], ...] = (
             ("play", _("Play or pause"), lambda: c.set_playing(not c.playing), "Space", "play"),
             ("back", _("Back"), partial(c.move, -1), "Left", "step-backward"),
             ("step", _("Step"), partial(c.move, 1), "Right", "step-forward"),
@@ -161,6 +163,8 @@ class Actions(QObject):
 
     def _yield_keys(self, old: QWidget | None, new: QWidget | None) -> None:
         """A control that was reached with Tab gets the keys that work it."""
+        if not shiboken6.isValid(self.named["play"]):  # the menus go before the focus does
+            return
         takes_space = isinstance(new, QAbstractButton | QComboBox)
         takes_arrows = isinstance(new, QAbstractSlider | QAbstractItemView | QTabBar)
         self.named["play"].setShortcut(QKeySequence("" if takes_space else "Space"))

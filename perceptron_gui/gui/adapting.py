@@ -16,7 +16,7 @@ _RESHAPING = {"hidden", "features", "init", "start"}  # given weights do not out
 def first_run() -> Run:
     """Blobs and a poor, confident line, which takes some seconds to swing into place."""
     settings = Settings.of(epochs=None, weights=[[[-7.0], [3.0]]], biases=[[2.0]])
-    return Run.start(settings, generate(Recipe(), settings.seed))
+    return Run.start(settings, generate(Recipe.of(), settings.seed))
 
 
 def adapted(old: Settings, changes: Mapping[str, Any], was: int, classes: int) -> Settings:

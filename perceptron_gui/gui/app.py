@@ -65,10 +65,16 @@ def launch(file: Path | None, lesson: str | None, language: str | None) -> int:
     sys.excepthook = report
     signal.signal(signal.SIGINT, lambda *_ignored: app.exit(0))
     app.aboutToQuit.connect(window.controller.close)
-    if file:
-        QTimer.singleShot(0, window, lambda: window.documents.open_path(file))
-    else:
-        QTimer.singleShot(0, window, window.documents.offer_recovery)
+
+    def begin() -> None:
+        if file:
+            window.documents.open_path(file)
+        else:
+            window.documents.offer_recovery()
+        if lesson:
+            window.tutor.start(lesson)
+
+    QTimer.singleShot(0, window, begin)
     code = app.exec()
     collector.timer.stop()
     window.controller.close()

@@ -56,7 +56,9 @@ class Controller(Trainer):
 
     def clear_points(self) -> bool:
         def cleared(run: Run) -> Run:
-            blank = replace(run.dataset.without(slice(None)), recipe=Recipe(name="empty"), title="")
+            blank = replace(
+                run.dataset.without(slice(None)), recipe=Recipe.of(name="empty"), title=""
+            )
             return Run.start(run.settings, blank)
 
         self.set_playing(False)

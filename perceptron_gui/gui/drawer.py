@@ -55,7 +55,8 @@ class Drawer(QStackedWidget):
     def panel(self, name: str) -> Panel:
         if name not in self._pages:
             # Scrolling, so that no tab can force the window beyond the screen.
-            page = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+            page = QScrollArea(widgetResizable=True)
+            page.setFrameShape(QFrame.Shape.NoFrame)
             page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             page.setWidget(panel_class(name)(self._controller))
             keep_focus_on_click(page)

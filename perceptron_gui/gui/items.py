@@ -152,7 +152,7 @@ def draw_markers(painter: QPainter, pixels: Floats, marker: Marker) -> None:
         stamps.resize(len(pixels))
         stamps.ndarray()[:, :2] = pixels
         stamps.ndarray()[:, 2:] = (0, 0, side, side, 1 / sharpness, 1 / sharpness, 0, 1)
-        painter.drawPixmapFragments(*stamps.drawargs(), sprite)  # type: ignore[call-overload,unused-ignore]
+        painter.drawPixmapFragments(*stamps.drawargs(), sprite)  # type: ignore[call-arg]
 
 
 class Markers(Sketch):
@@ -189,7 +189,8 @@ def blend(start: str, end: str, shares: Floats) -> Any:
 def as_image(pixels: Any) -> QImage:
     """From uint32 (rows, columns), first row on top. Safe on any thread."""
     pixels = np.ascontiguousarray(pixels, dtype=np.uint32)
-    return QImage(pixels.data, *pixels.shape[::-1], QImage.Format.Format_RGB32).copy()
+    rows, columns = pixels.shape
+    return QImage(memoryview(pixels), int(columns), int(rows), QImage.Format.Format_RGB32).copy()
 
 
 @lru_cache(maxsize=4)

@@ -49,7 +49,8 @@ class LayerEditor(QWidget):
                 activation.show_value(settings.hidden_activations[k])
 
     def _add_row(self, k: int) -> None:
-        units = QSpinBox(minimum=1, maximum=MAX_UNITS, keyboardTracking=False)
+        units = QSpinBox(minimum=1, maximum=MAX_UNITS)
+        units.setKeyboardTracking(False)
         units.valueChanged.connect(lambda count: self._set_units(k, count))
         activation = Choice(options_of("activation"), partial(self._set_activation, k))
         explain(units, _("Units in layer {number}").format(number=k + 1), Settings.help("hidden"))

@@ -25,12 +25,13 @@ class Plane(Plot):
     def pixel(self) -> Floats:
         """The width and height of a pixel, in the data's units."""
         left, right, bottom, top = self.extent
-        return np.array([right - left, top - bottom]) / self._size()
+        return np.array([right - left, top - bottom] / self._size())
 
     def point_at(self, position: QPointF) -> Floats:
         """The data's coordinates under a position in this widget."""
         offset = self.mapToScene(position.toPoint()) - self.box.scenePos()
-        return np.add(self.extent[::3], (offset.x(), -offset.y()) * self.pixel)
+        top_left = (self.extent.left, self.extent.top)
+        return np.array(top_left + (offset.x(), -offset.y()) * self.pixel)
 
     def fit(self, dataset: Dataset) -> None:
         self._wanted = left, right, bottom, top = Extent.around(dataset)

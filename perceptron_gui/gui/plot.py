@@ -81,6 +81,7 @@ class Plot(pg.PlotWidget):
         for axis, text in ((self.bottom_axis, x_label), (self.left_axis, y_label)):
             if html.escape(text) != axis.labelText:
                 axis.setLabel(html.escape(text), color=theme().muted)
+                axis.resizeEvent()  # centres the label
 
     def add(self, item: Any) -> Any:
         self.box.addItem(item, ignoreBounds=True)

@@ -44,15 +44,17 @@ def _menu_table(menu: QMenu) -> str:
 
 class ShortcutSheet(QDialog):
     def __init__(self, window: QMainWindow, menus: dict[str, QMenu]) -> None:
-        super().__init__(window, windowTitle=_("Keyboard and mouse"))
+        super().__init__(window)
+        self.setWindowTitle(_("Keyboard and mouse"))
         pages = (
             _table(_("On the plot"), _on_the_plot()) + _menu_table(menus["train"]),
             _menu_table(menus["file"]) + _menu_table(menus["edit"]),
             _menu_table(menus["view"]),
         )
-        self.pages = [QTextBrowser(accessibleName=self.windowTitle()) for _page in pages]
+        self.pages = [QTextBrowser() for _page in pages]
         for browser, page in zip(self.pages, pages, strict=True):
             browser.setHtml(page)
+            browser.setAccessibleName(self.windowTitle())
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
         columns = row(*self.pages)

@@ -1,5 +1,6 @@
 """The settings: data, model and training, with the rare ones folded away."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -40,9 +41,10 @@ _WIDTH = 250
 
 
 class Sidebar(QScrollArea):
-    def __init__(self, controller: Controller, may_discard: Any) -> None:
+    def __init__(self, controller: Controller, may_discard: Callable[[], bool]) -> None:
         """`may_discard()` asks the user before other data replaces unsaved points."""
-        super().__init__(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
         self._controller, self._may_discard = controller, may_discard
         self.fields: dict[str, Any] = {}  # by the name of a setting, or of a part of the recipe
         self._folds: dict[str, QToolButton] = {}
@@ -75,6 +77,8 @@ class Sidebar(QScrollArea):
         form.setContentsMargins(0, 0, 0, 0)
         for name in usual + rare:
             field = self.fields[name] = self._field(name)
+            if name == "features":
+                form.addRow(label(Settings.title(name)))
             if name in _FULL_WIDTH or isinstance(field, QCheckBox):
                 form.addRow(field)
             else:

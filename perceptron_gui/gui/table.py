@@ -119,7 +119,9 @@ class Table(QTableView):
 
     def copier(self) -> Callable[[Progress], str]:
         """Makes text of the selected rows if there are several, or else of the whole table."""
-        spans = [range(part.top(), part.bottom() + 1) for part in self.selectionModel().selection()]
+        selection = self.selectionModel().selection()
+        parts = (selection.at(k) for k in range(selection.count()))
+        spans = [range(part.top(), part.bottom() + 1) for part in parts]
         chosen = sorted({row for span in spans for row in span})
         rows = chosen if len(chosen) > 1 else range(self._model.rows)
         header, cell = self.header, self._model.cell

@@ -50,7 +50,7 @@ class Theme:
     def pen(self, colour: str | QColor, width: float = 1.0) -> QPen:
         """A pen whose width is in pixels. Up to 1 it stays a hairline, which is much faster."""
         pen = QPen(QColor(colour), width * self.scale**2 if width > 1 else width)
-        pen.setCosmetic(True)
+        pen.setCosmetic(width <= 1)
         return pen
 
 

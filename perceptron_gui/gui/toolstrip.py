@@ -60,7 +60,9 @@ class ToolStrip(QWidget):
             symbol="grid",
             checkable=True,
         )
-        self.radius = QSlider(Qt.Orientation.Horizontal, minimum=6, maximum=80, value=pen.radius)
+        self.radius = QSlider(Qt.Orientation.Horizontal)
+        self.radius.setRange(6, 80)
+        self.radius.setValue(pen.radius)
         self.radius.setFixedWidth(theme().px(56))
         explain(self.radius, _("Brush radius"))
         self.fit = tool_button(

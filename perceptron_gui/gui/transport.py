@@ -33,7 +33,9 @@ class Transport(QWidget):
             )
         self.buttons["play"].setProperty("role", "primary")
         self.buttons["play"].setFixedWidth(theme().px(96))
-        self.speed = QSlider(Qt.Orientation.Horizontal, maximum=len(SPEEDS) - 1, pageStep=1)
+        self.speed = QSlider(Qt.Orientation.Horizontal)
+        self.speed.setMaximum(len(SPEEDS) - 1)
+        self.speed.setPageStep(1)
         self.speed.setFixedWidth(theme().px(100))
         self.speed.setValue(SPEEDS.index(controller.speed))
         explain(
@@ -101,7 +103,7 @@ class Timeline(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
-        self.slider = _Scrubber(Qt.Orientation.Horizontal, maximum=0)
+        self.slider = _Scrubber(Qt.Orientation.Horizontal)
         explain(self.slider, _("Timeline"), _("Drag to any earlier step. Every panel follows."))
         self.position = Readout(theme().muted, right=True)
         self.position.setFixedWidth(theme().px(200))

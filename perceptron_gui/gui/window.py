@@ -14,9 +14,11 @@ from perceptron_gui.gui.panels.boundary import BoundaryPanel
 from perceptron_gui.gui.preferences import is_on, preferences
 from perceptron_gui.gui.shortcuts import ShortcutSheet
 from perceptron_gui.gui.theme import apply_theme
+from perceptron_gui.gui.tutor import Tutor
 from perceptron_gui.gui.workspace import Workspace
 
 _SIZE = QSize(1366, 768)
+_TITLE_BAR = 30
 
 
 class Window(QMainWindow):
@@ -24,6 +26,7 @@ class Window(QMainWindow):
         super().__init__()
         self.controller = controller or Controller()
         self.documents = Documents(self.controller, self)
+        self.tutor = Tutor(self)
         self.setAcceptDrops(True)
         self._build()
         self._default_size()
@@ -74,11 +77,13 @@ class Window(QMainWindow):
 
     def _build(self) -> None:
         self.commands = Actions(self)
-        self.workspace = Workspace(
-            self.controller, self.commands.named, self.documents.confirm_discard
-        )
+        self.workspace = Workspace(self.controller, self.commands.named, self._may_discard)
         self.setCentralWidget(self.workspace)
+        self.tutor.attach(self.workspace)
         self.boundary.canvas.setFocus()
+
+    def _may_discard(self) -> bool:
+        return self.tutor.active or self.documents.confirm_discard()
 
     def _rebuild(self) -> None:
         self.controller.interrupted.emit()
@@ -97,6 +102,8 @@ class Window(QMainWindow):
     def _default_size(self) -> None:
         room = self.screen().availableSize()
         self.resize(_SIZE.expandedTo(room * 0.85).boundedTo(room))
+        if self.height() + _TITLE_BAR > room.height():
+            self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _splitters(self) -> dict[str, QSplitter]:
         plots = self.workspace.plots

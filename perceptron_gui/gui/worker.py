@@ -12,7 +12,7 @@ class Worker(QObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self._thread = QThread(objectName="training")
+        self._thread = QThread()
         self.moveToThread(self._thread)
         self.requested.connect(self._work)
         self._thread.start()

@@ -47,7 +47,7 @@ class Plots(QSplitter):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         wide_and_low = self.height() < theme().px(_STACKED_HEIGHT) and self.width() > theme().px(
-            900
+            700
         )
         orientation = _ACROSS if wide_and_low else _DOWN
         if orientation != self.curves.orientation():

@@ -69,6 +69,8 @@ class Driver:
         view.setCurrentIndex(combo.model().index(combo.findData(value), 0))
         QTest.keyClick(view, Qt.Key.Key_Return)
         combo.hidePopup()
+        self.window.activateWindow()  # without a window manager, nothing else gives it back
+        QTest.qWait(1)
 
     def set(self, name, value):
         """Change a setting through its control."""

@@ -131,7 +131,9 @@ class BoundaryPanel(Panel):
     def _describe(self, dataset: Dataset) -> None:
         at = self.canvas.pointer
         if at is None or not self._shown or self._shown[1].image is None:
-            self.readout.set_entries(*([(None, text)] for text in _keys(dataset)))
+            self.readout.set_entries(
+                *([(None, text)] for text in _keys(dataset, not self.tools.isHidden()))
+            )
             return
         frame = self._shown[0]
         problem = frame.problem
@@ -171,15 +173,10 @@ class BoundaryPanel(Panel):
         for points in view.boundary:
             draw_line(painter, to_pixels(points), t.pen(t.ink, 2))
         if view.image is not None and line.draws_a_line(frame.problem):
-            foot = (
-                frame.problem.dataset.points[:1000].mean(axis=0)
-                if view.ends is None and len(frame.problem.dataset)
-                else None
-            )
-            foot = foot if view.ends is None else view.ends.mean(axis=0)
-            if foot is not None:
-                arrows = annotations.weight_arrows(frame, self.canvas.pixel)
-                annotations.paint_arrows(painter, to_pixels(foot), arrows)
+            # From the middle of the line; with no line in sight, from the middle of the view.
+            ends = np.reshape(view.extent, (2, 2)).T if view.ends is None else view.ends
+            arrows = annotations.weight_arrows(frame, self.canvas.pixel)
+            annotations.paint_arrows(painter, to_pixels(ends.mean(axis=0)), arrows)
 
     def _paint_marks(
         self, painter: QPainter, to_pixels: ToPixels, frame: Frame, view: _View
@@ -203,10 +200,10 @@ class BoundaryPanel(Panel):
             draw_markers(painter, to_pixels(handles), Marker("s", t.px(9), t.paper, t.ink, 2))
 
 
-def _keys(dataset: Dataset) -> list[str]:
+def _keys(dataset: Dataset, drawable: bool) -> list[str]:
     """The line under the plot when the pointer is elsewhere: longest wording first."""
     if not len(dataset):
-        return [_("Click to add a point; right-click for the other class.")]
+        return [_("Click to add a point; right-click for the other class.") if drawable else ""]
     marks = _("Solid: training · Hollow: validation · Red ring: wrong")
     marks = marks if dataset.validating.any() else _("Red ring: wrong")
-    return [marks + " · " + _("Click to add a point"), marks]
+    return [marks + " · " + _("Click to add a point"), marks] if drawable else [marks]

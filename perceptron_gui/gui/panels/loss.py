@@ -72,11 +72,13 @@ def _chart(accuracy: bool, log: bool, frame: Frame) -> Chart:
 
 def _marks(run: Run) -> list[tuple[float, str]]:
     """Changes in mid-run. Those of settings are named."""
-    marks = []
+    marks: list[tuple[float, str]] = []
     for segment in run.segments[1:][-_MARKS:]:
         named = {name: value for name, value in segment.settings if name in segment.edits}
         if segment.edits - {"epochs", "target_loss"}:
-            marks.append((segment.state.epoch, describe(named)))
+            marks.append(
+                (run.epoch_of(segment.state) if named else segment.state.epoch, describe(named))
+            )
     return marks
 
 
@@ -96,6 +98,8 @@ class LossPanel(Panel):
         self.plot = EpochPlot()
         self.plot.setAccessibleName(_("Loss"))
         self.controls = [self.log_button, self.accuracy_button]
+        for button in self.controls:
+            button.setProperty("role", "switch")
         header = row(self.heading, STRETCH, *self.controls, spacing=2)
         self.setLayout(column(header, self.legend, self.pin_legend, self.plot, spacing=0, margin=6))
         self.pin_legend.hide()
@@ -119,6 +123,9 @@ class LossPanel(Panel):
             heading, unit = _("Mistakes per epoch"), _("Mistakes")
         else:
             heading, unit = _("Loss"), _(CHOICE_LABELS[frame.problem.loss_name])
+            classes, own = len(run.dataset.classes), frame.problem.loss_name
+            if any(pin.settings.loss_for(classes) != own for pin in frame.pins):
+                heading, unit = _("Losses of different scales"), _("Loss")
         if heading != self.heading.text():
             self.heading.setText(heading)
         if self._named != (named := (run.segments, frame.pins, heading)):

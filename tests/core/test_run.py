@@ -1,0 +1,111 @@
+"""The timeline: rewind, edits in mid-run, divergence and bounded memory."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from perceptron_gui.core import history
+from perceptron_gui.core.generators import generate
+from perceptron_gui.core.history import Column
+from perceptron_gui.core.recipe import Recipe
+from perceptron_gui.core.run import Run
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.training import step
+
+
+def start(data="moons", **chosen):
+    return Run.start(
+        Settings.of(**{"epochs": None, **chosen}), generate(Recipe.of(name=data, points=40), 1)
+    )
+
+
+def outputs(run, points):
+    return run.problem.network.outputs(run.state.parameters, run.problem.inputs_at(points))[0]
+
+
+@settings(max_examples=25, derandomize=True, deadline=None, database=None)
+@given(st.lists(st.tuples(st.sampled_from("tttlpws"), st.integers(1, 40)), max_size=10))
+def test_every_step_can_be_revisited_exactly(actions):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(history, "CHECKPOINTS", 8)
+        run = start(hidden=3, optimizer="adam", batch_size=6)
+        seen = [run.state.parameters]
+        for action, amount in actions:
+            if action == "t":
+                for _ in range(amount):
+                    run = run.advance(1)
+                    seen += [run.state.parameters] * (run.state.step == len(seen))
+                continue
+            if action == "s":
+                run = run.seek(amount)
+                continue
+            if action == "l":
+                run = run.edited(run.settings.changed(lr=amount / 1000), run.dataset)
+            elif action == "p":
+                run = run.edited(run.settings, run.dataset.added([amount / 9, 1], 0))
+            else:
+                run = run.with_parameters(run.state.parameters + 0.1)
+            seen[run.state.step :] = [run.state.parameters]
+        assert run.head.step == len(seen) - 1
+        assert len(run.checkpoints.states) <= 8
+        for at in np.random.default_rng(0).permutation(len(seen)):
+            run = run.seek(at)
+            np.testing.assert_array_equal(run.state.parameters, seen[at])
+
+
+def test_slices_of_any_size_give_the_same_run():
+    whole, sliced = start(hidden=3, batch_size=7).advance(90), start(hidden=3, batch_size=7)
+    for _ in range(30):
+        sliced = sliced.advance(3)
+    np.testing.assert_array_equal(sliced.epochs.rows, whole.epochs.rows)
+    np.testing.assert_array_equal(sliced.gradients.rows, whole.gradients.rows)
+
+
+def test_the_recorded_gradient_is_that_of_the_step():
+    run = start(hidden=3).advance(9)
+    earlier = run.seek(4)
+    gradient = step(earlier.problem, earlier.state)[1].gradient
+    norms = [np.linalg.norm(gradient[:9]), np.linalg.norm(gradient[9:])]
+    np.testing.assert_allclose(run.gradients.rows[4], [4, 4, *norms])
+
+
+@pytest.mark.parametrize("chosen", [{}, {"bias": False}, {"hidden": 4, "features": "x1,x2^2,1"}])
+def test_new_points_do_not_move_the_boundary(chosen):
+    run, probes = start(**chosen).advance(20), np.random.default_rng(0).normal(size=(9, 2))
+    edited = run.edited(run.settings, run.dataset.added([[40, -7], [9, 9]], 1).without(0))
+    np.testing.assert_allclose(outputs(edited, probes), outputs(run, probes), atol=1e-12)
+    assert edited.problem.training.rows[-1] == len(edited.dataset) - 1
+
+
+def test_an_edit_after_rewinding_keeps_points_that_were_drawn_later():
+    run = start().advance(10)
+    run = run.edited(run.settings, run.dataset.added([5, 5], 1)).advance(10).seek(3)
+    assert len(run.problem.dataset) == 40
+    run = run.edited(run.settings.changed(lr=1), run.dataset)
+    assert (len(run.problem.dataset), run.head.step, len(run.epochs)) == (41, 3, 4)
+
+
+@pytest.mark.parametrize(
+    "chosen", [{}, {"batch_size": 3}, {"hidden": "4,4", "activation": "identity"}]
+)
+def test_divergence_ends_on_a_finite_step(chosen):
+    run = start(output="identity", lr=10, **chosen).advance(10_000)
+    assert run.stop_reason == "diverged"
+    assert run.head.step > 0
+    assert np.isfinite(run.score.loss)
+    assert np.isfinite(run.epochs[Column.LOSS]).all()
+    assert run.advance(5).head is run.head
+
+
+def test_thinned_curves_still_show_an_oscillation():
+    # Just at the edge of stability, the weight flips from side to side for ever.
+    run = start("xor", output="identity", lr=2, weights=[[[1], [0]]]).advance(2_000, rows=100)
+    assert len(run.epochs) <= 100
+    assert set(np.diff(run.epochs[Column.EPOCH]) % 2) == {1}
+
+
+def test_raising_the_epoch_limit_lets_a_finished_run_go_on():
+    run = start(epochs=5).advance(99)
+    assert (run.head.epoch, run.stop_reason) == (5, "finished")
+    assert run.edited(run.settings.changed(epochs=8), run.dataset).advance(99).head.epoch == 8

@@ -1,0 +1,138 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QInputDialog
+
+from perceptron_gui.analysis import line
+from tests.gui.driver import LEFT, RIGHT
+
+Key, Modifier = Qt.Key, Qt.KeyboardModifier
+
+
+@pytest.fixture
+def blank(user):
+    user.set("name", "empty")
+    user.settle()
+    return user
+
+
+def undo(user):
+    user.key(Key.Key_Z, Modifier.ControlModifier)
+
+
+def test_a_click_in_mid_run_trains_on_without_a_jump(user):
+    user.train(30)
+    before = np.append(*line.raw_form(user.run.problem, user.run.state.parameters))
+    user.click_at(3, -2.5, RIGHT)
+    assert (len(user.run.dataset), user.run.state.step) == (201, 30)
+    np.testing.assert_allclose(
+        np.append(*line.raw_form(user.run.problem, user.run.state.parameters)), before
+    )
+    user.key(Key.Key_Space)
+    user.until(lambda: user.run.state.step > 35)
+    undo(user)
+    assert len(user.run.dataset) == 200
+    assert user.run.state.step > 35
+    assert user.controller.playing
+    user.key(Key.Key_Y, Modifier.ControlModifier)
+    assert len(user.run.dataset) == 201
+
+
+def test_a_shaky_click_is_a_click_and_a_click_on_an_axis_is_none(blank):
+    blank.drag((1, 1), (1.05, 1.03))
+    blank.click_at(blank.canvas.extent.left - 0.2, 0)
+    assert len(blank.run.dataset) == 1
+
+
+def test_a_point_is_dragged_and_deleted(blank):
+    blank.click_at(1, 1)
+    blank.drag((1, 1), (0, 0), (-2, 1))
+    np.testing.assert_allclose(blank.run.dataset.points, [[-2, 1]], atol=0.03)
+    blank.key(Key.Key_Delete)
+    assert len(blank.run.dataset) == 0
+    undo(blank)
+    undo(blank)
+    np.testing.assert_allclose(blank.run.dataset.points, [[1, 1]], atol=0.03)
+
+
+def test_spray_relabel_erase_and_clear_are_one_undo_each(blank):
+    tools, path = blank.window.boundary.tools.tools, [(x, 0) for x in np.linspace(-2, 2, 9)]
+    blank.click(tools["spray"])
+    blank.drag(*path)
+    sprayed = blank.run.dataset
+    assert len(sprayed) > 20
+    assert np.abs(sprayed.points[:, 1]).max() <= 23 * blank.canvas.pixel[1]
+    blank.click(tools["relabel"])
+    blank.drag(*path[:4], button=RIGHT)
+    assert 0 < blank.run.dataset.class_counts[1] < len(sprayed)
+    blank.click(tools["erase"])
+    blank.drag(*path[:4])
+    assert blank.run.dataset.class_counts[1] == 0
+    blank.window.commands.named["clear"].trigger()
+    assert len(blank.run.dataset) == 0
+    for _ in range(3):
+        undo(blank)
+    np.testing.assert_array_equal(blank.run.dataset.labels, sprayed.labels)
+    undo(blank)
+    assert len(blank.run.dataset) == 0
+
+
+def test_snapping_gives_an_exact_xor(blank):
+    blank.key(Key.Key_G)
+    for x, y in ((0.07, -0.1), (1.1, 0.93), (-0.1, 1.1), (0.9, 0.1)):
+        blank.click_at(x, y)
+    assert blank.run.dataset.points.tolist() == [[0, 0], [1, 1], [0, 1], [1, 0]]
+
+
+def test_points_can_be_added_with_the_keyboard_alone(blank):
+    blank.key(Key.Key_G)
+    blank.key(Key.Key_Right, Modifier.ShiftModifier)
+    blank.key(Key.Key_Return)
+    blank.key(Key.Key_Up, Modifier.ShiftModifier)
+    blank.key(Key.Key_1)
+    blank.key(Key.Key_Return)
+    across, up = blank.canvas.grid
+    assert blank.run.dataset.points.tolist() == [[across, 0], [across, up]]
+    assert blank.run.dataset.labels.tolist() == [0, 1]
+
+
+def test_the_output_follows_the_classes(user, monkeypatch):
+    strip = user.window.boundary.tools
+    user.set("output", "step")
+    for _ in range(8):
+        strip.add_class()
+    assert user.run.problem.network.sizes == (2, 10)
+    monkeypatch.setattr(QInputDialog, "getText", lambda *a, **k: ("<b>猫", True))
+    strip.rename_class()
+    user.click_at(3, -2.5)
+    assert user.run.dataset.class_names[user.run.dataset.labels[-1]] == "<b>猫"
+    for _ in range(8):
+        strip.remove_class()
+    assert user.run.problem.network.activations == ("sigmoid",)
+
+
+@pytest.mark.parametrize("output", ["sigmoid", "relu"])
+def test_the_line_follows_its_handles(user, output):
+    user.set("output", output)
+    user.settle()
+    before, (moved, fixed) = user.run.state.parameters, user.canvas.handles
+    user.drag(moved, (0, 0), (-3, 2))
+    user.settle()
+    w, b = line.raw_form(user.run.problem, user.run.state.parameters)
+    threshold = user.run.problem.network.output.threshold
+    distances = (np.array([(-3, 2), fixed]) @ w + b - threshold) / np.hypot(*w)
+    np.testing.assert_allclose(distances, 0, atol=0.03)
+    undo(user)
+    assert user.run.state.parameters is before
+
+
+def test_pan_zoom_and_fit(blank):
+    fitted = blank.canvas.extent
+    blank.drag((0, 0), (1, 0))
+    assert blank.canvas.extent.left == pytest.approx(fitted.left - 1, abs=0.03)
+    blank.key(Key.Key_Plus)
+    assert blank.canvas.extent.top == pytest.approx(fitted.top / 1.25, abs=0.03)
+    QTest.mouseClick(blank.window.boundary.tools.fit, LEFT)
+    assert blank.canvas.extent == fitted
+    assert len(blank.run.dataset) == 0

@@ -1,0 +1,207 @@
+"""Click in points, train, rewind: through real mouse and key events."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt, QThread
+from PySide6.QtGui import QColor
+from PySide6.QtTest import QTest
+
+from perceptron_gui.core import run as run_module
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.history import Column
+from perceptron_gui.gui.trainer import SPEEDS
+from tests.gui.driver import LEFT, RIGHT
+
+Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
+
+
+def play_until(user, epoch):
+    transport = user.window.workspace.transport
+    QTest.keyClick(transport.speed, Key.Key_End)
+    user.click(transport.buttons["play"])
+    user.until(lambda: user.run.state.epoch >= epoch)
+    user.key(Key.Key_Space)
+    user.settle()
+
+
+def test_one_unit_fails_on_clicked_in_xor_and_a_hidden_layer_solves_it(user):
+    user.set("name", "empty")
+    for x, y, button in ((-2, -2, LEFT), (2, 2, LEFT), (-2, 2, RIGHT), (2, -2, RIGHT)):
+        user.click_at(x, y, button)
+    assert user.run.dataset.labels.tolist() == [0, 0, 1, 1]
+    np.testing.assert_allclose(np.abs(user.run.dataset.points), 2, atol=0.03)
+    play_until(user, 1500)
+    assert user.run.epochs[Column.ACCURACY].max() <= 0.75
+
+    user.click(user.fields["hidden"].add_button)
+    assert "restarts" in user.toast
+    assert (user.run.settings.hidden, user.run.settings.activation) == ((4,), ("tanh",))
+    play_until(user, 1500)
+    assert "accuracy 100 %" in user.window.workspace.transport.status.text()
+
+
+def test_dots_regions_and_predictions_agree_on_lopsided_data(user):
+    # Class 1 sits in one corner of a wide, flat, far-off sheet: any flip or swap shows.
+    random = np.random.default_rng(0)
+    points = np.array([(100, -5), (900, -5), (100, -4), (900, -4)]).repeat(5, axis=0)
+    labels = np.array([0, 1, 0, 0]).repeat(5)
+    user.controller.load_data(
+        Dataset.from_arrays(points + random.normal(size=(20, 2)) * (0.5, 0.001), labels)
+    )
+    user.controller.change_settings(hidden=4, lr=1, validation=0)
+    user.train(300)
+    assert user.controller.frame.predicted.tolist() == labels.tolist()
+    picture = user.canvas.viewport().grab().toImage()
+    for (x, y), label in zip(user.run.dataset.points[::5], labels[::5], strict=True):
+        dot, region = (QColor(picture.pixel(user.pixel(x, y) + QPoint(0, dy))) for dy in (0, 27))
+        assert (dot.red() > dot.blue()) == (region.red() > region.blue()) == bool(label)
+        assert dot.lightness() < region.lightness()
+        user.hover(x, y)
+        assert user.window.boundary.readout.text().endswith(f"predicts {label}")
+
+
+def test_steps_run_off_the_gui_thread(user, monkeypatch):
+    threads, real = [], run_module.step
+
+    def spy(*arguments):
+        threads.append(QThread.isMainThread())
+        return real(*arguments)
+
+    monkeypatch.setattr(run_module, "step", spy)
+    user.key(Key.Key_Right)
+    user.settle()
+    play_until(user, 50)
+    assert len(threads) >= 50
+    assert not any(threads)
+
+
+def test_the_default_speed_is_one_step_a_frame(user):
+    steps = []
+    user.controller.frame_ready.connect(lambda frame: steps.append(frame.run.state.step))
+    user.key(Key.Key_Space)
+    user.until(lambda: len(steps) > 10)
+    assert steps[:10] == list(range(1, 11))
+    assert (SPEEDS[0], SPEEDS[-1]) == (1, np.inf)
+
+
+def test_the_first_line_is_poor_and_travels_for_seconds(user):
+    assert user.run.score.accuracy < 0.5
+    user.train(400)
+    accuracy = user.run.epochs[Column.ACCURACY]
+    assert accuracy[120] < 0.95
+    assert accuracy[400] > 0.98
+
+
+def test_step_back_epoch_and_reset(user):
+    user.set("batch_size", 40)
+    user.canvas.setFocus()
+    for key, step in (
+        (Key.Key_Right, 1),
+        (Key.Key_Right, 2),
+        (Key.Key_Left, 1),
+        (Key.Key_E, 4),
+        (Key.Key_E, 8),
+    ):
+        user.key(key)
+        user.settle()
+        assert user.run.state.step == step
+    first = user.run.state.parameters
+    user.key(Key.Key_R)
+    assert user.run.head.step == 0
+    user.train(8)
+    np.testing.assert_array_equal(user.run.state.parameters, first)
+    points = user.run.dataset.points
+    user.key(Key.Key_N)
+    assert user.run.settings.weights is None
+    assert user.run.dataset.points is points
+
+
+def test_the_timeline_rewinds_every_panel_and_replays_the_same(user):
+    user.train(50)
+    user.set("lr", "3e-1")
+    user.train(50)
+    last, slider = user.run.state.parameters, user.window.workspace.timeline.slider
+    loss = user.window.workspace.plots.loss
+    assert loss.plot.marks == [(50, "Learning rate 0.3")]
+    QTest.mouseClick(slider, LEFT, pos=QPoint(slider.width() // 4, slider.height() // 2))
+    user.settle()
+    step = user.run.state.step
+    assert 20 < step < 30
+    assert f"{user.run.epochs[Column.LOSS][step]:.4g}" in loss.legend.text()
+    assert (
+        f"{user.run.gradients[2][step]:.3g}" in user.window.workspace.plots.gradients.legend.text()
+    )
+    assert user.fields["lr"].text() == "0.1"
+    user.train(100 - step)
+    np.testing.assert_array_equal(user.run.state.parameters, last)
+
+
+def test_hovering_the_loss_gives_exact_values(user):
+    user.train(20)
+    loss = user.window.workspace.plots.loss
+    user.hover(7, 1, loss.plot)
+    assert f"Epoch 7     Training {user.run.epochs[Column.LOSS][7]:.7g}" in loss.legend.text()
+    user.click(loss.log_button)
+    user.settle()
+    assert loss.plot.left_axis.decades
+    user.click(loss.accuracy_button)
+    user.settle()
+    assert "%" in loss.legend.text()
+
+
+def test_a_restart_can_be_undone(user):
+    user.train(30)
+    before = user.run.state.parameters
+    user.set("standardize", False)
+    assert user.run.head.step == 0
+    user.key(Key.Key_Z, CTRL)
+    assert user.run.state.parameters is before
+    assert user.fields["standardize"].isChecked()
+
+
+def test_the_step_function_selects_the_rule_and_descent_can_be_forced(user):
+    gradients = user.window.workspace.plots.gradients
+    user.set("output", "step")
+    user.settle()
+    assert user.fields["optimizer"].currentData() == "perceptron"
+    assert "correction" in gradients.heading.text()
+    user.set("optimizer", "sgd")
+    user.train(20)
+    np.testing.assert_array_equal(user.run.state.parameters, user.run.seek(0).state.parameters)
+    assert "exactly 0" in gradients.plot.notice
+
+
+def test_an_impossible_pair_cannot_be_chosen_and_says_why(user):
+    user.set("loss", "cross-entropy")
+    user.set("output", "relu")
+    loss = user.fields["loss"]
+    index = loss.findData("cross-entropy")
+    assert loss.currentData() == "squared-error"
+    assert not loss.model().item(index).isEnabled()
+    assert "needs a probability" in loss.itemText(index)
+
+
+@pytest.mark.parametrize(
+    ("typed", "rate"), [("0,003", 0.003), ("1e-3", 0.001), ("-1", 0.1), ("x", 0.1)]
+)
+def test_typed_rates(user, typed, rate):
+    user.set("lr", typed)
+    assert user.run.settings.lr == float(user.fields["lr"].text()) == rate
+    assert ("cannot be" in user.toast) == (rate == 0.1)
+
+
+def test_playing_without_two_classes_says_what_is_missing(user):
+    user.set("name", "empty")
+    for cause in ("no points", "one class"):
+        user.key(Key.Key_Space)
+        user.settle()
+        assert cause in user.toast
+        user.click_at(1, 1)
+
+
+def test_divergence_halts_on_the_last_finite_step(user):
+    user.controller.change_settings(output="identity", lr=10)
+    user.train(1000)
+    assert "overflowed" in user.toast
+    assert np.isfinite(user.controller.frame.score.loss)
+    assert not user.window.grab().isNull()
