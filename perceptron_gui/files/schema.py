@@ -23,7 +23,7 @@ Stride = Annotated[int, Field(ge=1, le=MAX_COUNT)]
 
 
 class Record(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
 
 class Matrix(Record):

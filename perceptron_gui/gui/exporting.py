@@ -16,7 +16,7 @@ from perceptron_gui.gui.dialogs import file_to_write, warn
 from perceptron_gui.gui.drawer import TABS
 from perceptron_gui.gui.jobs import Cancelled
 from perceptron_gui.gui.pictures import SHARPNESS, export_gif, export_picture, show
-from perceptron_gui.gui.sheet import ALL, Sheet, new_sheet, sheet_of
+from perceptron_gui.gui.sheet import ALL, STILL_TABS, Sheet, new_sheet, sheet_of
 from perceptron_gui.gui.waiting import Waiter
 from perceptron_gui.i18n import N_, _
 
@@ -29,7 +29,6 @@ _MAIN_TITLES = {
     "loss": N_("Loss"),
     "gradients": N_("Gradients"),
 }
-_STILL_TABS = ("check", "compare")  # they do not follow the timeline
 
 
 class Exporter(QObject):
@@ -41,7 +40,7 @@ class Exporter(QObject):
     def fill_menu(self, file_menu: QMenu) -> None:
         menu = file_menu.addMenu(_("Export"))
         _add_panels(menu.addMenu(_("Picture (PNG or SVG)")), self.picture, "Ctrl+E")
-        _add_panels(menu.addMenu(_("Animation (GIF)")), self.animation, "", _STILL_TABS)
+        _add_panels(menu.addMenu(_("Animation (GIF)")), self.animation, "", STILL_TABS)
         menu.addSeparator()
         menu.addAction(_("Points (CSV)…"), self.points)
         menu.addAction(_("Training history (CSV)…"), self.history)
@@ -134,8 +133,8 @@ class Exporter(QObject):
         controller, workspace = self._controller, self._window.workspace
         if name in TABS:
             workspace.drawer.open(name)
-            waiter.until(lambda: controller.idle)
-            opened = sheet_of(controller, workspace.drawer.panel(name))
+            waiter.until(lambda: controller.idle and not controller.jobs.busy)
+            opened = sheet_of(name, workspace.drawer.panel(name))
         else:
             opened = new_sheet(controller, name, like=workspace.plots)
         with opened as sheet:

@@ -14,8 +14,10 @@ from perceptron_gui.files.experiment import Experiment
 from perceptron_gui.gui.app import application
 from perceptron_gui.gui.controller import Controller
 from perceptron_gui.gui.language import NO_FONT, apply_language, has_font
+from perceptron_gui.gui.panels.check import CheckPanel
+from perceptron_gui.gui.panels.compare import ComparePanel
 from perceptron_gui.gui.pictures import export_gif, export_picture
-from perceptron_gui.gui.sheet import new_sheet
+from perceptron_gui.gui.sheet import STILL_TABS, new_sheet
 from perceptron_gui.gui.theme import apply_theme
 from perceptron_gui.i18n import _
 
@@ -40,6 +42,10 @@ def export_offscreen(
         message = _("Pictures show data with two columns; this has {count}.")
         raise ValueError(message.format(count=len(run.dataset.columns)))
     steps = animation_steps(run, frames) if path.suffix.lower() == ".gif" else None
+    if steps and panel in STILL_TABS:
+        raise ValueError(_("That panel does not follow the timeline, so it makes no animation."))
+    if panel == "compare" and not experiment.pins:
+        raise ValueError(_("This experiment has no pinned runs to compare."))
     gc.disable()  # it must not run on the controller's thread, and the process ends soon
     application()
     if not has_font(language):
@@ -54,6 +60,10 @@ def export_offscreen(
 
     try:
         with new_sheet(controller, panel, size=size) as sheet:
+            if isinstance(tab := sheet.panels[0], CheckPanel):
+                tab.run_check()
+            elif isinstance(tab, ComparePanel):
+                tab.show_mode("pins")
             while not controller.idle or controller.jobs.busy:  # a tab may have work of its own
                 QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
             if steps:

@@ -30,30 +30,34 @@ class Copy:
         self._lock = QLockFile(str(path.with_suffix(".lock")))
         self._lock.setStaleLockTime(0)  # stale only once its process is gone, however old
         self._writing = threading.Lock()
-        self._held = False
+        self._discarded = False
 
     def claim(self) -> bool:
-        self._held = self._lock.tryLock(0)
-        return self._held
+        return self._lock.tryLock(0)
+
+    def release(self) -> None:
+        self._lock.unlock()
 
     def write(self, experiment: Experiment) -> None:
         """On any thread."""
-        with self._writing:
-            if self._held:
-                save_experiment(self.path, experiment)
-
-    def release(self) -> None:
-        with self._writing:
-            self._held = False
-            self._lock.unlock()
+        try:
+            with self._writing:
+                if not self._discarded:
+                    save_experiment(self.path, experiment)
+        finally:
+            if self._discarded:
+                self.discard()
 
     def discard(self) -> None:
-        with self._writing, suppress(OSError):
-            self._held = False
+        """It never waits: a write that is under way does the removing when it ends."""
+        self._discarded = True
+        if self._writing.acquire(blocking=False):
             drafts = self.path.parent.glob(f".{self.path.name}.*.part")  # of a kill in mid-write
-            for path in (self.path, *drafts):
-                path.unlink(missing_ok=True)
-        self.release()
+            with suppress(OSError):
+                for path in (self.path, *drafts):
+                    path.unlink(missing_ok=True)
+            self.release()
+            self._writing.release()
 
 
 def _folder() -> Path:

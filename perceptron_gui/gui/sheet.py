@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
-from PySide6.QtWidgets import QAbstractButton, QApplication, QGraphicsItem, QGraphicsView, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QGraphicsView, QWidget
 
 from perceptron_gui.core.run import Run
 from perceptron_gui.gui.controller import Controller
@@ -14,8 +14,6 @@ from perceptron_gui.gui.drawer import TABS, panel_class
 from perceptron_gui.gui.frame import Frame
 from perceptron_gui.gui.items import Marker
 from perceptron_gui.gui.panel import Panel
-from perceptron_gui.gui.panels.gradients import GradientPanel
-from perceptron_gui.gui.panels.loss import LossPanel
 from perceptron_gui.gui.theme import theme
 from perceptron_gui.gui.vector import Drawing
 from perceptron_gui.gui.widgets import figure, percent
@@ -24,16 +22,19 @@ from perceptron_gui.i18n import _
 
 ALL = "all"
 MAIN = ("boundary", "loss", "gradients")
+STILL_TABS = ("check", "compare")  # they do not follow the timeline
 MAX_VECTOR_POINTS = 5_000  # more become one embedded picture, or no program could open the SVG
 
 _SIZES = {ALL: (1280, 720), "boundary": (720, 720), "loss": (720, 450), "gradients": (720, 450)}
 _TAB_SIZE = (1280, 480)
+_WITH_CLASSES = (ALL, "boundary", "network", "activation")  # they show classes by colour
 _CAPTION = 34  # its height
 
 
 class Sheet:
-    def __init__(self, controller: Controller, widget: QWidget, panels: list[Panel]) -> None:
-        self._controller, self._widget, self._panels = controller, widget, panels
+    def __init__(self, name: str, widget: QWidget, panels: list[Panel]) -> None:
+        self.panels = panels
+        self._name, self._widget = name, widget
         self._frame: Frame | None = None
 
     @property
@@ -42,7 +43,7 @@ class Sheet:
 
     def request(self, run: Run) -> Callable[[], tuple[Frame, list[Any]]]:
         """The slow part of showing `run`, for any thread."""
-        computes, pins = [panel.request() for panel in self._panels], self._controller.pins
+        computes, pins = [panel.request() for panel in self.panels], self.panels[0].controller.pins
 
         def compute() -> tuple[Frame, list[Any]]:
             frame = Frame.of(run, pins)
@@ -52,17 +53,19 @@ class Sheet:
 
     def draw(self, frame: Frame, computed: list[Any]) -> None:
         self._frame = frame
-        for panel, each in zip(self._panels, computed, strict=True):
+        for panel, each in zip(self.panels, computed, strict=True):
             panel.detach()  # or the window's own frames would replace this one
             panel.draw(frame, each)
+            _hide_controls(panel)
         lay_out()
 
     def image(self, sharpness: float) -> QImage:
         image = QImage(self.size * sharpness, QImage.Format.Format_ARGB32_Premultiplied)
         image.setDevicePixelRatio(sharpness)
-        with self._uncached(), QPainter(image) as painter:
+        with QPainter(image) as painter:
             self._paint_caption(painter)
-            for panel in self._panels:
+        with self._uncached(), QPainter(image) as painter:  # a new one: plots inherit its brush
+            for panel in self.panels:
                 panel.render(painter, self._corner(panel))
         image.setDevicePixelRatio(1)
         return image.convertToFormat(QImage.Format.Format_RGBX8888)
@@ -73,24 +76,23 @@ class Sheet:
         whole = QRect(QPoint(), self.size)
         drawing.add(self._paint_caption, whole, whole)
         with self._uncached(len(self._frame.problem.dataset) <= MAX_VECTOR_POINTS):
-            for panel in self._panels:
+            for panel in self.panels:
                 drawing.add_widget(panel, self._corner(panel))
         return drawing.to_bytes(_status(self._frame))
 
     @contextmanager
-    def _uncached(self, wanted: bool = True) -> Iterator[None]:
-        """An item's cached picture has only the screen's sharpness."""
-        direct = QGraphicsItem.CacheMode.NoCache
-        views = self._widget.findChildren(QGraphicsView) if wanted else []
-        modes = {item: item.cacheMode() for view in views for item in view.items()}
-        cached = {item: mode for item, mode in modes.items() if mode != direct}
-        for item in cached:
-            item.setCacheMode(direct)
+    def _uncached(self, items: bool = True) -> Iterator[None]:
+        """What is cached for the screen would come out as a blurred picture."""
+        views = self._widget.findChildren(QGraphicsView)
+        holders: list[Any] = [*views, *(item for view in views if items for item in view.items())]
+        cached = [(holder, holder.cacheMode()) for holder in holders if holder.cacheMode().value]
+        for holder, mode in cached:
+            holder.setCacheMode(type(mode)(0))
         try:
             yield
         finally:
-            for item, mode in cached.items():
-                item.setCacheMode(mode)
+            for holder, mode in cached:
+                holder.setCacheMode(mode)
 
     def _corner(self, panel: Panel) -> QPoint:
         return panel.mapTo(self._widget, QPoint()) + QPoint(0, theme().px(_CAPTION))
@@ -106,7 +108,7 @@ class Sheet:
         baseline = middle + metrics.capHeight() // 2
         painter.setPen(QColor(t.ink))
         painter.drawText(margin, baseline, status)
-        if all(isinstance(panel, LossPanel | GradientPanel) for panel in self._panels):
+        if self._name not in _WITH_CLASSES:
             return
         names = [
             name if isinstance(name, str) else _("Class {name}").format(name=name)
@@ -138,6 +140,11 @@ def _status(frame: Frame) -> str:
     return " · ".join(parts)
 
 
+def _hide_controls(panel: Panel) -> None:
+    for control in panel.controls:
+        control.hide()
+
+
 def lay_out() -> None:
     """Let the layouts follow a change now. Each pass can ask for another, a level further out."""
     for _level in range(3):
@@ -145,23 +152,22 @@ def lay_out() -> None:
 
 
 @contextmanager
-def sheet_of(controller: Controller, panel: Panel) -> Iterator[Sheet]:
+def sheet_of(name: str, panel: Panel) -> Iterator[Sheet]:
     """A panel that is on show in the window, with all that the user has set in it."""
     shown = [control for control in panel.controls if not control.isHidden()]
     focus = panel.window().focusWidget()
-    for control in shown:
-        control.hide()
+    _hide_controls(panel)
     lay_out()
     try:
-        yield Sheet(controller, panel, [panel])
+        yield Sheet(name, panel, [panel])
     finally:
         for control in shown:
             control.show()
         if focus:
             focus.setFocus()
         panel.detach()
-        controller.viewers.append(panel)
-        controller.refresh()
+        panel.controller.viewers.append(panel)
+        panel.controller.refresh()
 
 
 @contextmanager
@@ -188,8 +194,7 @@ def new_sheet(
             plots.hide()
             content = panels[0]
     for panel in panels:
-        for control in panel.controls:
-            control.hide()
+        _hide_controls(panel)
     content.setParent(host)
     width, height = size or map(theme().px, _SIZES.get(name, _TAB_SIZE))
     content.resize(width, height - theme().px(_CAPTION))
@@ -199,7 +204,7 @@ def new_sheet(
         lay_out()
         if isinstance(content, Plots):
             content.share_out()
-        yield Sheet(controller, host, panels)
+        yield Sheet(name, host, panels)
     finally:
         host.hide()
         host.deleteLater()

@@ -65,7 +65,8 @@ class Drawing:
 
 
 def _painting(widget: QWidget) -> Callable[[QPainter], None]:
-    return lambda painter: widget.render(painter, QPoint(), QRegion(), QWidget.RenderFlag(0))
+    alone = QWidget.RenderFlag(0)  # QWidget's own `render`, which graphics views hide with theirs
+    return lambda painter: QWidget.render(widget, painter, QPoint(), QRegion(), alone)
 
 
 def _parts(widget: QWidget, corner: QPoint, room: QRect) -> Iterator[tuple[QWidget, QRect, QRect]]:

@@ -1,0 +1,56 @@
+"""Works the File menu and answers its dialogs, with mouse and key events."""
+
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QFileDialog,
+    QLineEdit,
+    QMessageBox,
+)
+
+
+def choose(window, *texts):
+    """Go down the File menu by the entries that begin with `texts`."""
+    menu = window.commands.menus["file"]
+    for text in texts:
+        menu.aboutToShow.emit()
+        action = next(each for each in menu.actions() if each.text().startswith(text))
+        menu = action.menu()
+    action.trigger()
+
+
+@contextmanager
+def answering(*answers):
+    """A path is typed into a file dialog, and a word is a button. Yields the texts shown."""
+    waiting, texts = list(answers), []
+
+    def answer():
+        dialog = QApplication.activeModalWidget()
+        if not isinstance(dialog, QFileDialog | QMessageBox):
+            return
+        given = waiting.pop(0) if waiting else None
+        if isinstance(dialog, QMessageBox):
+            texts.append(dialog.text())
+        if isinstance(given, Path) and isinstance(dialog, QFileDialog):
+            field = dialog.findChild(QLineEdit, "fileNameEdit")
+            field.setText(str(given))
+            QTest.keyClick(field, Qt.Key.Key_Return)
+        elif isinstance(given, str) and (button := dialog.findChild(QAbstractButton, given)):
+            QTest.mouseClick(button, Qt.MouseButton.LeftButton)
+        else:
+            waiting.extend([] if given == "escape" else [f"unexpected dialog: {texts}"])
+            QTest.keyClick(dialog, Qt.Key.Key_Escape)
+
+    timer = QTimer(interval=5)
+    timer.timeout.connect(answer)
+    timer.start()
+    try:
+        yield texts
+    finally:
+        timer.stop()
+    assert not waiting

@@ -1,0 +1,136 @@
+import base64
+import io
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QColor, QGuiApplication
+from PySide6.QtWidgets import QApplication
+
+from perceptron_gui.cli.export import PANELS
+from perceptron_gui.core.recipe import Recipe
+from perceptron_gui.gui import waiting
+from perceptron_gui.gui.drawer import TABS
+from perceptron_gui.gui.sheet import ALL, MAIN
+from perceptron_gui.gui.theme import CLASS_COLOURS, theme
+from tests.gui.answers import answering, choose
+
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def export(user, path, *entries):
+    with answering(path):
+        choose(user.window, "Export", *entries)
+    assert user.toast == f"Exported {path.name}."
+    return path
+
+
+def texts_in(path):
+    return [text.text for text in ElementTree.parse(path).iter(f"{SVG}text")]
+
+
+def where(image, colour):
+    """The (row, column) of each pixel of exactly this colour."""
+    return np.argwhere((np.asarray(image.convert("RGB")) == QColor(colour).getRgb()[:3]).all(-1))
+
+
+def test_the_command_knows_every_panel():
+    assert set(PANELS) == {ALL, *MAIN, *TABS}
+
+
+def test_a_png_shows_each_class_where_it_is_and_leaves_the_window_as_it_was(user, tmp_path):
+    user.train(5)
+    before = (user.run.state.step, user.canvas.extent, list(user.controller.viewers))
+    with Image.open(export(user, tmp_path / "a.png", "Picture", "Decision")) as image:
+        assert image.size == (1440, 1440)
+        lower_left, upper_right = (np.median(where(image, c), axis=0) for c in CLASS_COLOURS[:2])
+    assert lower_left[0] > 720 > upper_right[0] and lower_left[1] < 720 < upper_right[1]
+    assert (user.run.state.step, user.canvas.extent, user.controller.viewers) == before
+
+
+def test_an_svg_has_shapes_and_text_and_follows_the_view(user, tmp_path):
+    user.controller.load_recipe(Recipe.of(points=1600))  # enough for the window to cache them
+    user.controller.edit_points(user.run.dataset.renamed(0, '<是> & id="x"\x01'))
+    user.train(8)
+    user.train(-3)
+    user.click(user.window.workspace.plots.loss.accuracy_button)
+    path = export(user, tmp_path / "a.svg", "Picture", "The three")
+    root, texts = ElementTree.parse(path), "".join(texts_in(path))
+    assert len(list(root.iter(f"{SVG}image"))) == 1  # the regions
+    assert len(list(root.iter(f"{SVG}path"))) > 1600
+    assert '<是> & id="x"' in texts and "Epoch 5 " in texts and "Correct (%)" in texts
+    assert "Log" not in texts and "Click" not in texts
+    ids = [element.get("id") for element in root.iter() if element.get("id")]
+    assert len(ids) == len(set(ids))
+
+
+@pytest.mark.parametrize("name", TABS)
+def test_each_tab_is_exported_and_keeps_its_controls(user, tmp_path, name):
+    user.train(3)
+    panel = user.tab(name)
+    hidden = [control.isHidden() for control in panel.controls]
+    user.window.workspace.drawer.open(None)
+    assert len(texts_in(export(user, tmp_path / "a.svg", "Picture", TABS[name][1]))) > 1
+    assert [control.isHidden() for control in panel.controls] == hidden
+    assert user.controller.viewers.count(panel) == 1
+
+
+def test_each_unit_of_the_network_has_a_picture_of_its_own(user, tmp_path):
+    user.controller.change_settings(hidden=(3,))
+    root = ElementTree.parse(export(user, tmp_path / "a.svg", "Picture", "Network"))
+    links = {image.get("{http://www.w3.org/1999/xlink}href") for image in root.iter(f"{SVG}image")}
+    assert len(links) == 2 + 3 + 1
+    with Image.open(io.BytesIO(base64.b64decode(links.pop().split(",")[1]))) as tile:
+        assert tile.width == tile.height
+
+
+def test_the_clipboard_gets_the_three_plots(user):
+    user.key(Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
+    image = QGuiApplication.clipboard().image()
+    assert image.size().toTuple() == (2560, 1440)
+    assert image.pixelColor(2400, 300).name() == theme().paper  # inside the empty loss plot
+    QGuiApplication.clipboard().clear()
+
+
+def test_a_gif_has_a_frame_for_each_step_of_a_short_run(user, tmp_path):
+    user.train(4)
+    user.train(-2)
+    with Image.open(export(user, tmp_path / "a.gif", "Animation", "Decision")) as gif:
+        assert (gif.n_frames, gif.size, gif.info["loop"]) == (5, (720, 720), 0)
+        assert gif.convert("RGB").getpixel((1, 1)) == (255, 255, 255)
+    assert user.run.state.step == 2
+
+
+def test_cancel_keeps_the_old_file(user, tmp_path, monkeypatch):
+    def cancel():
+        if isinstance(dialog := QApplication.activeModalWidget(), waiting.WaitDialog):
+            user.click(dialog.cancel_button)
+
+    monkeypatch.setattr(waiting, "_QUIET_SECONDS", 0)
+    user.train(100)
+    (path := tmp_path / "a.gif").write_bytes(b"old")
+    timer = QTimer(interval=5, timeout=cancel)
+    timer.start()
+    with answering(path.with_suffix(""), "replace"):
+        choose(user.window, "Export", "Animation", "The three")
+    timer.stop()
+    assert (user.toast, path.read_bytes()) == ("The export was cancelled.", b"old")
+
+
+def test_tables_and_the_script(user, tmp_path):
+    with answering():
+        choose(user.window, "Export", "Training history")
+    assert "no training" in user.toast
+    user.train(3)
+    assert export(user, tmp_path / "h.csv", "Training history").read_bytes().count(b"\n") == 5
+    assert export(user, tmp_path / "p.csv", "Points").read_bytes().count(b"\n") == 201
+    assert b"EPOCHS = 3\n" in export(user, tmp_path / "s.py", "Python").read_bytes()
+
+
+def test_a_refusal_is_explained(user, tmp_path):
+    user.controller.load_recipe(Recipe.of(name="empty"))
+    with answering(tmp_path / "s.py", "ok") as texts:
+        choose(user.window, "Export", "Python")
+    assert texts[0].startswith("Nothing was exported. There are no points")
