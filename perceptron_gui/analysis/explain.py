@@ -147,11 +147,12 @@ class Explanation:
             scaled = _("The standardised input: (x − mean) / standard deviation")
             found += [(self.input_symbol(0, i), forward.a[0][:, i], scaled) for i in inputs]
         layer, _source, unit = problem.network.locate(parameter)
+        kind = np.int8 if problem.settings.perceptron_rule else float  # ŷ is 0 or 1
         groups = [(layer, [unit])] if layer < self.last else []
         for k, units in [*groups, (self.last, list(range(problem.network.sizes[-1])))]:
             for letter, values, meaning in (
                 ("z", forward.z[k], _("The weighted sum: z = w·x + b")),
-                ("a", forward.a[k + 1], _("The unit's output: a = f(z)")),
+                ("a", forward.a[k + 1].astype(kind, copy=False), _("The unit's output: a = f(z)")),
             ):
                 found += [(self.symbol(letter, k, j), values[:, j], meaning) for j in units]
         return [Column(*column, "forward") for column in found]

@@ -144,6 +144,8 @@ class _Worker:
                 f"{power} / {short(total)}",
                 self.a[-1][unit],
             )
+        names = ", ".join(self.update.problem.dataset.class_names)
+        yield _("The outputs stand for the classes in this order: {names}.").format(names=names)
 
     def answer(self) -> Iterator[Line]:
         yield Formula("ŷ", "", "", self.a[-1][0])

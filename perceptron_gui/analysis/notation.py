@@ -8,11 +8,11 @@ DECIMALS = 7
 MAX_TERMS = 8  # of a longer sum, the rest is given as one number
 
 
-def fixed(value: float) -> str:
+def fixed(value: float, smallest: float = 1e-3) -> str:
     """Seven decimals; an exponent where those would show too few digits, or too many."""
     if not math.isfinite(value):
         return "NaN" if math.isnan(value) else "∞" if value > 0 else "−∞"
-    if value == 0 or 1e-3 <= abs(value) < 1e6:
+    if value == 0 or smallest <= abs(value) < 1e6:
         return f"{value + 0.0:.{DECIMALS}f}".replace("-", "−")
     return f"{value:.{DECIMALS - 1}e}".replace("-", "−")
 

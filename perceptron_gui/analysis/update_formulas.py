@@ -29,6 +29,10 @@ def update_lines(update: Explanation, parameter: int) -> Iterator[Line]:
             symbols, numbers = f"{name} + Δ{name}", f"{old} + {operand(update.trace.change[index])}"
         new = _("new {name}").format(name=name)
         yield Formula(new, symbols, numbers, update.after.parameters[index])
+    if remembers:
+        yield _("The change Δ uses the optimiser's new state.")
+    if settings.optimizer == "adam":
+        yield _("t counts the updates. m* and v* make up for m and v starting at 0.")
 
 
 def correction_lines(update: Explanation, parameter: int) -> Iterator[Line]:

@@ -1,0 +1,189 @@
+"""The Gradient check tab."""
+
+import math
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QPushButton
+
+from perceptron_gui.analysis.bugs import BUGS
+from perceptron_gui.analysis.gradcheck import EPSILON, TOLERANCE, Check, check_gradient
+from perceptron_gui.analysis.notation import short
+from perceptron_gui.analysis.verdict import STATUS_LABELS, verdict
+from perceptron_gui.core.run import Progress, Run
+from perceptron_gui.gui.controller import Controller
+from perceptron_gui.gui.figure_table import FigureTable
+from perceptron_gui.gui.frame import Frame
+from perceptron_gui.gui.jobs import JobBar
+from perceptron_gui.gui.panel import Panel
+from perceptron_gui.gui.prose import Prose, paragraph
+from perceptron_gui.gui.theme import faded, theme
+from perceptron_gui.gui.weight_chooser import drop_down
+from perceptron_gui.gui.widgets import STRETCH, column, explain, label, row
+from perceptron_gui.i18n import N_, _
+
+_BUG_NAMES = (None, *BUGS)
+_COLUMNS = (
+    (N_("Parameter"), N_("A weight or a bias")),
+    (N_("Analytic"), N_("From backpropagation, as in training")),
+    (N_("Numeric"), N_("From the loss at θ + ε and at θ − ε")),
+    (N_("Relative error"), N_("The gap, divided by the larger of the two")),
+    ("ε", N_("The size of the nudge")),
+    (N_("Verdict"), N_("Only “wrong” fails the check")),
+)
+
+
+class CheckPanel(Panel):
+    """Once asked, it checks again wherever the timeline comes to rest."""
+
+    title = N_("Gradient check")
+
+    checked = Signal()  # `result` is new
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.result: Check | None = None
+        self._asked: Run | None = None  # the run of the latest check, finished or not
+        self._answered: Run | None = None  # the run that `result` is about
+        self._obstacle = ""
+
+        self.run_button = QPushButton(_("Check the gradient"))
+        self.run_button.setProperty("role", "primary")
+        explain(
+            self.run_button,
+            _("Check the gradient"),
+            _("Compare the gradient of the next update with one measured from the loss alone."),
+        )
+        self.bug_box = drop_down(
+            _("Planted bug"),
+            _("An exercise: break the checked gradient on purpose. Training is never affected."),
+        )
+        self.bug_box.addItems([_("None"), *(_(bug.title) for bug in BUGS.values())])
+        self.job_bar = JobBar()
+        self.verdict = Prose(_("Verdict"))
+        self.table = FigureTable(controller, _("Analytic and numeric gradients"))
+        self.table.meanings = [_(meaning) for _title, meaning in _COLUMNS]
+        self.controls = [self.run_button, self.job_bar]
+
+        top = row(self.run_button, label(_("Planted bug")), self.bug_box, STRETCH, spacing=10)
+        layout = row(
+            column(top, self.verdict, self.job_bar, spacing=6), self.table, spacing=14, margin=6
+        )
+        layout.setStretch(0, 2)
+        layout.setStretch(1, 3)
+        self.setLayout(layout)
+
+        self.run_button.clicked.connect(self.run_check)
+        self.bug_box.currentIndexChanged.connect(self._on_bug)
+        self._show_table()
+        self._show_verdict()
+
+    @property
+    def bug(self) -> str | None:
+        return _BUG_NAMES[self.bug_box.currentIndex()]
+
+    def plant(self, bug: str | None) -> None:
+        """Choose a key of BUGS, or None for the true gradient."""
+        self.bug_box.setCurrentIndex(_BUG_NAMES.index(bug))
+
+    def run_check(self) -> None:
+        """Pause, and check the next update in the background."""
+        self.controller.set_playing(False)
+        self._start(self.controller.run)
+
+    def draw(self, frame: Frame, computed: Any) -> None:
+        if self._asked is None:
+            return
+        if not frame.moving and not _same_moment(frame.run, self._asked):
+            self._start(frame.run)
+        self._show_verdict()
+
+    def _start(self, run: Run) -> None:
+        self._asked = run
+        work = partial(_check, run, self.bug)
+        self.job_bar.follow(self.controller.jobs.start(self, work, self._on_done, self._on_refusal))
+
+    def _on_bug(self) -> None:
+        if self._asked is not None:
+            self._start(self.controller.run)
+            self._show_verdict()
+
+    def _on_done(self, result: Check) -> None:
+        self._adopt(result, "")
+        self.checked.emit()
+
+    def _on_refusal(self, reason: str) -> None:
+        self._adopt(None, reason)
+
+    def _adopt(self, result: Check | None, obstacle: str) -> None:
+        self.result, self._obstacle, self._answered = result, obstacle, self._asked
+        self._show_table()
+        self._show_verdict()
+
+    def _show_verdict(self) -> None:
+        t, result = theme(), self.result
+        method = _(
+            "Each parameter θ is nudged by ε = {epsilon} both ways. The numeric gradient, "
+            "(L(θ + ε) − L(θ − ε)) / 2ε, should match the analytic one from backpropagation "
+            "to a relative error under {tolerance}."
+        ).format(epsilon=short(EPSILON), tolerance=short(TOLERANCE))
+        parts = [paragraph(self._obstacle)] if self._obstacle else []
+        if result and self._answered:
+            outdated = result.bug != self.bug or not _same_moment(
+                self._answered, self.controller.run
+            )
+            headline, details = verdict(result)
+            good = t.good if result.counts["agrees"] else t.ink
+            colour = t.muted if outdated else good if result.passed else t.danger
+            when = (
+                _("This result is from step {step:,}, and is out of date.")
+                if outdated
+                else _("Checked at step {step:,}.")
+            )
+            parts += [paragraph(headline, colour, bold=True), *map(paragraph, details)]
+            parts.insert(
+                1 if outdated else len(parts),
+                paragraph(when.format(step=result.step), t.muted),
+            )
+        self.verdict.show_paragraphs([*parts, paragraph(method, t.muted)])
+
+    def _show_table(self) -> None:
+        comparisons = self.result.comparisons if self.result else ()
+        colours = {"wrong": faded(theme().danger, 0.16), "agrees": faded(theme().good, 0.14)}
+        rows = [
+            (
+                c.name,
+                *(_scientific(value, 8) for value in (c.analytic, c.numeric)),
+                _scientific(c.relative_error, 1),
+                _scientific(c.epsilon, 0),
+                _(STATUS_LABELS[c.status]),
+            )
+            for c in comparisons
+        ]
+
+        def shade(row: int, column: int) -> QColor | None:
+            status = comparisons[row].status
+            return colours.get(status) if status == "wrong" or column == len(_COLUMNS) - 1 else None
+
+        self.table.shade = shade
+        header = [_(title) for title, _meaning in _COLUMNS]
+        self.table.show_cells(header, len(rows), lambda row, column: rows[row][column])
+
+
+def _check(run: Run, bug: str | None, progress: Progress) -> Check:
+    return check_gradient(run.problem, run.state, bug, progress)
+
+
+def _same_moment(one: Run, other: Run) -> bool:
+    at = one.state.step
+    return at == other.state.step and one.segment_at(at) is other.segment_at(at)
+
+
+def _scientific(value: float, decimals: int) -> str:
+    return (
+        f"{value:.{decimals}e}".replace("-", "−")
+        if value and math.isfinite(value)
+        else short(value)
+    )

@@ -1,0 +1,99 @@
+import re
+import statistics
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox
+from sklearn.metrics import confusion_matrix
+
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.recipe import Recipe
+from tests.gui.cells import add_point, click_cell, column_of, numbers_of, pick, press, type_in_cell
+
+CONTROL = Qt.KeyboardModifier.ControlModifier
+
+
+def test_points_are_typed_moved_relabelled_and_removed(user):
+    user.controller.load_recipe(Recipe.of(name="xor"))
+    panel = user.tab("points")
+    add_point(user, panel, "2,5", "-1e-3", "1")
+    assert user.run.dataset.points[4].tolist() == [2.5, -0.001]
+    assert (user.run.dataset.labels[4], user.controller.selected) == (1, 4)
+
+    type_in_cell(user, panel.table, 1, "x₂", "0.123456789")
+    assert user.run.dataset.points[1].tolist() == [0, 0.123456789]
+    assert column_of(panel.table, "x₂")[1] == "0.123456789"
+
+    click_cell(panel.table, 0, "Class", double=True)
+    editor = panel.table.findChild(QComboBox)
+    pick(editor, "1")
+    user.settle()
+    assert user.run.dataset.labels.tolist() == [1, 1, 1, 0, 1]
+
+    click_cell(panel.table, 0, "Point")
+    click_cell(panel.table, 2, "Point", CONTROL)
+    press(user, Qt.Key.Key_Delete)
+    assert column_of(panel.table, "x₁") == ["0", "1", "2.5"]  # before the next frame
+    assert not panel.remove_button.isEnabled()
+    for _edit in range(4):
+        user.key(Qt.Key.Key_Z, CONTROL)
+    user.settle()
+    assert column_of(panel.table, "Class") == ["0", "1", "1", "0"]
+
+
+@pytest.mark.parametrize(("text", "cause"), [("1abc", "not a finite number"), ("1e40", "within")])
+def test_a_bad_number_is_refused_and_stays_to_be_mended(user, text, cause):
+    panel, before = user.tab("points"), user.run.dataset
+    type_in_cell(user, panel.table, 0, "x₁", text)
+    assert cause in user.toast
+    add_point(user, panel, "1", text, "0")
+    assert user.run.dataset is before
+    assert [field.text() for field in panel.entry.fields] == ["1", text]
+
+
+def test_statistics_and_confusion_matrix_of_each_group(user):
+    user.controller.load_recipe(Recipe.of(name="three-classes", noise=1.5))
+    panel = user.tab("points")
+    user.train(10)
+    problem = user.run.problem
+    for name, rows in (
+        ("Training points", problem.training.rows),
+        ("Validation points", problem.validation.rows),
+        ("All points", range(210)),
+    ):
+        pick(panel.group_box, name)
+        values, labels = problem.dataset.points[rows, 1], problem.dataset.labels[rows]
+        shown = re.findall(r"-?\d+\.\d+", panel.spreads[1].text().replace("−", "-"))
+        expected = [statistics.fmean(values), statistics.pstdev(values)]
+        assert list(map(float, shown)) == pytest.approx(expected, abs=1e-7)
+        assert f"2: {len(rows) // 3}" in panel.counts.text()
+        matrix = confusion_matrix(labels, user.controller.frame.predicted[rows])
+        assert [numbers_of(panel.confusion, name) for name in "012"] == matrix.T.tolist()
+
+
+def test_after_a_rewind_it_still_lists_and_edits_the_newest_points(user):
+    panel = user.tab("points")
+    user.train(5)
+    add_point(user, panel, "-9", "9", "0")
+    user.train(-3)
+    assert len(user.run.problem.dataset) == 200
+    assert column_of(panel.table, "Predicted")[200] == "1"  # the poor starting line
+    type_in_cell(user, panel.table, 200, "x₁", "4")
+    assert user.run.dataset.points[200].tolist() == [4, 9]
+
+
+def test_selection_goes_both_ways(user):
+    panel = user.tab("points")
+    click_cell(panel.table, 3, "Point")
+    assert user.controller.selected == 3
+    user.controller.select(150)
+    assert panel.table.currentIndex().row() == 150
+
+
+def test_names_stay_text_and_an_empty_group_is_said_to_be_empty(user):
+    data = Dataset.from_arrays([[0, 1], [1, 0]], ["<b>{a}", "猫"], columns=("{0}", "<i>"))
+    user.controller.load_data(data)
+    panel = user.tab("points")
+    assert column_of(panel.table, "Class") == ["<b>{a}", "猫"]
+    pick(panel.group_box, "Validation points")
+    assert panel.spreads[0].text() == "{0}: no points"
