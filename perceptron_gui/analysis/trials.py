@@ -17,6 +17,7 @@ from perceptron_gui.i18n import _
 
 _SLICE_SECONDS = 0.004  # between calls of `progress`, in which the window lets other threads work
 _WORK_PER_LAYER_STEP = 2_000  # Python's own share of an update, in the units of `work_per_point`
+_GROWN_WORK_PER_POINT = 40  # of the hidden layers that a remedy may add
 _QUICK_WORK = 100_000_000  # of one trial that nobody asked for: about a second
 _EPOCHS = (200, 1_000)  # the least and the usual length of a trial, where the run has no end
 _LOWER = 0.98  # a loss has to fall to this share of the old one
@@ -54,7 +55,7 @@ def quick_to_try(run: Run, finding: Finding) -> bool:
 
 def _quick_epochs(run: Run) -> int:
     problem = run.problem
-    work = 3 * len(problem.dataset) * work_per_point(problem.network)
+    work = 3 * len(problem.dataset) * max(work_per_point(problem.network), _GROWN_WORK_PER_POINT)
     work += (problem.steps_per_epoch + 1) * len(problem.network.layers) * _WORK_PER_LAYER_STEP
     return _QUICK_WORK // work
 

@@ -22,6 +22,7 @@ _DETAILS_MARGIN = 12
 def _apply_button(clicked: Callable[[], Any]) -> QPushButton:
     button = QPushButton(_("Apply"), autoDefault=True)  # so that Enter presses it too
     button.setProperty("role", "primary")
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, Space still plays and pauses
     explain(button, _("Apply"), _("Pin this run, and train again from the start with the fix."))
     button.clicked.connect(clicked)
     return button

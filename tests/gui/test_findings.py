@@ -1,0 +1,139 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from perceptron_gui.core.recipe import Recipe
+from perceptron_gui.gui import diagnoser
+
+
+@pytest.fixture
+def bar(user, monkeypatch):
+    monkeypatch.setattr(diagnoser, "_PAUSE_SECONDS", 0.02)
+    return user.window.workspace.findings
+
+
+@pytest.fixture
+def searches(monkeypatch):
+    """The code of each finding for which trials began."""
+    codes, find_fix = [], diagnoser.find_fix
+
+    def counted(run, finding, progress):
+        codes.append(finding.code)
+        return find_fix(run, finding, progress)
+
+    monkeypatch.setattr(diagnoser, "find_fix", counted)
+    return codes
+
+
+def diagnosed(user, bar):
+    user.settle()
+    user.until(lambda: bar.diagnoser.up_to_date)
+    return [finding.code for finding in bar.diagnoser.findings]
+
+
+def load(user, bar, name, **recipe):
+    user.controller.load_recipe(Recipe.of(name=name, **recipe))
+    return diagnosed(user, bar)
+
+
+def test_the_first_launch_shows_no_fault_on_its_way(user, bar):
+    seen = []
+    bar.diagnoser.changed.connect(lambda: seen.extend(bar.diagnoser.findings))
+    user.controller.speed *= 4
+    user.controller.set_playing(True)
+    user.until(lambda: user.run.state.epoch > 200)
+    user.controller.set_playing(False)
+    assert diagnosed(user, bar) == seen == []
+    assert bar.line.text() == "No fault found."
+    assert not bar.apply_button.isVisible()
+
+
+def test_apply_solves_xor_pins_the_failure_and_is_one_undo(user, bar, searches):
+    assert load(user, bar, "xor") == ["not-separable"]
+    user.train(30)
+    diagnosed(user, bar)
+    failed = user.run
+    assert "Hidden layers none → 4" in bar.line.text()
+    user.click(bar.apply_button)
+    assert not bar.apply_button.isVisible()
+    assert [pin.settings for pin in user.controller.pins] == [failed.settings]
+    user.controller.go_to(1000)
+    assert diagnosed(user, bar) == []
+    assert user.run.score.accuracy == 1
+
+    user.key(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert diagnosed(user, bar) == ["not-separable"]
+    assert (user.run.settings, user.controller.pins) == (failed.settings, ())
+    assert bar.apply_button.isVisible()
+    assert searches == ["not-separable"]
+
+
+def test_findings_and_details_move_nothing_and_findings_take_no_focus(user, bar):
+    def layout():
+        return user.window.size(), user.canvas.geometry(), bar.geometry()
+
+    before, focus = layout(), QApplication.focusWidget()
+    user.controller.change_settings(hidden=(3,), activation="step")
+    assert diagnosed(user, bar) == ["step-no-gradient"]
+    assert (layout(), QApplication.focusWidget()) == (before, focus)
+    user.click(bar.details_button)
+    assert bar.details.isVisible()
+    assert bar.diagnoser.findings[0].explanation in bar.details.prose.toPlainText()
+    assert bar.details.prose.verticalScrollBar().maximum() == 0
+    assert layout() == before
+    user.qtbot.keyClick(bar.details.prose, Qt.Key.Key_Escape)
+    assert not bar.details.isVisible()
+
+
+def test_the_fix_can_be_applied_from_the_details_by_keyboard(user, bar):
+    load(user, bar, "xor")
+    user.click(bar.details_button)
+    user.qtbot.keyClick(bar.details.prose, Qt.Key.Key_Tab)
+    user.qtbot.keyClick(bar.details.focusWidget(), Qt.Key.Key_Return)
+    assert user.run.settings.hidden
+    assert not bar.details.isVisible()
+
+
+def test_an_edit_withdraws_the_fix_at_once(user, bar):
+    load(user, bar, "xor")
+    assert bar.apply_button.isVisible()
+    user.controller.change_settings(features=("x1", "x2", "x1*x2"))
+    assert not bar.apply_button.isVisible()
+    assert diagnosed(user, bar) == []
+
+
+def test_no_fix_is_offered_for_points_that_apply_would_not_use(user, bar):
+    load(user, bar, "xor")
+    user.train(10)
+    user.controller.edit_points(user.run.dataset.without([0]))
+    user.controller.go_to(5)
+    assert diagnosed(user, bar) == ["not-separable"]
+    assert not bar.apply_button.isVisible()
+    assert "edited later" in bar.line.text()
+
+
+def test_a_large_run_is_tried_only_on_request_and_can_be_cancelled(user, bar, searches):
+    assert load(user, bar, "circles", points=30_000) == ["not-separable"]
+    assert searches == []
+    user.click(bar.try_button)
+    assert bar.job_bar.isVisible()
+    user.click(bar.job_bar.cancel_button)
+    user.finish_jobs()
+    assert bar.try_button.isVisible()
+    assert bar.diagnoser.search is None
+
+    user.click(bar.try_button)
+    load(user, bar, "blobs")
+    user.finish_jobs()
+    assert not bar.job_bar.isVisible()
+    assert not bar.apply_button.isVisible()
+
+
+def test_a_columns_name_stays_text(user, bar):
+    data = user.run.dataset
+    columns = ("a", "<b>year</b>")
+    user.controller.load_data(data.of(data.points * [1, 0], data.labels, (0, 1), columns=columns))
+    assert "constant-column" in diagnosed(user, bar)
+    user.click(bar.details_button)
+    assert "<b>year</b> is " in bar.details.prose.toPlainText()
+    bar.details.hide()
