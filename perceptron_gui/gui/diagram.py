@@ -4,7 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import (
+    QFocusEvent,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPaintDevice,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+)
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from perceptron_gui.analysis.edges import Edges, Scale, edges_of
@@ -137,9 +146,20 @@ class Diagram(QWidget):
         return texts
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        t = theme()
+        if not self.chosen:
+            return self._paint_on(self)
+        # The chosen unit's card cuts a hole in this widget, and lines clipped to that shape are
+        # several times slower than lines on a sheet of their own.
+        sheet = QPixmap(self.size() * self.devicePixelRatio())
+        sheet.setDevicePixelRatio(self.devicePixelRatio())
+        self._paint_on(sheet)
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), t.paper)
+            return painter.drawPixmap(0, 0, sheet)
+
+    def _paint_on(self, device: QPaintDevice) -> None:
+        with QPainter(device) as painter:
+            painter.setFont(self.font())
+            painter.fillRect(self.rect(), theme().paper)
             if self.scene:
                 self._paint(painter, self.scene, self._arrangement())
 
