@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QDateTime, QLocale, QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
@@ -21,7 +22,7 @@ from perceptron_gui.gui.recent import RecentMenu, remember
 from perceptron_gui.gui.recovery import Autosave, Copy, orphans
 from perceptron_gui.gui.unsaved import datasets_of, has_own_points, same_work
 from perceptron_gui.gui.waiting import Waiter
-from perceptron_gui.i18n import _, language
+from perceptron_gui.i18n import _
 
 if TYPE_CHECKING:
     from perceptron_gui.gui.importing import Importer
@@ -29,10 +30,13 @@ if TYPE_CHECKING:
 
 
 class Documents(QObject):
+    wanted_back = Signal()  # the work that is set aside must return to the window now
+
     def __init__(self, controller: Controller, window: "Window") -> None:
         super().__init__(window)
         self._controller, self._window = controller, window
         self.path: Path | None = None  # where Save writes
+        self._aside: Experiment | None = None
         self._clean = self._experiment()  # as last opened or saved
         self._stored: list[Dataset] = []  # points that can be had again from a file
         self._importer: Importer | None = None
@@ -67,8 +71,13 @@ class Documents(QObject):
     @property
     def unsaved(self) -> bool:
         """Own points, or any change to a file. Built-in data is not worth a question."""
-        now = self._experiment()
+        now = self._aside or self._experiment()
         return not same_work(now, self._clean) if self.path else has_own_points(now, self._stored)
+
+    def set_aside(self, work: Experiment | None) -> None:
+        """While a lesson borrows the window, `work` is what must not be lost."""
+        self._aside = work
+        self._show_title()
 
     def new(self) -> None:
         if self.confirm_discard():
@@ -96,7 +105,7 @@ class Documents(QObject):
             self._mark_clean(path)
 
     def save(self) -> bool:
-        return self.save_to(self.path) if self.path else self.save_as()
+        return self.save_to(self.path) if self.path and not self._aside else self.save_as()
 
     def save_as(self) -> bool:
         kinds = {SUFFIX: _("Experiment")}
@@ -115,12 +124,14 @@ class Documents(QObject):
             message = _("Nothing was saved, and no file was changed. {cause}")
             warn(self._window, _("Save"), message.format(cause=error))
             return False
-        self._mark_clean(path, experiment)
+        if not self._aside:
+            self._mark_clean(path, experiment)
         self._controller.notified.emit(_("Saved {name}.").format(name=path.name))
         return True
 
     def confirm_discard(self) -> bool:
         """Whether the work may go: it is not precious, or the user saved it or gave it up."""
+        self.wanted_back.emit()
         self._finish_edits()
         if not self.unsaved:
             return True
@@ -144,9 +155,7 @@ class Documents(QObject):
     def offer_recovery(self) -> None:
         """Work that is neither restored nor discarded is offered again at the next start."""
         for copy, time in orphans():
-            when = QLocale(language()).toString(
-                QDateTime.fromSecsSinceEpoch(int(time)), QLocale.FormatType.ShortFormat
-            )
+            when = f"{datetime.fromtimestamp(time):%Y-%m-%d %H:%M}"
             question = _("Perceptron GUI ended before your work of {time} was saved. Restore it?")
             answers = {
                 "restore": (_("Restore"), Role.AcceptRole),
@@ -218,7 +227,7 @@ class Documents(QObject):
         self._controller.settle()
 
     def _at_risk(self) -> Experiment | None:
-        now = self._experiment()
+        now = self._aside or self._experiment()
         trained = (now.run.head.step or now.pins) and not same_work(now, self._clean)
         return now if trained or self.unsaved else None
 
@@ -233,12 +242,13 @@ class Documents(QObject):
 
     def _leave_file(self) -> None:
         """Other data is another experiment: Save must not write it over the old one's points."""
-        self.path = None
+        if not self._aside:
+            self.path = None
         self._show_title()
 
     def _name(self) -> str:
         dataset = self._controller.run.dataset
-        if self.path:
+        if self.path and not self._aside:
             return self.path.name
         if dataset.recipe:
             return _(GENERATORS[dataset.recipe.name].title)
@@ -254,4 +264,4 @@ class Documents(QObject):
     def _show_title(self) -> None:
         name = self._name().replace("[*]", "[*][*]")  # Qt's mark for where the * goes
         self._window.setWindowTitle(f"{name}[*] – Perceptron GUI")
-        self._window.setWindowModified(self.unsaved)
+        self._window.setWindowModified(not self._aside and self.unsaved)
