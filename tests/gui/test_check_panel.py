@@ -4,6 +4,7 @@ import pytest
 from perceptron_gui.analysis.bugs import BUGS
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.training import step
+from perceptron_gui.gui.sheet import new_sheet
 from tests.gui.cells import column_of, numbers_of, pick, prose
 
 
@@ -52,6 +53,12 @@ def test_it_follows_the_timeline_and_owns_up_while_it_lags(user):
     user.finish_jobs()
     assert panel.result.step == user.run.state.step > 0
     assert "out of date" not in prose(panel.verdict)
+
+
+def test_a_picture_made_off_the_screen_has_a_result(user):
+    with new_sheet(user.controller, "check") as sheet:
+        sheet.draw(*sheet.request(user.run)())
+        assert column_of(sheet.panels[0].table, "Verdict") == ["agrees"] * 3
 
 
 def test_it_can_be_cancelled(user):

@@ -4,7 +4,7 @@ import math
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QPushButton
 
@@ -20,6 +20,7 @@ from perceptron_gui.gui.jobs import JobBar
 from perceptron_gui.gui.panel import Panel
 from perceptron_gui.gui.prose import Prose, paragraph
 from perceptron_gui.gui.theme import faded, theme
+from perceptron_gui.gui.trainer import Compute
 from perceptron_gui.gui.weight_chooser import drop_down
 from perceptron_gui.gui.widgets import STRETCH, column, explain, label, row
 from perceptron_gui.i18n import N_, _
@@ -93,7 +94,15 @@ class CheckPanel(Panel):
         self.controller.set_playing(False)
         self._start(self.controller.run)
 
+    def request(self) -> Compute | None:
+        # In a picture made without the window, nobody can press the button.
+        off_screen = self.window().testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        return _check_frame if off_screen else None
+
     def draw(self, frame: Frame, computed: Any) -> None:
+        if computed is not None:
+            self._asked = frame.run
+            self._adopt(computed, "")
         if self._asked is None:
             return
         if not frame.moving and not _same_moment(frame.run, self._asked):
@@ -174,6 +183,10 @@ class CheckPanel(Panel):
 
 def _check(run: Run, bug: str | None, progress: Progress) -> Check:
     return check_gradient(run.problem, run.state, bug, progress)
+
+
+def _check_frame(frame: Frame) -> Check:
+    return check_gradient(frame.problem, frame.run.state)
 
 
 def _same_moment(one: Run, other: Run) -> bool:
