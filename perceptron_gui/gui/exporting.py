@@ -74,7 +74,7 @@ class Exporter(QObject):
         run = self._paused().run
         if path := self._choose(f"-{name}", {".png": _("PNG picture"), ".svg": _("SVG drawing")}):
             with self._exporting(path) as waiter, self._sheet(name, waiter) as sheet:
-                export_picture(path, sheet, run, waiter.run)
+                export_picture(path, sheet, run, waiter)
 
     def animation(self, name: str) -> None:
         from perceptron_gui.files.animation import animation_steps
@@ -82,7 +82,7 @@ class Exporter(QObject):
         run = self._paused().run
         if self._trained() and (path := self._choose(f"-{name}", {".gif": _("GIF animation")})):
             with self._exporting(path) as waiter, self._sheet(name, waiter) as sheet:
-                export_gif(path, sheet, run, animation_steps(run), waiter.run)
+                export_gif(path, sheet, run, animation_steps(run), waiter)
 
     def copy(self, name: str) -> None:
         run, done = self._paused().run, _("The picture is on the clipboard.")
@@ -90,7 +90,7 @@ class Exporter(QObject):
             self._waiting(_("Drawing the picture…"), done) as waiter,
             self._sheet(name, waiter) as sheet,
         ):
-            show(sheet, run, waiter.run)
+            show(sheet, run, waiter)
             QGuiApplication.clipboard().setImage(sheet.image(SHARPNESS))
 
     def _paused(self) -> Controller:
@@ -133,7 +133,7 @@ class Exporter(QObject):
         controller, workspace = self._controller, self._window.workspace
         if name in TABS:
             workspace.drawer.open(name)
-            waiter.until(lambda: controller.idle and not controller.jobs.busy)
+            waiter.until(lambda: controller.idle)
             opened = sheet_of(name, workspace.drawer.panel(name))
         else:
             opened = new_sheet(controller, name, like=workspace.plots)

@@ -1,11 +1,12 @@
 """Pictures of an experiment without a window or a display."""
 
 import gc
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QEventLoop
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.core.run import Progress
@@ -22,6 +23,22 @@ from perceptron_gui.gui.theme import apply_theme
 from perceptron_gui.i18n import _
 
 T = TypeVar("T")
+
+
+class _AtOnce:
+    """With no window to keep alive, work needs no thread."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
+
+    def run(self, work: Callable[[Progress], T]) -> T:
+        return work(self._progress)
+
+    def until(self, condition: Callable[[], bool]) -> None:
+        QApplication.processEvents()
+        while not condition():
+            time.sleep(0.005)
+            QApplication.processEvents()
 
 
 def export_offscreen(
@@ -55,17 +72,14 @@ def export_offscreen(
     controller = Controller(run)
     controller.pins = experiment.pins
 
-    def at_once(work: Callable[[Progress], T]) -> T:
-        return work(progress)
-
+    at_once = _AtOnce(progress)
     try:
         with new_sheet(controller, panel, size=size) as sheet:
             if isinstance(tab := sheet.panels[0], CheckPanel):
                 tab.run_check()
             elif isinstance(tab, ComparePanel):
                 tab.show_mode("pins")
-            while not controller.idle or controller.jobs.busy:  # a tab may have work of its own
-                QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+            at_once.until(lambda: controller.idle and not sheet.busy)
             if steps:
                 export_gif(path, sheet, run, steps, at_once)
             else:

@@ -41,6 +41,11 @@ class Sheet:
     def size(self) -> QSize:
         return self._widget.size() + QSize(0, theme().px(_CAPTION))
 
+    @property
+    def busy(self) -> bool:
+        """A tab may finish its picture in jobs of its own."""
+        return self._name in TABS and self.panels[0].controller.jobs.busy
+
     def request(self, run: Run) -> Callable[[], tuple[Frame, list[Any]]]:
         """The slow part of showing `run`, for any thread."""
         computes, pins = [panel.request() for panel in self.panels], self.panels[0].controller.pins

@@ -15,7 +15,7 @@ from perceptron_gui.i18n import _
 
 T = TypeVar("T")
 _QUIET_SECONDS = 0.4  # shorter work shows no dialog
-_POLL_MS = 40
+_POLL_MS = 15
 
 
 class WaitDialog(QDialog):
@@ -86,10 +86,12 @@ class Waiter(QObject):
         return results[0]
 
     def until(self, condition: Callable[[], bool]) -> None:
-        while not condition():
+        while True:
             self._turn()
             if self._dialog.cancelled:
                 raise Cancelled
+            if condition():
+                return
 
     def _turn(self, job: Job[Any] | None = None) -> None:
         """Handle events for a moment, or until `job` ends."""
