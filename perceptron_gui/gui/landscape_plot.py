@@ -114,7 +114,7 @@ class LandscapePlot(Plot):
         lengths = np.hypot(*np.diff(pixels, axis=0).T)
         if (travel := float(lengths.sum())) > _THICK_TRAVEL:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, travel < _SMOOTH_TRAVEL)
-            draw_line(painter, pixels, t.pen(faded(t.accent, 0.4)))
+            draw_line(painter, pixels, t.pen(faded(t.accent, 0.55)))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             pixels, lengths = pixels[-_NEWEST - 1 :], lengths[-_NEWEST:]
         draw_line(painter, pixels, t.pen(t.accent, 1.6))

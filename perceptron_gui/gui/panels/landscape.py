@@ -213,7 +213,8 @@ class LandscapePanel(Panel):
 
     def _read_out(self) -> None:
         place, ground = self.plot.pointer, self.surveyor.ground
-        text = _("Click anywhere to restart from there.") if self._shown else ""
+        clickable = self._shown and self.fit.isVisible()  # an exported picture has no controls
+        text = _("Click anywhere to restart from there.") if clickable else ""
         if place is not None and ground:
             plane = ground.landscape.plane
             names = [

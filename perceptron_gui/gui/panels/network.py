@@ -73,7 +73,7 @@ class NetworkPanel(Panel):
         self._layout = column(top, self.diagram, spacing=2, margin=4)
         self.setLayout(self._layout)
         self.card.raise_()
-        self.diagram.choice_changed.connect(self._show_card)
+        self.diagram.choice_changed.connect(self._redraw)
         self.health.arrived.connect(self._redraw)
 
     def request(self) -> Compute:
@@ -146,9 +146,10 @@ class NetworkPanel(Panel):
         signs = [(POSITIVE, _("positive")), (NEGATIVE, _("negative"))]
         text = " ".join(filter(None, [*notes, scale]))
         hint = _("Point at a unit to see it large; click to keep it.")
-        self.legend.set_entries(
-            [*signs, (None, f"{text} {hint}")], [*signs, (None, text)], [(None, text)]
-        )
+        # An exported picture has no switch, and nothing to point at.
+        hinting = self.weights_button.isVisible() and not self.diagram.chosen
+        longest = [[*signs, (None, f"{text} {hint}")]] if hinting else []
+        self.legend.set_entries(*longest, [*signs, (None, text)], [(None, text)])
 
     def _show_card(self) -> None:
         unit = self.diagram.chosen
