@@ -54,8 +54,8 @@ def _size(text: str) -> tuple[int, int]:
     metavar="NAME",
     help=f"What a picture shows: {', '.join(PANELS)}. [default: all, the three main plots]",
 )
-@click.option("--step", type=click.IntRange(0), help="[default: the saved timeline position]")
-@click.option("--size", type=_size, metavar="WxH", help="[default: 1280x720 for all]")
+@click.option("--step", type=click.IntRange(0), help="The step to show, if not the saved position.")
+@click.option("--size", type=_size, metavar="WxH", help="Of a picture. [default: 1280x720 for all]")
 @click.option(
     "--scale",
     type=click.IntRange(1, 4),
@@ -105,8 +105,8 @@ def export(file: str, out: Path, table: str, step: int | None, **looks: Any) -> 
             from perceptron_gui.gui.offscreen import export_offscreen
 
             export_offscreen(out, experiment, progress, **looks)
-    held = {"history": "the training history (--table points gives the points)", "points": "points"}
-    click.echo(f"Wrote {click.format_filename(out)}" + f": {held[table]}" * (kind == ".csv"))
+    held = f"the {table} to " if kind == ".csv" else ""
+    click.echo(f"Wrote {held}{click.format_filename(out)}")
 
 
 def _experiment(file: str) -> "Experiment":

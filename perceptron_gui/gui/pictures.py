@@ -84,7 +84,7 @@ def export_gif(
         image = sheet.image(1)
         return from_rgbx(bytes(image.constBits()), (image.width(), image.height()))
 
-    def reduced(image: "Image") -> "Image":
+    def reduced(image: "Image", palette: Palette) -> "Image":
         return background.run(lambda progress: palette.reduce(image))
 
     def write(progress: Progress) -> None:
@@ -93,5 +93,7 @@ def export_gif(
     show(sheet, run, background)
     samples = [picture(steps[k], 0.0) for k in (-1, len(steps) // 4, 0)]
     palette = background.run(lambda progress: Palette(samples, theme().paper))
-    images = [reduced(picture(s, _DRAWING_SHARE * k / len(steps))) for k, s in enumerate(steps)]
+    images = [
+        reduced(picture(s, _DRAWING_SHARE * k / len(steps)), palette) for k, s in enumerate(steps)
+    ]
     background.run(write)

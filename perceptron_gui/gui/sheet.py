@@ -9,16 +9,14 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QAbstractButton, QApplication, QGraphicsView, QWidget
 
 from perceptron_gui.core.run import Run
+from perceptron_gui.gui.caption import Caption, status
 from perceptron_gui.gui.controller import Controller
 from perceptron_gui.gui.drawer import TABS, panel_class
 from perceptron_gui.gui.frame import Frame
-from perceptron_gui.gui.items import Marker
 from perceptron_gui.gui.panel import Panel
 from perceptron_gui.gui.theme import theme
 from perceptron_gui.gui.vector import Drawing
-from perceptron_gui.gui.widgets import figure, percent
 from perceptron_gui.gui.workspace import Plots
-from perceptron_gui.i18n import _
 
 ALL = "all"
 MAIN = ("boundary", "loss", "gradients")
@@ -28,18 +26,18 @@ MAX_VECTOR_POINTS = 5_000  # more become one embedded picture, or no program cou
 _SIZES = {ALL: (1280, 720), "boundary": (720, 720), "loss": (720, 450), "gradients": (720, 450)}
 _TAB_SIZE = (1280, 480)
 _WITH_CLASSES = (ALL, "boundary", "network", "activation")  # they show classes by colour
-_CAPTION = 34  # its height
 
 
 class Sheet:
     def __init__(self, name: str, widget: QWidget, panels: list[Panel]) -> None:
         self.panels = panels
         self._name, self._widget = name, widget
+        self._caption = _caption(name, panels[0], widget.width())
         self._frame: Frame | None = None
 
     @property
     def size(self) -> QSize:
-        return self._widget.size() + QSize(0, theme().px(_CAPTION))
+        return self._widget.size() + QSize(0, self._caption.height)
 
     @property
     def busy(self) -> bool:
@@ -83,7 +81,7 @@ class Sheet:
         with self._uncached(len(self._frame.problem.dataset) <= MAX_VECTOR_POINTS):
             for panel in self.panels:
                 drawing.add_widget(panel, self._corner(panel))
-        return drawing.to_bytes(_status(self._frame))
+        return drawing.to_bytes(status(self._frame))
 
     @contextmanager
     def _uncached(self, items: bool = True) -> Iterator[None]:
@@ -100,49 +98,17 @@ class Sheet:
                 holder.setCacheMode(mode)
 
     def _corner(self, panel: Panel) -> QPoint:
-        return panel.mapTo(self._widget, QPoint()) + QPoint(0, theme().px(_CAPTION))
+        return panel.mapTo(self._widget, QPoint()) + QPoint(0, self._caption.height)
 
     def _paint_caption(self, painter: QPainter) -> None:
-        """The paper, and the epoch and classes, which the window shows outside the panels."""
         assert self._frame
         painter.fillRect(QRect(QPoint(), self.size), QColor(theme().paper))
-        t, dataset, status = theme(), self._frame.problem.dataset, _status(self._frame)
-        painter.setFont(self._widget.font())
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        metrics, margin, middle = self._widget.fontMetrics(), t.px(14), t.px(_CAPTION) // 2 + 3
-        baseline = middle + metrics.capHeight() // 2
-        painter.setPen(QColor(t.ink))
-        painter.drawText(margin, baseline, status)
-        if self._name not in _WITH_CLASSES:
-            return
-        names = [
-            name if isinstance(name, str) else _("Class {name}").format(name=name)
-            for name in dataset.classes
-        ]
-        gap = t.px(30)
-        room = self.size.width() - 2 * margin - metrics.horizontalAdvance(status) - gap * len(names)
-        if sum(map(metrics.horizontalAdvance, names)) > room:
-            share, cut = max(t.px(10), room // len(names)), Qt.TextElideMode.ElideRight
-            names = [metrics.elidedText(name, cut, share) for name in dataset.class_names]
-        x = self.size.width() - margin
-        for label, name in reversed(list(enumerate(names))):
-            x -= metrics.horizontalAdvance(name)
-            painter.setPen(QColor(t.ink))
-            painter.drawText(x, baseline, name)
-            Marker.of_class(label, t.px(10)).draw(painter, x - t.px(10), middle)
-            x -= gap
+        self._caption.paint(painter, self._frame)
 
 
-def _status(frame: Frame) -> str:
-    state, score = frame.run.state, frame.score
-    parts = [_("Epoch {epoch}").format(epoch=f"{state.epoch:,}")]
-    if state.cursor:
-        parts.append(_("step {step:,}").format(step=state.step))
-    if frame.problem.size and not frame.run.settings.perceptron_rule:
-        parts.append(_("loss {loss}").format(loss=figure(score.loss, 4, padded=True)))
-    if frame.problem.size:
-        parts.append(_("accuracy {share}").format(share=percent(score.accuracy)))
-    return " · ".join(parts)
+def _caption(name: str, panel: Panel, width: int) -> Caption:
+    classes = panel.controller.run.dataset.classes if name in _WITH_CLASSES else ()
+    return Caption(classes, width, panel.font())
 
 
 def _hide_controls(panel: Panel) -> None:
@@ -202,7 +168,7 @@ def new_sheet(
         _hide_controls(panel)
     content.setParent(host)
     width, height = size or map(theme().px, _SIZES.get(name, _TAB_SIZE))
-    content.resize(width, height - theme().px(_CAPTION))
+    content.resize(width, height - _caption(name, panels[0], width).height)
     host.resize(content.size())
     try:
         host.show()

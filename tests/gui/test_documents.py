@@ -227,3 +227,23 @@ def test_a_damaged_copy_stays_until_it_is_discarded(user):
         user.window.documents.offer_recovery()
         user.window.documents.offer_recovery()
     assert "damaged" in texts[1] and not copies()
+
+
+def test_undoing_an_open_leaves_the_file(drawn, path):
+    drawn.window.documents.save_to(path)
+    drawn.click_at(-2.5, 2.5)
+    with answering("discard"):
+        drawn.window.documents.open_path(path)
+    drawn.controller.undo()
+    assert len(drawn.run.dataset) == 202
+    assert drawn.window.documents.path is None and drawn.window.documents.unsaved
+
+
+def test_work_that_a_lesson_set_aside_is_still_guarded(drawn):
+    drawn.window.tutor.start("1")
+    drawn.finish_jobs()
+    drawn.until(copies)
+    assert len(load_experiment(copies()[0]).run.dataset) == 201 != len(drawn.run.dataset)
+    with answering("cancel"):
+        assert not drawn.window.close()
+    assert len(drawn.run.dataset) == 201

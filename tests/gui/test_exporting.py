@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QGuiApplication
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.cli.export import PANELS
+from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.gui import waiting
 from perceptron_gui.gui.drawer import TABS
@@ -134,3 +135,9 @@ def test_a_refusal_is_explained(user, tmp_path):
     with answering(tmp_path / "s.py", "ok") as texts:
         choose(user.window, "Export", "Python")
     assert texts[0].startswith("Nothing was exported. There are no points")
+
+
+def test_ten_long_class_names_are_all_written_out(user, tmp_path):
+    names = [f"a long class name {k}" for k in range(10)]
+    user.controller.load_data(Dataset.from_arrays(np.arange(20).reshape(10, 2), names))
+    assert set(names) < set(texts_in(export(user, tmp_path / "a.svg", "Picture", "Decision")))
