@@ -42,7 +42,7 @@ class Declared(BaseModel):
 
     @classmethod
     def help(cls, name: str) -> str:
-        return _(cls.model_fields[name].description or "")
+        return _(cls.model_fields[name].description or name)
 
     @classmethod
     def _explain(cls, error: Mapping[str, Any]) -> str:

@@ -225,6 +225,8 @@ class Run:
         """Go on from the position with other settings or points, or restart where that must be."""
         if self.state.step == 0 or self.must_restart(settings, dataset):
             return self.start(settings, dataset)
+        if conflict := settings.conflict(len(dataset.classes)):
+            raise ValueError(conflict)
         old = self.segment_at(self.state.step)
         edits = set(settings.differences(old.settings))
         if dataset.points is old.dataset.points and dataset.labels is old.dataset.labels:

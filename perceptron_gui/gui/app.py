@@ -33,6 +33,11 @@ def application() -> QApplication:
     return app
 
 
+def collect_on_this_thread() -> GarbageCollector:
+    """On a worker, the collector would destroy Qt objects. Its timer lets Python see Ctrl-C too."""
+    return GarbageCollector(interval=0.25)
+
+
 def open_window(language: str | None = None) -> Window:
     language = language or str(preferences().value("language"))
     language = language if language in LANGUAGES else system_language()
@@ -48,12 +53,10 @@ def open_window(language: str | None = None) -> Window:
 
 def launch(file: Path | None, lesson: str | None, language: str | None) -> int:
     faulthandler.enable()
-    # The collector must never run on a worker, where it would destroy Qt objects.
-    gc.disable()
     app = application()
+    collector = collect_on_this_thread()
     window = open_window(language)
     gc.freeze()  # what start-up made stays, so collections need not look at it
-    collector = GarbageCollector(interval=0.25)  # its timer also lets Python notice Ctrl-C
 
     def report(
         kind: type[BaseException], error: BaseException, trace: TracebackType | None

@@ -19,6 +19,7 @@ from perceptron_gui.gui.undo import Moment, UndoStack
 from perceptron_gui.i18n import N_, _
 
 MAX_PINS = 8
+_OTHER_DATA = N_("change of data")
 
 
 class Controller(Trainer):
@@ -157,7 +158,7 @@ class Controller(Trainer):
         self._adopt(
             then if moment.whole else _edited(now, then.settings, then.dataset), moment.pins
         )
-        if (then.dataset.recipe, then.dataset.title) != (now.dataset.recipe, now.dataset.title):
+        if moment.label == _OTHER_DATA:
             self.data_replaced.emit()
 
     def _pins_and_run(self) -> tuple[Run, ...]:
@@ -168,7 +169,7 @@ class Controller(Trainer):
 
     def _load(self, make: Callable[[Run], Run], pins: tuple[Run, ...] | None = None) -> bool:
         self.set_playing(False)
-        loaded = self._attempt(N_("change of data"), make, whole=True, pins=pins, quiet=True)
+        loaded = self._attempt(_OTHER_DATA, make, whole=True, pins=pins, quiet=True)
         if loaded:
             self.select(None)
             self.data_replaced.emit()

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractItemModel, QEvent, QItemSelectionModel, QObject, Qt
+from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QHelpEvent, QKeyEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
@@ -49,8 +49,6 @@ class FigureTable(Table):
         self.horizontalHeader().setStretchLastSection(False)
         self.horizontalHeader().setMinimumSectionSize(theme().px(narrowest))
         self.horizontalHeader().viewport().installEventFilter(self)
-        # A header that shares the selection asks about every selected row at each repaint.
-        self.horizontalHeader().setSelectionModel(QItemSelectionModel(self.model(), self))
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         super().scrollContentsBy(dx, dy)

@@ -28,7 +28,7 @@ class Axis(pg.AxisItem):
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         low, high = sorted((low, high))
         room = theme().px(32 if self.orientation == "left" else 70)
-        wanted = (high - low) * min(0.5, room / max(size, 1))
+        wanted = (high - low) * min(0.5 if self.decades else 0.2, room / max(size, 1))
         if not wanted > 0:
             return []
         power = 10.0 ** math.floor(math.log10(wanted))

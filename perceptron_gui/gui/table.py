@@ -3,7 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -15,6 +22,7 @@ from perceptron_gui.i18n import _
 Index = QModelIndex | QPersistentModelIndex
 Cell = Callable[[int, int], str]  # the text at (row, column)
 _Role = Qt.ItemDataRole
+_ROW = 21  # pixels
 
 
 class _Model(QAbstractTableModel):
@@ -70,10 +78,12 @@ class Table(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setMinimumSectionSize(1)
-        self.verticalHeader().setDefaultSectionSize(theme().px(21))
+        self.verticalHeader().setDefaultSectionSize(theme().px(_ROW))
         self.horizontalHeader().setStretchLastSection(True)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        # A header that shares the selection asks about every selected row at each repaint.
+        self.horizontalHeader().setSelectionModel(QItemSelectionModel(self._model, self))
         self._model.edited.connect(self.edited)
         self.selectionModel().currentRowChanged.connect(self._on_current_row)
         copy = QAction(_("Copy"), self)
@@ -139,7 +149,7 @@ class Table(QTableView):
         # Columns only grow while the numbers run, so that nothing jitters.
         advance, model = self.fontMetrics().horizontalAdvance, self._model
         first = max(0, self.rowAt(0))
-        sample = range(first, min(model.rows, first + 8))
+        sample = range(first, min(model.rows, first + 1 + self.height() // theme().px(_ROW)))
         for column, title in enumerate(model.header):
             texts = [title, max((model.cell(row, column) for row in sample), key=len, default="")]
             width = max(map(advance, texts)) + theme().px(16)

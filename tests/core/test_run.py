@@ -105,6 +105,12 @@ def test_thinned_curves_still_show_an_oscillation():
     assert set(np.diff(run.epochs[Column.EPOCH]) % 2) == {1}
 
 
+def test_an_impossible_setting_is_refused_in_mid_run_too():
+    run = start(optimizer="perceptron").advance(5)
+    with pytest.raises(ValueError, match="no penalty"):
+        run.edited(run.settings.changed(l2=0.1), run.dataset)
+
+
 def test_raising_the_epoch_limit_lets_a_finished_run_go_on():
     run = start(epochs=5).advance(99)
     assert (run.head.epoch, run.stop_reason) == (5, "finished")

@@ -1,0 +1,129 @@
+"""Training against scikit-learn, and the slow jobs at their usual size and at ten times it."""
+
+import subprocess
+import sys
+import tempfile
+import warnings
+from functools import partial
+from pathlib import Path
+
+from sklearn.neural_network import MLPClassifier
+from threadpoolctl import threadpool_limits
+
+from perceptron_gui import train
+from perceptron_gui.analysis import landscape
+from perceptron_gui.analysis.compare import compare
+from perceptron_gui.analysis.diagnosis import diagnose
+from perceptron_gui.analysis.many_starts import many_starts
+from perceptron_gui.analysis.surfaces import Extent
+from perceptron_gui.analysis.trials import find_fix
+from perceptron_gui.analysis.variants import vary
+from perceptron_gui.core.generators import generate
+from perceptron_gui.core.recipe import Recipe
+from perceptron_gui.core.run import Run
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.files.csv_export import export_history, export_points
+from perceptron_gui.files.experiment import Experiment, load_experiment, save_experiment
+from perceptron_gui.files.script import export_script
+from perceptron_gui.files.table_points import points_of
+from perceptron_gui.files.table_proposal import propose
+from perceptron_gui.files.tables import read_tables
+from tests.benchmarks.report import fastest, table
+
+# Name, hidden layers, points, batch, epochs.
+RACES = (
+    ("one unit, 200, full", (), 200, 200, 2000),
+    ("2-4-2-1, 250, 10", (4, 2), 250, 10, 200),
+    ("2-8-8-1, 250, 10", (8, 8), 250, 10, 200),
+    ("2-4-2-1, 250, full", (4, 2), 250, 250, 2000),
+    ("2-32-32-1, 5,000, 128", (32, 32), 5000, 128, 50),
+    ("2-16-16-16-1, 1,300, 32", (16, 16, 16), 1300, 32, 50),
+)
+
+
+def start(name, points=None, **settings):
+    return Run.start(Settings.of(**settings), generate(Recipe.of(name=name, points=points), 42))
+
+
+@threadpool_limits.wrap(limits=1)
+def peers():
+    rows = []
+    for name, hidden, points, batch, epochs in RACES:
+        data = generate(Recipe.of(name="circles", points=points), 42)
+        x, y = data.points, data.labels
+        peer = MLPClassifier(hidden, "tanh", solver="sgd", alpha=0, batch_size=batch, momentum=0)
+        peer.set_params(learning_rate_init=0.03, max_iter=epochs, n_iter_no_change=epochs)
+        with warnings.catch_warnings(action="ignore"):
+            theirs = fastest(partial(peer.fit, x, y))
+        assert peer.n_iter_ == epochs
+        same = {"hidden": hidden, "batch_size": batch, "epochs": epochs, "lr": 0.03}
+        ours = fastest(partial(train, x, y, validation=0, standardize=False, **same))
+        rows.append(
+            (name, f"{epochs / ours:,.0f}", f"{epochs / theirs:,.0f}", f"{theirs / ours:.1f}×")
+        )
+    table(("Network, points, batch", "Epochs a second", "scikit-learn", "Ratio"), rows)
+
+    stack = start("circles", 250, hidden=(4, 2), batch_size=10, validation=0, lr=0.03)
+    rate = 64 * 200 / fastest(partial(many_starts, stack, 64))
+    xor = fastest(partial(many_starts, start("xor", hidden=2, lr=0.5, epochs=2000), 200))
+    rows = [
+        ("64 starts of 2-4-2-1, 250 points, batch 10", f"{rate:,.0f} network-epochs a second"),
+        ("200 starts of 2-2-1 on XOR, 2,000 epochs", f"{xor:.2f} s"),
+    ]
+    table(("Stack", "Speed"), rows)
+
+
+def _jobs(folder, points):
+    run = start("moons", points, hidden=(4, 2)).complete()
+    failing = start("circles", points).complete()
+    saved, csv = folder / "run.perceptron", folder / "points.csv"
+    plane = landscape.Slice(run.problem, run.state.parameters, (0, 1))
+
+    def read():
+        found = read_tables(csv)[0]
+        assert len(points_of(found, propose(found))[0]) == points
+
+    def picture(ending):
+        command = [
+            sys.executable,
+            "-m",
+            "perceptron_gui",
+            "export",
+            saved,
+            folder / f"out.{ending}",
+        ]
+        return partial(subprocess.run, command, check=True, stdout=subprocess.DEVNULL)
+
+    return {
+        "Export points": partial(export_points, csv, run.dataset),
+        "Import them": read,
+        "Save": partial(save_experiment, saved, Experiment(run)),
+        "Open": partial(load_experiment, saved),
+        "Export history": partial(export_history, folder / "history.csv", run),
+        "Export a script": partial(export_script, folder / "run.py", run),
+        "PNG (whole command)": picture("png"),
+        "SVG (whole command)": picture("svg"),
+        "GIF (whole command)": picture("gif"),
+        "Compare three rates": partial(
+            compare, vary(run.settings, "lr", "0.01,0.1,1", 2), run.dataset
+        ),
+        "Diagnose": partial(diagnose, failing),
+        "Find a fix": lambda: find_fix(failing, diagnose(failing)[0]),
+        "Landscape, 40 × 40": partial(
+            landscape.survey, plane, Extent(-3, 3, -3, 3), (40, 40), run.problem.training
+        ),
+    }
+
+
+@threadpool_limits.wrap(limits=1)
+def jobs():
+    sizes, times = (200, 2_000, 20_000), {}
+    with tempfile.TemporaryDirectory() as folder:
+        for points in sizes:
+            for name, job in _jobs(Path(folder), points).items():
+                times.setdefault(name, []).append(f"{1000 * fastest(job, 2):,.1f}")
+        table(("Job (ms)", *(f"{n:,} points" for n in sizes)), [(n, *t) for n, t in times.items()])
+        large = Path(folder) / "large.csv"
+        export_points(large, generate(Recipe.of(points=100_000), 42))
+        seconds = fastest(lambda: points_of(found := read_tables(large)[0], propose(found)))
+        print(f"Importing 100,000 rows: {seconds:.2f} s\n")

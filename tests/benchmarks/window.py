@@ -1,0 +1,247 @@
+"""Frames really painted, and latencies, in the real window."""
+
+import gc
+import math
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from time import perf_counter
+
+import numpy as np
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+
+from perceptron_gui.core.generators import generate
+from perceptron_gui.core.recipe import Recipe
+from perceptron_gui.core.run import Run
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.gui import app
+from perceptron_gui.gui.drawer import TABS
+from tests.benchmarks.report import table
+
+NETWORKS = {"2-4-2-1": (4, 2), "2-8-8-1": (8, 8), "six layers of 8": (8,) * 6}
+
+
+def wait(seconds):
+    loop = QEventLoop()
+    QTimer.singleShot(round(1000 * seconds), Qt.TimerType.PreciseTimer, loop.quit)
+    loop.exec()
+
+
+@cache
+def _application():
+    return app.application(), app.collect_on_this_thread()
+
+
+class Watched:
+    """A window, with the time of each painting of its boundary panel that showed a new step."""
+
+    def __init__(self, window):
+        self.window, self.controller, self.canvas = (
+            window,
+            window.controller,
+            window.boundary.canvas,
+        )
+        self.frames, self.paints, self._step = [], [], None
+        paint = self.canvas.paintEvent
+
+        def counted(event):
+            paint(event)
+            self.paints.append(perf_counter())
+            if self._step != (step := self.controller.run.state.step):
+                self._step = step
+                self.frames.append(perf_counter())
+
+        self.canvas.paintEvent = counted
+
+    def rates(self, seconds):
+        """Frames and epochs a second."""
+        self.controller.set_playing(True)
+        wait(0.7)
+        self.frames.clear()
+        began, epoch = perf_counter(), self.controller.frame.epoch
+        wait(seconds)
+        took = perf_counter() - began
+        return len(self.frames) / took, (self.controller.frame.epoch - epoch) / took
+
+    def settle(self):
+        while not self.controller.idle:
+            wait(0.001)
+
+    def until_painted(self, action):
+        began, count = perf_counter(), len(self.paints)
+        action()
+        while len(self.paints) == count:
+            wait(0.001)
+        return self.paints[count] - began
+
+
+@contextmanager
+def watched(run, tab=None, top_speed=False):
+    application = _application()[0]
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["XDG_CONFIG_HOME"] = folder
+        window = app.open_window("en")
+        window.resize(1366, 768)
+        window.controller.load_run(run)
+        window.workspace.drawer.open(tab)
+        if top_speed:
+            window.controller.speed = math.inf
+        wait(0.5)
+        gc.freeze()
+        yield Watched(window)
+        window.controller.close()
+        window.hide()
+        window.deleteLater()
+        application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def playground(hidden, points=500, batch_size=10):
+    settings = Settings.of(
+        hidden=hidden, batch_size=batch_size, validation=0.5, lr=0.03, epochs=None
+    )
+    return Run.start(settings, generate(Recipe.of(name="circles", points=points), 42))
+
+
+def frames():
+    reference = Run.start(Settings.of(validation=0, epochs=None), generate(Recipe.of(), 42))
+    with watched(reference) as window:
+        rows = [("reference experiment", f"{window.rates(4)[0]:.1f}", "", "")]
+    for name, hidden in NETWORKS.items():
+        cells = [name]
+        for tab in (None, "network"):
+            with watched(playground(hidden), tab) as window:
+                cells.append(f"{window.rates(4)[0]:.1f}")
+        with watched(playground(hidden), top_speed=True) as window:
+            cells.append("{1:.0f} at {0:.0f} frames".format(*window.rates(4)))
+        rows.append(cells)
+    for name, batch_size in (("batch 10", 10), ("full batch", None)):
+        with watched(playground((4, 2), 10_000, batch_size)) as window:
+            rows.append((f"2-4-2-1, 10,000 points, {name}", f"{window.rates(4)[0]:.1f}", "", ""))
+    table(("Run", "Frames a second", "With the Network tab", "Epochs a second at top speed"), rows)
+
+
+@contextmanager
+def stalls():
+    """Collects the gaps between the beats of a 1 ms timer on the GUI thread."""
+    beats, timer = [perf_counter()], QTimer(interval=1)
+    timer.timeout.connect(lambda: beats.append(perf_counter()))
+    timer.start()
+    yield lambda: float(np.diff(beats).max())
+    timer.stop()
+
+
+def _milliseconds(seconds):
+    return f"{1000 * seconds:.0f} ms"
+
+
+def _input_latency(top_speed):
+    """From when an event is due, at a random moment, until its effect is painted."""
+    random, clicks, pauses = np.random.default_rng(0), [], []
+    with watched(playground((8, 8)), top_speed=top_speed) as w:
+        play = w.window.workspace.transport.buttons["play"]
+
+        def late():
+            due = perf_counter() + (delay := random.integers(40, 80) / 1000)
+            wait(delay)
+            return max(0, perf_counter() - due)
+
+        def click():
+            at = QPoint(*random.integers(120, 400, 2).tolist())
+            QTest.mouseClick(w.canvas.viewport(), Qt.MouseButton.RightButton, pos=at)
+
+        for _ in range(100):
+            w.controller.set_playing(True)
+            clicks.append(late() + w.until_painted(click))
+            pauses.append(late() + w.until_painted(play.click))
+    return [_milliseconds(np.percentile(times, 99)) for times in (clicks, pauses)]
+
+
+def _launch_seconds():
+    program = (
+        "import os, sys; from perceptron_gui.cli import main\n"
+        "from perceptron_gui.gui.panels.boundary import BoundaryPanel as B\n"
+        "B._paint_marks = lambda *arguments: os._exit(0)\n"
+        "main([])"
+    )
+    return _median_of_five([sys.executable, "-c", program])
+
+
+def _median_of_five(command):
+    times = []
+    for _ in range(5):
+        began = perf_counter()
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        times.append(perf_counter() - began)
+    return float(np.median(times))
+
+
+def latency():
+    rows = []
+    for name, top_speed in (("normal speed", False), ("top speed", True)):
+        click, pause = _input_latency(top_speed)
+        rows += [(f"Click to point, {name} (99th percentile)", click), (f"Pause, {name}", pause)]
+    with watched(playground((4, 2)).advance(1_000_000)) as w:
+        jumps = []
+        for step in np.random.default_rng(0).integers(0, 1_000_000, 100).tolist():
+            began = perf_counter()
+            w.controller.go_to(step)
+            while w._step != step:
+                wait(0.001)
+            jumps.append(w.frames[-1] - began)
+        rows.append(("Jump in a million-step run (worst of 100)", _milliseconds(max(jumps))))
+    for name, run in (
+        ("100,000 points", playground((4, 2), 100_000, None)),
+        ("8 layers of 64", playground((64,) * 8)),
+    ):
+        with watched(run, top_speed=True) as w:
+            worst = {}
+            for tab in (None, *TABS):
+                with stalls() as longest:
+                    w.window.workspace.drawer.open(tab)
+                    w.rates(0.6)
+                    QTest.mouseClick(
+                        w.canvas.viewport(), Qt.MouseButton.RightButton, pos=QPoint(150, 90)
+                    )
+                    w.controller.set_playing(False)
+                    w.settle()
+                    wait(0.2)
+                    worst[tab] = longest()
+            tab = max(worst, key=worst.get)
+            rows.append(
+                (f"Longest stall over all tabs, {name}", f"{_milliseconds(worst[tab])} ({tab})")
+            )
+    command = Path(sys.executable).with_name("perceptron-gui")
+    with tempfile.TemporaryDirectory() as os.environ["XDG_CONFIG_HOME"]:
+        rows.append(("Command to the first painted frame", _milliseconds(_launch_seconds())))
+    rows.append(("`--help`", _milliseconds(_median_of_five([command, "--help"]))))
+    table(("Latency", "Time"), rows)
+
+
+def _megabytes():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 1e6
+
+
+def lecture(minutes=20):
+    """Top speed for a long time, and then a stall of 5 s."""
+    rows = []
+    with watched(playground((8, 8)), top_speed=True) as w:
+        for minute in range(1, minutes + 1):
+            frame_rate, epoch_rate = w.rates(59.3)
+            w.paints.clear()
+            if minute in (1, 2, minutes) or minute % 5 == 0:
+                rows.append(
+                    (minute, f"{frame_rate:.1f}", f"{epoch_rate:.0f}", f"{_megabytes():.0f}")
+                )
+        step = w.controller.run.state.step
+        time.sleep(5)
+        wait(0.1)
+        steps = w.controller.run.state.step - step
+    table(("Minute", "Frames a second", "Epochs a second", "MB"), rows)
+    print(f"Steps in a stall of 5 s and the 0.1 s after it: {steps}\n")
