@@ -14,6 +14,10 @@ from perceptron_gui.i18n import LANGUAGES
 @click.option("--language", type=click.Choice(list(LANGUAGES)), help="[default: the system's]")
 def window(file: Path | None, lesson: str | None, language: str | None) -> None:
     """Open the window; FILE is a table or a .perceptron file."""
+    if lesson is not None:
+        from perceptron_gui.lessons.catalogue import find_lesson
+
+        find_lesson(lesson)  # a mistake is reported here, before any window opens
     require_display()
     from perceptron_gui.gui.app import launch
 

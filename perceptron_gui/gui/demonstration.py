@@ -1,0 +1,60 @@
+"""“Show me”: does a stage's task in the real window, slowly enough to follow."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from PySide6.QtCore import QObject, QTimer
+
+from perceptron_gui.lessons.schema import Task
+
+if TYPE_CHECKING:
+    from perceptron_gui.gui.window import Window
+
+_PAUSE_MS = 700
+
+
+class Demonstration(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window = window
+        self._moves: Iterator[bool] = iter(())
+        self.timer = QTimer(self, interval=_PAUSE_MS)
+        self.timer.timeout.connect(self._move)
+
+    def perform(self, task: Task) -> None:
+        self._moves = self._each_move(task)
+        self.timer.start()
+
+    def stop(self) -> None:
+        self.timer.stop()
+
+    def _move(self) -> None:
+        if self._window.controller.idle and not next(self._moves, False):
+            self.stop()
+
+    def _each_move(self, task: Task) -> Iterator[bool]:
+        """Yields after each move whether the window accepted it."""
+        controller, workspace = self._window.controller, self._window.workspace
+        if task.set:
+            yield controller.change_settings(**task.set)
+        for x1, x2, label in task.draw:
+            dataset = controller.run.dataset
+            yield controller.edit_points(dataset.added((x1, x2), label % len(dataset.classes)))
+        if len(task.weights) == controller.run.problem.network.size:
+            yield controller.set_parameters(np.array(task.weights))
+        if task.select and task.select <= len(controller.run.dataset):
+            controller.select(task.select - 1)
+            yield True
+        for name in task.press:
+            workspace.transport.buttons[name].click()
+            yield True
+        tab: Any
+        if task.step_stage:
+            tab = workspace.drawer.panel("step")
+            tab.stages.setCurrentIndex(task.step_stage - 1)
+            yield True
+        if task.check:
+            tab = workspace.drawer.panel("check")
+            tab.plant(None if task.check == "none" else task.check)
+            tab.run_button.click()

@@ -1,0 +1,1 @@
+"""Guided lessons, as data. No Qt."""

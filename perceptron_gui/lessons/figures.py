@@ -1,0 +1,200 @@
+"""The figures of the live run, which a lesson's conditions test and its text quotes.
+
+A name is only ever looked up in these tables, so a lesson can reach nothing else.
+"""
+
+import math
+import re
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from perceptron_gui.analysis.confusion import confusion_matrix
+from perceptron_gui.analysis.gradcheck import Check
+from perceptron_gui.analysis.separability import linear_split
+from perceptron_gui.analysis.units import unit_health
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.history import Column
+from perceptron_gui.core.problem import Problem
+from perceptron_gui.core.run import Run, gradient_sizes
+from perceptron_gui.core.training import Trace, step
+from perceptron_gui.i18n import _
+
+_ROUND_OFF = 1e-9  # a loss that grows by less than this share has not risen
+
+
+class Scene(NamedTuple):
+    """What the window shows, as far as a lesson can ask about it."""
+
+    run: Run
+    before: Run  # as the stage opened
+    pin: Run | None = None  # the stage's run for comparison
+    selected: int | None = None  # a row of the dataset
+    step_stage: int = 1  # of the Step tab
+    check: Check | None = None  # that the learner has run in this stage
+
+
+Figure = Callable[[Scene], float]
+
+
+def _nth(values: Floats, index: int) -> float:
+    return float(values[index]) if -len(values) <= index < len(values) else math.nan
+
+
+def _next_update(run: Run) -> Trace:
+    return step(run.problem, run.state)[1]
+
+
+def _weight(run: Run, parameters: Floats, index: int) -> float:
+    return _nth(run.problem.network.unpack(parameters)[0][0][:, 0], index)
+
+
+def _bias(run: Run, parameters: Floats, index: int) -> float:
+    return _nth(run.problem.network.unpack(parameters)[1][0], index)
+
+
+def _curve(run: Run, column: Column) -> Floats:
+    return run.epochs.until(run.state.step)[column]
+
+
+def _gradient_size(run: Run, index: int) -> float:
+    return _nth(gradient_sizes(run.problem, _next_update(run)), index)
+
+
+def _rises(run: Run) -> float:
+    losses = _curve(run, Column.LOSS)
+    return np.count_nonzero(losses[1:] > losses[:-1] * (1 + _ROUND_OFF))
+
+
+def _first_epoch(run: Run, where: Floats) -> float:
+    return _nth(_curve(run, Column.EPOCH)[np.flatnonzero(where)], 0)
+
+
+def _lowest(run: Run, column: Column, first: int = 0) -> float:
+    return _nth(np.sort(_curve(run, column)[first:]), 0)
+
+
+def _best_epoch(run: Run) -> float:
+    lowest = _lowest(run, Column.VALIDATION_LOSS)
+    return _first_epoch(run, _curve(run, Column.VALIDATION_LOSS) == lowest)
+
+
+def _confusion(run: Run) -> Floats:
+    problem = run.problem
+    z = problem.network.outputs(run.state.parameters, problem.training.inputs)[0]
+    classes = len(problem.dataset.classes)
+    return confusion_matrix(problem.training.labels, problem.network.classify(z), classes) * 1.0
+
+
+@lru_cache(maxsize=2)
+def _separable(problem: Problem) -> bool:
+    return problem.obstacle or linear_split(problem, problem.settings.bias).separable
+
+
+OF_A_RUN: dict[str, Callable[[Run], float]] = {
+    "epoch": lambda run: run.state.epoch,
+    "step": lambda run: run.state.step,
+    "stopped": lambda run: run.stopped,
+    "converged": lambda run: run.stopped and run.stop_reason == "converged",
+    "diverged": lambda run: run.stopped and run.stop_reason == "diverged",
+    "loss": lambda run: run.score.loss,
+    "accuracy": lambda run: run.score.accuracy,
+    "validation_loss": lambda run: run.score.validation_loss,
+    "validation_accuracy": lambda run: run.score.validation_accuracy,
+    "lowest_loss": lambda run: _lowest(run, Column.LOSS),
+    "lowest_validation_loss": lambda run: _lowest(run, Column.VALIDATION_LOSS),
+    "best_epoch": _best_epoch,
+    "epochs_to_90": lambda run: _first_epoch(run, _curve(run, Column.ACCURACY) >= 0.9),
+    "rises": _rises,
+    "mistakes": lambda run: run.state.mistakes,
+    "fewest_mistakes": lambda run: _lowest(run, Column.MISTAKES, first=1),
+    "all_mistakes": lambda run: _curve(run, Column.MISTAKES).sum(),
+    "w1": lambda run: _weight(run, run.state.parameters, 0),
+    "w2": lambda run: _weight(run, run.state.parameters, 1),
+    "w3": lambda run: _weight(run, run.state.parameters, 2),
+    "b": lambda run: _bias(run, run.state.parameters, 0),
+    "b2": lambda run: _bias(run, run.state.parameters, 1),
+    "b3": lambda run: _bias(run, run.state.parameters, 2),
+    "gradient_w1": lambda run: _weight(run, _next_update(run).gradient, 0),
+    "gradient_w2": lambda run: _weight(run, _next_update(run).gradient, 1),
+    "gradient_b": lambda run: _bias(run, _next_update(run).gradient, 0),
+    "gradient": lambda run: float(np.linalg.norm(_next_update(run).gradient)),
+    "first_gradient": lambda run: _gradient_size(run, 0),
+    "last_gradient": lambda run: _gradient_size(run, -1),
+    "gradient_ratio": lambda run: np.divide(_gradient_size(run, -1), _gradient_size(run, 0)),
+    "rate": lambda run: float(_next_update(run).rate),
+    "flat": lambda run: unit_health(run.problem, run.state.parameters)[-1].flat_share[0],
+    "saturated": lambda run: unit_health(run.problem, run.state.parameters)[-1].saturated_share[0],
+    "points": lambda run: run.problem.size,
+    "class1_points": lambda run: _confusion(run)[1].sum(),
+    "class1_found": lambda run: _confusion(run)[1, 1],
+    "class0_predicted": lambda run: _confusion(run)[:, 0].sum(),
+    "separable": lambda run: _separable(run.problem),
+}
+_SHARES = re.compile(r".*(accuracy|flat|saturated)")
+
+_RUNS: dict[str, Callable[[Scene], Run | None]] = {
+    "": lambda scene: scene.run,
+    "start_": lambda scene: scene.run.seek(0),
+    "before_": lambda scene: scene.before,
+    "pin_": lambda scene: scene.pin,
+}
+
+
+def _of_check(read: Callable[[Check], float]) -> Figure:
+    return lambda scene: read(scene.check) if scene.check and scene.check.comparisons else math.nan
+
+
+OF_THE_WINDOW: dict[str, Figure] = {
+    "selected": lambda scene: 0 if scene.selected is None else scene.selected + 1,
+    "step_stage": lambda scene: scene.step_stage,
+    "check_passed": _of_check(lambda check: check.passed),
+    "check_error": _of_check(lambda check: max(c.relative_error for c in check.comparisons)),
+    "check_analytic": _of_check(lambda check: check.comparisons[0].analytic),
+    "check_numeric": _of_check(lambda check: check.comparisons[0].numeric),
+}
+
+OF_A_POINT = ("x1", "x2", "y", "z", "z2", "z3", "a", "a2", "a3", "a_sum", "delta")
+_POINT = re.compile(rf"(?:selected|point([1-9][0-9]{{0,5}}))_({'|'.join(OF_A_POINT)})")
+
+
+def _of_point(run: Run, row: int | None, name: str) -> float:
+    problem, network = run.problem, run.problem.network
+    if row is None or row >= len(problem.dataset):
+        return math.nan
+    x, y = problem.dataset.points[row : row + 1], problem.dataset.labels[row : row + 1]
+    z, a = network.outputs(run.state.parameters, problem.inputs_at(x))
+    delta = problem.loss.delta(z, a, network.targets(y), network.output)
+    outputs = [_nth(values[0], unit) for values in (z, a) for unit in range(3)]
+    return float([*x[0], y[0], *outputs, a.sum(), delta[0, 0]][OF_A_POINT.index(name)])
+
+
+def _read(which: Callable[[Scene], Run | None], name: str, scene: Scene) -> float:
+    run = which(scene)
+    if run is None:
+        return math.nan
+    if point := _POINT.fullmatch(name):
+        return _of_point(run, int(point[1]) - 1 if point[1] else scene.selected, point[2])
+    return OF_A_RUN[name](run)
+
+
+def figure_called(name: str) -> Figure:
+    if name in OF_THE_WINDOW:
+        return OF_THE_WINDOW[name]
+    for prefix, which in _RUNS.items():
+        rest = name.removeprefix(prefix)
+        if rest in OF_A_RUN or _POINT.fullmatch(rest):
+            return partial(_read, which, rest)
+    raise ValueError(_("There is no figure called “{name}”.").format(name=name))
+
+
+@np.errstate(all="ignore")
+def value_of(name: str, scene: Scene) -> float:
+    """NaN where the figure does not exist, as a validation loss without validation points."""
+    return float(figure_called(name)(scene))
+
+
+def is_share(name: str) -> bool:
+    return bool(_SHARES.fullmatch(name))

@@ -1,0 +1,68 @@
+"""Has the learner done a stage's task? An explanation is only ever shown for a run that fits it."""
+
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.settings import Settings, describe
+from perceptron_gui.i18n import _
+from perceptron_gui.lessons.figures import Scene
+from perceptron_gui.lessons.schema import MAX_POINTS, Stage
+
+
+class Verdict(NamedTuple):
+    state: Literal["waiting", "astray", "overshot", "done"]
+    hint: str = ""
+
+
+def judge(stage: Stage, wanted: Settings, scene: Scene) -> Verdict:
+    """`wanted` are the settings once the task's changes are made."""
+    run, task = scene.run, stage.task
+    if not _fitting_points(run.dataset, scene.before.dataset, bool(task.draw)):
+        return Verdict("astray", _("The points have changed. Undo that, or press Start over."))
+
+    now, goal = (_in_force(each, len(run.dataset.classes)) for each in (run.settings, wanted))
+    if missing := {name: goal[name] for name in task.set if now[name] != goal[name]}:
+        return Verdict("waiting", _("Still to set: {settings}").format(settings=describe(missing)))
+    free = {"weights", "biases"} if task.weights else set()
+    if "new_start" in task.press:
+        if now["start"] == goal["start"]:
+            return Verdict("waiting")
+        free |= {"start", "init", "weights", "biases"}
+    if changed := {name: now[name] for name in now if now[name] != goal[name] and name not in free}:
+        message = _("This stage does not ask for: {settings}. Undo that, or press Start over.")
+        return Verdict("astray", message.format(settings=describe(changed)))
+    if len(run.segments) > 1 and not (task.weights or task.draw):
+        return Verdict("astray", _("Something changed in mid-run. Press Reset and train again."))
+
+    if task.check and not (scene.check and (scene.check.bug or "none") == task.check):
+        return Verdict("waiting")
+    if stage.at_step is not None and run.state.step != stage.at_step:
+        return Verdict("overshot" if run.state.step > stage.at_step else "waiting")
+    if not all(condition.holds(scene) for condition in stage.until):
+        return Verdict("waiting")
+    if not all(claim.holds(scene) for claim in stage.claims):
+        return Verdict(
+            "astray", _("This run is not the one that the stage explains. Press Start over.")
+        )
+    return Verdict("done")
+
+
+def _fitting_points(now: Dataset, given: Dataset, drawing: bool) -> bool:
+    if len(now.classes) != len(given.classes):
+        return False
+    if drawing:
+        return now.recipe == given.recipe and len(now) <= MAX_POINTS
+    return np.array_equal(now.points, given.points) and np.array_equal(now.labels, given.labels)
+
+
+def _in_force(settings: Settings, classes: int) -> dict[str, Any]:
+    """The same whether a choice was made in the window or left to follow from the others."""
+    activations = settings.hidden_activations
+    return {
+        **dict(settings),
+        "output": settings.output_for(classes),
+        "loss": settings.loss_for(classes),
+        "activation": activations[:1] if len(set(activations)) == 1 else activations,
+    }

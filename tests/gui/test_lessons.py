@@ -1,0 +1,58 @@
+"""Every built-in lesson, played to its end through the window."""
+
+import re
+
+import pytest
+
+from perceptron_gui.gui.lesson_place import finished_stages
+from perceptron_gui.lessons.catalogue import built_in
+from perceptron_gui.lessons.figures import value_of
+from tests.gui.learner import Learner
+
+
+def assert_explained(learner):
+    place = learner.place
+    scene = place.result or place.opening._replace(run=learner.user.run)
+    for claim in place.stage.claims:
+        figures = {name: value_of(name, scene) for name in claim.names}
+        assert claim.holds(scene), f"stage {place.index + 1}: {claim}, but {figures}"
+    assert place.result, f"stage {place.index + 1} is not done: {place.verdict}"
+    assert not re.search(r"[{}*–]|NaN\b(?!\.)", learner.page)
+
+
+@pytest.mark.parametrize("name", built_in())
+def test_a_learner_can_finish_it_and_all_its_claims_hold(user, name):
+    learner, lesson = Learner(user), built_in()[name]
+    learner.start(name)
+    for index, stage in enumerate(lesson.stages):
+        learner.ready()
+        assert (learner.place.lesson, learner.place.index) == (lesson, index)
+        assert not all(condition.holds(learner.place.opening) for condition in stage.until)
+        learner.predict(lesson.text.stages[index].answer)
+        assert learner.place.doing and learner.place.verdict.state == "waiting"
+        learner.do(stage.task)
+        assert_explained(learner)
+        assert "As you predicted" in learner.page
+        assert user.window.size().toTuple() == (1366, 768)
+        user.click(learner.panel.next_button)
+    assert len(finished_stages(lesson)) == len(lesson.stages)
+    assert learner.place is None if name == "accuracy" else learner.place.lesson is not lesson
+
+
+def test_show_me_does_each_kind_of_task(user):
+    learner, seen = Learner(user), set()
+    learner.tutor.demonstration.timer.setInterval(1)
+    for name, lesson in built_in().items():
+        for number, stage in enumerate(lesson.stages, 1):
+            kind = (*stage.task.model_dump(exclude_defaults=True), stage.task.press)
+            if kind in seen:
+                continue
+            seen.add(kind)
+            learner.start(name, number)
+            learner.predict()
+            user.click(learner.panel.show_button)
+            user.until(lambda: learner.place.opening)
+            learner.hurry()
+            user.until(lambda: learner.place.result, 20)
+            assert_explained(learner)
+    assert len(seen) >= 9
