@@ -21,7 +21,6 @@ from perceptron_gui.gui.workspace import Plots
 ALL = "all"
 MAIN = ("boundary", "loss", "gradients")
 STILL_TABS = ("check", "compare")  # they do not follow the timeline
-MAX_VECTOR_POINTS = 5_000  # more become one embedded picture, or no program could open the SVG
 
 _SIZES = {ALL: (1280, 720), "boundary": (720, 720), "loss": (720, 450), "gradients": (720, 450)}
 _TAB_SIZE = (1280, 480)
@@ -78,16 +77,16 @@ class Sheet:
         drawing = Drawing(self.size, self._widget.logicalDpiX())
         whole = QRect(QPoint(), self.size)
         drawing.add(self._paint_caption, whole, whole)
-        with self._uncached(len(self._frame.problem.dataset) <= MAX_VECTOR_POINTS):
+        with self._uncached():
             for panel in self.panels:
                 drawing.add_widget(panel, self._corner(panel))
         return drawing.to_bytes(status(self._frame))
 
     @contextmanager
-    def _uncached(self, items: bool = True) -> Iterator[None]:
+    def _uncached(self) -> Iterator[None]:
         """What is cached for the screen would come out as a blurred picture."""
         views = self._widget.findChildren(QGraphicsView)
-        holders: list[Any] = [*views, *(item for view in views if items for item in view.items())]
+        holders: list[Any] = [*views, *(item for view in views for item in view.items())]
         cached = [(holder, holder.cacheMode()) for holder in holders if holder.cacheMode().value]
         for holder, mode in cached:
             holder.setCacheMode(type(mode)(0))
