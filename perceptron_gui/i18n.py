@@ -5,7 +5,11 @@ from importlib.resources import files
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
 
 _language = "en"
-_catalogue: dict[str, str] = {}
+_catalogue: dict[tuple[str | None, str], str] = {}  # by context and English text
+
+
+class _InContext(str):
+    context: str
 
 
 def set_language(code: str) -> None:
@@ -17,7 +21,7 @@ def set_language(code: str) -> None:
 
         path = files("perceptron_gui.resources") / "locale" / f"{code}.po"
         entries = polib.pofile(path.read_text(encoding="utf-8")).translated_entries()
-        catalogue = {entry.msgid: entry.msgstr for entry in entries}
+        catalogue = {(entry.msgctxt, entry.msgid): entry.msgstr for entry in entries}
     _language, _catalogue = code, catalogue
 
 
@@ -27,9 +31,17 @@ def language() -> str:
 
 def _(text: str) -> str:
     """`text` in the current language. Fill in `{named}` placeholders afterwards."""
-    return _catalogue.get(text, text)
+    context = text.context if isinstance(text, _InContext) else None
+    return _catalogue.get((context, text), str(text))
 
 
 def N_(text: str) -> str:
     """Mark `text` for translation where it is declared; `_` translates it where it is shown."""
     return text
+
+
+def NC_(context: str, text: str) -> str:
+    """Like `N_`, for a word that has another meaning elsewhere and so its own translation."""
+    marked = _InContext(text)
+    marked.context = context
+    return marked

@@ -9,18 +9,18 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget, QWidget
 from perceptron_gui.gui.controller import Controller
 from perceptron_gui.gui.panel import Panel
 from perceptron_gui.gui.widgets import STRETCH, keep_focus_on_click, row, tool_button
-from perceptron_gui.i18n import N_, _
+from perceptron_gui.i18n import N_, NC_, _
 
 # The module in `panels`: its class, the tab's name and its tooltip.
 TABS = {
-    "step": ("StepPanel", N_("Step"), N_("The next update, number by number.")),
+    "step": ("StepPanel", NC_("tab", "Step"), N_("The next update, number by number.")),
     "weights": ("WeightsPanel", N_("Weights"), N_("Read or type any weight or bias.")),
     "network": ("NetworkPanel", N_("Network"), N_("What each unit computes.")),
     "activation": ("ActivationPanel", N_("Activation"), N_("Where the points lie on f and f′.")),
     "landscape": ("LandscapePanel", N_("Landscape"), N_("The loss over two parameters.")),
     "check": ("CheckPanel", N_("Gradient check"), N_("Test the gradient numerically.")),
     "compare": ("ComparePanel", N_("Compare"), N_("Several runs side by side.")),
-    "points": ("PointsPanel", N_("Points"), N_("The data as a table that you can edit.")),
+    "points": ("PointsPanel", NC_("tab", "Points"), N_("The data as a table that you can edit.")),
 }
 
 

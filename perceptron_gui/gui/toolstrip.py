@@ -13,12 +13,12 @@ from perceptron_gui.gui.drawing import Pen, ToolName
 from perceptron_gui.gui.items import Marker
 from perceptron_gui.gui.theme import theme
 from perceptron_gui.gui.widgets import STRETCH, explain, row, tool_button
-from perceptron_gui.i18n import N_, _
+from perceptron_gui.i18n import N_, NC_, _
 
 # Name, icon, key, and what it does.
 TOOLS: dict[ToolName, tuple[str, str, str, str]] = {
     "point": (
-        *(N_("Point"), "cursor-default-click-outline", "P"),
+        *(NC_("tool", "Point"), "cursor-default-click-outline", "P"),
         N_("Click to add a point, right-click for the other class. Drag a point or the view."),
     ),
     "spray": (N_("Spray"), "spray", "S", N_("Drag to spray points of the chosen class.")),

@@ -29,14 +29,14 @@ from perceptron_gui.gui.widgets import (
     row,
     tool_button,
 )
-from perceptron_gui.i18n import N_, _
+from perceptron_gui.i18n import N_, NC_, _
 
 _GROUPS = (N_("All points"), N_("Training points"), N_("Validation points"))
 _CLASS, _PREDICTED, _SET = 3, 4, 5  # columns, after the point's number and its coordinates
 
 
 class PointsPanel(Panel):
-    title = N_("Points")
+    title = NC_("tab", "Points")
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
@@ -54,7 +54,7 @@ class PointsPanel(Panel):
         self.group_box.addItems([_(name) for name in _GROUPS])
         self.counts, self.spreads = Readout(), [Readout(), Readout()]
         self.table = FigureTable(
-            controller, _("Points"), _("Type over a coordinate, or double-click a class."), 88
+            controller, _(self.title), _("Type over a coordinate, or double-click a class."), 88
         )
         self._classes = ClassDelegate(self.table)
         self.table.setItemDelegateForColumn(_CLASS, self._classes)

@@ -20,14 +20,14 @@ from perceptron_gui.gui.trainer import Compute
 from perceptron_gui.gui.weight_chooser import WeightChooser
 from perceptron_gui.gui.wide_table import WideTable
 from perceptron_gui.gui.widgets import Readout, column, explain, row, tool_button
-from perceptron_gui.i18n import N_, _
+from perceptron_gui.i18n import N_, NC_, _
 
 _DESCENT_TITLES = (N_("1 Forward"), N_("2 Loss"), N_("3 Backward"), N_("4 Update"))
 _RULE_TITLES = (N_("1 Forward"), N_("2 Right or wrong"), N_("3 Correction"), N_("4 Update"))
 
 
 class StepPanel(Panel):
-    title = N_("Step")
+    title = NC_("tab", "Step")
 
     stage_changed = Signal()
 
