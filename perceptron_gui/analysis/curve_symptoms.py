@@ -55,12 +55,17 @@ def oscillating(exam: Examination) -> Finding | None:
     recent = exam.losses[-min(_RECENT_ROWS, max(20, len(exam.losses) // 2)) - 1 :]
     changes = np.diff(recent)
     rises = np.maximum(changes, 0)
-    # Batches shake any curve, so it takes much larger jumps to blame the rate.
-    of_loss, of_blind = (0.1, 0.06) if exam.mini_batches else (0.01, 0.012)
+    # The mean rise a reading that counts, as a share of the loss and of a blind guess's loss.
+    if exam.rate >= 30 * USUAL_RATES[exam.settings.optimizer]:
+        of_loss, of_blind = 0.01, 0.006
+    elif exam.mini_batches:  # they shake any curve, so it takes large jumps to blame a usual rate
+        of_loss, of_blind = 0.1, 0.06
+    else:
+        of_loss, of_blind = 0.01, 0.012
     least = max(of_loss * float(np.median(recent)), of_blind * exam.data.blind_loss)
     turns = np.count_nonzero(changes[1:] * changes[:-1] < 0)
     keeps_on = all(half.mean() > least / 2 for half in np.array_split(rises, 2))
-    if not (keeps_on and rises.mean() > least and turns >= len(changes) / 8):
+    if not (keeps_on and rises.mean() > least and turns >= 4):
         return None
     if rises.sum() < recent[0] - recent[-1]:  # a rough ride, but downhill
         return None
@@ -88,10 +93,13 @@ def rate_too_small(exam: Examination) -> Finding | None:
     travel = exam.rate * np.sqrt(exam.problem.steps_per_epoch)
     if travel > USUAL_RATES[exam.settings.optimizer] / 20:
         return None
-    if not (exam.held_back or exam.loss > 0.7 * exam.data.blind_loss):
+    blind = exam.data.blind_loss
+    poor = exam.held_back or exam.loss > 0.7 * blind
+    # A lucky start is not poor, but it may still be going nowhere.
+    if not (poor or exam.loss > max(0.85 * exam.losses[0], 0.15 * blind)):
         return None
     size = float(np.linalg.norm(exam.backward[1]))
-    if size * size < 2e-4 * exam.data.blind_loss:
+    if size * size < (2e-4 if poor else 5e-3) * blind:
         return None
     return Finding(
         "rate-too-small",

@@ -50,7 +50,9 @@ def not_separable(exam: Examination) -> Finding | None:
     best = max(data.split.accuracy, exam.accuracy)
     bend_helps = data.clearly_below(best, data.flexible)
     title = _("No straight boundary splits these classes")
-    evidence = _("With the inputs {inputs}, no weights get all {count:,} training points right.")
+    evidence = _(
+        "With the inputs {inputs}, no choice of weights gets all {count:,} training points right."
+    )
     fault = True
     if bend_helps and bias_would_split(problem):
         title = _("No boundary without a bias splits these classes")
@@ -163,7 +165,7 @@ def no_better_than_chance(exam: Examination, cause: Finding | None) -> Finding |
         _("The accuracy is {accuracy:.1%}, and guessing can give {majority:.1%}. {cause}").format(
             accuracy=exam.accuracy, majority=data.majority, cause=likely
         ),
-        _("A model that ignores its inputs and always names the largest class does about as well."),
+        _("Ignoring the inputs and always naming the largest class does about as well, or better."),
         fault,
     )
 

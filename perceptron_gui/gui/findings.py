@@ -28,6 +28,10 @@ def _apply_button(clicked: Callable[[], Any]) -> QPushButton:
     return button
 
 
+def _details_text(count: int) -> str:
+    return _("Details ({count})").format(count=count) if count > 1 else _("Details")
+
+
 class Details(QFrame):
     """A pop-up, so that opening it moves nothing."""
 
@@ -87,13 +91,17 @@ class FindingsBar(QWidget):
             symbol="chevron-up",
             with_text=True,
         )
+        # Room for a count, so that Apply never slides from under the pointer.
+        self.details_button.setText(_details_text(9))
+        self.details_button.setFixedWidth(self.details_button.sizeHint().width())
         self.details = Details(self, self._apply)
         buttons = (self.job_bar, self.try_button, self.apply_button, self.details_button)
         layout = row(self._icon, self.title, self.line, *buttons, spacing=theme().px(8))
         layout.setContentsMargins(theme().px(10), 0, theme().px(6), 0)
         self.setLayout(layout)
         self.setAccessibleName(_("Findings"))
-        self.setFixedHeight(theme().px(32))
+        for widget in (self, self.title, self.line):  # one height, so one baseline
+            widget.setFixedHeight(theme().px(32))
         self.setMinimumWidth(1)  # in place of the layout's, which changes with the text
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.diagnoser.changed.connect(self._refresh)
@@ -131,26 +139,24 @@ class FindingsBar(QWidget):
         return _("Trying fixes…") if state == "trying" else ""
 
     def _refresh(self) -> None:
-        findings, state, search = (
-            self.diagnoser.findings,
-            self.diagnoser.fix_state,
-            self.diagnoser.search,
-        )
+        diagnoser = self.diagnoser
+        findings, state, search = diagnoser.findings, diagnoser.fix_state, diagnoser.search
         fixable = bool(state == "tried" and search and search.fix)
         self.apply_button.setVisible(fixable)
         self.details.apply_button.setVisible(fixable)
         self.try_button.setVisible(state == "on-request")
         self.details_button.setEnabled(bool(findings))
-        several = _("Details ({count})").format(count=len(findings))
-        self.details_button.setText(several if len(findings) > 1 else _("Details"))
+        self.details_button.setText(_details_text(len(findings)))
         self.title.setText(findings[0].title if findings else "")
         self.title.setVisible(bool(findings))
         if layout := self.layout():
             layout.activate()  # the line has to know its width to choose what fits
         if findings:
             self._show_symbol("alert" if findings[0].fault else "information-outline")
-            evidence, fix = (None, findings[0].evidence + " "), (None, self._fix_in_words())
-            self.line.set_entries([evidence, fix], [fix] if search else [evidence, fix])
+            evidence, fix = (None, findings[0].evidence + " "), (None, self._fix_in_words() + " ")
+            # When both do not fit, what came of the trials matters more.
+            short = [fix] if fixable else [fix, evidence] if search else [evidence, fix]
+            self.line.set_entries([evidence, fix], short)
         else:
             self._show_symbol("stethoscope")
             self.line.setText(self._all_clear())
