@@ -4,7 +4,7 @@ The parameters are one flat vector: layer by layer, the (inputs, outputs) weight
 then the biases. A leading axis makes it a stack of networks, and the same code serves.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -41,6 +41,11 @@ def _ones(points: int) -> Floats:
     return np.ones((1, points))
 
 
+def _product(array: Floats) -> Callable[[Floats, Floats], Floats]:
+    """The matrix product `@`. Without a stack axis, `dot` is the same and has half the overhead."""
+    return np.ndarray.dot if array.ndim == 2 else np.matmul
+
+
 class Network:
     def __init__(self, sizes: Sequence[int], activations: Sequence[str], bias: bool) -> None:
         self.sizes = tuple(sizes)  # inputs, each hidden layer, outputs
@@ -62,7 +67,7 @@ class Network:
         a = inputs
         for layer in self.layers:
             weights = layer.weight_matrix(parameters)
-            z: Floats = a @ weights
+            z = _product(weights)(a, weights)
             if self.bias:
                 z += parameters[..., None, layer.biases]
             a = layer.activation.f(z)
@@ -79,14 +84,14 @@ class Network:
         points = delta.shape[-2]
         flat = (*delta.shape[:-2], -1)
         ones = _ones(points)  # ones @ δ is Σδ, and much faster than sum() on narrow arrays
-        deltas, parts = [], []
+        times, deltas, parts = _product(delta), [], []
         for k in range(len(self.layers) - 1, -1, -1):
             deltas.append(delta)
             if self.bias:
-                parts.append((ones @ delta).reshape(flat))
-            parts.append((forward.a[k].mT @ delta).reshape(flat))
+                parts.append(times(ones, delta).reshape(flat))
+            parts.append(times(forward.a[k].mT, delta).reshape(flat))
             if k:
-                delta = delta @ forward.weights[k].mT
+                delta = times(delta, forward.weights[k].mT)
                 delta *= self.layers[k - 1].activation.slope(forward.z[k - 1], forward.a[k])
         return deltas[::-1], np.concatenate(parts[::-1], axis=-1) / points
 

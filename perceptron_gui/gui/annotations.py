@@ -23,6 +23,12 @@ def marker_size(points: int) -> float:
     return theme().px(float(np.interp(np.log10(points + 1), (1, 2.3, 3.3, 4.5), (14, 9, 6, 3))))
 
 
+def ring(frame: Frame, factor: float, colour: str, width: float) -> Marker:
+    """To go around a point, `factor` times as large."""
+    size = marker_size(len(frame.problem.dataset))
+    return Marker("o", size * factor, None, colour, width * min(1, size / 9) * theme().scale)
+
+
 def point_groups(dataset: Dataset) -> list[tuple[Floats, Marker]]:
     size, validating = marker_size(len(dataset)), dataset.validating
     return [

@@ -10,6 +10,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 from perceptron_gui.analysis import line
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import MAX_MAGNITUDE
+from perceptron_gui.gui.arrow_keys import ARROWS
 from perceptron_gui.gui.controller import Controller
 from perceptron_gui.gui.drawing import Pen, Stroke, grid_spacing, pixel_distances
 from perceptron_gui.gui.plane import Plane
@@ -20,12 +21,6 @@ _GRAB_PIXELS = 7
 _CLICK_PIXELS = 12  # a hand may wander this far and still mean a click
 _KEY_PIXELS = 16
 _Key, _Button, _Modifier = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier
-_ARROWS = {
-    _Key.Key_Left: (-1, 0),
-    _Key.Key_Right: (1, 0),
-    _Key.Key_Up: (0, 1),
-    _Key.Key_Down: (0, -1),
-}
 _ZOOMS = {_Key.Key_Plus: 1.25, _Key.Key_Equal: 1.25, _Key.Key_Minus: 0.8}
 
 
@@ -112,10 +107,10 @@ class Canvas(Plane):
         shift = bool(modifiers & _Modifier.ShiftModifier)
         if self._pressed:
             return
-        if key in _ARROWS and modifiers & _Modifier.ControlModifier:
-            self.pan(_ARROWS[key] * self.pixel * 3 * _KEY_PIXELS)
-        elif key in _ARROWS:
-            self._nudge(_ARROWS[key])
+        if key in ARROWS and modifiers & _Modifier.ControlModifier:
+            self.pan(ARROWS[key] * self.pixel * 3 * _KEY_PIXELS)
+        elif key in ARROWS:
+            self._nudge(ARROWS[key])
         elif key in _ZOOMS:
             self.zoom(_ZOOMS[key])
         elif key in (_Key.Key_Return, _Key.Key_Enter):

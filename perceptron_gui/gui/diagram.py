@@ -170,7 +170,7 @@ class Diagram(QWidget):
             painter.drawText(box, alignment, text)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         for tile, square in zip(arranged.tiles, arranged.squares, strict=True):
-            painter.drawImage(tile, scene.thumbnails, square)
+            painter.drawImage(tile, scene.thumbnails.copy(QRectF(square).toRect()))
         painter.setPen(t.pen(faded(t.muted, 0.5)))
         painter.drawRects(arranged.tiles)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

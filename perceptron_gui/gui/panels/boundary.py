@@ -85,7 +85,8 @@ class BoundaryPanel(Panel):
         self.readout = Readout(theme().muted)
         self.controls = [self.tools]
         self.setLayout(column(self.tools, canvas, self.readout, spacing=0, margin=6))
-        self.regions, self.points, self._overlay = map(canvas.add, (Picture(), Markers(), Sketch()))
+        layers = Picture(), Markers(), Markers(), Sketch()
+        self.regions, self._wrong, self.points, self._overlay = map(canvas.add, layers)
         self._shown: tuple[Frame, _View] | None = None
         self._dataset: Dataset | None = None
         canvas.view_changed.connect(controller.refresh)
@@ -108,6 +109,7 @@ class BoundaryPanel(Panel):
         self.regions.setVisible(view.image is not None)
         if view.image is not None:
             self.regions.set_image(view.image, view.extent)
+        self._wrong.set_markers([(view.wrong, annotations.ring(frame, 1.65, theme().danger, 1.1))])
         self.canvas.handles = None
         if view.ends is not None and not frame.moving and line.can_be_dragged(frame.problem):
             self.canvas.handles = np.array([[0.85, 0.15], [0.15, 0.85]]) @ view.ends
@@ -152,7 +154,7 @@ class BoundaryPanel(Panel):
             annotations.paint_grid(painter, to_pixels, canvas.extent, canvas.grid)
         if self._shown:
             self._paint_boundaries(painter, to_pixels, *self._shown)
-            self._paint_marks(painter, to_pixels, *self._shown)
+            self._paint_marks(painter, to_pixels, self._shown[0])
         if canvas.pointer is not None:
             at = to_pixels(canvas.pointer)
             if canvas.by_keyboard:
@@ -178,17 +180,13 @@ class BoundaryPanel(Panel):
             arrows = annotations.weight_arrows(frame, self.canvas.pixel)
             annotations.paint_arrows(painter, to_pixels(ends.mean(axis=0)), arrows)
 
-    def _paint_marks(
-        self, painter: QPainter, to_pixels: ToPixels, frame: Frame, view: _View
-    ) -> None:
+    def _paint_marks(self, painter: QPainter, to_pixels: ToPixels, frame: Frame) -> None:
         t, canvas, dataset = theme(), self.canvas, frame.problem.dataset
-        size, newest = annotations.marker_size(len(dataset)), frame.run.dataset
+        newest = frame.run.dataset
 
         def ring(points: Floats, factor: float, colour: str, width: float) -> None:
-            marker = Marker("o", size * factor, None, colour, width * min(1, size / 9) * t.scale)
-            draw_markers(painter, to_pixels(points), marker)
+            draw_markers(painter, to_pixels(points), annotations.ring(frame, factor, colour, width))
 
-        ring(view.wrong, 1.65, t.danger, 1.1)
         if frame.trace and frame.problem.batch_size < frame.problem.size:
             ring(dataset.points[frame.trace.batch.rows], 2.2, t.accent, 2.2)
         if (row := self.controller.selected) is not None and self._dataset is not None:
