@@ -100,7 +100,7 @@ def imbalanced(exam: Examination) -> Finding | None:
         "imbalanced",
         _("The accuracy only reflects the largest class"),
         _(
-            "It is {accuracy:.1%}, and always answering “{name}” gives {majority:.1%}. "
+            "The model scores {accuracy:.1%}, and always answering “{name}” gives {majority:.1%}. "
             "Of the {rare:,} other training points, it gets {found:,} right."
         ).format(
             accuracy=exam.accuracy,
