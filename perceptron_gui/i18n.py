@@ -15,7 +15,7 @@ class _InContext(str):
 def set_language(code: str) -> None:
     """Translate into `code`, a key of LANGUAGES, from now on."""
     global _language, _catalogue
-    catalogue = {}
+    catalogue: dict[tuple[str | None, str], str] = {}
     if code != "en":
         import polib
 

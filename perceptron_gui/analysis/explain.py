@@ -12,6 +12,7 @@ from typing import Any, Literal, NamedTuple, Self, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from perceptron_gui.analysis.notation import loss_slope
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.features import expand
 from perceptron_gui.core.network import subscript
@@ -192,7 +193,7 @@ class Explanation:
         if layer < last:
             back = _("What comes back from the next layer: Σ W·δ")
             found += [
-                (f"∂loss/∂{self.symbol('a', layer, unit)}", self.pulls(layer, unit), back),
+                (loss_slope(self.symbol("a", layer, unit)), self.pulls(layer, unit), back),
                 (f"f′({self.symbol('z', layer, unit)})", self.slopes(layer, unit), slope),
                 (self.symbol("δ", layer, unit), trace.deltas[layer][:, unit], delta),
             ]

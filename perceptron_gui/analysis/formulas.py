@@ -9,6 +9,7 @@ from perceptron_gui.analysis.notation import (
     MAX_TERMS,
     Formula,
     Line,
+    loss_slope,
     operand,
     product,
     short,
@@ -157,10 +158,10 @@ class _Worker:
 
     def loss(self) -> Iterator[Line]:
         update, losses = self.update, self.update.losses
-        yield Formula("loss", *self._point_loss(), losses[self.point])
+        yield Formula(_("loss"), *self._point_loss(), losses[self.point])
         few = update.size <= MAX_TERMS
         total = f"({' + '.join(map(short, losses))})" if few else short(losses.sum())
-        yield Formula("L", "Σ loss / n", f"{total} / {update.size}", losses.mean())
+        yield Formula("L", _("Σ loss / n"), f"{total} / {update.size}", losses.mean())
         if self.settings.l1 or self.settings.l2:
             w = update.before.parameters[self.network.is_weight]
             yield Formula(
@@ -229,7 +230,7 @@ class _Worker:
             for j in range(len(deltas))
         ]
         return Formula(
-            f"∂loss/∂{self.symbol('a', layer, unit)}",
+            loss_slope(self.symbol("a", layer, unit)),
             sum_of_symbols(symbols),
             sum_of_products(list(zip(weights, deltas, strict=True))),
             weights @ deltas,
@@ -255,8 +256,8 @@ class _Worker:
         yield slope._replace(name=f"∂{a}/∂{z} = {slope.name}")
         yield Formula(f"∂{z}/∂{name}", "" if self.source is None else symbol, "", value)
         yield Formula(
-            f"∂loss/∂{name}",
-            f"∂loss/∂{a} · ∂{a}/∂{z} · ∂{z}/∂{name}",
+            loss_slope(name),
+            f"{loss_slope(a)} · ∂{a}/∂{z} · ∂{z}/∂{name}",
             product(pull.value, slope.value, value),
             self.delta[layer][unit] * value,
         )
@@ -273,7 +274,7 @@ class _Worker:
         symbol, value = self._input(parameter)
         delta = self.delta[layer][unit]
         if layer < self.last:
-            symbols, numbers = f"∂loss/∂{name}", short(delta * value)
+            symbols, numbers = loss_slope(name), short(delta * value)
         else:
             symbols, numbers = f"{self.symbol('δ', layer, unit)}·{symbol}", product(delta, value)
         title = _("share of {name}").format(name=name)

@@ -4,8 +4,15 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from perceptron_gui.i18n import _
+
 DECIMALS = 7
 MAX_TERMS = 8  # of a longer sum, the rest is given as one number
+
+
+def loss_slope(symbol: str) -> str:
+    """The derivative of one point's loss; L is the batch's."""
+    return _("∂loss/∂{symbol}").format(symbol=symbol)
 
 
 def fixed(value: float, smallest: float = 1e-3) -> str:

@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from perceptron_gui.files.system_errors import reason
+
 
 @contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
@@ -32,7 +34,7 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:  # name the file that was asked for, not the draft
-        raise OSError(error.errno, error.strerror or str(error), str(path)) from None
+        raise OSError(error.errno, reason(error), str(path)) from None
 
 
 def write_bytes(path: Path, content: bytes) -> None:

@@ -23,6 +23,7 @@ from perceptron_gui.files.schema import (
 )
 from perceptron_gui.files.stored_datasets import MAX_COORDINATES, DatasetWriter, read_datasets
 from perceptron_gui.files.stored_runs import read_run, write_run
+from perceptron_gui.files.system_errors import reason
 from perceptron_gui.i18n import _
 
 SUFFIX = ".perceptron"
@@ -87,7 +88,7 @@ def load_experiment(path: Path) -> Experiment:
         file = path.open("rb")
     except OSError as error:
         message = _("{name} cannot be opened: {cause}.")
-        raise ValueError(message.format(name=path.name, cause=error.strerror)) from None
+        raise ValueError(message.format(name=path.name, cause=reason(error))) from None
     try:
         with file, zipfile.ZipFile(file) as archive:
             description = json.loads(_unpack(archive, DESCRIPTION))

@@ -7,6 +7,7 @@ bytes or text → Grid (table_text, table_workbook) → Table (table_layout) →
 from importlib.resources import files
 from pathlib import Path
 
+from perceptron_gui.files.system_errors import reason
 from perceptron_gui.files.table_grid import MAX_BYTES, Grid, check_size
 from perceptron_gui.files.table_layout import Table, table_of
 from perceptron_gui.files.table_text import grid_of_bytes, grid_of_text
@@ -25,7 +26,7 @@ def read_tables(path: Path) -> list[Table]:
             data = file.read(MAX_BYTES + 1)  # a pipe has no size to ask for
     except OSError as error:
         message = _("{name} cannot be read: {cause}.")
-        raise ValueError(message.format(name=path, cause=error.strerror)) from None
+        raise ValueError(message.format(name=path, cause=reason(error))) from None
     check_size(len(data))
     title = path.name.encode(errors="replace").decode()  # a name need not be valid text
     if not is_workbook(data):
