@@ -77,7 +77,7 @@ class Actions(QObject):
             "edit", "snap", _("Snap to grid"), lambda: window.boundary.tools.snap.click(), "G"
         )
         menu.addSeparator()
-        self._add("edit", "clear", _("Clear all points"), controller.clear_points)
+        self._add("edit", "clear", _("Clear all points"), window.clear_points)
         for label in range(MAX_CLASSES):
             choose = QAction(self, shortcut=QKeySequence(str(label)))
             choose.triggered.connect(partial(self._choose_class, label))
@@ -166,7 +166,8 @@ class Actions(QObject):
         if not shiboken6.isValid(self.named["play"]):  # the menus go before the focus does
             return
         takes_space = isinstance(new, QAbstractButton | QComboBox)
-        takes_arrows = isinstance(new, QAbstractSlider | QAbstractItemView | QTabBar)
+        grouped = isinstance(new, QAbstractButton) and new.group() is not None
+        takes_arrows = grouped or isinstance(new, QAbstractSlider | QAbstractItemView | QTabBar)
         self.named["play"].setShortcut(QKeySequence("" if takes_space else "Space"))
         self.named["back"].setShortcut(QKeySequence("" if takes_arrows else "Left"))
         self.named["step"].setShortcut(QKeySequence("" if takes_arrows else "Right"))

@@ -3,7 +3,15 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QButtonGroup, QCheckBox, QComboBox, QLineEdit, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QCheckBox,
+    QComboBox,
+    QLineEdit,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
 
 from perceptron_gui.analysis.many_starts import MAX_STARTS
 from perceptron_gui.analysis.variants import example_values
@@ -63,6 +71,8 @@ class CompareOptions(QWidget):
         self.run_button.setProperty("role", "primary")
         goal_tip = _("The training accuracy, in percent, from which a start counts as solved.")
         target_tip = _("The table counts the epochs until the log-loss is under this.")
+        # The panel puts it under the table, whose column it sets.
+        self.target_box = self._field(self.target, _("Target"), target_tip, "pins", "vary")
         layout = row(
             row(*self.modes.values(), spacing=0),
             STRETCH,
@@ -72,7 +82,6 @@ class CompareOptions(QWidget):
             self._only(self.values, "vary"),
             self._field(self.count, _("Starts"), _("How many random starts to train."), "starts"),
             self._field(self.goal, _("Solved at %"), goal_tip, "starts"),
-            self._field(self.target, _("Target"), target_tip, "pins", "vary"),
             self._field(
                 self.epochs, _("Epochs"), _("How long each run trains."), "vary", "starts", "rates"
             ),
@@ -94,7 +103,7 @@ class CompareOptions(QWidget):
         self.setting = QComboBox()
         for name in Settings.model_fields:
             self.setting.addItem(Settings.title(name), name)
-        self.setting.setMinimumWidth(theme().px(90))
+        self.setting.setMinimumWidth(theme().px(120))
         explain(self.setting, _("Setting to vary"), _("The one setting in which the runs differ."))
         self.setting.activated.connect(self._on_setting)
         self.values = QLineEdit()
@@ -111,9 +120,11 @@ class CompareOptions(QWidget):
 
     def _field(self, field: NumberField, name: str, tip: str, *modes: Mode) -> QWidget:
         explain(field, name, tip)
-        field.setFixedWidth(theme().px(60))
+        field.setFixedWidth(theme().px(54))
         field.committed.connect(self._on_number)
-        return self._only(boxed(row(label(name, "note"), field, spacing=4)), *modes)
+        box = boxed(row(label(name, "note"), field, spacing=4))
+        box.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        return self._only(box, *modes)
 
     def commit(self) -> bool:
         """Take what is being typed, since a click on a flat button does not. False if refused."""

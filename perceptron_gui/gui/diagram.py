@@ -167,7 +167,8 @@ class Diagram(QWidget):
         t, network, layout, edges = theme(), scene.problem.network, arranged.layout, scene.edges
         painter.setPen(t.pen(t.muted))
         for box, alignment, text in arranged.texts:
-            painter.drawText(box, alignment, text)
+            # A line with Chinese in it is taller than the font says.
+            painter.drawText(box, alignment | Qt.TextFlag.TextDontClip, text)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         for tile, square in zip(arranged.tiles, arranged.squares, strict=True):
             painter.drawImage(tile, scene.thumbnails.copy(QRectF(square).toRect()))

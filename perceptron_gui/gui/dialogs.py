@@ -4,20 +4,22 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QToolButton, QWidget
 
 from perceptron_gui.gui.preferences import preferences
+from perceptron_gui.gui.theme import icon
 from perceptron_gui.i18n import _
 
 Role = QMessageBox.ButtonRole
+_ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
 
 
 def ask(
     window: QWidget, title: str, text: str, answers: Mapping[str, tuple[str, Role]]
 ) -> str | None:
     """The key of the chosen answer. The first is the default, and Escape chooses the last."""
-    icon = QMessageBox.Icon.Question if len(answers) > 1 else QMessageBox.Icon.Warning
-    box = QMessageBox(icon, title, "", parent=window)
+    sign = QMessageBox.Icon.Question if len(answers) > 1 else QMessageBox.Icon.Warning
+    box = QMessageBox(sign, title, "", parent=window)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text)
     buttons = {box.addButton(*answer): key for key, answer in answers.items()}
@@ -35,7 +37,7 @@ def warn(window: QWidget, title: str, text: str) -> None:
 
 
 def file_to_open(window: QWidget, filters: list[str]) -> Path | None:
-    dialog = _file_dialog(window, _("Open"), filters)
+    dialog = file_dialog(window, _("Open"), filters)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     return _chosen(dialog)
 
@@ -43,7 +45,7 @@ def file_to_open(window: QWidget, filters: list[str]) -> Path | None:
 def file_to_write(window: QWidget, title: str, name: str, kinds: Mapping[str, str]) -> Path | None:
     """`kinds` names each possible suffix. The path that is returned ends in one of them."""
     suffixes = {f"{kind} (*{suffix})": suffix for suffix, kind in kinds.items()}
-    dialog = _file_dialog(window, title, list(suffixes))
+    dialog = file_dialog(window, title, list(suffixes))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.selectFile(name + next(iter(kinds)))
     path = _chosen(dialog)
@@ -58,9 +60,16 @@ def file_to_write(window: QWidget, title: str, name: str, kinds: Mapping[str, st
     return path if ask(window, title, question, answers) == "replace" else None
 
 
-def _file_dialog(window: QWidget, title: str, filters: list[str]) -> QFileDialog:
+def file_dialog(window: QWidget, title: str, filters: list[str]) -> QFileDialog:
     dialog = QFileDialog(window, title, str(preferences().value("folder", "")))
     dialog.setNameFilters(filters)
+    # Where the desktop has no dialog, Qt's own has gaps in its Chinese and black arrows on dark.
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, _("Look in:"))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, _("Files of type:"))
+    dialog.setViewMode(QFileDialog.ViewMode.List)
+    for button in dialog.findChildren(QToolButton):
+        if symbol := _ARROWS.get(button.objectName()):
+            button.setIcon(icon(symbol))
     return dialog
 
 

@@ -50,7 +50,7 @@ class LandscapeKey(QWidget):
         marks.setFixedHeight(t.px(20))
         self.arrow, self.values = Readout(), (Readout(), Readout())
         self.notes = Prose(_("About this landscape"))
-        self.notes.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.notes.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.notes.setMinimumHeight(t.px(40))
         self.setLayout(column(marks, self.arrow, *self.values, self.notes, spacing=1))
 

@@ -2,12 +2,21 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QSpinBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.core.settings import MAX_LAYERS, MAX_UNITS, Settings
 from perceptron_gui.gui.controller import Controller
 from perceptron_gui.gui.fields import Choice, options_of
-from perceptron_gui.gui.widgets import STRETCH, boxed, column, explain, label, row, tool_button
+from perceptron_gui.gui.widgets import (
+    STRETCH,
+    CountField,
+    boxed,
+    column,
+    explain,
+    label,
+    row,
+    tool_button,
+)
 from perceptron_gui.i18n import _
 
 _FIRST_WIDTH = 4
@@ -21,7 +30,10 @@ class LayerEditor(QWidget):
             _("Add a hidden layer"), Settings.help("hidden"), partial(self._grow, 1), symbol="plus"
         )
         self.remove_button = tool_button(
-            _("Remove the last hidden layer"), "", partial(self._grow, -1), symbol="minus"
+            _("Remove the last hidden layer"),
+            Settings.help("hidden"),
+            partial(self._grow, -1),
+            symbol="minus",
         )
         self._count = label()
         for button in (self.add_button, self.remove_button):
@@ -29,7 +41,7 @@ class LayerEditor(QWidget):
         title = label(Settings.title("hidden"))
         self._rows = column(row(title, STRETCH, self.remove_button, self._count, self.add_button))
         self.setLayout(self._rows)
-        self.units: list[QSpinBox] = []
+        self.units: list[CountField] = []
         self.activations: list[Choice] = []
         for k in range(MAX_LAYERS):
             self._add_row(k)
@@ -49,7 +61,7 @@ class LayerEditor(QWidget):
                 activation.show_value(settings.hidden_activations[k])
 
     def _add_row(self, k: int) -> None:
-        units = QSpinBox(minimum=1, maximum=MAX_UNITS)
+        units = CountField(minimum=1, maximum=MAX_UNITS)
         units.setKeyboardTracking(False)
         units.valueChanged.connect(lambda count: self._set_units(k, count))
         activation = Choice(options_of("activation"), partial(self._set_activation, k))

@@ -1,7 +1,9 @@
 """The sheet of keys and mouse gestures."""
 
 import html
+from collections.abc import Iterator
 
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMainWindow, QMenu, QTextBrowser
 
@@ -26,6 +28,15 @@ def _on_the_plot() -> list[tuple[str, str]]:
     ]
 
 
+def _in_the_tabs() -> list[tuple[str, str]]:
+    return [
+        (_("Shift+arrows"), _("Move in the network or the landscape")),
+        ("Enter", _("Restart from there, or load a compared run")),
+        ("O", _("Order the compared runs")),
+        ("Ctrl+C", _("Copy a table")),
+    ]
+
+
 def _table(title: str, rows: list[tuple[str, str]]) -> str:
     cells = "".join(
         f"<tr><td style='color:{theme().accent}; white-space:nowrap; padding-right:10px'>"
@@ -35,11 +46,19 @@ def _table(title: str, rows: list[tuple[str, str]]) -> str:
     return f"<h4>{html.escape(title)}</h4><table>{cells}</table>" if rows else ""
 
 
+def _keyed(menu: QMenu, name: str = "") -> Iterator[tuple[str, str]]:
+    """An entry of a submenu goes by the submenu's name, which says what it does."""
+    for action in menu.actions():
+        if isinstance(submenu := action.menu(), QMenu):
+            yield from _keyed(
+                submenu, f"{name} › {action.iconText()}" if name else action.iconText()
+            )
+        elif keys := action.shortcut().toString(QKeySequence.SequenceFormat.NativeText):
+            yield keys, name or action.iconText()
+
+
 def _menu_table(menu: QMenu) -> str:
-    native = QKeySequence.SequenceFormat.NativeText
-    keyed = [action for action in menu.actions() if not action.shortcut().isEmpty()]
-    rows = [(action.shortcut().toString(native), action.iconText()) for action in keyed]
-    return _table(menu.menuAction().iconText().split("(")[0], rows)
+    return _table(menu.menuAction().iconText().split("(")[0], list(_keyed(menu)))
 
 
 class ShortcutSheet(QDialog):
@@ -49,7 +68,9 @@ class ShortcutSheet(QDialog):
         pages = (
             _table(_("On the plot"), _on_the_plot()) + _menu_table(menus["train"]),
             _menu_table(menus["file"]) + _menu_table(menus["edit"]),
-            _menu_table(menus["view"]),
+            _menu_table(menus["view"])
+            + _table(_("In the tabs"), _in_the_tabs())
+            + _menu_table(menus["help"]),
         )
         self.pages = [QTextBrowser() for _page in pages]
         for browser, page in zip(self.pages, pages, strict=True):
@@ -61,4 +82,4 @@ class ShortcutSheet(QDialog):
         for index, share in enumerate((4, 3, 3)):
             columns.setStretch(index, share)
         self.setLayout(column(columns, buttons, margin=10))
-        self.resize(theme().px(1000), theme().px(500))
+        self.resize(QSize(theme().px(1060), theme().px(540)).boundedTo(window.size() * 0.96))

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame, QScrollArea, QToolButton, QWidget
 
 from perceptron_gui.core.generators import GENERATORS
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.settings import Settings
+from perceptron_gui.gui.adapting import was_edited
 from perceptron_gui.gui.controller import Controller
 from perceptron_gui.gui.fields import Choice, make_field, show_field
 from perceptron_gui.gui.layers import LayerEditor
@@ -37,7 +39,7 @@ _SECTIONS = (
     ),
 )
 _FULL_WIDTH = ("name", "features", "hidden")
-_WIDTH = 250
+_WIDTH = 254
 
 
 class Sidebar(QScrollArea):
@@ -49,8 +51,17 @@ class Sidebar(QScrollArea):
         self.fields: dict[str, Any] = {}  # by the name of a setting, or of a part of the recipe
         self._folds: dict[str, QToolButton] = {}
         self._shown: object = None
+        self._revealed: QWidget | None = None
         sections = [self._section(*section) for section in _SECTIONS]
-        self.setWidget(boxed(column(*sections, STRETCH, spacing=theme().px(12), margin=8)))
+        page = boxed(column(*sections, STRETCH, spacing=theme().px(12), margin=8))
+        page.setFixedWidth(theme().px(_WIDTH))  # the scroll bar takes the margin, not the fields
+        self.setWidget(page)
+        self.verticalScrollBar().setStyleSheet(
+            f"""QScrollBar {{ width: 7px; background: {theme().window}; }}
+            QScrollBar::handle {{ background: {theme().muted}; border-radius: 2px; margin: 0 2px; }}
+            QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; }}
+            QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}"""
+        )
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setFixedWidth(theme().px(_WIDTH))
@@ -63,8 +74,14 @@ class Sidebar(QScrollArea):
         if name in self._folds:
             self._folds[name].setChecked(True)
         field: QWidget = self.fields[name]
+        self._revealed = field
         self.ensureWidgetVisible(field, 0, 30)
         return field
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._revealed:
+            self.ensureWidgetVisible(self._revealed, 0, 30)
 
     def _section(self, heading: str, usual: tuple[str, ...], rare: tuple[str, ...]) -> QWidget:
         fold = tool_button(
@@ -72,7 +89,7 @@ class Sidebar(QScrollArea):
         )
         fold.setProperty("role", "fold")
         fold.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
-        form = QFormLayout(verticalSpacing=theme().px(5), horizontalSpacing=8)
+        form = QFormLayout(verticalSpacing=theme().px(5), horizontalSpacing=6)
         form.setFieldGrowthPolicy(form.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         form.setContentsMargins(0, 0, 0, 0)
         for name in usual + rare:
@@ -92,8 +109,14 @@ class Sidebar(QScrollArea):
 
         unfold(False)
         fold.toggled.connect(unfold)
+        fold.toggled.connect(self._lay_out_now)
         self._folds |= dict.fromkeys(rare, fold)
         return boxed(column(row(label(_(heading), "heading"), STRETCH, fold), form))
+
+    def _lay_out_now(self) -> None:
+        """Left to the event loop, the fields would be squeezed for a frame, and misplaced."""
+        for _level in ("section", "page", "scroll area"):
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
     def _field(self, name: str) -> QWidget:
         if name == "hidden":
@@ -110,7 +133,10 @@ class Sidebar(QScrollArea):
         return field
 
     def _change_recipe(self, name: str, text: str) -> None:
-        self._controller.change_recipe(**{name: text})
+        run = self._controller.run
+        if not was_edited(run.dataset, run.settings.seed) or self._may_discard():
+            self._controller.change_recipe(**{name: text})
+        self._show()
 
     def _choose_data(self, name: str) -> None:
         if self._may_discard():

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 import qtawesome
-from PySide6.QtGui import QColor, QFont, QIcon, QPalette, QPen
+from PySide6.QtGui import QColor, QFont, QFontInfo, QIcon, QPalette, QPen
 from PySide6.QtWidgets import QApplication
 
 # After Okabe and Ito's colour-blind-safe palette, with two colours from Paul Tol's.
@@ -13,6 +13,8 @@ CLASS_COLOURS = (
 )
 CLASS_SHAPES = ("o", "t1", "s", "d", "t", "p", "star", "h", "+", "x")  # pyqtgraph's symbols
 
+# Left to itself, an English system may draw Chinese with a Japanese font, whose shapes differ.
+_CHINESE_FONTS = ("Noto Sans CJK SC", "Source Han Sans SC", "Microsoft YaHei", "PingFang SC")
 _TEXT_PIXELS = 13
 _PRESENTATION_SCALE = 1.3
 
@@ -100,10 +102,11 @@ def apply_theme(dark: bool = False, presenting: bool = False) -> None:
     if not app.styleSheet():
         app.setStyle("Fusion")
     font = QFont(app.font())
+    font.setFamilies([QFontInfo(font).family(), *_CHINESE_FONTS])
     font.setPixelSize(chosen.px(_TEXT_PIXELS))
     app.setFont(font)
     app.setPalette(_palette(chosen))
-    app.setStyleSheet(_style_sheet(chosen))
+    app.setStyleSheet(_style_sheet(chosen) + (_dark_outlines(chosen) if dark else ""))
 
 
 def _palette(t: Theme) -> QPalette:
@@ -123,6 +126,23 @@ def _palette(t: Theme) -> QPalette:
     for each in texts:
         palette.setColor(QPalette.ColorGroup.Disabled, each, faded(t.muted, 0.6))
     return palette
+
+
+def _dark_outlines(t: Theme) -> str:
+    """Fusion outlines controls in a shade darker than the window, which cannot be seen here."""
+    return f"""
+    QCheckBox::indicator:unchecked {{ width: 12px; height: 12px;
+        border: 1px solid {t.muted}; border-radius: 2px; background: {t.paper}; }}
+    QCheckBox::indicator:unchecked:focus {{ border-color: {t.accent}; }}
+    NumberField, .QLineEdit {{ border: 1px solid {t.rule}; border-radius: 2px; padding: 1px; }}
+    NumberField:focus, .QLineEdit:focus {{ border-color: {t.accent}; }}
+    QSpinBox > .QLineEdit {{ border: none; padding: 0; }}
+    QSlider {{ min-height: 16px; }}
+    QSlider::groove {{ height: 4px; background: {t.rule}; border-radius: 2px; }}
+    QSlider::sub-page {{ background: {t.accent}; border-radius: 2px; }}
+    QSlider::handle {{ width: 14px; margin: -5px 0; background: {t.muted}; border-radius: 7px; }}
+    QSlider::handle:hover, QSlider::handle:focus {{ background: {t.ink}; }}
+    """
 
 
 def _style_sheet(t: Theme) -> str:
@@ -154,6 +174,7 @@ def _style_sheet(t: Theme) -> str:
     QLabel[role="error"] {{ color: {t.danger}; }}
     QLabel[role="toast"] {{
         background: {t.ink}; color: {t.paper}; border-radius: 6px; padding: 7px 12px; }}
+    QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
     QSplitter::handle {{ background: {t.window}; }}
     QTableView {{ gridline-color: {t.rule}; border: 1px solid {t.rule};
         selection-background-color: {t.tint}; selection-color: {t.ink}; }}

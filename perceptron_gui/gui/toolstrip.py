@@ -71,6 +71,7 @@ class ToolStrip(QWidget):
         self._fixed = [self._class_menu(), self.radius, *self.tools.values(), self.snap, self.fit]
         self.setLayout(row(*self.chips, self._fixed[0], STRETCH, *self._fixed[1:], spacing=1))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setMinimumWidth(theme().px(240))  # the classes' names give way, but not the buttons
         self.snap.toggled.connect(self._on_options)
         self.radius.valueChanged.connect(self._on_options)
         controller.changed.connect(self._show_classes)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
@@ -15,10 +15,13 @@ from perceptron_gui.gui.panels.loss import LossPanel
 from perceptron_gui.gui.sidebar import Sidebar
 from perceptron_gui.gui.theme import theme
 from perceptron_gui.gui.transport import Timeline, Transport
-from perceptron_gui.gui.widgets import boxed, column, keep_focus_on_click, label, row
+from perceptron_gui.gui.widgets import boxed, column, keep_focus_on_click, label, row, tool_button
+from perceptron_gui.i18n import _
 
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 _STACKED_HEIGHT = 430  # with less, the loss and the gradients stand side by side
+_ROOMY_WIDTH = 700  # for three plots in a row, and for a drawer's tab
+_LEAST_WIDTH = 460  # less than the tabs need: the sidebar moves before the window grows
 
 
 def _splitter(orientation: Qt.Orientation, *widgets: QWidget) -> QSplitter:
@@ -26,6 +29,14 @@ def _splitter(orientation: Qt.Orientation, *widgets: QWidget) -> QSplitter:
     for widget in widgets:
         splitter.addWidget(widget)
     return splitter
+
+
+def _is_low(plots: QWidget) -> bool:
+    return plots.height() < theme().px(_STACKED_HEIGHT)
+
+
+def _is_narrow(width: int) -> bool:
+    return width <= theme().px(_ROOMY_WIDTH)
 
 
 class Plots(QSplitter):
@@ -46,10 +57,7 @@ class Plots(QSplitter):
         self.curves.setSizes([5000, 5000] if stacked else [4500, 5500])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        wide_and_low = self.height() < theme().px(_STACKED_HEIGHT) and self.width() > theme().px(
-            700
-        )
-        orientation = _ACROSS if wide_and_low else _DOWN
+        orientation = _ACROSS if _is_low(self) and not _is_narrow(self.width()) else _DOWN
         if orientation != self.curves.orientation():
             self.curves.setOrientation(orientation)
             self.share_out()
@@ -70,9 +78,21 @@ class Workspace(QWidget):
         self.drawer = Drawer(controller)
         self.timeline = Timeline(controller)
         self.findings = FindingsBar(controller)
-        self.stack = _splitter(
-            _DOWN, boxed(column(self.plots, self.drawer.tab_bar, spacing=2)), self.drawer
+        self.swap = tool_button(
+            _("Loss or gradients"),
+            _("There is room for one of the two plots. Show the other."),
+            self._fit_plots,
+            symbol="swap-vertical",
+            checkable=True,
         )
+        self.swap.hide()
+        self._upper = row(self.plots, spacing=0)
+        self._upper.setStretchFactor(self.plots, 1)
+        tabs = row(self.drawer.tab_bar, self.swap, spacing=0)
+        above = column(self._upper, tabs, spacing=2)
+        above.setStretch(0, 1)
+        self.stack = _splitter(_DOWN, boxed(above), self.drawer)
+        self.stack.setMinimumWidth(theme().px(_LEAST_WIDTH))
         self.stack.setHandleWidth(3)
         self.body = row(self.sidebar, self.stack, spacing=0)
         self.body.setContentsMargins(0, 0, 6, 0)
@@ -89,6 +109,31 @@ class Workspace(QWidget):
         self._toast_timer = QTimer(self, singleShot=True)
         self._toast_timer.timeout.connect(self.toast.hide)
         controller.notified.connect(self.notify)
+        self.plots.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            QTimer.singleShot(0, self, self._fit_drawer)  # not in the midst of a layout
+            QTimer.singleShot(0, self, self._fit_plots)
+        return False
+
+    def _fit_drawer(self) -> None:
+        """With large text and a lesson on a small screen, the drawer runs on under the sidebar."""
+        beneath = self.stack.isAncestorOf(self.sidebar)
+        narrow = _is_narrow(self.stack.width() - (self.sidebar.width() if beneath else 0))
+        if narrow != beneath:
+            (self._upper if narrow else self.body).insertWidget(0, self.sidebar)
+            self.sidebar.show()
+            # 0 leaves it to the contents.
+            self.stack.setMinimumWidth(0 if narrow else theme().px(_LEAST_WIDTH))
+
+    def _fit_plots(self) -> None:
+        """Two plots too small to read are worth less than one."""
+        plots = self.plots
+        one = self.drawer.current is not None and _is_low(plots) and _is_narrow(plots.width())
+        self.swap.setVisible(one)
+        plots.loss.setHidden(one and self.swap.isChecked())
+        plots.gradients.setHidden(one and not self.swap.isChecked())
 
     def share_out(self) -> None:
         self.plots.share_out()

@@ -69,12 +69,10 @@ class CheckPanel(Panel):
         self.controls = [self.run_button, self.job_bar]
 
         top = row(self.run_button, label(_("Planted bug")), self.bug_box, STRETCH, spacing=10)
-        layout = row(
-            column(top, self.verdict, self.job_bar, spacing=6), self.table, spacing=14, margin=6
-        )
-        layout.setStretch(0, 2)
-        layout.setStretch(1, 3)
-        self.setLayout(layout)
+        body = row(column(self.verdict, self.job_bar), self.table, spacing=14)
+        body.setStretch(0, 2)
+        body.setStretch(1, 3)
+        self.setLayout(column(top, body, spacing=6, margin=6))
 
         self.run_button.clicked.connect(self.run_check)
         self.bug_box.currentIndexChanged.connect(self._on_bug)
@@ -179,6 +177,9 @@ class CheckPanel(Panel):
         self.table.shade = shade
         header = [_(title) for title, _meaning in _COLUMNS]
         self.table.show_cells(header, len(rows), lambda row, column: rows[row][column])
+        # Or the verdicts, which come last, would be out of sight.
+        scroll_bar = self.table.verticalScrollBar().sizeHint().width()
+        self.table.setMinimumWidth(self.table.horizontalHeader().length() + scroll_bar + 4)
 
 
 def _check(run: Run, bug: str | None, progress: Progress) -> Check:

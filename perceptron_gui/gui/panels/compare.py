@@ -20,6 +20,7 @@ from perceptron_gui.gui.compare_options import CompareOptions
 from perceptron_gui.gui.compare_plot import ComparePlot, row_colours
 from perceptron_gui.gui.compare_table import ResultTable
 from perceptron_gui.gui.controller import Controller
+from perceptron_gui.gui.dialogs import file_dialog
 from perceptron_gui.gui.frame import Frame
 from perceptron_gui.gui.jobs import JobBar
 from perceptron_gui.gui.panel import Panel
@@ -69,7 +70,12 @@ class ComparePanel(Panel):
         )
         self._invitation = label(role="note", wrap=True)
         self._invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.controls += [self.options, self._preset_list, self.export_button]
+        self.controls += [
+            self.options,
+            self.options.target_box,
+            self._preset_list,
+            self.export_button,
+        ]
         self._lay_out()
 
         self.options.run_asked.connect(self._run_chosen)
@@ -158,14 +164,22 @@ class ComparePanel(Panel):
         return button
 
     def _lay_out(self) -> None:
-        self._body = body = row(self._preset_list, self._figure, self.table, self._invitation)
+        self._body = body = row(self._figure, self.table, self._invitation)
         body.setStretchFactor(self._figure, 5)
         body.setStretchFactor(self._invitation, 1)
         for bar in self.bars.values():
             bar.setMaximumWidth(theme().px(240))
-        foot = row(self.status, self.error, *self.bars.values(), self.export_button)
-        layout = column(self.options, body, foot, margin=4)
-        layout.setStretchFactor(body, 1)
+        foot = row(
+            self.status,
+            self.error,
+            *self.bars.values(),
+            self.options.target_box,
+            self.export_button,
+        )
+        results = column(body, foot)
+        results.setStretch(0, 1)
+        layout = column(self.options, row(self._preset_list, results), margin=4)
+        layout.setStretch(1, 1)
         self.setLayout(layout)
 
     def _run_chosen(self) -> None:
@@ -183,8 +197,9 @@ class ComparePanel(Panel):
             self.controller.unpin(self.result.entries[index].run)
 
     def _ask_where_to_export(self) -> None:
-        dialog = QFileDialog(self, _("Export CSV"), "comparison.csv", _("CSV files (*.csv)"))
+        dialog = file_dialog(self, _("Export CSV"), [_("CSV files (*.csv)")])
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.selectFile("comparison.csv")
         dialog.setDefaultSuffix("csv")
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.fileSelected.connect(self._export_to)

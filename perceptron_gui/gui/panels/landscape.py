@@ -96,7 +96,7 @@ class LandscapePanel(Panel):
                 self.equal,
                 zooms,
                 STRETCH,
-                spacing=3,
+                spacing=0,
             )
         )
         side.setFixedWidth(theme().px(150))
@@ -145,11 +145,6 @@ class LandscapePanel(Panel):
             self.equal.setChecked(False)
         self._shown = frame, view
         return self._redraw()
-
-    def draw_now(self, frame: Frame) -> None:
-        super().draw_now(frame)
-        if self._shown:
-            self.surveyor.finish(self._order(frame))
 
     def detach(self) -> None:
         super().detach()

@@ -54,7 +54,7 @@ class PointsPanel(Panel):
         self.group_box.addItems([_(name) for name in _GROUPS])
         self.counts, self.spreads = Readout(), [Readout(), Readout()]
         self.table = FigureTable(
-            controller, _(self.title), _("Type over a coordinate, or double-click a class."), 88
+            controller, _(self.title), _("Type over a coordinate, or double-click a class."), 64
         )
         self._classes = ClassDelegate(self.table)
         self.table.setItemDelegateForColumn(_CLASS, self._classes)
@@ -71,7 +71,7 @@ class PointsPanel(Panel):
             controller,
             _("Confusion matrix"),
             _("A row for each true class, a column for each predicted class."),
-            56,
+            42,
         )
         self.confusion.setSelectionMode(self.confusion.SelectionMode.NoSelection)
         self.controls = [self.entry, self.remove_button]
@@ -84,7 +84,7 @@ class PointsPanel(Panel):
         self.table.addAction(remove)
         self.group_box.currentIndexChanged.connect(self._render)
         self.table.edited.connect(self._on_edit)
-        self.table.row_chosen.connect(controller.select)
+        self.table.row_chosen.connect(lambda row: controller.select(row, controller.run.dataset))
         self.table.selectionModel().selectionChanged.connect(self._offer_removal)
         controller.selection_changed.connect(self._follow_selection)
         controller.changed.connect(self._follow_edit)
@@ -123,7 +123,7 @@ class PointsPanel(Panel):
 
     def _follow_selection(self) -> None:
         if self.isVisible():
-            self.table.choose(self.controller.selected)
+            self.table.choose(self.controller.selected_in(self.controller.run.dataset))
 
     def _offer_removal(self) -> None:
         self.remove_button.setEnabled(self.table.selectionModel().hasSelection())
@@ -162,7 +162,7 @@ class PointsPanel(Panel):
         self._classes.names, self.table.shade = names, shade
         header = [_("Point"), *dataset.columns, _("Class"), _("Predicted"), _("Used for")]
         self.table.show_cells(header, len(dataset), cell, (1, 2, _CLASS))
-        self.table.choose(self.controller.selected)
+        self.table.choose(self.controller.selected_in(self.controller.run.dataset))
         self._offer_removal()
 
     def _show_statistics(self, dataset: Dataset, group: Bools) -> None:

@@ -19,7 +19,7 @@ from perceptron_gui.gui.theme import faded, theme
 from perceptron_gui.gui.trainer import Compute
 from perceptron_gui.gui.weight_chooser import WeightChooser
 from perceptron_gui.gui.wide_table import WideTable
-from perceptron_gui.gui.widgets import Readout, column, explain, row, tool_button
+from perceptron_gui.gui.widgets import STRETCH, Readout, boxed, column, explain, row, tool_button
 from perceptron_gui.i18n import N_, NC_, _
 
 _DESCENT_TITLES = (N_("1 Forward"), N_("2 Loss"), N_("3 Backward"), N_("4 Update"))
@@ -56,11 +56,12 @@ class StepPanel(Panel):
         self.controls = [self.copy_button]
 
         halves = QSplitter(childrenCollapsible=False)
-        for part, share in ((self.formulas, 4400), (self.table, 5600)):
+        working = boxed(column(self.formulas, self.summary, spacing=0))
+        for part, share in ((working, 4400), (self.table, 5600)):
             halves.addWidget(part)
             halves.setStretchFactor(halves.count() - 1, share)
         halves.setSizes([4400, 5600])
-        top = row(self.stages, self.summary, self.chooser, self.copy_button, spacing=12)
+        top = row(self.stages, STRETCH, self.chooser, self.copy_button, spacing=12)
         layout = column(top, halves, margin=6)
         layout.setStretch(1, 1)
         self.setLayout(layout)
