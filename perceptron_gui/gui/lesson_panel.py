@@ -1,17 +1,18 @@
 """The side panel of a lesson."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QTextCursor, QTextDocument
 from PySide6.QtWidgets import QApplication, QFrame, QLabel, QPushButton, QScrollArea, QWidget
 
 from perceptron_gui.analysis.notation import short
 from perceptron_gui.gui.lesson_place import Place, finished_stages
-from perceptron_gui.gui.theme import theme
+from perceptron_gui.gui.theme import icon, theme
 from perceptron_gui.gui.widgets import (
     STRETCH,
     boxed,
@@ -35,13 +36,16 @@ if TYPE_CHECKING:
 
 _WIDTH = 304
 _MARGIN = 12
+# Spaces at which a line must not break: in "z = 0", "(3, 1)" and "90 %".
+_TIES = re.compile(r" [=≈<>≥←] (?!\*\*)|(?<=[0-9₁]), (?=[^ ]+\))| %| [×/] |(?<=\S )[+−=≈] ")
 _MARKDOWN = QTextDocument.MarkdownFeature.MarkdownNoHTML  # CommonMark, in which tags stay text
 
 
 def _document(markdown: str) -> QTextDocument:
     document = QTextDocument()
     document.setDefaultFont(QApplication.font())
-    document.setMarkdown(markdown, _MARKDOWN)
+    unbroken = _TIES.sub(lambda tie: tie[0].replace(" ", "\N{NO-BREAK SPACE}"), markdown)
+    document.setMarkdown(unbroken, _MARKDOWN)
     return document
 
 
@@ -65,7 +69,7 @@ def _passage(markdown: str, role: str = "") -> QLabel:
 def _shown(scene: Scene, name: str, full: bool) -> str:
     value = value_of(name, scene)
     if is_share(name):
-        return percent(value).replace(" ", "\N{NO-BREAK SPACE}")
+        return percent(value)
     if full:
         return short(value)
     if abs(value) < 1e6 and (value.is_integer() or abs(value) >= 1000):
@@ -74,7 +78,8 @@ def _shown(scene: Scene, name: str, full: bool) -> str:
 
 
 def _card(name: str, *parts: QWidget) -> QFrame:
-    card = QFrame(objectName=name)
+    card = QFrame()
+    card.setObjectName(name)
     card.setLayout(column(*parts, spacing=theme().px(6), margin=theme().px(9)))
     return card
 
@@ -90,10 +95,15 @@ class Answer(QPushButton):
     """A button whose text wraps."""
 
     def __init__(self, markdown: str, clicked: Callable[[], Any]) -> None:
-        super().__init__(objectName="answer")
+        super().__init__()
+        self.setObjectName("answer")
         text = _passage(markdown)
-        text.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self._box = column(text, margin=theme().px(8))
+        bullet, size = label(), theme().px(16)
+        bullet.setPixmap(icon("radiobox-blank", theme().accent).pixmap(size, size))
+        for part in (bullet, text):
+            part.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._box = row(bullet, text, margin=theme().px(8))
+        self._box.setStretch(1, 1)
         self.setLayout(self._box)
         self.setSizePolicy(text.sizePolicy())
         explain(self, text.accessibleName(), _("Predict this. A wrong guess costs nothing."))
@@ -108,7 +118,8 @@ class Answer(QPushButton):
 
 class LessonPanel(QFrame):
     def __init__(self, tutor: "Tutor") -> None:
-        super().__init__(objectName="lesson")
+        super().__init__()
+        self.setObjectName("lesson")
         self._tutor = tutor
         t, px = theme(), theme().px
         self.setAccessibleName(_("Lesson"))
@@ -120,7 +131,7 @@ class LessonPanel(QFrame):
             #task {{ background: {t.tint}; border-radius: 6px; }}
             #outcome {{ background: {t.window}; border-radius: 6px; }}
             #right {{ color: {t.good}; }}
-            #answer {{ background: {t.paper}; border: 1px solid {t.rule}; border-radius: 6px; }}
+            #answer {{ background: {t.window}; border: 1px solid {t.rule}; border-radius: 6px; }}
             #answer:hover, #answer:focus {{ background: {t.tint}; border-color: {t.accent}; }}
         """)
         self.title, self.position = label(role="heading", wrap=True), label(role="note")
@@ -131,13 +142,14 @@ class LessonPanel(QFrame):
             tutor.leave,
             symbol="close",
         )
-        self.scroll_area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self.scroll_area = QScrollArea(widgetResizable=True)
+        self.scroll_area.setFrameShape(QFrame.Shape.NoFrame)
         self.scroll_area.setObjectName("scroll")
         self.scroll_area.setAccessibleName(_("Lesson"))
         self.scroll_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroll_area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.answers: list[Answer] = []
-        self.hint = label(wrap=True)
+        self.hint = label()
         self.back_button = tool_button(
             _("Previous stage"), "", tutor.go_back, symbol="chevron-left"
         )
@@ -155,12 +167,13 @@ class LessonPanel(QFrame):
         head.setStretch(0, 1)
         head.setAlignment(self.leave_button, Qt.AlignmentFlag.AlignTop)
         foot = row(
-            *(self.back_button, self.again_button, STRETCH),
-            *(self.skip_button, self.show_button, self.next_button),
+            # Skip is not where Next was, or a double click would pass over a stage.
+            *(self.back_button, self.again_button, self.skip_button, STRETCH),
+            *(self.show_button, self.next_button),
             spacing=2,
         )
         layout = column(
-            *(column(head, self.position, spacing=0), self.scroll_area, self.hint, foot),
+            *(column(head, self.position, spacing=0), self.scroll_area, foot),
             spacing=px(8),
             margin=px(_MARGIN),
         )
@@ -176,10 +189,10 @@ class LessonPanel(QFrame):
         position = _("Stage {number} of {count}").format(number=place.index + 1, count=count)
         self.position.setText(f"{position}   {dots}")
 
-        self.answers = []
+        self.answers, self.hint = [], label(wrap=True)
         if old := self.scroll_area.takeWidget():
             old.deleteLater()  # not at once: one of its buttons may be at work
-        page = boxed(column(*self._parts(place), STRETCH, spacing=theme().px(8)))
+        page = boxed(column(*self._parts(place), self.hint, STRETCH, spacing=theme().px(8)))
         page.setObjectName("page")
         self.scroll_area.setWidget(page)
         self._show_buttons(place)
@@ -191,12 +204,21 @@ class LessonPanel(QFrame):
             QWidget.setTabOrder(first, second)
         if by_keyboard:
             self.scroll_area.setFocus()
+        QTimer.singleShot(0, self, self._scroll_to_card)
 
     def show_hint(self, verdict: Verdict) -> None:
         colour = theme().danger if verdict.state == "astray" else theme().muted
         self.hint.setStyleSheet(f"color: {colour}")
         self.hint.setText(verdict.hint)
         self.hint.setVisible(bool(verdict.hint))
+        if verdict.state == "astray":
+            QTimer.singleShot(0, self, lambda: self.scroll_area.ensureWidgetVisible(self.hint))
+
+    def _scroll_to_card(self) -> None:
+        """Where the page is too long, the question that was already read gives way."""
+        for name in ("task", "outcome"):
+            for card in self.scroll_area.findChildren(QFrame, name):
+                self.scroll_area.verticalScrollBar().setValue(card.y())
 
     def _show_buttons(self, place: Place) -> None:
         done = place.result is not None
@@ -224,6 +246,7 @@ class LessonPanel(QFrame):
             yield _passage(_predicted(words, place.prediction), "note")
             yield _card("task", label(_("Try it"), "heading"), _passage(words.do))
         else:
+            yield _passage(words.question, "note")
             yield _card("outcome", *_outcome(words, place.prediction))
             yield _passage(filled(words.explanation, partial(_shown, place.result)))
 

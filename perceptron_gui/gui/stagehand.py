@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import shiboken6
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
 from perceptron_gui.analysis.gradcheck import Check
-from perceptron_gui.gui.theme import theme
+from perceptron_gui.gui.theme import faded, theme
 from perceptron_gui.lessons.figures import Scene
 from perceptron_gui.lessons.schema import Speed, Stage, Task
 
@@ -23,9 +24,9 @@ class Ring(QFrame):
     def __init__(self, control: QWidget) -> None:
         super().__init__(control)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.setStyleSheet(
-            f"background: none; border: 2px solid {theme().accent}; border-radius: 4px;"
-        )
+        accent = theme().accent
+        fill = faded(accent, 0.14).name(QColor.NameFormat.HexArgb)
+        self.setStyleSheet(f"background: {fill}; border: 1px solid {accent}; border-radius: 4px;")
         self.setGeometry(control.rect())
         control.installEventFilter(self)
         self.show()
@@ -52,6 +53,9 @@ class Stagehand(QObject):
         self.clear()
         workspace.transport.speed.setValue(get_args(Speed).index(stage.setup.speed))
         workspace.drawer.open(stage.tab)
+        for button in workspace.sidebar.findChildren(QToolButton):
+            if button.property("role") == "fold":
+                button.setChecked(False)
         self._window.boundary.tools.choose_tool("point")
         self._window.boundary.tools.choose_class(0)
         self.furnish(stage)
@@ -86,6 +90,14 @@ class Stagehand(QObject):
             step_stage=step_stage,
             check=self._check,
         )
+
+    def show_findings(self, shown: bool) -> None:
+        """Until the task is done, they would give the answer away. Nothing moves."""
+        findings = self._window.workspace.findings
+        policy = findings.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        findings.setSizePolicy(policy)
+        findings.setVisible(shown)
 
     def point_at(self, task: Task | None) -> None:
         """Unfold and outline the controls of `task`, and no others."""

@@ -74,6 +74,8 @@ class Tutor(QObject):
         self._own_work = self._own_work or OwnWork(self._window)
         unfinished = set(range(len(lesson.stages))) - finished_stages(lesson)
         self._enter(Place(lesson, min(unfinished, default=0)))
+        if self.panel:
+            self.panel.scroll_area.setFocus()  # so that Tab leads to the choices
 
     def leave(self) -> None:
         self._halt()
@@ -133,7 +135,7 @@ class Tutor(QObject):
         controller.undo_stack = UndoStack()  # undo must not lead into another stage
         controller.changed.emit()
         self._stagehand.set_up(stage)
-        place.opening = Scene(run, run, *pins)
+        place.opening = Scene(run, run, pins[0] if pins else None)
         self._show()
         if demonstrate:
             self.demonstration.perform(stage.task)
@@ -167,6 +169,7 @@ class Tutor(QObject):
             self._window.workspace.body.addWidget(self.panel)
         if self.panel:
             self.panel.setVisible(self.active)
+        self._stagehand.show_findings(not self.place or self.place.result is not None)
         if place := self.place:
             assert self.panel
             self.panel.show_place(place)

@@ -77,12 +77,12 @@ def _stages(plan: dict[str, Any]) -> tuple[Stage, ...]:
     stages = []
     for number, table in enumerate(tables, 1):
         with located(_("Stage {number}").format(number=number)):
-            stages.append(_stage(preset, StageTable.of(**table)))
+            stages.append(_stage(preset, StageTable.read(table)))
     return tuple(stages)
 
 
 def _stage(preset: Mapping[str, Any], table: StageTable) -> Stage:
-    setup, task = Setup.of(preset, table.setup), Task.of(**table.task)
+    setup, task = Setup.of(preset, table.setup), Task.read(table.task)
     pin = None if table.pin is None else Setup.of(preset, table.setup, table.pin)
     until, claims = (tuple(map(Condition.parse, texts)) for texts in (table.until, table.claims))
     if not until:
@@ -99,7 +99,9 @@ def _check_task(stage: Stage) -> None:
     task, dataset = stage.task, stage.setup.dataset
     if task == Task():
         raise ValueError(_("“task” must say what the learner is to do."))
-    Settings.of(**task.set)
+    named = Settings.of(**task.set)
+    if "activation" not in task.set and (conflict := named.conflict(len(dataset.classes))):
+        raise ValueError(conflict)
     size = Run.start(stage.setup.settings, dataset).problem.network.size
     if task.weights and len(task.weights) != size:
         message = _("“task.weights” must list all {count} weights and biases.")

@@ -15,7 +15,7 @@ from perceptron_gui.analysis.confusion import confusion_matrix
 from perceptron_gui.analysis.gradcheck import Check
 from perceptron_gui.analysis.separability import linear_split
 from perceptron_gui.analysis.units import unit_health
-from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.arrays import Bools, Floats
 from perceptron_gui.core.history import Column
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Run, gradient_sizes
@@ -65,10 +65,10 @@ def _gradient_size(run: Run, index: int) -> float:
 
 def _rises(run: Run) -> float:
     losses = _curve(run, Column.LOSS)
-    return np.count_nonzero(losses[1:] > losses[:-1] * (1 + _ROUND_OFF))
+    return int(np.count_nonzero(losses[1:] > losses[:-1] * (1 + _ROUND_OFF)))
 
 
-def _first_epoch(run: Run, where: Floats) -> float:
+def _first_epoch(run: Run, where: Bools) -> float:
     return _nth(_curve(run, Column.EPOCH)[np.flatnonzero(where)], 0)
 
 
@@ -89,8 +89,9 @@ def _confusion(run: Run) -> Floats:
 
 
 @lru_cache(maxsize=2)
-def _separable(problem: Problem) -> bool:
-    return problem.obstacle or linear_split(problem, problem.settings.bias).separable
+def _separable(problem: Problem) -> float:
+    split = None if problem.obstacle else linear_split(problem, problem.settings.bias)
+    return math.nan if split is None else split.separable
 
 
 OF_A_RUN: dict[str, Callable[[Run], float]] = {

@@ -1,7 +1,7 @@
 """What a lesson is: stages, each with a set-up, a task and the conditions that end it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
@@ -66,26 +66,36 @@ class Setup(NamedTuple):
         return cls(settings, dataset, extras.step, extras.speed)
 
     def run(self, progress: Progress) -> Run:
-        run = Run.start(self.settings, self.dataset)
+        title = "" if self.dataset.recipe else _("The lesson’s points")
+        run = Run.start(self.settings, replace(self.dataset, title=title))
         while run.state.step < self.step and not (run.stopped or run.problem.obstacle):
             progress(run.state.step / self.step)
             run = run.advance(min(100, self.step - run.state.step))
         return run
 
 
-class Task(Declared):
+class _Table(Declared):
+    @classmethod
+    def read(cls, table: Mapping[str, Any]) -> Self:
+        if unknown := sorted(table.keys() - cls.model_fields):
+            message = _("There is no key called “{name}”. The keys are: {keys}.")
+            raise ValueError(message.format(name=unknown[0], keys=", ".join(cls.model_fields)))
+        return cls.of(**table)
+
+
+class Task(_Table):
     """What the learner is asked to do. "Show me" does it, in the order of these fields."""
 
     set: dict[str, Any] = Field(default_factory=dict)
-    draw: tuple[Row, ...] = Field((), max_length=100)
+    draw: tuple[Row, ...] = Field(default=(), max_length=100)
     weights: tuple[float, ...] = ()  # every parameter, in the order of the flat vector
-    select: int | None = Field(None, ge=1)
+    select: int | None = Field(default=None, ge=1)
     press: tuple[Button, ...] = ()
     step_stage: Literal[1, 2, 3, 4] | None = None
     check: Literal["none", "no-mean", "no-slope", "wrong-sign"] | None = None
 
 
-class StageTable(Declared):
+class StageTable(_Table):
     """A [[stage]] as it is written."""
 
     setup: dict[str, Any] = Field(default_factory=dict)

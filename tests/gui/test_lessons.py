@@ -30,7 +30,9 @@ def test_a_learner_can_finish_it_and_all_its_claims_hold(user, name):
         assert not all(condition.holds(learner.place.opening) for condition in stage.until)
         learner.predict(lesson.text.stages[index].answer)
         assert learner.place.doing and learner.place.verdict.state == "waiting"
+        assert not user.window.workspace.findings.isVisible()
         learner.do(stage.task)
+        assert user.window.workspace.findings.isVisible()
         assert_explained(learner)
         assert "As you predicted" in learner.page
         assert user.window.size().toTuple() == (1366, 768)

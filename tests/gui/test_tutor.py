@@ -1,0 +1,203 @@
+"""Lessons keep the user's work safe, and cope with a learner who strays."""
+
+import shutil
+from typing import get_args
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from perceptron_gui.files.experiment import load_experiment
+from perceptron_gui.gui.app import open_window
+from perceptron_gui.gui.drawer import TABS
+from perceptron_gui.gui.lesson_panel import _document
+from perceptron_gui.gui.preferences import app_folder
+from perceptron_gui.gui.trainer import SPEEDS
+from perceptron_gui.gui.transport import BUTTONS
+from perceptron_gui.lessons import schema
+from perceptron_gui.lessons.catalogue import built_in
+from tests.gui.answers import answering
+from tests.gui.learner import Learner
+
+
+@pytest.fixture
+def learner(user):
+    return Learner(user)
+
+
+def lesson_menu(user):
+    menu = user.window.commands.menus["lessons"]
+    menu.aboutToShow.emit()
+    return {action.text(): action for action in menu.actions()}
+
+
+def test_the_schema_names_the_windows_tabs_buttons_and_speeds():
+    assert get_args(schema.Tab) == tuple(TABS)
+    assert get_args(schema.Button) == BUTTONS
+    assert get_args(schema.Speed)[:-1] == pytest.approx(SPEEDS[:-1], rel=0.05)
+
+
+def test_leaving_brings_back_the_run_its_pins_its_file_and_undo(user, learner, tmp_path):
+    documents, path = user.window.documents, tmp_path / "mine.perceptron"
+    documents.save_to(path)
+    user.click_at(2, -2)
+    user.train(3)
+    user.controller.pin()
+    user.tab("points")
+    mine, pins = user.run, user.controller.pins
+    lesson_menu(user)["2. The bias\t"].trigger()
+    learner.ready()
+    assert len(user.run.dataset) == 10 and not user.controller.undo_stack.past
+    learner.start("xor")
+    user.click(learner.panel.leave_button)
+    user.settle()
+    assert (user.run.segments, user.run.state.step) == (mine.segments, 3)
+    assert (user.controller.pins, documents.path) == (pins, path)
+    assert user.window.workspace.findings.isVisible()
+    assert documents.unsaved and learner.panel.isHidden()
+    assert user.window.workspace.drawer.current == "points"
+    user.controller.undo()
+    user.controller.undo()
+    assert len(user.run.dataset) == 200
+
+
+def test_leaving_while_a_stage_is_still_being_set_up(user, learner):
+    mine = user.run
+    learner.tutor.start("vanishing-gradients")
+    learner.tutor.leave()
+    user.finish_jobs()
+    assert user.run.segments == mine.segments
+
+
+def test_during_a_lesson_it_is_the_users_work_that_is_guarded(user, learner):
+    user.click_at(2, -2)
+    learner.start("bias")
+    copies = app_folder() / "recovery"
+    user.until(lambda: list(copies.glob("*.perceptron")))
+    assert len(load_experiment(next(copies.glob("*.perceptron"))).run.dataset) == 201
+    with answering("cancel") as texts:
+        assert not user.window.close()
+    assert "not saved" in texts[0] and len(user.run.dataset) == 201
+
+
+def test_a_lessons_own_points_raise_no_question(user, learner):
+    learner.start("bias")
+    with answering():
+        user.set("name", "moons")
+        assert learner.tutor.active
+        assert user.window.documents.confirm_close()
+
+
+def test_progress_is_remembered_by_another_window(user, learner):
+    learner.start("bias")
+    learner.predict(0)
+    learner.do(learner.place.stage.task)
+    assert "You predicted: Yes" in learner.page and "The answer" in learner.page
+    assert "2. The bias\t1/3" in lesson_menu(user)
+    other = open_window("en")
+    other.tutor.start("2")
+    assert other.tutor.place.index == 1
+    other.controller.close()
+    other.deleteLater()
+
+
+def test_playing_past_the_step_in_question_comes_back_to_it(user, learner):
+    learner.start("one-step", 3)
+    learner.predict()
+    user.train(7)
+    user.until(lambda: learner.place.result)
+    assert user.run.state.step == 1 and "1.0212483" in learner.page
+    user.train(5)
+    assert "1.0212483" in learner.page
+
+
+def test_a_setting_made_too_late_asks_for_a_reset(user, learner):
+    learner.start("learning-rate", 3)
+    learner.predict()
+    learner.hurry()
+    learner.press("play")
+    assert learner.panel.hint.text() == "Still to set: Learning rate 30"
+    user.set("lr", 30)
+    user.settle()
+    assert "Press Reset" in learner.panel.hint.text() and not learner.place.result
+    learner.press("reset")
+    learner.press("play")
+    assert learner.place.result
+
+
+def test_another_experiment_is_never_explained_as_this_one(user, learner):
+    learner.start("bias")
+    learner.predict()
+    user.set("bias", True)
+    learner.hurry()
+    learner.press("play")
+    assert "Bias on" in learner.panel.hint.text() and not learner.place.result
+    user.click(learner.panel.again_button)
+    learner.ready()
+    user.click_at(3, 0)
+    user.settle()
+    assert "points have changed" in learner.panel.hint.text()
+    user.key(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    learner.do(learner.place.stage.task)
+    assert learner.place.result
+
+
+def test_an_earlier_gradient_check_does_not_finish_the_stage(user, learner):
+    user.click(user.tab("check").run_button)
+    user.finish_jobs()
+    learner.start("one-step", 4)
+    learner.predict()
+    user.finish_jobs()
+    assert learner.place.doing
+
+
+def test_the_place_outlives_a_change_of_theme(user, learner):
+    learner.start("one-step", 5)
+    learner.predict(1)
+    old = learner.panel
+    user.window.prefer("dark", True)
+    user.until(lambda: learner.panel is not old)
+    assert learner.panel.isVisible() and "Planted bug" in learner.page
+    learner.do(learner.place.stage.task)
+    assert "As you predicted" in learner.page
+
+
+def test_a_stage_can_be_taken_with_the_keyboard_alone(user, learner):
+    learner.tutor.demonstration.timer.setInterval(1)
+    learner.start("z-and-a")
+
+    def tab_to(button):
+        for _ in range(8):
+            if not button.hasFocus():
+                user.key(Qt.Key.Key_Tab)
+        assert button.hasFocus()
+        QTest.keyClick(user.window.windowHandle(), Qt.Key.Key_Space)
+
+    tab_to(learner.panel.answers[1])
+    tab_to(learner.panel.show_button)
+    user.until(lambda: learner.place.result)
+    tab_to(learner.panel.next_button)
+    assert learner.place.index == 1
+
+
+def test_a_teachers_folder_opens_and_its_tags_stay_text(user, learner, tmp_path):
+    folder = shutil.copytree(built_in()["bias"].folder, tmp_path / "我的课")
+    text = (folder / "en.md").read_text(encoding="utf-8")
+    text = text.replace("Why add", '<img src="a.png"> Why add').replace("# The", "# <b>My", 1)
+    (folder / "en.md").write_text(text, encoding="utf-8")
+    with answering(folder):
+        lesson_menu(user)["Open a lesson folder…"].trigger()
+    learner.ready()
+    assert learner.panel.title.text() == "<b>My bias" and '<img src="a.png">' in learner.page
+    (folder / "lesson.toml").unlink()
+    with answering("ok") as texts:
+        learner.tutor.start(str(folder))
+    assert "lesson.toml" in texts[0] and learner.tutor.active
+
+
+def test_all_emphasis_is_rendered_in_both_languages():
+    # Next to Chinese punctuation, Markdown can leave its asterisks standing.
+    for lesson in built_in().values():
+        for words in (stage for text in lesson.texts.values() for stage in text.stages):
+            for text in (words.question, words.do, words.explanation, *words.choices):
+                assert "*" not in _document(text.replace("{", "0").replace("}", "0")).toPlainText()

@@ -1,0 +1,150 @@
+import re
+from typing import get_args
+
+import pytest
+from click.testing import CliRunner
+
+from perceptron_gui.analysis.bugs import BUGS
+from perceptron_gui.cli import main
+from perceptron_gui.core.declared import choices
+from perceptron_gui.i18n import _, set_language
+from perceptron_gui.lessons.catalogue import built_in, find_lesson, load_lesson
+from perceptron_gui.lessons.figures import OF_A_POINT, OF_A_RUN, OF_THE_WINDOW, Scene
+from perceptron_gui.lessons.judging import judge
+from perceptron_gui.lessons.schema import StageTable, Task
+from perceptron_gui.lessons.text import placeholders
+
+CHINESE = re.compile("[一-鿿]")
+
+
+@pytest.mark.parametrize("name", built_in())
+def test_both_languages_have_the_same_stages_choices_and_placeholders(name):
+    english, chinese = (built_in()[name].texts[code] for code in ("en", "zh_CN"))
+    assert CHINESE.search(chinese.title) and CHINESE.search(chinese.introduction)
+    for one, other in zip(english.stages, chinese.stages, strict=True):
+        assert (len(one.choices), one.answer) == (len(other.choices), other.answer)
+        assert sorted(placeholders(one.explanation)) == sorted(placeholders(other.explanation))
+        assert all(CHINESE.search(text) for text in (other.question, other.do, other.explanation))
+        typed = [re.findall(r"\*\*(−?[\d.]+)\*\*", words.do) for words in (one, other)]
+        assert typed[0] == typed[1]
+
+
+def test_the_chinese_names_each_control_as_the_chinese_window_does():
+    set_language("zh_CN")
+    checked = 0
+    for lesson in built_in().values():
+        english, chinese = (lesson.texts[code].stages for code in ("en", "zh_CN"))
+        for one, other in zip(english, chinese, strict=True):
+            # The Step button and the Step tab share their English name only.
+            for name in set(re.findall(r"\*\*([A-Z1-4].+?)\*\*", one.do)) - {"Step"}:
+                if _(name) != name:
+                    checked += 1
+                    assert f"**{_(name)}**" in other.do
+    assert checked > 50
+
+
+def test_a_lesson_is_found_by_name_number_or_folder(folder):
+    assert len(built_in()) == 14
+    assert find_lesson("10") is find_lesson("XOR") is built_in()["xor"]
+    assert find_lesson("03") is built_in()["perceptron-rule"]
+    assert find_lesson(str(folder)).text.title == "Adam"
+    assert find_lesson(str(folder / "lesson.toml")).folder == folder
+
+
+@pytest.mark.parametrize("name", ["nonsense", "15", "0", ""])
+def test_an_unknown_lesson_is_a_plain_error_that_lists_the_names(name):
+    result = CliRunner().invoke(main, ["--lesson", name])
+    assert result.exit_code == 2
+    assert all(each in result.stderr for each in built_in())
+
+
+def test_a_lesson_in_one_language_is_shown_in_it(folder):
+    set_language("zh_CN")
+    assert load_lesson(folder).text.title == "Adam"
+    assert built_in()["bias"].text.title == "偏置"
+
+
+def test_the_manuals_example_works(folder):
+    stage = load_lesson(folder).stages[0]
+    run, (pin,) = stage.runs(lambda share: None)
+    wanted = run.settings.changed(optimizer="adam")
+    assert judge(stage, wanted, Scene(run, run, pin)).hint == "Still to set: Method Adam"
+    trained = run.edited(wanted, run.dataset).complete()
+    assert judge(stage, wanted, Scene(trained, run, pin)).state == "done"
+
+
+def test_the_manual_names_every_lesson_key_and_figure(manual):
+    keys = [*StageTable.model_fields, *Task.model_fields, *choices(Task, "check")]
+    names = [*built_in(), *keys, *OF_A_RUN, *OF_A_POINT, *OF_THE_WINDOW]
+    assert [name for name in names if f"`{name}`" not in manual] == []
+    assert set(get_args(get_args(Task.model_fields["check"].annotation)[0])) == {"none", *BUGS}
+
+
+def test_files_saved_by_notepad_are_read(folder):
+    for path in folder.iterdir():
+        path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+    assert load_lesson(folder).text.stages[0].choices == ("Lower.", "Higher.")
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "message"),
+    [
+        ("lesson.toml", '"moons"', "moons", "line 2"),
+        ("lesson.toml", '"moons"', '"mons"', "[preset]: Data (name) cannot be mons"),
+        ("lesson.toml", "epochs", "epoks", "no setting called epoks"),
+        ("lesson.toml", "epochs = 100", "points = 9999", "at most 2000 points"),
+        ("lesson.toml", "epochs = 100", 'epochs = "none"', "how many epochs"),
+        ("lesson.toml", "epochs = 100", "rows = [[1, 2]]", "rows"),
+        ("lesson.toml", "epochs = 100", "weights = [[[1]]]", "must have the shapes"),
+        ("lesson.toml", "epochs = 100", 'output = "softmax"', "three or more classes"),
+        ("lesson.toml", "[[stage]]", "[stage]", "one or more [[stage]]"),
+        ("lesson.toml", "[preset]", "", "one [preset]"),
+        ("lesson.toml", "claims", "claim", "Stage 1: There is no key called “claim”"),
+        ("lesson.toml", "press", "push", "There is no key called “push”"),
+        ("lesson.toml", '"adam"', '"adem"', "Stage 1: Method (optimizer) cannot be adem"),
+        ("lesson.toml", 'optimizer = "adam"', 'output = "softmax"', "three or more classes"),
+        ("lesson.toml", 'until = ["stopped == 1"]', "", "at least one condition"),
+        ("lesson.toml", '["stopped == 1"]', '"stopped == 1"', "until"),
+        ("lesson.toml", "stopped == 1", "stopped = 1", "not a condition"),
+        ("lesson.toml", "stopped == 1", "print(1) == 1", "not a condition"),
+        ("lesson.toml", "stopped == 1", "stoped == 1", "no figure called “stoped”"),
+        ("lesson.toml", "pin = {}", "", "needs “pin”"),
+        ("lesson.toml", 'press = ["play"]', "weights = [1]", "all 33 weights"),
+        ("lesson.toml", 'press = ["play"]', "select = 201", "does not have"),
+        ("lesson.toml", 'press = ["play"]', 'check = "none"', "needs tab"),
+        ("en.md", "# Adam\n", "", "one title"),
+        ("en.md", "### Do", "### Task", "Stage 1: It needs “### Predict”"),
+        ("en.md", "[x]", "[ ]", "the right one"),
+        ("en.md", "{loss}", "{los}", "no figure called “los”"),
+        ("en.md", "{loss}", "{loss.__class__}", "no figure called"),
+        ("en.md", "{loss}", "{loss:>9999}", "no figure called"),
+        ("en.md", "Lower.", "{loss}", "only under"),
+        ("en.md", "Lower.", "![a](a.png)", "Line 10 has a link or a picture"),
+        ("en.md", "Lower.", "[a](b.html)", "link or a picture"),
+        ("en.md", "{pin_loss}.", "{check_error}", "needs “task.check”"),
+    ],
+)
+def test_a_teachers_mistake_is_named_with_its_file(folder, name, old, new, message):
+    path = folder / name
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new, 1), encoding="utf-8")
+    with pytest.raises(ValueError, match=re.escape(message)) as error:
+        load_lesson(folder)
+    assert str(error.value).startswith(str(path))
+
+
+def test_missing_and_unreadable_files_are_named(folder):
+    text = (folder / "en.md").read_text()
+    (folder / "en.md").write_text(text + text[text.index("## A") :])
+    with pytest.raises(ValueError, match="has 2 “## ” headings"):
+        load_lesson(folder)
+    (folder / "en.md").write_bytes("# 偏置".encode("gbk") + b"\xff")
+    with pytest.raises(ValueError, match="UTF-8"):
+        load_lesson(folder)
+    (folder / "en.md").unlink()
+    with pytest.raises(ValueError, match="has no text"):
+        load_lesson(folder)
+    (folder / "lesson.toml").unlink()
+    with pytest.raises(ValueError, match="no such file"):
+        load_lesson(folder)

@@ -1,0 +1,118 @@
+"""Figures against hand calculation, and what the lessons say beyond the run on screen."""
+
+import math
+
+import numpy as np
+import pytest
+
+from perceptron_gui.analysis.units import unit_health
+from perceptron_gui.core.run import Run
+from perceptron_gui.lessons.catalogue import built_in
+from perceptron_gui.lessons.conditions import Condition
+from perceptron_gui.lessons.figures import OF_A_RUN, OF_THE_WINDOW, Scene, value_of
+
+
+def opening(name, number, **changes):
+    setup = built_in()[name].stages[number - 1].setup
+    return Run.start(setup.settings.changed(**changes), setup.dataset)
+
+
+def test_figures_agree_with_a_hand_calculation():
+    before = opening("one-step", 3)
+    scene = Scene(before.advance(1), before, selected=1)
+    a1, a2 = 1 / (1 + math.exp(-3)), 1 / (1 + math.exp(0.5))
+    expected = {
+        "before_point1_a": a1,
+        "start_selected_z": -0.5,
+        "selected_x2": 0.5,
+        "before_point2_delta": a2,
+        "before_loss": -(math.log(a1) + math.log(1 - a2)) / 2,
+        "before_gradient_w2": ((a1 - 1) * 2 + a2 * 0.5) / 2,
+        "w1": 1.0212483,
+        "w2": 0.9953041,
+        "b": -0.0165057,
+        "selected": 2,
+        "class1_found": 1,
+    }
+    assert {name: value_of(name, scene) for name in expected} == pytest.approx(expected, abs=1e-7)
+    assert (round(-math.log(a1), 3), round(-math.log(1 - a2), 3)) == (0.049, 0.474)
+
+
+@pytest.mark.parametrize(
+    ("text", "holds"),
+    [
+        ("w1 == 1", True),
+        ("w1==w2", True),
+        ("point1_z == 3 * w1", True),
+        ("point2_z >= -5e-1", True),
+        ("point2_z > -0.5", False),
+        ("loss ~= 0.26", True),
+        ("loss ~= 0.25", False),
+        ("b != 1", True),
+        ("validation_loss != 1", False),
+        ("pin_loss < 1", False),
+        ("point3_z < 1", False),
+    ],
+)
+def test_conditions(text, holds):
+    run = opening("one-step", 3)
+    assert Condition.parse(text).holds(Scene(run, run)) is holds
+
+
+@pytest.mark.parametrize("name", ["xor", "perceptron-rule", "softmax"])
+def test_every_figure_is_a_number_even_before_training_or_without_points(name):
+    run = opening(name, 1)
+    for figure in (*OF_A_RUN, *OF_THE_WINDOW, "selected_a", "point1_delta"):
+        assert isinstance(value_of(figure, Scene(run, run)), float)
+
+
+def test_the_stated_limit_of_the_learning_rate():
+    run = opening("learning-rate", 5)
+    x = np.column_stack([run.problem.training.inputs, np.ones(200)])
+    assert round(2 / np.linalg.eigvalsh(x.T @ x / 200).max(), 2) == 1.07
+
+
+def test_the_overflowing_line_flips_at_every_step():
+    run = opening("learning-rate", 5, lr=10).complete()
+    signs = np.sign([run.seek(k).state.parameters[0] for k in range(run.head.step + 1)])
+    assert (signs[1:] == -signs[:-1]).all()
+
+
+def test_about_one_relu_start_in_four_dies():
+    runs = (opening("dying-relu", 4, start=k, epochs=60).complete() for k in range(1, 101))
+    deaths = sum(run.score.accuracy == 0.5 for run in runs)
+    assert 17 <= deaths <= 33
+
+
+def test_who_is_on_the_flat_side_of_the_relu():
+    def flat_labels(run):
+        sample = run.problem.training
+        z = run.problem.network.outputs(run.state.parameters, sample.inputs)[0][:, 0]
+        return sample.labels[z <= 0].tolist()
+
+    assert flat_labels(opening("dying-relu", 1)) == [1] * 100
+    assert set(flat_labels(opening("dying-relu", 2, init="auto").complete())) == {0}
+
+
+def test_about_half_of_the_deep_relu_units_are_off():
+    run = opening("vanishing-gradients", 3, activation="relu")
+    layers = unit_health(run.problem, run.state.parameters)[:-1]
+    assert 0.35 < np.mean([layer.flat_share for layer in layers]) < 0.65
+
+
+def test_the_numbers_that_questions_give_away():
+    assert opening("xor", 2).score.accuracy == 0.75
+    assert opening("mini-batches", 2).complete().head.epoch == 77
+    assert opening("accuracy", 1).complete().score.accuracy == 0.9
+    assert len(opening("accuracy", 2).problem.validation.rows) == 30
+
+
+def test_raising_one_bias_shrinks_both_other_regions():
+    before = opening("softmax", 3)
+    after = before.with_parameters(np.array(built_in()["softmax"].stages[2].task.weights))
+    grid = np.random.default_rng(0).uniform(-4, 4, (2000, 2))
+    old, new = (
+        np.bincount(run.problem.network.outputs(run.state.parameters, grid)[0].argmax(axis=1))
+        for run in (before, after)
+    )
+    assert (new[1:] < old[1:]).all()
