@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu
 from perceptron_gui.core.run import Run
 from perceptron_gui.gui.adapting import adapted
 from perceptron_gui.gui.demonstration import Demonstration
-from perceptron_gui.gui.dialogs import warn
+from perceptron_gui.gui.dialogs import file_dialog, warn
 from perceptron_gui.gui.jobs import Job
 from perceptron_gui.gui.lesson_panel import LessonPanel
 from perceptron_gui.gui.lesson_place import Place, finished_stages
@@ -190,5 +190,8 @@ class Tutor(QObject):
         self._menu.addAction(_("Leave the lesson"), self.leave).setEnabled(self.active)
 
     def _choose_folder(self) -> None:
-        if folder := QFileDialog.getExistingDirectory(self._window, _("Open a lesson folder")):
-            self.start(folder)
+        dialog = file_dialog(self._window, _("Open a lesson folder"), [])
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        if dialog.exec():
+            self.start(dialog.selectedFiles()[0])
+        dialog.deleteLater()
