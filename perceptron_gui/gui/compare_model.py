@@ -4,6 +4,7 @@ It belongs to the controller, so that results and running jobs outlive a rebuilt
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -24,6 +25,7 @@ from perceptron_gui.gui.jobs import Job
 
 Mode = Literal["pins", "vary", "starts", "rates"]
 Task = Literal["compare", "pins", "open"]  # a new job replaces only one of its own kind
+Variants = Callable[[Settings, int], Sequence[Variant]]  # from settings and the number of classes
 
 DEFAULT_EPOCHS = 200
 _PARTS = 20  # of a job's progress: the pictures take the last, and training the others
@@ -45,6 +47,7 @@ class CompareModel(QObject):
         self.chosen_epochs: int | None = None
         self.target, self.count, self.goal = TARGET, STARTS, GOAL
         self._pins_asked: tuple[Run, ...] = ()
+        self._varied: Variants | None = None  # what made the runs that "vary" shows
 
     @classmethod
     def of(cls, controller: Controller) -> "CompareModel":
@@ -82,12 +85,20 @@ class CompareModel(QObject):
         self.goal = goal
         self._apply_options()
 
-    def run_variants(self, make: Callable[[Settings, int], Sequence[Variant]]) -> None:
+    def run_variants(self, make: Variants) -> None:
         def work(run: Run, progress: Progress) -> Comparison:
             variants = make(run.settings, len(run.dataset.classes))
             return compare(variants, run.dataset, progress=progress)
 
-        self._compare("vary", work)
+        self._compare("vary", work, make)
+
+    def retranslate(self) -> None:
+        """Name the varied runs in the present language."""
+        shown = self.exhibits.get("vary")
+        if shown and shown.base and self._varied:
+            with suppress(ValueError):  # the values may have been typed in the old language
+                variants = self._varied(shown.base.settings, len(shown.base.dataset.classes))
+                self._rename("vary", [variant.name for variant in variants])
 
     def run_starts(self) -> None:
         count = self.count
@@ -124,15 +135,23 @@ class CompareModel(QObject):
     def _name_pins(self) -> None:
         shown = self.exhibits.get("pins")
         if shown and isinstance(shown.result, Comparison):
-            old = shown.result.entries
-            names = run_names([*(entry.run for entry in old), self._controller.run])[:-1]
-            if names != [entry.name for entry in old]:
-                entries = tuple(replace(e, name=name) for e, name in zip(old, names, strict=True))
-                self.exhibits["pins"] = replace(
-                    shown, result=replace(shown.result, entries=entries)
-                )
+            pins = [entry.run for entry in shown.result.entries]
+            self._rename("pins", run_names([*pins, self._controller.run])[:-1])
 
-    def _compare(self, mode: Mode, train: Callable[[Run, Progress], CompareResult]) -> None:
+    def _rename(self, mode: Mode, names: Sequence[str]) -> None:
+        shown = self.exhibits[mode]
+        assert isinstance(shown.result, Comparison)
+        old = shown.result.entries
+        if list(names) != [entry.name for entry in old]:
+            entries = tuple(replace(e, name=name) for e, name in zip(old, names, strict=True))
+            self.exhibits[mode] = replace(shown, result=replace(shown.result, entries=entries))
+
+    def _compare(
+        self,
+        mode: Mode,
+        train: Callable[[Run, Progress], CompareResult],
+        varied: Variants | None = None,
+    ) -> None:
         self._controller.settle()
         run, epochs = self._controller.run, self.epochs
 
@@ -143,6 +162,7 @@ class CompareModel(QObject):
 
         def done(made: Exhibit) -> None:
             self.exhibits[mode] = made
+            self._varied = varied or self._varied
             self._apply_options()
             self.finished.emit()
 

@@ -88,7 +88,7 @@ class CompareOptions(QWidget):
             self._only(self.run_button, "vary", "starts", "rates"),
             spacing=8,
         )
-        layout.setStretchFactor(self.values, 6)
+        layout.setStretchFactor(self.values, 60)
         self.setLayout(layout)
 
     def _mode_buttons(self) -> dict[Mode, QToolButton]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtGui import QAction, QFocusEvent, QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from perceptron_gui.gui.controller import Controller
@@ -81,10 +81,10 @@ class Workspace(QWidget):
         self.swap = tool_button(
             _("Loss or gradients"),
             _("There is room for one of the two plots. Show the other."),
-            self._fit_plots,
             symbol="swap-vertical",
             checkable=True,
         )
+        self.swap.toggled.connect(self._fit_plots)
         self.swap.hide()
         self._upper = row(self.plots, spacing=0)
         self._upper.setStretchFactor(self.plots, 1)
@@ -101,6 +101,7 @@ class Workspace(QWidget):
         self.setLayout(layout)
         self.share_out()
         keep_focus_on_click(self)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
         self.toast = label(role="toast", wrap=True)
         self.toast.setParent(self)
@@ -138,6 +139,10 @@ class Workspace(QWidget):
     def share_out(self) -> None:
         self.plots.share_out()
         self.stack.setSizes([5700, 4300])
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """A click on anything that takes no focus ends typing, and frees the keys for training."""
+        self.plots.boundary.canvas.setFocus()
 
     def notify(self, message: str) -> None:
         """Show a message for some seconds, over the foot of the window so that nothing moves."""

@@ -8,18 +8,7 @@ from PySide6.QtGui import QFontDatabase, QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
-    QAbstractSpinBox,
-    QComboBox,
-    QGraphicsTextItem,
-    QGraphicsView,
-    QHeaderView,
-    QLabel,
-    QLineEdit,
     QMenu,
-    QSlider,
-    QTabBar,
-    QTableView,
-    QTextEdit,
     QWidget,
 )
 
@@ -33,16 +22,7 @@ from perceptron_gui.gui.shortcuts import ShortcutSheet
 from perceptron_gui.gui.theme import DARK, theme
 from perceptron_gui.i18n import language
 from tests.gui.driver import Driver
-
-CONTROLS = (
-    *(QAbstractButton, QComboBox, QLineEdit, QAbstractSpinBox),
-    *(QSlider, QTabBar, QTableView, QTextEdit),
-)
-# Names, keys and mathematics, which Chinese textbooks leave in Latin letters too.
-LATIN = {
-    *("sigmoid", "tanh", "relu", "leaky", "softmax", "adam", "rmsprop", "xavier", "and", "xor"),
-    *("exp", "log", "sin", "max", "ctrl", "shift", "enter", "csv", "png", "svg", "gif", "python"),
-}
+from tests.gui.survey import CONTROLS, controls, english_in, texts_of
 
 
 @pytest.fixture
@@ -94,43 +74,6 @@ def unfold(user):
         user.window.workspace.sidebar.reveal(name)
 
 
-def controls(root):
-    """Those in sight, without the parts that Qt puts inside a control."""
-    found = [each for each in root.findChildren(QWidget) if isinstance(each, CONTROLS)]
-    return [
-        each
-        for each in found
-        if each.isVisible() and not isinstance(each.parent(), (*CONTROLS, QHeaderView))
-    ]
-
-
-def texts_of(widget):
-    yield from (widget.accessibleName(), re.sub("<.*?>|&.*?;", " ", widget.toolTip()))
-    if isinstance(widget, QLabel | QAbstractButton):
-        yield re.sub("<.*?>", " ", widget.text())
-    elif isinstance(widget, QLineEdit):
-        yield widget.placeholderText()
-    elif isinstance(widget, QTextEdit):
-        yield widget.toPlainText()
-    elif isinstance(widget, QComboBox):
-        yield from (widget.placeholderText(), *map(widget.itemText, range(widget.count())))
-    elif isinstance(widget, QTabBar):
-        yield from map(widget.tabText, range(widget.count()))
-    elif isinstance(widget, QGraphicsView):
-        items = widget.scene().items()
-        yield from (item.toPlainText() for item in items if isinstance(item, QGraphicsTextItem))
-    elif isinstance(widget, QTableView):
-        model = widget.model()
-        for column in range(model.columnCount()):
-            yield model.headerData(column, Qt.Orientation.Horizontal) or ""
-            yield from (model.index(row, column).data() or "" for row in range(3))
-
-
-def english_in(texts):
-    words = re.compile(r"(?!step\()\b[a-z]{3,}", re.ASCII)  # step(z) is a function
-    return {text for text in texts if set(words.findall(text.lower())) - LATIN}
-
-
 @pytest.fixture
 def painted(monkeypatch):
     """Collects the text that widgets paint for themselves."""
@@ -170,6 +113,18 @@ def test_switching_language_theme_and_size_loses_no_work(chinese_font, user):
     for _action in ("pin", "point"):
         pick(user, "edit", "undo")
     assert len(user.run.dataset.points) == points
+
+
+def test_a_comparison_outlives_a_change_of_language_and_is_renamed(chinese_font, user):
+    compare = user.tab("compare")
+    compare.set_epochs(3)
+    user.click(compare.presets["classic"])
+    user.finish_jobs()
+    before = compare.result.entries[0]
+    switch(user, "language", "zh_CN")
+    after = user.tab("compare").result.entries[0]
+    assert (before.name, after.name) == ("Perceptron rule", "感知器规则")
+    assert after.run is before.run
 
 
 @pytest.mark.parametrize(("system", "code"), [("zh_CN", "zh_CN"), ("de_DE", "en")])

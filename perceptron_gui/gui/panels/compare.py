@@ -55,6 +55,7 @@ class ComparePanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.model = CompareModel.of(controller)
+        self.model.retranslate()
         self._shown: Exhibit | None = None
         self.options = CompareOptions(controller, self.model)
         self.presets = {name: self._preset_button(name) for name in PRESETS}
@@ -258,7 +259,7 @@ class ComparePanel(Panel):
                 (t.danger, _("Not solved: {count}").format(count=failed)),
             ]
         if self.model.mode == "rates" and result:
-            return [(None, _("Click a rate to load it.  △ ▽ beyond the axis   × diverged"))]
+            return [(None, _("Click to load · △▽ beyond the axis · × diverged"))]
         return []
 
     def _summary(self) -> str:
