@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from perceptron_gui.analysis.numbers import percent
 from perceptron_gui.analysis.stacks import Stack, stack_problem, train_stack, unwatched
 from perceptron_gui.core.arrays import Bools
 from perceptron_gui.core.run import Progress, Run
@@ -62,7 +63,7 @@ class ManyStarts:
         return _(
             "{solved} of {starts} starts solve this. "
             "Training accuracy runs from {lowest} to {highest}; the median is {median}."
-        ).format(**counts, **{name: show_accuracy(share) for name, share in spread.items()})
+        ).format(**counts, **{name: percent(share) for name, share in spread.items()})
 
 
 def many_starts(
@@ -85,11 +86,6 @@ def many_starts(
     stretches = min(100, max(20, epochs // 10))  # measuring costs about as much as an epoch
     marks = np.unique(np.linspace(0, epochs, stretches + 1).round())
     return ManyStarts(train_stack(problem, members, marks.astype(int), progress), goal)
-
-
-def show_accuracy(share: float) -> str:
-    """Never "100 %" while a point is still wrong."""
-    return f"{100 if share == 1 else min(round(100 * share, 1), 99.9):g} %"
 
 
 def check_goal(goal: float) -> None:

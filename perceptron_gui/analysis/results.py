@@ -5,7 +5,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from perceptron_gui.analysis.compare import Comparison
-from perceptron_gui.analysis.many_starts import ManyStarts, show_accuracy
+from perceptron_gui.analysis.many_starts import ManyStarts
+from perceptron_gui.analysis.numbers import percent
 from perceptron_gui.analysis.rate_finder import RateSweep
 from perceptron_gui.i18n import N_, _
 
@@ -68,9 +69,9 @@ FIELDS = {
         ),
         _loss,
     ),
-    "accuracy": Field(N_("Training"), N_("Accuracy on the training points."), show_accuracy),
+    "accuracy": Field(N_("Training"), N_("Accuracy on the training points."), percent),
     "validation_accuracy": Field(
-        N_("Validation"), N_("Accuracy on the validation points."), show_accuracy
+        N_("Validation"), N_("Accuracy on the validation points."), percent
     ),
     "epochs_to_target": Field(
         N_("To target"), N_("Epochs until the log-loss first fell under the target."), "{:,}".format

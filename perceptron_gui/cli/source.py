@@ -8,12 +8,9 @@ from perceptron_gui.core.declared import choices
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
-from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.settings import NOT_GIVEN, SHAPES_THE_START, Settings
 
 PENGUINS = "penguins"
-
-# Starting weights saved in an experiment no longer apply once one of these changes.
-_SHAPES_THE_START = frozenset({"hidden", "features", "bias", "init", "start"})
 
 Options = dict[str, Any]
 
@@ -97,10 +94,10 @@ def _experiment(path: Path, given: Options) -> Source:
         # The window may train without end; a command goes as far as it had come.
         epochs = math.ceil(saved.epoch_of(saved.head)) or Settings.of().epochs
         settings = settings.changed(epochs=epochs)
-    if _SHAPES_THE_START & settings.changed(**given).differences(settings).keys():
+    if (SHAPES_THE_START | {"bias"}) & settings.changed(**given).differences(settings).keys():
         if settings.weights is not None or settings.biases is not None:
             notes.append("Its starting weights were set aside, since the options change the start.")
-        settings = settings.changed(weights=None, biases=None)
+        settings = settings.changed(**NOT_GIVEN)
     if len(saved.segments) > 1:
         notes.append("Its edits in mid-run are not repeated, so the result may differ.")
     return Source(Run.start(settings.changed(**given), saved.dataset), notes=tuple(notes))

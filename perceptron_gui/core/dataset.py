@@ -98,6 +98,13 @@ class Dataset:
         """The points that validate: none, once so few are left that all are needed to train."""
         return self.held_out & (len(self) >= MIN_POINTS_TO_SPLIT)
 
+    def row_in(self, other: "Dataset", row: int) -> int | None:
+        """Where a point stands in an earlier or later version of these points, if it is there."""
+        same = np.flatnonzero((other.points == self.points[row]).all(axis=1))
+        if row in same or (len(other) == len(self) and not len(same)):  # perhaps moved
+            return row
+        return int(same[0]) if len(same) else None
+
     def split(self, share: float, seed: int) -> Self:
         """Hold out `share` of each class. A split stays as it is through later edits."""
         if self.split_by == (share, seed):

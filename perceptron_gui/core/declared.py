@@ -50,11 +50,12 @@ class Declared(BaseModel):
         if name not in cls.model_fields:
             return _("There is no setting called {name}.").format(name=name)
         reason = _REASONS.get(kind) or _REASONS.get(kind.split("_")[0], N_("its shape is wrong"))
+        names = ", ".join(choices(cls, name))
         return _("{title} ({name}) cannot be {value}: {reason}.").format(
             title=cls.title(name),
             name=name,
             value=reprlib.repr(error["input"]).strip("'"),
-            reason=_(reason).format(**error.get("ctx", {})),
+            reason=_(reason).format(**error.get("ctx", {}) | {"expected": names}),
         )
 
 

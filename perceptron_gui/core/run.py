@@ -18,6 +18,7 @@ from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.features import Scaler
 from perceptron_gui.core.history import EPOCH_ROWS, GRADIENT_ROWS, Checkpoints, Column, Series
 from perceptron_gui.core.problem import Problem
+from perceptron_gui.core.rescaling import carried_over
 from perceptron_gui.core.settings import LIVE, MAX_EPOCHS, Settings
 from perceptron_gui.core.training import Score, State, Trace, initial_state, score, step
 from perceptron_gui.i18n import _
@@ -43,7 +44,7 @@ class Segment:
         return _prepare(self)
 
 
-@lru_cache(maxsize=8)  # a run with many edits keeps their points, but not their prepared inputs
+@lru_cache(maxsize=16)  # a run with many edits keeps their points, but not their prepared inputs
 def _prepare(segment: Segment) -> Problem:
     return Problem(segment.settings, segment.dataset, segment.scaler)
 
@@ -92,6 +93,11 @@ class Run:
     def dataset(self) -> Dataset:
         """The newest points, wherever the position is, so that no edit loses any."""
         return self.segments[-1].dataset
+
+    @property
+    def points_now(self) -> Dataset:
+        """The points at the position."""
+        return self.segment_at(self.state.step).dataset
 
     @cached_property
     def score(self) -> Score:
@@ -231,15 +237,11 @@ class Run:
         edits = set(settings.differences(old.settings))
         if dataset.points is old.dataset.points and dataset.labels is old.dataset.labels:
             return self._branch(Segment(settings, dataset, old.scaler, self.state), edits)
-        # New points move the mean and the spread, and the first layer makes up for it so that
-        # the boundary stays put. That takes a bias; without one, the old scaling stays.
+        # Making up for another scaling takes a bias; without one, the old scaling stays.
         problem = Problem(settings, dataset, None if settings.bias else old.scaler)
-        parameters = self.state.parameters.copy()
+        parameters = self.state.parameters
         if settings.bias and settings.standardize:
-            first = problem.network.layers[0]
-            raw = old.scaler.to_raw(first.weight_matrix(parameters), parameters[first.biases])
-            weights, parameters[first.biases] = problem.scaler.from_raw(*raw)
-            parameters[first.weights] = weights.ravel()
+            parameters = carried_over(parameters, old.problem, problem)
         cursor = max(0, min(self.state.cursor, problem.size - 1))
         state = self.state._replace(parameters=parameters, cursor=cursor)
         segment = Segment(settings, problem.dataset, problem.scaler, state)

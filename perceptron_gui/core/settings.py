@@ -54,6 +54,10 @@ LIVE = frozenset(
     {"lr", "decay", "decay_every", "batch_size", "shuffle", "l1", "l2", "epochs", "target_loss"}
 )
 
+NOT_GIVEN = {"weights": None, "biases": None}  # the changes that drop a given start
+# Given weights do not outlive a change of these.
+SHAPES_THE_START = frozenset({"hidden", "features", "init", "start"})
+
 Listed = BeforeValidator(listed)
 Optional = BeforeValidator(optional)
 Nested = BeforeValidator(nested)

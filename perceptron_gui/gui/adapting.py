@@ -4,18 +4,20 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
-from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.settings import NOT_GIVEN, SHAPES_THE_START, Settings
 
-_RESHAPING = {"hidden", "features", "init", "start"}  # given weights do not outlive these
+_POOR_WEIGHTS = (((-7.0,), (3.0,)),)
 
 
 def first_run() -> Run:
     """Blobs and a poor, confident line, which takes some seconds to swing into place."""
-    settings = Settings.of(epochs=None, weights=[[[-7.0], [3.0]]], biases=[[2.0]])
+    settings = Settings.of(epochs=None, weights=_POOR_WEIGHTS, biases=[[2.0]])
     return Run.start(settings, generate(Recipe.of(), settings.seed))
 
 
@@ -30,8 +32,8 @@ def adapted(old: Settings, changes: Mapping[str, Any], was: int, classes: int) -
     if len(old.activation) > 1:
         extended = old.activation + old.activation[-1:] * len(asked.hidden)
         follow["activation"] = extended[: max(1, len(asked.hidden))]
-    if changed & _RESHAPING or was != classes:
-        follow |= {"weights": None, "biases": None}
+    if changed & SHAPES_THE_START or was != classes:
+        follow |= NOT_GIVEN
     if not asked.bias:
         follow["biases"] = None
     if (was > 2) != (classes > 2):
@@ -46,9 +48,19 @@ def adapted(old: Settings, changes: Mapping[str, Any], was: int, classes: int) -
         follow["output"] = "step"  # descent forced on the step unit
     if {**dict(asked), **follow, **changes}["optimizer"] == "perceptron":
         follow |= {"output": "step", "loss": None, "l1": 0.0, "l2": 0.0, "target_loss": None}
+        if asked.weights == _POOR_WEIGHTS:  # the rule starts from zeros unless the user says not
+            follow |= NOT_GIVEN
     if "output" in changed and asked.loss == "cross-entropy":
         follow["loss"] = None
     return asked.changed(**{name: value for name, value in follow.items() if name not in changes})
+
+
+def was_edited(dataset: Dataset, seed: int) -> bool:
+    """Whether built-in points were moved, erased or relabelled. Added ones do not count."""
+    if dataset.recipe is None:
+        return False
+    fresh, kept = generate(dataset.recipe, seed), dataset.without(dataset.drawn)
+    return not (np.array_equal(fresh.points, kept.points) and (fresh.labels == kept.labels).all())
 
 
 def regenerated(dataset: Dataset, recipe: Recipe, seed: int) -> Dataset:

@@ -68,7 +68,7 @@ def paint_trail(painter: QPainter, to_pixels: ToPixels, lines: Sequence[Floats])
 
 
 @np.errstate(all="ignore")
-def weight_arrows(frame: Frame, pixel: Floats) -> list[Floats]:
+def weight_arrows(frame: Frame, pixel: Floats, room: float) -> list[Floats]:
     """w in pixels, square to the line on screen; under the perceptron rule, its correction too."""
     vectors = [frame.run.state.parameters]
     if frame.run.settings.perceptron_rule and frame.trace and frame.trace.change.any():
@@ -79,7 +79,7 @@ def weight_arrows(frame: Frame, pixel: Floats) -> list[Floats]:
         return []
     # Longer for larger weights, but always on screen.
     strength = 1.0 if len(vectors) > 1 else 0.4 + 0.6 * np.tanh(100 * longest / 4)
-    return list(arrows / longest * strength * theme().px(_ARROW_PIXELS))
+    return list(arrows / longest * strength * min(theme().px(_ARROW_PIXELS), room / 3))
 
 
 def paint_arrows(painter: QPainter, start: Floats, arrows: Sequence[Floats]) -> None:

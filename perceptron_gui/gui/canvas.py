@@ -67,7 +67,7 @@ class Canvas(Plane):
             not other and (row := self._nearest(self.controller.run.dataset.points, at)) is not None
         ):
             self._drag = partial(self._move_point, row)
-            self.controller.select(row)
+            self.controller.select(row, self.controller.run.dataset)
         else:
             self._click, self._slack = partial(self._add, at, other), _CLICK_PIXELS
 
@@ -148,7 +148,8 @@ class Canvas(Plane):
             self.finish_gesture()
 
     def _erase_one(self) -> None:
-        dataset, row = self.controller.run.dataset, self.controller.selected
+        dataset = self.controller.run.dataset
+        row = self.controller.selected_in(dataset)
         if row is None and self.pointer is not None:
             row = self._nearest(dataset.points, self.pointer, _KEY_PIXELS)
         if row is not None:

@@ -9,7 +9,6 @@ from perceptron_gui.core.dataset import Label
 from perceptron_gui.gui.frame import Frame
 from perceptron_gui.gui.items import Marker
 from perceptron_gui.gui.theme import theme
-from perceptron_gui.gui.widgets import figure, percent
 from perceptron_gui.i18n import _
 
 _MARGIN, _LINE, _SYMBOL, _GAP = 14, 20, 16, 14
@@ -60,14 +59,7 @@ def _middle(line: int) -> int:
 
 
 def status(frame: Frame) -> str:
-    run, score = frame.run, frame.score
-    parts = [_("Epoch {epoch}").format(epoch=f"{run.state.epoch:,}")]
-    if run.state.cursor:
-        parts.append(_("step {step:,}").format(step=run.state.step))
-    if run.stopped and run.stop_reason == "diverged":
-        parts.append(_("diverged"))
-    if frame.problem.size and not run.settings.perceptron_rule:
-        parts.append(_("loss {loss}").format(loss=figure(score.loss, 4, padded=True)))
-    if frame.problem.size:
-        parts.append(_("accuracy {share}").format(share=percent(score.accuracy)))
+    parts, state = frame.summary, frame.run.state
+    if state.cursor:
+        parts.insert(1, _("step {step:,}").format(step=state.step))
     return " · ".join(parts)

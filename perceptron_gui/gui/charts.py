@@ -11,7 +11,7 @@ from PySide6.QtGui import QPainter
 from perceptron_gui.analysis.surfaces import Extent
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.run import Run
-from perceptron_gui.gui.items import Lines, Sketch, ToPixels, draw_segments
+from perceptron_gui.gui.items import Lines, Marker, Markers, Sketch, ToPixels, draw_segments
 from perceptron_gui.gui.plot import Plot
 from perceptron_gui.gui.theme import faded, theme
 from perceptron_gui.i18n import _
@@ -19,6 +19,8 @@ from perceptron_gui.i18n import _
 _BUCKETS = 150
 _LOWEST_DECADE = -16  # smaller values, and exact zeros, are drawn on the floor of a log axis
 _HIGHEST = 1e300
+_ROOM_BELOW = 0.04  # of the axis
+_DOTTED = 12  # a curve with so few points shows each
 _SMOOTH_TRAVEL = 6  # a curve that travels more view heights than this is drawn as a hairline
 
 
@@ -49,7 +51,9 @@ def round_up(value: float) -> float:
 
 def last_epoch(runs: Sequence[Run]) -> float:
     """The right end of the time axis."""
-    return round_up(max(max(r.epoch_of(r.head), 1 if r.head.cursor else 10) for r in runs))
+    return round_up(
+        max(max(r.epoch_of(r.head), 1 if r.head.step > r.head.epoch else 10) for r in runs)
+    )
 
 
 def value_range(values: Floats, log: bool) -> tuple[float, float]:
@@ -65,7 +69,9 @@ def value_range(values: Floats, log: bool) -> tuple[float, float]:
 
 @np.errstate(all="ignore")
 def on_axis(values: Floats, bounds: tuple[float, float], log: bool) -> Floats:
-    placed: Floats = np.clip(np.log10(values) if log else values, *bounds)
+    low, high = bounds
+    floor = low - _ROOM_BELOW * 0.8 * (high - low) if log else low  # clear of the lowest tick
+    placed: Floats = np.clip(np.log10(values) if log else values, floor, high)
     return placed
 
 
@@ -92,7 +98,7 @@ class Chart(NamedTuple):
     def padded(self) -> tuple[float, float]:
         """With room below, so that a curve on the floor shows."""
         low, high = self.bounds
-        return low - 0.03 * (high - low), high
+        return low - _ROOM_BELOW * (high - low), high
 
 
 def values_of(curves: Sequence[Curve]) -> Floats:
@@ -105,6 +111,7 @@ class EpochPlot(Plot):
     def __init__(self) -> None:
         super().__init__(_("Epoch"), " ")
         self.lines = self.add(Lines())
+        self._dots = self.add(Markers())
         self._overlay = self.add(Sketch())
         self._position: float | None = None
         self._pointer: float | None = None
@@ -117,6 +124,9 @@ class EpochPlot(Plot):
         self.set_labels(_("Epoch"), y_label)
         self.show_extent(Extent(0, chart.end, *chart.padded))
         self.lines.set_lines([(c.points, theme().pen(c.colour, c.width)) for c in chart.curves])
+        short = [c for c in chart.curves if len(c.points) <= _DOTTED]
+        dot = theme().px(5)
+        self._dots.set_markers([(c.points, Marker("o", dot, c.colour, None)) for c in short])
         self._position = position
         self._overlay.set_paint(self._paint_overlay)
 

@@ -11,8 +11,8 @@ from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import GENERATORS, generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
-from perceptron_gui.core.settings import Settings
-from perceptron_gui.gui.adapting import adapted, first_run, regenerated
+from perceptron_gui.core.settings import NOT_GIVEN, Settings
+from perceptron_gui.gui.adapting import adapted, first_run, regenerated, was_edited
 from perceptron_gui.gui.jobs import Jobs
 from perceptron_gui.gui.trainer import Trainer
 from perceptron_gui.gui.undo import Moment, UndoStack
@@ -35,7 +35,7 @@ class Controller(Trainer):
         super().__init__(run or first_run())
         self.jobs = Jobs(self)
         self.undo_stack = UndoStack()
-        self.selected: int | None = None  # a row of the dataset
+        self._selection: tuple[Dataset, int] | None = None
         self.show_pinned_boundaries = False
         self.jobs.failed.connect(self.notified)
         self.halted.connect(self._say_why_halted)
@@ -44,9 +44,23 @@ class Controller(Trainer):
         super().close()
         self.jobs.stop()
 
-    def select(self, row: int | None) -> None:
-        if row != self.selected:
-            self.selected = row
+    @property
+    def selected(self) -> int | None:
+        """A row of the points at the position, which differ from the newest when rewound."""
+        return self.selected_in(self.run.points_now)
+
+    def selected_in(self, dataset: Dataset) -> int | None:
+        if self._selection is None:
+            return None
+        chosen_in, row = self._selection
+        return row if chosen_in is dataset else chosen_in.row_in(dataset, row)
+
+    def select(self, row: int | None, among: Dataset | None = None) -> None:
+        """`among` defaults to the points at the position."""
+        among = self.run.points_now if among is None else among
+        selection = (among, row) if row is not None and row < len(among) else None
+        if selection != self._selection:
+            self._selection = selection
             self.selection_changed.emit()
 
     def change_settings(self, **changes: Any) -> bool:
@@ -60,7 +74,7 @@ class Controller(Trainer):
             blank = replace(
                 run.dataset.without(slice(None)), recipe=Recipe.of(name="empty"), title=""
             )
-            return Run.start(run.settings, blank)
+            return Run.start(run.settings.changed(**NOT_GIVEN), blank)
 
         self.set_playing(False)
         return self._attempt(N_("edit of points"), cleared, whole=True)
@@ -85,7 +99,7 @@ class Controller(Trainer):
 
     def load_data(self, dataset: Dataset) -> bool:
         """Start again on other data, with the same settings as far as they fit."""
-        return self._load(lambda run: Run.start(_settings_for(run, {}, dataset), dataset))
+        return self._load(lambda run: Run.start(_settings_for(run, NOT_GIVEN, dataset), dataset))
 
     def load_recipe(self, recipe: Recipe) -> bool:
         return self.load_data(generate(recipe, self.run.settings.seed))
@@ -150,14 +164,16 @@ class Controller(Trainer):
             return
         self.interrupted.emit()
         moment, now = source.pop(), self.run
+        if not moment.whole and moment.pins is None:
+            now = now.seek(now.head.step)  # an edit further back would cut the steps after it
         pins = None if moment.pins is None else self.pins
         other.append(Moment(moment.label, now, moment.whole, pins))
         if moment.whole:
             self.set_playing(False)
-        then = moment.run
-        self._adopt(
-            then if moment.whole else _edited(now, then.settings, then.dataset), moment.pins
-        )
+        run = then = moment.run
+        if not moment.whole:
+            run = now if moment.pins is not None else _edited(now, then.settings, then.dataset)
+        self._adopt(run, moment.pins)
         if moment.label == _OTHER_DATA:
             self.data_replaced.emit()
 
@@ -205,8 +221,7 @@ class Controller(Trainer):
         return True
 
     def _adopt(self, run: Run, pins: tuple[Run, ...] | None = None) -> None:
-        if len(run.dataset) < len(self.run.dataset) or (self.selected or 0) >= len(run.dataset):
-            self.select(None)
+        self.select(self.selected_in(run.dataset), run.dataset)
         self.pins = self.pins if pins is None else pins
         self._replace_run(run)
         self.changed.emit()
@@ -234,7 +249,8 @@ def _with(run: Run, changes: Mapping[str, Any], dataset: Dataset | None = None) 
     dataset = run.dataset if dataset is None else dataset
     settings = _settings_for(run, changes, dataset)
     recipe = dataset.recipe
-    if settings.seed != run.settings.seed and recipe and GENERATORS[recipe.name].noise is not None:
+    reseeded = settings.seed != run.settings.seed and not was_edited(dataset, run.settings.seed)
+    if reseeded and recipe and GENERATORS[recipe.name].noise is not None:
         dataset = regenerated(dataset, recipe, settings.seed)
         settings = _settings_for(run, changes, dataset)
     return _edited(run, settings, dataset)

@@ -89,7 +89,7 @@ def make_field(name: str, controller: Controller) -> QWidget:
     elif options := options_of(name):
         field = Choice(options, change)
     else:
-        field = number = NumberField(_(_EMPTY_MEANS.get(name, "")))
+        field = number = NumberField(_(_EMPTY_MEANS[name]) if name in _EMPTY_MEANS else "")
         number.committed.connect(lambda text: change(text))
     return field
 

@@ -5,10 +5,12 @@ from typing import Self
 
 import numpy as np
 
+from perceptron_gui.analysis.numbers import figure, percent
 from perceptron_gui.core.arrays import Ints
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.training import Score, State, Trace, assess, step
+from perceptron_gui.i18n import _
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +39,19 @@ class Frame:
     @property
     def problem(self) -> Problem:
         return self.run.problem
+
+    @property
+    def summary(self) -> list[str]:
+        """The epoch and how the training points fare, in phrases."""
+        run, score = self.run, self.score
+        parts = [_("Epoch {epoch}").format(epoch=f"{run.state.epoch:,}")]
+        if run.stopped and run.stop_reason == "diverged":
+            parts.append(_("diverged"))
+        if self.problem.size and not run.settings.perceptron_rule:
+            parts.append(_("loss {loss}").format(loss=figure(score.loss, 4, padded=True)))
+        if self.problem.size:
+            parts.append(_("accuracy {share}").format(share=percent(score.accuracy)))
+        return parts
 
     @property
     def epoch(self) -> float:

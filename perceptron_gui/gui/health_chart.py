@@ -48,11 +48,6 @@ class HealthChart(QWidget):
         self._draw(frame)
         return self._ask(frame)
 
-    def finish(self, frame: Frame) -> None:
-        """On this thread, for exports."""
-        self._frame = frame
-        self._on_history(unit_history(frame.run, self.history))
-
     def _ask(self, frame: Frame) -> None:
         run, known = frame.run, self.history
         if known.complete and known.moments[-1].state.step == run.head.step:

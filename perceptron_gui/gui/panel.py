@@ -33,20 +33,18 @@ class Panel(QWidget):
         """Show `frame`, given what the function from `request` made of it."""
         raise NotImplementedError
 
-    def draw_now(self, frame: Frame) -> None:
-        """Both parts on this thread, for exports."""
-        compute = self.request()
-        self.draw(frame, compute(frame) if compute else None)
-
     def detach(self) -> None:
         """Take no frames until shown again."""
         if self in self.controller.viewers:
             self.controller.viewers.remove(self)
 
-    def showEvent(self, event: QShowEvent) -> None:
+    def attach(self) -> None:
         self.detach()
         self.controller.viewers.append(self)
         self.controller.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.attach()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.detach()

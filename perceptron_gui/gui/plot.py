@@ -27,15 +27,20 @@ class Axis(pg.AxisItem):
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         low, high = sorted((low, high))
-        room = theme().px(32 if self.orientation == "left" else 70)
-        wanted = (high - low) * min(0.5 if self.decades else 0.2, room / max(size, 1))
+        room = theme().px(32 if self.orientation == "left" else 60)
+        wanted = (high - low) * min(1, room / max(size, 1))
         if not wanted > 0:
             return []
         power = 10.0 ** math.floor(math.log10(wanted))
-        spacing = next(m * power for m in (1, 2, 5, 10) if m * power >= wanted * 0.999)
+        spacings = [m * power for m in (10, 5, 2, 1, 0.5, 0.2)]
         if self.decades:
-            spacing = max(1, math.ceil(wanted))
-        first, last = math.ceil(low / spacing - 1e-9), math.floor(high / spacing + 1e-9)
+            spacings = [max(1, math.ceil(wanted / parts)) for parts in (1, 2, 4)]
+        else:
+            spacings = spacings[sum(each >= wanted * 0.999 for each in spacings) - 1 :]
+        for spacing in spacings:  # closer than wanted only to get two ticks
+            first, last = math.ceil(low / spacing - 1e-9), math.floor(high / spacing + 1e-9)
+            if last > first:
+                break
         return [(spacing, [k * spacing for k in range(first, last + 1)])]
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:

@@ -135,9 +135,8 @@ def sheet_of(name: str, panel: Panel) -> Iterator[Sheet]:
             control.show()
         if focus:
             focus.setFocus()
-        panel.detach()
-        panel.controller.viewers.append(panel)
-        panel.controller.refresh()
+        if panel.isVisible():
+            panel.attach()
 
 
 @contextmanager

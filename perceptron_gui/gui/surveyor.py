@@ -57,12 +57,6 @@ class Surveyor(QObject):
         if not done:
             self.follower.ask(partial(_ground, order, self._refining), order.moving)
 
-    def finish(self, order: Order) -> None:
-        """On this thread, for exports."""
-        self.follower.cancel()
-        self.ground = _ground(order, fine=not order.moving)
-        self.changed.emit()
-
     def forget(self) -> None:
         self.follower.cancel()
         self.ground = None

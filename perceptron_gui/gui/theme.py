@@ -1,8 +1,10 @@
 """Colours and sizes. Widgets read them when built, so a change of theme rebuilds the window."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 import qtawesome
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor, QFont, QFontInfo, QIcon, QPalette, QPen
 from PySide6.QtWidgets import QApplication
 
@@ -88,9 +90,17 @@ def faded(colour: str, opacity: float) -> QColor:
 
 def icon(name: str, colour: str | None = None) -> QIcon:
     """A Material Design icon."""
-    made: QIcon = qtawesome.icon(
-        f"mdi6.{name}", color=colour or _current.ink, color_disabled=faded(_current.muted, 0.4)
-    )
+    return _icon(name, colour or _current.ink, _current)
+
+
+@cache
+def _icon(name: str, colour: str, t: Theme) -> QIcon:
+    # As pictures: qtawesome's own icons run Python on every paint, and warn in a squeezed button.
+    glyph = qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=faded(t.muted, 0.4))
+    made = QIcon()
+    for mode in (QIcon.Mode.Normal, QIcon.Mode.Disabled):
+        for sharpness in (1, 2):
+            made.addPixmap(glyph.pixmap(QSize(t.px(18), t.px(18)) * sharpness, 1.0, mode), mode)
     return made
 
 

@@ -10,10 +10,21 @@ from perceptron_gui.gui.controller import Controller
 from perceptron_gui.gui.frame import Frame
 from perceptron_gui.gui.theme import icon, theme
 from perceptron_gui.gui.trainer import ONE_A_TICK, SPEEDS
-from perceptron_gui.gui.widgets import Readout, explain, figure, label, percent, row, tool_button
+from perceptron_gui.gui.widgets import Readout, explain, label, percent, row, tool_button
 from perceptron_gui.i18n import _
 
 BUTTONS = ("play", "back", "step", "epoch", "reset", "new_start")
+
+
+def _speed_name(speed: float) -> str:
+    if speed == SPEEDS[-1]:
+        return _("Top speed")
+    if speed < ONE_A_TICK:
+        text = _("1 step a second") if speed == 1 else _("{count} steps a second")
+    else:
+        text = _("1 step a tick") if speed == ONE_A_TICK else _("{count} steps a tick")
+        speed /= ONE_A_TICK
+    return text.format(count=f"{speed:g}")
 
 
 class Transport(QWidget):
@@ -42,7 +53,8 @@ class Transport(QWidget):
             self.speed, _("Speed"), _("How fast Play trains. Try the far right on the spirals.")
         )
         self._speed_text = label(role="note")
-        self._speed_text.setFixedWidth(theme().px(112))
+        advance = self._speed_text.fontMetrics().horizontalAdvance
+        self._speed_text.setFixedWidth(max(advance(_speed_name(each)) for each in SPEEDS) + 4)
         self.status = Readout(right=True)
         font = QFont(self.status.font())
         font.setPixelSize(theme().px(14))
@@ -57,15 +69,8 @@ class Transport(QWidget):
         self._show_playing()
 
     def _set_speed(self, index: int) -> None:
-        speed = self._controller.speed = SPEEDS[index]
-        if speed == SPEEDS[-1]:
-            text = _("Top speed")
-        elif speed < ONE_A_TICK:
-            text = _("1 step a second") if speed == 1 else _("{count} steps a second")
-        else:
-            text = _("1 step a tick") if speed == ONE_A_TICK else _("{count} steps a tick")
-            speed /= ONE_A_TICK
-        self._speed_text.setText(text.format(count=f"{speed:g}"))
+        self._controller.speed = SPEEDS[index]
+        self._speed_text.setText(_speed_name(SPEEDS[index]))
 
     def _show_playing(self) -> None:
         playing, button = self._controller.playing, self.buttons["play"]
@@ -74,17 +79,9 @@ class Transport(QWidget):
         button.setIcon(icon("pause" if playing else "play", theme().on_accent))
 
     def _show_frame(self, frame: Frame) -> None:
-        score, run = frame.score, frame.run
-        parts = [_("Epoch {epoch}").format(epoch=f"{run.state.epoch:,}")]
-        if frame.problem.size and not run.settings.perceptron_rule:
-            parts.append(_("loss {loss}").format(loss=figure(score.loss, 4, padded=True)))
-        if frame.problem.size:
-            parts.append(_("accuracy {share}").format(share=percent(score.accuracy)))
-        if run.stopped and run.stop_reason == "diverged":
-            parts.insert(1, _("diverged"))
-        versions = [parts]
+        versions = [parts := frame.summary]
         if len(frame.problem.validation.rows):
-            share = percent(score.validation_accuracy)
+            share = percent(frame.score.validation_accuracy)
             versions = [[*parts, _("validation {share}").format(share=share)], parts]
         self.status.set_entries(*([(None, "  ·  ".join(each) + " ")] for each in versions))
 

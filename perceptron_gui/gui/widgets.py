@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QBoxLayout,
@@ -17,11 +17,14 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QSizePolicy,
     QSlider,
+    QSpinBox,
     QTabBar,
     QToolButton,
     QWidget,
 )
 
+from perceptron_gui.analysis.numbers import figure as figure
+from perceptron_gui.analysis.numbers import percent as percent
 from perceptron_gui.gui.theme import icon, theme
 from perceptron_gui.i18n import _
 
@@ -97,25 +100,6 @@ def tool_button(
     return button
 
 
-def figure(value: float, digits: int = 4, padded: bool = False) -> str:
-    """A number to `digits` significant digits, with a real minus sign; a dash for NaN.
-
-    `padded` keeps trailing zeros, so that a running number keeps its width.
-    """
-    if math.isnan(value):
-        return "–"
-    return (
-        f"{value + 0.0:{'#' * padded}.{digits}g}".rstrip(".").replace("-", "−").replace("inf", "∞")
-    )
-
-
-def percent(share: float) -> str:
-    """Never "100 %" while a point is still wrong."""
-    if math.isnan(share):
-        return "–"
-    return f"{100 if share == 1 else min(round(100 * share, 1), 99.9):g} %"
-
-
 def typed_number(text: str) -> str:
     """A number as typed on any keyboard, with a comma or a point, as Python spells it."""
     plain = unicodedata.normalize("NFKC", text).strip()
@@ -149,9 +133,7 @@ class NumberField(QLineEdit):
             self.setText("" if value is None else f"{value:.10g}")
 
     def event(self, event: QEvent) -> bool:
-        # No number has a space or an R in it, so those keys stay shortcuts.
-        overriding = event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent)
-        if overriding and event.key() in (Qt.Key.Key_Space, Qt.Key.Key_R):  # type: ignore[attr-defined]
+        if _is_for_the_window(event, self):
             self._commit()
             return False
         return super().event(event)
@@ -160,6 +142,25 @@ class NumberField(QLineEdit):
         if self.isModified():
             self.setModified(False)
             self.committed.emit(typed_number(self.text()))
+            self.selectAll()
+
+
+class CountField(QSpinBox):
+    def event(self, event: QEvent) -> bool:
+        return not _is_for_the_window(event, self.lineEdit()) and super().event(event)
+
+
+def _is_for_the_window(event: QEvent, field: QLineEdit) -> bool:
+    """Whether a key that a field would claim should stay a shortcut."""
+    if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride):
+        return False
+    if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_R):  # no number has these
+        return True
+    keys = QKeySequence.StandardKey
+    steps = event.matches(keys.MoveToNextChar) or event.matches(keys.MoveToPreviousChar)
+    undoes = event.matches(keys.Undo) or event.matches(keys.Redo)
+    just_entered = field.selectedText() == field.text()
+    return not field.isModified() and (undoes or (steps and just_entered))
 
 
 class Readout(QWidget):

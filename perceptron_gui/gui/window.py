@@ -47,6 +47,10 @@ class Window(QMainWindow):
             apply_language(str(value))
         QTimer.singleShot(0, self, self._rebuild)  # not while a menu that goes is still at work
 
+    def clear_points(self) -> None:
+        if self._may_discard():
+            self.controller.clear_points()
+
     def reset_layout(self) -> None:
         self.workspace.drawer.open(None)
         self.showNormal()

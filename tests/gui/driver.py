@@ -1,6 +1,7 @@
 """Works the window as a user does: with mouse and key events."""
 
 from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -54,7 +55,17 @@ class Driver:
     def click(self, widget):
         QTest.mouseClick(widget, LEFT)
 
+    def activate(self):
+        """After a list or a dialog. Without a window manager, nothing else does it."""
+        if not (
+            self.window.isActiveWindow()
+            and QGuiApplication.focusWindow() is self.window.windowHandle()
+        ):
+            self.window.activateWindow()
+            QTest.qWait(1)
+
     def key(self, key, modifier=NO_MODIFIER):
+        self.activate()
         QTest.keyClick(self.window.focusWidget() or self.window, key, modifier)
 
     def type_into(self, field, text):
@@ -69,8 +80,7 @@ class Driver:
         view.setCurrentIndex(combo.model().index(combo.findData(value), 0))
         QTest.keyClick(view, Qt.Key.Key_Return)
         combo.hidePopup()
-        self.window.activateWindow()  # without a window manager, nothing else gives it back
-        QTest.qWait(1)
+        self.activate()
 
     def set(self, name, value):
         """Change a setting through its control."""

@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog
 
 from perceptron_gui.analysis import line
+from tests.gui.answers import answering
 from tests.gui.driver import LEFT, RIGHT
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
@@ -69,7 +70,8 @@ def test_spray_relabel_erase_and_clear_are_one_undo_each(blank):
     blank.click(tools["erase"])
     blank.drag(*path[:4])
     assert blank.run.dataset.class_counts[1] == 0
-    blank.window.commands.named["clear"].trigger()
+    with answering("discard"):
+        blank.window.commands.named["clear"].trigger()
     assert len(blank.run.dataset) == 0
     for _ in range(3):
         undo(blank)
@@ -136,3 +138,23 @@ def test_pan_zoom_and_fit(blank):
     QTest.mouseClick(blank.window.boundary.tools.fit, LEFT)
     assert blank.canvas.extent == fitted
     assert len(blank.run.dataset) == 0
+
+
+def test_the_selection_is_the_same_point_before_and_after_an_erasure(user):
+    user.train(5)
+    user.controller.edit_points(user.run.dataset.without(slice(0, 30)))
+    user.train(-3)
+    leftmost = user.run.points_now.points[:, 0].argmin()
+    user.click_at(*user.run.points_now.points[leftmost])
+    assert user.controller.selected == leftmost
+    user.train(3)
+    assert user.controller.selected == leftmost - 30
+
+
+def test_edited_built_in_points_outlive_a_new_seed_and_a_refused_remake(user):
+    user.controller.edit_points(user.run.dataset.relabelled(slice(0, 9), 0))
+    user.set("seed", 7)
+    with answering("cancel"):
+        user.set("noise", 0.7)
+    assert user.run.dataset.class_counts == [109, 91]
+    assert user.fields["noise"].text() == "0.6"

@@ -205,3 +205,28 @@ def test_divergence_halts_on_the_last_finite_step(user):
     assert "overflowed" in user.toast
     assert np.isfinite(user.controller.frame.score.loss)
     assert not user.window.grab().isNull()
+
+
+def test_a_typed_number_counts_without_enter_and_leaves_the_keys_free(user):
+    rate = user.fields["lr"]
+    user.click(rate)
+    rate.selectAll()
+    QTest.keyClicks(rate, "0.5")
+    user.click(user.window.workspace.transport.buttons["step"])
+    user.settle()
+    assert (user.run.settings.lr, user.run.state.step) == (0.5, 1)
+    user.click(rate)
+    user.type_into(rate, "2")
+    user.key(Key.Key_Right)
+    user.settle()
+    user.key(Key.Key_Z, CTRL)
+    assert (user.run.settings.lr, user.run.state.step) == (0.5, 2)
+
+
+def test_undo_while_rewound_loses_no_step(user):
+    user.train(10)
+    user.click_at(3, -2.5)
+    user.train(10)
+    user.train(-20)
+    user.key(Key.Key_Z, CTRL)
+    assert (len(user.run.dataset), user.run.head.step) == (200, 20)

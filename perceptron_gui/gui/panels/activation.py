@@ -101,10 +101,6 @@ class ActivationPanel(Panel):
         self.slope.show_points(_groups(view, view.points.slope, view.selected.slope))
         self._describe()
 
-    def draw_now(self, frame: Frame) -> None:
-        self.draw(frame, self.request()(frame)._replace(judgement=Judgement.of(frame)))
-        self.chart.finish(frame)
-
     def detach(self) -> None:
         super().detach()
         self.health.follower.cancel()

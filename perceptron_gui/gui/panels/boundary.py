@@ -117,8 +117,7 @@ class BoundaryPanel(Panel):
 
     def _show_points(self) -> None:
         """At once, without waiting for the worker."""
-        run = self.controller.run
-        self._show_dataset(run.segment_at(run.state.step).dataset)
+        self._show_dataset(self.controller.run.points_now)
 
     def _show_dataset(self, dataset: Dataset) -> None:
         dataset = self.canvas.stroke.dataset if self.canvas.stroke else dataset
@@ -177,7 +176,7 @@ class BoundaryPanel(Panel):
         if view.image is not None and line.draws_a_line(frame.problem):
             # From the middle of the line; with no line in sight, from the middle of the view.
             ends = np.reshape(view.extent, (2, 2)).T if view.ends is None else view.ends
-            arrows = annotations.weight_arrows(frame, self.canvas.pixel)
+            arrows = annotations.weight_arrows(frame, self.canvas.pixel, self.canvas.box.height())
             annotations.paint_arrows(painter, to_pixels(ends.mean(axis=0)), arrows)
 
     def _paint_marks(self, painter: QPainter, to_pixels: ToPixels, frame: Frame) -> None:
@@ -189,7 +188,7 @@ class BoundaryPanel(Panel):
 
         if frame.trace and frame.problem.batch_size < frame.problem.size:
             ring(dataset.points[frame.trace.batch.rows], 2.2, t.accent, 2.2)
-        if (row := self.controller.selected) is not None and self._dataset is not None:
+        if self._dataset and (row := self.controller.selected_in(self._dataset)) is not None:
             ring(self._dataset.points[row : row + 1], 2.8, t.ink, 2)
         if newest is not dataset and not canvas.stroke:  # rewound to before they were drawn
             ring(newest.points[newest.drawn][np.count_nonzero(dataset.drawn) :], 0.7, t.muted, 1)
@@ -202,6 +201,7 @@ def _keys(dataset: Dataset, drawable: bool) -> list[str]:
     """The line under the plot when the pointer is elsewhere: longest wording first."""
     if not len(dataset):
         return [_("Click to add a point; right-click for the other class.") if drawable else ""]
-    marks = _("Solid: training · Hollow: validation · Red ring: wrong")
-    marks = marks if dataset.validating.any() else _("Red ring: wrong")
-    return [marks + " · " + _("Click to add a point"), marks] if drawable else [marks]
+    keys = [_("Red ring: wrong")]
+    if dataset.validating.any():
+        keys.insert(0, _("Solid: training · Hollow: validation · Red ring: wrong"))
+    return [keys[0] + " · " + _("Click to add a point"), *keys] if drawable else keys

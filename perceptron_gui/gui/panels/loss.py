@@ -39,9 +39,12 @@ def _columns(run: Run, accuracy: bool) -> list[Column]:
     return list(_SCORE_COLUMNS[accuracy::2][: 1 + validates])
 
 
-def _curve(run: Run, shown: Column, colour: str, width: float = 2.0) -> Curve:
+def _curve(run: Run, shown: Column, colour: str, width: float, now: Frame | None = None) -> Curve:
+    """With `now`, it reaches into the epoch that is under way."""
     first = int(shown == Column.MISTAKES)  # there are none to count before the first epoch
     points = peaks(run.epochs[Column.EPOCH][first:], run.epochs[shown][first:])
+    if now and run.at_head and run.head.cursor and shown in _SCORE_COLUMNS:
+        points = np.vstack([points, (now.epoch, now.score[_SCORE_COLUMNS.index(shown)])])
     is_share = shown in (Column.ACCURACY, Column.VALIDATION_ACCURACY)
     return Curve(points * (1, 100) if is_share else points, colour, width)
 
@@ -53,13 +56,15 @@ def _comparable(pin: Run, run: Run, accuracy: bool) -> bool:
 
 def _chart(accuracy: bool, log: bool, frame: Frame) -> Chart:
     run, t = frame.run, theme()
-    own = [_curve(run, shown, t.curve(k)) for k, shown in enumerate(_columns(run, accuracy))]
+    own = [
+        _curve(run, shown, t.curve(k), 2, frame) for k, shown in enumerate(_columns(run, accuracy))
+    ]
     pinned = [
         _curve(pin, _columns(pin, accuracy)[0], t.pin(k), 1.4)
         for k, pin in enumerate(frame.pins)
         if _comparable(pin, run, accuracy)
     ]
-    values = [values_of(own), np.array([frame.score.loss])]
+    values = [values_of(own)]
     if pinned:  # a pinned run that blew up must not flatten the present one
         reach = 100 * np.nanmax(np.concatenate([*values, [0.01]]))
         values += [
@@ -76,9 +81,7 @@ def _marks(run: Run) -> list[tuple[float, str]]:
     for segment in run.segments[1:][-_MARKS:]:
         named = {name: value for name, value in segment.settings if name in segment.edits}
         if segment.edits - {"epochs", "target_loss"}:
-            marks.append(
-                (run.epoch_of(segment.state) if named else segment.state.epoch, describe(named))
-            )
+            marks.append((run.epoch_of(segment.state), describe(named)))
     return marks
 
 
@@ -131,7 +134,9 @@ class LossPanel(Panel):
         if self._named != (named := (run.segments, frame.pins, heading)):
             self._named, self.plot.marks = named, _marks(run)
             self._name_pins(frame)
-        self.plot.notice = "" if run.head.step or frame.pins else _("Press Play to train.")
+        self.plot.notice = (
+            "" if run.head.step or run.stopped or frame.pins else _("Press Play to train.")
+        )
         self.plot.show_chart(chart, unit, None if run.at_head else frame.epoch)
         self._show_values()
 
@@ -163,8 +168,15 @@ class LossPanel(Panel):
             f"{figure(100 * values[c])} %" if accuracy else figure(values[c], 7 if prefix else 4)
             for c in _columns(run, accuracy)
         ]
-        names = (_("Training"), _("Validation"))
+        names = [_("Training"), _("Validation")]
+        if run.settings.perceptron_rule and not (accuracy or prefix):
+            under_way = run.state.cursor or not run.state.step
+            names[0] = _("So far in this epoch:") if under_way else _("In the last epoch:")
         self.legend.set_entries(
             prefix + [(theme().curve(k), f"{names[k]} {text}") for k, text in enumerate(shown)],
-            prefix + [(theme().curve(k), text) for k, text in enumerate(shown)],
+            prefix
+            + [
+                (theme().curve(k), text)
+                for k, text in enumerate(shown if prefix or len(shown) == 1 else names)
+            ],
         )

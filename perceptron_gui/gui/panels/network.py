@@ -84,9 +84,6 @@ class NetworkPanel(Panel):
         self.health.follow(frame, computed.judgement)
         self._redraw(with_text=not self._pace.skips(frame))
 
-    def draw_now(self, frame: Frame) -> None:
-        self.draw(frame, _compute(frame)._replace(judgement=Judgement.of(frame)))
-
     def detach(self) -> None:
         super().detach()
         self.health.follower.cancel()

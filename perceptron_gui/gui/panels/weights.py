@@ -71,10 +71,6 @@ class WeightsPanel(Panel):
     def layer(self) -> int:
         return max(0, self.layer_box.currentIndex())
 
-    def choose_layer(self, layer: int) -> None:
-        fill(self.layer_box, layer_names(len(self.controller.run.problem.network.layers)), layer)
-        self._render()
-
     @np.errstate(all="ignore")  # the controller refuses what overflows
     def set_weight(self, source: int, unit: int, value: float, raw: bool = False) -> bool:
         """Change one number of the layer shown. The source after the last input is the bias."""

@@ -2,8 +2,6 @@ import numpy as np
 import pytest
 
 from perceptron_gui.gui import health_chart
-from perceptron_gui.gui.frame import Frame
-from perceptron_gui.gui.panels.activation import ActivationPanel
 from tests.gui.panels.scenes import BY_HAND, by_hand, load, on_a_line, pick
 
 
@@ -73,11 +71,3 @@ def test_with_many_points_the_dots_are_a_sample_and_the_share_is_not(user):
     user.until(lambda: not panel.health.caveat)
     assert "3,000 of the 100,000 training points" in panel.note.text()
     assert "f′ is 0 on 12.3 %" in panel.summary.text()
-
-
-def test_an_export_has_its_history_at_once(user):
-    load(user, "blobs", steps=5)
-    panel = ActivationPanel(user.controller)
-    panel.draw_now(Frame.of(user.run))
-    assert len(panel.chart.history.moments) == 6 and not panel.chart.follower.busy
-    panel.deleteLater()

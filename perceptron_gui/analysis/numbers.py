@@ -1,0 +1,22 @@
+"""Numbers as users read them."""
+
+import math
+
+
+def figure(value: float, digits: int = 4, padded: bool = False) -> str:
+    """A number to `digits` significant digits, with a real minus sign; a dash for NaN.
+
+    `padded` keeps trailing zeros, so that a running number keeps its width.
+    """
+    if math.isnan(value):
+        return "–"
+    return (
+        f"{value + 0.0:{'#' * padded}.{digits}g}".rstrip(".").replace("-", "−").replace("inf", "∞")
+    )
+
+
+def percent(share: float) -> str:
+    """Never "100 %" while a point is still wrong."""
+    if math.isnan(share):
+        return "–"
+    return f"{100 if share == 1 else min(round(100 * share, 1), 99.9):g} %"
