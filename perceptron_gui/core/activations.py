@@ -8,6 +8,7 @@ import numpy as np
 from perceptron_gui.core.arrays import Floats
 
 LEAK = 0.01
+_LONG = 1024  # values
 
 
 def step(z: Floats) -> Floats:
@@ -24,6 +25,16 @@ def sigmoid(z: Floats) -> Floats:
 
 def sigmoid_slope(z: Floats, a: Floats) -> Floats:
     return a * (1.0 - a)
+
+
+def tanh(z: Floats) -> Floats:
+    """(e²ᶻ − 1) / (e²ᶻ + 1). Spelled out for long float64 arrays, where np.tanh is slower."""
+    if z.size < _LONG or z.itemsize < 8:
+        return np.tanh(z)
+    a: Floats = np.minimum(z + z, 40.0)  # beyond this the result is 1 to the last digit
+    np.expm1(a, out=a)
+    a /= a + 2.0
+    return a
 
 
 def tanh_slope(z: Floats, a: Floats) -> Floats:
@@ -72,7 +83,7 @@ class Activation(NamedTuple):
 ACTIVATIONS = {
     "step": Activation(step, step_slope),
     "sigmoid": Activation(sigmoid, sigmoid_slope, saturation=4.0),
-    "tanh": Activation(np.tanh, tanh_slope, low=-1.0, saturation=2.0),
+    "tanh": Activation(tanh, tanh_slope, low=-1.0, saturation=2.0),
     "relu": Activation(relu, relu_slope, threshold=0.5),
     "leaky-relu": Activation(leaky_relu, leaky_relu_slope, threshold=0.5),
     "identity": Activation(identity, identity_slope, threshold=0.5),

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import partial
+from threading import Event
 from time import perf_counter
 from typing import Any, NamedTuple, Protocol
 
@@ -16,7 +17,7 @@ TICK_MS = 16
 ONE_A_TICK = 1000 / TICK_MS
 # In steps a second.
 SPEEDS = (1, 3, 10, 30, ONE_A_TICK, 4 * ONE_A_TICK, 16 * ONE_A_TICK, math.inf)
-_WORK_SECONDS = 0.019  # of training in one request; leaves time to paint 30 frames a second
+_WORK_SECONDS = 0.017  # of training in one request; leaves time to paint 30 frames a second
 _SEEK_SECONDS = 0.08
 
 Compute = Callable[[Frame], Any]
@@ -39,8 +40,12 @@ def _work(
     seconds: float,
     moving: bool,
     computes: list[Compute | None],
-) -> _Reply:
-    frame = Frame.of(run.advance(steps, perf_counter() + seconds), pins, moving)
+    outdated: Event,
+) -> _Reply | None:
+    run = run.advance(steps, perf_counter() + seconds)
+    if outdated.is_set():
+        return None
+    frame = Frame.of(run, pins, moving)
     return _Reply(frame, [compute(frame) if compute else None for compute in computes])
 
 
@@ -63,8 +68,8 @@ class Trainer(QObject):
         self._owed = 0.0  # steps that playing has earned
         self._stale = False  # the panels need a frame
         self._tick_missed = False
-        self._generation = 0
-        self._in_flight: tuple[int, list[Viewer]] | None = None
+        self._in_flight: list[Viewer] | None = None  # those that the request is for
+        self._outdated = Event()  # set when the request in flight no longer counts
         self._staged: Callable[[Run], Run] | None = None
         self._closed = False
         self._timer = QTimer(self, interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer)
@@ -76,7 +81,8 @@ class Trainer(QObject):
     @property
     def idle(self) -> bool:
         """Nothing is moving, and the panels show the run as it is."""
-        return not (self.playing or self._in_flight or self._stale or self._goal is not None)
+        waiting = self._in_flight is not None or self._goal is not None
+        return not (self.playing or self._stale or waiting)
 
     def refresh(self) -> None:
         """Ask for a frame, because a panel wants to show something else."""
@@ -88,7 +94,7 @@ class Trainer(QObject):
     def set_playing(self, playing: bool) -> None:
         if playing != self.playing:
             self.playing, self._owed, self._goal = playing, 1.0, None
-            self._generation += 1  # so that a pause holds the very step that is on screen
+            self._outdated.set()  # so that a pause holds the very step that is on screen
             self.playing_changed.emit()
             self.refresh()
 
@@ -127,7 +133,7 @@ class Trainer(QObject):
 
     def _replace_run(self, run: Run) -> None:
         self.run, self._goal = run, None
-        self._generation += 1
+        self._outdated.set()
         self.refresh()
 
     def _tick(self) -> None:
@@ -143,31 +149,29 @@ class Trainer(QObject):
             self._owed += self.speed / ONE_A_TICK
         if steps or self._stale:
             self._stale = False
-            viewers = list(self.viewers)
-            computes = [viewer.request() for viewer in viewers]
-            self._in_flight = (self._generation, viewers)
-            task = partial(_work, self.run, self.pins, steps, seconds, self.playing, computes)
-            self._worker.requested.emit(task)
+            computes = [viewer.request() for viewer in self.viewers]
+            self._in_flight, self._outdated = list(self.viewers), Event()
+            moment = (self.run, self.pins, steps, seconds, self.playing)
+            self._worker.requested.emit(partial(_work, *moment, computes, self._outdated))
         elif not self.playing:
             self._goal = None
             self._timer.stop()
 
-    def _on_reply(self, reply: _Reply | Exception) -> None:
-        assert self._in_flight
-        (generation, viewers), self._in_flight = self._in_flight, None
+    def _on_reply(self, reply: _Reply | Exception | None) -> None:
+        viewers, self._in_flight = self._in_flight or [], None
         if self._closed:
             return
         try:
             if isinstance(reply, Exception):
                 raise reply
-            if generation == self._generation:
+            if reply and not self._outdated.is_set():
                 self._show(reply, viewers)
         except Exception:
             # Report once, not on every tick.
             self.set_playing(False)
             self._goal, self._stale = None, False
             raise
-        if self._tick_missed:
+        if self._tick_missed or self._outdated.is_set():
             QTimer.singleShot(0, self, self._tick)
 
     def _show(self, reply: _Reply, viewers: list[Viewer]) -> None:

@@ -8,6 +8,7 @@ import pytest
 from sklearn.neural_network import MLPClassifier
 
 from perceptron_gui import train
+from perceptron_gui.core.activations import tanh
 from perceptron_gui.core.declared import choices
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.problem import Problem
@@ -123,6 +124,11 @@ def test_adaptive_optimisers_by_hand(optimizer):
         epochs=7,
     )
     assert run.weights[0].item() == pytest.approx(w, abs=1e-12)
+
+
+def test_tanh_of_a_long_array_is_right_to_the_last_digits():
+    z = np.outer([-1, 1], [0, *np.logspace(-300, 300, 999), *np.linspace(0, 25, 999), np.inf])
+    np.testing.assert_array_max_ulp(tanh(z), np.tanh(z), 4)
 
 
 def test_a_stack_trains_like_its_members():

@@ -33,7 +33,7 @@ from perceptron_gui.gui.trainer import Compute
 from perceptron_gui.gui.widgets import Readout, column, figure
 from perceptron_gui.i18n import N_, _
 
-_STILL_GRID, _MOVING_GRID, _LARGE_MOVING_GRID = 200, 80, 56  # cells along each axis
+_STILL_GRID, _MOVING_GRID, _LARGE_MOVING_GRID = 144, 80, 56  # cells along each axis
 _LARGE_NETWORK = 2_000  # parameters
 _MANY_POINTS = 1_500
 
