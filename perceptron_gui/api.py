@@ -20,8 +20,8 @@ from perceptron_gui.i18n import _
 from perceptron_gui.progress import progress_bar
 
 if TYPE_CHECKING:
-    from perceptron_gui.analysis.finding import Finding
-    from perceptron_gui.analysis.trials import Search
+    from perceptron_gui.analysis.diagnosis.finding import Finding
+    from perceptron_gui.analysis.diagnosis.trials import Search
 
 
 class RunFinding:
@@ -47,7 +47,7 @@ class RunFinding:
 
     @cached_property
     def _search(self) -> "Search":
-        from perceptron_gui.analysis.trials import find_fix
+        from perceptron_gui.analysis.diagnosis.trials import find_fix
 
         with progress_bar(_("Trying fixes")) as progress:
             return find_fix(self._run, self._finding, progress)

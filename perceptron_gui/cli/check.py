@@ -28,7 +28,7 @@ def check(as_json: bool, bug: str | None, **options: Any) -> None:
     It checks at the starting weights. Give --epochs or --target-loss to train first.
     """
     from perceptron_gui.analysis.gradcheck import check_gradient
-    from perceptron_gui.analysis.verdict import verdict
+    from perceptron_gui.analysis.gradcheck.verdict import verdict
     from perceptron_gui.cli.source import open_source
 
     source = open_source(**options)

@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from perceptron_gui.analysis.variants import PRESETS
-from perceptron_gui.analysis.variants import vary as vary_setting
+from perceptron_gui.analysis.compare.variants import PRESETS
+from perceptron_gui.analysis.compare.variants import vary as vary_setting
 from perceptron_gui.cli.options import DATA_HELP, experiment_options, json_option
 from perceptron_gui.cli.output import echo_json
 from perceptron_gui.progress import progress_bar
 
 if TYPE_CHECKING:
-    from perceptron_gui.analysis.results import CompareResult
-    from perceptron_gui.analysis.variants import Variant
+    from perceptron_gui.analysis.compare.results import CompareResult
+    from perceptron_gui.analysis.compare.variants import Variant
     from perceptron_gui.core.run import Run
 
 _FAILURES_SHOWN = 10
@@ -69,9 +69,9 @@ def compare(
         raise click.UsageError("--csv names the data itself, which would be overwritten.")
 
     from perceptron_gui.analysis import compare as comparing
-    from perceptron_gui.analysis.many_starts import GOAL, many_starts
-    from perceptron_gui.analysis.rate_finder import find_rates
-    from perceptron_gui.analysis.results import csv_table
+    from perceptron_gui.analysis.compare.many_starts import GOAL, many_starts
+    from perceptron_gui.analysis.compare.rate_finder import find_rates
+    from perceptron_gui.analysis.compare.results import csv_table
     from perceptron_gui.cli.source import open_source
 
     source = open_source(**options)
@@ -109,7 +109,7 @@ def _variants(run: "Run", vary: tuple[str, ...], preset: str | None) -> "list[Va
 
 def _report(result: "CompareResult", base: "Run") -> dict[str, Any]:
     from perceptron_gui.analysis.compare import Comparison
-    from perceptron_gui.analysis.many_starts import ManyStarts
+    from perceptron_gui.analysis.compare.many_starts import ManyStarts
 
     runs = result.records()
     extra: dict[str, Any]
@@ -133,7 +133,7 @@ def _report(result: "CompareResult", base: "Run") -> dict[str, Any]:
 
 def _in_words(result: "CompareResult") -> str:
     from perceptron_gui.analysis.compare import Comparison
-    from perceptron_gui.analysis.many_starts import ManyStarts
+    from perceptron_gui.analysis.compare.many_starts import ManyStarts
 
     records, notes = result.records(), []
     if isinstance(result, Comparison):
@@ -152,7 +152,7 @@ def _in_words(result: "CompareResult") -> str:
 
 
 def _table(records: list[dict[str, Any]]) -> list[str]:
-    from perceptron_gui.analysis.results import FIELDS, shown_fields
+    from perceptron_gui.analysis.compare.results import FIELDS, shown_fields
 
     columns = []
     for key in shown_fields(records):

@@ -102,7 +102,7 @@ def export(file: str, out: Path, table: str, step: int | None, **looks: Any) -> 
             export_history(out, run)
         else:
             os.environ["QT_QPA_PLATFORM"] = "offscreen"
-            from perceptron_gui.gui.offscreen import export_offscreen
+            from perceptron_gui.gui.export.offscreen import export_offscreen
 
             export_offscreen(out, experiment, progress, **looks)
     held = f"the {table} to " if kind == ".csv" else ""

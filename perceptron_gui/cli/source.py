@@ -62,9 +62,9 @@ def _refuse(options: Options, applies_to: str) -> None:
 
 
 def _table(data: str, columns: Options, settings: Settings) -> Source:
-    from perceptron_gui.files.table_points import points_of
-    from perceptron_gui.files.table_proposal import column_named, propose
     from perceptron_gui.files.tables import penguins, read_tables
+    from perceptron_gui.files.tables.points import points_of
+    from perceptron_gui.files.tables.proposal import column_named, propose
 
     table, *others = [penguins()] if data == PENGUINS else read_tables(Path(data))
     named = {role: column_named(table, name) for role, name in columns.items() if name is not None}

@@ -18,14 +18,14 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]
     with atomic_write(path) as file:
         # Without a byte-order mark, Excel reads the system's code page and garbles Chinese.
         writer = csv.writer(codecs.getwriter("utf-8-sig")(file, "replace"))
-        writer.writerow(map(_cell, header))
-        writer.writerows(map(_cell, row) for row in rows)
+        writer.writerow(map(as_cell, header))
+        writer.writerows(map(as_cell, row) for row in rows)
 
 
-def _cell(value: object) -> object:
+def as_cell(value: object) -> object:
     if isinstance(value, float):
         if math.isinf(value):
-            return _cell(str(value))
+            return as_cell(str(value))
         return None if math.isnan(value) else float(value)
     if isinstance(value, str) and _FORMULA.match(value) and not _SIGNED_NUMBER.fullmatch(value):
         return "'" + value

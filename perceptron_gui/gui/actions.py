@@ -20,10 +20,10 @@ from PySide6.QtWidgets import (
 
 from perceptron_gui.core.settings import MAX_CLASSES
 from perceptron_gui.gui.drawer import TABS
-from perceptron_gui.gui.drawing import ToolName
+from perceptron_gui.gui.kit.preferences import is_on
 from perceptron_gui.gui.language import has_font
-from perceptron_gui.gui.preferences import is_on
-from perceptron_gui.gui.toolstrip import TOOLS
+from perceptron_gui.gui.panels.boundary.drawing import ToolName
+from perceptron_gui.gui.panels.boundary.toolstrip import TOOLS
 from perceptron_gui.i18n import LANGUAGES, _, language
 
 if TYPE_CHECKING:

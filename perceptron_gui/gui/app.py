@@ -15,9 +15,9 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
+from perceptron_gui.gui.kit.preferences import is_on, preferences
+from perceptron_gui.gui.kit.theme import apply_theme
 from perceptron_gui.gui.language import NO_FONT, apply_language, has_font, system_language
-from perceptron_gui.gui.preferences import is_on, preferences
-from perceptron_gui.gui.theme import apply_theme
 from perceptron_gui.gui.window import Window
 from perceptron_gui.i18n import LANGUAGES, _
 

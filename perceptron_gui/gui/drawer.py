@@ -6,9 +6,9 @@ from importlib import import_module
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget, QWidget
 
-from perceptron_gui.gui.controller import Controller
-from perceptron_gui.gui.panel import Panel
-from perceptron_gui.gui.widgets import STRETCH, keep_focus_on_click, row, tool_button
+from perceptron_gui.gui.kit.panel import Panel
+from perceptron_gui.gui.kit.widgets import STRETCH, keep_focus_on_click, row, tool_button
+from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import N_, NC_, _
 
 # The module in `panels`: its class, the tab's name and its tooltip.

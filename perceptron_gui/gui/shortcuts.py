@@ -7,8 +7,8 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMainWindow, QMenu, QTextBrowser
 
-from perceptron_gui.gui.theme import theme
-from perceptron_gui.gui.widgets import column, row
+from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.kit.widgets import column, row
 from perceptron_gui.i18n import _
 
 

@@ -6,11 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QFont, QMouseEvent
 from PySide6.QtWidgets import QSlider, QStyle, QToolButton, QWidget
 
-from perceptron_gui.gui.controller import Controller
-from perceptron_gui.gui.frame import Frame
-from perceptron_gui.gui.theme import icon, theme
-from perceptron_gui.gui.trainer import ONE_A_TICK, SPEEDS
-from perceptron_gui.gui.widgets import Readout, explain, label, percent, row, tool_button
+from perceptron_gui.analysis.numbers import percent
+from perceptron_gui.gui.kit.theme import icon, theme
+from perceptron_gui.gui.kit.widgets import Readout, explain, label, row, tool_button
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.frame import Frame
+from perceptron_gui.gui.state.trainer import ONE_A_TICK, SPEEDS
 from perceptron_gui.i18n import _
 
 BUTTONS = ("play", "back", "step", "epoch", "reset", "new_start")

@@ -6,16 +6,23 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QAction, QFocusEvent, QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from perceptron_gui.gui.controller import Controller
 from perceptron_gui.gui.drawer import Drawer
 from perceptron_gui.gui.findings import FindingsBar
+from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.kit.widgets import (
+    boxed,
+    column,
+    keep_focus_on_click,
+    label,
+    row,
+    tool_button,
+)
 from perceptron_gui.gui.panels.boundary import BoundaryPanel
 from perceptron_gui.gui.panels.gradients import GradientPanel
 from perceptron_gui.gui.panels.loss import LossPanel
 from perceptron_gui.gui.sidebar import Sidebar
-from perceptron_gui.gui.theme import theme
+from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.transport import Timeline, Transport
-from perceptron_gui.gui.widgets import boxed, column, keep_focus_on_click, label, row, tool_button
 from perceptron_gui.i18n import _
 
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical

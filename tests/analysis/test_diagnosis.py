@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from perceptron_gui.analysis.diagnosis import Finding, diagnose
-from perceptron_gui.analysis.steadying import SteadyFindings
+from perceptron_gui.analysis.diagnosis.steadying import SteadyFindings
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.history import Column
 from perceptron_gui.core.recipe import Recipe

@@ -3,7 +3,7 @@ import pytest
 from sklearn.metrics import confusion_matrix as sklearn_confusion_matrix
 
 from perceptron_gui.analysis.confusion import confusion_matrix, predictions
-from perceptron_gui.analysis.equation import equation
+from perceptron_gui.analysis.explain.equation import equation
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.settings import Settings

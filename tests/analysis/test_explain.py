@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from perceptron_gui.analysis.explain import STAGES, Explanation
-from perceptron_gui.analysis.formulas import formulas
+from perceptron_gui.analysis.explain.formulas import formulas
 from perceptron_gui.analysis.notation import Formula, fixed, linear, short
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from perceptron_gui.analysis.bugs import BUGS
 from perceptron_gui.analysis.gradcheck import MAX_PARAMETERS, check_gradient
-from perceptron_gui.analysis.verdict import verdict
+from perceptron_gui.analysis.gradcheck.bugs import BUGS
+from perceptron_gui.analysis.gradcheck.verdict import verdict
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.network import Network

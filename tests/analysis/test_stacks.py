@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from perceptron_gui.analysis import stacks
-from perceptron_gui.analysis.many_starts import many_starts
-from perceptron_gui.analysis.rate_finder import find_rates, judge
+from perceptron_gui.analysis.compare import stacks
+from perceptron_gui.analysis.compare.many_starts import many_starts
+from perceptron_gui.analysis.compare.rate_finder import find_rates, judge
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run

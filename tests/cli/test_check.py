@@ -3,7 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from perceptron_gui.analysis.bugs import BUGS
+from perceptron_gui.analysis.gradcheck.bugs import BUGS
 from perceptron_gui.cli import main
 from perceptron_gui.cli.check import BUG_NAMES
 

@@ -14,8 +14,13 @@ from perceptron_gui.core.history import Column
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.files import experiment, stored_datasets
-from perceptron_gui.files.experiment import Experiment, load_experiment, save_experiment
+from perceptron_gui.files import experiment
+from perceptron_gui.files.experiment import (
+    Experiment,
+    load_experiment,
+    save_experiment,
+    stored_datasets,
+)
 
 VERSION_1 = Path(__file__).parent / "fixtures" / "version-1.perceptron"
 

@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from perceptron_gui.files.table_layout import table_of
-from perceptron_gui.files.table_points import points_of
-from perceptron_gui.files.table_proposal import propose
-from perceptron_gui.files.table_text import grid_of_bytes
+from perceptron_gui.files.tables.layout import table_of
+from perceptron_gui.files.tables.points import points_of
+from perceptron_gui.files.tables.proposal import propose
+from perceptron_gui.files.tables.text import grid_of_bytes
 
 CLASSES = [("0", "1"), ("-1", "1"), ("no", "yes"), ("否", "是"), ("big cat", "dog", "eel")]
 

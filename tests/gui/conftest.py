@@ -5,8 +5,8 @@ from PySide6.QtCore import QEvent, QStandardPaths
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.gui.app import application, open_window
+from perceptron_gui.gui.kit.theme import apply_theme
 from perceptron_gui.gui.language import apply_language
-from perceptron_gui.gui.theme import apply_theme
 from tests.gui.driver import Driver
 
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
-from perceptron_gui.analysis.bugs import BUGS
+from perceptron_gui.analysis.gradcheck.bugs import BUGS
 from tests.gui.cells import pick, type_in_cell
 from tests.gui.driver import LEFT, RIGHT
 

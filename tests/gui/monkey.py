@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from perceptron_gui.gui.app import open_window
-from perceptron_gui.gui.waiting import WaitDialog
+from perceptron_gui.gui.kit.waiting import WaitDialog
 
 Key, Button = Qt.Key, Qt.MouseButton
 TEXTS = ("0", "1", "2", "10", "30", "0.5", "0,03", "1e-3", "-1", "", "x", "1e300", "<b>=1", "3,4")

@@ -17,9 +17,9 @@ from perceptron_gui.core.settings import Settings
 from perceptron_gui.gui import language as window_language
 from perceptron_gui.gui.app import open_window
 from perceptron_gui.gui.drawer import TABS
-from perceptron_gui.gui.preferences import preferences
+from perceptron_gui.gui.kit.preferences import preferences
+from perceptron_gui.gui.kit.theme import DARK, theme
 from perceptron_gui.gui.shortcuts import ShortcutSheet
-from perceptron_gui.gui.theme import DARK, theme
 from perceptron_gui.i18n import language
 from tests.gui.driver import Driver
 from tests.gui.survey import CONTROLS, controls, english_in, texts_of

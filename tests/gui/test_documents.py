@@ -11,8 +11,8 @@ import perceptron_gui
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.files.experiment import load_experiment
 from perceptron_gui.gui.app import open_window
-from perceptron_gui.gui.import_dialog import ImportDialog
-from perceptron_gui.gui.preferences import app_folder
+from perceptron_gui.gui.documents.import_dialog import ImportDialog
+from perceptron_gui.gui.kit.preferences import app_folder
 from tests.gui.answers import answering, choose
 
 CTRL = Qt.KeyboardModifier.ControlModifier

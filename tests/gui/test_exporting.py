@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QApplication
 from perceptron_gui.cli.export import PANELS
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.recipe import Recipe
-from perceptron_gui.gui import waiting
 from perceptron_gui.gui.drawer import TABS
-from perceptron_gui.gui.sheet import ALL, MAIN
-from perceptron_gui.gui.theme import CLASS_COLOURS, theme
+from perceptron_gui.gui.export.sheet import ALL, MAIN
+from perceptron_gui.gui.kit import waiting
+from perceptron_gui.gui.kit.theme import CLASS_COLOURS, theme
 from tests.gui.answers import answering, choose
 
 SVG = "{http://www.w3.org/2000/svg}"

@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.core.recipe import Recipe
-from perceptron_gui.gui import diagnoser
+from perceptron_gui.gui.findings import diagnoser
 
 
 @pytest.fixture

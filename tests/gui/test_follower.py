@@ -3,8 +3,8 @@ from threading import Event
 import pytest
 from PySide6.QtCore import QObject
 
-from perceptron_gui.gui.follower import Follower
-from perceptron_gui.gui.jobs import Jobs
+from perceptron_gui.gui.state.follower import Follower
+from perceptron_gui.gui.state.jobs import Jobs
 
 
 @pytest.mark.parametrize(("cancel", "expected"), [(False, ["first", 4]), (True, [4])])

@@ -7,8 +7,8 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox, QProgressDialog, QPushButton
 
 from perceptron_gui.files.tables import penguins
-from perceptron_gui.gui import importing
-from perceptron_gui.gui.import_dialog import ImportDialog
+from perceptron_gui.gui.documents import importing
+from perceptron_gui.gui.documents.import_dialog import ImportDialog
 
 Key = Qt.Key
 AMBIGUOUS = "a\tb\tpet\t<b>colour</b>\n" + "".join(

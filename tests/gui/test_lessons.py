@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from perceptron_gui.gui.lesson_place import finished_stages
+from perceptron_gui.gui.tutor.place import finished_stages
 from perceptron_gui.lessons.catalogue import built_in
 from perceptron_gui.lessons.figures import value_of
 from tests.gui.learner import Learner

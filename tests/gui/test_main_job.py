@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from perceptron_gui.core import run as run_module
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.history import Column
-from perceptron_gui.gui.trainer import SPEEDS
+from perceptron_gui.gui.state.trainer import SPEEDS
 from tests.gui.driver import LEFT, RIGHT
 
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier

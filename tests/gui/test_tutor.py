@@ -10,10 +10,10 @@ from PySide6.QtTest import QTest
 from perceptron_gui.files.experiment import load_experiment
 from perceptron_gui.gui.app import open_window
 from perceptron_gui.gui.drawer import TABS
-from perceptron_gui.gui.lesson_panel import _document
-from perceptron_gui.gui.preferences import app_folder
-from perceptron_gui.gui.trainer import SPEEDS
+from perceptron_gui.gui.kit.preferences import app_folder
+from perceptron_gui.gui.state.trainer import SPEEDS
 from perceptron_gui.gui.transport import BUTTONS
+from perceptron_gui.gui.tutor.panel import _document
 from perceptron_gui.lessons import schema
 from perceptron_gui.lessons.catalogue import built_in
 from tests.gui.answers import answering

@@ -4,7 +4,7 @@ from typing import get_args
 import pytest
 from click.testing import CliRunner
 
-from perceptron_gui.analysis.bugs import BUGS
+from perceptron_gui.analysis.gradcheck.bugs import BUGS
 from perceptron_gui.cli import main
 from perceptron_gui.core.declared import choices
 from perceptron_gui.i18n import _, set_language

@@ -1,1 +1,1 @@
-"""One panel a module. Panels draw frames, hold no training state and never import each other."""
+"""One panel a module; a larger one is a package, with the panel itself in its `__init__.py`."""

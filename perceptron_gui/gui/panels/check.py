@@ -8,21 +8,21 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QPushButton
 
-from perceptron_gui.analysis.bugs import BUGS
 from perceptron_gui.analysis.gradcheck import EPSILON, TOLERANCE, Check, check_gradient
+from perceptron_gui.analysis.gradcheck.bugs import BUGS
+from perceptron_gui.analysis.gradcheck.verdict import STATUS_LABELS, verdict
 from perceptron_gui.analysis.notation import short
-from perceptron_gui.analysis.verdict import STATUS_LABELS, verdict
 from perceptron_gui.core.run import Progress, Run
-from perceptron_gui.gui.controller import Controller
-from perceptron_gui.gui.figure_table import FigureTable
-from perceptron_gui.gui.frame import Frame
-from perceptron_gui.gui.jobs import JobBar
-from perceptron_gui.gui.panel import Panel
-from perceptron_gui.gui.prose import Prose, paragraph
-from perceptron_gui.gui.theme import faded, theme
-from perceptron_gui.gui.trainer import Compute
-from perceptron_gui.gui.weight_chooser import drop_down
-from perceptron_gui.gui.widgets import STRETCH, column, explain, label, row
+from perceptron_gui.gui.kit.figure_table import FigureTable
+from perceptron_gui.gui.kit.panel import Panel
+from perceptron_gui.gui.kit.prose import Prose, paragraph
+from perceptron_gui.gui.kit.theme import faded, theme
+from perceptron_gui.gui.kit.weight_chooser import drop_down
+from perceptron_gui.gui.kit.widgets import STRETCH, column, explain, label, row
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.frame import Frame
+from perceptron_gui.gui.state.jobs import JobBar
+from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.i18n import N_, _
 
 _BUG_NAMES = (None, *BUGS)

@@ -6,12 +6,13 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
+from perceptron_gui.analysis.numbers import figure
 from perceptron_gui.analysis.surfaces import Extent
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.history import Column
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import gradient_sizes
-from perceptron_gui.gui.charts import (
+from perceptron_gui.gui.kit.charts import (
     Chart,
     Curve,
     EpochPlot,
@@ -22,14 +23,14 @@ from perceptron_gui.gui.charts import (
     value_range,
     values_of,
 )
-from perceptron_gui.gui.controller import Controller
-from perceptron_gui.gui.frame import Frame
-from perceptron_gui.gui.items import Sketch, ToPixels
-from perceptron_gui.gui.panel import Panel
-from perceptron_gui.gui.plot import Plot
-from perceptron_gui.gui.theme import theme
-from perceptron_gui.gui.trainer import Compute
-from perceptron_gui.gui.widgets import STRETCH, Readout, column, figure, label, row
+from perceptron_gui.gui.kit.items import Sketch, ToPixels
+from perceptron_gui.gui.kit.panel import Panel
+from perceptron_gui.gui.kit.plot import Plot
+from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.kit.widgets import STRETCH, Readout, column, label, row
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.frame import Frame
+from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.i18n import N_, _
 
 _FIRST_CURVE = 2  # the column of `run.gradients` after STEP and EPOCH

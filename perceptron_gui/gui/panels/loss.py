@@ -7,10 +7,11 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from perceptron_gui.analysis.naming import run_names
+from perceptron_gui.analysis.numbers import figure
 from perceptron_gui.core.history import Column
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import CHOICE_LABELS, describe
-from perceptron_gui.gui.charts import (
+from perceptron_gui.gui.kit.charts import (
     Chart,
     Curve,
     EpochPlot,
@@ -20,12 +21,12 @@ from perceptron_gui.gui.charts import (
     value_range,
     values_of,
 )
-from perceptron_gui.gui.controller import Controller
-from perceptron_gui.gui.frame import Frame
-from perceptron_gui.gui.panel import Panel
-from perceptron_gui.gui.theme import theme
-from perceptron_gui.gui.trainer import Compute
-from perceptron_gui.gui.widgets import STRETCH, Readout, column, figure, label, row, tool_button
+from perceptron_gui.gui.kit.panel import Panel
+from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.kit.widgets import STRETCH, Readout, column, label, row, tool_button
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.frame import Frame
+from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.i18n import N_, _
 
 _MARKS = 40

@@ -9,17 +9,25 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSplitter, QTabBar
 
 from perceptron_gui.analysis.explain import STAGES, Column, Explanation, Stage
-from perceptron_gui.analysis.formulas import formulas
+from perceptron_gui.analysis.explain.formulas import formulas
 from perceptron_gui.analysis.notation import fixed
-from perceptron_gui.gui.controller import Controller
-from perceptron_gui.gui.frame import Frame
-from perceptron_gui.gui.panel import Panel
-from perceptron_gui.gui.prose import Pace, Prose, paragraph, worked
-from perceptron_gui.gui.theme import faded, theme
-from perceptron_gui.gui.trainer import Compute
-from perceptron_gui.gui.weight_chooser import WeightChooser
-from perceptron_gui.gui.wide_table import WideTable
-from perceptron_gui.gui.widgets import STRETCH, Readout, boxed, column, explain, row, tool_button
+from perceptron_gui.gui.kit.panel import Panel
+from perceptron_gui.gui.kit.prose import Pace, Prose, paragraph, worked
+from perceptron_gui.gui.kit.theme import faded, theme
+from perceptron_gui.gui.kit.weight_chooser import WeightChooser
+from perceptron_gui.gui.kit.wide_table import WideTable
+from perceptron_gui.gui.kit.widgets import (
+    STRETCH,
+    Readout,
+    boxed,
+    column,
+    explain,
+    row,
+    tool_button,
+)
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.frame import Frame
+from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.i18n import N_, NC_, _
 
 _DESCENT_TITLES = (N_("1 Forward"), N_("2 Loss"), N_("3 Backward"), N_("4 Update"))

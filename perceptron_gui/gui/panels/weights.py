@@ -6,19 +6,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from PySide6.QtWidgets import QCheckBox
 
-from perceptron_gui.analysis.equation import equation
 from perceptron_gui.analysis.explain import input_symbols
+from perceptron_gui.analysis.explain.equation import equation
 from perceptron_gui.analysis.notation import short
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.problem import Problem
-from perceptron_gui.gui.controller import Controller
-from perceptron_gui.gui.frame import Frame
-from perceptron_gui.gui.panel import Panel
-from perceptron_gui.gui.prose import Pace, Prose, paragraph
-from perceptron_gui.gui.theme import theme
-from perceptron_gui.gui.weight_chooser import drop_down, fill, layer_names
-from perceptron_gui.gui.wide_table import WideTable
-from perceptron_gui.gui.widgets import Readout, column, explain, parse_number, row
+from perceptron_gui.gui.kit.panel import Panel
+from perceptron_gui.gui.kit.prose import Pace, Prose, paragraph
+from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.kit.weight_chooser import drop_down, fill, layer_names
+from perceptron_gui.gui.kit.wide_table import WideTable
+from perceptron_gui.gui.kit.widgets import Readout, column, explain, parse_number, row
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.i18n import N_, _
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from perceptron_gui.gui import health_chart
+from perceptron_gui.gui.panels.activation import health_chart
 from tests.gui.panels.scenes import BY_HAND, by_hand, load, on_a_line, pick
 
 

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from perceptron_gui.analysis.landscape import cell_centres
-from perceptron_gui.gui import surveyor
+from perceptron_gui.gui.panels.landscape import surveyor
 from tests.gui.driver import RIGHT
 from tests.gui.panels.scenes import BY_HAND, SHIFT, by_hand, load, pick
 

@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 
 from perceptron_gui.analysis.response import Unit
 from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.gui import health_watch
+from perceptron_gui.gui.kit import health_watch
 from perceptron_gui.gui.panels import network
 from tests.gui.driver import LEFT
 from tests.gui.panels.scenes import BY_HAND, SHIFT, by_hand, load, on_a_line

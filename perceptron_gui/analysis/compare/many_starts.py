@@ -1,0 +1,93 @@
+"""How much is luck: the same set-up trained from many random starts."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from perceptron_gui.analysis.compare.stacks import Stack, stack_problem, train_stack, unwatched
+from perceptron_gui.analysis.numbers import percent
+from perceptron_gui.core.arrays import Bools
+from perceptron_gui.core.run import Progress, Run
+from perceptron_gui.core.starts import starting_parameters
+from perceptron_gui.i18n import _
+
+STARTS = 200
+MAX_STARTS = 1000
+GOAL = 0.95  # the training accuracy that counts as solving
+
+
+@dataclass(frozen=True, eq=False)
+class ManyStarts:
+    """Member k is the run with start number k."""
+
+    stack: Stack
+    goal: float = GOAL
+
+    def __post_init__(self) -> None:
+        check_goal(self.goal)
+
+    @property
+    def solved(self) -> Bools:
+        # An output that ran away can land on the right sides by chance.
+        return (self.stack.accuracies >= self.goal) & np.isfinite(self.stack.log_losses)
+
+    @property
+    def failures(self) -> list[int]:
+        return [int(start) for start in np.flatnonzero(~self.solved)]
+
+    def open(self, index: int, progress: Progress = unwatched) -> Run:
+        return self.stack.open(index, progress)
+
+    def records(self) -> list[dict[str, Any]]:
+        outcomes = np.where(self.solved, "solved", "failed")
+        outcomes = np.where(self.stack.diverged, "diverged", outcomes)
+        return [
+            {"start": k, **self.stack.record(k), "outcome": str(outcome)}
+            for k, outcome in enumerate(outcomes)
+        ]
+
+    def spread(self) -> dict[str, float] | None:
+        """Of the training accuracy, over the starts that did not diverge."""
+        accuracies = self.stack.accuracies[~self.stack.diverged]
+        if not len(accuracies):
+            return None
+        values = np.percentile(accuracies, [0, 50, 100]).tolist()
+        return dict(zip(("lowest", "median", "highest"), values, strict=True))
+
+    def summary(self) -> str:
+        counts = {"solved": int(self.solved.sum()), "starts": len(self.solved)}
+        if (spread := self.spread()) is None:
+            message = _("{solved} of {starts} starts solve this: every one diverged.")
+            return message.format(**counts)
+        return _(
+            "{solved} of {starts} starts solve this. "
+            "Training accuracy runs from {lowest} to {highest}; the median is {median}."
+        ).format(**counts, **{name: percent(share) for name, share in spread.items()})
+
+
+def many_starts(
+    run: Run, count: int = STARTS, goal: float = GOAL, progress: Progress = unwatched
+) -> ManyStarts:
+    """Train the run's set-up from starts 0 to `count` − 1, on the same points and batches."""
+    if not 2 <= count <= MAX_STARTS:
+        message = _("The number of starts must be from 2 to {limit}.")
+        raise ValueError(message.format(limit=MAX_STARTS))
+    check_goal(goal)
+    given = {} if run.settings.weights is None else {"weights": None, "biases": None}
+    problem = stack_problem(run, **given)
+    members = [problem.settings.changed(start=k) for k in range(count)]
+    first, second = (starting_parameters(member, problem.network) for member in members[:2])
+    if np.array_equal(first, second):
+        raise ValueError(
+            _("Every start would be all zeros. Choose small or large starting weights first.")
+        )
+    epochs = problem.settings.epochs or 0
+    stretches = min(100, max(20, epochs // 10))  # measuring costs about as much as an epoch
+    marks = np.unique(np.linspace(0, epochs, stretches + 1).round())
+    return ManyStarts(train_stack(problem, members, marks.astype(int), progress), goal)
+
+
+def check_goal(goal: float) -> None:
+    if not 0 < goal <= 1:
+        raise ValueError(_("The accuracy that counts as solved must be over 0 and at most 100 %."))

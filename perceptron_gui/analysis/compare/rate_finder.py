@@ -1,0 +1,108 @@
+"""The final loss against the learning rate, sorted into too slow, good and unstable."""
+
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from perceptron_gui.analysis.compare.stacks import Stack, stack_problem, train_stack, unwatched
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.run import Progress, Run
+from perceptron_gui.core.training import measure
+from perceptron_gui.i18n import _
+
+Verdict = Literal["too-slow", "good", "unstable", "no-gain"]
+
+RATES = tuple(float(f"{rate:.2g}") for rate in np.logspace(-5, 3, 41))
+_LAST_EPOCHS = 10  # a rate is judged by the worst of these, so that a jumping loss cannot be lucky
+_MARGIN = 0.1  # a good rate comes within this share of the largest fall of the loss
+_LEAST_GAIN = 0.01  # as a share of the loss of a network that knows nothing
+
+
+class RateRange(NamedTuple):
+    verdict: Verdict
+    lowest: float
+    highest: float
+
+
+@dataclass(frozen=True, eq=False)
+class RateSweep:
+    stack: Stack
+    verdicts: tuple[Verdict, ...]
+
+    @property
+    def rates(self) -> list[float]:
+        return [member.lr for member in self.stack.members]
+
+    @property
+    def ranges(self) -> list[RateRange]:
+        """From the smallest rates to the largest; each verdict appears once at most."""
+        ranges = []
+        for verdict, pairs in groupby(zip(self.verdicts, self.rates, strict=True), lambda p: p[0]):
+            rates = [rate for _verdict, rate in pairs]
+            ranges.append(RateRange(verdict, rates[0], rates[-1]))
+        return ranges
+
+    def open(self, index: int, progress: Progress = unwatched) -> Run:
+        return self.stack.open(index, progress)
+
+    def records(self) -> list[dict[str, Any]]:
+        return [
+            {"lr": rate, **self.stack.record(k), "verdict": self.verdicts[k]}
+            for k, rate in enumerate(self.rates)
+        ]
+
+    def summary(self) -> str:
+        ranges = {found.verdict: found for found in self.ranges}
+        epochs = int(self.stack.marks[-1])
+        if "good" not in ranges:
+            message = _("No rate lowers the loss steadily by epoch {epochs:,}.")
+            return message.format(epochs=epochs)
+        good = ranges["good"]
+        figures = {"epochs": epochs, "lowest": good.lowest, "highest": good.highest}
+        if "unstable" not in ranges:
+            return _(
+                "Up to epoch {epochs:,}, rates from {lowest:g} to {highest:g} are good. "
+                "No rate tried is unstable."
+            ).format(**figures)
+        return _(
+            "Up to epoch {epochs:,}, rates from {lowest:g} to {highest:g} are good. "
+            "From {unstable:g} on, training is unstable."
+        ).format(**figures, unstable=ranges["unstable"].lowest)
+
+
+def find_rates(run: Run, progress: Progress = unwatched) -> RateSweep:
+    """Train the run's set-up at each of RATES, from the same start."""
+    if run.settings.perceptron_rule:
+        raise ValueError(
+            _("The perceptron rule has no loss to plot. From zeros, its rate only scales w and b.")
+        )
+    problem = stack_problem(run)
+    epochs = problem.settings.epochs or 0
+    last = max(1, min(_LAST_EPOCHS, epochs // 10))
+    marks = np.array([0, *range(epochs - last + 1, epochs + 1)])
+    stack = train_stack(problem, [problem.settings.changed(lr=r) for r in RATES], marks, progress)
+    ignorant = measure(problem, np.zeros(problem.network.size), problem.training)[0]
+    verdicts = judge(float(stack.losses[0, 0]), stack.losses[1:].max(axis=0), float(ignorant))
+    return RateSweep(stack, verdicts)
+
+
+def judge(start: float, ends: Floats, ignorant: float) -> tuple[Verdict, ...]:
+    """A verdict for each rate, from the loss at the `start` and at the `ends` of rising rates.
+
+    `ignorant`, the loss of all-zero weights, sets the scale when the start is far off.
+    """
+    least = _LEAST_GAIN * ignorant
+    margin = _MARGIN * max(least, min(start - min(start, ends.min()), ignorant))
+    worse = ends > np.minimum.accumulate(np.minimum(ends, start)) + margin
+    # One bad rate among good ones is luck. Instability begins where another soon follows.
+    followed = np.append(worse, [True, True])
+    lasting = np.isinf(ends) | (worse & (followed[1:-1] | followed[2:]))
+    stable = ends[: lasting.argmax()] if lasting.any() else ends
+    verdicts: list[Verdict] = ["no-gain"] * len(stable)
+    if len(stable) and start - stable.min() >= least:
+        good = np.flatnonzero(stable <= stable.min() + margin)
+        verdicts = ["too-slow" if k < good[0] else "good" for k in range(good[-1] + 1)]
+    unstable: list[Verdict] = ["unstable"] * (len(ends) - len(verdicts))
+    return (*verdicts, *unstable)

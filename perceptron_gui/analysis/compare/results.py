@@ -1,0 +1,101 @@
+"""The tables of comparisons: their columns, and their figures as people read them."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from perceptron_gui.analysis.compare import Comparison
+from perceptron_gui.analysis.compare.many_starts import ManyStarts
+from perceptron_gui.analysis.compare.rate_finder import RateSweep
+from perceptron_gui.analysis.numbers import percent
+from perceptron_gui.i18n import N_, _
+
+CompareResult = Comparison | ManyStarts | RateSweep
+
+MISSING = "–"
+
+WORDS = {
+    "finished": N_("Finished"),
+    "converged": N_("Converged"),
+    "diverged": N_("Diverged"),
+    "runaway": N_("Blew up"),
+    "paused": N_("Paused"),
+    "solved": N_("Solved"),
+    "failed": N_("Failed"),
+    "too-slow": N_("Too slow"),
+    "good": N_("Good"),
+    "unstable": N_("Unstable"),
+    "no-gain": N_("No gain"),
+}
+
+
+def _loss(value: float) -> str:
+    return "∞" if math.isinf(value) else f"{value:.4g}"
+
+
+def _word(value: str) -> str:
+    return _(WORDS[value])
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 1:
+        return _("{count:.0f} ms").format(count=seconds * 1000)
+    return _("{count:.1f} s").format(count=seconds)
+
+
+class Field(NamedTuple):
+    title: str
+    help: str
+    format: Callable[[Any], str]
+
+    def show(self, value: Any) -> str:
+        return MISSING if value is None else self.format(value)
+
+
+FIELDS = {
+    "name": Field(N_("Run"), N_("What sets this run apart."), str),
+    "start": Field(N_("Start"), N_("The start number, which picks the random weights."), str),
+    "lr": Field(N_("Learning rate"), N_("The size of each step."), "{:g}".format),
+    "loss": Field(
+        N_("Final loss"),
+        N_("The run's own training loss. Where the scales differ, this sorts by log-loss."),
+        _loss,
+    ),
+    "log_loss": Field(
+        N_("Log-loss"),
+        N_(
+            "The common yardstick: the mean of −log(probability given to the true class) on the "
+            "training points. An output that is no probability is cut to 0…1 first."
+        ),
+        _loss,
+    ),
+    "accuracy": Field(N_("Training"), N_("Accuracy on the training points."), percent),
+    "validation_accuracy": Field(
+        N_("Validation"), N_("Accuracy on the validation points."), percent
+    ),
+    "epochs_to_target": Field(
+        N_("To target"), N_("Epochs until the log-loss first fell under the target."), "{:,}".format
+    ),
+    "epochs": Field(N_("Epochs"), N_("Epochs trained."), "{:,}".format),
+    "seconds": Field(N_("Time"), N_("Processor time spent on training."), _duration),
+    "stop_reason": Field(N_("Ended"), N_("How the run ended."), _word),
+    "outcome": Field(N_("Outcome"), N_("Whether this start reached the accuracy asked."), _word),
+    "verdict": Field(N_("Range"), N_("The range that this rate lies in."), _word),
+}
+
+
+def shown_fields(records: list[dict[str, Any]]) -> list[str]:
+    """The columns worth reading. A target that nobody reached is a result, so it stays."""
+    return [
+        key
+        for key in FIELDS
+        if any(
+            key in row and (row[key] is not None or key == "epochs_to_target") for row in records
+        )
+    ]
+
+
+def csv_table(result: CompareResult) -> tuple[list[str], list[list[Any]]]:
+    """A header and rows with every figure in full; a missing one is an empty cell."""
+    records = result.records()
+    return list(records[0]), [list(record.values()) for record in records]

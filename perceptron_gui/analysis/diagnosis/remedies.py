@@ -1,0 +1,210 @@
+"""Changes of settings that might cure each fault, the most instructive first. None is trusted."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from perceptron_gui.analysis.diagnosis.difficulty import bias_would_split
+from perceptron_gui.analysis.diagnosis.examination import USUAL_RATES, Examination
+from perceptron_gui.analysis.diagnosis.finding import Code
+from perceptron_gui.analysis.separability import linear_split
+from perceptron_gui.core.history import Column
+from perceptron_gui.core.problem import Problem
+from perceptron_gui.core.settings import MAX_UNITS
+
+Changes = dict[str, Any]
+Ideas = Iterator[Changes]
+
+_DRAWN: Changes = {"weights": None, "biases": None}  # a given start fits only its own shape
+_FRESH: Changes = {**_DRAWN, "init": "auto"}
+_SIGMOID: Changes = {"output": None, "loss": None}  # with cross-entropy; softmax for more classes
+_ADAM: Changes = {"optimizer": "adam", "lr": USUAL_RATES["adam"]}
+_UNRESTRAINED: Changes = {"l1": 0.0, "l2": 0.0, "decay": 1.0}
+_PERCEPTRON: Changes = {"optimizer": "perceptron", "l1": 0.0, "l2": 0.0, "target_loss": None}
+
+
+def remedies(exam: Examination, code: Code) -> list[Changes]:
+    """Each is valid, differs from the others, and names only settings that it changes."""
+    settings, classes = exam.settings, len(exam.problem.dataset.classes)
+    # After edits in mid-run, a plain restart may be all it takes, and no change deserves credit.
+    found: list[Changes] = [{}] if exam.stretch is not exam.run.segments[0] else []
+    for idea in (*_IDEAS[code](exam), *_all_at_once(exam, code)):
+        changed = settings.changed(**idea)
+        changes = changed.differences(settings)
+        if changes and changes not in found and not changed.conflict(classes):
+            found.append(changes)
+    return found
+
+
+def _usual(exam: Examination) -> float:
+    return USUAL_RATES[exam.settings.optimizer]
+
+
+def _rate(value: float) -> Changes:
+    return {"lr": float(f"{min(max(value, 1e-300), 1e300):.3g}")}  # 0.3 / 3 is not quite 0.1
+
+
+def _swapped(exam: Examination, old: tuple[str, ...], new: str) -> Changes:
+    """Hidden activations, with `new` in the place of any of `old`."""
+    return {"activation": tuple(new if name in old else name for name in exam.settings.activation)}
+
+
+def _lower_rate(exam: Examination) -> Ideas:
+    lr = exam.settings.lr
+    for lower in (lr / 10, lr / 100, _usual(exam), lr / 3, lr / 1000):
+        if lower < lr:
+            yield _rate(lower)
+    yield {"batch_size": None}
+    yield {"l1": 0.0, "l2": 0.0}
+    yield {"standardize": True, **_rate(_usual(exam))}
+    yield _ADAM
+
+
+def _higher_rate(exam: Examination) -> Ideas:
+    yield {"decay": 1.0}
+    for times in (1, 10) if exam.settings.optimizer == "sgd" else (1, 0.3):
+        yield {"decay": 1.0, **_rate(_usual(exam) * times)}
+    yield _rate(exam.settings.lr * 10)
+    yield {"decay": 1.0, **_ADAM}
+
+
+def _standardise(exam: Examination) -> Ideas:
+    for more in ({}, _rate(_usual(exam)), _DRAWN, _rate(1), _ADAM):
+        yield {"standardize": True, **more}
+
+
+def _add_a_slope(exam: Examination) -> Ideas:
+    smooth = _swapped(exam, ("step",), "tanh") if exam.settings.hidden else {}
+    if exam.settings.output == "step":
+        smooth |= _SIGMOID
+    yield smooth
+    if exam.data.split and exam.data.split.separable:
+        yield _PERCEPTRON
+    yield smooth | _rate(1)
+    yield smooth | _ADAM
+    yield smooth | _ADAM | _FRESH | {"standardize": True}
+
+
+def _bend(exam: Examination) -> Ideas:
+    settings = exam.settings
+    descent = {"optimizer": "sgd", **_SIGMOID} if settings.perceptron_rule else {}
+    if bias_would_split(exam.problem):
+        yield {"bias": True}
+        yield {"bias": True, **_rate(1)}
+    if not exam.data.clearly_below(exam.data.attainable, exam.data.flexible):
+        yield descent
+    if not {"x1", "x2"}.issubset(settings.features):
+        inputs = _with_plain_inputs(exam) | _DRAWN
+        wider = Problem(settings.changed(**inputs), exam.problem.dataset)
+        split = linear_split(wider, settings.bias)
+        if split and split.accuracy >= exam.data.flexible - 0.03:
+            yield inputs
+    layer = {**descent, **_FRESH, **_SIGMOID, "bias": True, "activation": ("tanh",)}
+    layer["hidden"] = settings.hidden or (4,)
+    yield layer
+    layer |= {"standardize": True, **_with_plain_inputs(exam)}
+    yield layer | {"optimizer": "sgd", **_rate(1)}
+    yield layer | _ADAM | {"hidden": (8,)}
+    yield layer | _ADAM | {"hidden": (8, 8)}
+    yield layer | _ADAM | {"hidden": (16, 16)}
+
+
+def _break_symmetry(exam: Examination) -> Ideas:
+    for more in ({}, _rate(5 * _usual(exam)), _ADAM, {**_ADAM, "start": _next_start(exam)}):
+        yield _FRESH | more
+
+
+def _revive(exam: Examination) -> Ideas:
+    settings, leaky = exam.settings, {}
+    if settings.hidden:
+        leaky = _swapped(exam, ("relu",), "leaky-relu")
+    if settings.output == "relu":
+        leaky["output"] = "leaky-relu"
+    gentle = _rate(min(settings.lr, _usual(exam)))
+    yield gentle
+    yield leaky
+    yield _FRESH | gentle
+    yield _FRESH | gentle | {"start": _next_start(exam)}
+    yield _FRESH | leaky | _SIGMOID | _ADAM
+
+
+def _unsaturate(exam: Examination) -> Ideas:
+    gentle = _rate(min(exam.settings.lr, _usual(exam)))
+    if exam.problem.loss_name == "squared-error":
+        yield _SIGMOID
+    yield _FRESH
+    yield _FRESH | gentle
+    yield _FRESH | _rate(1)
+    yield _FRESH | _SIGMOID | _ADAM
+
+
+def _let_it_through(exam: Examination) -> Ideas:
+    yield _FRESH
+    for more in ({}, _ADAM):
+        for name in ("tanh", "relu"):
+            yield _FRESH | _swapped(exam, ("sigmoid",), name) | more
+    yield _FRESH | _ADAM | {"l1": 0.0, "l2": 0.0}
+
+
+def _restrain(exam: Examination) -> Ideas:
+    for l2 in (0.01, 0.03, 0.003, 0.1):
+        if l2 > exam.settings.l2:
+            yield {"l2": l2}
+    if exam.settings.hidden:
+        yield {"hidden": (3,), "activation": exam.settings.activation[:1], **_DRAWN}
+    if exam.stretch is exam.run.segments[0]:
+        best = exam.rows[np.argmin(exam.rows[:, Column.VALIDATION_LOSS]), Column.EPOCH]
+        yield {"epochs": max(1, int(best))}
+
+
+def _push_on(exam: Examination) -> Ideas:
+    settings = exam.settings
+    yield _UNRESTRAINED
+    if settings.optimizer == "sgd" and settings.lr < 1:
+        yield _rate(1)
+    if settings.lr > 10 * _usual(exam):
+        yield _rate(settings.lr / 10)
+    if settings.hidden:
+        yield {"start": _next_start(exam), **_FRESH}
+    adam = _UNRESTRAINED | _ADAM | _SIGMOID
+    yield adam
+    wider = tuple(min(MAX_UNITS, max(4, 2 * units)) for units in settings.hidden or (4,))
+    yield adam | _FRESH | {"hidden": wider, "bias": True}
+    if len(settings.hidden) < 2:
+        yield adam | _FRESH | {"hidden": (8, 8), "activation": ("tanh",), "bias": True}
+
+
+def _all_at_once(exam: Examination, code: Code) -> Ideas:
+    """The last resort, for a run in which one fault hides others."""
+    if code not in ("overfitting", "imbalanced"):
+        settings = exam.settings
+        sound = _FRESH | _SIGMOID | _ADAM | _UNRESTRAINED | {"standardize": True, "bias": True}
+        yield sound | _with_plain_inputs(exam) | ({"activation": "tanh"} if settings.hidden else {})
+
+
+def _with_plain_inputs(exam: Examination) -> Changes:
+    features = exam.settings.features
+    return {"features": (*features, *(name for name in ("x1", "x2") if name not in features))}
+
+
+def _next_start(exam: Examination) -> int:
+    return (exam.settings.start + 1) % 2**32
+
+
+_IDEAS: dict[Code, Callable[[Examination], Ideas]] = {
+    "step-no-gradient": _add_a_slope,
+    "unscaled-features": _standardise,
+    "diverged": _lower_rate,
+    "symmetric-start": _break_symmetry,
+    "not-separable": _bend,
+    "oscillating": _lower_rate,
+    "dead-units": _revive,
+    "saturated": _unsaturate,
+    "vanishing-gradient": _let_it_through,
+    "rate-too-small": _higher_rate,
+    "imbalanced": _push_on,
+    "overfitting": _restrain,
+    "underfitting": _push_on,
+    "no-better-than-chance": _push_on,
+}

@@ -1,0 +1,191 @@
+"""Try remedies from the start of a failing run, and keep one only if it really does better."""
+
+import math
+from dataclasses import dataclass
+from time import perf_counter
+from typing import NamedTuple
+
+from perceptron_gui.analysis.diagnosis import diagnose
+from perceptron_gui.analysis.diagnosis.examination import Examination
+from perceptron_gui.analysis.diagnosis.finding import Code, Finding
+from perceptron_gui.analysis.diagnosis.remedies import Changes, remedies
+from perceptron_gui.analysis.workload import work_per_point
+from perceptron_gui.analysis.yardstick import log_loss
+from perceptron_gui.core.run import Progress, Run
+from perceptron_gui.core.settings import MAX_EPOCHS, Settings, show_value
+from perceptron_gui.i18n import _
+
+_SLICE_SECONDS = 0.004  # between calls of `progress`, in which the window lets other threads work
+_WORK_PER_LAYER_STEP = 2_000  # Python's own share of an update, in the units of `work_per_point`
+_GROWN_WORK_PER_POINT = 40  # of the hidden layers that a remedy may add
+_QUICK_WORK = 100_000_000  # of one trial that nobody asked for: about a second
+_EPOCHS = (200, 1_000)  # the least and the usual length of a trial, where the run has no end
+_LOWER = 0.98  # a loss has to fall to this share of the old one
+_SLACK = 0.03  # the accuracy that a lower loss may cost: the two never move quite together
+
+
+@dataclass(frozen=True)
+class Fix:
+    changes: Changes
+    summary: str  # "Learning rate 10 → 1"
+    outcome: str  # what the trial showed
+
+    @property
+    def message(self) -> str:
+        return _("{change}: {outcome}").format(change=self.summary, outcome=self.outcome)
+
+
+class Search(NamedTuple):
+    fix: Fix | None
+    tried: int  # trial runs made
+
+    @property
+    def message(self) -> str:
+        if self.fix:
+            return self.fix.message
+        return _("Nothing that was tried did better (trial runs: {count}).").format(
+            count=self.tried
+        )
+
+
+def quick_to_try(run: Run, finding: Finding) -> bool:
+    """Whether the trials are small enough to be run without being asked for."""
+    return _trial_epochs(run, finding.code) <= _quick_epochs(run)
+
+
+def _quick_epochs(run: Run) -> int:
+    problem = run.problem
+    work = 3 * len(problem.dataset) * max(work_per_point(problem.network), _GROWN_WORK_PER_POINT)
+    work += (problem.steps_per_epoch + 1) * len(problem.network.layers) * _WORK_PER_LAYER_STEP
+    return _QUICK_WORK // work
+
+
+def _trial_epochs(run: Run, code: Code) -> int:
+    if run.settings.epochs is not None:
+        return run.settings.epochs
+    least, usual = _EPOCHS
+    # A shorter trial would always look less overfitted; for other faults it is only a handicap.
+    if code == "overfitting":
+        return max(least, min(run.state.epoch + 1, MAX_EPOCHS))
+    return max(least, min(max(usual, run.state.epoch + 1), _quick_epochs(run)))
+
+
+def find_fix(run: Run, finding: Finding, progress: Progress | None = None) -> Search:
+    """The first remedy that leaves no fault, or else the best of those that did better.
+
+    Trials keep the points, the split and the seed. The run itself is first trained on for as long
+    as they are, so that no remedy is credited with what mere time would have done.
+    """
+    if not finding.fault:
+        return Search(None, 0)
+    code, exam, epochs = finding.code, Examination(run), _trial_epochs(run, finding.code)
+    ideas = remedies(exam, code)
+    settings, dataset = run.settings.changed(epochs=epochs), run.problem.dataset
+
+    def trained(trial: Run, done: int) -> Run:
+        while not trial.stopped:
+            trial = trial.advance(2**62, perf_counter() + _SLICE_SECONDS)
+            if progress:
+                share = min(1.0, trial.epoch_of(trial.state) / max(1, epochs))
+                progress((done + share) / (len(ideas) + 1))
+        return trial
+
+    failed = run if run.stopped else trained(run.edited(settings, dataset), 0)
+    helped: list[tuple[float, Fix]] = []
+    for count, changes in enumerate(ideas, 1):
+        trial = trained(Run.start(settings.changed(**changes), dataset), count)
+        outcome = _gain(failed, trial, code)
+        faults = {found.code for found in diagnose(trial) if found.fault} if outcome else set()
+        if not outcome or code in faults or faults & {"diverged", "oscillating"}:
+            continue
+        fix = Fix(changes, _summary(run, trial, changes), outcome)
+        if not faults and _fits(trial, code):
+            return Search(fix, count)
+        validation = trial.score.validation_accuracy
+        helped.append((trial.score.accuracy if math.isnan(validation) else validation, fix))
+    return Search(max(helped, key=lambda it: it[0])[1] if helped else None, len(ideas))
+
+
+def _fits(trial: Run, code: Code) -> bool:
+    """Good enough to look no further."""
+    exam = Examination(trial)
+    if code == "overfitting":  # the cure is meant to fit the training points less closely
+        return not exam.held_back
+    if exam.accuracy < exam.data.attainable - _SLACK:
+        return False
+    return not exam.descends or exam.data.attainable < 0.95 or exam.loss < exam.data.blind_loss / 3
+
+
+def _gain(failed: Run, trial: Run, code: Code) -> str | None:
+    """In what way `trial` did better than `failed`, if it did."""
+    old, new = failed.score, trial.score
+    if trial.stop_reason == "diverged":
+        return None
+    old_loss, new_loss = _comparable_losses(failed, trial, validation=code == "overfitting")
+    same_loss = _same_loss(failed, trial)
+    if code == "overfitting":
+        if new_loss > 0.9 * old_loss or new.validation_accuracy < old.validation_accuracy - _SLACK:
+            return None
+        words = _("the validation loss is {new:.3g} after {epochs:,} epochs, instead of {old:.3g}.")
+    elif failed.stop_reason == "diverged":
+        if Examination(trial).unlearned and new.accuracy <= old.accuracy:
+            return None
+        words = _("the loss is {new:.3g} after {epochs:,} epochs, instead of overflowing.")
+        new_loss = new.loss
+    else:
+        gained = new.accuracy - old.accuracy
+        # A step's outputs are all or nothing, so its accuracy is all there is to compare.
+        graded = all(run.problem.network.activations[-1] != "step" for run in (failed, trial))
+        lower = graded and new_loss < _LOWER * old_loss
+        if new.validation_accuracy < old.validation_accuracy - 2 * _SLACK:
+            return None
+        if code == "imbalanced" and new.validation_accuracy <= old.validation_accuracy:
+            return None  # it has only memorised the rare points
+        if (lower and gained > _SLACK) or (not graded and gained > 0):
+            words = _("the accuracy is {new:.1%} after {epochs:,} epochs, instead of {old:.1%}.")
+            old_loss, new_loss = old.accuracy, new.accuracy
+        elif not lower or gained < -_SLACK or code in ("not-separable", "no-better-than-chance"):
+            return None
+        elif math.isinf(old_loss):
+            words = _("the loss is {new:.3g} after {epochs:,} epochs, instead of running away.")
+            new_loss = new.loss
+        elif same_loss:
+            words = _("the loss is {new:.3g} after {epochs:,} epochs, instead of {old:.3g}.")
+        else:
+            words = _("the log-loss is {new:.3g} after {epochs:,} epochs, instead of {old:.3g}.")
+    return words.format(new=new_loss, old=old_loss, epochs=trial.state.epoch)
+
+
+def _same_loss(one: Run, other: Run) -> bool:
+    kinds = {(run.problem.loss, run.problem.network.output.low) for run in (one, other)}
+    return len(kinds) == 1
+
+
+def _comparable_losses(failed: Run, trial: Run, validation: bool) -> list[float]:
+    """Their own losses if those are on one scale, and otherwise the common yardstick."""
+    runs = (failed, trial)
+    if _same_loss(*runs):
+        return [run.score.validation_loss if validation else run.score.loss for run in runs]
+    return [float(log_loss(r.problem, r.state.parameters, r.problem.training)) for r in runs]
+
+
+def _summary(run: Run, trial: Run, changes: Changes) -> str:
+    old, new = _spelled_out(run), _spelled_out(trial)
+    parts = [
+        _("{setting} {old} → {new}").format(
+            setting=Settings.title(name),
+            old=show_value(name, old[name]),
+            new=show_value(name, new[name]),
+        )
+        for name in changes
+        if name not in ("weights", "biases") and old[name] != new[name]
+    ]
+    if "weights" in changes or "biases" in changes:
+        parts.append(_("A random start"))
+    return " · ".join(parts) or _("Start again with the present settings")
+
+
+def _spelled_out(run: Run) -> Changes:
+    """The settings, with what "automatic" stands for."""
+    problem = run.problem
+    return dict(run.settings, output=problem.network.activations[-1], loss=problem.loss_name)

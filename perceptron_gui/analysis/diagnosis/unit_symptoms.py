@@ -1,0 +1,166 @@
+"""What a look inside the network gives away."""
+
+import numpy as np
+
+from perceptron_gui.analysis.diagnosis.examination import Examination
+from perceptron_gui.analysis.diagnosis.finding import Finding
+from perceptron_gui.analysis.units import unit_health
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.network import Network
+from perceptron_gui.i18n import _
+
+_PATIENCE = 40  # epochs for which a run may be stuck before its units are blamed
+_ADAPTIVE = ("adam", "rmsprop")  # these scale a faint gradient up, given a little time
+
+
+def step_no_gradient(exam: Examination) -> Finding | None:
+    network = exam.problem.network
+    steps = [k for k, name in enumerate(network.activations) if name == "step"]
+    if not steps or not exam.descends:
+        return None
+    evidence = _(
+        "Its slope is 0, so the loss gives a gradient of exactly 0 "
+        "to {cut_off:,} of the {count:,} parameters."
+    )
+    return Finding(
+        "step-no-gradient",
+        _("A step function has no gradient"),
+        evidence.format(cut_off=network.layers[steps[-1]].biases.stop, count=network.size),
+        _(
+            "Gradient descent multiplies every error by f′(z), and a step is flat on both sides. "
+            "The perceptron rule needs no slope, and a sigmoid is a step that has one."
+        ),
+    )
+
+
+def symmetric_start(exam: Examination) -> Finding | None:
+    network = exam.problem.network
+    for k, units in enumerate(exam.settings.hidden):
+        # Units that a penalty has shrunk to nothing are alike too, but they did not start so.
+        alike = _alike(network, exam.run.segments[0].state.parameters, k)
+        if alike.sum() == units:
+            continue
+        copies = int((alike & _alike(network, exam.parameters, k)).sum(axis=1).max())
+        if copies > 1:
+            return Finding(
+                "symmetric-start",
+                _("Hidden units are copies of each other"),
+                _("{copies} of the {units} units in layer {layer} have the same weights.").format(
+                    copies=copies, units=units, layer=k + 1
+                ),
+                _(
+                    "Units that start equal get equal gradients and stay equal, so together "
+                    "they can do no more than one. Random starting weights tell them apart."
+                ),
+                fault=exam.held_back,
+            )
+    return None
+
+
+def _alike(network: Network, parameters: Floats, k: int) -> np.ndarray:
+    """Which pairs of layer k's units have the same weights in and out, to within round-off."""
+    weights, biases = network.unpack(parameters)
+    units = np.column_stack([weights[k].T, biases[k], weights[k + 1]])
+    return np.asarray(np.abs(units[:, None] - units).max(axis=2) <= 1e-9 * np.abs(units).max())
+
+
+def dead_units(exam: Examination) -> Finding | None:
+    names = exam.problem.network.activations
+    if "relu" not in names or not (exam.held_back or exam.unlearned):
+        return None
+    layers = [(k, health) for k, health in enumerate(exam.health) if names[k] == "relu"]
+    k, health = max(layers, key=lambda it: (it[1].dead.all(), np.mean(it[1].flat_share >= 0.95)))
+    lost = health.dead | health.nearly_dead
+    # Nothing passes a layer that is wholly dead, so there is nothing to wait for.
+    if not (health.dead.all() or (lost.mean() >= 0.5 and exam.stuck_for(_PATIENCE))):
+        return None
+    if k == len(names) - 1:
+        title = _("The output unit is dead")
+        evidence = _("Its z is at most 0 on {share:.0%} of the training points, so f′(z) is 0.")
+    else:
+        title = _("ReLU units are dead")
+        evidence = _(
+            "In layer {layer}, {lost} of {units} units have f′(z) = 0 "
+            "on at least {share:.0%} of the training points."
+        )
+    share = np.floor(100 * health.flat_share[lost].min()) / 100
+    return Finding(
+        "dead-units",
+        title,
+        evidence.format(layer=k + 1, lost=lost.sum(), units=len(lost), share=share),
+        _(
+            "A ReLU is flat below 0. A unit that is there for every point gets no gradient, "
+            "so it cannot find its way back. A leaky ReLU keeps a small slope."
+        ),
+    )
+
+
+def saturated(exam: Examination) -> Finding | None:
+    if not exam.descends or not exam.stuck_for(_PATIENCE):
+        return None
+    evidence = _saturated_output(exam) or _saturated_layer(exam)
+    if not evidence:
+        return None
+    return Finding(
+        "saturated",
+        _("Units are saturated"),
+        evidence,
+        _(
+            "Far from 0, a sigmoid or tanh is almost flat. Every gradient that passes through "
+            "it is multiplied by that tiny slope, however wrong the answer is."
+        ),
+    )
+
+
+def _saturated_output(exam: Examination) -> str | None:
+    network, training = exam.problem.network, exam.problem.training
+    if exam.problem.loss_name == "cross-entropy":  # its δ has no f′(z) in it
+        return None
+    z = network.outputs(exam.parameters, training.inputs)[0]
+    wrong = np.abs(z[network.classify(z) != training.labels])
+    flat = np.count_nonzero(wrong > network.output.saturation)
+    if flat <= len(wrong) / 4:
+        return None
+    return _(
+        "The output has |z| > {limit:g} on {flat:,} of the {wrong:,} points that it gets wrong."
+    ).format(limit=network.output.saturation, flat=flat, wrong=len(wrong))
+
+
+def _saturated_layer(exam: Examination) -> str | None:
+    shares = [float(health.saturated_share.mean()) for health in exam.health[:-1]]
+    if max(shares, default=0) < 0.6:
+        return None
+    k = int(np.argmax(shares))
+    # Units also saturate as they grow sure of what they have learned, and that is no fault.
+    if not exam.unlearned:
+        at_first = unit_health(exam.problem, exam.stretch.state.parameters)[k]
+        if at_first.saturated_share.mean() < 0.5:
+            return None
+    return _(
+        "On average, a unit of layer {layer} has |z| > {limit:g} on {share:.0%} of the points."
+    ).format(
+        layer=k + 1, limit=exam.problem.network.layers[k].activation.saturation, share=shares[k]
+    )
+
+
+def vanishing_gradient(exam: Examination) -> Finding | None:
+    layers = len(exam.settings.hidden)
+    patience = _PATIENCE * (4 if exam.settings.optimizer in _ADAPTIVE else 1)
+    if layers < 2 or not exam.unlearned or not exam.stuck_for(patience):
+        return None
+    # δ and not the layers' gradients: the last one's also shrinks, once its bias has settled.
+    first, last = (float(np.linalg.norm(exam.backward[0][k])) for k in (0, -1))
+    if not 0 < first < 0.04 * last:
+        return None
+    return Finding(
+        "vanishing-gradient",
+        _("The gradient vanishes"),
+        _(
+            "After {layers} hidden layers, the first one's δ is only about {ratio:.2g} "
+            "times the output's, and the loss stays at {loss:.3g}."
+        ).format(layers=layers, ratio=first / last, loss=exam.loss),
+        _(
+            "On its way back, the error is multiplied by each layer's weights and slope. "
+            "A sigmoid's slope is at most 0.25, and small weights shrink it as well."
+        ),
+    )

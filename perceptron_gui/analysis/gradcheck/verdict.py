@@ -1,0 +1,100 @@
+"""A gradient check's result in words, for the window and the command alike."""
+
+from typing import NamedTuple
+
+from perceptron_gui.analysis.gradcheck import EPSILON, Check, Status
+from perceptron_gui.analysis.gradcheck.bugs import BUGS
+from perceptron_gui.i18n import N_, _
+
+STATUS_LABELS: dict[Status, str] = {
+    "agrees": N_("agrees"),
+    "zero": N_("both 0"),
+    "round-off": N_("round-off"),
+    "kink": N_("at a kink"),
+    "overflow": N_("overflow"),
+    "wrong": N_("wrong"),
+}
+
+_COUNTED: dict[Status, str] = {
+    "zero": N_("Both gradients are exactly 0 for {count} of {total}: the loss is flat there."),
+    "round-off": N_(
+        "Round-off explains the gap for {count} of {total}: "
+        "the gradient is too small to measure to seven digits."
+    ),
+    "kink": N_(
+        "A kink or a jump (ReLU, step function or L1) lies within ε for {count} of {total}: "
+        "there is no single slope to compare with."
+    ),
+    "overflow": N_("The numbers overflow for {count} of {total}, so they cannot be compared."),
+}
+
+
+class Verdict(NamedTuple):
+    headline: str
+    details: list[str]
+
+
+def verdict(check: Check) -> Verdict:
+    if not check.comparisons:
+        reason = _("The perceptron rule follows no gradient: it has no loss to differentiate.")
+        return Verdict(_("Nothing to check."), [reason])
+    counts, total = check.counts, len(check.comparisons)
+    details = _about_the_bug(check)
+    details += [
+        _(text).format(count=counts[status], total=total)
+        for status, text in _COUNTED.items()
+        if counts[status]
+    ]
+    if other := sum(abs(c.epsilon / EPSILON - 1) > 0.5 for c in check.comparisons):
+        text = _("Another ε is used for {count} of {total}, to suit the scale of their numbers.")
+        details.append(text.format(count=other, total=total))
+    if total < check.network.size:
+        text = _("This is a sample from every layer: {count} of {total:,} parameters.")
+        details.append(text.format(count=total, total=check.network.size))
+    if check.points < check.batch:
+        text = _(
+            "Both gradients are taken on a sample of the batch: {count:,} of {total:,} points."
+        )
+        details.append(text.format(count=check.points, total=check.batch))
+    return Verdict(_headline(check), details)
+
+
+def _headline(check: Check) -> str:
+    counts = check.counts
+    if counts["wrong"]:
+        status, text = "wrong", _("Failed: the gradient is wrong for {count} of {total}.")
+    elif counts["agrees"]:
+        status = "agrees"
+        text = _("Passed: {count} of {total} agree, with relative errors up to {error:.1e}.")
+    else:
+        return _("Passed, but it proves little: no slope could be measured to seven digits.")
+    errors = [c.relative_error for c in check.comparisons if c.status == status]
+    return text.format(count=len(errors), total=len(check.comparisons), error=max(errors))
+
+
+def _about_the_bug(check: Check) -> list[str]:
+    if check.bug is None:
+        return []
+    if check.bug_fate == "caught":
+        return [_("The planted bug is caught."), _(BUGS[check.bug].symptom)]
+    if check.bug_fate == "too-small":
+        return [
+            _(
+                "The planted bug is not caught: round-off or a kink hides what it changes here. "
+                "Try at other weights, such as a random start."
+            )
+        ]
+    return [_("The planted bug changes nothing here."), _why_harmless(check)]
+
+
+def _why_harmless(check: Check) -> str:
+    if check.bug == "no-mean" and check.points == 1:
+        return _("The batch has one point, and 1/n is 1. Try a larger batch.")
+    if check.bug == "no-slope" and check.counts["zero"] < len(check.comparisons):
+        if check.network.activations in (("sigmoid",), ("softmax",)):
+            return _(
+                "Under cross-entropy δ = a − y, with no f′ to forget. "
+                "Try squared error or a hidden layer."
+            )
+        return _("Every f′ that the gradient passes through is 1. Try a tanh hidden layer.")
+    return _("The pull of the points adds up to exactly 0, with the bug or without.")

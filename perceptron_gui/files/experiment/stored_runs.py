@@ -1,0 +1,160 @@
+"""Runs in a .perceptron file. States and curves are stored, so opening one trains nothing."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.features import Scaler
+from perceptron_gui.core.history import Checkpoints, Column, Series
+from perceptron_gui.core.run import Run, Segment
+from perceptron_gui.core.settings import LIVE, Settings
+from perceptron_gui.core.training import State
+from perceptron_gui.files.experiment.schema import (
+    COUNTERS,
+    Matrix,
+    NumberReader,
+    NumberWriter,
+    RunRecord,
+    SegmentRecord,
+    SeriesRecord,
+    require,
+    whole_below,
+)
+from perceptron_gui.files.experiment.stored_datasets import DatasetWriter
+
+_EDITS = LIVE | {"points", "parameters"}
+
+
+def write_run(run: Run, datasets: DatasetWriter, numbers: NumberWriter) -> RunRecord:
+    width = COUNTERS + run.head.parameters.size * (1 + len(run.head.moments))
+
+    def states(*chosen: State) -> Matrix:
+        rows = np.empty((len(chosen), width))
+        for row, state in zip(rows, chosen, strict=True):
+            row[:COUNTERS] = state.step, state.epoch, state.cursor, state.mistakes
+            row[COUNTERS:] = np.concatenate([state.parameters, *state.moments])
+        return numbers.add(rows)
+
+    def series(curves: Series) -> SeriesRecord:
+        return SeriesRecord(stride=curves.stride, values=numbers.add(curves.rows))
+
+    first = run.segments[0]
+    return RunRecord(
+        settings=dict(first.settings),
+        segments=[
+            SegmentRecord(
+                changes=segment.settings.differences(before.settings),
+                edits=sorted(segment.edits),
+                dataset=datasets.add(segment.dataset),
+                scaler=numbers.add(segment.scaler),
+                state=states(segment.state),
+            )
+            for before, segment in pairwise((first, *run.segments))
+        ],
+        position=states(run.state),
+        head=states(run.head),
+        epochs=series(run.epochs),
+        gradients=series(run.gradients),
+        checkpoints=SeriesRecord(
+            stride=run.checkpoints.stride, values=states(*run.checkpoints.states)
+        ),
+        stop_reason=run.stop_reason,
+    )
+
+
+def read_run(record: RunRecord, datasets: Sequence[Dataset], numbers: NumberReader) -> Run:
+    require(all(part.dataset < len(datasets) for part in record.segments), "segments")
+    settings = Settings.of(**record.settings)
+    # A new run with these settings has every shape that the stored one must have.
+    model = Run.start(settings, datasets[record.segments[0].dataset])
+    size, moments = model.head.parameters.size, len(model.head.moments)
+
+    def states(matrix: Matrix, count: int | None = None) -> list[State]:
+        rows = numbers.get(matrix, COUNTERS + size * (1 + moments), count)
+        counters, values = rows[:, :COUNTERS], rows[:, COUNTERS:].reshape(-1, 1 + moments, size)
+        # Only the weights must be finite: an optimiser's squares may overflow before they do.
+        require(whole_below(counters) and np.isfinite(values[:, 0]).all(), "states")
+        return [
+            State(vectors[0], tuple(vectors[1:]), *counts)
+            for vectors, counts in zip(values, counters.astype(int).tolist(), strict=True)
+        ]
+
+    def series(stored: SeriesRecord, like: Series) -> Series:
+        return Series(numbers.get(stored.values, like.rows.shape[1]), like.key, stored.stride)
+
+    segments = []
+    for part in record.segments:
+        require(LIVE.issuperset(part.changes) and _EDITS.issuperset(part.edits), "segments")
+        settings = settings.changed(**part.changes) if part.changes else settings
+        dataset = datasets[part.dataset].split(settings.validation, settings.seed)
+        require(_outline(dataset) == _outline(model.dataset), "segments")
+        require(not settings.conflict(len(dataset.classes)), "settings")
+        scaling = numbers.get(part.scaler, len(model.problem.input_names), 2)
+        require(np.isfinite(scaling).all() and (scaling[1] > 0).all(), "scaler")
+        state = states(part.state, 1)[0]
+        segments.append(Segment(settings, dataset, Scaler(*scaling), state, frozenset(part.edits)))
+    run = Run(
+        tuple(segments),
+        states(record.position, 1)[0],
+        states(record.head, 1)[0],
+        series(record.epochs, model.epochs),
+        series(record.gradients, model.gradients),
+        Checkpoints(tuple(states(record.checkpoints.values)), record.checkpoints.stride),
+        record.stop_reason,
+    )
+    _check_timeline(run)
+    _check_curves(run)
+    return run
+
+
+def _outline(dataset: Dataset) -> tuple[int, int]:
+    return len(dataset.columns), len(dataset.classes)
+
+
+def _check_timeline(run: Run) -> None:
+    """Every stored state must lie where replaying the segment before it arrives."""
+    require(run.segments[0].state[2:] == (0, 0, 0, 0), "segments")
+    require(all(a.state.step < b.state.step for a, b in pairwise(run.segments)), "segments")
+    require(max(run.state.step, run.segments[-1].state.step) <= run.head.step, "head")
+    stride, steps = run.checkpoints.stride, [state.step for state in run.checkpoints.states]
+    require(len(steps) == run.head.step // stride, "checkpoints")
+    require(steps == list(range(stride, run.head.step + 1, stride)), "checkpoints")
+
+    sizes = {s: int(np.count_nonzero(~s.dataset.validating)) for s in run.segments}
+    for segment in run.segments:
+        require(segment.state.cursor < max(1, sizes[segment]), "segments")
+
+    def reached(segment: Segment, step: int) -> tuple[int, int]:
+        """The epoch and the cursor at `step`."""
+        start, size, settings = segment.state, sizes[segment], segment.settings
+        if step == start.step:
+            return start.epoch, start.cursor
+        require(size, "segments")
+        batch = 1 if settings.perceptron_rule else min(settings.batch_size or size, size)
+        taken, to_epoch_end = step - start.step, -(-(size - start.cursor) // batch)
+        if taken < to_epoch_end:
+            return start.epoch, start.cursor + taken * batch
+        epochs, batches = divmod(taken - to_epoch_end, -(-size // batch))
+        return start.epoch + 1 + epochs, batches * batch
+
+    for before, segment in pairwise(run.segments):
+        require(reached(before, segment.state.step)[0] == segment.state.epoch, "segments")
+    for state in (run.state, run.head):
+        expected = reached(run.segment_at(state.step), state.step)
+        require(expected == (state.epoch, state.cursor), "states")
+    for state in run.checkpoints.states:  # one at the step of an edit is from before the edit
+        expected = reached(run.segment_at(state.step - 1), state.step)
+        require(expected == (state.epoch, state.cursor), "checkpoints")
+
+
+def _check_curves(run: Run) -> None:
+    for name, curves in (("epochs", run.epochs), ("gradients", run.gradients)):
+        steps, epochs = curves[Column.STEP], curves[Column.EPOCH]
+        require(whole_below(steps, run.head.step + 1) and (np.diff(steps) > 0).all(), name)
+        require(((epochs >= 0) & (epochs <= run.head.epoch + 1)).all(), name)
+        require(not (curves.rows < 0).any(), name)
+    require(whole_below(run.epochs[Column.EPOCH], run.head.epoch + 1), "epochs")
+    require(whole_below(run.epochs[Column.MISTAKES]), "epochs")
+    require(len(run.epochs) or not run.head.step, "epochs")

@@ -1,0 +1,127 @@
+"""One column of a table, read as numbers or as classes when that is first asked for."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from perceptron_gui.core.arrays import Floats, Ints
+from perceptron_gui.core.dataset import Label
+from perceptron_gui.files.tables.grid import Row
+from perceptron_gui.files.tables.values import (
+    PLACEHOLDERS,
+    Quantity,
+    bare_number,
+    decimal_mark,
+    folded,
+    is_blank,
+    is_missing,
+    quantity,
+    read_numbers,
+    tidy,
+)
+
+Item = TypeVar("Item")
+
+_SAMPLE_ROWS = 200
+_MAX_SPELLINGS = 200  # beyond this, a column cannot be a few classes spelled in several ways
+_MAX_WHOLE = 2**53
+
+
+def spread(items: Sequence[Item], count: int) -> Sequence[Item]:
+    """About `count` items from all over, since tables are often sorted."""
+    return items[:: len(items) // count | 1]
+
+
+class Classes(NamedTuple):
+    names: tuple[Label, ...]  # sorted
+    of_rows: Ints  # positions in `names`; -1 where a row has none
+    merged: dict[str, str]  # rarer spelling → the class it was taken for
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    heading: str  # as the file gives it; empty if it does not
+    position: int  # in the rows, from 0
+    rows: Sequence[Row]
+    table_mark: str  # the decimal mark of the table as a whole
+
+    @cached_property
+    def cells(self) -> list[str]:
+        return [row[self.position] for row in self.rows]
+
+    @cached_property
+    def sample(self) -> dict[str, Quantity | None]:
+        """Distinct cells that have a value, and the numbers in them."""
+        cells = dict.fromkeys(row[self.position] for row in spread(self.rows, _SAMPLE_ROWS))
+        if all(map(is_missing, cells)):
+            cells = dict.fromkeys(spread(list(dict.fromkeys(self.cells)), _SAMPLE_ROWS))
+        return {cell: quantity(cell) for cell in cells if not is_missing(cell)}
+
+    @cached_property
+    def mark(self) -> str:
+        return decimal_mark(self.sample.values(), self.table_mark)
+
+    @cached_property
+    def unit(self) -> str:
+        """The one that most cells carry, such as "mm"; usually none."""
+        units = Counter(found.unit for found in self.sample.values() if found)
+        return next((unit for unit, n in units.items() if n > max(1, units.total() / 2)), "")
+
+    @cached_property
+    def numeric(self) -> bool:
+        count = sum(1 for found in self.sample.values() if found and found.unit in ("", self.unit))
+        return count > 0 and 2 * count >= len(self.sample)
+
+    @cached_property
+    def whole(self) -> bool:
+        """Whether it holds whole numbers with no unit."""
+        values = (found.value(self.mark) for found in self.sample.values() if found)
+        return self.numeric and not self.unit and all(value.is_integer() for value in values)
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """NaN where a row has none."""
+        return read_numbers(self.cells, self.mark, self.unit)
+
+    @cached_property
+    def classes(self) -> Classes | None:
+        """None if there are far too many."""
+        if len(spellings := Counter(self.cells)) > _MAX_SPELLINGS:
+            return None
+        keys = {cell: self._class_key(cell) for cell in spellings if not is_blank(cell)}
+        kinds = set(keys.values())
+        # "-" is a class beside "+", and "none" beside "soft"; beside numbers both mean no value.
+        words = {key for key in kinds if isinstance(key, str)}
+        if words <= PLACEHOLDERS and len(kinds - words) > 1:
+            absent = words
+        else:
+            absent = set() if "+" in words or len(kinds) < 3 else (words & PLACEHOLDERS) - {"none"}
+        names: dict[Label, Label] = {}
+        for cell, _count in spellings.most_common():
+            if cell in keys and (key := keys[cell]) not in absent:
+                names.setdefault(key, tidy(cell) if isinstance(key, str) else key)
+        order = sorted(names, key=lambda key: (isinstance(key, str), names[key]))
+        found = {cell: order.index(key) for cell, key in keys.items() if key in names}
+        merged = {
+            tidy(cell): str(names[key])
+            for cell, key in keys.items()
+            if isinstance(key, str) and key in names and tidy(cell) != names[key]
+        }
+        return Classes(
+            tuple(str(names[key]) if words - absent else names[key] for key in order),
+            np.array([found.get(cell, -1) for cell in self.cells], dtype=int),
+            merged,
+        )
+
+    def _class_key(self, cell: str) -> Label:
+        value = bare_number(cell, self.mark)
+        # "(1)" is −1 beside "1", but only a name beside "(2)".
+        listed = "(" in cell and all("(" in other for other in self.sample)
+        if value is None or listed or abs(value) > _MAX_WHOLE:
+            return folded(cell)
+        return int(value) if value.is_integer() else value

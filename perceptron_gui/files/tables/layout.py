@@ -1,0 +1,239 @@
+"""From rows of cells to named columns: which rows are titles, the header, units, data or totals."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from perceptron_gui.core.settings import MAX_POINTS
+from perceptron_gui.files.tables.column import Column, spread
+from perceptron_gui.files.tables.grid import MAX_HEADING_ROWS, Grid, Row, line_ranges, too_many_rows
+from perceptron_gui.files.tables.names import LABEL_NAMES, TOTAL_NAMES, words_of
+from perceptron_gui.files.tables.values import (
+    bare_number,
+    decimal_mark,
+    folded,
+    is_missing,
+    quantity,
+    tidy,
+)
+from perceptron_gui.i18n import _
+
+_SAMPLE_CELLS = 3_000
+_MAX_TOTAL_ROWS = 3
+_MAX_NAME = 80
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    title: str
+    sheet: str  # empty unless it is from a workbook
+    columns: tuple[Column, ...]
+    lines: list[int]  # of each row in the file
+    misfits: list[int]  # lines whose cells do not line up with the columns, and are not among them
+    declared_label: Column | None  # where the file itself marks one
+    notes: tuple[str, ...]
+
+
+class _Counts(NamedTuple):
+    """What a row holds."""
+
+    numbers: int  # in the columns of numbers
+    strays: int  # words in the columns of numbers
+    words: int  # distinct, in any column
+    filled: int
+
+
+def table_of(grid: Grid, title: str) -> Table:
+    if not grid.rows:
+        raise ValueError(_("The table has no rows of data."))
+    sample = _sample(grid.rows)
+    width = Counter(map(len, reversed(sample))).most_common(1)[0][0]
+    header, header_line, start = _heading(grid, sample, width)
+    end = _end(grid.rows, start)
+    if end - start > MAX_POINTS:
+        raise too_many_rows()
+    notes = list(grid.notes)
+    skipped = {*grid.lines[:start], *grid.lines[end:], *grid.comments} - {header_line}
+    header = _aligned(header, sample, width, grid.delimiter)
+    if header_line and not header:
+        skipped.add(header_line)
+    if skipped:
+        message = _("Skipped as titles, comments, units or totals, by line: {lines}.")
+        notes.append(message.format(lines=line_ranges(sorted(skipped))))
+    width = max(width, len(header))
+    rows, lines, misfits = [], [], []
+    for row, line in zip(grid.rows[start:end], grid.lines[start:end], strict=True):
+        if len(row) != width:
+            # Between spaces an empty cell leaves no trace, so nobody knows which one it is.
+            if grid.delimiter == " " or "".join(row[width:]).strip():
+                misfits.append(line)
+                continue
+            row = row + [""] * (width - len(row))
+        rows.append(row)
+        lines.append(line)
+    if not rows:
+        message = _(
+            "The table has no rows with two numbers and a class. Line {line} reads “{text}”."
+        )
+        raise ValueError(message.format(line=grid.lines[0], text=_excerpt(grid.rows[0])))
+    default_mark = "," if grid.delimiter == ";" else "."
+    cells = (cell for row in spread(rows, _SAMPLE_CELLS // width + 1) for cell in row)
+    mark = decimal_mark(map(quantity, cells), default_mark)
+    columns = _columns(header + [""] * (width - len(header)), rows, mark)
+    if len(columns) < 3 or sum(column.numeric for column in columns) < 2:
+        message = _(
+            "A table needs two columns of numbers and one of classes. Columns found: {count}, "
+            "with numbers in {numeric} of them. Line {line} reads “{text}”."
+        )
+        raise ValueError(
+            message.format(
+                count=len(columns),
+                numeric=sum(column.numeric for column in columns),
+                line=lines[0],
+                text=_excerpt(rows[0]),
+            )
+        )
+    # Orange's files mark the label with the word "class" in a row under the names.
+    below = [row for row, n in zip(grid.rows[:start], grid.lines, strict=False) if n > header_line]
+    marked = (c for c in columns for row in below if row[c.position : c.position + 1] == ["class"])
+    return Table(title, grid.sheet, columns, lines, misfits, next(marked, None), tuple(notes))
+
+
+def _excerpt(row: Row) -> str:
+    return tidy(" | ".join(row)[:_MAX_NAME])
+
+
+def _sample(rows: list[Row]) -> Sequence[Row]:
+    """Rows that are most likely data: not the first ones."""
+    body = rows[min(len(rows) // 2, MAX_HEADING_ROWS) :]
+    return spread(body, max(5, _SAMPLE_CELLS // len(rows[-1]) // 10))
+
+
+def _heading(grid: Grid, sample: Sequence[Row], width: int) -> tuple[Row, int, int]:
+    """The header (or no cells), its line (or 0), and the position of the first row of data."""
+    if grid.names is not None:
+        return grid.names, 0, 0
+    numeric = {
+        k
+        for k in range(width)
+        if (cells := [row[k] for row in sample if k < len(row) and not is_missing(row[k])])
+        and 2 * sum(quantity(cell) is not None for cell in cells) >= len(cells)
+    }
+    usual = sorted(_count(row, numeric).filled for row in sample)[len(sample) // 2]
+    above: list[_Counts] = []  # the rows before the first that is surely data
+    for position, row in enumerate(grid.rows[:MAX_HEADING_ROWS]):
+        counts = _count(row, numeric)
+        if counts.numbers > max(1, counts.strays) and counts.filled > 0.6 * usual:
+            if _is_numbered_header(grid.rows, position, sample):
+                return row, grid.lines[position], position + 1
+            break
+        above.append(counts)
+    named = [k for k, c in enumerate(above) if c.words > 1 and (c.strays or not numeric)]
+    # A title has few cells, and rows of groups, units and types repeat themselves or have gaps.
+    best = max(named, key=lambda k: (len(grid.rows[k]) >= width - 1, above[k].words), default=-1)
+    if best >= 0 and (2 * above[best].filled <= usual or above[best].numbers >= above[best].words):
+        best = -1
+    start = best + 1
+    while start < len(above) and not _is_gappy_data(grid.rows, start, above[start], width):
+        start += 1
+    if best >= 0:
+        return grid.rows[best], grid.lines[best], start
+    # numpy writes its header as a comment, and "#" often heads a column of row numbers.
+    line = max(
+        (n for n in grid.comments if n < grid.lines[min(start, len(grid.lines) - 1)]), default=0
+    )
+    comment = grid.comments.get(line, [])
+    if len(comment) == width and not _count(comment, numeric).numbers:
+        return [comment[0] or "#", *comment[1:]], line, start
+    return [], 0, start
+
+
+def _count(row: Row, numeric: set[int]) -> _Counts:
+    filled = {k: cell for k, cell in enumerate(row) if not is_missing(cell)}
+    words = {k: cell for k, cell in filled.items() if quantity(cell) is None}
+    strays = len(numeric & words.keys())
+    return _Counts(
+        len(numeric & filled.keys()) - strays, strays, len({*words.values()}), len(filled)
+    )
+
+
+def _recurs(rows: list[Row], position: int, column: int) -> bool:
+    """Whether a cell's text is found again further down its column, as a class is."""
+    cell = rows[position][column].strip()
+    return any(len(row) > column and row[column].strip() == cell for row in rows[position + 1 :])
+
+
+def _is_numbered_header(rows: list[Row], position: int, sample: Sequence[Row]) -> bool:
+    """Such as "2019,2020,label", or the "0,1,2" that pandas writes above decimals."""
+    row = rows[position]
+    if any(
+        len(cell.strip()) > 1 and folded(cell) in LABEL_NAMES and not _recurs(rows, position, k)
+        for k, cell in enumerate(row)
+    ):
+        return True
+    first = 0 if row[0] else 1
+    counted = len(row) - first > 2 and row[first:] == [str(k) for k in range(len(row) - first)]
+    values = [bare_number(cell) for other in sample for cell in other[first : first + 2]]
+    return counted and 2 * sum(bool(value and value % 1) for value in values) > len(values)
+
+
+def _is_gappy_data(rows: list[Row], position: int, counts: _Counts, width: int) -> bool:
+    """Whether a row near the top is data with values missing, which must count as dropped."""
+    row = rows[position]
+    if len(row) < width - 1 or all(cell.strip() in ("", "-") for cell in row):
+        return False
+    words = (k for k, cell in enumerate(row) if not is_missing(cell) and quantity(cell) is None)
+    if not counts.words or any(_recurs(rows, position, k) for k in words):
+        return True
+    return counts.numbers > 0 and len(row) >= width
+
+
+def _end(rows: list[Row], start: int) -> int:
+    """The position after the last row of data, before any totals."""
+    end = len(rows)
+    while end > max(start + 1, len(rows) - _MAX_TOTAL_ROWS):
+        column, cell = next((k, cell) for k, cell in enumerate(rows[end - 1]) if cell.strip())
+        if words_of(cell) not in TOTAL_NAMES:
+            break
+        if any(row[column : column + 1] == [cell] for row in rows[start : end - 1]):
+            break  # "average" can be a class
+        end -= 1
+    return end
+
+
+def _aligned(header: Row, sample: Sequence[Row], width: int, delimiter: str) -> Row:
+    """The header with each name above its column, or no cells if that cannot be known."""
+    used = max(
+        k + 1
+        for row in sample
+        for k, cell in enumerate(row[:width] or "?")
+        if cell.strip() or not k
+    )
+    if delimiter == " " and len(header) > width:
+        return []  # a title, or names with spaces in them
+    if not header or len(header) >= used:
+        return header
+    firsts = [row[0] for row in sample]
+    if len(header) == used - 1 and len(set(firsts)) == len(firsts) and "." not in "".join(firsts):
+        return ["", *header]  # R gives its row names no heading
+    if delimiter == " ":
+        return []
+    message = _(
+        "The header has {names} names, but the rows have {cells} cells. Name every column; "
+        "if the numbers have decimal commas, divide the cells with semicolons."
+    )
+    raise ValueError(message.format(names=len(header), cells=used))
+
+
+def _columns(header: Row, rows: list[Row], mark: str) -> tuple[Column, ...]:
+    """Those that have a name or a value, each under a name of its own."""
+    columns: dict[str, Column] = {}
+    for position, cell in enumerate(header):
+        heading = tidy(cell)[:_MAX_NAME]
+        if heading or any(row[position].strip() for row in rows):
+            name = heading or _("column {number}").format(number=len(columns) + 1)
+            while name in columns:
+                name = f"{name} ({len(columns) + 1})"
+            columns[name] = Column(name, heading, position, rows, mark)
+    return tuple(columns.values())

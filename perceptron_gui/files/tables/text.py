@@ -1,0 +1,171 @@
+"""From the bytes or text of a CSV, TSV, space-separated or ARFF file to rows of cells."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from perceptron_gui.files.tables.grid import Grid, Row, too_many_rows
+from perceptron_gui.files.tables.values import SPREADSHEET_ERROR, bare_number, tidy
+from perceptron_gui.i18n import _
+
+# A few class names are little to go by; given every encoding, chardet takes 猫 for Korean.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_OLD_ENCODINGS = ("gb18030", "cp1252", "cp1251", "cp932")
+_FOREIGN_WORD = re.compile(rb"[\x80-\xff][^\x00-\x2f;|]*")
+_ENCODING_SAMPLE = 20_000
+
+_DELIMITERS = ",;\t|，；"
+_MAX_LINES = 1_100_000  # blank ones included; Excel can write 1,048,576
+_SAMPLE_LINES = 100
+_SAMPLE_CHARACTERS = 20_000
+_COLOUR = r"#[0-9a-fA-F]{6}[,;\t]"
+_NO_DATA = re.compile(
+    rf"(?!{SPREADSHEET_ERROR}|{_COLOUR})#|%[^,;\t]*$|\x1a$|```|sep=.\s*$|[-=|:+ ]{{5,}}$"
+)
+_REMARK = re.compile(r'^(\s*[-+.\d][^"#]*\S)\s+# [^"]*$')
+_WORD = re.compile(r""""([^"]*)"|'([^']*)'(?!\S)|(\S+)""")
+_ATTRIBUTE = re.compile(r"""@attribute\s+("[^"]*"|'[^']*'|[^\s{]+)""", re.IGNORECASE)
+_ARFF_DATA = re.compile(r"^[ \t]*@data\b", re.IGNORECASE | re.MULTILINE)
+
+
+def grid_of_bytes(data: bytes) -> Grid:
+    import chardet
+
+    # Among thousands of digits, two repeated Chinese words look like noise, so chardet sees each
+    # word once. Text with zero bytes may be UTF-16, which cannot be cut into words yet.
+    sample = data[: 4 * _ENCODING_SAMPLE]
+    if b"\0" not in sample and not data.isascii():
+        words = islice(_FOREIGN_WORD.finditer(data), _ENCODING_SAMPLE)
+        sample = b" ".join(dict.fromkeys(word[0] for word in words))
+    encoding = chardet.detect(
+        sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS + _OLD_ENCODINGS
+    )["encoding"]
+    if encoding is None:
+        raise ValueError(_("This is not a table: it is neither text nor a workbook."))
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        message = _("Line {line} is not valid {encoding} text. Save the file again as UTF-8.")
+        line = data.count(b"\n", 0, error.start) + 1
+        raise ValueError(message.format(line=line, encoding=encoding)) from None
+    grid = grid_of_text(text)
+    if not text.isascii() and not encoding.lower().startswith("utf"):
+        grid.notes.append(_("The text was read as {encoding}.").format(encoding=encoding))
+    return grid
+
+
+def grid_of_text(text: str) -> Grid:
+    text = text.removeprefix("\ufeff").replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
+    if text.count("\n") > _MAX_LINES:
+        raise too_many_rows()
+    if _ATTRIBUTE.search(text, 0, _SAMPLE_CHARACTERS) and (start := _ARFF_DATA.search(text)):
+        return _arff(text[: start.start()], text[start.end() :])
+    comments: dict[int, str] = {}
+    grid = Grid(delimiter=_delimiter(_sample(_content(text, {}))))
+    _fill(grid, _content(text, comments))
+    for line, comment in comments.items():
+        grid.comments[line] = _split(comment, grid.delimiter)
+    return grid
+
+
+def _content(text: str, comments: dict[int, str]) -> Iterator[str]:
+    """Every line, with comments, rules and code fences blanked so that the numbering holds."""
+    for number, line in enumerate(io.StringIO(text), 1):
+        bare = line.strip()
+        # An odd quote may be the end of a cell that has several lines.
+        if _NO_DATA.match(bare) and line.count('"') % 2 == 0:
+            if bare.startswith(("#", "%")):
+                comments[number] = bare[1:].lstrip(" ")[:_SAMPLE_CHARACTERS]
+            yield ""
+        else:
+            yield _REMARK.sub(r"\1", line) if "# " in line else line
+
+
+def _sample(lines: Iterator[str]) -> list[str]:
+    """Lines from the start that hold digits; the later ones, since titles come first."""
+    with_digits = (line.strip(" \n") for line in lines if re.search(r"\d", line))
+    found = [line[:_SAMPLE_CHARACTERS] for line in islice(with_digits, _SAMPLE_LINES)]
+    count = max(3, _SAMPLE_CHARACTERS // max(map(len, found), default=1) // 4)
+    return found[len(found) // 4 :][-count:]
+
+
+def _delimiter(sample: list[str]) -> str:
+    import clevercsv
+
+    if _is_spaced(sample):
+        return " "
+    dialect = clevercsv.Detector().detect("\n".join(sample) + "\n", delimiters=list(_DELIMITERS))
+    return str(dialect.delimiter) if dialect and dialect.delimiter else ","
+
+
+def _is_spaced(sample: list[str]) -> bool:
+    """Whether runs of white space divide the cells. That is no CSV dialect."""
+    rows = [_split(line, " ") for line in sample]
+
+    def fits(row: Row) -> bool:
+        words = [cell for cell in row if bare_number(cell) is None]
+        joined = any(mark in word for word in words if " " not in word for mark in _DELIMITERS)
+        return len(row) - len(words) >= 2 and not joined
+
+    if 2 * sum(map(fits, rows)) <= len(rows):
+        return False
+    # Single tabs keep empty cells and cells with spaces apart, so they win unless they only pad.
+    tabs = {line.rstrip().count("\t") for line in sample}
+    return max(tabs) < 2 or len({len(row) for row in rows}) < len(tabs)
+
+
+def _split(line: str, delimiter: str) -> Row:
+    if delimiter != " ":
+        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+    if '"' in line or "'" in line:
+        return ["".join(groups) for groups in _WORD.findall(line)]
+    return line.split()
+
+
+def _fill(grid: Grid, lines: Iterator[str], first: int = 1, quote: str = '"') -> None:
+    if grid.delimiter == " ":
+        for number, line in enumerate(lines, first):
+            grid.add(number, _split(line, " "))
+        return
+    reader = csv.reader(
+        lines,
+        delimiter=grid.delimiter,
+        quotechar=quote,
+        escapechar=None if grid.names is None else "\\",
+        skipinitialspace=True,
+    )
+    unclosed = _("A quotation mark on line {line} is not closed, or a cell there is far too long.")
+    read = 0
+    try:
+        for row in reader:
+            if reader.line_num > read + 1 and _swallows_rows(row, grid.delimiter):
+                raise ValueError(unclosed.format(line=first + read))
+            grid.add(first + read, row)
+            read = reader.line_num
+    except csv.Error:
+        raise ValueError(unclosed.format(line=first + read)) from None
+
+
+def _swallows_rows(row: Row, delimiter: str) -> bool:
+    """Whether a cell of several lines holds what look like rows of the table."""
+    inner = (line.split(delimiter) for cell in row for line in cell.split("\n")[1:])
+    return any(
+        len(cells) > 1 and any(bare_number(cell) is not None for cell in cells) for cells in inner
+    )
+
+
+def _arff(head: str, body: str) -> Grid:
+    def content() -> Iterator[str]:
+        return ("" if line.lstrip().startswith("%") else line for line in io.StringIO(body))
+
+    sample = _sample(content())
+    if any(line.startswith("{") for line in sample):
+        raise ValueError(_("This ARFF file is sparse. Save it as a dense one, or as CSV."))
+    declared = (_ATTRIBUTE.match(line.strip()) for line in head.split("\n"))
+    names = [tidy(match[1].strip('"')) for match in declared if match]
+    grid = Grid(delimiter=_delimiter(sample), names=names)
+    quote = '"' if body.count('"') > body.count("'") else "'"
+    _fill(grid, content(), head.count("\n") + 1, quote)
+    return grid

@@ -1,0 +1,1 @@
+"""Pictures and animations, from the same panels as the window's."""

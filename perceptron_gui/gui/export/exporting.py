@@ -1,0 +1,153 @@
+"""The Export and Copy picture menus."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from perceptron_gui.core.run import Progress
+from perceptron_gui.gui.drawer import TABS
+from perceptron_gui.gui.export.pictures import SHARPNESS, export_gif, export_picture, show
+from perceptron_gui.gui.export.sheet import ALL, STILL_TABS, Sheet, new_sheet, sheet_of
+from perceptron_gui.gui.kit.dialogs import file_to_write, warn
+from perceptron_gui.gui.kit.waiting import Waiter
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.jobs import Cancelled
+from perceptron_gui.i18n import N_, _
+
+if TYPE_CHECKING:
+    from perceptron_gui.gui.window import Window
+
+_MAIN_TITLES = {
+    ALL: N_("The three plots together"),
+    "boundary": N_("Decision boundary"),
+    "loss": N_("Loss"),
+    "gradients": N_("Gradients"),
+}
+
+
+class Exporter(QObject):
+    def __init__(self, controller: Controller, window: "Window", stem: Callable[[], str]) -> None:
+        """`stem` gives the start of a proposed file name."""
+        super().__init__(window)
+        self._controller, self._window, self._stem = controller, window, stem
+
+    def fill_menu(self, file_menu: QMenu) -> None:
+        menu = file_menu.addMenu(_("Export"))
+        _add_panels(menu.addMenu(_("Picture (PNG or SVG)")), self.picture, "Ctrl+E")
+        _add_panels(menu.addMenu(_("Animation (GIF)")), self.animation, "", STILL_TABS)
+        menu.addSeparator()
+        menu.addAction(_("Points (CSV)…"), self.points)
+        menu.addAction(_("Training history (CSV)…"), self.history)
+        menu.addAction(_("Python script…"), self.script)
+        _add_panels(file_menu.addMenu(_("Copy picture")), self.copy, "Ctrl+Shift+C")
+
+    def points(self) -> None:
+        from perceptron_gui.files.csv_export import export_points
+
+        dataset = self._controller.run.dataset
+        self._write("-points", {".csv": _("CSV table")}, partial(export_points, dataset=dataset))
+
+    def history(self) -> None:
+        from perceptron_gui.files.csv_export import export_history
+
+        run = self._controller.run
+
+        def write(path: Path, progress: Progress) -> None:
+            export_history(path, run)
+
+        if self._trained():
+            self._write("-history", {".csv": _("CSV table")}, write)
+
+    def script(self) -> None:
+        from perceptron_gui.files.script import export_script
+
+        run = self._controller.run
+        self._write("", {".py": _("Python script")}, partial(export_script, run=run))
+
+    def picture(self, name: str) -> None:
+        run = self._paused().run
+        if path := self._choose(f"-{name}", {".png": _("PNG picture"), ".svg": _("SVG drawing")}):
+            with self._exporting(path) as waiter, self._sheet(name, waiter) as sheet:
+                export_picture(path, sheet, run, waiter)
+
+    def animation(self, name: str) -> None:
+        from perceptron_gui.files.animation import animation_steps
+
+        run = self._paused().run
+        if self._trained() and (path := self._choose(f"-{name}", {".gif": _("GIF animation")})):
+            with self._exporting(path) as waiter, self._sheet(name, waiter) as sheet:
+                export_gif(path, sheet, run, animation_steps(run), waiter)
+
+    def copy(self, name: str) -> None:
+        run, done = self._paused().run, _("The picture is on the clipboard.")
+        with (
+            self._waiting(_("Drawing the picture…"), done) as waiter,
+            self._sheet(name, waiter) as sheet,
+        ):
+            show(sheet, run, waiter)
+            QGuiApplication.clipboard().setImage(sheet.image(SHARPNESS))
+
+    def _paused(self) -> Controller:
+        """So that the picture is of the moment at which it was asked for."""
+        self._controller.set_playing(False)
+        return self._controller
+
+    def _trained(self) -> bool:
+        if not self._controller.run.head.step:
+            self._controller.notified.emit(_("There is no training to export yet. Press Play."))
+        return self._controller.run.head.step > 0
+
+    def _choose(self, ending: str, kinds: dict[str, str]) -> Path | None:
+        name = self._stem() + ending.removesuffix(f"-{ALL}")
+        return file_to_write(self._window, _("Export"), name, kinds)
+
+    def _write(self, ending: str, kinds: dict[str, str], write: Callable[..., None]) -> None:
+        if path := self._choose(ending, kinds):
+            with self._exporting(path) as waiter:
+                waiter.run(lambda progress: write(path, progress=progress))
+
+    def _exporting(self, path: Path) -> AbstractContextManager[Waiter]:
+        texts = _("Exporting {name}…"), _("Exported {name}.")
+        return self._waiting(*(text.format(name=path.name) for text in texts))
+
+    @contextmanager
+    def _waiting(self, doing: str, done: str) -> Iterator[Waiter]:
+        try:
+            with Waiter(self._controller.jobs, self._window, doing) as waiter:
+                yield waiter
+        except Cancelled:
+            self._controller.notified.emit(_("The export was cancelled."))
+        except ValueError as error:
+            warn(self._window, _("Export"), _("Nothing was exported. {cause}").format(cause=error))
+        else:
+            self._controller.notified.emit(done)
+
+    @contextmanager
+    def _sheet(self, name: str, waiter: Waiter) -> Iterator[Sheet]:
+        controller, workspace = self._controller, self._window.workspace
+        if name in TABS:
+            workspace.drawer.open(name)
+            waiter.until(lambda: controller.idle)
+            opened = sheet_of(name, workspace.drawer.panel(name))
+        else:
+            opened = new_sheet(controller, name, like=workspace.plots)
+        with opened as sheet:
+            yield sheet
+
+
+def _add_panels(
+    menu: QMenu, do: Callable[[str], None], key: str, without: tuple[str, ...] = ()
+) -> None:
+    """An entry for each panel. `key` is for the three together."""
+    tabs = {name: tab[1] for name, tab in TABS.items() if name not in without}
+    for titles in (_MAIN_TITLES, tabs):
+        menu.addSeparator()
+        for name, title in titles.items():
+            action = menu.addAction(_(title), partial(do, name))
+            action.setShortcut(QKeySequence(key if name == ALL else ""))

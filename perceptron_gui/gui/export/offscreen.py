@@ -1,0 +1,89 @@
+"""Pictures of an experiment without a window or a display."""
+
+import gc
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from perceptron_gui.core.run import Progress
+from perceptron_gui.files.animation import animation_steps
+from perceptron_gui.files.experiment import Experiment
+from perceptron_gui.gui.app import application
+from perceptron_gui.gui.export.pictures import export_gif, export_picture
+from perceptron_gui.gui.export.sheet import STILL_TABS, new_sheet
+from perceptron_gui.gui.kit.theme import apply_theme
+from perceptron_gui.gui.language import NO_FONT, apply_language, has_font
+from perceptron_gui.gui.panels.check import CheckPanel
+from perceptron_gui.gui.panels.compare import ComparePanel
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.i18n import _
+
+T = TypeVar("T")
+
+
+class _AtOnce:
+    """With no window to keep alive, work needs no thread."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
+
+    def run(self, work: Callable[[Progress], T]) -> T:
+        return work(self._progress)
+
+    def until(self, condition: Callable[[], bool]) -> None:
+        QApplication.processEvents()
+        while not condition():
+            time.sleep(0.005)
+            QApplication.processEvents()
+
+
+def export_offscreen(
+    path: Path,
+    experiment: Experiment,
+    progress: Progress,
+    *,
+    panel: str,
+    size: tuple[int, int] | None,
+    scale: float,
+    frames: int,
+    dark: bool,
+    language: str,
+) -> None:
+    """A PNG, an SVG or a GIF, by the ending of `path`."""
+    run = experiment.run
+    if len(run.dataset.columns) != 2:
+        message = _("Pictures show data with two columns; this has {count}.")
+        raise ValueError(message.format(count=len(run.dataset.columns)))
+    steps = animation_steps(run, frames) if path.suffix.lower() == ".gif" else None
+    if steps and panel in STILL_TABS:
+        raise ValueError(_("That panel does not follow the timeline, so it makes no animation."))
+    if panel == "compare" and not experiment.pins:
+        raise ValueError(_("This experiment has no pinned runs to compare."))
+    gc.disable()  # it must not run on the controller's thread, and the process ends soon
+    application()
+    if not has_font(language):
+        raise ValueError(NO_FONT)
+    apply_language(language)
+    apply_theme(dark)
+    controller = Controller(run)
+    controller.pins = experiment.pins
+
+    at_once = _AtOnce(progress)
+    try:
+        with new_sheet(controller, panel, size=size) as sheet:
+            if isinstance(tab := sheet.panels[0], CheckPanel):
+                tab.run_check()
+            elif isinstance(tab, ComparePanel):
+                tab.show_mode("pins")
+            at_once.until(lambda: controller.idle and not sheet.busy)
+            if steps:
+                export_gif(path, sheet, run, steps, at_once)
+            else:
+                export_picture(path, sheet, run, at_once, scale)
+    finally:
+        controller.close()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -1,0 +1,165 @@
+"""What the loss and gradient panels share: curves over epochs, on a linear or a log axis."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from perceptron_gui.analysis.surfaces import Extent
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.run import Run
+from perceptron_gui.gui.kit.items import Lines, Marker, Markers, Sketch, ToPixels, draw_segments
+from perceptron_gui.gui.kit.plot import Plot
+from perceptron_gui.gui.kit.theme import faded, theme
+from perceptron_gui.i18n import _
+
+_BUCKETS = 150
+_LOWEST_DECADE = -16  # smaller values, and exact zeros, are drawn on the floor of a log axis
+_HIGHEST = 1e300
+_ROOM_BELOW = 0.04  # of the axis
+_DOTTED = 12  # a curve with so few points shows each
+_SMOOTH_TRAVEL = 6  # a curve that travels more view heights than this is drawn as a hairline
+
+
+class Curve(NamedTuple):
+    points: Floats  # (n, 2): epoch and value
+    colour: str
+    width: float = 2.0
+
+
+def peaks(x: Floats, y: Floats) -> Floats:
+    """(n, 2) points that look like the whole curve: each stretch's lowest and highest stay."""
+    if len(x) > 2 * _BUCKETS:
+        size = -(-len(x) // _BUCKETS)
+        stretches = y[: len(y) // size * size].reshape(-1, size)
+        keep = np.sort([stretches.argmin(axis=1), stretches.argmax(axis=1)], axis=0)
+        keep = (keep + np.arange(len(stretches)) * size).T.ravel()
+        keep = np.concatenate([[0], keep, [len(x) - 1]])
+        x, y = x[keep], y[keep]
+    return np.column_stack([x, y])
+
+
+def round_up(value: float) -> float:
+    """The next round number, so that an axis grows in steps."""
+    value = min(max(value, 1e-300), _HIGHEST)
+    power = 10.0 ** math.floor(math.log10(value))
+    return next(m * power for m in (1, 1.5, 2, 3, 4, 6, 8, 10.0) if m * power >= value or m == 10)
+
+
+def last_epoch(runs: Sequence[Run]) -> float:
+    """The right end of the time axis."""
+    return round_up(
+        max(max(r.epoch_of(r.head), 1 if r.head.step > r.head.epoch else 10) for r in runs)
+    )
+
+
+def value_range(values: Floats, log: bool) -> tuple[float, float]:
+    """Round bounds around `values`; on a log axis, as powers of ten."""
+    usable = values[np.isfinite(values) & (values > 0)]
+    if not len(usable):
+        return (-4, 0) if log else (0, 1)
+    if not log:
+        return 0, round_up(float(usable.max()) * 1.02)
+    top = max(math.ceil(math.log10(usable.max())), _LOWEST_DECADE + 2)
+    return min(top - 2, max(_LOWEST_DECADE, math.floor(math.log10(usable.min())))), top
+
+
+@np.errstate(all="ignore")
+def on_axis(values: Floats, bounds: tuple[float, float], log: bool) -> Floats:
+    low, high = bounds
+    floor = low - _ROOM_BELOW * 0.8 * (high - low) if log else low  # clear of the lowest tick
+    placed: Floats = np.clip(np.log10(values) if log else values, floor, high)
+    return placed
+
+
+class Chart(NamedTuple):
+    """Curves that are ready to draw. The worker makes it."""
+
+    curves: list[Curve]  # values are positions on the axis
+    end: float
+    bounds: tuple[float, float]
+    log: bool
+
+    @classmethod
+    def of(
+        cls, curves: Sequence[Curve], end: float, bounds: tuple[float, float], log: bool
+    ) -> "Chart":
+        placed = []
+        for points, colour, width in curves:
+            y = on_axis(points[:, 1], bounds, log)
+            jumpy = np.nansum(np.abs(y[1:] - y[:-1])) > _SMOOTH_TRAVEL * (bounds[1] - bounds[0])
+            placed.append(Curve(np.column_stack([points[:, 0], y]), colour, 1 if jumpy else width))
+        return cls(placed, end, bounds, log)
+
+    @property
+    def padded(self) -> tuple[float, float]:
+        """With room below, so that a curve on the floor shows."""
+        low, high = self.bounds
+        return low - _ROOM_BELOW * (high - low), high
+
+
+def values_of(curves: Sequence[Curve]) -> Floats:
+    return np.concatenate([curve.points[:, 1] for curve in curves])
+
+
+class EpochPlot(Plot):
+    """Shows a Chart, the timeline's position, marks, and where the pointer is."""
+
+    def __init__(self) -> None:
+        super().__init__(_("Epoch"), " ")
+        self.lines = self.add(Lines())
+        self._dots = self.add(Markers())
+        self._overlay = self.add(Sketch())
+        self._position: float | None = None
+        self._pointer: float | None = None
+        self.marks: Sequence[tuple[float, str]] = ()
+        self.notice = ""
+
+    def show_chart(self, chart: Chart, y_label: str, position: float | None) -> None:
+        """`position` is the epoch that the timeline is rewound to, if it is."""
+        self.left_axis.decades = chart.log
+        self.set_labels(_("Epoch"), y_label)
+        self.show_extent(Extent(0, chart.end, *chart.padded))
+        self.lines.set_lines([(c.points, theme().pen(c.colour, c.width)) for c in chart.curves])
+        short = [c for c in chart.curves if len(c.points) <= _DOTTED]
+        dot = theme().px(5)
+        self._dots.set_markers([(c.points, Marker("o", dot, c.colour, None)) for c in short])
+        self._position = position
+        self._overlay.set_paint(self._paint_overlay)
+
+    def show_pointer(self, epoch: float | None) -> None:
+        self._pointer = epoch
+        self._overlay.update()
+
+    def _paint_overlay(self, painter: QPainter, to_pixels: ToPixels) -> None:
+        t, width, height = theme(), self.box.width(), self.box.height()
+
+        def rule(epoch: float, colour: str) -> float:
+            x = float(to_pixels((epoch, 0))[0])
+            draw_segments(painter, np.array([[x, 0, x, height]]), t.pen(colour))
+            return x
+
+        if self._position is not None:
+            x = rule(self._position, t.accent)
+            painter.fillRect(QRectF(x + 1, 0, width, height), faded(t.paper, 0.65))
+        free_from = -math.inf
+        for epoch, text in self.marks:
+            x = rule(epoch, t.muted if text else t.rule)
+            room = painter.fontMetrics().horizontalAdvance(text) + 4
+            x = x + 4 if x + room < width else x - room
+            if text and x > free_from:
+                painter.drawText(QPointF(x, t.px(12)), text)
+                free_from = x + room
+        if self._pointer is not None:
+            rule(self._pointer, t.ink)
+        if self.notice:
+            painter.setPen(t.pen(t.muted))
+            flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+            painter.drawText(QRectF(8, 0, width - 16, height), flags, self.notice)
+
+
+def nearest_row(epochs: Floats, epoch: float) -> int:
+    return int(np.abs(epochs - epoch).argmin())

@@ -1,0 +1,93 @@
+"""Keeps a panel told which units are dead or saturated, however long the judging takes."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from perceptron_gui.analysis.numbers import figure, percent
+from perceptron_gui.analysis.response import INPUTS, Unit
+from perceptron_gui.analysis.units import CAN_DIE, LayerHealth, can_fail, unit_health
+from perceptron_gui.analysis.workload import work_per_point
+from perceptron_gui.core.problem import Problem
+from perceptron_gui.gui.state.follower import Follower
+from perceptron_gui.gui.state.frame import Frame
+from perceptron_gui.gui.state.jobs import Jobs
+from perceptron_gui.i18n import _
+
+_WORK_IN_A_FRAME = 100_000
+
+
+class Judgement(NamedTuple):
+    problem: Problem
+    step: int
+    layers: list[LayerHealth]
+
+    @classmethod
+    def of(cls, frame: Frame) -> "Judgement":
+        state = frame.run.state
+        return cls(frame.problem, state.step, unit_health(frame.problem, state.parameters))
+
+    @classmethod
+    def if_quick(cls, frame: Frame) -> "Judgement | None":
+        work = work_per_point(frame.problem.network) * frame.problem.size
+        return cls.of(frame) if work <= _WORK_IN_A_FRAME else None
+
+    def about(self, unit: Unit) -> str:
+        """A sentence; none for what has no flat region."""
+        if unit.layer == INPUTS or not self.problem.size:
+            return ""
+        if self.problem.settings.perceptron_rule:
+            return _("f′ is 0 everywhere; the perceptron rule does not use it.")
+        if not can_fail(self.problem, unit.layer):
+            return ""
+        network, health, k = self.problem.network, self.layers[unit.layer], unit.number
+        bound = network.layers[unit.layer].activation.saturation
+        if health.dead[k]:
+            return _("Dead: f′ is 0 on every training point.")
+        if health.nearly_dead[k]:
+            message = _("Nearly dead: f′ is 0 on {share} of the training points.")
+            return message.format(share=percent(health.flat_share[k]))
+        if network.activations[unit.layer] in CAN_DIE:
+            message = _("f′ is 0 on {share} of the training points.")
+            return message.format(share=percent(health.flat_share[k]))
+        if health.saturated[k]:
+            message = _("Saturated: |z| > {bound} on {share} of the training points.")
+        else:
+            message = _("|z| > {bound} on {share} of the training points.")
+        return message.format(bound=figure(bound), share=percent(health.saturated_share[k]))
+
+
+class HealthWatch(QObject):
+    """A quick judgement comes with its frame. A slow one arrives later, and says so meanwhile."""
+
+    arrived = Signal()
+
+    def __init__(self, parent: QObject, jobs: Jobs) -> None:
+        super().__init__(parent)
+        self.judgement: Judgement | None = None
+        self.follower = Follower(self, jobs, self._on_judged)
+        self._problem: Problem | None = None
+        self._step = 0
+
+    def follow(self, frame: Frame, quick: Judgement | None) -> None:
+        # Every edit makes a new problem, so a problem and a step name one set of weights.
+        if quick or frame.problem is not self._problem:
+            self.judgement = quick
+            self.follower.cancel()
+        self._problem, self._step = frame.problem, frame.run.state.step
+        if self.judgement and self.judgement.step == self._step:
+            self.follower.cancel()
+        else:
+            self.follower.ask(lambda progress: Judgement.of(frame), frame.moving)
+
+    @property
+    def caveat(self) -> str:
+        if not self.judgement:
+            return _("Looking for dead and saturated units…")
+        if self.judgement.step != self._step:
+            return _("Units were judged at step {step:,}.").format(step=self.judgement.step)
+        return ""
+
+    def _on_judged(self, judgement: Judgement) -> None:
+        self.judgement = judgement
+        self.arrived.emit()

@@ -1,0 +1,214 @@
+"""Things to draw in a Plot. They take whole arrays, and are cheap to replace on every frame."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyqtgraph as pg
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen, QPixmap, QTransform
+
+from perceptron_gui.analysis.surfaces import Extent, Surface
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.gui.kit.theme import CLASS_COLOURS, CLASS_SHAPES, Theme, theme
+
+_FAR = 1e5  # pixels; Qt draws wrongly, or for ever, far outside a widget
+_SHADES = 64
+MAX_VECTOR_MARKERS = 2_500  # of one kind; more become one picture, or the SVG would be huge
+
+ToPixels = Callable[[Any], Floats]  # (..., 2) in the plot's units to the same in pixels
+Paint = Callable[[QPainter, ToPixels], None]
+
+
+class Sketch(pg.GraphicsObject):
+    """Fills the view, and paints in pixels with the function that it was last given."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._paint: Paint | None = None
+        self._bounds = QRectF()
+
+    def set_paint(self, paint: Paint | None) -> None:
+        if paint or self._paint:
+            self._paint = paint
+            self.update()
+
+    def keep_picture(self, keep: bool) -> None:
+        """For what is slow to paint and seldom changes."""
+        modes = self.CacheMode
+        self.setCacheMode(modes.DeviceCoordinateCache if keep else modes.NoCache)
+
+    def viewRangeChanged(self) -> None:
+        self.prepareGeometryChange()
+        self._bounds = self.getViewBox().viewRect()
+
+    def boundingRect(self) -> QRectF:
+        return self._bounds
+
+    def paint(self, painter: QPainter, *options: Any) -> None:
+        if self._paint:
+            # From the view's size, because Qt takes a transform with a tiny scale for none at all.
+            view, box = self._bounds, self.getViewBox().rect()
+            corner = painter.transform().map(view.bottomLeft())
+            far_corner = painter.transform().map(view.topRight())
+            zoom = (far_corner.x() - corner.x()) / box.width() if box.width() else 1.0
+            scale = np.array([box.width() / view.width(), -box.height() / view.height()])
+            origin = np.array([view.left(), view.bottom()])
+
+            @np.errstate(all="ignore")
+            def to_pixels(points: Any) -> Floats:
+                pixels: Floats = np.clip((np.asarray(points) - origin) * scale, -_FAR, _FAR)
+                return pixels
+
+            painter.setTransform(QTransform(zoom, 0, 0, zoom, corner.x(), corner.y()))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._paint(painter, to_pixels)
+
+
+def draw_segments(painter: QPainter, segments: Floats, pen: QPen) -> None:
+    """Straight pieces (n, 4) as x₀, y₀, x₁, y₁ in pixels. Those with a NaN are left out."""
+    segments = segments[~np.isnan(segments.sum(axis=1))]
+    if len(segments):
+        lines = PrimitiveArray(QLineF, 4)
+        lines.resize(len(segments))
+        lines.ndarray()[:] = segments
+        painter.setPen(pen)
+        painter.drawLines(*lines.drawargs())
+
+
+def draw_line(painter: QPainter, pixels: Floats, pen: QPen) -> None:
+    """A line through (n, 2) pixels, broken at NaN. In pieces, since a thick path is slow."""
+    if pen.style() != Qt.PenStyle.SolidLine or not _is_raster(painter):
+        painter.strokePath(pg.arrayToQPath(*pixels.T, connect="finite"), pen)
+    else:
+        draw_segments(painter, np.hstack([pixels[:-1], pixels[1:]]), pen)
+
+
+def _is_raster(painter: QPainter) -> bool:
+    return painter.paintEngine().type() == QPaintEngine.Type.Raster
+
+
+class Lines(Sketch):
+    def set_lines(self, lines: Sequence[tuple[Floats, QPen]]) -> None:
+        """Each line is (points, 2) in the plot's units, with its pen."""
+
+        def paint(painter: QPainter, to_pixels: ToPixels) -> None:
+            for points, pen in lines:
+                draw_line(painter, to_pixels(points), pen)
+
+        self.set_paint(paint if lines else None)
+
+
+class Marker(NamedTuple):
+    shape: str  # one of pyqtgraph's symbols
+    size: float  # pixels
+    fill: str | None
+    outline: str | None
+    outline_width: float = 1.0
+
+    @classmethod
+    def of_class(cls, label: int, size: float, hollow: bool = False) -> "Marker":
+        """Training points are solid, and validation points hollow."""
+        shape, colour = CLASS_SHAPES[label], CLASS_COLOURS[label]
+        size *= 1.0 if shape in "os" else 1.25  # pointed shapes look smaller
+        if hollow:
+            return cls(shape, size * 0.9, theme().paper, colour, min(1.6, size / 4))
+        return cls(shape, size, colour, theme().paper if size > 5 else None, 0.8)
+
+    def draw(self, painter: QPainter, x: float, y: float) -> None:
+        painter.setPen(
+            QPen(QColor(self.outline), self.outline_width) if self.outline else Qt.PenStyle.NoPen
+        )
+        painter.setBrush(QColor(self.fill) if self.fill else Qt.BrushStyle.NoBrush)
+        painter.drawPath(QTransform(self.size, 0, 0, self.size, x, y).map(Symbols[self.shape]))
+
+    def pixmap(self, sharpness: float = 2.0) -> QPixmap:
+        side = int(np.ceil((self.size + self.outline_width + 1) * sharpness))
+        pixmap = QPixmap(side, side)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(sharpness, sharpness)
+            self.draw(painter, side / 2 / sharpness, side / 2 / sharpness)
+        return pixmap
+
+
+_sprite = lru_cache(maxsize=200)(Marker.pixmap)
+
+
+def draw_markers(painter: QPainter, pixels: Floats, marker: Marker) -> None:
+    """`marker` at each of (n, 2) pixels: stamped on screen, and as shapes in an SVG."""
+    pixels = pixels[(np.abs(pixels) < _FAR).all(axis=1)]
+    if not _is_raster(painter) and len(pixels) > MAX_VECTOR_MARKERS:
+        sheet = QPixmap(2 * painter.device().width(), 2 * painter.device().height())
+        sheet.setDevicePixelRatio(2)
+        sheet.fill(Qt.GlobalColor.transparent)
+        with QPainter(sheet) as stamper:
+            draw_markers(stamper, pixels, marker)
+        painter.drawPixmap(QRectF(QPointF(), sheet.deviceIndependentSize()), sheet, sheet.rect())
+    elif not _is_raster(painter):
+        for x, y in pixels.tolist():
+            marker.draw(painter, x, y)
+    elif len(pixels):
+        sharpness = round(painter.deviceTransform().m11(), 2)
+        sprite = _sprite(marker, sharpness)
+        side = sprite.width()
+        stamps = PrimitiveArray(QPainter.PixmapFragment, 10)
+        stamps.resize(len(pixels))
+        stamps.ndarray()[:, :2] = pixels
+        stamps.ndarray()[:, 2:] = (0, 0, side, side, 1 / sharpness, 1 / sharpness, 0, 1)
+        painter.drawPixmapFragments(*stamps.drawargs(), sprite)  # type: ignore[call-arg]
+
+
+class Markers(Sketch):
+    def set_markers(self, groups: Sequence[tuple[Floats, Marker]]) -> None:
+        """Each group is (points, 2) in the plot's units, with its marker."""
+
+        def paint(painter: QPainter, to_pixels: ToPixels) -> None:
+            for points, marker in groups:
+                draw_markers(painter, to_pixels(points), marker)
+
+        self.set_paint(paint if groups else None)
+
+
+class Picture(Sketch):
+    def set_image(self, image: QImage, extent: Extent) -> None:
+        """Stretch `image`, whose first row is the top, smoothly over `extent`."""
+
+        def paint(painter: QPainter, to_pixels: ToPixels) -> None:
+            corners = to_pixels([(extent.left, extent.top), (extent.right, extent.bottom)])
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(QRectF(QPointF(*corners[0]), QPointF(*corners[1])), image)
+
+        self.set_paint(paint)
+
+
+def blend(start: str, end: str, shares: Floats) -> Any:
+    """Colours from `start` to `end`, as 0xffRRGGBB for `as_image`."""
+    first, last = (np.array(QColor(colour).getRgb())[:3] for colour in (start, end))
+    rgb = np.rint(first + shares[:, None] * (last - first)).astype(np.uint32)
+    return 0xFF000000 | rgb[:, 0] << 16 | rgb[:, 1] << 8 | rgb[:, 2]
+
+
+def as_image(pixels: Any) -> QImage:
+    """From uint32 (rows, columns), first row on top. Safe on any thread."""
+    pixels = np.ascontiguousarray(pixels, dtype=np.uint32)
+    rows, columns = pixels.shape
+    return QImage(memoryview(pixels), int(columns), int(rows), QImage.Format.Format_RGB32).copy()
+
+
+@lru_cache(maxsize=4)
+def _class_shades(t: Theme) -> Any:
+    shares = np.linspace(0.04, 0.38, _SHADES)
+    return np.concatenate([blend(t.paper, colour, shares) for colour in CLASS_COLOURS])
+
+
+def heat_map(surface: Surface) -> QImage:
+    """Each class's colour, deeper with confidence, on a fixed scale. Safe on any thread."""
+    shade = (surface.confidence * (_SHADES - 1)).astype(np.intp)
+    shade += surface.classes.astype(np.intp) * _SHADES
+    return as_image(_class_shades(theme())[shade[::-1]])

@@ -1,0 +1,50 @@
+"""The base of every panel."""
+
+from typing import Any
+
+from PySide6.QtGui import QColor, QHideEvent, QPalette, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.frame import Frame
+from perceptron_gui.gui.state.trainer import Compute
+
+
+class Panel(QWidget):
+    """Draws frames while it is visible, and costs nothing while it is hidden."""
+
+    title = ""  # untranslated
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self.controller = controller
+        self.controls: list[QWidget] = []  # left out of exported pictures
+        palette = self.palette()
+        palette.setColor(QPalette.ColorRole.Window, QColor(theme().paper))
+        self.setPalette(palette)
+        self.setAutoFillBackground(True)
+
+    def request(self) -> Compute | None:
+        """The slow part of drawing, as a function for the worker. It must not hold the widget."""
+        return None
+
+    def draw(self, frame: Frame, computed: Any) -> None:
+        """Show `frame`, given what the function from `request` made of it."""
+        raise NotImplementedError
+
+    def detach(self) -> None:
+        """Take no frames until shown again."""
+        if self in self.controller.viewers:
+            self.controller.viewers.remove(self)
+
+    def attach(self) -> None:
+        self.detach()
+        self.controller.viewers.append(self)
+        self.controller.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.attach()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.detach()

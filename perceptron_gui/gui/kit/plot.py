@@ -1,0 +1,115 @@
+"""A pyqtgraph plot in the app's style, with labelled axes."""
+
+import html
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QFrame
+
+from perceptron_gui.analysis.numbers import figure
+from perceptron_gui.analysis.surfaces import Extent
+from perceptron_gui.gui.kit.theme import theme
+
+
+class Axis(pg.AxisItem):
+    """With `decades` set, positions are base-10 logarithms and the ticks are powers of ten."""
+
+    def __init__(self, side: str) -> None:
+        t = theme()
+        super().__init__(side, pen=t.pen(t.rule), textPen=t.pen(t.muted), maxTickLength=4)
+        self.decades = False
+        self.enableAutoSIPrefix(False)
+        self.setStyle(maxTextLevel=0, hideOverlappingLabels=False)
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        low, high = sorted((low, high))
+        room = theme().px(32 if self.orientation == "left" else 60)
+        wanted = (high - low) * min(1, room / max(size, 1))
+        if not wanted > 0:
+            return []
+        power = 10.0 ** math.floor(math.log10(wanted))
+        spacings = [m * power for m in (10, 5, 2, 1, 0.5, 0.2)]
+        if self.decades:
+            spacings = [max(1, math.ceil(wanted / parts)) for parts in (1, 2, 4)]
+        else:
+            spacings = spacings[sum(each >= wanted * 0.999 for each in spacings) - 1 :]
+        for spacing in spacings:  # closer than wanted only to get two ticks
+            first, last = math.ceil(low / spacing - 1e-9), math.floor(high / spacing + 1e-9)
+            if last > first:
+                break
+        return [(spacing, [k * spacing for k in range(first, last + 1)])]
+
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        if self.decades:
+            return [f"{10**v:g}" if -3 <= v <= 3 else f"1e{figure(v)}" for v in values]
+        largest = max((abs(v) for v in values), default=0) or spacing
+        digits = max(1, math.floor(math.log10(largest)) - math.floor(math.log10(spacing)) + 1)
+        return [figure(v, max(digits, 6)) for v in values]
+
+    def generateDrawSpecs(self, painter: Any) -> Any:
+        specs = super().generateDrawSpecs(painter)
+        if specs and self.orientation == "left":  # widen for long numbers, and never jitter
+            widest = max((rect.width() for rect, _flags, _text in specs[2]), default=0)
+            needed = widest + theme().px(28 if self.labelText else 12)
+            if needed > self.width():
+                self.setWidth(needed)
+        return specs
+
+
+class Plot(pg.PlotWidget):
+    """No menu, no buttons and no ranges of its own: call `show_extent`."""
+
+    hovered = Signal(object)  # a QPointF in the plot's units, or None outside it
+
+    def __init__(self, x_label: str = "", y_label: str = "") -> None:
+        axes = {side: Axis(side) for side in ("left", "bottom")}
+        super().__init__(background=theme().paper, axisItems=axes, enableMenu=False)
+        self.left_axis, self.bottom_axis = axes["left"], axes["bottom"]
+        self.box = self.getPlotItem().getViewBox()
+        self.box.setMouseEnabled(False, False)
+        self.box.disableAutoRange()
+        self.getPlotItem().hideButtons()
+        self.getPlotItem().layout.setContentsMargins(0, theme().px(9), theme().px(16), 0)
+        self.left_axis.setWidth(theme().px(58 if y_label else 42))
+        self.bottom_axis.setHeight(theme().px(40 if x_label else 24))
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setMinimumSize(60, 60)
+        self.set_labels(x_label, y_label)
+
+    def set_labels(self, x_label: str, y_label: str) -> None:
+        """They are shown as plain text."""
+        for axis, text in ((self.bottom_axis, x_label), (self.left_axis, y_label)):
+            if html.escape(text) != axis.labelText:
+                axis.setLabel(html.escape(text), color=theme().muted)
+                axis.resizeEvent()  # centres the label
+
+    def add(self, item: Any) -> Any:
+        self.box.addItem(item, ignoreBounds=True)
+        return item
+
+    @property
+    def extent(self) -> Extent:
+        (left, right), (bottom, top) = self.box.viewRange()
+        return Extent(left, right, bottom, top)
+
+    def show_extent(self, extent: Extent) -> None:
+        """A new range is slow to paint, so change it in steps and not on every frame."""
+        if extent != self.extent:
+            self.box.setRange(xRange=extent[:2], yRange=extent[2:], padding=0)
+
+    def position_of(self, event: QMouseEvent) -> QPointF | None:
+        """In the plot's units; None on an axis or outside."""
+        scene = self.mapToScene(event.position().toPoint())
+        inside = self.box.sceneBoundingRect().contains(scene)
+        return self.box.mapSceneToView(scene) if inside else None
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.hovered.emit(self.position_of(event))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hovered.emit(None)

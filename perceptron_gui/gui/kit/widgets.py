@@ -1,0 +1,222 @@
+"""Small widgets and builders that the panels share."""
+
+import html
+import math
+import unicodedata
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QBoxLayout,
+    QComboBox,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QSizePolicy,
+    QSlider,
+    QSpinBox,
+    QTabBar,
+    QToolButton,
+    QWidget,
+)
+
+from perceptron_gui.gui.kit.theme import icon, theme
+from perceptron_gui.i18n import _
+
+STRETCH = None  # in `row` and `column`: space that grows
+Part = QWidget | QLayout | None
+
+
+def _box(direction: QBoxLayout.Direction, parts: Sequence[Part], gap: int, edge: int) -> QBoxLayout:
+    layout = QBoxLayout(direction)
+    layout.setContentsMargins(edge, edge, edge, edge)
+    layout.setSpacing(gap)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QWidget):
+            layout.addWidget(part)
+        else:
+            layout.addLayout(part)
+    return layout
+
+
+def row(*parts: Part, spacing: int = 6, margin: int = 0) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, parts, spacing, margin)
+
+
+def column(*parts: Part, spacing: int = 4, margin: int = 0) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, parts, spacing, margin)
+
+
+def boxed(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    """Plain text, never HTML. `role` is "heading", "note" or "error"."""
+    made = QLabel(text)
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setProperty("role", role)
+    made.setWordWrap(wrap)
+    return made
+
+
+def explain(widget: QWidget, name: str, tip: str = "") -> None:
+    """Give a control its accessible name and its tooltip."""
+    widget.setAccessibleName(name)
+    widget.setAccessibleDescription(tip)
+    widget.setToolTip(f"<qt>{html.escape(tip or name)}</qt>")  # rich text wraps
+
+
+def tool_button(
+    name: str,
+    tip: str = "",
+    clicked: Callable[[], Any] | None = None,
+    *,
+    symbol: str = "",
+    checkable: bool = False,
+    with_text: bool = False,
+) -> QToolButton:
+    """A flat button that shows its name, an icon called `symbol`, or both."""
+    button = QToolButton()
+    button.setText(name)
+    button.setCheckable(checkable)
+    if symbol:
+        button.setIcon(icon(symbol))
+        button.setIconSize(QSize(theme().px(18), theme().px(18)))
+    if with_text:
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    explain(button, name, tip)
+    if clicked:
+        button.clicked.connect(lambda: clicked())
+    return button
+
+
+def typed_number(text: str) -> str:
+    """A number as typed on any keyboard, with a comma or a point, as Python spells it."""
+    plain = unicodedata.normalize("NFKC", text).strip()
+    return plain.replace(",", ".").replace("。", ".").replace("−", "-")
+
+
+def parse_number(text: str) -> float:
+    try:
+        value = float(typed_number(text))
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise ValueError(_("“{text}” is not a finite number.").format(text=text))
+    return value
+
+
+class NumberField(QLineEdit):
+    """Takes a comma, a point and an exponent, and commits when editing ends."""
+
+    committed = Signal(str)  # ready for `float`, or empty
+
+    def __init__(self, placeholder: str = "") -> None:
+        super().__init__(placeholderText=placeholder)
+        self.editingFinished.connect(self._commit)
+
+    def sizeHint(self) -> QSize:
+        return QSize(theme().px(64), super().sizeHint().height())
+
+    def show_value(self, value: float | None) -> None:
+        if not self.isModified():  # never overwrite what is being typed
+            self.setText("" if value is None else f"{value:.10g}")
+
+    def event(self, event: QEvent) -> bool:
+        if _is_for_the_window(event, self):
+            self._commit()
+            return False
+        return super().event(event)
+
+    def _commit(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self.committed.emit(typed_number(self.text()))
+            self.selectAll()
+
+
+class CountField(QSpinBox):
+    def event(self, event: QEvent) -> bool:
+        return not _is_for_the_window(event, self.lineEdit()) and super().event(event)
+
+
+def _is_for_the_window(event: QEvent, field: QLineEdit) -> bool:
+    """Whether a key that a field would claim should stay a shortcut."""
+    if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride):
+        return False
+    if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_R):  # no number has these
+        return True
+    keys = QKeySequence.StandardKey
+    steps = event.matches(keys.MoveToNextChar) or event.matches(keys.MoveToPreviousChar)
+    undoes = event.matches(keys.Undo) or event.matches(keys.Redo)
+    just_entered = field.selectedText() == field.text()
+    return not field.isModified() and (undoes or (steps and just_entered))
+
+
+class Readout(QWidget):
+    """A line of plain text that may change every frame: unlike a label, it never moves others.
+
+    With colours, it is a legend.
+    """
+
+    def __init__(self, colour: str | None = None, right: bool = False) -> None:
+        super().__init__()
+        self._colour, self._right = QColor(colour or theme().ink), right
+        self._entries: Sequence[tuple[str | None, str]] = ()
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        return QSize(40, self.fontMetrics().height() + 4)
+
+    def text(self) -> str:
+        return "  ".join(text for _colour, text in self._entries)
+
+    def setText(self, text: str) -> None:
+        self.set_entries([(None, text)])
+
+    def set_entries(self, *versions: Sequence[tuple[str | None, str]]) -> None:
+        """Show the first version that fits, or else the last. An entry is (colour, text)."""
+        fitting = (v for v in versions[:-1] if sum(self._widths(v)) <= self.width())
+        entries = next(fitting, versions[-1])
+        if entries != self._entries:
+            self._entries = entries
+            self.update()
+
+    def _widths(self, entries: Sequence[tuple[str | None, str]]) -> list[int]:
+        advance, swatch = self.fontMetrics().horizontalAdvance, theme().px(23)
+        return [advance(text) + (swatch if colour else 2) for colour, text in entries]
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip:  # the whole text, in case it was cut
+            self.setToolTip(f"<qt>{html.escape(self.text())}</qt>")
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        widths, px, height = self._widths(self._entries), theme().px, self.height()
+        x = max(0, self.width() - sum(widths)) if self._right else 0
+        with QPainter(self) as painter:
+            painter.setPen(self._colour)
+            for (colour, text), width in zip(self._entries, widths, strict=True):
+                left = x + (px(14) if colour else 0)
+                if colour:
+                    painter.fillRect(x, height // 2 - 1, px(10), px(4), QColor(colour))
+                room = self.width() - left
+                if x + width > self.width():
+                    text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
+                painter.drawText(left, 0, room, height, Qt.AlignmentFlag.AlignVCenter, text)
+                x += width
+
+
+def keep_focus_on_click(root: QWidget) -> None:
+    """Controls take the focus from Tab only, so Space and the arrows still work after a click."""
+    for child in root.findChildren(QWidget):
+        if isinstance(child, QAbstractButton | QComboBox | QSlider | QTabBar):
+            child.setFocusPolicy(Qt.FocusPolicy.TabFocus)

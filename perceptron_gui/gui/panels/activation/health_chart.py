@@ -1,0 +1,104 @@
+"""The share of each layer's units that are dead or saturated, over the epochs."""
+
+from time import perf_counter
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from perceptron_gui.analysis.unit_history import UnitHistory, unit_history
+from perceptron_gui.analysis.units import CAN_DIE, can_fail
+from perceptron_gui.core.network import Network
+from perceptron_gui.gui.kit.charts import Chart, EpochPlot, last_epoch
+from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.kit.widgets import Readout, column
+from perceptron_gui.gui.state.follower import Follower
+from perceptron_gui.gui.state.frame import Frame
+from perceptron_gui.gui.state.jobs import Jobs
+from perceptron_gui.i18n import _
+
+_SLICE_SECONDS = 0.1  # of judging, before what is known so far is shown
+
+
+class HealthChart(QWidget):
+    """A layer's units can die or saturate but never both, so each layer has one solid curve."""
+
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__()
+        self.heading, self.legend, self.plot = Readout(), Readout(theme().muted), EpochPlot()
+        self.plot.setAccessibleName(_("Dead and saturated units over time"))
+        self.plot.setToolTip(
+            _("A unit counts as saturated, or nearly dead, from 95 % of the training points on.")
+        )
+        self.setLayout(column(self.heading, self.legend, self.plot, spacing=0))
+        self.history = UnitHistory()
+        self.follower = Follower(self, jobs, self._on_history)
+        self._frame: Frame | None = None
+        self._layer = 0
+
+    def follow(self, frame: Frame, layer: int) -> None:
+        """`layer` is drawn boldly."""
+        old, before = self._frame, self._layer
+        self._frame, self._layer, run = frame, layer, frame.run
+        if not old or old.run.segments != run.segments or old.run.head.step > run.head.step:
+            self.follower.cancel()
+            self.history = self.history.still_true_of(run)
+        elif frame.moving and run.at_head and layer == before:
+            return self._ask(frame)  # the answer draws it
+        self._draw(frame)
+        return self._ask(frame)
+
+    def _ask(self, frame: Frame) -> None:
+        run, known = frame.run, self.history
+        if known.complete and known.moments[-1].state.step == run.head.step:
+            self.follower.cancel()
+        elif self.isVisible():
+            self.follower.ask(
+                lambda progress: unit_history(run, known, perf_counter() + _SLICE_SECONDS),
+                frame.moving,
+            )
+
+    def _on_history(self, history: UnitHistory) -> None:
+        assert self._frame
+        self.history = history
+        self._draw(self._frame)
+        self._ask(self._frame)
+
+    def _draw(self, frame: Frame) -> None:
+        t, run, network, moments = theme(), frame.run, frame.problem.network, self.history.moments
+        layers = [k for k in range(len(network.layers)) if can_fail(frame.problem, k)]
+        epochs = [moment.epoch for moment in moments]
+        lines = []
+        for k in sorted(layers if moments else [], key=lambda k: k == self._layer):
+            failed = np.array([m.dead[k] + m.saturated[k] for m in moments])
+            nearly = np.array([m.nearly_dead[k] for m in moments])
+            pen = t.pen(t.curve(k), 2.4 if k == self._layer else 1)
+            lines.append((np.column_stack([epochs, 100 * failed]), pen))
+            if nearly.any():
+                dashed = t.pen(t.curve(k), 1.6 if k == self._layer else 1)
+                dashed.setStyle(Qt.PenStyle.DashLine)
+                lines.append((np.column_stack([epochs, 100 * (failed + nearly)]), dashed))
+        self.plot.notice = self._notice(frame, layers)
+        chart = Chart([], last_epoch([run]), (0, 104), log=False)
+        self.plot.show_chart(chart, _("% of units"), None if run.at_head else frame.epoch)
+        self.plot.lines.set_lines(lines)
+        self._show_legend(network, layers, dashes=len(lines) > len(layers))
+
+    def _notice(self, frame: Frame, layers: list[int]) -> str:
+        if not layers:
+            return _("No unit of this model can die or saturate.")
+        if not self.history.complete and not frame.moving:
+            return _("Going through the run…")
+        return "" if frame.run.head.step else _("Train to see units die or saturate.")
+
+    def _show_legend(self, network: Network, layers: list[int], dashes: bool) -> None:
+        dying = [network.activations[k] in CAN_DIE for k in layers]
+        if any(dying) == all(dying) and layers:
+            heading = _("Dead units") if any(dying) else _("Saturated units")
+        else:
+            heading = _("Dead or saturated units")
+        key = _("Dashed: with the nearly dead") if dashes else ""
+        self.heading.setText(" · ".join(filter(None, (heading, key))))
+        names = [(theme().curve(k), _("Layer {number}").format(number=k + 1)) for k in layers]
+        numbers = [(theme().curve(k), str(k + 1)) for k in layers]
+        self.legend.set_entries(names, numbers)

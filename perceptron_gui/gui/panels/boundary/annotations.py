@@ -1,0 +1,111 @@
+"""What the boundary panel draws over its heat map."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPolygonF
+
+from perceptron_gui.analysis import line
+from perceptron_gui.analysis.surfaces import Extent
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.gui.kit.items import Marker, ToPixels, draw_segments
+from perceptron_gui.gui.kit.theme import faded, theme
+from perceptron_gui.gui.state.frame import Frame
+
+_TRAIL = 12  # earlier lines
+_ARROW_PIXELS = 95
+
+
+def marker_size(points: int) -> float:
+    """Smaller as they crowd."""
+    return theme().px(float(np.interp(np.log10(points + 1), (1, 2.3, 3.3, 4.5), (14, 9, 6, 3))))
+
+
+def ring(frame: Frame, factor: float, colour: str, width: float) -> Marker:
+    """To go around a point, `factor` times as large."""
+    size = marker_size(len(frame.problem.dataset))
+    return Marker("o", size * factor, None, colour, width * min(1, size / 9) * theme().scale)
+
+
+def point_groups(dataset: Dataset) -> list[tuple[Floats, Marker]]:
+    size, validating = marker_size(len(dataset)), dataset.validating
+    return [
+        (
+            dataset.points[(dataset.labels == k) & (validating == hollow)],
+            Marker.of_class(k, size, hollow),
+        )
+        for hollow in (True, False)
+        for k in range(len(dataset.classes))
+    ]
+
+
+def trail(frame: Frame, extent: Extent) -> list[Floats]:
+    """A single unit's latest earlier lines, oldest first. It depends on the step alone."""
+    run, record = frame.run, frame.run.checkpoints
+    recent = record.until(run.state.step).states
+    if run.settings.perceptron_rule:  # most steps change nothing; show those that did
+        states = [run.segments[0].state, *recent][-300:]
+        moved = np.diff([state.parameters for state in states], axis=0).any(axis=1)
+        states = [states[k] for k in np.flatnonzero(moved)]
+    else:
+        gap = max(1, 2 ** (len(recent) // _TRAIL).bit_length() // 2)
+        states = [run.segments[0].state, *recent[gap - 1 :: gap]]
+    problem = frame.problem
+    ends = (
+        line.visible_ends(problem, state.parameters, extent)
+        for state in states[-_TRAIL:]
+        if run.segment_at(state.step).scaler is problem.scaler
+    )
+    return [each for each in ends if each is not None]
+
+
+def paint_trail(painter: QPainter, to_pixels: ToPixels, lines: Sequence[Floats]) -> None:
+    for age, ends in enumerate(reversed(lines)):
+        pen = theme().pen(faded(theme().ink, 0.3 * (1 - age / _TRAIL)))
+        draw_segments(painter, to_pixels(ends).reshape(1, 4), pen)
+
+
+@np.errstate(all="ignore")
+def weight_arrows(frame: Frame, pixel: Floats, room: float) -> list[Floats]:
+    """w in pixels, square to the line on screen; under the perceptron rule, its correction too."""
+    vectors = [frame.run.state.parameters]
+    if frame.run.settings.perceptron_rule and frame.trace and frame.trace.change.any():
+        vectors.append(frame.trace.change)
+    arrows = np.array([line.raw_form(frame.problem, v)[0] for v in vectors]) * pixel * (1, -1)
+    longest = max(np.hypot(*arrows.T).max(), np.hypot(*arrows.sum(axis=0)))
+    if not 0 < longest < np.inf:
+        return []
+    # Longer for larger weights, but always on screen.
+    strength = 1.0 if len(vectors) > 1 else 0.4 + 0.6 * np.tanh(100 * longest / 4)
+    return list(arrows / longest * strength * min(theme().px(_ARROW_PIXELS), room / 3))
+
+
+def paint_arrows(painter: QPainter, start: Floats, arrows: Sequence[Floats]) -> None:
+    t = theme()
+    for arrow, colour, name in zip(arrows, (t.accent, t.danger), ("w", "Δw"), strict=False):
+        length = float(np.hypot(*arrow))
+        if length > 1:
+            tip, along = start + arrow, arrow / length
+            across, head = np.array([-along[1], along[0]]), min(length, t.px(11))
+            base = tip - head * along
+            draw_segments(painter, np.array([[*start, *base]]), t.pen(colour, 2.2))
+            side = across * t.px(13) * (1 if name == "w" else -1)
+            painter.drawText(QPointF(*(base + side + (-t.px(4) * len(name), t.px(4)))), name)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(colour))
+            corners = (tip, base + 0.45 * head * across, base - 0.45 * head * across)
+            painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in corners]))
+        start = start + arrow
+
+
+def paint_grid(painter: QPainter, to_pixels: ToPixels, extent: Extent, spacing: Floats) -> None:
+    left, right, bottom, top = extent
+    xs = np.arange(np.ceil(left / spacing[0]), right / spacing[0]) * spacing[0]
+    ys = np.arange(np.ceil(bottom / spacing[1]), top / spacing[1]) * spacing[1]
+    rules = [((x, bottom), (x, top)) for x in xs] + [((left, y), (right, y)) for y in ys]
+    if rules:
+        draw_segments(
+            painter, to_pixels(rules).reshape(-1, 4), theme().pen(faded(theme().ink, 0.13))
+        )

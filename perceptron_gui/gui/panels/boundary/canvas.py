@@ -1,0 +1,211 @@
+"""The plane as a drawing surface: mouse and keys become edits of the points or the line."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
+
+from perceptron_gui.analysis import line
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.dataset import MAX_MAGNITUDE
+from perceptron_gui.gui.kit.arrow_keys import ARROWS
+from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.panels.boundary.drawing import Pen, Stroke, grid_spacing, pixel_distances
+from perceptron_gui.gui.panels.boundary.plane import Plane
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.i18n import N_
+
+_GRAB_PIXELS = 7
+_CLICK_PIXELS = 12  # a hand may wander this far and still mean a click
+_KEY_PIXELS = 16
+_Key, _Button, _Modifier = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier
+_ZOOMS = {_Key.Key_Plus: 1.25, _Key.Key_Equal: 1.25, _Key.Key_Minus: 0.8}
+
+
+class Canvas(Plane):
+    sketched = Signal()  # the pointer moved, or a stroke changed the points
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self.controller = controller
+        self.pen = Pen()
+        self.stroke: Stroke | None = None
+        self.handles: Floats | None = None  # two points on a line that can be dragged
+        self.held_handles: Floats | None = None  # the same, while one is being dragged
+        self.pointer: Floats | None = None  # of the mouse or the keyboard, in the data's units
+        self.by_keyboard = False
+        self._pressed: QMouseEvent | None = None
+        self._drag: Callable[[QMouseEvent], None] | None = None
+        self._click: Callable[[], object] | None = None
+        self._slack = 0  # pixels of movement before a press becomes a drag
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAcceptDrops(False)  # files go to the window
+        self.viewport().setAcceptDrops(False)
+        self.viewport().setCursor(Qt.CursorShape.CrossCursor)
+
+    @property
+    def grid(self) -> Floats:
+        """The spacing that points snap to, along each axis."""
+        return np.array([grid_spacing(size) for size in self.pixel * self.box.height()])
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._pressed or self.position_of(event) is None:
+            return
+        self._pressed, self.by_keyboard = event.clone(), False
+        at, other = self.point_at(event.position()), event.button() == _Button.RightButton
+        self._drag, self._click, self._slack = partial(self._pan_to, at), None, 3
+        if event.button() not in (_Button.LeftButton, _Button.RightButton):
+            return
+        if self.pen.tool != "point":
+            self._drag = lambda moved: self._brush(self.point_at(moved.position()), other)
+            self._drag(event)
+        elif not other and (handle := self._nearest(self.handles, at)) is not None:
+            self._drag = partial(self._move_handle, handle)
+        elif (
+            not other and (row := self._nearest(self.controller.run.dataset.points, at)) is not None
+        ):
+            self._drag = partial(self._move_point, row)
+            self.controller.select(row, self.controller.run.dataset)
+        else:
+            self._click, self._slack = partial(self._add, at, other), _CLICK_PIXELS
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """The first click of the two has already done what was meant."""
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._pressed and self._drag:
+            travelled = (event.position() - self._pressed.position()).manhattanLength()
+            if travelled > self._slack:
+                self._click, self._slack = None, -1
+                self._drag(event)
+        inside = self.position_of(event) is not None
+        self._point_to(self.point_at(event.position()) if inside else None, by_keyboard=False)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._pressed and event.button() == self._pressed.button():
+            click = self._click
+            self.finish_gesture()
+            if click:
+                click()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if not self.by_keyboard:
+            self._point_to(None, by_keyboard=False)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self._nudge((0, 0))
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.finish_gesture()
+        self._point_to(None, by_keyboard=False)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, modifiers = _Key(event.key()), event.modifiers()
+        shift = bool(modifiers & _Modifier.ShiftModifier)
+        if self._pressed:
+            return
+        if key in ARROWS and modifiers & _Modifier.ControlModifier:
+            self.pan(ARROWS[key] * self.pixel * 3 * _KEY_PIXELS)
+        elif key in ARROWS:
+            self._nudge(ARROWS[key])
+        elif key in _ZOOMS:
+            self.zoom(_ZOOMS[key])
+        elif key in (_Key.Key_Return, _Key.Key_Enter):
+            self._use_tool(other=shift)
+        elif key in (_Key.Key_Delete, _Key.Key_Backspace):
+            self._erase_one()
+        else:
+            event.ignore()
+
+    def finish_gesture(self) -> None:
+        stroke, held = self.stroke, self.held_handles
+        self._pressed = self._drag = self._click = self.stroke = self.held_handles = None
+        if stroke:
+            stroke.finish()
+        if held is not None:
+            self.controller.end_gesture()
+
+    def _point_to(self, at: Floats | None, by_keyboard: bool) -> None:
+        self.pointer, self.by_keyboard = at, by_keyboard
+        self.sketched.emit()
+
+    def _nudge(self, direction: tuple[int, int]) -> None:
+        low, high = np.reshape(self.extent, (2, 2)).T
+        at = (low + high) / 2 if self.pointer is None else self.pointer
+        stride = self.grid if self.pen.snap else self.pixel * _KEY_PIXELS
+        self._point_to(self._snapped(np.clip(at + direction * stride, low, high)), by_keyboard=True)
+
+    def _use_tool(self, other: bool) -> None:
+        if self.pointer is None:
+            self._nudge((0, 0))
+        elif self.pen.tool == "point":
+            self._add(self.pointer, other)
+        else:
+            self._brush(self.pointer, other)
+            self.finish_gesture()
+
+    def _erase_one(self) -> None:
+        dataset = self.controller.run.dataset
+        row = self.controller.selected_in(dataset)
+        if row is None and self.pointer is not None:
+            row = self._nearest(dataset.points, self.pointer, _KEY_PIXELS)
+        if row is not None:
+            self.controller.edit_points(dataset.without(row))
+
+    def _nearest(self, points: Floats | None, at: Floats, reach: int = _GRAB_PIXELS) -> int | None:
+        if points is None or not len(points):
+            return None
+        distances = pixel_distances(points, at, self.pixel)
+        return int(distances.argmin()) if distances.min() <= theme().px(reach) else None
+
+    def _snapped(self, at: Floats) -> Floats:
+        """To the grid, or else to the round number within the same pixel."""
+        grid = self.grid if self.pen.snap else 10 ** np.floor(np.log10(self.pixel))
+        return np.array([float(f"{value:.12g}") + 0.0 for value in np.rint(at / grid) * grid])
+
+    def _stroke(self) -> Stroke:
+        self.stroke = self.stroke or Stroke(self.controller)
+        return self.stroke
+
+    def _add(self, at: Floats, other: bool) -> None:
+        dataset, label = self.controller.run.dataset, self.pen.class_for
+        try:
+            added = dataset.added(self._snapped(at), label(dataset, other))
+        except ValueError as error:
+            self.controller.notified.emit(str(error))
+        else:
+            self.controller.select(None)
+            self.controller.edit_points(added)
+
+    def _brush(self, at: Floats, other: bool) -> None:
+        try:
+            self._stroke().brush(self.pen, at, self.pixel, other)
+        except ValueError as error:
+            self.controller.notified.emit(str(error))
+        self.sketched.emit()
+
+    def _pan_to(self, grabbed: Floats, event: QMouseEvent) -> None:
+        self.pan(grabbed - self.point_at(event.position()))
+
+    def _move_point(self, row: int, event: QMouseEvent) -> None:
+        at = np.clip(self._snapped(self.point_at(event.position())), -MAX_MAGNITUDE, MAX_MAGNITUDE)
+        stroke = self._stroke()
+        if row < len(stroke.dataset):
+            stroke.become(stroke.dataset.moved(row, at))
+
+    def _move_handle(self, handle: int, event: QMouseEvent) -> None:
+        if self.held_handles is None:
+            if self.handles is None:
+                return
+            self.controller.begin_gesture(N_("edit of weights"), whole=True)
+            self.held_handles = self.handles
+        ends = self.held_handles = self.held_handles.copy()
+        ends[handle] = self._snapped(self.point_at(event.position()))
+        if (pivot := line.pivot(self.controller.run.problem)) is not None:
+            ends[1 - handle] = 2 * pivot - ends[handle]
+        self.controller.stage(
+            lambda run: run.with_parameters(line.through(run.problem, run.state.parameters, ends))
+        )

@@ -1,0 +1,85 @@
+"""The drawing tools: what a press, a drag and a release do to the points."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.i18n import N_
+
+ToolName = Literal["point", "spray", "erase", "relabel"]
+
+_SPRAY_POINTS = 3  # in each puff
+# Training follows a stroke as it goes. Each edit in mid-run keeps a copy of the points, so with
+# more than this many it follows only at the end.
+_LIVE_POINTS = 2_000
+
+
+@dataclass
+class Pen:
+    """What the user has chosen to draw with."""
+
+    tool: ToolName = "point"
+    label: int = 0
+    radius: int = 22  # pixels
+    snap: bool = False
+
+    def class_for(self, dataset: Dataset, other: bool) -> int:
+        return (self.label + other) % len(dataset.classes)
+
+
+def grid_spacing(span: float) -> float:
+    """A round spacing that cuts `span` into some ten cells."""
+    power = 10.0 ** math.floor(math.log10(span / 6))
+    return next(m * power for m in (5, 2.5, 1) if m * power <= span / 6 or m == 1)
+
+
+def pixel_distances(points: Floats, at: Floats, pixel: Floats) -> Floats:
+    """How far each point is from `at` on screen; `pixel` is one pixel in the data's units."""
+    distances: Floats = np.hypot(*((points - at) / pixel).T)
+    return distances
+
+
+class Stroke:
+    """The edits from one press to its release, which are one undo."""
+
+    def __init__(self, controller: Controller) -> None:
+        self._controller = controller
+        self._random = np.random.default_rng(len(controller.run.dataset))
+        self._begun = False
+        self.dataset = controller.run.dataset
+
+    def brush(self, pen: Pen, at: Floats, pixel: Floats, other: bool) -> None:
+        label = pen.class_for(self.dataset, other)
+        if pen.tool == "spray":
+            turn, reach = self._random.random((2, _SPRAY_POINTS))
+            offsets = np.sqrt(reach) * [np.cos(2 * np.pi * turn), np.sin(2 * np.pi * turn)]
+            self.become(self.dataset.added(at + offsets.T * pen.radius * pixel, label))
+            return
+        under = pixel_distances(self.dataset.points, at, pixel) <= pen.radius
+        if pen.tool == "erase" and under.any():
+            self._controller.select(None)
+            self.become(self.dataset.without(under))
+        elif pen.tool == "relabel" and (self.dataset.labels[under] != label).any():
+            self.become(self.dataset.relabelled(under, label))
+
+    def become(self, dataset: Dataset) -> None:
+        if not self._begun:
+            self._begun = True
+            self._controller.begin_gesture(N_("edit of points"))
+        self.dataset = dataset
+        if len(dataset) <= _LIVE_POINTS:
+            self._stage()
+
+    def finish(self) -> None:
+        if self._begun:
+            self._stage()
+            self._controller.end_gesture()
+
+    def _stage(self) -> None:
+        dataset = self.dataset
+        self._controller.stage(lambda run: run.edited(run.settings, dataset))

@@ -1,0 +1,76 @@
+"""The plot of the data's plane: fitting, panning and zooming."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, Signal
+from PySide6.QtGui import QWheelEvent
+
+from perceptron_gui.analysis.surfaces import Extent
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.dataset import MAX_MAGNITUDE, Dataset
+from perceptron_gui.gui.kit.plot import Plot
+
+_SIMILAR = 2.5  # axes whose spans differ less than this share a scale, so that circles are round
+
+
+class Plane(Plot):
+    view_changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(" ", " ")
+        self._wanted = Extent(-3, 3, -3, 3)
+        self._square = True
+        self.box.sigResized.connect(self._apply)
+
+    @property
+    def pixel(self) -> Floats:
+        """The width and height of a pixel, in the data's units."""
+        left, right, bottom, top = self.extent
+        return np.array([right - left, top - bottom] / self._size())
+
+    def point_at(self, position: QPointF) -> Floats:
+        """The data's coordinates under a position in this widget."""
+        offset = self.mapToScene(position.toPoint()) - self.box.scenePos()
+        top_left = (self.extent.left, self.extent.top)
+        return np.array(top_left + (offset.x(), -offset.y()) * self.pixel)
+
+    def fit(self, dataset: Dataset) -> None:
+        self._wanted = left, right, bottom, top = Extent.around(dataset)
+        self._square = 1 / _SIMILAR < (right - left) / (top - bottom) < _SIMILAR
+        self._apply()
+
+    def look_like(self, other: "Plane") -> None:
+        self._wanted, self._square = other._wanted, other._square
+        self._apply()
+
+    def pan(self, shift: Floats) -> None:
+        self._want(self._corners() + shift)
+
+    def zoom(self, factor: float, about: Floats | None = None) -> None:
+        corners = self._corners()
+        about = corners.mean(axis=0) if about is None else about
+        self._want(about + (corners - about) / factor)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom(1.0015 ** event.angleDelta().y(), self.point_at(event.position()))
+
+    def _size(self) -> Floats:
+        return np.array([max(1.0, self.box.width()), max(1.0, self.box.height())])
+
+    def _corners(self) -> Floats:
+        return np.reshape(self._wanted, (2, 2)).T
+
+    def _want(self, corners: Floats) -> None:
+        reach = np.abs(corners).max(axis=0)
+        resolved = corners[1] - corners[0] > 1e-9 * reach + 1e-100
+        if resolved.all() and reach.max() < 10 * MAX_MAGNITUDE:
+            self._wanted = Extent(*corners.T.ravel().tolist())
+            self._apply()
+
+    def _apply(self) -> None:
+        low, high = self._corners()
+        spans = high - low
+        if self._square:
+            spans = (spans / self._size()).max() * self._size()
+        corners = (low + high) / 2 + np.outer([-0.5, 0.5], spans)
+        self.show_extent(Extent(*corners.T.ravel().tolist()))
+        self.view_changed.emit()

@@ -1,0 +1,152 @@
+"""The strip above the boundary: class chips and drawing tools."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QIcon, QResizeEvent
+from PySide6.QtWidgets import QButtonGroup, QInputDialog, QMenu, QSizePolicy, QSlider, QWidget
+
+from perceptron_gui.core.settings import MAX_CLASSES
+from perceptron_gui.gui.kit.items import Marker
+from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.kit.widgets import STRETCH, explain, row, tool_button
+from perceptron_gui.gui.panels.boundary.drawing import Pen, ToolName
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.i18n import N_, NC_, _
+
+# Name, icon, key, and what it does.
+TOOLS: dict[ToolName, tuple[str, str, str, str]] = {
+    "point": (
+        *(NC_("tool", "Point"), "cursor-default-click-outline", "P"),
+        N_("Click to add a point, right-click for the other class. Drag a point or the view."),
+    ),
+    "spray": (N_("Spray"), "spray", "S", N_("Drag to spray points of the chosen class.")),
+    "erase": (N_("Erase"), "eraser", "X", N_("Drag over points to erase them.")),
+    "relabel": (
+        *(N_("Relabel"), "format-color-fill", "L"),
+        N_("Drag over points to give them the chosen class."),
+    ),
+}
+
+
+class ToolStrip(QWidget):
+    pen_changed = Signal()
+
+    def __init__(self, controller: Controller, pen: Pen, fit: Callable[[], None]) -> None:
+        super().__init__()
+        self._controller, self._pen = controller, pen
+        self.chips = [
+            tool_button("", "", partial(self.choose_class, k), checkable=True, with_text=True)
+            for k in range(MAX_CLASSES)
+        ]
+        self.tools = {
+            tool: tool_button(
+                _(name), f"{_(tip)} ({key})", partial(self.choose_tool, tool), symbol=symbol
+            )
+            for tool, (name, symbol, key, tip) in TOOLS.items()
+        }
+        for buttons in (self.chips, self.tools.values()):
+            group = QButtonGroup(self)
+            for button in buttons:
+                button.setCheckable(True)
+                group.addButton(button)
+        for k, chip in enumerate(self.chips):
+            chip.setIcon(QIcon(Marker.of_class(k, 11).pixmap(4)))
+            chip.setIconSize(QSize(theme().px(14), theme().px(14)))
+        self.snap = tool_button(
+            _("Snap to grid"),
+            _("Put points exactly on a grid. Try it for an exact XOR."),
+            symbol="grid",
+            checkable=True,
+        )
+        self.radius = QSlider(Qt.Orientation.Horizontal)
+        self.radius.setRange(6, 80)
+        self.radius.setValue(pen.radius)
+        self.radius.setFixedWidth(theme().px(56))
+        explain(self.radius, _("Brush radius"))
+        self.fit = tool_button(
+            _("Fit the view to the points"), "", fit, symbol="fit-to-screen-outline"
+        )
+        self._fixed = [self._class_menu(), self.radius, *self.tools.values(), self.snap, self.fit]
+        self.setLayout(row(*self.chips, self._fixed[0], STRETCH, *self._fixed[1:], spacing=1))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setMinimumWidth(theme().px(240))  # the classes' names give way, but not the buttons
+        self.snap.toggled.connect(self._on_options)
+        self.radius.valueChanged.connect(self._on_options)
+        controller.changed.connect(self._show_classes)
+        self.choose_tool(pen.tool)
+
+    def choose_class(self, label: int) -> None:
+        if label < len(self._controller.run.dataset.classes):
+            self._pen.label = label
+            self.chips[label].setChecked(True)
+
+    def choose_tool(self, tool: ToolName) -> None:
+        self._pen.tool = tool
+        self.tools[tool].setChecked(True)
+        self.radius.setVisible(tool != "point")
+        self._show_classes()
+        self.pen_changed.emit()
+
+    def add_class(self) -> None:
+        dataset = self._controller.run.dataset
+        if self._controller.edit_points(dataset.with_class()):
+            self.choose_class(len(dataset.classes))
+
+    def rename_class(self) -> None:
+        name = self._controller.run.dataset.class_names[self._pen.label]
+        name, accepted = QInputDialog.getText(
+            self.window(), _("Rename class"), _("Name"), text=name
+        )
+        try:
+            if accepted:
+                dataset = self._controller.run.dataset
+                self._controller.edit_points(dataset.renamed(self._pen.label, name))
+        except ValueError as error:
+            self._controller.notified.emit(str(error))
+
+    def remove_class(self) -> None:
+        self._controller.edit_points(self._controller.run.dataset.without_class(self._pen.label))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_classes()
+
+    def _class_menu(self) -> QWidget:
+        button = tool_button(_("Add, rename or remove a class"), symbol="dots-horizontal")
+        menu = QMenu(button)
+        self._add = menu.addAction(_("Add a class"), self.add_class)
+        menu.addAction(_("Rename the chosen class…"), self.rename_class)
+        self._remove = menu.addAction(
+            _("Remove the chosen class and its points"), self.remove_class
+        )
+        button.setMenu(menu)
+        button.setPopupMode(button.ToolButtonPopupMode.InstantPopup)
+        return button
+
+    def _on_options(self) -> None:
+        self._pen.snap, self._pen.radius = self.snap.isChecked(), self.radius.value()
+        self.pen_changed.emit()
+
+    def _show_classes(self) -> None:
+        dataset = self._controller.run.dataset
+        count, metrics = len(dataset.classes), self.fontMetrics()
+        taken = sum(
+            min(w.sizeHint().width(), w.maximumWidth()) + 1 for w in self._fixed if not w.isHidden()
+        )
+        room = (self.width() - taken) // count - theme().px(38)  # for each chip's name
+        for k, chip in enumerate(self.chips):
+            chip.setVisible(k < count)
+        for chip, given in zip(self.chips, dataset.classes, strict=False):
+            name = given if isinstance(given, str) else _("Class {name}").format(name=given)
+            short = name if metrics.horizontalAdvance(name) <= room else str(given)
+            text = metrics.elidedText(short, Qt.TextElideMode.ElideRight, max(room, 0))
+            chip.setText(text.replace("&", "&&"))
+            style = Qt.ToolButtonStyle
+            chip.setToolButtonStyle(
+                style.ToolButtonTextBesideIcon if text else style.ToolButtonIconOnly
+            )
+            explain(chip, name, _("Draw points of “{name}”.").format(name=name))
+        self._add.setEnabled(count < MAX_CLASSES)
+        self._remove.setEnabled(count > 2)
+        self.choose_class(min(self._pen.label, count - 1))

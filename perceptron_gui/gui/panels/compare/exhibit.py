@@ -1,0 +1,86 @@
+"""A comparison made ready to draw. This is the slow part, and runs off the GUI thread."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from perceptron_gui.analysis.compare import Comparison, measure_run
+from perceptron_gui.analysis.compare.results import CompareResult
+from perceptron_gui.analysis.compare.stacks import part_of
+from perceptron_gui.analysis.surfaces import Extent, Surface, surface
+from perceptron_gui.core.arrays import Floats, Ints
+from perceptron_gui.core.problem import Problem
+from perceptron_gui.core.run import Progress, Run
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.gui.kit.charts import peaks
+
+_GRID = 40
+_DOTS = 60
+
+
+class Thumbnail(NamedTuple):
+    surface: Surface
+    points: Floats  # a few of them
+    labels: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Exhibit:
+    result: CompareResult
+    thumbnails: Sequence[Thumbnail | None]  # a row each; None for a member that overflowed
+    curves: Sequence[Floats]  # a row each: (epochs, 2) of epoch and loss
+    base: Run | None = None  # what the comparison began from
+
+    def describes(self, run: Run) -> bool:
+        """Whether `run` is still the set-up that was compared, or one of the compared runs."""
+        if self.base is None:
+            return True
+        old, new = self.base.dataset, run.dataset
+        if not (np.array_equal(old.points, new.points) and np.array_equal(old.labels, new.labels)):
+            return False
+        if run.settings.differences(self.base.settings).keys() <= {"epochs"}:
+            return True
+        return run.settings in self._members()
+
+    def _members(self) -> Sequence[Settings]:
+        if isinstance(self.result, Comparison):
+            return [entry.run.settings for entry in self.result.entries]
+        return self.result.stack.members
+
+
+def exhibit(result: CompareResult, base: Run | None, progress: Progress) -> Exhibit:
+    models: list[tuple[Problem, Floats] | None]
+    if isinstance(result, Comparison):
+        models = [(entry.run.problem, entry.run.state.parameters) for entry in result.entries]
+        curves = [peaks(entry.epochs, entry.log_losses) for entry in result.entries]
+    else:
+        stack = result.stack
+        ends = zip(stack.parameters, stack.diverged, strict=True)
+        models = [None if diverged else (stack.problem, end) for end, diverged in ends]
+        curves = [np.column_stack([stack.marks, losses]) for losses in stack.losses.T]
+    thumbnails = []
+    for k, model in enumerate(models):
+        thumbnails.append(_thumbnail(*model) if model else None)
+        progress(k / len(models))
+    return Exhibit(result, thumbnails, curves, base)
+
+
+def exhibit_pins(pins: Sequence[Run], known: Exhibit | None, progress: Progress) -> Exhibit:
+    """The pins, as yet unnamed. Those in `known` are not measured again."""
+    earlier = known.result.entries if known and isinstance(known.result, Comparison) else ()
+    measured = {entry.run: entry for entry in earlier}
+    parts = len(pins) + 1
+    entries = tuple(
+        measured.get(pin) or measure_run("", pin, part_of(progress, k, parts))
+        for k, pin in enumerate(pins)
+    )
+    return exhibit(Comparison(entries), None, part_of(progress, len(pins), parts))
+
+
+def _thumbnail(problem: Problem, parameters: Floats) -> Thumbnail:
+    dataset = problem.dataset
+    few = np.random.default_rng(0).choice(len(dataset), min(_DOTS, len(dataset)), replace=False)
+    picture = surface(problem, parameters, Extent.around(dataset), _GRID)
+    return Thumbnail(picture, dataset.points[few], dataset.labels[few])

@@ -1,0 +1,195 @@
+"""What the Compare tab knows: its options, its results and the jobs that make them.
+
+It belongs to the controller, so that results and running jobs outlive a rebuilt window.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, Literal
+
+from PySide6.QtCore import QObject, Signal
+
+from perceptron_gui.analysis.compare import TARGET, Comparison, check_target, compare
+from perceptron_gui.analysis.compare.many_starts import (
+    GOAL,
+    STARTS,
+    ManyStarts,
+    check_goal,
+    many_starts,
+)
+from perceptron_gui.analysis.compare.rate_finder import find_rates
+from perceptron_gui.analysis.compare.results import CompareResult
+from perceptron_gui.analysis.compare.stacks import part_of
+from perceptron_gui.analysis.compare.variants import Variant, example_values
+from perceptron_gui.analysis.naming import run_names
+from perceptron_gui.core.run import Progress, Run
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.gui.panels.compare.exhibit import Exhibit, exhibit, exhibit_pins
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.jobs import Job
+
+Mode = Literal["pins", "vary", "starts", "rates"]
+Task = Literal["compare", "pins", "open"]  # a new job replaces only one of its own kind
+Variants = Callable[[Settings, int], Sequence[Variant]]  # from settings and the number of classes
+
+DEFAULT_EPOCHS = 200
+_PARTS = 20  # of a job's progress: the pictures take the last, and training the others
+
+
+class CompareModel(QObject):
+    changed = Signal()
+    job_started = Signal()
+    finished = Signal()  # a comparison has a new result
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self._controller = controller
+        self.mode: Mode = "vary"
+        self.exhibits: dict[Mode, Exhibit] = {}
+        self.jobs: dict[Task, Job[Any]] = {}
+        self.error = ""
+        self.setting, self.values = "lr", example_values("lr")
+        self.chosen_epochs: int | None = None
+        self.target, self.count, self.goal = TARGET, STARTS, GOAL
+        self._pins_asked: tuple[Run, ...] = ()
+        self._varied: Variants | None = None  # what made the runs that "vary" shows
+
+    @classmethod
+    def of(cls, controller: Controller) -> "CompareModel":
+        return controller.findChild(cls) or cls(controller)
+
+    @property
+    def epochs(self) -> int:
+        return self.chosen_epochs or self._controller.run.settings.epochs or DEFAULT_EPOCHS
+
+    @property
+    def exhibit(self) -> Exhibit | None:
+        return self.exhibits.get(self.mode)
+
+    def running(self, task: Task) -> bool:
+        job = self.jobs.get(task)
+        return job is not None and job.active and not job.cancelled
+
+    def show_mode(self, mode: Mode) -> None:
+        self.mode = mode
+        if "pins" in self.jobs and self.jobs["pins"].cancelled:
+            self._pins_asked = ()  # so that they are measured after all
+        self.report("")
+
+    def report(self, error: str) -> None:
+        self.error = error
+        self.changed.emit()
+
+    def set_target(self, target: float) -> None:
+        check_target(target)
+        self.target = target
+        self._apply_options()
+
+    def set_goal(self, goal: float) -> None:
+        check_goal(goal)
+        self.goal = goal
+        self._apply_options()
+
+    def run_variants(self, make: Variants) -> None:
+        def work(run: Run, progress: Progress) -> Comparison:
+            variants = make(run.settings, len(run.dataset.classes))
+            return compare(variants, run.dataset, progress=progress)
+
+        self._compare("vary", work, make)
+
+    def retranslate(self) -> None:
+        """Name the varied runs in the present language."""
+        shown = self.exhibits.get("vary")
+        if shown and shown.base and self._varied:
+            with suppress(ValueError):  # the values may have been typed in the old language
+                variants = self._varied(shown.base.settings, len(shown.base.dataset.classes))
+                self._rename("vary", [variant.name for variant in variants])
+
+    def run_starts(self) -> None:
+        count = self.count
+        self._compare("starts", lambda run, progress: many_starts(run, count, progress=progress))
+
+    def run_rates(self) -> None:
+        self._compare("rates", find_rates)
+
+    def open(self, index: int) -> None:
+        """Load a row's run into the main window. A member of a stack is trained again first."""
+        if self.exhibit:
+            result = self.exhibit.result
+            self._start(
+                "open", lambda report: result.open(index, report), self._controller.load_run
+            )
+
+    def follow_pins(self) -> None:
+        """Measure the pins that are new, and name them all by how they differ from the main run."""
+        pins, known = self._controller.pins, self.exhibits.get("pins")
+        if not pins:
+            if job := self.jobs.get("pins"):
+                job.cancel()
+            self.exhibits.pop("pins", None)
+        elif pins != self._pins_asked:
+            self._start("pins", lambda report: exhibit_pins(pins, known, report), self._on_pins)
+        self._pins_asked = pins
+        self._name_pins()
+
+    def _on_pins(self, made: Exhibit) -> None:
+        self.exhibits["pins"] = made
+        self._name_pins()
+        self._apply_options()
+
+    def _name_pins(self) -> None:
+        shown = self.exhibits.get("pins")
+        if shown and isinstance(shown.result, Comparison):
+            pins = [entry.run for entry in shown.result.entries]
+            self._rename("pins", run_names([*pins, self._controller.run])[:-1])
+
+    def _rename(self, mode: Mode, names: Sequence[str]) -> None:
+        shown = self.exhibits[mode]
+        assert isinstance(shown.result, Comparison)
+        old = shown.result.entries
+        if list(names) != [entry.name for entry in old]:
+            entries = tuple(replace(e, name=name) for e, name in zip(old, names, strict=True))
+            self.exhibits[mode] = replace(shown, result=replace(shown.result, entries=entries))
+
+    def _compare(
+        self,
+        mode: Mode,
+        train: Callable[[Run, Progress], CompareResult],
+        varied: Variants | None = None,
+    ) -> None:
+        self._controller.settle()
+        run, epochs = self._controller.run, self.epochs
+
+        def work(progress: Progress) -> Exhibit:
+            base = Run.start(run.settings.changed(epochs=epochs), run.dataset)
+            result = train(base, lambda share: progress(share * (_PARTS - 1) / _PARTS))
+            return exhibit(result, base, part_of(progress, _PARTS - 1, _PARTS))
+
+        def done(made: Exhibit) -> None:
+            self.exhibits[mode] = made
+            self._varied = varied or self._varied
+            self._apply_options()
+            self.finished.emit()
+
+        self._start("compare", work, done)
+        self.show_mode(mode)
+
+    def _start(
+        self, task: Task, work: Callable[[Progress], Any], done: Callable[[Any], Any]
+    ) -> None:
+        if earlier := self.jobs.get(task):
+            earlier.cancel()
+        self.jobs[task] = job = self._controller.jobs.start(self, work, done, self.report)
+        job.ended.connect(self.changed)
+        self.job_started.emit()
+
+    def _apply_options(self) -> None:
+        """The target and the goal only change how results are read, so nothing trains again."""
+        for mode, shown in self.exhibits.items():
+            result = shown.result
+            if isinstance(result, Comparison) and result.target != self.target:
+                self.exhibits[mode] = replace(shown, result=replace(result, target=self.target))
+            elif isinstance(result, ManyStarts) and result.goal != self.goal:
+                self.exhibits[mode] = replace(shown, result=replace(result, goal=self.goal))
+        self.changed.emit()

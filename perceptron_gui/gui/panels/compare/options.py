@@ -1,0 +1,175 @@
+"""The row of controls at the top of the Compare tab."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QCheckBox,
+    QComboBox,
+    QLineEdit,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
+
+from perceptron_gui.analysis.compare.many_starts import MAX_STARTS
+from perceptron_gui.analysis.compare.variants import example_values
+from perceptron_gui.core.settings import MAX_EPOCHS, Settings
+from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.kit.widgets import (
+    STRETCH,
+    NumberField,
+    boxed,
+    explain,
+    label,
+    parse_number,
+    row,
+    tool_button,
+)
+from perceptron_gui.gui.panels.compare.model import CompareModel, Mode
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.i18n import N_, _
+
+MODES: dict[Mode, tuple[str, str]] = {
+    "pins": (N_("Pinned"), N_("Runs that you kept, to hold against the present one.")),
+    "vary": (N_("Vary"), N_("Change one setting; the data, the split and the start stay.")),
+    "starts": (N_("Many starts"), N_("Train from many random starts, to see how much is luck.")),
+    "rates": (N_("Rate finder"), N_("Train at 41 learning rates, to see which ones work.")),
+}
+
+
+def _whole_number(text: str, lowest: int, highest: int) -> int:
+    # Stricter than a float, since "1,000" and "1.000" would pass for 1.
+    if not (text.isdecimal() and len(text) < 10 and lowest <= int(text) <= highest):
+        message = _("Type a whole number from {lowest} to {highest}, in digits only.")
+        raise ValueError(message.format(lowest=lowest, highest=highest))
+    return int(text)
+
+
+class CompareOptions(QWidget):
+    run_asked = Signal()
+
+    def __init__(self, controller: Controller, model: CompareModel) -> None:
+        super().__init__()
+        self._controller, self._model = controller, model
+        self._by_mode: list[tuple[QWidget, tuple[Mode, ...]]] = []
+        self._refused = False
+        self.modes = self._mode_buttons()
+        tip = _("Keep this run's curve and boundary, then change something and train again.")
+        self.pin_button = tool_button(
+            _("Pin this run"), tip, controller.pin, symbol="pin-outline", with_text=True
+        )
+        self.boundaries = QCheckBox(_("Show their boundaries"))
+        explain(self.boundaries, self.boundaries.text(), _("Draw them over the main picture."))
+        self.boundaries.clicked.connect(controller.set_show_pinned_boundaries)
+        self._add_setting_controls()
+        self.count, self.goal, self.target, self.epochs = (NumberField() for _k in range(4))
+        self.run_button = tool_button(
+            _("Run"), _("Train these runs in the background."), self.run_asked.emit
+        )
+        self.run_button.setProperty("role", "primary")
+        goal_tip = _("The training accuracy, in percent, from which a start counts as solved.")
+        target_tip = _("The table counts the epochs until the log-loss is under this.")
+        # The panel puts it under the table, whose column it sets.
+        self.target_box = self._field(self.target, _("Target"), target_tip, "pins", "vary")
+        layout = row(
+            row(*self.modes.values(), spacing=0),
+            STRETCH,
+            self._only(self.pin_button, "pins"),
+            self._only(self.boundaries, "pins"),
+            self._only(self.setting, "vary"),
+            self._only(self.values, "vary"),
+            self._field(self.count, _("Starts"), _("How many random starts to train."), "starts"),
+            self._field(self.goal, _("Solved at %"), goal_tip, "starts"),
+            self._field(
+                self.epochs, _("Epochs"), _("How long each run trains."), "vary", "starts", "rates"
+            ),
+            self._only(self.run_button, "vary", "starts", "rates"),
+            spacing=8,
+        )
+        layout.setStretchFactor(self.values, 60)
+        self.setLayout(layout)
+
+    def _mode_buttons(self) -> dict[Mode, QToolButton]:
+        group, buttons = QButtonGroup(self), {}
+        for mode, (title, tip) in MODES.items():
+            choose = partial(self._model.show_mode, mode)
+            buttons[mode] = tool_button(_(title), _(tip), choose, checkable=True)
+            group.addButton(buttons[mode])
+        return buttons
+
+    def _add_setting_controls(self) -> None:
+        self.setting = QComboBox()
+        for name in Settings.model_fields:
+            self.setting.addItem(Settings.title(name), name)
+        self.setting.setMinimumWidth(theme().px(120))
+        explain(self.setting, _("Setting to vary"), _("The one setting in which the runs differ."))
+        self.setting.activated.connect(self._on_setting)
+        self.values = QLineEdit()
+        self.values.setMinimumWidth(theme().px(100))
+        self.values.setMaximumWidth(theme().px(300))
+        tip = _("Values with commas between them. If a value has commas, use semicolons: 4; 8,8")
+        explain(self.values, _("Values to compare"), tip)
+        self.values.textEdited.connect(self._on_values)
+        self.values.returnPressed.connect(self.run_asked)
+
+    def _only(self, widget: QWidget, *modes: Mode) -> QWidget:
+        self._by_mode.append((widget, modes))
+        return widget
+
+    def _field(self, field: NumberField, name: str, tip: str, *modes: Mode) -> QWidget:
+        explain(field, name, tip)
+        field.setFixedWidth(theme().px(54))
+        field.committed.connect(self._on_number)
+        box = boxed(row(label(name, "note"), field, spacing=4))
+        box.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        return self._only(box, *modes)
+
+    def commit(self) -> bool:
+        """Take what is being typed, since a click on a flat button does not. False if refused."""
+        self._refused = False
+        for field in (self.count, self.goal, self.target, self.epochs):
+            field.editingFinished.emit()
+        return not self._refused
+
+    def refresh(self) -> None:
+        model = self._model
+        self.modes[model.mode].setChecked(True)
+        # Hiding comes first, or the row would widen the window for a moment.
+        for widget, modes in sorted(self._by_mode, key=lambda pair: model.mode in pair[1]):
+            widget.setVisible(model.mode in modes)
+        self.boundaries.setChecked(self._controller.show_pinned_boundaries)
+        self.setting.setCurrentIndex(self.setting.findData(model.setting))
+        if self.values.text() != model.values:
+            self.values.setText(model.values)
+            self.values.setCursorPosition(0)
+        self.count.show_value(model.count)
+        self.goal.show_value(100 * model.goal)
+        self.target.show_value(model.target)
+        self.epochs.show_value(model.epochs)
+
+    def _on_setting(self) -> None:
+        if (name := self.setting.currentData()) != self._model.setting:
+            self._model.setting, self._model.values = name, example_values(name)
+            self._model.report("")
+
+    def _on_values(self, text: str) -> None:
+        self._model.values = text
+
+    def _on_number(self, text: str) -> None:
+        model, field = self._model, self.sender()
+        try:
+            if field is self.count:
+                model.count = _whole_number(text, 2, MAX_STARTS)
+            elif field is self.epochs:
+                model.chosen_epochs = _whole_number(text, 1, MAX_EPOCHS) if text else None
+            elif field is self.goal:
+                model.set_goal(parse_number(text.rstrip("% ")) / 100)
+            else:
+                model.set_target(parse_number(text))
+        except ValueError as error:
+            self._refused = True
+            model.report(str(error))
+        else:
+            model.report("")

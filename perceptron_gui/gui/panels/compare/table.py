@@ -1,0 +1,264 @@
+"""The sortable table of a comparison, with a small boundary picture in each row."""
+
+import html
+import math
+import re
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QEvent, QModelIndex, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QToolTip
+
+from perceptron_gui.analysis.compare import Comparison
+from perceptron_gui.analysis.compare.many_starts import ManyStarts
+from perceptron_gui.analysis.compare.results import FIELDS, shown_fields
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.gui.kit.items import draw_line, heat_map
+from perceptron_gui.gui.kit.table import Index, Table
+from perceptron_gui.gui.kit.theme import CLASS_COLOURS, theme
+from perceptron_gui.gui.kit.widgets import explain, tool_button
+from perceptron_gui.gui.panels.compare.exhibit import Exhibit, Thumbnail
+from perceptron_gui.i18n import _
+
+_ROW_HEIGHTS = (28, 72)
+_NAME_WIDTH = 170
+_STRIPE = 4
+
+
+def paint_thumbnail(painter: QPainter, square: QRect, thumbnail: Thumbnail) -> None:
+    left, right, bottom, top = thumbnail.surface.extent
+    scale = (square.width() / (right - left), square.height() / (bottom - top))
+
+    def to_pixels(points: Any) -> Any:
+        return (points - (left, top)) * scale + (square.left(), square.top())
+
+    painter.save()
+    painter.setClipRect(square, Qt.ClipOperation.IntersectClip)
+    painter.setRenderHints(
+        QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+    )
+    painter.drawImage(square, heat_map(thumbnail.surface))
+    dot = square.width() / (20 if len(thumbnail.points) > 10 else 7)
+    for (x, y), label in zip(to_pixels(thumbnail.points), thumbnail.labels, strict=True):
+        painter.fillRect(QRectF(x - dot / 2, y - dot / 2, dot, dot), QColor(CLASS_COLOURS[label]))
+    for line in thumbnail.surface.boundary:
+        draw_line(painter, to_pixels(line), theme().pen(theme().ink))
+    painter.restore()
+
+
+def _shared_title(names: list[str]) -> str:
+    """The title of the setting that alone names every run: it can head the column instead."""
+    titles = map(Settings.title, Settings.model_fields)
+    shared = (t for t in titles if all(n.startswith(f"{t} ") and " · " not in n for n in names))
+    return next(shared, "")
+
+
+def _by_number(name: str) -> list[str | float]:
+    """A sort key under which "Batch size 2" comes before "Batch size 10"."""
+    parts = re.split(r"(\d+\.?\d*(?:e[+-]\d+)?)", name)
+    return [float(part) if k % 2 else part for k, part in enumerate(parts)]
+
+
+class _FirstColumn(QStyledItemDelegate):
+    """The curve's colour, the picture, and then the text."""
+
+    def __init__(self, table: "ResultTable") -> None:
+        super().__init__(table)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        table = self.parent()
+        assert isinstance(table, ResultTable)
+        colour, thumbnail = table.decoration(index.row())
+        cell, stripe = option.rect, theme().px(_STRIPE)
+        side = cell.height() - 4
+        painter.fillRect(cell.left(), cell.top() + 2, stripe, side, QColor(colour))
+        square = QRect(cell.left() + stripe + 2, cell.top() + 2, side, side)
+        if thumbnail:
+            paint_thumbnail(painter, square, thumbnail)
+        text = QStyleOptionViewItem(option)
+        text.rect = cell.adjusted(stripe + side + 5, 0, 0, 0)
+        super().paint(painter, text, index)
+
+
+class ResultTable(Table):
+    """Signals and `order` give positions in the result, whatever the sorting."""
+
+    opened = Signal(int)
+    removed = Signal(int)
+    highlighted = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__(_("Compared runs"))
+        tip = _("Click a row (Enter) to load its run. Click a heading (O) to order the rows.")
+        explain(self, _("Compared runs"), tip)
+        self.exhibit: Exhibit | None = None
+        self.order: list[int] = []
+        self.keys: list[str] = []
+        self._records: list[dict[str, Any]] = []
+        self._colour: Callable[[int], str] = theme().curve
+        self._removable = False
+        self._sorting: tuple[str, bool] | None = None  # a key, and whether descending
+        self.setItemDelegateForColumn(0, _FirstColumn(self))
+        self.setSelectionMode(self.SelectionMode.SingleSelection)
+        self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.setShowGrid(False)
+        self.setWordWrap(True)
+        header = self.horizontalHeader()
+        header.setStretchLastSection(False)
+        header.setSortIndicatorShown(True)
+        header.sectionClicked.connect(self._toggle_sorting)
+        header.viewport().installEventFilter(self)
+        self.clicked.connect(self._on_click)
+        self.row_chosen.connect(self._on_row)
+
+    def show_exhibit(self, exhibit: Exhibit, colour: Callable[[int], str], removable: bool) -> None:
+        other_runs = not self.exhibit or exhibit.curves is not self.exhibit.curves
+        if other_runs:
+            # The failures are what one wants to open, so they come first.
+            self._sorting = ("outcome", False) if isinstance(exhibit.result, ManyStarts) else None
+            self.choose(None)
+        self.exhibit, self._colour, self._removable = exhibit, colour, removable
+        self._records = exhibit.result.records()
+        self.keys = shown_fields(self._records)
+        if isinstance(exhibit.result, Comparison):  # there is room for one of each pair
+            for spare, kept in (("accuracy", "validation_accuracy"), ("epochs", "seconds")):
+                if all(record[kept] is not None for record in self._records):
+                    self.keys.remove(spare)
+        self._fill()
+        if other_runs:
+            good = (k for k, row in enumerate(self._records) if row.get("verdict") == "good")
+            self.scrollTo(self.model().index(next(good, 0), 0), self.ScrollHint.PositionAtTop)
+
+    def sort_by(self, key: str, descending: bool = False) -> None:
+        self._sorting = (key, descending)
+        self._fill()
+
+    def decoration(self, row: int) -> tuple[str, Thumbnail | None]:
+        assert self.exhibit
+        return self._colour(self.order[row]), self.exhibit.thumbnails[self.order[row]]
+
+    @property
+    def current(self) -> int | None:
+        row = self.currentIndex().row()
+        return self.order[row] if 0 <= row < len(self.order) else None
+
+    def _fill(self) -> None:
+        current, current_column = self.current, self.currentIndex().column()
+        self.order = order = self._sorted()
+        records, keys = self._records, self.keys
+        varied = _shared_title([record.get("name", "") for record in records])
+
+        def cell(row: int, column: int) -> str:
+            if column == len(keys):
+                return ""
+            text = FIELDS[keys[column]].show(records[order[row]][keys[column]])
+            return text.removeprefix(varied).strip() if column == 0 else text
+
+        titles = [_(FIELDS[key].title) for key in keys] + [""] * self._removable
+        self.show_cells([varied or titles[0], *titles[1:]], len(order), cell)
+        if current in order:
+            self.setCurrentIndex(self.model().index(order.index(current), current_column))
+        self._show_sorting()
+        for row in range(len(order) if self._removable else 0):
+            index = self.model().index(row, len(keys))
+            if not self.indexWidget(index):
+                button = tool_button(_("Unpin"), _("Remove this pin."), symbol="close")
+                button.setProperty("row", row)
+                button.clicked.connect(self._on_unpin)
+                self.setIndexWidget(index, button)
+        self._fit()
+
+    def _sorted(self) -> list[int]:
+        rows = list(range(len(self._records)))
+        if not self._sorting or not self.exhibit:
+            return rows
+        (key, descending), result = self._sorting, self.exhibit.result
+        if key == "loss" and isinstance(result, Comparison) and not result.same_scale:
+            key = "log_loss"
+        elif key == "verdict":  # the ranges go in the order of their rates
+            key = "lr"
+        values = [record[key] for record in self._records]
+        if key == "name":
+            values = [_by_number(name) for name in values]
+        missing = [k for k in rows if values[k] is None or values[k] != values[k]]
+        present = [k for k in rows if k not in missing]
+        return sorted(present, key=values.__getitem__, reverse=descending) + missing
+
+    def _toggle_sorting(self, column: int) -> None:
+        if column < len(self.keys):
+            self.sort_by(self.keys[column], self._sorting == (self.keys[column], False))
+        self._show_sorting()
+
+    def _show_sorting(self) -> None:
+        key, descending = self._sorting or ("", False)
+        order = Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder
+        column = self.keys.index(key) if key in self.keys else -1
+        self.horizontalHeader().setSortIndicator(column, order)
+
+    def _fit(self) -> None:
+        """Pictures grow with the room, and the first column takes what the others leave."""
+        if not self.order:
+            return
+        px, room, advance = theme().px, self.viewport().size(), self.fontMetrics().horizontalAdvance
+        low, high = map(px, _ROW_HEIGHTS)
+        fitting = room.height() // min(len(self.order), 6)
+        height = min(high, max(low, fitting))
+        self.verticalHeader().setDefaultSectionSize(height)
+        rows = range(0, len(self.order), math.ceil(len(self.order) / 50))
+        widths = [
+            max(
+                advance(self.header[c]) + px(18), *(advance(self.text(r, c)) + px(12) for r in rows)
+            )
+            for c in range(len(self.keys))
+        ]
+        named = self.keys[0] == "name"
+        widths[0] = min(widths[0], px(_NAME_WIDTH)) + height + px(_STRIPE + 4)
+        button = [px(28)] * self._removable
+        spare = max(0, room.width() - sum(widths) - sum(button))
+        extra = min(spare // len(widths), px(12)) if named else spare // len(widths)
+        widths = [width + extra for width in widths]
+        widths[0] += spare - extra * len(widths)
+        for column, width in enumerate(widths + button):
+            self.setColumnWidth(column, width)
+
+    def _on_click(self, index: QModelIndex) -> None:
+        self.opened.emit(self.order[index.row()])
+
+    def _on_row(self, row: int) -> None:
+        self.highlighted.emit(self.order[row])
+
+    def _on_unpin(self) -> None:
+        self.removed.emit(self.order[self.sender().property("row")])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        index, key = self.currentIndex(), event.key()
+        if index.isValid() and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._on_click(index)
+        elif index.isValid() and key == Qt.Key.Key_Delete and self._removable:
+            self.removed.emit(self.order[index.row()])
+        elif index.isValid() and key == Qt.Key.Key_O and not event.modifiers().value:
+            self._toggle_sorting(index.column())
+        else:
+            super().keyPressEvent(event)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (row := self.rowAt(event.y())) >= 0:
+            lines = (self.text(row, 0), self.accessibleDescription())  # a long name may be cut
+            tip = "<br>".join(map(html.escape, lines))
+            QToolTip.showText(event.globalPos(), f"<qt>{tip}</qt>", self)
+            return True
+        return super().viewportEvent(event)
+
+    def eventFilter(self, watched: Any, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and watched is self.horizontalHeader().viewport():
+            column = self.columnAt(event.x())
+            if 0 <= column < len(self.keys):
+                tip = html.escape(_(FIELDS[self.keys[column]].help))
+                QToolTip.showText(event.globalPos(), f"<qt>{tip}</qt>", self)
+            return True
+        return super().eventFilter(watched, event)

@@ -1,0 +1,49 @@
+"""Units' maps as pictures. Everything here is safe on any thread."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from PySide6.QtGui import QImage
+
+from perceptron_gui.analysis.surfaces import Extent
+from perceptron_gui.analysis.unit_maps import UnitMaps
+from perceptron_gui.core.network import Network
+from perceptron_gui.gui.kit.items import as_image, blend
+from perceptron_gui.gui.kit.theme import CLASS_COLOURS, Theme, theme
+
+NEGATIVE, POSITIVE = CLASS_COLOURS[:2]  # as an output's low and high are in the main plot
+_SHADES = 65  # odd, so that the middle is exactly the paper
+_DEEPEST = 0.85
+
+extent_of = lru_cache(maxsize=2)(Extent.around)
+
+
+@lru_cache(maxsize=4)
+def _scales(t: Theme) -> Any:
+    """Negative to positive, and then one scale for the probability of each class."""
+    half = np.linspace(0, _DEEPEST, _SHADES // 2 + 1)
+    both = np.concatenate([blend(t.paper, NEGATIVE, half[:0:-1]), blend(t.paper, POSITIVE, half)])
+    shares = np.linspace(0, _DEEPEST, _SHADES)
+    return np.array([both, *(blend(t.paper, colour, shares) for colour in CLASS_COLOURS)])
+
+
+def unit_colours(network: Network) -> Any:
+    """(units, shades): the colour scale of each input and unit."""
+    rows = np.zeros(sum(network.sizes), dtype=int)
+    if (classes := network.sizes[-1]) > 1:
+        rows[-classes:] = 1 + np.arange(classes)
+    return _scales(theme())[rows]
+
+
+@np.errstate(all="ignore")
+def atlas(maps: UnitMaps, colours: Any) -> QImage:
+    """One image with each unit's square below the one before, and each the right way up."""
+    units, size = maps.values.shape[:2]
+    low, span = (
+        v.astype(maps.values.dtype)[:, None, None] for v in (maps.low, maps.high - maps.low)
+    )
+    shade = (maps.values[:, ::-1] - low) / span * (_SHADES - 1) + 0.5
+    shade[np.isnan(shade)] = _SHADES // 2
+    index = shade.clip(0, _SHADES - 1).astype(np.intp) + _SHADES * np.arange(units)[:, None, None]
+    return as_image(colours.ravel().take(index).reshape(-1, size))

@@ -1,0 +1,92 @@
+"""Fields for typing a new point, and the drop-down for a point's class."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractItemModel
+from PySide6.QtWidgets import QComboBox, QPushButton, QStyleOptionViewItem, QWidget
+
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.gui.kit.figure_table import FigureDelegate
+from perceptron_gui.gui.kit.table import Index
+from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.kit.weight_chooser import drop_down, fill
+from perceptron_gui.gui.kit.widgets import NumberField, explain, parse_number, row
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.i18n import _
+
+
+class PointEntry(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self.fields = [NumberField(), NumberField()]
+        self.class_box = drop_down(_("Class"), _("The class of the new point."))
+        self.class_box.setMaximumWidth(theme().px(130))
+        self.add_button = QPushButton(_("Add point"))
+        explain(self.add_button, _("Add point"), _("Add the typed point. Enter does the same."))
+        self.setLayout(row(*self.fields, self.class_box, self.add_button))
+        self.add_button.clicked.connect(self._add)
+        for field in self.fields:
+            field.setFixedWidth(theme().px(84))
+            field.returnPressed.connect(self._add)
+
+    def show_dataset(self, dataset: Dataset) -> None:
+        for field, name in zip(self.fields, dataset.columns, strict=False):
+            field.setPlaceholderText(name)
+            explain(field, _("The new point's {name}").format(name=name))
+        names = [_("Class {name}").format(name=name) for name in dataset.class_names]
+        fill(self.class_box, names, min(max(0, self.class_box.currentIndex()), len(names) - 1))
+
+    def _add(self) -> None:
+        controller, point = self._controller, []
+        for field in self.fields:
+            field.setFocus()  # so that it stays in the one that needs attention
+            if not field.text().strip():
+                return
+            try:
+                point.append(parse_number(field.text()))
+            except ValueError as error:
+                field.selectAll()
+                controller.notified.emit(str(error))
+                return
+        label = self.class_box.currentIndex()
+        if edit_dataset(controller, lambda dataset: dataset.added(point, label)):
+            controller.select(len(controller.run.dataset) - 1)
+            for field in self.fields:
+                field.clear()
+            self.fields[0].setFocus()
+
+
+def edit_dataset(controller: Controller, edit: Callable[[Dataset], Dataset]) -> bool:
+    """Edit the newest points, or say why that cannot be done."""
+    try:
+        dataset = edit(controller.run.dataset)
+    except ValueError as error:
+        controller.notified.emit(str(error))
+        return False
+    return controller.edit_points(dataset)
+
+
+class ClassDelegate(FigureDelegate):
+    """Edits a cell by choosing among `names`."""
+
+    names: Sequence[str] = ()
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        box = QComboBox(parent)
+        box.addItems(list(self.names))
+        box.setAccessibleName(_("Class"))
+        box.activated.connect(self._on_choice)
+        return box
+
+    def setEditorData(self, editor: Any, index: Index) -> None:
+        editor.setCurrentText(index.data())
+
+    def setModelData(self, editor: Any, model: QAbstractItemModel, index: Index) -> None:
+        model.setData(index, editor.currentText())
+
+    def _on_choice(self) -> None:
+        editor = self.sender()
+        self.commitData.emit(editor)
+        self.closeEditor.emit(editor, self.EndEditHint.NoHint)

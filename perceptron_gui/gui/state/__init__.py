@@ -1,0 +1,1 @@
+"""The window's state, and the threads that work on it."""

@@ -1,0 +1,160 @@
+"""Slow work in the background, with progress and Cancel.
+
+Each job has a thread of its own, so that a long comparison never holds up saving or a diagnosis.
+"""
+
+import time
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+import shiboken6
+from PySide6.QtCore import QObject, QThread, Signal
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from perceptron_gui.core.run import Progress
+from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.kit.widgets import row, tool_button
+from perceptron_gui.i18n import _
+
+T = TypeVar("T")
+_REPORT_SECONDS = 0.05
+
+
+class Cancelled(Exception):
+    """Raised in a job's thread by its progress function."""
+
+
+class Job(QThread, Generic[T]):
+    progressed = Signal(float)
+    ended = Signal()  # on the GUI thread, however it ended
+
+    def __init__(
+        self,
+        owner: QObject,
+        work: Callable[[Progress], T],
+        done: Callable[[T], Any],
+        failed: Callable[[str], Any],
+    ) -> None:
+        super().__init__()
+        self._owner, self._work, self._done, self._failed = owner, work, done, failed
+        self._result: T
+        self._error: Exception | None = None
+        self._next_report = 0.0
+        self.cancelled = False
+        self.active = True
+
+    def cancel(self) -> None:
+        """Neither `done` nor `failed` will be called."""
+        self.cancelled = True
+
+    def run(self) -> None:
+        try:
+            self._result = self._work(self._report)
+        except Exception as error:
+            self._error = error
+
+    def _report(self, share: float) -> None:
+        if self.cancelled or not shiboken6.isValid(self._owner):
+            raise Cancelled
+        if time.perf_counter() >= self._next_report:
+            self._next_report = time.perf_counter() + _REPORT_SECONDS
+            self.progressed.emit(share)
+
+    def deliver(self) -> None:
+        self.wait()
+        self.active = False
+        self.ended.emit()
+        if self.cancelled or not shiboken6.isValid(self._owner):
+            return
+        if isinstance(self._error, ValueError | OSError):
+            self._failed(str(self._error))
+        elif self._error is None:
+            self._done(self._result)
+        elif not isinstance(self._error, Cancelled):
+            raise self._error
+
+
+class Jobs(QObject):
+    failed = Signal(str)  # of jobs that have no handler of their own
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._running: list[Job[Any]] = []
+        self._stopped = False
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._running)
+
+    def start(
+        self,
+        owner: QObject,
+        work: Callable[[Progress], T],
+        done: Callable[[T], Any],
+        failed: Callable[[str], Any] | None = None,
+    ) -> Job[T]:
+        """Run `work(progress)`, which must touch no widget, and then `done` on the GUI thread.
+
+        `failed` gets the message of a ValueError or OSError. The job dies with its `owner`.
+        """
+        job = Job(owner, work, done, failed or self.failed.emit)
+        if not self._stopped:
+            job.finished.connect(self._collect)
+            self._running.append(job)
+            job.start()
+        return job
+
+    def stop(self) -> None:
+        self._stopped = True
+        for job in self._running:
+            job.cancel()
+        for job in self._running:
+            job.wait()
+        self._running.clear()
+
+    def _collect(self) -> None:
+        job = self.sender()
+        if isinstance(job, Job) and job in self._running:
+            self._running.remove(job)
+            job.deliver()
+
+
+class JobBar(QWidget):
+    """A progress bar with a Cancel button, visible while its job runs."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._job: Job[Any] | None = None
+        self._bar = QProgressBar(maximum=100)
+        self._bar.setAccessibleName(_("Progress"))
+        self._bar.setMinimumWidth(theme().px(70))
+        self.cancel_button = tool_button(_("Cancel"), clicked=self.cancel)
+        self.setLayout(row(self._bar, self.cancel_button))
+        self.hide()
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None
+
+    def follow(self, job: Job[Any]) -> None:
+        """Show `job`, and cancel the one before it."""
+        self.cancel()
+        self._job = job
+        job.progressed.connect(self._on_progress)
+        job.ended.connect(self._on_end)
+        self._bar.setValue(0)
+        self.show()
+
+    def cancel(self) -> None:
+        if self._job:
+            self._job.cancel()
+        self._job = None
+        self.hide()
+
+    def _on_progress(self, share: float) -> None:
+        self._bar.setValue(round(100 * share))
+
+    def _on_end(self) -> None:
+        if self._job and not self._job.active:
+            self._job = None
+            self.hide()

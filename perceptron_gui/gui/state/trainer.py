@@ -1,0 +1,190 @@
+"""The clock of training: one request a tick to the worker, never while one is in flight."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from threading import Event
+from time import perf_counter
+from typing import Any, NamedTuple, Protocol
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from perceptron_gui.core.run import Run
+from perceptron_gui.gui.state.frame import Frame
+from perceptron_gui.gui.state.worker import Worker
+
+TICK_MS = 16
+ONE_A_TICK = 1000 / TICK_MS
+# In steps a second.
+SPEEDS = (1, 3, 10, 30, ONE_A_TICK, 4 * ONE_A_TICK, 16 * ONE_A_TICK, math.inf)
+_WORK_SECONDS = 0.017  # of training in one request; leaves time to paint 30 frames a second
+_SEEK_SECONDS = 0.08
+
+Compute = Callable[[Frame], Any]
+
+
+class Viewer(Protocol):
+    def request(self) -> Compute | None: ...
+    def draw(self, frame: Frame, computed: Any) -> None: ...
+
+
+class _Reply(NamedTuple):
+    frame: Frame
+    computed: list[Any]
+
+
+def _work(
+    run: Run,
+    pins: tuple[Run, ...],
+    steps: int,
+    seconds: float,
+    moving: bool,
+    computes: list[Compute | None],
+    outdated: Event,
+) -> _Reply | None:
+    run = run.advance(steps, perf_counter() + seconds)
+    if outdated.is_set():
+        return None
+    frame = Frame.of(run, pins, moving)
+    return _Reply(frame, [compute(frame) if compute else None for compute in computes])
+
+
+class Trainer(QObject):
+    """Moves a run along its timeline and hands each frame to the visible panels."""
+
+    frame_ready = Signal(object)
+    playing_changed = Signal()
+    halted = Signal()  # asked to go on, but the run cannot
+
+    def __init__(self, run: Run) -> None:
+        super().__init__()
+        self.run = run
+        self.pins: tuple[Run, ...] = ()
+        self.frame: Frame | None = None
+        self.playing = False
+        self.speed: float = ONE_A_TICK
+        self.viewers: list[Viewer] = []
+        self._goal: int | None = None  # a step to move to
+        self._owed = 0.0  # steps that playing has earned
+        self._stale = False  # the panels need a frame
+        self._tick_missed = False
+        self._in_flight: list[Viewer] | None = None  # those that the request is for
+        self._outdated = Event()  # set when the request in flight no longer counts
+        self._staged: Callable[[Run], Run] | None = None
+        self._closed = False
+        self._timer = QTimer(self, interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        self._worker = Worker()
+        self._worker.replied.connect(self._on_reply)
+        self.refresh()
+
+    @property
+    def idle(self) -> bool:
+        """Nothing is moving, and the panels show the run as it is."""
+        waiting = self._in_flight is not None or self._goal is not None
+        return not (self.playing or self._stale or waiting)
+
+    def refresh(self) -> None:
+        """Ask for a frame, because a panel wants to show something else."""
+        self._stale = True
+        if not self._timer.isActive() and not self._closed:
+            self._timer.start()
+            QTimer.singleShot(0, self, self._tick)
+
+    def set_playing(self, playing: bool) -> None:
+        if playing != self.playing:
+            self.playing, self._owed, self._goal = playing, 1.0, None
+            self._outdated.set()  # so that a pause holds the very step that is on screen
+            self.playing_changed.emit()
+            self.refresh()
+
+    def go_to(self, step: int) -> None:
+        self.set_playing(False)
+        self._goal = max(0, step)
+        self.refresh()
+
+    def move(self, steps: int) -> None:
+        self.go_to((self.run.state.step if self._goal is None else self._goal) + steps)
+
+    def next_epoch(self) -> None:
+        problem, state = self.run.problem, self.run.state
+        ahead = 0 if self._goal is None else self._goal - state.step
+        done = -(-state.cursor // problem.batch_size) + ahead
+        self.move(problem.steps_per_epoch - done % max(1, problem.steps_per_epoch))
+
+    def stage(self, edit: Callable[[Run], Run]) -> None:
+        """Make `edit` just before the next request, unless a newer one replaces it.
+
+        A drag edits faster than frames return; applied at once, it would make them all stale.
+        """
+        self._staged = edit
+        self.refresh()
+
+    def settle(self) -> None:
+        """Make the staged edit now."""
+        edit, self._staged = self._staged, None
+        if edit:
+            self._replace_run(edit(self.run))
+
+    def close(self) -> None:
+        self._closed = True
+        self._timer.stop()
+        self._worker.stop()
+
+    def _replace_run(self, run: Run) -> None:
+        self.run, self._goal = run, None
+        self._outdated.set()
+        self.refresh()
+
+    def _tick(self) -> None:
+        self._tick_missed = self._in_flight is not None
+        if self._tick_missed or self._closed:
+            return
+        self.settle()
+        steps, seconds = 0, _WORK_SECONDS
+        if self._goal is not None:
+            steps, seconds = self._goal - self.run.state.step, _SEEK_SECONDS
+        elif self.playing:
+            steps, self._owed = int(min(self._owed, 1e9)), min(self._owed, 1e9) % 1
+            self._owed += self.speed / ONE_A_TICK
+        if steps or self._stale:
+            self._stale = False
+            computes = [viewer.request() for viewer in self.viewers]
+            self._in_flight, self._outdated = list(self.viewers), Event()
+            moment = (self.run, self.pins, steps, seconds, self.playing)
+            self._worker.requested.emit(partial(_work, *moment, computes, self._outdated))
+        elif not self.playing:
+            self._goal = None
+            self._timer.stop()
+
+    def _on_reply(self, reply: _Reply | Exception | None) -> None:
+        viewers, self._in_flight = self._in_flight or [], None
+        if self._closed:
+            return
+        try:
+            if isinstance(reply, Exception):
+                raise reply
+            if reply and not self._outdated.is_set():
+                self._show(reply, viewers)
+        except Exception:
+            # Report once, not on every tick.
+            self.set_playing(False)
+            self._goal, self._stale = None, False
+            raise
+        if self._tick_missed or self._outdated.is_set():
+            QTimer.singleShot(0, self, self._tick)
+
+    def _show(self, reply: _Reply, viewers: list[Viewer]) -> None:
+        self.frame = frame = reply.frame
+        self.run = run = frame.run
+        for viewer, computed in zip(viewers, reply.computed, strict=True):
+            if viewer in self.viewers:
+                viewer.draw(frame, computed)
+        self.frame_ready.emit(frame)
+        blocked = run.stopped or (run.at_head and run.problem.obstacle)
+        if blocked and (self.playing or (self._goal or 0) > run.state.step):
+            self._goal = None
+            self.set_playing(False)
+            self.halted.emit()
+        elif self._goal == run.state.step:
+            self._goal = None

@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+
+from perceptron_gui.analysis.gradcheck.bugs import BUGS
+from perceptron_gui.core.recipe import Recipe
+from perceptron_gui.core.training import step
+from perceptron_gui.gui.export.sheet import new_sheet
+from tests.gui.cells import column_of, numbers_of, pick, prose
+
+
+def checked(user):
+    panel = user.tab("check")
+    user.click(panel.run_button)
+    user.finish_jobs()
+    return panel
+
+
+def test_one_button_checks_every_parameter(user):
+    assert user.tab("check").result is None
+    user.controller.change_settings(hidden=(4, 2))
+    panel = checked(user)
+    assert prose(panel.verdict).startswith("Passed")
+    gradient = user.controller.frame.trace.gradient
+    assert numbers_of(panel.table, "Analytic") == pytest.approx(gradient, rel=1e-8)
+    assert numbers_of(panel.table, "Numeric") == pytest.approx(gradient, abs=1e-8)
+
+
+def test_each_planted_bug_is_caught_and_training_is_untouched(user):
+    user.controller.change_settings(hidden=3)
+    panel = checked(user)
+    expected = step(user.run.problem, user.run.state)[0].parameters
+    for name, bug in BUGS.items():
+        pick(panel.bug_box, bug.title)
+        user.finish_jobs()
+        assert (panel.result.bug, panel.result.bug_fate) == (name, "caught")
+        assert prose(panel.verdict).startswith("Failed")
+        assert "wrong" in column_of(panel.table, "Verdict")
+    user.train(1)
+    assert np.array_equal(user.run.state.parameters, expected)
+
+
+def test_a_harmless_bug_is_said_to_be_harmless(user):
+    user.tab("check").plant("no-slope")
+    assert "changes nothing here" in prose(checked(user).verdict)
+
+
+def test_it_follows_the_timeline_and_owns_up_while_it_lags(user):
+    panel = checked(user)
+    user.controller.set_playing(True)
+    user.until(lambda: "out of date" in prose(panel.verdict))
+    user.controller.set_playing(False)
+    user.settle()
+    user.finish_jobs()
+    assert panel.result.step == user.run.state.step > 0
+    assert "out of date" not in prose(panel.verdict)
+
+
+def test_a_picture_made_off_the_screen_has_a_result(user):
+    with new_sheet(user.controller, "check") as sheet:
+        sheet.draw(*sheet.request(user.run)())
+        assert column_of(sheet.panels[0].table, "Verdict") == ["agrees"] * 3
+
+
+def test_it_can_be_cancelled(user):
+    user.controller.change_settings(hidden=(64,) * 8)
+    panel = user.tab("check")
+    user.click(panel.run_button)
+    user.click(panel.job_bar.cancel_button)
+    user.finish_jobs()
+    assert panel.result is None
+
+
+def test_it_says_when_there_is_nothing_to_check(user):
+    user.controller.change_settings(optimizer="perceptron")
+    panel = checked(user)
+    assert prose(panel.verdict).startswith("Nothing to check")
+    user.controller.load_recipe(Recipe.of(name="empty"))
+    user.settle()
+    user.finish_jobs()
+    assert panel.result is None
+    assert "no points" in prose(panel.verdict)

@@ -1,0 +1,228 @@
+import csv
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog
+
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.generators import generate
+from perceptron_gui.core.recipe import Recipe
+from perceptron_gui.core.run import Run
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.gui.kit.theme import CLASS_COLOURS
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def tab(user):
+    return user.tab("compare")
+
+
+def load(user, data="blobs", **options):
+    settings = Settings.of(epochs=None, **options)
+    user.controller.load_run(Run.start(settings, generate(Recipe(name=data), 42)))
+
+
+def wait(user, tab):
+    user.until(lambda: not tab.busy)
+    user.settle()
+
+
+def click_row(tab, row):
+    cell = tab.table.visualRect(tab.table.model().index(row, 1))
+    QTest.mouseClick(tab.table.viewport(), LEFT, pos=cell.center())
+
+
+def click_heading(tab, title):
+    header = tab.table.horizontalHeader()
+    x = header.sectionViewportPosition(tab.table.header.index(title)) + 15
+    QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(x, 8))
+
+
+def column(tab, title):
+    index = tab.table.header.index(title)
+    return [tab.table.text(row, index) for row in range(len(tab.table.order))]
+
+
+def test_the_classic_four_in_one_click_sort_by_the_yardstick_and_load(user, tab):
+    load(user, validation=0)
+    before = user.run
+    tab.options.epochs.selectAll()
+    QTest.keyClicks(tab.options.epochs, "600")  # with no Enter
+    user.click(tab.presets["classic"])
+    wait(user, tab)
+    assert column(tab, "To target")[1:3] == ["77", "572"]
+    assert user.run.state is before.state
+
+    click_heading(tab, "Final loss")
+    assert column(tab, "Run")[-1] == "Sigmoid, squared error"  # whose own loss is the lowest
+    click_heading(tab, "Final loss")
+    click_row(tab, 0)
+    wait(user, tab)
+    assert (user.run.problem.loss_name, user.run.state.epoch) == ("squared-error", 600)
+    assert f"{user.run.score.loss:.4g}" == column(tab, "Final loss")[0]
+    assert "earlier" not in tab.status.text()
+    user.controller.undo()
+    assert user.run.settings == before.settings
+
+
+def test_vary_sort_and_open_by_keyboard(user, tab):
+    user.choose(tab.options.setting, "l2")
+    user.type_into(tab.options.values, "0.1, 0")
+    wait(user, tab)
+    assert column(tab, "L2 penalty") == ["0.1", "0"]
+    user.window.activateWindow()  # the list of settings had taken the focus
+    tab.table.setFocus(Qt.FocusReason.TabFocusReason)
+    user.until(tab.table.hasFocus)
+    for key in (Qt.Key.Key_Right, Qt.Key.Key_O, Qt.Key.Key_O, Qt.Key.Key_O):
+        user.key(key)
+    assert tab.table.horizontalHeader().sortIndicatorSection() == 1
+    assert column(tab, "L2 penalty") == ["0", "0.1"]
+    assert user.run.state.step == 0  # moving about loads nothing
+    user.key(Qt.Key.Key_Return)
+    wait(user, tab)
+    assert user.run.settings.l2 == 0.1
+
+
+def test_bad_input_is_explained_and_keeps_the_result(user, tab):
+    tab.run_vary("lr", "0.1, 1")
+    wait(user, tab)
+    result = tab.result
+    user.type_into(tab.options.values, "0.1, <b>fast</b>")
+    wait(user, tab)
+    assert "must be a number" in tab.error.text() and tab.error.isVisible()
+    tab.options.epochs.selectAll()
+    QTest.keyClicks(tab.options.epochs, "1,000")
+    user.click(tab.presets["rates"])
+    assert "whole number" in tab.error.text() and not tab.busy
+    assert tab.options.epochs.text() == "200"
+    assert tab.result is result
+
+
+def test_another_target_needs_no_training(user, tab):
+    load(user, validation=0)
+    tab.run_vary("lr", "0.1")
+    wait(user, tab)
+    user.type_into(tab.options.target, "0,5")
+    first = int(np.argmax(tab.result.entries[0].log_losses < 0.5))
+    assert not tab.busy and column(tab, "To target") == [str(first)] != ["77"]
+
+
+def test_a_failed_start_opens_and_fails_in_the_main_window(user, tab):
+    load(user, "xor", hidden=2, lr=0.5)
+    user.click(tab.options.modes["starts"])
+    user.type_into(tab.options.epochs, "500")
+    user.type_into(tab.options.count, "30")
+    user.click(tab.options.run_button)
+    wait(user, tab)
+    assert tab.status.text().startswith(f"{column(tab, 'Outcome').count('Solved')} of 30 starts")
+    click_row(tab, 0)
+    wait(user, tab)
+    assert user.run.settings.start == tab.result.failures[0]
+    assert user.run.score.accuracy < 1
+    load(user, "moons")
+    assert tab.status.text().startswith("For an earlier set-up")
+
+
+def test_a_click_on_the_rate_plot_loads_that_rate(user, tab):
+    load(user, output="identity")
+    user.click(tab.options.modes["rates"])
+    user.click(tab.options.run_button)
+    wait(user, tab)
+    assert set(column(tab, "Range")) == {"Too slow", "Good", "Unstable"}
+    user.click_at(-2, -1, plot=tab.plot)
+    wait(user, tab)
+    assert user.run.settings.lr == 0.01
+
+
+def test_the_main_run_stays_live_and_cancel_stops_the_job(user, tab):
+    tab.set_epochs(1_000_000)
+    tab.run_starts()
+    user.controller.set_playing(True)
+    user.until(lambda: user.run.state.step > 5)
+    user.controller.set_playing(False)
+    assert tab.busy
+    user.click(tab.bars["compare"].cancel_button)
+    user.until(lambda: not user.controller.jobs.busy)
+    assert tab.result is None and not tab.bars["compare"].isVisible()
+
+
+def test_pins_are_listed_by_what_differs_and_can_be_removed(user, tab):
+    user.click(tab.options.modes["pins"])
+    user.click(tab.options.pin_button)  # not yet trained
+    wait(user, tab)
+    for rate in (1, 3):
+        user.controller.reset()
+        user.set("lr", rate)
+        user.train(5)
+        user.click(tab.options.pin_button)
+    user.set("lr", 10)
+    wait(user, tab)
+    assert column(tab, "Learning rate") == ["0.1", "1", "3"]
+    QTest.mouseClick(tab.options.boundaries, LEFT, pos=QPoint(8, 10))
+    assert user.controller.show_pinned_boundaries
+
+    click_heading(tab, "Log-loss")
+    user.click(tab.table.indexWidget(tab.table.model().index(0, len(tab.table.keys))))
+    wait(user, tab)
+    assert [pin.settings.lr for pin in user.controller.pins] == [0.1, 1]
+    tab.table.setFocus()
+    tab.table.choose(0)
+    user.key(Qt.Key.Key_Delete)
+    wait(user, tab)
+    assert column(tab, "Learning rate") == ["1"]
+    user.controller.undo()
+    wait(user, tab)
+    assert column(tab, "Learning rate") == ["0.1", "1"]
+
+
+def test_export_writes_the_table_as_sorted(user, tab, tmp_path):
+    tab.run_vary("lr", "0.01, 1")
+    wait(user, tab)
+    click_heading(tab, "Log-loss")
+    user.click(tab.export_button)
+    dialog = tab.findChild(QFileDialog)
+    dialog.focusWidget().setText(str(tmp_path / "rates"))
+    dialog.accept()
+    rows = list(csv.DictReader((tmp_path / "rates.csv").read_text("utf-8-sig").splitlines()))
+    assert [row["name"] for row in rows] == ["Learning rate 1", "Learning rate 0.01"]
+    assert float(rows[0]["loss"]) == tab.result.entries[1].run.score.loss
+    tab.export_csv(tmp_path / "missing" / "rates.csv")
+    assert tab.error.isVisible()
+
+
+def test_results_outlive_a_change_of_theme(user, tab):
+    tab.run_preset("scaling")
+    workspace = user.window.workspace
+    user.window.prefer("dark", True)
+    user.until(lambda: user.window.workspace is not workspace)
+    rebuilt = user.tab("compare")
+    wait(user, rebuilt)
+    assert column(rebuilt, "Standardise") == ["on", "off"]
+
+
+def test_a_picture_is_the_right_way_up(user, tab):
+    points = [[0, 0], [10, 0], [0, 1], [10, 1]]  # class 1 is on top
+    user.controller.load_run(Run.start(Settings.of(), Dataset.from_arrays(points, [0, 0, 1, 1])))
+    tab.run_vary("lr", "1")
+    wait(user, tab)
+    image, side = tab.table.viewport().grab().toImage(), tab.table.rowHeight(0)
+    for label, y in ((1, side // 8), (0, side - side // 8)):
+        hue = image.pixelColor(side // 2, y).hue()
+        assert hue == pytest.approx(QColor(CLASS_COLOURS[label]).hue(), abs=10)
+
+
+def test_an_empty_canvas_is_explained(user, tab):
+    load(user, "empty")
+    for start in (lambda: tab.run_preset("rates"), tab.run_starts, tab.run_rate_finder):
+        start()
+        wait(user, tab)
+        assert "no points" in tab.error.text()
+    user.controller.pin()
+    tab.show_mode("pins")
+    wait(user, tab)
+    assert column(tab, "Ended") == ["Paused"]
