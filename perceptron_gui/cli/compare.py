@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from perceptron_gui.analysis.compare.variants import PRESETS
-from perceptron_gui.analysis.compare.variants import vary as vary_setting
+from perceptron_gui.analysis.variants import PRESETS
+from perceptron_gui.analysis.variants import vary as vary_setting
 from perceptron_gui.cli.options import DATA_HELP, experiment_options, json_option
 from perceptron_gui.cli.output import echo_json
 from perceptron_gui.progress import progress_bar
 
 if TYPE_CHECKING:
     from perceptron_gui.analysis.compare.results import CompareResult
-    from perceptron_gui.analysis.compare.variants import Variant
+    from perceptron_gui.analysis.variants import Variant
     from perceptron_gui.core.run import Run
 
 _FAILURES_SHOWN = 10

@@ -8,7 +8,7 @@ import numpy as np
 from perceptron_gui.core.arrays import Floats
 
 LEAK = 0.01
-_LONG = 1024  # values
+LONG_ARRAY = 4096  # values
 
 
 def step(z: Floats) -> Floats:
@@ -29,7 +29,7 @@ def sigmoid_slope(z: Floats, a: Floats) -> Floats:
 
 def tanh(z: Floats) -> Floats:
     """(e²ᶻ − 1) / (e²ᶻ + 1). Spelled out for long float64 arrays, where np.tanh is slower."""
-    if z.size < _LONG or z.itemsize < 8:
+    if z.size < LONG_ARRAY or z.itemsize < 8:
         return np.tanh(z)
     a: Floats = np.minimum(z + z, 40.0)  # beyond this the result is 1 to the last digit
     np.expm1(a, out=a)

@@ -14,10 +14,10 @@ from perceptron_gui import train
 from perceptron_gui.analysis import landscape
 from perceptron_gui.analysis.compare import compare
 from perceptron_gui.analysis.compare.many_starts import many_starts
-from perceptron_gui.analysis.compare.variants import vary
 from perceptron_gui.analysis.diagnosis import diagnose
 from perceptron_gui.analysis.diagnosis.trials import find_fix
 from perceptron_gui.analysis.surfaces import Extent
+from perceptron_gui.analysis.variants import vary
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run

@@ -127,7 +127,7 @@ def test_adaptive_optimisers_by_hand(optimizer):
 
 
 def test_tanh_of_a_long_array_is_right_to_the_last_digits():
-    z = np.outer([-1, 1], [0, *np.logspace(-300, 300, 999), *np.linspace(0, 25, 999), np.inf])
+    z = np.outer([-1, 1], [0, *np.logspace(-300, 300, 999), *np.linspace(0, 25, 1999), np.inf])
     np.testing.assert_array_max_ulp(tanh(z), np.tanh(z), 4)
 
 

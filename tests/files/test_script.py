@@ -74,6 +74,7 @@ def test_a_separate_python_prints_the_same_curve(tmp_path, optimizer):
         {"data": "three-classes", "hidden": (4, 4), "activation": "relu,tanh", "l2": 0.1},
         {"data": "blobs", "output": "identity", "lr": 10, "epochs": 500},  # diverges
         {"data": "spirals", "hidden": (8, 8), "optimizer": "adam", "lr": 0.3, "epochs": 300},
+        {"data": "spirals", "hidden": (32, 8), "optimizer": "adam", "lr": 0.3, "epochs": 300},
     ],
     ids=str,
 )

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_gui.analysis.compare.stacks import part_of, unwatched
-from perceptron_gui.analysis.compare.variants import Variant
+from perceptron_gui.analysis.variants import Variant
 from perceptron_gui.analysis.yardstick import log_loss
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset

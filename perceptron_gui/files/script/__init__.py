@@ -40,6 +40,7 @@ class _Script:
         self.problem, self.settings = first.problem, first.settings
         segments = [first, *(s for s in run.segments[1:] if s.state.step < run.head.step)]
         used = [segment.settings for segment in segments]
+        self.most_points = max(len(segment.dataset) for segment in segments)
         self.rule = self.settings.perceptron_rule
         self.untrained = not run.head.step
         self.epochs, self.steps = run.head.epoch, run.head.step
@@ -65,7 +66,7 @@ class _Script:
         penalties: dict[str, str] = {
             name: self._read(name) for name in self.names if name in ("l1", "l2")
         }
-        maths = [model.prepare_code(problem), model.forward_code(network)]
+        maths = [model.prepare_code(problem), model.forward_code(network, self.most_points)]
         if not self.rule:
             maths += [model.loss_code(problem), model.gradients_code(problem, penalties)]
         parts = [

@@ -6,7 +6,7 @@ Operations come in the order that `core` does them, so that round-off is the sam
 from collections.abc import Mapping
 
 from perceptron_gui.core import optimizers
-from perceptron_gui.core.activations import LEAK
+from perceptron_gui.core.activations import LEAK, LONG_ARRAY
 from perceptron_gui.core.features import usable
 from perceptron_gui.core.network import Network
 from perceptron_gui.core.problem import Problem
@@ -37,6 +37,13 @@ _SOFTMAX = """\
 def softmax(z):
     powers = np.exp(z - z.max(axis=1, keepdims=True))  # the shift prevents overflow
     return powers / powers.sum(axis=1, keepdims=True)"""
+
+_LONG_TANH = f"""\
+def tanh(z):
+    if z.size < {LONG_ARRAY}:
+        return np.tanh(z)
+    e = np.expm1(np.minimum(2 * z, 40))  # the same, but faster on long arrays
+    return e / (e + 2)"""
 
 _BETA1, _BETA2 = optimizers.ADAM_BETA1, optimizers.ADAM_BETA2
 _MEMORY, _EPSILON = optimizers.RMSPROP_MEMORY, optimizers.EPSILON
@@ -88,13 +95,15 @@ def prepare_code(problem: Problem) -> str:
     )
 
 
-def forward_code(network: Network) -> str:
+def forward_code(network: Network, points: int) -> str:
     marks, lines, source = layer_marks(network), [], "X"
     for k, name in zip(marks, network.activations, strict=True):
         lines.append(f"z{k} = {source} @ W{k}" + f" + b{k}" * network.bias)
         lines.append(f"a{k} = {_ACTIVATIONS[name][0].format(z=f'z{k}')}  # {name}")
         source = f"a{k}"
     forward = block("def forward(X):", *lines, f"return {_pass(network)}")
+    if "np.tanh" in forward and points * max(network.sizes[1:]) >= LONG_ARRAY:
+        forward = f"{_LONG_TANH}\n\n\n{forward.replace('np.tanh', 'tanh')}"
     return f"{_SOFTMAX}\n\n\n{forward}" if "softmax" in network.activations else forward
 
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QSizePolicy, QToolButton
 from perceptron_gui.analysis.compare import Comparison
 from perceptron_gui.analysis.compare.many_starts import ManyStarts
 from perceptron_gui.analysis.compare.results import CompareResult, csv_table
-from perceptron_gui.analysis.compare.variants import PRESETS, example_values, vary
+from perceptron_gui.analysis.variants import PRESETS, example_values, vary
 from perceptron_gui.files.spreadsheet import write_csv
 from perceptron_gui.gui.kit.dialogs import file_dialog
 from perceptron_gui.gui.kit.panel import Panel

@@ -21,8 +21,8 @@ from perceptron_gui.analysis.compare.many_starts import (
 from perceptron_gui.analysis.compare.rate_finder import find_rates
 from perceptron_gui.analysis.compare.results import CompareResult
 from perceptron_gui.analysis.compare.stacks import part_of
-from perceptron_gui.analysis.compare.variants import Variant, example_values
 from perceptron_gui.analysis.naming import run_names
+from perceptron_gui.analysis.variants import Variant, example_values
 from perceptron_gui.core.run import Progress, Run
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.gui.panels.compare.exhibit import Exhibit, exhibit, exhibit_pins

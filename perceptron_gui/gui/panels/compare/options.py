@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from perceptron_gui.analysis.compare.many_starts import MAX_STARTS
-from perceptron_gui.analysis.compare.variants import example_values
+from perceptron_gui.analysis.variants import example_values
 from perceptron_gui.core.settings import MAX_EPOCHS, Settings
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import (
