@@ -10,8 +10,14 @@ from PySide6.QtWidgets import (
     QApplication,
     QFileDialog,
     QLineEdit,
+    QMenu,
     QMessageBox,
 )
+
+
+def submenu_of(action, window):
+    # Not `action.menu()`: PySide6 6.10 then takes the menu for deleted when `action` is let go.
+    return next((m for m in window.findChildren(QMenu) if m.menuAction() is action), None)
 
 
 def choose(window, *texts):
@@ -20,7 +26,7 @@ def choose(window, *texts):
     for text in texts:
         menu.aboutToShow.emit()
         action = next(each for each in menu.actions() if each.text().startswith(text))
-        menu = action.menu()
+        menu = submenu_of(action, window)
     action.trigger()
 
 

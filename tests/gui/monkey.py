@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 
 from perceptron_gui.gui.app import open_window
 from perceptron_gui.gui.kit.waiting import WaitDialog
+from tests.gui.answers import submenu_of
 
 Key, Button = Qt.Key, Qt.MouseButton
 TEXTS = ("0", "1", "2", "10", "30", "0.5", "0,03", "1e-3", "-1", "", "x", "1e300", "<b>=1", "3,4")
@@ -150,8 +151,7 @@ class Monkey:
         actions = [a for a in menu.actions() if a.isEnabled() and a.text() and a is not quit_action]
         if actions:
             action = self.random.choice(actions)
-            submenus = (m for m in self.window.findChildren(QMenu) if m.menuAction() is action)
-            if submenu := next(submenus, None):
+            if submenu := submenu_of(action, self.window):
                 self._pick_from(submenu)
             else:
                 action.trigger()
