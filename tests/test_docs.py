@@ -15,7 +15,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def examples(page):
-    """Python blocks share one process, as in a session; each `$ ` line is a command."""
+    """Python blocks build on the earlier ones; each `$ ` line is a command."""
     blocks = re.findall(r"```(python|console)\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
     program = ""
     for kind, text in blocks:

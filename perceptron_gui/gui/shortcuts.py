@@ -48,8 +48,10 @@ def _table(title: str, rows: list[tuple[str, str]]) -> str:
 
 def _keyed(menu: QMenu, name: str = "") -> Iterator[tuple[str, str]]:
     """An entry of a submenu goes by the submenu's name, which says what it does."""
+    # Not `action.menu()`: PySide6 6.10 then takes the menu for deleted when `action` is let go.
+    submenus = {each.menuAction(): each for each in menu.findChildren(QMenu)}
     for action in menu.actions():
-        if isinstance(submenu := action.menu(), QMenu):
+        if submenu := submenus.get(action):
             yield from _keyed(
                 submenu, f"{name} › {action.iconText()}" if name else action.iconText()
             )

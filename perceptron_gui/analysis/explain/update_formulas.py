@@ -15,7 +15,8 @@ def update_lines(update: Explanation, parameter: int) -> Iterator[Line]:
     rate = float(update.trace.rate)
     if settings.decay < 1:
         cuts = update.before.epoch // settings.decay_every
-        symbols = f"lr₀·{short(settings.decay)}^⌊{_('epoch')} / {settings.decay_every}⌋"
+        word = _("epoch")
+        symbols = f"lr₀·{short(settings.decay)}^⌊{word} / {settings.decay_every}⌋"
         yield Formula("lr", symbols, f"{short(settings.lr)} × {short(settings.decay)}^{cuts}", rate)
     remembers = bool(update.problem.optimizer.moments)
     for index in [parameter] if remembers else update.parameters_shown(parameter):

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QHelpEvent, QKeyEvent
-from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QToolTip
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QToolTip, QWidget
 
 from perceptron_gui.gui.kit.table import Index, Table
 from perceptron_gui.gui.kit.theme import theme
@@ -28,6 +28,19 @@ class FigureDelegate(QStyledItemDelegate):
         option.displayAlignment = RIGHT
         if colour := table.shade(index.row(), index.column()):
             option.backgroundBrush = colour
+
+    def eventFilter(self, editor: QObject, event: QEvent) -> bool:
+        # Qt commits a moment after Enter, by when a frame may have reset the table.
+        pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
+        if pressed and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):  # type: ignore[attr-defined]
+            self.finish(editor)
+            return True
+        return super().eventFilter(editor, event)
+
+    def finish(self, editor: QObject) -> None:
+        self.commitData.emit(editor)
+        if isinstance(editor, QWidget) and editor.isVisible():  # or the edit has closed it
+            self.closeEditor.emit(editor, self.EndEditHint.NoHint)
 
     def setModelData(self, editor: Any, model: QAbstractItemModel, index: Index) -> None:
         if editor.isModified():  # training may have moved the number while the editor was open

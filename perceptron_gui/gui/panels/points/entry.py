@@ -87,6 +87,4 @@ class ClassDelegate(FigureDelegate):
         model.setData(index, editor.currentText())
 
     def _on_choice(self) -> None:
-        editor = self.sender()
-        self.commitData.emit(editor)
-        self.closeEditor.emit(editor, self.EndEditHint.NoHint)
+        self.finish(self.sender())
