@@ -54,7 +54,7 @@ LIVE = frozenset(
     {"lr", "decay", "decay_every", "batch_size", "shuffle", "l1", "l2", "epochs", "target_loss"}
 )
 
-NOT_GIVEN = {"weights": None, "biases": None}  # the changes that drop a given start
+NOT_GIVEN: dict[str, Any] = {"weights": None, "biases": None}  # drops a given start
 # Given weights do not outlive a change of these.
 SHAPES_THE_START = frozenset({"hidden", "features", "init", "start"})
 

@@ -75,7 +75,8 @@ def peers():
 
 def _jobs(folder, points):
     run = start("moons", points, hidden=(4, 2)).complete()
-    failing = start("circles", points).complete()
+    # A new one for each repeat, since a diagnosis remembers what it learned of the points.
+    failing = [start("circles", points).complete() for _ in range(3)]
     saved, csv = folder / "run.perceptron", folder / "points.csv"
     plane = landscape.Slice(run.problem, run.state.parameters, (0, 1))
 
@@ -107,8 +108,8 @@ def _jobs(folder, points):
         "Compare three rates": partial(
             compare, vary(run.settings, "lr", "0.01,0.1,1", 2), run.dataset
         ),
-        "Diagnose": partial(diagnose, failing),
-        "Find a fix": lambda: find_fix(failing, diagnose(failing)[0]),
+        "Diagnose": lambda: diagnose(failing.pop()),
+        "Find a fix": lambda: find_fix(failing[0], diagnose(failing[0])[0]),
         "Landscape, 40 × 40": partial(
             landscape.survey, plane, Extent(-3, 3, -3, 3), (40, 40), run.problem.training
         ),

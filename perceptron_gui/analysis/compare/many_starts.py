@@ -9,6 +9,7 @@ from perceptron_gui.analysis.compare.stacks import Stack, stack_problem, train_s
 from perceptron_gui.analysis.numbers import percent
 from perceptron_gui.core.arrays import Bools
 from perceptron_gui.core.run import Progress, Run
+from perceptron_gui.core.settings import NOT_GIVEN
 from perceptron_gui.core.starts import starting_parameters
 from perceptron_gui.i18n import _
 
@@ -74,7 +75,7 @@ def many_starts(
         message = _("The number of starts must be from 2 to {limit}.")
         raise ValueError(message.format(limit=MAX_STARTS))
     check_goal(goal)
-    given = {} if run.settings.weights is None else {"weights": None, "biases": None}
+    given = {} if run.settings.weights is None else NOT_GIVEN
     problem = stack_problem(run, **given)
     members = [problem.settings.changed(start=k) for k in range(count)]
     first, second = (starting_parameters(member, problem.network) for member in members[:2])

@@ -11,13 +11,12 @@ from perceptron_gui.analysis.diagnosis.finding import Code
 from perceptron_gui.analysis.separability import linear_split
 from perceptron_gui.core.history import Column
 from perceptron_gui.core.problem import Problem
-from perceptron_gui.core.settings import MAX_UNITS
+from perceptron_gui.core.settings import MAX_UNITS, NOT_GIVEN
 
 Changes = dict[str, Any]
 Ideas = Iterator[Changes]
 
-_DRAWN: Changes = {"weights": None, "biases": None}  # a given start fits only its own shape
-_FRESH: Changes = {**_DRAWN, "init": "auto"}
+_FRESH: Changes = {**NOT_GIVEN, "init": "auto"}
 _SIGMOID: Changes = {"output": None, "loss": None}  # with cross-entropy; softmax for more classes
 _ADAM: Changes = {"optimizer": "adam", "lr": USUAL_RATES["adam"]}
 _UNRESTRAINED: Changes = {"l1": 0.0, "l2": 0.0, "decay": 1.0}
@@ -70,7 +69,7 @@ def _higher_rate(exam: Examination) -> Ideas:
 
 
 def _standardise(exam: Examination) -> Ideas:
-    for more in ({}, _rate(_usual(exam)), _DRAWN, _rate(1), _ADAM):
+    for more in ({}, _rate(_usual(exam)), NOT_GIVEN, _rate(1), _ADAM):
         yield {"standardize": True, **more}
 
 
@@ -95,7 +94,7 @@ def _bend(exam: Examination) -> Ideas:
     if not exam.data.clearly_below(exam.data.attainable, exam.data.flexible):
         yield descent
     if not {"x1", "x2"}.issubset(settings.features):
-        inputs = _with_plain_inputs(exam) | _DRAWN
+        inputs = _with_plain_inputs(exam) | NOT_GIVEN
         wider = Problem(settings.changed(**inputs), exam.problem.dataset)
         split = linear_split(wider, settings.bias)
         if split and split.accuracy >= exam.data.flexible - 0.03:
@@ -152,7 +151,7 @@ def _restrain(exam: Examination) -> Ideas:
         if l2 > exam.settings.l2:
             yield {"l2": l2}
     if exam.settings.hidden:
-        yield {"hidden": (3,), "activation": exam.settings.activation[:1], **_DRAWN}
+        yield {"hidden": (3,), "activation": exam.settings.activation[:1], **NOT_GIVEN}
     if exam.stretch is exam.run.segments[0]:
         best = exam.rows[np.argmin(exam.rows[:, Column.VALIDATION_LOSS]), Column.EPOCH]
         yield {"epochs": max(1, int(best))}

@@ -17,7 +17,7 @@ from perceptron_gui.gui.kit.theme import CLASS_COLOURS, CLASS_SHAPES, Theme, the
 
 _FAR = 1e5  # pixels; Qt draws wrongly, or for ever, far outside a widget
 _SHADES = 64
-MAX_VECTOR_MARKERS = 2_500  # of one kind; more become one picture, or the SVG would be huge
+_MAX_VECTOR_MARKERS = 2_500  # of one kind; more become one picture, or the SVG would be huge
 
 ToPixels = Callable[[Any], Floats]  # (..., 2) in the plot's units to the same in pixels
 Paint = Callable[[QPainter, ToPixels], None]
@@ -142,7 +142,7 @@ _sprite = lru_cache(maxsize=200)(Marker.pixmap)
 def draw_markers(painter: QPainter, pixels: Floats, marker: Marker) -> None:
     """`marker` at each of (n, 2) pixels: stamped on screen, and as shapes in an SVG."""
     pixels = pixels[(np.abs(pixels) < _FAR).all(axis=1)]
-    if not _is_raster(painter) and len(pixels) > MAX_VECTOR_MARKERS:
+    if not _is_raster(painter) and len(pixels) > _MAX_VECTOR_MARKERS:
         sheet = QPixmap(2 * painter.device().width(), 2 * painter.device().height())
         sheet.setDevicePixelRatio(2)
         sheet.fill(Qt.GlobalColor.transparent)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QWidget
 
 from perceptron_gui.core.declared import choices
 from perceptron_gui.core.run import Run
-from perceptron_gui.core.settings import CHOICE_LABELS, Settings
+from perceptron_gui.core.settings import CHOICE_LABELS, NOT_GIVEN, Settings
 from perceptron_gui.gui.kit.widgets import NumberField, explain, tool_button
 from perceptron_gui.gui.state.adapting import adapted
 from perceptron_gui.gui.state.controller import Controller
@@ -95,7 +95,7 @@ def make_field(name: str, controller: Controller) -> QWidget:
 
 
 def _change(controller: Controller, name: str, value: Any) -> None:
-    unset = {"weights": None, "biases": None} if name == "init" else {}
+    unset = NOT_GIVEN if name == "init" else {}
     controller.change_settings(**{name: value}, **unset)
 
 
@@ -116,7 +116,7 @@ def show_field(name: str, field: Any, run: Run) -> None:
         field.setChecked(bool(value))
     elif isinstance(field, Choice):
         field.show_value(value, _("Given") if name == "init" else _("None"))
-        plain = settings.model_copy(update={"weights": None, "biases": None})  # much faster to vary
+        plain = settings.model_copy(update=NOT_GIVEN)  # much faster to vary
         for index, (option, text) in enumerate(options_of(name)):
             conflict = adapted(plain, {name: option}, classes, classes).conflict(classes)
             field.forbid(index, text, conflict)

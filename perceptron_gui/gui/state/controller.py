@@ -148,6 +148,8 @@ class Controller(Trainer):
         """Open one undo step for all the edits that a drag will `stage`."""
         self.settle()
         self.undo_stack.push(Moment(label, self.run, whole or not self.run.at_head))
+        if not self.run.at_head:
+            self._say_steps_go(kept=self.run.state.step)
 
     def end_gesture(self) -> None:
         self.settle()
@@ -212,11 +214,7 @@ class Controller(Trainer):
             whole = whole or lost_steps or old.must_restart(new.settings, new.dataset)
             self.undo_stack.push(Moment(label, old, whole, None if pins is None else self.pins))
             if lost_steps and not quiet:
-                self.notified.emit(
-                    _("The steps after this one were replaced. Ctrl+Z brings them back.")
-                    if new.head.step
-                    else _("This change restarts the run. Ctrl+Z brings the old one back.")
-                )
+                self._say_steps_go(kept=new.head.step)
         self._adopt(new, pins)
         return True
 
@@ -225,6 +223,13 @@ class Controller(Trainer):
         self.pins = self.pins if pins is None else pins
         self._replace_run(run)
         self.changed.emit()
+
+    def _say_steps_go(self, kept: int) -> None:
+        self.notified.emit(
+            _("The steps after this one were replaced. Ctrl+Z brings them back.")
+            if kept
+            else _("This change restarts the run. Ctrl+Z brings the old one back.")
+        )
 
     def _say_why_halted(self) -> None:
         run = self.run

@@ -158,3 +158,13 @@ def test_edited_built_in_points_outlive_a_new_seed_and_a_refused_remake(user):
         user.set("noise", 0.7)
     assert user.run.dataset.class_counts == [109, 91]
     assert user.fields["noise"].text() == "0.6"
+
+
+def test_a_stroke_while_rewound_says_that_it_replaces_the_later_steps(user):
+    user.train(9)
+    user.train(-4)
+    user.key(Key.Key_S)
+    user.drag((2, -2), (2.2, -2))
+    assert (user.run.head.step, "were replaced" in user.toast) == (5, True)
+    undo(user)
+    assert user.run.head.step == 9
