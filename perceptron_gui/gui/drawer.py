@@ -3,7 +3,7 @@
 from functools import partial
 from importlib import import_module
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget, QWidget
 
 from perceptron_gui.gui.kit.panel import Panel
@@ -31,8 +31,6 @@ def panel_class(name: str) -> type[Panel]:
 
 class Drawer(QStackedWidget):
     """The pages. `tab_bar` is laid out apart from them, as it shows while they are shut."""
-
-    toggled = Signal()
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
@@ -74,10 +72,8 @@ class Drawer(QStackedWidget):
         if name:
             self.panel(name)
             self.setCurrentWidget(self._pages[name])
-        was_open, self.current = self.current is not None, name
+        self.current = name
         for each, tab in self.tabs.items():
             tab.setChecked(each == name)
         self.setVisible(name is not None)
         self._shut.setVisible(name is not None)
-        if was_open != (name is not None):
-            self.toggled.emit()
