@@ -1,3 +1,3 @@
-from perceptron_gui.cli import main
+from perceptron_gui.cli.main import main
 
 main(prog_name="perceptron-gui")

@@ -12,10 +12,11 @@ from numpy.typing import ArrayLike, NDArray
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset, as_points
 from perceptron_gui.core.generators import generate
-from perceptron_gui.core.history import Column
+from perceptron_gui.core.history import Logged
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run, StopReason
 from perceptron_gui.core.settings import Settings
+from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
 from perceptron_gui.progress import progress_bar
 
@@ -79,20 +80,20 @@ class Result:
     @property
     def losses(self) -> Floats:
         """The training loss without penalties: [0] before any update, [k] after k epochs."""
-        return self._loss_curve(Column.LOSS)
+        return self._loss_curve(Logged.LOSS)
 
     @property
     def validation_losses(self) -> Floats:
         """Like `losses`; empty without validation points."""
         validates = len(self._run.problem.validation.rows)
-        return self._loss_curve(Column.VALIDATION_LOSS) if validates else np.empty(0)
+        return self._loss_curve(Logged.VALIDATION_LOSS) if validates else np.empty(0)
 
     @property
     def mistakes(self) -> list[int]:
         """The perceptron rule's mistakes in each epoch; empty for other methods."""
         if not self.settings.perceptron_rule:
             return []
-        return [int(count) for count in self._run.epochs[Column.MISTAKES][1:]]
+        return [int(count) for count in self._run.epochs[Logged.MISTAKES][1:]]
 
     @property
     def weights(self) -> list[Floats]:
@@ -120,7 +121,7 @@ class Result:
     @cached_property
     def findings(self) -> list[RunFinding]:
         """What went wrong or is worth knowing, the most important first."""
-        from perceptron_gui.analysis.diagnosis import diagnose
+        from perceptron_gui.analysis.diagnosis.diagnose import diagnose
 
         return [RunFinding(self._run, finding) for finding in diagnose(self._run)]
 
@@ -136,19 +137,19 @@ class Result:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a .perceptron file, which the window and `load` open."""
-        from perceptron_gui.files.experiment import Experiment, save_experiment
+        from perceptron_gui.files.experiment.archive import Experiment, save_experiment
 
         save_experiment(Path(path), Experiment(*self._saved))
 
     def __repr__(self) -> str:
         return f"<{self.stop_reason} after {self.epochs} epochs, accuracy {self.accuracy:.1%}>"
 
-    def _loss_curve(self, column: Column) -> Floats:
+    def _loss_curve(self, column: Logged) -> Floats:
         if self.settings.perceptron_rule:
             return np.empty(0)
         # The window thins the curves of very long runs; those epochs stay NaN.
         curve, epochs = np.full(self.epochs + 1, np.nan), self._run.epochs
-        curve[epochs[Column.EPOCH].astype(int)] = epochs[column]
+        curve[epochs[Logged.EPOCH].astype(int)] = epochs[column]
         return curve
 
     def _outputs(self, X: ArrayLike) -> tuple[Floats, Floats]:
@@ -156,9 +157,9 @@ class Result:
         if points.shape[1] != len(problem.dataset.columns):
             message = _("X has {found} columns, but the run was trained on {wanted}.")
             wanted = len(problem.dataset.columns)
-            raise ValueError(message.format(found=points.shape[1], wanted=wanted))
+            raise UserError(message.format(found=points.shape[1], wanted=wanted))
         if not np.isfinite(points).all():
-            raise ValueError(_("X holds NaN or infinity."))
+            raise UserError(_("X holds NaN or infinity."))
         return problem.network.outputs(self._run.head.parameters, problem.inputs_at(points))
 
 
@@ -174,7 +175,7 @@ def train(X: ArrayLike | str, y: ArrayLike | None = None, **settings: Any) -> Re
         chosen = Settings.of(**settings)
         dataset = generate(recipe, chosen.seed)
     elif y is None:
-        raise ValueError(_("The labels y are missing."))
+        raise UserError(_("The labels y are missing."))
     else:
         chosen, dataset = Settings.of(**settings), Dataset.from_arrays(X, y)
     with progress_bar(_("Training")) as progress:
@@ -183,7 +184,7 @@ def train(X: ArrayLike | str, y: ArrayLike | None = None, **settings: Any) -> Re
 
 def load(path: str | PathLike[str]) -> Result:
     """Open a .perceptron file. One that cannot be read raises ValueError."""
-    from perceptron_gui.files.experiment import load_experiment
+    from perceptron_gui.files.experiment.archive import load_experiment
 
     experiment = load_experiment(Path(path))
     return Result(experiment.run, experiment.pins)

@@ -68,7 +68,7 @@ def test_a_long_run_shows_a_bar_on_a_terminal(monkeypatch, capsys):
 
 def test_neither_the_api_nor_the_command_loads_qt():
     program = (
-        "import sys, perceptron_gui; from perceptron_gui.cli import main;"
+        "import sys, perceptron_gui; from perceptron_gui.cli.main import main;"
         "main(['--help'], standalone_mode=False); assert 'numpy' not in sys.modules;"
         "perceptron_gui.train('xor').findings; main(['train', 'xor'], standalone_mode=False);"
         "assert 'PySide6' not in sys.modules"

@@ -9,7 +9,7 @@ from perceptron_gui.cli.output import echo_json
 from perceptron_gui.progress import progress_bar
 
 if TYPE_CHECKING:
-    from perceptron_gui.analysis.gradcheck import Check
+    from perceptron_gui.analysis.gradcheck.check import Check
 
 BUG_NAMES = ("no-mean", "no-slope", "wrong-sign")  # analysis.bugs has them too, but loads numpy
 
@@ -27,7 +27,7 @@ def check(as_json: bool, bug: str | None, **options: Any) -> None:
 
     It checks at the starting weights. Give --epochs or --target-loss to train first.
     """
-    from perceptron_gui.analysis.gradcheck import check_gradient
+    from perceptron_gui.analysis.gradcheck.check import check_gradient
     from perceptron_gui.analysis.gradcheck.verdict import verdict
     from perceptron_gui.cli.source import open_source
 

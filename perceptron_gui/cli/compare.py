@@ -5,15 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from perceptron_gui.analysis.variants import PRESETS
-from perceptron_gui.analysis.variants import vary as vary_setting
+from perceptron_gui.analysis.compare.variants import PRESETS
+from perceptron_gui.analysis.compare.variants import vary as vary_setting
 from perceptron_gui.cli.options import DATA_HELP, experiment_options, json_option
 from perceptron_gui.cli.output import echo_json
+from perceptron_gui.errors import UserError
 from perceptron_gui.progress import progress_bar
 
 if TYPE_CHECKING:
     from perceptron_gui.analysis.compare.results import CompareResult
-    from perceptron_gui.analysis.variants import Variant
+    from perceptron_gui.analysis.compare.variants import Variant
     from perceptron_gui.core.run import Run
 
 _FAILURES_SHOWN = 10
@@ -68,7 +69,7 @@ def compare(
     if csv and csv.resolve() == Path(options["data"]).resolve():
         raise click.UsageError("--csv names the data itself, which would be overwritten.")
 
-    from perceptron_gui.analysis import compare as comparing
+    from perceptron_gui.analysis.compare import comparison as comparing
     from perceptron_gui.analysis.compare.many_starts import GOAL, many_starts
     from perceptron_gui.analysis.compare.rate_finder import find_rates
     from perceptron_gui.analysis.compare.results import csv_table
@@ -103,12 +104,12 @@ def _variants(run: "Run", vary: tuple[str, ...], preset: str | None) -> "list[Va
         return PRESETS[preset].variants(run.settings, classes)
     name, equals, values = vary[0].partition("=")
     if not equals:
-        raise ValueError("--vary takes a setting and its values, such as lr=0.01,0.1,1.")
+        raise UserError("--vary takes a setting and its values, such as lr=0.01,0.1,1.")
     return vary_setting(run.settings, name.strip().replace("-", "_"), values, classes)
 
 
 def _report(result: "CompareResult", base: "Run") -> dict[str, Any]:
-    from perceptron_gui.analysis.compare import Comparison
+    from perceptron_gui.analysis.compare.comparison import Comparison
     from perceptron_gui.analysis.compare.many_starts import ManyStarts
 
     runs = result.records()
@@ -132,7 +133,7 @@ def _report(result: "CompareResult", base: "Run") -> dict[str, Any]:
 
 
 def _in_words(result: "CompareResult") -> str:
-    from perceptron_gui.analysis.compare import Comparison
+    from perceptron_gui.analysis.compare.comparison import Comparison
     from perceptron_gui.analysis.compare.many_starts import ManyStarts
 
     records, notes = result.records(), []

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
+from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import LANGUAGES
 from perceptron_gui.progress import progress_bar
 
 if TYPE_CHECKING:
-    from perceptron_gui.files.experiment import Experiment
+    from perceptron_gui.files.experiment.archive import Experiment
 
 PANELS = (
     *("all", "boundary", "loss", "gradients"),
@@ -33,7 +34,7 @@ _OPTIONS = {
 def _size(text: str) -> tuple[int, int]:
     match = re.fullmatch(r"(\d+)[x×](\d+)", text)
     if not match or not all(400 <= int(side) <= 4000 for side in match.groups()):
-        raise ValueError("give it as 1280x720, with each side from 400 to 4000.")
+        raise click.BadParameter("give it as 1280x720, with each side from 400 to 4000.")
     return int(match[1]), int(match[2])
 
 
@@ -76,22 +77,22 @@ def export(file: str, out: Path, table: str, step: int | None, **looks: Any) -> 
     """
     kind = out.suffix.lower()
     if kind not in _OPTIONS:
-        raise ValueError(f"OUT must end in one of {' '.join(_OPTIONS)}, and {out.name} does not.")
+        raise UserError(f"OUT must end in one of {' '.join(_OPTIONS)}, and {out.name} does not.")
     source_of = click.get_current_context().get_parameter_source
     for name in ("table", "step", *looks):
         if name not in _OPTIONS[kind] and source_of(name) is not ParameterSource.DEFAULT:
-            raise ValueError(f"--{name} does not apply to a {kind} file.")
+            raise UserError(f"--{name} does not apply to a {kind} file.")
     if out.exists() and Path(file).exists() and out.samefile(file):
-        raise ValueError(f"OUT would overwrite {file}, which is being read.")
+        raise UserError(f"OUT would overwrite {file}, which is being read.")
 
     from perceptron_gui.files.csv_export import export_history, export_points
-    from perceptron_gui.files.script import export_script
+    from perceptron_gui.files.script.export import export_script
 
     experiment = _experiment(file)
     run = experiment.run
     if step is not None:
         if step > run.head.step:
-            raise ValueError(f"--step can be at most {run.head.step}, where this run ends.")
+            raise UserError(f"--step can be at most {run.head.step}, where this run ends.")
         experiment = replace(experiment, run=run.seek(step))
     with progress_bar("Exporting") as progress:
         if kind == ".py":
@@ -111,7 +112,7 @@ def export(file: str, out: Path, table: str, step: int | None, **looks: Any) -> 
 
 def _experiment(file: str) -> "Experiment":
     from perceptron_gui.cli.source import open_source
-    from perceptron_gui.files.experiment import SUFFIX, Experiment, load_experiment
+    from perceptron_gui.files.experiment.archive import SUFFIX, Experiment, load_experiment
 
     if Path(file).suffix.lower() == SUFFIX:
         return load_experiment(Path(file))

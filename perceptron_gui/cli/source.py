@@ -9,6 +9,7 @@ from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import NOT_GIVEN, SHAPES_THE_START, Settings
+from perceptron_gui.errors import UserError
 
 PENGUINS = "penguins"
 
@@ -42,7 +43,7 @@ def open_source(
         )
     elif data != PENGUINS and not Path(data).exists():
         names = ", ".join([*(name for name in generated if name != "empty"), PENGUINS])
-        raise ValueError(f"There is no file or built-in data called {data}. Built in: {names}.")
+        raise UserError(f"There is no file or built-in data called {data}. Built in: {names}.")
     else:
         _refuse(recipe, "generated data")
         if Path(data).suffix.lower() == ".perceptron":
@@ -51,29 +52,29 @@ def open_source(
         else:
             source = _table(data, columns, Settings.of(**given))
     if obstacle := source.run.dataset.obstacle():
-        raise ValueError("\n".join([obstacle, *source.notes]))
+        raise UserError("\n".join([obstacle, *source.notes]))
     return source
 
 
 def _refuse(options: Options, applies_to: str) -> None:
     for name, value in options.items():
         if value is not None:
-            raise ValueError(f"--{name} applies only to {applies_to}.")
+            raise UserError(f"--{name} applies only to {applies_to}.")
 
 
 def _table(data: str, columns: Options, settings: Settings) -> Source:
-    from perceptron_gui.files.tables import penguins, read_tables
     from perceptron_gui.files.tables.points import points_of
     from perceptron_gui.files.tables.proposal import column_named, propose
+    from perceptron_gui.files.tables.reading import penguins, read_tables
 
     table, *others = [penguins()] if data == PENGUINS else read_tables(Path(data))
     named = {role: column_named(table, name) for role, name in columns.items() if name is not None}
     choice = propose(table, **named)
     try:
         dataset, dropped, notes = points_of(table, choice)
-    except ValueError as error:
+    except UserError as error:
         flags = "--x, --y and --label" if choice.label else "--label"
-        raise ValueError(f"{error} Columns are chosen with {flags}, by name or number.") from None
+        raise UserError(f"{error} Columns are chosen with {flags}, by name or number.") from None
     if others:
         notes += (
             f"Read the sheet “{table.sheet}”, the longest table. The window offers the rest.",
@@ -83,7 +84,7 @@ def _table(data: str, columns: Options, settings: Settings) -> Source:
 
 def _experiment(path: Path, given: Options) -> Source:
     """Its newest points and the settings at its position, from the start again."""
-    from perceptron_gui.files.experiment import load_experiment
+    from perceptron_gui.files.experiment.archive import load_experiment
 
     saved = load_experiment(path).run
     settings, notes = (

@@ -11,6 +11,7 @@ from perceptron_gui.core.arrays import Bools, Floats, Ints
 from perceptron_gui.core.network import subscript
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.settings import MAX_CLASSES, MAX_POINTS
+from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
 
 MIN_POINTS_TO_SPLIT = 20
@@ -37,14 +38,14 @@ class Dataset:
     def __post_init__(self) -> None:
         if len(self.classes) > MAX_CLASSES:
             message = _("There are {count} classes; at most {limit} are possible.")
-            raise ValueError(message.format(count=len(self.classes), limit=MAX_CLASSES))
+            raise UserError(message.format(count=len(self.classes), limit=MAX_CLASSES))
         if len(self) > MAX_POINTS:
             message = _("There are {count:,} points; at most {limit:,} are possible.")
-            raise ValueError(message.format(count=len(self), limit=MAX_POINTS))
+            raise UserError(message.format(count=len(self), limit=MAX_POINTS))
         if len(self) and not np.abs(self.points).max() <= MAX_MAGNITUDE:
             row, column = np.argwhere(~(np.abs(self.points) <= MAX_MAGNITUDE))[0]
             value = self.points[row, column]
-            raise ValueError(
+            raise UserError(
                 _(
                     "Point {row} has {value} as its {column}; "
                     "values must be finite numbers within ±{limit:g}."
@@ -71,15 +72,15 @@ class Dataset:
             message = _(
                 "y must hold one label for each of the {count} points; its shape is {shape}."
             )
-            raise ValueError(message.format(count=len(points), shape=given.shape))
+            raise UserError(message.format(count=len(points), shape=given.shape))
         try:
             missing = np.flatnonzero((given != given) | (given == None))  # noqa: E711
             if len(missing):
                 message = _("Point {row} has no label: it is NaN or None.")
-                raise ValueError(message.format(row=missing[0] + 1))
+                raise UserError(message.format(row=missing[0] + 1))
             classes, labels = np.unique(given.ravel(), return_inverse=True)
         except TypeError:
-            raise ValueError(_("The labels cannot be sorted: they are of mixed kinds.")) from None
+            raise UserError(_("The labels cannot be sorted: they are of mixed kinds.")) from None
         return cls.of(points, labels, classes.tolist(), **details)
 
     def __len__(self) -> int:
@@ -160,7 +161,7 @@ class Dataset:
     def renamed(self, label: int, name: str) -> Self:
         others = self.class_names[:label] + self.class_names[label + 1 :]
         if not name.strip() or name.strip() in others:
-            raise ValueError(_("Each class needs a name of its own."))
+            raise UserError(_("Each class needs a name of its own."))
         classes = (*self.classes[:label], name.strip(), *self.classes[label + 1 :])
         return replace(self, classes=classes)
 
@@ -185,10 +186,10 @@ def as_points(x: ArrayLike) -> Floats:
         points = np.array(x, dtype=float)
     except (TypeError, ValueError, OverflowError) as error:
         message = _("X must be a table of real numbers with rows of equal length ({cause}).")
-        raise ValueError(message.format(cause=error)) from None
+        raise UserError(message.format(cause=error)) from None
     if points.shape == (0,):
         return points.reshape(0, 2)
     if points.ndim != 2 or not points.shape[1]:
         message = _("X must have the shape (points, columns); its shape is {shape}.")
-        raise ValueError(message.format(shape=points.shape))
+        raise UserError(message.format(shape=points.shape))
     return points

@@ -6,6 +6,7 @@ from typing import Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import N_, _
 
 _REASONS = {
@@ -27,11 +28,11 @@ class Declared(BaseModel):
 
     @classmethod
     def of(cls, **values: Any) -> Self:
-        """Validate `values`, which may also be text as typed; a ValueError names the cause."""
+        """Validate `values`, which may also be text as typed; a UserError names the cause."""
         try:
             return cls(**values)
         except ValidationError as error:
-            raise ValueError(cls._explain(error.errors()[0])) from None
+            raise UserError(cls._explain(error.errors()[0])) from None
 
     def changed(self, **values: Any) -> Self:
         return self.of(**{**dict(self), **values})

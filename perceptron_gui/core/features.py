@@ -8,6 +8,7 @@ import numpy as np
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.network import subscript
 from perceptron_gui.core.settings import CHOICE_LABELS
+from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
 
 CONSTANT = "1"
@@ -28,7 +29,7 @@ def usable(features: Sequence[str], columns: int) -> list[str]:
     """Data with a single column has no x₂."""
     names = [name for name in features if columns > 1 or "x2" not in name]
     if not names:
-        raise ValueError(_("The chosen inputs need a second column, and the data has only one."))
+        raise UserError(_("The chosen inputs need a second column, and the data has only one."))
     return names
 
 

@@ -19,8 +19,8 @@ CHECKPOINTS = 6_000
 CHECKPOINT_BYTES = 48_000_000
 
 
-class Column(IntEnum):
-    """Of a run's `epochs`. Its `gradients` have STEP, EPOCH and then one column a curve."""
+class Logged(IntEnum):
+    """The columns of a run's `epochs`. Its `gradients` have STEP, EPOCH and then the curves."""
 
     STEP = 0
     EPOCH = 1
@@ -36,7 +36,7 @@ class Series:
     """Rows of numbers in step order, kept where the `key` column is a multiple of `stride`."""
 
     rows: Floats
-    key: Column
+    key: Logged
     stride: int = 1
 
     def __len__(self) -> int:
@@ -56,7 +56,7 @@ class Series:
 
     def until(self, step: int) -> Self:
         """The rows up to and including `step`."""
-        return replace(self, rows=self.rows[: np.searchsorted(self[Column.STEP], step, "right")])
+        return replace(self, rows=self.rows[: np.searchsorted(self[Logged.STEP], step, "right")])
 
 
 @dataclass(frozen=True, eq=False)

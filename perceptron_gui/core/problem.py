@@ -11,6 +11,7 @@ from perceptron_gui.core.losses import LOSSES, PERCEPTRON_RULE
 from perceptron_gui.core.network import Network
 from perceptron_gui.core.optimizers import OPTIMIZERS
 from perceptron_gui.core.settings import Settings
+from perceptron_gui.errors import UserError
 
 
 class Sample(NamedTuple):
@@ -30,7 +31,7 @@ class Problem:
         """The scaler is fitted to the training points unless one is given."""
         classes = len(dataset.classes)
         if conflict := settings.conflict(classes):
-            raise ValueError(conflict)
+            raise UserError(conflict)
         self.settings = settings
         self.dataset = dataset = dataset.split(settings.validation, settings.seed)
         validating = dataset.validating

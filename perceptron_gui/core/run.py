@@ -16,11 +16,18 @@ import numpy as np
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.features import Scaler
-from perceptron_gui.core.history import EPOCH_ROWS, GRADIENT_ROWS, Checkpoints, Column, Series
+from perceptron_gui.core.history import (
+    EPOCH_ROWS,
+    GRADIENT_ROWS,
+    Checkpoints,
+    Logged,
+    Series,
+)
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.rescaling import carried_over
 from perceptron_gui.core.settings import LIVE, MAX_EPOCHS, Settings
 from perceptron_gui.core.training import Score, State, Trace, initial_state, score, step
+from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
 
 StopReason = Literal["finished", "converged", "diverged"]
@@ -68,8 +75,8 @@ class Run:
             (Segment(settings, problem.dataset, problem.scaler, state),),
             state,
             state,
-            Series(np.empty((0, len(Column))), Column.EPOCH),
-            Series(np.empty((0, 2 + curves)), Column.STEP),
+            Series(np.empty((0, len(Logged))), Logged.EPOCH),
+            Series(np.empty((0, 2 + curves)), Logged.STEP),
             Checkpoints(),
         )
 
@@ -152,9 +159,9 @@ class Run:
         """Train until a stop rule ends the run, and keep every epoch's figures."""
         run = self.seek(self.head.step)
         if obstacle := run.dataset.obstacle():
-            raise ValueError(obstacle)
+            raise UserError(obstacle)
         if (epochs := run.settings.epochs) is None:
-            raise ValueError(_("Say how many epochs to train for."))
+            raise UserError(_("Say how many epochs to train for."))
         while not run.stop_reason:
             # Longer slices for longer runs, since each one copies the curves.
             seconds = _PROGRESS_SECONDS * (1 + len(run.epochs) / 100_000)
@@ -232,7 +239,7 @@ class Run:
         if self.state.step == 0 or self.must_restart(settings, dataset):
             return self.start(settings, dataset)
         if conflict := settings.conflict(len(dataset.classes)):
-            raise ValueError(conflict)
+            raise UserError(conflict)
         old = self.segment_at(self.state.step)
         edits = set(settings.differences(old.settings))
         if dataset.points is old.dataset.points and dataset.labels is old.dataset.labels:
@@ -252,7 +259,7 @@ class Run:
         if self.state.step == 0:
             return self.started_from(parameters)
         if not np.isfinite(parameters).all():
-            raise ValueError(_("Weights must be finite numbers."))
+            raise UserError(_("Weights must be finite numbers."))
         state = self.state._replace(parameters=parameters)
         segment = replace(self.segment_at(state.step), state=state)
         return self._branch(segment, {"parameters"}).edited(self.settings, self.dataset)

@@ -8,6 +8,7 @@ import numpy as np
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.network import Network
 from perceptron_gui.core.settings import Settings
+from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
 
 SCALES = {"small": 0.01, "large": 3.0, "zeros": 0.0}
@@ -53,7 +54,7 @@ def _scale(settings: Settings, shape: tuple[int, int], activation: str) -> float
 def _given(name: str, layers: Sequence[Any], shapes: Sequence[tuple[int, ...]]) -> Floats:
     found = [np.array(layer, dtype=object).shape for layer in layers]
     if found != list(shapes):
-        raise ValueError(
+        raise UserError(
             _("{name} must have the shapes {wanted}, one a layer, but has {found}.").format(
                 name=name, wanted=list(shapes), found=found
             )

@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image, ImageColor
 
 from perceptron_gui.core.run import Progress, Run
+from perceptron_gui.errors import UserError
 from perceptron_gui.files.atomic import atomic_write
 from perceptron_gui.i18n import _
 
@@ -18,7 +19,7 @@ def animation_steps(run: Run, frames: int = FRAMES) -> list[int]:
     """From the start to the end of the timeline; closer at first, where most is learned."""
     last = run.head.step
     if not last:
-        raise ValueError(_("There is no training to show yet. Train first."))
+        raise UserError(_("There is no training to show yet. Train first."))
     count = min(frames, last + 1)
     spare = (last + 1 - count) * np.linspace(0, 1, count) ** 2
     return [k + round(extra) for k, extra in enumerate(spare.tolist())]

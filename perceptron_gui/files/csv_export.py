@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.core.history import Column
+from perceptron_gui.core.history import Logged
 from perceptron_gui.core.run import Progress, Run
+from perceptron_gui.errors import UserError
 from perceptron_gui.files.spreadsheet import write_csv
 from perceptron_gui.i18n import _
 
@@ -34,28 +35,28 @@ def export_points(path: Path, dataset: Dataset, progress: Progress | None = None
 def export_history(path: Path, run: Run) -> None:
     """A row for the start and for each recorded epoch, to the end of the timeline."""
     if not len(run.epochs):
-        raise ValueError(_("There is no history yet. Train first."))
+        raise UserError(_("There is no history yet. Train first."))
     has_loss = not run.settings.perceptron_rule
-    validates = not np.isnan(run.epochs[Column.VALIDATION_ACCURACY]).all()
+    validates = not np.isnan(run.epochs[Logged.VALIDATION_ACCURACY]).all()
     wanted = {
-        Column.EPOCH: True,
-        Column.STEP: True,
-        Column.MISTAKES: not has_loss,
-        Column.LOSS: has_loss,
-        Column.ACCURACY: True,
-        Column.VALIDATION_LOSS: has_loss and validates,
-        Column.VALIDATION_ACCURACY: validates,
+        Logged.EPOCH: True,
+        Logged.STEP: True,
+        Logged.MISTAKES: not has_loss,
+        Logged.LOSS: has_loss,
+        Logged.ACCURACY: True,
+        Logged.VALIDATION_LOSS: has_loss and validates,
+        Logged.VALIDATION_ACCURACY: validates,
     }
     columns: dict[str, list[object]] = {}
     for column in filter(wanted.get, wanted):
         values = run.epochs[column]
-        counts = column in (Column.EPOCH, Column.STEP, Column.MISTAKES)
+        counts = column in (Logged.EPOCH, Logged.STEP, Logged.MISTAKES)
         columns[column.name.lower()] = (values.astype(int) if counts else values).tolist()
     if not has_loss:
         columns["mistakes"][0] = None  # no epoch has ended at the start
     columns["lr"] = [
         _last_rate(run, int(step), int(epoch)) if step else None
-        for step, epoch in run.epochs.rows[:, [Column.STEP, Column.EPOCH]].tolist()
+        for step, epoch in run.epochs.rows[:, [Logged.STEP, Logged.EPOCH]].tolist()
     ]
     write_csv(path, list(columns), zip(*columns.values(), strict=True))
 

@@ -25,7 +25,8 @@ TABS = {
 
 
 def panel_class(name: str) -> type[Panel]:
-    found: type[Panel] = getattr(import_module(f"{__package__}.panels.{name}"), TABS[name][0])
+    module = name if name in ("step", "weights", "check") else f"{name}.panel"
+    found: type[Panel] = getattr(import_module(f"{__package__}.panels.{module}"), TABS[name][0])
     return found
 
 

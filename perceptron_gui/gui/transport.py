@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QFont, QMouseEvent
 from PySide6.QtWidgets import QSlider, QStyle, QToolButton, QWidget
 
-from perceptron_gui.analysis.numbers import percent
+from perceptron_gui.formatting import percent
 from perceptron_gui.gui.kit.theme import icon, theme
 from perceptron_gui.gui.kit.widgets import Readout, explain, label, row, tool_button
 from perceptron_gui.gui.state.controller import Controller

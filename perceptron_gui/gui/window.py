@@ -7,14 +7,14 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
 from perceptron_gui.gui.actions import Actions
-from perceptron_gui.gui.documents import Documents
+from perceptron_gui.gui.documents.documents import Documents
 from perceptron_gui.gui.kit.preferences import is_on, preferences
 from perceptron_gui.gui.kit.theme import apply_theme
 from perceptron_gui.gui.language import NO_FONT, apply_language, has_font
-from perceptron_gui.gui.panels.boundary import BoundaryPanel
+from perceptron_gui.gui.panels.boundary.panel import BoundaryPanel
 from perceptron_gui.gui.shortcuts import ShortcutSheet
 from perceptron_gui.gui.state.controller import Controller
-from perceptron_gui.gui.tutor import Tutor
+from perceptron_gui.gui.tutor.tutor import Tutor
 from perceptron_gui.gui.workspace import Workspace
 
 _SIZE = QSize(1366, 768)

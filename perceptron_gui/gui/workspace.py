@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QFocusEvent, QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from perceptron_gui.gui.drawer import Drawer
-from perceptron_gui.gui.findings import FindingsBar
+from perceptron_gui.gui.findings.bar import FindingsBar
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import (
     boxed,
@@ -17,10 +17,10 @@ from perceptron_gui.gui.kit.widgets import (
     row,
     tool_button,
 )
-from perceptron_gui.gui.panels.boundary import BoundaryPanel
+from perceptron_gui.gui.panels.boundary.panel import BoundaryPanel
 from perceptron_gui.gui.panels.gradients import GradientPanel
 from perceptron_gui.gui.panels.loss import LossPanel
-from perceptron_gui.gui.sidebar import Sidebar
+from perceptron_gui.gui.sidebar.sidebar import Sidebar
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.transport import Timeline, Transport
 from perceptron_gui.i18n import _

@@ -9,6 +9,7 @@ from typing import Any
 
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
+from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import LANGUAGES, _
 from perceptron_gui.lessons.conditions import Condition
 from perceptron_gui.lessons.schema import Lesson, LessonText, Setup, Stage, StageTable, Task
@@ -36,13 +37,16 @@ def find_lesson(wanted: str) -> Lesson:
         return load_lesson(path if path.is_dir() else path.parent)
     message = _("There is no lesson or folder called “{name}”. The lessons are:")
     listing = [f"{n:>4}  {name:<20}{lessons[name].text.title}" for n, name in numbered.items()]
-    raise ValueError("\n".join([message.format(name=wanted), *listing]))
+    raise UserError("\n".join([message.format(name=wanted), *listing]))
 
 
 def load_lesson(folder: Path) -> Lesson:
     folder = folder.resolve()
     with located(str(folder / PLAN)):
-        stages = _stages(tomllib.loads(_read(folder / PLAN)))
+        try:
+            stages = _stages(tomllib.loads(_read(folder / PLAN)))
+        except tomllib.TOMLDecodeError as error:
+            raise UserError(str(error)) from None
     texts = {}
     for code in LANGUAGES:
         if (path := folder / f"{code}.md").exists():
@@ -50,28 +54,28 @@ def load_lesson(folder: Path) -> Lesson:
                 texts[code] = _text(_read(path), stages)
     if not texts:
         message = _("{folder} has no text. Add en.md or zh_CN.md.")
-        raise ValueError(message.format(folder=folder))
+        raise UserError(message.format(folder=folder))
     return Lesson(folder, stages, texts)
 
 
 def _read(path: Path) -> str:
     try:
         if not path.is_file():
-            raise ValueError(_("There is no such file."))
+            raise UserError(_("There is no such file."))
         if path.stat().st_size > _MAX_BYTES:
-            raise ValueError(_("The file is too large for a lesson."))
+            raise UserError(_("The file is too large for a lesson."))
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
-        raise ValueError(_("The file must be saved as UTF-8.")) from None
+        raise UserError(_("The file must be saved as UTF-8.")) from None
     except OSError as error:
-        raise ValueError(error.strerror) from None
+        raise UserError(error.strerror) from None
 
 
 def _stages(plan: dict[str, Any]) -> tuple[Stage, ...]:
     preset, tables = plan.pop("preset", {}), plan.pop("stage", [])
     listed = isinstance(tables, list) and all(isinstance(table, dict) for table in tables)
     if plan or not (tables and listed and isinstance(preset, dict)):
-        raise ValueError(_("It must hold one [preset], one or more [[stage]], and nothing else."))
+        raise UserError(_("It must hold one [preset], one or more [[stage]], and nothing else."))
     with located("[preset]"):
         Setup.of(preset)
     stages = []
@@ -86,9 +90,9 @@ def _stage(preset: Mapping[str, Any], table: StageTable) -> Stage:
     pin = None if table.pin is None else Setup.of(preset, table.setup, table.pin)
     until, claims = (tuple(map(Condition.parse, texts)) for texts in (table.until, table.claims))
     if not until:
-        raise ValueError(_("“until” must list at least one condition."))
+        raise UserError(_("“until” must list at least one condition."))
     if pin and pin.settings.epochs is None:
-        raise ValueError(_("Say how many epochs to train for."))
+        raise UserError(_("Say how many epochs to train for."))
     stage = Stage(setup, pin, table.tab, table.curve, task, until, table.at_step, claims)
     _check_task(stage)
     _check_figures(stage, [name for condition in until + claims for name in condition.names])
@@ -98,23 +102,23 @@ def _stage(preset: Mapping[str, Any], table: StageTable) -> Stage:
 def _check_task(stage: Stage) -> None:
     task, dataset = stage.task, stage.setup.dataset
     if task == Task():
-        raise ValueError(_("“task” must say what the learner is to do."))
+        raise UserError(_("“task” must say what the learner is to do."))
     named = Settings.of(**task.set)
     if "activation" not in task.set and (conflict := named.conflict(len(dataset.classes))):
-        raise ValueError(conflict)
+        raise UserError(conflict)
     size = Run.start(stage.setup.settings, dataset).problem.network.size
     if task.weights and len(task.weights) != size:
         message = _("“task.weights” must list all {count} weights and biases.")
-        raise ValueError(message.format(count=size))
+        raise UserError(message.format(count=size))
     unknown_class = any(label >= len(dataset.classes) for x1, x2, label in task.draw)
     if unknown_class or (task.select or 0) > len(dataset):
-        raise ValueError(_("The task names a point or a class that the data does not have."))
+        raise UserError(_("The task names a point or a class that the data does not have."))
     for key, asked, tab in (
         ("step_stage", task.step_stage, "step"),
         ("check", task.check, "check"),
     ):
         if asked and stage.tab != tab:
-            raise ValueError(_("“task.{key}” needs tab = “{tab}”.").format(key=key, tab=tab))
+            raise UserError(_("“task.{key}” needs tab = “{tab}”.").format(key=key, tab=tab))
 
 
 def _check_figures(stage: Stage, names: list[str]) -> None:
@@ -126,14 +130,14 @@ def _check_figures(stage: Stage, names: list[str]) -> None:
         ):
             if name.startswith(prefix) and not given:
                 message = _("The figure “{name}” needs “{key}” in its stage.")
-                raise ValueError(message.format(name=name, key=key))
+                raise UserError(message.format(name=name, key=key))
 
 
 def _text(markdown: str, stages: tuple[Stage, ...]) -> LessonText:
     text = parse_text(markdown)
     if len(text.stages) != len(stages):
         message = _("It has {found} “## ” headings, but lesson.toml has {wanted} stages.")
-        raise ValueError(message.format(found=len(text.stages), wanted=len(stages)))
+        raise UserError(message.format(found=len(text.stages), wanted=len(stages)))
     for number, (stage, words) in enumerate(zip(stages, text.stages, strict=True), 1):
         with located(_("Stage {number}").format(number=number)):
             _check_figures(stage, placeholders(words.explanation))

@@ -6,8 +6,9 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple, Self
 
+from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
-from perceptron_gui.lessons.figures import Scene, figure_called, value_of
+from perceptron_gui.lessons.figures import LessonState, figure_called, value_of
 
 _COMPARISONS: dict[str, Callable[[float, float], bool]] = {
     "<=": operator.le,
@@ -38,7 +39,7 @@ class Condition(NamedTuple):
         found = _CONDITION.fullmatch(text.strip())
         if not found:
             message = _("“{text}” is not a condition. Write one such as “loss < 0.1”.")
-            raise ValueError(message.format(text=text))
+            raise UserError(message.format(text=text))
         figure, comparison, number, factor, other = found.groups()
         condition = cls(figure, comparison, float(number or factor or 1), other)
         for name in condition.names:
@@ -49,7 +50,7 @@ class Condition(NamedTuple):
     def names(self) -> list[str]:
         return [self.figure, self.other] if self.other else [self.figure]
 
-    def holds(self, scene: Scene) -> bool:
+    def holds(self, scene: LessonState) -> bool:
         right = self.factor * (value_of(self.other, scene) if self.other else 1)
         return _COMPARISONS[self.comparison](value_of(self.figure, scene), right)
 

@@ -11,21 +11,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.analysis.confusion import confusion_matrix
-from perceptron_gui.analysis.gradcheck import Check
-from perceptron_gui.analysis.separability import linear_split
-from perceptron_gui.analysis.units import unit_health
+from perceptron_gui.analysis.boundary.confusion import confusion_matrix
+from perceptron_gui.analysis.boundary.separability import linear_split
+from perceptron_gui.analysis.gradcheck.check import Check
+from perceptron_gui.analysis.neurons.health import unit_health
 from perceptron_gui.core.arrays import Bools, Floats
-from perceptron_gui.core.history import Column
+from perceptron_gui.core.history import Logged
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Run, gradient_sizes
 from perceptron_gui.core.training import Trace, step
+from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
 
 _ROUND_OFF = 1e-9  # a loss that grows by less than this share has not risen
 
 
-class Scene(NamedTuple):
+class LessonState(NamedTuple):
     """What the window shows, as far as a lesson can ask about it."""
 
     run: Run
@@ -36,7 +37,7 @@ class Scene(NamedTuple):
     check: Check | None = None  # that the learner has run in this stage
 
 
-Figure = Callable[[Scene], float]
+Figure = Callable[[LessonState], float]
 
 
 def _nth(values: Floats, index: int) -> float:
@@ -55,7 +56,7 @@ def _bias(run: Run, parameters: Floats, index: int) -> float:
     return _nth(run.problem.network.unpack(parameters)[1][0], index)
 
 
-def _curve(run: Run, column: Column) -> Floats:
+def _curve(run: Run, column: Logged) -> Floats:
     return run.epochs.until(run.state.step)[column]
 
 
@@ -64,21 +65,21 @@ def _gradient_size(run: Run, index: int) -> float:
 
 
 def _rises(run: Run) -> float:
-    losses = _curve(run, Column.LOSS)
+    losses = _curve(run, Logged.LOSS)
     return int(np.count_nonzero(losses[1:] > losses[:-1] * (1 + _ROUND_OFF)))
 
 
 def _first_epoch(run: Run, where: Bools) -> float:
-    return _nth(_curve(run, Column.EPOCH)[np.flatnonzero(where)], 0)
+    return _nth(_curve(run, Logged.EPOCH)[np.flatnonzero(where)], 0)
 
 
-def _lowest(run: Run, column: Column, first: int = 0) -> float:
+def _lowest(run: Run, column: Logged, first: int = 0) -> float:
     return _nth(np.sort(_curve(run, column)[first:]), 0)
 
 
 def _best_epoch(run: Run) -> float:
-    lowest = _lowest(run, Column.VALIDATION_LOSS)
-    return _first_epoch(run, _curve(run, Column.VALIDATION_LOSS) == lowest)
+    lowest = _lowest(run, Logged.VALIDATION_LOSS)
+    return _first_epoch(run, _curve(run, Logged.VALIDATION_LOSS) == lowest)
 
 
 def _confusion(run: Run) -> Floats:
@@ -104,14 +105,14 @@ OF_A_RUN: dict[str, Callable[[Run], float]] = {
     "accuracy": lambda run: run.score.accuracy,
     "validation_loss": lambda run: run.score.validation_loss,
     "validation_accuracy": lambda run: run.score.validation_accuracy,
-    "lowest_loss": lambda run: _lowest(run, Column.LOSS),
-    "lowest_validation_loss": lambda run: _lowest(run, Column.VALIDATION_LOSS),
+    "lowest_loss": lambda run: _lowest(run, Logged.LOSS),
+    "lowest_validation_loss": lambda run: _lowest(run, Logged.VALIDATION_LOSS),
     "best_epoch": _best_epoch,
-    "epochs_to_90": lambda run: _first_epoch(run, _curve(run, Column.ACCURACY) >= 0.9),
+    "epochs_to_90": lambda run: _first_epoch(run, _curve(run, Logged.ACCURACY) >= 0.9),
     "rises": _rises,
     "mistakes": lambda run: run.state.mistakes,
-    "fewest_mistakes": lambda run: _lowest(run, Column.MISTAKES, first=1),
-    "all_mistakes": lambda run: _curve(run, Column.MISTAKES).sum(),
+    "fewest_mistakes": lambda run: _lowest(run, Logged.MISTAKES, first=1),
+    "all_mistakes": lambda run: _curve(run, Logged.MISTAKES).sum(),
     "w1": lambda run: _weight(run, run.state.parameters, 0),
     "w2": lambda run: _weight(run, run.state.parameters, 1),
     "w3": lambda run: _weight(run, run.state.parameters, 2),
@@ -136,7 +137,7 @@ OF_A_RUN: dict[str, Callable[[Run], float]] = {
 }
 _SHARES = re.compile(r".*(accuracy|flat|saturated)")
 
-_RUNS: dict[str, Callable[[Scene], Run | None]] = {
+_RUNS: dict[str, Callable[[LessonState], Run | None]] = {
     "": lambda scene: scene.run,
     "start_": lambda scene: scene.run.seek(0),
     "before_": lambda scene: scene.before,
@@ -172,7 +173,7 @@ def _of_point(run: Run, row: int | None, name: str) -> float:
     return float([*x[0], y[0], *outputs, a.sum(), delta[0, 0]][OF_A_POINT.index(name)])
 
 
-def _read(which: Callable[[Scene], Run | None], name: str, scene: Scene) -> float:
+def _read(which: Callable[[LessonState], Run | None], name: str, scene: LessonState) -> float:
     run = which(scene)
     if run is None:
         return math.nan
@@ -188,11 +189,11 @@ def figure_called(name: str) -> Figure:
         rest = name.removeprefix(prefix)
         if rest in OF_A_RUN or _POINT.fullmatch(rest):
             return partial(_read, which, rest)
-    raise ValueError(_("There is no figure called “{name}”.").format(name=name))
+    raise UserError(_("There is no figure called “{name}”.").format(name=name))
 
 
 @np.errstate(all="ignore")
-def value_of(name: str, scene: Scene) -> float:
+def value_of(name: str, scene: LessonState) -> float:
     """NaN where the figure does not exist, as a validation loss without validation points."""
     return float(figure_called(name)(scene))
 

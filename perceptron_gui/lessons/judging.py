@@ -7,46 +7,48 @@ import numpy as np
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.settings import Settings, describe
 from perceptron_gui.i18n import _
-from perceptron_gui.lessons.figures import Scene
+from perceptron_gui.lessons.figures import LessonState
 from perceptron_gui.lessons.schema import MAX_POINTS, Stage
 
 
-class Verdict(NamedTuple):
+class TaskStatus(NamedTuple):
     state: Literal["waiting", "astray", "overshot", "done"]
     hint: str = ""
 
 
-def judge(stage: Stage, wanted: Settings, scene: Scene) -> Verdict:
+def judge(stage: Stage, wanted: Settings, scene: LessonState) -> TaskStatus:
     """`wanted` are the settings once the task's changes are made."""
     run, task = scene.run, stage.task
     if not _fitting_points(run.dataset, scene.before.dataset, bool(task.draw)):
-        return Verdict("astray", _("The points have changed. Undo that, or press Start over."))
+        return TaskStatus("astray", _("The points have changed. Undo that, or press Start over."))
 
     now, goal = (_in_force(each, len(run.dataset.classes)) for each in (run.settings, wanted))
     if missing := {name: goal[name] for name in task.set if now[name] != goal[name]}:
-        return Verdict("waiting", _("Still to set: {settings}").format(settings=describe(missing)))
+        return TaskStatus(
+            "waiting", _("Still to set: {settings}").format(settings=describe(missing))
+        )
     free = {"weights", "biases"} if task.weights else set()
     if "new_start" in task.press:
         if now["start"] == goal["start"]:
-            return Verdict("waiting")
+            return TaskStatus("waiting")
         free |= {"start", "init", "weights", "biases"}
     if changed := {name: now[name] for name in now if now[name] != goal[name] and name not in free}:
         message = _("This stage does not ask for: {settings}. Undo that, or press Start over.")
-        return Verdict("astray", message.format(settings=describe(changed)))
+        return TaskStatus("astray", message.format(settings=describe(changed)))
     if len(run.segments) > 1 and not (task.weights or task.draw):
-        return Verdict("astray", _("Something changed in mid-run. Press Reset and train again."))
+        return TaskStatus("astray", _("Something changed in mid-run. Press Reset and train again."))
 
     if task.check and not (scene.check and (scene.check.bug or "none") == task.check):
-        return Verdict("waiting")
+        return TaskStatus("waiting")
     if stage.at_step is not None and run.state.step != stage.at_step:
-        return Verdict("overshot" if run.state.step > stage.at_step else "waiting")
+        return TaskStatus("overshot" if run.state.step > stage.at_step else "waiting")
     if not all(condition.holds(scene) for condition in stage.until):
-        return Verdict("waiting")
+        return TaskStatus("waiting")
     if not all(claim.holds(scene) for claim in stage.claims):
-        return Verdict(
+        return TaskStatus(
             "astray", _("This run is not the one that the stage explains. Press Start over.")
         )
-    return Verdict("done")
+    return TaskStatus("done")
 
 
 def _fitting_points(now: Dataset, given: Dataset, drawing: bool) -> bool:

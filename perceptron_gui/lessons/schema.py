@@ -14,13 +14,14 @@ from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Progress, Run
 from perceptron_gui.core.settings import MAX_CLASSES, Settings
+from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _, language
 from perceptron_gui.lessons.conditions import Condition
 
 MAX_POINTS = 2_000  # conditions are tested on every frame
 _MAX_STEPS = 100_000
 
-Row = tuple[float, float, Annotated[int, Field(ge=0, lt=MAX_CLASSES)]]  # x₁, x₂ and the class
+LabelledPoint = tuple[float, float, Annotated[int, Field(ge=0, lt=MAX_CLASSES)]]  # x₁, x₂, class
 Speed = Literal[1, 3, 10, 30, 60, 250, 1000, "top"]  # steps a second
 Tab = Literal["step", "weights", "network", "activation", "landscape", "check", "compare", "points"]
 Button = Literal["play", "back", "step", "epoch", "reset", "new_start"]
@@ -28,7 +29,7 @@ _RECIPE_KEYS = {"data": "name", "points": "points", "noise": "noise"}
 
 
 class _Extras(Declared):
-    rows: tuple[Row, ...] = Field((), max_length=MAX_POINTS)
+    rows: tuple[LabelledPoint, ...] = Field((), max_length=MAX_POINTS)
     step: int = Field(0, ge=0, le=_MAX_STEPS)
     speed: Speed = 60
 
@@ -53,9 +54,7 @@ class Setup(NamedTuple):
         recipe = Recipe.of(**{_RECIPE_KEYS[k]: values.pop(k) for k in _RECIPE_KEYS & values.keys()})
         settings = Settings.of(**values)
         if (recipe.points or 0) > MAX_POINTS:
-            raise ValueError(
-                _("A lesson can have at most {limit} points.").format(limit=MAX_POINTS)
-            )
+            raise UserError(_("A lesson can have at most {limit} points.").format(limit=MAX_POINTS))
         if extras.rows:
             rows = np.array(extras.rows)
             classes = range(max(2, int(rows[:, 2].max()) + 1))
@@ -79,7 +78,7 @@ class _Table(Declared):
     def read(cls, table: Mapping[str, Any]) -> Self:
         if unknown := sorted(table.keys() - cls.model_fields):
             message = _("There is no key called “{name}”. The keys are: {keys}.")
-            raise ValueError(message.format(name=unknown[0], keys=", ".join(cls.model_fields)))
+            raise UserError(message.format(name=unknown[0], keys=", ".join(cls.model_fields)))
         return cls.of(**table)
 
 
@@ -87,7 +86,7 @@ class Task(_Table):
     """What the learner is asked to do. "Show me" does it, in the order of these fields."""
 
     set: dict[str, Any] = Field(default_factory=dict)
-    draw: tuple[Row, ...] = Field(default=(), max_length=100)
+    draw: tuple[LabelledPoint, ...] = Field(default=(), max_length=100)
     weights: tuple[float, ...] = ()  # every parameter, in the order of the flat vector
     select: int | None = Field(default=None, ge=1)
     press: tuple[Button, ...] = ()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.figures import figure_called
 from perceptron_gui.lessons.schema import LessonText, StageText
@@ -16,11 +17,11 @@ _LINK = re.compile(r"!\[|\][(:]|<[a-zA-Z][a-zA-Z0-9+.-]*[:@][^ ]*>")
 
 @contextmanager
 def located(place: str) -> Iterator[None]:
-    """Begin the message of a ValueError with where it is."""
+    """Begin the message of a UserError with where it is."""
     try:
         yield
-    except ValueError as error:
-        raise ValueError(f"{place}: {error}") from None
+    except UserError as error:
+        raise UserError(f"{place}: {error}") from None
 
 
 def placeholders(text: str) -> list[str]:
@@ -35,13 +36,13 @@ def filled(text: str, show: Callable[[str, bool], str]) -> str:
 def parse_text(markdown: str) -> LessonText:
     if link := _LINK.search(markdown):
         line = markdown.count("\n", 0, link.start()) + 1
-        raise ValueError(
+        raise UserError(
             _("Line {line} has a link or a picture; a lesson has text only.").format(line=line)
         )
     head, stages = _sections(markdown, "##")
     before, titled = _sections(head, "#")
     if before or len(titled) != 1:
-        raise ValueError(_("The file must begin with one title, as in “# My lesson”."))
+        raise UserError(_("The file must begin with one title, as in “# My lesson”."))
     texts = []
     for number, (title, body) in enumerate(stages, 1):
         with located(_("Stage {number}").format(number=number)):
@@ -58,18 +59,18 @@ def _sections(text: str, mark: str) -> tuple[str, list[tuple[str, str]]]:
 def _stage(title: str, body: str) -> StageText:
     before, parts = _sections(body, "###")
     if before or [name.lower() for name, text in parts if text] != _PARTS:
-        raise ValueError(
+        raise UserError(
             _("It needs “### Predict”, “### Do” and “### Explain” in that order, each with text.")
         )
     predict, do, explanation = (text for name, text in parts if text)
     choices = _CHOICE.findall(predict)
     right = [k for k, (mark, choice) in enumerate(choices) if mark != " "]
     if len(choices) < 2 or len(right) != 1:
-        raise ValueError(
+        raise UserError(
             _("It needs two or more choices: “- [x] …” for the right one, “- [ ] …” for the rest.")
         )
     if placeholders(predict + do):
-        raise ValueError(_("Figures can be quoted only under “### Explain”."))
+        raise UserError(_("Figures can be quoted only under “### Explain”."))
     for name in placeholders(explanation):
         figure_called(name)
     question = _CHOICE.sub("", predict).strip()

@@ -3,8 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from perceptron_gui.analysis.compare import Comparison, compare, measure_run
-from perceptron_gui.analysis.variants import PRESETS, example_values, vary
+from perceptron_gui.analysis.compare.comparison import Comparison, compare, measure_run
+from perceptron_gui.analysis.compare.variants import PRESETS, example_values, vary
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run

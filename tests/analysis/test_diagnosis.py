@@ -4,10 +4,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from perceptron_gui.analysis.diagnosis import Finding, diagnose
+from perceptron_gui.analysis.diagnosis.diagnose import diagnose
+from perceptron_gui.analysis.diagnosis.finding import Finding
 from perceptron_gui.analysis.diagnosis.steadying import SteadyFindings
 from perceptron_gui.core.generators import generate
-from perceptron_gui.core.history import Column
+from perceptron_gui.core.history import Logged
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
@@ -101,7 +102,7 @@ def test_chance_names_its_cause():
 
 def test_the_evidence_is_the_runs_own():
     run = start("overlapping", lr=30).advance(200)
-    losses = run.epochs[Column.LOSS][-101:]
+    losses = run.epochs[Logged.LOSS][-101:]
     numbers = [float(n) for n in re.findall(r"\d+(?:\.\d+)?", diagnose(run)[0].evidence)]
     expected = [30, (np.diff(losses) > 0).sum(), 100, losses.min(), losses.max()]
     assert numbers == pytest.approx(expected, rel=5e-3)

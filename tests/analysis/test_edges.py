@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from perceptron_gui.analysis.edges import EDGES_PER_LAYER, Scale, edges_of, strongest_edges
-from perceptron_gui.analysis.response import Unit
+from perceptron_gui.analysis.neurons.edges import EDGES_PER_LAYER, Scale, edges_of, strongest_edges
+from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.core.network import Network
 
 
@@ -15,7 +15,7 @@ def test_each_weight_joins_its_own_two_units():
     first = {(0, 2): 1, (0, 3): 2, (0, 4): 3, (1, 2): 4, (1, 3): 5, (1, 4): 6}
     assert found == first | {(2, 5): -7, (3, 5): -8, (4, 5): -10}
     assert edges.strengths == pytest.approx(np.abs(edges.values) / 10)
-    assert edges_of(network, values, scale, Unit(0, 1)).values.tolist() == [2, 5, -8]
+    assert edges_of(network, values, scale, Neuron(0, 1)).values.tolist() == [2, 5, -8]
 
 
 def test_wide_layers_keep_their_strongest():

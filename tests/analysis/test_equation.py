@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import confusion_matrix as sklearn_confusion_matrix
 
-from perceptron_gui.analysis.confusion import confusion_matrix, predictions
+from perceptron_gui.analysis.boundary.confusion import confusion_matrix, predictions
 from perceptron_gui.analysis.explain.equation import equation
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.problem import Problem

@@ -6,9 +6,9 @@ import re
 import numpy as np
 import pytest
 
-from perceptron_gui.analysis.explain import STAGES, Explanation
+from perceptron_gui.analysis.explain.explanation import PHASES, Explanation
 from perceptron_gui.analysis.explain.formulas import formulas
-from perceptron_gui.analysis.notation import Formula, fixed, linear, short
+from perceptron_gui.analysis.explain.notation import Formula, fixed, linear, short
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
@@ -56,7 +56,7 @@ def calculator(text):
 
 
 def test_the_by_hand_example_reads_as_on_paper():
-    lines = [str(line) for stage in STAGES for line in formulas(by_hand(), stage, 0, 0)]
+    lines = [str(line) for stage in PHASES for line in formulas(by_hand(), stage, 0, 0)]
     assert lines[:2] == [
         "z = w₁·x₁ + w₂·x₂ + b = 1 × 1 + 1 × 2 + 0 = 3",
         "a = 1 / (1 + exp(−z)) = 1 / (1 + exp(−3)) = 0.9525741",
@@ -74,7 +74,7 @@ def test_a_calculator_gets_every_formula_from_its_digits(name):
     update = explained(started(name))
     size, worked = update.problem.network.size, 0
     for parameter in np.unique(np.linspace(0, size - 1, 9).astype(int)):
-        for stage in STAGES:
+        for stage in PHASES:
             for point in {0, update.size // 2, update.size - 1}:
                 for line in formulas(update, stage, point, int(parameter)):
                     if isinstance(line, Formula) and line.numbers:
@@ -130,7 +130,7 @@ def test_the_perceptron_rule_says_right_or_wrong_and_corrects():
 
 def test_overflow_is_shown_and_raises_nothing():
     update = by_hand(output="identity", optimizer="adam", weights=[[[1e308], [1e308]]])
-    lines = [str(line) for stage in STAGES for line in formulas(update, stage, 0, 0)]
+    lines = [str(line) for stage in PHASES for line in formulas(update, stage, 0, 0)]
     assert lines[0].endswith("= ∞")
     assert len(update.point_columns(0)) > len(update.parameter_columns())
 

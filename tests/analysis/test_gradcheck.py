@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from perceptron_gui.analysis.gradcheck import MAX_PARAMETERS, check_gradient
 from perceptron_gui.analysis.gradcheck.bugs import BUGS
+from perceptron_gui.analysis.gradcheck.check import MAX_PARAMETERS, check_gradient
 from perceptron_gui.analysis.gradcheck.verdict import verdict
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate

@@ -3,8 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from perceptron_gui.analysis import landscape as ls
-from perceptron_gui.analysis.surfaces import Extent
+from perceptron_gui.analysis import loss_surface as ls
+from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe

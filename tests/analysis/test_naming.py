@@ -1,4 +1,4 @@
-from perceptron_gui.analysis.naming import run_names
+from perceptron_gui.analysis.compare.naming import run_names
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run

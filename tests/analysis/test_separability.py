@@ -3,8 +3,8 @@ from itertools import product
 import numpy as np
 import pytest
 
-from perceptron_gui.analysis import separability
-from perceptron_gui.analysis.separability import is_linear, linear_split
+from perceptron_gui.analysis.boundary import separability
+from perceptron_gui.analysis.boundary.separability import is_linear, linear_split
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.settings import Settings

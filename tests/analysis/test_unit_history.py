@@ -1,6 +1,6 @@
 import numpy as np
 
-from perceptron_gui.analysis.unit_history import MOST_MOMENTS, UnitHistory, unit_history
+from perceptron_gui.analysis.neurons.health_history import MOST_MOMENTS, UnitHistory, unit_history
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run

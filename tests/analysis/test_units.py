@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from perceptron_gui.analysis.units import unit_health
+from perceptron_gui.analysis.neurons.health import unit_health
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.settings import Settings

@@ -3,7 +3,7 @@ import pytest
 from sklearn.metrics import log_loss as sklearn_log_loss
 
 import perceptron_gui
-from perceptron_gui.analysis.yardstick import log_loss
+from perceptron_gui.analysis.compare.log_loss import log_loss
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.problem import Problem

@@ -8,7 +8,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from perceptron_gui import train
-from perceptron_gui.analysis.diagnosis import diagnose
+from perceptron_gui.analysis.diagnosis.diagnose import diagnose
 from perceptron_gui.api import Result
 from tests.benchmarks.diagnosis_cases import PLANTS, Draw, healthy
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import GENERATORS, generate
-from perceptron_gui.core.history import Column
+from perceptron_gui.core.history import Logged
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
@@ -60,7 +60,7 @@ class Draw:
 
 
 def losses(run):
-    return run.epochs[Column.LOSS]
+    return run.epochs[Logged.LOSS]
 
 
 def fails(run):
@@ -212,7 +212,7 @@ def imbalanced(draw):
 
 def overfitting(draw):
     def took(run):
-        validation = run.epochs[Column.VALIDATION_LOSS]
+        validation = run.epochs[Logged.VALIDATION_LOSS]
         gap = run.score.accuracy - run.score.validation_accuracy
         return validation[-1] > 1.5 * validation.min() and gap > 0.1
 

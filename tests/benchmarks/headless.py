@@ -11,23 +11,23 @@ from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
 from perceptron_gui import train
-from perceptron_gui.analysis import landscape
-from perceptron_gui.analysis.compare import compare
+from perceptron_gui.analysis import loss_surface as landscape
+from perceptron_gui.analysis.boundary.surfaces import Extent
+from perceptron_gui.analysis.compare.comparison import compare
 from perceptron_gui.analysis.compare.many_starts import many_starts
-from perceptron_gui.analysis.diagnosis import diagnose
+from perceptron_gui.analysis.compare.variants import vary
+from perceptron_gui.analysis.diagnosis.diagnose import diagnose
 from perceptron_gui.analysis.diagnosis.trials import find_fix
-from perceptron_gui.analysis.surfaces import Extent
-from perceptron_gui.analysis.variants import vary
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.files.csv_export import export_history, export_points
-from perceptron_gui.files.experiment import Experiment, load_experiment, save_experiment
-from perceptron_gui.files.script import export_script
-from perceptron_gui.files.tables import read_tables
+from perceptron_gui.files.experiment.archive import Experiment, load_experiment, save_experiment
+from perceptron_gui.files.script.export import export_script
 from perceptron_gui.files.tables.points import points_of
 from perceptron_gui.files.tables.proposal import propose
+from perceptron_gui.files.tables.reading import read_tables
 from tests.benchmarks.report import fastest, table
 
 # Name, hidden layers, points, batch, epochs.

@@ -167,8 +167,8 @@ def _input_latency(top_speed):
 
 def _launch_seconds():
     program = (
-        "import os, sys; from perceptron_gui.cli import main\n"
-        "from perceptron_gui.gui.panels.boundary import BoundaryPanel as B\n"
+        "import os, sys; from perceptron_gui.cli.main import main\n"
+        "from perceptron_gui.gui.panels.boundary.panel import BoundaryPanel as B\n"
         "B._paint_marks = lambda *arguments: os._exit(0)\n"
         "main([])"
     )

@@ -4,8 +4,8 @@ import pytest
 from click.testing import CliRunner
 
 from perceptron_gui.analysis.gradcheck.bugs import BUGS
-from perceptron_gui.cli import main
 from perceptron_gui.cli.check import BUG_NAMES
+from perceptron_gui.cli.main import main
 
 
 def check(line):

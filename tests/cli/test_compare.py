@@ -4,7 +4,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from perceptron_gui.cli import main
+from perceptron_gui.cli.main import main
 
 
 def invoke(line, *more):

@@ -9,9 +9,9 @@ from click.testing import CliRunner
 from PIL import Image
 
 import perceptron_gui
-from perceptron_gui.cli import main
+from perceptron_gui.cli.main import main
 from perceptron_gui.files.animation import animation_steps
-from perceptron_gui.files.experiment import load_experiment
+from perceptron_gui.files.experiment.archive import load_experiment
 
 SAVED = Path(__file__).parents[1] / "files" / "fixtures" / "version-1.perceptron"
 

@@ -3,7 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from perceptron_gui.cli import main
+from perceptron_gui.cli.main import main
 
 TABLE = "id,a,b,c,pet,colour\n" + "".join(
     f"{k},{k / 4},{'?' if k == 3 else k % 5 / 2},{k / 8},{('cat', 'dog')[k > 5]},{'rgb'[k % 3]}\n"

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from perceptron_gui.core import history
 from perceptron_gui.core.generators import generate
-from perceptron_gui.core.history import Column
+from perceptron_gui.core.history import Logged
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
@@ -101,7 +101,7 @@ def test_divergence_ends_on_a_finite_step(chosen):
     assert run.stop_reason == "diverged"
     assert run.head.step > 0
     assert np.isfinite(run.score.loss)
-    assert np.isfinite(run.epochs[Column.LOSS]).all()
+    assert np.isfinite(run.epochs[Logged.LOSS]).all()
     assert run.advance(5).head is run.head
 
 
@@ -109,7 +109,7 @@ def test_thinned_curves_still_show_an_oscillation():
     # Just at the edge of stability, the weight flips from side to side for ever.
     run = start("xor", output="identity", lr=2, weights=[[[1], [0]]]).advance(2_000, rows=100)
     assert len(run.epochs) <= 100
-    assert set(np.diff(run.epochs[Column.EPOCH]) % 2) == {1}
+    assert set(np.diff(run.epochs[Logged.EPOCH]) % 2) == {1}
 
 
 def test_an_impossible_setting_is_refused_in_mid_run_too():

@@ -10,12 +10,12 @@ import pytest
 import perceptron_gui
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate
-from perceptron_gui.core.history import Column
+from perceptron_gui.core.history import Logged
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.files import experiment
-from perceptron_gui.files.experiment import (
+from perceptron_gui.files.experiment.archive import (
     Experiment,
     load_experiment,
     save_experiment,
@@ -145,7 +145,7 @@ def test_the_version_1_file_still_opens():
     assert (len(run.dataset), run.dataset.points[-1].tolist()) == (25, [0.5, -2.0])
     assert (run.settings.optimizer, run.settings.lr, pin.stop_reason) == ("adam", 0.05, "diverged")
     replayed = Run.start(run.segments[0].settings, run.segments[0].dataset).advance(6)
-    np.testing.assert_allclose(replayed.epochs[Column.LOSS], run.epochs[Column.LOSS][:4])
+    np.testing.assert_allclose(replayed.epochs[Logged.LOSS], run.epochs[Logged.LOSS][:4])
     assert run.advance(20).head.step == 30
 
 

@@ -8,11 +8,11 @@ import pytest
 
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate
-from perceptron_gui.core.history import Column
+from perceptron_gui.core.history import Logged
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.files.script import export_script, script_text
+from perceptron_gui.files.script.export import export_script, script_text
 
 OPTIMIZERS = ["sgd", "momentum", "rmsprop", "adam", "perceptron"]
 
@@ -33,9 +33,9 @@ def execute(tmp_path):
 
 def assert_repeats(found, run):
     if run.settings.perceptron_rule:
-        assert found["mistakes"] == run.epochs[Column.MISTAKES][1:].tolist()
+        assert found["mistakes"] == run.epochs[Logged.MISTAKES][1:].tolist()
     else:
-        np.testing.assert_allclose(found["losses"], run.epochs[Column.LOSS], rtol=1e-9, atol=0)
+        np.testing.assert_allclose(found["losses"], run.epochs[Logged.LOSS], rtol=1e-9, atol=0)
     parameters = np.concatenate([p.ravel() for p in found["parameters"]])
     np.testing.assert_allclose(parameters, run.head.parameters, rtol=1e-9, atol=1e-12)
     assert found["final_accuracy"] == run.seek(run.head.step).score.accuracy
@@ -51,7 +51,7 @@ def test_a_separate_python_prints_the_same_curve(tmp_path, optimizer):
     )
     assert done.stderr == ""
     printed = [float(line.split()[-1]) for line in done.stdout.splitlines()[:-1]]
-    curve = run.epochs[Column.LOSS] if layers else run.epochs[Column.MISTAKES][1:]
+    curve = run.epochs[Logged.LOSS] if layers else run.epochs[Logged.MISTAKES][1:]
     np.testing.assert_allclose(printed, curve, rtol=1e-9, atol=0)
 
 

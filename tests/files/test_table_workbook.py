@@ -5,9 +5,9 @@ import zipfile
 import openpyxl
 import pytest
 
-from perceptron_gui.files.tables import read_tables
 from perceptron_gui.files.tables.points import points_of
 from perceptron_gui.files.tables.proposal import propose
+from perceptron_gui.files.tables.reading import read_tables
 
 
 @pytest.fixture

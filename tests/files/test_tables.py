@@ -5,9 +5,9 @@ import pytest
 
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.files.csv_export import export_points
-from perceptron_gui.files.tables import pasted_table, penguins, read_tables
 from perceptron_gui.files.tables.points import points_of
 from perceptron_gui.files.tables.proposal import column_named, propose
+from perceptron_gui.files.tables.reading import pasted_table, penguins, read_tables
 
 POINTS = [[1.5, -2.25], [3, 4.5], [-0.5, 6], [7.75, 0.5]]
 CLEAN = "a,b,c\n1.5,-2.25,0\n3,4.5,1\n-0.5,6,0\n7.75,0.5,1\n"

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 import perceptron_gui
 from perceptron_gui.core.recipe import Recipe
-from perceptron_gui.files.experiment import load_experiment
+from perceptron_gui.files.experiment.archive import load_experiment
 from perceptron_gui.gui.app import open_window
 from perceptron_gui.gui.documents.import_dialog import ImportDialog
 from perceptron_gui.gui.kit.preferences import app_folder

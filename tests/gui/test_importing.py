@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox, QProgressDialog, QPushButton
 
-from perceptron_gui.files.tables import penguins
+from perceptron_gui.files.tables.reading import penguins
 from perceptron_gui.gui.documents import importing
 from perceptron_gui.gui.documents.import_dialog import ImportDialog
 

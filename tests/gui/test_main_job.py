@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 
 from perceptron_gui.core import run as run_module
 from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.core.history import Column
+from perceptron_gui.core.history import Logged
 from perceptron_gui.gui.state.trainer import SPEEDS
 from tests.gui.driver import LEFT, RIGHT
 
@@ -31,7 +31,7 @@ def test_one_unit_fails_on_clicked_in_xor_and_a_hidden_layer_solves_it(user):
     assert user.run.dataset.labels.tolist() == [0, 0, 1, 1]
     np.testing.assert_allclose(np.abs(user.run.dataset.points), 2, atol=0.03)
     play_until(user, 1500)
-    assert user.run.epochs[Column.ACCURACY].max() <= 0.75
+    assert user.run.epochs[Logged.ACCURACY].max() <= 0.75
 
     user.click(user.fields["hidden"].add_button)
     assert "restarts" in user.toast
@@ -87,7 +87,7 @@ def test_the_default_speed_is_one_step_a_frame(user):
 def test_the_first_line_is_poor_and_travels_for_seconds(user):
     assert user.run.score.accuracy < 0.5
     user.train(400)
-    accuracy = user.run.epochs[Column.ACCURACY]
+    accuracy = user.run.epochs[Logged.ACCURACY]
     assert accuracy[120] < 0.95
     assert accuracy[400] > 0.98
 
@@ -127,7 +127,7 @@ def test_the_timeline_rewinds_every_panel_and_replays_the_same(user):
     user.settle()
     step = user.run.state.step
     assert 20 < step < 30
-    assert f"{user.run.epochs[Column.LOSS][step]:.4g}" in loss.legend.text()
+    assert f"{user.run.epochs[Logged.LOSS][step]:.4g}" in loss.legend.text()
     assert (
         f"{user.run.gradients[2][step]:.3g}" in user.window.workspace.plots.gradients.legend.text()
     )
@@ -140,7 +140,7 @@ def test_hovering_the_loss_gives_exact_values(user):
     user.train(20)
     loss = user.window.workspace.plots.loss
     user.hover(7, 1, loss.plot)
-    assert f"Epoch 7     Training {user.run.epochs[Column.LOSS][7]:.7g}" in loss.legend.text()
+    assert f"Epoch 7     Training {user.run.epochs[Logged.LOSS][7]:.7g}" in loss.legend.text()
     user.click(loss.log_button)
     user.settle()
     assert loss.plot.left_axis.decades

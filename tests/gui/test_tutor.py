@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from perceptron_gui.files.experiment import load_experiment
+from perceptron_gui.files.experiment.archive import load_experiment
 from perceptron_gui.gui.app import open_window
 from perceptron_gui.gui.drawer import TABS
 from perceptron_gui.gui.kit.preferences import app_folder

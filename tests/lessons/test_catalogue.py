@@ -5,11 +5,11 @@ import pytest
 from click.testing import CliRunner
 
 from perceptron_gui.analysis.gradcheck.bugs import BUGS
-from perceptron_gui.cli import main
+from perceptron_gui.cli.main import main
 from perceptron_gui.core.declared import choices
 from perceptron_gui.i18n import _, set_language
 from perceptron_gui.lessons.catalogue import built_in, find_lesson, load_lesson
-from perceptron_gui.lessons.figures import OF_A_POINT, OF_A_RUN, OF_THE_WINDOW, Scene
+from perceptron_gui.lessons.figures import OF_A_POINT, OF_A_RUN, OF_THE_WINDOW, LessonState
 from perceptron_gui.lessons.judging import judge
 from perceptron_gui.lessons.schema import StageTable, Task
 from perceptron_gui.lessons.text import placeholders
@@ -68,9 +68,9 @@ def test_the_manuals_example_works(folder):
     stage = load_lesson(folder).stages[0]
     run, (pin,) = stage.runs(lambda share: None)
     wanted = run.settings.changed(optimizer="adam")
-    assert judge(stage, wanted, Scene(run, run, pin)).hint == "Still to set: Method Adam"
+    assert judge(stage, wanted, LessonState(run, run, pin)).hint == "Still to set: Method Adam"
     trained = run.edited(wanted, run.dataset).complete()
-    assert judge(stage, wanted, Scene(trained, run, pin)).state == "done"
+    assert judge(stage, wanted, LessonState(trained, run, pin)).state == "done"
 
 
 def test_the_manual_names_every_lesson_key_and_figure(manual):

@@ -5,11 +5,11 @@ import math
 import numpy as np
 import pytest
 
-from perceptron_gui.analysis.units import unit_health
+from perceptron_gui.analysis.neurons.health import unit_health
 from perceptron_gui.core.run import Run
 from perceptron_gui.lessons.catalogue import built_in
 from perceptron_gui.lessons.conditions import Condition
-from perceptron_gui.lessons.figures import OF_A_RUN, OF_THE_WINDOW, Scene, value_of
+from perceptron_gui.lessons.figures import OF_A_RUN, OF_THE_WINDOW, LessonState, value_of
 
 
 def opening(name, number, **changes):
@@ -19,7 +19,7 @@ def opening(name, number, **changes):
 
 def test_figures_agree_with_a_hand_calculation():
     before = opening("one-step", 3)
-    scene = Scene(before.advance(1), before, selected=1)
+    scene = LessonState(before.advance(1), before, selected=1)
     a1, a2 = 1 / (1 + math.exp(-3)), 1 / (1 + math.exp(0.5))
     expected = {
         "before_point1_a": a1,
@@ -56,14 +56,14 @@ def test_figures_agree_with_a_hand_calculation():
 )
 def test_conditions(text, holds):
     run = opening("one-step", 3)
-    assert Condition.parse(text).holds(Scene(run, run)) is holds
+    assert Condition.parse(text).holds(LessonState(run, run)) is holds
 
 
 @pytest.mark.parametrize("name", ["xor", "perceptron-rule", "softmax"])
 def test_every_figure_is_a_number_even_before_training_or_without_points(name):
     run = opening(name, 1)
     for figure in (*OF_A_RUN, *OF_THE_WINDOW, "selected_a", "point1_delta"):
-        assert isinstance(value_of(figure, Scene(run, run)), float)
+        assert isinstance(value_of(figure, LessonState(run, run)), float)
 
 
 def test_the_stated_limit_of_the_learning_rate():

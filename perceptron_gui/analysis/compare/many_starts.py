@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from perceptron_gui.analysis.compare.stacks import Stack, stack_problem, train_stack, unwatched
-from perceptron_gui.analysis.numbers import percent
 from perceptron_gui.core.arrays import Bools
 from perceptron_gui.core.run import Progress, Run
 from perceptron_gui.core.settings import NOT_GIVEN
 from perceptron_gui.core.starts import starting_parameters
+from perceptron_gui.errors import UserError
+from perceptron_gui.formatting import percent
 from perceptron_gui.i18n import _
 
 STARTS = 200
@@ -73,14 +74,14 @@ def many_starts(
     """Train the run's set-up from starts 0 to `count` − 1, on the same points and batches."""
     if not 2 <= count <= MAX_STARTS:
         message = _("The number of starts must be from 2 to {limit}.")
-        raise ValueError(message.format(limit=MAX_STARTS))
+        raise UserError(message.format(limit=MAX_STARTS))
     check_goal(goal)
     given = {} if run.settings.weights is None else NOT_GIVEN
     problem = stack_problem(run, **given)
     members = [problem.settings.changed(start=k) for k in range(count)]
     first, second = (starting_parameters(member, problem.network) for member in members[:2])
     if np.array_equal(first, second):
-        raise ValueError(
+        raise UserError(
             _("Every start would be all zeros. Choose small or large starting weights first.")
         )
     epochs = problem.settings.epochs or 0
@@ -91,4 +92,4 @@ def many_starts(
 
 def check_goal(goal: float) -> None:
     if not 0 < goal <= 1:
-        raise ValueError(_("The accuracy that counts as solved must be over 0 and at most 100 %."))
+        raise UserError(_("The accuracy that counts as solved must be over 0 and at most 100 %."))

@@ -10,9 +10,10 @@ from perceptron_gui.analysis.compare.stacks import Stack, stack_problem, train_s
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.run import Progress, Run
 from perceptron_gui.core.training import measure
+from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
 
-Verdict = Literal["too-slow", "good", "unstable", "no-gain"]
+RateRating = Literal["too-slow", "good", "unstable", "no-gain"]
 
 RATES = tuple(float(f"{rate:.2g}") for rate in np.logspace(-5, 3, 41))
 _LAST_EPOCHS = 10  # a rate is judged by the worst of these, so that a jumping loss cannot be lucky
@@ -21,7 +22,7 @@ _LEAST_GAIN = 0.01  # as a share of the loss of a network that knows nothing
 
 
 class RateRange(NamedTuple):
-    verdict: Verdict
+    verdict: RateRating
     lowest: float
     highest: float
 
@@ -29,7 +30,7 @@ class RateRange(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class RateSweep:
     stack: Stack
-    verdicts: tuple[Verdict, ...]
+    verdicts: tuple[RateRating, ...]
 
     @property
     def rates(self) -> list[float]:
@@ -75,7 +76,7 @@ class RateSweep:
 def find_rates(run: Run, progress: Progress = unwatched) -> RateSweep:
     """Train the run's set-up at each of RATES, from the same start."""
     if run.settings.perceptron_rule:
-        raise ValueError(
+        raise UserError(
             _("The perceptron rule has no loss to plot. From zeros, its rate only scales w and b.")
         )
     problem = stack_problem(run)
@@ -88,7 +89,7 @@ def find_rates(run: Run, progress: Progress = unwatched) -> RateSweep:
     return RateSweep(stack, verdicts)
 
 
-def judge(start: float, ends: Floats, ignorant: float) -> tuple[Verdict, ...]:
+def judge(start: float, ends: Floats, ignorant: float) -> tuple[RateRating, ...]:
     """A verdict for each rate, from the loss at the `start` and at the `ends` of rising rates.
 
     `ignorant`, the loss of all-zero weights, sets the scale when the start is far off.
@@ -100,9 +101,9 @@ def judge(start: float, ends: Floats, ignorant: float) -> tuple[Verdict, ...]:
     followed = np.append(worse, [True, True])
     lasting = np.isinf(ends) | (worse & (followed[1:-1] | followed[2:]))
     stable = ends[: lasting.argmax()] if lasting.any() else ends
-    verdicts: list[Verdict] = ["no-gain"] * len(stable)
+    verdicts: list[RateRating] = ["no-gain"] * len(stable)
     if len(stable) and start - stable.min() >= least:
         good = np.flatnonzero(stable <= stable.min() + margin)
         verdicts = ["too-slow" if k < good[0] else "good" for k in range(good[-1] + 1)]
-    unstable: list[Verdict] = ["unstable"] * (len(ends) - len(verdicts))
+    unstable: list[RateRating] = ["unstable"] * (len(ends) - len(verdicts))
     return (*verdicts, *unstable)

@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from perceptron_gui.analysis.compare import Comparison
+from perceptron_gui.analysis.compare.comparison import Comparison
 from perceptron_gui.analysis.compare.many_starts import ManyStarts
 from perceptron_gui.analysis.compare.rate_finder import RateSweep
-from perceptron_gui.analysis.numbers import percent
+from perceptron_gui.formatting import percent
 from perceptron_gui.i18n import N_, _
 
 CompareResult = Comparison | ManyStarts | RateSweep

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_gui.analysis.yardstick import log_loss_of
+from perceptron_gui.analysis.compare.log_loss import log_loss_of
 from perceptron_gui.core.arrays import Bools, Floats, Ints
 from perceptron_gui.core.network import CHUNK_VALUES
 from perceptron_gui.core.problem import Problem, Sample
@@ -15,6 +15,7 @@ from perceptron_gui.core.run import Progress, Run
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.starts import starting_parameters
 from perceptron_gui.core.training import assess, initial_state, step
+from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
 
 _PROGRESS_SECONDS = 0.03
@@ -65,9 +66,9 @@ def stack_problem(run: Run, **changes: Any) -> Problem:
     """The run's set-up for a stack, whose members all train for the same number of epochs."""
     settings = run.settings.changed(target_loss=None, **changes)
     if not settings.epochs:
-        raise ValueError(_("Say how many epochs to train for: at least 1."))
+        raise UserError(_("Say how many epochs to train for: at least 1."))
     if obstacle := run.dataset.obstacle():
-        raise ValueError(obstacle)
+        raise UserError(obstacle)
     return Problem(settings, run.dataset)
 
 

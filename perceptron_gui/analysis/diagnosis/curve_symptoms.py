@@ -4,7 +4,7 @@ import numpy as np
 
 from perceptron_gui.analysis.diagnosis.examination import LONG_EPOCHS, USUAL_RATES, Examination
 from perceptron_gui.analysis.diagnosis.finding import Finding
-from perceptron_gui.core.history import Column
+from perceptron_gui.core.history import Logged
 from perceptron_gui.i18n import _
 
 _RECENT_ROWS = 100
@@ -122,14 +122,14 @@ def overfitting(exam: Examination) -> Finding | None:
         return None
     # Medians of twenty parts, so that the lowest point is no lucky batch.
     parts = np.array([np.median(part, axis=0) for part in np.array_split(rows, 20)])
-    best, last = parts[parts[:, Column.VALIDATION_LOSS].argmin()], parts[-1]
-    lowest = best[Column.VALIDATION_LOSS]
-    climb = min(last[Column.VALIDATION_LOSS], now.validation_loss) - lowest
+    best, last = parts[parts[:, Logged.VALIDATION_LOSS].argmin()], parts[-1]
+    lowest = best[Logged.VALIDATION_LOSS]
+    climb = min(last[Logged.VALIDATION_LOSS], now.validation_loss) - lowest
     if climb < max(0.25 * lowest, 0.2 * exam.data.blind_loss):
         return None
-    if last[Column.LOSS] > 0.9 * best[Column.LOSS]:
+    if last[Logged.LOSS] > 0.9 * best[Logged.LOSS]:
         return None
-    then = rows[rows[:, Column.VALIDATION_LOSS].argmin()]
+    then = rows[rows[:, Logged.VALIDATION_LOSS].argmin()]
     return Finding(
         "overfitting",
         _("The model is overfitting"),
@@ -137,10 +137,10 @@ def overfitting(exam: Examination) -> Finding | None:
             "Since epoch {epoch:,.0f} the validation loss rose from {lowest:.3g} to "
             "{validation:.3g}, while the training loss went from {then:.3g} to {loss:.3g}."
         ).format(
-            epoch=then[Column.EPOCH],
-            lowest=then[Column.VALIDATION_LOSS],
+            epoch=then[Logged.EPOCH],
+            lowest=then[Logged.VALIDATION_LOSS],
             validation=now.validation_loss,
-            then=then[Column.LOSS],
+            then=then[Logged.LOSS],
             loss=now.loss,
         ),
         _(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.analysis.separability import Split, is_linear, linear_split
+from perceptron_gui.analysis.boundary.separability import Split, is_linear, linear_split
 from perceptron_gui.analysis.workload import at_most
 from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.dataset import MIN_POINTS_TO_SPLIT

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from perceptron_gui.analysis.diagnosis.difficulty import difficulty
-from perceptron_gui.analysis.units import LayerHealth, unit_health
+from perceptron_gui.analysis.neurons.health import LayerHealth, unit_health
 from perceptron_gui.analysis.workload import at_most
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.history import Column
+from perceptron_gui.core.history import Logged
 from perceptron_gui.core.run import Run, Segment
 from perceptron_gui.core.training import penalty_gradient, score
 
@@ -50,11 +50,11 @@ class Examination:
         if first.step == 0 and len(rows):
             return rows
         beginning = (first.step, first.epoch, *score(self.problem, first.parameters), 0)
-        return np.vstack([beginning, rows[rows[:, Column.STEP] > first.step]])
+        return np.vstack([beginning, rows[rows[:, Logged.STEP] > first.step]])
 
     @property
     def losses(self) -> Floats:
-        return self.rows[:, Column.LOSS]
+        return self.rows[:, Logged.LOSS]
 
     def lasted(self, epochs: int) -> bool:
         """Whether the stretch is that long. Many updates an epoch make up for some epochs."""
@@ -68,8 +68,8 @@ class Examination:
             return math.inf
         # Medians, so that neither batch noise nor one spike decides.
         early, late = (np.median(half, axis=0) for half in np.array_split(recent[:, :3], 2))
-        fall = math.log(max(early[Column.LOSS], 1e-300) / max(late[Column.LOSS], 1e-300))
-        return fall / max(1.0, float(late[Column.EPOCH] - early[Column.EPOCH]))
+        fall = math.log(max(early[Logged.LOSS], 1e-300) / max(late[Logged.LOSS], 1e-300))
+        return fall / max(1.0, float(late[Logged.EPOCH] - early[Logged.EPOCH]))
 
     @property
     def stalled(self) -> bool:

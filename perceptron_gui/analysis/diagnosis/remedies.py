@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from perceptron_gui.analysis.boundary.separability import linear_split
 from perceptron_gui.analysis.diagnosis.difficulty import bias_would_split
 from perceptron_gui.analysis.diagnosis.examination import USUAL_RATES, Examination
 from perceptron_gui.analysis.diagnosis.finding import Code
-from perceptron_gui.analysis.separability import linear_split
-from perceptron_gui.core.history import Column
+from perceptron_gui.core.history import Logged
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.settings import MAX_UNITS, NOT_GIVEN
 
@@ -153,7 +153,7 @@ def _restrain(exam: Examination) -> Ideas:
     if exam.settings.hidden:
         yield {"hidden": (3,), "activation": exam.settings.activation[:1], **NOT_GIVEN}
     if exam.stretch is exam.run.segments[0]:
-        best = exam.rows[np.argmin(exam.rows[:, Column.VALIDATION_LOSS]), Column.EPOCH]
+        best = exam.rows[np.argmin(exam.rows[:, Logged.VALIDATION_LOSS]), Logged.EPOCH]
         yield {"epochs": max(1, int(best))}
 
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from time import perf_counter
 from typing import NamedTuple
 
-from perceptron_gui.analysis.diagnosis import diagnose
+from perceptron_gui.analysis.compare.log_loss import log_loss
+from perceptron_gui.analysis.diagnosis.diagnose import diagnose
 from perceptron_gui.analysis.diagnosis.examination import Examination
 from perceptron_gui.analysis.diagnosis.finding import Code, Finding
 from perceptron_gui.analysis.diagnosis.remedies import Changes, remedies
 from perceptron_gui.analysis.workload import work_per_point
-from perceptron_gui.analysis.yardstick import log_loss
 from perceptron_gui.core.run import Progress, Run
 from perceptron_gui.core.settings import MAX_EPOCHS, Settings, show_value
 from perceptron_gui.i18n import _

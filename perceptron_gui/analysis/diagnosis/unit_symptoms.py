@@ -4,7 +4,7 @@ import numpy as np
 
 from perceptron_gui.analysis.diagnosis.examination import Examination
 from perceptron_gui.analysis.diagnosis.finding import Finding
-from perceptron_gui.analysis.units import unit_health
+from perceptron_gui.analysis.neurons.health import unit_health
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.network import Network
 from perceptron_gui.i18n import _

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.analysis.explain import input_symbols
-from perceptron_gui.analysis.notation import linear, short
+from perceptron_gui.analysis.explain.explanation import input_symbols
+from perceptron_gui.analysis.explain.notation import linear, short
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.problem import Problem
 

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from perceptron_gui.analysis.explain import Explanation, Stage
-from perceptron_gui.analysis.explain.update_formulas import correction_lines, update_lines
-from perceptron_gui.analysis.notation import (
+from perceptron_gui.analysis.explain.explanation import Explanation, Phase
+from perceptron_gui.analysis.explain.notation import (
     MAX_TERMS,
     Formula,
     Line,
@@ -17,6 +16,7 @@ from perceptron_gui.analysis.notation import (
     sum_of_products,
     sum_of_symbols,
 )
+from perceptron_gui.analysis.explain.update_formulas import correction_lines, update_lines
 from perceptron_gui.core.activations import LEAK
 from perceptron_gui.core.training import penalty
 from perceptron_gui.i18n import _
@@ -35,7 +35,7 @@ _ACTIVATIONS = {
 
 
 @np.errstate(all="ignore")
-def formulas(update: Explanation, stage: Stage, point: int, parameter: int) -> list[Line]:
+def formulas(update: Explanation, stage: Phase, point: int, parameter: int) -> list[Line]:
     """The lines of `stage` for one point of the batch and one chosen parameter."""
     worker = _Worker(update, point, parameter)
     rule = update.problem.settings.perceptron_rule

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from perceptron_gui.analysis.explain import Explanation
-from perceptron_gui.analysis.notation import Formula, Line, operand, product, short
+from perceptron_gui.analysis.explain.explanation import Explanation
+from perceptron_gui.analysis.explain.notation import Formula, Line, operand, product, short
 from perceptron_gui.core.optimizers import ADAM_BETA1, ADAM_BETA2, EPSILON, MOMENTUM, RMSPROP_MEMORY
 from perceptron_gui.i18n import _
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from perceptron_gui.analysis.gradcheck import EPSILON, Check, Status
 from perceptron_gui.analysis.gradcheck.bugs import BUGS
+from perceptron_gui.analysis.gradcheck.check import EPSILON, Check, Status
 from perceptron_gui.i18n import N_, _
 
 STATUS_LABELS: dict[Status, str] = {

@@ -7,7 +7,7 @@ import numpy as np
 
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.features import Scaler
-from perceptron_gui.core.history import Checkpoints, Column, Series
+from perceptron_gui.core.history import Checkpoints, Logged, Series
 from perceptron_gui.core.run import Run, Segment
 from perceptron_gui.core.settings import LIVE, Settings
 from perceptron_gui.core.training import State
@@ -151,10 +151,10 @@ def _check_timeline(run: Run) -> None:
 
 def _check_curves(run: Run) -> None:
     for name, curves in (("epochs", run.epochs), ("gradients", run.gradients)):
-        steps, epochs = curves[Column.STEP], curves[Column.EPOCH]
+        steps, epochs = curves[Logged.STEP], curves[Logged.EPOCH]
         require(whole_below(steps, run.head.step + 1) and (np.diff(steps) > 0).all(), name)
         require(((epochs >= 0) & (epochs <= run.head.epoch + 1)).all(), name)
         require(not (curves.rows < 0).any(), name)
-    require(whole_below(run.epochs[Column.EPOCH], run.head.epoch + 1), "epochs")
-    require(whole_below(run.epochs[Column.MISTAKES]), "epochs")
+    require(whole_below(run.epochs[Logged.EPOCH], run.head.epoch + 1), "epochs")
+    require(whole_below(run.epochs[Logged.MISTAKES]), "epochs")
     require(len(run.epochs) or not run.head.step, "epochs")

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from perceptron_gui.core.settings import MAX_POINTS
+from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
 
 MAX_BYTES = 100_000_000
@@ -34,18 +35,18 @@ class Grid:
                 raise too_many_rows()
             if len(row) > MAX_COLUMNS:
                 message = _("Line {line} has more than {limit:,} columns, which is the limit.")
-                raise ValueError(message.format(line=line, limit=MAX_COLUMNS))
+                raise UserError(message.format(line=line, limit=MAX_COLUMNS))
 
 
-def too_many_rows() -> ValueError:
+def too_many_rows() -> UserError:
     message = _("The table has more than {limit:,} rows, which is the limit. Use a part of it.")
-    return ValueError(message.format(limit=MAX_POINTS))
+    return UserError(message.format(limit=MAX_POINTS))
 
 
 def check_size(size: int) -> None:
     if size > MAX_BYTES:
         message = _("The table is larger than {limit} MB, which is the limit. Use a part of it.")
-        raise ValueError(message.format(limit=MAX_BYTES // 1_000_000))
+        raise UserError(message.format(limit=MAX_BYTES // 1_000_000))
 
 
 def line_ranges(lines: Iterable[int]) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from perceptron_gui.core.settings import MAX_POINTS
+from perceptron_gui.errors import UserError
 from perceptron_gui.files.tables.column import Column, spread
 from perceptron_gui.files.tables.grid import MAX_HEADING_ROWS, Grid, Row, line_ranges, too_many_rows
 from perceptron_gui.files.tables.names import LABEL_NAMES, TOTAL_NAMES, words_of
@@ -46,7 +47,7 @@ class _Counts(NamedTuple):
 
 def table_of(grid: Grid, title: str) -> Table:
     if not grid.rows:
-        raise ValueError(_("The table has no rows of data."))
+        raise UserError(_("The table has no rows of data."))
     sample = _sample(grid.rows)
     width = Counter(map(len, reversed(sample))).most_common(1)[0][0]
     header, header_line, start = _heading(grid, sample, width)
@@ -76,7 +77,7 @@ def table_of(grid: Grid, title: str) -> Table:
         message = _(
             "The table has no rows with two numbers and a class. Line {line} reads “{text}”."
         )
-        raise ValueError(message.format(line=grid.lines[0], text=_excerpt(grid.rows[0])))
+        raise UserError(message.format(line=grid.lines[0], text=_excerpt(grid.rows[0])))
     default_mark = "," if grid.delimiter == ";" else "."
     cells = (cell for row in spread(rows, _SAMPLE_CELLS // width + 1) for cell in row)
     mark = decimal_mark(map(quantity, cells), default_mark)
@@ -86,7 +87,7 @@ def table_of(grid: Grid, title: str) -> Table:
             "A table needs two columns of numbers and one of classes. Columns found: {count}, "
             "with numbers in {numeric} of them. Line {line} reads “{text}”."
         )
-        raise ValueError(
+        raise UserError(
             message.format(
                 count=len(columns),
                 numeric=sum(column.numeric for column in columns),
@@ -223,7 +224,7 @@ def _aligned(header: Row, sample: Sequence[Row], width: int, delimiter: str) -> 
         "The header has {names} names, but the rows have {cells} cells. Name every column; "
         "if the numbers have decimal commas, divide the cells with semicolons."
     )
-    raise ValueError(message.format(names=len(header), cells=used))
+    raise UserError(message.format(names=len(header), cells=used))
 
 
 def _columns(header: Row, rows: list[Row], mark: str) -> tuple[Column, ...]:

@@ -7,6 +7,7 @@ import numpy as np
 from perceptron_gui.core.arrays import Bools
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.settings import MAX_CLASSES
+from perceptron_gui.errors import UserError
 from perceptron_gui.files.tables.column import Classes, Column
 from perceptron_gui.files.tables.grid import line_ranges
 from perceptron_gui.files.tables.layout import Table
@@ -31,7 +32,7 @@ def points_of(table: Table, choice: Choice) -> Imported:
     kept = ~np.isnan(points).any(axis=1) & (classes.of_rows >= 0)
     if not kept.any():
         message = _("No row has a value in all of “{x}”, “{y}” and “{label}”.")
-        raise ValueError(message.format(x=x.name, y=y.name, label=label.name))
+        raise UserError(message.format(x=x.name, y=y.name, label=label.name))
     present, labels = np.unique(classes.of_rows[kept], return_inverse=True)
     if len(present) > MAX_CLASSES:
         raise _too_many_classes(label, len(present))
@@ -72,19 +73,19 @@ def _checked(choice: Choice) -> tuple[Column, Column, Column]:
     x, y, label, candidates = choice
     if label is None and candidates:
         message = _("Which column holds the classes? It could be any of: {names}.")
-        raise ValueError(message.format(names=", ".join(column.name for column in candidates)))
+        raise UserError(message.format(names=", ".join(column.name for column in candidates)))
     if label is None:
-        raise ValueError(_("No column looks like the classes. Choose the label."))
+        raise UserError(_("No column looks like the classes. Choose the label."))
     if x is None or y is None:
-        raise ValueError(
+        raise UserError(
             _("Two columns of numbers are needed besides the label and any IDs. Choose them.")
         )
     if len({x, y, label}) < 3:
-        raise ValueError(_("The two features and the label must be three different columns."))
+        raise UserError(_("The two features and the label must be three different columns."))
     for column in (x, y):
         if not column.numeric:
             message = _("“{column}” cannot be a feature: it does not hold numbers.")
-            raise ValueError(message.format(column=column.name))
+            raise UserError(message.format(column=column.name))
     return x, y, label
 
 
@@ -94,12 +95,12 @@ def _classes(label: Column) -> Classes:
     return label.classes
 
 
-def _too_many_classes(label: Column, count: int) -> ValueError:
+def _too_many_classes(label: Column, count: int) -> UserError:
     message = _(
         "“{column}” has {count:,} different values, but at most {limit} classes are possible. "
         "Choose another label, or group the values."
     )
-    return ValueError(message.format(column=label.name, count=count, limit=MAX_CLASSES))
+    return UserError(message.format(column=label.name, count=count, limit=MAX_CLASSES))
 
 
 def _gaps(table: Table, column: Column, lacking: Bools) -> list[str]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_gui.core.settings import MAX_CLASSES
+from perceptron_gui.errors import UserError
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.layout import Table
 from perceptron_gui.files.tables.names import (
@@ -42,7 +43,7 @@ def column_named(table: Table, wanted: str) -> Column:
         return found[0]
     message = _("There is no column “{name}”. The columns are: {columns}.")
     listing = ", ".join(f"{k} {column.name}" for k, column in enumerate(table.columns[:50], 1))
-    raise ValueError(message.format(name=wanted, columns=listing))
+    raise UserError(message.format(name=wanted, columns=listing))
 
 
 def propose(

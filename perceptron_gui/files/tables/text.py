@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from perceptron_gui.errors import UserError
 from perceptron_gui.files.tables.grid import Grid, Row, too_many_rows
 from perceptron_gui.files.tables.values import SPREADSHEET_ERROR, bare_number, tidy
 from perceptron_gui.i18n import _
@@ -43,13 +44,13 @@ def grid_of_bytes(data: bytes) -> Grid:
         sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS + _OLD_ENCODINGS
     )["encoding"]
     if encoding is None:
-        raise ValueError(_("This is not a table: it is neither text nor a workbook."))
+        raise UserError(_("This is not a table: it is neither text nor a workbook."))
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
         message = _("Line {line} is not valid {encoding} text. Save the file again as UTF-8.")
         line = data.count(b"\n", 0, error.start) + 1
-        raise ValueError(message.format(line=line, encoding=encoding)) from None
+        raise UserError(message.format(line=line, encoding=encoding)) from None
     grid = grid_of_text(text)
     if not text.isascii() and not encoding.lower().startswith("utf"):
         grid.notes.append(_("The text was read as {encoding}.").format(encoding=encoding))
@@ -141,11 +142,11 @@ def _fill(grid: Grid, lines: Iterator[str], first: int = 1, quote: str = '"') ->
     try:
         for row in reader:
             if reader.line_num > read + 1 and _swallows_rows(row, grid.delimiter):
-                raise ValueError(unclosed.format(line=first + read))
+                raise UserError(unclosed.format(line=first + read))
             grid.add(first + read, row)
             read = reader.line_num
     except csv.Error:
-        raise ValueError(unclosed.format(line=first + read)) from None
+        raise UserError(unclosed.format(line=first + read)) from None
 
 
 def _swallows_rows(row: Row, delimiter: str) -> bool:
@@ -162,7 +163,7 @@ def _arff(head: str, body: str) -> Grid:
 
     sample = _sample(content())
     if any(line.startswith("{") for line in sample):
-        raise ValueError(_("This ARFF file is sparse. Save it as a dense one, or as CSV."))
+        raise UserError(_("This ARFF file is sparse. Save it as a dense one, or as CSV."))
     declared = (_ATTRIBUTE.match(line.strip()) for line in head.split("\n"))
     names = [tidy(match[1].strip('"')) for match in declared if match]
     grid = Grid(delimiter=_delimiter(sample), names=names)

@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from typing import TYPE_CHECKING
 
+from perceptron_gui.errors import UserError
 from perceptron_gui.files.tables.grid import MAX_GRID_ROWS, Grid, check_size, too_many_rows
 from perceptron_gui.i18n import _
 
@@ -35,7 +36,7 @@ def grids_of_workbook(data: bytes) -> list[Grid]:
                 if about.visible == SheetVisibleEnum.Visible:
                     grids.append(_grid(workbook.get_sheet_by_index(index, load_merged_cells=True)))
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError):
-        raise ValueError(
+        raise UserError(
             _("This file cannot be read as a workbook: it is damaged, locked or of another kind.")
         ) from None
     return grids
@@ -84,7 +85,7 @@ def _check_extent(xml: bytes) -> None:
             "A sheet's cells are spread over {rows:,} rows and {columns:,} columns, "
             "which is too large. Copy the table to a new workbook."
         )
-        raise ValueError(message.format(rows=int(last_row[1]), columns=columns))
+        raise UserError(message.format(rows=int(last_row[1]), columns=columns))
 
 
 def _text(cell: object) -> str:

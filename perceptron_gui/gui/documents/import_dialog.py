@@ -17,8 +17,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from perceptron_gui.analysis.surfaces import Extent
+from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.errors import UserError
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.layout import Table
 from perceptron_gui.files.tables.points import points_of
@@ -26,7 +27,7 @@ from perceptron_gui.files.tables.proposal import Choice, propose
 from perceptron_gui.files.tables.values import tidy
 from perceptron_gui.gui.kit.items import Marker, Markers
 from perceptron_gui.gui.kit.plot import Plot
-from perceptron_gui.gui.kit.table import Table as TableView
+from perceptron_gui.gui.kit.table import LazyTable as TableView
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import STRETCH, boxed, column, explain, label, row
 from perceptron_gui.gui.state.jobs import Job, Jobs
@@ -54,7 +55,7 @@ def preview_of(table: Table, **chosen: Column | None) -> Preview:
     numeric = tuple(each for each in table.columns if each.numeric)
     try:
         dataset, dropped, notes = points_of(table, choice)
-    except ValueError as error:
+    except UserError as error:
         return Preview(
             table, choice, numeric, None, 0, table.notes, str(error), _unlabelled(choice)
         )

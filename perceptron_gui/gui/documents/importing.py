@@ -8,8 +8,8 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QMessageBox, QProgressDialog, QWidget
 
-from perceptron_gui.files.tables import pasted_table, penguins, read_tables
 from perceptron_gui.files.tables.layout import Table
+from perceptron_gui.files.tables.reading import pasted_table, penguins, read_tables
 from perceptron_gui.gui.documents.import_dialog import ImportDialog, Preview, preview_of
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.jobs import Job

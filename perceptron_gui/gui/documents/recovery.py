@@ -12,7 +12,7 @@ from time import perf_counter
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from perceptron_gui.files.experiment import SUFFIX, Experiment, save_experiment
+from perceptron_gui.files.experiment.archive import SUFFIX, Experiment, save_experiment
 from perceptron_gui.gui.kit.preferences import app_folder
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _

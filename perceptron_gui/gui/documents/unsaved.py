@@ -7,7 +7,7 @@ import numpy as np
 
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate
-from perceptron_gui.files.experiment import Experiment
+from perceptron_gui.files.experiment.archive import Experiment
 
 
 def same_work(first: Experiment, second: Experiment) -> bool:

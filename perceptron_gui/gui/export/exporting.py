@@ -11,6 +11,7 @@ from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from perceptron_gui.core.run import Progress
+from perceptron_gui.errors import UserError
 from perceptron_gui.gui.drawer import TABS
 from perceptron_gui.gui.export.pictures import SHARPNESS, export_gif, export_picture, show
 from perceptron_gui.gui.export.sheet import ALL, STILL_TABS, Sheet, new_sheet, sheet_of
@@ -65,7 +66,7 @@ class Exporter(QObject):
             self._write("-history", {".csv": _("CSV table")}, write)
 
     def script(self) -> None:
-        from perceptron_gui.files.script import export_script
+        from perceptron_gui.files.script.export import export_script
 
         run = self._controller.run
         self._write("", {".py": _("Python script")}, partial(export_script, run=run))
@@ -123,7 +124,7 @@ class Exporter(QObject):
                 yield waiter
         except Cancelled:
             self._controller.notified.emit(_("The export was cancelled."))
-        except ValueError as error:
+        except UserError as error:
             warn(self._window, _("Export"), _("Nothing was exported. {cause}").format(cause=error))
         else:
             self._controller.notified.emit(done)

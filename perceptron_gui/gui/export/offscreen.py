@@ -10,15 +10,16 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.core.run import Progress
+from perceptron_gui.errors import UserError
 from perceptron_gui.files.animation import animation_steps
-from perceptron_gui.files.experiment import Experiment
+from perceptron_gui.files.experiment.archive import Experiment
 from perceptron_gui.gui.app import application
 from perceptron_gui.gui.export.pictures import export_gif, export_picture
 from perceptron_gui.gui.export.sheet import STILL_TABS, new_sheet
 from perceptron_gui.gui.kit.theme import apply_theme
 from perceptron_gui.gui.language import NO_FONT, apply_language, has_font
 from perceptron_gui.gui.panels.check import CheckPanel
-from perceptron_gui.gui.panels.compare import ComparePanel
+from perceptron_gui.gui.panels.compare.panel import ComparePanel
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
 
@@ -57,16 +58,16 @@ def export_offscreen(
     run = experiment.run
     if len(run.dataset.columns) != 2:
         message = _("Pictures show data with two columns; this has {count}.")
-        raise ValueError(message.format(count=len(run.dataset.columns)))
+        raise UserError(message.format(count=len(run.dataset.columns)))
     steps = animation_steps(run, frames) if path.suffix.lower() == ".gif" else None
     if steps and panel in STILL_TABS:
-        raise ValueError(_("That panel does not follow the timeline, so it makes no animation."))
+        raise UserError(_("That panel does not follow the timeline, so it makes no animation."))
     if panel == "compare" and not experiment.pins:
-        raise ValueError(_("This experiment has no pinned runs to compare."))
+        raise UserError(_("This experiment has no pinned runs to compare."))
     gc.disable()  # it must not run on the controller's thread, and the process ends soon
     application()
     if not has_font(language):
-        raise ValueError(NO_FONT)
+        raise UserError(NO_FONT)
     apply_language(language)
     apply_theme(dark)
     controller = Controller(run)

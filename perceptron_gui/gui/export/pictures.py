@@ -8,6 +8,7 @@ from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QImage, QImageWriter
 
 from perceptron_gui.core.run import Progress, Run
+from perceptron_gui.errors import UserError
 from perceptron_gui.files.atomic import write_bytes
 from perceptron_gui.gui.export.sheet import Sheet
 from perceptron_gui.gui.kit.theme import theme
@@ -68,7 +69,7 @@ def _png(image: QImage) -> bytes:
     buffer = QBuffer()
     writer = QImageWriter(buffer, b"png")
     if not writer.write(image):
-        raise ValueError(writer.errorString())
+        raise UserError(writer.errorString())
     return bytes(buffer.data().data())
 
 

@@ -6,7 +6,8 @@ from typing import Any, Literal, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from perceptron_gui.analysis.diagnosis import Finding, diagnose
+from perceptron_gui.analysis.diagnosis.diagnose import diagnose
+from perceptron_gui.analysis.diagnosis.finding import Finding
 from perceptron_gui.analysis.diagnosis.steadying import SteadyFindings
 from perceptron_gui.analysis.diagnosis.trials import Search, find_fix, quick_to_try
 from perceptron_gui.core.run import Progress, Run, Segment

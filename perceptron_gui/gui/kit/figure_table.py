@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QHelpEvent, QKeyEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QToolTip, QWidget
 
-from perceptron_gui.gui.kit.table import Index, Table
+from perceptron_gui.gui.kit.table import Index, LazyTable
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import explain
 from perceptron_gui.gui.state.controller import Controller
@@ -47,7 +47,7 @@ class FigureDelegate(QStyledItemDelegate):
             super().setModelData(editor, model, index)
 
 
-class FigureTable(Table):
+class FigureTable(LazyTable):
     def __init__(
         self, controller: Controller, name: str, tip: str = "", narrowest: int = 0
     ) -> None:

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from perceptron_gui.analysis.numbers import figure, percent
-from perceptron_gui.analysis.response import INPUTS, Unit
-from perceptron_gui.analysis.units import CAN_DIE, LayerHealth, can_fail, unit_health
+from perceptron_gui.analysis.neurons.health import CAN_DIE, LayerHealth, can_fail, unit_health
+from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
 from perceptron_gui.analysis.workload import work_per_point
 from perceptron_gui.core.problem import Problem
+from perceptron_gui.formatting import figure, percent
 from perceptron_gui.gui.state.follower import Follower
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.jobs import Jobs
@@ -32,7 +32,7 @@ class Judgement(NamedTuple):
         work = work_per_point(frame.problem.network) * frame.problem.size
         return cls.of(frame) if work <= _WORK_IN_A_FRAME else None
 
-    def about(self, unit: Unit) -> str:
+    def about(self, unit: Neuron) -> str:
         """A sentence; none for what has no flat region."""
         if unit.layer == INPUTS or not self.problem.size:
             return ""

@@ -11,7 +11,7 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen, QPixmap, QTransform
 
-from perceptron_gui.analysis.surfaces import Extent, Surface
+from perceptron_gui.analysis.boundary.surfaces import Extent, Surface
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.gui.kit.theme import CLASS_COLOURS, CLASS_SHAPES, Theme, theme
 

@@ -10,8 +10,8 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame
 
-from perceptron_gui.analysis.numbers import figure
-from perceptron_gui.analysis.surfaces import Extent
+from perceptron_gui.analysis.boundary.surfaces import Extent
+from perceptron_gui.formatting import figure
 from perceptron_gui.gui.kit.theme import theme
 
 

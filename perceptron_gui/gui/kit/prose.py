@@ -6,7 +6,7 @@ from time import perf_counter
 
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
-from perceptron_gui.analysis.notation import Formula, Line, short
+from perceptron_gui.analysis.explain.notation import Formula, Line, short
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.state.frame import Frame
 

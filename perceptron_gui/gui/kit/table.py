@@ -61,7 +61,7 @@ class _Model(QAbstractTableModel):
         return True
 
 
-class Table(QTableView):
+class LazyTable(QTableView):
     edited = Signal(int, int, str)  # row, column, and what was typed
     row_chosen = Signal(int)  # by the user
 

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from perceptron_gui.analysis.response import INPUTS, Unit
-from perceptron_gui.analysis.unit_maps import all_units
+from perceptron_gui.analysis.neurons.maps import all_units
+from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
 from perceptron_gui.core.network import Network
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.settings import CHOICE_LABELS
@@ -19,7 +19,7 @@ def activation_name(network: Network, layer: int) -> str:
     return _(CHOICE_LABELS[network.activations[layer]])
 
 
-def unit_name(problem: Problem, unit: Unit) -> str:
+def unit_name(problem: Problem, unit: Neuron) -> str:
     """Plain text that may hold a class's name."""
     if unit.layer == INPUTS:
         return _("Input {name}").format(name=problem.input_names[unit.number])
@@ -47,14 +47,14 @@ class UnitChooser(QWidget):
 
     def __init__(self, name: str, tip: str) -> None:
         super().__init__()
-        self.unit = Unit(0, 0)
+        self.unit = Neuron(0, 0)
         self.box = narrow_drop_down(name, tip, 14)
         self.box.activated.connect(self._on_activated)
         self.setLayout(column(self.box))
-        self._units: list[Unit] = []
+        self._units: list[Neuron] = []
         self._listed: object = None
 
-    def offer(self, problem: Problem, unit: Unit | None = None) -> None:
+    def offer(self, problem: Problem, unit: Neuron | None = None) -> None:
         listed = (problem.network.sizes, problem.dataset.classes)
         if listed != self._listed:
             self._listed = listed
@@ -89,7 +89,7 @@ class ParameterChooser(QWidget):
         layer, _source, number = network.locate(parameter)
         by_unit = network.size > _ONE_LIST
         self.units.setVisible(by_unit)
-        self.units.offer(problem, Unit(layer, number))
+        self.units.offer(problem, Neuron(layer, number))
         everything = list(range(network.size))
         self._offered = _parameters_of(network, self.units.unit) if by_unit else everything
         names = [network.parameter_name(index) for index in self._offered]
@@ -104,7 +104,7 @@ class ParameterChooser(QWidget):
         self.chosen.emit(self._offered[index])
 
 
-def _parameters_of(network: Network, unit: Unit) -> list[int]:
+def _parameters_of(network: Network, unit: Neuron) -> list[int]:
     """Its weights and then its bias, which lies where one more row of weights would."""
     layer = network.layers[unit.layer]
     return list(range(layer.weights.start + unit.number, layer.biases.stop, layer.shape[1]))

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton, QWidget
 
 from perceptron_gui.core.run import Progress
+from perceptron_gui.errors import UserError
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import STRETCH, column, explain, label, row
 from perceptron_gui.gui.state.jobs import Cancelled, Job, Jobs
@@ -80,7 +81,7 @@ class Waiter(QObject):
         while job.active:
             self._turn(job)
         if errors:
-            raise ValueError(errors[0])
+            raise UserError(errors[0])
         if not results:
             raise Cancelled
         return results[0]

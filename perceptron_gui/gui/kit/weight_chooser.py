@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from perceptron_gui.analysis.explain import Explanation
+from perceptron_gui.analysis.explain.explanation import Explanation
 from perceptron_gui.gui.kit.widgets import explain, label, row
 from perceptron_gui.i18n import _
 

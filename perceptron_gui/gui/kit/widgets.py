@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from perceptron_gui.errors import UserError
 from perceptron_gui.gui.kit.theme import icon, theme
 from perceptron_gui.i18n import _
 
@@ -110,7 +111,7 @@ def parse_number(text: str) -> float:
     except ValueError:
         value = math.nan
     if not math.isfinite(value):
-        raise ValueError(_("“{text}” is not a finite number.").format(text=text))
+        raise UserError(_("“{text}” is not a finite number.").format(text=text))
     return value
 
 

@@ -1,1 +1,1 @@
-"""One panel a module; a larger one is a package, with the panel itself in its `__init__.py`."""
+"""One panel a module; a larger one is a package, with the panel itself in its `panel.py`."""

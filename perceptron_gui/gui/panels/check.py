@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QPushButton
 
-from perceptron_gui.analysis.gradcheck import EPSILON, TOLERANCE, Check, check_gradient
+from perceptron_gui.analysis.explain.notation import short
 from perceptron_gui.analysis.gradcheck.bugs import BUGS
+from perceptron_gui.analysis.gradcheck.check import EPSILON, TOLERANCE, Check, check_gradient
 from perceptron_gui.analysis.gradcheck.verdict import STATUS_LABELS, verdict
-from perceptron_gui.analysis.notation import short
 from perceptron_gui.core.run import Progress, Run
 from perceptron_gui.gui.kit.figure_table import FigureTable
 from perceptron_gui.gui.kit.panel import Panel

@@ -6,12 +6,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from perceptron_gui.analysis.numbers import figure
-from perceptron_gui.analysis.surfaces import Extent
+from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.history import Column
+from perceptron_gui.core.history import Logged
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import gradient_sizes
+from perceptron_gui.formatting import figure
 from perceptron_gui.gui.kit.charts import (
     Chart,
     Curve,
@@ -49,7 +49,7 @@ def _view(frame: Frame) -> _View:
     sizes = gradient_sizes(frame.problem, frame.trace) if frame.trace else np.full(count, np.nan)
     width = 1.6 if count <= 4 else 1.0
     curves = [
-        Curve(peaks(series[Column.EPOCH], series[_FIRST_CURVE + k]), theme().curve(k), width)
+        Curve(peaks(series[Logged.EPOCH], series[_FIRST_CURVE + k]), theme().curve(k), width)
         for k in range(count)
     ]
     values = np.concatenate([values_of(curves), sizes])
@@ -135,9 +135,9 @@ class GradientPanel(Panel):
         series, sizes, epoch = frame.run.gradients, view.sizes, None
         prefix: list[tuple[str | None, str]] = []
         if self._pointer is not None and len(series):
-            values = series.rows[nearest_row(series[Column.EPOCH], self._pointer)]
-            sizes, epoch = values[_FIRST_CURVE:], float(values[Column.EPOCH])
-            prefix = [(None, _("Step {step}").format(step=int(values[Column.STEP])) + "   ")]
+            values = series.rows[nearest_row(series[Logged.EPOCH], self._pointer)]
+            sizes, epoch = values[_FIRST_CURVE:], float(values[Logged.EPOCH])
+            prefix = [(None, _("Step {step}").format(step=int(values[Logged.STEP])) + "   ")]
         self.plot.show_pointer(epoch)
         short = self._names
         long = short if short[0] != "1" else [_("Layer {number}").format(number=n) for n in short]

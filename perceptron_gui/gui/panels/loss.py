@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from perceptron_gui.analysis.naming import run_names
-from perceptron_gui.analysis.numbers import figure
-from perceptron_gui.core.history import Column
+from perceptron_gui.analysis.compare.naming import run_names
+from perceptron_gui.core.history import Logged
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import CHOICE_LABELS, describe
+from perceptron_gui.formatting import figure
 from perceptron_gui.gui.kit.charts import (
     Chart,
     Curve,
@@ -30,23 +30,23 @@ from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.i18n import N_, _
 
 _MARKS = 40
-_SCORE_COLUMNS = (Column.LOSS, Column.ACCURACY, Column.VALIDATION_LOSS, Column.VALIDATION_ACCURACY)
+_SCORE_COLUMNS = (Logged.LOSS, Logged.ACCURACY, Logged.VALIDATION_LOSS, Logged.VALIDATION_ACCURACY)
 
 
-def _columns(run: Run, accuracy: bool) -> list[Column]:
+def _columns(run: Run, accuracy: bool) -> list[Logged]:
     if run.settings.perceptron_rule and not accuracy:
-        return [Column.MISTAKES]
+        return [Logged.MISTAKES]
     validates = len(run.problem.validation.rows) > 0
     return list(_SCORE_COLUMNS[accuracy::2][: 1 + validates])
 
 
-def _curve(run: Run, shown: Column, colour: str, width: float, now: Frame | None = None) -> Curve:
+def _curve(run: Run, shown: Logged, colour: str, width: float, now: Frame | None = None) -> Curve:
     """With `now`, it reaches into the epoch that is under way."""
-    first = int(shown == Column.MISTAKES)  # there are none to count before the first epoch
-    points = peaks(run.epochs[Column.EPOCH][first:], run.epochs[shown][first:])
+    first = int(shown == Logged.MISTAKES)  # there are none to count before the first epoch
+    points = peaks(run.epochs[Logged.EPOCH][first:], run.epochs[shown][first:])
     if now and run.at_head and run.head.cursor and shown in _SCORE_COLUMNS:
         points = np.vstack([points, (now.epoch, now.score[_SCORE_COLUMNS.index(shown)])])
-    is_share = shown in (Column.ACCURACY, Column.VALIDATION_ACCURACY)
+    is_share = shown in (Logged.ACCURACY, Logged.VALIDATION_ACCURACY)
     return Curve(points * (1, 100) if is_share else points, colour, width)
 
 
@@ -162,9 +162,9 @@ class LossPanel(Panel):
         values: Sequence[float] = (0, 0, *self._frame.score, run.state.mistakes)
         prefix: list[tuple[str | None, str]] = []
         if self._pointer is not None and len(run.epochs):
-            values = run.epochs.rows[nearest_row(run.epochs[Column.EPOCH], self._pointer)].tolist()
-            prefix = [(None, _("Epoch {epoch}").format(epoch=int(values[Column.EPOCH])) + "   ")]
-        self.plot.show_pointer(values[Column.EPOCH] if prefix else None)
+            values = run.epochs.rows[nearest_row(run.epochs[Logged.EPOCH], self._pointer)].tolist()
+            prefix = [(None, _("Epoch {epoch}").format(epoch=int(values[Logged.EPOCH])) + "   ")]
+        self.plot.show_pointer(values[Logged.EPOCH] if prefix else None)
         shown = [
             f"{figure(100 * values[c])} %" if accuracy else figure(values[c], 7 if prefix else 4)
             for c in _columns(run, accuracy)

@@ -8,9 +8,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSplitter, QTabBar
 
-from perceptron_gui.analysis.explain import STAGES, Column, Explanation, Stage
+from perceptron_gui.analysis.explain.explanation import PHASES, Explanation, Phase, StepColumn
 from perceptron_gui.analysis.explain.formulas import formulas
-from perceptron_gui.analysis.notation import fixed
+from perceptron_gui.analysis.explain.notation import fixed
 from perceptron_gui.gui.kit.panel import Panel
 from perceptron_gui.gui.kit.prose import Pace, Prose, paragraph, worked
 from perceptron_gui.gui.kit.theme import faded, theme
@@ -80,11 +80,11 @@ class StepPanel(Panel):
         controller.selection_changed.connect(self._render)
 
     @property
-    def stage(self) -> Stage:
-        return STAGES[self.stages.currentIndex()]
+    def stage(self) -> Phase:
+        return PHASES[self.stages.currentIndex()]
 
-    def choose_stage(self, stage: Stage) -> None:
-        self.stages.setCurrentIndex(STAGES.index(stage))
+    def choose_stage(self, stage: Phase) -> None:
+        self.stages.setCurrentIndex(PHASES.index(stage))
 
     def choose_parameter(self, parameter: int) -> None:
         """Follow this weight or bias through the stages."""
@@ -151,7 +151,7 @@ class StepPanel(Panel):
         self.summary.set_entries(*([(None, " · ".join(parts[:k]))] for k in (3, 2, 1)))
 
     def _show_columns(
-        self, heading: str, rows: int, name: Callable[[int], str], columns: Sequence[Column]
+        self, heading: str, rows: int, name: Callable[[int], str], columns: Sequence[StepColumn]
     ) -> None:
         table, stage = self.table, self.stage
         current = [k + 1 for k, each in enumerate(columns) if each.stage == stage]
@@ -193,7 +193,7 @@ def _explain(frame: Frame) -> Explanation | None:
     return Explanation(frame.problem, frame.run.state, frame.after, frame.trace)
 
 
-def _cell(name: Callable[[int], str], columns: Sequence[Column], row: int, column: int) -> str:
+def _cell(name: Callable[[int], str], columns: Sequence[StepColumn], row: int, column: int) -> str:
     if not column:
         return name(row)
     value = columns[column - 1].values[row].item()

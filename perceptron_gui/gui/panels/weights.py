@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from PySide6.QtWidgets import QCheckBox
 
-from perceptron_gui.analysis.explain import input_symbols
 from perceptron_gui.analysis.explain.equation import equation
-from perceptron_gui.analysis.notation import short
+from perceptron_gui.analysis.explain.explanation import input_symbols
+from perceptron_gui.analysis.explain.notation import short
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.problem import Problem
+from perceptron_gui.errors import UserError
 from perceptron_gui.gui.kit.panel import Panel
 from perceptron_gui.gui.kit.prose import Pace, Prose, paragraph
 from perceptron_gui.gui.kit.theme import theme
@@ -189,7 +190,7 @@ class WeightsPanel(Panel):
             return  # typed into a network that has just been replaced
         try:
             value = parse_number(text)
-        except ValueError as error:
+        except UserError as error:
             self.controller.notified.emit(str(error))
         else:
             chosen = self._columns[column - 1]

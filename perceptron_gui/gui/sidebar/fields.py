@@ -19,7 +19,7 @@ from perceptron_gui.i18n import N_, _
 _EMPTY_MEANS = {"batch_size": N_("all"), "epochs": N_("never"), "target_loss": N_("never")}
 
 
-class Choice(QComboBox):
+class ChoiceBox(QComboBox):
     """A drop-down list of values that the wheel scrolls past instead of changing."""
 
     def __init__(self, options: Sequence[tuple[Any, str]], chosen: Callable[[Any], Any]) -> None:
@@ -87,7 +87,7 @@ def make_field(name: str, controller: Controller) -> QWidget:
         field = box = QCheckBox(Settings.title(name))
         box.clicked.connect(lambda checked: change(checked))
     elif options := options_of(name):
-        field = Choice(options, change)
+        field = ChoiceBox(options, change)
     else:
         field = number = NumberField(_(_EMPTY_MEANS[name]) if name in _EMPTY_MEANS else "")
         number.committed.connect(lambda text: change(text))
@@ -114,7 +114,7 @@ def show_field(name: str, field: Any, run: Run) -> None:
     explain(field, Settings.title(name), idle or Settings.help(name))
     if isinstance(field, QCheckBox):
         field.setChecked(bool(value))
-    elif isinstance(field, Choice):
+    elif isinstance(field, ChoiceBox):
         field.show_value(value, _("Given") if name == "init" else _("None"))
         plain = settings.model_copy(update=NOT_GIVEN)  # much faster to vary
         for index, (option, text) in enumerate(options_of(name)):

@@ -15,7 +15,7 @@ from perceptron_gui.gui.kit.widgets import (
     row,
     tool_button,
 )
-from perceptron_gui.gui.sidebar.fields import Choice, options_of
+from perceptron_gui.gui.sidebar.fields import ChoiceBox, options_of
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
 
@@ -42,7 +42,7 @@ class LayerEditor(QWidget):
         self._rows = column(row(title, STRETCH, self.remove_button, self._count, self.add_button))
         self.setLayout(self._rows)
         self.units: list[CountField] = []
-        self.activations: list[Choice] = []
+        self.activations: list[ChoiceBox] = []
         for k in range(MAX_LAYERS):
             self._add_row(k)
 
@@ -64,7 +64,7 @@ class LayerEditor(QWidget):
         units = CountField(minimum=1, maximum=MAX_UNITS)
         units.setKeyboardTracking(False)
         units.valueChanged.connect(lambda count: self._set_units(k, count))
-        activation = Choice(options_of("activation"), partial(self._set_activation, k))
+        activation = ChoiceBox(options_of("activation"), partial(self._set_activation, k))
         explain(units, _("Units in layer {number}").format(number=k + 1), Settings.help("hidden"))
         explain(
             activation,

@@ -12,10 +12,11 @@ from perceptron_gui.core.generators import GENERATORS, generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import NOT_GIVEN, Settings
+from perceptron_gui.errors import UserError
 from perceptron_gui.gui.state.adapting import adapted, first_run, regenerated, was_edited
 from perceptron_gui.gui.state.jobs import Jobs
 from perceptron_gui.gui.state.trainer import Trainer
-from perceptron_gui.gui.state.undo import Moment, UndoStack
+from perceptron_gui.gui.state.undo import UndoEntry, UndoStack
 from perceptron_gui.i18n import N_, _
 
 MAX_PINS = 8
@@ -147,7 +148,7 @@ class Controller(Trainer):
     def begin_gesture(self, label: str, whole: bool = False) -> None:
         """Open one undo step for all the edits that a drag will `stage`."""
         self.settle()
-        self.undo_stack.push(Moment(label, self.run, whole or not self.run.at_head))
+        self.undo_stack.push(UndoEntry(label, self.run, whole or not self.run.at_head))
         if not self.run.at_head:
             self._say_steps_go(kept=self.run.state.step)
 
@@ -161,7 +162,7 @@ class Controller(Trainer):
     def redo(self) -> None:
         self._travel(self.undo_stack.future, self.undo_stack.past)
 
-    def _travel(self, source: list[Moment], other: list[Moment]) -> None:
+    def _travel(self, source: list[UndoEntry], other: list[UndoEntry]) -> None:
         if not source:
             return
         self.interrupted.emit()
@@ -169,7 +170,7 @@ class Controller(Trainer):
         if not moment.whole and moment.pins is None:
             now = now.seek(now.head.step)  # an edit further back would cut the steps after it
         pins = None if moment.pins is None else self.pins
-        other.append(Moment(moment.label, now, moment.whole, pins))
+        other.append(UndoEntry(moment.label, now, moment.whole, pins))
         if moment.whole:
             self.set_playing(False)
         run = then = moment.run
@@ -205,14 +206,14 @@ class Controller(Trainer):
         old = self.run
         try:
             new = edit(old)
-        except ValueError as error:
+        except UserError as error:
             self.notified.emit(str(error))
             self.changed.emit()  # controls go back to what holds
             return False
         if new is not old or pins is not None:
             lost_steps = new.head.step < old.head.step
             whole = whole or lost_steps or old.must_restart(new.settings, new.dataset)
-            self.undo_stack.push(Moment(label, old, whole, None if pins is None else self.pins))
+            self.undo_stack.push(UndoEntry(label, old, whole, None if pins is None else self.pins))
             if lost_steps and not quiet:
                 self._say_steps_go(kept=new.head.step)
         self._adopt(new, pins)

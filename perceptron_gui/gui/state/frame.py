@@ -5,11 +5,11 @@ from typing import Self
 
 import numpy as np
 
-from perceptron_gui.analysis.numbers import figure, percent
 from perceptron_gui.core.arrays import Ints
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.training import Score, State, Trace, assess, step
+from perceptron_gui.formatting import figure, percent
 from perceptron_gui.i18n import _
 
 

@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, QThread, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from perceptron_gui.core.run import Progress
+from perceptron_gui.errors import UserError
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import row, tool_button
 from perceptron_gui.i18n import _
@@ -66,7 +67,7 @@ class Job(QThread, Generic[T]):
         self.ended.emit()
         if self.cancelled or not shiboken6.isValid(self._owner):
             return
-        if isinstance(self._error, ValueError | OSError):
+        if isinstance(self._error, UserError | OSError):
             self._failed(str(self._error))
         elif self._error is None:
             self._done(self._result)
@@ -95,7 +96,7 @@ class Jobs(QObject):
     ) -> Job[T]:
         """Run `work(progress)`, which must touch no widget, and then `done` on the GUI thread.
 
-        `failed` gets the message of a ValueError or OSError. The job dies with its `owner`.
+        `failed` gets the message of a UserError or OSError. The job dies with its `owner`.
         """
         job = Job(owner, work, done, failed or self.failed.emit)
         if not self._stopped:

@@ -9,7 +9,7 @@ _HISTORY_BYTES = 120_000_000
 _STATE_OVERHEAD = 300  # bytes of Python objects around one checkpoint's numbers
 
 
-class Moment(NamedTuple):
+class UndoEntry(NamedTuple):
     """How things stood before an action."""
 
     label: str  # of the action, untranslated
@@ -21,10 +21,10 @@ class Moment(NamedTuple):
 
 class UndoStack:
     def __init__(self) -> None:
-        self.past: list[Moment] = []
-        self.future: list[Moment] = []
+        self.past: list[UndoEntry] = []
+        self.future: list[UndoEntry] = []
 
-    def push(self, moment: Moment) -> None:
+    def push(self, moment: UndoEntry) -> None:
         self.future.clear()
         self.past = [*self.past[1 - _DEPTH :], moment]
         # The oldest moments give up their curves and checkpoints, but never their points.

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from perceptron_gui.files.experiment import Experiment
+from perceptron_gui.files.experiment.archive import Experiment
 from perceptron_gui.gui.state.undo import UndoStack
 
 if TYPE_CHECKING:

@@ -10,8 +10,8 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QTextCursor, QTextDocument
 from PySide6.QtWidgets import QApplication, QFrame, QLabel, QPushButton, QScrollArea, QWidget
 
-from perceptron_gui.analysis.notation import short
-from perceptron_gui.analysis.numbers import figure, percent
+from perceptron_gui.analysis.explain.notation import short
+from perceptron_gui.formatting import figure, percent
 from perceptron_gui.gui.kit.theme import icon, theme
 from perceptron_gui.gui.kit.widgets import (
     STRETCH,
@@ -25,13 +25,13 @@ from perceptron_gui.gui.kit.widgets import (
 )
 from perceptron_gui.gui.tutor.place import Place, finished_stages
 from perceptron_gui.i18n import _
-from perceptron_gui.lessons.figures import Scene, is_share, value_of
-from perceptron_gui.lessons.judging import Verdict
+from perceptron_gui.lessons.figures import LessonState, is_share, value_of
+from perceptron_gui.lessons.judging import TaskStatus
 from perceptron_gui.lessons.schema import StageText
 from perceptron_gui.lessons.text import filled
 
 if TYPE_CHECKING:
-    from perceptron_gui.gui.tutor import Tutor
+    from perceptron_gui.gui.tutor.tutor import Tutor
 
 _WIDTH = 304
 _MARGIN = 12
@@ -65,7 +65,7 @@ def _passage(markdown: str, role: str = "") -> QLabel:
     return passage
 
 
-def _shown(scene: Scene, name: str, full: bool) -> str:
+def _shown(scene: LessonState, name: str, full: bool) -> str:
     value = value_of(name, scene)
     if is_share(name):
         return percent(value)
@@ -195,7 +195,7 @@ class LessonPanel(QFrame):
         page.setObjectName("page")
         self.scroll_area.setWidget(page)
         self._show_buttons(place)
-        self.show_hint(place.verdict if place.doing else Verdict("waiting"))
+        self.show_hint(place.verdict if place.doing else TaskStatus("waiting"))
         keep_focus_on_click(self)
         stops = [self.leave_button, self.scroll_area, *self.answers, self.back_button]
         stops += [self.again_button, self.skip_button, self.show_button, self.next_button]
@@ -205,7 +205,7 @@ class LessonPanel(QFrame):
             self.scroll_area.setFocus()
         QTimer.singleShot(0, self, self._scroll_to_card)
 
-    def show_hint(self, verdict: Verdict) -> None:
+    def show_hint(self, verdict: TaskStatus) -> None:
         colour = theme().danger if verdict.state == "astray" else theme().muted
         self.hint.setStyleSheet(f"color: {colour}")
         self.hint.setText(verdict.hint)

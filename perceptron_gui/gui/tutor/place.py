@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from perceptron_gui.gui.kit.preferences import preferences
 from perceptron_gui.lessons.catalogue import built_in
-from perceptron_gui.lessons.figures import Scene
-from perceptron_gui.lessons.judging import Verdict
+from perceptron_gui.lessons.figures import LessonState
+from perceptron_gui.lessons.judging import TaskStatus
 from perceptron_gui.lessons.schema import Lesson, Stage
 
 
@@ -16,9 +16,9 @@ class Place:
     lesson: Lesson
     index: int
     prediction: int | None = None
-    opening: Scene | None = None  # None while the stage is being set up
-    verdict: Verdict = field(default_factory=lambda: Verdict("waiting"))
-    result: Scene | None = None  # at the moment the task was done
+    opening: LessonState | None = None  # None while the stage is being set up
+    verdict: TaskStatus = field(default_factory=lambda: TaskStatus("waiting"))
+    result: LessonState | None = None  # at the moment the task was done
 
     @property
     def stage(self) -> Stage:
@@ -42,7 +42,7 @@ class Place:
     def next_lesson(self) -> Lesson | None:
         return dict(pairwise(built_in().values())).get(self.lesson)
 
-    def finish(self, scene: Scene) -> None:
+    def finish(self, scene: LessonState) -> None:
         self.result = scene
         finished = sorted(finished_stages(self.lesson) | {self.index})
         preferences().setValue(_key(self.lesson), " ".join(map(str, finished)))

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog
 
-from perceptron_gui.analysis import line
+from perceptron_gui.analysis.boundary import line
 from tests.gui.answers import answering
 from tests.gui.driver import LEFT, RIGHT
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from perceptron_gui.analysis.landscape import cell_centres
+from perceptron_gui.analysis.loss_surface import cell_centres
 from perceptron_gui.gui.panels.landscape import surveyor
 from tests.gui.driver import RIGHT
 from tests.gui.panels.scenes import BY_HAND, SHIFT, by_hand, load, pick

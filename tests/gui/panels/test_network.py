@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from perceptron_gui.analysis.response import Unit
+from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.gui.kit import health_watch
 from perceptron_gui.gui.panels import network
@@ -48,10 +48,10 @@ def test_thumbnails_and_the_card_face_the_same_way_as_the_main_plot(user):
         image = plot.viewport().grab().toImage()
         return [is_orange(image, user.pixel(x, y, plot)) for y in (0.2, 0.8) for x in (180, 420)]
 
-    assert quarters(Unit(0, 0)) == [True, False, True, False]
-    assert quarters(Unit(0, 1)) == [False, False, True, True]
-    assert quarters(Unit(1, 0)) == in_plot(user.canvas) == [False, False, True, False]
-    hover(panel, centre(panel, Unit(1, 0)))
+    assert quarters(Neuron(0, 0)) == [True, False, True, False]
+    assert quarters(Neuron(0, 1)) == [False, False, True, True]
+    assert quarters(Neuron(1, 0)) == in_plot(user.canvas) == [False, False, True, False]
+    hover(panel, centre(panel, Neuron(1, 0)))
     user.settle()
     assert in_plot(panel.card.plot) == [False, False, True, False]
 
@@ -88,14 +88,14 @@ def test_the_perceptron_rule_shows_corrections_and_is_not_called_dead(user):
 def test_hovering_clicking_and_keys_choose_the_unit_shown_large(user):
     load(user, "moons", hidden=(4, 2))
     panel = user.tab("network")
-    for unit, name in ((Unit(0, 2), "Layer 1, unit 3"), (Unit(2, 0), "Output unit")):
+    for unit, name in ((Neuron(0, 2), "Layer 1, unit 3"), (Neuron(2, 0), "Output unit")):
         hover(panel, centre(panel, unit))
         assert panel.card.isVisible() and panel.card.heading.text() == f"{name} · b = 0"
         assert not panel.card.geometry().contains(panel.diagram.mapToParent(centre(panel, unit)))
         assert not panel.card.geometry().intersects(panel.gradients_button.geometry())
     hover(panel, QPoint(3, 3))
     assert not panel.card.isVisible()
-    QTest.mouseClick(panel.diagram, LEFT, pos=centre(panel, Unit(0, 1)))
+    QTest.mouseClick(panel.diagram, LEFT, pos=centre(panel, Neuron(0, 1)))
     hover(panel, QPoint(3, 3))
     assert panel.card.isVisible()
     panel.diagram.setFocus(Qt.FocusReason.TabFocusReason)
@@ -123,7 +123,7 @@ def test_marks_are_judged_over_all_training_points(user, points):
     panel = user.tab("network")
     user.until(lambda: not panel.health.caveat)
     assert marks(panel) == ["Dead: 1", "Nearly dead: 1", "Saturated: 1"]
-    hover(panel, centre(panel, Unit(0, 0)))
+    hover(panel, centre(panel, Neuron(0, 0)))
     assert panel.card.note.text() == "Dead: f′ is 0 on every training point."
     assert ("400 points shown" in panel.card.heading.text()) == (points > 400)
 
@@ -143,7 +143,7 @@ def test_a_wide_network_says_that_it_leaves_edges_out(user):
     load(user, "three-classes", points=30, hidden=(64,) * 8)
     panel = user.tab("network")
     assert "576 of 28,992" in panel.legend.text()
-    hover(panel, centre(panel, Unit(7, 63)))
+    hover(panel, centre(panel, Neuron(7, 63)))
     assert panel.card.heading.text().startswith("Layer 8, unit 64")
 
 

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from perceptron_gui.analysis.unit_history import UnitHistory, unit_history
-from perceptron_gui.analysis.units import CAN_DIE, can_fail
+from perceptron_gui.analysis.neurons.health import CAN_DIE, can_fail
+from perceptron_gui.analysis.neurons.health_history import UnitHistory, unit_history
 from perceptron_gui.core.network import Network
 from perceptron_gui.gui.kit.charts import Chart, EpochPlot, last_epoch
 from perceptron_gui.gui.kit.theme import theme

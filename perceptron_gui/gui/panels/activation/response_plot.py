@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from perceptron_gui.analysis.surfaces import Extent
+from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.gui.kit.items import Marker, Markers, Sketch, ToPixels, draw_line, draw_segments
 from perceptron_gui.gui.kit.plot import Plot

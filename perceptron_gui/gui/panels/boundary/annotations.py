@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
-from perceptron_gui.analysis import line
-from perceptron_gui.analysis.surfaces import Extent
+from perceptron_gui.analysis.boundary import line
+from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.gui.kit.items import Marker, ToPixels, draw_segments

@@ -7,9 +7,10 @@ import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 
-from perceptron_gui.analysis import line
+from perceptron_gui.analysis.boundary import line
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import MAX_MAGNITUDE
+from perceptron_gui.errors import UserError
 from perceptron_gui.gui.kit.arrow_keys import ARROWS
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.panels.boundary.drawing import Pen, Stroke, grid_spacing, pixel_distances
@@ -174,7 +175,7 @@ class Canvas(Plane):
         dataset, label = self.controller.run.dataset, self.pen.class_for
         try:
             added = dataset.added(self._snapped(at), label(dataset, other))
-        except ValueError as error:
+        except UserError as error:
             self.controller.notified.emit(str(error))
         else:
             self.controller.select(None)
@@ -183,7 +184,7 @@ class Canvas(Plane):
     def _brush(self, at: Floats, other: bool) -> None:
         try:
             self._stroke().brush(self.pen, at, self.pixel, other)
-        except ValueError as error:
+        except UserError as error:
             self.controller.notified.emit(str(error))
         self.sketched.emit()
 

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Signal
 from PySide6.QtGui import QWheelEvent
 
-from perceptron_gui.analysis.surfaces import Extent
+from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import MAX_MAGNITUDE, Dataset
 from perceptron_gui.gui.kit.plot import Plot

@@ -8,6 +8,7 @@ from PySide6.QtGui import QIcon, QResizeEvent
 from PySide6.QtWidgets import QButtonGroup, QInputDialog, QMenu, QSizePolicy, QSlider, QWidget
 
 from perceptron_gui.core.settings import MAX_CLASSES
+from perceptron_gui.errors import UserError
 from perceptron_gui.gui.kit.items import Marker
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import STRETCH, explain, row, tool_button
@@ -103,7 +104,7 @@ class ToolStrip(QWidget):
             if accepted:
                 dataset = self._controller.run.dataset
                 self._controller.edit_points(dataset.renamed(self._pen.label, name))
-        except ValueError as error:
+        except UserError as error:
             self._controller.notified.emit(str(error))
 
     def remove_class(self) -> None:

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from PySide6.QtCore import QObject, Signal
 
-from perceptron_gui.analysis.compare import TARGET, Comparison, check_target, compare
+from perceptron_gui.analysis.compare.comparison import TARGET, Comparison, check_target, compare
 from perceptron_gui.analysis.compare.many_starts import (
     GOAL,
     STARTS,
@@ -18,19 +18,20 @@ from perceptron_gui.analysis.compare.many_starts import (
     check_goal,
     many_starts,
 )
+from perceptron_gui.analysis.compare.naming import run_names
 from perceptron_gui.analysis.compare.rate_finder import find_rates
 from perceptron_gui.analysis.compare.results import CompareResult
 from perceptron_gui.analysis.compare.stacks import part_of
-from perceptron_gui.analysis.naming import run_names
-from perceptron_gui.analysis.variants import Variant, example_values
+from perceptron_gui.analysis.compare.variants import Variant, example_values
 from perceptron_gui.core.run import Progress, Run
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.gui.panels.compare.exhibit import Exhibit, exhibit, exhibit_pins
+from perceptron_gui.errors import UserError
+from perceptron_gui.gui.panels.compare.drawable import DrawableResult, exhibit, exhibit_pins
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.jobs import Job
 
 Mode = Literal["pins", "vary", "starts", "rates"]
-Task = Literal["compare", "pins", "open"]  # a new job replaces only one of its own kind
+JobKind = Literal["compare", "pins", "open"]  # a new job replaces only one of its own kind
 Variants = Callable[[Settings, int], Sequence[Variant]]  # from settings and the number of classes
 
 DEFAULT_EPOCHS = 200
@@ -46,8 +47,8 @@ class CompareModel(QObject):
         super().__init__(controller)
         self._controller = controller
         self.mode: Mode = "vary"
-        self.exhibits: dict[Mode, Exhibit] = {}
-        self.jobs: dict[Task, Job[Any]] = {}
+        self.exhibits: dict[Mode, DrawableResult] = {}
+        self.jobs: dict[JobKind, Job[Any]] = {}
         self.error = ""
         self.setting, self.values = "lr", example_values("lr")
         self.chosen_epochs: int | None = None
@@ -64,10 +65,10 @@ class CompareModel(QObject):
         return self.chosen_epochs or self._controller.run.settings.epochs or DEFAULT_EPOCHS
 
     @property
-    def exhibit(self) -> Exhibit | None:
+    def exhibit(self) -> DrawableResult | None:
         return self.exhibits.get(self.mode)
 
-    def running(self, task: Task) -> bool:
+    def running(self, task: JobKind) -> bool:
         job = self.jobs.get(task)
         return job is not None and job.active and not job.cancelled
 
@@ -102,7 +103,7 @@ class CompareModel(QObject):
         """Name the varied runs in the present language."""
         shown = self.exhibits.get("vary")
         if shown and shown.base and self._varied:
-            with suppress(ValueError):  # the values may have been typed in the old language
+            with suppress(UserError):  # the values may have been typed in the old language
                 variants = self._varied(shown.base.settings, len(shown.base.dataset.classes))
                 self._rename("vary", [variant.name for variant in variants])
 
@@ -133,7 +134,7 @@ class CompareModel(QObject):
         self._pins_asked = pins
         self._name_pins()
 
-    def _on_pins(self, made: Exhibit) -> None:
+    def _on_pins(self, made: DrawableResult) -> None:
         self.exhibits["pins"] = made
         self._name_pins()
         self._apply_options()
@@ -161,12 +162,12 @@ class CompareModel(QObject):
         self._controller.settle()
         run, epochs = self._controller.run, self.epochs
 
-        def work(progress: Progress) -> Exhibit:
+        def work(progress: Progress) -> DrawableResult:
             base = Run.start(run.settings.changed(epochs=epochs), run.dataset)
             result = train(base, lambda share: progress(share * (_PARTS - 1) / _PARTS))
             return exhibit(result, base, part_of(progress, _PARTS - 1, _PARTS))
 
-        def done(made: Exhibit) -> None:
+        def done(made: DrawableResult) -> None:
             self.exhibits[mode] = made
             self._varied = varied or self._varied
             self._apply_options()
@@ -176,7 +177,7 @@ class CompareModel(QObject):
         self.show_mode(mode)
 
     def _start(
-        self, task: Task, work: Callable[[Progress], Any], done: Callable[[Any], Any]
+        self, task: JobKind, work: Callable[[Progress], Any], done: Callable[[Any], Any]
     ) -> None:
         if earlier := self.jobs.get(task):
             earlier.cancel()

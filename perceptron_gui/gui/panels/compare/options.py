@@ -14,8 +14,9 @@ from PySide6.QtWidgets import (
 )
 
 from perceptron_gui.analysis.compare.many_starts import MAX_STARTS
-from perceptron_gui.analysis.variants import example_values
+from perceptron_gui.analysis.compare.variants import example_values
 from perceptron_gui.core.settings import MAX_EPOCHS, Settings
+from perceptron_gui.errors import UserError
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import (
     STRETCH,
@@ -43,7 +44,7 @@ def _whole_number(text: str, lowest: int, highest: int) -> int:
     # Stricter than a float, since "1,000" and "1.000" would pass for 1.
     if not (text.isdecimal() and len(text) < 10 and lowest <= int(text) <= highest):
         message = _("Type a whole number from {lowest} to {highest}, in digits only.")
-        raise ValueError(message.format(lowest=lowest, highest=highest))
+        raise UserError(message.format(lowest=lowest, highest=highest))
     return int(text)
 
 
@@ -168,7 +169,7 @@ class CompareOptions(QWidget):
                 model.set_goal(parse_number(text.rstrip("% ")) / 100)
             else:
                 model.set_target(parse_number(text))
-        except ValueError as error:
+        except UserError as error:
             self._refused = True
             model.report(str(error))
         else:

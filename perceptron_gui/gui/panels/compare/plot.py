@@ -7,16 +7,16 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
-from perceptron_gui.analysis.compare import Comparison
+from perceptron_gui.analysis.boundary.surfaces import Extent
+from perceptron_gui.analysis.compare.comparison import Comparison
 from perceptron_gui.analysis.compare.many_starts import ManyStarts
 from perceptron_gui.analysis.compare.rate_finder import RateSweep
 from perceptron_gui.analysis.compare.results import WORDS
-from perceptron_gui.analysis.surfaces import Extent
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.gui.kit.items import Lines, Marker, Markers, Sketch, ToPixels
 from perceptron_gui.gui.kit.plot import Plot
 from perceptron_gui.gui.kit.theme import faded, theme
-from perceptron_gui.gui.panels.compare.exhibit import Exhibit
+from perceptron_gui.gui.panels.compare.drawable import DrawableResult
 from perceptron_gui.i18n import _
 
 _MOST_CURVES = 200
@@ -28,7 +28,7 @@ def verdict_colour(verdict: str) -> str:
     return {"good": theme().good, "unstable": theme().danger}.get(verdict, theme().muted)
 
 
-def row_colours(exhibit: Exhibit, pins: bool) -> Callable[[int], str]:
+def row_colours(exhibit: DrawableResult, pins: bool) -> Callable[[int], str]:
     result = exhibit.result
     if isinstance(result, ManyStarts):
         solved = result.solved
@@ -71,7 +71,7 @@ class ComparePlot(Plot):
         self.rate_points = np.empty((0, 2))
         self._colour: Callable[[int], str] = theme().curve
 
-    def show_exhibit(self, exhibit: Exhibit, colour: Callable[[int], str]) -> None:
+    def show_exhibit(self, exhibit: DrawableResult, colour: Callable[[int], str]) -> None:
         self.curves, self.rate_points, self._colour = [], np.empty((0, 2)), colour
         for item in (self._bands, self._markers, self._chosen_line, self._chosen_marker):
             item.set_paint(None)

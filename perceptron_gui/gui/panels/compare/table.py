@@ -10,15 +10,15 @@ from PySide6.QtCore import QEvent, QModelIndex, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
-from perceptron_gui.analysis.compare import Comparison
+from perceptron_gui.analysis.compare.comparison import Comparison
 from perceptron_gui.analysis.compare.many_starts import ManyStarts
 from perceptron_gui.analysis.compare.results import FIELDS, shown_fields
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.gui.kit.items import draw_line, heat_map
-from perceptron_gui.gui.kit.table import Index, Table
+from perceptron_gui.gui.kit.table import Index, LazyTable
 from perceptron_gui.gui.kit.theme import CLASS_COLOURS, theme
 from perceptron_gui.gui.kit.widgets import explain, tool_button
-from perceptron_gui.gui.panels.compare.exhibit import Exhibit, Thumbnail
+from perceptron_gui.gui.panels.compare.drawable import DrawableResult, Thumbnail
 from perceptron_gui.i18n import _
 
 _ROW_HEIGHTS = (28, 72)
@@ -81,7 +81,7 @@ class _FirstColumn(QStyledItemDelegate):
         super().paint(painter, text, index)
 
 
-class ResultTable(Table):
+class ResultTable(LazyTable):
     """Signals and `order` give positions in the result, whatever the sorting."""
 
     opened = Signal(int)
@@ -92,7 +92,7 @@ class ResultTable(Table):
         super().__init__(_("Compared runs"))
         tip = _("Click a row (Enter) to load its run. Click a heading (O) to order the rows.")
         explain(self, _("Compared runs"), tip)
-        self.exhibit: Exhibit | None = None
+        self.exhibit: DrawableResult | None = None
         self.order: list[int] = []
         self.keys: list[str] = []
         self._records: list[dict[str, Any]] = []
@@ -112,7 +112,9 @@ class ResultTable(Table):
         self.clicked.connect(self._on_click)
         self.row_chosen.connect(self._on_row)
 
-    def show_exhibit(self, exhibit: Exhibit, colour: Callable[[int], str], removable: bool) -> None:
+    def show_exhibit(
+        self, exhibit: DrawableResult, colour: Callable[[int], str], removable: bool
+    ) -> None:
         other_runs = not self.exhibit or exhibit.curves is not self.exhibit.curves
         if other_runs:
             # The failures are what one wants to open, so they come first.

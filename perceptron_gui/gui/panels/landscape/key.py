@@ -4,10 +4,10 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from perceptron_gui.analysis.landscape import Landscape, Pair, Relief
-from perceptron_gui.analysis.numbers import figure
+from perceptron_gui.analysis.loss_surface import Landscape, Pair, Relief
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.problem import Problem
+from perceptron_gui.formatting import figure
 from perceptron_gui.gui.kit.marker_legend import MarkerLegend
 from perceptron_gui.gui.kit.prose import Prose, paragraph
 from perceptron_gui.gui.kit.theme import theme

@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 
-from perceptron_gui.analysis.landscape import Relief
-from perceptron_gui.analysis.surfaces import Extent
+from perceptron_gui.analysis.boundary.surfaces import Extent
+from perceptron_gui.analysis.loss_surface import Relief
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.gui.kit.arrow_keys import ARROWS
 from perceptron_gui.gui.kit.items import (

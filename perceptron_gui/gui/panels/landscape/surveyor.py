@@ -5,8 +5,15 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from perceptron_gui.analysis.landscape import Landscape, Relief, Slice, affordable, relief, survey
-from perceptron_gui.analysis.surfaces import Extent
+from perceptron_gui.analysis.boundary.surfaces import Extent
+from perceptron_gui.analysis.loss_surface import (
+    Landscape,
+    Relief,
+    Slice,
+    affordable,
+    relief,
+    survey,
+)
 from perceptron_gui.core.run import Progress
 from perceptron_gui.gui.state.follower import Follower
 from perceptron_gui.gui.state.jobs import Jobs

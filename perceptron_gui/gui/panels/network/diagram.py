@@ -16,9 +16,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from perceptron_gui.analysis.edges import Edges, Scale, edges_of
-from perceptron_gui.analysis.response import Unit
-from perceptron_gui.analysis.unit_maps import all_units, position
+from perceptron_gui.analysis.neurons.edges import Edges, Scale, edges_of
+from perceptron_gui.analysis.neurons.maps import all_units, position
+from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.gui.kit.arrow_keys import ARROWS
@@ -48,7 +48,7 @@ class _Arrangement(NamedTuple):
     """All that stays the same from frame to frame."""
 
     layout: Layout
-    units: list[Unit]
+    units: list[Neuron]
     tiles: list[QRectF]
     squares: list[QRectF]  # in the atlas
     texts: list[tuple[QRectF, Qt.AlignmentFlag, str]]
@@ -63,8 +63,8 @@ class Diagram(QWidget):
         super().__init__()
         self.scene: Scene | None = None
         self._ailing: list[Ints] = []
-        self._hovered: Unit | None = None
-        self._held: Unit | None = None
+        self._hovered: Neuron | None = None
+        self._held: Neuron | None = None
         self._arranged: tuple[object, _Arrangement] | None = None
         self.setMouseTracking(True)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -75,7 +75,7 @@ class Diagram(QWidget):
         self.setAccessibleDescription(_("Shift+arrows choose a unit, and show it large."))
 
     @property
-    def chosen(self) -> Unit | None:
+    def chosen(self) -> Neuron | None:
         return self._hovered or self._held
 
     def show_scene(self, scene: Scene) -> None:
@@ -88,7 +88,7 @@ class Diagram(QWidget):
         self._ailing = ailing
         self.update()
 
-    def tile(self, unit: Unit) -> QRectF:
+    def tile(self, unit: Neuron) -> QRectF:
         assert self.scene
         return self._arrangement().tiles[position(self.scene.problem.network, unit)]
 
@@ -190,7 +190,7 @@ class Diagram(QWidget):
             if len(units):
                 draw_marks(painter, layout.tiles[network.sizes[0] + units], ailment)
 
-    def _paint_choice(self, painter: QPainter, scene: Scene, unit: Unit, layout: Layout) -> None:
+    def _paint_choice(self, painter: QPainter, scene: Scene, unit: Neuron, layout: Layout) -> None:
         network, t = scene.problem.network, theme()
         edges = edges_of(network, scene.values, scene.scale, unit)
         segments = np.hstack([layout.outlets[edges.sources], layout.inlets[edges.targets]])
@@ -200,7 +200,7 @@ class Diagram(QWidget):
         painter.setPen(t.pen(t.accent, 2))
         painter.drawRect(self.tile(unit))
 
-    def _unit_at(self, point: QPointF) -> Unit | None:
+    def _unit_at(self, point: QPointF) -> Neuron | None:
         if not self.scene:
             return None
         arranged = self._arrangement()
@@ -210,7 +210,7 @@ class Diagram(QWidget):
         nearest = int((away / tiles[:, 2]).argmin())
         return arranged.units[nearest] if away[nearest] <= 0.62 * tiles[nearest, 2] else None
 
-    def _choose(self, hovered: Unit | None, held: Unit | None) -> None:
+    def _choose(self, hovered: Neuron | None, held: Neuron | None) -> None:
         before, self._hovered, self._held = self.chosen, hovered, held
         if self.chosen != before:
             self.choice_changed.emit()
@@ -231,7 +231,7 @@ class Diagram(QWidget):
             Qt.FocusReason.TabFocusReason,
             Qt.FocusReason.BacktabFocusReason,
         ):
-            self._choose(None, self._held or Unit(0, 0))
+            self._choose(None, self._held or Neuron(0, 0))
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self._choose(self._hovered, None)
@@ -240,7 +240,7 @@ class Diagram(QWidget):
         if not self.scene or event.key() not in ARROWS:
             return super().keyPressEvent(event)
         across, up = ARROWS[event.key()]
-        layer, number = self.chosen or Unit(0, 0)
+        layer, number = self.chosen or Neuron(0, 0)
         return self._choose(
-            None, Unit(layer + across, number - up).nearest_in(self.scene.problem.network)
+            None, Neuron(layer + across, number - up).nearest_in(self.scene.problem.network)
         )

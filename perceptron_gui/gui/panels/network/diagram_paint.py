@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from perceptron_gui.analysis.numbers import figure
-from perceptron_gui.analysis.units import LayerHealth
+from perceptron_gui.analysis.neurons.health import LayerHealth
 from perceptron_gui.core.arrays import Floats, Ints
+from perceptron_gui.formatting import figure
 from perceptron_gui.gui.kit.items import Marker, draw_markers, draw_segments
 from perceptron_gui.gui.kit.theme import Theme, faded, theme
 from perceptron_gui.gui.panels.network.thumbnails import NEGATIVE, POSITIVE

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from PySide6.QtGui import QImage
 
-from perceptron_gui.analysis.surfaces import Extent
-from perceptron_gui.analysis.unit_maps import UnitMaps
+from perceptron_gui.analysis.boundary.surfaces import Extent
+from perceptron_gui.analysis.neurons.maps import UnitMaps
 from perceptron_gui.core.network import Network
 from perceptron_gui.gui.kit.items import as_image, blend
 from perceptron_gui.gui.kit.theme import CLASS_COLOURS, Theme, theme

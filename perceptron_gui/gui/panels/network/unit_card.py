@@ -3,10 +3,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
-from perceptron_gui.analysis.numbers import figure
-from perceptron_gui.analysis.response import INPUTS, Unit
-from perceptron_gui.analysis.unit_maps import UnitMaps, affordable_size, position, unit_maps
+from perceptron_gui.analysis.neurons.maps import UnitMaps, affordable_size, position, unit_maps
+from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
 from perceptron_gui.analysis.workload import at_most
+from perceptron_gui.formatting import figure
 from perceptron_gui.gui.kit.colour_bar import ColourBar
 from perceptron_gui.gui.kit.items import Marker, Markers, Picture
 from perceptron_gui.gui.kit.plot import Plot
@@ -40,7 +40,7 @@ class UnitCard(QFrame):
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.hide()
 
-    def show_unit(self, frame: Frame, unit: Unit, bias: str, health: str) -> None:
+    def show_unit(self, frame: Frame, unit: Neuron, bias: str, health: str) -> None:
         problem, network = frame.problem, frame.problem.network
         dataset, index = problem.dataset, position(network, unit)
         extent = extent_of(dataset)

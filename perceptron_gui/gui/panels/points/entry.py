@@ -7,6 +7,7 @@ from PySide6.QtCore import QAbstractItemModel
 from PySide6.QtWidgets import QComboBox, QPushButton, QStyleOptionViewItem, QWidget
 
 from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.errors import UserError
 from perceptron_gui.gui.kit.figure_table import FigureDelegate
 from perceptron_gui.gui.kit.table import Index
 from perceptron_gui.gui.kit.theme import theme
@@ -46,7 +47,7 @@ class PointEntry(QWidget):
                 return
             try:
                 point.append(parse_number(field.text()))
-            except ValueError as error:
+            except UserError as error:
                 field.selectAll()
                 controller.notified.emit(str(error))
                 return
@@ -62,7 +63,7 @@ def edit_dataset(controller: Controller, edit: Callable[[Dataset], Dataset]) -> 
     """Edit the newest points, or say why that cannot be done."""
     try:
         dataset = edit(controller.run.dataset)
-    except ValueError as error:
+    except UserError as error:
         controller.notified.emit(str(error))
         return False
     return controller.edit_points(dataset)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.analysis.compare import Comparison, measure_run
+from perceptron_gui.analysis.boundary.surfaces import Extent, Surface, surface
+from perceptron_gui.analysis.compare.comparison import Comparison, measure_run
 from perceptron_gui.analysis.compare.results import CompareResult
 from perceptron_gui.analysis.compare.stacks import part_of
-from perceptron_gui.analysis.surfaces import Extent, Surface, surface
 from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Progress, Run
@@ -27,7 +27,7 @@ class Thumbnail(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Exhibit:
+class DrawableResult:
     result: CompareResult
     thumbnails: Sequence[Thumbnail | None]  # a row each; None for a member that overflowed
     curves: Sequence[Floats]  # a row each: (epochs, 2) of epoch and loss
@@ -50,7 +50,7 @@ class Exhibit:
         return self.result.stack.members
 
 
-def exhibit(result: CompareResult, base: Run | None, progress: Progress) -> Exhibit:
+def exhibit(result: CompareResult, base: Run | None, progress: Progress) -> DrawableResult:
     models: list[tuple[Problem, Floats] | None]
     if isinstance(result, Comparison):
         models = [(entry.run.problem, entry.run.state.parameters) for entry in result.entries]
@@ -64,10 +64,12 @@ def exhibit(result: CompareResult, base: Run | None, progress: Progress) -> Exhi
     for k, model in enumerate(models):
         thumbnails.append(_thumbnail(*model) if model else None)
         progress(k / len(models))
-    return Exhibit(result, thumbnails, curves, base)
+    return DrawableResult(result, thumbnails, curves, base)
 
 
-def exhibit_pins(pins: Sequence[Run], known: Exhibit | None, progress: Progress) -> Exhibit:
+def exhibit_pins(
+    pins: Sequence[Run], known: DrawableResult | None, progress: Progress
+) -> DrawableResult:
     """The pins, as yet unnamed. Those in `known` are not measured again."""
     earlier = known.result.entries if known and isinstance(known.result, Comparison) else ()
     measured = {entry.run: entry for entry in earlier}

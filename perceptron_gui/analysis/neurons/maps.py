@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.analysis.response import INPUTS, Unit
-from perceptron_gui.analysis.surfaces import Extent, on_grid
+from perceptron_gui.analysis.boundary.surfaces import Extent, on_grid
+from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
 from perceptron_gui.analysis.workload import work_per_point
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.network import Network
@@ -24,14 +24,14 @@ class UnitMaps(NamedTuple):
     high: Floats
 
 
-def position(network: Network, unit: Unit) -> int:
+def position(network: Network, unit: Neuron) -> int:
     return sum(network.sizes[: unit.layer + 1]) + unit.number
 
 
-def all_units(network: Network) -> list[Unit]:
+def all_units(network: Network) -> list[Neuron]:
     """In the order of `position`."""
     layers = enumerate(network.sizes, start=INPUTS)
-    return [Unit(layer, number) for layer, size in layers for number in range(size)]
+    return [Neuron(layer, number) for layer, size in layers for number in range(size)]
 
 
 def affordable_size(network: Network, work: int, largest: int) -> int:

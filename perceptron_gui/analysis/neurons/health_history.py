@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_gui.analysis.milestones import milestones
-from perceptron_gui.analysis.units import unit_health
+from perceptron_gui.analysis.neurons.health import unit_health
 from perceptron_gui.analysis.workload import work_per_point
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.run import Run, Segment
@@ -18,7 +18,7 @@ FEWEST_MOMENTS = 12
 _WORK = 300_000_000  # for a whole timeline. It limits the moments; each judges all the points.
 
 
-class Moment(NamedTuple):
+class HealthAtStep(NamedTuple):
     state: State
     segment: Segment
     epoch: float
@@ -28,7 +28,7 @@ class Moment(NamedTuple):
 
 
 class UnitHistory(NamedTuple):
-    moments: tuple[Moment, ...] = ()  # in step order
+    moments: tuple[HealthAtStep, ...] = ()  # in step order
     complete: bool = False
 
     def still_true_of(self, run: Run) -> "UnitHistory":
@@ -55,6 +55,6 @@ def unit_history(run: Run, known: UnitHistory, deadline: float = math.inf) -> Un
         elif in_time:
             layers = unit_health(segment.problem, state.parameters)
             shares = [np.mean([h.dead, h.nearly_dead, h.saturated], axis=1) for h in layers]
-            moments.append(Moment(state, segment, run.epoch_of(state), *np.array(shares).T))
+            moments.append(HealthAtStep(state, segment, run.epoch_of(state), *np.array(shares).T))
             in_time = perf_counter() < deadline
     return UnitHistory(tuple(moments), len(moments) == len(states))

@@ -7,9 +7,9 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
-from perceptron_gui.analysis.gradcheck import Check
+from perceptron_gui.analysis.gradcheck.check import Check
 from perceptron_gui.gui.kit.theme import faded, theme
-from perceptron_gui.lessons.figures import Scene
+from perceptron_gui.lessons.figures import LessonState
 from perceptron_gui.lessons.schema import Speed, Stage, Task
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class Ring(QFrame):
         return False
 
 
-class Stagehand(QObject):
+class StageArranger(QObject):
     noticed = Signal()  # something happened that brings no new frame
 
     def __init__(self, window: "Window") -> None:
@@ -81,7 +81,7 @@ class Stagehand(QObject):
         self._task, self._check, self._check_asked = Task(), None, False
         self.point_at(None)
 
-    def scene(self, opening: Scene) -> Scene:
+    def scene(self, opening: LessonState) -> LessonState:
         controller = self._window.controller
         step_stage = self._tab("step").stages.currentIndex() + 1 if self._task.step_stage else 1
         return opening._replace(

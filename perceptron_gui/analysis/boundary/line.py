@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from perceptron_gui.analysis.surfaces import Extent
+from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.features import CONSTANT
 from perceptron_gui.core.problem import Problem

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from perceptron_gui.core.declared import choices
 from perceptron_gui.core.settings import Settings, describe, show_value
+from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import N_, _
 
 MAX_VARIANTS = 12
@@ -59,12 +60,12 @@ def parse_values(text: str) -> list[str]:
 def vary(base: Settings, name: str, values: Sequence[Any] | str, classes: int) -> list[Variant]:
     """`base` with each of `values`, which may be text as typed, for the setting `name`."""
     if name not in Settings.model_fields:
-        raise ValueError(_("There is no setting called {name}.").format(name=name))
+        raise UserError(_("There is no setting called {name}.").format(name=name))
     if isinstance(values, str):
         values = parse_values(values)
     if not 1 <= len(values) <= MAX_VARIANTS:
         message = _("Give from 1 to {limit} values to compare; there are {count}.")
-        raise ValueError(message.format(limit=MAX_VARIANTS, count=len(values)))
+        raise UserError(message.format(limit=MAX_VARIANTS, count=len(values)))
     if name in _SHAPE_THE_START and (base.weights is not None or name in ("hidden", "bias")):
         base = base.changed(**_NO_GIVEN_START)  # it would not fit, or would hide the difference
     variants: list[Variant] = []
@@ -72,9 +73,9 @@ def vary(base: Settings, name: str, values: Sequence[Any] | str, classes: int) -
         settings = _with_value(base, name, _read(name, value), classes)
         label = _label(name, getattr(settings, name))
         if conflict := settings.conflict(classes):
-            raise ValueError(_("{run}: {reason}").format(run=label, reason=conflict))
+            raise UserError(_("{run}: {reason}").format(run=label, reason=conflict))
         if any(settings == earlier.settings for earlier in variants):
-            raise ValueError(_("{run} is listed twice.").format(run=label))
+            raise UserError(_("{run} is listed twice.").format(run=label))
         variants.append(Variant(label, settings))
     return variants
 
@@ -89,7 +90,7 @@ def _read(name: str, value: Any) -> Any:
         except (ValueError, RecursionError):
             message = _("{value} is not a list of numbers such as {example}.")
             example = parse_values(example_values(name))[0]
-            raise ValueError(message.format(value=value, example=example)) from None
+            raise UserError(message.format(value=value, example=example)) from None
     shown = {show_value(name, key).casefold(): key for key in choices(Settings, name)}
     shown |= {_("on"): "on", _("off"): "off", _("all"): "all", _("none"): "none"}
     return shown.get(value.casefold(), value)
@@ -115,7 +116,7 @@ def _label(name: str, value: Any) -> str:
 
 def _classic(base: Settings, classes: int) -> list[Variant]:
     if classes > 2:
-        raise ValueError(_("The classic set-ups are single units, so they need two classes."))
+        raise UserError(_("The classic set-ups are single units, so they need two classes."))
     if base.hidden:
         base = base.changed(hidden=(), activation=base.activation[:1], **_NO_GIVEN_START)
     unit = base.changed(optimizer="sgd", l1=0, l2=0, target_loss=None)
@@ -132,7 +133,7 @@ def _activations(base: Settings, classes: int) -> list[Variant]:
     if base.hidden:
         return vary(base, "activation", names, classes)
     if classes > 2:
-        raise ValueError(_("Add a hidden layer first: with three classes, the output is softmax."))
+        raise UserError(_("Add a hidden layer first: with three classes, the output is softmax."))
     # Squared error is the one loss that every output can take, so only the activation differs.
     optimizer = "sgd" if base.perceptron_rule else base.optimizer
     unit = base.changed(optimizer=optimizer, loss="squared-error", target_loss=None)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from contourpy import contour_generator
 
+from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.analysis.milestones import milestones
-from perceptron_gui.analysis.surfaces import Extent
 from perceptron_gui.analysis.workload import at_most, work_per_point
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.history import CHECKPOINTS

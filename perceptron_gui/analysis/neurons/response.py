@@ -12,14 +12,14 @@ _CURVE_POINTS = 161
 _BEND = 8.0  # beyond this |z|, every activation is as good as straight
 
 
-class Unit(NamedTuple):
+class Neuron(NamedTuple):
     layer: int  # a position in `Network.layers`; INPUTS for the network's inputs
     number: int  # from 0
 
-    def nearest_in(self, network: Network) -> "Unit":
+    def nearest_in(self, network: Network) -> "Neuron":
         """This unit if the network has it, or else the closest that it has."""
         layer = max(INPUTS, min(self.layer, len(network.layers) - 1))
-        return Unit(layer, max(0, min(self.number, network.sizes[layer + 1] - 1)))
+        return Neuron(layer, max(0, min(self.number, network.sizes[layer + 1] - 1)))
 
 
 INPUTS = -1
@@ -38,7 +38,7 @@ def curve_of(network: Network, layer: int) -> Activation:
 
 
 @np.errstate(all="ignore")
-def response(network: Network, parameters: Floats, inputs: Floats, unit: Unit) -> Response:
+def response(network: Network, parameters: Floats, inputs: Floats, unit: Neuron) -> Response:
     """z, a and f′(z) for each point.
 
     A softmax output depends on every z, but it is exactly the sigmoid of its lead over the rest,

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.analysis.response import Unit
-from perceptron_gui.analysis.unit_maps import position
+from perceptron_gui.analysis.neurons.maps import position
+from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.network import Network
 
@@ -46,7 +46,7 @@ def _ends(network: Network) -> Ints:
     """(2, parameters): the units that each weight joins; −1 for a bias."""
     ends = np.full((2, network.size), -1)
     for k, layer in enumerate(network.layers):
-        firsts = [[position(network, Unit(k - 1, 0))], [position(network, Unit(k, 0))]]
+        firsts = [[position(network, Neuron(k - 1, 0))], [position(network, Neuron(k, 0))]]
         ends[:, layer.weights] = np.indices(layer.shape).reshape(2, -1) + firsts
     return ends
 
@@ -68,7 +68,7 @@ def strongest_edges(network: Network, values: Floats, scale: Scale) -> Edges:
     return _edges(network, values, scale, np.concatenate(chosen))
 
 
-def edges_of(network: Network, values: Floats, scale: Scale, unit: Unit) -> Edges:
+def edges_of(network: Network, values: Floats, scale: Scale, unit: Neuron) -> Edges:
     """Every edge into and out of one unit."""
     touching = (_ends(network) == position(network, unit)).any(axis=0)
     return _edges(network, values, scale, np.flatnonzero(touching))

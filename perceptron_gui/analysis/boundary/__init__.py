@@ -1,0 +1,1 @@
+"""What a network predicts across the plane of the data."""

@@ -1,0 +1,155 @@
+"""Runs side by side, measured with one yardstick."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from time import thread_time
+from typing import Any
+
+import numpy as np
+
+from perceptron_gui.analysis.compare.log_loss import log_loss
+from perceptron_gui.analysis.compare.stacks import part_of, unwatched
+from perceptron_gui.analysis.compare.variants import Variant
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.history import Logged
+from perceptron_gui.core.run import Progress, Run
+from perceptron_gui.errors import UserError
+from perceptron_gui.i18n import _
+
+TARGET = 0.1  # a log-loss
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One of the compared runs."""
+
+    name: str
+    run: Run
+    epochs: Floats  # at which `log_losses` were taken
+    log_losses: Floats  # on the training points
+    log_loss: float  # at the end; infinite if the run diverged
+    seconds: float = math.nan  # of processor time, which other threads do not inflate
+
+    def epochs_to(self, target: float) -> int | None:
+        """The first epoch after which the log-loss was under `target`."""
+        if math.isinf(self.log_loss):
+            return None  # on its way to overflowing, a clipped output can pass any target
+        under = np.flatnonzero(self.log_losses < target)
+        return int(self.epochs[under[0]]) if len(under) else None
+
+    @property
+    def ending(self) -> str:
+        """The run's stop reason; or "runaway" short of overflow, or "paused"."""
+        reason = self.run.stop_reason if self.run.stopped else None
+        if math.isinf(self.log_loss) and reason != "diverged":
+            return "runaway"
+        return reason or "paused"
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    entries: tuple[Entry, ...]
+    target: float = TARGET
+
+    @property
+    def same_scale(self) -> bool:
+        """Whether the runs' own losses can be ranked. A tanh output doubles the errors."""
+        problems = [entry.run.problem for entry in self.entries]
+        return len({(problem.loss, problem.network.output.low) for problem in problems}) <= 1
+
+    @property
+    def best(self) -> Entry | None:
+        """The run with the lowest log-loss, leaving out step outputs, which claim certainty."""
+        graded = [
+            entry
+            for entry in self.entries
+            if math.isfinite(entry.log_loss) and entry.run.problem.network.activations[-1] != "step"
+        ]
+        return min(graded, key=lambda entry: entry.log_loss, default=None)
+
+    def open(self, index: int, progress: Progress = unwatched) -> Run:
+        return self.entries[index].run
+
+    def records(self) -> list[dict[str, Any]]:
+        """A row a run. None stands for a figure that does not exist."""
+        return [self._record(entry) for entry in self.entries]
+
+    def _record(self, entry: Entry) -> dict[str, Any]:
+        run = entry.run
+        has_loss, validates = not run.settings.perceptron_rule, len(run.problem.validation.rows)
+        return {
+            "name": entry.name,
+            "loss_name": run.problem.loss_name if has_loss else None,
+            "loss": run.score.loss if has_loss else None,
+            "log_loss": entry.log_loss,
+            "accuracy": run.score.accuracy,
+            "validation_accuracy": run.score.validation_accuracy if validates else None,
+            "epochs_to_target": entry.epochs_to(self.target),
+            "epochs": run.state.epoch,
+            "seconds": None if math.isnan(entry.seconds) else entry.seconds,
+            "stop_reason": entry.ending,
+        }
+
+    def summary(self) -> str:
+        if all(math.isinf(entry.log_loss) for entry in self.entries):
+            return _("Every run blew up. Try a smaller learning rate.")
+        ends = [entry.run.state.parameters for entry in self.entries]
+        if len(ends) > 1 and all(np.array_equal(end, ends[0]) for end in ends):
+            return _("All runs end with the same weights: what differs has no effect here.")
+        if (best := self.best) is None:
+            return _("A step output gives no probabilities, so compare these runs by accuracy.")
+        if any(entry.log_loss < best.log_loss for entry in self.entries):
+            message = _("Lowest log-loss, step outputs aside: {run}, at {loss:.3g}.")
+        else:
+            message = _("Lowest log-loss: {run}, at {loss:.3g}.")
+        caveat = [] if self.same_scale else [_("Their own losses have different scales.")]
+        return " ".join([message.format(run=best.name, loss=best.log_loss), *caveat])
+
+
+def compare(
+    variants: Sequence[Variant],
+    dataset: Dataset,
+    target: float = TARGET,
+    progress: Progress = unwatched,
+) -> Comparison:
+    """Train each variant on `dataset`, from the beginning to its own stop rule."""
+    check_target(target)
+    starts = [Run.start(variant.settings, dataset) for variant in variants]  # refuse early
+    entries = []
+    for k, (variant, start) in enumerate(zip(variants, starts, strict=True)):
+        report = part_of(progress, k, len(variants))
+        began = thread_time()
+        run = start.complete(part_of(report, 0, 2))
+        entries.append(measure_run(variant.name, run, part_of(report, 1, 2), thread_time() - began))
+    return Comparison(tuple(entries), target)
+
+
+def check_target(target: float) -> None:
+    if not 0 < target < math.inf:
+        raise UserError(_("The target log-loss must be a finite number greater than 0."))
+
+
+def measure_run(
+    name: str, run: Run, progress: Progress = unwatched, seconds: float = math.nan
+) -> Entry:
+    """Apply the yardstick to a run as it stands, such as a pinned one."""
+    recorded = run.epochs.until(run.state.step)
+    if run.problem.loss_name == "cross-entropy":
+        curve = recorded[Logged.LOSS]
+    else:  # a run keeps only its own loss, so visit each epoch again
+        curve, visit = np.empty(len(recorded)), run
+        for k, at in enumerate(recorded[Logged.STEP]):
+            visit = visit.seek(int(at))
+            curve[k] = _log_loss_at(visit)
+            progress(k / len(recorded))
+    diverged = run.stopped and run.stop_reason == "diverged"
+    final = math.inf if diverged else _log_loss_at(run)
+    _scored = run.score  # here, so that whoever shows the table finds it cached
+    progress(1.0)
+    return Entry(name, run, recorded[Logged.EPOCH], curve, final, seconds)
+
+
+def _log_loss_at(run: Run) -> float:
+    return float(log_loss(run.problem, run.state.parameters, run.problem.training))

@@ -1,0 +1,223 @@
+"""The gradient check: the gradient that trains, against central differences.
+
+A gradient is called wrong only when the gap is more than a kink, round-off or too long a nudge
+can explain.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from perceptron_gui.analysis.gradcheck.bugs import BUGS
+from perceptron_gui.analysis.gradcheck.differences import (
+    SMALL_MOVE,
+    central_differences,
+    loss_round_off,
+)
+from perceptron_gui.core.arrays import Bools, Floats, Ints
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.network import Network
+from perceptron_gui.core.problem import Problem
+from perceptron_gui.core.run import Progress
+from perceptron_gui.core.training import State, Trace, initial_state, step
+from perceptron_gui.errors import UserError
+from perceptron_gui.i18n import _
+
+EPSILON = 1e-6
+TOLERANCE = 1e-7
+MAX_PARAMETERS = 200  # of a larger network, a sample is checked
+_WORK = 2e9  # multiplications; a batch that would need more is sampled too
+_WORK_PER_UNIT = 30  # an activation costs about as much as so many multiplications
+_MIN_POINTS = 32
+_RETRIES = 12
+
+Status = Literal["agrees", "zero", "round-off", "kink", "overflow", "wrong"]
+# A planted bug is caught, or changes no number, or changes them by less than can be measured.
+BugFate = Literal["caught", "no-effect", "too-small"]
+
+
+class GradientPair(NamedTuple):
+    parameter: int  # its place in the flat vector
+    name: str
+    analytic: float
+    numeric: float
+    relative_error: float  # |analytic − numeric| / max(|analytic|, |numeric|)
+    epsilon: float
+    status: Status
+
+
+@dataclass(frozen=True)
+class Check:
+    comparisons: tuple[GradientPair, ...]  # none under the perceptron rule, which has no gradient
+    network: Network
+    step: int
+    points: int  # those used,
+    batch: int  # out of so many in the batch
+    bug: str | None = None  # a key of BUGS
+    bug_fate: BugFate | None = None
+
+    @property
+    def counts(self) -> Counter[Status]:
+        return Counter(comparison.status for comparison in self.comparisons)
+
+    @property
+    def passed(self) -> bool:
+        """Nothing was found wrong."""
+        return not self.counts["wrong"]
+
+
+@np.errstate(all="ignore")
+def check_gradient(
+    problem: Problem, state: State, bug: str | None = None, progress: Progress | None = None
+) -> Check:
+    """Check the gradient of the update that follows `state`, with `bug` planted in a copy."""
+    if bug is not None and bug not in BUGS:
+        raise UserError(_("There is no planted bug called {name}.").format(name=bug))
+    if obstacle := problem.dataset.obstacle():
+        raise UserError(obstacle)
+    network, parameters = problem.network, state.parameters
+    batch = problem.batch(state.epoch, state.cursor).rows
+    if problem.settings.perceptron_rule:
+        return Check((), network, state.step, 0, len(batch), bug, "no-effect" if bug else None)
+
+    random = np.random.default_rng([problem.settings.seed, 4])
+    rows = _some_points(network, batch, random)
+    trial = _Trial(problem, parameters, rows, bug, progress or (lambda share: None))
+    indices = _some_parameters(network, trial.analytic, random)
+    comparisons = trial.compare(indices)
+    fate: BugFate | None = None
+    if any(comparison.status == "wrong" for comparison in comparisons):
+        fate = "caught"
+    else:
+        same = np.array_equal(trial.analytic, trial.trace.gradient, equal_nan=True)
+        fate = "no-effect" if same else "too-small"
+    return Check(
+        tuple(comparisons), network, state.step, len(rows), len(batch), bug, fate if bug else None
+    )
+
+
+def _some_points(network: Network, batch: Ints, random: np.random.Generator) -> Ints:
+    per_pass = network.size + _WORK_PER_UNIT * sum(network.sizes[1:])
+    limit = max(_MIN_POINTS, int(_WORK / (2 * min(network.size, MAX_PARAMETERS) * per_pass)))
+    return batch if len(batch) <= limit else random.choice(batch, limit, replace=False)
+
+
+def _some_parameters(network: Network, gradient: Floats, random: np.random.Generator) -> Ints:
+    """All of them, or from each layer's weights and biases the steepest and some at random."""
+    everything = np.arange(network.size)
+    if network.size <= MAX_PARAMETERS:
+        return everything
+    groups = [
+        everything[part] for layer in network.layers for part in (layer.biases, layer.weights)
+    ]
+    groups = sorted(filter(len, groups), key=len)
+    chosen: list[int] = []
+    for done, group in enumerate(groups):  # small groups first: what they leave goes to the rest
+        share = (MAX_PARAMETERS - len(chosen)) // (len(groups) - done)
+        steepest = group[np.abs(gradient[group]).argmax()]
+        chosen += [steepest, *random.permutation(group[group != steepest])[: share - 1]]
+    return np.sort(chosen)
+
+
+class _Measurement(NamedTuple):
+    numeric: Floats
+    epsilon: Floats
+    round_off: Floats  # how far the numeric gradient may be off; infinite if it says nothing
+    crossed: Bools  # (parameters, points)
+
+
+class _Trial:
+    """One network on some of its points."""
+
+    def __init__(
+        self, problem: Problem, parameters: Floats, rows: Ints, bug: str | None, report: Progress
+    ) -> None:
+        self.problem, self.parameters, self.rows = problem, parameters, rows
+        self.bug, self.report = bug, report
+        self.trace = self._update(None)
+        self.analytic = (self._update(bug) if bug else self.trace).gradient
+
+    def _update(self, bug: str | None) -> Trace:
+        """The real training step, on a private problem that has just these points."""
+        data, rows = self.problem.dataset, self.rows
+        private = Problem(
+            self.problem.settings.changed(validation=0, batch_size=None, weights=None, biases=None),
+            Dataset.of(data.points[rows], data.labels[rows], data.classes),
+            self.problem.scaler,
+        )
+        if bug:
+            BUGS[bug].plant(private)
+        return step(private, initial_state(private, self.parameters))[1]
+
+    def compare(self, indices: Ints) -> list[GradientPair]:
+        numeric, epsilon, round_off, crossed = self._measure(indices)
+        analytic = self.analytic[indices]
+        gap, error = np.abs(analytic - numeric), _relative_error(analytic, numeric)
+        # Within ε of 0, |w| has a slope anywhere from −1 to 1.
+        on_l1_kink = self.problem.network.is_weight[indices] & (
+            np.abs(self.parameters[indices]) < epsilon
+        )
+        kink = crossed.any(axis=1)
+        suspect = (error >= TOLERANCE) & (gap > round_off)
+        excused = on_l1_kink & (gap <= round_off + 2 * self.problem.settings.l1)
+        excused |= self._right_away_from_kinks(indices, suspect & kink & ~excused, crossed)
+        cases: dict[Status, Bools] = {
+            "overflow": ~np.isfinite(gap),
+            "zero": (analytic == 0) & (numeric == 0) & np.isfinite(round_off),
+            "agrees": (error < TOLERANCE) & (numeric != 0),
+            "round-off": ~suspect,
+            "kink": excused,
+        }
+        statuses = np.select(list(cases.values()), list(cases), "wrong")
+        names = [self.problem.network.parameter_name(index) for index in indices]
+        columns = (analytic, numeric, error, epsilon, statuses)
+        rows = zip(indices.tolist(), names, *(column.tolist() for column in columns), strict=True)
+        return [GradientPair(*row) for row in rows]
+
+    def _right_away_from_kinks(self, indices: Ints, doubtful: Bools, crossed: Bools) -> Bools:
+        """One point on a kink must not hide a bug, so these are checked again without it."""
+        excused = doubtful.copy()
+        smooth = self.rows[~crossed[doubtful].any(axis=0)]
+        if doubtful.any() and len(smooth):
+            rest = _Trial(self.problem, self.parameters, smooth, self.bug, self._stay)
+            excused[doubtful] = [c.status != "wrong" for c in rest.compare(indices[doubtful])]
+        return excused
+
+    def _stay(self, share: float) -> None:
+        """Second tries can be cancelled, but do not wind the progress back."""
+        self.report(1.0)
+
+    def _measure(self, indices: Ints) -> _Measurement:
+        """With ε = 1e-6; again with a smaller ε wherever that one may be what caused a gap."""
+        problem, parameters, trace = self.problem, self.parameters, self.trace
+        analytic, noise = self.analytic[indices], loss_round_off(problem, parameters, trace)
+        # 1e-6 would vanish in the last digits of a huge weight.
+        powers = np.log10(EPSILON) + np.floor(np.log10(np.abs(parameters[indices]) / 1e3).clip(0))
+        numeric, round_off = np.zeros(len(indices)), np.zeros(len(indices))
+        crossed = np.zeros((len(indices), len(self.rows)), dtype=bool)
+        todo, report = np.arange(len(indices)), self.report
+        for _attempt in range(_RETRIES):
+            epsilon = 10.0**powers
+            found = central_differences(
+                problem, parameters, trace, indices[todo], epsilon[todo], report
+            )
+            numeric[todo], crossed[todo] = found.slope, found.crossed
+            round_off[todo] = 2 * noise / found.span
+            again = (
+                (found.move > SMALL_MOVE)
+                & (_relative_error(analytic[todo], found.slope) >= TOLERANCE)
+                & (np.abs(analytic[todo] - found.slope) > round_off[todo])
+            )
+            todo, report = todo[again], self._stay
+            if not len(todo):
+                break
+            powers[todo] -= np.ceil(np.log10(found.move[again] / SMALL_MOVE)).clip(1, 30)
+        round_off[todo] = np.inf
+        return _Measurement(numeric, epsilon, round_off, crossed)
+
+
+def _relative_error(analytic: Floats, numeric: Floats) -> Floats:
+    size = np.maximum(np.abs(analytic), np.abs(numeric))
+    return np.where(size == 0, 0.0, np.abs(analytic - numeric) / size)

@@ -1,0 +1,1 @@
+"""What each neuron computes, and whether it still learns."""

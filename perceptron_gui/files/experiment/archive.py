@@ -1,0 +1,137 @@
+"""The .perceptron file: a ZIP of a JSON description and a block of numbers. See docs/files.md."""
+
+import json
+import zipfile
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pydantic import ValidationError
+
+from perceptron_gui.core.run import Run
+from perceptron_gui.errors import UserError
+from perceptron_gui.files.atomic import atomic_write
+from perceptron_gui.files.experiment.schema import (
+    FORMAT,
+    NUMBER,
+    VERSION,
+    FileRecord,
+    NumberReader,
+    NumberWriter,
+    require,
+)
+from perceptron_gui.files.experiment.stored_datasets import (
+    MAX_COORDINATES,
+    DatasetWriter,
+    read_datasets,
+)
+from perceptron_gui.files.experiment.stored_runs import read_run, write_run
+from perceptron_gui.files.system_errors import reason
+from perceptron_gui.i18n import _
+
+SUFFIX = ".perceptron"
+DESCRIPTION = "experiment.json"
+NUMBERS = "numbers.bin"
+MAX_BYTES = {DESCRIPTION: 50_000_000, NUMBERS: 1_000_000_000}  # unpacked
+
+# What zipfile, json and the checks raise on bytes that are not what they should be.
+_DAMAGE = (
+    ValueError,
+    KeyError,
+    EOFError,
+    OSError,
+    RuntimeError,
+    OverflowError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
+
+
+@dataclass(frozen=True)
+class Experiment:
+    run: Run
+    pins: tuple[Run, ...] = ()  # runs kept for comparison
+
+
+def save_experiment(path: Path, experiment: Experiment) -> None:
+    """Atomically: if it raises, a file that was at `path` is as it was."""
+    numbers = NumberWriter()
+    datasets = DatasetWriter(numbers)
+    run, *pins = (write_run(r, datasets, numbers) for r in (experiment.run, *experiment.pins))
+    record = FileRecord(
+        format="perceptron-gui",
+        version=1,
+        tables=datasets.tables,
+        datasets=datasets.datasets,
+        run=run,
+        pins=pins,
+    )
+    description = json.dumps(record.model_dump(), allow_nan=False).encode()
+    if (
+        len(description) > MAX_BYTES[DESCRIPTION]
+        or numbers.count * NUMBER.itemsize > MAX_BYTES[NUMBERS]
+        or datasets.coordinates > MAX_COORDINATES
+    ):
+        raise UserError(
+            _("This experiment is too large to save. Reset the run, or remove some pinned runs.")
+        )
+    with (
+        atomic_write(path) as file,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+        archive.writestr(DESCRIPTION, description)
+        with archive.open(NUMBERS, "w") as member:
+            for block in numbers.blocks:
+                member.write(block.ravel().view(np.uint8).data)
+
+
+def load_experiment(path: Path) -> Experiment:
+    """A file that cannot be read, is damaged or is of a newer version raises ValueError."""
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        message = _("{name} cannot be opened: {cause}.")
+        raise UserError(message.format(name=path.name, cause=reason(error))) from None
+    try:
+        with file, zipfile.ZipFile(file) as archive:
+            description = json.loads(_unpack(archive, DESCRIPTION))
+            require(isinstance(description, dict) and description["format"] == FORMAT, "format")
+            version = description["version"]
+            if not isinstance(version, int) or version <= VERSION:
+                return _read(description, archive)
+    except _DAMAGE as error:
+        message = _("{name} is damaged, or is not a Perceptron GUI experiment ({cause}).")
+        raise UserError(message.format(name=path.name, cause=_cause(error))) from None
+    raise UserError(
+        _(
+            "{name} was saved by a newer Perceptron GUI (format {version}; this one reads up to "
+            "{known}). Update the program to open it."
+        ).format(name=path.name, version=version, known=VERSION)
+    )
+
+
+def _unpack(archive: zipfile.ZipFile, name: str) -> bytes:
+    entry = archive.getinfo(name)
+    require(entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED), name)
+    if entry.file_size > MAX_BYTES[name]:
+        message = _("it unpacks to more than {limit:,} MB")
+        raise UserError(message.format(limit=MAX_BYTES[name] // 1_000_000))
+    with archive.open(entry) as member:
+        return member.read(entry.file_size + 1)  # bounded, whatever the stream really holds
+
+
+@np.errstate(all="ignore")
+def _read(description: dict[str, Any], archive: zipfile.ZipFile) -> Experiment:
+    record = FileRecord.model_validate(description)
+    numbers = NumberReader(_unpack(archive, NUMBERS))
+    datasets = read_datasets(record.tables, record.datasets, numbers)
+    run, *pins = (read_run(stored, datasets, numbers) for stored in (record.run, *record.pins))
+    return Experiment(run, tuple(pins))
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, ValidationError):
+        return ".".join(map(str, error.errors()[0]["loc"]))[:200]
+    return str(error).strip("\"'.")[:200] or type(error).__name__

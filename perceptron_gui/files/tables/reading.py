@@ -1,0 +1,60 @@
+"""The one reader of tables, for files, pasted cells and the sample.
+
+bytes or text → Grid (text, workbook) → Table (layout) → Choice (proposal)
+→ Imported (points)
+"""
+
+from importlib.resources import files
+from pathlib import Path
+
+from perceptron_gui.errors import UserError
+from perceptron_gui.files.system_errors import reason
+from perceptron_gui.files.tables.grid import MAX_BYTES, Grid, check_size
+from perceptron_gui.files.tables.layout import Table, table_of
+from perceptron_gui.files.tables.text import grid_of_bytes, grid_of_text
+from perceptron_gui.files.tables.workbook import grids_of_workbook, is_workbook
+from perceptron_gui.i18n import _
+
+# For file dialogs. The reader itself goes by a file's content.
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".dat", ".data", ".arff", ".xlsx")
+
+
+def read_tables(path: Path) -> list[Table]:
+    """A text file's table, or that of each sheet that has one, the longest first."""
+    try:
+        check_size(path.stat().st_size)
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)  # a pipe has no size to ask for
+    except OSError as error:
+        message = _("{name} cannot be read: {cause}.")
+        raise UserError(message.format(name=path, cause=reason(error))) from None
+    check_size(len(data))
+    title = path.name.encode(errors="replace").decode()  # a name need not be valid text
+    if not is_workbook(data):
+        return [table_of(grid_of_bytes(data), title)]
+    tables, refusals = [], []
+    for grid in sorted(grids_of_workbook(data), key=lambda grid: -len(grid.rows)) or [Grid()]:
+        try:
+            tables.append(table_of(grid, title))
+        except UserError as refusal:
+            refusals.append(refusal)
+    if not tables:
+        raise refusals[0]
+    return tables
+
+
+def pasted_table(text: str) -> Table:
+    check_size(len(text))
+    return table_of(grid_of_text(text), _("Pasted cells"))
+
+
+def penguins() -> Table:
+    data = (files("perceptron_gui.resources") / "datasets" / "penguins.csv").read_bytes()
+    grid = grid_of_bytes(data)
+    grid.notes.append(
+        _(
+            "Palmer penguins (CC0): collected by Kristen Gorman and Palmer Station LTER, "
+            "published by Allison Horst, Alison Hill and Kristen Gorman."
+        )
+    )
+    return table_of(grid, _("Palmer penguins"))

@@ -1,0 +1,200 @@
+"""The line of findings under the plots, and the details that it opens to."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
+
+from perceptron_gui.gui.findings.diagnoser import Diagnoser
+from perceptron_gui.gui.kit.prose import Prose, paragraph
+from perceptron_gui.gui.kit.theme import icon, theme
+from perceptron_gui.gui.kit.widgets import (
+    STRETCH,
+    Readout,
+    column,
+    explain,
+    label,
+    row,
+    tool_button,
+)
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.jobs import JobBar
+from perceptron_gui.i18n import _
+
+_DETAILS_WIDTH = 560
+_DETAILS_MARGIN = 12
+
+
+def _apply_button(clicked: Callable[[], Any]) -> QPushButton:
+    button = QPushButton(_("Apply"), autoDefault=True)  # so that Enter presses it too
+    button.setProperty("role", "primary")
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, Space still plays and pauses
+    explain(button, _("Apply"), _("Pin this run, and train again from the start with the fix."))
+    button.clicked.connect(clicked)
+    return button
+
+
+def _details_text(count: int) -> str:
+    return _("Details ({count})").format(count=count) if count > 1 else _("Details")
+
+
+class Details(QFrame):
+    """A pop-up, so that opening it moves nothing."""
+
+    def __init__(self, bar: QWidget, apply: Callable[[], Any]) -> None:
+        super().__init__(bar, Qt.WindowType.Popup)
+        self.setObjectName("details")
+        self._bar = bar
+        # Otherwise the click on the bar that closes it would open it again.
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
+        self.setAccessibleName(_("Findings"))
+        self.setStyleSheet(
+            f"#details {{ background: {theme().paper}; border: 1px solid {theme().muted}; }}"
+        )
+        self.prose = Prose(_("Findings"))
+        self.apply_button = _apply_button(apply)
+        margin = theme().px(_DETAILS_MARGIN)
+        self.setLayout(column(self.prose, row(STRETCH, self.apply_button), margin=margin))
+
+    def fit(self) -> None:
+        """As tall as its text, above the bar's right end."""
+        window, margin = self._bar.window(), theme().px(_DETAILS_MARGIN)
+        width = min(theme().px(_DETAILS_WIDTH), window.width())
+        document = self.prose.document().clone()
+        document.setTextWidth(width - 2 * margin - 2)
+        height = round(document.size().height()) + 2 * margin + theme().px(6)
+        if not self.apply_button.isHidden():
+            height += self.apply_button.sizeHint().height() + 4
+        height = min(height, window.height() * 3 // 4)
+        self.setFixedSize(width, height)
+        self.move(self._bar.mapToGlobal(QPoint(self._bar.width() - width - 4, -height - 2)))
+
+
+class FindingsBar(QWidget):
+    """One line of fixed height. It never takes the focus and never asks for more room."""
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self.diagnoser = Diagnoser(controller, self)
+        self._icon, self._symbol = label(), ""
+        self.title = label(role="heading")
+        self.line = Readout()
+        self.job_bar = JobBar()
+        self.job_bar.setMaximumWidth(theme().px(220))
+        self.try_button = tool_button(
+            _("Try fixes"),
+            _("Train other settings in the background. This run is large, so it may take a while."),
+            self._try_fixes,
+            symbol="flask-outline",
+            with_text=True,
+        )
+        self.apply_button = _apply_button(self._apply)
+        self.details_button = tool_button(
+            _("Details"),
+            _("Show every finding, with its evidence and why it happens."),
+            self.open_details,
+            symbol="chevron-up",
+            with_text=True,
+        )
+        # Room for a count, so that Apply never slides from under the pointer.
+        self.details_button.setText(_details_text(9))
+        self.details_button.setFixedWidth(self.details_button.sizeHint().width())
+        self.details = Details(self, self._apply)
+        buttons = (self.job_bar, self.try_button, self.apply_button, self.details_button)
+        layout = row(self._icon, self.title, self.line, *buttons, spacing=theme().px(8))
+        layout.setContentsMargins(theme().px(10), 0, theme().px(6), 0)
+        self.setLayout(layout)
+        self.setAccessibleName(_("Findings"))
+        for widget in (self, self.title, self.line):  # one height, so one baseline
+            widget.setFixedHeight(theme().px(32))
+        self.setMinimumWidth(1)  # in place of the layout's, which changes with the text
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.diagnoser.changed.connect(self._refresh)
+        self._refresh()
+
+    def open_details(self) -> None:
+        if self.diagnoser.findings:
+            self._fill_details()
+            self.details.show()
+            self.details.prose.setFocus()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.open_details()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refresh()
+
+    def _apply(self) -> None:
+        self.details.hide()
+        search = self.diagnoser.search
+        if search and search.fix and self.diagnoser.fix_state == "tried":
+            self._controller.apply_fix(search.fix.changes)
+
+    def _try_fixes(self) -> None:
+        if job := self.diagnoser.try_fixes():
+            self.job_bar.follow(job)
+
+    def _fix_in_words(self) -> str:
+        state, search = self.diagnoser.fix_state, self.diagnoser.search
+        if state == "outdated":
+            return _("The points were edited later. Go to the end of the timeline to try fixes.")
+        if search:
+            return search.message
+        return _("Trying fixes…") if state == "trying" else ""
+
+    def _refresh(self) -> None:
+        diagnoser = self.diagnoser
+        findings, state, search = diagnoser.findings, diagnoser.fix_state, diagnoser.search
+        fixable = bool(state == "tried" and search and search.fix)
+        self.apply_button.setVisible(fixable)
+        self.details.apply_button.setVisible(fixable)
+        self.try_button.setVisible(state == "on-request")
+        self.details_button.setEnabled(bool(findings))
+        self.details_button.setText(_details_text(len(findings)))
+        self.title.setText(findings[0].title if findings else "")
+        self.title.setVisible(bool(findings))
+        if layout := self.layout():
+            layout.activate()  # the line has to know its width to choose what fits
+        if findings:
+            self._show_symbol("alert" if findings[0].fault else "information-outline")
+            evidence, fix = (None, findings[0].evidence + " "), (None, self._fix_in_words() + " ")
+            # When both do not fit, what came of the trials matters more.
+            short = [fix] if fixable else [fix, evidence] if search else [evidence, fix]
+            self.line.set_entries([evidence, fix], short)
+        else:
+            self._show_symbol("stethoscope")
+            self.line.setText(self._all_clear())
+        self.setAccessibleDescription(f"{self.title.text()} {self.line.text()}".strip())
+        if not findings:
+            self.details.hide()
+        elif self.details.isVisible():
+            self._fill_details()
+
+    def _all_clear(self) -> str:
+        if self._controller.run.state.step:
+            return _("No fault found.")
+        return _("If training goes wrong, the reason appears here.")
+
+    def _show_symbol(self, symbol: str) -> None:
+        if symbol != self._symbol:
+            self._symbol, size = symbol, theme().px(18)
+            colour = theme().danger if symbol == "alert" else theme().muted
+            self._icon.setPixmap(icon(symbol, colour).pixmap(size, size))
+
+    def _fill_details(self) -> None:
+        self.details.prose.show_paragraphs(self._paragraphs())
+        self.details.fit()
+
+    def _paragraphs(self) -> Iterator[str]:
+        for place, finding in enumerate(self.diagnoser.findings):
+            if place:
+                yield '<p style="font-size: 4px">&nbsp;</p>'
+            yield paragraph(finding.title, theme().danger if finding.fault else None, bold=True)
+            yield paragraph(finding.evidence)
+            yield paragraph(finding.explanation, theme().muted)
+            if not place and (fix := self._fix_in_words()):
+                yield paragraph(fix, theme().accent)

@@ -1,0 +1,157 @@
+"""The Activation tab: where the points lie on one unit's f and f′, and units failing over time."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout
+
+from perceptron_gui.analysis.neurons.response import Neuron, Response, curve, curve_of, response
+from perceptron_gui.analysis.workload import at_most
+from perceptron_gui.core.arrays import Floats, Ints
+from perceptron_gui.core.network import Network
+from perceptron_gui.formatting import figure
+from perceptron_gui.gui.kit.charts import round_up
+from perceptron_gui.gui.kit.health_watch import HealthWatch, Judgement
+from perceptron_gui.gui.kit.items import Marker
+from perceptron_gui.gui.kit.panel import Panel
+from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.kit.unit_chooser import UnitChooser, activation_name
+from perceptron_gui.gui.kit.widgets import Readout, column, row
+from perceptron_gui.gui.panels.activation.health_chart import HealthChart
+from perceptron_gui.gui.panels.activation.response_plot import Band, ResponsePlot
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.frame import Frame
+from perceptron_gui.gui.state.trainer import Compute
+from perceptron_gui.i18n import N_, _
+
+_DOTS_MOVING, _DOTS_RESTING = 500, 3_000
+_LEAST_REACH = 1e-6
+_STACKED_HEIGHT = 460  # with less, the chart stands beside the curves instead of below
+
+
+class _View(NamedTuple):
+    unit: Neuron
+    points: Response
+    labels: Ints
+    selected: Response  # of the point selected in the window, or of none
+    judgement: Judgement | None
+
+
+def _view(wanted: Neuron, selected: int | None, frame: Frame) -> _View:
+    problem, network = frame.problem, frame.problem.network
+    unit = wanted.nearest_in(network)
+    sample = at_most(problem.training, _DOTS_MOVING if frame.moving else _DOTS_RESTING)
+    respond = partial(response, network, frame.run.state.parameters, unit=unit)
+    chosen = problem.dataset.points[slice(0) if selected is None else slice(selected, selected + 1)]
+    points, one = respond(sample.inputs), respond(problem.inputs_at(chosen))
+    return _View(unit, points, sample.labels, one, Judgement.if_quick(frame))
+
+
+def _flat_bands(network: Network, layer: int) -> list[Band]:
+    name, bound = network.activations[layer], network.layers[layer].activation.saturation
+    if name in ("relu", "step"):
+        return [(-np.inf, 0, "f′ = 0"), *[(0, np.inf, "f′ = 0")] * (name == "step")]
+    if bound == np.inf:
+        return []
+    return [(-np.inf, -bound, _("saturated")), (bound, np.inf, _("saturated"))]
+
+
+class ActivationPanel(Panel):
+    title = N_("Activation")
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.chooser = UnitChooser(_("Unit"), _("The unit whose z and a are shown."))
+        self.controls = [self.chooser]
+        self.summary, self.note = Readout(), Readout(theme().muted)
+        self.f, self.slope = ResponsePlot(_("Activation")), ResponsePlot(_("Derivative"))
+        self.chart = HealthChart(controller.jobs)
+        self.health = HealthWatch(self, controller.jobs)
+        self._shown: tuple[Frame, _View] | None = None
+        self._reach = 0.0
+        plots = row(self.f, self.slope, spacing=0)
+        curves = column(row(self.chooser, self.summary), plots, self.note, spacing=0)
+        curves.setStretch(1, 1)
+        self._layout = row(curves, self.chart, margin=6)
+        self.setLayout(self._layout)
+        self.chooser.chosen.connect(controller.refresh)
+        self.health.arrived.connect(self._describe)
+        controller.selection_changed.connect(self._on_selection)
+
+    def request(self) -> Compute:
+        return partial(_view, self.chooser.unit, self.controller.selected)
+
+    def draw(self, frame: Frame, view: _View) -> None:
+        self._shown, network, layer = (frame, view), frame.problem.network, view.unit.layer
+        self.chooser.offer(frame.problem)
+        self.health.follow(frame, view.judgement)
+        self.chart.follow(frame, layer)
+        line, bands = (
+            curve(curve_of(network, layer), self._fit(frame, view)),
+            _flat_bands(network, layer),
+        )
+        softmax = network.activations[layer] == "softmax"
+        across = _("z − log Σ exp(other z)") if softmax else "z"
+        self.f.set_labels(across, "a = f(z)")
+        self.slope.set_labels(across, "∂a/∂z" if softmax else "f′(z)")
+        self.f.show_curve(line.z, line.a, bands)
+        self.slope.show_curve(line.z, line.slope, bands)
+        self.f.show_points(_groups(view, view.points.a, view.selected.a))
+        self.slope.show_points(_groups(view, view.points.slope, view.selected.slope))
+        self._describe()
+
+    def detach(self) -> None:
+        super().detach()
+        self.health.follower.cancel()
+        self.chart.follower.cancel()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        tall = self.height() >= theme().px(_STACKED_HEIGHT)
+        directions = QBoxLayout.Direction
+        self._layout.setDirection(directions.TopToBottom if tall else directions.LeftToRight)
+        self._layout.setStretch(0, 3 if tall else 4)
+        self._layout.setStretch(1, 2)
+
+    def _fit(self, frame: Frame, view: _View) -> float:
+        """How far the z axis goes. It stands still where it can, so that the points move."""
+        z = np.abs(np.concatenate([view.points.z, view.selected.z]))
+        bound = curve_of(frame.problem.network, view.unit.layer).saturation
+        least = 2 * bound if bound < np.inf else _LEAST_REACH  # straight pieces have no scale
+        needed = round_up(max(least, 1.03 * float(z.max(initial=0, where=np.isfinite(z))) or 1))
+        if not needed <= self._reach < (3 if frame.moving else 1) * needed:
+            self._reach = needed
+        return self._reach
+
+    def _describe(self) -> None:
+        if not self._shown:
+            return
+        (frame, view), judgement = self._shown, self.health.judgement
+        name = activation_name(frame.problem.network, view.unit.layer)
+        health = judgement.about(view.unit) if judgement else ""
+        self.summary.setText(" · ".join(filter(None, (name, health))))
+        shown, total = len(view.labels), frame.problem.size
+        notes = [self.health.caveat]
+        if shown < total:
+            message = _("The dots are {count:,} of the {total:,} training points.")
+            notes.append(message.format(count=shown, total=total))
+        else:
+            notes.append(_("Each dot is a training point."))
+        if len(view.selected.z):
+            z, a, slope = (figure(values[0]) for values in view.selected)
+            message = _("The ringed point is at {z}, with a = {a} and f′ = {slope}.")
+            notes.append(message.format(z=z, a=a, slope=slope))
+        self.note.setText(" ".join(filter(None, notes)))
+
+    def _on_selection(self) -> None:
+        if self.isVisible():
+            self.controller.refresh()
+
+
+def _groups(view: _View, values: Floats, selected: Floats) -> list[tuple[Floats, Marker]]:
+    t, points = theme(), np.column_stack([view.points.z, values])
+    classes = np.unique(view.labels).tolist()
+    groups = [(points[view.labels == k], Marker.of_class(k, t.px(8))) for k in classes]
+    ring = Marker("o", t.px(18), None, t.ink, 2)
+    return [*groups, (np.column_stack([view.selected.z, selected]), ring)]

@@ -1,0 +1,257 @@
+"""The Landscape tab: the loss over two parameters, and the path that training took across it."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtWidgets import QCheckBox
+
+from perceptron_gui.analysis.loss_surface import (
+    Pair,
+    Slice,
+    holds,
+    is_flat_zigzag,
+    path_taken,
+    room_for,
+)
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.network import Network
+from perceptron_gui.formatting import figure
+from perceptron_gui.gui.kit.colour_bar import ColourBar
+from perceptron_gui.gui.kit.panel import Panel
+from perceptron_gui.gui.kit.prose import Pace
+from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.kit.unit_chooser import ParameterChooser
+from perceptron_gui.gui.kit.widgets import (
+    STRETCH,
+    Readout,
+    boxed,
+    column,
+    explain,
+    label,
+    row,
+    tool_button,
+)
+from perceptron_gui.gui.panels.landscape.key import LandscapeKey, downhill, height_name, scale_ticks
+from perceptron_gui.gui.panels.landscape.plot import LandscapePlot, shades
+from perceptron_gui.gui.panels.landscape.surveyor import Order, Surveyor
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.frame import Frame
+from perceptron_gui.gui.state.trainer import Compute
+from perceptron_gui.i18n import N_, _
+
+_LEAST_REACH = 2.0
+_CLOSER_WHEN_FREE = 0.03  # without equal scales, a short path fills the picture too
+_LEAST_CORRECTIONS = 3  # the perceptron rule's weights are on the scale of its rate
+_ZOOM_A_NOTCH, _MOST_NOTCHES = 1.5, 30
+
+
+class _View(NamedTuple):
+    pair: Pair
+    path: Floats
+    zigzag: bool
+
+
+def _view(sizes: tuple[int, ...], wanted: Pair, frame: Frame) -> _View | None:
+    network = frame.problem.network
+    if network.size < 2:
+        return None
+    pair = wanted if sizes == network.sizes and max(wanted) < network.size else _first_pair(network)
+    path = path_taken(frame.run, pair)
+    return _View(pair, path, is_flat_zigzag(path))
+
+
+def _first_pair(network: Network) -> Pair:
+    """The first unit's first two parameters, so w₁ and w₂ in a single unit."""
+    second = network.sizes[1]
+    return 0, second if second < network.layers[0].biases.stop else 1
+
+
+class LandscapePanel(Panel):
+    title = N_("Landscape")
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.across = ParameterChooser(_("Across"), _("The parameter on the horizontal axis."))
+        self.up = ParameterChooser(_("Up"), _("The parameter on the vertical axis."))
+        self.equal = QCheckBox(_("Equal scales"))
+        self.equal.setChecked(True)
+        tip = _("On, shapes and angles are true. Off, the path fills the picture.")
+        explain(self.equal, _("Equal scales"), tip)
+        self.zoom_in = tool_button(
+            _("Zoom in"), "", partial(self._zoom_by, 1), symbol="magnify-plus-outline"
+        )
+        self.zoom_out = tool_button(
+            _("Zoom out"), "", partial(self._zoom_by, -1), symbol="magnify-minus-outline"
+        )
+        self.fit = tool_button(_("Fit the path"), "", self._fit, symbol="fit-to-screen-outline")
+        zooms = row(self.zoom_in, self.zoom_out, self.fit, STRETCH, spacing=0)
+        captions = label(_("Across"), "note"), label(_("Up"), "note")
+        side = boxed(
+            column(
+                captions[0],
+                self.across,
+                captions[1],
+                self.up,
+                self.equal,
+                zooms,
+                STRETCH,
+                spacing=0,
+            )
+        )
+        side.setFixedWidth(theme().px(150))
+        self.controls = [side]
+        self.plot, self.bar, self.key = LandscapePlot(), ColourBar(62), LandscapeKey()
+        self.readout = Readout(theme().muted)
+        picture = column(row(self.plot, self.bar, spacing=0), self.readout, spacing=0)
+        self.setLayout(row(side, picture, self.key, margin=6))
+
+        self.surveyor = Surveyor(self, controller.jobs)
+        self._shown: tuple[Frame, _View] | None = None
+        self._sizes: tuple[int, ...] = ()
+        self._pair: Pair = (0, 1)
+        self._notches = 0.0
+        self._scales_chosen = False  # by the user, for this subject
+        self._framed: object = None  # all that the plot's extent was chosen for
+        self._pace = Pace()
+        self.across.chosen.connect(self._choose_across)
+        self.up.chosen.connect(self._choose_up)
+        self.equal.clicked.connect(self._on_scales)
+        self.plot.box.sigResized.connect(self._redraw)
+        self.surveyor.changed.connect(self._show_ground)
+        self.plot.picked.connect(self._restart_at)
+        self.plot.zoomed.connect(self._zoom_by)
+        self.plot.pointer_moved.connect(self._read_out)
+
+    def request(self) -> Compute:
+        return partial(_view, self._sizes, self._pair)
+
+    def draw(self, frame: Frame, view: _View | None) -> None:
+        self.controls[0].setEnabled(view is not None)
+        if view is None:
+            return self._show_nothing(_("A landscape needs two parameters; this model has one."))
+        sizes, before = frame.problem.network.sizes, self._shown
+        if sizes != self._sizes or max(self._pair) >= frame.problem.network.size:
+            self._sizes, self._pair = sizes, view.pair
+        self.across.offer(frame.problem, self._pair[0])
+        self.up.offer(frame.problem, self._pair[1])
+        if not frame.problem.size:
+            return self._show_nothing(_("There are no points, so there is no loss."))
+        if not before or _subject(*before) != _subject(frame, view):
+            self.surveyor.forget()
+            self.equal.setChecked(True)
+            self._scales_chosen, self._notches = False, 0
+        if view.zigzag and not self._scales_chosen:
+            self.equal.setChecked(False)
+        self._shown = frame, view
+        return self._redraw()
+
+    def detach(self) -> None:
+        super().detach()
+        self.surveyor.follower.cancel()
+
+    def _plane(self) -> Slice:
+        assert self._shown
+        frame, view = self._shown
+        return Slice(frame.problem, frame.run.state.parameters, view.pair)
+
+    def _redraw(self) -> None:
+        if not self._shown:
+            return
+        frame, view = self._shown
+        self.plot.set_labels(*map(frame.problem.network.parameter_name, view.pair))
+        self._frame_path(frame, view)
+        self.plot.show_path(view.path, downhill(frame, view.pair))
+        if not self._pace.skips(frame):
+            self._describe(frame, view)
+        if self.isVisible():
+            self.surveyor.follow(self._order(frame))
+
+    def _frame_path(self, frame: Frame, view: _View) -> None:
+        """The view stands still for as long as the path is in it, through rewinds and restarts."""
+        settings, zoom = frame.run.settings, _ZOOM_A_NOTCH**self._notches
+        aspect = self.plot.aspect if self.equal.isChecked() else None
+        framed = (_subject(frame, view), settings.lr, zoom, self.plot.box.height(), aspect)
+        if framed != self._framed or not holds(
+            self.plot.extent, view.path[-1 if zoom > 1 else 0 :]
+        ):
+            self._framed = framed
+            least = _LEAST_CORRECTIONS * settings.lr if settings.perceptron_rule else _LEAST_REACH
+            least *= 1 if aspect else _CLOSER_WHEN_FREE
+            self.plot.show_extent(room_for(view.path, least, aspect, zoom))
+
+    def _order(self, frame: Frame) -> Order:
+        return Order(self._plane(), self.plot.extent, self.plot.aspect, frame.moving)
+
+    def _show_ground(self) -> None:
+        ground = self.surveyor.ground
+        if not ground or not self._shown:
+            self.plot.clear_relief()
+            return self.bar.show_scale("", shades(theme()), ())
+        self.plot.show_relief(ground.relief, ground.landscape.extent)
+        name = height_name(ground.landscape.plane.problem)
+        self.bar.show_scale(name, shades(theme()), scale_ticks(ground.relief))
+        return self._describe(*self._shown)
+
+    def _show_nothing(self, why: str) -> None:
+        self.surveyor.forget()
+        self._shown, self.plot.notice = None, why
+        self.plot.show_path(np.empty((0, 2)), np.zeros(2))
+        self.key.hide()
+        self.readout.setText("")
+
+    def _describe(self, frame: Frame, view: _View) -> None:
+        self.key.show()
+        ground = self.surveyor.ground
+        self.key.describe(frame, view.pair, ground.landscape if ground else None)
+        self._read_out()
+
+    def _read_out(self) -> None:
+        place, ground = self.plot.pointer, self.surveyor.ground
+        clickable = self._shown and self.fit.isVisible()  # an exported picture has no controls
+        text = _("Click anywhere to restart from there.") if clickable else ""
+        if place is not None and ground:
+            plane = ground.landscape.plane
+            names = [
+                *map(plane.problem.network.parameter_name, plane.pair),
+                height_name(plane.problem),
+            ]
+            values = [*place, float(plane.loss_at(place, ground.landscape.sample))]
+            text = "    ".join(f"{n} = {figure(v)}" for n, v in zip(names, values, strict=True))
+        self.readout.setText(text)
+
+    def _restart_at(self, place: Floats) -> None:
+        # The picture may be a frame behind a change of network.
+        if self._shown and self._shown[0].problem is self.controller.run.problem:
+            self.controller.restart_from(self._plane().parameters_at(place))
+
+    def _choose_across(self, parameter: int) -> None:
+        across, up = self._pair
+        self._choose((parameter, across if parameter == up else up))
+
+    def _choose_up(self, parameter: int) -> None:
+        across, up = self._pair
+        self._choose((up if parameter == across else across, parameter))
+
+    def _choose(self, pair: Pair) -> None:
+        self._pair = pair
+        self.controller.refresh()
+
+    def _zoom_by(self, notches: float) -> None:
+        self._notches = max(-_MOST_NOTCHES, min(self._notches + notches, _MOST_NOTCHES))
+        self._redraw()
+
+    def _on_scales(self) -> None:
+        self._scales_chosen = True
+        self._redraw()
+
+    def _fit(self) -> None:
+        self._notches, self._framed = 0, None
+        self._redraw()
+
+
+def _subject(frame: Frame, view: _View) -> object:
+    """While this stays the same, an older picture is near enough to stand in for the next."""
+    settings, dataset = frame.run.settings, frame.problem.dataset
+    model = {name: value for name, value in settings if name not in ("weights", "biases", "lr")}
+    return view.pair, model, dataset.recipe, dataset.title, len(dataset.classes)

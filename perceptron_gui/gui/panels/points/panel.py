@@ -1,0 +1,229 @@
+"""The Points tab: the data as a table to type in, its statistics and the confusion matrix."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QColor, QKeySequence
+
+from perceptron_gui.analysis.boundary.confusion import confusion_matrix, predictions
+from perceptron_gui.analysis.explain.notation import fixed, short
+from perceptron_gui.core.arrays import Bools, Ints
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.formatting import percent
+from perceptron_gui.gui.kit.figure_table import FigureTable
+from perceptron_gui.gui.kit.panel import Panel
+from perceptron_gui.gui.kit.prose import Pace
+from perceptron_gui.gui.kit.theme import CLASS_COLOURS, faded, theme
+from perceptron_gui.gui.kit.weight_chooser import drop_down
+from perceptron_gui.gui.kit.widgets import (
+    STRETCH,
+    Readout,
+    column,
+    label,
+    parse_number,
+    row,
+    tool_button,
+)
+from perceptron_gui.gui.panels.points.entry import ClassDelegate, PointEntry, edit_dataset
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.frame import Frame
+from perceptron_gui.gui.state.trainer import Compute
+from perceptron_gui.i18n import N_, NC_, _
+
+_GROUPS = (N_("All points"), N_("Training points"), N_("Validation points"))
+_CLASS, _PREDICTED, _SET = 3, 4, 5  # columns, after the point's number and its coordinates
+
+
+class PointsPanel(Panel):
+    title = NC_("tab", "Points")
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self._dataset: Dataset | None = None
+        self._predicted: Ints | None = None  # None until the frame for an edit arrives
+        self._pace = Pace()
+
+        self.group_box = drop_down(
+            _("Points to count"),
+            _(
+                "The points behind the statistics and the confusion matrix. "
+                "Standardising uses the mean and standard deviation of the training points."
+            ),
+        )
+        self.group_box.addItems([_(name) for name in _GROUPS])
+        self.counts, self.spreads = Readout(), [Readout(), Readout()]
+        self.table = FigureTable(
+            controller, _(self.title), _("Type over a coordinate, or double-click a class."), 64
+        )
+        self._classes = ClassDelegate(self.table)
+        self.table.setItemDelegateForColumn(_CLASS, self._classes)
+        self.entry = PointEntry(controller)
+        self.remove_button = tool_button(
+            _("Remove"),
+            _("Remove the selected points. Ctrl+Z brings them back."),
+            self.remove_selected,
+            symbol="trash-can-outline",
+            with_text=True,
+        )
+        self.accuracy = Readout(theme().muted, right=True)
+        self.confusion = FigureTable(
+            controller,
+            _("Confusion matrix"),
+            _("A row for each true class, a column for each predicted class."),
+            42,
+        )
+        self.confusion.setSelectionMode(self.confusion.SelectionMode.NoSelection)
+        self.controls = [self.entry, self.remove_button]
+        self._lay_out()
+
+        remove = QAction(_("Remove"), self.table)
+        remove.setShortcut(QKeySequence.StandardKey.Delete)
+        remove.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        remove.triggered.connect(self.remove_selected)
+        self.table.addAction(remove)
+        self.group_box.currentIndexChanged.connect(self._render)
+        self.table.edited.connect(self._on_edit)
+        self.table.row_chosen.connect(lambda row: controller.select(row, controller.run.dataset))
+        self.table.selectionModel().selectionChanged.connect(self._offer_removal)
+        controller.selection_changed.connect(self._follow_selection)
+        controller.changed.connect(self._follow_edit)
+
+    def _lay_out(self) -> None:
+        left = column(
+            row(self.group_box, self.counts, spacing=12),
+            row(*self.spreads),
+            self.table,
+            row(self.entry, STRETCH, self.remove_button),
+        )
+        right = column(row(label(_("Confusion matrix"), "heading"), self.accuracy), self.confusion)
+        layout = row(left, right, spacing=14, margin=6)
+        layout.setStretch(0, 2)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    def remove_selected(self) -> None:
+        spans: Any = self.table.selectionModel().selection()
+        if rows := [np.arange(span.top(), span.bottom() + 1) for span in spans]:
+            edit_dataset(self.controller, lambda dataset: dataset.without(np.concatenate(rows)))
+
+    def request(self) -> Compute:
+        return _predict_newest
+
+    def draw(self, frame: Frame, computed: Any) -> None:
+        if self._predicted is None or not self._pace.skips(frame):
+            self._dataset, self._predicted = frame.run.dataset, computed
+            self._render()
+
+    def _follow_edit(self) -> None:
+        # A frame can take seconds. Until then, a row's number must not mean another point.
+        if self.isVisible() and self._dataset is not self.controller.run.dataset:
+            self._dataset, self._predicted = self.controller.run.dataset, None
+            self._render()
+
+    def _follow_selection(self) -> None:
+        if self.isVisible():
+            self.table.choose(self.controller.selected_in(self.controller.run.dataset))
+
+    def _offer_removal(self) -> None:
+        self.remove_button.setEnabled(self.table.selectionModel().hasSelection())
+
+    def _render(self) -> None:
+        if (dataset := self._dataset) is None:
+            return
+        self._show_points(dataset, self._predicted)
+        validating = dataset.validating
+        group = (np.ones_like(validating), ~validating, validating)[self.group_box.currentIndex()]
+        self._show_statistics(dataset, group)
+        if self._predicted is not None:
+            names = dataset.class_names
+            self._show_confusion(
+                names, confusion_matrix(dataset.labels[group], self._predicted[group], len(names))
+            )
+        self.entry.show_dataset(dataset)
+
+    def _show_points(self, dataset: Dataset, predicted: Ints | None) -> None:
+        names, validating = dataset.class_names, dataset.validating
+        wrong = faded(theme().danger, 0.16)
+
+        def cell(row: int, column: int) -> str:
+            if column == _SET:
+                return _("validation") if validating[row] else _("training")
+            if column == _PREDICTED:
+                return "…" if predicted is None else names[int(predicted[row])]
+            if column == _CLASS:
+                return names[int(dataset.labels[row])]
+            return _coordinate(dataset.points[row, column - 1]) if column else str(row + 1)
+
+        def shade(row: int, column: int) -> QColor | None:
+            judged = column == _PREDICTED and predicted is not None
+            return wrong if judged and cell(row, _PREDICTED) != cell(row, _CLASS) else None
+
+        self._classes.names, self.table.shade = names, shade
+        header = [_("Point"), *dataset.columns, _("Class"), _("Predicted"), _("Used for")]
+        self.table.show_cells(header, len(dataset), cell, (1, 2, _CLASS))
+        self.table.choose(self.controller.selected_in(self.controller.run.dataset))
+        self._offer_removal()
+
+    def _show_statistics(self, dataset: Dataset, group: Bools) -> None:
+        counts = np.bincount(dataset.labels[group], minlength=len(dataset.classes))
+        named = list(zip(CLASS_COLOURS, dataset.class_names, counts, strict=False))
+        self.counts.set_entries(
+            *(
+                [(colour, text.format(name=name, count=count)) for colour, name, count in named]
+                for text in (_("Class {name}: {count:,}"), "{name}: {count:,}", "{count:,}")
+            )
+        )
+        for readout, name, values in zip(
+            self.spreads, dataset.columns, dataset.points.T, strict=False
+        ):
+            if not group.any():
+                readout.setText(_("{name}: no points").format(name=name))
+                continue
+            figures = {"mean": short(values[group].mean()), "std": short(values[group].std())}
+            texts = (
+                _("{name}: mean {mean}, standard deviation {std}"),
+                "{name}: μ {mean}, σ {std}",
+            )
+            readout.set_entries(*([(None, text.format(name=name, **figures))] for text in texts))
+
+    def _show_confusion(self, names: list[str], matrix: Ints) -> None:
+        def cell(row: int, column: int) -> str:
+            return str(matrix[row, column - 1]) if column else names[row]
+
+        def shade(row: int, column: int) -> QColor | None:
+            if not column or not (count := matrix[row, column - 1]):
+                return None
+            colour = theme().good if row == column - 1 else theme().danger
+            return faded(colour, 0.1 + 0.25 * count / matrix[row].sum())
+
+        self.confusion.shade = shade
+        self.confusion.show_cells([_("True ↓  Predicted →"), *names], len(names), cell)
+        right, total = int(matrix.trace()), int(matrix.sum())
+        figures = {"right": right, "total": total, "share": percent(right / max(1, total))}
+        texts = (_("{right:,} of {total:,} right ({share})"), "{share}") if total else ("",)
+        self.accuracy.set_entries(*([(None, text.format(**figures))] for text in texts))
+
+    def _on_edit(self, row: int, column: int, text: str) -> None:
+        def edit(dataset: Dataset) -> Dataset:
+            if column == _CLASS:
+                return dataset.relabelled(row, dataset.class_names.index(text))
+            point = dataset.points[row].copy()
+            point[column - 1] = parse_number(text)
+            return dataset.moved(row, point)
+
+        edit_dataset(self.controller, edit)
+
+
+def _coordinate(value: float) -> str:
+    """As it was typed or read from a file, unless it has more digits than anyone types."""
+    exact = repr(float(value) + 0.0).removesuffix(".0")
+    return exact.replace("-", "−") if len(exact) <= 13 else fixed(value)
+
+
+def _predict_newest(frame: Frame) -> Ints:
+    """After a rewind, the frame's own predictions may be for older points."""
+    points = frame.run.dataset.points
+    if points is frame.problem.dataset.points:
+        return frame.predicted
+    return predictions(frame.problem, frame.run.state.parameters, points)

@@ -1,0 +1,198 @@
+"""Takes the learner through a lesson: predict, do, and then an explanation with live figures."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QFileDialog, QMenu
+
+from perceptron_gui.core.run import Run
+from perceptron_gui.errors import UserError
+from perceptron_gui.gui.kit.dialogs import file_dialog, warn
+from perceptron_gui.gui.state.adapting import adapted
+from perceptron_gui.gui.state.jobs import Job
+from perceptron_gui.gui.state.undo import UndoStack
+from perceptron_gui.gui.tutor.demonstration import Demonstration
+from perceptron_gui.gui.tutor.own_work import OwnWork
+from perceptron_gui.gui.tutor.panel import LessonPanel
+from perceptron_gui.gui.tutor.place import Place, finished_stages
+from perceptron_gui.gui.tutor.stage_arranger import StageArranger
+from perceptron_gui.gui.workspace import Workspace
+from perceptron_gui.i18n import _
+from perceptron_gui.lessons.catalogue import built_in, find_lesson
+from perceptron_gui.lessons.figures import LessonState
+from perceptron_gui.lessons.judging import judge
+from perceptron_gui.lessons.schema import Lesson
+
+if TYPE_CHECKING:
+    from perceptron_gui.gui.window import Window
+
+_Runs = tuple[Run, tuple[Run, ...]]
+
+
+class Tutor(QObject):
+    """Made once. It keeps the learner's place while the window's contents are rebuilt."""
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window, self._controller = window, window.controller
+        self.place: Place | None = None
+        self.panel: LessonPanel | None = None
+        self.demonstration = Demonstration(window)
+        self._arranger = StageArranger(window)
+        self._own_work: OwnWork | None = None
+        self._opening: Job[_Runs] | None = None
+        self._controller.frame_ready.connect(self._watch)
+        self._controller.selection_changed.connect(self._watch)
+        self._arranger.noticed.connect(self._watch)
+        window.documents.wanted_back.connect(self.leave)
+
+    @property
+    def active(self) -> bool:
+        return self.place is not None
+
+    def fill_menu(self, menu: QMenu) -> None:
+        self._menu = menu
+        menu.aboutToShow.connect(self._list_lessons)
+        self._add_commands()  # some platforms hide a menu that is empty
+
+    def attach(self, workspace: Workspace) -> None:
+        self.demonstration.stop()
+        self.panel = None
+        if self.place:
+            self._arranger.furnish(self.place.stage)
+            self._show()
+
+    def start(self, name: str) -> None:
+        """Open a lesson by its name, number or folder."""
+        try:
+            self.open(find_lesson(name))
+        except UserError as error:
+            warn(self._window, _("Lesson"), str(error))
+
+    def open(self, lesson: Lesson) -> None:
+        """At the first stage that is not finished; a finished lesson begins again."""
+        self._own_work = self._own_work or OwnWork(self._window)
+        unfinished = set(range(len(lesson.stages))) - finished_stages(lesson)
+        self._enter(Place(lesson, min(unfinished, default=0)))
+        if self.panel:
+            self.panel.scroll_area.setFocus()  # so that Tab leads to the choices
+
+    def leave(self) -> None:
+        self._halt()
+        own_work, self._own_work, self.place = self._own_work, None, None
+        if own_work:
+            self._arranger.clear()
+            self._show()
+            own_work.bring_back()
+
+    def predict(self, choice: int) -> None:
+        if self.place:
+            self.place.prediction = choice
+            self._show()
+            self._watch()
+
+    def show_me(self) -> None:
+        if place := self.place:
+            self._enter(Place(place.lesson, place.index, place.prediction), demonstrate=True)
+
+    def start_over(self) -> None:
+        if place := self.place:
+            self._enter(
+                Place(place.lesson, place.index, None if place.result else place.prediction)
+            )
+
+    def go_back(self) -> None:
+        if self.place and self.place.index:
+            self._enter(Place(self.place.lesson, self.place.index - 1))
+
+    def go_on(self) -> None:
+        if not (place := self.place):
+            return
+        if not place.is_last:
+            self._enter(Place(place.lesson, place.index + 1))
+        elif place.next_lesson:
+            self.open(place.next_lesson)
+        else:
+            self.leave()
+
+    def _halt(self) -> None:
+        self.demonstration.stop()
+        self._controller.set_playing(False)
+        if self._opening:
+            self._opening.cancel()
+
+    def _enter(self, place: Place, demonstrate: bool = False) -> None:
+        self._halt()
+        self.place = place
+        self._show()
+        ready = partial(self._set_up, place, demonstrate)
+        self._opening = self._controller.jobs.start(self, place.stage.runs, ready)
+
+    def _set_up(self, place: Place, demonstrate: bool, runs: _Runs) -> None:
+        controller, stage, (run, pins) = self._controller, place.stage, runs
+        controller.settle()
+        controller.load_run(run, pins)
+        controller.undo_stack = UndoStack()  # undo must not lead into another stage
+        controller.changed.emit()
+        self._arranger.set_up(stage)
+        place.opening = LessonState(run, run, pins[0] if pins else None)
+        self._show()
+        if demonstrate:
+            self.demonstration.perform(stage.task)
+
+    def _watch(self) -> None:
+        place, controller = self.place, self._controller
+        if not (place and place.opening) or place.prediction is None or place.result:
+            return
+        canvas = self._window.boundary.canvas
+        if canvas.stroke or canvas.held_handles is not None:  # a frame follows the release
+            return
+        stage, scene = place.stage, self._arranger.scene(place.opening)
+        classes = len(stage.setup.dataset.classes)
+        verdict = judge(
+            stage, adapted(stage.setup.settings, stage.task.set, classes, classes), scene
+        )
+        if verdict.state == "overshot":
+            controller.go_to(stage.at_step or 0)
+        elif verdict.state == "done":
+            controller.set_playing(False)
+            self.demonstration.stop()
+            place.finish(scene)
+            self._show()
+        elif verdict != place.verdict and self.panel:
+            place.verdict = verdict
+            self.panel.show_hint(verdict)
+
+    def _show(self) -> None:
+        if self.place and not self.panel:
+            self.panel = LessonPanel(self)
+            self._window.workspace.body.addWidget(self.panel)
+        if self.panel:
+            self.panel.setVisible(self.active)
+        self._arranger.show_findings(not self.place or self.place.result is not None)
+        if place := self.place:
+            assert self.panel
+            self.panel.show_place(place)
+            self._arranger.point_at(place.stage.task if place.doing else None)
+
+    def _list_lessons(self) -> None:
+        self._menu.clear()
+        for number, lesson in enumerate(built_in().values(), 1):
+            done, count = len(finished_stages(lesson)), len(lesson.stages)
+            progress = "✓" if done == count else f"{done}/{count}" if done else ""
+            action = self._menu.addAction(f"{number}. {lesson.text.title}\t{progress}")
+            action.triggered.connect(partial(self.open, lesson))
+        self._menu.addSeparator()
+        self._add_commands()
+
+    def _add_commands(self) -> None:
+        self._menu.addAction(_("Open a lesson folder…"), self._choose_folder)
+        self._menu.addAction(_("Leave the lesson"), self.leave).setEnabled(self.active)
+
+    def _choose_folder(self) -> None:
+        dialog = file_dialog(self._window, _("Open a lesson folder"), [])
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        if dialog.exec():
+            self.start(dialog.selectedFiles()[0])
+        dialog.deleteLater()
