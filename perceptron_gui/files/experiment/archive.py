@@ -3,6 +3,7 @@
 import json
 import zipfile
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -53,6 +54,17 @@ _DAMAGE = (
 class Experiment:
     run: Run
     pins: tuple[Run, ...] = ()  # runs kept for comparison
+
+
+def is_experiment(path: Path) -> bool:
+    """Whether to open `path` as an experiment: it has the ending, or else the content."""
+    if path.suffix.lower() == SUFFIX:
+        return True
+    with suppress(*_DAMAGE):
+        if path.is_file():  # a look into a pipe would use it up
+            with zipfile.ZipFile(path) as archive:
+                return DESCRIPTION in archive.namelist()
+    return False
 
 
 def save_experiment(path: Path, experiment: Experiment) -> None:
