@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from perceptron_gui.gui.app import open_window
-from perceptron_gui.gui.kit.waiting import WaitDialog
+from perceptron_gui.gui.panel_parts.waiting import WaitDialog
 from tests.gui.answers import submenu_of
 
 Key, Button = Qt.Key, Qt.MouseButton

@@ -14,8 +14,8 @@ from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.gui.drawer import TABS
 from perceptron_gui.gui.export.sheet import ALL, MAIN
-from perceptron_gui.gui.kit import waiting
 from perceptron_gui.gui.kit.theme import CLASS_COLOURS, theme
+from perceptron_gui.gui.panel_parts import waiting
 from tests.gui.answers import answering, choose
 
 SVG = "{http://www.w3.org/2000/svg}"

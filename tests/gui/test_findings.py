@@ -7,8 +7,8 @@ from perceptron_gui.gui.findings import diagnoser
 
 
 @pytest.fixture
-def bar(user, monkeypatch):
-    monkeypatch.setattr(diagnoser, "_PAUSE_SECONDS", 0.02)
+def bar(user):
+    user.window.workspace.findings.diagnoser.diagnosis.shortest_rest = 0.02
     return user.window.workspace.findings
 
 

@@ -2,13 +2,15 @@ import threading
 
 import openpyxl
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMessageBox, QProgressDialog, QPushButton
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from perceptron_gui.files.tables.reading import penguins
 from perceptron_gui.gui.documents import importing
 from perceptron_gui.gui.documents.import_dialog import ImportDialog
+from perceptron_gui.gui.panel_parts.waiting import WaitDialog
+from tests.gui.answers import answering
 
 Key = Qt.Key
 AMBIGUOUS = "a\tb\tpet\t<b>colour</b>\n" + "".join(
@@ -29,12 +31,8 @@ def accepted(importer):
 
 
 @pytest.fixture
-def shown(importer, qtbot):
-    def wait(kind=ImportDialog):
-        qtbot.waitUntil(lambda: isinstance(importer.dialog, kind))
-        return importer.dialog
-
-    return wait
+def shown(window):
+    return lambda: window.findChild(ImportDialog)
 
 
 @pytest.fixture
@@ -65,7 +63,7 @@ def test_the_preview_accounts_for_the_rows_and_import_emits_them(importer, shown
 def test_escape_imports_nothing(importer, shown, accepted, qtbot):
     importer.open_penguins()
     qtbot.keyClick(shown(), Key.Key_Escape)
-    assert (accepted, importer.dialog) == ([], None)
+    assert (accepted, QApplication.activeModalWidget()) == ([], None)
 
 
 def test_choosing_the_other_feature_swaps_the_two(importer, shown, accepted, press):
@@ -112,23 +110,30 @@ def test_another_sheet(importer, shown, press, tmp_path):
     assert len(dialog.dataset) == 5
 
 
-def test_refusals_are_plain_text(importer, shown, tmp_path):
-    importer.open_table(tmp_path / "<i>gone.csv")
-    box = shown(QMessageBox)
-    assert "<i>gone.csv cannot be read" in box.text()
-    assert box.textFormat() == Qt.TextFormat.PlainText
-    QGuiApplication.clipboard().clear()
-    importer.paste()
-    assert "no cells to paste" in importer.dialog.text()
+def test_refusals_are_plain_text(importer, window, tmp_path):
+    with answering("ok", "ok") as texts:
+        importer.open_table(tmp_path / "<i>gone.csv")
+        assert window.findChild(QMessageBox).textFormat() == Qt.TextFormat.PlainText
+        QGuiApplication.clipboard().clear()
+        importer.paste()
+    assert "<i>gone.csv cannot be read" in texts[0]
+    assert "no cells to paste" in texts[1]
 
 
 def test_a_slow_read_is_off_the_gui_thread_and_can_be_cancelled(
     importer, shown, window, qtbot, monkeypatch
 ):
+    def cancel():
+        if isinstance(dialog := QApplication.activeModalWidget(), WaitDialog):
+            qtbot.mouseClick(dialog.cancel_button, Qt.MouseButton.LeftButton)
+
     release = threading.Event()
     monkeypatch.setattr(importing, "penguins", lambda: release.wait(10) and penguins())
+    timer = QTimer(interval=5, timeout=cancel)
+    timer.start()
     importer.open_penguins()
-    qtbot.mouseClick(shown(QProgressDialog).findChild(QPushButton), Qt.MouseButton.LeftButton)
+    timer.stop()
+    assert window.controller.jobs.busy  # Cancel did not wait for the read
     release.set()
     qtbot.waitUntil(lambda: not window.controller.jobs.busy)
-    assert importer.dialog is None
+    assert shown() is None

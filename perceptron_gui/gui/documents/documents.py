@@ -24,7 +24,7 @@ from perceptron_gui.gui.documents.recovery import Autosave, Copy, orphans
 from perceptron_gui.gui.documents.unsaved import datasets_of, has_own_points, same_work
 from perceptron_gui.gui.export.exporting import Exporter
 from perceptron_gui.gui.kit.dialogs import Role, ask, file_to_open, file_to_write, warn
-from perceptron_gui.gui.kit.waiting import Waiter
+from perceptron_gui.gui.panel_parts.waiting import Waiter
 from perceptron_gui.gui.state.adapting import first_run
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.jobs import Cancelled

@@ -1,10 +1,10 @@
 """The preview of a table: a scatter plot, the columns to use, and what was left out."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
     QComboBox,
@@ -30,7 +30,8 @@ from perceptron_gui.gui.kit.plot import Plot
 from perceptron_gui.gui.kit.table import LazyTable as TableView
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import STRETCH, boxed, column, explain, label, row
-from perceptron_gui.gui.state.jobs import Job, Jobs
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.latest_job import LatestJob
 from perceptron_gui.i18n import _
 
 _MAX_PLOTTED = 4_000
@@ -71,10 +72,15 @@ def _unlabelled(choice: Choice) -> Dataset | None:
 
 
 class ImportDialog(QDialog):
-    def __init__(self, tables: list[Table], preview: Preview, jobs: Jobs, parent: QWidget) -> None:
+    imported = Signal(object)  # the Dataset
+
+    def __init__(
+        self, tables: list[Table], preview: Preview, controller: Controller, parent: QWidget
+    ) -> None:
         super().__init__(parent)
-        self._tables, self._preview, self._jobs = tables, preview, jobs
-        self._job: Job[Any] | None = None
+        self._tables, self._preview = tables, preview
+        self._job = LatestJob(self, controller.jobs)
+        self.finished.connect(self.deleteLater)
         self.setWindowTitle(_("Import {name}").format(name=preview.table.title))
         self.sheet_box = _box(_("Sheet"), _("The sheet of the workbook to read."))
         self.sheet_box.addItems([table.sheet for table in tables])
@@ -113,7 +119,13 @@ class ImportDialog(QDialog):
     @property
     def dataset(self) -> Dataset | None:
         """None while a choice is being worked out, or cannot be used."""
-        return None if self._job else self._preview.dataset
+        return None if self._job.busy else self._preview.dataset
+
+    def accept(self) -> None:
+        if (dataset := self.dataset) is not None:
+            self.hide()  # before any question about unsaved work
+            self.imported.emit(dataset)
+        super().accept()
 
     def _lay_out(self) -> None:
         px = theme().px
@@ -161,15 +173,13 @@ class ImportDialog(QDialog):
         self._work_out(self._preview.table, chosen)
 
     def _work_out(self, table: Table, chosen: dict[str, Column | None]) -> None:
-        if self._job:
-            self._job.cancel()
         self.import_button.setEnabled(False)
         for box in self.boxes.values():  # they list the columns of the sheet before
             box.setEnabled(table is self._preview.table)
-        self._job = self._jobs.start(self, lambda progress: preview_of(table, **chosen), self._show)
+        self._job.start(lambda progress: preview_of(table, **chosen), self._show)
 
     def _show(self, preview: Preview) -> None:
-        self._preview, self._job = preview, None
+        self._preview = preview
         choice, dataset = preview.choice, preview.dataset
         for role, box in self.boxes.items():
             box.clear()

@@ -16,7 +16,7 @@ from perceptron_gui.gui.drawer import TABS
 from perceptron_gui.gui.export.pictures import SHARPNESS, export_gif, export_picture, show
 from perceptron_gui.gui.export.sheet import ALL, STILL_TABS, Sheet, new_sheet, sheet_of
 from perceptron_gui.gui.kit.dialogs import file_to_write, warn
-from perceptron_gui.gui.kit.waiting import Waiter
+from perceptron_gui.gui.panel_parts.waiting import Waiter
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.jobs import Cancelled
 from perceptron_gui.i18n import N_, _

@@ -19,8 +19,8 @@ from perceptron_gui.gui.kit.widgets import (
     row,
     tool_button,
 )
+from perceptron_gui.gui.panel_parts.waiting import JobBar
 from perceptron_gui.gui.state.controller import Controller
-from perceptron_gui.gui.state.jobs import JobBar
 from perceptron_gui.i18n import _
 
 _DETAILS_WIDTH = 560
@@ -82,12 +82,12 @@ class FindingsBar(QWidget):
         self._icon, self._symbol = label(), ""
         self.title = label(role="heading")
         self.line = Readout()
-        self.job_bar = JobBar()
+        self.job_bar = JobBar(self.diagnoser.asked_trial)
         self.job_bar.setMaximumWidth(theme().px(220))
         self.try_button = tool_button(
             _("Try fixes"),
             _("Train other settings in the background. This run is large, so it may take a while."),
-            self._try_fixes,
+            self.diagnoser.try_fixes,
             symbol="flask-outline",
             with_text=True,
         )
@@ -133,10 +133,6 @@ class FindingsBar(QWidget):
         search = self.diagnoser.search
         if search and search.fix and self.diagnoser.fix_state == "tried":
             self._controller.apply_fix(search.fix.changes)
-
-    def _try_fixes(self) -> None:
-        if job := self.diagnoser.try_fixes():
-            self.job_bar.follow(job)
 
     def _fix_in_words(self) -> str:
         state, search = self.diagnoser.fix_state, self.diagnoser.search

@@ -9,9 +9,9 @@ from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
 from perceptron_gui.analysis.workload import work_per_point
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.formatting import figure, percent
-from perceptron_gui.gui.state.follower import Follower
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.jobs import Jobs
+from perceptron_gui.gui.state.latest_job import LatestJob
 from perceptron_gui.i18n import _
 
 _WORK_IN_A_FRAME = 100_000
@@ -65,7 +65,7 @@ class HealthWatch(QObject):
     def __init__(self, parent: QObject, jobs: Jobs) -> None:
         super().__init__(parent)
         self.judgement: Judgement | None = None
-        self.follower = Follower(self, jobs, self._on_judged)
+        self.job = LatestJob(self, jobs)
         self._problem: Problem | None = None
         self._step = 0
 
@@ -73,12 +73,12 @@ class HealthWatch(QObject):
         # Every edit makes a new problem, so a problem and a step name one set of weights.
         if quick or frame.problem is not self._problem:
             self.judgement = quick
-            self.follower.cancel()
+            self.job.cancel()
         self._problem, self._step = frame.problem, frame.run.state.step
         if self.judgement and self.judgement.step == self._step:
-            self.follower.cancel()
+            self.job.cancel()
         else:
-            self.follower.ask(lambda progress: Judgement.of(frame), frame.moving)
+            self.job.follow(lambda progress: Judgement.of(frame), self._on_judged, frame.moving)
 
     @property
     def caveat(self) -> str:

@@ -19,9 +19,10 @@ from perceptron_gui.gui.kit.prose import Prose, paragraph
 from perceptron_gui.gui.kit.theme import faded, theme
 from perceptron_gui.gui.kit.weight_chooser import drop_down
 from perceptron_gui.gui.kit.widgets import STRETCH, column, explain, label, row
+from perceptron_gui.gui.panel_parts.waiting import JobBar
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
-from perceptron_gui.gui.state.jobs import JobBar
+from perceptron_gui.gui.state.latest_job import LatestJob
 from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.i18n import N_, _
 
@@ -62,7 +63,8 @@ class CheckPanel(Panel):
             _("An exercise: break the checked gradient on purpose. Training is never affected."),
         )
         self.bug_box.addItems([_("None"), *(_(bug.title) for bug in BUGS.values())])
-        self.job_bar = JobBar()
+        self._job = LatestJob(self, controller.jobs)
+        self.job_bar = JobBar(self._job)
         self.verdict = Prose(_("Verdict"))
         self.table = FigureTable(controller, _("Analytic and numeric gradients"))
         self.table.meanings = [_(meaning) for _title, meaning in _COLUMNS]
@@ -110,7 +112,7 @@ class CheckPanel(Panel):
     def _start(self, run: Run) -> None:
         self._asked = run
         work = partial(_check, run, self.bug)
-        self.job_bar.follow(self.controller.jobs.start(self, work, self._on_done, self._on_refusal))
+        self._job.start(work, self._on_done, self._on_refusal)
 
     def _on_bug(self) -> None:
         if self._asked is not None:

@@ -9,15 +9,12 @@ from typing import Any, Generic, TypeVar
 
 import shiboken6
 from PySide6.QtCore import QObject, QThread, Signal
-from PySide6.QtWidgets import QProgressBar, QWidget
 
 from perceptron_gui.core.run import Progress
 from perceptron_gui.errors import UserError
-from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import row, tool_button
-from perceptron_gui.i18n import _
 
 T = TypeVar("T")
+Work = Callable[[Progress], T]  # runs on a job's thread, and must touch no widget
 _REPORT_SECONDS = 0.05
 
 
@@ -32,7 +29,7 @@ class Job(QThread, Generic[T]):
     def __init__(
         self,
         owner: QObject,
-        work: Callable[[Progress], T],
+        work: Work[T],
         done: Callable[[T], Any],
         failed: Callable[[str], Any],
     ) -> None:
@@ -90,11 +87,11 @@ class Jobs(QObject):
     def start(
         self,
         owner: QObject,
-        work: Callable[[Progress], T],
+        work: Work[T],
         done: Callable[[T], Any],
         failed: Callable[[str], Any] | None = None,
     ) -> Job[T]:
-        """Run `work(progress)`, which must touch no widget, and then `done` on the GUI thread.
+        """Run `work(progress)`, and then `done` on the GUI thread.
 
         `failed` gets the message of a UserError or OSError. The job dies with its `owner`.
         """
@@ -118,44 +115,3 @@ class Jobs(QObject):
         if isinstance(job, Job) and job in self._running:
             self._running.remove(job)
             job.deliver()
-
-
-class JobBar(QWidget):
-    """A progress bar with a Cancel button, visible while its job runs."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._job: Job[Any] | None = None
-        self._bar = QProgressBar(maximum=100)
-        self._bar.setAccessibleName(_("Progress"))
-        self._bar.setMinimumWidth(theme().px(70))
-        self.cancel_button = tool_button(_("Cancel"), clicked=self.cancel)
-        self.setLayout(row(self._bar, self.cancel_button))
-        self.hide()
-
-    @property
-    def busy(self) -> bool:
-        return self._job is not None
-
-    def follow(self, job: Job[Any]) -> None:
-        """Show `job`, and cancel the one before it."""
-        self.cancel()
-        self._job = job
-        job.progressed.connect(self._on_progress)
-        job.ended.connect(self._on_end)
-        self._bar.setValue(0)
-        self.show()
-
-    def cancel(self) -> None:
-        if self._job:
-            self._job.cancel()
-        self._job = None
-        self.hide()
-
-    def _on_progress(self, share: float) -> None:
-        self._bar.setValue(round(100 * share))
-
-    def _on_end(self) -> None:
-        if self._job and not self._job.active:
-            self._job = None
-            self.hide()

@@ -10,7 +10,7 @@ from perceptron_gui.core.run import Run
 from perceptron_gui.errors import UserError
 from perceptron_gui.gui.kit.dialogs import file_dialog, warn
 from perceptron_gui.gui.state.adapting import adapted
-from perceptron_gui.gui.state.jobs import Job
+from perceptron_gui.gui.state.latest_job import LatestJob
 from perceptron_gui.gui.state.undo import UndoStack
 from perceptron_gui.gui.tutor.demonstration import Demonstration
 from perceptron_gui.gui.tutor.own_work import OwnWork
@@ -41,7 +41,7 @@ class Tutor(QObject):
         self.demonstration = Demonstration(window)
         self._arranger = StageArranger(window)
         self._own_work: OwnWork | None = None
-        self._opening: Job[_Runs] | None = None
+        self._opening = LatestJob(self, self._controller.jobs)
         self._controller.frame_ready.connect(self._watch)
         self._controller.selection_changed.connect(self._watch)
         self._arranger.noticed.connect(self._watch)
@@ -119,15 +119,13 @@ class Tutor(QObject):
     def _halt(self) -> None:
         self.demonstration.stop()
         self._controller.set_playing(False)
-        if self._opening:
-            self._opening.cancel()
+        self._opening.cancel()
 
     def _enter(self, place: Place, demonstrate: bool = False) -> None:
         self._halt()
         self.place = place
         self._show()
-        ready = partial(self._set_up, place, demonstrate)
-        self._opening = self._controller.jobs.start(self, place.stage.runs, ready)
+        self._opening.start(place.stage.runs, partial(self._set_up, place, demonstrate))
 
     def _set_up(self, place: Place, demonstrate: bool, runs: _Runs) -> None:
         controller, stage, (run, pins) = self._controller, place.stage, runs

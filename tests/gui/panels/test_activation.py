@@ -10,7 +10,7 @@ def dots(plot):
 
 
 def history(user, panel):
-    user.until(lambda: not panel.chart.follower.busy)
+    user.until(lambda: not panel.chart.job.busy)
     return panel.chart.history.moments
 
 

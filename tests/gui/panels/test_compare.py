@@ -146,9 +146,9 @@ def test_the_main_run_stays_live_and_cancel_stops_the_job(user, tab):
     user.until(lambda: user.run.state.step > 5)
     user.controller.set_playing(False)
     assert tab.busy
-    user.click(tab.bars["compare"].cancel_button)
+    user.click(tab.job_bar.cancel_button)
     user.until(lambda: not user.controller.jobs.busy)
-    assert tab.result is None and not tab.bars["compare"].isVisible()
+    assert tab.result is None and not tab.job_bar.isVisible()
 
 
 def test_pins_are_listed_by_what_differs_and_can_be_removed(user, tab):

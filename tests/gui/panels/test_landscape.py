@@ -10,7 +10,7 @@ from tests.gui.panels.scenes import BY_HAND, SHIFT, by_hand, load, pick
 
 def opened(user):
     panel = user.tab("landscape")
-    user.until(lambda: not panel.surveyor.follower.busy)
+    user.until(lambda: not panel.surveyor.job.busy)
     return panel
 
 
@@ -129,4 +129,4 @@ def test_nothing_is_surveyed_while_hidden(user, monkeypatch):
     user.train(5)
     user.window.resize(1200, 700)
     user.settle()
-    assert not panel.surveyor.follower.busy and len(panel.plot.path) == 1
+    assert not panel.surveyor.job.busy and len(panel.plot.path) == 1

@@ -12,9 +12,9 @@ from perceptron_gui.core.network import Network
 from perceptron_gui.gui.kit.charts import Chart, EpochPlot, last_epoch
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import Readout, column
-from perceptron_gui.gui.state.follower import Follower
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.jobs import Jobs
+from perceptron_gui.gui.state.latest_job import LatestJob
 from perceptron_gui.i18n import _
 
 _SLICE_SECONDS = 0.1  # of judging, before what is known so far is shown
@@ -32,7 +32,7 @@ class HealthChart(QWidget):
         )
         self.setLayout(column(self.heading, self.legend, self.plot, spacing=0))
         self.history = UnitHistory()
-        self.follower = Follower(self, jobs, self._on_history)
+        self.job = LatestJob(self, jobs)
         self._frame: Frame | None = None
         self._layer = 0
 
@@ -41,7 +41,7 @@ class HealthChart(QWidget):
         old, before = self._frame, self._layer
         self._frame, self._layer, run = frame, layer, frame.run
         if not old or old.run.segments != run.segments or old.run.head.step > run.head.step:
-            self.follower.cancel()
+            self.job.cancel()
             self.history = self.history.still_true_of(run)
         elif frame.moving and run.at_head and layer == before:
             return self._ask(frame)  # the answer draws it
@@ -51,10 +51,11 @@ class HealthChart(QWidget):
     def _ask(self, frame: Frame) -> None:
         run, known = frame.run, self.history
         if known.complete and known.moments[-1].state.step == run.head.step:
-            self.follower.cancel()
+            self.job.cancel()
         elif self.isVisible():
-            self.follower.ask(
+            self.job.follow(
                 lambda progress: unit_history(run, known, perf_counter() + _SLICE_SECONDS),
+                self._on_history,
                 frame.moving,
             )
 

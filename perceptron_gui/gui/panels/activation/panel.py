@@ -104,8 +104,8 @@ class ActivationPanel(Panel):
 
     def detach(self) -> None:
         super().detach()
-        self.health.follower.cancel()
-        self.chart.follower.cancel()
+        self.health.job.cancel()
+        self.chart.job.cancel()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         tall = self.height() >= theme().px(_STACKED_HEIGHT)

@@ -6,7 +6,8 @@ It belongs to the controller, so that results and running jobs outlive a rebuilt
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, Literal
+from functools import partial
+from typing import Literal
 
 from PySide6.QtCore import QObject, Signal
 
@@ -28,10 +29,9 @@ from perceptron_gui.core.settings import Settings
 from perceptron_gui.errors import UserError
 from perceptron_gui.gui.panels.compare.drawable import DrawableResult, exhibit, exhibit_pins
 from perceptron_gui.gui.state.controller import Controller
-from perceptron_gui.gui.state.jobs import Job
+from perceptron_gui.gui.state.latest_job import LatestJob
 
 Mode = Literal["pins", "vary", "starts", "rates"]
-JobKind = Literal["compare", "pins", "open"]  # a new job replaces only one of its own kind
 Variants = Callable[[Settings, int], Sequence[Variant]]  # from settings and the number of classes
 
 DEFAULT_EPOCHS = 200
@@ -40,7 +40,6 @@ _PARTS = 20  # of a job's progress: the pictures take the last, and training the
 
 class CompareModel(QObject):
     changed = Signal()
-    job_started = Signal()
     finished = Signal()  # a comparison has a new result
 
     def __init__(self, controller: Controller) -> None:
@@ -48,7 +47,8 @@ class CompareModel(QObject):
         self._controller = controller
         self.mode: Mode = "vary"
         self.exhibits: dict[Mode, DrawableResult] = {}
-        self.jobs: dict[JobKind, Job[Any]] = {}
+        self.jobs = [LatestJob(self, controller.jobs) for _kind in range(3)]
+        self._comparing, self._measuring_pins, self._opening = self.jobs
         self.error = ""
         self.setting, self.values = "lr", example_values("lr")
         self.chosen_epochs: int | None = None
@@ -68,14 +68,20 @@ class CompareModel(QObject):
     def exhibit(self) -> DrawableResult | None:
         return self.exhibits.get(self.mode)
 
-    def running(self, task: JobKind) -> bool:
-        job = self.jobs.get(task)
-        return job is not None and job.active and not job.cancelled
+    @property
+    def busy(self) -> bool:
+        return any(job.busy for job in self.jobs)
+
+    @property
+    def _pins_measured(self) -> tuple[Run, ...]:
+        shown = self.exhibits.get("pins")
+        entries = shown.result.entries if shown and isinstance(shown.result, Comparison) else ()
+        return tuple(entry.run for entry in entries)
 
     def show_mode(self, mode: Mode) -> None:
         self.mode = mode
-        if "pins" in self.jobs and self.jobs["pins"].cancelled:
-            self._pins_asked = ()  # so that they are measured after all
+        if not self._measuring_pins.busy:  # after Cancel, they are measured after all
+            self._pins_asked = self._pins_measured
         self.report("")
 
     def report(self, error: str) -> None:
@@ -118,19 +124,18 @@ class CompareModel(QObject):
         """Load a row's run into the main window. A member of a stack is trained again first."""
         if self.exhibit:
             result = self.exhibit.result
-            self._start(
-                "open", lambda report: result.open(index, report), self._controller.load_run
-            )
+            self._opening.start(partial(result.open, index), self._controller.load_run, self.report)
 
     def follow_pins(self) -> None:
         """Measure the pins that are new, and name them all by how they differ from the main run."""
         pins, known = self._controller.pins, self.exhibits.get("pins")
         if not pins:
-            if job := self.jobs.get("pins"):
-                job.cancel()
+            self._measuring_pins.cancel()
             self.exhibits.pop("pins", None)
         elif pins != self._pins_asked:
-            self._start("pins", lambda report: exhibit_pins(pins, known, report), self._on_pins)
+            self._measuring_pins.start(
+                partial(exhibit_pins, pins, known), self._on_pins, self.report
+            )
         self._pins_asked = pins
         self._name_pins()
 
@@ -140,9 +145,7 @@ class CompareModel(QObject):
         self._apply_options()
 
     def _name_pins(self) -> None:
-        shown = self.exhibits.get("pins")
-        if shown and isinstance(shown.result, Comparison):
-            pins = [entry.run for entry in shown.result.entries]
+        if pins := self._pins_measured:
             self._rename("pins", run_names([*pins, self._controller.run])[:-1])
 
     def _rename(self, mode: Mode, names: Sequence[str]) -> None:
@@ -173,17 +176,8 @@ class CompareModel(QObject):
             self._apply_options()
             self.finished.emit()
 
-        self._start("compare", work, done)
+        self._comparing.start(work, done, self.report)
         self.show_mode(mode)
-
-    def _start(
-        self, task: JobKind, work: Callable[[Progress], Any], done: Callable[[Any], Any]
-    ) -> None:
-        if earlier := self.jobs.get(task):
-            earlier.cancel()
-        self.jobs[task] = job = self._controller.jobs.start(self, work, done, self.report)
-        job.ended.connect(self.changed)
-        self.job_started.emit()
 
     def _apply_options(self) -> None:
         """The target and the goal only change how results are read, so nothing trains again."""

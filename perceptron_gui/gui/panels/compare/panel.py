@@ -19,14 +19,14 @@ from perceptron_gui.gui.kit.dialogs import file_dialog
 from perceptron_gui.gui.kit.panel import Panel
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import STRETCH, Readout, boxed, column, label, row, tool_button
+from perceptron_gui.gui.panel_parts.waiting import JobBar
 from perceptron_gui.gui.panels.compare.drawable import DrawableResult
-from perceptron_gui.gui.panels.compare.model import CompareModel, JobKind, Mode
+from perceptron_gui.gui.panels.compare.model import CompareModel, Mode
 from perceptron_gui.gui.panels.compare.options import CompareOptions
 from perceptron_gui.gui.panels.compare.plot import ComparePlot, row_colours
 from perceptron_gui.gui.panels.compare.table import ResultTable
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
-from perceptron_gui.gui.state.jobs import JobBar
 from perceptron_gui.i18n import N_, _
 
 _INVITATIONS: dict[Mode, str] = {
@@ -44,7 +44,6 @@ _INVITATIONS: dict[Mode, str] = {
     ),
     "rates": N_("Press Run to train this set-up at 41 learning rates, from 0.00001 to 1000."),
 }
-_TASKS: tuple[JobKind, ...] = ("compare", "pins", "open")
 
 
 class ComparePanel(Panel):
@@ -65,7 +64,7 @@ class ComparePanel(Panel):
         self.status, self._legend = Readout(), Readout(theme().muted)
         self.error = Readout(theme().danger)
         self._figure = boxed(column(self._legend, self.plot))
-        self.bars = {task: JobBar() for task in _TASKS}
+        self.job_bar = JobBar(*self.model.jobs)
         tip = _("Save this table as a CSV file, with every digit.")
         self.export_button = tool_button(
             _("Export CSV"), tip, self._ask_where_to_export, symbol="download", with_text=True
@@ -86,10 +85,8 @@ class ComparePanel(Panel):
         self.table.highlighted.connect(self.plot.highlight)
         self.plot.picked.connect(self.open_run)
         self.model.changed.connect(self._refresh)
-        self.model.job_started.connect(self._follow_jobs)
         self.model.finished.connect(self.finished)
         controller.changed.connect(self._on_run_changed)
-        self._followed: dict[JobKind, object] = {}
         self._refresh()
 
     @property
@@ -99,7 +96,7 @@ class ComparePanel(Panel):
 
     @property
     def busy(self) -> bool:
-        return any(map(self.model.running, _TASKS))
+        return self.model.busy
 
     def show_mode(self, mode: Mode) -> None:
         self.model.show_mode(mode)
@@ -150,10 +147,13 @@ class ComparePanel(Panel):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        if self.model.mode == "vary" and self.controller.pins and not self.model.jobs:
+        if (
+            self.model.mode == "vary"
+            and self.controller.pins
+            and not (self.model.exhibits or self.busy)
+        ):
             self.model.mode = "pins"  # whoever has only pinned so far has come for the pins
         self._refresh()
-        self._follow_jobs()
 
     def _preset_button(self, name: str) -> QToolButton:
         preset, t = PRESETS[name], theme()
@@ -169,12 +169,11 @@ class ComparePanel(Panel):
         self._body = body = row(self._figure, self.table, self._invitation)
         body.setStretchFactor(self._figure, 5)
         body.setStretchFactor(self._invitation, 1)
-        for bar in self.bars.values():
-            bar.setMaximumWidth(theme().px(240))
+        self.job_bar.setMaximumWidth(theme().px(240))
         foot = row(
             self.status,
             self.error,
-            *self.bars.values(),
+            self.job_bar,
             self.options.target_box,
             self.export_button,
         )
@@ -209,13 +208,6 @@ class ComparePanel(Panel):
 
     def _export_to(self, name: str) -> None:
         self.export_csv(Path(name))
-
-    def _follow_jobs(self) -> None:
-        for task, bar in self.bars.items():
-            job = self.model.jobs.get(task)
-            if job and self.model.running(task) and self._followed.get(task) is not job:
-                self._followed[task] = job
-                bar.follow(job)
 
     def _on_run_changed(self) -> None:
         self.model.error = ""

@@ -148,7 +148,7 @@ class LandscapePanel(Panel):
 
     def detach(self) -> None:
         super().detach()
-        self.surveyor.follower.cancel()
+        self.surveyor.job.cancel()
 
     def _plane(self) -> Slice:
         assert self._shown

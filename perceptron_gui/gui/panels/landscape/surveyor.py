@@ -15,8 +15,8 @@ from perceptron_gui.analysis.loss_surface import (
     survey,
 )
 from perceptron_gui.core.run import Progress
-from perceptron_gui.gui.state.follower import Follower
 from perceptron_gui.gui.state.jobs import Jobs
+from perceptron_gui.gui.state.latest_job import LatestJob
 
 _COARSE_WORK, _FINE_WORK = 2_000_000, 150_000_000  # see `work_per_point`
 
@@ -49,7 +49,7 @@ class Surveyor(QObject):
     def __init__(self, parent: QObject, jobs: Jobs) -> None:
         super().__init__(parent)
         self.ground: Ground | None = None
-        self.follower = Follower(self, jobs, self._on_ground)
+        self.job = LatestJob(self, jobs)
         self._order: Order | None = None
         self._refining = False
 
@@ -59,13 +59,13 @@ class Surveyor(QObject):
         done = known is not None and (known.fine or order.moving)
         # A coarse survey is let finish, or a moving run would never get a picture.
         if done or (self._refining and not known):
-            self.follower.cancel()
+            self.job.cancel()
         self._refining = known is not None
         if not done:
-            self.follower.ask(partial(_ground, order, self._refining), order.moving)
+            self.job.follow(partial(_ground, order, self._refining), self._on_ground, order.moving)
 
     def forget(self) -> None:
-        self.follower.cancel()
+        self.job.cancel()
         self.ground = None
         self.changed.emit()
 

@@ -93,7 +93,7 @@ class NetworkPanel(Panel):
 
     def detach(self) -> None:
         super().detach()
-        self.health.follower.cancel()
+        self.health.job.cancel()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._redraw()

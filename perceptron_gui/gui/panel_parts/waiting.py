@@ -1,22 +1,61 @@
-"""Waiting for background work as if it were a plain call, while the window keeps painting."""
+"""Showing the progress of background work, and waiting for it as if it were a plain call."""
 
 from collections.abc import Callable
 from time import perf_counter
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer
-from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
 from perceptron_gui.core.run import Progress
 from perceptron_gui.errors import UserError
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import STRETCH, column, explain, label, row
-from perceptron_gui.gui.state.jobs import Cancelled, Job, Jobs
+from perceptron_gui.gui.kit.widgets import column, label, row, tool_button
+from perceptron_gui.gui.state.jobs import Cancelled, Job, Jobs, T, Work
+from perceptron_gui.gui.state.latest_job import LatestJob
 from perceptron_gui.i18n import _
 
-T = TypeVar("T")
 _QUIET_SECONDS = 0.4  # shorter work shows no dialog
 _POLL_MS = 15
+
+
+class JobBar(QWidget):
+    """A progress bar with a Cancel button, visible while one of `jobs` is busy."""
+
+    def __init__(self, *jobs: LatestJob) -> None:
+        super().__init__()
+        self._jobs = jobs
+        self._bar = QProgressBar(maximum=0)  # without a maximum, it only shows that work goes on
+        self._bar.setAccessibleName(_("Progress"))
+        self._bar.setMinimumWidth(theme().px(70))
+        self.cancel_button = tool_button(_("Cancel"), clicked=self._cancel)
+        self.setLayout(row(self._bar, self.cancel_button))
+        for job in jobs:
+            job.changed.connect(self._refresh)
+            job.progressed.connect(self._on_progress)
+        self.hide()
+        QTimer.singleShot(0, self, self._refresh)  # by then it has a parent to be shown in
+
+    def show_share(self, share: float) -> None:
+        self._bar.setMaximum(100)
+        self._bar.setValue(round(100 * share))
+
+    @property
+    def _shown(self) -> LatestJob | None:
+        return next((job for job in self._jobs if job.busy), None)
+
+    def _on_progress(self, share: float) -> None:
+        if self.sender() is self._shown:
+            self.show_share(share)
+
+    def _refresh(self) -> None:
+        if self._jobs:
+            self._bar.setMaximum(0)
+            self.setVisible(self._shown is not None)
+
+    def _cancel(self) -> None:
+        if self._shown:
+            self._shown.cancel()
 
 
 class WaitDialog(QDialog):
@@ -26,23 +65,17 @@ class WaitDialog(QDialog):
         self.setWindowModality(Qt.WindowModality.WindowModal)
         self.setMinimumWidth(theme().px(360))
         self.cancelled = False
-        self.bar = QProgressBar(maximum=0, textVisible=False)
-        self.bar.setAccessibleName(_("Progress"))
-        self.cancel_button = QPushButton(_("Cancel"), self)
-        explain(self.cancel_button, _("Cancel"), _("Stop, and change no file."))
+        self.bar = JobBar()
+        self.cancel_button = self.bar.cancel_button
         self.cancel_button.setVisible(cancellable)
         self.cancel_button.clicked.connect(self.reject)
-        parts = label(text, wrap=True), self.bar, row(STRETCH, self.cancel_button)
-        self.setLayout(column(*parts, spacing=10, margin=14))
+        self.setLayout(column(label(text, wrap=True), self.bar, spacing=10, margin=14))
+        self.bar.show()
 
     def reject(self) -> None:
-        """It stays up until the work has really stopped."""
+        """The Waiter closes it."""
         self.cancelled = not self.cancel_button.isHidden()
         self.cancel_button.setEnabled(False)
-
-    def show_share(self, share: float) -> None:
-        self.bar.setMaximum(100)
-        self.bar.setValue(round(100 * share))
 
 
 class Waiter(QObject):
@@ -61,8 +94,11 @@ class Waiter(QObject):
         self._dialog.deleteLater()
         self.deleteLater()
 
-    def run(self, work: Callable[[Progress], T]) -> T:
-        """What `work` returns, from a job. Raises ValueError if it fails, or Cancelled."""
+    def run(self, work: Work[T], only_reads: bool = False) -> T:
+        """What `work` returns, from a job. Raises UserError if it fails, or Cancelled.
+
+        After Cancel it waits for the work to stop, unless that `only_reads`.
+        """
         results: list[T] = []
         errors: list[str] = []
         dialog = self._dialog
@@ -77,8 +113,8 @@ class Waiter(QObject):
             return work(report)
 
         job = self._jobs.start(self, cancellable, results.append, errors.append)
-        job.progressed.connect(dialog.show_share)
-        while job.active:
+        job.progressed.connect(dialog.bar.show_share)
+        while job.active and not (only_reads and dialog.cancelled):
             self._turn(job)
         if errors:
             raise UserError(errors[0])

@@ -1,0 +1,1 @@
+"""What the panels and dialogs share that knows of runs, frames or jobs."""
