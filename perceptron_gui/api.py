@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.dataset import Dataset, as_points
+from perceptron_gui.core.conversion import as_array, as_points_like
+from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.history import Logged
 from perceptron_gui.core.recipe import Recipe
@@ -127,18 +128,18 @@ class Result:
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """A label for each row of `X`, which is in the data's own units."""
-        mixed = len({type(label) for label in self.classes}) > 1
-        labels = np.array(self.classes, dtype=object if mixed else None)
-        return labels[self._run.problem.network.classify(self._outputs(X)[0])]
+        return as_array(self.classes)[self._run.problem.network.classify(self._outputs(X)[0])]
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """(rows, classes). An output that is no probability is scaled and cut to 0…1."""
         return self._run.problem.network.probabilities(self._outputs(X)[1])
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write a .perceptron file, which the window and `load` open."""
-        from perceptron_gui.files.experiment.archive import Experiment, save_experiment
+        """Write a .perceptron file, which the window and `load` open. It replaces no other kind."""
+        from perceptron_gui.files.experiment.archive import SUFFIX, Experiment, save_experiment
+        from perceptron_gui.files.guard import check_replaceable
 
+        check_replaceable(Path(path), SUFFIX)
         save_experiment(Path(path), Experiment(*self._saved))
 
     def __repr__(self) -> str:
@@ -153,14 +154,9 @@ class Result:
         return curve
 
     def _outputs(self, X: ArrayLike) -> tuple[Floats, Floats]:
-        problem, points = self._run.problem, as_points(X)
-        if points.shape[1] != len(problem.dataset.columns):
-            message = _("X has {found} columns, but the run was trained on {wanted}.")
-            wanted = len(problem.dataset.columns)
-            raise UserError(message.format(found=points.shape[1], wanted=wanted))
-        if not np.isfinite(points).all():
-            raise UserError(_("X holds NaN or infinity."))
-        return problem.network.outputs(self._run.head.parameters, problem.inputs_at(points))
+        problem = self._run.problem
+        inputs = problem.inputs_at(as_points_like(X, problem.dataset.columns))
+        return problem.network.outputs(self._run.head.parameters, inputs)
 
 
 def train(X: ArrayLike | str, y: ArrayLike | None = None, **settings: Any) -> Result:

@@ -66,18 +66,20 @@ def compare(
         raise click.UsageError("--target goes with --vary or --preset.")
     if goal is not None and starts is None:
         raise click.UsageError("--goal goes with --starts.")
-    if csv and csv.resolve() == Path(options["data"]).resolve():
-        raise click.UsageError("--csv names the data itself, which would be overwritten.")
 
     from perceptron_gui.analysis.compare import comparison as comparing
     from perceptron_gui.analysis.compare.many_starts import GOAL, many_starts
     from perceptron_gui.analysis.compare.rate_finder import find_rates
     from perceptron_gui.analysis.compare.results import csv_table
     from perceptron_gui.cli.source import open_source
+    from perceptron_gui.files.guard import check_output
+    from perceptron_gui.files.spreadsheet import write_csv
 
     source = open_source(**options)
     for note in source.notes:
         click.echo(note, err=True)
+    if csv:
+        check_output(csv, ".csv", reading=[source.path])
     run = source.run
     result: CompareResult
     with progress_bar("Comparing") as progress:
@@ -88,14 +90,14 @@ def compare(
         else:
             target = comparing.TARGET if target is None else target
             result = comparing.compare(_variants(run, vary, preset), run.dataset, target, progress)
-    if csv:
-        from perceptron_gui.files.spreadsheet import write_csv
-
-        write_csv(csv, *csv_table(result))
-    if as_json:
-        echo_json(_report(result, run))
-    else:
-        click.echo(_in_words(result))
+    try:
+        if csv:
+            write_csv(csv, *csv_table(result))
+    finally:  # a full disk must not cost the results too
+        if as_json:
+            echo_json(_report(result, run))
+        else:
+            click.echo(_in_words(result))
 
 
 def _variants(run: "Run", vary: tuple[str, ...], preset: str | None) -> "list[Variant]":

@@ -82,12 +82,12 @@ def export(file: str, out: Path, table: str, step: int | None, **looks: Any) -> 
     for name in ("table", "step", *looks):
         if name not in _OPTIONS[kind] and source_of(name) is not ParameterSource.DEFAULT:
             raise UserError(f"--{name} does not apply to a {kind} file.")
-    if out.exists() and Path(file).exists() and out.samefile(file):
-        raise UserError(f"OUT would overwrite {file}, which is being read.")
 
     from perceptron_gui.files.csv_export import export_history, export_points
+    from perceptron_gui.files.guard import check_output
     from perceptron_gui.files.script.export import export_script
 
+    check_output(out, kind, reading=[Path(file)])
     experiment = _experiment(file)
     run = experiment.run
     if step is not None:
@@ -111,10 +111,10 @@ def export(file: str, out: Path, table: str, step: int | None, **looks: Any) -> 
 
 
 def _experiment(file: str) -> "Experiment":
-    from perceptron_gui.cli.source import open_source
-    from perceptron_gui.files.experiment.archive import SUFFIX, Experiment, load_experiment
+    from perceptron_gui.cli.source import BUILT_IN, open_source
+    from perceptron_gui.files.experiment.archive import Experiment, is_experiment, load_experiment
 
-    if Path(file).suffix.lower() == SUFFIX:
+    if file not in BUILT_IN and is_experiment(Path(file)):
         return load_experiment(Path(file))
     source = open_source(file, x=None, y=None, label=None, points=None, noise=None)
     for note in source.notes:

@@ -10,8 +10,10 @@ from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import NOT_GIVEN, SHAPES_THE_START, Settings
 from perceptron_gui.errors import UserError
+from perceptron_gui.files.experiment.archive import Experiment, is_experiment, load_experiment
 
 PENGUINS = "penguins"
+BUILT_IN = (*choices(Recipe, "name"), PENGUINS)
 
 Options = dict[str, Any]
 
@@ -20,6 +22,8 @@ class Source(NamedTuple):
     run: Run  # at step 0
     dropped: int = 0  # rows of a table that lack a chosen column
     notes: tuple[str, ...] = ()  # what the user should be told about reading the data
+    path: Path | None = None  # of the file that was read
+    saved: Experiment | None = None  # what that file holds, if it is an experiment
 
 
 def open_source(
@@ -34,19 +38,18 @@ def open_source(
     """A built-in name wins over a file of the same name, which `./name` reaches."""
     given = {name: value for name, value in options.items() if value is not None}
     columns, recipe = {"x": x, "y": y, "label": label}, {"points": points, "noise": noise}
-    generated = choices(Recipe, "name")
-    if data in generated:
+    if data in choices(Recipe, "name"):
         _refuse(columns, "tables")
         settings = Settings.of(**given)
         source = Source(
             Run.start(settings, generate(Recipe.of(name=data, **recipe), settings.seed))
         )
     elif data != PENGUINS and not Path(data).exists():
-        names = ", ".join([*(name for name in generated if name != "empty"), PENGUINS])
+        names = ", ".join(name for name in BUILT_IN if name != "empty")
         raise UserError(f"There is no file or built-in data called {data}. Built in: {names}.")
     else:
         _refuse(recipe, "generated data")
-        if Path(data).suffix.lower() == ".perceptron":
+        if data != PENGUINS and is_experiment(Path(data)):
             _refuse(columns, "tables")
             source = _experiment(Path(data), given)
         else:
@@ -67,7 +70,8 @@ def _table(data: str, columns: Options, settings: Settings) -> Source:
     from perceptron_gui.files.tables.proposal import column_named, propose
     from perceptron_gui.files.tables.reading import penguins, read_tables
 
-    table, *others = [penguins()] if data == PENGUINS else read_tables(Path(data))
+    path = None if data == PENGUINS else Path(data)
+    table, *others = read_tables(path) if path else [penguins()]
     named = {role: column_named(table, name) for role, name in columns.items() if name is not None}
     choice = propose(table, **named)
     try:
@@ -79,14 +83,13 @@ def _table(data: str, columns: Options, settings: Settings) -> Source:
         notes += (
             f"Read the sheet “{table.sheet}”, the longest table. The window offers the rest.",
         )
-    return Source(Run.start(settings, dataset), len(dropped), notes)
+    return Source(Run.start(settings, dataset), len(dropped), notes, path)
 
 
 def _experiment(path: Path, given: Options) -> Source:
     """Its newest points and the settings at its position, from the start again."""
-    from perceptron_gui.files.experiment.archive import load_experiment
-
-    saved = load_experiment(path).run
+    experiment = load_experiment(path)
+    saved = experiment.run
     settings, notes = (
         saved.settings,
         [f"Starting again with the points and settings of {path.name}."],
@@ -101,4 +104,5 @@ def _experiment(path: Path, given: Options) -> Source:
         settings = settings.changed(**NOT_GIVEN)
     if len(saved.segments) > 1:
         notes.append("Its edits in mid-run are not repeated, so the result may differ.")
-    return Source(Run.start(settings.changed(**given), saved.dataset), notes=tuple(notes))
+    run = Run.start(settings.changed(**given), saved.dataset)
+    return Source(run, 0, tuple(notes), path, experiment)

@@ -9,10 +9,14 @@ import click
 
 from perceptron_gui.cli.options import DATA_HELP, experiment_options, json_option
 from perceptron_gui.cli.output import echo_json
+from perceptron_gui.core.settings import NOT_GIVEN
+from perceptron_gui.errors import UserError
 from perceptron_gui.progress import progress_bar
 
 if TYPE_CHECKING:
-    from perceptron_gui.api import RunFinding
+    from perceptron_gui.api import Result, RunFinding
+    from perceptron_gui.cli.source import Source
+    from perceptron_gui.core.run import Run
 
 
 @click.command(epilog=DATA_HELP)
@@ -28,14 +32,43 @@ def train(as_json: bool, save: Path | None, try_fixes: bool, **options: Any) -> 
     source = open_source(**options)
     for note in source.notes:
         click.echo(note, err=True)
+    if save:
+        _check_save(save, source)
     with progress_bar("Training") as progress:
         run = source.run.complete(progress)
-    result, dataset, has_loss = Result(run), run.dataset, not run.settings.perceptron_rule
-    if save:
-        result.save(save)
-    report = {
+    result = Result(run, source.saved.pins if source.saved else ())
+    try:
+        if save:
+            result.save(save)
+    finally:  # a full disk must not cost the results too
+        report = _report(result, run, source.dropped, try_fixes)
+        if as_json:
+            echo_json(report)
+        else:
+            click.echo(_in_words(report))
+
+
+def _check_save(path: Path, source: "Source") -> None:
+    from perceptron_gui.files.experiment.archive import SUFFIX
+    from perceptron_gui.files.guard import check_output, same_file
+
+    check_output(path, SUFFIX, reading=[] if source.saved else [source.path])
+    # An experiment may replace itself, if the new run has all that the user put into the old one.
+    if source.saved and same_file(path, source.path):
+        old, new = source.saved.run, source.run.settings
+        given = {name for name in NOT_GIVEN if getattr(old.settings, name) is not None}
+        if len(old.segments) > 1 or given & new.differences(old.settings).keys():
+            raise UserError(
+                f"This would overwrite {path}, and lose its edits in mid-run or its given "
+                "starting weights. Choose another name."
+            )
+
+
+def _report(result: "Result", run: "Run", dropped: int, try_fixes: bool) -> dict[str, Any]:
+    dataset, has_loss = run.dataset, not run.settings.perceptron_rule
+    return {
         "points": len(dataset),
-        "dropped": source.dropped,
+        "dropped": dropped,
         "features": dataset.columns,
         "label": dataset.label_name,
         "classes": dict(zip(dataset.class_names, dataset.class_counts, strict=True)),
@@ -49,10 +82,6 @@ def train(as_json: bool, save: Path | None, try_fixes: bool, **options: Any) -> 
         "biases": [layer.tolist() for layer in result.biases],
         "findings": [_finding(finding, try_fixes) for finding in result.findings],
     }
-    if as_json:
-        echo_json(report)
-    else:
-        click.echo(_in_words(report))
 
 
 def _finding(finding: "RunFinding", try_fixes: bool) -> dict[str, Any]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from perceptron_gui.core.arrays import Bools, Floats, Ints
-from perceptron_gui.core.network import subscript
+from perceptron_gui.core.conversion import as_classes, as_points, column_names, default_columns
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.settings import MAX_CLASSES, MAX_POINTS
 from perceptron_gui.errors import UserError
@@ -61,27 +61,15 @@ class Dataset:
     def of(cls, points: Floats, labels: Ints, classes: Sequence[Label], **details: Any) -> Self:
         """Points whose labels are already positions in `classes`."""
         nobody = np.zeros(len(points), dtype=bool)
-        details.setdefault("columns", tuple(f"x{subscript(k + 1)}" for k in range(points.shape[1])))
+        details.setdefault("columns", default_columns(points.shape[1]))
         return cls(points, labels.astype(np.int8), tuple(classes), nobody, nobody, **details)
 
     @classmethod
     def from_arrays(cls, x: ArrayLike, y: ArrayLike, **details: Any) -> Self:
-        """Points with labels of any kind. The classes are sorted."""
-        points, given = as_points(x), np.asarray(y)
-        if given.shape not in ((len(points),), (len(points), 1)):
-            message = _(
-                "y must hold one label for each of the {count} points; its shape is {shape}."
-            )
-            raise UserError(message.format(count=len(points), shape=given.shape))
-        try:
-            missing = np.flatnonzero((given != given) | (given == None))  # noqa: E711
-            if len(missing):
-                message = _("Point {row} has no label: it is NaN or None.")
-                raise UserError(message.format(row=missing[0] + 1))
-            classes, labels = np.unique(given.ravel(), return_inverse=True)
-        except TypeError:
-            raise UserError(_("The labels cannot be sorted: they are of mixed kinds.")) from None
-        return cls.of(points, labels, classes.tolist(), **details)
+        """Points with labels of any kind. A data frame's columns keep their names."""
+        points = as_points(x)
+        details.setdefault("columns", column_names(x) or default_columns(points.shape[1]))
+        return cls.of(points, *as_classes(y, len(points)), **details)
 
     def __len__(self) -> int:
         return len(self.points)
@@ -176,20 +164,3 @@ class Dataset:
         if (points == points[0]).all():
             return _("All training points are identical, so nothing tells the classes apart.")
         return None
-
-
-def as_points(x: ArrayLike) -> Floats:
-    """A float64 copy of `x`, shaped (points, columns)."""
-    try:
-        if np.iscomplexobj(x):
-            raise TypeError("complex")
-        points = np.array(x, dtype=float)
-    except (TypeError, ValueError, OverflowError) as error:
-        message = _("X must be a table of real numbers with rows of equal length ({cause}).")
-        raise UserError(message.format(cause=error)) from None
-    if points.shape == (0,):
-        return points.reshape(0, 2)
-    if points.ndim != 2 or not points.shape[1]:
-        message = _("X must have the shape (points, columns); its shape is {shape}.")
-        raise UserError(message.format(shape=points.shape))
-    return points

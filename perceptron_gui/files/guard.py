@@ -30,10 +30,16 @@ def check_replaceable(path: Path, kind: str, reading: Iterable[Path | None] = ()
     target = Path(os.path.realpath(path))  # where the writing would happen
     if not target.is_file() or not target.stat().st_size:
         return
-    if any(source and source.exists() and target.samefile(source) for source in reading):
+    if any(same_file(path, source) for source in reading):
         message = _("This would overwrite {name}, which is being read. Choose another name.")
         raise UserError(message.format(name=path))
     found = SUFFIX if is_experiment(target) else target.suffix.lower()
     if found not in (kind, *_OTHER_ENDINGS.get(kind, ())):
         message = _("This would overwrite {name}, which is not a {kind} file. Choose another name.")
         raise UserError(message.format(name=path, kind=kind))
+
+
+def same_file(path: Path, other: Path | None) -> bool:
+    """Whether both lead to one existing file, through whatever links and spellings."""
+    target = Path(os.path.realpath(path))
+    return other is not None and other.exists() and target.exists() and target.samefile(other)

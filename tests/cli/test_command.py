@@ -5,7 +5,8 @@ import pytest
 from click.testing import CliRunner
 
 from perceptron_gui import train
-from perceptron_gui.cli import display, main
+from perceptron_gui.cli import display
+from perceptron_gui.cli.main import main
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux lacks Qt's libraries")
 

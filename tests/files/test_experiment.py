@@ -8,18 +8,17 @@ import numpy as np
 import pytest
 
 import perceptron_gui
-from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.history import Logged
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.files import experiment
+from perceptron_gui.files.experiment import archive as experiment_file
+from perceptron_gui.files.experiment import stored_datasets
 from perceptron_gui.files.experiment.archive import (
     Experiment,
     load_experiment,
     save_experiment,
-    stored_datasets,
 )
 
 VERSION_1 = Path(__file__).parent / "fixtures" / "version-1.perceptron"
@@ -109,11 +108,6 @@ def test_labels_keep_their_type(path, labels):
     assert repr(perceptron_gui.load(path).classes) == repr(labels)
 
 
-def test_labels_that_json_lacks_become_text(path):
-    dataset = Dataset.from_arrays(np.eye(2), [1.0, np.inf])
-    assert reopened(path, Run.start(Settings.of(), dataset)).run.dataset.classes == (1.0, "inf")
-
-
 def test_pins_and_segments_share_their_points(path):
     run = start().advance(5)
     run = run.edited(run.settings.changed(lr=1), run.dataset.renamed(0, "moon")).advance(5)
@@ -173,7 +167,7 @@ def test_size_limits_hold_for_reading_and_for_writing(path, monkeypatch):
         patch.setattr(stored_datasets, "MAX_COORDINATES", 60)
         with pytest.raises(ValueError, match="tables"):
             load_experiment(VERSION_1)
-    monkeypatch.setitem(experiment.MAX_BYTES, "numbers.bin", 1000)
+    monkeypatch.setitem(experiment_file.MAX_BYTES, "numbers.bin", 1000)
     with pytest.raises(ValueError, match="unpacks to more than"):
         load_experiment(VERSION_1)
     with pytest.raises(ValueError, match="too large"):

@@ -7,6 +7,7 @@ import numpy as np
 from perceptron_gui.core.arrays import Bools, Floats, Ints
 from perceptron_gui.core.dataset import Dataset, Label
 from perceptron_gui.core.settings import MAX_CLASSES, MAX_POINTS
+from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.schema import (
     DatasetRecord,
     NumberReader,
@@ -16,6 +17,7 @@ from perceptron_gui.files.experiment.schema import (
     whole_below,
 )
 from perceptron_gui.files.row_changes import difference
+from perceptron_gui.i18n import _
 
 MAX_COORDINATES = 200_000_000  # in all the versions of the points together: 1.6 GB of memory
 _MARKS = 3  # the columns after the coordinates: class, drawn, held out
@@ -61,12 +63,15 @@ class DatasetWriter:
         self.tables.append(TableRecord(new=self._numbers.add(table), pieces=pieces))
 
 
-def _storable(label: object) -> Label:
-    """The Python interface takes labels of any kind. Those that JSON lacks become text."""
-    label = label.item() if isinstance(label, np.generic) else label
-    if isinstance(label, str | int) or (isinstance(label, float) and math.isfinite(label)):
+def _storable(label: Label) -> Label:
+    """The Python interface takes labels of any kind, but only these come back from JSON."""
+    if type(label) in (str, int, bool) or (type(label) is float and math.isfinite(label)):
         return label
-    return str(label)
+    message = _(
+        "The label {label} cannot be saved: a file holds only text, finite numbers, True and "
+        "False. Turn the labels into text, and train again."
+    )
+    raise UserError(message.format(label=repr(label)))
 
 
 def read_datasets(

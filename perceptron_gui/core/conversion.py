@@ -1,0 +1,101 @@
+"""From the lists, arrays and data frames of a Python program to points and classes, and back."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from perceptron_gui.core.arrays import Floats, Ints
+from perceptron_gui.core.network import subscript
+from perceptron_gui.errors import UserError
+from perceptron_gui.i18n import _
+
+
+def as_points(x: ArrayLike) -> Floats:
+    """A float64 copy of `x`, shaped (points, columns)."""
+    try:
+        if np.iscomplexobj(x):
+            raise TypeError("complex")
+        points = np.array(x, dtype=float)
+    except (TypeError, ValueError, OverflowError) as error:
+        message = _("X must be a table of real numbers with rows of equal length ({cause}).")
+        raise UserError(message.format(cause=error)) from None
+    if points.shape == (0,):
+        return points.reshape(0, 2)
+    if points.ndim != 2 or not points.shape[1]:
+        message = _("X must have the shape (points, columns); its shape is {shape}.")
+        raise UserError(message.format(shape=points.shape))
+    return points
+
+
+def default_columns(count: int) -> tuple[str, ...]:
+    return tuple(f"x{subscript(k + 1)}" for k in range(count))
+
+
+def column_names(x: object) -> tuple[str, ...]:
+    """Those of a data frame. Lists and arrays have none."""
+    attribute = "column_names" if hasattr(type(x), "column_names") else "columns"  # Arrow, others
+    return tuple(map(str, getattr(x, attribute, ())))
+
+
+def as_points_like(x: ArrayLike, columns: tuple[str, ...]) -> Floats:
+    """`x` with these columns: matched by name where both have names, and else by position."""
+    points, names = as_points(x), column_names(x)
+    if points.shape[1] != len(columns):
+        message = _("X has {found} columns, but the run was trained on {wanted}.")
+        raise UserError(message.format(found=points.shape[1], wanted=len(columns)))
+    if not np.isfinite(points).all():
+        raise UserError(_("X holds NaN or infinity."))
+    if set(names) == set(columns) and len(set(names)) == len(names):
+        return points[:, [names.index(name) for name in columns]]
+    unnamed = (), default_columns(len(columns)), tuple(map(str, range(len(columns))))
+    if names == columns or names in unnamed or columns in unnamed:
+        return points
+    message = _(
+        "X has the columns {found}, but the run was trained on {wanted}. "
+        "Use the same names, or give a plain array with the columns in that order."
+    )
+    raise UserError(message.format(found=list(names), wanted=list(columns)))
+
+
+def as_classes(y: ArrayLike, count: int) -> tuple[Ints, list[Any]]:
+    """Each point's position in the sorted classes, and the classes as they were given."""
+    # Left to choose a type for a list, numpy would turn [1, "a"] into ["1", "a"].
+    given = np.asarray(y, dtype=None if hasattr(y, "__array__") else object)
+    if given.shape not in ((count,), (count, 1)):
+        message = _("y must hold one label for each of the {count} points; its shape is {shape}.")
+        raise UserError(message.format(count=count, shape=given.shape))
+    labels = [_plain(label) for label in given.ravel()]
+    if missing := [row for row, label in enumerate(labels, 1) if _is_missing(label)]:
+        raise UserError(_("Point {row} has no label: it is NaN or None.").format(row=missing[0]))
+    try:
+        classes = sorted(set(labels), key=lambda label: (isinstance(label, str), label))
+    except TypeError:
+        raise UserError(_("The labels cannot be sorted: they are of mixed kinds.")) from None
+    if len(set(map(str, classes))) < len(classes):  # such as 1 and "1"
+        raise UserError(_("Two different labels are written alike. Give all labels one type."))
+    positions = {label: k for k, label in enumerate(classes)}
+    return np.array([positions[label] for label in labels], dtype=int), classes
+
+
+def as_array(classes: Sequence[Any]) -> NDArray[Any]:
+    """An array of numpy's own type where that changes no label, and else of the objects."""
+    objects = np.fromiter(classes, dtype=object)
+    if not all(np.isscalar(label) and type(label) is type(classes[0]) for label in classes):
+        return objects
+    typed = np.array(classes)
+    unchanged = [repr(_plain(label)) for label in typed] == [repr(label) for label in classes]
+    return typed if unchanged else objects
+
+
+def _plain(label: Any) -> Any:
+    """Python's own type for a numpy scalar. Times stay, since they could become bare numbers."""
+    return label.item() if isinstance(label, np.generic) and label.dtype.kind not in "mM" else label
+
+
+def _is_missing(label: Any) -> bool:
+    try:
+        return label is None or bool(label != label)
+    except (TypeError, ValueError):  # pandas.NA, or an array in the place of a label
+        return True
