@@ -58,6 +58,11 @@ class Series:
         """The rows up to and including `step`."""
         return replace(self, rows=self.rows[: np.searchsorted(self[Logged.STEP], step, "right")])
 
+    def refined(self, last_key: int, capacity: int) -> Self:
+        """With the stride of a record that never went beyond `last_key`. No row comes back."""
+        stride = _finest(last_key, capacity - 1)  # one row is for key 0
+        return replace(self, stride=stride) if stride < self.stride else self
+
 
 @dataclass(frozen=True, eq=False)
 class Checkpoints:
@@ -70,6 +75,10 @@ class Checkpoints:
     def capacity(like: State) -> int:
         size = like.parameters.nbytes * (1 + len(like.moments))
         return max(2 * THINNING, min(CHECKPOINTS, CHECKPOINT_BYTES // size))
+
+    def too_sparse(self, head: State) -> bool:
+        """Whether a run that never went beyond `head` would have more."""
+        return _finest(head.step, self.capacity(head)) < self.stride
 
     def steps_until_full(self, like: State) -> int:
         return max(1, self.capacity(like) - len(self.states) + 1) * self.stride
@@ -86,3 +95,11 @@ class Checkpoints:
     def until(self, step: int) -> Self:
         """The states up to and including `step`. The first is at step `stride`."""
         return replace(self, states=self.states[: step // self.stride])
+
+
+def _finest(last: int, capacity: int) -> int:
+    """The smallest stride that has at most `capacity` multiples from 1 to `last`."""
+    stride = 1
+    while last // stride > capacity:
+        stride *= THINNING
+    return stride

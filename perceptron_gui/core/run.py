@@ -8,6 +8,7 @@ from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from time import perf_counter
 from typing import Literal, Self
 
@@ -34,6 +35,8 @@ StopReason = Literal["finished", "converged", "diverged"]
 Progress = Callable[[float], None]  # is told the share done; raises to cancel
 
 _PROGRESS_SECONDS = 0.1
+# What a replay after a cut may cost: in an edit, which the window waits for, and in training.
+_EDIT_REPLAY_SECONDS, _TRAINING_REPLAY_SECONDS = 0.05, 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,6 +152,7 @@ class Run:
         target = self.state.step + steps
         run = self.seek(target, deadline)
         while run.at_head and not run.stop_reason and not run.problem.obstacle:
+            run = run._refined(rows)
             room = run.checkpoints.steps_until_full(run.head)
             run = run._train(min(target - run.head.step, room), deadline, rows)
             if run.head.step >= target or perf_counter() > deadline:
@@ -278,7 +282,49 @@ class Run:
         if earlier[-1].state.step == segment.state.step:
             earlier, edits = earlier[:-1], edits | earlier[-1].edits
         segments = (*earlier, replace(segment, edits=frozenset(edits)))
-        return replace(run, segments=segments, state=segment.state, head=segment.state)
+        run = replace(run, segments=segments, state=segment.state, head=segment.state)
+        return run._recorded_again(_EDIT_REPLAY_SECONDS, EPOCH_ROWS)
+
+    def _finer_curves(self, rows: int) -> tuple[Series, Series]:
+        return (
+            self.epochs.refined(self.head.epoch, rows),
+            self.gradients.refined(self.head.step - 1, GRADIENT_ROWS),
+        )
+
+    def _refined(self, rows: int) -> Self:
+        """Ready to train on. Even where the past stays thinned, new rows are a fresh run's."""
+        run = self._recorded_again(_TRAINING_REPLAY_SECONDS, rows)
+        epochs, gradients = run._finer_curves(rows)
+        if (epochs, gradients) == (run.epochs, run.gradients):
+            return run
+        return replace(run, epochs=epochs, gradients=gradients)
+
+    def _recorded_again(self, seconds: float, rows: int) -> Self:
+        """Replay records that were thinned for steps since cut off, if `seconds` should do."""
+        thinned = self._finer_curves(rows) != (self.epochs, self.gradients)
+        if not (thinned or self.checkpoints.too_sparse(self.head)):
+            return self
+        if self._replay_seconds() > seconds:
+            return self
+        # From each stored state to the next, as `seek` does. An edit overrides a checkpoint.
+        states = {s.step: s for s in (*self.checkpoints.states, *(s.state for s in self.segments))}
+        run = replace(self.restarted(), segments=self.segments)
+        for begin, end in pairwise(sorted({*states, self.head.step})):
+            run = replace(run, state=states[begin], head=states[begin], stop_reason=None)
+            run = run._train(end - begin, math.inf, rows)
+            if run.head.step < end:  # another machine's round-off has met a stop rule
+                return self
+        return replace(
+            self, epochs=run.epochs, gradients=run.gradients, checkpoints=run.checkpoints
+        )
+
+    def _replay_seconds(self) -> float:
+        """Estimated and not measured, so that a run's records are the same on any machine."""
+        problem = self.problem
+        network, points = problem.network, max(len(s.dataset) for s in self.segments)
+        per_pass = 3e-8 * points * (sum(network.sizes) + network.size / 16)
+        passes = self.head.epoch + 1 + len(self.segments)
+        return 5e-5 * len(network.layers) * self.head.step + per_pass * passes
 
 
 def _stop_rule(settings: Settings, state: State, result: Score | None) -> StopReason | None:
