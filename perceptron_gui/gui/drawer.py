@@ -6,8 +6,8 @@ from importlib import import_module
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget, QWidget
 
-from perceptron_gui.gui.kit.panel import Panel
 from perceptron_gui.gui.kit.widgets import STRETCH, keep_focus_on_click, row, tool_button
+from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import N_, NC_, _
 

@@ -27,9 +27,9 @@ from perceptron_gui.files.tables.proposal import Choice, propose
 from perceptron_gui.files.tables.values import tidy
 from perceptron_gui.gui.kit.items import Marker, Markers
 from perceptron_gui.gui.kit.plot import Plot
-from perceptron_gui.gui.kit.table import LazyTable as TableView
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import STRETCH, boxed, column, explain, label, row
+from perceptron_gui.gui.panel_parts.table import LazyTable as TableView
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.latest_job import LatestJob
 from perceptron_gui.i18n import _

@@ -12,8 +12,8 @@ from perceptron_gui.core.run import Run
 from perceptron_gui.gui.drawer import TABS, panel_class
 from perceptron_gui.gui.export.caption import Caption, status
 from perceptron_gui.gui.export.vector import Drawing
-from perceptron_gui.gui.kit.panel import Panel
 from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.workspace import Plots

@@ -99,6 +99,28 @@ def tool_button(
     return button
 
 
+def drop_down(name: str, tip: str, letters: int = 0) -> QComboBox:
+    """As wide as its entries, or as `letters`, however long a class's name may be."""
+    box, policies = QComboBox(), QComboBox.SizeAdjustPolicy
+    box.setSizeAdjustPolicy(policies.AdjustToContents)
+    if letters:
+        box.setSizeAdjustPolicy(policies.AdjustToMinimumContentsLengthWithIcon)
+        box.setMinimumContentsLength(letters)
+        box.setMaxVisibleItems(16)
+        box.setStyleSheet("QComboBox { combobox-popup: 0; }")  # a list that scrolls
+    explain(box, name, tip)
+    return box
+
+
+def fill(box: QComboBox, entries: Sequence[str], current: int) -> None:
+    """Leaves a list that is open alone, unless its entries have changed."""
+    if list(entries) != [box.itemText(k) for k in range(box.count())]:
+        box.clear()
+        box.addItems(list(entries))
+    if box.currentIndex() != current:
+        box.setCurrentIndex(current)
+
+
 def typed_number(text: str) -> str:
     """A number as typed on any keyboard, with a comma or a point, as Python spells it."""
     plain = unicodedata.normalize("NFKC", text).strip()

@@ -13,12 +13,11 @@ from perceptron_gui.analysis.gradcheck.bugs import BUGS
 from perceptron_gui.analysis.gradcheck.check import EPSILON, TOLERANCE, Check, check_gradient
 from perceptron_gui.analysis.gradcheck.verdict import STATUS_LABELS, verdict
 from perceptron_gui.core.run import Progress, Run
-from perceptron_gui.gui.kit.figure_table import FigureTable
-from perceptron_gui.gui.kit.panel import Panel
 from perceptron_gui.gui.kit.prose import Prose, paragraph
 from perceptron_gui.gui.kit.theme import faded, theme
-from perceptron_gui.gui.kit.weight_chooser import drop_down
-from perceptron_gui.gui.kit.widgets import STRETCH, column, explain, label, row
+from perceptron_gui.gui.kit.widgets import STRETCH, column, drop_down, explain, label, row
+from perceptron_gui.gui.panel_parts.figure_table import FigureTable
+from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.panel_parts.waiting import JobBar
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame

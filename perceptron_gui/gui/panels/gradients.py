@@ -24,10 +24,10 @@ from perceptron_gui.gui.kit.charts import (
     values_of,
 )
 from perceptron_gui.gui.kit.items import Sketch, ToPixels
-from perceptron_gui.gui.kit.panel import Panel
 from perceptron_gui.gui.kit.plot import Plot
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import STRETCH, Readout, column, label, row
+from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.trainer import Compute

@@ -21,9 +21,9 @@ from perceptron_gui.gui.kit.charts import (
     value_range,
     values_of,
 )
-from perceptron_gui.gui.kit.panel import Panel
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import STRETCH, Readout, column, label, row, tool_button
+from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.trainer import Compute

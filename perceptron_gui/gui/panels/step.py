@@ -11,11 +11,8 @@ from PySide6.QtWidgets import QSplitter, QTabBar
 from perceptron_gui.analysis.explain.explanation import PHASES, Explanation, Phase, StepColumn
 from perceptron_gui.analysis.explain.formulas import formulas
 from perceptron_gui.analysis.explain.notation import fixed
-from perceptron_gui.gui.kit.panel import Panel
-from perceptron_gui.gui.kit.prose import Pace, Prose, paragraph, worked
+from perceptron_gui.gui.kit.prose import Prose, paragraph
 from perceptron_gui.gui.kit.theme import faded, theme
-from perceptron_gui.gui.kit.weight_chooser import WeightChooser
-from perceptron_gui.gui.kit.wide_table import WideTable
 from perceptron_gui.gui.kit.widgets import (
     STRETCH,
     Readout,
@@ -25,6 +22,11 @@ from perceptron_gui.gui.kit.widgets import (
     row,
     tool_button,
 )
+from perceptron_gui.gui.panel_parts.pace import Pace
+from perceptron_gui.gui.panel_parts.panel import Panel
+from perceptron_gui.gui.panel_parts.weight_chooser import WeightChooser
+from perceptron_gui.gui.panel_parts.wide_table import WideTable
+from perceptron_gui.gui.panel_parts.worked_formula import worked_formula
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.trainer import Compute
@@ -139,7 +141,7 @@ class StepPanel(Panel):
             columns = update.point_columns(self.parameter)
             self._show_columns(_("Point"), len(rows), lambda k: str(rows[k] + 1), columns)
             self.table.choose(found)
-        self.formulas.show_paragraphs(map(worked, lines))
+        self.formulas.show_paragraphs(map(worked_formula, lines))
         self._summarise(update, int(rows[point]))
 
     def _summarise(self, update: Explanation, point: int) -> None:

@@ -12,12 +12,21 @@ from perceptron_gui.analysis.explain.notation import short
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.errors import UserError
-from perceptron_gui.gui.kit.panel import Panel
-from perceptron_gui.gui.kit.prose import Pace, Prose, paragraph
+from perceptron_gui.gui.kit.prose import Prose, paragraph
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.weight_chooser import drop_down, fill, layer_names
-from perceptron_gui.gui.kit.wide_table import WideTable
-from perceptron_gui.gui.kit.widgets import Readout, column, explain, parse_number, row
+from perceptron_gui.gui.kit.widgets import (
+    Readout,
+    column,
+    drop_down,
+    explain,
+    fill,
+    parse_number,
+    row,
+)
+from perceptron_gui.gui.panel_parts.pace import Pace
+from perceptron_gui.gui.panel_parts.panel import Panel
+from perceptron_gui.gui.panel_parts.weight_chooser import layer_names
+from perceptron_gui.gui.panel_parts.wide_table import WideTable
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.i18n import N_, _

@@ -3,21 +3,21 @@ import pytest
 from PySide6.QtCore import Qt
 
 from perceptron_gui.analysis.loss_surface import cell_centres
-from perceptron_gui.gui.panels.landscape import surveyor
+from perceptron_gui.gui.panels.landscape import surface_job
 from tests.gui.driver import RIGHT
 from tests.gui.panels.scenes import BY_HAND, SHIFT, by_hand, load, pick
 
 
 def opened(user):
     panel = user.tab("landscape")
-    user.until(lambda: not panel.surveyor.job.busy)
+    user.until(lambda: not panel.surface_job.job.busy)
     return panel
 
 
 def test_the_by_hand_example_has_its_ground_its_gradient_and_its_path(user):
     load(user, by_hand(), **BY_HAND)
     panel = opened(user)
-    landscape = panel.surveyor.ground.landscape
+    landscape = panel.surface_job.computed.landscape
     w1, w2 = np.meshgrid(*cell_centres(panel.plot.extent, *landscape.loss.shape[::-1]))
     expected = (np.log1p(np.exp(-w1 - 2 * w2)) + np.log1p(np.exp(-w1 + 0.5 * w2))) / 2
     np.testing.assert_allclose(landscape.loss, expected)
@@ -74,7 +74,7 @@ def test_the_keyboard_restarts_too(user):
 def test_any_two_parameters_can_be_chosen_but_never_one_twice(user):
     load(user, "moons", steps=3, points=20, hidden=(6, 5))
     panel = opened(user)
-    pick(user, panel.across.units.box, "Layer 2, unit 4")
+    pick(user, panel.across.neurons.box, "Layer 2, unit 4")
     pick(user, panel.across.box, "W2[3,4]")
     pick(user, panel.up.box, "b1[1]")
     weights, biases = user.run.problem.network.unpack(user.run.state.parameters)
@@ -117,7 +117,7 @@ def test_a_dead_unit_is_said_to_be_flat(user):
 
 
 def test_a_sample_of_many_points_is_owned_up_to(user, monkeypatch):
-    monkeypatch.setattr(surveyor, "_FINE_WORK", 4_000_000)
+    monkeypatch.setattr(surface_job, "_FINE_WORK", 4_000_000)
     load(user, "blobs", points=100_000)
     assert "1,000 of 70,000 training points" in opened(user).key.notes.toPlainText()
 
@@ -125,8 +125,8 @@ def test_a_sample_of_many_points_is_owned_up_to(user, monkeypatch):
 def test_nothing_is_surveyed_while_hidden(user, monkeypatch):
     panel = opened(user)
     user.click(user.window.workspace.drawer.tabs["landscape"])
-    monkeypatch.setattr(surveyor, "survey", lambda *a: pytest.fail("worked while hidden"))
+    monkeypatch.setattr(surface_job, "survey", lambda *a: pytest.fail("worked while hidden"))
     user.train(5)
     user.window.resize(1200, 700)
     user.settle()
-    assert not panel.surveyor.job.busy and len(panel.plot.path) == 1
+    assert not panel.surface_job.job.busy and len(panel.plot.path) == 1

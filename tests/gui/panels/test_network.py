@@ -5,8 +5,8 @@ from PySide6.QtTest import QTest
 
 from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.gui.kit import health_watch
-from perceptron_gui.gui.panels import network
+from perceptron_gui.gui.panel_parts import health_watch
+from perceptron_gui.gui.panels.network import panel as network
 from tests.gui.driver import LEFT
 from tests.gui.panels.scenes import BY_HAND, SHIFT, by_hand, load, on_a_line
 

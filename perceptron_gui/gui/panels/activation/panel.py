@@ -13,12 +13,12 @@ from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.network import Network
 from perceptron_gui.formatting import figure
 from perceptron_gui.gui.kit.charts import round_up
-from perceptron_gui.gui.kit.health_watch import HealthWatch, Judgement
 from perceptron_gui.gui.kit.items import Marker
-from perceptron_gui.gui.kit.panel import Panel
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.unit_chooser import UnitChooser, activation_name
 from perceptron_gui.gui.kit.widgets import Readout, column, row
+from perceptron_gui.gui.panel_parts.choosers import NeuronChooser, activation_name
+from perceptron_gui.gui.panel_parts.health_watch import HealthWatch, Judgement
+from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.panels.activation.health_chart import HealthChart
 from perceptron_gui.gui.panels.activation.response_plot import Band, ResponsePlot
 from perceptron_gui.gui.state.controller import Controller
@@ -32,7 +32,7 @@ _STACKED_HEIGHT = 460  # with less, the chart stands beside the curves instead o
 
 
 class _View(NamedTuple):
-    unit: Neuron
+    neuron: Neuron
     points: Response
     labels: Ints
     selected: Response  # of the point selected in the window, or of none
@@ -41,12 +41,12 @@ class _View(NamedTuple):
 
 def _view(wanted: Neuron, selected: int | None, frame: Frame) -> _View:
     problem, network = frame.problem, frame.problem.network
-    unit = wanted.nearest_in(network)
+    neuron = wanted.nearest_in(network)
     sample = at_most(problem.training, _DOTS_MOVING if frame.moving else _DOTS_RESTING)
-    respond = partial(response, network, frame.run.state.parameters, unit=unit)
+    respond = partial(response, network, frame.run.state.parameters, unit=neuron)
     chosen = problem.dataset.points[slice(0) if selected is None else slice(selected, selected + 1)]
     points, one = respond(sample.inputs), respond(problem.inputs_at(chosen))
-    return _View(unit, points, sample.labels, one, Judgement.if_quick(frame))
+    return _View(neuron, points, sample.labels, one, Judgement.if_quick(frame))
 
 
 def _flat_bands(network: Network, layer: int) -> list[Band]:
@@ -63,7 +63,7 @@ class ActivationPanel(Panel):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.chooser = UnitChooser(_("Unit"), _("The unit whose z and a are shown."))
+        self.chooser = NeuronChooser(_("Unit"), _("The unit whose z and a are shown."))
         self.controls = [self.chooser]
         self.summary, self.note = Readout(), Readout(theme().muted)
         self.f, self.slope = ResponsePlot(_("Activation")), ResponsePlot(_("Derivative"))
@@ -81,10 +81,10 @@ class ActivationPanel(Panel):
         controller.selection_changed.connect(self._on_selection)
 
     def request(self) -> Compute:
-        return partial(_view, self.chooser.unit, self.controller.selected)
+        return partial(_view, self.chooser.neuron, self.controller.selected)
 
     def draw(self, frame: Frame, view: _View) -> None:
-        self._shown, network, layer = (frame, view), frame.problem.network, view.unit.layer
+        self._shown, network, layer = (frame, view), frame.problem.network, view.neuron.layer
         self.chooser.offer(frame.problem)
         self.health.follow(frame, view.judgement)
         self.chart.follow(frame, layer)
@@ -117,7 +117,7 @@ class ActivationPanel(Panel):
     def _fit(self, frame: Frame, view: _View) -> float:
         """How far the z axis goes. It stands still where it can, so that the points move."""
         z = np.abs(np.concatenate([view.points.z, view.selected.z]))
-        bound = curve_of(frame.problem.network, view.unit.layer).saturation
+        bound = curve_of(frame.problem.network, view.neuron.layer).saturation
         least = 2 * bound if bound < np.inf else _LEAST_REACH  # straight pieces have no scale
         needed = round_up(max(least, 1.03 * float(z.max(initial=0, where=np.isfinite(z))) or 1))
         if not needed <= self._reach < (3 if frame.moving else 1) * needed:
@@ -128,8 +128,8 @@ class ActivationPanel(Panel):
         if not self._shown:
             return
         (frame, view), judgement = self._shown, self.health.judgement
-        name = activation_name(frame.problem.network, view.unit.layer)
-        health = judgement.about(view.unit) if judgement else ""
+        name = activation_name(frame.problem.network, view.neuron.layer)
+        health = judgement.about(view.neuron) if judgement else ""
         self.summary.setText(" · ".join(filter(None, (name, health))))
         shown, total = len(view.labels), frame.problem.size
         notes = [self.health.caveat]

@@ -23,9 +23,9 @@ from perceptron_gui.gui.kit.items import (
     draw_markers,
     heat_map,
 )
-from perceptron_gui.gui.kit.panel import Panel
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import Readout, column
+from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.panels.boundary import annotations
 from perceptron_gui.gui.panels.boundary.canvas import Canvas
 from perceptron_gui.gui.panels.boundary.toolstrip import ToolStrip

@@ -50,7 +50,7 @@ class DrawableResult:
         return self.result.stack.members
 
 
-def exhibit(result: CompareResult, base: Run | None, progress: Progress) -> DrawableResult:
+def make_drawable(result: CompareResult, base: Run | None, progress: Progress) -> DrawableResult:
     models: list[tuple[Problem, Floats] | None]
     if isinstance(result, Comparison):
         models = [(entry.run.problem, entry.run.state.parameters) for entry in result.entries]
@@ -67,7 +67,7 @@ def exhibit(result: CompareResult, base: Run | None, progress: Progress) -> Draw
     return DrawableResult(result, thumbnails, curves, base)
 
 
-def exhibit_pins(
+def drawable_pins(
     pins: Sequence[Run], known: DrawableResult | None, progress: Progress
 ) -> DrawableResult:
     """The pins, as yet unnamed. Those in `known` are not measured again."""
@@ -78,7 +78,7 @@ def exhibit_pins(
         measured.get(pin) or measure_run("", pin, part_of(progress, k, parts))
         for k, pin in enumerate(pins)
     )
-    return exhibit(Comparison(entries), None, part_of(progress, len(pins), parts))
+    return make_drawable(Comparison(entries), None, part_of(progress, len(pins), parts))
 
 
 def _thumbnail(problem: Problem, parameters: Floats) -> Thumbnail:

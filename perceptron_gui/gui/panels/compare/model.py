@@ -27,7 +27,7 @@ from perceptron_gui.analysis.compare.variants import Variant, example_values
 from perceptron_gui.core.run import Progress, Run
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.errors import UserError
-from perceptron_gui.gui.panels.compare.drawable import DrawableResult, exhibit, exhibit_pins
+from perceptron_gui.gui.panels.compare.drawable import DrawableResult, drawable_pins, make_drawable
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.latest_job import LatestJob
 
@@ -46,7 +46,7 @@ class CompareModel(QObject):
         super().__init__(controller)
         self._controller = controller
         self.mode: Mode = "vary"
-        self.exhibits: dict[Mode, DrawableResult] = {}
+        self.drawables: dict[Mode, DrawableResult] = {}
         self.jobs = [LatestJob(self, controller.jobs) for _kind in range(3)]
         self._comparing, self._measuring_pins, self._opening = self.jobs
         self.error = ""
@@ -65,8 +65,8 @@ class CompareModel(QObject):
         return self.chosen_epochs or self._controller.run.settings.epochs or DEFAULT_EPOCHS
 
     @property
-    def exhibit(self) -> DrawableResult | None:
-        return self.exhibits.get(self.mode)
+    def drawable(self) -> DrawableResult | None:
+        return self.drawables.get(self.mode)
 
     @property
     def busy(self) -> bool:
@@ -74,7 +74,7 @@ class CompareModel(QObject):
 
     @property
     def _pins_measured(self) -> tuple[Run, ...]:
-        shown = self.exhibits.get("pins")
+        shown = self.drawables.get("pins")
         entries = shown.result.entries if shown and isinstance(shown.result, Comparison) else ()
         return tuple(entry.run for entry in entries)
 
@@ -107,7 +107,7 @@ class CompareModel(QObject):
 
     def retranslate(self) -> None:
         """Name the varied runs in the present language."""
-        shown = self.exhibits.get("vary")
+        shown = self.drawables.get("vary")
         if shown and shown.base and self._varied:
             with suppress(UserError):  # the values may have been typed in the old language
                 variants = self._varied(shown.base.settings, len(shown.base.dataset.classes))
@@ -122,25 +122,25 @@ class CompareModel(QObject):
 
     def open(self, index: int) -> None:
         """Load a row's run into the main window. A member of a stack is trained again first."""
-        if self.exhibit:
-            result = self.exhibit.result
+        if self.drawable:
+            result = self.drawable.result
             self._opening.start(partial(result.open, index), self._controller.load_run, self.report)
 
     def follow_pins(self) -> None:
         """Measure the pins that are new, and name them all by how they differ from the main run."""
-        pins, known = self._controller.pins, self.exhibits.get("pins")
+        pins, known = self._controller.pins, self.drawables.get("pins")
         if not pins:
             self._measuring_pins.cancel()
-            self.exhibits.pop("pins", None)
+            self.drawables.pop("pins", None)
         elif pins != self._pins_asked:
             self._measuring_pins.start(
-                partial(exhibit_pins, pins, known), self._on_pins, self.report
+                partial(drawable_pins, pins, known), self._on_pins, self.report
             )
         self._pins_asked = pins
         self._name_pins()
 
     def _on_pins(self, made: DrawableResult) -> None:
-        self.exhibits["pins"] = made
+        self.drawables["pins"] = made
         self._name_pins()
         self._apply_options()
 
@@ -149,12 +149,12 @@ class CompareModel(QObject):
             self._rename("pins", run_names([*pins, self._controller.run])[:-1])
 
     def _rename(self, mode: Mode, names: Sequence[str]) -> None:
-        shown = self.exhibits[mode]
+        shown = self.drawables[mode]
         assert isinstance(shown.result, Comparison)
         old = shown.result.entries
         if list(names) != [entry.name for entry in old]:
             entries = tuple(replace(e, name=name) for e, name in zip(old, names, strict=True))
-            self.exhibits[mode] = replace(shown, result=replace(shown.result, entries=entries))
+            self.drawables[mode] = replace(shown, result=replace(shown.result, entries=entries))
 
     def _compare(
         self,
@@ -168,10 +168,10 @@ class CompareModel(QObject):
         def work(progress: Progress) -> DrawableResult:
             base = Run.start(run.settings.changed(epochs=epochs), run.dataset)
             result = train(base, lambda share: progress(share * (_PARTS - 1) / _PARTS))
-            return exhibit(result, base, part_of(progress, _PARTS - 1, _PARTS))
+            return make_drawable(result, base, part_of(progress, _PARTS - 1, _PARTS))
 
         def done(made: DrawableResult) -> None:
-            self.exhibits[mode] = made
+            self.drawables[mode] = made
             self._varied = varied or self._varied
             self._apply_options()
             self.finished.emit()
@@ -181,10 +181,10 @@ class CompareModel(QObject):
 
     def _apply_options(self) -> None:
         """The target and the goal only change how results are read, so nothing trains again."""
-        for mode, shown in self.exhibits.items():
+        for mode, shown in self.drawables.items():
             result = shown.result
             if isinstance(result, Comparison) and result.target != self.target:
-                self.exhibits[mode] = replace(shown, result=replace(result, target=self.target))
+                self.drawables[mode] = replace(shown, result=replace(result, target=self.target))
             elif isinstance(result, ManyStarts) and result.goal != self.goal:
-                self.exhibits[mode] = replace(shown, result=replace(result, goal=self.goal))
+                self.drawables[mode] = replace(shown, result=replace(result, goal=self.goal))
         self.changed.emit()

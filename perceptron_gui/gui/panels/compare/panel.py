@@ -16,9 +16,9 @@ from perceptron_gui.analysis.compare.variants import PRESETS, example_values, va
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.spreadsheet import write_csv
 from perceptron_gui.gui.kit.dialogs import file_dialog
-from perceptron_gui.gui.kit.panel import Panel
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import STRETCH, Readout, boxed, column, label, row, tool_button
+from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.panel_parts.waiting import JobBar
 from perceptron_gui.gui.panels.compare.drawable import DrawableResult
 from perceptron_gui.gui.panels.compare.model import CompareModel, Mode
@@ -92,7 +92,7 @@ class ComparePanel(Panel):
     @property
     def result(self) -> CompareResult | None:
         """What the tab shows: a Comparison, ManyStarts or RateSweep."""
-        return self.model.exhibit.result if self.model.exhibit else None
+        return self.model.drawable.result if self.model.drawable else None
 
     @property
     def busy(self) -> bool:
@@ -150,7 +150,7 @@ class ComparePanel(Panel):
         if (
             self.model.mode == "vary"
             and self.controller.pins
-            and not (self.model.exhibits or self.busy)
+            and not (self.model.drawables or self.busy)
         ):
             self.model.mode = "pins"  # whoever has only pinned so far has come for the pins
         self._refresh()
@@ -218,23 +218,23 @@ class ComparePanel(Panel):
         model = self.model
         if model.mode == "pins" and self.isVisible():
             model.follow_pins()
-        exhibit = model.exhibit
-        if exhibit and exhibit is not self._shown:
+        drawable = model.drawable
+        if drawable and drawable is not self._shown:
             pins = model.mode == "pins"
-            colour = row_colours(exhibit, pins)
-            self.plot.show_exhibit(exhibit, colour)
-            self.table.show_exhibit(exhibit, colour, removable=pins)
+            colour = row_colours(drawable, pins)
+            self.plot.show_result(drawable, colour)
+            self.table.show_result(drawable, colour, removable=pins)
             if self.table.current is not None:
                 self.plot.highlight(self.table.current)
             self._body.setStretchFactor(self.table, 10 if model.mode in ("pins", "vary") else 6)
-        self._shown = exhibit
+        self._shown = drawable
         self.options.refresh()
         self._preset_list.setVisible(model.mode == "vary")
         for widget in (self._figure, self.table):
-            widget.setVisible(exhibit is not None)
-        self._invitation.setVisible(exhibit is None)
+            widget.setVisible(drawable is not None)
+        self._invitation.setVisible(drawable is None)
         self._invitation.setText(_(_INVITATIONS[model.mode]))
-        self.export_button.setEnabled(exhibit is not None)
+        self.export_button.setEnabled(drawable is not None)
         legend = self._legend_entries()
         self._legend.set_entries(legend)
         self._legend.setVisible(bool(legend))
@@ -256,9 +256,9 @@ class ComparePanel(Panel):
         return []
 
     def _summary(self) -> str:
-        exhibit = self.model.exhibit
-        if exhibit is None:
+        drawable = self.model.drawable
+        if drawable is None:
             return ""
-        if exhibit.describes(self.controller.run):
-            return exhibit.result.summary()
-        return _("For an earlier set-up: {summary}").format(summary=exhibit.result.summary())
+        if drawable.describes(self.controller.run):
+            return drawable.result.summary()
+        return _("For an earlier set-up: {summary}").format(summary=drawable.result.summary())

@@ -28,8 +28,8 @@ def verdict_colour(verdict: str) -> str:
     return {"good": theme().good, "unstable": theme().danger}.get(verdict, theme().muted)
 
 
-def row_colours(exhibit: DrawableResult, pins: bool) -> Callable[[int], str]:
-    result = exhibit.result
+def row_colours(drawable: DrawableResult, pins: bool) -> Callable[[int], str]:
+    result = drawable.result
     if isinstance(result, ManyStarts):
         solved = result.solved
         return lambda k: theme().accent if solved[k] else theme().danger
@@ -71,16 +71,16 @@ class ComparePlot(Plot):
         self.rate_points = np.empty((0, 2))
         self._colour: Callable[[int], str] = theme().curve
 
-    def show_exhibit(self, exhibit: DrawableResult, colour: Callable[[int], str]) -> None:
+    def show_result(self, drawable: DrawableResult, colour: Callable[[int], str]) -> None:
         self.curves, self.rate_points, self._colour = [], np.empty((0, 2)), colour
         for item in (self._bands, self._markers, self._chosen_line, self._chosen_marker):
             item.set_paint(None)
-        result = exhibit.result
+        result = drawable.result
         self.bottom_axis.decades = isinstance(result, RateSweep)
         if isinstance(result, RateSweep):
             self._show_rates(result)
         else:
-            self._show_curves(result, exhibit.curves)
+            self._show_curves(result, drawable.curves)
         for axis in (self.left_axis, self.bottom_axis):
             axis.picture = None  # its ticks are cached while the range stays
             axis.update()

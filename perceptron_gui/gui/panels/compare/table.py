@@ -15,9 +15,9 @@ from perceptron_gui.analysis.compare.many_starts import ManyStarts
 from perceptron_gui.analysis.compare.results import FIELDS, shown_fields
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.gui.kit.items import draw_line, heat_map
-from perceptron_gui.gui.kit.table import Index, LazyTable
 from perceptron_gui.gui.kit.theme import CLASS_COLOURS, theme
 from perceptron_gui.gui.kit.widgets import explain, tool_button
+from perceptron_gui.gui.panel_parts.table import Index, LazyTable
 from perceptron_gui.gui.panels.compare.drawable import DrawableResult, Thumbnail
 from perceptron_gui.i18n import _
 
@@ -92,7 +92,7 @@ class ResultTable(LazyTable):
         super().__init__(_("Compared runs"))
         tip = _("Click a row (Enter) to load its run. Click a heading (O) to order the rows.")
         explain(self, _("Compared runs"), tip)
-        self.exhibit: DrawableResult | None = None
+        self.drawable: DrawableResult | None = None
         self.order: list[int] = []
         self.keys: list[str] = []
         self._records: list[dict[str, Any]] = []
@@ -112,18 +112,18 @@ class ResultTable(LazyTable):
         self.clicked.connect(self._on_click)
         self.row_chosen.connect(self._on_row)
 
-    def show_exhibit(
-        self, exhibit: DrawableResult, colour: Callable[[int], str], removable: bool
+    def show_result(
+        self, drawable: DrawableResult, colour: Callable[[int], str], removable: bool
     ) -> None:
-        other_runs = not self.exhibit or exhibit.curves is not self.exhibit.curves
+        other_runs = not self.drawable or drawable.curves is not self.drawable.curves
         if other_runs:
             # The failures are what one wants to open, so they come first.
-            self._sorting = ("outcome", False) if isinstance(exhibit.result, ManyStarts) else None
+            self._sorting = ("outcome", False) if isinstance(drawable.result, ManyStarts) else None
             self.choose(None)
-        self.exhibit, self._colour, self._removable = exhibit, colour, removable
-        self._records = exhibit.result.records()
+        self.drawable, self._colour, self._removable = drawable, colour, removable
+        self._records = drawable.result.records()
         self.keys = shown_fields(self._records)
-        if isinstance(exhibit.result, Comparison):  # there is room for one of each pair
+        if isinstance(drawable.result, Comparison):  # there is room for one of each pair
             for spare, kept in (("accuracy", "validation_accuracy"), ("epochs", "seconds")):
                 if all(record[kept] is not None for record in self._records):
                     self.keys.remove(spare)
@@ -137,8 +137,8 @@ class ResultTable(LazyTable):
         self._fill()
 
     def decoration(self, row: int) -> tuple[str, Thumbnail | None]:
-        assert self.exhibit
-        return self._colour(self.order[row]), self.exhibit.thumbnails[self.order[row]]
+        assert self.drawable
+        return self._colour(self.order[row]), self.drawable.thumbnails[self.order[row]]
 
     @property
     def current(self) -> int | None:
@@ -173,9 +173,9 @@ class ResultTable(LazyTable):
 
     def _sorted(self) -> list[int]:
         rows = list(range(len(self._records)))
-        if not self._sorting or not self.exhibit:
+        if not self._sorting or not self.drawable:
             return rows
-        (key, descending), result = self._sorting, self.exhibit.result
+        (key, descending), result = self._sorting, self.drawable.result
         if key == "loss" and isinstance(result, Comparison) and not result.same_scale:
             key = "log_loss"
         elif key == "verdict":  # the ranges go in the order of their rates

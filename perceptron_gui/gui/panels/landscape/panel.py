@@ -18,10 +18,7 @@ from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.network import Network
 from perceptron_gui.formatting import figure
 from perceptron_gui.gui.kit.colour_bar import ColourBar
-from perceptron_gui.gui.kit.panel import Panel
-from perceptron_gui.gui.kit.prose import Pace
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.unit_chooser import ParameterChooser
 from perceptron_gui.gui.kit.widgets import (
     STRETCH,
     Readout,
@@ -32,16 +29,19 @@ from perceptron_gui.gui.kit.widgets import (
     row,
     tool_button,
 )
+from perceptron_gui.gui.panel_parts.choosers import ParameterChooser
+from perceptron_gui.gui.panel_parts.pace import Pace
+from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.panels.landscape.key import LandscapeKey, downhill, height_name, scale_ticks
 from perceptron_gui.gui.panels.landscape.plot import LandscapePlot, shades
-from perceptron_gui.gui.panels.landscape.surveyor import Order, Surveyor
+from perceptron_gui.gui.panels.landscape.surface_job import SurfaceJob, SurfaceRequest
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.i18n import N_, _
 
 _LEAST_REACH = 2.0
-_CLOSER_WHEN_FREE = 0.03  # without equal scales, a short path fills the picture too
+_CLOSER_WHEN_FREE = 0.03  # without equal scales, a short path answers the picture too
 _LEAST_CORRECTIONS = 3  # the perceptron rule's weights are on the scale of its rate
 _ZOOM_A_NOTCH, _MOST_NOTCHES = 1.5, 30
 
@@ -76,7 +76,7 @@ class LandscapePanel(Panel):
         self.up = ParameterChooser(_("Up"), _("The parameter on the vertical axis."))
         self.equal = QCheckBox(_("Equal scales"))
         self.equal.setChecked(True)
-        tip = _("On, shapes and angles are true. Off, the path fills the picture.")
+        tip = _("On, shapes and angles are true. Off, the path answers the picture.")
         explain(self.equal, _("Equal scales"), tip)
         self.zoom_in = tool_button(
             _("Zoom in"), "", partial(self._zoom_by, 1), symbol="magnify-plus-outline"
@@ -106,7 +106,7 @@ class LandscapePanel(Panel):
         picture = column(row(self.plot, self.bar, spacing=0), self.readout, spacing=0)
         self.setLayout(row(side, picture, self.key, margin=6))
 
-        self.surveyor = Surveyor(self, controller.jobs)
+        self.surface_job = SurfaceJob(self, controller.jobs)
         self._shown: tuple[Frame, _View] | None = None
         self._sizes: tuple[int, ...] = ()
         self._pair: Pair = (0, 1)
@@ -118,7 +118,7 @@ class LandscapePanel(Panel):
         self.up.chosen.connect(self._choose_up)
         self.equal.clicked.connect(self._on_scales)
         self.plot.box.sigResized.connect(self._redraw)
-        self.surveyor.changed.connect(self._show_ground)
+        self.surface_job.changed.connect(self._show_surface)
         self.plot.picked.connect(self._restart_at)
         self.plot.zoomed.connect(self._zoom_by)
         self.plot.pointer_moved.connect(self._read_out)
@@ -138,7 +138,7 @@ class LandscapePanel(Panel):
         if not frame.problem.size:
             return self._show_nothing(_("There are no points, so there is no loss."))
         if not before or _subject(*before) != _subject(frame, view):
-            self.surveyor.forget()
+            self.surface_job.forget()
             self.equal.setChecked(True)
             self._scales_chosen, self._notches = False, 0
         if view.zigzag and not self._scales_chosen:
@@ -148,7 +148,7 @@ class LandscapePanel(Panel):
 
     def detach(self) -> None:
         super().detach()
-        self.surveyor.job.cancel()
+        self.surface_job.job.cancel()
 
     def _plane(self) -> Slice:
         assert self._shown
@@ -165,7 +165,7 @@ class LandscapePanel(Panel):
         if not self._pace.skips(frame):
             self._describe(frame, view)
         if self.isVisible():
-            self.surveyor.follow(self._order(frame))
+            self.surface_job.follow(self._surface_request(frame))
 
     def _frame_path(self, frame: Frame, view: _View) -> None:
         """The view stands still for as long as the path is in it, through rewinds and restarts."""
@@ -180,21 +180,21 @@ class LandscapePanel(Panel):
             least *= 1 if aspect else _CLOSER_WHEN_FREE
             self.plot.show_extent(room_for(view.path, least, aspect, zoom))
 
-    def _order(self, frame: Frame) -> Order:
-        return Order(self._plane(), self.plot.extent, self.plot.aspect, frame.moving)
+    def _surface_request(self, frame: Frame) -> SurfaceRequest:
+        return SurfaceRequest(self._plane(), self.plot.extent, self.plot.aspect, frame.moving)
 
-    def _show_ground(self) -> None:
-        ground = self.surveyor.ground
-        if not ground or not self._shown:
+    def _show_surface(self) -> None:
+        computed = self.surface_job.computed
+        if not computed or not self._shown:
             self.plot.clear_relief()
             return self.bar.show_scale("", shades(theme()), ())
-        self.plot.show_relief(ground.relief, ground.landscape.extent)
-        name = height_name(ground.landscape.plane.problem)
-        self.bar.show_scale(name, shades(theme()), scale_ticks(ground.relief))
+        self.plot.show_relief(computed.relief, computed.landscape.extent)
+        name = height_name(computed.landscape.plane.problem)
+        self.bar.show_scale(name, shades(theme()), scale_ticks(computed.relief))
         return self._describe(*self._shown)
 
     def _show_nothing(self, why: str) -> None:
-        self.surveyor.forget()
+        self.surface_job.forget()
         self._shown, self.plot.notice = None, why
         self.plot.show_path(np.empty((0, 2)), np.zeros(2))
         self.key.hide()
@@ -202,21 +202,21 @@ class LandscapePanel(Panel):
 
     def _describe(self, frame: Frame, view: _View) -> None:
         self.key.show()
-        ground = self.surveyor.ground
-        self.key.describe(frame, view.pair, ground.landscape if ground else None)
+        computed = self.surface_job.computed
+        self.key.describe(frame, view.pair, computed.landscape if computed else None)
         self._read_out()
 
     def _read_out(self) -> None:
-        place, ground = self.plot.pointer, self.surveyor.ground
+        place, computed = self.plot.pointer, self.surface_job.computed
         clickable = self._shown and self.fit.isVisible()  # an exported picture has no controls
         text = _("Click anywhere to restart from there.") if clickable else ""
-        if place is not None and ground:
-            plane = ground.landscape.plane
+        if place is not None and computed:
+            plane = computed.landscape.plane
             names = [
                 *map(plane.problem.network.parameter_name, plane.pair),
                 height_name(plane.problem),
             ]
-            values = [*place, float(plane.loss_at(place, ground.landscape.sample))]
+            values = [*place, float(plane.loss_at(place, computed.landscape.sample))]
             text = "    ".join(f"{n} = {figure(v)}" for n, v in zip(names, values, strict=True))
         self.readout.setText(text)
 

@@ -23,7 +23,7 @@ from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.gui.kit.arrow_keys import ARROWS
 from perceptron_gui.gui.kit.theme import faded, theme
-from perceptron_gui.gui.kit.unit_chooser import activation_name
+from perceptron_gui.gui.panel_parts.choosers import activation_name
 from perceptron_gui.gui.panels.network.diagram_layout import Layout, lay_out
 from perceptron_gui.gui.panels.network.diagram_paint import (
     AILMENTS,

@@ -12,12 +12,12 @@ from perceptron_gui.analysis.neurons.maps import affordable_size, unit_maps
 from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.formatting import figure
-from perceptron_gui.gui.kit.health_watch import HealthWatch, Judgement
 from perceptron_gui.gui.kit.marker_legend import MarkerLegend
-from perceptron_gui.gui.kit.panel import Panel
-from perceptron_gui.gui.kit.prose import Pace
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import Readout, column, row, tool_button
+from perceptron_gui.gui.panel_parts.health_watch import HealthWatch, Judgement
+from perceptron_gui.gui.panel_parts.pace import Pace
+from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.panels.network.diagram import Diagram, Scene
 from perceptron_gui.gui.panels.network.diagram_paint import AILMENTS, ailing
 from perceptron_gui.gui.panels.network.thumbnails import (

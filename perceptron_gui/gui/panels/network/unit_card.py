@@ -11,8 +11,8 @@ from perceptron_gui.gui.kit.colour_bar import ColourBar
 from perceptron_gui.gui.kit.items import Marker, Markers, Picture
 from perceptron_gui.gui.kit.plot import Plot
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.unit_chooser import unit_name
 from perceptron_gui.gui.kit.widgets import Readout, column, row
+from perceptron_gui.gui.panel_parts.choosers import neuron_name
 from perceptron_gui.gui.panels.network.thumbnails import atlas, extent_of, unit_colours
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.i18n import _
@@ -64,6 +64,6 @@ class UnitCard(QFrame):
             [(points[sample.labels == k], Marker.of_class(k, 5.5)) for k in classes]
         )
         sampled = _("{count:,} points shown").format(count=_DOTS) if problem.size > _DOTS else ""
-        self.heading.setText(" · ".join(filter(None, (unit_name(problem, unit), bias, sampled))))
+        self.heading.setText(" · ".join(filter(None, (neuron_name(problem, unit), bias, sampled))))
         self.note.setText(health)
         self.note.setVisible(bool(health))

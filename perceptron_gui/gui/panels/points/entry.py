@@ -8,11 +8,10 @@ from PySide6.QtWidgets import QComboBox, QPushButton, QStyleOptionViewItem, QWid
 
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.errors import UserError
-from perceptron_gui.gui.kit.figure_table import FigureDelegate
-from perceptron_gui.gui.kit.table import Index
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.weight_chooser import drop_down, fill
-from perceptron_gui.gui.kit.widgets import NumberField, explain, parse_number, row
+from perceptron_gui.gui.kit.widgets import NumberField, drop_down, explain, fill, parse_number, row
+from perceptron_gui.gui.panel_parts.figure_table import FigureDelegate
+from perceptron_gui.gui.panel_parts.table import Index
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
 

@@ -11,20 +11,20 @@ from perceptron_gui.analysis.explain.notation import fixed, short
 from perceptron_gui.core.arrays import Bools, Ints
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.formatting import percent
-from perceptron_gui.gui.kit.figure_table import FigureTable
-from perceptron_gui.gui.kit.panel import Panel
-from perceptron_gui.gui.kit.prose import Pace
 from perceptron_gui.gui.kit.theme import CLASS_COLOURS, faded, theme
-from perceptron_gui.gui.kit.weight_chooser import drop_down
 from perceptron_gui.gui.kit.widgets import (
     STRETCH,
     Readout,
     column,
+    drop_down,
     label,
     parse_number,
     row,
     tool_button,
 )
+from perceptron_gui.gui.panel_parts.figure_table import FigureTable
+from perceptron_gui.gui.panel_parts.pace import Pace
+from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.panels.points.entry import ClassDelegate, PointEntry, edit_dataset
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame

@@ -21,56 +21,60 @@ from perceptron_gui.gui.state.latest_job import LatestJob
 _COARSE_WORK, _FINE_WORK = 2_000_000, 150_000_000  # see `work_per_point`
 
 
-class Order(NamedTuple):
+class SurfaceRequest(NamedTuple):
     plane: Slice
     extent: Extent
     aspect: float  # the picture's width over its height
     moving: bool
 
 
-class Ground(NamedTuple):
+class ComputedSurface(NamedTuple):
     landscape: Landscape
     relief: Relief
     fine: bool
 
-    def fills(self, order: Order) -> bool:
-        return self.landscape.extent == order.extent and self.landscape.plane.same_as(order.plane)
+    def answers(self, wanted: SurfaceRequest) -> bool:
+        return self.landscape.extent == wanted.extent and self.landscape.plane.same_as(wanted.plane)
 
 
-def _ground(order: Order, fine: bool, progress: Progress | None = None) -> Ground:
-    detail = affordable(order.plane.problem, _FINE_WORK if fine else _COARSE_WORK, order.aspect)
-    landscape = survey(order.plane, order.extent, *detail, progress)
-    return Ground(landscape, relief(landscape), fine)
+def _compute(
+    wanted: SurfaceRequest, fine: bool, progress: Progress | None = None
+) -> ComputedSurface:
+    detail = affordable(wanted.plane.problem, _FINE_WORK if fine else _COARSE_WORK, wanted.aspect)
+    landscape = survey(wanted.plane, wanted.extent, *detail, progress)
+    return ComputedSurface(landscape, relief(landscape), fine)
 
 
-class Surveyor(QObject):
+class SurfaceJob(QObject):
     changed = Signal()
 
     def __init__(self, parent: QObject, jobs: Jobs) -> None:
         super().__init__(parent)
-        self.ground: Ground | None = None
+        self.computed: ComputedSurface | None = None
         self.job = LatestJob(self, jobs)
-        self._order: Order | None = None
+        self._wanted: SurfaceRequest | None = None
         self._refining = False
 
-    def follow(self, order: Order) -> None:
-        self._order = order
-        known = self.ground if self.ground and self.ground.fills(order) else None
-        done = known is not None and (known.fine or order.moving)
+    def follow(self, wanted: SurfaceRequest) -> None:
+        self._wanted = wanted
+        known = self.computed if self.computed and self.computed.answers(wanted) else None
+        done = known is not None and (known.fine or wanted.moving)
         # A coarse survey is let finish, or a moving run would never get a picture.
         if done or (self._refining and not known):
             self.job.cancel()
         self._refining = known is not None
         if not done:
-            self.job.follow(partial(_ground, order, self._refining), self._on_ground, order.moving)
+            self.job.follow(
+                partial(_compute, wanted, self._refining), self._on_computed, wanted.moving
+            )
 
     def forget(self) -> None:
         self.job.cancel()
-        self.ground = None
+        self.computed = None
         self.changed.emit()
 
-    def _on_ground(self, ground: Ground) -> None:
-        assert self._order
-        self.ground = ground
+    def _on_computed(self, computed: ComputedSurface) -> None:
+        assert self._wanted
+        self.computed = computed
         self.changed.emit()
-        self.follow(self._order)
+        self.follow(self._wanted)

@@ -1,29 +1,11 @@
 """Picks one parameter out of thousands: by its layer, its input and its unit."""
 
-from collections.abc import Sequence
-
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.analysis.explain.explanation import Explanation
-from perceptron_gui.gui.kit.widgets import explain, label, row
+from perceptron_gui.gui.kit.widgets import drop_down, fill, label, row
 from perceptron_gui.i18n import _
-
-
-def drop_down(name: str, tip: str) -> QComboBox:
-    box = QComboBox()
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-    explain(box, name, tip)
-    return box
-
-
-def fill(box: QComboBox, entries: Sequence[str], current: int) -> None:
-    """Leaves a list that is open alone, unless its entries have changed."""
-    if list(entries) != [box.itemText(k) for k in range(box.count())]:
-        box.clear()
-        box.addItems(list(entries))
-    if box.currentIndex() != current:
-        box.setCurrentIndex(current)
 
 
 def layer_names(count: int) -> list[str]:

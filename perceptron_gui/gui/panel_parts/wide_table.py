@@ -6,10 +6,10 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QStyleOptionHeader
 
-from perceptron_gui.gui.kit.figure_table import RIGHT, FigureTable
-from perceptron_gui.gui.kit.table import Cell
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import label
+from perceptron_gui.gui.panel_parts.figure_table import RIGHT, FigureTable
+from perceptron_gui.gui.panel_parts.table import Cell
 from perceptron_gui.gui.state.controller import Controller
 
 

@@ -1,14 +1,14 @@
-"""Keeps a panel told which units are dead or saturated, however long the judging takes."""
+"""Keeps a panel told which neurons are dead or saturated, however long the judging takes."""
 
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from perceptron_gui.analysis.neurons.health import CAN_DIE, LayerHealth, can_fail, unit_health
-from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
+from perceptron_gui.analysis.neurons.health import LayerHealth, unit_health
+from perceptron_gui.analysis.neurons.health_sentence import health_sentence
+from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.analysis.workload import work_per_point
 from perceptron_gui.core.problem import Problem
-from perceptron_gui.formatting import figure, percent
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.jobs import Jobs
 from perceptron_gui.gui.state.latest_job import LatestJob
@@ -32,29 +32,8 @@ class Judgement(NamedTuple):
         work = work_per_point(frame.problem.network) * frame.problem.size
         return cls.of(frame) if work <= _WORK_IN_A_FRAME else None
 
-    def about(self, unit: Neuron) -> str:
-        """A sentence; none for what has no flat region."""
-        if unit.layer == INPUTS or not self.problem.size:
-            return ""
-        if self.problem.settings.perceptron_rule:
-            return _("f′ is 0 everywhere; the perceptron rule does not use it.")
-        if not can_fail(self.problem, unit.layer):
-            return ""
-        network, health, k = self.problem.network, self.layers[unit.layer], unit.number
-        bound = network.layers[unit.layer].activation.saturation
-        if health.dead[k]:
-            return _("Dead: f′ is 0 on every training point.")
-        if health.nearly_dead[k]:
-            message = _("Nearly dead: f′ is 0 on {share} of the training points.")
-            return message.format(share=percent(health.flat_share[k]))
-        if network.activations[unit.layer] in CAN_DIE:
-            message = _("f′ is 0 on {share} of the training points.")
-            return message.format(share=percent(health.flat_share[k]))
-        if health.saturated[k]:
-            message = _("Saturated: |z| > {bound} on {share} of the training points.")
-        else:
-            message = _("|z| > {bound} on {share} of the training points.")
-        return message.format(bound=figure(bound), share=percent(health.saturated_share[k]))
+    def about(self, neuron: Neuron) -> str:
+        return health_sentence(self.problem, self.layers, neuron)
 
 
 class HealthWatch(QObject):

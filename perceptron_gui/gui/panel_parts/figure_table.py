@@ -8,9 +8,9 @@ from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QHelpEvent, QKeyEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QToolTip, QWidget
 
-from perceptron_gui.gui.kit.table import Index, LazyTable
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import explain
+from perceptron_gui.gui.panel_parts.table import Index, LazyTable
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
 
