@@ -28,8 +28,8 @@ from perceptron_gui.files.tables.values import tidy
 from perceptron_gui.gui.kit.items import Marker, Markers
 from perceptron_gui.gui.kit.plot import Plot
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import STRETCH, boxed, column, explain, label, row
-from perceptron_gui.gui.panel_parts.table import LazyTable as TableView
+from perceptron_gui.gui.kit.widgets import STRETCH, boxed, column, drop_down, explain, label, row
+from perceptron_gui.gui.panel_parts.table import LEFT, LazyTable
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.latest_job import LatestJob
 from perceptron_gui.i18n import _
@@ -101,8 +101,9 @@ class ImportDialog(QDialog):
         self.plot = Plot(" ", " ")
         self.plot.setAccessibleName(_("Scatter plot of the chosen columns"))
         self._markers: Markers = self.plot.add(Markers())
-        self.rows = TableView(_("Rows of the table"))
-        explain(self.rows, _("Rows of the table"), _("The cells as they stand in the file."))
+        tip = _("The cells as they stand in the file.")
+        self.rows = LazyTable(controller, _("Rows of the table"), tip, alignment=LEFT)
+        self.rows.horizontalHeader().setStretchLastSection(True)
         self.notes = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.notes.setPlaceholderText(_("The columns used, and the rows left out."))
         explain(self.notes, _("Notes"), _("The columns used, and the rows left out."))
@@ -242,7 +243,6 @@ class ImportDialog(QDialog):
 
 
 def _box(name: str, tip: str) -> QComboBox:
-    box = QComboBox(placeholderText=_("Choose…"))
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    explain(box, name, tip)
+    box = drop_down(name, tip, 8)
+    box.setPlaceholderText(_("Choose…"))
     return box

@@ -24,11 +24,13 @@ from PySide6.QtWidgets import (
 )
 
 from perceptron_gui.errors import UserError
+from perceptron_gui.gui.kit.items import Marker
 from perceptron_gui.gui.kit.theme import icon, theme
 from perceptron_gui.i18n import _
 
 STRETCH = None  # in `row` and `column`: space that grows
 Part = QWidget | QLayout | None
+LegendEntry = tuple[str | Marker | None, str]  # a colour or a marker, and its text
 
 
 def _box(direction: QBoxLayout.Direction, parts: Sequence[Part], gap: int, edge: int) -> QBoxLayout:
@@ -68,11 +70,16 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     return made
 
 
+def rich_tip(*lines: str) -> str:
+    """Plain lines as a tooltip. It is rich text, since only that wraps."""
+    return f"<qt>{'<br>'.join(map(html.escape, lines))}</qt>"
+
+
 def explain(widget: QWidget, name: str, tip: str = "") -> None:
     """Give a control its accessible name and its tooltip."""
     widget.setAccessibleName(name)
     widget.setAccessibleDescription(tip)
-    widget.setToolTip(f"<qt>{html.escape(tip or name)}</qt>")  # rich text wraps
+    widget.setToolTip(rich_tip(tip or name))
 
 
 def tool_button(
@@ -187,50 +194,53 @@ def _is_for_the_window(event: QEvent, field: QLineEdit) -> bool:
 class Readout(QWidget):
     """A line of plain text that may change every frame: unlike a label, it never moves others.
 
-    With colours, it is a legend.
+    With colours or markers, it is a legend.
     """
 
     def __init__(self, colour: str | None = None, right: bool = False) -> None:
         super().__init__()
         self._colour, self._right = QColor(colour or theme().ink), right
-        self._entries: Sequence[tuple[str | None, str]] = ()
+        self.entries: Sequence[LegendEntry] = ()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:
         return QSize(40, self.fontMetrics().height() + 4)
 
     def text(self) -> str:
-        return "  ".join(text for _colour, text in self._entries)
+        return "  ".join(text for _sign, text in self.entries)
 
     def setText(self, text: str) -> None:
         self.set_entries([(None, text)])
 
-    def set_entries(self, *versions: Sequence[tuple[str | None, str]]) -> None:
-        """Show the first version that fits, or else the last. An entry is (colour, text)."""
+    def set_entries(self, *versions: Sequence[LegendEntry]) -> None:
+        """Show the first version that fits, or else the last."""
         fitting = (v for v in versions[:-1] if sum(self._widths(v)) <= self.width())
         entries = next(fitting, versions[-1])
-        if entries != self._entries:
-            self._entries = entries
+        if entries != self.entries:
+            self.entries = entries
             self.update()
 
-    def _widths(self, entries: Sequence[tuple[str | None, str]]) -> list[int]:
+    def _widths(self, entries: Sequence[LegendEntry]) -> list[int]:
         advance, swatch = self.fontMetrics().horizontalAdvance, theme().px(23)
-        return [advance(text) + (swatch if colour else 2) for colour, text in entries]
+        return [advance(text) + (swatch if sign else 2) for sign, text in entries]
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ToolTip:  # the whole text, in case it was cut
-            self.setToolTip(f"<qt>{html.escape(self.text())}</qt>")
+            self.setToolTip(rich_tip(self.text()))
         return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        widths, px, height = self._widths(self._entries), theme().px, self.height()
+        widths, px, height = self._widths(self.entries), theme().px, self.height()
         x = max(0, self.width() - sum(widths)) if self._right else 0
         with QPainter(self) as painter:
-            painter.setPen(self._colour)
-            for (colour, text), width in zip(self._entries, widths, strict=True):
-                left = x + (px(14) if colour else 0)
-                if colour:
-                    painter.fillRect(x, height // 2 - 1, px(10), px(4), QColor(colour))
+            for (sign, text), width in zip(self.entries, widths, strict=True):
+                left = x + (px(15) if sign else 0)
+                if isinstance(sign, Marker):
+                    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                    sign.draw(painter, x + px(6), height / 2)
+                elif sign:
+                    painter.fillRect(x, height // 2 - 1, px(10), px(4), QColor(sign))
+                painter.setPen(self._colour)
                 room = self.width() - left
                 if x + width > self.width():
                     text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)

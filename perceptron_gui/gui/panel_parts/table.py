@@ -4,32 +4,48 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import (
+    QAbstractItemModel,
     QAbstractTableModel,
+    QEvent,
     QItemSelectionModel,
     QModelIndex,
+    QObject,
     QPersistentModelIndex,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtGui import QColor, QGuiApplication, QHelpEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QToolTip,
+    QWidget,
+)
 
 from perceptron_gui.core.run import Progress
 from perceptron_gui.files.spreadsheet import as_cell
 from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.kit.widgets import explain, rich_tip
+from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
 
 Index = QModelIndex | QPersistentModelIndex
 Cell = Callable[[int, int], str]  # the text at (row, column)
-_Role = Qt.ItemDataRole
+Shade = Callable[[int, int], QColor | None]  # the background at (row, column)
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_NUMBER_KEYS = frozenset("0123456789+-.,")
+_CELLS_AT_ONCE = 10_000  # more are copied in the background
 _ROW = 21  # pixels
 
 
 class _Model(QAbstractTableModel):
-    edited = Signal(int, int, str)
-
-    def __init__(self, parent: QTableView) -> None:
-        super().__init__(parent)
+    def __init__(self, table: "LazyTable") -> None:
+        super().__init__(table)
+        self._table = table
         self.header: Sequence[str] = ()
         self.rows = 0
         self.cell: Cell = lambda row, column: ""
@@ -41,11 +57,8 @@ class _Model(QAbstractTableModel):
     def columnCount(self, parent: Index | None = None) -> int:
         return len(self.header)
 
-    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        shown = role in (
-            0,
-            2,
-        )  # display and edit; comparing enums is slow, and this is called a lot
+    def data(self, index: Index, role: int = 0) -> Any:
+        shown = role in (0, 2)  # display and edit, as numbers: comparing enums is slow
         return self.cell(index.row(), index.column()) if shown else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
@@ -55,22 +68,60 @@ class _Model(QAbstractTableModel):
         flags = super().flags(index)
         return flags | Qt.ItemFlag.ItemIsEditable if index.column() in self.editable else flags
 
-    def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
+    def setData(self, index: Index, value: Any, role: int = 2) -> bool:
         if value != self.cell(index.row(), index.column()):
-            self.edited.emit(index.row(), index.column(), value)
+            self._table.edited.emit(index.row(), index.column(), value)
         return True
+
+
+class CellDelegate(QStyledItemDelegate):
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        table: Any = self.parent()
+        option.displayAlignment = table.alignment
+        if colour := table.shade(index.row(), index.column()):
+            option.backgroundBrush = colour
+
+    def eventFilter(self, editor: QObject, event: QEvent) -> bool:
+        # Qt commits a moment after Enter, by when a frame may have reset the table.
+        pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
+        if pressed and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):  # type: ignore[attr-defined]
+            self.finish(editor)
+            return True
+        return super().eventFilter(editor, event)
+
+    def finish(self, editor: QObject) -> None:
+        self.commitData.emit(editor)
+        if isinstance(editor, QWidget) and editor.isVisible():  # or the edit has closed it
+            self.closeEditor.emit(editor, self.EndEditHint.NoHint)
+
+    def setModelData(self, editor: Any, model: QAbstractItemModel, index: Index) -> None:
+        if editor.isModified():  # training may have moved the number while the editor was open
+            super().setModelData(editor, model, index)
 
 
 class LazyTable(QTableView):
     edited = Signal(int, int, str)  # row, column, and what was typed
     row_chosen = Signal(int)  # by the user
 
-    def __init__(self, name: str) -> None:
+    def __init__(
+        self,
+        controller: Controller,
+        name: str,
+        tip: str = "",
+        narrowest: int = 0,
+        alignment: Qt.AlignmentFlag = RIGHT,
+    ) -> None:
+        """No column is narrower than `narrowest`, so that a small table does not look cramped."""
         super().__init__()
-        self._model = _Model(self)
+        self.alignment = alignment
+        self.shade: Shade = lambda row, column: None
+        self.meanings: Sequence[str] = ()  # a tooltip for each column
+        self._controller, self._model = controller, _Model(self)
         self._choosing = False
         self.setModel(self._model)
-        self.setAccessibleName(name)
+        explain(self, name, tip or _("Ctrl+C copies the table, or the selected rows."))
+        self.setItemDelegate(CellDelegate(self))
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setTabKeyNavigation(False)
@@ -79,18 +130,14 @@ class LazyTable(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().setDefaultSectionSize(theme().px(_ROW))
-        self.horizontalHeader().setStretchLastSection(True)
+        self.horizontalHeader().setMinimumSectionSize(theme().px(narrowest))
+        self.horizontalHeader().viewport().installEventFilter(self)
         self.horizontalHeader().setHighlightSections(False)
-        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.horizontalHeader().setDefaultAlignment(alignment)
         # A header that shares the selection asks about every selected row at each repaint.
         self.horizontalHeader().setSelectionModel(QItemSelectionModel(self._model, self))
-        self._model.edited.connect(self.edited)
         self.selectionModel().currentRowChanged.connect(self._on_current_row)
-        copy = QAction(_("Copy"), self)
-        copy.setShortcut(QKeySequence.StandardKey.Copy)
-        copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        copy.triggered.connect(self.copy)
-        self.addAction(copy)
+        self.add_action(_("Copy"), QKeySequence.StandardKey.Copy, self.copy)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
     def show_cells(
@@ -124,10 +171,47 @@ class LazyTable(QTableView):
             self.selectRow(row)
         self._choosing = False
 
-    def copy(self) -> None:
-        QGuiApplication.clipboard().setText(self.copier()(lambda share: None))
+    def add_action(self, name: str, key: QKeySequence.StandardKey, do: Callable[[], Any]) -> None:
+        """An entry in the context menu, whose key works while the table has the focus."""
+        action = self.addAction(name, key)
+        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        action.triggered.connect(do)
 
-    def copier(self) -> Callable[[Progress], str]:
+    def copy(self) -> None:
+        if self._model.rows * len(self.header) <= _CELLS_AT_ONCE:
+            QGuiApplication.clipboard().setText(self._copier()(lambda share: None))
+        else:
+            self._controller.notified.emit(_("Copying…"))
+            self._controller.jobs.start(self, self._copier(), self._copied)
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        if dy:
+            self._fit_columns(shrink=False)  # longer numbers may have come into view
+
+    def event(self, event: QEvent) -> bool:
+        # On a cell that can be edited, a digit begins a number; it is not the window's shortcut.
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            editable = self.currentIndex().flags() & Qt.ItemFlag.ItemIsEditable
+            if editable and event.text() in _NUMBER_KEYS:
+                event.accept()
+                return True
+        return super().event(event)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and watched is self.horizontalHeader().viewport():
+            column = self.horizontalHeader().logicalIndexAt(event.pos())
+            if 0 <= column < len(self.meanings):
+                QToolTip.showText(event.globalPos(), rich_tip(self.meanings[column]), self)
+                return True
+        return super().eventFilter(watched, event)
+
+    def _copied(self, text: str) -> None:
+        QGuiApplication.clipboard().setText(text)
+        message = _("Rows copied: {count:,}.").format(count=text.count("\n") - 1)
+        self._controller.notified.emit(message)
+
+    def _copier(self) -> Callable[[Progress], str]:
         """Makes text of the selected rows if there are several, or else of the whole table."""
         selection = self.selectionModel().selection()
         parts = (selection.at(k) for k in range(selection.count()))

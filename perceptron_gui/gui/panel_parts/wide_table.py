@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QStyleOptionHeader
 
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import label
-from perceptron_gui.gui.panel_parts.figure_table import RIGHT, FigureTable
-from perceptron_gui.gui.panel_parts.table import Cell
+from perceptron_gui.gui.panel_parts.table import RIGHT, Cell, LazyTable
 from perceptron_gui.gui.state.controller import Controller
 
 
@@ -20,7 +19,7 @@ class _RowNames(QHeaderView):
         option.text, option.textAlignment = table.text(row, 0), RIGHT
 
 
-class WideTable(FigureTable):
+class WideTable(LazyTable):
     """Column 0 is copied like any other, but is shown as the rows' header."""
 
     def __init__(

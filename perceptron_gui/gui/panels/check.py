@@ -16,8 +16,8 @@ from perceptron_gui.core.run import Progress, Run
 from perceptron_gui.gui.kit.prose import Prose, paragraph
 from perceptron_gui.gui.kit.theme import faded, theme
 from perceptron_gui.gui.kit.widgets import STRETCH, column, drop_down, explain, label, row
-from perceptron_gui.gui.panel_parts.figure_table import FigureTable
 from perceptron_gui.gui.panel_parts.panel import Panel
+from perceptron_gui.gui.panel_parts.table import LazyTable
 from perceptron_gui.gui.panel_parts.waiting import JobBar
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
@@ -65,7 +65,7 @@ class CheckPanel(Panel):
         self._job = LatestJob(self, controller.jobs)
         self.job_bar = JobBar(self._job)
         self.verdict = Prose(_("Verdict"))
-        self.table = FigureTable(controller, _("Analytic and numeric gradients"))
+        self.table = LazyTable(controller, _("Analytic and numeric gradients"))
         self.table.meanings = [_(meaning) for _title, meaning in _COLUMNS]
         self.controls = [self.run_button, self.job_bar]
 

@@ -60,7 +60,7 @@ class ComparePanel(Panel):
         self.options = CompareOptions(controller, self.model)
         self.presets = {name: self._preset_button(name) for name in PRESETS}
         self._preset_list = boxed(column(*self.presets.values(), STRETCH, spacing=2))
-        self.plot, self.table = ComparePlot(), ResultTable()
+        self.plot, self.table = ComparePlot(), ResultTable(controller)
         self.status, self._legend = Readout(), Readout(theme().muted)
         self.error = Readout(theme().danger)
         self._figure = boxed(column(self._legend, self.plot))

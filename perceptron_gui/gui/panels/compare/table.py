@@ -1,6 +1,5 @@
 """The sortable table of a comparison, with a small boundary picture in each row."""
 
-import html
 import math
 import re
 from collections.abc import Callable
@@ -8,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QModelIndex, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QToolTip
+from PySide6.QtWidgets import QStyleOptionViewItem, QToolTip
 
 from perceptron_gui.analysis.compare.comparison import Comparison
 from perceptron_gui.analysis.compare.many_starts import ManyStarts
@@ -16,9 +15,10 @@ from perceptron_gui.analysis.compare.results import FIELDS, shown_fields
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.gui.kit.items import draw_line, heat_map
 from perceptron_gui.gui.kit.theme import CLASS_COLOURS, theme
-from perceptron_gui.gui.kit.widgets import explain, tool_button
-from perceptron_gui.gui.panel_parts.table import Index, LazyTable
+from perceptron_gui.gui.kit.widgets import rich_tip, tool_button
+from perceptron_gui.gui.panel_parts.table import LEFT, CellDelegate, Index, LazyTable
 from perceptron_gui.gui.panels.compare.drawable import DrawableResult, Thumbnail
+from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
 
 _ROW_HEIGHTS = (28, 72)
@@ -60,11 +60,8 @@ def _by_number(name: str) -> list[str | float]:
     return [float(part) if k % 2 else part for k, part in enumerate(parts)]
 
 
-class _FirstColumn(QStyledItemDelegate):
+class _FirstColumn(CellDelegate):
     """The curve's colour, the picture, and then the text."""
-
-    def __init__(self, table: "ResultTable") -> None:
-        super().__init__(table)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         table = self.parent()
@@ -88,10 +85,9 @@ class ResultTable(LazyTable):
     removed = Signal(int)
     highlighted = Signal(int)
 
-    def __init__(self) -> None:
-        super().__init__(_("Compared runs"))
+    def __init__(self, controller: Controller) -> None:
         tip = _("Click a row (Enter) to load its run. Click a heading (O) to order the rows.")
-        explain(self, _("Compared runs"), tip)
+        super().__init__(controller, _("Compared runs"), tip, alignment=LEFT)
         self.drawable: DrawableResult | None = None
         self.order: list[int] = []
         self.keys: list[str] = []
@@ -105,10 +101,8 @@ class ResultTable(LazyTable):
         self.setShowGrid(False)
         self.setWordWrap(True)
         header = self.horizontalHeader()
-        header.setStretchLastSection(False)
         header.setSortIndicatorShown(True)
         header.sectionClicked.connect(self._toggle_sorting)
-        header.viewport().installEventFilter(self)
         self.clicked.connect(self._on_click)
         self.row_chosen.connect(self._on_row)
 
@@ -157,6 +151,7 @@ class ResultTable(LazyTable):
             text = FIELDS[keys[column]].show(records[order[row]][keys[column]])
             return text.removeprefix(varied).strip() if column == 0 else text
 
+        self.meanings = [_(FIELDS[key].help) for key in keys]
         titles = [_(FIELDS[key].title) for key in keys] + [""] * self._removable
         self.show_cells([varied or titles[0], *titles[1:]], len(order), cell)
         if current in order:
@@ -251,16 +246,6 @@ class ResultTable(LazyTable):
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (row := self.rowAt(event.y())) >= 0:
             lines = (self.text(row, 0), self.accessibleDescription())  # a long name may be cut
-            tip = "<br>".join(map(html.escape, lines))
-            QToolTip.showText(event.globalPos(), f"<qt>{tip}</qt>", self)
+            QToolTip.showText(event.globalPos(), rich_tip(*lines), self)
             return True
         return super().viewportEvent(event)
-
-    def eventFilter(self, watched: Any, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and watched is self.horizontalHeader().viewport():
-            column = self.columnAt(event.x())
-            if 0 <= column < len(self.keys):
-                tip = html.escape(_(FIELDS[self.keys[column]].help))
-                QToolTip.showText(event.globalPos(), f"<qt>{tip}</qt>", self)
-            return True
-        return super().eventFilter(watched, event)

@@ -8,7 +8,6 @@ from perceptron_gui.analysis.loss_surface import Landscape, Pair, Relief
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.formatting import figure
-from perceptron_gui.gui.kit.marker_legend import MarkerLegend
 from perceptron_gui.gui.kit.prose import Prose, paragraph
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import Readout, column
@@ -46,9 +45,8 @@ class LandscapeKey(QWidget):
         super().__init__()
         t = theme()
         self.setFixedWidth(t.px(230))
-        marks = MarkerLegend()
+        marks = Readout()
         marks.set_entries([(start_marker(), _("Start")), (now_marker(), _("Now"))])
-        marks.setFixedHeight(t.px(20))
         self.arrow, self.values = Readout(), (Readout(), Readout())
         self.notes = Prose(_("About this landscape"))
         self.notes.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -12,7 +12,6 @@ from perceptron_gui.analysis.neurons.maps import affordable_size, unit_maps
 from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.formatting import figure
-from perceptron_gui.gui.kit.marker_legend import MarkerLegend
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import Readout, column, row, tool_button
 from perceptron_gui.gui.panel_parts.health_watch import HealthWatch, Judgement
@@ -71,7 +70,7 @@ class NetworkPanel(Panel):
         for button in (self.weights_button, self.gradients_button):
             switch.addButton(button)
             self.controls.append(button)
-        self.legend, self.marks = Readout(t.muted), MarkerLegend()
+        self.legend, self.marks = Readout(t.muted), Readout(right=True)
         self.diagram, self.card = Diagram(), UnitCard(self)
         self.health = HealthWatch(self, controller.jobs)
         self._shown: tuple[Frame, QImage] | None = None

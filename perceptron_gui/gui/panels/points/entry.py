@@ -10,8 +10,7 @@ from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.errors import UserError
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import NumberField, drop_down, explain, fill, parse_number, row
-from perceptron_gui.gui.panel_parts.figure_table import FigureDelegate
-from perceptron_gui.gui.panel_parts.table import Index
+from perceptron_gui.gui.panel_parts.table import CellDelegate, Index
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
 
@@ -68,7 +67,7 @@ def edit_dataset(controller: Controller, edit: Callable[[Dataset], Dataset]) -> 
     return controller.edit_points(dataset)
 
 
-class ClassDelegate(FigureDelegate):
+class ClassDelegate(CellDelegate):
     """Edits a cell by choosing among `names`."""
 
     names: Sequence[str] = ()

@@ -3,8 +3,7 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QColor, QKeySequence
+from PySide6.QtGui import QColor, QKeySequence
 
 from perceptron_gui.analysis.boundary.confusion import confusion_matrix, predictions
 from perceptron_gui.analysis.explain.notation import fixed, short
@@ -22,9 +21,9 @@ from perceptron_gui.gui.kit.widgets import (
     row,
     tool_button,
 )
-from perceptron_gui.gui.panel_parts.figure_table import FigureTable
 from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import Panel
+from perceptron_gui.gui.panel_parts.table import LazyTable
 from perceptron_gui.gui.panels.points.entry import ClassDelegate, PointEntry, edit_dataset
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
@@ -53,7 +52,7 @@ class PointsPanel(Panel):
         )
         self.group_box.addItems([_(name) for name in _GROUPS])
         self.counts, self.spreads = Readout(), [Readout(), Readout()]
-        self.table = FigureTable(
+        self.table = LazyTable(
             controller, _(self.title), _("Type over a coordinate, or double-click a class."), 64
         )
         self._classes = ClassDelegate(self.table)
@@ -67,7 +66,7 @@ class PointsPanel(Panel):
             with_text=True,
         )
         self.accuracy = Readout(theme().muted, right=True)
-        self.confusion = FigureTable(
+        self.confusion = LazyTable(
             controller,
             _("Confusion matrix"),
             _("A row for each true class, a column for each predicted class."),
@@ -77,11 +76,7 @@ class PointsPanel(Panel):
         self.controls = [self.entry, self.remove_button]
         self._lay_out()
 
-        remove = QAction(_("Remove"), self.table)
-        remove.setShortcut(QKeySequence.StandardKey.Delete)
-        remove.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        remove.triggered.connect(self.remove_selected)
-        self.table.addAction(remove)
+        self.table.add_action(_("Remove"), QKeySequence.StandardKey.Delete, self.remove_selected)
         self.group_box.currentIndexChanged.connect(self._render)
         self.table.edited.connect(self._on_edit)
         self.table.row_chosen.connect(lambda row: controller.select(row, controller.run.dataset))
