@@ -92,7 +92,7 @@ class Result:
     @property
     def mistakes(self) -> list[int]:
         """The perceptron rule's mistakes in each epoch; empty for other methods."""
-        if not self.settings.perceptron_rule:
+        if self.settings.rule.descends:
             return []
         return [int(count) for count in self._run.epochs[Logged.MISTAKES][1:]]
 
@@ -128,11 +128,11 @@ class Result:
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """A label for each row of `X`, which is in the data's own units."""
-        return as_array(self.classes)[self._run.problem.network.classify(self._outputs(X)[0])]
+        return as_array(self.classes)[self._run.problem.task.predict(self._outputs(X)[0])]
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """(rows, classes). An output that is no probability is scaled and cut to 0…1."""
-        return self._run.problem.network.probabilities(self._outputs(X)[1])
+        return self._run.problem.task.probabilities(self._outputs(X)[1])
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a .perceptron file, which the window and `load` open. It replaces no other kind."""
@@ -146,7 +146,7 @@ class Result:
         return f"<{self.stop_reason} after {self.epochs} epochs, accuracy {self.accuracy:.1%}>"
 
     def _loss_curve(self, column: Logged) -> Floats:
-        if self.settings.perceptron_rule:
+        if not self.settings.rule.descends:
             return np.empty(0)
         # The window thins the curves of very long runs; those epochs stay NaN.
         curve, epochs = np.full(self.epochs + 1, np.nan), self._run.epochs

@@ -15,6 +15,10 @@ def figure(value: float, digits: int = 4, padded: bool = False) -> str:
     )
 
 
+def subscript(number: int) -> str:
+    return str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
 def percent(share: float) -> str:
     """Never "100 %" while a point is still wrong."""
     if math.isnan(share):

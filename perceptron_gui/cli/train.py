@@ -65,7 +65,7 @@ def _check_save(path: Path, source: "Source") -> None:
 
 
 def _report(result: "Result", run: "Run", dropped: int, try_fixes: bool) -> dict[str, Any]:
-    dataset, has_loss = run.dataset, not run.settings.perceptron_rule
+    dataset, has_loss = run.dataset, run.settings.rule.descends
     return {
         "points": len(dataset),
         "dropped": dropped,

@@ -1,69 +1,57 @@
-"""Activation functions a = f(z), each beside its derivative f′(z)."""
+"""Activation functions a = f(z). One entry holds all that is known of each."""
 
 from collections.abc import Callable
+from math import inf
 from typing import NamedTuple
 
-import numpy as np
-
-from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core import fast
+from perceptron_gui.core.arrays import Floats, np
+from perceptron_gui.i18n import N_
 
 LEAK = 0.01
-LONG_ARRAY = 4096  # values
 
 
-def step(z: Floats) -> Floats:
-    return (z >= 0).astype(z.dtype)
+class Activation(NamedTuple):
+    """Formulas are for people and code is for exported scripts. Both have places {z} and {a}."""
 
+    label: str
+    f: Callable[[Floats], Floats]
+    slope: Callable[[Floats, Floats], Floats]  # f′ from z and a = f(z)
+    formula: str
+    slope_formula: str
+    code: str
+    slope_code: str  # can be multiplied by without further brackets
+    helper_code: str = ""  # defines a function that `code` calls
+    note: str = ""  # explains the formula
+    slope_note: str = ""
+    bounds: tuple[float, float] = (-inf, inf)  # of a
+    threshold: float = 0.0  # as an output, it predicts class 1 from this z upwards
+    log_odds: float = 0.0  # as an output, the log-odds are this multiple of z; 0 if they are not
+    saturation: float = inf  # beyond this |z| it is almost flat
+    flat: tuple[tuple[float, float], ...] = ()  # the ranges of z in which f′ is exactly 0
+    kinks: tuple[float, ...] = ()  # each z at which f or f′ jumps
+    jumps: bool = False  # all or nothing, so no gradient passes through it
+    rectifier: bool = False  # starts with He's weights and a small bias, and not with Xavier's
+    linear: bool = False
+    joint: bool = False  # each a depends on every z of the layer; for outputs only
 
-def step_slope(z: Floats, a: Floats) -> Floats:
-    return np.zeros_like(z)
+    @property
+    def low(self) -> float:
+        """As an output, its target for class 0. That for class 1 is 1."""
+        return self.bounds[0] if self.bounded else 0.0
 
+    @property
+    def bounded(self) -> bool:
+        return self.bounds[1] - self.bounds[0] < inf
 
-def sigmoid(z: Floats) -> Floats:
-    return 1.0 / (1.0 + np.exp(-z))
+    @property
+    def can_die(self) -> bool:
+        """A sigmoid's f′ can round to 0 too, but that is saturation."""
+        return bool(self.flat)
 
-
-def sigmoid_slope(z: Floats, a: Floats) -> Floats:
-    return a * (1.0 - a)
-
-
-def tanh(z: Floats) -> Floats:
-    """(e²ᶻ − 1) / (e²ᶻ + 1). Spelled out for long float64 arrays, where np.tanh is slower."""
-    if z.size < LONG_ARRAY or z.itemsize < 8:
-        return np.tanh(z)
-    a: Floats = np.minimum(z + z, 40.0)  # beyond this the result is 1 to the last digit
-    np.expm1(a, out=a)
-    a /= a + 2.0
-    return a
-
-
-def tanh_slope(z: Floats, a: Floats) -> Floats:
-    return 1.0 - a * a
-
-
-def relu(z: Floats) -> Floats:
-    return np.maximum(z, 0.0)
-
-
-def relu_slope(z: Floats, a: Floats) -> Floats:
-    return (z > 0).astype(z.dtype)
-
-
-def leaky_relu(z: Floats) -> Floats:
-    a: Floats = np.maximum(z, LEAK * z)
-    return a
-
-
-def leaky_relu_slope(z: Floats, a: Floats) -> Floats:
-    return np.where(z > 0, 1.0, LEAK)
-
-
-def identity(z: Floats) -> Floats:
-    return z
-
-
-def identity_slope(z: Floats, a: Floats) -> Floats:
-    return np.ones_like(z)
+    @property
+    def gives_probability(self) -> bool:
+        return self.log_odds == 1 and self.bounds == (0, 1)
 
 
 def softmax(z: Floats) -> Floats:
@@ -72,21 +60,103 @@ def softmax(z: Floats) -> Floats:
     return shares
 
 
-class Activation(NamedTuple):
-    f: Callable[[Floats], Floats]
-    slope: Callable[[Floats, Floats], Floats]  # f′ from z and a = f(z)
-    threshold: float = 0.0  # as an output, it predicts class 1 from this z upwards
-    low: float = 0.0  # as an output, its target for class 0; that for class 1 is 1
-    saturation: float = np.inf  # a point with |z| beyond this is in the flat region
-
+_TRUTH_NOTE = N_("(z > 0) is 1 if that is true, and 0 otherwise.")
 
 ACTIVATIONS = {
-    "step": Activation(step, step_slope),
-    "sigmoid": Activation(sigmoid, sigmoid_slope, saturation=4.0),
-    "tanh": Activation(tanh, tanh_slope, low=-1.0, saturation=2.0),
-    "relu": Activation(relu, relu_slope, threshold=0.5),
-    "leaky-relu": Activation(leaky_relu, leaky_relu_slope, threshold=0.5),
-    "identity": Activation(identity, identity_slope, threshold=0.5),
-    # Training never needs this slope (δ = a − y). It is ∂aₖ/∂zₖ with the other z held still.
-    "softmax": Activation(softmax, sigmoid_slope),
+    "tanh": Activation(
+        N_("Tanh"),
+        f=fast.tanh,
+        slope=lambda z, a: 1.0 - a * a,
+        formula="tanh({z})",
+        slope_formula="1 − {a}²",
+        code="np.tanh({z})",
+        slope_code="(1 - {a} * {a})",
+        bounds=(-1.0, 1.0),
+        log_odds=2.0,  # (tanh z + 1) / 2 is the sigmoid of 2z
+        saturation=2.0,
+    ),
+    "sigmoid": Activation(
+        N_("Sigmoid"),
+        f=lambda z: 1.0 / (1.0 + np.exp(-z)),
+        slope=lambda z, a: a * (1.0 - a),
+        formula="1 / (1 + exp(−{z}))",
+        slope_formula="{a} × (1 − {a})",
+        code="1 / (1 + np.exp(-{z}))",
+        slope_code="({a} * (1 - {a}))",
+        bounds=(0.0, 1.0),
+        log_odds=1.0,
+        saturation=4.0,
+    ),
+    "relu": Activation(
+        N_("ReLU"),
+        f=lambda z: np.maximum(z, 0.0),
+        slope=lambda z, a: (z > 0).astype(z.dtype),
+        formula="max(0, {z})",
+        slope_formula="({z} > 0)",
+        code="np.maximum({z}, 0)",
+        slope_code="({z} > 0)",
+        slope_note=_TRUTH_NOTE,
+        bounds=(0.0, inf),
+        threshold=0.5,
+        flat=((-inf, 0.0),),
+        kinks=(0.0,),
+        rectifier=True,
+    ),
+    "leaky-relu": Activation(
+        N_("Leaky ReLU"),
+        f=lambda z: np.maximum(z, LEAK * z),
+        slope=lambda z, a: np.where(z > 0, 1.0, LEAK),
+        formula=f"max({LEAK} × {{z}}, {{z}})",
+        slope_formula=f"max({LEAK}, ({{z}} > 0))",
+        code=f"np.maximum({{z}}, {LEAK} * {{z}})",
+        slope_code=f"np.where({{z}} > 0, 1, {LEAK})",
+        slope_note=_TRUTH_NOTE,
+        threshold=0.5,
+        kinks=(0.0,),
+        rectifier=True,
+    ),
+    "identity": Activation(
+        N_("Identity"),
+        f=lambda z: z,
+        slope=lambda z, a: np.ones_like(z),
+        formula="{z}",
+        slope_formula="1",
+        code="{z}",
+        slope_code="1.0",
+        threshold=0.5,
+        linear=True,
+    ),
+    "step": Activation(
+        N_("Step function"),
+        f=lambda z: (z >= 0).astype(z.dtype),
+        slope=lambda z, a: np.zeros_like(z),
+        formula="step({z})",
+        slope_formula="0",
+        code="np.where({z} >= 0, 1.0, 0.0)",
+        slope_code="0.0",
+        note=N_("step(z) is 1 if z ≥ 0, and 0 otherwise."),
+        slope_note=N_("The step function is flat, so no gradient passes through it."),
+        bounds=(0.0, 1.0),
+        flat=((-inf, 0.0), (0.0, inf)),
+        kinks=(0.0,),
+        jumps=True,
+    ),
+    "softmax": Activation(
+        N_("Softmax"),
+        f=softmax,
+        # Training never needs this (δ = a − y). It is ∂aₖ/∂zₖ with the other z held still.
+        slope=lambda z, a: a * (1.0 - a),
+        formula="exp({z}) / {S}",  # S = Σ exp(z)
+        slope_formula="{a} × (1 − {a})",
+        code="softmax({z})",
+        slope_code="({a} * (1 - {a}))",
+        helper_code=(
+            "def softmax(z):\n"
+            "    powers = np.exp(z - z.max(axis=1, keepdims=True))  # the shift prevents overflow\n"
+            "    return powers / powers.sum(axis=1, keepdims=True)"
+        ),
+        bounds=(0.0, 1.0),
+        log_odds=1.0,
+        joint=True,
+    ),
 }

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from perceptron_gui.core.arrays import Floats, Ints
-from perceptron_gui.core.network import subscript
 from perceptron_gui.errors import UserError
+from perceptron_gui.formatting import subscript
 from perceptron_gui.i18n import _
 
 

@@ -3,31 +3,38 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.network import subscript
-from perceptron_gui.core.settings import CHOICE_LABELS
+from perceptron_gui.core.arrays import Floats, np
 from perceptron_gui.errors import UserError
+from perceptron_gui.formatting import subscript
 from perceptron_gui.i18n import _
 
 CONSTANT = "1"
 
-FEATURES: dict[str, Callable[[Floats], Floats]] = {
-    "x1": lambda x: x[:, 0],
-    "x2": lambda x: x[:, 1],
-    "x1^2": lambda x: x[:, 0] ** 2,
-    "x2^2": lambda x: x[:, 1] ** 2,
-    "x1*x2": lambda x: x[:, 0] * x[:, 1],
-    "sin(x1)": lambda x: np.sin(x[:, 0]),
-    "sin(x2)": lambda x: np.sin(x[:, 1]),
-    CONSTANT: lambda x: np.ones(len(x)),
+
+class Feature(NamedTuple):
+    """An input made from the first two columns of the points x."""
+
+    label: str
+    f: Callable[[Floats], Floats]
+    code: str  # for exported scripts
+    columns: int = 1  # that the data must have
+
+
+FEATURES = {
+    "x1": Feature("x₁", lambda x: x[:, 0], "x[:, 0]"),
+    "x2": Feature("x₂", lambda x: x[:, 1], "x[:, 1]", columns=2),
+    "x1^2": Feature("x₁²", lambda x: x[:, 0] ** 2, "x[:, 0] ** 2"),
+    "x2^2": Feature("x₂²", lambda x: x[:, 1] ** 2, "x[:, 1] ** 2", columns=2),
+    "x1*x2": Feature("x₁x₂", lambda x: x[:, 0] * x[:, 1], "x[:, 0] * x[:, 1]", columns=2),
+    "sin(x1)": Feature("sin x₁", lambda x: np.sin(x[:, 0]), "np.sin(x[:, 0])"),
+    "sin(x2)": Feature("sin x₂", lambda x: np.sin(x[:, 1]), "np.sin(x[:, 1])", columns=2),
+    CONSTANT: Feature("1", lambda x: np.ones(len(x)), "np.ones(len(x))"),
 }
 
 
 def usable(features: Sequence[str], columns: int) -> list[str]:
     """Data with a single column has no x₂."""
-    names = [name for name in features if columns > 1 or "x2" not in name]
+    names = [name for name in features if FEATURES[name].columns <= columns]
     if not names:
         raise UserError(_("The chosen inputs need a second column, and the data has only one."))
     return names
@@ -35,13 +42,13 @@ def usable(features: Sequence[str], columns: int) -> list[str]:
 
 def expand(points: Floats, features: Sequence[str]) -> Floats:
     """The chosen features of the first two columns, then any further columns as they are."""
-    chosen = [FEATURES[name](points) for name in usable(features, points.shape[1])]
+    chosen = [FEATURES[name].f(points) for name in usable(features, points.shape[1])]
     return np.column_stack([*chosen, points[:, 2:]])
 
 
 def feature_labels(features: Sequence[str], columns: int) -> list[str]:
     """A name for each column of `expand`."""
-    chosen = [CHOICE_LABELS.get(name, name) for name in usable(features, columns)]
+    chosen = [FEATURES[name].label for name in usable(features, columns)]
     return chosen + [f"x{subscript(k + 1)}" for k in range(2, columns)]
 
 

@@ -1,12 +1,38 @@
-"""Losses per point, each beside δ = ∂loss/∂z. Arguments are (..., points, outputs)."""
+"""Losses. One entry holds all that is known of each. Arrays are (..., points, outputs)."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
-import numpy as np
-
 from perceptron_gui.core.activations import Activation
-from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.arrays import Floats, np
+from perceptron_gui.i18n import N_
+
+
+class Loss(NamedTuple):
+    """Formulas are for people and code is for exported scripts.
+
+    Both have places {z}, {a} and {y}; those of δ also have {slope}, the output's f′(z).
+    """
+
+    label: str
+    per_point: Callable[[Floats, Floats, Floats], Floats]  # from z, a and y; (..., points)
+    delta: Callable[[Floats, Floats, Floats, Activation], Floats]  # ∂loss/∂z, before the 1/n
+    formula: str
+    delta_formula: str
+    code: str  # its np.mean is the loss
+    delta_code: str
+    softmax_code: str = ""  # `code` for a softmax output, which only a loss that has it can train
+    needs_probability: bool = False
+    formula_at: Callable[[Floats, Floats], str] | None = None  # simplified for one point's z and y
+
+    @property
+    def uses_slope(self) -> bool:
+        return "{slope}" in self.delta_formula
+
+    def fits(self, output: Activation) -> bool:
+        if output.joint:
+            return bool(self.softmax_code)
+        return output.gives_probability or not self.needs_probability
 
 
 def cross_entropy(z: Floats, a: Floats, y: Floats) -> Floats:
@@ -19,35 +45,49 @@ def cross_entropy(z: Floats, a: Floats, y: Floats) -> Floats:
     return loss
 
 
-def error(z: Floats, a: Floats, y: Floats, output: Activation) -> Floats:
-    """a − y. In cross-entropy, the slope of the logarithm cancels f′(z)."""
-    return a - y
+def _cross_entropy_at(z: Floats, y: Floats) -> str:
+    """Of several outputs, z and a are the true class's, c is max z and S is Σ exp(z − c)."""
+    # The digits shown of a tiny probability are too few for its logarithm; z has enough.
+    tiny = cross_entropy(z, z, y) > 4
+    if len(z) > 1:
+        return "ln({S}) + {c} − {z}" if tiny else "−ln({a})"
+    if y[0]:
+        return "−{z} + ln(1 + exp({z}))" if tiny else "−ln({a})"
+    return "{z} + ln(1 + exp(−{z}))" if tiny else "−ln(1 − {a})"
 
 
-def squared_error(z: Floats, a: Floats, y: Floats) -> Floats:
-    """(a − y)² / 2."""
-    return 0.5 * np.square(a - y)[..., 0]
-
-
-def squared_error_delta(z: Floats, a: Floats, y: Floats, output: Activation) -> Floats:
-    """(a − y) f′(z)."""
-    return (a - y) * output.slope(z, a)
-
-
-def mistake(z: Floats, a: Floats, y: Floats) -> Floats:
-    """1 where a step unit is wrong, else 0."""
-    return np.abs(a - y)[..., 0]
-
-
-class Loss(NamedTuple):
-    per_point: Callable[[Floats, Floats, Floats], Floats]  # (..., points)
-    delta: Callable[[Floats, Floats, Floats, Activation], Floats]  # before the 1/n
-
-
+# An output's own loss is the first here that fits it.
 LOSSES = {
-    "cross-entropy": Loss(cross_entropy, error),
-    "squared-error": Loss(squared_error, squared_error_delta),
+    "cross-entropy": Loss(
+        N_("Cross-entropy"),
+        per_point=cross_entropy,
+        delta=lambda z, a, y, output: a - y,  # the slope of the logarithm cancels f′(z)
+        formula="−{y} × ln({a}) − (1 − {y}) × ln(1 − {a})",
+        delta_formula="{a} − {y}",
+        code="np.logaddexp(0, (1 - 2 * {y}) * {z})",
+        delta_code="{a} - {y}",
+        softmax_code="np.logaddexp.reduce({z} - ({y} * {z}).sum(axis=1, keepdims=True), axis=1)",
+        needs_probability=True,
+        formula_at=_cross_entropy_at,
+    ),
+    "squared-error": Loss(
+        N_("Squared error"),
+        per_point=lambda z, a, y: 0.5 * np.square(a - y)[..., 0],
+        delta=lambda z, a, y, output: (a - y) * output.slope(z, a),
+        formula="({a} − {y})² / 2",
+        delta_formula="({a} − {y}) × {slope}",
+        code="({a} - {y}) ** 2 / 2",
+        delta_code="({a} - {y}) * {slope}",
+    ),
 }
 
 # The perceptron rule descends no loss, but w += lr·(y − ŷ)·x is the usual update with δ = ŷ − y.
-PERCEPTRON_RULE = Loss(mistake, error)
+MISTAKE = Loss(
+    N_("Mistakes"),
+    per_point=lambda z, a, y: np.abs(a - y)[..., 0],
+    delta=lambda z, a, y, output: a - y,
+    formula="|{a} − {y}|",
+    delta_formula="{a} − {y}",
+    code="np.abs({a} - {y})",
+    delta_code="{a} - {y}",
+)

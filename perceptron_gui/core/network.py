@@ -4,21 +4,25 @@ The parameters are one flat vector: layer by layer, the (inputs, outputs) weight
 then the biases. A leading axis makes it a stack of networks, and the same code serves.
 """
 
-from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from perceptron_gui.core import fast
 from perceptron_gui.core.activations import ACTIVATIONS, Activation
-from perceptron_gui.core.arrays import Bools, Floats, Ints
+from perceptron_gui.core.arrays import Bools, Floats
+from perceptron_gui.formatting import subscript
 
 # Values per layer that one forward pass may hold. Beyond it, arrays fall out of the cache.
 CHUNK_VALUES = 32_768
 
 
 class Layer(NamedTuple):
+    """A layer of neurons, and where its parameters are."""
+
     shape: tuple[int, int]  # (inputs, outputs)
     weights: slice  # where they lie in the flat vector
     biases: slice  # empty without a bias
@@ -36,17 +40,9 @@ class Pass(NamedTuple):
     weights: list[Floats]
 
 
-@lru_cache(maxsize=8)
-def _ones(points: int) -> Floats:
-    return np.ones((1, points))
-
-
-def _product(array: Floats) -> Callable[[Floats, Floats], Floats]:
-    """The matrix product `@`. Without a stack axis, `dot` is the same and has half the overhead."""
-    return np.ndarray.dot if array.ndim == 2 else np.matmul
-
-
 class Network:
+    """The shape of a network and its maths. It holds no weights: they are passed in."""
+
     def __init__(self, sizes: Sequence[int], activations: Sequence[str], bias: bool) -> None:
         self.sizes = tuple(sizes)  # inputs, each hidden layer, outputs
         self.activations = tuple(activations)  # a name for each layer, the output included
@@ -64,10 +60,10 @@ class Network:
     def forward(self, parameters: Floats, inputs: Floats) -> Pass:
         """z = a·W + b and a = f(z), layer by layer. `inputs` is (points, inputs)."""
         zs, activations, matrices = [], [inputs], []
-        a = inputs
+        a, times = inputs, fast.matrix_product(parameters.ndim - 1)
         for layer in self.layers:
             weights = layer.weight_matrix(parameters)
-            z = _product(weights)(a, weights)
+            z = times(a, weights)
             if self.bias:
                 z += parameters[..., None, layer.biases]
             a = layer.activation.f(z)
@@ -83,8 +79,8 @@ class Network:
         """
         points = delta.shape[-2]
         flat = (*delta.shape[:-2], -1)
-        ones = _ones(points)  # ones @ δ is Σδ, and much faster than sum() on narrow arrays
-        times, deltas, parts = _product(delta), [], []
+        times, ones = fast.matrix_product(delta.ndim - 2), fast.ones(points)
+        deltas, parts = [], []
         for k in range(len(self.layers) - 1, -1, -1):
             deltas.append(delta)
             if self.bias:
@@ -105,26 +101,6 @@ class Network:
         starts = range(0, len(inputs), chunk)
         z, a = zip(*(self.outputs(parameters, inputs[i : i + chunk]) for i in starts), strict=True)
         return np.concatenate(z, axis=-2), np.concatenate(a, axis=-2)
-
-    def classify(self, z: Floats) -> Ints:
-        """The predicted class of each point, from the last layer's z."""
-        if z.shape[-1] == 1:
-            return (z[..., 0] >= self.output.threshold).view(np.int8)
-        classes: Ints = z.argmax(axis=-1)
-        return classes
-
-    def probabilities(self, a: Floats) -> Floats:
-        """(..., points, classes). An output that is no probability is scaled and cut to 0…1."""
-        if a.shape[-1] > 1:
-            return a
-        share = np.clip((a - self.output.low) / (1 - self.output.low), 0, 1)
-        return np.concatenate([1 - share, share], axis=-1)
-
-    def targets(self, labels: Ints) -> Floats:
-        """What the outputs should be for these classes: (points, outputs)."""
-        if self.sizes[-1] > 1:
-            return np.eye(self.sizes[-1])[labels]
-        return np.where(labels == 1, 1.0, self.output.low)[:, None]
 
     def unpack(self, parameters: Floats) -> tuple[list[Floats], list[Floats]]:
         """Copies of each layer's weight matrix and biases (zeros when there is no bias)."""
@@ -154,7 +130,3 @@ class Network:
         if self.single_unit:
             return "b" if source is None else f"w{subscript(source + 1)}"
         return f"b{k + 1}[{unit + 1}]" if source is None else f"W{k + 1}[{source + 1},{unit + 1}]"
-
-
-def subscript(number: int) -> str:
-    return str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))

@@ -1,16 +1,19 @@
 """Settings and data, prepared for training: the network, its inputs and its targets."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
+from perceptron_gui.core.activations import ACTIVATIONS
 from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.features import Scaler, expand, feature_labels
-from perceptron_gui.core.losses import LOSSES, PERCEPTRON_RULE
+from perceptron_gui.core.losses import LOSSES
 from perceptron_gui.core.network import Network
 from perceptron_gui.core.optimizers import OPTIMIZERS
 from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.tasks import Classification, Task
 from perceptron_gui.errors import UserError
 
 
@@ -27,6 +30,8 @@ class Sample(NamedTuple):
 
 
 class Problem:
+    """What is to be learned and how: all that a training step needs, but for the weights."""
+
     def __init__(self, settings: Settings, dataset: Dataset, scaler: Scaler | None = None) -> None:
         """The scaler is fitted to the training points unless one is given."""
         classes = len(dataset.classes)
@@ -39,20 +44,21 @@ class Problem:
             dataset.points[~validating], settings.features, settings.standardize
         )
         self.input_names = feature_labels(settings.features, len(dataset.columns))
+        output = settings.output_for(classes)
+        self.task: Task = Classification(classes, ACTIVATIONS[output])
         self.network = Network(
-            (len(self.input_names), *settings.hidden, classes if classes > 2 else 1),
-            (*settings.hidden_activations, settings.output_for(classes)),
+            (len(self.input_names), *settings.hidden, self.task.outputs),
+            (*settings.hidden_activations, output),
             settings.bias,
         )
+        self.optimizer, self.rule = OPTIMIZERS[settings.optimizer], settings.rule
         self.loss_name = settings.loss_for(classes)
-        self.loss = PERCEPTRON_RULE if settings.perceptron_rule else LOSSES[self.loss_name]
-        self.optimizer = OPTIMIZERS[settings.optimizer]
+        self.loss = self.rule.loss or LOSSES[self.loss_name]
         self.training = self._sample(np.flatnonzero(~validating))
         self.validation = self._sample(np.flatnonzero(validating))
         self.obstacle = dataset.obstacle() is not None
         self.size = len(self.training.rows)
-        batch_size = 1 if settings.perceptron_rule else settings.batch_size or self.size
-        self.batch_size = max(1, min(batch_size, self.size))
+        self.batch_size = settings.batch_size_for(self.size)
         self.steps_per_epoch = -(-self.size // self.batch_size)
         self._shuffled = (-1, self.training)
 
@@ -75,7 +81,12 @@ class Problem:
     def _sample(self, rows: Ints) -> Sample:
         labels = self.dataset.labels[rows]
         inputs = self.inputs_at(self.dataset.points[rows])
-        return Sample(rows, inputs, self.network.targets(labels), labels)
+        return Sample(rows, inputs, self.task.targets(labels), labels)
+
+
+def same_loss_scale(problems: Iterable[Problem]) -> bool:
+    """Whether their losses can be ranked. Targets of −1 and 1, as for tanh, double the errors."""
+    return len({(problem.loss, problem.network.output.low) for problem in problems}) <= 1
 
 
 def epoch_order(seed: int, epoch: int, points: int) -> Ints:

@@ -61,6 +61,8 @@ def _prepare(segment: Segment) -> Problem:
 
 @dataclass(frozen=True, eq=False)
 class Run:
+    """A network's training from its first step to its last, and a position on that timeline."""
+
     segments: tuple[Segment, ...]
     state: State  # at the timeline's position
     head: State  # at the furthest step trained
@@ -181,7 +183,7 @@ class Run:
         epochs, gradients, checkpoints = [], [], []
         if not len(self.epochs):
             epochs.append((0, 0, *self.score, 0))
-        watched = settings.perceptron_rule or settings.target_loss is not None
+        watched = problem.rule.converged or settings.target_loss is not None
         stop = _stop_rule(settings, state, None)
         for _count in range(0 if stop else steps):
             after, trace = step(problem, state)
@@ -331,8 +333,7 @@ def _stop_rule(settings: Settings, state: State, result: Score | None) -> StopRe
     if result:
         if not math.isfinite(result.loss):
             return "diverged"
-        # An epoch in which points were edited may have skipped one, hence the accuracy.
-        if settings.perceptron_rule and not state.mistakes and result.accuracy == 1:
+        if settings.rule.converged and settings.rule.converged(state.mistakes, result.accuracy):
             return "converged"
         if settings.target_loss is not None and result.loss <= settings.target_loss:
             return "converged"
@@ -345,7 +346,7 @@ def gradient_sizes(problem: Problem, trace: Trace) -> Floats:
     The perceptron rule has no gradient, so it gives the size of its correction.
     """
     if problem.network.single_unit:
-        return np.abs(trace.change if problem.settings.perceptron_rule else trace.gradient)
+        return np.abs(trace.signal(problem.rule))
     starts = [layer.weights.start for layer in problem.network.layers]
     sizes: Floats = np.sqrt(np.add.reduceat(trace.gradient * trace.gradient, starts))
     return sizes

@@ -1,11 +1,16 @@
 """Every setting, declared once. Controls, command options and the file schema derive from here."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field
 
+from perceptron_gui.core.activations import ACTIVATIONS
 from perceptron_gui.core.declared import Declared, listed, nested, optional
+from perceptron_gui.core.features import FEATURES
+from perceptron_gui.core.losses import LOSSES
+from perceptron_gui.core.optimizers import OPTIMIZERS
+from perceptron_gui.core.rules import Rule
 from perceptron_gui.i18n import N_, _
 
 MAX_LAYERS = 8
@@ -14,45 +19,31 @@ MAX_CLASSES = 10
 MAX_POINTS = 200_000
 MAX_EPOCHS = 1_000_000
 
-HiddenName = Literal["tanh", "sigmoid", "relu", "leaky-relu", "identity", "step"]
-OutputName = Literal["sigmoid", "step", "tanh", "relu", "leaky-relu", "identity", "softmax"]
-LossName = Literal["cross-entropy", "squared-error"]
-OptimizerName = Literal["sgd", "momentum", "rmsprop", "adam", "perceptron"]
-FeatureName = Literal["x1", "x2", "x1^2", "x2^2", "x1*x2", "sin(x1)", "sin(x2)", "1"]
+if TYPE_CHECKING:
+    HiddenName = str
+    OutputName = str
+    LossName = str
+    OptimizerName = str
+    FeatureName = str
+else:
+    HiddenName = Literal[*(name for name, entry in ACTIVATIONS.items() if not entry.joint)]
+    OutputName = Literal["sigmoid", "step", *ACTIVATIONS]  # the usual two come first
+    LossName = Literal[*LOSSES]
+    OptimizerName = Literal[*OPTIMIZERS]
+    FeatureName = Literal[*FEATURES]
 InitName = Literal["auto", "small", "large", "zeros"]
 
 CHOICE_LABELS = {
-    "step": N_("Step function"),
-    "sigmoid": N_("Sigmoid"),
-    "tanh": N_("Tanh"),
-    "relu": N_("ReLU"),
-    "leaky-relu": N_("Leaky ReLU"),
-    "identity": N_("Identity"),
-    "softmax": N_("Softmax"),
-    "cross-entropy": N_("Cross-entropy"),
-    "squared-error": N_("Squared error"),
-    "sgd": N_("Gradient descent"),
-    "momentum": N_("Momentum"),
-    "rmsprop": N_("RMSprop"),
-    "adam": N_("Adam"),
-    "perceptron": N_("Perceptron rule"),
+    **{name: entry.label for name, entry in (ACTIVATIONS | LOSSES | OPTIMIZERS | FEATURES).items()},
     "auto": N_("Automatic"),
     "small": N_("Small"),
     "large": N_("Large"),
     "zeros": N_("Zeros"),
-    "x1": "x₁",
-    "x2": "x₂",
-    "x1^2": "x₁²",
-    "x2^2": "x₂²",
-    "x1*x2": "x₁x₂",
-    "sin(x1)": "sin x₁",
-    "sin(x2)": "sin x₂",
 }
 
+STOP_RULES = frozenset({"epochs", "target_loss"})  # they end a run, and change no update
 # These can change in mid-run. Any other change restarts the run.
-LIVE = frozenset(
-    {"lr", "decay", "decay_every", "batch_size", "shuffle", "l1", "l2", "epochs", "target_loss"}
-)
+LIVE = STOP_RULES | {"lr", "decay", "decay_every", "batch_size", "shuffle", "l1", "l2"}
 
 NOT_GIVEN: dict[str, Any] = {"weights": None, "biases": None}  # drops a given start
 # Given weights do not outlive a change of these.
@@ -236,44 +227,61 @@ class Settings(Declared):
     )
 
     @property
-    def perceptron_rule(self) -> bool:
-        return self.optimizer == "perceptron"
+    def rule(self) -> Rule:
+        return OPTIMIZERS[self.optimizer].rule
 
     @property
-    def hidden_activations(self) -> tuple[HiddenName, ...]:
+    def perceptron_rule(self) -> bool:
+        return not self.rule.descends
+
+    @property
+    def hidden_activations(self) -> tuple[str, ...]:
         """One name for each hidden layer."""
         return self.activation * len(self.hidden) if len(self.activation) == 1 else self.activation
 
-    def output_for(self, classes: int) -> OutputName:
-        if self.output:
-            return self.output
-        return "softmax" if classes > 2 else "step" if self.perceptron_rule else "sigmoid"
+    def output_for(self, classes: int) -> str:
+        return self.output or ("softmax" if classes > 2 else self.rule.output)
 
-    def loss_for(self, classes: int) -> LossName:
-        gives_probability = self.output_for(classes) in ("sigmoid", "softmax")
-        return self.loss or ("cross-entropy" if gives_probability else "squared-error")
+    def loss_for(self, classes: int) -> str:
+        output = ACTIVATIONS[self.output_for(classes)]
+        return self.loss or next(name for name, loss in LOSSES.items() if loss.fits(output))
+
+    def in_force(self, classes: int) -> dict[str, Any]:
+        """Every setting, with what an automatic output and loss stand for."""
+        return dict(self, output=self.output_for(classes), loss=self.loss_for(classes))
+
+    def batch_size_for(self, points: int) -> int:
+        return max(1, min(self.rule.batch_size or self.batch_size or points, points))
+
+    def decay_at(self, epoch: int) -> float:
+        """What the learning rate is multiplied by, once so many epochs are complete."""
+        return self.decay ** (epoch // self.decay_every)
+
+    def rate_at(self, epoch: int) -> float:
+        return self.lr * self.decay_at(epoch)
 
     def conflict(self, classes: int) -> str | None:
         """Why these settings cannot go together on data with so many classes, if they cannot."""
-        output, loss = self.output_for(classes), self.loss_for(classes)
+        output, loss = ACTIVATIONS[self.output_for(classes)], LOSSES[self.loss_for(classes)]
         if len(self.activation) not in (1, len(self.hidden)):
             return _("Give one activation for all hidden layers, or one for each.")
         if len(set(self.features)) < len(self.features):
             return _("An input is named twice.")
         if self.biases is not None and not self.bias:
             return _("Biases are given, but the bias is switched off.")
-        if self.perceptron_rule and (self.hidden or output != "step" or classes > 2):
+        if not self.rule.descends and (self.hidden or not output.jumps or classes > 2):
             return _("The perceptron rule trains one step unit: two classes, no hidden layer.")
-        if self.perceptron_rule and (self.l1 or self.l2 or self.target_loss is not None):
+        if any(getattr(self, name) != value for name, value in self.rule.requires.items()):
             return _("The perceptron rule has no loss, so it takes no penalty and no target loss.")
-        if classes > 2 and output != "softmax":
+        if classes > 2 and not output.joint:
             return _("Three or more classes need a softmax output.")
-        if classes <= 2 and output == "softmax":
+        if classes <= 2 and output.joint:
             return _("Softmax is for three or more classes. For two, it is the sigmoid.")
-        if output == "softmax" and loss != "cross-entropy":
+        if output.joint and not loss.fits(output):
             return _("Softmax is trained with cross-entropy.")
-        if loss == "cross-entropy" and output not in ("sigmoid", "softmax"):
-            return _("Cross-entropy needs a probability, so a sigmoid or softmax output.")
+        if not loss.fits(output):
+            message = _("{loss} needs a probability, so a sigmoid or softmax output.")
+            return message.format(loss=_(loss.label))
         return None
 
     def differences(self, other: Self) -> dict[str, Any]:

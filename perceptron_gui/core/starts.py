@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.network import Network
+from perceptron_gui.core.network import Layer, Network
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
 
 SCALES = {"small": 0.01, "large": 3.0, "zeros": 0.0}
-RECTIFIERS = ("relu", "leaky-relu")
 RECTIFIER_BIAS = 0.05  # enough to keep a unit with small weights alive at the start
 # Start 0 continues the seed's stream after the 200 × 2 draws of the default blobs. That is the
 # classic reference experiment, and it gives the same start whatever the data.
@@ -27,10 +26,10 @@ def starting_parameters(settings: Settings, network: Network) -> Floats:
     else:
         random = np.random.default_rng([settings.seed, 1, settings.start])
     parameters = np.zeros(network.size)
-    for layer, name in zip(network.layers, network.activations, strict=True):
-        scale = _scale(settings, layer.shape, name)
+    for layer in network.layers:
+        scale = _scale(settings, layer)
         parameters[layer.weights] = random.standard_normal(layer.shape).ravel() * scale + 0.0
-        if settings.init == "auto" and name in RECTIFIERS:
+        if settings.init == "auto" and layer.activation.rectifier:
             parameters[layer.biases] = RECTIFIER_BIAS
     if settings.weights is not None:
         shapes = [layer.shape for layer in network.layers]
@@ -41,14 +40,14 @@ def starting_parameters(settings: Settings, network: Network) -> Floats:
     return parameters
 
 
-def _scale(settings: Settings, shape: tuple[int, int], activation: str) -> float:
+def _scale(settings: Settings, layer: Layer) -> float:
     if settings.init != "auto":
         return SCALES[settings.init]
     if not settings.hidden:
-        return SCALES["zeros" if settings.perceptron_rule else "small"]
-    inputs, outputs = shape
+        return SCALES[settings.rule.init]
+    inputs, outputs = layer.shape
     he, xavier = 2 / inputs, 2 / (inputs + outputs)
-    return float(np.sqrt(he if activation in RECTIFIERS else xavier))
+    return float(np.sqrt(he if layer.activation.rectifier else xavier))
 
 
 def _given(name: str, layers: Sequence[Any], shapes: Sequence[tuple[int, ...]]) -> Floats:

@@ -8,6 +8,7 @@ from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.network import Pass
 from perceptron_gui.core.optimizers import Moments, Rate
 from perceptron_gui.core.problem import Problem, Sample
+from perceptron_gui.core.rules import Rule
 from perceptron_gui.core.starts import starting_parameters
 
 
@@ -32,6 +33,11 @@ class Trace(NamedTuple):
     rate: Rate
     change: Floats  # new parameters minus old
 
+    def signal(self, rule: Rule) -> Floats:
+        """What views of the gradient show: the gradient, or the correction of a rule with none."""
+        values: Floats = getattr(self, rule.signal)
+        return values
+
 
 def initial_state(problem: Problem, parameters: Floats | None = None) -> State:
     """Before any update: at the settings' start, or at `parameters`, which may be a stack."""
@@ -52,10 +58,10 @@ def step(problem: Problem, state: State, lr: Rate | None = None) -> tuple[State,
     deltas, gradient = network.backward(forward, delta)
     if settings.l1 or settings.l2:
         gradient += penalty_gradient(problem, parameters)
-    rate = (settings.lr if lr is None else lr) * settings.decay ** (epoch // settings.decay_every)
+    rate = (settings.lr if lr is None else lr) * settings.decay_at(epoch)
     change, moments = problem.optimizer.update(gradient, moments, rate, steps + 1)
 
-    if settings.perceptron_rule:
+    if not problem.rule.descends:
         mistakes = (mistakes if cursor else 0) + int(np.count_nonzero(delta))
     cursor += problem.batch_size
     if cursor >= problem.size:
@@ -83,9 +89,8 @@ def assess(problem: Problem, sample: Sample, z: Floats, a: Floats) -> tuple[Floa
 
     Under the perceptron rule, the place of the loss is taken by the share of wrong points.
     """
-    points = np.float64(len(sample.rows))
-    loss = problem.loss.per_point(z, a, sample.targets).sum(axis=-1) / points
-    return loss, (problem.network.classify(z) == sample.labels).sum(axis=-1) / points
+    loss = problem.loss.per_point(z, a, sample.targets).sum(axis=-1) / np.float64(len(sample.rows))
+    return loss, problem.task.metric(z, sample.labels)
 
 
 def measure(problem: Problem, parameters: Floats, sample: Sample) -> tuple[Floats, Floats]:
@@ -94,6 +99,8 @@ def measure(problem: Problem, parameters: Floats, sample: Sample) -> tuple[Float
 
 
 class Score(NamedTuple):
+    """How well a network does on the training points and on the validation points."""
+
     loss: float
     accuracy: float
     validation_loss: float = np.nan
@@ -101,7 +108,6 @@ class Score(NamedTuple):
 
 
 def score(problem: Problem, parameters: Floats) -> Score:
-    """How one network does on the training points and on the validation points."""
     values = measure(problem, parameters, problem.training)
     if not len(problem.validation.rows):
         return Score(*map(float, values))

@@ -36,7 +36,7 @@ def export_history(path: Path, run: Run) -> None:
     """A row for the start and for each recorded epoch, to the end of the timeline."""
     if not len(run.epochs):
         raise UserError(_("There is no history yet. Train first."))
-    has_loss = not run.settings.perceptron_rule
+    has_loss = run.settings.rule.descends
     validates = not np.isnan(run.epochs[Logged.VALIDATION_ACCURACY]).all()
     wanted = {
         Logged.EPOCH: True,
@@ -63,5 +63,4 @@ def export_history(path: Path, run: Run) -> None:
 
 def _last_rate(run: Run, step: int, epoch: int) -> float:
     """The rate of the update that ended `epoch`."""
-    settings = run.segment_at(step - 1).settings
-    return settings.lr * settings.decay ** ((epoch - 1) // settings.decay_every)
+    return run.segment_at(step - 1).settings.rate_at(epoch - 1)

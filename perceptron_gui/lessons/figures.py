@@ -86,7 +86,7 @@ def _confusion(run: Run) -> Floats:
     problem = run.problem
     z = problem.network.outputs(run.state.parameters, problem.training.inputs)[0]
     classes = len(problem.dataset.classes)
-    return confusion_matrix(problem.training.labels, problem.network.classify(z), classes) * 1.0
+    return confusion_matrix(problem.training.labels, problem.task.predict(z), classes) * 1.0
 
 
 @lru_cache(maxsize=2)
@@ -168,7 +168,7 @@ def _of_point(run: Run, row: int | None, name: str) -> float:
         return math.nan
     x, y = problem.dataset.points[row : row + 1], problem.dataset.labels[row : row + 1]
     z, a = network.outputs(run.state.parameters, problem.inputs_at(x))
-    delta = problem.loss.delta(z, a, network.targets(y), network.output)
+    delta = problem.loss.delta(z, a, problem.task.targets(y), network.output)
     outputs = [_nth(values[0], unit) for values in (z, a) for unit in range(3)]
     return float([*x[0], y[0], *outputs, a.sum(), delta[0, 0]][OF_A_POINT.index(name)])
 

@@ -63,8 +63,6 @@ def _in_force(settings: Settings, classes: int) -> dict[str, Any]:
     """The same whether a choice was made in the window or left to follow from the others."""
     activations = settings.hidden_activations
     return {
-        **dict(settings),
-        "output": settings.output_for(classes),
-        "loss": settings.loss_for(classes),
+        **settings.in_force(classes),
         "activation": activations[:1] if len(set(activations)) == 1 else activations,
     }

@@ -5,7 +5,8 @@ import pytest
 from click.testing import CliRunner
 
 import perceptron_gui
-from perceptron_gui.analysis.diagnosis.diagnose import diagnose, trials
+from perceptron_gui.analysis.diagnosis import trials
+from perceptron_gui.analysis.diagnosis.diagnose import diagnose
 from perceptron_gui.analysis.diagnosis.trials import find_fix, quick_to_try
 from perceptron_gui.api import Result
 from perceptron_gui.cli.train import train as train_command

@@ -8,8 +8,8 @@ import pytest
 from sklearn.neural_network import MLPClassifier
 
 from perceptron_gui import train
-from perceptron_gui.core.activations import tanh
 from perceptron_gui.core.declared import choices
+from perceptron_gui.core.fast import tanh
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.recipe import Recipe

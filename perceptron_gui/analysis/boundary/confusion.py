@@ -8,8 +8,7 @@ from perceptron_gui.core.problem import Problem
 
 def predictions(problem: Problem, parameters: Floats, points: Floats) -> Ints:
     """The predicted class of each point, which is in the data's own units."""
-    network = problem.network
-    return network.classify(network.outputs(parameters, problem.inputs_at(points))[0])
+    return problem.task.predict(problem.network.outputs(parameters, problem.inputs_at(points))[0])
 
 
 def confusion_matrix(labels: Ints, predicted: Ints, classes: int) -> Ints:

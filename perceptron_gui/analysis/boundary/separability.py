@@ -22,7 +22,7 @@ class Split(NamedTuple):
 
 def is_linear(problem: Problem) -> bool:
     """Layers without a bend add up to one layer, and any output cuts z at a single value."""
-    return all(name == "identity" for name in problem.network.activations[:-1])
+    return all(layer.activation.linear for layer in problem.network.layers[:-1])
 
 
 def linear_split(problem: Problem, bias: bool) -> Split | None:

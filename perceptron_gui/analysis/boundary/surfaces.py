@@ -87,7 +87,7 @@ def surface(problem: Problem, parameters: Floats, extent: Extent, size: int) -> 
         confidence = a_by_class.max(axis=0) * (1 - np.exp(runner_up - largest))
     return Surface(
         extent,
-        network.classify(z).reshape(size, size),
+        problem.task.predict(z).reshape(size, size),
         np.fmax(np.minimum(confidence, 1), 0).reshape(size, size),  # fmax turns NaN into 0
         [line for margin in margins for line in _zero_lines(margin.reshape(size, size), extent)],
     )

@@ -1,4 +1,4 @@
-"""Runs side by side, measured with one yardstick."""
+"""Runs side by side, measured by their log-loss."""
 
 import math
 from collections.abc import Sequence
@@ -14,6 +14,8 @@ from perceptron_gui.analysis.compare.variants import Variant
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.history import Logged
+from perceptron_gui.core.losses import cross_entropy
+from perceptron_gui.core.problem import same_loss_scale
 from perceptron_gui.core.run import Progress, Run
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
@@ -55,9 +57,7 @@ class Comparison:
 
     @property
     def same_scale(self) -> bool:
-        """Whether the runs' own losses can be ranked. A tanh output doubles the errors."""
-        problems = [entry.run.problem for entry in self.entries]
-        return len({(problem.loss, problem.network.output.low) for problem in problems}) <= 1
+        return same_loss_scale(entry.run.problem for entry in self.entries)
 
     @property
     def best(self) -> Entry | None:
@@ -65,7 +65,7 @@ class Comparison:
         graded = [
             entry
             for entry in self.entries
-            if math.isfinite(entry.log_loss) and entry.run.problem.network.activations[-1] != "step"
+            if math.isfinite(entry.log_loss) and not entry.run.problem.network.output.jumps
         ]
         return min(graded, key=lambda entry: entry.log_loss, default=None)
 
@@ -78,7 +78,7 @@ class Comparison:
 
     def _record(self, entry: Entry) -> dict[str, Any]:
         run = entry.run
-        has_loss, validates = not run.settings.perceptron_rule, len(run.problem.validation.rows)
+        has_loss, validates = run.problem.rule.descends, len(run.problem.validation.rows)
         return {
             "name": entry.name,
             "loss_name": run.problem.loss_name if has_loss else None,
@@ -134,9 +134,9 @@ def check_target(target: float) -> None:
 def measure_run(
     name: str, run: Run, progress: Progress = unwatched, seconds: float = math.nan
 ) -> Entry:
-    """Apply the yardstick to a run as it stands, such as a pinned one."""
+    """Take the log-losses of a run as it stands, such as a pinned one."""
     recorded = run.epochs.until(run.state.step)
-    if run.problem.loss_name == "cross-entropy":
+    if run.problem.loss.per_point is cross_entropy:
         curve = recorded[Logged.LOSS]
     else:  # a run keeps only its own loss, so visit each epoch again
         curve, visit = np.empty(len(recorded)), run

@@ -11,9 +11,6 @@ LEAST_PROBABILITY = 1e-7
 # Outputs this far from 0…1 have run away, though once clipped they might look perfect.
 RUNAWAY_OUTPUT = 100.0
 
-# The log-odds are this multiple of z. For tanh, (tanh z + 1) / 2 is the sigmoid of 2z.
-_LOG_ODDS = {"sigmoid": 1.0, "softmax": 1.0, "tanh": 2.0}
-
 
 def log_loss(problem: Problem, parameters: Floats, sample: Sample) -> Floats:
     """The mean of −log(probability given to the true class), whatever loss was trained.
@@ -27,13 +24,12 @@ def log_loss(problem: Problem, parameters: Floats, sample: Sample) -> Floats:
 @np.errstate(all="ignore")
 def log_loss_of(problem: Problem, sample: Sample, z: Floats, a: Floats) -> Floats:
     """`log_loss`, from outputs that are already computed."""
-    network = problem.network
     if not len(sample.rows):
         return np.full(z.shape[:-2], np.nan)
-    if factor := _LOG_ODDS.get(network.activations[-1]):
+    if factor := problem.network.output.log_odds:
         per_point = cross_entropy(factor * z, a, np.maximum(sample.targets, 0.0))
     else:
-        true_class = network.probabilities(a)[..., np.arange(len(sample.rows)), sample.labels]
+        true_class = problem.task.probabilities(a)[..., np.arange(len(sample.rows)), sample.labels]
         per_point = 0.0 - np.log(np.maximum(true_class, LEAST_PROBABILITY))
     sound = np.isfinite(np.square(z).sum(axis=(-2, -1)))
     sound &= np.square(a).mean(axis=(-2, -1)) < RUNAWAY_OUTPUT**2

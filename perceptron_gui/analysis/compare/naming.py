@@ -8,10 +8,8 @@ import numpy as np
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import GENERATORS
 from perceptron_gui.core.run import Run
-from perceptron_gui.core.settings import Settings, describe, show_value
+from perceptron_gui.core.settings import STOP_RULES, Settings, describe, show_value
 from perceptron_gui.i18n import _
-
-_STOP_RULES = ("epochs", "target_loss")  # where a run got to says more than where it was to stop
 
 
 def run_names(runs: Sequence[Run]) -> list[str]:
@@ -47,7 +45,7 @@ def _by_settings(runs: Sequence[Run]) -> list[str]:
         for name in Settings.model_fields
         if len({chosen[name] for chosen in values if name in chosen}) > 1
     ]
-    descents = {chosen["optimizer"] for chosen in values} - {"perceptron"}
+    descents = {run.settings.optimizer for run in runs if run.settings.rule.descends}
     names = []
     for chosen in values:
         own = [name for name in differing if name in chosen]
@@ -64,13 +62,13 @@ def _phrase(name: str, value: Any) -> str:
 
 def _in_effect(run: Run) -> dict[str, Any]:
     """The settings that bear on this run, with "automatic" spelled out."""
-    settings, classes = run.settings, len(run.dataset.classes)
-    values = dict(settings, output=settings.output_for(classes), loss=settings.loss_for(classes))
-    idle = [*_STOP_RULES]
+    settings = run.settings
+    # Where a run got to says more than where it was to stop.
+    values, idle = settings.in_force(len(run.dataset.classes)), [*STOP_RULES, *settings.rule.unused]
     if not settings.hidden:
         idle.append("activation")
-    if settings.perceptron_rule:
-        idle += ["output", "loss", "batch_size"]
+    if not settings.rule.descends:
+        idle.append("output")
     return {name: value for name, value in values.items() if name not in idle}
 
 

@@ -75,7 +75,7 @@ class RateSweep:
 
 def find_rates(run: Run, progress: Progress = unwatched) -> RateSweep:
     """Train the run's set-up at each of RATES, from the same start."""
-    if run.settings.perceptron_rule:
+    if not run.settings.rule.descends:
         raise UserError(
             _("The perceptron rule has no loss to plot. From zeros, its rate only scales w and b.")
         )

@@ -64,8 +64,8 @@ FIELDS = {
     "log_loss": Field(
         N_("Log-loss"),
         N_(
-            "The common yardstick: the mean of −log(probability given to the true class) on the "
-            "training points. An output that is no probability is cut to 0…1 first."
+            "One measure for all runs: the mean of −log(probability given to the true class) on "
+            "the training points. An output that is no probability is cut to 0…1 first."
         ),
         _loss,
     ),

@@ -54,7 +54,7 @@ class Stack:
 
     def record(self, index: int) -> dict[str, Any]:
         figures = {
-            "loss": np.nan if self.problem.settings.perceptron_rule else self.losses[-1, index],
+            "loss": self.losses[-1, index] if self.problem.rule.descends else np.nan,
             "log_loss": self.log_losses[index],
             "accuracy": self.accuracies[index],
             "validation_accuracy": self.validation_accuracies[index],
@@ -136,13 +136,17 @@ def _still(progress: Progress, share: float) -> Progress:
 
 
 def _measure(
-    problem: Problem, parameters: Floats, sample: Sample, watch: Progress, yardstick: bool = False
+    problem: Problem,
+    parameters: Floats,
+    sample: Sample,
+    watch: Progress,
+    with_log_loss: bool = False,
 ) -> Floats:
     """Rows of losses, accuracies and, if asked, log-losses; a column a member."""
     parts = []
     for chunk in _chunks(problem, len(parameters), len(sample.rows)):
         z, a = problem.network.outputs(parameters[chunk], sample.inputs)
-        extra = [log_loss_of(problem, sample, z, a)] if yardstick else []
+        extra = [log_loss_of(problem, sample, z, a)] if with_log_loss else []
         parts.append([*assess(problem, sample, z, a), *extra])
         watch(chunk.start / len(parameters))
     return np.concatenate(parts, axis=1)

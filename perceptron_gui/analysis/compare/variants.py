@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from perceptron_gui.core.declared import choices
+from perceptron_gui.core.optimizers import OPTIMIZERS
 from perceptron_gui.core.settings import Settings, describe, show_value
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import N_, _
@@ -27,7 +28,7 @@ _EXAMPLES = {
     "start": "0, 1, 2, 3",
     "weights": "[[[1],[1]]]; [[[-3],[-3]]]",
     "biases": "[[0]]; [[0.05]]",
-    "optimizer": "sgd, momentum, rmsprop, adam",
+    "optimizer": ", ".join(name for name, entry in OPTIMIZERS.items() if entry.rule.descends),
     "lr": "0.001, 0.01, 0.1, 1, 10",
     "batch_size": "1, 10, 50, all",
     "shuffle": "on, off",
@@ -99,7 +100,7 @@ def _read(name: str, value: Any) -> Any:
 def _with_value(base: Settings, name: str, value: Any, classes: int) -> Settings:
     """Settings that merely follow from this one go along with it."""
     settings = base.changed(**{name: value})
-    if settings.perceptron_rule != base.perceptron_rule:
+    if settings.rule is not base.rule:
         return settings.changed(output=None, loss=None)
     if name == "output" and settings.conflict(classes):
         return settings.changed(loss=None)
@@ -135,7 +136,7 @@ def _activations(base: Settings, classes: int) -> list[Variant]:
     if classes > 2:
         raise UserError(_("Add a hidden layer first: with three classes, the output is softmax."))
     # Squared error is the one loss that every output can take, so only the activation differs.
-    optimizer = "sgd" if base.perceptron_rule else base.optimizer
+    optimizer = base.optimizer if base.rule.descends else "sgd"
     unit = base.changed(optimizer=optimizer, loss="squared-error", target_loss=None)
     return vary(unit, "output", names, classes)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from perceptron_gui.analysis.diagnosis.examination import LONG_EPOCHS, USUAL_RATES, Examination
+from perceptron_gui.analysis.diagnosis.examination import LONG_EPOCHS, Examination
 from perceptron_gui.analysis.diagnosis.finding import Finding
 from perceptron_gui.core.history import Logged
 from perceptron_gui.i18n import _
@@ -56,7 +56,7 @@ def oscillating(exam: Examination) -> Finding | None:
     changes = np.diff(recent)
     rises = np.maximum(changes, 0)
     # The mean rise a reading that counts, as a share of the loss and of a blind guess's loss.
-    if exam.rate >= 30 * USUAL_RATES[exam.settings.optimizer]:
+    if exam.rate >= 30 * exam.usual_rate:
         of_loss, of_blind = 0.01, 0.006
     elif exam.mini_batches:  # they shake any curve, so it takes large jumps to blame a usual rate
         of_loss, of_blind = 0.1, 0.06
@@ -91,7 +91,7 @@ def rate_too_small(exam: Examination) -> Finding | None:
         return None
     # At a usual rate, a flat loss is a plateau or a minimum, and the rate is not to blame.
     travel = exam.rate * np.sqrt(exam.problem.steps_per_epoch)
-    if travel > USUAL_RATES[exam.settings.optimizer] / 20:
+    if travel > exam.usual_rate / 20:
         return None
     blind = exam.data.blind_loss
     poor = exam.held_back or exam.loss > 0.7 * blind

@@ -95,7 +95,7 @@ def imbalanced(exam: Examination) -> Finding | None:
     training, network = problem.training, problem.network
     largest = int(np.bincount(training.labels).argmax())
     rare = training.take(np.flatnonzero(training.labels != largest))
-    found = network.classify(network.outputs(exam.parameters, rare.inputs)[0]) == rare.labels
+    found = problem.task.predict(network.outputs(exam.parameters, rare.inputs)[0]) == rare.labels
     return Finding(
         "imbalanced",
         _("The accuracy only reflects the largest class"),

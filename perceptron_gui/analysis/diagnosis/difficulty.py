@@ -38,15 +38,11 @@ class Difficulty(NamedTuple):
 @lru_cache(maxsize=4)
 def difficulty(problem: Problem) -> Difficulty:
     training = problem.training
-    shares = np.bincount(training.labels) / problem.size
-    if problem.loss_name == "cross-entropy":
-        blind_loss = -shares[shares > 0] @ np.log(shares[shares > 0])
-    else:
-        blind_loss = training.targets.var() / 2
+    blind_loss, majority = problem.task.baseline(training.labels, problem.loss)
     some = at_most(training, _MOST_POINTS)
     return Difficulty(
-        float(shares.max()),
-        float(blind_loss),
+        majority,
+        blind_loss,
         _neighbour_accuracy(problem.dataset.points[some.rows], some.labels),
         linear_split(problem, problem.settings.bias) if is_linear(problem) else None,
         len(some.rows),

@@ -11,10 +11,9 @@ from perceptron_gui.analysis.workload import at_most
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.history import Logged
 from perceptron_gui.core.run import Run, Segment
+from perceptron_gui.core.settings import STOP_RULES
 from perceptron_gui.core.training import penalty_gradient, score
 
-STOP_RULES = frozenset({"epochs", "target_loss"})  # editing these changes no update
-USUAL_RATES = {"sgd": 0.1, "momentum": 0.03, "rmsprop": 0.01, "adam": 0.03, "perceptron": 0.1}
 STALLED_PACE = 1e-3  # a loss that falls by less than this share an epoch has stalled
 LONG_EPOCHS = 1_000  # from here, a plateau is no longer an early one
 _GRADIENT_POINTS = 4_000
@@ -39,7 +38,9 @@ class Examination:
         self.stretch = last_edit(run)
         self.epochs = run.state.epoch - self.stretch.state.epoch
         self.updates = run.state.step - self.stretch.state.step
-        self.descends = not self.settings.perceptron_rule
+        self.descends = self.problem.rule.descends
+        self.rate = self.settings.rate_at(run.state.epoch)
+        self.usual_rate = self.problem.optimizer.usual_rate
         self.mini_batches = self.problem.steps_per_epoch > 1
 
     @cached_property
@@ -90,12 +91,6 @@ class Examination:
 
     def stuck_for(self, epochs: int) -> bool:
         return self.lasted(epochs) and self.stalled and self.held_back
-
-    @property
-    def rate(self) -> float:
-        """After any decay."""
-        settings = self.settings
-        return settings.lr * settings.decay ** (self.run.state.epoch // settings.decay_every)
 
     @cached_property
     def health(self) -> list[LayerHealth]:

@@ -7,10 +7,14 @@ import numpy as np
 
 from perceptron_gui.analysis.boundary.separability import linear_split
 from perceptron_gui.analysis.diagnosis.difficulty import bias_would_split
-from perceptron_gui.analysis.diagnosis.examination import USUAL_RATES, Examination
+from perceptron_gui.analysis.diagnosis.examination import Examination
 from perceptron_gui.analysis.diagnosis.finding import Code
+from perceptron_gui.analysis.neurons.response import curve
+from perceptron_gui.core.activations import ACTIVATIONS, Activation
 from perceptron_gui.core.history import Logged
+from perceptron_gui.core.optimizers import OPTIMIZERS
 from perceptron_gui.core.problem import Problem
+from perceptron_gui.core.rules import PERCEPTRON_RULE
 from perceptron_gui.core.settings import MAX_UNITS, NOT_GIVEN
 
 Changes = dict[str, Any]
@@ -18,9 +22,9 @@ Ideas = Iterator[Changes]
 
 _FRESH: Changes = {**NOT_GIVEN, "init": "auto"}
 _SIGMOID: Changes = {"output": None, "loss": None}  # with cross-entropy; softmax for more classes
-_ADAM: Changes = {"optimizer": "adam", "lr": USUAL_RATES["adam"]}
+_ADAM: Changes = {"optimizer": "adam", "lr": OPTIMIZERS["adam"].usual_rate}
 _UNRESTRAINED: Changes = {"l1": 0.0, "l2": 0.0, "decay": 1.0}
-_PERCEPTRON: Changes = {"optimizer": "perceptron", "l1": 0.0, "l2": 0.0, "target_loss": None}
+_PERCEPTRON: Changes = {"optimizer": "perceptron", **PERCEPTRON_RULE.requires}
 
 
 def remedies(exam: Examination, code: Code) -> list[Changes]:
@@ -36,46 +40,48 @@ def remedies(exam: Examination, code: Code) -> list[Changes]:
     return found
 
 
-def _usual(exam: Examination) -> float:
-    return USUAL_RATES[exam.settings.optimizer]
-
-
 def _rate(value: float) -> Changes:
     return {"lr": float(f"{min(max(value, 1e-300), 1e300):.3g}")}  # 0.3 / 3 is not quite 0.1
 
 
-def _swapped(exam: Examination, old: tuple[str, ...], new: str) -> Changes:
-    """Hidden activations, with `new` in the place of any of `old`."""
-    return {"activation": tuple(new if name in old else name for name in exam.settings.activation)}
+def _swapped(exam: Examination, unfit: Callable[[Activation], bool], new: str) -> Changes:
+    """Hidden activations, with `new` in the place of each that is `unfit`."""
+    names = exam.settings.activation if exam.settings.hidden else ()
+    swapped = tuple(new if unfit(ACTIVATIONS[name]) else name for name in names)
+    return {"activation": swapped} if swapped else {}
+
+
+def _is_plain_descent(exam: Examination) -> bool:
+    return exam.descends and not exam.problem.optimizer.moments
 
 
 def _lower_rate(exam: Examination) -> Ideas:
     lr = exam.settings.lr
-    for lower in (lr / 10, lr / 100, _usual(exam), lr / 3, lr / 1000):
+    for lower in (lr / 10, lr / 100, exam.usual_rate, lr / 3, lr / 1000):
         if lower < lr:
             yield _rate(lower)
     yield {"batch_size": None}
     yield {"l1": 0.0, "l2": 0.0}
-    yield {"standardize": True, **_rate(_usual(exam))}
+    yield {"standardize": True, **_rate(exam.usual_rate)}
     yield _ADAM
 
 
 def _higher_rate(exam: Examination) -> Ideas:
     yield {"decay": 1.0}
-    for times in (1, 10) if exam.settings.optimizer == "sgd" else (1, 0.3):
-        yield {"decay": 1.0, **_rate(_usual(exam) * times)}
+    for times in (1, 10) if _is_plain_descent(exam) else (1, 0.3):
+        yield {"decay": 1.0, **_rate(exam.usual_rate * times)}
     yield _rate(exam.settings.lr * 10)
     yield {"decay": 1.0, **_ADAM}
 
 
 def _standardise(exam: Examination) -> Ideas:
-    for more in ({}, _rate(_usual(exam)), NOT_GIVEN, _rate(1), _ADAM):
+    for more in ({}, _rate(exam.usual_rate), NOT_GIVEN, _rate(1), _ADAM):
         yield {"standardize": True, **more}
 
 
 def _add_a_slope(exam: Examination) -> Ideas:
-    smooth = _swapped(exam, ("step",), "tanh") if exam.settings.hidden else {}
-    if exam.settings.output == "step":
+    smooth = _swapped(exam, lambda old: old.jumps, "tanh")
+    if exam.problem.network.output.jumps:
         smooth |= _SIGMOID
     yield smooth
     if exam.data.split and exam.data.split.separable:
@@ -87,7 +93,7 @@ def _add_a_slope(exam: Examination) -> Ideas:
 
 def _bend(exam: Examination) -> Ideas:
     settings = exam.settings
-    descent = {"optimizer": "sgd", **_SIGMOID} if settings.perceptron_rule else {}
+    descent = {} if exam.descends else {"optimizer": "sgd", **_SIGMOID}
     if bias_would_split(exam.problem):
         yield {"bias": True}
         yield {"bias": True, **_rate(1)}
@@ -110,17 +116,15 @@ def _bend(exam: Examination) -> Ideas:
 
 
 def _break_symmetry(exam: Examination) -> Ideas:
-    for more in ({}, _rate(5 * _usual(exam)), _ADAM, {**_ADAM, "start": _next_start(exam)}):
+    for more in ({}, _rate(5 * exam.usual_rate), _ADAM, {**_ADAM, "start": _next_start(exam)}):
         yield _FRESH | more
 
 
 def _revive(exam: Examination) -> Ideas:
-    settings, leaky = exam.settings, {}
-    if settings.hidden:
-        leaky = _swapped(exam, ("relu",), "leaky-relu")
-    if settings.output == "relu":
+    leaky = _swapped(exam, lambda old: old.can_die, "leaky-relu")
+    if exam.problem.network.output.can_die:
         leaky["output"] = "leaky-relu"
-    gentle = _rate(min(settings.lr, _usual(exam)))
+    gentle = _rate(min(exam.settings.lr, exam.usual_rate))
     yield gentle
     yield leaky
     yield _FRESH | gentle
@@ -129,8 +133,8 @@ def _revive(exam: Examination) -> Ideas:
 
 
 def _unsaturate(exam: Examination) -> Ideas:
-    gentle = _rate(min(exam.settings.lr, _usual(exam)))
-    if exam.problem.loss_name == "squared-error":
+    gentle = _rate(min(exam.settings.lr, exam.usual_rate))
+    if exam.problem.loss.uses_slope:
         yield _SIGMOID
     yield _FRESH
     yield _FRESH | gentle
@@ -138,11 +142,16 @@ def _unsaturate(exam: Examination) -> Ideas:
     yield _FRESH | _SIGMOID | _ADAM
 
 
+def _is_shallow(activation: Activation) -> bool:
+    """Like a sigmoid, it shrinks a gradient even where it is steepest."""
+    return bool(curve(activation, 4.0).slope.max() < 0.5)
+
+
 def _let_it_through(exam: Examination) -> Ideas:
     yield _FRESH
     for more in ({}, _ADAM):
         for name in ("tanh", "relu"):
-            yield _FRESH | _swapped(exam, ("sigmoid",), name) | more
+            yield _FRESH | _swapped(exam, _is_shallow, name) | more
     yield _FRESH | _ADAM | {"l1": 0.0, "l2": 0.0}
 
 
@@ -160,9 +169,9 @@ def _restrain(exam: Examination) -> Ideas:
 def _push_on(exam: Examination) -> Ideas:
     settings = exam.settings
     yield _UNRESTRAINED
-    if settings.optimizer == "sgd" and settings.lr < 1:
+    if _is_plain_descent(exam) and settings.lr < 1:
         yield _rate(1)
-    if settings.lr > 10 * _usual(exam):
+    if settings.lr > 10 * exam.usual_rate:
         yield _rate(settings.lr / 10)
     if settings.hidden:
         yield {"start": _next_start(exam), **_FRESH}

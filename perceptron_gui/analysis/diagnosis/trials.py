@@ -11,6 +11,7 @@ from perceptron_gui.analysis.diagnosis.examination import Examination
 from perceptron_gui.analysis.diagnosis.finding import Code, Finding
 from perceptron_gui.analysis.diagnosis.remedies import Changes, remedies
 from perceptron_gui.analysis.workload import work_per_point
+from perceptron_gui.core.problem import same_loss_scale
 from perceptron_gui.core.run import Progress, Run
 from perceptron_gui.core.settings import MAX_EPOCHS, Settings, show_value
 from perceptron_gui.i18n import _
@@ -122,7 +123,7 @@ def _gain(failed: Run, trial: Run, code: Code) -> str | None:
     if trial.stop_reason == "diverged":
         return None
     old_loss, new_loss = _comparable_losses(failed, trial, validation=code == "overfitting")
-    same_loss = _same_loss(failed, trial)
+    same_loss = same_loss_scale([failed.problem, trial.problem])
     if code == "overfitting":
         if new_loss > 0.9 * old_loss or new.validation_accuracy < old.validation_accuracy - _SLACK:
             return None
@@ -135,7 +136,7 @@ def _gain(failed: Run, trial: Run, code: Code) -> str | None:
     else:
         gained = new.accuracy - old.accuracy
         # A step's outputs are all or nothing, so its accuracy is all there is to compare.
-        graded = all(run.problem.network.activations[-1] != "step" for run in (failed, trial))
+        graded = not any(run.problem.network.output.jumps for run in (failed, trial))
         lower = graded and new_loss < _LOWER * old_loss
         if new.validation_accuracy < old.validation_accuracy - 2 * _SLACK:
             return None
@@ -156,21 +157,16 @@ def _gain(failed: Run, trial: Run, code: Code) -> str | None:
     return words.format(new=new_loss, old=old_loss, epochs=trial.state.epoch)
 
 
-def _same_loss(one: Run, other: Run) -> bool:
-    kinds = {(run.problem.loss, run.problem.network.output.low) for run in (one, other)}
-    return len(kinds) == 1
-
-
 def _comparable_losses(failed: Run, trial: Run, validation: bool) -> list[float]:
-    """Their own losses if those are on one scale, and otherwise the common yardstick."""
+    """Their own losses if those are on one scale, and otherwise their log-losses."""
     runs = (failed, trial)
-    if _same_loss(*runs):
+    if same_loss_scale(run.problem for run in runs):
         return [run.score.validation_loss if validation else run.score.loss for run in runs]
     return [float(log_loss(r.problem, r.state.parameters, r.problem.training)) for r in runs]
 
 
 def _summary(run: Run, trial: Run, changes: Changes) -> str:
-    old, new = _spelled_out(run), _spelled_out(trial)
+    old, new = (each.settings.in_force(len(run.dataset.classes)) for each in (run, trial))
     parts = [
         _("{setting} {old} → {new}").format(
             setting=Settings.title(name),
@@ -183,9 +179,3 @@ def _summary(run: Run, trial: Run, changes: Changes) -> str:
     if "weights" in changes or "biases" in changes:
         parts.append(_("A random start"))
     return " · ".join(parts) or _("Start again with the present settings")
-
-
-def _spelled_out(run: Run) -> Changes:
-    """The settings, with what "automatic" stands for."""
-    problem = run.problem
-    return dict(run.settings, output=problem.network.activations[-1], loss=problem.loss_name)

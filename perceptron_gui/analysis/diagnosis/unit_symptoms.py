@@ -10,12 +10,11 @@ from perceptron_gui.core.network import Network
 from perceptron_gui.i18n import _
 
 _PATIENCE = 40  # epochs for which a run may be stuck before its units are blamed
-_ADAPTIVE = ("adam", "rmsprop")  # these scale a faint gradient up, given a little time
 
 
 def step_no_gradient(exam: Examination) -> Finding | None:
     network = exam.problem.network
-    steps = [k for k, name in enumerate(network.activations) if name == "step"]
+    steps = [k for k, layer in enumerate(network.layers) if layer.activation.jumps]
     if not steps or not exam.descends:
         return None
     evidence = _(
@@ -65,16 +64,17 @@ def _alike(network: Network, parameters: Floats, k: int) -> np.ndarray:
 
 
 def dead_units(exam: Examination) -> Finding | None:
-    names = exam.problem.network.activations
-    if "relu" not in names or not (exam.held_back or exam.unlearned):
+    activations = [layer.activation for layer in exam.problem.network.layers]
+    mortal = [k for k, each in enumerate(activations) if each.can_die and not each.jumps]
+    if not mortal or not (exam.held_back or exam.unlearned):
         return None
-    layers = [(k, health) for k, health in enumerate(exam.health) if names[k] == "relu"]
+    layers = [(k, exam.health[k]) for k in mortal]
     k, health = max(layers, key=lambda it: (it[1].dead.all(), np.mean(it[1].flat_share >= 0.95)))
     lost = health.dead | health.nearly_dead
     # Nothing passes a layer that is wholly dead, so there is nothing to wait for.
     if not (health.dead.all() or (lost.mean() >= 0.5 and exam.stuck_for(_PATIENCE))):
         return None
-    if k == len(names) - 1:
+    if k == len(activations) - 1:
         title = _("The output unit is dead")
         evidence = _("Its z is at most 0 on {share:.0%} of the training points, so f′(z) is 0.")
     else:
@@ -114,10 +114,10 @@ def saturated(exam: Examination) -> Finding | None:
 
 def _saturated_output(exam: Examination) -> str | None:
     network, training = exam.problem.network, exam.problem.training
-    if exam.problem.loss_name == "cross-entropy":  # its δ has no f′(z) in it
+    if not exam.problem.loss.uses_slope:
         return None
     z = network.outputs(exam.parameters, training.inputs)[0]
-    wrong = np.abs(z[network.classify(z) != training.labels])
+    wrong = np.abs(z[exam.problem.task.predict(z) != training.labels])
     flat = np.count_nonzero(wrong > network.output.saturation)
     if flat <= len(wrong) / 4:
         return None
@@ -145,7 +145,7 @@ def _saturated_layer(exam: Examination) -> str | None:
 
 def vanishing_gradient(exam: Examination) -> Finding | None:
     layers = len(exam.settings.hidden)
-    patience = _PATIENCE * (4 if exam.settings.optimizer in _ADAPTIVE else 1)
+    patience = _PATIENCE * (4 if exam.problem.optimizer.adaptive else 1)
     if layers < 2 or not exam.unlearned or not exam.stuck_for(patience):
         return None
     # δ and not the layers' gradients: the last one's also shrinks, once its bias has settled.

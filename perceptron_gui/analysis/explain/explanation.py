@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 from perceptron_gui.analysis.explain.notation import loss_slope
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.features import expand
-from perceptron_gui.core.network import subscript
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.training import State, Trace, penalty_gradient, step
+from perceptron_gui.formatting import subscript
 from perceptron_gui.i18n import _
 
 Phase = Literal["forward", "loss", "backward", "update"]
@@ -56,12 +56,6 @@ class Explanation:
         """The output layer."""
         return len(self.problem.network.layers) - 1
 
-    @property
-    def output_has_slope(self) -> bool:
-        """Whether the output's δ contains f′(z)."""
-        problem = self.problem
-        return problem.loss_name == "squared-error" and not problem.settings.perceptron_rule
-
     @cached_property
     def features(self) -> Floats:
         """The batch's inputs before standardising."""
@@ -94,7 +88,7 @@ class Explanation:
         """z for a lone output, z[2] for one of several, z1[2] for unit 2 of hidden layer 1."""
         if layer < self.last:
             return f"{letter}{layer + 1}[{unit + 1}]"
-        if letter == "a" and self.problem.settings.perceptron_rule:
+        if letter == "a" and not self.problem.rule.descends:
             return "ŷ"
         return letter if self.problem.network.sizes[-1] == 1 else f"{letter}[{unit + 1}]"
 
@@ -148,7 +142,7 @@ class Explanation:
             scaled = _("The standardised input: (x − mean) / standard deviation")
             found += [(self.input_symbol(0, i), forward.a[0][:, i], scaled) for i in inputs]
         layer, _source, unit = problem.network.locate(parameter)
-        kind = np.int8 if problem.settings.perceptron_rule else float  # ŷ is 0 or 1
+        kind = float if problem.rule.descends else np.int8  # ŷ is 0 or 1
         groups = [(layer, [unit])] if layer < self.last else []
         for k, units in [*groups, (self.last, list(range(problem.network.sizes[-1])))]:
             for letter, values, meaning in (
@@ -165,7 +159,7 @@ class Explanation:
             StepColumn(self.symbol("y", self.last, j), targets[:, j], meaning, "loss")
             for j in range(targets.shape[1])
         ]
-        if self.problem.settings.perceptron_rule:
+        if not self.problem.rule.descends:
             words = np.where(self.losses > 0, _("wrong"), _("right"))
             return [*found, StepColumn(_("Answer"), words, _("Whether ŷ equals y"), "loss")]
         return [*found, StepColumn(_("loss"), self.losses, _("This point's loss"), "loss")]
@@ -175,7 +169,7 @@ class Explanation:
         errors = trace.forward.a[-1] - trace.batch.targets
         shown = self.parameters_shown(parameter)
         found: list[tuple[str, NDArray[Any], str]] = []
-        if self.problem.settings.perceptron_rule:
+        if not self.problem.rule.descends:
             found.append(("y − ŷ", -errors[:, 0].astype(np.int8), _("The direction to correct in")))
             found += [
                 (f"Δ{network.parameter_name(p)}", trace.change[p : p + 1], _("The correction"))
@@ -184,7 +178,7 @@ class Explanation:
             return [StepColumn(*column, "backward") for column in found]
         slope = _("The activation's slope. Where it is near 0, even a large error barely pulls.")
         delta = _("δ = ∂loss/∂z for this point")
-        if self.output_has_slope:
+        if self.problem.loss.uses_slope:
             found += [("a − y", errors[:, 0], _("The error"))]
             found += [("f′(z)", self.slopes(last, 0), slope)]
         for j in range(network.sizes[-1]):
@@ -212,7 +206,7 @@ class Explanation:
         """A row for each parameter, from its old value to its new one."""
         problem, trace, old = self.problem, self.trace, self.before.parameters
         found = [(_("old value"), old, _("Before this update"))]
-        if problem.settings.perceptron_rule:
+        if not problem.rule.descends:
             meaning = _("The correction before the rate; the input of a bias is 1")
             found.append(("(y − ŷ)·x", -trace.gradient, meaning))
         else:

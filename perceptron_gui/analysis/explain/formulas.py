@@ -9,6 +9,8 @@ from perceptron_gui.analysis.explain.notation import (
     MAX_TERMS,
     Formula,
     Line,
+    Places,
+    fill,
     loss_slope,
     operand,
     product,
@@ -17,32 +19,21 @@ from perceptron_gui.analysis.explain.notation import (
     sum_of_symbols,
 )
 from perceptron_gui.analysis.explain.update_formulas import correction_lines, update_lines
-from perceptron_gui.core.activations import LEAK
 from perceptron_gui.core.training import penalty
 from perceptron_gui.i18n import _
 
 SMALL_NETWORK = 12  # up to so many units are all worked through
 
-# a = f(z), and f′(z), with places for z and a.
-_ACTIVATIONS = {
-    "step": ("step({z})", "0"),
-    "sigmoid": ("1 / (1 + exp(−{z}))", "{a} × (1 − {a})"),
-    "tanh": ("tanh({z})", "1 − {a}²"),
-    "relu": ("max(0, {z})", "({z} > 0)"),
-    "leaky-relu": (f"max({LEAK} × {{z}}, {{z}})", f"max({LEAK}, ({{z}} > 0))"),
-    "identity": ("{z}", "1"),
-}
-
 
 @np.errstate(all="ignore")
 def formulas(update: Explanation, stage: Phase, point: int, parameter: int) -> list[Line]:
     """The lines of `stage` for one point of the batch and one chosen parameter."""
-    worker = _Worker(update, point, parameter)
-    rule = update.problem.settings.perceptron_rule
+    writer = _Writer(update, point, parameter)
+    descends = update.problem.rule.descends
     stages = {
-        "forward": worker.forward(),
-        "loss": worker.answer() if rule else worker.loss(),
-        "backward": correction_lines(update, parameter) if rule else worker.backward(),
+        "forward": writer.forward(),
+        "loss": writer.loss() if descends else writer.answer(),
+        "backward": writer.backward() if descends else correction_lines(update, parameter),
         "update": update_lines(update, parameter),
     }
     lines = list(stages[stage])
@@ -52,7 +43,7 @@ def formulas(update: Explanation, stage: Phase, point: int, parameter: int) -> l
     return lines
 
 
-class _Worker:
+class _Writer:
     def __init__(self, update: Explanation, point: int, parameter: int) -> None:
         self.update, self.point, self.parameter = update, point, parameter
         self.network, self.settings = update.problem.network, update.problem.settings
@@ -64,6 +55,7 @@ class _Worker:
         self.a = [a[point] for a in trace.forward.a]
         self.delta = [delta[point] for delta in trace.deltas]
         self.y = trace.batch.targets[point]
+        self.activations = [layer.activation for layer in self.network.layers]
         self.small = sum(self.network.sizes[1:]) <= SMALL_NETWORK
 
     def _units(self, layer: int) -> range:
@@ -83,15 +75,14 @@ class _Worker:
                     f"{numbers} / {short(std[i])}",
                     self.a[0][i],
                 )
-        for layer, name in enumerate(self.network.activations):
+        for layer, activation in enumerate(self.activations):
             for unit in self._units(layer):
                 yield self._sum(layer, unit)
-                if name != "softmax":
+                if not activation.joint:
                     yield self._activation(layer, unit)
-        if self.network.activations[-1] == "softmax":
+        if self.network.output.joint:
             yield from self._softmax()
-        if "step" in self.network.activations:
-            yield _("step(z) is 1 if z ≥ 0, and 0 otherwise.")
+        yield from dict.fromkeys(_(each.note) for each in self.activations if each.note)
         if not self.small:
             yield _("Choose another weight to work through the unit that it feeds.")
 
@@ -110,22 +101,19 @@ class _Worker:
             numbers += f" + {operand(bias)}"
         return Formula(self.symbol("z", layer, unit), symbols, numbers, self.z[layer][unit])
 
-    def _filled(self, template: str, layer: int, unit: int) -> tuple[str, str]:
-        """A unit's formula in symbols, and in numbers if it has any to put in."""
-        symbols = template.format(z=self.symbol("z", layer, unit), a=self.symbol("a", layer, unit))
-        z, a = self.z[layer][unit], self.a[layer + 1][unit]
-        numbers = template.replace("({z})", f"({short(z)})").format(z=operand(z), a=operand(a))
-        if "{" not in template:
-            return "", ""
-        return symbols.replace(" × ", "·"), "" if template == "{z}" else numbers
+    def _places(self, layer: int, unit: int) -> Places:
+        values = {"z": self.z[layer][unit], "a": self.a[layer + 1][unit]}
+        if layer == self.last:
+            values["y"] = self.y[unit]
+        return {name: (self.symbol(name, layer, unit), value) for name, value in values.items()}
 
     def _activation(self, layer: int, unit: int) -> Formula:
-        written = self._filled(_ACTIVATIONS[self.network.activations[layer]][0], layer, unit)
+        written = fill(self.activations[layer].formula, self._places(layer, unit))
         return Formula(self.symbol("a", layer, unit), *written, self.a[layer + 1][unit])
 
     def _slope(self, layer: int, unit: int) -> Formula:
-        written = self._filled(_ACTIVATIONS[self.network.activations[layer]][1], layer, unit)
-        slope = self.network.layers[layer].activation.slope(self.z[layer], self.a[layer + 1])
+        written = fill(self.activations[layer].slope_formula, self._places(layer, unit))
+        slope = self.activations[layer].slope(self.z[layer], self.a[layer + 1])
         return Formula(f"f′({self.symbol('z', layer, unit)})", *written, slope[unit])
 
     def _softmax(self) -> Iterator[Line]:
@@ -138,13 +126,10 @@ class _Worker:
         total = np.exp(gap).sum()
         powers = [f"exp({short(value)})" for value in gap]
         yield Formula("S", f"Σ exp(z{less})", " + ".join(powers), total)
-        for unit, power in enumerate(powers):
-            yield Formula(
-                self.symbol("a", self.last, unit),
-                f"exp({self.symbol('z', self.last, unit)}{less}) / S",
-                f"{power} / {short(total)}",
-                self.a[-1][unit],
-            )
+        for unit, value in enumerate(gap):
+            places = {"z": (self.symbol("z", self.last, unit) + less, value), "S": ("S", total)}
+            written = fill(self.network.output.formula, places)
+            yield Formula(self.symbol("a", self.last, unit), *written, self.a[-1][unit])
         names = ", ".join(self.update.problem.dataset.class_names)
         yield _("The outputs stand for the classes in this order: {names}.").format(names=names)
 
@@ -176,23 +161,17 @@ class _Worker:
             yield _("L is over this batch. The loss curve is over all training points.")
 
     def _point_loss(self) -> tuple[str, str]:
-        z, a, y = self.z[-1], self.a[-1], self.y
-        if self.update.output_has_slope:
-            return "(a − y)² / 2", f"({short(a[0])} − {operand(y[0])})² / 2"
-        # Seven decimals of a tiny probability are too few for its logarithm; z has enough.
-        from_z = self.update.losses[self.point] > 4
-        if len(z) > 1:
-            true = int(y.argmax())
-            if from_z:
-                powers = " + ".join(f"exp({short(value)})" for value in z - z.max())
-                symbols = f"ln Σ exp(z − max z) + max z − {self.symbol('z', self.last, true)}"
-                return symbols, f"ln({powers}) + {operand(z.max())} − {operand(z[true])}"
-            return f"−ln({self.symbol('a', self.last, true)})", f"−ln({short(a[true])})"
-        symbols = "−y·ln(a) − (1 − y)·ln(1 − a)"
-        if from_z:
-            size = short(abs(z[0]))
-            return f"{symbols} = |z| + ln(1 + exp(−|z|))", f"{size} + ln(1 + exp(−{size}))"
-        return symbols, f"−ln({short(a[0])})" if y[0] else f"−ln(1 − {short(a[0])})"
+        loss, z = self.update.problem.loss, self.z[-1]
+        places = {
+            **self._places(self.last, int(self.y.argmax())),
+            "c": ("max z", z.max()),
+            "S": ("Σ exp(z − max z)", np.exp(z - z.max()).sum()),
+        }
+        symbols, numbers = fill(loss.formula, places)
+        if loss.formula_at:
+            simplified, numbers = fill(loss.formula_at(z, self.y), places)
+            symbols = f"{symbols} = {simplified}" if len(z) == 1 else simplified
+        return symbols, numbers
 
     def backward(self) -> Iterator[Line]:
         yield from self._output_deltas()
@@ -205,23 +184,17 @@ class _Worker:
             yield self._share(parameter)
         for parameter in self.update.parameters_shown(self.parameter):
             yield self._gradient(parameter)
-        used = self.network.activations[self.layer :]
-        if "relu" in used or "leaky-relu" in used:
-            yield _("(z > 0) is 1 if that is true, and 0 otherwise.")
-        if "step" in used:
-            yield _("The step function is flat, so no gradient passes through it.")
+        used = self.activations[self.layer :]
+        yield from dict.fromkeys(_(each.slope_note) for each in used if each.slope_note)
 
     def _output_deltas(self) -> Iterator[Line]:
-        a, y, delta, last = self.a[-1], self.y, self.delta[-1], self.last
-        if self.update.output_has_slope:
-            yield (slope := self._slope(last, 0))
-            numbers = f"({short(a[0])} − {operand(y[0])}) × {short(slope.value)}"
-            yield Formula("δ", "(a − y)·f′(z)", numbers, delta[0])
-            return
-        for j in range(len(a)):
-            symbols = f"{self.symbol('a', last, j)} − {self.symbol('y', last, j)}"
-            numbers = f"{short(a[j])} − {short(y[j])}"
-            yield Formula(self.symbol("δ", last, j), symbols, numbers, delta[j])
+        loss, last = self.update.problem.loss, self.last
+        for unit, delta in enumerate(self.delta[-1]):
+            slope = self._slope(last, unit)
+            if loss.uses_slope:
+                yield slope
+            places = {**self._places(last, unit), "slope": (slope.name, slope.value)}
+            yield Formula(self.symbol("δ", last, unit), *fill(loss.delta_formula, places), delta)
 
     def _pull(self, layer: int, unit: int) -> Formula:
         weights, deltas = self.weights[layer + 1][unit], self.delta[layer + 1]

@@ -1,13 +1,15 @@
 """Numbers and sums, written so that a calculator gives the same digits."""
 
 import math
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from perceptron_gui.i18n import _
 
 DECIMALS = 7
 MAX_TERMS = 8  # of a longer sum, the rest is given as one number
+_PLACE = re.compile(r"\{([^{}]+)\}")
 
 
 def loss_slope(symbol: str) -> str:
@@ -60,6 +62,26 @@ def linear(coefficients: Iterable[float], names: Iterable[str]) -> str:
         signs = (" + ", " − ") if text else ("", "−")
         text += signs[bool(value < 0)] + term
     return text
+
+
+Places = Mapping[str, tuple[str, float]]  # the symbol and the value for each place of a template
+
+
+def fill(template: str, places: Places) -> tuple[str, str]:
+    """A formula from one of core's tables: in symbols, and with the numbers put in.
+
+    Either is empty where it would only repeat the result.
+    """
+
+    def number(place: re.Match[str]) -> str:
+        before, after = template[: place.start()], template[place.end() :]
+        bare = before.endswith("(") and not after.startswith(("²", "³", "^"))
+        return (short if bare else operand)(places[place[1]][1])
+
+    if not _PLACE.search(template):
+        return "", ""
+    symbols = _PLACE.sub(lambda place: places[place[1]][0], template).replace(" × ", "·")
+    return symbols, "" if _PLACE.fullmatch(template) else _PLACE.sub(number, template)
 
 
 class Formula(NamedTuple):

@@ -2,11 +2,8 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from perceptron_gui.analysis.explain.explanation import Explanation
-from perceptron_gui.analysis.explain.notation import Formula, Line, operand, product, short
-from perceptron_gui.core.optimizers import ADAM_BETA1, ADAM_BETA2, EPSILON, MOMENTUM, RMSPROP_MEMORY
+from perceptron_gui.analysis.explain.notation import Formula, Line, fill, operand, short
 from perceptron_gui.i18n import _
 
 
@@ -18,22 +15,26 @@ def update_lines(update: Explanation, parameter: int) -> Iterator[Line]:
         word = _("epoch")
         symbols = f"lr₀·{short(settings.decay)}^⌊{word} / {settings.decay_every}⌋"
         yield Formula("lr", symbols, f"{short(settings.lr)} × {short(settings.decay)}^{cuts}", rate)
-    remembers = bool(update.problem.optimizer.moments)
-    for index in [parameter] if remembers else update.parameters_shown(parameter):
+    optimizer = update.problem.optimizer
+    in_steps = len(optimizer.formulas) > 1
+    for index in [parameter] if in_steps else update.parameters_shown(parameter):
         name, old = network.parameter_name(index), short(update.before.parameters[index])
-        if settings.optimizer == "sgd":
-            symbols = f"{name} − lr·∂L/∂{name}"
-            numbers = f"{old} − {product(rate, update.trace.gradient[index])}"
-        else:
-            if remembers:
-                yield from _optimizer_lines(update, index)
-            symbols, numbers = f"{name} + Δ{name}", f"{old} + {operand(update.trace.change[index])}"
-        new = _("new {name}").format(name=name)
-        yield Formula(new, symbols, numbers, update.after.parameters[index])
-    if remembers:
+        change = f"Δ{name}", operand(update.trace.change[index])
+        if in_steps:
+            yield from _optimizer_lines(update, index)
+        elif settings.rule.descends:
+            change = fill(optimizer.formulas["change"], _places(update, index, f"∂L/∂{name}"))
+        symbols, numbers = f"{name} + {change[0]}", f"{old} + {change[1]}"
+        yield Formula(
+            _("new {name}").format(name=name),
+            symbols.replace("+ −", "− "),
+            numbers.replace("+ −", "− "),
+            update.after.parameters[index],
+        )
+    if optimizer.moments:
         yield _("The change Δ uses the optimiser's new state.")
-    if settings.optimizer == "adam":
-        yield _("t counts the updates. m* and v* make up for m and v starting at 0.")
+    if optimizer.note:
+        yield _(optimizer.note)
 
 
 def correction_lines(update: Explanation, parameter: int) -> Iterator[Line]:
@@ -48,42 +49,26 @@ def correction_lines(update: Explanation, parameter: int) -> Iterator[Line]:
         yield Formula(f"Δ{network.parameter_name(index)}", symbols, numbers, trace.change[index])
 
 
+def _places(update: Explanation, index: int, g: str) -> dict[str, tuple[str, float]]:
+    moments = zip(update.problem.optimizer.moments, update.before.moments, strict=True)
+    return {
+        "g": (g, update.trace.gradient[index]),
+        "lr": ("lr", float(update.trace.rate)),
+        "t": ("t", update.after.step),
+        **{name: (name, values[index]) for name, values in moments},
+    }
+
+
 def _optimizer_lines(update: Explanation, index: int) -> Iterator[Line]:
-    name, optimizer = (
-        update.problem.network.parameter_name(index),
-        update.problem.settings.optimizer,
-    )
-    g, rate = update.trace.gradient[index], float(update.trace.rate)
-    old = [moment[index] for moment in update.before.moments]
-    new = [moment[index] for moment in update.after.moments]
-
-    def average(k: int, memory: float, power: str) -> Formula:
-        symbol, fresh = update.problem.optimizer.moments[k], short(1 - memory)
-        return Formula(
-            _("new {name}").format(name=symbol),
-            f"{memory}·{symbol} + {fresh}·g{power}",
-            f"{product(memory, old[k])} + {fresh} × {operand(g)}{power}",
-            new[k],
-        )
-
-    def scaled(top: float, square: float) -> str:
-        return f"−{product(rate, top)} / (√({short(square)}) + {short(EPSILON)})"
-
-    yield Formula("g", f"∂L/∂{name}", "", g)
-    if optimizer == "momentum":
-        numbers = f"{product(MOMENTUM, old[0])} + {operand(g)}"
-        yield Formula(_("new {name}").format(name="v"), f"{MOMENTUM}·v + g", numbers, new[0])
-        change = "−lr·v", f"−{product(rate, new[0])}"
-    elif optimizer == "rmsprop":
-        yield average(0, RMSPROP_MEMORY, "²")
-        change = "−lr·g / (√s + ε)", scaled(g, new[0])
-    else:
-        yield average(0, ADAM_BETA1, "")
-        yield average(1, ADAM_BETA2, "²")
-        t, betas = update.after.step, (ADAM_BETA1, ADAM_BETA2)
-        unbiased = np.divide(new, [1 - beta**t for beta in betas])
-        for symbol, beta, value, result in zip("mv", betas, new, unbiased, strict=True):
-            symbols, numbers = f"{symbol} / (1 − {beta}^t)", f"{short(value)} / (1 − {beta}^{t})"
-            yield Formula(f"{symbol}*", symbols, numbers, result)
-        change = "−lr·m* / (√v* + ε)", scaled(*unbiased)
-    yield Formula(f"Δ{name}", *change, update.trace.change[index])
+    optimizer, after = update.problem.optimizer, update.after
+    parameter, places = update.problem.network.parameter_name(index), _places(update, index, "g")
+    results = {"change": update.trace.change}
+    results |= zip(optimizer.moments, after.moments, strict=True)
+    derived = iter(optimizer.derived(after.moments, after.step))
+    titles = {name: _("new {name}").format(name=name) for name in optimizer.moments}
+    titles["change"] = f"Δ{parameter}"
+    yield Formula("g", f"∂L/∂{parameter}", "", update.trace.gradient[index])
+    for name, template in optimizer.formulas.items():
+        value = (results[name] if name in results else next(derived))[index]
+        yield Formula(titles.get(name, name), *fill(template, places), value)
+        places[name] = (name, value)

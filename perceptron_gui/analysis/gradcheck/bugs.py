@@ -6,7 +6,8 @@ Each one damages the `Problem` that it is given, so it is only ever given a priv
 from collections.abc import Callable
 from typing import NamedTuple
 
-from perceptron_gui.core.activations import identity_slope
+import numpy as np
+
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.i18n import N_
 
@@ -27,7 +28,7 @@ def _flip_sign(problem: Problem) -> None:
 def _forget_slope(problem: Problem) -> None:
     network = problem.network
     network.layers = [
-        layer._replace(activation=layer.activation._replace(slope=identity_slope))
+        layer._replace(activation=layer.activation._replace(slope=lambda z, a: np.ones_like(z)))
         for layer in network.layers
     ]
     network.output = network.layers[-1].activation

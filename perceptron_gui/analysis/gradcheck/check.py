@@ -79,7 +79,7 @@ def check_gradient(
         raise UserError(obstacle)
     network, parameters = problem.network, state.parameters
     batch = problem.batch(state.epoch, state.cursor).rows
-    if problem.settings.perceptron_rule:
+    if not problem.rule.descends:
         return Check((), network, state.step, 0, len(batch), bug, "no-effect" if bug else None)
 
     random = np.random.default_rng([problem.settings.seed, 4])

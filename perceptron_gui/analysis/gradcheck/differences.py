@@ -10,7 +10,6 @@ from perceptron_gui.core.network import CHUNK_VALUES, Pass
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.training import Trace, penalty
 
-KINKED_AT_ZERO = ("relu", "leaky-relu", "step")
 # The difference's own error grows with the cube of how far any z moves. Up to here it is no
 # larger than round-off.
 SMALL_MOVE = 2e-5
@@ -68,15 +67,16 @@ def _disturbance(problem: Problem, before: Pass, nudged: Pass) -> tuple[Floats, 
     members, points = nudged.z[0].shape[1:3]
     move, crossed = np.zeros(members), np.zeros((members, points), dtype=bool)
     jumped = np.zeros_like(crossed)  # what follows a jump moves far, however small the nudge
-    for name, old, new in zip(problem.network.activations, before.z, nudged.z, strict=True):
-        if name in KINKED_AT_ZERO:
-            crossed |= (np.sign(new) != np.sign(old)).any(axis=(0, 3))
-        if name == "softmax":  # it sees only the gaps between the z
+    for layer, old, new in zip(problem.network.layers, before.z, nudged.z, strict=True):
+        activation = layer.activation
+        for kink in activation.kinks:
+            crossed |= (np.sign(new - kink) != np.sign(old - kink)).any(axis=(0, 3))
+        if activation.joint:  # it sees only the gaps between the z
             old, new = (z - z.max(axis=-1, keepdims=True) for z in (old, new))
         distance = np.abs(new - old) / np.maximum(1.0, np.abs(old) / _STRAIGHT_FROM)
         move = np.maximum(move, np.where(jumped, 0.0, distance.max(axis=(0, 3))).max(axis=1))
-        if name == "step":
-            jumped |= ((new >= 0) != (old >= 0)).any(axis=(0, 3))
+        if activation.jumps:
+            jumped |= (activation.f(new) != activation.f(old)).any(axis=(0, 3))
     return move, crossed
 
 

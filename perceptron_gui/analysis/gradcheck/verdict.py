@@ -91,7 +91,7 @@ def _why_harmless(check: Check) -> str:
     if check.bug == "no-mean" and check.points == 1:
         return _("The batch has one point, and 1/n is 1. Try a larger batch.")
     if check.bug == "no-slope" and check.counts["zero"] < len(check.comparisons):
-        if check.network.activations in (("sigmoid",), ("softmax",)):
+        if len(check.network.layers) == 1 and check.network.output.gives_probability:
             return _(
                 "Under cross-entropy δ = a − y, with no f′ to forget. "
                 "Try squared error or a hidden layer."

@@ -4,21 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from perceptron_gui.core import fast
 from perceptron_gui.core.arrays import Bools, Floats
 from perceptron_gui.core.network import CHUNK_VALUES
 from perceptron_gui.core.problem import Problem
 
 MOST_POINTS = 0.95  # the share of points from which a unit is nearly dead, or saturated
-# Their f′ is exactly 0 by definition. A sigmoid's can round to 0, but that is saturation.
-CAN_DIE = ("relu", "step")
 
 
 def can_fail(problem: Problem, layer: int) -> bool:
     """Whether a flat region can hold this layer back. The perceptron rule never looks at f′."""
-    network = problem.network
-    saturates = network.layers[layer].activation.saturation < np.inf
-    flat = saturates or network.activations[layer] in CAN_DIE
-    return flat and not problem.settings.perceptron_rule
+    activation = problem.network.layers[layer].activation
+    return problem.rule.descends and (activation.can_die or activation.saturation < np.inf)
 
 
 class LayerHealth(NamedTuple):
@@ -52,10 +49,10 @@ def unit_health(problem: Problem, parameters: Floats) -> list[LayerHealth]:
     chunk = max(256, CHUNK_VALUES // (max(network.sizes[1:]) * int(np.prod(stack))))
     for start in range(0, len(inputs), chunk):
         forward = network.forward(parameters, inputs[start : start + chunk])
-        ones = np.ones(len(forward.a[0]))  # ones @ x counts much faster than sum() on narrow arrays
-        for k, (name, layer) in enumerate(zip(network.activations, network.layers, strict=True)):
+        ones = fast.ones(len(forward.a[0]))[0]
+        for k, layer in enumerate(network.layers):
             z = forward.z[k]
-            if name in CAN_DIE:
+            if layer.activation.can_die:
                 flat[k] += ones @ (layer.activation.slope(z, forward.a[k + 1]) == 0)
             elif np.isfinite(layer.activation.saturation):
                 saturated[k] += ones @ (np.abs(z) > layer.activation.saturation)

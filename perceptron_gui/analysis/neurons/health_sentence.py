@@ -1,6 +1,6 @@
 """Says whether a neuron is dead or saturated, and on how many points."""
 
-from perceptron_gui.analysis.neurons.health import CAN_DIE, LayerHealth, can_fail
+from perceptron_gui.analysis.neurons.health import LayerHealth, can_fail
 from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.formatting import figure, percent
@@ -11,7 +11,7 @@ def health_sentence(problem: Problem, layers: list[LayerHealth], neuron: Neuron)
     """Empty for what has no flat region."""
     if neuron.layer == INPUTS or not problem.size:
         return ""
-    if problem.settings.perceptron_rule:
+    if not problem.rule.descends:
         return _("f′ is 0 everywhere; the perceptron rule does not use it.")
     if not can_fail(problem, neuron.layer):
         return ""
@@ -22,7 +22,7 @@ def health_sentence(problem: Problem, layers: list[LayerHealth], neuron: Neuron)
     if health.nearly_dead[k]:
         message = _("Nearly dead: f′ is 0 on {share} of the training points.")
         return message.format(share=percent(health.flat_share[k]))
-    if network.activations[neuron.layer] in CAN_DIE:
+    if network.layers[neuron.layer].activation.can_die:
         message = _("f′ is 0 on {share} of the training points.")
         return message.format(share=percent(health.flat_share[k]))
     if health.saturated[k]:

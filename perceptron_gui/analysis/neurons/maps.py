@@ -12,7 +12,6 @@ from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.network import Network
 from perceptron_gui.core.problem import Problem
 
-_BOUNDED = ("step", "sigmoid", "tanh", "softmax")
 _FEWEST_CELLS = 8
 
 
@@ -50,9 +49,11 @@ def unit_maps(problem: Problem, parameters: Floats, extent: Extent, size: int) -
     high = np.fmax.reduce(np.abs(values), axis=1).astype(float)
     high[~((high > 0) & np.isfinite(high))] = 1.0
     low, start = -high, network.sizes[0]
-    for name, layer in zip(network.activations, network.layers, strict=True):
+    for layer in network.layers:
         units = slice(start, start + layer.shape[1])
-        if name in _BOUNDED or layer is network.layers[-1]:
+        if layer is network.layers[-1]:
             low[units], high[units] = layer.activation.low, 1.0
+        elif layer.activation.bounded:
+            low[units], high[units] = layer.activation.bounds
         start = units.stop
     return UnitMaps(values.reshape(-1, size, size), low, high)

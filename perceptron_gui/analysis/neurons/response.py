@@ -33,8 +33,8 @@ class Response(NamedTuple):
 
 def curve_of(network: Network, layer: int) -> Activation:
     """The function of one number that a layer's units follow; see `response` for softmax."""
-    name = network.activations[layer]
-    return ACTIVATIONS["sigmoid" if name == "softmax" else name]
+    activation = network.layers[layer].activation
+    return ACTIVATIONS["sigmoid"] if activation.joint else activation
 
 
 @np.errstate(all="ignore")
@@ -47,7 +47,7 @@ def response(network: Network, parameters: Floats, inputs: Floats, unit: Neuron)
     forward = network.forward(parameters, inputs)
     sums = forward.z[unit.layer]
     z, a = sums[:, unit.number], forward.a[unit.layer + 1][:, unit.number]
-    if network.activations[unit.layer] == "softmax":
+    if network.layers[unit.layer].activation.joint:
         z = z - np.logaddexp.reduce(np.delete(sums, unit.number, axis=1), axis=1)
     return Response(z, a, network.layers[unit.layer].activation.slope(z, a))
 

@@ -132,7 +132,7 @@ def _check_timeline(run: Run) -> None:
         if step == start.step:
             return start.epoch, start.cursor
         require(size, "segments")
-        batch = 1 if settings.perceptron_rule else min(settings.batch_size or size, size)
+        batch = settings.batch_size_for(size)
         taken, to_epoch_end = step - start.step, -(-(size - start.cursor) // batch)
         if taken < to_epoch_end:
             return start.epoch, start.cursor + taken * batch

@@ -6,7 +6,8 @@ Operations come in the order that `core` does them, so that round-off is the sam
 from collections.abc import Mapping
 
 from perceptron_gui.core import optimizers
-from perceptron_gui.core.activations import LEAK, LONG_ARRAY
+from perceptron_gui.core.activations import LEAK
+from perceptron_gui.core.fast import LONG_ARRAY
 from perceptron_gui.core.features import usable
 from perceptron_gui.core.network import Network
 from perceptron_gui.core.problem import Problem

@@ -30,10 +30,7 @@ from perceptron_gui.gui.panel_parts.worked_formula import worked_formula
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.trainer import Compute
-from perceptron_gui.i18n import N_, NC_, _
-
-_DESCENT_TITLES = (N_("1 Forward"), N_("2 Loss"), N_("3 Backward"), N_("4 Update"))
-_RULE_TITLES = (N_("1 Forward"), N_("2 Right or wrong"), N_("3 Correction"), N_("4 Update"))
+from perceptron_gui.i18n import NC_, _
 
 
 class StepPanel(Panel):
@@ -49,7 +46,7 @@ class StepPanel(Panel):
         self._scrolled_for: object = None
 
         self.stages = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
-        for title in _DESCENT_TITLES:
+        for title in controller.run.settings.rule.stage_titles:
             self.stages.addTab(_(title))
         explain(self.stages, _("Stage"), _("The four stages of one update, in order."))
         self.summary = Readout(theme().muted)
@@ -120,7 +117,7 @@ class StepPanel(Panel):
         network, selected = update.problem.network, self.controller.selected
         if not 0 <= self.parameter < network.size:
             self.parameter = 0
-        titles = _RULE_TITLES if update.problem.settings.perceptron_rule else _DESCENT_TITLES
+        titles = update.problem.rule.stage_titles
         for index, title in enumerate(titles):
             if self.stages.tabText(index) != _(title):
                 self.stages.setTabText(index, _(title))

@@ -141,7 +141,7 @@ class WeightsPanel(Panel):
             return [_Unit(_("Standardised units"), 0, False), _Unit(_("Raw units"), 0, True)]
         if network.single_unit:
             return [_Unit(_("Value"), 0, False)]
-        if network.activations[self.layer] == "softmax":
+        if network.layers[self.layer].activation.joint:
             names = enumerate(problem.dataset.class_names)
             return [_Unit(_("Class {name}").format(name=name), k, raw) for k, name in names]
         units = range(network.layers[self.layer].shape[1])
@@ -188,7 +188,7 @@ class WeightsPanel(Panel):
             yield paragraph(line.solved, accent)
         if not network.unpack(parameters)[0][0][:, unit].any():
             yield paragraph(_("Every weight is 0, so there is no line yet."), muted)
-        if network.activations[0] == "softmax":
+        if network.layers[0].activation.joint:
             yield paragraph(_("The boundary is elsewhere: where the two largest z tie."), muted)
         yield from (paragraph(scaling, muted) for scaling in line.scaling)
 

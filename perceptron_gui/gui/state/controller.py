@@ -94,7 +94,7 @@ class Controller(Trainer):
 
     def new_start(self) -> bool:
         settings = self.run.settings
-        zeros = settings.init == "zeros" or (settings.perceptron_rule and settings.init == "auto")
+        zeros = (settings.rule.init if settings.init == "auto" else settings.init) == "zeros"
         init = "large" if zeros and not settings.hidden else "auto" if zeros else settings.init
         return self.change_settings(start=settings.start + 1, init=init)
 
@@ -238,10 +238,8 @@ class Controller(Trainer):
             message = _("The numbers overflowed, so training stopped at the last finite step.")
         elif run.stop_reason == "finished":
             message = _("Reached epoch {epoch}. To go on, raise or clear “Stop at epoch”.")
-        elif run.stop_reason and run.settings.perceptron_rule:
-            message = _("Epoch {epoch} had no mistake, so the perceptron rule has finished.")
         elif run.stop_reason:
-            message = _("Reached the target loss in epoch {epoch}.")
+            message = _(run.settings.rule.converged_message)
         else:
             message = run.dataset.obstacle() or ""
         self.notified.emit(message.format(epoch=run.head.epoch))

@@ -31,7 +31,7 @@ class Frame:
         figures: list[float] = []
         for sample in (problem.training, problem.validation):
             z, a = problem.network.outputs(run.state.parameters, sample.inputs)
-            predicted[sample.rows] = problem.network.classify(z)
+            predicted[sample.rows] = problem.task.predict(z)
             figures += map(float, assess(problem, sample, z, a))
         after, trace = (None, None) if problem.obstacle else step(problem, run.state)
         return cls(run, Score(*figures), predicted, trace, after, pins, moving)
@@ -47,7 +47,7 @@ class Frame:
         parts = [_("Epoch {epoch}").format(epoch=f"{run.state.epoch:,}")]
         if run.stopped and run.stop_reason == "diverged":
             parts.append(_("diverged"))
-        if self.problem.size and not run.settings.perceptron_rule:
+        if self.problem.size and run.settings.rule.descends:
             parts.append(_("loss {loss}").format(loss=figure(score.loss, 4, padded=True)))
         if self.problem.size:
             parts.append(_("accuracy {share}").format(share=percent(score.accuracy)))

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from perceptron_gui.analysis.neurons.health import CAN_DIE, can_fail
+from perceptron_gui.analysis.neurons.health import can_fail
 from perceptron_gui.analysis.neurons.health_history import UnitHistory, unit_history
 from perceptron_gui.core.network import Network
 from perceptron_gui.gui.kit.charts import Chart, EpochPlot, last_epoch
@@ -93,7 +93,7 @@ class HealthChart(QWidget):
         return "" if frame.run.head.step else _("Train to see units die or saturate.")
 
     def _show_legend(self, network: Network, layers: list[int], dashes: bool) -> None:
-        dying = [network.activations[k] in CAN_DIE for k in layers]
+        dying = [network.layers[k].activation.can_die for k in layers]
         if any(dying) == all(dying) and layers:
             heading = _("Dead units") if any(dying) else _("Saturated units")
         else:

@@ -50,10 +50,10 @@ def _view(wanted: Neuron, selected: int | None, frame: Frame) -> _View:
 
 
 def _flat_bands(network: Network, layer: int) -> list[Band]:
-    name, bound = network.activations[layer], network.layers[layer].activation.saturation
-    if name in ("relu", "step"):
-        return [(-np.inf, 0, "f′ = 0"), *[(0, np.inf, "f′ = 0")] * (name == "step")]
-    if bound == np.inf:
+    activation = network.layers[layer].activation
+    if activation.can_die:
+        return [(low, high, "f′ = 0") for low, high in activation.flat]
+    if (bound := activation.saturation) == np.inf:
         return []
     return [(-np.inf, -bound, _("saturated")), (bound, np.inf, _("saturated"))]
 
@@ -92,7 +92,7 @@ class ActivationPanel(Panel):
             curve(curve_of(network, layer), self._fit(frame, view)),
             _flat_bands(network, layer),
         )
-        softmax = network.activations[layer] == "softmax"
+        softmax = network.layers[layer].activation.joint
         across = _("z − log Σ exp(other z)") if softmax else "z"
         self.f.set_labels(across, "a = f(z)")
         self.slope.set_labels(across, "∂a/∂z" if softmax else "f′(z)")

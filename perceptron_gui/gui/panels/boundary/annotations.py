@@ -45,7 +45,7 @@ def trail(frame: Frame, extent: Extent) -> list[Floats]:
     """A single unit's latest earlier lines, oldest first. It depends on the step alone."""
     run, record = frame.run, frame.run.checkpoints
     recent = record.until(run.state.step).states
-    if run.settings.perceptron_rule:  # most steps change nothing; show those that did
+    if not run.settings.rule.descends:  # most steps change nothing; show those that did
         states = [run.segments[0].state, *recent][-300:]
         moved = np.diff([state.parameters for state in states], axis=0).any(axis=1)
         states = [states[k] for k in np.flatnonzero(moved)]
@@ -71,7 +71,7 @@ def paint_trail(painter: QPainter, to_pixels: ToPixels, lines: Sequence[Floats])
 def weight_arrows(frame: Frame, pixel: Floats, room: float) -> list[Floats]:
     """w in pixels, square to the line on screen; under the perceptron rule, its correction too."""
     vectors = [frame.run.state.parameters]
-    if frame.run.settings.perceptron_rule and frame.trace and frame.trace.change.any():
+    if not frame.run.settings.rule.descends and frame.trace and frame.trace.change.any():
         vectors.append(frame.trace.change)
     arrows = np.array([line.raw_form(frame.problem, v)[0] for v in vectors]) * pixel * (1, -1)
     longest = max(np.hypot(*arrows.T).max(), np.hypot(*arrows.sum(axis=0)))

@@ -140,7 +140,7 @@ class BoundaryPanel(Panel):
         frame = self._shown[0]
         problem = frame.problem
         z, a = problem.network.outputs(frame.run.state.parameters, problem.inputs_at(at[None]))
-        label = int(problem.network.classify(z)[0])
+        label = int(problem.task.predict(z)[0])
         unit = label if z.shape[1] > 1 else 0
         self.readout.setText(
             f"({figure(at[0])}, {figure(at[1])})    z = {figure(z[0, unit])}    "

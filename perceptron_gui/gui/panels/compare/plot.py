@@ -110,8 +110,7 @@ class ComparePlot(Plot):
             lines = [(np.array([[0, level], [last, level]]), dashed)]
             lines += [(c, t.pen(self._colour(k), 1.8)) for k, c in enumerate(self.curves)]
         else:
-            rule = result.stack.problem.settings.perceptron_rule
-            self.set_labels(_("Epoch"), _("Share wrong") if rule else _("Loss"))
+            self.set_labels(_("Epoch"), _(result.stack.problem.rule.score_title))
             # Too many to paint quickly are sampled evenly, from the best to the worst.
             ranked = np.argsort(result.stack.losses[-1])
             drawn = ranked[np.unique(np.linspace(0, len(ranked) - 1, _MOST_CURVES).astype(int))]

@@ -18,9 +18,7 @@ from perceptron_gui.i18n import _
 
 def height_name(problem: Problem) -> str:
     settings = problem.settings
-    if settings.perceptron_rule:
-        return _("Share wrong")
-    return _("Loss + penalty") if settings.l1 or settings.l2 else _("Loss")
+    return _("Loss + penalty") if settings.l1 or settings.l2 else _(problem.rule.score_title)
 
 
 def scale_ticks(relief: Relief) -> list[str]:
@@ -36,8 +34,9 @@ def downhill(frame: Frame, pair: Pair) -> Floats:
     """Minus the gradient of the next update; under the perceptron rule, its correction."""
     if not frame.trace:
         return np.zeros(2)
-    rule = frame.run.settings.perceptron_rule
-    return (frame.trace.change if rule else -frame.trace.gradient)[list(pair)]
+    return (-frame.trace.gradient if frame.problem.rule.descends else frame.trace.change)[
+        list(pair)
+    ]
 
 
 class LandscapeKey(QWidget):
@@ -54,7 +53,7 @@ class LandscapeKey(QWidget):
         self.setLayout(column(marks, self.arrow, *self.values, self.notes, spacing=1))
 
     def describe(self, frame: Frame, pair: Pair, landscape: Landscape | None) -> None:
-        problem, rule = frame.problem, frame.run.settings.perceptron_rule
+        problem, rule = frame.problem, not frame.run.settings.rule.descends
         if rule:
             arrow = _("Direction of the correction")
         elif problem.batch_size < problem.size:

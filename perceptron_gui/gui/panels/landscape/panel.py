@@ -176,7 +176,7 @@ class LandscapePanel(Panel):
             self.plot.extent, view.path[-1 if zoom > 1 else 0 :]
         ):
             self._framed = framed
-            least = _LEAST_CORRECTIONS * settings.lr if settings.perceptron_rule else _LEAST_REACH
+            least = _LEAST_REACH if settings.rule.descends else _LEAST_CORRECTIONS * settings.lr
             least *= 1 if aspect else _CLOSER_WHEN_FREE
             self.plot.show_extent(room_for(view.path, least, aspect, zoom))
 

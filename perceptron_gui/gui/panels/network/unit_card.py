@@ -50,7 +50,11 @@ class UnitCard(QFrame):
         colours = unit_colours(network)[index]
         self._picture.set_image(atlas(maps, colours), extent)
         low, high = maps.low[0], maps.high[0]
-        if low < 0 and unit.layer != INPUTS and network.activations[unit.layer] == "relu":
+        if (
+            low < 0
+            and unit.layer != INPUTS
+            and network.layers[unit.layer].activation.bounds[0] == 0
+        ):
             low, colours = 0.0, colours[len(colours) // 2 :]
         ticks = [figure(value, 3) for value in (low, (low + high) / 2, high)]
         self.bar.show_scale(_("Value") if unit.layer == INPUTS else "a", colours, ticks)
