@@ -6,15 +6,17 @@ import sys
 import numpy as np
 import pytest
 
+from perceptron_gui.core.activations import ACTIVATIONS
 from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.features import FEATURES
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.history import Logged
+from perceptron_gui.core.losses import LOSSES
+from perceptron_gui.core.optimizers import OPTIMIZERS
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.files.script.export import export_script, script_text
-
-OPTIMIZERS = ["sgd", "momentum", "rmsprop", "adam", "perceptron"]
 
 
 def start(data="moons", **settings):
@@ -32,7 +34,7 @@ def execute(tmp_path):
 
 
 def assert_repeats(found, run):
-    if run.settings.perceptron_rule:
+    if not run.settings.rule.descends:
         assert found["mistakes"] == run.epochs[Logged.MISTAKES][1:].tolist()
     else:
         np.testing.assert_allclose(found["losses"], run.epochs[Logged.LOSS], rtol=1e-9, atol=0)
@@ -43,7 +45,9 @@ def assert_repeats(found, run):
 
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
 def test_a_separate_python_prints_the_same_curve(tmp_path, optimizer):
-    layers = {} if optimizer == "perceptron" else {"hidden": (5, 3), "l1": 1e-3, "l2": 1e-2}
+    layers = (
+        {"hidden": (5, 3), "l1": 1e-3, "l2": 1e-2} if OPTIMIZERS[optimizer].rule.descends else {}
+    )
     run = start(optimizer=optimizer, batch_size=16, decay=0.5, decay_every=5, **layers).complete()
     export_script(tmp_path / "run.py", run)
     done = subprocess.run(
@@ -59,27 +63,33 @@ def test_a_separate_python_prints_the_same_curve(tmp_path, optimizer):
     "settings",
     [
         *({"optimizer": name} for name in OPTIMIZERS),
+        *({"hidden": (3,), "activation": name} for name, f in ACTIVATIONS.items() if not f.joint),
         *(
-            {"hidden": (3,), "activation": name}
-            for name in ("sigmoid", "relu", "leaky-relu", "identity", "step")
+            {"output": name, "loss": loss, "data": "three-classes" if f.joint else "moons"}
+            for name, f in ACTIVATIONS.items()
+            for loss in LOSSES
+            if LOSSES[loss].fits(f)
         ),
-        *(
-            {"output": name, "loss": "squared-error"}
-            for name in ("sigmoid", "step", "tanh", "relu", "leaky-relu", "identity")
-        ),
-        {"features": "1,x2,x1^2,x2^2,x1*x2,sin(x1),sin(x2)", "bias": False},
+        {"features": list(FEATURES)[::-1], "bias": False},
         {"standardize": False, "batch_size": 7, "shuffle": False},
         {"batch_size": 5000, "l1": 0.01},
         {"optimizer": "perceptron", "bias": False, "shuffle": False},
         {"data": "three-classes", "hidden": (4, 4), "activation": "relu,tanh", "l2": 0.1},
         {"data": "blobs", "output": "identity", "lr": 10, "epochs": 500},  # diverges
         {"data": "spirals", "hidden": (8, 8), "optimizer": "adam", "lr": 0.3, "epochs": 300},
-        {"data": "spirals", "hidden": (32, 8), "optimizer": "adam", "lr": 0.3, "epochs": 300},
+        {"data": "spirals", "hidden": (32, 8), "optimizer": "adam", "lr": 0.01, "epochs": 300},
     ],
     ids=str,
 )
 def test_every_kind_of_model_is_repeated(execute, settings):
     run = start(**settings).complete()
+    assert_repeats(execute(run), run)
+
+
+def test_a_wide_chaotic_run_differs_by_the_engine_s_fast_tanh_alone(execute, monkeypatch):
+    # At this rate, the last digit of one tanh grows into another curve.
+    monkeypatch.setattr("perceptron_gui.core.fast.LONG_ARRAY", np.inf)
+    run = start("spirals", hidden=(32, 8), optimizer="adam", lr=0.3, epochs=300).complete()
     assert_repeats(execute(run), run)
 
 
@@ -106,9 +116,10 @@ def test_a_run_that_has_not_begun_trains_to_its_stop_rule(execute, settings):
 @pytest.mark.parametrize("seed", range(30))
 def test_random_edits_in_mid_run_are_repeated(execute, edit_at_random, seed):
     random = np.random.default_rng(seed)
+    optimizer = list(OPTIMIZERS)[seed % len(OPTIMIZERS)]
     run = start(
-        optimizer=OPTIMIZERS[seed % 5],
-        hidden=(3,) if seed % 5 < 4 and seed % 2 else (),
+        optimizer=optimizer,
+        hidden=(3,) if OPTIMIZERS[optimizer].rule.descends and seed % 2 else (),
         batch_size=[None, 13, 50][seed % 3],
         bias=seed % 7 != 0,
         standardize=seed % 4 != 0,
@@ -117,6 +128,15 @@ def test_random_edits_in_mid_run_are_repeated(execute, edit_at_random, seed):
     for _edit in range(1 + seed % 9):
         run = edit_at_random(run.advance(int(random.integers(1, 60))), random)
     run = run.advance(25)
+    assert_repeats(execute(run), run)
+
+
+def test_points_drawn_one_by_one_are_repeated(execute):
+    # So level that the first layer does not make up for the scaling of the next points.
+    data = generate(Recipe.of(name="empty"), 0).added([[-2, 2], [2, 2.013]], [0, 1])
+    run = Run.start(Settings.of(hidden=4), data).advance(20)
+    for point, label in ([-2, -2], 1), ([2, -2], 0):
+        run = run.edited(run.settings, run.dataset.added(point, label)).advance(20)
     assert_repeats(execute(run), run)
 
 

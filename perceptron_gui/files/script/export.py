@@ -1,24 +1,25 @@
-"""A stand-alone numpy script that repeats a run. It holds only the parts that the run used."""
+"""What script.py.jinja needs to know of a run. The script holds only the parts that it used."""
 
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
+from pprint import pformat
+from typing import Any, NamedTuple
 
 import numpy as np
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from perceptron_gui.core.activations import Activation
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.features import FEATURES, usable
+from perceptron_gui.core.network import Network
+from perceptron_gui.core.optimizers import Optimizer
 from perceptron_gui.core.run import Progress, Run, Segment
 from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.training import State, step
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.atomic import write_bytes
 from perceptron_gui.files.row_changes import difference
-from perceptron_gui.files.script import model
-from perceptron_gui.files.script.model import block
-from perceptron_gui.files.script.numbers import (
-    array_code,
-    listed,
-    named_parameters,
-    points_code,
-    training_points,
-)
 
 
 def export_script(path: Path, run: Run, progress: Progress | None = None) -> None:
@@ -30,269 +31,135 @@ def export_script(path: Path, run: Run, progress: Progress | None = None) -> Non
 
 def script_text(run: Run) -> str:
     """To the end of the timeline; for a run that has not begun, to its stop rule."""
-    if obstacle := run.segments[0].dataset.obstacle():
+    first, head = run.segments[0], _unedited(run, run.head.step)
+    if obstacle := first.dataset.obstacle():
         raise UserError(obstacle)
-    return _Script(run).text()
+    problem, settings, columns = first.problem, first.settings, len(first.dataset.columns)
+    segments = [first, *(s for s in run.segments[1:] if s.state.step < head.step)]
+    names = _settings_in_use(segments)
+    edits = {b.state.step: e for a, b in pairwise(segments) if (e := _edit(run, a, b, names))}
+    features = [FEATURES[name].code for name in usable(settings.features, columns)]
+    limit = Settings.of().epochs if settings.epochs is None else settings.epochs
+    return _TEMPLATES.get_template("script.py.jinja").render(
+        problem=problem,
+        settings=settings,
+        network=problem.network,
+        descends=problem.rule.descends,
+        epochs=head.epoch + bool(head.cursor) if head.step else limit,
+        steps=head.step,
+        ends_in_epoch=bool(head.cursor),
+        constants=_values(settings, names),
+        batches="batch_size" in names,
+        features=[*features, "x[:, 2:]"] if columns > 2 else features,
+        layers=list(_layers(problem.network)),
+        update=_update(problem.optimizer),
+        update_needs_step=any("{t}" in code for code in problem.optimizer.code.values()),
+        start=_parameters(first),
+        points=_training_points(first).tolist(),
+        edits=edits,
+        edited={name for edit in edits.values() for name in edit},
+    )
 
 
-class _Script:
-    def __init__(self, run: Run) -> None:
-        self.first = first = run.segments[0]
-        self.problem, self.settings = first.problem, first.settings
-        segments = [first, *(s for s in run.segments[1:] if s.state.step < run.head.step)]
-        used = [segment.settings for segment in segments]
-        self.most_points = max(len(segment.dataset) for segment in segments)
-        self.rule = self.settings.perceptron_rule
-        self.untrained = not run.head.step
-        self.epochs, self.steps = run.head.epoch, run.head.step
-        if self.untrained:
-            limit = self.settings.epochs
-            self.epochs = Settings.model_fields["epochs"].default if limit is None else limit
+def _settings_in_use(segments: Sequence[Segment]) -> list[str]:
+    used, names = [segment.settings for segment in segments], ["lr"]
+    if any(settings.decay != 1 for settings in used):
+        names += ["decay", "decay_every"]
+    names += [name for name in ("l1", "l2") if any(getattr(settings, name) for settings in used)]
+    sizes = {segment: len(_training_points(segment)) for segment in segments}
+    if any(segment.settings.batch_size_for(size) < size for segment, size in sizes.items()):
+        names += ["batch_size", "shuffle", "seed"]
+    return names
 
-        self.batches = self.rule or any(s.batch_size for s in used)
-        self.names = ["lr"]  # the settings that play a part
-        self.names += ["decay", "decay_every"] * any(s.decay != 1 for s in used)
-        self.names += [name for name in ("l1", "l2") if any(getattr(s, name) for s in used)]
-        self.names += ["batch_size", "shuffle"] * self.batches
-        changes = {b.state.step: self._changes(a, b) for a, b in pairwise(segments)}
-        self.edits = {step: entries for step, entries in changes.items() if entries}
-        self.edited = {name for entries in self.edits.values() for name in entries}
-        self.ends_in_epoch = bool(run.head.cursor)
-        if not self.edits and self.problem.steps_per_epoch == 1:
-            self.batches = False
-            self.names = [name for name in self.names if name not in ("batch_size", "shuffle")]
 
-    def text(self) -> str:
-        problem, network = self.problem, self.problem.network
-        penalties: dict[str, str] = {
-            name: self._read(name) for name in self.names if name in ("l1", "l2")
-        }
-        maths = [model.prepare_code(problem), model.forward_code(network, self.most_points)]
-        if not self.rule:
-            maths += [model.loss_code(problem), model.gradients_code(problem, penalties)]
-        parts = [
-            self._head(),
-            *maths,
-            model.accuracy_code(network),
-            model.update_code(problem),
-            self._batch_order() if self.batches else "",
-            self._train_with_edits() if self.edits else self._train(),
-            self._numbers(),
-            self._main(),
-        ]
-        return "\n\n\n".join(filter(None, parts)) + "\n"
+def _values(settings: Settings, names: Sequence[str]) -> dict[str, Any]:
+    values = dict(settings, batch_size=settings.rule.batch_size or settings.batch_size)
+    return {name: values[name] for name in names}
 
-    def _read(self, name: str) -> str:
-        """A setting is a constant, unless an edit changes it."""
-        return f'now["{name}"]' if name in self.edited else name.upper()
 
-    def _value(self, settings: Settings, name: str) -> str:
-        return "1" if name == "batch_size" and self.rule else repr(getattr(settings, name))
+class _Layer(NamedTuple):
+    k: int | str  # follows W, b, z and a in its names: its number, or nothing if it is alone
+    input: str
+    activation: Activation
 
-    def _head(self) -> str:
-        network = self.problem.network
-        method = "the perceptron rule" if self.rule else self.settings.optimizer
-        lines = [
-            '"""Repeats a run from Perceptron GUI, with nothing but numpy.',
-            "",
-            f"A {'-'.join(map(str, network.sizes))} network, trained by {method}. "
-            "The points and the starting weights are at the end.",
-            '"""',
-            "",
-            "import numpy as np",
-            "",
-            'np.seterr(all="ignore")  # exp(-z) may overflow, and a run may diverge',
-            "",
-        ]
-        if not self.edits:
-            lines.append(f"EPOCHS = {self.epochs + self.ends_in_epoch}")
-        if self.edits or self.ends_in_epoch:
-            lines.append(f"STEPS = {self.steps}  # the updates that the run made")
-        values = {name: self._value(self.settings, name) for name in self.names}
-        lines += [f"{n.upper()} = {v}" for n, v in values.items() if n not in self.edited]
-        if self.batches:
-            lines.append(f"SEED = {self.settings.seed}")
-        if self.edits:
-            changing = ", ".join(f'"{n}": {v}' for n, v in values.items() if n in self.edited)
-            lines += [f"now = {{{changing}}}  # at the start; EDITS changes them"] * bool(changing)
-        return "\n".join(lines)
+    def named(self, code: str) -> str:
+        """A formula of core's, with this layer's names in its places."""
+        names = {"z": f"z{self.k}", "a": f"a{self.k}", "y": "y"}
+        return code.format(**names, slope=self.activation.slope_code.format(**names))
 
-    def _batch_order(self) -> str:
-        return block(
-            "def order(n, epoch):",
-            '"""The order in which an epoch takes the n points."""',
-            block(
-                f"if {self._read('shuffle')} and {self._batch_size('n')} < n:",
-                "return np.random.default_rng([SEED, 3, epoch]).permutation(n)",
-            ),
-            "return np.arange(n)",
-        )
 
-    def _batch_size(self, points: str) -> str:
-        size = self._read("batch_size")
-        return f"({size} or {points})" if "batch_size" in self.edited else size
+def _layers(network: Network) -> Iterator[_Layer]:
+    for number, layer in enumerate(network.layers, 1):
+        k = number if len(network.layers) > 1 else ""
+        yield _Layer(k, f"a{number - 1}" if number > 1 else "X", layer.activation)
 
-    def _update(self, rows: str = "") -> str:
-        rate = self._read("lr")
-        if "decay" in self.names:
-            rate += f" * {self._read('decay')} ** (epoch // {self._read('decay_every')})"
-        step = ", step" * (self.settings.optimizer == "adam")
-        return f"{'wrong += ' * self.rule}update(X{rows}, y{rows}, {rate}{step})"
 
-    def _prepare(self, points: str, scaling: str) -> str:
-        return f"X, y = prepare({points}{f', {scaling}' * self.settings.standardize})"
+def _update(optimizer: Optimizer) -> dict[str, str]:
+    """What to assign to what, for the k-th array of parameters."""
+    names = {name: f"{name}[k]" if name in optimizer.moments else name for name in optimizer.code}
+    return {
+        names[name]: code.format(g="g", lr="rate", t="step", **names)
+        for name, code in optimizer.code.items()
+    }
 
-    def _curve(self) -> tuple[str, str, str]:
-        """The lines that start the curve, extend it, and return it."""
-        if self.rule:
-            return "mistakes = []", "mistakes.append(wrong)", "return mistakes, accuracy(X, y)"
-        return "losses = [loss(X, y)]", "losses.append(loss(X, y))", "return losses, accuracy(X, y)"
 
-    def _train(self) -> str:
-        start, extend, finish = self._curve()
-        counts = self.settings.optimizer == "adam" or self.ends_in_epoch
-        count = "step += 1" * counts
-        epoch = ["wrong = 0" * self.rule, count, self._update()]
-        if self.batches:
-            epoch[1:] = [
-                "rows = order(len(X), epoch)",
-                block(
-                    "for first in range(0, len(X), BATCH_SIZE):",
-                    "batch = rows[first : first + BATCH_SIZE]",
-                    count,
-                    self._update("[batch]"),
-                    block("if step == STEPS:", finish) * self.ends_in_epoch,
-                ),
-            ]
-        stop = ""
-        if self.untrained and self.rule:
-            stop = block("if wrong == 0:", "break")
-        elif self.untrained and self.settings.target_loss is not None:
-            stop = block(f"if losses[-1] <= {self.settings.target_loss!r}:", "break")
-        return block(
-            "def train():",
-            self._prepare("POINTS", "MEAN, STD"),
-            start,
-            "step = 0" * counts,
-            block("for epoch in range(EPOCHS):", *epoch, extend, stop),
-            finish,
-        )
+def _parameters(segment: Segment) -> dict[str, list[Any]]:
+    network, named = segment.problem.network, {}
+    arrays = network.unpack(segment.state.parameters)
+    for layer, weights, biases in zip(_layers(network), *arrays, strict=True):
+        named[f"W{layer.k}"] = weights.tolist()
+        if network.bias:
+            named[f"b{layer.k}"] = biases.tolist()
+    return named
 
-    def _train_with_edits(self) -> str:
-        start, extend, finish = self._curve()
-        update = [self._update(), "cursor = len(X)"]
-        if self.batches:
-            update = [
-                block("if cursor == 0 or edit:", "rows = order(len(X), epoch)"),
-                f"size = {self._batch_size('len(X)')}",
-                "batch = rows[cursor : cursor + size] if size < len(X) else rows",
-                self._update("[batch]"),
-                "cursor += len(batch)",
-            ]
-        return block(
-            "def train():",
-            "points, mean, std = POINTS, MEAN, STD"
-            if self.settings.standardize
-            else "points = POINTS",
-            self._prepare("points", "mean, std"),
-            start,
-            "epoch = cursor = 0  # cursor counts the points that this epoch has used",
-            block(
-                "for step in range(1, STEPS + 1):",
-                "edit = EDITS.get(step - 1, {})",
-                *self._apply_edit(),
-                block("if cursor == 0:", "wrong = 0") * self.rule,
-                *update,
-                block("if cursor >= len(X):", "epoch, cursor = epoch + 1, 0", extend),
-            ),
-            finish,
-        )
 
-    def _apply_edit(self) -> list[str]:
-        k = model.layer_marks(self.problem.network)[0]
-        code = {
-            "mean": block(
-                'if "mean" in edit:  # a new scaling, which the first layer makes up for',
-                f"raw = W{k} / std[:, None]",
-                f"b{k}[:] -= mean @ raw",
-                'mean, std = np.array(edit["mean"]), np.array(edit["std"])',
-                f"W{k}[:] = raw * std[:, None]",
-                f"b{k}[:] += mean @ raw",
-            ),
-            "rows": block(
-                'if "rows" in edit:  # the rows to keep, of the old points and the added ones',
-                'points = np.vstack([points, *edit["add"]])[edit["rows"]]',
-                self._prepare("points", "mean, std"),
-            ),
-            "cursor": 'cursor = edit.get("cursor", cursor)',
-            "parameters": block(
-                'for p, given in zip(parameters, edit.get("parameters", [])):', "p[:] = given"
-            ),
-        }
-        settings = "now.update({name: edit[name] for name in now if name in edit})"
-        return [
-            settings * (not self.edited.isdisjoint(self.names)),
-            *(lines for name, lines in code.items() if name in self.edited),
-        ]
+def _training_points(segment: Segment) -> Floats:
+    dataset = segment.dataset
+    return np.column_stack([dataset.points, dataset.labels])[~dataset.validating]
 
-    def _changes(self, before: Segment, after: Segment) -> dict[str, str]:
-        """An entry of EDITS, with its values as code."""
-        entries = {
-            name: self._value(after.settings, name)
-            for name in self.names
-            if self._value(after.settings, name) != self._value(before.settings, name)
-        }
-        old, new = training_points(before), training_points(after)
-        rescaled = not np.array_equal(before.scaler, after.scaler)
-        if rescaled:
-            entries["mean"], entries["std"] = (repr(part.tolist()) for part in after.scaler)
-        if rescaled or not np.array_equal(old, new):
-            added, pieces = difference(new, old)
-            entries["add"] = points_code(added)
-            entries["rows"] = f"np.r_[{', '.join(f'{a}:{a + n}' for a, n in pieces.tolist())}]"
-        if "points" in after.edits and self.batches:
-            entries["cursor"] = str(after.state.cursor)
-        if "parameters" in after.edits:
-            given = named_parameters(self.problem.network, after.state.parameters).values()
-            entries["parameters"] = listed([array_code(array) for array in given])
-        return entries
 
-    def _numbers(self) -> str:
-        start = named_parameters(self.problem.network, self.first.state.parameters)
-        lines = ["# The start. Each W is (inputs, outputs)."]
-        lines += [f"{name} = np.array({array_code(array)})" for name, array in start.items()]
-        lines.append(f"parameters = [{', '.join(start)}]")
-        for name in self.problem.optimizer.moments:
-            lines.append(f"{name} = [np.zeros_like(p) for p in parameters]")
-        if self.settings.standardize:
-            lines += ["", "# Of the training inputs, to standardise them."]
-            for name, values in zip(("MEAN", "STD"), self.first.scaler, strict=True):
-                lines.append(f"{name} = np.array({array_code(values)})")
-        # repr keeps the user's names on one line, and so inside the comment.
-        dataset = self.first.dataset
-        lines += [
-            "",
-            f"# The training points: {', '.join(map(repr, dataset.columns))}, then the class.",
-            f"# Classes: {dict(enumerate(dataset.class_names))!r}",
-            f"POINTS = np.array({points_code(training_points(self.first))}, dtype=float)",
-        ]
-        if self.edits:
-            entries = [
-                f"{step}: " + listed([f'"{name}": {code}' for name, code in edit.items()], "{}")
-                for step, edit in self.edits.items()
-            ]
-            lines += ["", "# What was changed after so many updates."]
-            lines.append(f"EDITS = {listed(entries, '{}')}")
-        return "\n".join(lines)
+def _edit(run: Run, before: Segment, after: Segment, names: Sequence[str]) -> dict[str, Any]:
+    """An entry of the script's EDITS."""
+    was, now = _values(before.settings, names), _values(after.settings, names)
+    edit = {name: value for name, value in now.items() if value != was[name]}
+    old, new = _training_points(before), _training_points(after)
+    if not np.array_equal(old, new):
+        edit["add"], edit["keep"] = (part.tolist() for part in difference(new, old))
+    if not np.array_equal(before.scaler, after.scaler):
+        edit["mean"], edit["std"] = (part.tolist() for part in after.scaler)
+    if "points" in after.edits and "batch_size" in names:
+        edit["used"] = after.state.cursor
+    if "parameters" in after.edits or ("mean" in edit and _boundary_moved(run, before, after)):
+        edit["parameters"] = list(_parameters(after).values())
+    return edit
 
-    def _main(self) -> str:
-        report = "for epoch, value in enumerate(losses):", 'print(f"epoch {epoch}: loss {value}")'
-        if self.rule:
-            loop = "for epoch, count in enumerate(mistakes, 1):"
-            report = loop, 'print(f"epoch {epoch}: mistakes {count}")'
-        return block(
-            'if __name__ == "__main__":',
-            f"{'mistakes' if self.rule else 'losses'}, final_accuracy = train()",
-            block(*report),
-            'print(f"training accuracy {final_accuracy:.1%}")',
-        )
+
+def _unedited(run: Run, at: int) -> State:
+    """The state in which training arrived at a step, before any edit there."""
+    earlier = run.seek(at - 1)
+    return step(earlier.problem, earlier.state)[0] if at else earlier.state
+
+
+def _boundary_moved(run: Run, before: Segment, after: Segment) -> bool:
+    """Whether the first layer did not make up for a new scaling, as among very few points."""
+    trained = _unedited(run, after.state.step)
+    weights, biases = before.problem.network.unpack(trained.parameters)
+    carried = after.scaler.from_raw(*before.scaler.to_raw(weights[0], biases[0]))
+    expected = np.concatenate([part.ravel() for part in carried])
+    return not np.allclose(after.state.parameters[: len(expected)], expected, 1e-12, 1e-14)
+
+
+def _literal(value: object, before: str) -> str:
+    """`value` with every digit, in lines that fit beside the text `before` it."""
+    text = pformat(value, width=99 - len(before), compact=True, sort_dicts=False)
+    return text.replace("\n", "\n" + " " * len(before))
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader(__package__, "."),
+    undefined=StrictUndefined,
+    lstrip_blocks=True,
+    trim_blocks=True,
+    keep_trailing_newline=True,
+)
+_TEMPLATES.filters.update(literal=_literal, repr=repr)
