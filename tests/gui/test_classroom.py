@@ -117,12 +117,12 @@ def test_switching_language_theme_and_size_loses_no_work(chinese_font, user):
 
 def test_a_comparison_outlives_a_change_of_language_and_is_renamed(chinese_font, user):
     compare = user.tab("compare")
-    compare.set_epochs(3)
+    compare.model.chosen_epochs = 3
     user.click(compare.presets["classic"])
     user.finish_jobs()
-    before = compare.result.entries[0]
+    before = compare.model.drawable.result.entries[0]
     switch(user, "language", "zh_CN")
-    after = user.tab("compare").result.entries[0]
+    after = user.tab("compare").model.drawable.result.entries[0]
     assert (before.name, after.name) == ("Perceptron rule", "感知器规则")
     assert after.run is before.run
 
@@ -187,7 +187,7 @@ def test_no_english_is_left_in_chinese(chinese_font, start, painted, data, setti
     user.click(user.tab("check").run_button)
     read()
     compare = user.tab("compare")
-    compare.set_epochs(3)
+    compare.model.chosen_epochs = 3
     for button in compare.options.modes.values():
         user.click(button)
         read()

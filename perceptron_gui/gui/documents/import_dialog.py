@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
     QPlainTextEdit,
-    QPushButton,
     QWidget,
 )
 
@@ -28,7 +27,16 @@ from perceptron_gui.files.tables.values import tidy
 from perceptron_gui.gui.kit.items import Marker, Markers
 from perceptron_gui.gui.kit.plot import Plot
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import STRETCH, boxed, column, drop_down, explain, label, row
+from perceptron_gui.gui.kit.widgets import (
+    STRETCH,
+    boxed,
+    column,
+    drop_down,
+    explain,
+    label,
+    push_button,
+    row,
+)
 from perceptron_gui.gui.panel_parts.table import LEFT, LazyTable
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.latest_job import LatestJob
@@ -108,9 +116,8 @@ class ImportDialog(QDialog):
         self.notes.setPlaceholderText(_("The columns used, and the rows left out."))
         explain(self.notes, _("Notes"), _("The columns used, and the rows left out."))
         self.summary = label(role="heading")
-        self.import_button = QPushButton(_("Import"))
-        self.import_button.setProperty("role", "primary")
-        explain(self.import_button, _("Import"), _("Replace the present points with these."))
+        tip = _("Replace the present points with these.")
+        self.import_button = push_button(_("Import"), tip, self.accept, "primary")
         self._lay_out()
         self._show(preview)
         self.import_button.setDefault(True)
@@ -130,13 +137,10 @@ class ImportDialog(QDialog):
 
     def _lay_out(self) -> None:
         px = theme().px
-        cancel = QPushButton(_("Cancel"))
-        explain(cancel, _("Cancel"), _("Keep the present points."))
-        buttons = QDialogButtonBox()
+        cancel = push_button(_("Cancel"), _("Keep the present points."), self.reject)
+        buttons = QDialogButtonBox()  # it puts them in the platform's order
         buttons.addButton(self.import_button, QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.addButton(cancel, QDialogButtonBox.ButtonRole.RejectRole)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
         sheet, *fields = (
             boxed(column(label(box.accessibleName(), "note"), box, spacing=2))
             for box in (self.sheet_box, *self.boxes.values())
@@ -144,19 +148,12 @@ class ImportDialog(QDialog):
         side = boxed(column(sheet, *fields, self.problem, self.legend, spacing=px(8)))
         side.setFixedWidth(px(220))
         sheet.setHidden(len(self._tables) < 2)
-        top, below = (
-            row(side, self.plot, spacing=px(12)),
-            row(self.rows, self.notes, spacing=px(12)),
-        )
-        below.setStretch(0, 3)
-        below.setStretch(1, 2)
-        layout = column(
-            top, below, row(self.summary, STRETCH, buttons), spacing=px(12), margin=px(14)
-        )
-        layout.setStretch(0, 1)
+        top = row(side, self.plot, spacing=px(12))
+        below = row(self.rows, self.notes, spacing=px(12), stretch=(3, 2))
         for widget in (self.rows, self.notes):
             widget.setFixedHeight(px(160))
-        self.setLayout(layout)
+        foot = row(self.summary, STRETCH, buttons)
+        self.setLayout(column(top, below, foot, spacing=px(12), margin=px(14), stretch=(1,)))
         room = self.screen().availableSize() * 0.9
         self.resize(min(px(900), room.width()), min(px(640), room.height()))
 
@@ -182,12 +179,11 @@ class ImportDialog(QDialog):
     def _show(self, preview: Preview) -> None:
         self._preview = preview
         choice, dataset = preview.choice, preview.dataset
+        labels = sorted(preview.table.columns, key=lambda each: each not in choice.candidates)
         for role, box in self.boxes.items():
             box.clear()
             box.setEnabled(True)
-            offered = preview.table.columns if role == "label" else preview.numeric
-            if role == "label":
-                offered = tuple(sorted(offered, key=lambda each: each not in choice.candidates))
+            offered = labels if role == "label" else preview.numeric
             for each in offered:
                 box.addItem(each.name, each)
             current = getattr(choice, role)

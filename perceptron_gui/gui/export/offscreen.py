@@ -19,7 +19,6 @@ from perceptron_gui.gui.export.sheet import STILL_TABS, new_sheet
 from perceptron_gui.gui.kit.theme import apply_theme
 from perceptron_gui.gui.language import NO_FONT, apply_language, has_font
 from perceptron_gui.gui.panels.check import CheckPanel
-from perceptron_gui.gui.panels.compare.panel import ComparePanel
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
 
@@ -78,8 +77,6 @@ def export_offscreen(
         with new_sheet(controller, panel, size=size) as sheet:
             if isinstance(tab := sheet.panels[0], CheckPanel):
                 tab.run_check()
-            elif isinstance(tab, ComparePanel):
-                tab.show_mode("pins")
             at_once.until(lambda: controller.idle and not sheet.busy)
             if steps:
                 export_gif(path, sheet, run, steps, at_once)

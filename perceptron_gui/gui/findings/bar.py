@@ -14,8 +14,8 @@ from perceptron_gui.gui.kit.widgets import (
     STRETCH,
     Readout,
     column,
-    explain,
     label,
+    push_button,
     row,
     tool_button,
 )
@@ -28,11 +28,9 @@ _DETAILS_MARGIN = 12
 
 
 def _apply_button(clicked: Callable[[], Any]) -> QPushButton:
-    button = QPushButton(_("Apply"), autoDefault=True)  # so that Enter presses it too
-    button.setProperty("role", "primary")
+    tip = _("Pin this run, and train again from the start with the fix.")
+    button = push_button(_("Apply"), tip, clicked, "primary")
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, Space still plays and pauses
-    explain(button, _("Apply"), _("Pin this run, and train again from the start with the fix."))
-    button.clicked.connect(clicked)
     return button
 
 

@@ -13,7 +13,7 @@ from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen, QPixmap,
 
 from perceptron_gui.analysis.boundary.surfaces import Extent, Surface
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.gui.kit.theme import CLASS_COLOURS, CLASS_SHAPES, Theme, theme
+from perceptron_gui.gui.kit.theme import CLASS_COLOURS, CLASS_SHAPES, Theme, faded, theme
 
 _FAR = 1e5  # pixels; Qt draws wrongly, or for ever, far outside a widget
 _SHADES = 64
@@ -164,8 +164,11 @@ def draw_markers(painter: QPainter, pixels: Floats, marker: Marker) -> None:
 
 
 class Markers(Sketch):
+    groups: Sequence[tuple[Floats, Marker]] = ()
+
     def set_markers(self, groups: Sequence[tuple[Floats, Marker]]) -> None:
         """Each group is (points, 2) in the plot's units, with its marker."""
+        self.groups = groups
 
         def paint(painter: QPainter, to_pixels: ToPixels) -> None:
             for points, marker in groups:
@@ -183,6 +186,30 @@ class Picture(Sketch):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(QRectF(QPointF(*corners[0]), QPointF(*corners[1])), image)
+
+        self.set_paint(paint)
+
+
+Band = tuple[float, float, str, str]  # from x, to x, its name and its colour
+
+
+class Bands(Sketch):
+    bands: Sequence[Band] = ()
+
+    def set_bands(self, bands: Sequence[Band], name_height: float = 0.0) -> None:
+        """Upright shaded stripes. Names stand `name_height` of the way down, where they fit."""
+        self.bands = bands
+
+        def paint(painter: QPainter, to_pixels: ToPixels) -> None:
+            box = self.getViewBox().rect()
+            for start, end, name, colour in bands:
+                left, right = to_pixels([(start, 0), (end, 0)])[:, 0].clip(0, box.width()).tolist()
+                band = QRectF(left, 0, right - left, box.height())
+                painter.fillRect(band, faded(colour, 0.12))
+                if painter.fontMetrics().horizontalAdvance(name) < band.width() - 2:
+                    painter.setPen(QColor(colour))
+                    band.setTop(name_height * box.height())
+                    painter.drawText(band, Qt.AlignmentFlag.AlignHCenter, name)
 
         self.set_paint(paint)
 

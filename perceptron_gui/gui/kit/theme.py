@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 import qtawesome
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QIcon, QPalette, QPen
 from PySide6.QtWidgets import QApplication
 
@@ -51,10 +51,11 @@ class Theme:
         """The colour of a pinned run. The first two curves are training and validation."""
         return self.curve(index + 2)
 
-    def pen(self, colour: str | QColor, width: float = 1.0) -> QPen:
+    def pen(self, colour: str | QColor, width: float = 1.0, dashed: bool = False) -> QPen:
         """A pen whose width is in pixels. Up to 1 it stays a hairline, which is much faster."""
         pen = QPen(QColor(colour), width * self.scale**2 if width > 1 else width)
         pen.setCosmetic(width <= 1)
+        pen.setStyle(Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
         return pen
 
 

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QPushButton,
     QSizePolicy,
     QSlider,
     QSpinBox,
@@ -33,10 +34,11 @@ Part = QWidget | QLayout | None
 LegendEntry = tuple[str | Marker | None, str]  # a colour or a marker, and its text
 
 
-def _box(direction: QBoxLayout.Direction, parts: Sequence[Part], gap: int, edge: int) -> QBoxLayout:
-    layout = QBoxLayout(direction)
-    layout.setContentsMargins(edge, edge, edge, edge)
-    layout.setSpacing(gap)
+def row(*parts: Part, spacing: int = 6, margin: int = 0, stretch: Sequence[int] = ()) -> QBoxLayout:
+    """`stretch` gives the first parts their shares of the spare room."""
+    layout = QBoxLayout(QBoxLayout.Direction.LeftToRight)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
     for part in parts:
         if part is None:
             layout.addStretch(1)
@@ -44,15 +46,17 @@ def _box(direction: QBoxLayout.Direction, parts: Sequence[Part], gap: int, edge:
             layout.addWidget(part)
         else:
             layout.addLayout(part)
+    for index, share in enumerate(stretch):
+        layout.setStretch(index, share)
     return layout
 
 
-def row(*parts: Part, spacing: int = 6, margin: int = 0) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.LeftToRight, parts, spacing, margin)
-
-
-def column(*parts: Part, spacing: int = 4, margin: int = 0) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.TopToBottom, parts, spacing, margin)
+def column(
+    *parts: Part, spacing: int = 4, margin: int = 0, stretch: Sequence[int] = ()
+) -> QBoxLayout:
+    layout = row(*parts, spacing=spacing, margin=margin, stretch=stretch)
+    layout.setDirection(QBoxLayout.Direction.TopToBottom)
+    return layout
 
 
 def boxed(layout: QLayout) -> QWidget:
@@ -103,6 +107,14 @@ def tool_button(
     explain(button, name, tip)
     if clicked:
         button.clicked.connect(lambda: clicked())
+    return button
+
+
+def push_button(name: str, tip: str, clicked: Callable[[], Any], role: str = "") -> QPushButton:
+    button = QPushButton(name, autoDefault=True)  # so that Enter presses it too
+    button.setProperty("role", role)
+    explain(button, name, tip)
+    button.clicked.connect(clicked)
     return button
 
 
@@ -209,8 +221,8 @@ class Readout(QWidget):
     def text(self) -> str:
         return "  ".join(text for _sign, text in self.entries)
 
-    def setText(self, text: str) -> None:
-        self.set_entries([(None, text)])
+    def setText(self, *versions: str) -> None:
+        self.set_entries(*([(None, text)] for text in versions))
 
     def set_entries(self, *versions: Sequence[LegendEntry]) -> None:
         """Show the first version that fits, or else the last."""

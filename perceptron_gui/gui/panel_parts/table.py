@@ -229,14 +229,18 @@ class LazyTable(QTableView):
 
         return make
 
+    def widths_for(self, rows: Sequence[int]) -> list[int]:
+        """What each column needs for its title and its cells in `rows`."""
+        advance, widths = self.fontMetrics().horizontalAdvance, []
+        for column, title in enumerate(self.header):
+            longest = max((self.text(row, column) for row in rows), key=len, default="")
+            widths.append(max(advance(title), advance(longest)) + theme().px(16))
+        return widths
+
     def _fit_columns(self, shrink: bool) -> None:
         # Columns only grow while the numbers run, so that nothing jitters.
-        advance, model = self.fontMetrics().horizontalAdvance, self._model
-        first = max(0, self.rowAt(0))
-        sample = range(first, min(model.rows, first + 1 + self.height() // theme().px(_ROW)))
-        for column, title in enumerate(model.header):
-            texts = [title, max((model.cell(row, column) for row in sample), key=len, default="")]
-            width = max(map(advance, texts)) + theme().px(16)
+        first, in_view = max(0, self.rowAt(0)), 1 + self.height() // theme().px(_ROW)
+        for column, width in enumerate(self.widths_for(range(self._model.rows)[first:][:in_view])):
             if shrink or width > self.columnWidth(column):
                 self.setColumnWidth(column, width)
 

@@ -7,8 +7,6 @@ from typing import Any, Self
 from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
-from perceptron_gui.core.run import Progress
-from perceptron_gui.errors import UserError
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import column, label, row, tool_button
 from perceptron_gui.gui.state.jobs import Cancelled, Job, Jobs, T, Work
@@ -99,28 +97,15 @@ class Waiter(QObject):
 
         After Cancel it waits for the work to stop, unless that `only_reads`.
         """
-        results: list[T] = []
-        errors: list[str] = []
-        dialog = self._dialog
-
-        def cancellable(progress: Progress) -> T:
-            # Not Job.cancel, which would also hide the result of work that finished regardless.
-            def report(share: float) -> None:
-                if dialog.cancelled:
+        job = self._jobs.start(self, work)
+        job.progressed.connect(self._dialog.bar.show_share)
+        while job.active:
+            if self._dialog.cancelled:
+                job.cancel()
+                if only_reads:
                     raise Cancelled
-                progress(share)
-
-            return work(report)
-
-        job = self._jobs.start(self, cancellable, results.append, errors.append)
-        job.progressed.connect(dialog.bar.show_share)
-        while job.active and not (only_reads and dialog.cancelled):
             self._turn(job)
-        if errors:
-            raise UserError(errors[0])
-        if not results:
-            raise Cancelled
-        return results[0]
+        return job.outcome.result()
 
     def until(self, condition: Callable[[], bool]) -> None:
         while True:

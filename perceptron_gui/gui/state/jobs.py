@@ -5,6 +5,7 @@ Each job has a thread of its own, so that a long comparison never holds up savin
 
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
 from typing import Any, Generic, TypeVar
 
 import shiboken6
@@ -30,13 +31,12 @@ class Job(QThread, Generic[T]):
         self,
         owner: QObject,
         work: Work[T],
-        done: Callable[[T], Any],
+        done: Callable[[T], Any] | None,
         failed: Callable[[str], Any],
     ) -> None:
         super().__init__()
         self._owner, self._work, self._done, self._failed = owner, work, done, failed
-        self._result: T
-        self._error: Exception | None = None
+        self.outcome: Future[T] = Future()  # also of work that finished in spite of `cancel`
         self._next_report = 0.0
         self.cancelled = False
         self.active = True
@@ -47,9 +47,11 @@ class Job(QThread, Generic[T]):
 
     def run(self) -> None:
         try:
-            self._result = self._work(self._report)
+            self.outcome.set_result(self._work(self._report))
+        except OSError as error:
+            self.outcome.set_exception(UserError(str(error)))
         except Exception as error:
-            self._error = error
+            self.outcome.set_exception(error)
 
     def _report(self, share: float) -> None:
         if self.cancelled or not shiboken6.isValid(self._owner):
@@ -62,14 +64,12 @@ class Job(QThread, Generic[T]):
         self.wait()
         self.active = False
         self.ended.emit()
-        if self.cancelled or not shiboken6.isValid(self._owner):
+        if self.cancelled or not self._done or not shiboken6.isValid(self._owner):
             return
-        if isinstance(self._error, UserError | OSError):
-            self._failed(str(self._error))
-        elif self._error is None:
-            self._done(self._result)
-        elif not isinstance(self._error, Cancelled):
-            raise self._error
+        if isinstance(error := self.outcome.exception(), UserError):
+            self._failed(str(error))
+        else:
+            self._done(self.outcome.result())
 
 
 class Jobs(QObject):
@@ -88,12 +88,13 @@ class Jobs(QObject):
         self,
         owner: QObject,
         work: Work[T],
-        done: Callable[[T], Any],
+        done: Callable[[T], Any] | None = None,
         failed: Callable[[str], Any] | None = None,
     ) -> Job[T]:
         """Run `work(progress)`, and then `done` on the GUI thread.
 
         `failed` gets the message of a UserError or OSError. The job dies with its `owner`.
+        Without `done`, neither is called, and the caller reads the job's `outcome`.
         """
         job = Job(owner, work, done, failed or self.failed.emit)
         if not self._stopped:

@@ -6,7 +6,7 @@ from tests.gui.panels.scenes import BY_HAND, by_hand, load, on_a_line, pick
 
 
 def dots(plot):
-    return np.concatenate([points for points, _marker in plot.groups[:-1]])
+    return np.concatenate([points for points, _marker in plot.dots.groups[:-1]])
 
 
 def history(user, panel):

@@ -5,7 +5,6 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog
 
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate
@@ -13,6 +12,8 @@ from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.gui.kit.theme import CLASS_COLOURS
+from perceptron_gui.gui.panels.compare import panel
+from tests.gui.answers import answering
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -28,8 +29,18 @@ def load(user, data="blobs", **options):
 
 
 def wait(user, tab):
-    user.until(lambda: not tab.busy)
+    user.until(lambda: not tab.model.busy)
     user.settle()
+
+
+def vary(user, tab, setting, values):
+    user.choose(tab.options.setting, setting)
+    user.type_into(tab.options.values, values)
+
+
+def run(user, tab, mode):
+    user.click(tab.options.modes[mode])
+    user.click(tab.options.run_button)
 
 
 def click_row(tab, row):
@@ -89,27 +100,27 @@ def test_vary_sort_and_open_by_keyboard(user, tab):
 
 
 def test_bad_input_is_explained_and_keeps_the_result(user, tab):
-    tab.run_vary("lr", "0.1, 1")
+    vary(user, tab, "lr", "0.1, 1")
     wait(user, tab)
-    result = tab.result
+    result = tab.model.drawable.result
     user.type_into(tab.options.values, "0.1, <b>fast</b>")
     wait(user, tab)
     assert "must be a number" in tab.error.text() and tab.error.isVisible()
     tab.options.epochs.selectAll()
     QTest.keyClicks(tab.options.epochs, "1,000")
     user.click(tab.presets["rates"])
-    assert "whole number" in tab.error.text() and not tab.busy
+    assert "whole number" in tab.error.text() and not tab.model.busy
     assert tab.options.epochs.text() == "200"
-    assert tab.result is result
+    assert tab.model.drawable.result is result
 
 
 def test_another_target_needs_no_training(user, tab):
     load(user, validation=0)
-    tab.run_vary("lr", "0.1")
+    vary(user, tab, "lr", "0.1")
     wait(user, tab)
     user.type_into(tab.options.target, "0,5")
-    first = int(np.argmax(tab.result.entries[0].log_losses < 0.5))
-    assert not tab.busy and column(tab, "To target") == [str(first)] != ["77"]
+    first = int(np.argmax(tab.model.drawable.result.entries[0].log_losses < 0.5))
+    assert not tab.model.busy and column(tab, "To target") == [str(first)] != ["77"]
 
 
 def test_a_failed_start_opens_and_fails_in_the_main_window(user, tab):
@@ -122,7 +133,7 @@ def test_a_failed_start_opens_and_fails_in_the_main_window(user, tab):
     assert tab.status.text().startswith(f"{column(tab, 'Outcome').count('Solved')} of 30 starts")
     click_row(tab, 0)
     wait(user, tab)
-    assert user.run.settings.start == tab.result.failures[0]
+    assert user.run.settings.start == tab.model.drawable.result.failures[0]
     assert user.run.score.accuracy < 1
     load(user, "moons")
     assert tab.status.text().startswith("For an earlier set-up")
@@ -140,15 +151,15 @@ def test_a_click_on_the_rate_plot_loads_that_rate(user, tab):
 
 
 def test_the_main_run_stays_live_and_cancel_stops_the_job(user, tab):
-    tab.set_epochs(1_000_000)
-    tab.run_starts()
+    user.type_into(tab.options.epochs, "1000000")
+    run(user, tab, "starts")
     user.controller.set_playing(True)
     user.until(lambda: user.run.state.step > 5)
     user.controller.set_playing(False)
-    assert tab.busy
+    assert tab.model.busy
     user.click(tab.job_bar.cancel_button)
     user.until(lambda: not user.controller.jobs.busy)
-    assert tab.result is None and not tab.job_bar.isVisible()
+    assert tab.model.drawable is None and not tab.job_bar.isVisible()
 
 
 def test_pins_are_listed_by_what_differs_and_can_be_removed(user, tab):
@@ -180,23 +191,22 @@ def test_pins_are_listed_by_what_differs_and_can_be_removed(user, tab):
     assert column(tab, "Learning rate") == ["0.1", "1"]
 
 
-def test_export_writes_the_table_as_sorted(user, tab, tmp_path):
-    tab.run_vary("lr", "0.01, 1")
+def test_export_writes_the_table_as_sorted(user, tab, tmp_path, monkeypatch):
+    vary(user, tab, "lr", "0.01, 1")
     wait(user, tab)
     click_heading(tab, "Log-loss")
-    user.click(tab.export_button)
-    dialog = tab.findChild(QFileDialog)
-    dialog.focusWidget().setText(str(tmp_path / "rates"))
-    dialog.accept()
+    with answering(tmp_path / "rates"):
+        user.click(tab.export_button)
     rows = list(csv.DictReader((tmp_path / "rates.csv").read_text("utf-8-sig").splitlines()))
     assert [row["name"] for row in rows] == ["Learning rate 1", "Learning rate 0.01"]
-    assert float(rows[0]["loss"]) == tab.result.entries[1].run.score.loss
-    tab.export_csv(tmp_path / "missing" / "rates.csv")
+    assert float(rows[0]["loss"]) == tab.model.drawable.result.entries[1].run.score.loss
+    monkeypatch.setattr(panel, "file_to_write", lambda *a: tmp_path / "missing" / "rates.csv")
+    user.click(tab.export_button)
     assert tab.error.isVisible()
 
 
 def test_results_outlive_a_change_of_theme(user, tab):
-    tab.run_preset("scaling")
+    tab.options.run_preset("scaling")
     workspace = user.window.workspace
     user.window.prefer("dark", True)
     user.until(lambda: user.window.workspace is not workspace)
@@ -208,7 +218,7 @@ def test_results_outlive_a_change_of_theme(user, tab):
 def test_a_picture_is_the_right_way_up(user, tab):
     points = [[0, 0], [10, 0], [0, 1], [10, 1]]  # class 1 is on top
     user.controller.load_run(Run.start(Settings.of(), Dataset.from_arrays(points, [0, 0, 1, 1])))
-    tab.run_vary("lr", "1")
+    vary(user, tab, "lr", "1")
     wait(user, tab)
     image, side = tab.table.viewport().grab().toImage(), tab.table.rowHeight(0)
     for label, y in ((1, side // 8), (0, side - side // 8)):
@@ -218,11 +228,11 @@ def test_a_picture_is_the_right_way_up(user, tab):
 
 def test_an_empty_canvas_is_explained(user, tab):
     load(user, "empty")
-    for start in (lambda: tab.run_preset("rates"), tab.run_starts, tab.run_rate_finder):
-        start()
+    for mode in ("vary", "starts", "rates"):
+        run(user, tab, mode)
         wait(user, tab)
         assert "no points" in tab.error.text()
     user.controller.pin()
-    tab.show_mode("pins")
+    tab.model.show_mode("pins")
     wait(user, tab)
     assert column(tab, "Ended") == ["Paused"]

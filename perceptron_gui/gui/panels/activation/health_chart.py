@@ -3,7 +3,6 @@
 from time import perf_counter
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.analysis.neurons.health import can_fail
@@ -76,8 +75,7 @@ class HealthChart(QWidget):
             pen = t.pen(t.curve(k), 2.4 if k == self._layer else 1)
             lines.append((np.column_stack([epochs, 100 * failed]), pen))
             if nearly.any():
-                dashed = t.pen(t.curve(k), 1.6 if k == self._layer else 1)
-                dashed.setStyle(Qt.PenStyle.DashLine)
+                dashed = t.pen(t.curve(k), 1.6 if k == self._layer else 1, dashed=True)
                 lines.append((np.column_stack([epochs, 100 * (failed + nearly)]), dashed))
         self.plot.notice = self._notice(frame, layers)
         chart = Chart([], last_epoch([run]), (0, 104), log=False)

@@ -13,14 +13,14 @@ from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.network import Network
 from perceptron_gui.formatting import figure
 from perceptron_gui.gui.kit.charts import round_up
-from perceptron_gui.gui.kit.items import Marker
+from perceptron_gui.gui.kit.items import Band, Marker
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import Readout, column, row
 from perceptron_gui.gui.panel_parts.choosers import NeuronChooser, activation_name
 from perceptron_gui.gui.panel_parts.health_watch import HealthWatch, Judgement
 from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.panels.activation.health_chart import HealthChart
-from perceptron_gui.gui.panels.activation.response_plot import Band, ResponsePlot
+from perceptron_gui.gui.panels.activation.response_plot import ResponsePlot
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.trainer import Compute
@@ -50,12 +50,13 @@ def _view(wanted: Neuron, selected: int | None, frame: Frame) -> _View:
 
 
 def _flat_bands(network: Network, layer: int) -> list[Band]:
+    grey = theme().muted
     activation = network.layers[layer].activation
     if activation.can_die:
-        return [(low, high, "f′ = 0") for low, high in activation.flat]
+        return [(low, high, "f′ = 0", grey) for low, high in activation.flat]
     if (bound := activation.saturation) == np.inf:
         return []
-    return [(-np.inf, -bound, _("saturated")), (bound, np.inf, _("saturated"))]
+    return [(-np.inf, -bound, _("saturated"), grey), (bound, np.inf, _("saturated"), grey)]
 
 
 class ActivationPanel(Panel):
@@ -72,8 +73,9 @@ class ActivationPanel(Panel):
         self._shown: tuple[Frame, _View] | None = None
         self._reach = 0.0
         plots = row(self.f, self.slope, spacing=0)
-        curves = column(row(self.chooser, self.summary), plots, self.note, spacing=0)
-        curves.setStretch(1, 1)
+        curves = column(
+            row(self.chooser, self.summary), plots, self.note, spacing=0, stretch=(0, 1)
+        )
         self._layout = row(curves, self.chart, margin=6)
         self.setLayout(self._layout)
         self.chooser.chosen.connect(controller.refresh)
@@ -98,8 +100,8 @@ class ActivationPanel(Panel):
         self.slope.set_labels(across, "∂a/∂z" if softmax else "f′(z)")
         self.f.show_curve(line.z, line.a, bands)
         self.slope.show_curve(line.z, line.slope, bands)
-        self.f.show_points(_groups(view, view.points.a, view.selected.a))
-        self.slope.show_points(_groups(view, view.points.slope, view.selected.slope))
+        self.f.dots.set_markers(_groups(view, view.points.a, view.selected.a))
+        self.slope.dots.set_markers(_groups(view, view.points.slope, view.selected.slope))
         self._describe()
 
     def detach(self) -> None:

@@ -1,19 +1,18 @@
 """A comparison made ready to draw. This is the slow part, and runs off the GUI thread."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from perceptron_gui.analysis.boundary.surfaces import Extent, Surface, surface
-from perceptron_gui.analysis.compare.comparison import Comparison, measure_run
+from perceptron_gui.analysis.compare.comparison import Comparison, Entry, measure_run
 from perceptron_gui.analysis.compare.results import CompareResult
 from perceptron_gui.analysis.compare.stacks import part_of
 from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Progress, Run
-from perceptron_gui.core.settings import Settings
 from perceptron_gui.gui.kit.charts import peaks
 
 _GRID = 40
@@ -31,7 +30,22 @@ class DrawableResult:
     result: CompareResult
     thumbnails: Sequence[Thumbnail | None]  # a row each; None for a member that overflowed
     curves: Sequence[Floats]  # a row each: (epochs, 2) of epoch and loss
-    base: Run | None = None  # what the comparison began from
+    base: Run | None = None  # what the comparison began from; None for pins
+
+    @property
+    def entries(self) -> Sequence[Entry]:
+        return self.result.entries if isinstance(self.result, Comparison) else ()
+
+    def changed(self, **fields: Any) -> "DrawableResult":
+        """With those of `fields` that this kind of result has. The same object if none differs."""
+        new = {k: value for k, value in fields.items() if getattr(self.result, k, value) != value}
+        return replace(self, result=replace(self.result, **new)) if new else self
+
+    def renamed(self, names: Sequence[str]) -> "DrawableResult":
+        pairs = zip(self.entries, names, strict=True)
+        return self.changed(
+            entries=tuple(e if e.name == n else replace(e, name=n) for e, n in pairs)
+        )
 
     def describes(self, run: Run) -> bool:
         """Whether `run` is still the set-up that was compared, or one of the compared runs."""
@@ -42,12 +56,9 @@ class DrawableResult:
             return False
         if run.settings.differences(self.base.settings).keys() <= {"epochs"}:
             return True
-        return run.settings in self._members()
-
-    def _members(self) -> Sequence[Settings]:
         if isinstance(self.result, Comparison):
-            return [entry.run.settings for entry in self.result.entries]
-        return self.result.stack.members
+            return any(run.settings == entry.run.settings for entry in self.entries)
+        return run.settings in self.result.stack.members
 
 
 def make_drawable(result: CompareResult, base: Run | None, progress: Progress) -> DrawableResult:
@@ -71,8 +82,7 @@ def drawable_pins(
     pins: Sequence[Run], known: DrawableResult | None, progress: Progress
 ) -> DrawableResult:
     """The pins, as yet unnamed. Those in `known` are not measured again."""
-    earlier = known.result.entries if known and isinstance(known.result, Comparison) else ()
-    measured = {entry.run: entry for entry in earlier}
+    measured = {entry.run: entry for entry in known.entries} if known else {}
     parts = len(pins) + 1
     entries = tuple(
         measured.get(pin) or measure_run("", pin, part_of(progress, k, parts))

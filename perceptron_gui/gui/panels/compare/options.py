@@ -2,19 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import (
-    QButtonGroup,
-    QCheckBox,
-    QComboBox,
-    QLineEdit,
-    QSizePolicy,
-    QToolButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QSizePolicy, QWidget
 
-from perceptron_gui.analysis.compare.many_starts import MAX_STARTS
-from perceptron_gui.analysis.compare.variants import example_values
+from perceptron_gui.analysis.compare.comparison import check_target
+from perceptron_gui.analysis.compare.many_starts import MAX_STARTS, check_goal
+from perceptron_gui.analysis.compare.variants import PRESETS, example_values
 from perceptron_gui.core.settings import MAX_EPOCHS, Settings
 from perceptron_gui.errors import UserError
 from perceptron_gui.gui.kit.theme import theme
@@ -22,6 +14,7 @@ from perceptron_gui.gui.kit.widgets import (
     STRETCH,
     NumberField,
     boxed,
+    drop_down,
     explain,
     label,
     parse_number,
@@ -49,14 +42,17 @@ def _whole_number(text: str, lowest: int, highest: int) -> int:
 
 
 class CompareOptions(QWidget):
-    run_asked = Signal()
-
     def __init__(self, controller: Controller, model: CompareModel) -> None:
         super().__init__()
         self._controller, self._model = controller, model
         self._by_mode: list[tuple[QWidget, tuple[Mode, ...]]] = []
         self._refused = False
-        self.modes = self._mode_buttons()
+        self.modes = {
+            mode: tool_button(_(title), _(tip), partial(model.show_mode, mode), checkable=True)
+            for mode, (title, tip) in MODES.items()
+        }
+        for button in self.modes.values():
+            button.setAutoExclusive(True)
         tip = _("Keep this run's curve and boundary, then change something and train again.")
         self.pin_button = tool_button(
             _("Pin this run"), tip, controller.pin, symbol="pin-outline", with_text=True
@@ -66,9 +62,7 @@ class CompareOptions(QWidget):
         self.boundaries.clicked.connect(controller.set_show_pinned_boundaries)
         self._add_setting_controls()
         self.count, self.goal, self.target, self.epochs = (NumberField() for _k in range(4))
-        self.run_button = tool_button(
-            _("Run"), _("Train these runs in the background."), self.run_asked.emit
-        )
+        self.run_button = tool_button(_("Run"), _("Train these runs in the background."), self._run)
         self.run_button.setProperty("role", "primary")
         goal_tip = _("The training accuracy, in percent, from which a start counts as solved.")
         target_tip = _("The table counts the epochs until the log-loss is under this.")
@@ -92,20 +86,12 @@ class CompareOptions(QWidget):
         layout.setStretchFactor(self.values, 60)
         self.setLayout(layout)
 
-    def _mode_buttons(self) -> dict[Mode, QToolButton]:
-        group, buttons = QButtonGroup(self), {}
-        for mode, (title, tip) in MODES.items():
-            choose = partial(self._model.show_mode, mode)
-            buttons[mode] = tool_button(_(title), _(tip), choose, checkable=True)
-            group.addButton(buttons[mode])
-        return buttons
-
     def _add_setting_controls(self) -> None:
-        self.setting = QComboBox()
+        tip = _("The one setting in which the runs differ.")
+        self.setting = drop_down(_("Setting to vary"), tip)
         for name in Settings.model_fields:
             self.setting.addItem(Settings.title(name), name)
         self.setting.setMinimumWidth(theme().px(120))
-        explain(self.setting, _("Setting to vary"), _("The one setting in which the runs differ."))
         self.setting.activated.connect(self._on_setting)
         self.values = QLineEdit()
         self.values.setMinimumWidth(theme().px(100))
@@ -113,7 +99,7 @@ class CompareOptions(QWidget):
         tip = _("Values with commas between them. If a value has commas, use semicolons: 4; 8,8")
         explain(self.values, _("Values to compare"), tip)
         self.values.textEdited.connect(self._on_values)
-        self.values.returnPressed.connect(self.run_asked)
+        self.values.returnPressed.connect(self._run)
 
     def _only(self, widget: QWidget, *modes: Mode) -> QWidget:
         self._by_mode.append((widget, modes))
@@ -127,7 +113,15 @@ class CompareOptions(QWidget):
         box.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         return self._only(box, *modes)
 
-    def commit(self) -> bool:
+    def _run(self) -> None:
+        if self._commit():
+            self._model.run()
+
+    def run_preset(self, name: str) -> None:
+        if self._commit():
+            self._model.run_variants(PRESETS[name].variants)
+
+    def _commit(self) -> bool:
         """Take what is being typed, since a click on a flat button does not. False if refused."""
         self._refused = False
         for field in (self.count, self.goal, self.target, self.epochs):
@@ -166,9 +160,11 @@ class CompareOptions(QWidget):
             elif field is self.epochs:
                 model.chosen_epochs = _whole_number(text, 1, MAX_EPOCHS) if text else None
             elif field is self.goal:
-                model.set_goal(parse_number(text.rstrip("% ")) / 100)
+                check_goal(goal := parse_number(text.rstrip("% ")) / 100)
+                model.goal = goal
             else:
-                model.set_target(parse_number(text))
+                check_target(target := parse_number(text))
+                model.target = target
         except UserError as error:
             self._refused = True
             model.report(str(error))

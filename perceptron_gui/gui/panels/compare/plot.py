@@ -1,21 +1,22 @@
 """The plot of a comparison: curves over the epochs, or the final loss against the rate."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent
 
 from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.analysis.compare.comparison import Comparison
 from perceptron_gui.analysis.compare.many_starts import ManyStarts
 from perceptron_gui.analysis.compare.rate_finder import RateSweep
-from perceptron_gui.analysis.compare.results import WORDS
+from perceptron_gui.analysis.compare.results import WORDS, CompareResult
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.gui.kit.items import Lines, Marker, Markers, Sketch, ToPixels
+from perceptron_gui.gui.kit.items import Bands, Lines, Marker, Markers
 from perceptron_gui.gui.kit.plot import Plot
 from perceptron_gui.gui.kit.theme import faded, theme
+from perceptron_gui.gui.kit.widgets import LegendEntry
 from perceptron_gui.gui.panels.compare.drawable import DrawableResult
 from perceptron_gui.i18n import _
 
@@ -28,14 +29,23 @@ def verdict_colour(verdict: str) -> str:
     return {"good": theme().good, "unstable": theme().danger}.get(verdict, theme().muted)
 
 
-def row_colours(drawable: DrawableResult, pins: bool) -> Callable[[int], str]:
-    result = drawable.result
+def row_colours(drawable: DrawableResult) -> list[str]:
+    t, result = theme(), drawable.result
     if isinstance(result, ManyStarts):
-        solved = result.solved
-        return lambda k: theme().accent if solved[k] else theme().danger
+        return [t.accent if solved else t.danger for solved in result.solved]
     if isinstance(result, RateSweep):
-        return lambda k: verdict_colour(result.verdicts[k])
-    return theme().pin if pins else theme().curve
+        return [verdict_colour(verdict) for verdict in result.verdicts]
+    return [(t.curve if drawable.base else t.pin)(k) for k in range(len(result.entries))]
+
+
+def legend_of(result: CompareResult) -> list[LegendEntry]:
+    if isinstance(result, ManyStarts):
+        return [
+            (theme().accent, _("Solved: {count}").format(count=int(result.solved.sum()))),
+            (theme().danger, _("Not solved: {count}").format(count=len(result.failures))),
+        ]
+    hint = _("Click to load · △▽ beyond the axis · × diverged")
+    return [(None, hint)] if isinstance(result, RateSweep) else []
 
 
 @np.errstate(all="ignore")
@@ -65,14 +75,14 @@ class ComparePlot(Plot):
         super().__init__(_("Epoch"), _("Log-loss"))
         self.setAccessibleName(_("Plot of the compared runs"))
         self.left_axis.decades = True
-        self._bands, self._lines, self._markers = (self.add(k()) for k in (Sketch, Lines, Markers))
+        self._bands, self._lines, self._markers = (self.add(k()) for k in (Bands, Lines, Markers))
         self._chosen_line, self._chosen_marker = self.add(Lines()), self.add(Markers())
         self.curves: list[Floats] = []  # as drawn: epoch, and the loss's decade
         self.rate_points = np.empty((0, 2))
-        self._colour: Callable[[int], str] = theme().curve
+        self._colours: list[str] = []
 
-    def show_result(self, drawable: DrawableResult, colour: Callable[[int], str]) -> None:
-        self.curves, self.rate_points, self._colour = [], np.empty((0, 2)), colour
+    def show_result(self, drawable: DrawableResult) -> None:
+        self.curves, self.rate_points, self._colours = [], np.empty((0, 2)), row_colours(drawable)
         for item in (self._bands, self._markers, self._chosen_line, self._chosen_marker):
             item.set_paint(None)
         result = drawable.result
@@ -88,7 +98,7 @@ class ComparePlot(Plot):
     def highlight(self, index: int) -> None:
         t = theme()
         if self.curves:
-            curve, colour = self.curves[index], self._colour(index)
+            curve, colour = self.curves[index], self._colours[index]
             self._chosen_line.set_lines([(curve, t.pen(t.paper, 5)), (curve, t.pen(colour, 3))])
         else:
             ring = Marker("o", t.px(13), None, t.ink, 1.5)
@@ -101,21 +111,18 @@ class ComparePlot(Plot):
         starts = [curve[0, 1] for curve in self.curves if len(curve)]
         low, high = _span(points[:, 1], max(starts, default=0))
         last = max(1.0, points[:, 0].max(initial=0))
-        lines: list[tuple[Floats, QPen]]
         if isinstance(result, Comparison):
             self.set_labels(_("Epoch"), _("Log-loss"))
             level = math.log10(result.target)
-            dashed = t.pen(t.muted)
-            dashed.setStyle(Qt.PenStyle.DashLine)
-            lines = [(np.array([[0, level], [last, level]]), dashed)]
-            lines += [(c, t.pen(self._colour(k), 1.8)) for k, c in enumerate(self.curves)]
+            lines = [(np.array([[0, level], [last, level]]), t.pen(t.muted, dashed=True))]
+            lines += [(c, t.pen(self._colours[k], 1.8)) for k, c in enumerate(self.curves)]
         else:
             self.set_labels(_("Epoch"), _(result.stack.problem.rule.score_title))
             # Too many to paint quickly are sampled evenly, from the best to the worst.
             ranked = np.argsort(result.stack.losses[-1])
             drawn = ranked[np.unique(np.linspace(0, len(ranked) - 1, _MOST_CURVES).astype(int))]
             opacity = max(0.2, min(1.0, 8 / len(drawn)))
-            lines = [(self.curves[k], t.pen(faded(self._colour(k), opacity))) for k in drawn]
+            lines = [(self.curves[k], t.pen(faded(self._colours[k], opacity))) for k in drawn]
         self._lines.set_lines(lines)
         self.show_extent(Extent(0, 1.02 * last, low, high))
 
@@ -137,21 +144,14 @@ class ComparePlot(Plot):
             ]
         )
         half, height = (x[-1] - x[0]) / (len(x) - 1) / 2, high - low
-        extent = Extent(x[0] - half, x[-1] + half, low - 0.05 * height, high + 0.22 * height)
-        ranges = sweep.ranges
-
-        def paint(painter: QPainter, to_pixels: ToPixels) -> None:
-            for verdict, lowest, highest in ranges:
-                left, right = math.log10(lowest) - half, math.log10(highest) + half
-                corners = to_pixels([(left, extent.top), (right, extent.bottom)])
-                band = QRectF(QPointF(*corners[0]), QPointF(*corners[1]))
-                painter.fillRect(band, faded(verdict_colour(verdict), 0.13))
-                if painter.fontMetrics().horizontalAdvance(_(WORDS[verdict])) < band.width():
-                    painter.setPen(QColor(verdict_colour(verdict)))
-                    painter.drawText(band, Qt.AlignmentFlag.AlignHCenter, _(WORDS[verdict]))
-
-        self._bands.set_paint(paint)
-        self.show_extent(extent)
+        self.show_extent(
+            Extent(x[0] - half, x[-1] + half, low - 0.05 * height, high + 0.22 * height)
+        )
+        bands = [
+            (math.log10(a) - half, math.log10(b) + half, _(WORDS[verdict]), verdict_colour(verdict))
+            for verdict, a, b in sweep.ranges
+        ]
+        self._bands.set_bands(bands)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         position = self.position_of(event)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QEvent, QModelIndex, QRect, QRectF, Qt, Signal
@@ -18,6 +18,7 @@ from perceptron_gui.gui.kit.theme import CLASS_COLOURS, theme
 from perceptron_gui.gui.kit.widgets import rich_tip, tool_button
 from perceptron_gui.gui.panel_parts.table import LEFT, CellDelegate, Index, LazyTable
 from perceptron_gui.gui.panels.compare.drawable import DrawableResult, Thumbnail
+from perceptron_gui.gui.panels.compare.plot import row_colours
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
 
@@ -65,8 +66,9 @@ class _FirstColumn(CellDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         table = self.parent()
-        assert isinstance(table, ResultTable)
-        colour, thumbnail = table.decoration(index.row())
+        assert isinstance(table, ResultTable) and table.drawable
+        position = table.order[index.row()]
+        colour, thumbnail = table.colours[position], table.drawable.thumbnails[position]
         cell, stripe = option.rect, theme().px(_STRIPE)
         side = cell.height() - 4
         painter.fillRect(cell.left(), cell.top() + 2, stripe, side, QColor(colour))
@@ -82,7 +84,6 @@ class ResultTable(LazyTable):
     """Signals and `order` give positions in the result, whatever the sorting."""
 
     opened = Signal(int)
-    removed = Signal(int)
     highlighted = Signal(int)
 
     def __init__(self, controller: Controller) -> None:
@@ -92,7 +93,7 @@ class ResultTable(LazyTable):
         self.order: list[int] = []
         self.keys: list[str] = []
         self._records: list[dict[str, Any]] = []
-        self._colour: Callable[[int], str] = theme().curve
+        self.colours: list[str] = []  # by position in the result
         self._removable = False
         self._sorting: tuple[str, bool] | None = None  # a key, and whether descending
         self.setItemDelegateForColumn(0, _FirstColumn(self))
@@ -106,15 +107,14 @@ class ResultTable(LazyTable):
         self.clicked.connect(self._on_click)
         self.row_chosen.connect(self._on_row)
 
-    def show_result(
-        self, drawable: DrawableResult, colour: Callable[[int], str], removable: bool
-    ) -> None:
+    def show_result(self, drawable: DrawableResult) -> None:
         other_runs = not self.drawable or drawable.curves is not self.drawable.curves
         if other_runs:
             # The failures are what one wants to open, so they come first.
             self._sorting = ("outcome", False) if isinstance(drawable.result, ManyStarts) else None
             self.choose(None)
-        self.drawable, self._colour, self._removable = drawable, colour, removable
+        self.drawable, self.colours = drawable, row_colours(drawable)
+        self._removable = drawable.base is None
         self._records = drawable.result.records()
         self.keys = shown_fields(self._records)
         if isinstance(drawable.result, Comparison):  # there is room for one of each pair
@@ -125,14 +125,6 @@ class ResultTable(LazyTable):
         if other_runs:
             good = (k for k, row in enumerate(self._records) if row.get("verdict") == "good")
             self.scrollTo(self.model().index(next(good, 0), 0), self.ScrollHint.PositionAtTop)
-
-    def sort_by(self, key: str, descending: bool = False) -> None:
-        self._sorting = (key, descending)
-        self._fill()
-
-    def decoration(self, row: int) -> tuple[str, Thumbnail | None]:
-        assert self.drawable
-        return self._colour(self.order[row]), self.drawable.thumbnails[self.order[row]]
 
     @property
     def current(self) -> int | None:
@@ -160,9 +152,8 @@ class ResultTable(LazyTable):
         for row in range(len(order) if self._removable else 0):
             index = self.model().index(row, len(keys))
             if not self.indexWidget(index):
-                button = tool_button(_("Unpin"), _("Remove this pin."), symbol="close")
-                button.setProperty("row", row)
-                button.clicked.connect(self._on_unpin)
+                unpin = partial(self._unpin, row)
+                button = tool_button(_("Unpin"), _("Remove this pin."), unpin, symbol="close")
                 self.setIndexWidget(index, button)
         self._fit()
 
@@ -184,8 +175,8 @@ class ResultTable(LazyTable):
 
     def _toggle_sorting(self, column: int) -> None:
         if column < len(self.keys):
-            self.sort_by(self.keys[column], self._sorting == (self.keys[column], False))
-        self._show_sorting()
+            self._sorting = (self.keys[column], self._sorting == (self.keys[column], False))
+        self._fill()
 
     def _show_sorting(self) -> None:
         key, descending = self._sorting or ("", False)
@@ -197,26 +188,17 @@ class ResultTable(LazyTable):
         """Pictures grow with the room, and the first column takes what the others leave."""
         if not self.order:
             return
-        px, room, advance = theme().px, self.viewport().size(), self.fontMetrics().horizontalAdvance
+        px, room = theme().px, self.viewport().size()
         low, high = map(px, _ROW_HEIGHTS)
-        fitting = room.height() // min(len(self.order), 6)
-        height = min(high, max(low, fitting))
+        height = min(high, max(low, room.height() // min(len(self.order), 6)))
         self.verticalHeader().setDefaultSectionSize(height)
-        rows = range(0, len(self.order), math.ceil(len(self.order) / 50))
-        widths = [
-            max(
-                advance(self.header[c]) + px(18), *(advance(self.text(r, c)) + px(12) for r in rows)
-            )
-            for c in range(len(self.keys))
-        ]
-        named = self.keys[0] == "name"
-        widths[0] = min(widths[0], px(_NAME_WIDTH)) + height + px(_STRIPE + 4)
-        button = [px(28)] * self._removable
-        spare = max(0, room.width() - sum(widths) - sum(button))
-        extra = min(spare // len(widths), px(12)) if named else spare // len(widths)
-        widths = [width + extra for width in widths]
-        widths[0] += spare - extra * len(widths)
-        for column, width in enumerate(widths + button):
+        first, *others = self.widths_for(range(0, len(self.order), math.ceil(len(self.order) / 50)))
+        others[len(self.keys) - 1 :] = [px(28)] * self._removable
+        first = min(first, px(_NAME_WIDTH)) + height + px(_STRIPE + 4)
+        spare = max(0, room.width() - first - sum(others))
+        extra = min(spare // len(self.keys), px(12) if self.keys[0] == "name" else spare)
+        others = [width + extra for width in others]
+        for column, width in enumerate([first + spare - extra * len(others), *others]):
             self.setColumnWidth(column, width)
 
     def _on_click(self, index: QModelIndex) -> None:
@@ -225,8 +207,9 @@ class ResultTable(LazyTable):
     def _on_row(self, row: int) -> None:
         self.highlighted.emit(self.order[row])
 
-    def _on_unpin(self) -> None:
-        self.removed.emit(self.order[self.sender().property("row")])
+    def _unpin(self, row: int) -> None:
+        assert self.drawable
+        self._controller.unpin(self.drawable.entries[self.order[row]].run)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -237,7 +220,7 @@ class ResultTable(LazyTable):
         if index.isValid() and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._on_click(index)
         elif index.isValid() and key == Qt.Key.Key_Delete and self._removable:
-            self.removed.emit(self.order[index.row()])
+            self._unpin(index.row())
         elif index.isValid() and key == Qt.Key.Key_O and not event.modifiers().value:
             self._toggle_sorting(index.column())
         else:

@@ -4,12 +4,20 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractItemModel
-from PySide6.QtWidgets import QComboBox, QPushButton, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QComboBox, QStyleOptionViewItem, QWidget
 
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.errors import UserError
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import NumberField, drop_down, explain, fill, parse_number, row
+from perceptron_gui.gui.kit.widgets import (
+    NumberField,
+    drop_down,
+    explain,
+    fill,
+    parse_number,
+    push_button,
+    row,
+)
 from perceptron_gui.gui.panel_parts.table import CellDelegate, Index
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
@@ -22,10 +30,9 @@ class PointEntry(QWidget):
         self.fields = [NumberField(), NumberField()]
         self.class_box = drop_down(_("Class"), _("The class of the new point."))
         self.class_box.setMaximumWidth(theme().px(130))
-        self.add_button = QPushButton(_("Add point"))
-        explain(self.add_button, _("Add point"), _("Add the typed point. Enter does the same."))
+        tip = _("Add the typed point. Enter does the same.")
+        self.add_button = push_button(_("Add point"), tip, self._add)
         self.setLayout(row(*self.fields, self.class_box, self.add_button))
-        self.add_button.clicked.connect(self._add)
         for field in self.fields:
             field.setFixedWidth(theme().px(84))
             field.returnPressed.connect(self._add)

@@ -92,10 +92,7 @@ class PointsPanel(Panel):
             row(self.entry, STRETCH, self.remove_button),
         )
         right = column(row(label(_("Confusion matrix"), "heading"), self.accuracy), self.confusion)
-        layout = row(left, right, spacing=14, margin=6)
-        layout.setStretch(0, 2)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(row(left, right, spacing=14, margin=6, stretch=(2, 1)))
 
     def remove_selected(self) -> None:
         spans: Any = self.table.selectionModel().selection()
@@ -180,7 +177,7 @@ class PointsPanel(Panel):
                 _("{name}: mean {mean}, standard deviation {std}"),
                 "{name}: μ {mean}, σ {std}",
             )
-            readout.set_entries(*([(None, text.format(name=name, **figures))] for text in texts))
+            readout.setText(*(text.format(name=name, **figures) for text in texts))
 
     def _show_confusion(self, names: list[str], matrix: Ints) -> None:
         def cell(row: int, column: int) -> str:
@@ -197,7 +194,7 @@ class PointsPanel(Panel):
         right, total = int(matrix.trace()), int(matrix.sum())
         figures = {"right": right, "total": total, "share": percent(right / max(1, total))}
         texts = (_("{right:,} of {total:,} right ({share})"), "{share}") if total else ("",)
-        self.accuracy.set_entries(*([(None, text.format(**figures))] for text in texts))
+        self.accuracy.setText(*(text.format(**figures) for text in texts))
 
     def _on_edit(self, row: int, column: int, text: str) -> None:
         def edit(dataset: Dataset) -> Dataset:
