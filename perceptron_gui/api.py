@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from perceptron_gui.analysis.diagnosis.diagnose import diagnose
+from perceptron_gui.analysis.diagnosis.finding import Finding
+from perceptron_gui.analysis.diagnosis.trials import Search, find_fix
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.conversion import as_array, as_points_like
 from perceptron_gui.core.dataset import Dataset
@@ -18,18 +21,21 @@ from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run, StopReason
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.errors import UserError
+from perceptron_gui.files.experiment.archive import (
+    SUFFIX,
+    Experiment,
+    load_experiment,
+    save_experiment,
+)
+from perceptron_gui.files.guard import check_replaceable
 from perceptron_gui.i18n import _
 from perceptron_gui.progress import progress_bar
-
-if TYPE_CHECKING:
-    from perceptron_gui.analysis.diagnosis.finding import Finding
-    from perceptron_gui.analysis.diagnosis.trials import Search
 
 
 class RunFinding:
     """Something that the diagnosis found. Asking for its fix is what starts the trial runs."""
 
-    def __init__(self, run: Run, finding: "Finding") -> None:
+    def __init__(self, run: Run, finding: Finding) -> None:
         self._run, self._finding = run, finding
         self.code: str = finding.code
         self.message = finding.message
@@ -48,9 +54,7 @@ class RunFinding:
         return self._search.message if self.fault else None
 
     @cached_property
-    def _search(self) -> "Search":
-        from perceptron_gui.analysis.diagnosis.trials import find_fix
-
+    def _search(self) -> Search:
         with progress_bar(_("Trying fixes")) as progress:
             return find_fix(self._run, self._finding, progress)
 
@@ -122,8 +126,6 @@ class Result:
     @cached_property
     def findings(self) -> list[RunFinding]:
         """What went wrong or is worth knowing, the most important first."""
-        from perceptron_gui.analysis.diagnosis.diagnose import diagnose
-
         return [RunFinding(self._run, finding) for finding in diagnose(self._run)]
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
@@ -136,9 +138,6 @@ class Result:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a .perceptron file, which the window and `load` open. It replaces no other kind."""
-        from perceptron_gui.files.experiment.archive import SUFFIX, Experiment, save_experiment
-        from perceptron_gui.files.guard import check_replaceable
-
         check_replaceable(Path(path), SUFFIX)
         save_experiment(Path(path), Experiment(*self._saved))
 
@@ -174,13 +173,16 @@ def train(X: ArrayLike | str, y: ArrayLike | None = None, **settings: Any) -> Re
         raise UserError(_("The labels y are missing."))
     else:
         chosen, dataset = Settings.of(**settings), Dataset.from_arrays(X, y)
+    return Result(trained(Run.start(chosen, dataset)))
+
+
+def trained(run: Run) -> Run:
+    """To its stop rule, with a bar on the terminal if that takes long."""
     with progress_bar(_("Training")) as progress:
-        return Result(Run.start(chosen, dataset).complete(progress))
+        return run.complete(progress)
 
 
 def load(path: str | PathLike[str]) -> Result:
     """Open a .perceptron file. One that cannot be read raises ValueError."""
-    from perceptron_gui.files.experiment.archive import load_experiment
-
     experiment = load_experiment(Path(path))
     return Result(experiment.run, experiment.pins)

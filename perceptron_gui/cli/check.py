@@ -1,24 +1,24 @@
 """`perceptron-gui check`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from perceptron_gui.analysis.gradcheck.bugs import BUGS
+from perceptron_gui.analysis.gradcheck.check import Check, check_gradient
+from perceptron_gui.analysis.gradcheck.verdict import verdict
+from perceptron_gui.api import trained
 from perceptron_gui.cli.options import DATA_HELP, experiment_options, json_option
-from perceptron_gui.cli.output import echo_json
+from perceptron_gui.cli.output import echo_report
+from perceptron_gui.cli.source import open_source
 from perceptron_gui.progress import progress_bar
-
-if TYPE_CHECKING:
-    from perceptron_gui.analysis.gradcheck.check import Check
-
-BUG_NAMES = ("no-mean", "no-slope", "wrong-sign")  # analysis.bugs has them too, but loads numpy
 
 
 @click.command(epilog=DATA_HELP)
 @json_option
 @click.option(
     "--bug",
-    type=click.Choice(BUG_NAMES),
+    type=click.Choice(list(BUGS)),
     help="Plant a classic bug in the checked gradient: no 1/n, no f', or the wrong sign.",
 )
 @experiment_options
@@ -27,42 +27,30 @@ def check(as_json: bool, bug: str | None, **options: Any) -> None:
 
     It checks at the starting weights. Give --epochs or --target-loss to train first.
     """
-    from perceptron_gui.analysis.gradcheck.check import check_gradient
-    from perceptron_gui.analysis.gradcheck.verdict import verdict
-    from perceptron_gui.cli.source import open_source
-
-    source = open_source(**options)
-    for note in source.notes:
-        click.echo(note, err=True)
-    run = source.run
+    run = open_source(**options).run
     if options["epochs"] is not None or options["target_loss"] is not None:
-        with progress_bar("Training") as progress:
-            run = run.complete(progress)
+        run = trained(run)
     with progress_bar("Checking") as progress:
         result = check_gradient(run.problem, run.state, bug, progress)
     headline, details = verdict(result)
-    if as_json:
-        echo_json(
-            {
-                "passed": result.passed,
-                "verdict": headline,
-                "details": details,
-                "step": result.step,
-                "points": result.points,
-                "parameters": result.network.size,
-                "bug": result.bug,
-                "bug_fate": result.bug_fate,
-                "counts": dict(result.counts),
-                "comparisons": [comparison._asdict() for comparison in result.comparisons],
-            }
-        )
-    else:
-        click.echo("\n".join([*_table(result), headline, *details]))
+    report = {
+        "passed": result.passed,
+        "verdict": headline,
+        "details": details,
+        "step": result.step,
+        "points": result.points,
+        "parameters": result.network.size,
+        "bug": result.bug,
+        "bug_fate": result.bug_fate,
+        "counts": dict(result.counts),
+        "comparisons": [comparison._asdict() for comparison in result.comparisons],
+    }
+    echo_report(as_json, report, "\n".join([*_table(result), headline, *details]))
     if not result.passed:
         raise SystemExit(1)
 
 
-def _table(result: "Check") -> list[str]:
+def _table(result: Check) -> list[str]:
     if not result.comparisons:
         return []
     head = f"{'parameter':<10} {'analytic':>16} {'numeric':>16} {'rel. error':>11} {'eps':>6}"

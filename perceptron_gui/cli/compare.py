@@ -1,21 +1,25 @@
 """`perceptron-gui compare`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from perceptron_gui.analysis.compare.variants import PRESETS
+from perceptron_gui.analysis.compare.comparison import TARGET, Comparison
+from perceptron_gui.analysis.compare.comparison import compare as compare_variants
+from perceptron_gui.analysis.compare.many_starts import GOAL, ManyStarts, many_starts
+from perceptron_gui.analysis.compare.rate_finder import find_rates
+from perceptron_gui.analysis.compare.results import FIELDS, CompareResult, csv_table, shown_fields
+from perceptron_gui.analysis.compare.variants import PRESETS, Variant
 from perceptron_gui.analysis.compare.variants import vary as vary_setting
 from perceptron_gui.cli.options import DATA_HELP, experiment_options, json_option
-from perceptron_gui.cli.output import echo_json
+from perceptron_gui.cli.output import echo_report
+from perceptron_gui.cli.source import open_source
+from perceptron_gui.core.run import Run
 from perceptron_gui.errors import UserError
+from perceptron_gui.files.guard import check_output
+from perceptron_gui.files.spreadsheet import write_csv
 from perceptron_gui.progress import progress_bar
-
-if TYPE_CHECKING:
-    from perceptron_gui.analysis.compare.results import CompareResult
-    from perceptron_gui.analysis.compare.variants import Variant
-    from perceptron_gui.core.run import Run
 
 _FAILURES_SHOWN = 10
 
@@ -66,18 +70,7 @@ def compare(
         raise click.UsageError("--target goes with --vary or --preset.")
     if goal is not None and starts is None:
         raise click.UsageError("--goal goes with --starts.")
-
-    from perceptron_gui.analysis.compare import comparison as comparing
-    from perceptron_gui.analysis.compare.many_starts import GOAL, many_starts
-    from perceptron_gui.analysis.compare.rate_finder import find_rates
-    from perceptron_gui.analysis.compare.results import csv_table
-    from perceptron_gui.cli.source import open_source
-    from perceptron_gui.files.guard import check_output
-    from perceptron_gui.files.spreadsheet import write_csv
-
     source = open_source(**options)
-    for note in source.notes:
-        click.echo(note, err=True)
     if csv:
         check_output(csv, ".csv", reading=[source.path])
     run = source.run
@@ -88,19 +81,16 @@ def compare(
         elif find_rate:
             result = find_rates(run, progress)
         else:
-            target = comparing.TARGET if target is None else target
-            result = comparing.compare(_variants(run, vary, preset), run.dataset, target, progress)
+            target = TARGET if target is None else target
+            result = compare_variants(_variants(run, vary, preset), run.dataset, target, progress)
     try:
         if csv:
             write_csv(csv, *csv_table(result))
     finally:  # a full disk must not cost the results too
-        if as_json:
-            echo_json(_report(result, run))
-        else:
-            click.echo(_in_words(result))
+        echo_report(as_json, _report(result, run), _in_words(result))
 
 
-def _variants(run: "Run", vary: tuple[str, ...], preset: str | None) -> "list[Variant]":
+def _variants(run: Run, vary: tuple[str, ...], preset: str | None) -> list[Variant]:
     classes = len(run.dataset.classes)
     if preset:
         return PRESETS[preset].variants(run.settings, classes)
@@ -110,10 +100,7 @@ def _variants(run: "Run", vary: tuple[str, ...], preset: str | None) -> "list[Va
     return vary_setting(run.settings, name.strip().replace("-", "_"), values, classes)
 
 
-def _report(result: "CompareResult", base: "Run") -> dict[str, Any]:
-    from perceptron_gui.analysis.compare.comparison import Comparison
-    from perceptron_gui.analysis.compare.many_starts import ManyStarts
-
+def _report(result: CompareResult, base: Run) -> dict[str, Any]:
     runs = result.records()
     extra: dict[str, Any]
     if isinstance(result, Comparison):
@@ -134,10 +121,7 @@ def _report(result: "CompareResult", base: "Run") -> dict[str, Any]:
     return {"summary": result.summary(), "points": len(base.dataset), **extra, "runs": runs}
 
 
-def _in_words(result: "CompareResult") -> str:
-    from perceptron_gui.analysis.compare.comparison import Comparison
-    from perceptron_gui.analysis.compare.many_starts import ManyStarts
-
+def _in_words(result: CompareResult) -> str:
     records, notes = result.records(), []
     if isinstance(result, Comparison):
         notes.append(f"To target: epochs until the log-loss is under {result.target:g}.")
@@ -155,8 +139,6 @@ def _in_words(result: "CompareResult") -> str:
 
 
 def _table(records: list[dict[str, Any]]) -> list[str]:
-    from perceptron_gui.analysis.compare.results import FIELDS, shown_fields
-
     columns = []
     for key in shown_fields(records):
         cells = [FIELDS[key].title, *(FIELDS[key].show(record[key]) for record in records)]

@@ -4,17 +4,20 @@ import os
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 from click.core import ParameterSource
 
+from perceptron_gui.api import trained
+from perceptron_gui.cli.source import BUILT_IN, open_source
 from perceptron_gui.errors import UserError
+from perceptron_gui.files.csv_export import export_history, export_points
+from perceptron_gui.files.experiment.archive import Experiment, is_experiment, load_experiment
+from perceptron_gui.files.guard import check_output
+from perceptron_gui.files.script.export import export_script
 from perceptron_gui.i18n import LANGUAGES
 from perceptron_gui.progress import progress_bar
-
-if TYPE_CHECKING:
-    from perceptron_gui.files.experiment.archive import Experiment
 
 PANELS = (
     *("all", "boundary", "loss", "gradients"),
@@ -82,13 +85,11 @@ def export(file: str, out: Path, table: str, step: int | None, **looks: Any) -> 
     for name in ("table", "step", *looks):
         if name not in _OPTIONS[kind] and source_of(name) is not ParameterSource.DEFAULT:
             raise UserError(f"--{name} does not apply to a {kind} file.")
-
-    from perceptron_gui.files.csv_export import export_history, export_points
-    from perceptron_gui.files.guard import check_output
-    from perceptron_gui.files.script.export import export_script
-
     check_output(out, kind, reading=[Path(file)])
-    experiment = _experiment(file)
+    if file not in BUILT_IN and is_experiment(Path(file)):
+        experiment = load_experiment(Path(file))
+    else:
+        experiment = Experiment(trained(open_source(file).run))
     run = experiment.run
     if step is not None:
         if step > run.head.step:
@@ -108,16 +109,3 @@ def export(file: str, out: Path, table: str, step: int | None, **looks: Any) -> 
             export_offscreen(out, experiment, progress, **looks)
     held = f"the {table} to " if kind == ".csv" else ""
     click.echo(f"Wrote {held}{click.format_filename(out)}")
-
-
-def _experiment(file: str) -> "Experiment":
-    from perceptron_gui.cli.source import BUILT_IN, open_source
-    from perceptron_gui.files.experiment.archive import Experiment, is_experiment, load_experiment
-
-    if file not in BUILT_IN and is_experiment(Path(file)):
-        return load_experiment(Path(file))
-    source = open_source(file, x=None, y=None, label=None, points=None, noise=None)
-    for note in source.notes:
-        click.echo(note, err=True)
-    with progress_bar("Training") as progress:
-        return Experiment(source.run.complete(progress))

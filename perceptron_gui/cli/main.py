@@ -7,7 +7,14 @@ import click
 
 from perceptron_gui.errors import UserError
 
-COMMANDS = ("window", "train", "compare", "check", "export")
+# Listed here, so that --help need not wait for the commands' modules and numpy.
+COMMANDS = {
+    "window": "Open the window; FILE is a table or a .perceptron file.",
+    "train": "Train without a window and print how it went.",
+    "compare": "Train several ways on the same data, and print a table.",
+    "check": "Compare the gradient with central differences.",
+    "export": "Export an experiment as a table, a script or a picture.",
+}
 
 
 class BadInput(click.ClickException):
@@ -20,12 +27,16 @@ class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         command: click.Command = getattr(import_module(f"{__package__}.{cmd_name}"), cmd_name)
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if not args or args[0] not in (*self.list_commands(ctx), "--help", "-h", "--version"):
+        if not args or args[0] not in (*COMMANDS, "--help", "-h", "--version"):
             args = ["window", *args]
         return super().parse_args(ctx, args)
 

@@ -3,20 +3,19 @@
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from perceptron_gui.api import Result, RunFinding, trained
 from perceptron_gui.cli.options import DATA_HELP, experiment_options, json_option
-from perceptron_gui.cli.output import echo_json
+from perceptron_gui.cli.output import echo_report
+from perceptron_gui.cli.source import Source, open_source
+from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import NOT_GIVEN
 from perceptron_gui.errors import UserError
-from perceptron_gui.progress import progress_bar
-
-if TYPE_CHECKING:
-    from perceptron_gui.api import Result, RunFinding
-    from perceptron_gui.cli.source import Source
-    from perceptron_gui.core.run import Run
+from perceptron_gui.files.experiment.archive import SUFFIX
+from perceptron_gui.files.guard import check_output, same_file
 
 
 @click.command(epilog=DATA_HELP)
@@ -26,32 +25,20 @@ if TYPE_CHECKING:
 @experiment_options
 def train(as_json: bool, save: Path | None, try_fixes: bool, **options: Any) -> None:
     """Train without a window and print how it went."""
-    from perceptron_gui.api import Result
-    from perceptron_gui.cli.source import open_source
-
     source = open_source(**options)
-    for note in source.notes:
-        click.echo(note, err=True)
     if save:
         _check_save(save, source)
-    with progress_bar("Training") as progress:
-        run = source.run.complete(progress)
+    run = trained(source.run)
     result = Result(run, source.saved.pins if source.saved else ())
     try:
         if save:
             result.save(save)
     finally:  # a full disk must not cost the results too
         report = _report(result, run, source.dropped, try_fixes)
-        if as_json:
-            echo_json(report)
-        else:
-            click.echo(_in_words(report))
+        echo_report(as_json, report, _in_words(report))
 
 
-def _check_save(path: Path, source: "Source") -> None:
-    from perceptron_gui.files.experiment.archive import SUFFIX
-    from perceptron_gui.files.guard import check_output, same_file
-
+def _check_save(path: Path, source: Source) -> None:
     check_output(path, SUFFIX, reading=[] if source.saved else [source.path])
     # An experiment may replace itself, if the new run has all that the user put into the old one.
     if source.saved and same_file(path, source.path):
@@ -64,7 +51,7 @@ def _check_save(path: Path, source: "Source") -> None:
             )
 
 
-def _report(result: "Result", run: "Run", dropped: int, try_fixes: bool) -> dict[str, Any]:
+def _report(result: Result, run: Run, dropped: int, try_fixes: bool) -> dict[str, Any]:
     dataset, has_loss = run.dataset, run.settings.rule.descends
     return {
         "points": len(dataset),
@@ -84,7 +71,7 @@ def _report(result: "Result", run: "Run", dropped: int, try_fixes: bool) -> dict
     }
 
 
-def _finding(finding: "RunFinding", try_fixes: bool) -> dict[str, Any]:
+def _finding(finding: RunFinding, try_fixes: bool) -> dict[str, Any]:
     return {
         "code": finding.code,
         "message": finding.message,

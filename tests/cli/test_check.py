@@ -4,7 +4,6 @@ import pytest
 from click.testing import CliRunner
 
 from perceptron_gui.analysis.gradcheck.bugs import BUGS
-from perceptron_gui.cli.check import BUG_NAMES
 from perceptron_gui.cli.main import main
 
 
@@ -25,10 +24,6 @@ def test_each_planted_bug_fails_it(bug):
     report = json.loads(result.stdout)
     assert (result.exit_code, report["passed"], report["bug_fate"]) == (1, False, "caught")
     assert len(report["comparisons"]) == report["parameters"] == 13
-
-
-def test_every_bug_is_offered():
-    assert tuple(BUGS) == BUG_NAMES
 
 
 def test_a_harmless_bug_passes_and_says_so():

@@ -51,7 +51,7 @@ def folder(tmp_path, monkeypatch):
 )
 def test_a_bad_output_is_refused_before_any_training(line, cause, monkeypatch):
     monkeypatch.setattr(Run, "complete", None)
-    monkeypatch.setattr("perceptron_gui.analysis.compare.many_starts.many_starts", None)
+    monkeypatch.setattr("perceptron_gui.cli.compare.many_starts", None)
     before, result = contents(), command(line)
     assert (result.exit_code, result.stdout, contents()) == (2, "", before)
     assert cause in result.stderr
