@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QBoxLayout,
+    QCheckBox,
     QComboBox,
     QLabel,
     QLayout,
@@ -116,6 +117,13 @@ def push_button(name: str, tip: str, clicked: Callable[[], Any], role: str = "")
     explain(button, name, tip)
     button.clicked.connect(clicked)
     return button
+
+
+def check_box(name: str, tip: str, clicked: Callable[..., Any]) -> QCheckBox:
+    box = QCheckBox(name)
+    explain(box, name, tip)
+    box.clicked.connect(clicked)
+    return box
 
 
 def drop_down(name: str, tip: str, letters: int = 0) -> QComboBox:

@@ -14,7 +14,7 @@ def opened(user):
     return panel
 
 
-def test_the_by_hand_example_has_its_ground_its_gradient_and_its_path(user):
+def test_the_by_hand_example_has_its_surface_its_gradient_and_its_path(user):
     load(user, by_hand(), **BY_HAND)
     panel = opened(user)
     landscape = panel.surface_job.computed.landscape

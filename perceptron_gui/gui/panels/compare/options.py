@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from perceptron_gui.analysis.compare.comparison import check_target
 from perceptron_gui.analysis.compare.many_starts import MAX_STARTS, check_goal
@@ -14,6 +14,7 @@ from perceptron_gui.gui.kit.widgets import (
     STRETCH,
     NumberField,
     boxed,
+    check_box,
     drop_down,
     explain,
     label,
@@ -57,9 +58,8 @@ class CompareOptions(QWidget):
         self.pin_button = tool_button(
             _("Pin this run"), tip, controller.pin, symbol="pin-outline", with_text=True
         )
-        self.boundaries = QCheckBox(_("Show their boundaries"))
-        explain(self.boundaries, self.boundaries.text(), _("Draw them over the main picture."))
-        self.boundaries.clicked.connect(controller.set_show_pinned_boundaries)
+        tip, show = _("Draw them over the main picture."), controller.set_show_pinned_boundaries
+        self.boundaries = check_box(_("Show their boundaries"), tip, show)
         self._add_setting_controls()
         self.count, self.goal, self.target, self.epochs = (NumberField() for _k in range(4))
         self.run_button = tool_button(_("Run"), _("Train these runs in the background."), self._run)

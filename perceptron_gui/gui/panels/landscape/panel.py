@@ -4,16 +4,9 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtWidgets import QCheckBox
 
-from perceptron_gui.analysis.loss_surface import (
-    Pair,
-    Slice,
-    holds,
-    is_flat_zigzag,
-    path_taken,
-    room_for,
-)
+from perceptron_gui.analysis import loss_surface
+from perceptron_gui.analysis.loss_surface import Pair, Slice
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.network import Network
 from perceptron_gui.formatting import figure
@@ -23,8 +16,8 @@ from perceptron_gui.gui.kit.widgets import (
     STRETCH,
     Readout,
     boxed,
+    check_box,
     column,
-    explain,
     label,
     row,
     tool_button,
@@ -41,7 +34,7 @@ from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.i18n import N_, _
 
 _LEAST_REACH = 2.0
-_CLOSER_WHEN_FREE = 0.03  # without equal scales, a short path answers the picture too
+_CLOSER_WHEN_FREE = 0.03  # without equal scales, a short path fills the picture too
 _LEAST_CORRECTIONS = 3  # the perceptron rule's weights are on the scale of its rate
 _ZOOM_A_NOTCH, _MOST_NOTCHES = 1.5, 30
 
@@ -57,12 +50,12 @@ def _view(sizes: tuple[int, ...], wanted: Pair, frame: Frame) -> _View | None:
     if network.size < 2:
         return None
     pair = wanted if sizes == network.sizes and max(wanted) < network.size else _first_pair(network)
-    path = path_taken(frame.run, pair)
-    return _View(pair, path, is_flat_zigzag(path))
+    path = loss_surface.path_taken(frame.run, pair)
+    return _View(pair, path, loss_surface.is_flat_zigzag(path))
 
 
 def _first_pair(network: Network) -> Pair:
-    """The first unit's first two parameters, so w₁ and w₂ in a single unit."""
+    """The first neuron's first two parameters, so w₁ and w₂ in a single neuron."""
     second = network.sizes[1]
     return 0, second if second < network.layers[0].biases.stop else 1
 
@@ -74,10 +67,8 @@ class LandscapePanel(Panel):
         super().__init__(controller)
         self.across = ParameterChooser(_("Across"), _("The parameter on the horizontal axis."))
         self.up = ParameterChooser(_("Up"), _("The parameter on the vertical axis."))
-        self.equal = QCheckBox(_("Equal scales"))
-        self.equal.setChecked(True)
-        tip = _("On, shapes and angles are true. Off, the path answers the picture.")
-        explain(self.equal, _("Equal scales"), tip)
+        tip = _("On, shapes and angles are true. Off, the path fills the picture.")
+        self.equal = check_box(_("Equal scales"), tip, self._on_scales)
         self.zoom_in = tool_button(
             _("Zoom in"), "", partial(self._zoom_by, 1), symbol="magnify-plus-outline"
         )
@@ -86,18 +77,9 @@ class LandscapePanel(Panel):
         )
         self.fit = tool_button(_("Fit the path"), "", self._fit, symbol="fit-to-screen-outline")
         zooms = row(self.zoom_in, self.zoom_out, self.fit, STRETCH, spacing=0)
-        captions = label(_("Across"), "note"), label(_("Up"), "note")
+        across, up = label(_("Across"), "note"), label(_("Up"), "note")
         side = boxed(
-            column(
-                captions[0],
-                self.across,
-                captions[1],
-                self.up,
-                self.equal,
-                zooms,
-                STRETCH,
-                spacing=0,
-            )
+            column(across, self.across, up, self.up, self.equal, zooms, STRETCH, spacing=0)
         )
         side.setFixedWidth(theme().px(150))
         self.controls = [side]
@@ -109,14 +91,13 @@ class LandscapePanel(Panel):
         self.surface_job = SurfaceJob(self, controller.jobs)
         self._shown: tuple[Frame, _View] | None = None
         self._sizes: tuple[int, ...] = ()
-        self._pair: Pair = (0, 1)
+        self.pair: Pair = (0, 1)
         self._notches = 0.0
         self._scales_chosen = False  # by the user, for this subject
         self._framed: object = None  # all that the plot's extent was chosen for
         self._pace = Pace()
-        self.across.chosen.connect(self._choose_across)
-        self.up.chosen.connect(self._choose_up)
-        self.equal.clicked.connect(self._on_scales)
+        self.across.chosen.connect(partial(self.choose, 0))
+        self.up.chosen.connect(partial(self.choose, 1))
         self.plot.box.sigResized.connect(self._redraw)
         self.surface_job.changed.connect(self._show_surface)
         self.plot.picked.connect(self._restart_at)
@@ -124,17 +105,17 @@ class LandscapePanel(Panel):
         self.plot.pointer_moved.connect(self._read_out)
 
     def request(self) -> Compute:
-        return partial(_view, self._sizes, self._pair)
+        return partial(_view, self._sizes, self.pair)
 
     def draw(self, frame: Frame, view: _View | None) -> None:
         self.controls[0].setEnabled(view is not None)
         if view is None:
             return self._show_nothing(_("A landscape needs two parameters; this model has one."))
         sizes, before = frame.problem.network.sizes, self._shown
-        if sizes != self._sizes or max(self._pair) >= frame.problem.network.size:
-            self._sizes, self._pair = sizes, view.pair
-        self.across.offer(frame.problem, self._pair[0])
-        self.up.offer(frame.problem, self._pair[1])
+        if sizes != self._sizes or max(self.pair) >= frame.problem.network.size:
+            self._sizes, self.pair = sizes, view.pair
+        self.across.offer(frame.problem, self.pair[0])
+        self.up.offer(frame.problem, self.pair[1])
         if not frame.problem.size:
             return self._show_nothing(_("There are no points, so there is no loss."))
         if not before or _subject(*before) != _subject(frame, view):
@@ -165,23 +146,20 @@ class LandscapePanel(Panel):
         if not self._pace.skips(frame):
             self._describe(frame, view)
         if self.isVisible():
-            self.surface_job.follow(self._surface_request(frame))
+            wanted = SurfaceRequest(self._plane(), self.plot.extent, self.plot.aspect, frame.moving)
+            self.surface_job.follow(wanted)
 
     def _frame_path(self, frame: Frame, view: _View) -> None:
         """The view stands still for as long as the path is in it, through rewinds and restarts."""
         settings, zoom = frame.run.settings, _ZOOM_A_NOTCH**self._notches
         aspect = self.plot.aspect if self.equal.isChecked() else None
         framed = (_subject(frame, view), settings.lr, zoom, self.plot.box.height(), aspect)
-        if framed != self._framed or not holds(
-            self.plot.extent, view.path[-1 if zoom > 1 else 0 :]
-        ):
+        in_view = view.path[-1:] if zoom > 1 else view.path
+        if framed != self._framed or not loss_surface.holds(self.plot.extent, in_view):
             self._framed = framed
             least = _LEAST_REACH if settings.rule.descends else _LEAST_CORRECTIONS * settings.lr
             least *= 1 if aspect else _CLOSER_WHEN_FREE
-            self.plot.show_extent(room_for(view.path, least, aspect, zoom))
-
-    def _surface_request(self, frame: Frame) -> SurfaceRequest:
-        return SurfaceRequest(self._plane(), self.plot.extent, self.plot.aspect, frame.moving)
+            self.plot.show_extent(loss_surface.room_for(view.path, least, aspect, zoom))
 
     def _show_surface(self) -> None:
         computed = self.surface_job.computed
@@ -212,10 +190,8 @@ class LandscapePanel(Panel):
         text = _("Click anywhere to restart from there.") if clickable else ""
         if place is not None and computed:
             plane = computed.landscape.plane
-            names = [
-                *map(plane.problem.network.parameter_name, plane.pair),
-                height_name(plane.problem),
-            ]
+            name = plane.problem.network.parameter_name
+            names = [*map(name, plane.pair), height_name(plane.problem)]
             values = [*place, float(plane.loss_at(place, computed.landscape.sample))]
             text = "    ".join(f"{n} = {figure(v)}" for n, v in zip(names, values, strict=True))
         self.readout.setText(text)
@@ -225,16 +201,10 @@ class LandscapePanel(Panel):
         if self._shown and self._shown[0].problem is self.controller.run.problem:
             self.controller.restart_from(self._plane().parameters_at(place))
 
-    def _choose_across(self, parameter: int) -> None:
-        across, up = self._pair
-        self._choose((parameter, across if parameter == up else up))
-
-    def _choose_up(self, parameter: int) -> None:
-        across, up = self._pair
-        self._choose((up if parameter == across else across, parameter))
-
-    def _choose(self, pair: Pair) -> None:
-        self._pair = pair
+    def choose(self, axis: int, parameter: int) -> None:
+        """Axis 0 is across, and 1 is up. Choosing the other axis's parameter swaps the two."""
+        other = self.pair[axis] if parameter == self.pair[1 - axis] else self.pair[1 - axis]
+        self.pair = (other, parameter) if axis else (parameter, other)
         self.controller.refresh()
 
     def _zoom_by(self, notches: float) -> None:
