@@ -1,6 +1,8 @@
 """The entry point: it finds the command that is asked for, and prints its refusals."""
 
+import sys
 from importlib import import_module
+from io import TextIOWrapper
 from typing import Any
 
 import click
@@ -36,6 +38,8 @@ class Commands(click.Group):
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if isinstance(sys.stdout, TextIOWrapper):  # its encoding may lack x₁, as in a Windows pipe
+            sys.stdout.reconfigure(errors="backslashreplace")
         if not args or args[0] not in (*COMMANDS, "--help", "-h", "--version"):
             args = ["window", *args]
         return super().parse_args(ctx, args)

@@ -1,9 +1,12 @@
 """Printing results."""
 
+import json
+
 import click
-from pydantic_core import to_json
 
 
 def echo_report(as_json: bool, report: object, words: str) -> None:
-    """The JSON is strict: NaN and infinity become null."""
-    click.echo(to_json(report, inf_nan_mode="null") if as_json else words)
+    """The JSON is strict and in UTF-8. NaN and infinity become null."""
+    strict = json.loads(json.dumps(report), parse_constant=lambda name: None)
+    text = json.dumps(strict, ensure_ascii=False, separators=(",", ":"))
+    click.echo(text.encode(errors="backslashreplace") if as_json else words)

@@ -1,8 +1,22 @@
-"""The operating system's refusals, in the user's language."""
+"""The operating system's refusals, in the user's language, and the signs of a damaged file."""
 
 import errno
+import zipfile
+import zlib
 
 from perceptron_gui.i18n import N_, _
+
+# What zipfile, and the parsers of what it unpacks, raise on bytes that are not what they should be.
+ZIP_DAMAGE = (
+    ValueError,
+    KeyError,
+    EOFError,
+    OSError,
+    RuntimeError,
+    OverflowError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
 
 _REASONS = {
     errno.ENOENT: N_("No such file or directory"),

@@ -1,8 +1,11 @@
 import json
+from pathlib import Path
 
+import openpyxl
 import pytest
 from click.testing import CliRunner
 
+import perceptron_gui
 from perceptron_gui.cli.main import main
 
 TABLE = "id,a,b,c,pet,colour\n" + "".join(
@@ -75,3 +78,20 @@ def test_saved_starting_weights_give_way_to_another_network():
     report("xor --weights [[[1],[2]]] --epochs 0 --save run.perceptron")
     assert report("run.perceptron --lr 1")["weights"] == [[[1], [2]]]
     assert report("run.perceptron --hidden 2") == report("xor --hidden 2 --epochs 0")
+
+
+def test_a_workbook_whose_directory_points_outside_it_is_called_damaged():
+    openpyxl.Workbook().save("book.xlsx")
+    content = Path("book.xlsx").read_bytes()
+    Path("book.xlsx").write_bytes(content[:-3] + b"\x7f" + content[-2:])
+    result = train("book.xlsx")
+    assert result.exit_code == 2
+    assert "damaged" in result.stderr
+
+
+@pytest.mark.parametrize("line", ["train run", "train run --json", "train --help"])
+def test_text_that_the_terminal_cannot_encode_is_escaped(line):
+    perceptron_gui.train([[0, 0], [1, 1]], ["a\udcff", "是"]).save("run")
+    result = CliRunner(charset="cp1252").invoke(main, line.split())
+    assert result.exit_code == 0
+    assert b"\\u" in result.stdout_bytes

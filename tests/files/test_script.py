@@ -140,6 +140,14 @@ def test_points_drawn_one_by_one_are_repeated(execute):
     assert_repeats(execute(run), run)
 
 
+def test_clearing_the_points_inside_the_last_epoch_drops_none_of_its_steps(execute):
+    run = start(batch_size=16).advance(12)
+    assert script_text(run.edited(run.settings, run.dataset.without(slice(None)))) == script_text(
+        run
+    )
+    assert_repeats(execute(run), run)
+
+
 def test_the_usual_script_is_short_and_needs_only_numpy():
     text = script_text(start("blobs").complete())
     imports = [n for n in ast.walk(ast.parse(text)) if isinstance(n, ast.Import | ast.ImportFrom)]

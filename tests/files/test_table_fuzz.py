@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from perceptron_gui.errors import UserError
 from perceptron_gui.files.tables.layout import table_of
 from perceptron_gui.files.tables.points import points_of
 from perceptron_gui.files.tables.proposal import propose
@@ -74,6 +75,6 @@ def test_damage_gives_a_worded_refusal_or_points(seed):
             dataset, dropped, _notes = read(bytes(data))
         except ValueError as refusal:
             # Ours are sentences; one that leaks from Python or a library is not.
-            assert type(refusal) is ValueError and str(refusal).endswith("."), data
+            assert type(refusal) is UserError and str(refusal).endswith("."), data
         else:
             assert 0 < len(dataset) <= 1 + data.count(b"\n") + data.count(b"\r") - len(dropped)

@@ -2,7 +2,6 @@
 
 import json
 import zipfile
-import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,25 +28,13 @@ from perceptron_gui.files.experiment.stored_datasets import (
     read_datasets,
 )
 from perceptron_gui.files.experiment.stored_runs import read_run, write_run
-from perceptron_gui.files.system_errors import reason
+from perceptron_gui.files.system_errors import ZIP_DAMAGE, reason
 from perceptron_gui.i18n import _
 
 SUFFIX = ".perceptron"
 DESCRIPTION = "experiment.json"
 NUMBERS = "numbers.bin"
 MAX_BYTES = {DESCRIPTION: 50_000_000, NUMBERS: 1_000_000_000}  # unpacked
-
-# What zipfile, json and the checks raise on bytes that are not what they should be.
-_DAMAGE = (
-    ValueError,
-    KeyError,
-    EOFError,
-    OSError,
-    RuntimeError,
-    OverflowError,
-    zipfile.BadZipFile,
-    zlib.error,
-)
 
 
 @dataclass(frozen=True)
@@ -60,7 +47,7 @@ def is_experiment(path: Path) -> bool:
     """Whether to open `path` as an experiment: it has the ending, or else the content."""
     if path.suffix.lower() == SUFFIX:
         return True
-    with suppress(*_DAMAGE):
+    with suppress(*ZIP_DAMAGE):
         if path.is_file():  # a look into a pipe would use it up
             with zipfile.ZipFile(path) as archive:
                 return DESCRIPTION in archive.namelist()
@@ -113,7 +100,7 @@ def load_experiment(path: Path) -> Experiment:
             version = description["version"]
             if not isinstance(version, int) or version <= VERSION:
                 return _read(description, archive)
-    except _DAMAGE as error:
+    except ZIP_DAMAGE as error:
         message = _("{name} is damaged, or is not a Perceptron GUI experiment ({cause}).")
         raise UserError(message.format(name=path.name, cause=_cause(error))) from None
     raise UserError(

@@ -3,10 +3,10 @@
 import io
 import re
 import zipfile
-import zlib
 from typing import TYPE_CHECKING
 
 from perceptron_gui.errors import UserError
+from perceptron_gui.files.system_errors import ZIP_DAMAGE
 from perceptron_gui.files.tables.grid import MAX_GRID_ROWS, Grid, check_size, too_many_rows
 from perceptron_gui.i18n import _
 
@@ -35,7 +35,9 @@ def grids_of_workbook(data: bytes) -> list[Grid]:
             for index, about in enumerate(workbook.sheets_metadata):
                 if about.visible == SheetVisibleEnum.Visible:
                     grids.append(_grid(workbook.get_sheet_by_index(index, load_merged_cells=True)))
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError):
+    except UserError:
+        raise
+    except (CalamineError, *ZIP_DAMAGE):
         raise UserError(
             _("This file cannot be read as a workbook: it is damaged, locked or of another kind.")
         ) from None
