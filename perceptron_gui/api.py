@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from perceptron_gui.analysis.boundary.confusion import predictions
 from perceptron_gui.analysis.diagnosis.diagnose import diagnose
 from perceptron_gui.analysis.diagnosis.finding import Finding
 from perceptron_gui.analysis.diagnosis.trials import Search, find_fix
@@ -130,11 +131,15 @@ class Result:
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """A label for each row of `X`, which is in the data's own units."""
-        return as_array(self.classes)[self._run.problem.task.predict(self._outputs(X)[0])]
+        found = predictions(self._run.problem, self._run.head.parameters, self._points(X))
+        return as_array(self.classes)[found]
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """(rows, classes). An output that is no probability is scaled and cut to 0…1."""
-        return self._run.problem.task.probabilities(self._outputs(X)[1])
+        problem = self._run.problem
+        inputs = problem.inputs_at(self._points(X))
+        a = problem.network.outputs(self._run.head.parameters, inputs)[1]
+        return problem.task.probabilities(a)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a .perceptron file, which the window and `load` open. It replaces no other kind."""
@@ -152,10 +157,8 @@ class Result:
         curve[epochs[Logged.EPOCH].astype(int)] = epochs[column]
         return curve
 
-    def _outputs(self, X: ArrayLike) -> tuple[Floats, Floats]:
-        problem = self._run.problem
-        inputs = problem.inputs_at(as_points_like(X, problem.dataset.columns))
-        return problem.network.outputs(self._run.head.parameters, inputs)
+    def _points(self, X: ArrayLike) -> Floats:
+        return as_points_like(X, self._run.dataset.columns)
 
 
 def train(X: ArrayLike | str, y: ArrayLike | None = None, **settings: Any) -> Result:

@@ -131,7 +131,8 @@ class Settings(Declared):
         True,
         title=N_("Bias"),
         description=N_(
-            "Add a learned constant b to each z. Try without: a line is then stuck on the origin."
+            "Add a learned constant b to each z. Try without: a line can then only turn around "
+            "one point, which is the origin, or the mean of the points if they are standardised."
         ),
     )
     init: InitName = Field(

@@ -1,12 +1,20 @@
 """What a network is asked to do: its targets, its predictions and how they are judged."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, pairwise
 
 import numpy as np
 
 from perceptron_gui.core.activations import Activation
 from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.losses import Loss
+
+# Classes whose z differ by less than this on every point are tied. Round-off, or the last trace of
+# the starting weights, must not choose between them.
+TIE = 1e-5
+# For the step function only the sign of z counts, however small z is; so only round-off is a tie.
+STEP_TIE = 1e-12  # times the learning rate, to which the perceptron rule's z is proportional
 
 
 @dataclass(frozen=True)
@@ -15,8 +23,9 @@ class Classification:
 
     classes: int
     output: Activation
+    tie: float
 
-    @property
+    @cached_property
     def outputs(self) -> int:
         return self.classes if self.classes > 2 else 1
 
@@ -27,8 +36,12 @@ class Classification:
         return np.where(labels == 1, 1.0, self.output.low)[:, None]
 
     def predict(self, z: Floats) -> Ints:
-        """The class of each point, from the last layer's z."""
-        if z.shape[-1] == 1:
+        """The class of each point, from the last layer's z. Pass all the points at once.
+
+        A tie counts as class 1 of two, or else as the first of the tied classes.
+        """
+        z = self.with_exact_ties(z)
+        if self.outputs == 1:
             return (z[..., 0] >= self.output.threshold).view(np.int8)
         classes: Ints = z.argmax(axis=-1)
         return classes
@@ -36,9 +49,43 @@ class Classification:
     @property
     def prediction_code(self) -> str:
         """`predict` for exported scripts, with a place for {z}."""
+        if self.outputs > 1:
+            return f"({{z}}.argmax(axis=1) * (np.ptp({{z}}, axis=1).max() >= {self.tie}))"
+        margin = f"{{z}}[:, 0] - {self.output.threshold}".removesuffix(" - 0.0")
+        return f"(({margin} >= 0) | (abs({margin}).max() < {self.tie}))"
+
+    def leads(self, z: Floats) -> dict[tuple[int, int], Floats]:
+        """For each pair of classes, the most by which either leads the other on any point."""
+        scores = list(np.moveaxis(z, -1, 0))
         if self.outputs == 1:
-            return f"({{z}}[:, 0] >= {self.output.threshold!r})"
-        return "{z}.argmax(axis=1)"
+            scores.insert(0, self.output.threshold)
+        return {
+            (j, k): np.abs(scores[k] - scores[j]).max(axis=-1, keepdims=True, initial=0)
+            for j, k in combinations(range(len(scores)), 2)
+        }
+
+    def undecided(self, z: Floats) -> bool:
+        """Whether all the classes are tied."""
+        return all(lead < self.tie for lead in self.leads(z).values())
+
+    def with_exact_ties(self, z: Floats) -> Floats:
+        """`z` without what little tells tied classes apart."""
+        if z.ndim == 2 and not self._first_point_has_a_tie(z):
+            return z
+        if self.outputs == 1:
+            return np.where(self.leads(z)[0, 1][..., None] < self.tie, self.output.threshold, z)
+        exact = z.copy()
+        for (j, k), lead in self.leads(z).items():
+            exact[..., k] = np.where(lead < self.tie, exact[..., j], exact[..., k])
+        return exact
+
+    def _first_point_has_a_tie(self, z: Floats) -> bool:
+        """It hardly ever has, and this is much quicker than looking at every point."""
+        if not len(z):
+            return False
+        if self.outputs == 1:
+            return bool(abs(z.item(0) - self.output.threshold) < self.tie)
+        return any(high - low < self.tie for low, high in pairwise(sorted(z[0].tolist())))
 
     def probabilities(self, a: Floats) -> Floats:
         """(..., points, classes). An output that is no probability is scaled and cut to 0…1."""

@@ -122,3 +122,20 @@ def test_raising_the_epoch_limit_lets_a_finished_run_go_on():
     run = start(epochs=5).advance(99)
     assert (run.head.epoch, run.stop_reason) == (5, "finished")
     assert run.edited(run.settings.changed(epochs=8), run.dataset).advance(99).head.epoch == 8
+
+
+def test_rewinding_exactly_onto_an_edit_gives_the_edited_weights():
+    before = start().advance(10)
+    edited = before.state.parameters + 1
+    run = before.with_parameters(edited).advance(10)
+    for origin in (run, run.seek(3), run.seek(11)):
+        assert np.array_equal(origin.seek(10).state.parameters, edited)
+    assert np.array_equal(run.seek(9).state.parameters, before.seek(9).state.parameters)
+
+
+@pytest.mark.parametrize("standardize", [True, False])
+def test_without_a_bias_the_line_turns_around_the_point_that_the_help_names(standardize):
+    run = start(bias=False, standardize=standardize, validation=0).advance(20)
+    pivot = run.dataset.points.mean(axis=0) if standardize else np.zeros(2)
+    assert outputs(run, pivot[None]).item() == pytest.approx(0, abs=1e-12)
+    assert ("mean" if standardize else "origin") in Settings.help("bias")

@@ -2,13 +2,16 @@
 
 import numpy as np
 
+from perceptron_gui.analysis.workload import at_most
 from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.problem import Problem
 
 
 def predictions(problem: Problem, parameters: Floats, points: Floats) -> Ints:
     """The predicted class of each point, which is in the data's own units."""
-    return problem.task.predict(problem.network.outputs(parameters, problem.inputs_at(points))[0])
+    # Some training points go along, or a point very near the boundary would pass for a tie.
+    inputs = np.vstack([problem.inputs_at(points), at_most(problem.training, 64).inputs])
+    return problem.task.predict(problem.network.outputs(parameters, inputs)[0])[: len(points)]
 
 
 def confusion_matrix(labels: Ints, predicted: Ints, classes: int) -> Ints:

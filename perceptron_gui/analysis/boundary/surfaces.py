@@ -6,12 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from contourpy import contour_generator
 
+from perceptron_gui.analysis.workload import at_most
 from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.problem import Problem
 
 # float32 is several times faster, and is enough for a picture while the sums stay this small.
 _FLOAT32_REACH = 1e4
+_FLOAT32_LEAD = 1e-3  # and while classes differ in z by this share of the largest weight
 
 
 class Extent(NamedTuple):
@@ -50,6 +52,7 @@ class Surface(NamedTuple):
     classes: Ints
     confidence: Floats  # 0 on the boundary, 1 where the network is certain
     boundary: list[Floats]  # lines of (points, 2), in the data's own units
+    undecided: bool = False  # see `undecided`; the picture is then to be even and neutral
 
 
 @lru_cache(maxsize=6)
@@ -69,10 +72,30 @@ def on_grid(
     return parameters, exact
 
 
+@lru_cache(maxsize=16)
+def _spread_out(problem: Problem) -> Floats:
+    """Inputs from all over the data's plane, and some of the training points."""
+    grid = _grid.__wrapped__(problem, Extent.around(problem.dataset), 8)[0]
+    return np.vstack([grid, at_most(problem.training, 64).inputs])
+
+
+@np.errstate(all="ignore")
+def undecided(problem: Problem, parameters: Floats) -> bool:
+    """Whether the model favours no class anywhere. Its weights then describe no boundary."""
+    return problem.task.undecided(problem.network.outputs(parameters, _spread_out(problem))[0])
+
+
 @np.errstate(all="ignore")
 def surface(problem: Problem, parameters: Floats, extent: Extent, size: int) -> Surface:
-    network = problem.network
-    z, a = network.outputs(*on_grid(problem, parameters, extent, size))
+    network, task = problem.network, problem.task
+    z = network.outputs(parameters, _spread_out(problem))[0]
+    if task.undecided(z):
+        classes = np.full((size, size), task.predict(z)[0])
+        return Surface(extent, classes, np.zeros((size, size)), [], undecided=True)
+    faint = min(task.leads(z).values()) < _FLOAT32_LEAD * max(1, np.abs(parameters).max())
+    exact = parameters, _grid(problem, extent, size)[0]
+    z, a = network.outputs(*(exact if faint else on_grid(problem, parameters, extent, size)))
+    z = task.with_exact_ties(z)
     if z.shape[-1] == 1:
         middle = (1 + network.output.low) / 2
         confidence = np.abs(a - middle) / (1 - middle)
@@ -85,9 +108,10 @@ def surface(problem: Problem, parameters: Floats, extent: Extent, size: int) -> 
         runner_up = np.where(on_top, -np.inf, z_by_class).max(axis=0)
         margins = list(z_by_class - np.where(on_top, runner_up, largest))
         confidence = a_by_class.max(axis=0) * (1 - np.exp(runner_up - largest))
+        confidence[on_top.sum(axis=0) > 1] = 0
     return Surface(
         extent,
-        problem.task.predict(z).reshape(size, size),
+        task.predict(z).reshape(size, size),
         np.fmax(np.minimum(confidence, 1), 0).reshape(size, size),  # fmax turns NaN into 0
         [line for margin in margins for line in _zero_lines(margin.reshape(size, size), extent)],
     )

@@ -238,4 +238,6 @@ def heat_map(surface: Surface) -> QImage:
     """Each class's colour, deeper with confidence, on a fixed scale. Safe on any thread."""
     shade = (surface.confidence * (_SHADES - 1)).astype(np.intp)
     shade += surface.classes.astype(np.intp) * _SHADES
+    if surface.undecided:
+        return as_image(blend(theme().paper, theme().muted, np.full(1, 0.1))[shade * 0])
     return as_image(_class_shades(theme())[shade[::-1]])

@@ -8,9 +8,10 @@ from PySide6.QtCore import QPointF
 
 from perceptron_gui.analysis.compare.naming import run_names
 from perceptron_gui.core.history import Logged
+from perceptron_gui.core.problem import same_loss_scale
 from perceptron_gui.core.run import Run
-from perceptron_gui.core.settings import CHOICE_LABELS, describe
-from perceptron_gui.formatting import figure
+from perceptron_gui.core.settings import STOP_RULES, describe
+from perceptron_gui.formatting import figure, percent
 from perceptron_gui.gui.kit.charts import (
     Chart,
     Curve,
@@ -34,8 +35,8 @@ _SCORE_COLUMNS = (Logged.LOSS, Logged.ACCURACY, Logged.VALIDATION_LOSS, Logged.V
 
 
 def _columns(run: Run, accuracy: bool) -> list[Logged]:
-    if run.settings.perceptron_rule and not accuracy:
-        return [Logged.MISTAKES]
+    if not accuracy and (curve := Logged[run.settings.rule.curve]) not in _SCORE_COLUMNS:
+        return [curve]
     validates = len(run.problem.validation.rows) > 0
     return list(_SCORE_COLUMNS[accuracy::2][: 1 + validates])
 
@@ -50,9 +51,10 @@ def _curve(run: Run, shown: Logged, colour: str, width: float, now: Frame | None
     return Curve(points * (1, 100) if is_share else points, colour, width)
 
 
-def _comparable(pin: Run, run: Run, accuracy: bool) -> bool:
-    """Mistakes and losses cannot share an axis."""
-    return accuracy or pin.settings.perceptron_rule == run.settings.perceptron_rule
+def _drawn_pins(frame: Frame, accuracy: bool) -> dict[int, Run]:
+    """By their places among the pins. Mistakes and losses cannot share an axis."""
+    curve = frame.problem.rule.curve
+    return {k: p for k, p in enumerate(frame.pins) if accuracy or p.settings.rule.curve == curve}
 
 
 def _chart(accuracy: bool, log: bool, frame: Frame) -> Chart:
@@ -62,8 +64,7 @@ def _chart(accuracy: bool, log: bool, frame: Frame) -> Chart:
     ]
     pinned = [
         _curve(pin, _columns(pin, accuracy)[0], t.pin(k), 1.4)
-        for k, pin in enumerate(frame.pins)
-        if _comparable(pin, run, accuracy)
+        for k, pin in _drawn_pins(frame, accuracy).items()
     ]
     values = [values_of(own)]
     if pinned:  # a pinned run that blew up must not flatten the present one
@@ -81,7 +82,7 @@ def _marks(run: Run) -> list[tuple[float, str]]:
     marks: list[tuple[float, str]] = []
     for segment in run.segments[1:][-_MARKS:]:
         named = {name: value for name, value in segment.settings if name in segment.edits}
-        if segment.edits - {"epochs", "target_loss"}:
+        if segment.edits - STOP_RULES:
             marks.append((run.epoch_of(segment.state), describe(named)))
     return marks
 
@@ -123,13 +124,10 @@ class LossPanel(Panel):
         self._frame, run = frame, frame.run
         if self.accuracy_button.isChecked():
             heading, unit = _("Accuracy"), _("Correct (%)")
-        elif run.settings.perceptron_rule:
-            heading, unit = _("Mistakes per epoch"), _("Mistakes")
+        elif same_loss_scale(each.problem for each in (run, *_drawn_pins(frame, False).values())):
+            heading, unit = _(frame.problem.rule.curve_title), _(frame.problem.loss.label)
         else:
-            heading, unit = _("Loss"), _(CHOICE_LABELS[frame.problem.loss_name])
-            classes, own = len(run.dataset.classes), frame.problem.loss_name
-            if any(pin.settings.loss_for(classes) != own for pin in frame.pins):
-                heading, unit = _("Losses of different scales"), _("Loss")
+            heading, unit = _("Losses of different scales"), _("Loss")
         if heading != self.heading.text():
             self.heading.setText(heading)
         if self._named != (named := (run.segments, frame.pins, heading)):
@@ -143,11 +141,7 @@ class LossPanel(Panel):
 
     def _name_pins(self, frame: Frame) -> None:
         accuracy, names = self.accuracy_button.isChecked(), run_names([*frame.pins, frame.run])
-        entries = [
-            (theme().pin(k), names[k])
-            for k, pin in enumerate(frame.pins)
-            if _comparable(pin, frame.run, accuracy)
-        ]
+        entries = [(theme().pin(k), names[k]) for k in _drawn_pins(frame, accuracy)]
         self.pin_legend.setVisible(bool(entries))
         self.pin_legend.set_entries(entries)
 
@@ -166,11 +160,11 @@ class LossPanel(Panel):
             prefix = [(None, _("Epoch {epoch}").format(epoch=int(values[Logged.EPOCH])) + "   ")]
         self.plot.show_pointer(values[Logged.EPOCH] if prefix else None)
         shown = [
-            f"{figure(100 * values[c])} %" if accuracy else figure(values[c], 7 if prefix else 4)
+            percent(values[c]) if accuracy else figure(values[c], 7 if prefix else 4)
             for c in _columns(run, accuracy)
         ]
         names = [_("Training"), _("Validation")]
-        if run.settings.perceptron_rule and not (accuracy or prefix):
+        if _columns(run, accuracy) == [Logged.MISTAKES] and not prefix:
             under_way = run.state.cursor or not run.state.step
             names[0] = _("So far in this epoch:") if under_way else _("In the last epoch:")
         self.legend.set_entries(

@@ -5,8 +5,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog
 
 from perceptron_gui.analysis.boundary import line
+from perceptron_gui.gui.panels.boundary.panel import BoundaryPanel
 from tests.gui.answers import answering
 from tests.gui.driver import LEFT, RIGHT
+from tests.gui.learner import Learner
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 
@@ -168,3 +170,18 @@ def test_a_stroke_while_rewound_says_that_it_replaces_the_later_steps(user):
     assert (user.run.head.step, "were replaced" in user.toast) == (5, True)
     undo(user)
     assert user.run.head.step == 9
+
+
+@pytest.mark.parametrize("stage", [2, 3])
+def test_the_xor_lesson_shows_an_even_picture_and_says_why(user, stage):
+    learner, panel = Learner(user), user.window.findChild(BoundaryPanel)
+    learner.start("xor", stage)
+    learner.predict()
+    assert not panel.notice
+    learner.do(learner.place.stage.task)
+    user.settle()
+    assert "undecided everywhere" in panel.notice
+    assert user.run.score.accuracy == 0.5
+    screen = user.canvas.viewport().grab().toImage()
+    inside = np.linspace(0.15, 0.85, 40)
+    assert len({screen.pixel(user.pixel(x, y)) for x in inside for y in inside}) == 1

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from perceptron_gui.analysis.boundary import line
@@ -68,9 +68,9 @@ def paint_trail(painter: QPainter, to_pixels: ToPixels, lines: Sequence[Floats])
 
 
 @np.errstate(all="ignore")
-def weight_arrows(frame: Frame, pixel: Floats, room: float) -> list[Floats]:
+def weight_arrows(frame: Frame, undecided: bool, pixel: Floats, room: float) -> list[Floats]:
     """w in pixels, square to the line on screen; under the perceptron rule, its correction too."""
-    vectors = [frame.run.state.parameters]
+    vectors = [frame.run.state.parameters * (not undecided)]  # round-off points nowhere
     if not frame.run.settings.rule.descends and frame.trace and frame.trace.change.any():
         vectors.append(frame.trace.change)
     arrows = np.array([line.raw_form(frame.problem, v)[0] for v in vectors]) * pixel * (1, -1)
@@ -98,6 +98,12 @@ def paint_arrows(painter: QPainter, start: Floats, arrows: Sequence[Floats]) -> 
             corners = (tip, base + 0.45 * head * across, base - 0.45 * head * across)
             painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in corners]))
         start = start + arrow
+
+
+def paint_notice(painter: QPainter, plot: QSizeF, text: str) -> None:
+    painter.setPen(theme().pen(theme().ink))
+    flags = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
+    painter.drawText(QRectF(QPointF(), plot).adjusted(8, 8, -8, -8), flags, text)
 
 
 def paint_grid(painter: QPainter, to_pixels: ToPixels, extent: Extent, spacing: Floats) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from perceptron_gui.analysis.boundary import line
+from perceptron_gui.analysis.boundary.confusion import predictions
 from perceptron_gui.analysis.boundary.surfaces import Extent, surface
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
@@ -47,6 +48,7 @@ class _View(NamedTuple):
     trail: list[Floats]
     pinned: list[list[Floats]]
     wrong: Floats  # misclassified points
+    undecided: bool = False
 
 
 @lru_cache(maxsize=MAX_PINS)
@@ -63,15 +65,13 @@ def _view(extent: Extent, with_pins: bool, frame: Frame) -> _View:
         size = _LARGE_MOVING_GRID if frame.moving else _MOVING_GRID
     regions = surface(problem, parameters, extent, size)
     ends, boundary, trail = None, regions.boundary, []
-    if line.draws_a_line(problem):
-        ends, trail = (
-            line.visible_ends(problem, parameters, extent),
-            annotations.trail(frame, extent),
-        )
+    if line.draws_a_line(problem) and not regions.undecided:
+        ends = line.visible_ends(problem, parameters, extent)
+        trail = annotations.trail(frame, extent)
         boundary = [] if ends is None else [ends]
     pinned = [_pinned_boundary(pin, extent) for pin in frame.pins if with_pins]
     wrong = problem.dataset.points[frame.predicted != problem.dataset.labels]
-    return _View(extent, heat_map(regions), boundary, ends, trail, pinned, wrong)
+    return _View(extent, heat_map(regions), boundary, ends, trail, pinned, wrong, regions.undecided)
 
 
 class BoundaryPanel(Panel):
@@ -90,6 +90,7 @@ class BoundaryPanel(Panel):
         self.regions, self._wrong, self.points, self._overlay = map(canvas.add, layers)
         self._shown: tuple[Frame, _View] | None = None
         self._dataset: Dataset | None = None
+        self.notice = ""  # written across the plot
         canvas.view_changed.connect(controller.refresh)
         canvas.sketched.connect(self._show_points)
         self.tools.pen_changed.connect(self._show_points)
@@ -107,6 +108,8 @@ class BoundaryPanel(Panel):
 
     def draw(self, frame: Frame, view: _View) -> None:
         self._shown = (frame, view)
+        undecided = _("The model is undecided everywhere, so there is no boundary to draw.")
+        self.notice = undecided if view.undecided else ""
         self.regions.setVisible(view.image is not None)
         if view.image is not None:
             self.regions.set_image(view.image, view.extent)
@@ -140,7 +143,7 @@ class BoundaryPanel(Panel):
         frame = self._shown[0]
         problem = frame.problem
         z, a = problem.network.outputs(frame.run.state.parameters, problem.inputs_at(at[None]))
-        label = int(problem.task.predict(z)[0])
+        label = int(predictions(problem, frame.run.state.parameters, at[None])[0])
         unit = label if z.shape[1] > 1 else 0
         self.readout.setText(
             f"({figure(at[0])}, {figure(at[1])})    z = {figure(z[0, unit])}    "
@@ -174,10 +177,14 @@ class BoundaryPanel(Panel):
                 draw_line(painter, to_pixels(points), t.pen(t.pin(k), 1.6))
         for points in view.boundary:
             draw_line(painter, to_pixels(points), t.pen(t.ink, 2))
+        if self.notice:
+            annotations.paint_notice(painter, self.canvas.box.size(), self.notice)
         if view.image is not None and line.draws_a_line(frame.problem):
             # From the middle of the line; with no line in sight, from the middle of the view.
             ends = np.reshape(view.extent, (2, 2)).T if view.ends is None else view.ends
-            arrows = annotations.weight_arrows(frame, self.canvas.pixel, self.canvas.box.height())
+            arrows = annotations.weight_arrows(
+                frame, view.undecided, self.canvas.pixel, self.canvas.box.height()
+            )
             annotations.paint_arrows(painter, to_pixels(ends.mean(axis=0)), arrows)
 
     def _paint_marks(self, painter: QPainter, to_pixels: ToPixels, frame: Frame) -> None:
