@@ -41,14 +41,13 @@ def _size(text: str) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
-@click.command()
+@click.command(context_settings={"show_default": True})
 @click.argument("file")
 @click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
 @click.option(
     "--table",
     type=click.Choice(["history", "points"]),
     default="history",
-    show_default=True,
     help="What a .csv holds.",
 )
 @click.option(
@@ -56,22 +55,16 @@ def _size(text: str) -> tuple[int, int]:
     type=click.Choice(PANELS),
     default="all",
     metavar="NAME",
-    help=f"What a picture shows: {', '.join(PANELS)}. [default: all, the three main plots]",
+    help=f"What a picture shows: {', '.join(PANELS)}. “all” is the three main plots.",
 )
 @click.option("--step", type=click.IntRange(0), help="The step to show, if not the saved position.")
 @click.option("--size", type=_size, metavar="WxH", help="Of a picture. [default: 1280x720 for all]")
 @click.option(
-    "--scale",
-    type=click.IntRange(1, 4),
-    default=2,
-    show_default=True,
-    help="A .png has this many pixels for each of --size.",
+    "--scale", type=click.IntRange(1, 4), default=2, help="Pixels of a .png for each of --size."
 )
-@click.option(
-    "--frames", type=click.IntRange(2, 300), default=60, show_default=True, help="Of a .gif."
-)
+@click.option("--frames", type=click.IntRange(2, 300), default=60, help="Of a .gif.")
 @click.option("--dark", is_flag=True, help="Use the dark theme.")
-@click.option("--language", type=click.Choice(list(LANGUAGES)), default="en", show_default=True)
+@click.option("--language", type=click.Choice(list(LANGUAGES)), default="en")
 def export(file: str, out: Path, table: str, step: int | None, **looks: Any) -> None:
     """Export an experiment, by OUT's ending: .csv .py .png .svg .gif.
 

@@ -54,13 +54,8 @@ def export_history(path: Path, run: Run) -> None:
         columns[column.name.lower()] = (values.astype(int) if counts else values).tolist()
     if not has_loss:
         columns["mistakes"][0] = None  # no epoch has ended at the start
-    columns["lr"] = [
-        _last_rate(run, int(step), int(epoch)) if step else None
-        for step, epoch in run.epochs.rows[:, [Logged.STEP, Logged.EPOCH]].tolist()
+    columns["lr"] = [  # of the update that ended the epoch
+        run.segment_at(step - 1).settings.rate_at(epoch - 1) if step else None
+        for step, epoch in run.epochs.rows[:, [Logged.STEP, Logged.EPOCH]].astype(int).tolist()
     ]
     write_csv(path, list(columns), zip(*columns.values(), strict=True))
-
-
-def _last_rate(run: Run, step: int, epoch: int) -> float:
-    """The rate of the update that ended `epoch`."""
-    return run.segment_at(step - 1).settings.rate_at(epoch - 1)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from perceptron_gui.files.atomic import atomic_write
 
-_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")  # how one begins
 _SIGNED_NUMBER = re.compile(r"[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 
 
@@ -27,6 +27,6 @@ def as_cell(value: object) -> object:
         if math.isinf(value):
             return as_cell(str(value))
         return None if math.isnan(value) else float(value)
-    if isinstance(value, str) and _FORMULA.match(value) and not _SIGNED_NUMBER.fullmatch(value):
+    if isinstance(value, str) and FORMULA.match(value) and not _SIGNED_NUMBER.fullmatch(value):
         return "'" + value
     return value

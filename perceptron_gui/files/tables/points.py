@@ -8,7 +8,7 @@ from perceptron_gui.core.arrays import Bools
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.settings import MAX_CLASSES
 from perceptron_gui.errors import UserError
-from perceptron_gui.files.tables.column import Classes, Column
+from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.grid import line_ranges
 from perceptron_gui.files.tables.layout import Table
 from perceptron_gui.files.tables.proposal import Choice
@@ -27,7 +27,8 @@ class Imported(NamedTuple):
 
 def points_of(table: Table, choice: Choice) -> Imported:
     x, y, label = _checked(choice)
-    classes = _classes(label)
+    if (classes := label.classes) is None:
+        raise _too_many_classes(label, len(set(label.cells)))
     points = np.column_stack([x.numbers, y.numbers])
     kept = ~np.isnan(points).any(axis=1) & (classes.of_rows >= 0)
     if not kept.any():
@@ -87,12 +88,6 @@ def _checked(choice: Choice) -> tuple[Column, Column, Column]:
             message = _("“{column}” cannot be a feature: it does not hold numbers.")
             raise UserError(message.format(column=column.name))
     return x, y, label
-
-
-def _classes(label: Column) -> Classes:
-    if label.classes is None:
-        raise _too_many_classes(label, len(set(label.cells)))
-    return label.classes
 
 
 def _too_many_classes(label: Column, count: int) -> UserError:

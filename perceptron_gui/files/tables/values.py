@@ -12,6 +12,7 @@ import numpy as np
 
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import MAX_MAGNITUDE
+from perceptron_gui.files.spreadsheet import FORMULA
 
 SPREADSHEET_ERROR = r"#(?:N/A|[A-Z/0]+[!?])"
 
@@ -31,9 +32,7 @@ _ACCOUNTANTS_MINUS = re.compile(r"^\(([^()]+)\)$|^([^-]+)-$")  # (4.9) and 4.9-
 _LONGEST_NUMBER = 100
 _REMEMBERED = 2048  # a wide table repeats the same few cells in every column
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\u200b\u200e\u200f\ufeff]")
-_GUARD = re.compile(
-    r"^'(?=[\t\r]|\s*[=+\-@＝＋－＠])"
-)  # what keeps a spreadsheet from seeing a formula
+_GUARD = re.compile(f"^'(?={FORMULA.pattern})")  # what keeps a spreadsheet from seeing a formula
 
 
 class Quantity(NamedTuple):
