@@ -29,6 +29,7 @@ from perceptron_gui.files.experiment.archive import (
     save_experiment,
 )
 from perceptron_gui.files.guard import check_replaceable
+from perceptron_gui.formatting import percent
 from perceptron_gui.i18n import _
 from perceptron_gui.progress import progress_bar
 
@@ -147,7 +148,7 @@ class Result:
         save_experiment(Path(path), Experiment(*self._saved))
 
     def __repr__(self) -> str:
-        return f"<{self.stop_reason} after {self.epochs} epochs, accuracy {self.accuracy:.1%}>"
+        return f"<{self.stop_reason} after {self.epochs} epochs, accuracy {percent(self.accuracy)}>"
 
     def _loss_curve(self, column: Logged) -> Floats:
         if not self.settings.rule.descends:

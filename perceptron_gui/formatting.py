@@ -2,6 +2,8 @@
 
 import math
 
+from perceptron_gui.i18n import _
+
 
 def figure(value: float, digits: int = 4, padded: bool = False) -> str:
     """A number to `digits` significant digits, with a real minus sign; a dash for NaN.
@@ -17,6 +19,11 @@ def figure(value: float, digits: int = 4, padded: bool = False) -> str:
 
 def subscript(number: int) -> str:
     return str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
+def class_label(label: object) -> str:
+    """A name stands alone; any other label reads "Class 0"."""
+    return label if isinstance(label, str) else _("Class {name}").format(name=label)
 
 
 def percent(share: float) -> str:

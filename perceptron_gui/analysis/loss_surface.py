@@ -7,13 +7,11 @@ import numpy as np
 from contourpy import contour_generator
 
 from perceptron_gui.analysis.boundary.surfaces import Extent
-from perceptron_gui.analysis.milestones import milestones
 from perceptron_gui.analysis.workload import at_most, work_per_point
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.history import CHECKPOINTS
-from perceptron_gui.core.network import CHUNK_VALUES
 from perceptron_gui.core.problem import Problem, Sample
-from perceptron_gui.core.run import Progress, Run
+from perceptron_gui.core.run import Progress, Run, unwatched
 from perceptron_gui.core.training import measure, penalty
 
 Pair = tuple[int, int]  # the positions of two parameters: across, then up
@@ -22,7 +20,6 @@ MOST_CELLS = 9_000
 FEWEST_CELLS = 200
 FEWEST_POINTS = 200
 CONTOURS = 12
-_STACK_VALUES = 500_000  # parameters in one stack
 
 
 class Slice(NamedTuple):
@@ -49,9 +46,7 @@ class Slice(NamedTuple):
         """What training lowers, so with any penalty."""
         problem, parameters = self.problem, self.parameters_at(places)
         loss = measure(problem, parameters, sample)[0]
-        if problem.settings.l1 or problem.settings.l2:
-            loss = loss + penalty(problem, parameters)
-        return loss
+        return loss + penalty(problem, parameters) if problem.settings.penalised else loss
 
 
 class Landscape(NamedTuple):
@@ -63,9 +58,7 @@ class Landscape(NamedTuple):
 
 def path_taken(run: Run, pair: Pair) -> Floats:
     """(states, 2): the two parameters from the start to the position."""
-    states = milestones(run, run.state.step, CHECKPOINTS)
-    if states[-1].step < run.state.step:
-        states.append(run.state)
+    states = run.states_up_to(run.state, CHECKPOINTS)
     return np.array([[state.parameters[index] for state in states] for index in pair]).T
 
 
@@ -111,23 +104,19 @@ def cell_centres(extent: Extent, columns: int, rows: int) -> tuple[Floats, Float
     return extent.axes(columns)[0], extent.axes(rows)[1]
 
 
-def survey(
+def loss_grid(
     plane: Slice,
     extent: Extent,
     shape: tuple[int, int],
     sample: Sample,
-    progress: Progress | None = None,
+    progress: Progress = unwatched,
 ) -> Landscape:
     """The loss in each of `shape`'s (columns, rows) cells, a stack of networks at a time."""
-    network = plane.problem.network
     places = np.stack(np.meshgrid(*cell_centres(extent, *shape)), axis=-1).reshape(-1, 2)
-    values = max(1, len(sample.rows)) * max(network.sizes[1:])
-    members = max(1, min(CHUNK_VALUES // values, _STACK_VALUES // network.size))
     loss = np.empty(len(places))
-    for start in range(0, len(places), members):
-        loss[start : start + members] = plane.loss_at(places[start : start + members], sample)
-        if progress:
-            progress(start / len(places))
+    for members in plane.problem.network.stack_parts(len(places), len(sample.rows)):
+        loss[members] = plane.loss_at(places[members], sample)
+        progress(members.start / len(places))
     return Landscape(plane, sample, extent, loss.reshape(shape[::-1]))
 
 

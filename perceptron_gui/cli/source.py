@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 import click
 
+from perceptron_gui.core.adapting import with_changes
 from perceptron_gui.core.declared import choices
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
-from perceptron_gui.core.settings import NOT_GIVEN, SHAPES_THE_START, Settings
+from perceptron_gui.core.settings import NOT_GIVEN, Settings
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import Experiment, is_experiment, load_experiment
 from perceptron_gui.files.tables.points import points_of
@@ -90,10 +91,10 @@ def _experiment(path: Path, given: Options) -> Source:
         # The window may train without end; a command goes as far as it had come.
         epochs = math.ceil(saved.epoch_of(saved.head)) or Settings.of().epochs
         settings = settings.changed(epochs=epochs)
-    if (SHAPES_THE_START | {"bias"}) & settings.changed(**given).differences(settings).keys():
-        if settings.weights is not None or settings.biases is not None:
-            _tell("Its starting weights were set aside, since the options change the start.")
-        settings = settings.changed(**NOT_GIVEN)
+    classes = len(saved.dataset.classes)
+    settings = with_changes(settings, given, classes, classes)
+    if settings.differences(saved.settings).keys() & NOT_GIVEN.keys() - given.keys():
+        _tell("Its starting weights were set aside, since the options change the start.")
     if len(saved.segments) > 1:
         _tell("Its edits in mid-run are not repeated, so the result may differ.")
-    return Source(Run.start(settings.changed(**given), saved.dataset), 0, path, experiment)
+    return Source(Run.start(settings, saved.dataset), 0, path, experiment)

@@ -16,6 +16,7 @@ from perceptron_gui.core.settings import NOT_GIVEN
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import SUFFIX
 from perceptron_gui.files.guard import check_output, same_file
+from perceptron_gui.formatting import percent
 
 
 @click.command(epilog=DATA_HELP)
@@ -119,8 +120,8 @@ def _in_words(report: dict[str, Any]) -> str:
         lines["Loss"] = f"{report['loss']:.7g}"
     if report["mistakes"]:
         lines["Mistakes"] = f"{report['mistakes'][-1]} in the last epoch"
-    lines["Accuracy"] = f"{report['accuracy']:.1%} in training"
+    lines["Accuracy"] = f"{percent(report['accuracy'])} in training"
     if report["validation_accuracy"] is not None:
-        lines["Accuracy"] += f", {report['validation_accuracy']:.1%} in validation"
+        lines["Accuracy"] += f", {percent(report['validation_accuracy'])} in validation"
     rows = (*lines.items(), *_findings_in_words(report["findings"]))
     return "\n".join(f"{name:<9} {text}" for name, text in rows)

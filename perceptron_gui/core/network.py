@@ -102,6 +102,11 @@ class Network:
         z, a = zip(*(self.outputs(parameters, inputs[i : i + chunk]) for i in starts), strict=True)
         return np.concatenate(z, axis=-2), np.concatenate(a, axis=-2)
 
+    def stack_parts(self, members: int, points: int) -> list[slice]:
+        """Groups of a stack's members, each small enough for one pass over so many points."""
+        size = max(1, CHUNK_VALUES // max(points * max(self.sizes[1:]), self.size))
+        return [slice(first, first + size) for first in range(0, members, size)]
+
     def unpack(self, parameters: Floats) -> tuple[list[Floats], list[Floats]]:
         """Copies of each layer's weight matrix and biases (zeros when there is no bias)."""
         weights = [layer.weight_matrix(parameters).copy() for layer in self.layers]

@@ -10,12 +10,6 @@ from perceptron_gui.core.arrays import Floats, np
 from perceptron_gui.core.rules import GRADIENT_DESCENT, PERCEPTRON_RULE, Rule
 from perceptron_gui.i18n import N_
 
-MOMENTUM = 0.9
-RMSPROP_MEMORY = 0.99
-ADAM_BETA1 = 0.9
-ADAM_BETA2 = 0.999
-EPSILON = 1e-8
-
 Moments = tuple[Floats, ...]  # what an optimiser remembers; each is shaped like the parameters
 Rate = float | Floats  # a stack may have one rate a member, shaped (members, 1)
 
@@ -44,25 +38,25 @@ def sgd(g: Floats, moments: Moments, rate: Rate, t: int) -> tuple[Floats, Moment
 
 
 def momentum(g: Floats, moments: Moments, rate: Rate, t: int) -> tuple[Floats, Moments]:
-    v = MOMENTUM * moments[0] + g
+    v = 0.9 * moments[0] + g
     return -rate * v, (v,)
 
 
 def rmsprop(g: Floats, moments: Moments, rate: Rate, t: int) -> tuple[Floats, Moments]:
-    s = RMSPROP_MEMORY * moments[0] + (1 - RMSPROP_MEMORY) * g * g
-    return -rate * g / (np.sqrt(s) + EPSILON), (s,)
+    s = 0.99 * moments[0] + (1 - 0.99) * g * g
+    return -rate * g / (np.sqrt(s) + 1e-8), (s,)
 
 
 def adam(g: Floats, moments: Moments, rate: Rate, t: int) -> tuple[Floats, Moments]:
-    m = ADAM_BETA1 * moments[0] + (1 - ADAM_BETA1) * g
-    v = ADAM_BETA2 * moments[1] + (1 - ADAM_BETA2) * g * g
+    m = 0.9 * moments[0] + (1 - 0.9) * g
+    v = 0.999 * moments[1] + (1 - 0.999) * g * g
     m_hat, v_hat = unbiased((m, v), t)
-    return -rate * m_hat / (np.sqrt(v_hat) + EPSILON), (m, v)
+    return -rate * m_hat / (np.sqrt(v_hat) + 1e-8), (m, v)
 
 
 def unbiased(moments: Moments, t: int) -> Moments:
     """Both of Adam's averages start at 0; dividing by 1 − βᵗ removes that pull."""
-    return moments[0] / (1 - ADAM_BETA1**t), moments[1] / (1 - ADAM_BETA2**t)
+    return moments[0] / (1 - 0.9**t), moments[1] / (1 - 0.999**t)
 
 
 OPTIMIZERS = {

@@ -13,7 +13,7 @@ from perceptron_gui.core.losses import LOSSES
 from perceptron_gui.core.network import Network
 from perceptron_gui.core.optimizers import OPTIMIZERS
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.tasks import STEP_TIE, TIE, Classification, Task
+from perceptron_gui.core.tasks import STEP_TIE, TIE, Classification
 from perceptron_gui.errors import UserError
 
 
@@ -46,7 +46,7 @@ class Problem:
         self.input_names = feature_labels(settings.features, len(dataset.columns))
         output = settings.output_for(classes)
         tie = STEP_TIE * min(1.0, settings.lr) if ACTIVATIONS[output].jumps else TIE
-        self.task: Task = Classification(classes, ACTIVATIONS[output], tie)
+        self.task = Classification(classes, ACTIVATIONS[output], tie)
         self.network = Network(
             (len(self.input_names), *settings.hidden, self.task.outputs),
             (*settings.hidden_activations, output),

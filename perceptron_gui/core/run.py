@@ -35,6 +35,12 @@ StopReason = Literal["finished", "converged", "diverged"]
 Progress = Callable[[float], None]  # is told the share done; raises to cancel
 
 _PROGRESS_SECONDS = 0.1
+
+
+def unwatched(share: float) -> None:
+    """The progress report for work that nobody watches."""
+
+
 # What a replay after a cut may cost: in an edit, which the window waits for, and in training.
 _EDIT_REPLAY_SECONDS, _TRAINING_REPLAY_SECONDS = 0.05, 1.0
 
@@ -129,6 +135,19 @@ class Run:
             return state.epoch
         return state.epoch + state.cursor / max(1, self.segment_at(state.step).problem.size)
 
+    def states_up_to(self, last: State, limit: int) -> list[State]:
+        """About `limit` or fewer evenly spaced states, from the first to `last`, with no replay.
+
+        The spacing doubles as the run grows, so most of an earlier choice is chosen again.
+        """
+        kept, every = self.checkpoints.until(last.step).states, 1
+        while len(kept) // every > limit:
+            every *= 2
+        # At the step of an edit, the checkpoint is from before it; the timeline shows what follows.
+        edited = {segment.state.step: segment.state for segment in self.segments}
+        states = [edited[0], *(edited.get(s.step, s) for s in kept[every - 1 :: every])]
+        return states if states[-1].step == last.step else [*states, last]
+
     def restarted(self) -> Self:
         return self.start(self.settings, self.dataset)
 
@@ -161,7 +180,7 @@ class Run:
                 break
         return run
 
-    def complete(self, progress: Progress | None = None) -> Self:
+    def complete(self, progress: Progress = unwatched) -> Self:
         """Train until a stop rule ends the run, and keep every epoch's figures."""
         run = self.seek(self.head.step)
         if obstacle := run.dataset.obstacle():
@@ -172,8 +191,7 @@ class Run:
             # Longer slices for longer runs, since each one copies the curves.
             seconds = _PROGRESS_SECONDS * (1 + len(run.epochs) / 100_000)
             run = run.advance(2**62, perf_counter() + seconds, MAX_EPOCHS + 1)
-            if progress:
-                progress(min(1.0, run.epoch_of(run.head) / max(1, epochs)))
+            progress(min(1.0, run.epoch_of(run.head) / max(1, epochs)))
         return run
 
     @np.errstate(all="ignore")

@@ -236,6 +236,10 @@ class Settings(Declared):
         return not self.rule.descends
 
     @property
+    def penalised(self) -> bool:
+        return bool(self.l1 or self.l2)
+
+    @property
     def hidden_activations(self) -> tuple[str, ...]:
         """One name for each hidden layer."""
         return self.activation * len(self.hidden) if len(self.activation) == 1 else self.activation
@@ -294,7 +298,7 @@ def show_value(name: str, value: Any) -> str:
     """A setting's value as users read it."""
     if isinstance(value, bool):
         return _("on") if value else _("off")
-    if name in ("weights", "biases"):
+    if name in NOT_GIVEN:
         return _("none") if value is None else _("given")
     if value is None and name in ("batch_size", "output", "loss"):
         return _("all") if name == "batch_size" else _("Automatic")

@@ -107,6 +107,3 @@ class Classification:
         z = log_shares if self.outputs > 1 else np.diff(log_shares)
         z, a = (np.broadcast_to(values, targets.shape) for values in (z, targets.mean(axis=0)))
         return float(loss.per_point(z, a, targets).mean()), float(shares.max())
-
-
-Task = Classification

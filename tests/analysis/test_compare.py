@@ -29,7 +29,7 @@ def test_the_two_sigmoids_reach_the_target_when_a_plain_loop_does(weights, epoch
     assert column(result, "epochs_to_target")[1:3] == expected
 
 
-def test_different_losses_are_ranked_by_the_yardstick():
+def test_different_losses_are_ranked_by_log_loss():
     result = preset("classic", validation=0, epochs=199)
     assert column(result, "loss")[:3] == pytest.approx([None, 0.0446169, 0.0155523], abs=1e-7)
     assert not result.same_scale

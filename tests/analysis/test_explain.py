@@ -1,7 +1,6 @@
 """The Step tab's numbers, against hand calculation and against a pocket calculator."""
 
 import math
-import re
 
 import numpy as np
 import pytest
@@ -14,6 +13,7 @@ from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
+from tests.calculator import assert_adds_up
 
 MODELS = {
     "one unit": ("blobs", {}),
@@ -47,14 +47,6 @@ def by_hand(**settings):
     return explained(Run.start(Settings.of(**given), data))
 
 
-def calculator(text):
-    """Works out a formula from the digits on screen alone."""
-    for shown, typed in zip("−×²^√[]", ["-", "*", "**2", "**", "sqrt", "(", ")"], strict=True):
-        text = text.replace(shown, typed)
-    keys = {"exp": math.exp, "ln": math.log, "sqrt": math.sqrt, "tanh": math.tanh}
-    return eval(text, {**keys, "step": lambda z: z >= 0})
-
-
 def test_the_by_hand_example_reads_as_on_paper():
     lines = [str(line) for stage in PHASES for line in formulas(by_hand(), stage, 0, 0)]
     assert lines[:2] == [
@@ -78,11 +70,7 @@ def test_a_calculator_gets_every_formula_from_its_digits(name):
             for point in {0, update.size // 2, update.size - 1}:
                 for line in formulas(update, stage, point, int(parameter)):
                     if isinstance(line, Formula) and line.numbers:
-                        # Each operand is rounded to 7 decimals, and the others magnify that.
-                        operands = map(float, re.findall(r"\d+\.?\d*", line.numbers))
-                        slack = 3e-7 * (1 + sum(operands))
-                        expected = pytest.approx(line.value, abs=slack, rel=5e-5)
-                        assert calculator(line.numbers) == expected, str(line)
+                        assert_adds_up(line)
                         worked += 1
     assert worked >= 20
 

@@ -17,21 +17,23 @@ def start(name="blobs", points=None, **settings):
     return Run.start(Settings.of(epochs=None, **settings), data)
 
 
-def survey(run, extent, shape, pair=(0, 1)):
+def loss_grid(run, extent, shape, pair=(0, 1)):
     problem = run.problem
-    return ls.survey(ls.Slice(problem, run.state.parameters, pair), extent, shape, problem.training)
+    return ls.loss_grid(
+        ls.Slice(problem, run.state.parameters, pair), extent, shape, problem.training
+    )
 
 
 def test_the_by_hand_example_is_one_cell():
     data = Dataset.from_arrays([[1, 2], [-1, 0.5]], [1, 0])
     run = Run.start(Settings.of(standardize=False), data)
-    assert survey(run, Extent(0, 2, 0, 2), (1, 1)).loss[0, 0] == pytest.approx(0.2613322)
+    assert loss_grid(run, Extent(0, 2, 0, 2), (1, 1)).loss[0, 0] == pytest.approx(0.2613322)
 
 
 def test_every_cell_against_a_plain_loop(monkeypatch):
-    monkeypatch.setattr(ls, "CHUNK_VALUES", 200)  # several stacks, the last one short
+    monkeypatch.setattr("perceptron_gui.core.network.CHUNK_VALUES", 200)  # several stacks
     run = start("moons", 30, hidden=(2,), l2=0.1, l1=0.02).advance(5)
-    found = survey(run, Extent(-1, 4, 2, 5), (5, 3), pair=(7, 2)).loss
+    found = loss_grid(run, Extent(-1, 4, 2, 5), (5, 3), pair=(7, 2)).loss
     training = run.problem.training
     for row, y in enumerate([2.5, 3.5, 4.5]):
         for column, x in enumerate([-0.5, 0.5, 1.5, 2.5, 3.5]):
@@ -75,7 +77,7 @@ def test_an_extent_holds_its_path_at_any_scale():
 def test_bad_scaling_makes_a_valley_and_a_zigzag_and_standardising_a_bowl():
     def shape(standardize):
         run = start("badly-scaled", standardize=standardize, output="identity")
-        loss = survey(run, Extent(-1.5, 1.5, -1.5, 1.5), (3, 3)).loss
+        loss = loss_grid(run, Extent(-1.5, 1.5, -1.5, 1.5), (3, 3)).loss
         steps = np.diff(
             ls.path_taken(start("badly-scaled", standardize=standardize).advance(100), (0, 1))[:, 0]
         )

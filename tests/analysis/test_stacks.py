@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from perceptron_gui.analysis.compare import stacks
 from perceptron_gui.analysis.compare.many_starts import many_starts
 from perceptron_gui.analysis.compare.rate_finder import find_rates, judge
 from perceptron_gui.core.generators import generate
@@ -37,7 +36,7 @@ def test_a_member_opened_alone_gives_the_same_result(data, options):
 def test_chunks_change_nothing(monkeypatch):
     run = start("moons", hidden=3, epochs=5)
     whole = many_starts(run, 7).stack
-    monkeypatch.setattr(stacks, "CHUNK_VALUES", 1000)  # two members at a time
+    monkeypatch.setattr("perceptron_gui.core.network.CHUNK_VALUES", 1000)  # two members at a time
     chunked = many_starts(run, 7).stack
     assert chunked.losses == pytest.approx(whole.losses, rel=1e-12)
     assert chunked.validation_accuracies.tolist() == whole.validation_accuracies.tolist()

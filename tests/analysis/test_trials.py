@@ -12,7 +12,7 @@ from perceptron_gui.api import Result
 from perceptron_gui.cli.train import train as train_command
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
-from perceptron_gui.core.run import Run
+from perceptron_gui.core.run import Run, unwatched
 from perceptron_gui.core.settings import Settings
 from tests.benchmarks.diagnosis import cases, improves
 from tests.benchmarks.diagnosis_cases import PLANTS
@@ -23,7 +23,7 @@ def start(name, points=None, **settings):
     return Run.start(Settings.of(epochs=None, **settings), data)
 
 
-def search(run, progress=None):
+def search(run, progress=unwatched):
     return find_fix(run, diagnose(run)[0], progress)
 
 
@@ -68,7 +68,7 @@ def test_a_remedy_that_does_no_better_is_not_offered(monkeypatch):
 
 def test_trials_wait_until_a_fix_is_asked_for_and_run_once(monkeypatch):
     calls = []
-    monkeypatch.setattr(trials, "find_fix", lambda *a: calls.append(a) or find_fix(*a))
+    monkeypatch.setattr("perceptron_gui.api.find_fix", lambda *a: calls.append(a) or find_fix(*a))
     finding = perceptron_gui.train("blobs", lr=1e-4).findings[0]
     assert (finding.code, calls) == ("rate-too-small", [])
     assert finding.fix == finding.fix == {"lr": 0.1}

@@ -22,7 +22,7 @@ def edit_at_random():
                 "decay": 0.7,
                 "decay_every": int(random.integers(1, 4)),
             }
-            if not settings.perceptron_rule:
+            if settings.rule.descends:
                 changes |= {"l1": random.uniform(0, 0.01), "l2": random.uniform(0, 0.1)}
             chosen = {name: value for name, value in changes.items() if random.random() < 0.4}
             return run.edited(settings.changed(**chosen), data)

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from perceptron_gui.analysis.compare.log_loss import log_loss
-from perceptron_gui.analysis.compare.stacks import part_of, unwatched
+from perceptron_gui.analysis.compare.stacks import part_of
 from perceptron_gui.analysis.compare.variants import Variant
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.history import Logged
 from perceptron_gui.core.losses import cross_entropy
 from perceptron_gui.core.problem import same_loss_scale
-from perceptron_gui.core.run import Progress, Run
+from perceptron_gui.core.run import Progress, Run, unwatched
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
 

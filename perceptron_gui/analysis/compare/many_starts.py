@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_gui.analysis.compare.stacks import Stack, stack_problem, train_stack, unwatched
+from perceptron_gui.analysis.compare.stacks import Stack, stack_problem, train_stack
 from perceptron_gui.core.arrays import Bools
-from perceptron_gui.core.run import Progress, Run
+from perceptron_gui.core.run import Progress, Run, unwatched
 from perceptron_gui.core.settings import NOT_GIVEN
 from perceptron_gui.core.starts import starting_parameters
 from perceptron_gui.errors import UserError

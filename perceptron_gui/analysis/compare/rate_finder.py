@@ -6,9 +6,9 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from perceptron_gui.analysis.compare.stacks import Stack, stack_problem, train_stack, unwatched
+from perceptron_gui.analysis.compare.stacks import Stack, stack_problem, train_stack
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.run import Progress, Run
+from perceptron_gui.core.run import Progress, Run, unwatched
 from perceptron_gui.core.training import measure
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _

@@ -1,7 +1,8 @@
 """Many networks trained at once, as a stack that differs in starts or in learning rates."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from time import perf_counter
 from typing import Any
 
@@ -9,9 +10,8 @@ import numpy as np
 
 from perceptron_gui.analysis.compare.log_loss import log_loss_of
 from perceptron_gui.core.arrays import Bools, Floats, Ints
-from perceptron_gui.core.network import CHUNK_VALUES
 from perceptron_gui.core.problem import Problem, Sample
-from perceptron_gui.core.run import Progress, Run
+from perceptron_gui.core.run import Progress, Run, unwatched
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.starts import starting_parameters
 from perceptron_gui.core.training import assess, initial_state, step
@@ -19,10 +19,6 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
 
 _PROGRESS_SECONDS = 0.03
-
-
-def unwatched(share: float) -> None:
-    """The progress report for work that nobody watches."""
 
 
 def part_of(progress: Progress, index: int, parts: int) -> Progress:
@@ -76,15 +72,15 @@ def train_stack(
     problem: Problem, members: Sequence[Settings], marks: Ints, progress: Progress = unwatched
 ) -> Stack:
     """Train to the last of `marks`. `members` differ from the problem in start and rate only."""
-    chunks = _chunks(problem, len(members), problem.batch_size)
+    chunks = problem.network.stack_parts(len(members), problem.batch_size)
     trained = [
         _train_chunk(problem, members[chunk], marks, part_of(progress, k, len(chunks)))
         for k, chunk in enumerate(chunks)
     ]
     parameters = np.concatenate([ends for ends, _curves in trained])
     losses = np.concatenate([curves for _ends, curves in trained], axis=1)
-    sound, watch = np.isfinite(losses[-1]), _still(progress, 1.0)
-    _loss, accuracies, log_losses = _measure(problem, parameters, problem.training, watch, True)
+    sound, watch = np.isfinite(losses[-1]), partial(progress, 1.0)
+    accuracies, log_losses = _measure(problem, parameters, problem.training, watch, True)[1:]
     validated = _measure(problem, parameters, problem.validation, watch)[1]
     return Stack(
         problem,
@@ -96,13 +92,6 @@ def train_stack(
         np.where(sound, accuracies, np.nan),
         np.where(sound, validated, np.nan),
     )
-
-
-def _chunks(problem: Problem, members: int, points: int) -> list[slice]:
-    """Groups of members small enough for a pass over so many points to stay in the cache."""
-    network = problem.network
-    size = max(1, CHUNK_VALUES // max(points * max(network.sizes[1:]), network.size))
-    return [slice(first, first + size) for first in range(0, members, size)]
 
 
 @np.errstate(all="ignore")
@@ -123,30 +112,25 @@ def _train_chunk(
             if perf_counter() >= due:
                 progress(state.step / steps)
                 due = perf_counter() + _PROGRESS_SECONDS
-        watch = _still(progress, state.step / steps)
+        watch = partial(progress, state.step / steps)
         loss = _measure(problem, state.parameters, problem.training, watch)[0]
         largest[~np.isfinite(loss)] = np.inf
         losses[k] = np.where(np.isfinite(largest), loss, np.inf)
     return state.parameters, losses
 
 
-def _still(progress: Progress, share: float) -> Progress:
-    """A report that does not advance, but lets a long measurement be cancelled."""
-    return lambda _share: progress(share)
-
-
 def _measure(
     problem: Problem,
     parameters: Floats,
     sample: Sample,
-    watch: Progress,
+    watch: Callable[[], None],
     with_log_loss: bool = False,
 ) -> Floats:
     """Rows of losses, accuracies and, if asked, log-losses; a column a member."""
     parts = []
-    for chunk in _chunks(problem, len(parameters), len(sample.rows)):
+    for chunk in problem.network.stack_parts(len(parameters), len(sample.rows)):
         z, a = problem.network.outputs(parameters[chunk], sample.inputs)
         extra = [log_loss_of(problem, sample, z, a)] if with_log_loss else []
         parts.append([*assess(problem, sample, z, a), *extra])
-        watch(chunk.start / len(parameters))
+        watch()  # so that a long measurement can be cancelled
     return np.concatenate(parts, axis=1)

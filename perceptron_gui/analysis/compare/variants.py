@@ -4,17 +4,16 @@ import json
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from perceptron_gui.core.adapting import with_changes
 from perceptron_gui.core.declared import choices
 from perceptron_gui.core.optimizers import OPTIMIZERS
-from perceptron_gui.core.settings import Settings, describe, show_value
+from perceptron_gui.core.rules import PERCEPTRON_RULE
+from perceptron_gui.core.settings import NOT_GIVEN, SHAPES_THE_START, Settings, describe, show_value
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import N_, _
 
 MAX_VARIANTS = 12
 
-_GIVEN = ("weights", "biases")
-_NO_GIVEN_START = dict.fromkeys(_GIVEN)
-_SHAPE_THE_START = ("features", "hidden", "bias", "init", "start")
 _WIDE_PUNCTUATION = str.maketrans("，、；", ",,;")
 
 _EXAMPLES = {
@@ -67,11 +66,11 @@ def vary(base: Settings, name: str, values: Sequence[Any] | str, classes: int) -
     if not 1 <= len(values) <= MAX_VARIANTS:
         message = _("Give from 1 to {limit} values to compare; there are {count}.")
         raise UserError(message.format(limit=MAX_VARIANTS, count=len(values)))
-    if name in _SHAPE_THE_START and (base.weights is not None or name in ("hidden", "bias")):
-        base = base.changed(**_NO_GIVEN_START)  # it would not fit, or would hide the difference
+    if name in SHAPES_THE_START:
+        base = base.changed(**NOT_GIVEN)  # it would not fit, or would hide the difference
     variants: list[Variant] = []
     for value in values:
-        settings = _with_value(base, name, _read(name, value), classes)
+        settings = with_changes(base, {name: _read(name, value)}, classes, classes)
         label = _label(name, getattr(settings, name))
         if conflict := settings.conflict(classes):
             raise UserError(_("{run}: {reason}").format(run=label, reason=conflict))
@@ -85,7 +84,7 @@ def _read(name: str, value: Any) -> Any:
     """Take a value in the words that the window shows, too."""
     if not isinstance(value, str):
         return value
-    if name in _GIVEN:
+    if name in NOT_GIVEN:
         try:
             return None if value == "none" else json.loads(value)
         except (ValueError, RecursionError):
@@ -97,18 +96,8 @@ def _read(name: str, value: Any) -> Any:
     return shown.get(value.casefold(), value)
 
 
-def _with_value(base: Settings, name: str, value: Any, classes: int) -> Settings:
-    """Settings that merely follow from this one go along with it."""
-    settings = base.changed(**{name: value})
-    if settings.rule is not base.rule:
-        return settings.changed(output=None, loss=None)
-    if name == "output" and settings.conflict(classes):
-        return settings.changed(loss=None)
-    return settings
-
-
 def _label(name: str, value: Any) -> str:
-    if name in _GIVEN and value is not None:
+    if name in NOT_GIVEN and value is not None:
         return f"{Settings.title(name)} {json.dumps(value)}"
     if isinstance(value, float):  # in full, so that close values keep different names
         return f"{Settings.title(name)} {value:.15g}"
@@ -118,9 +107,8 @@ def _label(name: str, value: Any) -> str:
 def _classic(base: Settings, classes: int) -> list[Variant]:
     if classes > 2:
         raise UserError(_("The classic set-ups are single units, so they need two classes."))
-    if base.hidden:
-        base = base.changed(hidden=(), activation=base.activation[:1], **_NO_GIVEN_START)
-    unit = base.changed(optimizer="sgd", l1=0, l2=0, target_loss=None)
+    plain = {"hidden": (), "optimizer": "sgd", **PERCEPTRON_RULE.requires}
+    unit = with_changes(base, plain, classes, classes)
     return [
         Variant(_("Perceptron rule"), unit.changed(optimizer="perceptron", output=None, loss=None)),
         Variant(_("Sigmoid, cross-entropy"), unit.changed(output="sigmoid", loss="cross-entropy")),

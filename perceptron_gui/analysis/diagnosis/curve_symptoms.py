@@ -43,7 +43,7 @@ def _far_above_the_start(exam: Examination) -> bool:
 def _climbs_ever_faster(exam: Examination) -> bool:
     """As it does just above the largest stable rate, long before it is far from the start."""
     changes = np.diff(exam.losses[-21:])
-    if len(changes) < 20 or exam.settings.l1 or exam.settings.l2:  # a penalty may raise the loss
+    if len(changes) < 20 or exam.settings.penalised:  # a penalty may raise the loss
         return False
     faster = changes[0] > 0 and (np.diff(changes) > 0).all()
     return bool(faster and exam.loss - exam.losses.min() > 0.2 * exam.data.blind_loss)

@@ -5,6 +5,7 @@ import numpy as np
 from perceptron_gui.analysis.diagnosis.difficulty import bias_would_split
 from perceptron_gui.analysis.diagnosis.examination import LONG_EPOCHS, Examination
 from perceptron_gui.analysis.diagnosis.finding import Finding
+from perceptron_gui.formatting import percent
 from perceptron_gui.i18n import _
 
 _BAD_SCALE = 8  # how far from standardised inputs can be before they may be blamed
@@ -100,12 +101,12 @@ def imbalanced(exam: Examination) -> Finding | None:
         "imbalanced",
         _("The accuracy only reflects the largest class"),
         _(
-            "The model scores {accuracy:.1%}, and always answering “{name}” gives {majority:.1%}. "
+            "The model scores {accuracy}, and always answering “{name}” gives {majority}. "
             "Of the {rare:,} other training points, it gets {found:,} right."
         ).format(
-            accuracy=exam.accuracy,
+            accuracy=percent(exam.accuracy),
             name=problem.dataset.class_names[largest],
-            majority=majority,
+            majority=percent(majority),
             rare=len(found),
             found=found.sum(),
         ),
@@ -126,9 +127,9 @@ def underfitting(exam: Examination) -> Finding | None:
     return Finding(
         "underfitting",
         _("Training is stuck short of a good fit"),
-        _(
-            "After {epochs:,} epochs the loss rests at {loss:.3g}, with {accuracy:.1%} right."
-        ).format(epochs=exam.epochs, loss=exam.loss, accuracy=exam.accuracy),
+        _("After {epochs:,} epochs the loss rests at {loss:.3g}, with {accuracy} right.").format(
+            epochs=exam.epochs, loss=exam.loss, accuracy=percent(exam.accuracy)
+        ),
         _(
             "The points allow better. This may be a long plateau or a local minimum, "
             "or the network is too small or too strongly penalised for this shape."
@@ -153,7 +154,7 @@ def no_better_than_chance(exam: Examination, cause: Finding | None) -> Finding |
         likely = _("Likely cause: the inputs say little about the class; even neighbours differ.")
     elif not fault:
         likely = _("Likely cause: it has not trained for long enough.")
-    elif settings.l1 or settings.l2:
+    elif settings.penalised:
         likely = _("Likely cause: the penalty holds the weights near 0.")
     else:
         likely = _(
@@ -162,8 +163,8 @@ def no_better_than_chance(exam: Examination, cause: Finding | None) -> Finding |
     return Finding(
         "no-better-than-chance",
         _("No better than chance"),
-        _("The accuracy is {accuracy:.1%}, and guessing can give {majority:.1%}. {cause}").format(
-            accuracy=exam.accuracy, majority=data.majority, cause=likely
+        _("The accuracy is {accuracy}, and guessing can give {majority}. {cause}").format(
+            accuracy=percent(exam.accuracy), majority=percent(data.majority), cause=likely
         ),
         _("Ignoring the inputs and always naming the largest class does about as well, or better."),
         fault,

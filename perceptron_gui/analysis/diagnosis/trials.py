@@ -12,8 +12,9 @@ from perceptron_gui.analysis.diagnosis.finding import Code, Finding
 from perceptron_gui.analysis.diagnosis.remedies import Changes, remedies
 from perceptron_gui.analysis.workload import work_per_point
 from perceptron_gui.core.problem import same_loss_scale
-from perceptron_gui.core.run import Progress, Run
-from perceptron_gui.core.settings import MAX_EPOCHS, Settings, show_value
+from perceptron_gui.core.run import Progress, Run, unwatched
+from perceptron_gui.core.settings import MAX_EPOCHS, NOT_GIVEN, Settings, show_value
+from perceptron_gui.formatting import percent
 from perceptron_gui.i18n import _
 
 _SLICE_SECONDS = 0.004  # between calls of `progress`, in which the window lets other threads work
@@ -71,7 +72,7 @@ def _trial_epochs(run: Run, code: Code) -> int:
     return max(least, min(max(usual, run.state.epoch + 1), _quick_epochs(run)))
 
 
-def find_fix(run: Run, finding: Finding, progress: Progress | None = None) -> Search:
+def find_fix(run: Run, finding: Finding, progress: Progress = unwatched) -> Search:
     """The first remedy that leaves no fault, or else the best of those that did better.
 
     Trials keep the points, the split and the seed. The run itself is first trained on for as long
@@ -86,9 +87,8 @@ def find_fix(run: Run, finding: Finding, progress: Progress | None = None) -> Se
     def trained(trial: Run, done: int) -> Run:
         while not trial.stopped:
             trial = trial.advance(2**62, perf_counter() + _SLICE_SECONDS)
-            if progress:
-                share = min(1.0, trial.epoch_of(trial.state) / max(1, epochs))
-                progress((done + share) / (len(ideas) + 1))
+            share = min(1.0, trial.epoch_of(trial.state) / max(1, epochs))
+            progress((done + share) / (len(ideas) + 1))
         return trial
 
     failed = run if run.stopped else trained(run.edited(settings, dataset), 0)
@@ -143,11 +143,12 @@ def _gain(failed: Run, trial: Run, code: Code) -> str | None:
         if code == "imbalanced" and new.validation_accuracy <= old.validation_accuracy:
             return None  # it has only memorised the rare points
         if (lower and gained > _SLACK) or (not graded and gained > 0):
-            words = _("the accuracy is {new:.1%} after {epochs:,} epochs, instead of {old:.1%}.")
-            old_loss, new_loss = old.accuracy, new.accuracy
-        elif not lower or gained < -_SLACK or code in ("not-separable", "no-better-than-chance"):
+            words = _("the accuracy is {new} after {epochs:,} epochs, instead of {old}.")
+            shares = {"new": percent(new.accuracy), "old": percent(old.accuracy)}
+            return words.format(**shares, epochs=trial.state.epoch)
+        if not lower or gained < -_SLACK or code in ("not-separable", "no-better-than-chance"):
             return None
-        elif math.isinf(old_loss):
+        if math.isinf(old_loss):
             words = _("the loss is {new:.3g} after {epochs:,} epochs, instead of running away.")
             new_loss = new.loss
         elif same_loss:
@@ -174,8 +175,8 @@ def _summary(run: Run, trial: Run, changes: Changes) -> str:
             new=show_value(name, new[name]),
         )
         for name in changes
-        if name not in ("weights", "biases") and old[name] != new[name]
+        if name not in NOT_GIVEN and old[name] != new[name]
     ]
-    if "weights" in changes or "biases" in changes:
+    if changes.keys() & NOT_GIVEN:
         parts.append(_("A random start"))
     return " · ".join(parts) or _("Start again with the present settings")

@@ -7,6 +7,7 @@ from perceptron_gui.analysis.diagnosis.finding import Finding
 from perceptron_gui.analysis.neurons.health import unit_health
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.network import Network
+from perceptron_gui.formatting import percent
 from perceptron_gui.i18n import _
 
 _PATIENCE = 40  # epochs for which a run may be stuck before its units are blamed
@@ -76,18 +77,18 @@ def dead_units(exam: Examination) -> Finding | None:
         return None
     if k == len(activations) - 1:
         title = _("The output unit is dead")
-        evidence = _("Its z is at most 0 on {share:.0%} of the training points, so f′(z) is 0.")
+        evidence = _("Its z is at most 0 on {share} of the training points, so f′(z) is 0.")
     else:
         title = _("ReLU units are dead")
         evidence = _(
             "In layer {layer}, {lost} of {units} units have f′(z) = 0 "
-            "on at least {share:.0%} of the training points."
+            "on at least {share} of the training points."
         )
     share = np.floor(100 * health.flat_share[lost].min()) / 100
     return Finding(
         "dead-units",
         title,
-        evidence.format(layer=k + 1, lost=lost.sum(), units=len(lost), share=share),
+        evidence.format(layer=k + 1, lost=lost.sum(), units=len(lost), share=percent(share)),
         _(
             "A ReLU is flat below 0. A unit that is there for every point gets no gradient, "
             "so it cannot find its way back. A leaky ReLU keeps a small slope."
@@ -137,9 +138,11 @@ def _saturated_layer(exam: Examination) -> str | None:
         if at_first.saturated_share.mean() < 0.5:
             return None
     return _(
-        "On average, a unit of layer {layer} has |z| > {limit:g} on {share:.0%} of the points."
+        "On average, a unit of layer {layer} has |z| > {limit:g} on {share} of the points."
     ).format(
-        layer=k + 1, limit=exam.problem.network.layers[k].activation.saturation, share=shares[k]
+        layer=k + 1,
+        limit=exam.problem.network.layers[k].activation.saturation,
+        share=percent(shares[k]),
     )
 
 

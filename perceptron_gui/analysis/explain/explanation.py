@@ -210,7 +210,7 @@ class Explanation:
             meaning = _("The correction before the rate; the input of a bias is 1")
             found.append(("(y − ŷ)·x", -trace.gradient, meaning))
         else:
-            if problem.settings.l1 or problem.settings.l2:
+            if problem.settings.penalised:
                 meaning = _("The part of the gradient that comes from L1 and L2")
                 found.append((_("penalty"), penalty_gradient(problem, old), meaning))
             found.append((_("gradient"), trace.gradient, _("g = ∂L/∂θ, penalties included")))

@@ -147,7 +147,7 @@ class _Writer:
         few = update.size <= MAX_TERMS
         total = f"({' + '.join(map(short, losses))})" if few else short(losses.sum())
         yield Formula("L", _("Σ loss / n"), f"{total} / {update.size}", losses.mean())
-        if self.settings.l1 or self.settings.l2:
+        if self.settings.penalised:
             w = update.before.parameters[self.network.is_weight]
             yield Formula(
                 _("penalty"),

@@ -17,14 +17,6 @@ def _scale_delta(problem: Problem, factor: float) -> None:
     problem.loss = problem.loss._replace(delta=lambda *values: factor * delta(*values))
 
 
-def _forget_mean(problem: Problem) -> None:
-    _scale_delta(problem, problem.size)
-
-
-def _flip_sign(problem: Problem) -> None:
-    _scale_delta(problem, -1.0)
-
-
 def _forget_slope(problem: Problem) -> None:
     network = problem.network
     network.layers = [
@@ -44,7 +36,7 @@ BUGS = {
     "no-mean": Bug(
         N_("No 1/n"),
         N_("The points are summed, not averaged, so their pull is n times too large."),
-        _forget_mean,
+        lambda problem: _scale_delta(problem, problem.size),
     ),
     "no-slope": Bug(
         N_("No f′"),
@@ -54,6 +46,6 @@ BUGS = {
     "wrong-sign": Bug(
         N_("Wrong sign"),
         N_("δ starts from y − a instead of a − y, so the points push the wrong way."),
-        _flip_sign,
+        lambda problem: _scale_delta(problem, -1.0),
     ),
 }

@@ -20,7 +20,7 @@ from perceptron_gui.core.arrays import Bools, Floats, Ints
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.network import Network
 from perceptron_gui.core.problem import Problem
-from perceptron_gui.core.run import Progress
+from perceptron_gui.core.run import Progress, unwatched
 from perceptron_gui.core.training import State, Trace, initial_state, step
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
@@ -70,7 +70,7 @@ class Check:
 
 @np.errstate(all="ignore")
 def check_gradient(
-    problem: Problem, state: State, bug: str | None = None, progress: Progress | None = None
+    problem: Problem, state: State, bug: str | None = None, progress: Progress = unwatched
 ) -> Check:
     """Check the gradient of the update that follows `state`, with `bug` planted in a copy."""
     if bug is not None and bug not in BUGS:
@@ -84,14 +84,12 @@ def check_gradient(
 
     random = np.random.default_rng([problem.settings.seed, 4])
     rows = _some_points(network, batch, random)
-    trial = _Trial(problem, parameters, rows, bug, progress or (lambda share: None))
-    indices = _some_parameters(network, trial.analytic, random)
-    comparisons = trial.compare(indices)
-    fate: BugFate | None = None
-    if any(comparison.status == "wrong" for comparison in comparisons):
-        fate = "caught"
-    else:
-        same = np.array_equal(trial.analytic, trial.trace.gradient, equal_nan=True)
+    checker = _Checker(problem, parameters, rows, bug, progress)
+    indices = _some_parameters(network, checker.analytic, random)
+    comparisons = checker.compare(indices)
+    fate: BugFate = "caught"
+    if all(comparison.status != "wrong" for comparison in comparisons):
+        same = np.array_equal(checker.analytic, checker.trace.gradient, equal_nan=True)
         fate = "no-effect" if same else "too-small"
     return Check(
         tuple(comparisons), network, state.step, len(rows), len(batch), bug, fate if bug else None
@@ -128,7 +126,7 @@ class _Measurement(NamedTuple):
     crossed: Bools  # (parameters, points)
 
 
-class _Trial:
+class _Checker:
     """One network on some of its points."""
 
     def __init__(
@@ -181,7 +179,7 @@ class _Trial:
         excused = doubtful.copy()
         smooth = self.rows[~crossed[doubtful].any(axis=0)]
         if doubtful.any() and len(smooth):
-            rest = _Trial(self.problem, self.parameters, smooth, self.bug, self._stay)
+            rest = _Checker(self.problem, self.parameters, smooth, self.bug, self._stay)
             excused[doubtful] = [c.status != "wrong" for c in rest.compare(indices[doubtful])]
         return excused
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_gui.core.arrays import Bools, Floats, Ints
-from perceptron_gui.core.network import CHUNK_VALUES, Pass
+from perceptron_gui.core.network import Pass
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.training import Trace, penalty
 
@@ -35,13 +35,9 @@ def central_differences(
     report: Callable[[float], None],
 ) -> Differences:
     """Nudge each of `indices` both ways, as a stack of networks, on the batch of `trace`."""
-    network = problem.network
-    per_member = max(len(trace.batch.rows) * max(network.sizes[1:]), network.size)
-    chunk = max(1, CHUNK_VALUES // per_member)
     parts = []
-    for start in range(0, len(indices), chunk):
-        report(start / len(indices))
-        some = slice(start, start + chunk)
+    for some in problem.network.stack_parts(len(indices), len(trace.batch.rows)):
+        report(some.start / len(indices))
         parts.append(_nudge(problem, parameters, trace, indices[some], epsilons[some]))
     return Differences(*(np.concatenate(column) for column in zip(*parts, strict=True)))
 

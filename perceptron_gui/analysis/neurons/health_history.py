@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.analysis.milestones import milestones
 from perceptron_gui.analysis.neurons.health import unit_health
 from perceptron_gui.analysis.workload import work_per_point
 from perceptron_gui.core.arrays import Floats
@@ -43,9 +42,7 @@ def unit_history(run: Run, known: UnitHistory, deadline: float = math.inf) -> Un
     At `deadline`, a `perf_counter` time, it returns what it has: pass that back in to go on.
     """
     work = work_per_point(run.problem.network) * max(1, run.problem.size)
-    states = milestones(run, run.head.step, max(FEWEST_MOMENTS, min(MOST_MOMENTS, _WORK // work)))
-    if states[-1].step < run.head.step:
-        states.append(run.head)
+    states = run.states_up_to(run.head, max(FEWEST_MOMENTS, min(MOST_MOMENTS, _WORK // work)))
     earlier = {moment.state.step: moment for moment in known.still_true_of(run).moments}
     moments, in_time = [], True
     for state in states:

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 
 from perceptron_gui.core.dataset import Label
+from perceptron_gui.formatting import class_label
 from perceptron_gui.gui.kit.items import Marker
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.state.frame import Frame
@@ -23,7 +24,7 @@ class Caption:
         self._font = font
         self._names = [
             metrics.elidedText(
-                name if isinstance(name, str) else _("Class {name}").format(name=name),
+                class_label(name),
                 Qt.TextElideMode.ElideRight,
                 px(_LONGEST_NAME),
             )

@@ -90,7 +90,7 @@ class GradientPanel(Panel):
 
     def draw(self, frame: Frame, view: _View) -> None:
         self._shown, run = (frame, view), frame.run
-        if run.settings.perceptron_rule:
+        if not run.settings.rule.descends:
             heading, unit = _("Size of each correction (no gradient)"), "|Δw|"
         elif frame.problem.network.single_unit:
             heading, unit = _("Gradient of each parameter"), "|∂L/∂w|"
@@ -104,7 +104,7 @@ class GradientPanel(Panel):
             self.bars.setFixedWidth(
                 theme().px(max(48, (22 if names[0] != "1" else 13) * len(names)))
             )
-        is_zero = view.all_zero and not run.settings.perceptron_rule
+        is_zero = view.all_zero and run.settings.rule.descends
         self.plot.notice = _("The gradient is exactly 0, so no weight moves.") if is_zero else ""
         self.plot.show_chart(view.chart, unit, None if run.at_head else frame.epoch)
         self.bars.show_extent(Extent(0, len(names), *view.chart.padded))

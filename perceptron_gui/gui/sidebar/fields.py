@@ -102,12 +102,10 @@ def _change(controller: Controller, name: str, value: Any) -> None:
 def show_field(name: str, field: Any, run: Run) -> None:
     """Show what is in force, and say why where a setting or a choice does not apply."""
     settings, classes = run.settings, len(run.dataset.classes)
-    in_force = {"output": settings.output_for(classes), "loss": settings.loss_for(classes)}
-    value, idle = in_force.get(name, getattr(settings, name)), None
-    if settings.perceptron_rule and name in ("loss", "l1", "l2", "target_loss"):
-        value, idle = None, _("The perceptron rule has no loss.")
-    elif settings.perceptron_rule and name == "batch_size":
-        value, idle = 1, _("The perceptron rule takes one point at a time.")
+    value, idle = settings.in_force(classes)[name], None
+    if name in settings.rule.unused:
+        value = settings.rule.batch_size if name == "batch_size" else None
+        idle = _(settings.rule.unused[name])
     elif name == "init" and settings.weights is not None:
         value = None
     field.setEnabled(idle is None)

@@ -6,11 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from perceptron_gui.core.activations import ACTIVATIONS
+from perceptron_gui.core.adapting import with_changes
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
+from perceptron_gui.core.rules import PERCEPTRON_RULE
 from perceptron_gui.core.run import Run
-from perceptron_gui.core.settings import NOT_GIVEN, SHAPES_THE_START, Settings
+from perceptron_gui.core.settings import NOT_GIVEN, Settings
 
 _POOR_WEIGHTS = (((-7.0,), (3.0,)),)
 
@@ -22,37 +25,20 @@ def first_run() -> Run:
 
 
 def adapted(old: Settings, changes: Mapping[str, Any], was: int, classes: int) -> Settings:
-    """`old` with `changes`, on data that had `was` classes and now has `classes`.
-
-    What is asked for always stands, so the result can still have a `conflict`.
-    """
-    asked = old.changed(**{"activation": old.activation[:1], **changes})
-    changed = set(asked.differences(old))
-    follow: dict[str, Any] = {}
-    if len(old.activation) > 1:
-        extended = old.activation + old.activation[-1:] * len(asked.hidden)
-        follow["activation"] = extended[: max(1, len(asked.hidden))]
-    if changed & SHAPES_THE_START or was != classes:
-        follow |= NOT_GIVEN
-    if not asked.bias:
-        follow["biases"] = None
-    if (was > 2) != (classes > 2):
-        follow |= {"output": None, "loss": None}
-
-    one_unit = not asked.hidden and classes == 2
-    if "output" in changed and asked.output == "step" and one_unit:
-        follow["optimizer"] = "perceptron"
-    elif old.perceptron_rule and (not one_unit or asked.output not in ("step", None)):
-        follow |= {"optimizer": "sgd", "output": None}
-    elif old.perceptron_rule and not asked.perceptron_rule:
-        follow["output"] = "step"  # descent forced on the step unit
-    if {**dict(asked), **follow, **changes}["optimizer"] == "perceptron":
-        follow |= {"output": "step", "loss": None, "l1": 0.0, "l2": 0.0, "target_loss": None}
-        if asked.weights == _POOR_WEIGHTS:  # the rule starts from zeros unless the user says not
-            follow |= NOT_GIVEN
-    if "output" in changed and asked.loss == "cross-entropy":
-        follow["loss"] = None
-    return asked.changed(**{name: value for name, value in follow.items() if name not in changes})
+    """`with_changes`, where the step function and the perceptron rule also choose each other."""
+    asked, implied = old.changed(**changes), {}
+    one_neuron = not asked.hidden and classes == 2
+    steps = ACTIVATIONS[asked.output_for(classes)].jumps
+    if one_neuron and steps and asked.output != old.output and asked.output:
+        implied["optimizer"] = "perceptron"
+    elif not old.rule.descends and not (one_neuron and (steps or asked.output is None)):
+        implied["optimizer"] = "sgd"
+    elif not (old.rule.descends and asked.rule.descends):
+        implied["output"] = PERCEPTRON_RULE.output  # also when descent is forced on it
+    new = with_changes(old, {**implied, **changes}, was, classes)
+    # The rule starts from zeros unless the user says not.
+    poor = not new.rule.descends and new.weights == _POOR_WEIGHTS and "weights" not in changes
+    return new.changed(**NOT_GIVEN) if poor else new
 
 
 def was_edited(dataset: Dataset, seed: int) -> bool:

@@ -59,7 +59,7 @@ def column(tab, title):
     return [tab.table.text(row, index) for row in range(len(tab.table.order))]
 
 
-def test_the_classic_four_in_one_click_sort_by_the_yardstick_and_load(user, tab):
+def test_the_classic_four_in_one_click_sort_by_log_loss_and_load(user, tab):
     load(user, validation=0)
     before = user.run
     tab.options.epochs.selectAll()

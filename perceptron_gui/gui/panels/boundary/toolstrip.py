@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QButtonGroup, QInputDialog, QMenu, QSizePolicy, QS
 
 from perceptron_gui.core.settings import MAX_CLASSES
 from perceptron_gui.errors import UserError
+from perceptron_gui.formatting import class_label
 from perceptron_gui.gui.kit.items import Marker
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import STRETCH, explain, row, tool_button
@@ -139,7 +140,7 @@ class ToolStrip(QWidget):
         for k, chip in enumerate(self.chips):
             chip.setVisible(k < count)
         for chip, given in zip(self.chips, dataset.classes, strict=False):
-            name = given if isinstance(given, str) else _("Class {name}").format(name=given)
+            name = class_label(given)
             short = name if metrics.horizontalAdvance(name) <= room else str(given)
             text = metrics.elidedText(short, Qt.TextElideMode.ElideRight, max(room, 0))
             chip.setText(text.replace("&", "&&"))

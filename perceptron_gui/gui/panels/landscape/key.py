@@ -18,7 +18,7 @@ from perceptron_gui.i18n import _
 
 def height_name(problem: Problem) -> str:
     settings = problem.settings
-    return _("Loss + penalty") if settings.l1 or settings.l2 else _(problem.rule.score_title)
+    return _("Loss + penalty") if settings.penalised else _(problem.rule.score_title)
 
 
 def scale_ticks(relief: Relief) -> list[str]:

@@ -11,10 +11,10 @@ from perceptron_gui.analysis.loss_surface import (
     Relief,
     Slice,
     affordable,
+    loss_grid,
     relief,
-    survey,
 )
-from perceptron_gui.core.run import Progress
+from perceptron_gui.core.run import Progress, unwatched
 from perceptron_gui.gui.state.jobs import Jobs
 from perceptron_gui.gui.state.latest_job import LatestJob
 
@@ -37,11 +37,9 @@ class ComputedSurface(NamedTuple):
         return self.landscape.extent == wanted.extent and self.landscape.plane.same_as(wanted.plane)
 
 
-def _compute(
-    wanted: SurfaceRequest, fine: bool, progress: Progress | None = None
-) -> ComputedSurface:
+def _compute(wanted: SurfaceRequest, fine: bool, progress: Progress = unwatched) -> ComputedSurface:
     detail = affordable(wanted.plane.problem, _FINE_WORK if fine else _COARSE_WORK, wanted.aspect)
-    landscape = survey(wanted.plane, wanted.extent, *detail, progress)
+    landscape = loss_grid(wanted.plane, wanted.extent, *detail, progress)
     return ComputedSurface(landscape, relief(landscape), fine)
 
 
@@ -59,7 +57,7 @@ class SurfaceJob(QObject):
         self._wanted = wanted
         known = self.computed if self.computed and self.computed.answers(wanted) else None
         done = known is not None and (known.fine or wanted.moving)
-        # A coarse survey is let finish, or a moving run would never get a picture.
+        # A coarse grid is let finish, or a moving run would never get a picture.
         if done or (self._refining and not known):
             self.job.cancel()
         self._refining = known is not None

@@ -102,7 +102,7 @@ class NetworkPanel(Panel):
             return frame.run.state.parameters
         if not frame.trace:
             return np.zeros(frame.problem.network.size)
-        return frame.trace.change if frame.run.settings.perceptron_rule else frame.trace.gradient
+        return frame.trace.signal(frame.problem.rule)
 
     def _redraw(self, with_text: bool = True) -> None:
         if not self._shown:
@@ -113,7 +113,7 @@ class NetworkPanel(Panel):
         edges = strongest_edges(network, values, scale)
         scene = Scene(frame.problem, thumbnails, values, scale, edges)
         self.diagram.show_scene(scene)
-        judgement, rule = self.health.judgement, frame.run.settings.perceptron_rule
+        judgement, rule = self.health.judgement, not frame.problem.rule.descends
         marked = ailing(judgement.layers) if judgement and not rule else []
         self.diagram.mark(marked)
         self._show_card()
@@ -129,7 +129,7 @@ class NetworkPanel(Panel):
             self._show_legend(frame, scene)
 
     def _show_legend(self, frame: Frame, scene: Scene) -> None:
-        rule = frame.run.settings.perceptron_rule
+        rule = not frame.problem.rule.descends
         self.gradients_button.setText(_("Corrections") if rule else _("Gradients"))
         largest = figure(scene.scale.largest, 3)
         if not scene.scale.logarithmic:
@@ -169,7 +169,7 @@ class NetworkPanel(Panel):
         if unit.layer == INPUTS or not network.bias:
             return ""
         value = self._values(frame)[network.layers[unit.layer].biases][unit.number]
-        change = "Δb" if frame.run.settings.perceptron_rule else "∂L/∂b"
+        change = frame.problem.rule.signal_symbol.format(name="b")
         return f"{'b' if self.weights_button.isChecked() else change} = {figure(value, 3)}"
 
     def _beside(self, unit: Neuron) -> QRect:

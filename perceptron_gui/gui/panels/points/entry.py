@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QComboBox, QStyleOptionViewItem, QWidget
 
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.errors import UserError
+from perceptron_gui.formatting import class_label
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import (
     NumberField,
@@ -41,7 +42,7 @@ class PointEntry(QWidget):
         for field, name in zip(self.fields, dataset.columns, strict=False):
             field.setPlaceholderText(name)
             explain(field, _("The new point's {name}").format(name=name))
-        names = [_("Class {name}").format(name=name) for name in dataset.class_names]
+        names = [class_label(label) for label in dataset.classes]
         fill(self.class_box, names, min(max(0, self.class_box.currentIndex()), len(names) - 1))
 
     def _add(self) -> None:
