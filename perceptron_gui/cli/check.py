@@ -11,6 +11,7 @@ from perceptron_gui.api import trained
 from perceptron_gui.cli.options import DATA_HELP, experiment_options, json_option
 from perceptron_gui.cli.output import echo_report
 from perceptron_gui.cli.source import open_source
+from perceptron_gui.core.settings import STOP_RULES
 from perceptron_gui.progress import progress_bar
 
 
@@ -28,7 +29,7 @@ def check(as_json: bool, bug: str | None, **options: Any) -> None:
     It checks at the starting weights. Give --epochs or --target-loss to train first.
     """
     run = open_source(**options).run
-    if options["epochs"] is not None or options["target_loss"] is not None:
+    if any(options[name] is not None for name in STOP_RULES):
         run = trained(run)
     with progress_bar("Checking") as progress:
         result = check_gradient(run.problem, run.state, bug, progress)

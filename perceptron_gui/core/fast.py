@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from typing import Any
 
-from perceptron_gui.core.arrays import Floats, np
+from perceptron_gui.core.arrays import Bools, Floats, np
 
 LONG_ARRAY = 4096  # values
 
@@ -21,6 +22,11 @@ def tanh(z: Floats) -> Floats:
 def matrix_product(stack_axes: int) -> Callable[[Floats, Floats], Floats]:
     """The function for `@`. Without a stack axis, `dot` is the same and has half the overhead."""
     return np.matmul if stack_axes else np.ndarray.dot
+
+
+def count(flags: Bools) -> Any:
+    """`flags.sum(axis=-1)`. Without a stack axis, counting needs no conversion to integers."""
+    return flags.sum(axis=-1) if flags.ndim > 1 else np.count_nonzero(flags)
 
 
 @lru_cache(maxsize=8)

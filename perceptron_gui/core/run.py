@@ -202,7 +202,7 @@ class Run:
         if not len(self.epochs):
             epochs.append((0, 0, *self.score, 0))
         watched = problem.rule.converged or settings.target_loss is not None
-        stop = _stop_rule(settings, state, None)
+        stop = _stop_rule(problem, state, None)
         for _count in range(0 if stop else steps):
             after, trace = step(problem, state)
             if not math.isfinite(after.parameters.dot(after.parameters)):
@@ -219,7 +219,7 @@ class Run:
                 result = score(problem, state.parameters) if recorded or watched else None
                 if recorded and result:
                     epochs.append((state.step, state.epoch, *result, state.mistakes))
-                stop = _stop_rule(settings, state, result)
+                stop = _stop_rule(problem, state, result)
             if stop or perf_counter() > deadline:
                 break
         run = replace(
@@ -347,11 +347,12 @@ class Run:
         return 5e-5 * len(network.layers) * self.head.step + per_pass * passes
 
 
-def _stop_rule(settings: Settings, state: State, result: Score | None) -> StopReason | None:
+def _stop_rule(problem: Problem, state: State, result: Score | None) -> StopReason | None:
+    settings, converged = problem.settings, problem.rule.converged
     if result:
         if not math.isfinite(result.loss):
             return "diverged"
-        if settings.rule.converged and settings.rule.converged(state.mistakes, result.accuracy):
+        if converged and converged(state.mistakes, result.accuracy):
             return "converged"
         if settings.target_loss is not None and result.loss <= settings.target_loss:
             return "converged"

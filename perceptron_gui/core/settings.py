@@ -232,10 +232,6 @@ class Settings(Declared):
         return OPTIMIZERS[self.optimizer].rule
 
     @property
-    def perceptron_rule(self) -> bool:
-        return not self.rule.descends
-
-    @property
     def penalised(self) -> bool:
         return bool(self.l1 or self.l2)
 

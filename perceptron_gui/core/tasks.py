@@ -6,6 +6,7 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
+from perceptron_gui.core import fast
 from perceptron_gui.core.activations import Activation
 from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.losses import Loss
@@ -96,7 +97,7 @@ class Classification:
 
     def metric(self, z: Floats, labels: Ints) -> Floats:
         """The accuracy; NaN without points."""
-        accuracy: Floats = (self.predict(z) == labels).sum(axis=-1) / np.float64(len(labels))
+        accuracy: Floats = fast.count(self.predict(z) == labels) / np.float64(len(labels))
         return accuracy
 
     def baseline(self, labels: Ints, loss: Loss) -> tuple[float, float]:

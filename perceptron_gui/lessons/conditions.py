@@ -50,9 +50,9 @@ class Condition(NamedTuple):
     def names(self) -> list[str]:
         return [self.figure, self.other] if self.other else [self.figure]
 
-    def holds(self, scene: LessonState) -> bool:
-        right = self.factor * (value_of(self.other, scene) if self.other else 1)
-        return _COMPARISONS[self.comparison](value_of(self.figure, scene), right)
+    def holds(self, state: LessonState) -> bool:
+        right = self.factor * (value_of(self.other, state) if self.other else 1)
+        return _COMPARISONS[self.comparison](value_of(self.figure, state), right)
 
     def __str__(self) -> str:
         right = f"{self.factor:g} * {self.other}" if self.other else f"{self.factor:g}"

@@ -138,20 +138,20 @@ OF_A_RUN: dict[str, Callable[[Run], float]] = {
 _SHARES = re.compile(r".*(accuracy|flat|saturated)")
 
 _RUNS: dict[str, Callable[[LessonState], Run | None]] = {
-    "": lambda scene: scene.run,
-    "start_": lambda scene: scene.run.seek(0),
-    "before_": lambda scene: scene.before,
-    "pin_": lambda scene: scene.pin,
+    "": lambda state: state.run,
+    "start_": lambda state: state.run.seek(0),
+    "before_": lambda state: state.before,
+    "pin_": lambda state: state.pin,
 }
 
 
 def _of_check(read: Callable[[Check], float]) -> Figure:
-    return lambda scene: read(scene.check) if scene.check and scene.check.comparisons else math.nan
+    return lambda state: read(state.check) if state.check and state.check.comparisons else math.nan
 
 
 OF_THE_WINDOW: dict[str, Figure] = {
-    "selected": lambda scene: 0 if scene.selected is None else scene.selected + 1,
-    "step_stage": lambda scene: scene.step_stage,
+    "selected": lambda state: 0 if state.selected is None else state.selected + 1,
+    "step_stage": lambda state: state.step_stage,
     "check_passed": _of_check(lambda check: check.passed),
     "check_error": _of_check(lambda check: max(c.relative_error for c in check.comparisons)),
     "check_analytic": _of_check(lambda check: check.comparisons[0].analytic),
@@ -173,12 +173,12 @@ def _of_point(run: Run, row: int | None, name: str) -> float:
     return float([*x[0], y[0], *outputs, a.sum(), delta[0, 0]][OF_A_POINT.index(name)])
 
 
-def _read(which: Callable[[LessonState], Run | None], name: str, scene: LessonState) -> float:
-    run = which(scene)
+def _read(which: Callable[[LessonState], Run | None], name: str, state: LessonState) -> float:
+    run = which(state)
     if run is None:
         return math.nan
     if point := _POINT.fullmatch(name):
-        return _of_point(run, int(point[1]) - 1 if point[1] else scene.selected, point[2])
+        return _of_point(run, int(point[1]) - 1 if point[1] else state.selected, point[2])
     return OF_A_RUN[name](run)
 
 
@@ -193,9 +193,9 @@ def figure_called(name: str) -> Figure:
 
 
 @np.errstate(all="ignore")
-def value_of(name: str, scene: LessonState) -> float:
+def value_of(name: str, state: LessonState) -> float:
     """NaN where the figure does not exist, as a validation loss without validation points."""
-    return float(figure_called(name)(scene))
+    return float(figure_called(name)(state))
 
 
 def is_share(name: str) -> bool:

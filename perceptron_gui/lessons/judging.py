@@ -16,10 +16,10 @@ class TaskStatus(NamedTuple):
     hint: str = ""
 
 
-def judge(stage: Stage, wanted: Settings, scene: LessonState) -> TaskStatus:
+def judge(stage: Stage, wanted: Settings, state: LessonState) -> TaskStatus:
     """`wanted` are the settings once the task's changes are made."""
-    run, task = scene.run, stage.task
-    if not _fitting_points(run.dataset, scene.before.dataset, bool(task.draw)):
+    run, task = state.run, stage.task
+    if not _fitting_points(run.dataset, state.before.dataset, bool(task.draw)):
         return TaskStatus("astray", _("The points have changed. Undo that, or press Start over."))
 
     now, goal = (_in_force(each, len(run.dataset.classes)) for each in (run.settings, wanted))
@@ -38,13 +38,13 @@ def judge(stage: Stage, wanted: Settings, scene: LessonState) -> TaskStatus:
     if len(run.segments) > 1 and not (task.weights or task.draw):
         return TaskStatus("astray", _("Something changed in mid-run. Press Reset and train again."))
 
-    if task.check and not (scene.check and (scene.check.bug or "none") == task.check):
+    if task.check and not (state.check and (state.check.bug or "none") == task.check):
         return TaskStatus("waiting")
     if stage.at_step is not None and run.state.step != stage.at_step:
         return TaskStatus("overshot" if run.state.step > stage.at_step else "waiting")
-    if not all(condition.holds(scene) for condition in stage.until):
+    if not all(condition.holds(state) for condition in stage.until):
         return TaskStatus("waiting")
-    if not all(claim.holds(scene) for claim in stage.claims):
+    if not all(claim.holds(state) for claim in stage.claims):
         return TaskStatus(
             "astray", _("This run is not the one that the stage explains. Press Start over.")
         )

@@ -15,7 +15,7 @@ _BATCH = 600
 _PATIENCE_SECONDS = 3.0
 
 
-class Split(NamedTuple):
+class LinearSplit(NamedTuple):
     separable: bool
     accuracy: float  # on the training points, of the boundaries with the least hinge loss
 
@@ -25,7 +25,7 @@ def is_linear(problem: Problem) -> bool:
     return all(layer.activation.linear for layer in problem.network.layers[:-1])
 
 
-def linear_split(problem: Problem, bias: bool) -> Split | None:
+def linear_split(problem: Problem, bias: bool) -> LinearSplit | None:
     """Can a linear model of the problem's inputs put every class strictly on its own side?
 
     None if the solver cannot tell in time: it never guesses.
@@ -59,11 +59,11 @@ def linear_split(problem: Problem, bias: bool) -> Split | None:
         if hinge > 0.5:
             by_bias_alone = np.bincount(labels).max() if bias else 0
             right = max(np.count_nonzero(margins > 0), by_bias_alone) + problem.size - len(x)
-            return Split(False, float(right / problem.size))
+            return LinearSplit(False, float(right / problem.size))
         margins[chosen] = np.inf
         wrong = np.flatnonzero(margins <= 0)
         if not len(wrong):
-            return Split(True, 1.0)
+            return LinearSplit(True, 1.0)
         chosen = np.append(chosen, wrong[np.argsort(margins[wrong])[:batch]])
     return None
 

@@ -12,18 +12,14 @@ LEAST_PROBABILITY = 1e-7
 RUNAWAY_OUTPUT = 100.0
 
 
+@np.errstate(all="ignore")
 def log_loss(problem: Problem, parameters: Floats, sample: Sample) -> Floats:
     """The mean of −log(probability given to the true class), whatever loss was trained.
 
     One number, or one a member of a stack. It is infinite for a network that has overflowed or
     whose outputs have run away, and NaN for an empty sample.
     """
-    return log_loss_of(problem, sample, *problem.network.outputs(parameters, sample.inputs))
-
-
-@np.errstate(all="ignore")
-def log_loss_of(problem: Problem, sample: Sample, z: Floats, a: Floats) -> Floats:
-    """`log_loss`, from outputs that are already computed."""
+    z, a = problem.network.outputs(parameters, sample.inputs)
     if not len(sample.rows):
         return np.full(z.shape[:-2], np.nan)
     if factor := problem.network.output.log_odds:

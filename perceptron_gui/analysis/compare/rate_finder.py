@@ -84,18 +84,18 @@ def find_rates(run: Run, progress: Progress = unwatched) -> RateSweep:
     last = max(1, min(_LAST_EPOCHS, epochs // 10))
     marks = np.array([0, *range(epochs - last + 1, epochs + 1)])
     stack = train_stack(problem, [problem.settings.changed(lr=r) for r in RATES], marks, progress)
-    ignorant = measure(problem, np.zeros(problem.network.size), problem.training)[0]
-    verdicts = judge(float(stack.losses[0, 0]), stack.losses[1:].max(axis=0), float(ignorant))
+    baseline = measure(problem, np.zeros(problem.network.size), problem.training)[0]
+    verdicts = judge(float(stack.losses[0, 0]), stack.losses[1:].max(axis=0), float(baseline))
     return RateSweep(stack, verdicts)
 
 
-def judge(start: float, ends: Floats, ignorant: float) -> tuple[RateRating, ...]:
+def judge(start: float, ends: Floats, baseline: float) -> tuple[RateRating, ...]:
     """A verdict for each rate, from the loss at the `start` and at the `ends` of rising rates.
 
-    `ignorant`, the loss of all-zero weights, sets the scale when the start is far off.
+    `baseline`, the loss of all-zero weights, sets the scale when the start is far off.
     """
-    least = _LEAST_GAIN * ignorant
-    margin = _MARGIN * max(least, min(start - min(start, ends.min()), ignorant))
+    least = _LEAST_GAIN * baseline
+    margin = _MARGIN * max(least, min(start - min(start, ends.min()), baseline))
     worse = ends > np.minimum.accumulate(np.minimum(ends, start)) + margin
     # One bad rate among good ones is luck. Instability begins where another soon follows.
     followed = np.append(worse, [True, True])

@@ -43,7 +43,7 @@ def _duration(seconds: float) -> str:
     return _("{count:.1f} s").format(count=seconds)
 
 
-class Field(NamedTuple):
+class ResultField(NamedTuple):
     title: str
     help: str
     format: Callable[[Any], str]
@@ -53,15 +53,15 @@ class Field(NamedTuple):
 
 
 FIELDS = {
-    "name": Field(N_("Run"), N_("What sets this run apart."), str),
-    "start": Field(N_("Start"), N_("The start number, which picks the random weights."), str),
-    "lr": Field(N_("Learning rate"), N_("The size of each step."), "{:g}".format),
-    "loss": Field(
+    "name": ResultField(N_("Run"), N_("What sets this run apart."), str),
+    "start": ResultField(N_("Start"), N_("The start number, which picks the random weights."), str),
+    "lr": ResultField(N_("Learning rate"), N_("The size of each step."), "{:g}".format),
+    "loss": ResultField(
         N_("Final loss"),
         N_("The run's own training loss. Where the scales differ, this sorts by log-loss."),
         _loss,
     ),
-    "log_loss": Field(
+    "log_loss": ResultField(
         N_("Log-loss"),
         N_(
             "One measure for all runs: the mean of −log(probability given to the true class) on "
@@ -69,18 +69,20 @@ FIELDS = {
         ),
         _loss,
     ),
-    "accuracy": Field(N_("Training"), N_("Accuracy on the training points."), percent),
-    "validation_accuracy": Field(
+    "accuracy": ResultField(N_("Training"), N_("Accuracy on the training points."), percent),
+    "validation_accuracy": ResultField(
         N_("Validation"), N_("Accuracy on the validation points."), percent
     ),
-    "epochs_to_target": Field(
+    "epochs_to_target": ResultField(
         N_("To target"), N_("Epochs until the log-loss first fell under the target."), "{:,}".format
     ),
-    "epochs": Field(N_("Epochs"), N_("Epochs trained."), "{:,}".format),
-    "seconds": Field(N_("Time"), N_("Processor time spent on training."), _duration),
-    "stop_reason": Field(N_("Ended"), N_("How the run ended."), _word),
-    "outcome": Field(N_("Outcome"), N_("Whether this start reached the accuracy asked."), _word),
-    "verdict": Field(N_("Range"), N_("The range that this rate lies in."), _word),
+    "epochs": ResultField(N_("Epochs"), N_("Epochs trained."), "{:,}".format),
+    "seconds": ResultField(N_("Time"), N_("Processor time spent on training."), _duration),
+    "stop_reason": ResultField(N_("Ended"), N_("How the run ended."), _word),
+    "outcome": ResultField(
+        N_("Outcome"), N_("Whether this start reached the accuracy asked."), _word
+    ),
+    "verdict": ResultField(N_("Range"), N_("The range that this rate lies in."), _word),
 }
 
 

@@ -8,17 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_gui.analysis.compare.log_loss import log_loss_of
+from perceptron_gui.analysis.compare.log_loss import log_loss
 from perceptron_gui.core.arrays import Bools, Floats, Ints
 from perceptron_gui.core.problem import Problem, Sample
 from perceptron_gui.core.run import Progress, Run, unwatched
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.starts import starting_parameters
-from perceptron_gui.core.training import assess, initial_state, step
+from perceptron_gui.core.training import initial_state, measure, step
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
 
 _PROGRESS_SECONDS = 0.03
+_Watch = Callable[[], None]  # raises to cancel a long measurement
 
 
 def part_of(progress: Progress, index: int, parts: int) -> Progress:
@@ -80,8 +81,9 @@ def train_stack(
     parameters = np.concatenate([ends for ends, _curves in trained])
     losses = np.concatenate([curves for _ends, curves in trained], axis=1)
     sound, watch = np.isfinite(losses[-1]), partial(progress, 1.0)
-    accuracies, log_losses = _measure(problem, parameters, problem.training, watch, True)[1:]
-    validated = _measure(problem, parameters, problem.validation, watch)[1]
+    log_losses = _in_parts(log_loss, problem, parameters, problem.training, watch)
+    accuracies = _in_parts(measure, problem, parameters, problem.training, watch)[1]
+    validated = _in_parts(measure, problem, parameters, problem.validation, watch)[1]
     return Stack(
         problem,
         tuple(members),
@@ -113,24 +115,18 @@ def _train_chunk(
                 progress(state.step / steps)
                 due = perf_counter() + _PROGRESS_SECONDS
         watch = partial(progress, state.step / steps)
-        loss = _measure(problem, state.parameters, problem.training, watch)[0]
+        loss = _in_parts(measure, problem, state.parameters, problem.training, watch)[0]
         largest[~np.isfinite(loss)] = np.inf
         losses[k] = np.where(np.isfinite(largest), loss, np.inf)
     return state.parameters, losses
 
 
-def _measure(
-    problem: Problem,
-    parameters: Floats,
-    sample: Sample,
-    watch: Callable[[], None],
-    with_log_loss: bool = False,
+def _in_parts(
+    figures: Callable[..., Any], problem: Problem, stack: Floats, sample: Sample, watch: _Watch
 ) -> Floats:
-    """Rows of losses, accuracies and, if asked, log-losses; a column a member."""
+    """`figures` of every member, which is the last axis, in bounded memory."""
     parts = []
-    for chunk in problem.network.stack_parts(len(parameters), len(sample.rows)):
-        z, a = problem.network.outputs(parameters[chunk], sample.inputs)
-        extra = [log_loss_of(problem, sample, z, a)] if with_log_loss else []
-        parts.append([*assess(problem, sample, z, a), *extra])
-        watch()  # so that a long measurement can be cancelled
-    return np.concatenate(parts, axis=1)
+    for members in problem.network.stack_parts(len(stack), len(sample.rows)):
+        parts.append(figures(problem, stack[members], sample))
+        watch()
+    return np.concatenate(parts, axis=-1)

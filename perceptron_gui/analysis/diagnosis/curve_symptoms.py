@@ -33,7 +33,7 @@ def diverged(exam: Examination) -> Finding | None:
 
 
 def _far_above_the_start(exam: Examination) -> bool:
-    usual, recent = max(exam.losses[0], exam.data.blind_loss), exam.losses[1:][-10:]
+    usual, recent = max(exam.losses[0], exam.data.baseline_loss), exam.losses[1:][-10:]
     if len(recent) < 3 or min(recent.min(), exam.loss) <= 10 * usual:
         return False
     # A single overshoot from which the loss is on its way back is no divergence.
@@ -46,7 +46,7 @@ def _climbs_ever_faster(exam: Examination) -> bool:
     if len(changes) < 20 or exam.settings.penalised:  # a penalty may raise the loss
         return False
     faster = changes[0] > 0 and (np.diff(changes) > 0).all()
-    return bool(faster and exam.loss - exam.losses.min() > 0.2 * exam.data.blind_loss)
+    return bool(faster and exam.loss - exam.losses.min() > 0.2 * exam.data.baseline_loss)
 
 
 def oscillating(exam: Examination) -> Finding | None:
@@ -55,14 +55,14 @@ def oscillating(exam: Examination) -> Finding | None:
     recent = exam.losses[-min(_RECENT_ROWS, max(20, len(exam.losses) // 2)) - 1 :]
     changes = np.diff(recent)
     rises = np.maximum(changes, 0)
-    # The mean rise a reading that counts, as a share of the loss and of a blind guess's loss.
+    # The mean rise a reading that counts, as a share of the loss and of the baseline loss.
     if exam.rate >= 30 * exam.usual_rate:
-        of_loss, of_blind = 0.01, 0.006
+        of_loss, of_baseline = 0.01, 0.006
     elif exam.mini_batches:  # they shake any curve, so it takes large jumps to blame a usual rate
-        of_loss, of_blind = 0.1, 0.06
+        of_loss, of_baseline = 0.1, 0.06
     else:
-        of_loss, of_blind = 0.01, 0.012
-    least = max(of_loss * float(np.median(recent)), of_blind * exam.data.blind_loss)
+        of_loss, of_baseline = 0.01, 0.012
+    least = max(of_loss * float(np.median(recent)), of_baseline * exam.data.baseline_loss)
     turns = np.count_nonzero(changes[1:] * changes[:-1] < 0)
     keeps_on = all(half.mean() > least / 2 for half in np.array_split(rises, 2))
     if not (keeps_on and rises.mean() > least and turns >= 4):
@@ -93,13 +93,13 @@ def rate_too_small(exam: Examination) -> Finding | None:
     travel = exam.rate * np.sqrt(exam.problem.steps_per_epoch)
     if travel > exam.usual_rate / 20:
         return None
-    blind = exam.data.blind_loss
-    poor = exam.held_back or exam.loss > 0.7 * blind
+    baseline = exam.data.baseline_loss
+    poor = exam.held_back or exam.loss > 0.7 * baseline
     # A lucky start is not poor, but it may still be going nowhere.
-    if not (poor or exam.loss > max(0.85 * exam.losses[0], 0.15 * blind)):
+    if not (poor or exam.loss > max(0.85 * exam.losses[0], 0.15 * baseline)):
         return None
     size = float(np.linalg.norm(exam.backward[1]))
-    if size * size < (2e-4 if poor else 5e-3) * blind:
+    if size * size < (2e-4 if poor else 5e-3) * baseline:
         return None
     return Finding(
         "rate-too-small",
@@ -125,7 +125,7 @@ def overfitting(exam: Examination) -> Finding | None:
     best, last = parts[parts[:, Logged.VALIDATION_LOSS].argmin()], parts[-1]
     lowest = best[Logged.VALIDATION_LOSS]
     climb = min(last[Logged.VALIDATION_LOSS], now.validation_loss) - lowest
-    if climb < max(0.25 * lowest, 0.2 * exam.data.blind_loss):
+    if climb < max(0.25 * lowest, 0.2 * exam.data.baseline_loss):
         return None
     if last[Logged.LOSS] > 0.9 * best[Logged.LOSS]:
         return None
@@ -171,7 +171,7 @@ def brief_rise(exam: Examination) -> Finding | None:
         return None
     rises = recent - np.minimum.accumulate(recent)
     peak = int(rises.argmax())
-    if rises[peak] < max(0.05 * recent[peak], 0.02 * exam.data.blind_loss):
+    if rises[peak] < max(0.05 * recent[peak], 0.02 * exam.data.baseline_loss):
         return None
     if np.count_nonzero(np.diff(recent) > 0) > 12 or recent[peak] > 3 * exam.losses[0]:
         return None  # not brief, or not normal: a fault may be on its way

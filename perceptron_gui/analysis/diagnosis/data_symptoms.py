@@ -49,7 +49,7 @@ def not_separable(exam: Examination) -> Finding | None:
     if not data.split or data.split.separable or exam.accuracy == 1:
         return None
     best = max(data.split.accuracy, exam.accuracy)
-    bend_helps = data.clearly_below(best, data.flexible)
+    bend_helps = data.clearly_below(best, data.any_shape)
     title = _("No straight boundary splits these classes")
     evidence = _(
         "With the inputs {inputs}, no choice of weights gets all {count:,} training points right."
@@ -93,10 +93,9 @@ def imbalanced(exam: Examination) -> Finding | None:
     # Any model learns the classes' shares first; while it goes on from there, all is well.
     if not exam.lasted(100) or exam.pace > (5e-4 if exam.held_back else 2e-3):
         return None
-    training, network = problem.training, problem.network
-    largest = int(np.bincount(training.labels).argmax())
-    rare = training.take(np.flatnonzero(training.labels != largest))
-    found = problem.task.predict(network.outputs(exam.parameters, rare.inputs)[0]) == rare.labels
+    labels = problem.training.labels
+    largest = int(np.bincount(labels).argmax())
+    found = (problem.task.predict(exam.z) == labels)[labels != largest]
     return Finding(
         "imbalanced",
         _("The accuracy only reflects the largest class"),
@@ -121,7 +120,7 @@ def underfitting(exam: Examination) -> Finding | None:
     if exam.data.split or not exam.stuck_for(LONG_EPOCHS // 5):
         return None
     # The plateau on which a network starts can be very flat, and still end.
-    at_rest = exam.pace < 2e-6 and abs(exam.loss / exam.data.blind_loss - 1) > 0.15
+    at_rest = exam.pace < 2e-6 and abs(exam.loss / exam.data.baseline_loss - 1) > 0.15
     if not (at_rest or (exam.lasted(LONG_EPOCHS) and exam.pace * exam.epochs < 0.05)):
         return None
     return Finding(
@@ -150,7 +149,7 @@ def no_better_than_chance(exam: Examination, cause: Finding | None) -> Finding |
     fault = not cause and exam.lasted(100) and exam.pace < 2e-4
     if cause:
         likely = _("Likely cause: {title}.").format(title=cause.title)
-    elif not data.clearly_below(data.majority, data.flexible - 0.05):
+    elif not data.clearly_below(data.majority, data.any_shape - 0.05):
         likely = _("Likely cause: the inputs say little about the class; even neighbours differ.")
     elif not fault:
         likely = _("Likely cause: it has not trained for long enough.")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.analysis.boundary.separability import Split, is_linear, linear_split
+from perceptron_gui.analysis.boundary.separability import LinearSplit, is_linear, linear_split
 from perceptron_gui.analysis.workload import at_most
 from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.dataset import MIN_POINTS_TO_SPLIT
@@ -17,15 +17,15 @@ _NEIGHBOURS = (1, 5, 15)
 
 class Difficulty(NamedTuple):
     majority: float  # the accuracy of always naming the largest class
-    blind_loss: float  # the loss of the best output that ignores the inputs
-    flexible: float  # an estimate of the accuracy that a boundary of any shape can reach
-    split: Split | None  # of a linear model, unless it is too large to decide
-    points: int  # behind `flexible`
+    baseline_loss: float  # the loss of the best output that ignores the inputs
+    any_shape: float  # an estimate of the accuracy that a boundary of any shape can reach
+    split: LinearSplit | None  # of a linear model, unless it is too large to decide
+    points: int  # behind `any_shape`
 
     @property
     def attainable(self) -> float:
         """An estimate of the accuracy that this kind of model can reach."""
-        return self.split.accuracy if self.split else self.flexible
+        return self.split.accuracy if self.split else self.any_shape
 
     def clearly_below(self, accuracy: float, other: float) -> bool:
         """Whether `accuracy` falls short of `other` by more than the luck of the sample."""
@@ -38,11 +38,11 @@ class Difficulty(NamedTuple):
 @lru_cache(maxsize=4)
 def difficulty(problem: Problem) -> Difficulty:
     training = problem.training
-    blind_loss, majority = problem.task.baseline(training.labels, problem.loss)
+    baseline_loss, majority = problem.task.baseline(training.labels, problem.loss)
     some = at_most(training, _MOST_POINTS)
     return Difficulty(
         majority,
-        blind_loss,
+        baseline_loss,
         _neighbour_accuracy(problem.dataset.points[some.rows], some.labels),
         linear_split(problem, problem.settings.bias) if is_linear(problem) else None,
         len(some.rows),

@@ -79,7 +79,7 @@ class Examination:
     @property
     def unlearned(self) -> bool:
         """The loss is hardly below that of ignoring the inputs."""
-        return self.descends and self.loss > 0.85 * self.data.blind_loss
+        return self.descends and self.loss > 0.85 * self.data.baseline_loss
 
     @property
     def held_back(self) -> bool:
@@ -91,6 +91,11 @@ class Examination:
 
     def stuck_for(self, epochs: int) -> bool:
         return self.lasted(epochs) and self.stalled and self.held_back
+
+    @cached_property
+    def z(self) -> Floats:
+        """The last layer's, for the training points."""
+        return self.problem.network.outputs(self.parameters, self.problem.training.inputs)[0]
 
     @cached_property
     def health(self) -> list[LayerHealth]:

@@ -97,13 +97,13 @@ def _bend(exam: Examination) -> Ideas:
     if bias_would_split(exam.problem):
         yield {"bias": True}
         yield {"bias": True, **_rate(1)}
-    if not exam.data.clearly_below(exam.data.attainable, exam.data.flexible):
+    if not exam.data.clearly_below(exam.data.attainable, exam.data.any_shape):
         yield descent
     if not {"x1", "x2"}.issubset(settings.features):
         inputs = _with_plain_inputs(exam) | NOT_GIVEN
         wider = Problem(settings.changed(**inputs), exam.problem.dataset)
         split = linear_split(wider, settings.bias)
-        if split and split.accuracy >= exam.data.flexible - 0.03:
+        if split and split.accuracy >= exam.data.any_shape - 0.03:
             yield inputs
     layer = {**descent, **_FRESH, **_SIGMOID, "bias": True, "activation": ("tanh",)}
     layer["hidden"] = settings.hidden or (4,)

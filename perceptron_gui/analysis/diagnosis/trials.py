@@ -114,7 +114,9 @@ def _fits(trial: Run, code: Code) -> bool:
         return not exam.held_back
     if exam.accuracy < exam.data.attainable - _SLACK:
         return False
-    return not exam.descends or exam.data.attainable < 0.95 or exam.loss < exam.data.blind_loss / 3
+    return (
+        not exam.descends or exam.data.attainable < 0.95 or exam.loss < exam.data.baseline_loss / 3
+    )
 
 
 def _gain(failed: Run, trial: Run, code: Code) -> str | None:

@@ -117,8 +117,7 @@ def _saturated_output(exam: Examination) -> str | None:
     network, training = exam.problem.network, exam.problem.training
     if not exam.problem.loss.uses_slope:
         return None
-    z = network.outputs(exam.parameters, training.inputs)[0]
-    wrong = np.abs(z[exam.problem.task.predict(z) != training.labels])
+    wrong = np.abs(exam.z[exam.problem.task.predict(exam.z) != training.labels])
     flat = np.count_nonzero(wrong > network.output.saturation)
     if flat <= len(wrong) / 4:
         return None

@@ -12,6 +12,7 @@ from perceptron_gui.analysis.explain.notation import short
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.errors import UserError
+from perceptron_gui.formatting import class_label
 from perceptron_gui.gui.kit.prose import Prose, paragraph
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import (
@@ -142,8 +143,7 @@ class WeightsPanel(Panel):
         if network.single_unit:
             return [_Unit(_("Value"), 0, False)]
         if network.layers[self.layer].activation.joint:
-            names = enumerate(problem.dataset.class_names)
-            return [_Unit(_("Class {name}").format(name=name), k, raw) for k, name in names]
+            return [_Unit(class_label(c), k, raw) for k, c in enumerate(problem.dataset.classes)]
         units = range(network.layers[self.layer].shape[1])
         return [_Unit(_("Unit {number}").format(number=k + 1), k, raw) for k in units]
 

@@ -122,10 +122,10 @@ def test_a_sample_of_many_points_is_owned_up_to(user, monkeypatch):
     assert "1,000 of 70,000 training points" in opened(user).key.notes.toPlainText()
 
 
-def test_nothing_is_surveyed_while_hidden(user, monkeypatch):
+def test_nothing_is_computed_while_hidden(user, monkeypatch):
     panel = opened(user)
     user.click(user.window.workspace.drawer.tabs["landscape"])
-    monkeypatch.setattr(surface_job, "survey", lambda *a: pytest.fail("worked while hidden"))
+    monkeypatch.setattr(surface_job, "loss_grid", lambda *a: pytest.fail("worked while hidden"))
     user.train(5)
     user.window.resize(1200, 700)
     user.settle()
