@@ -5,7 +5,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog
 
 from perceptron_gui.analysis.boundary import line
+from perceptron_gui.analysis.boundary.surfaces import Extent
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.run import Run
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.gui.panels.boundary import annotations
 from perceptron_gui.gui.panels.boundary.panel import BoundaryPanel
+from perceptron_gui.gui.state.frame import Frame
 from tests.gui.answers import answering
 from tests.gui.driver import LEFT, RIGHT
 from tests.gui.learner import Learner
@@ -185,3 +191,10 @@ def test_the_xor_lesson_shows_an_even_picture_and_says_why(user, stage):
     screen = user.canvas.viewport().grab().toImage()
     inside = np.linspace(0.15, 0.85, 40)
     assert len({screen.pixel(user.pixel(x, y)) for x in inside for y in inside}) == 1
+
+
+def test_round_off_leaves_no_line_in_the_trail():
+    dataset = Dataset.from_arrays([[-1, 0], [1, 0]], [0, 1])
+    settings = Settings.of(weights=[[[1e-17], [1e-17]]])
+    frame = Frame.of(Run.start(settings, dataset).advance(2))
+    assert len(annotations.trail(frame, Extent.around(dataset))) == 2  # not the start's

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from perceptron_gui.analysis.boundary import line
-from perceptron_gui.analysis.boundary.surfaces import Extent
+from perceptron_gui.analysis.boundary.surfaces import Extent, undecided
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.gui.kit.items import Marker, ToPixels, draw_segments
@@ -57,6 +57,7 @@ def trail(frame: Frame, extent: Extent) -> list[Floats]:
         line.visible_ends(problem, state.parameters, extent)
         for state in states[-_TRAIL:]
         if run.segment_at(state.step).scaler is problem.scaler
+        and not undecided(problem, state.parameters)
     )
     return [each for each in ends if each is not None]
 
@@ -68,9 +69,9 @@ def paint_trail(painter: QPainter, to_pixels: ToPixels, lines: Sequence[Floats])
 
 
 @np.errstate(all="ignore")
-def weight_arrows(frame: Frame, undecided: bool, pixel: Floats, room: float) -> list[Floats]:
+def weight_arrows(frame: Frame, tied: bool, pixel: Floats, room: float) -> list[Floats]:
     """w in pixels, square to the line on screen; under the perceptron rule, its correction too."""
-    vectors = [frame.run.state.parameters * (not undecided)]  # round-off points nowhere
+    vectors = [frame.run.state.parameters * (not tied)]  # round-off points nowhere
     if not frame.run.settings.rule.descends and frame.trace and frame.trace.change.any():
         vectors.append(frame.trace.change)
     arrows = np.array([line.raw_form(frame.problem, v)[0] for v in vectors]) * pixel * (1, -1)
