@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import shiboken6
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -13,27 +13,40 @@ from PySide6.QtWidgets import (
     QAbstractSlider,
     QApplication,
     QComboBox,
+    QMainWindow,
     QMenu,
     QTabBar,
     QWidget,
 )
 
 from perceptron_gui.core.settings import MAX_CLASSES
+from perceptron_gui.gui.documents.documents import Documents
 from perceptron_gui.gui.drawer import TABS
+from perceptron_gui.gui.export.exporting import Exporter
 from perceptron_gui.gui.kit.preferences import is_on
 from perceptron_gui.gui.language import has_font
 from perceptron_gui.gui.panels.boundary.drawing import ToolName
+from perceptron_gui.gui.panels.boundary.panel import BoundaryPanel
 from perceptron_gui.gui.panels.boundary.toolstrip import TOOLS
+from perceptron_gui.gui.shortcuts import ShortcutSheet
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.tutor.tutor import Tutor
+from perceptron_gui.gui.workspace import workspace_in
 from perceptron_gui.i18n import LANGUAGES, _, language
 
-if TYPE_CHECKING:
-    from perceptron_gui.gui.window import Window
+# Holding a key repeats only these. Any other would pile up work faster than it is done.
+_REPEATING = ("back", "step", "epoch", "undo", "redo")
 
 
 class Actions(QObject):
-    def __init__(self, window: "Window") -> None:
+    preferred = Signal(str, object)  # the key of a preference, and its new value
+    layout_reset = Signal()
+
+    def __init__(
+        self, controller: Controller, window: QMainWindow, documents: Documents, tutor: Tutor
+    ) -> None:
         super().__init__(window)
-        self._window, self._controller = window, window.controller
+        self._window, self._controller = window, controller
         self.named: dict[str, QAction] = {}
         self.menus: dict[str, QMenu] = {}
         titles = {
@@ -46,19 +59,29 @@ class Actions(QObject):
         }
         for name, title in titles.items():
             self.menus[name] = window.menuBar().addMenu(title)
-        window.documents.fill_menu(self.menus["file"])
+        documents.fill_menu(self.menus["file"])
+        self.menus["file"].addSeparator()
+        self._exporter = Exporter(controller, window)
+        self._exporter.fill_menu(self.menus["file"])
         self.menus["file"].addSeparator()
         self._add("file", "quit", _("Quit"), window.close, "Ctrl+Q")
         self._fill_edit()
         self._fill_train()
         self._fill_view()
-        window.tutor.fill_menu(self.menus["lessons"])
-        self._add("help", "shortcuts", _("Keyboard and mouse"), window.show_shortcuts, "F1")
+        tutor.fill_menu(self.menus["lessons"])
+        self._add("help", "shortcuts", _("Keyboard and mouse"), self._show_shortcuts, "F1")
+        repeating = [self.named[name] for name in _REPEATING]
+        for action in window.menuBar().findChildren(QAction):
+            action.setAutoRepeat(action in repeating)
         self._controller.changed.connect(self._name_undo)
         self._name_undo()
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         app.focusChanged.connect(self._yield_keys)
+
+    @property
+    def _boundary(self) -> BoundaryPanel:
+        return workspace_in(self._window).plots.boundary
 
     def _add(self, menu: str, name: str, text: str, do: Callable[[], Any], *keys: str) -> QAction:
         action = self.named[name] = self.menus[menu].addAction(text)
@@ -67,27 +90,25 @@ class Actions(QObject):
         return action
 
     def _fill_edit(self) -> None:
-        window, controller, menu = self._window, self._controller, self.menus["edit"]
+        controller, menu = self._controller, self.menus["edit"]
         self._add("edit", "undo", "", controller.undo, "Ctrl+Z")
         self._add("edit", "redo", "", controller.redo, "Ctrl+Shift+Z", "Ctrl+Y")
         menu.addSeparator()
         for tool, (name, _icon, key, _tip) in TOOLS.items():
             self._add("edit", tool, _(name), partial(self._choose_tool, tool), key)
-        self._add(
-            "edit", "snap", _("Snap to grid"), lambda: window.boundary.tools.snap.click(), "G"
-        )
+        self._add("edit", "snap", _("Snap to grid"), lambda: self._boundary.tools.snap.click(), "G")
         menu.addSeparator()
-        self._add("edit", "clear", _("Clear all points"), window.clear_points)
+        self._add("edit", "clear", _("Clear all points"), controller.clear_points)
         for label in range(MAX_CLASSES):
             choose = QAction(self, shortcut=QKeySequence(str(label)))
             choose.triggered.connect(partial(self._choose_class, label))
-            window.addAction(choose)
+            self._window.addAction(choose)
 
     def _choose_tool(self, tool: ToolName) -> None:
-        self._window.boundary.tools.choose_tool(tool)
+        self._boundary.tools.choose_tool(tool)
 
     def _choose_class(self, label: int) -> None:
-        self._window.boundary.tools.choose_class(label)
+        self._boundary.tools.choose_class(label)
 
     def _fill_train(self) -> None:
         c = self._controller
@@ -116,10 +137,8 @@ class Actions(QObject):
         self._add("train", "pin", _("Pin this run"), c.pin, "Ctrl+P")
 
     def _fill_view(self) -> None:
-        window, menu = self._window, self.menus["view"]
-        self._add(
-            "view", "fit", _("Fit the view to the points"), lambda: window.boundary.fit(), "F"
-        )
+        menu = self.menus["view"]
+        self._add("view", "fit", _("Fit the view to the points"), lambda: self._boundary.fit(), "F")
         menu.addSeparator()
         for number, (name, (_class, title, _tip)) in enumerate(TABS.items(), 1):
             self._add(
@@ -130,9 +149,7 @@ class Actions(QObject):
             ("dark", _("Dark theme"), "Ctrl+D"),
             ("presenting", _("Presentation mode"), "F5"),
         ):
-            action = self._add(
-                "view", name, text, partial(window.prefer, name, not is_on(name)), key
-            )
+            action = self._add("view", name, text, partial(self._switch, name), key)
             action.setCheckable(True)
             action.setChecked(is_on(name))
         languages = self.menus["language"] = menu.addMenu(_("Language"))
@@ -142,15 +159,24 @@ class Actions(QObject):
                 "language",
                 code,
                 name if has_font(code) else "Chinese",
-                partial(window.prefer, "language", code),
+                partial(self.preferred.emit, "language", code),
             )
             action.setCheckable(True)
             action.setChecked(code == language())
             group.addAction(action)
-        self._add("view", "reset_layout", _("Reset the layout"), window.reset_layout)
+        self._add("view", "reset_layout", _("Reset the layout"), self.layout_reset.emit)
+
+    def _switch(self, preference: str) -> None:
+        self.preferred.emit(preference, not is_on(preference))
+
+    def _show_shortcuts(self) -> None:
+        self._boundary.canvas.setFocus()  # a focused control may have borrowed Space or the arrows
+        sheet = ShortcutSheet(self._window, self.menus)
+        sheet.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        sheet.show()
 
     def _toggle_tab(self, name: str) -> None:
-        self._window.workspace.drawer.toggle(name)
+        workspace_in(self._window).drawer.toggle(name)
 
     def _name_undo(self) -> None:
         stack = self._controller.undo_stack

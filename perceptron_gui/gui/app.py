@@ -5,32 +5,18 @@ import gc
 import signal
 import sys
 import traceback
-from importlib.resources import files
 from pathlib import Path
 from types import TracebackType
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication
-from threadpoolctl import threadpool_limits
 
 from perceptron_gui.gui.kit.preferences import is_on, preferences
 from perceptron_gui.gui.kit.theme import apply_theme
 from perceptron_gui.gui.language import NO_FONT, apply_language, has_font, system_language
+from perceptron_gui.gui.process import application
 from perceptron_gui.gui.window import Window
 from perceptron_gui.i18n import LANGUAGES, _
-
-
-def application() -> QApplication:
-    """The process, made ready for the window or for pictures without one."""
-    app = QApplication.instance() or QApplication(["perceptron-gui"])
-    assert isinstance(app, QApplication)
-    app.setWindowIcon(QIcon(str(files("perceptron_gui.resources") / "icon.svg")))
-    threadpool_limits(1)  # leaves a core for the window
-    sys.setswitchinterval(2e-4)  # or a busy thread holds up each call from Qt for 5 ms
-    apply_theme()
-    return app
 
 
 def collect_on_this_thread() -> GarbageCollector:
@@ -51,6 +37,17 @@ def open_window(language: str | None = None) -> Window:
     return window
 
 
+def begin(window: Window, file: Path | None, lesson: str | None) -> None:
+    restored = window.documents.offer_recovery()
+    if file and restored:
+        message = _("Your work was restored, so {name} was not opened.")
+        window.controller.notified.emit(message.format(name=file.name))
+    elif file:
+        window.documents.open_path(file)
+    if lesson:
+        window.tutor.start(lesson)
+
+
 def launch(file: Path | None, lesson: str | None, language: str | None) -> int:
     faulthandler.enable()
     app = application()
@@ -69,15 +66,7 @@ def launch(file: Path | None, lesson: str | None, language: str | None) -> int:
     signal.signal(signal.SIGINT, lambda *_ignored: app.exit(0))
     app.aboutToQuit.connect(window.controller.close)
 
-    def begin() -> None:
-        if file:
-            window.documents.open_path(file)
-        else:
-            window.documents.offer_recovery()
-        if lesson:
-            window.tutor.start(lesson)
-
-    QTimer.singleShot(0, window, begin)
+    QTimer.singleShot(0, window, lambda: begin(window, file, lesson))
     code = app.exec()
     collector.timer.stop()
     window.controller.close()

@@ -12,7 +12,6 @@ from perceptron_gui.gui.kit.preferences import is_on, preferences
 from perceptron_gui.gui.kit.theme import apply_theme
 from perceptron_gui.gui.language import NO_FONT, apply_language, has_font
 from perceptron_gui.gui.panels.boundary.panel import BoundaryPanel
-from perceptron_gui.gui.shortcuts import ShortcutSheet
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.tutor.tutor import Tutor
 from perceptron_gui.gui.workspace import Workspace
@@ -26,7 +25,9 @@ class Window(QMainWindow):
         super().__init__()
         self.controller = controller or Controller()
         self.documents = Documents(self.controller, self)
-        self.tutor = Tutor(self)
+        self.tutor = Tutor(self.controller, self)
+        self._rebuilding = QTimer(self, singleShot=True)  # many changes in a row make one rebuild
+        self._rebuilding.timeout.connect(self._rebuild)
         self.setAcceptDrops(True)
         self._build()
         self._default_size()
@@ -45,23 +46,13 @@ class Window(QMainWindow):
         preferences().setValue(key, value)
         if key == "language":
             apply_language(str(value))
-        QTimer.singleShot(0, self, self._rebuild)  # not while a menu that goes is still at work
-
-    def clear_points(self) -> None:
-        if self._may_discard():
-            self.controller.clear_points()
+        self._rebuilding.start()  # not while a menu that goes is still at work
 
     def reset_layout(self) -> None:
         self.workspace.drawer.open(None)
         self.showNormal()
         self._default_size()
         self.workspace.share_out()
-
-    def show_shortcuts(self) -> None:
-        self.boundary.canvas.setFocus()  # a focused control may have borrowed Space or the arrows
-        sheet = ShortcutSheet(self, self.commands.menus)
-        sheet.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        sheet.show()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -80,14 +71,13 @@ class Window(QMainWindow):
         self.controller.close()
 
     def _build(self) -> None:
-        self.commands = Actions(self)
-        self.workspace = Workspace(self.controller, self.commands.named, self._may_discard)
+        self.commands = Actions(self.controller, self, self.documents, self.tutor)
+        self.commands.preferred.connect(self.prefer)
+        self.commands.layout_reset.connect(self.reset_layout)
+        self.workspace = Workspace(self.controller, self.commands.named)
         self.setCentralWidget(self.workspace)
-        self.tutor.attach(self.workspace)
+        self.tutor.attach()
         self.boundary.canvas.setFocus()
-
-    def _may_discard(self) -> bool:
-        return self.tutor.active or self.documents.confirm_discard()
 
     def _rebuild(self) -> None:
         self.controller.interrupted.emit()

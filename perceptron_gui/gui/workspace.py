@@ -1,10 +1,10 @@
 """Everything inside the window, laid out."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QAction, QFocusEvent, QResizeEvent
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
 from perceptron_gui.gui.drawer import Drawer
 from perceptron_gui.gui.findings.bar import FindingsBar
@@ -72,15 +72,10 @@ class Plots(QSplitter):
 
 
 class Workspace(QWidget):
-    def __init__(
-        self,
-        controller: Controller,
-        actions: Mapping[str, QAction],
-        may_discard: Callable[[], bool],
-    ) -> None:
+    def __init__(self, controller: Controller, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self.transport = Transport(controller, actions)
-        self.sidebar = Sidebar(controller, may_discard)
+        self.sidebar = Sidebar(controller)
         self.plots = Plots(controller)
         self.drawer = Drawer(controller)
         self.timeline = Timeline(controller)
@@ -163,3 +158,10 @@ class Workspace(QWidget):
         self.toast.show()
         self.toast.raise_()
         self._toast_timer.start(3500 + 35 * len(message))
+
+
+def workspace_in(window: QMainWindow) -> Workspace:
+    """Look it up at each use: a change of language or theme puts a new one there."""
+    workspace = window.centralWidget()
+    assert isinstance(workspace, Workspace)
+    return workspace

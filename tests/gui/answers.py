@@ -60,3 +60,20 @@ def answering(*answers):
     finally:
         timer.stop()
     assert not waiting
+
+
+@contextmanager
+def discarding():
+    """For setting a scene: any unsaved work is given up."""
+
+    def answer():
+        if isinstance(box := QApplication.activeModalWidget(), QMessageBox):
+            box.findChild(QAbstractButton, "discard").click()
+
+    timer = QTimer(interval=5)
+    timer.timeout.connect(answer)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.stop()

@@ -1,12 +1,13 @@
 import gc
 
 import pytest
-from PySide6.QtCore import QEvent, QStandardPaths
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QEvent, QStandardPaths, QTimer
+from PySide6.QtWidgets import QApplication, QMessageBox
 
-from perceptron_gui.gui.app import application, open_window
+from perceptron_gui.gui.app import open_window
 from perceptron_gui.gui.kit.theme import apply_theme
 from perceptron_gui.gui.language import apply_language
+from perceptron_gui.gui.process import application
 from tests.gui.driver import Driver
 
 
@@ -19,15 +20,42 @@ def _application(qapp):
 
 @pytest.fixture(autouse=True)
 def _isolated(_application, tmp_path, monkeypatch):
-    """Preferences of its own, and garbage collection on this thread only."""
+    """Preferences of its own, garbage collection on this thread only, and no widget left over."""
     monkeypatch.setattr(QStandardPaths, "writableLocation", lambda kind: str(tmp_path / "config"))
     gc.disable()
+    before = _parentless_widgets()
     yield
-    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    for _pass in range(2):  # deleting a plot asks for the deletion of its menu
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
     gc.enable()
     apply_language("en")
     apply_theme()
+    assert not _parentless_widgets() - before, "these widgets outlived the test"
+
+
+def _parentless_widgets():
+    return {repr(widget) for widget in QApplication.topLevelWidgets() if not widget.parent()}
+
+
+@pytest.fixture(autouse=True)
+def _no_unanswered_question(_isolated):
+    """It would wait for ever, out of the reach of pytest's time limit."""
+    seen, unanswered = [], []
+
+    def look():
+        if isinstance(box := QApplication.activeModalWidget(), QMessageBox):
+            if any(box is earlier for earlier in seen):
+                unanswered.append(box.text())
+                box.close()
+            seen.append(box)
+
+    timer = QTimer(interval=3000)
+    timer.timeout.connect(look)
+    timer.start()
+    yield
+    timer.stop()
+    assert not unanswered
 
 
 @pytest.fixture

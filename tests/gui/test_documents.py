@@ -98,7 +98,7 @@ def test_saving_from_the_question(drawn, path):
 
 
 def test_every_edit_of_points_is_worth_a_question_until_it_is_undone(user):
-    data, documents = user.run.dataset, user.window.documents
+    data, documents = user.run.dataset, user.controller.document
     for edited in (data.without(0), data.moved(0, (0, 0)), data.renamed(0, "a")):
         user.controller.edit_points(edited)
         assert documents.unsaved
@@ -109,7 +109,7 @@ def test_every_edit_of_points_is_worth_a_question_until_it_is_undone(user):
 def test_points_that_only_a_pin_holds_are_worth_a_question(drawn):
     drawn.controller.pin()
     drawn.controller.load_recipe(Recipe.of(name="xor"))
-    assert drawn.window.documents.unsaved
+    assert drawn.controller.document.unsaved
 
 
 def test_a_failed_save_discards_nothing(drawn, path, monkeypatch):
@@ -164,20 +164,20 @@ def test_a_table_asks_once_it_is_read_and_is_then_safe_in_its_file(drawn, tmp_pa
         drawn.window.documents.open_path(table)
         accept_preview(drawn)
     assert drawn.run.dataset.columns == ("height", "weight")
-    assert not drawn.window.documents.unsaved
+    assert not drawn.controller.document.unsaved
 
 
 def test_pasted_cells_count_as_unsaved(user):
     QGuiApplication.clipboard().setText(CELLS)
     user.key(Qt.Key.Key_V, CTRL)
     accept_preview(user)
-    assert len(user.run.dataset) == 3 and user.window.documents.unsaved
+    assert len(user.run.dataset) == 3 and user.controller.document.unsaved
 
 
 def test_the_penguins(user):
     choose(user.window, "Open the penguins")
     accept_preview(user)
-    assert len(user.run.dataset.classes) == 3 and not user.window.documents.unsaved
+    assert len(user.run.dataset.classes) == 3 and not user.controller.document.unsaved
 
 
 def test_a_window_does_not_take_a_live_window_s_work(drawn, second_window, path):
@@ -229,21 +229,11 @@ def test_a_damaged_copy_stays_until_it_is_discarded(user):
     assert "damaged" in texts[1] and not copies()
 
 
-def test_undoing_an_open_leaves_the_file(drawn, path):
+def test_undoing_an_open_brings_back_the_unsaved_work(drawn, path):
     drawn.window.documents.save_to(path)
     drawn.click_at(-2.5, 2.5)
     with answering("discard"):
         drawn.window.documents.open_path(path)
     drawn.controller.undo()
     assert len(drawn.run.dataset) == 202
-    assert drawn.window.documents.path is None and drawn.window.documents.unsaved
-
-
-def test_work_that_a_lesson_set_aside_is_still_guarded(drawn):
-    drawn.window.tutor.start("1")
-    drawn.finish_jobs()
-    drawn.until(copies)
-    assert len(load_experiment(copies()[0]).run.dataset) == 201 != len(drawn.run.dataset)
-    with answering("cancel"):
-        assert not drawn.window.close()
-    assert len(drawn.run.dataset) == 201
+    assert drawn.controller.document.path == path and drawn.controller.document.unsaved

@@ -52,16 +52,16 @@ def test_leaving_brings_back_the_run_its_pins_its_file_and_undo(user, learner, t
     user.click(learner.panel.leave_button)
     user.settle()
     assert (user.run.segments, user.run.state.step) == (mine.segments, 3)
-    assert (user.controller.pins, documents.path) == (pins, path)
+    assert (user.controller.pins, user.controller.document.path) == (pins, path)
     assert user.window.workspace.findings.isVisible()
-    assert documents.unsaved and learner.panel.isHidden()
+    assert user.controller.document.unsaved and learner.panel.isHidden()
     assert user.window.workspace.drawer.current == "points"
     user.controller.undo()
     user.controller.undo()
     assert len(user.run.dataset) == 200
 
 
-def test_leaving_while_a_stage_is_still_being_set_up(user, learner):
+def test_leaving_before_a_stage_has_drawn_its_first_frame(user, learner):
     mine = user.run
     learner.tutor.start("vanishing-gradients")
     learner.tutor.leave()
@@ -77,7 +77,9 @@ def test_during_a_lesson_it_is_the_users_work_that_is_guarded(user, learner):
     assert len(load_experiment(next(copies.glob("*.perceptron"))).run.dataset) == 201
     with answering("cancel") as texts:
         assert not user.window.close()
-    assert "not saved" in texts[0] and len(user.run.dataset) == 201
+    assert "not saved" in texts[0] and learner.tutor.active
+    user.click(learner.panel.leave_button)
+    assert len(user.run.dataset) == 201
 
 
 def test_a_lessons_own_points_raise_no_question(user, learner):

@@ -5,7 +5,7 @@ Each window holds a lock beside its copy. A copy whose lock can be taken has los
 
 import secrets
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from time import perf_counter
@@ -77,12 +77,10 @@ def orphans() -> Iterator[tuple[Copy, float]]:
 
 
 class Autosave(QObject):
-    def __init__(
-        self, controller: Controller, at_risk: Callable[[], Experiment | None], parent: QObject
-    ) -> None:
-        """`at_risk` gives the work that a kill would lose, if there is any."""
+    def __init__(self, controller: Controller, parent: QObject, in_lesson: bool) -> None:
+        """A lesson has a copy of its own, beside that of the work which it set aside."""
         super().__init__(parent)
-        self._controller, self._at_risk = controller, at_risk
+        self._controller, self._in_lesson = controller, in_lesson
         self._copy: Copy | None = None
         self._busy = self._stopped = self._warned = False
         self._started = self._rest_until = 0.0
@@ -124,7 +122,7 @@ class Autosave(QObject):
             return
         if self._busy or perf_counter() < self._rest_until:
             self._after_edit()
-        elif (experiment := self._at_risk()) is None:
+        elif (experiment := self._controller.document.at_risk(self._in_lesson)) is None:
             self.discard()
         else:
             self._busy, self._started = True, perf_counter()

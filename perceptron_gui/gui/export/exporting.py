@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from perceptron_gui.core.run import Progress
 from perceptron_gui.errors import UserError
+from perceptron_gui.files.guard import check_output
 from perceptron_gui.gui.drawer import TABS
 from perceptron_gui.gui.export.pictures import SHARPNESS, export_gif, export_picture, show
 from perceptron_gui.gui.export.sheet import ALL, STILL_TABS, Sheet, new_sheet, sheet_of
@@ -19,10 +18,8 @@ from perceptron_gui.gui.kit.dialogs import file_to_write, warn
 from perceptron_gui.gui.panel_parts.waiting import Waiter
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.jobs import Cancelled
+from perceptron_gui.gui.workspace import workspace_in
 from perceptron_gui.i18n import N_, _
-
-if TYPE_CHECKING:
-    from perceptron_gui.gui.window import Window
 
 _MAIN_TITLES = {
     ALL: N_("The three plots together"),
@@ -32,11 +29,9 @@ _MAIN_TITLES = {
 }
 
 
-class Exporter(QObject):
-    def __init__(self, controller: Controller, window: "Window", stem: Callable[[], str]) -> None:
-        """`stem` gives the start of a proposed file name."""
-        super().__init__(window)
-        self._controller, self._window, self._stem = controller, window, stem
+class Exporter:
+    def __init__(self, controller: Controller, window: QMainWindow) -> None:
+        self._controller, self._window = controller, window
 
     def fill_menu(self, file_menu: QMenu) -> None:
         menu = file_menu.addMenu(_("Export"))
@@ -105,8 +100,18 @@ class Exporter(QObject):
         return self._controller.run.head.step > 0
 
     def _choose(self, ending: str, kinds: dict[str, str]) -> Path | None:
-        name = self._stem() + ending.removesuffix(f"-{ALL}")
-        return file_to_write(self._window, _("Export"), name, kinds)
+        name = self._controller.document.shown.stem + ending.removesuffix(f"-{ALL}")
+        path = file_to_write(self._window, _("Export"), name, kinds)
+        try:
+            if path:
+                check_output(path, path.suffix.lower(), self._controller.document.tables)
+        except UserError as error:
+            self._refuse(error)
+            return None
+        return path
+
+    def _refuse(self, error: UserError) -> None:
+        warn(self._window, _("Export"), _("Nothing was exported. {cause}").format(cause=error))
 
     def _write(self, ending: str, kinds: dict[str, str], write: Callable[..., None]) -> None:
         if path := self._choose(ending, kinds):
@@ -125,13 +130,13 @@ class Exporter(QObject):
         except Cancelled:
             self._controller.notified.emit(_("The export was cancelled."))
         except UserError as error:
-            warn(self._window, _("Export"), _("Nothing was exported. {cause}").format(cause=error))
+            self._refuse(error)
         else:
             self._controller.notified.emit(done)
 
     @contextmanager
     def _sheet(self, name: str, waiter: Waiter) -> Iterator[Sheet]:
-        controller, workspace = self._controller, self._window.workspace
+        controller, workspace = self._controller, workspace_in(self._window)
         if name in TABS:
             workspace.drawer.open(name)
             waiter.until(lambda: controller.idle)

@@ -13,12 +13,12 @@ from perceptron_gui.core.run import Progress
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.animation import animation_steps
 from perceptron_gui.files.experiment.archive import Experiment
-from perceptron_gui.gui.app import application
 from perceptron_gui.gui.export.pictures import export_gif, export_picture
 from perceptron_gui.gui.export.sheet import STILL_TABS, new_sheet
 from perceptron_gui.gui.kit.theme import apply_theme
 from perceptron_gui.gui.language import NO_FONT, apply_language, has_font
 from perceptron_gui.gui.panels.check import CheckPanel
+from perceptron_gui.gui.process import application
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
 

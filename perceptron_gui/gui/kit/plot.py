@@ -68,6 +68,7 @@ class Plot(pg.PlotWidget):
     def __init__(self, x_label: str = "", y_label: str = "") -> None:
         axes = {side: Axis(side) for side in ("left", "bottom")}
         super().__init__(background=theme().paper, axisItems=axes, enableMenu=False)
+        self.destroyed.connect(self.plotItem.ctrlMenu.deleteLater)  # it has no parent
         self.left_axis, self.bottom_axis = axes["left"], axes["bottom"]
         self.box = self.getPlotItem().getViewBox()
         self.box.setMouseEnabled(False, False)

@@ -1,6 +1,5 @@
 """The settings: data, model and training, with the rare ones folded away."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -24,7 +23,6 @@ from perceptron_gui.gui.kit.widgets import (
 )
 from perceptron_gui.gui.sidebar.fields import ChoiceBox, make_field, show_field
 from perceptron_gui.gui.sidebar.layers import LayerEditor
-from perceptron_gui.gui.state.adapting import was_edited
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import N_, _
 
@@ -43,11 +41,10 @@ _WIDTH = 254
 
 
 class Sidebar(QScrollArea):
-    def __init__(self, controller: Controller, may_discard: Callable[[], bool]) -> None:
-        """`may_discard()` asks the user before other data replaces unsaved points."""
+    def __init__(self, controller: Controller) -> None:
         super().__init__(widgetResizable=True)
         self.setFrameShape(QFrame.Shape.NoFrame)
-        self._controller, self._may_discard = controller, may_discard
+        self._controller = controller
         self.fields: dict[str, Any] = {}  # by the name of a setting, or of a part of the recipe
         self._folds: dict[str, QToolButton] = {}
         self._shown: object = None
@@ -135,15 +132,10 @@ class Sidebar(QScrollArea):
         return field
 
     def _change_recipe(self, name: str, text: str) -> None:
-        run = self._controller.run
-        if not was_edited(run.dataset, run.settings.seed) or self._may_discard():
-            self._controller.change_recipe(**{name: text})
-        self._show()
+        self._controller.change_recipe(**{name: text})
 
     def _choose_data(self, name: str) -> None:
-        if self._may_discard():
-            self._controller.load_recipe(Recipe.of(name=name))
-        self._show()
+        self._controller.load_recipe(Recipe.of(name=name))
 
     def _follow_timeline(self) -> None:
         if self._shown is not self._controller.run.settings:

@@ -46,7 +46,9 @@ def was_edited(dataset: Dataset, seed: int) -> bool:
     if dataset.recipe is None:
         return False
     fresh, kept = generate(dataset.recipe, seed), dataset.without(dataset.drawn)
-    return not (np.array_equal(fresh.points, kept.points) and (fresh.labels == kept.labels).all())
+    return not (
+        np.array_equal(fresh.points, kept.points) and np.array_equal(fresh.labels, kept.labels)
+    )
 
 
 def regenerated(dataset: Dataset, recipe: Recipe, seed: int) -> Dataset:

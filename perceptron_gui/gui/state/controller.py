@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Signal
@@ -13,21 +14,30 @@ from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import NOT_GIVEN, Settings
 from perceptron_gui.errors import UserError
+from perceptron_gui.files.experiment.archive import Experiment
 from perceptron_gui.gui.state.adapting import adapted, first_run, regenerated, was_edited
+from perceptron_gui.gui.state.document import Document, NextOrigin, Origin, Work
 from perceptron_gui.gui.state.jobs import Jobs
+from perceptron_gui.gui.state.own_work import own_items, own_points, own_weights
 from perceptron_gui.gui.state.trainer import Trainer
 from perceptron_gui.gui.state.undo import UndoEntry, UndoStack
 from perceptron_gui.i18n import N_, _
+from perceptron_gui.lessons.schema import Task
 
 MAX_PINS = 8
-_OTHER_DATA = N_("change of data")
+_OTHER_DATA, _PINS = N_("change of data"), N_("change of pins")
 
 
 class Controller(Trainer):
-    """An action that is refused changes nothing, says why through `notified` and returns False."""
+    """An action that is refused changes nothing, says why through `notified` and returns False.
+
+    An action is an `_edit` of what the user points at, or else goes through `_replace`, where the
+    document asks about any work that would be lost.
+    """
 
     changed = Signal()  # settings, points, pins or the undo stack; not each step
     data_replaced = Signal()  # other data altogether, so views should fit it
+    lesson_ended = Signal()
     selection_changed = Signal()
     interrupted = Signal()  # an action is about to be taken, so a drag must end
     notified = Signal(str)
@@ -35,7 +45,9 @@ class Controller(Trainer):
     def __init__(self, run: Run | None = None) -> None:
         super().__init__(run or first_run())
         self.jobs = Jobs(self)
-        self.undo_stack = UndoStack()
+        self.document = Document(self)
+        self.undo_stack = self._own_undo_stack = UndoStack()
+        self._task = Task()  # of the lesson's stage
         self._selection: tuple[Dataset, int] | None = None
         self.show_pinned_boundaries = False
         self.jobs.failed.connect(self.notified)
@@ -64,11 +76,15 @@ class Controller(Trainer):
             self._selection = selection
             self.selection_changed.emit()
 
+    def finish_edits(self) -> None:
+        self.interrupted.emit()
+        self.settle()
+
     def change_settings(self, **changes: Any) -> bool:
-        return self._attempt(N_("change of settings"), lambda run: _with(run, changes))
+        return self._edit(N_("change of settings"), lambda run: _with(run, changes))
 
     def edit_points(self, dataset: Dataset) -> bool:
-        return self._attempt(N_("edit of points"), lambda run: _with(run, {}, dataset))
+        return self._edit(N_("edit of points"), lambda run: _with(run, {}, dataset))
 
     def clear_points(self) -> bool:
         def cleared(run: Run) -> Run:
@@ -77,20 +93,22 @@ class Controller(Trainer):
             )
             return Run.start(run.settings.changed(**NOT_GIVEN), blank)
 
-        self.set_playing(False)
-        return self._attempt(N_("edit of points"), cleared, whole=True)
+        return self._replace(N_("edit of points"), cleared, Origin.kept)
 
     def set_parameters(self, parameters: Floats) -> bool:
+        """For typed weights, which count as unsaved work. A drag is a gesture, and does not."""
+        if not self._task.weights:
+            self.document.origin = self.document.origin._replace(typed=True)
         edit = N_("edit of weights")
-        return self._attempt(edit, lambda run: run.with_parameters(parameters), whole=True)
+        return self._edit(edit, lambda run: run.with_parameters(parameters), whole=True)
 
     def restart_from(self, parameters: Floats) -> bool:
-        return self._attempt(N_("restart"), lambda run: run.started_from(parameters), whole=True)
+        return self._edit(N_("restart"), lambda run: run.started_from(parameters), whole=True)
 
     def reset(self) -> None:
         self.set_playing(False)
         if self.run.head.step:
-            self._attempt(N_("restart"), Run.restarted, whole=True, quiet=True)
+            self._edit(N_("restart"), Run.restarted, whole=True, quiet=True)
 
     def new_start(self) -> bool:
         settings = self.run.settings
@@ -100,7 +118,16 @@ class Controller(Trainer):
 
     def load_data(self, dataset: Dataset) -> bool:
         """Start again on other data, with the same settings as far as they fit."""
-        return self._load(lambda run: Run.start(_settings_for(run, NOT_GIVEN, dataset), dataset))
+        return self._replace(_OTHER_DATA, lambda run: _started_on(run, dataset), Origin.left)
+
+    def load_table(self, dataset: Dataset, table: Path | None, stored: bool) -> bool:
+        """Pasted cells are not `stored`: no file holds them."""
+
+        def origin(old: Origin, new: Experiment) -> Origin:
+            held = old.safe | own_points(Experiment(new.run)) if stored else old.safe
+            return old.left(new)._replace(stored=held, table=table and table.absolute())
+
+        return self._replace(_OTHER_DATA, lambda run: _started_on(run, dataset), origin, own=True)
 
     def load_recipe(self, recipe: Recipe) -> bool:
         return self.load_data(generate(recipe, self.run.settings.seed))
@@ -114,15 +141,38 @@ class Controller(Trainer):
             dataset = regenerated(run.dataset, recipe, run.settings.seed)
             return Run.start(_settings_for(run, {}, dataset), dataset)
 
-        return self._load(remake)
+        return self._replace(_OTHER_DATA, remake, Origin.left)
 
-    def load_run(self, run: Run, pins: tuple[Run, ...] | None = None) -> bool:
-        """Show `run`, and `pins` in place of the present ones if they are given."""
-        if len(run.dataset.columns) != 2:
-            message = _("The window shows data with two columns; this has {count}.")
-            self.notified.emit(message.format(count=len(run.dataset.columns)))
+    def load_run(self, run: Run) -> bool:
+        """Show another run of this experiment, such as a compared one."""
+        return self._replace(_OTHER_DATA, lambda old: run, Origin.kept_if_whole)
+
+    def open(self, experiment: Experiment, origin: Origin) -> bool:
+        """Replace the whole of the user's work, pins and all."""
+        return self._replace(
+            _OTHER_DATA, lambda old: experiment.run, lambda *_old: origin, experiment.pins, own=True
+        )
+
+    def load_stage(self, stage: Experiment, task: Task) -> bool:
+        """Show a stage of a lesson. The first sets the user's work aside."""
+        self.finish_edits()
+        document, work = self.document, self.document.shown
+        # The few points that a task asks for are the lesson's, as long as the lesson goes on.
+        added = work.experiment.run.dataset.drawn.sum()
+        as_asked = len(work.only_here) <= added <= len(self._task.draw) and not work.origin.path
+        if not document.releases(None if as_asked or not document.aside else work):
             return False
-        return self._load(lambda old: run, pins)
+        if not document.aside:
+            document.aside, self._own_undo_stack = work, self.undo_stack
+        origin = Origin(stage, own_items(stage) | frozenset(task.draw))
+        self._switch(Work(stage, origin), UndoStack(), task)  # undo must not lead to another stage
+        return True
+
+    def leave_lesson(self) -> bool:
+        self.finish_edits()
+        if self.document.aside and self.document.releases(self.document.shown):
+            self._end_lesson()
+        return not self.document.aside
 
     def apply_fix(self, changes: Mapping[str, Any]) -> bool:
         """Pin the run, and train it again from the start with exactly these changes."""
@@ -130,16 +180,18 @@ class Controller(Trainer):
         def fixed(run: Run) -> Run:
             return Run.start(run.settings.changed(**changes), run.dataset)
 
-        applied = self._attempt(N_("fix"), fixed, whole=True, pins=self._pins_and_run(), quiet=True)
+        pins = self._pins_and_run()
+        applied = pins is not None and self._replace(N_("fix"), fixed, Origin.kept, pins)
         self.set_playing(applied)
         return applied
 
     def pin(self) -> None:
-        self._attempt(N_("change of pins"), lambda run: run, pins=self._pins_and_run())
+        if pins := self._pins_and_run():
+            self._replace(_PINS, lambda run: run, Origin.kept, pins)
 
     def unpin(self, pin: Run) -> None:
         rest = tuple(other for other in self.pins if other is not pin)
-        self._attempt(N_("change of pins"), lambda run: run, pins=rest)
+        self._replace(_PINS, lambda run: run, Origin.kept, rest)
 
     def set_show_pinned_boundaries(self, shown: bool) -> None:
         self.show_pinned_boundaries = shown
@@ -165,59 +217,121 @@ class Controller(Trainer):
     def _travel(self, source: list[UndoEntry], other: list[UndoEntry]) -> None:
         if not source:
             return
-        self.interrupted.emit()
-        moment, now = source.pop(), self.run
-        if not moment.whole and moment.pins is None:
+        self.finish_edits()
+        moment, now, document = source[-1], self.run, self.document
+        run = then = moment.run
+        if moment.label == _PINS:
+            run = now
+        elif not moment.whole:
             now = now.seek(now.head.step)  # an edit further back would cut the steps after it
+            run = _edited(now, then.settings, then.dataset)
         pins = None if moment.pins is None else self.pins
-        other.append(UndoEntry(moment.label, now, moment.whole, pins))
+        back = UndoEntry(moment.label, now, moment.whole, pins)
+        if moment.origin:
+            new = Experiment(run, self.pins if moment.pins is None else moment.pins)
+            if not document.allows(document.shown, new, moment.origin):
+                return
+            back = back._replace(origin=document.move_on(new, moment.origin))
+        source.pop()
+        other.append(back)
         if moment.whole:
             self.set_playing(False)
-        run = then = moment.run
-        if not moment.whole:
-            run = now if moment.pins is not None else _edited(now, then.settings, then.dataset)
         self._adopt(run, moment.pins)
         if moment.label == _OTHER_DATA:
             self.data_replaced.emit()
 
-    def _pins_and_run(self) -> tuple[Run, ...]:
-        if len(self.pins) >= MAX_PINS:
+    def _pins_and_run(self) -> tuple[Run, ...] | None:
+        """The oldest pin makes room, unless it alone has some of the user's work."""
+        self.finish_edits()
+        pins = (*self.pins[1 - MAX_PINS :], self.run.seek(self.run.head.step))
+        if len(self.pins) < MAX_PINS:
+            return pins
+        work = self.document.shown
+        own = (work.only_here | work.origin.stored) & own_items(work.experiment)
+        if own <= own_items(Experiment(self.run, pins)):
             message = _("There is room for {count} pins, so the oldest was removed.")
             self.notified.emit(message.format(count=MAX_PINS))
-        return (*self.pins[1 - MAX_PINS :], self.run.seek(self.run.head.step))
+            return pins
+        message = _(
+            "There is room for {count} pins, and the oldest has points or weights that the others "
+            "lack. Remove a pin in Compare first."
+        )
+        self.notified.emit(message.format(count=MAX_PINS))
+        return None
 
-    def _load(self, make: Callable[[Run], Run], pins: tuple[Run, ...] | None = None) -> bool:
-        self.set_playing(False)
-        loaded = self._attempt(_OTHER_DATA, make, whole=True, pins=pins, quiet=True)
-        if loaded:
-            self.select(None)
-            self.data_replaced.emit()
-        return loaded
-
-    def _attempt(
+    def _replace(
         self,
         label: str,
-        edit: Callable[[Run], Run],
-        whole: bool = False,
+        make: Callable[[Run], Run],
+        origin: NextOrigin,
         pins: tuple[Run, ...] | None = None,
-        quiet: bool = False,
+        own: bool = False,
+    ) -> bool:
+        """With `own`, it is the user's own work that is replaced, so a lesson ends."""
+        self.finish_edits()
+        document, ends_lesson = self.document, own and self.document.aside is not None
+        work = document.own if own else document.shown
+        if not (run := self._tried(make, work.experiment.run)):
+            return False
+        new = Experiment(run, work.experiment.pins if pins is None else pins)
+        if not (
+            document.releases(document.shown if ends_lesson else None)
+            and document.allows(work, new, origin)
+        ):
+            self.changed.emit()  # controls go back to what holds
+            return False
+        if ends_lesson:
+            self._end_lesson()
+        old_pins, whole = None if pins is None else self.pins, label != _PINS
+        way_back = document.move_on(new, origin)
+        self.undo_stack.push(UndoEntry(label, self.run, whole, old_pins, way_back))
+        if whole:
+            self.set_playing(False)
+        self._adopt(run, pins)
+        if label == _OTHER_DATA:
+            self.select(None)
+            self.data_replaced.emit()
+        return True
+
+    def _end_lesson(self) -> None:
+        work, self.document.aside = self.document.own, None
+        self._switch(work, self._own_undo_stack, Task())
+        self.lesson_ended.emit()
+
+    def _switch(self, work: Work, undo_stack: UndoStack, task: Task) -> None:
+        self.set_playing(False)
+        self.select(None)
+        self.document.origin, self.undo_stack, self._task = work.origin, undo_stack, task
+        self._adopt(work.experiment.run, work.experiment.pins)
+        self.data_replaced.emit()
+
+    def _edit(
+        self, label: str, edit: Callable[[Run], Run], whole: bool = False, quiet: bool = False
     ) -> bool:
         self.interrupted.emit()
         old = self.run
+        if not (new := self._tried(edit, old)):
+            return False
+        if new is not old:
+            lost_steps = new.head.step < old.head.step
+            had, has = (own_weights(Experiment(run)) for run in (old, new))
+            lost_weights = self.document.origin.typed and bool(had) and not has
+            whole = whole or lost_steps or old.must_restart(new.settings, new.dataset)
+            self.undo_stack.push(UndoEntry(label, old, whole))
+            if lost_weights:
+                self.notified.emit(_("Your weights were replaced. Ctrl+Z brings them back."))
+            elif lost_steps and not quiet:
+                self._say_steps_go(kept=new.head.step)
+        self._adopt(new)
+        return True
+
+    def _tried(self, edit: Callable[[Run], Run], run: Run) -> Run | None:
         try:
-            new = edit(old)
+            return edit(run)
         except UserError as error:
             self.notified.emit(str(error))
             self.changed.emit()  # controls go back to what holds
-            return False
-        if new is not old or pins is not None:
-            lost_steps = new.head.step < old.head.step
-            whole = whole or lost_steps or old.must_restart(new.settings, new.dataset)
-            self.undo_stack.push(UndoEntry(label, old, whole, None if pins is None else self.pins))
-            if lost_steps and not quiet:
-                self._say_steps_go(kept=new.head.step)
-        self._adopt(new, pins)
-        return True
+            return None
 
     def _adopt(self, run: Run, pins: tuple[Run, ...] | None = None) -> None:
         self.select(self.selected_in(run.dataset), run.dataset)
@@ -247,6 +361,10 @@ class Controller(Trainer):
 
 def _settings_for(run: Run, changes: Mapping[str, Any], dataset: Dataset) -> Settings:
     return adapted(run.settings, changes, len(run.dataset.classes), len(dataset.classes))
+
+
+def _started_on(run: Run, dataset: Dataset) -> Run:
+    return Run.start(_settings_for(run, NOT_GIVEN, dataset), dataset)
 
 
 def _with(run: Run, changes: Mapping[str, Any], dataset: Dataset | None = None) -> Run:

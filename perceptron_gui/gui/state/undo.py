@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from perceptron_gui.core.run import Run
+from perceptron_gui.gui.state.document import NextOrigin
 
 _DEPTH = 300
 _HISTORY_BYTES = 120_000_000
@@ -17,6 +18,7 @@ class UndoEntry(NamedTuple):
     # If not, only its points and settings come back, and training carries on from where it is.
     whole: bool
     pins: tuple[Run, ...] | None = None  # if the action changed them
+    origin: NextOrigin | None = None  # if it replaced work, rather than editing it
 
 
 class UndoStack:

@@ -1,23 +1,21 @@
 """“Show me”: does a stage's task in the real window, slowly enough to follow."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from PySide6.QtCore import QObject, QTimer
 
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.tutor.stage_arranger import StageArranger
 from perceptron_gui.lessons.schema import Task
-
-if TYPE_CHECKING:
-    from perceptron_gui.gui.window import Window
 
 _PAUSE_MS = 700
 
 
 class Demonstration(QObject):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._window = window
+    def __init__(self, controller: Controller, arranger: StageArranger) -> None:
+        super().__init__(arranger)
+        self._controller, self._arranger = controller, arranger
         self._moves: Iterator[bool] = iter(())
         self.timer = QTimer(self, interval=_PAUSE_MS)
         self.timer.timeout.connect(self._move)
@@ -30,12 +28,12 @@ class Demonstration(QObject):
         self.timer.stop()
 
     def _move(self) -> None:
-        if self._window.controller.idle and not next(self._moves, False):
+        if self._controller.idle and not next(self._moves, False):
             self.stop()
 
     def _each_move(self, task: Task) -> Iterator[bool]:
         """Yields after each move whether the window accepted it."""
-        controller, workspace = self._window.controller, self._window.workspace
+        controller = self._controller
         if task.set:
             yield controller.change_settings(**task.set)
         for x1, x2, label in task.draw:
@@ -46,15 +44,4 @@ class Demonstration(QObject):
         if task.select and task.select <= len(controller.run.dataset):
             controller.select(task.select - 1)
             yield True
-        for name in task.press:
-            workspace.transport.buttons[name].click()
-            yield True
-        tab: Any
-        if task.step_stage:
-            tab = workspace.drawer.panel("step")
-            tab.stages.setCurrentIndex(task.step_stage - 1)
-            yield True
-        if task.check:
-            tab = workspace.drawer.panel("check")
-            tab.plant(None if task.check == "none" else task.check)
-            tab.run_button.click()
+        yield from self._arranger.work_controls(task)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QTextCursor, QTextDocument
@@ -30,14 +30,20 @@ from perceptron_gui.lessons.judging import TaskStatus
 from perceptron_gui.lessons.schema import StageText
 from perceptron_gui.lessons.text import filled
 
-if TYPE_CHECKING:
-    from perceptron_gui.gui.tutor.tutor import Tutor
-
 _WIDTH = 304
 _MARGIN = 12
 # Spaces at which a line must not break: in "z = 0", "(3, 1)" and "90 %".
 _TIES = re.compile(r" [=≈<>≥←] (?!\*\*)|(?<=[0-9₁]), (?=[^ ]+\))| %| [×/] |(?<=\S )[+−=≈] ")
 _MARKDOWN = QTextDocument.MarkdownFeature.MarkdownNoHTML  # CommonMark, in which tags stay text
+
+
+class LessonCommands(Protocol):
+    def predict(self, choice: int) -> None: ...
+    def show_me(self) -> None: ...
+    def start_over(self) -> None: ...
+    def go_back(self) -> None: ...
+    def go_on(self) -> None: ...
+    def leave(self) -> None: ...
 
 
 def _document(markdown: str) -> QTextDocument:
@@ -116,7 +122,7 @@ class Answer(QPushButton):
 
 
 class LessonPanel(QFrame):
-    def __init__(self, tutor: "Tutor") -> None:
+    def __init__(self, tutor: LessonCommands) -> None:
         super().__init__()
         self.setObjectName("lesson")
         self._tutor = tutor

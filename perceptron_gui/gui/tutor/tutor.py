@@ -1,51 +1,42 @@
 """Takes the learner through a lesson: predict, do, and then an explanation with live figures."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu
 
-from perceptron_gui.core.run import Run
 from perceptron_gui.errors import UserError
+from perceptron_gui.files.experiment.archive import Experiment
 from perceptron_gui.gui.kit.dialogs import file_dialog, warn
+from perceptron_gui.gui.panel_parts.waiting import Waiter
 from perceptron_gui.gui.state.adapting import adapted
-from perceptron_gui.gui.state.latest_job import LatestJob
-from perceptron_gui.gui.state.undo import UndoStack
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.jobs import Cancelled
 from perceptron_gui.gui.tutor.demonstration import Demonstration
-from perceptron_gui.gui.tutor.own_work import OwnWork
 from perceptron_gui.gui.tutor.panel import LessonPanel
 from perceptron_gui.gui.tutor.place import Place, finished_stages
 from perceptron_gui.gui.tutor.stage_arranger import StageArranger
-from perceptron_gui.gui.workspace import Workspace
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.catalogue import built_in, find_lesson
 from perceptron_gui.lessons.figures import LessonState
 from perceptron_gui.lessons.judging import judge
 from perceptron_gui.lessons.schema import Lesson
 
-if TYPE_CHECKING:
-    from perceptron_gui.gui.window import Window
-
-_Runs = tuple[Run, tuple[Run, ...]]
-
 
 class Tutor(QObject):
     """Made once. It keeps the learner's place while the window's contents are rebuilt."""
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, controller: Controller, window: QMainWindow) -> None:
         super().__init__(window)
-        self._window, self._controller = window, window.controller
+        self._window, self._controller = window, controller
         self.place: Place | None = None
         self.panel: LessonPanel | None = None
-        self.demonstration = Demonstration(window)
-        self._arranger = StageArranger(window)
-        self._own_work: OwnWork | None = None
-        self._opening = LatestJob(self, self._controller.jobs)
-        self._controller.frame_ready.connect(self._watch)
-        self._controller.selection_changed.connect(self._watch)
+        self._arranger = StageArranger(controller, window)
+        self.demonstration = Demonstration(controller, self._arranger)
+        controller.frame_ready.connect(self._watch)
+        controller.selection_changed.connect(self._watch)
+        controller.lesson_ended.connect(self._end)
         self._arranger.noticed.connect(self._watch)
-        window.documents.wanted_back.connect(self.leave)
 
     @property
     def active(self) -> bool:
@@ -56,7 +47,7 @@ class Tutor(QObject):
         menu.aboutToShow.connect(self._list_lessons)
         self._add_commands()  # some platforms hide a menu that is empty
 
-    def attach(self, workspace: Workspace) -> None:
+    def attach(self) -> None:
         self.demonstration.stop()
         self.panel = None
         if self.place:
@@ -72,19 +63,14 @@ class Tutor(QObject):
 
     def open(self, lesson: Lesson) -> None:
         """At the first stage that is not finished; a finished lesson begins again."""
-        self._own_work = self._own_work or OwnWork(self._window)
         unfinished = set(range(len(lesson.stages))) - finished_stages(lesson)
         self._enter(Place(lesson, min(unfinished, default=0)))
         if self.panel:
             self.panel.scroll_area.setFocus()  # so that Tab leads to the choices
 
     def leave(self) -> None:
-        self._halt()
-        own_work, self._own_work, self.place = self._own_work, None, None
-        if own_work:
-            self._arranger.clear()
-            self._show()
-            own_work.bring_back()
+        self.demonstration.stop()
+        self._controller.leave_lesson()
 
     def predict(self, choice: int) -> None:
         if self.place:
@@ -116,23 +102,27 @@ class Tutor(QObject):
         else:
             self.leave()
 
-    def _halt(self) -> None:
+    def _end(self) -> None:
         self.demonstration.stop()
-        self._controller.set_playing(False)
-        self._opening.cancel()
+        self.place = None
+        self._arranger.restore()
+        self._show()
 
     def _enter(self, place: Place, demonstrate: bool = False) -> None:
-        self._halt()
+        self.demonstration.stop()
+        self._controller.set_playing(False)
+        controller, stage = self._controller, place.stage
+        try:
+            with Waiter(controller.jobs, self._window, _("Setting up the lesson…")) as waiter:
+                run, pins = waiter.run(stage.runs)
+        except Cancelled:
+            return
+        except UserError as error:
+            warn(self._window, _("Lesson"), str(error))
+            return
+        if not controller.load_stage(Experiment(run, pins), stage.task):
+            return
         self.place = place
-        self._show()
-        self._opening.start(place.stage.runs, partial(self._set_up, place, demonstrate))
-
-    def _set_up(self, place: Place, demonstrate: bool, runs: _Runs) -> None:
-        controller, stage, (run, pins) = self._controller, place.stage, runs
-        controller.settle()
-        controller.load_run(run, pins)
-        controller.undo_stack = UndoStack()  # undo must not lead into another stage
-        controller.changed.emit()
         self._arranger.set_up(stage)
         place.opening = LessonState(run, run, pins[0] if pins else None)
         self._show()
@@ -143,8 +133,7 @@ class Tutor(QObject):
         place, controller = self.place, self._controller
         if not (place and place.opening) or place.prediction is None or place.result:
             return
-        canvas = self._window.boundary.canvas
-        if canvas.stroke or canvas.held_handles is not None:  # a frame follows the release
+        if self._arranger.dragging:  # a frame follows the release
             return
         stage, scene = place.stage, self._arranger.scene(place.opening)
         classes = len(stage.setup.dataset.classes)
@@ -165,7 +154,7 @@ class Tutor(QObject):
     def _show(self) -> None:
         if self.place and not self.panel:
             self.panel = LessonPanel(self)
-            self._window.workspace.body.addWidget(self.panel)
+            self._arranger.add_panel(self.panel)
         if self.panel:
             self.panel.setVisible(self.active)
         self._arranger.show_findings(not self.place or self.place.result is not None)

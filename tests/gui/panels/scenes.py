@@ -9,6 +9,7 @@ from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
+from tests.gui.answers import discarding
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 BY_HAND = {"standardize": False, "weights": [[[1], [1]]], "biases": [[0]]}
@@ -27,7 +28,10 @@ def on_a_line(points):
 def load(user, data, steps=0, points=None, **settings):
     if isinstance(data, str):
         data = generate(Recipe(name=data, points=points), 42)
-    user.controller.load_run(Run.start(Settings.of(epochs=None, **settings), data).advance(steps))
+    with discarding():
+        user.controller.load_run(
+            Run.start(Settings.of(epochs=None, **settings), data).advance(steps)
+        )
     user.settle()
 
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolButton
 from perceptron_gui.analysis.compare.results import csv_table
 from perceptron_gui.analysis.compare.variants import PRESETS
 from perceptron_gui.errors import UserError
+from perceptron_gui.files.guard import check_output
 from perceptron_gui.files.spreadsheet import write_csv
 from perceptron_gui.gui.kit.dialogs import file_to_write
 from perceptron_gui.gui.kit.theme import theme
@@ -125,6 +126,7 @@ class ComparePanel(Panel):
         rows = [rows[k] for k in self.table.order]
         if path := file_to_write(self, _("Export CSV"), "comparison", {".csv": _("CSV table")}):
             try:
+                check_output(path, ".csv", self.controller.document.tables)
                 write_csv(path, header, rows)
             except (OSError, UserError) as error:
                 self.model.report(str(error))

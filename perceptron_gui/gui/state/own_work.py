@@ -1,0 +1,42 @@
+"""What in an experiment is the user's own, as items that two experiments can be compared by."""
+
+from collections.abc import Hashable
+from functools import lru_cache
+from hashlib import blake2b
+
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.files.experiment.archive import Experiment
+from perceptron_gui.gui.state.adapting import was_edited
+
+Items = frozenset[Hashable]
+
+
+def own_points(experiment: Experiment) -> Items:
+    """In the run and its pins: each drawn point, each class's name, and data not built in."""
+    runs = (experiment.run, *experiment.pins)
+    return frozenset().union(*(_own_points(run.dataset, run.settings.seed) for run in runs))
+
+
+def own_weights(experiment: Experiment) -> Items:
+    """Weights that were set by hand, at the start or in mid-run."""
+    return frozenset(
+        segment.state.parameters.tobytes()
+        for run in (experiment.run, *experiment.pins)
+        for segment in run.segments
+        if "parameters" in segment.edits
+        or (segment is run.segments[0] and segment.settings.weights is not None)
+    )
+
+
+def own_items(experiment: Experiment) -> Items:
+    return own_points(experiment) | own_weights(experiment)
+
+
+@lru_cache(maxsize=32)
+def _own_points(dataset: Dataset, seed: int) -> Items:
+    points, labels, drawn = dataset.points, dataset.labels, dataset.drawn
+    items: set[Hashable] = {name for name in dataset.classes if isinstance(name, str)}
+    items.update(zip(*points[drawn].T.tolist(), labels[drawn].tolist(), strict=True))
+    if not drawn.all() and (dataset.recipe is None or was_edited(dataset, seed)):
+        items.add(blake2b(points[~drawn].tobytes() + labels[~drawn].tobytes()).digest())
+    return frozenset(items)
