@@ -188,7 +188,7 @@ def test_no_english_is_left_in_chinese(chinese_font, start, painted, data, setti
     read()
     compare = user.tab("compare")
     compare.model.chosen_epochs = 3
-    for button in compare.options.modes.values():
+    for button in compare.options.modes.buttons.values():
         user.click(button)
         read()
         if compare.options.run_button.isVisible():
@@ -229,7 +229,7 @@ def test_every_control_has_a_name_and_tab_reaches_it(user):
 
 def test_arrows_move_within_a_group_of_buttons(user):
     compare = user.tab("compare")
-    compare.options.modes["vary"].setFocus()
+    compare.options.modes.buttons["vary"].setFocus()
     user.key(Qt.Key.Key_Right)
     user.settle()
     assert (compare.model.mode, user.run.state.step) == ("starts", 0)

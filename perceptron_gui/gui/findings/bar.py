@@ -28,7 +28,7 @@ _DETAILS_MARGIN = 12
 
 
 def _apply_button(clicked: Callable[[], Any]) -> QPushButton:
-    tip = _("Pin this run, and train again from the start with the fix.")
+    tip = _("Keep this run for comparison, and train again from the beginning with the fix.")
     button = push_button(_("Apply"), tip, clicked, "primary")
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, Space still plays and pauses
     return button

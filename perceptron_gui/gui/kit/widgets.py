@@ -56,8 +56,14 @@ def column(
     *parts: Part, spacing: int = 4, margin: int = 0, stretch: Sequence[int] = ()
 ) -> QBoxLayout:
     layout = row(*parts, spacing=spacing, margin=margin, stretch=stretch)
-    layout.setDirection(QBoxLayout.Direction.TopToBottom)
+    lay_across(layout, False)
     return layout
+
+
+def lay_across(layout: QBoxLayout, across: bool) -> None:
+    """Make `layout` a row, or else a column."""
+    directions = QBoxLayout.Direction
+    layout.setDirection(directions.LeftToRight if across else directions.TopToBottom)
 
 
 def boxed(layout: QLayout) -> QWidget:
@@ -103,12 +109,19 @@ def tool_button(
     if symbol:
         button.setIcon(icon(symbol))
         button.setIconSize(QSize(theme().px(18), theme().px(18)))
-    if with_text:
-        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    show_name(button, with_text)
     explain(button, name, tip)
     if clicked:
         button.clicked.connect(lambda: clicked())
     return button
+
+
+def show_name(button: QToolButton, shown: bool) -> None:
+    """Beside its icon."""
+    styles = Qt.ToolButtonStyle
+    button.setToolButtonStyle(
+        styles.ToolButtonTextBesideIcon if shown else styles.ToolButtonIconOnly
+    )
 
 
 def push_button(name: str, tip: str, clicked: Callable[[], Any], role: str = "") -> QPushButton:
@@ -234,11 +247,14 @@ class Readout(QWidget):
 
     def set_entries(self, *versions: Sequence[LegendEntry]) -> None:
         """Show the first version that fits, or else the last."""
-        fitting = (v for v in versions[:-1] if sum(self._widths(v)) <= self.width())
+        fitting = (v for v in versions[:-1] if self.width_of(v) <= self.width())
         entries = next(fitting, versions[-1])
         if entries != self.entries:
             self.entries = entries
             self.update()
+
+    def width_of(self, entries: Sequence[LegendEntry]) -> int:
+        return sum(self._widths(entries))
 
     def _widths(self, entries: Sequence[LegendEntry]) -> list[int]:
         advance, swatch = self.fontMetrics().horizontalAdvance, theme().px(23)

@@ -1,14 +1,17 @@
 """Names for neurons, and controls that pick a neuron or a parameter of a network of any size."""
 
+from functools import partial
+
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from perceptron_gui.analysis.neurons.maps import all_units
 from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
 from perceptron_gui.core.network import Network
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.settings import CHOICE_LABELS
-from perceptron_gui.gui.kit.widgets import column, drop_down, fill
+from perceptron_gui.gui.kit.widgets import column, drop_down, explain, fill
 from perceptron_gui.i18n import _
 
 _ONE_LIST = 30  # parameters; a larger network lists one neuron's at a time
@@ -23,12 +26,15 @@ def neuron_name(problem: Problem, neuron: Neuron) -> str:
     if neuron.layer == INPUTS:
         return _("Input {name}").format(name=problem.input_names[neuron.number])
     if neuron.layer < len(problem.network.layers) - 1:
-        return _("Layer {layer}, unit {unit}").format(
-            layer=neuron.layer + 1, unit=neuron.number + 1
-        )
+        name = _("Layer {layer}, neuron {neuron}")
+        return name.format(layer=neuron.layer + 1, neuron=neuron.number + 1)
     if problem.network.sizes[-1] == 1:
-        return _("Output unit")
+        return _("Output neuron")
     return _("Output for class {name}").format(name=problem.dataset.class_names[neuron.number])
+
+
+def _neurons_of(network: Network) -> list[Neuron]:
+    return all_units(network)[network.sizes[0] :]
 
 
 class NeuronChooser(QWidget):
@@ -45,13 +51,12 @@ class NeuronChooser(QWidget):
         self._neurons: list[Neuron] = []
         self._listed: object = None
 
-    def offer(self, problem: Problem, neuron: Neuron | None = None) -> None:
+    def offer(self, problem: Problem) -> None:
         listed = (problem.network.sizes, problem.dataset.classes)
         if listed != self._listed:
-            self._listed = listed
-            self._neurons = all_units(problem.network)[problem.network.sizes[0] :]
+            self._listed, self._neurons = listed, _neurons_of(problem.network)
             fill(self.box, [neuron_name(problem, each) for each in self._neurons], 0)
-        self.neuron = (neuron or self.neuron).nearest_in(problem.network)
+        self.neuron = self.neuron.nearest_in(problem.network)
         if (index := self._neurons.index(self.neuron)) != self.box.currentIndex():
             self.box.setCurrentIndex(index)
 
@@ -60,42 +65,51 @@ class NeuronChooser(QWidget):
         self.chosen.emit()
 
 
-class ParameterChooser(QWidget):
+class ParameterChooser(QPushButton):
+    """A menu of parameters, which a large network groups by neuron."""
+
     chosen = Signal(int)  # a position in the flat vector
 
     def __init__(self, name: str, tip: str) -> None:
         super().__init__()
-        self.neurons = NeuronChooser(_("Unit"), _("The unit whose weights and bias are listed."))
-        self.box = drop_down(name, tip, 8)
-        self.neurons.chosen.connect(self._on_neuron)
-        self.box.activated.connect(self._on_activated)
-        self.setLayout(column(self.neurons, self.box))
-        self._offered: list[int] = []
-        self._shown: tuple[Problem, int] | None = None
+        explain(self, name, tip)
+        self.entries = QMenu(self)
+        self.entries.setStyleSheet("QMenu { menu-scrollable: 1; }")
+        self.entries.aboutToShow.connect(self._fill)
+        self.entries.triggered.connect(self._on_choice)
+        self.setMenu(self.entries)
+        self._problem: Problem | None = None
 
     def offer(self, problem: Problem, parameter: int) -> None:
-        if (problem, parameter) == self._shown:
+        self._problem = problem
+        self.setText(problem.network.parameter_name(parameter))
+
+    def _fill(self) -> None:
+        self.entries.clear()
+        for submenu in self.entries.findChildren(QMenu):
+            submenu.deleteLater()
+        if not (problem := self._problem):
             return
-        self._shown, network = (problem, parameter), problem.network
-        layer, _source, number = network.locate(parameter)
-        by_neuron = network.size > _ONE_LIST
-        self.neurons.setVisible(by_neuron)
-        self.neurons.offer(problem, Neuron(layer, number))
-        everything = list(range(network.size))
-        self._offered = _parameters_of(network, self.neurons.neuron) if by_neuron else everything
-        names = [network.parameter_name(index) for index in self._offered]
-        fill(self.box, names, self._offered.index(parameter))
+        network = problem.network
+        if network.size <= _ONE_LIST:
+            _list_parameters(self.entries, network, range(network.size))
+            return
+        for neuron in _neurons_of(network):
+            submenu = self.entries.addMenu(neuron_name(problem, neuron).replace("&", "&&"))
+            parameters = _parameters_of(network, neuron)
+            submenu.aboutToShow.connect(partial(_list_parameters, submenu, network, parameters))
 
-    def _on_neuron(self) -> None:
-        assert self._shown
-        offered = _parameters_of(self._shown[0].network, self.neurons.neuron)
-        self.chosen.emit(offered[min(self.box.currentIndex(), len(offered) - 1)])
-
-    def _on_activated(self, index: int) -> None:
-        self.chosen.emit(self._offered[index])
+    def _on_choice(self, action: QAction) -> None:
+        self.chosen.emit(action.data())
 
 
-def _parameters_of(network: Network, neuron: Neuron) -> list[int]:
+def _list_parameters(menu: QMenu, network: Network, parameters: range) -> None:
+    menu.clear()
+    for parameter in parameters:
+        menu.addAction(network.parameter_name(parameter)).setData(parameter)
+
+
+def _parameters_of(network: Network, neuron: Neuron) -> range:
     """Its weights and then its bias, which lies where one more row of weights would."""
     layer = network.layers[neuron.layer]
-    return list(range(layer.weights.start + neuron.number, layer.biases.stop, layer.shape[1]))
+    return range(layer.weights.start + neuron.number, layer.biases.stop, layer.shape[1])

@@ -62,9 +62,9 @@ class HealthWatch(QObject):
     @property
     def caveat(self) -> str:
         if not self.judgement:
-            return _("Looking for dead and saturated units…")
+            return _("Looking for dead and saturated neurons…")
         if self.judgement.step != self._step:
-            return _("Units were judged at step {step:,}.").format(step=self.judgement.step)
+            return _("The neurons were checked at step {step:,}.").format(step=self.judgement.step)
         return ""
 
     def _on_judged(self, judgement: Judgement) -> None:

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from PySide6.QtGui import QColor, QHideEvent, QPalette, QShowEvent
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QColor, QHideEvent, QPalette, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.gui.kit.theme import theme
@@ -48,3 +49,20 @@ class Panel(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.detach()
+
+
+class ResponsivePanel(Panel):
+    """Where room is short it shows fewer parts, so it never asks for more than a little."""
+
+    def arrange(self) -> None:
+        """Choose and place the parts. Called after each change of size."""
+        raise NotImplementedError
+
+    def has_room(self, width: int = 0, height: int = 0) -> bool:
+        return self.width() >= theme().px(width) and self.height() >= theme().px(height)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(380, 240)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.arrange()

@@ -10,6 +10,8 @@ def dots(plot):
 
 
 def history(user, panel):
+    if not panel.chart.isVisible():
+        user.click(panel.pages.buttons["chart"])
     user.until(lambda: not panel.chart.job.busy)
     return panel.chart.history.moments
 
@@ -26,12 +28,12 @@ def test_the_by_hand_points_sit_on_f_and_on_its_derivative(user):
     assert dots(panel.f)[1, 0] == pytest.approx(1.0212483 + 2 * 0.9953041 - 0.0165057)
 
 
-def test_any_unit_can_be_chosen_and_its_points_are_on_its_curve(user):
+def test_any_neuron_can_be_chosen_and_its_points_are_on_its_curve(user):
     load(user, "three-classes", steps=20, hidden=(3, 2), activation=("relu", "tanh"))
     panel = user.tab("activation")
     for name, kind in (
-        ("Layer 1, unit 3", "ReLU"),
-        ("Layer 2, unit 2", "Tanh"),
+        ("Layer 1, neuron 3", "ReLU"),
+        ("Layer 2, neuron 2", "Tanh"),
         ("Output for class 2", "Softmax"),
     ):
         pick(user, panel.chooser.box, name)
@@ -40,7 +42,7 @@ def test_any_unit_can_be_chosen_and_its_points_are_on_its_curve(user):
         assert len(z) == user.run.problem.size and np.abs(z).max() < panel.f.extent.right
         assert a == pytest.approx(np.interp(z, *panel.f.curve.T), abs=2e-3)
     load(user, "blobs")
-    assert panel.chooser.box.currentText() == "Output unit"
+    assert panel.chooser.box.currentText() == "Output neuron"
 
 
 def test_the_history_covers_steps_trained_while_hidden_and_follows_edits(user, monkeypatch):

@@ -20,7 +20,9 @@ LEFT = Qt.MouseButton.LeftButton
 
 @pytest.fixture
 def tab(user):
-    return user.tab("compare")
+    tab = user.tab("compare")
+    tab.pages.buttons["table"].click()
+    return tab
 
 
 def load(user, data="blobs", **options):
@@ -39,7 +41,7 @@ def vary(user, tab, setting, values):
 
 
 def run(user, tab, mode):
-    user.click(tab.options.modes[mode])
+    user.click(tab.options.modes.buttons[mode])
     user.click(tab.options.run_button)
 
 
@@ -125,7 +127,7 @@ def test_another_target_needs_no_training(user, tab):
 
 def test_a_failed_start_opens_and_fails_in_the_main_window(user, tab):
     load(user, "xor", hidden=2, lr=0.5)
-    user.click(tab.options.modes["starts"])
+    user.click(tab.options.modes.buttons["starts"])
     user.type_into(tab.options.epochs, "500")
     user.type_into(tab.options.count, "30")
     user.click(tab.options.run_button)
@@ -136,15 +138,17 @@ def test_a_failed_start_opens_and_fails_in_the_main_window(user, tab):
     assert user.run.settings.start == tab.model.drawable.result.failures[0]
     assert user.run.score.accuracy < 1
     load(user, "moons")
-    assert tab.status.text().startswith("For an earlier set-up")
+    assert tab.status.text().startswith("For earlier settings")
 
 
 def test_a_click_on_the_rate_plot_loads_that_rate(user, tab):
     load(user, output="identity")
-    user.click(tab.options.modes["rates"])
+    user.click(tab.options.modes.buttons["rates"])
     user.click(tab.options.run_button)
     wait(user, tab)
     assert set(column(tab, "Range")) == {"Too slow", "Good", "Unstable"}
+    tab.pages.buttons["plot"].click()
+    user.settle()
     user.click_at(-2, -1, plot=tab.plot)
     wait(user, tab)
     assert user.run.settings.lr == 0.01
@@ -163,7 +167,7 @@ def test_the_main_run_stays_live_and_cancel_stops_the_job(user, tab):
 
 
 def test_pins_are_listed_by_what_differs_and_can_be_removed(user, tab):
-    user.click(tab.options.modes["pins"])
+    user.click(tab.options.modes.buttons["pins"])
     user.click(tab.options.pin_button)  # not yet trained
     wait(user, tab)
     for rate in (1, 3):

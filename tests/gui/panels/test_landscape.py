@@ -1,11 +1,24 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.analysis.loss_surface import cell_centres
 from perceptron_gui.gui.panels.landscape import surface_job
 from tests.gui.driver import RIGHT
-from tests.gui.panels.scenes import BY_HAND, SHIFT, by_hand, load, pick
+from tests.gui.panels.scenes import BY_HAND, SHIFT, by_hand, load
+
+
+def pick(user, chooser, *texts):
+    """Go down the chooser's menus with the keyboard."""
+    chooser.entries.popup(chooser.mapToGlobal(chooser.rect().bottomLeft()))
+    for text in texts:
+        menu = QApplication.activePopupWidget()
+        menu.setActiveAction(next(each for each in menu.actions() if each.text() == text))
+        QTest.keyClick(menu, Qt.Key.Key_Return)
+    user.settle()
+    assert chooser.text() == texts[-1]
 
 
 def opened(user):
@@ -23,14 +36,14 @@ def test_the_by_hand_example_has_its_surface_its_gradient_and_its_path(user):
     np.testing.assert_allclose(landscape.loss, expected)
     assert [v.text() for v in panel.key.values] == ["∂L/∂w₁ = −0.2125", "∂L/∂w₂ = 0.04696"]
     assert panel.plot.downhill == pytest.approx([0.212483, -0.046959], abs=1e-6)
-    assert "slice" in panel.key.notes.toPlainText()
+    assert "slice" in panel.key.notes.text()
     user.train(1)
     assert panel.plot.path == pytest.approx(np.array([[1, 1], [1.0212483, 0.9953041]]))
     user.train(-1)
     assert panel.plot.path.tolist() == [[1, 1]]
 
 
-def test_high_ground_is_painted_where_the_loss_is_high(user):
+def test_the_surface_is_darker_where_the_loss_is_high(user):
     load(user, by_hand(), **BY_HAND)
     panel = opened(user)
     image = panel.plot.viewport().grab().toImage()
@@ -74,17 +87,16 @@ def test_the_keyboard_restarts_too(user):
 def test_any_two_parameters_can_be_chosen_but_never_one_twice(user):
     load(user, "moons", steps=3, points=20, hidden=(6, 5))
     panel = opened(user)
-    pick(user, panel.across.neurons.box, "Layer 2, unit 4")
-    pick(user, panel.across.box, "W2[3,4]")
-    pick(user, panel.up.box, "b1[1]")
+    pick(user, panel.across, "Layer 2, neuron 4", "W2[3,4]")
+    pick(user, panel.up, "Layer 1, neuron 1", "b1[1]")
     weights, biases = user.run.problem.network.unpack(user.run.state.parameters)
     assert panel.plot.path[-1].tolist() == [weights[1][2, 3], biases[0][0]]
     load(user, "blobs")
-    pick(user, panel.across.box, "w₂")
-    assert panel.up.box.currentText() == "w₁"
+    pick(user, panel.across, "w₂")
+    assert panel.up.text() == "w₁"
     user.controller.change_settings(bias=False)
     opened(user)
-    assert "slice" not in panel.key.notes.toPlainText()
+    assert "slice" not in panel.key.notes.text()
     user.controller.change_settings(features=("x1",))
     user.settle()
     assert "needs two parameters" in panel.plot.notice
@@ -111,7 +123,7 @@ def test_a_zigzag_is_spread_out_unless_equal_scales_are_asked_for(user):
     assert panel.plot.extent == pytest.approx(wide)
 
 
-def test_a_dead_unit_is_said_to_be_flat(user):
+def test_a_dead_neuron_is_said_to_be_flat(user):
     load(user, "blobs", output="relu", biases=[[-100]])
     assert opened(user).plot.notice.startswith("Flat")
 
@@ -119,7 +131,7 @@ def test_a_dead_unit_is_said_to_be_flat(user):
 def test_a_sample_of_many_points_is_owned_up_to(user, monkeypatch):
     monkeypatch.setattr(surface_job, "_FINE_WORK", 4_000_000)
     load(user, "blobs", points=100_000)
-    assert "1,000 of 70,000 training points" in opened(user).key.notes.toPlainText()
+    assert "1,000 of 70,000 training points" in opened(user).key.notes.text()
 
 
 def test_nothing_is_computed_while_hidden(user, monkeypatch):

@@ -88,7 +88,7 @@ def test_the_perceptron_rule_shows_corrections_and_is_not_called_dead(user):
 def test_hovering_clicking_and_keys_choose_the_unit_shown_large(user):
     load(user, "moons", hidden=(4, 2))
     panel = user.tab("network")
-    for unit, name in ((Neuron(0, 2), "Layer 1, unit 3"), (Neuron(2, 0), "Output unit")):
+    for unit, name in ((Neuron(0, 2), "Layer 1, neuron 3"), (Neuron(2, 0), "Output neuron")):
         hover(panel, centre(panel, unit))
         assert panel.card.isVisible() and panel.card.heading.text() == f"{name} · b = 0"
         assert not panel.card.geometry().contains(panel.diagram.mapToParent(centre(panel, unit)))
@@ -101,7 +101,7 @@ def test_hovering_clicking_and_keys_choose_the_unit_shown_large(user):
     panel.diagram.setFocus(Qt.FocusReason.TabFocusReason)
     for key in (Qt.Key.Key_Down, Qt.Key.Key_Right):
         user.key(key, SHIFT)
-    assert panel.card.heading.text().startswith("Layer 2, unit 2")
+    assert panel.card.heading.text().startswith("Layer 2, neuron 2")
     load(user, "moons")
     assert not panel.card.isVisible()
 
@@ -135,7 +135,7 @@ def test_a_late_judgement_says_which_step_it_is_of(user, monkeypatch):
     legends = []
     user.controller.frame_ready.connect(lambda frame: legends.append(panel.legend.text()))
     user.train(1)
-    assert "judged at step 0" in legends[0]
+    assert "checked at step 0" in legends[0]
     user.until(lambda: "judged" not in panel.legend.text())
 
 
@@ -144,7 +144,7 @@ def test_a_wide_network_says_that_it_leaves_edges_out(user):
     panel = user.tab("network")
     assert "576 of 28,992" in panel.legend.text()
     hover(panel, centre(panel, Neuron(7, 63)))
-    assert panel.card.heading.text().startswith("Layer 8, unit 64")
+    assert panel.card.heading.text().startswith("Layer 8, neuron 64")
 
 
 @pytest.mark.parametrize("tab", ["network", "activation", "landscape"])

@@ -1,8 +1,9 @@
-"""The share of each layer's units that are dead or saturated, over the epochs."""
+"""The share of each layer's neurons that are dead or saturated, over the epochs."""
 
 from time import perf_counter
 
 import numpy as np
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.analysis.neurons.health import can_fail
@@ -20,14 +21,14 @@ _SLICE_SECONDS = 0.1  # of judging, before what is known so far is shown
 
 
 class HealthChart(QWidget):
-    """A layer's units can die or saturate but never both, so each layer has one solid curve."""
+    """A layer's neurons can die or saturate but never both, so each layer has one solid curve."""
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
         self.heading, self.legend, self.plot = Readout(), Readout(theme().muted), EpochPlot()
-        self.plot.setAccessibleName(_("Dead and saturated units over time"))
+        self.plot.setAccessibleName(_("Dead and saturated neurons over time"))
         self.plot.setToolTip(
-            _("A unit counts as saturated, or nearly dead, from 95 % of the training points on.")
+            _("A neuron counts as saturated, or nearly dead, from 95 % of the training points on.")
         )
         self.setLayout(column(self.heading, self.legend, self.plot, spacing=0))
         self.history = UnitHistory()
@@ -46,6 +47,14 @@ class HealthChart(QWidget):
             return self._ask(frame)  # the answer draws it
         self._draw(frame)
         return self._ask(frame)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._frame:
+            self._draw(self._frame)
+            self._ask(self._frame)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.job.cancel()
 
     def _ask(self, frame: Frame) -> None:
         run, known = frame.run, self.history
@@ -79,24 +88,24 @@ class HealthChart(QWidget):
                 lines.append((np.column_stack([epochs, 100 * (failed + nearly)]), dashed))
         self.plot.notice = self._notice(frame, layers)
         chart = Chart([], last_epoch([run]), (0, 104), log=False)
-        self.plot.show_chart(chart, _("% of units"), None if run.at_head else frame.epoch)
+        self.plot.show_chart(chart, _("% of neurons"), None if run.at_head else frame.epoch)
         self.plot.lines.set_lines(lines)
         self._show_legend(network, layers, dashes=len(lines) > len(layers))
 
     def _notice(self, frame: Frame, layers: list[int]) -> str:
         if not layers:
-            return _("No unit of this model can die or saturate.")
+            return _("No neuron of this model can die or saturate.")
         if not self.history.complete and not frame.moving:
-            return _("Going through the run…")
-        return "" if frame.run.head.step else _("Train to see units die or saturate.")
+            return _("Checking the neurons in each epoch…")
+        return "" if frame.run.head.step else _("Train to see neurons die or saturate.")
 
     def _show_legend(self, network: Network, layers: list[int], dashes: bool) -> None:
         dying = [network.layers[k].activation.can_die for k in layers]
         if any(dying) == all(dying) and layers:
-            heading = _("Dead units") if any(dying) else _("Saturated units")
+            heading = _("Dead neurons") if any(dying) else _("Saturated neurons")
         else:
-            heading = _("Dead or saturated units")
-        key = _("Dashed: with the nearly dead") if dashes else ""
+            heading = _("Dead or saturated neurons")
+        key = _("Dashed: including the nearly dead") if dashes else ""
         self.heading.setText(" · ".join(filter(None, (heading, key))))
         names = [(theme().curve(k), _("Layer {number}").format(number=k + 1)) for k in layers]
         numbers = [(theme().curve(k), str(k + 1)) for k in layers]

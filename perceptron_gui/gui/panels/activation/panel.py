@@ -1,11 +1,9 @@
-"""The Activation tab: where the points lie on one unit's f and f′, and units failing over time."""
+"""The Activation view: the points on one neuron's f and f′, and neurons that fail over time."""
 
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout
 
 from perceptron_gui.analysis.neurons.response import Neuron, Response, curve, curve_of, response
 from perceptron_gui.analysis.workload import at_most
@@ -14,11 +12,13 @@ from perceptron_gui.core.network import Network
 from perceptron_gui.formatting import figure
 from perceptron_gui.gui.kit.charts import round_up
 from perceptron_gui.gui.kit.items import Band, Marker
+from perceptron_gui.gui.kit.remark import Remark
+from perceptron_gui.gui.kit.switch import Switch
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import Readout, column, row
+from perceptron_gui.gui.kit.widgets import STRETCH, boxed, column, lay_across, row
 from perceptron_gui.gui.panel_parts.choosers import NeuronChooser, activation_name
 from perceptron_gui.gui.panel_parts.health_watch import HealthWatch, Judgement
-from perceptron_gui.gui.panel_parts.panel import Panel
+from perceptron_gui.gui.panel_parts.panel import ResponsivePanel
 from perceptron_gui.gui.panels.activation.health_chart import HealthChart
 from perceptron_gui.gui.panels.activation.response_plot import ResponsePlot
 from perceptron_gui.gui.state.controller import Controller
@@ -28,7 +28,11 @@ from perceptron_gui.i18n import N_, _
 
 _DOTS_MOVING, _DOTS_RESTING = 500, 3_000
 _LEAST_REACH = 1e-6
-_STACKED_HEIGHT = 460  # with less, the chart stands beside the curves instead of below
+_WIDE, _TALL = 1000, 540  # the curves and the chart fit side by side, or one above the other
+_PAGES = {
+    "curves": (N_("f and f′"), N_("The activation function and its derivative, with the points.")),
+    "chart": (N_("Over time"), N_("How many neurons are dead or saturated in each epoch.")),
+}
 
 
 class _View(NamedTuple):
@@ -59,25 +63,23 @@ def _flat_bands(network: Network, layer: int) -> list[Band]:
     return [(-np.inf, -bound, _("saturated"), grey), (bound, np.inf, _("saturated"), grey)]
 
 
-class ActivationPanel(Panel):
+class ActivationPanel(ResponsivePanel):
     title = N_("Activation")
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.chooser = NeuronChooser(_("Unit"), _("The unit whose z and a are shown."))
-        self.controls = [self.chooser]
-        self.summary, self.note = Readout(), Readout(theme().muted)
-        self.f, self.slope = ResponsePlot(_("Activation")), ResponsePlot(_("Derivative"))
+        self.chooser = NeuronChooser(_("Neuron"), _("The neuron whose z and a are shown."))
+        self.pages = Switch(_PAGES, self.arrange)
+        self.controls = [boxed(row(self.chooser, STRETCH, self.pages))]
+        self.summary, self.note = Remark(), Remark(theme().muted)
+        self.f, self.slope = map(ResponsePlot, (_("Activation function"), _("Derivative")))
         self.chart = HealthChart(controller.jobs)
         self.health = HealthWatch(self, controller.jobs)
         self._shown: tuple[Frame, _View] | None = None
         self._reach = 0.0
-        plots = row(self.f, self.slope, spacing=0)
-        curves = column(
-            row(self.chooser, self.summary), plots, self.note, spacing=0, stretch=(0, 1)
-        )
-        self._layout = row(curves, self.chart, margin=6)
-        self.setLayout(self._layout)
+        self._curves = boxed(column(row(self.f, self.slope, spacing=0), self.note, spacing=0))
+        self._body = row(self._curves, self.chart, spacing=10, stretch=(3, 2))
+        self.setLayout(column(*self.controls, self.summary, self._body, margin=6, spacing=2))
         self.chooser.chosen.connect(controller.refresh)
         self.health.arrived.connect(self._describe)
         controller.selection_changed.connect(self._on_selection)
@@ -109,12 +111,12 @@ class ActivationPanel(Panel):
         self.health.job.cancel()
         self.chart.job.cancel()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        tall = self.height() >= theme().px(_STACKED_HEIGHT)
-        directions = QBoxLayout.Direction
-        self._layout.setDirection(directions.TopToBottom if tall else directions.LeftToRight)
-        self._layout.setStretch(0, 3 if tall else 4)
-        self._layout.setStretch(1, 2)
+    def arrange(self) -> None:
+        both = self.has_room(width=_WIDE) or self.has_room(height=_TALL)
+        lay_across(self._body, self.has_room(width=_WIDE))
+        self.pages.setVisible(not both)
+        self._curves.setVisible(both or self.pages.current == "curves")
+        self.chart.setVisible(both or self.pages.current == "chart")
 
     def _fit(self, frame: Frame, view: _View) -> float:
         """How far the z axis goes. It stands still where it can, so that the points move."""
@@ -132,7 +134,7 @@ class ActivationPanel(Panel):
         (frame, view), judgement = self._shown, self.health.judgement
         name = activation_name(frame.problem.network, view.neuron.layer)
         health = judgement.about(view.neuron) if judgement else ""
-        self.summary.setText(" · ".join(filter(None, (name, health))))
+        self.summary.setText(" · ".join(filter(None, (name, health))), frame.moving)
         shown, total = len(view.labels), frame.problem.size
         notes = [self.health.caveat]
         if shown < total:
@@ -144,7 +146,7 @@ class ActivationPanel(Panel):
             z, a, slope = (figure(values[0]) for values in view.selected)
             message = _("The ringed point is at {z}, with a = {a} and f′ = {slope}.")
             notes.append(message.format(z=z, a=a, slope=slope))
-        self.note.setText(" ".join(filter(None, notes)))
+        self.note.setText(" ".join(filter(None, notes)), frame.moving)
 
     def _on_selection(self) -> None:
         if self.isVisible():

@@ -1,4 +1,4 @@
-"""What the Compare tab knows: its options, its results and the jobs that make them.
+"""What the Compare view knows: its options, its results and the jobs that make them.
 
 It belongs to the controller, so that results and running jobs outlive a rebuilt window.
 """

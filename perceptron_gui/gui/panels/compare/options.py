@@ -1,7 +1,8 @@
-"""The row of controls at the top of the Compare tab."""
+"""The controls of the Compare view."""
 
 from functools import partial
 
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from perceptron_gui.analysis.compare.comparison import check_target
@@ -9,6 +10,7 @@ from perceptron_gui.analysis.compare.many_starts import MAX_STARTS, check_goal
 from perceptron_gui.analysis.compare.variants import PRESETS, example_values
 from perceptron_gui.core.settings import MAX_EPOCHS, Settings
 from perceptron_gui.errors import UserError
+from perceptron_gui.gui.kit.switch import Switch
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import (
     STRETCH,
@@ -19,6 +21,7 @@ from perceptron_gui.gui.kit.widgets import (
     explain,
     label,
     parse_number,
+    rich_tip,
     row,
     tool_button,
 )
@@ -27,10 +30,13 @@ from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import N_, _
 
 MODES: dict[Mode, tuple[str, str]] = {
-    "pins": (N_("Pinned"), N_("Runs that you kept, to hold against the present one.")),
-    "vary": (N_("Vary"), N_("Change one setting; the data, the split and the start stay.")),
-    "starts": (N_("Many starts"), N_("Train from many random starts, to see how much is luck.")),
-    "rates": (N_("Rate finder"), N_("Train at 41 learning rates, to see which ones work.")),
+    "pins": (N_("Kept runs"), N_("Compare the runs that you kept with the present one.")),
+    "vary": (N_("Settings"), N_("Change one setting. The data and the initialisation stay.")),
+    "starts": (
+        N_("Initialisations"),
+        N_("Train from many random weights, to test for luck."),
+    ),
+    "rates": (N_("Learning rates"), N_("Train at 41 learning rates, to see which ones work.")),
 }
 
 
@@ -43,58 +49,72 @@ def _whole_number(text: str, lowest: int, highest: int) -> int:
 
 
 class CompareOptions(QWidget):
+    """The row of the present mode. The panel finds a place for `modes` and `thresholds`."""
+
     def __init__(self, controller: Controller, model: CompareModel) -> None:
         super().__init__()
         self._controller, self._model = controller, model
         self._by_mode: list[tuple[QWidget, tuple[Mode, ...]]] = []
         self._refused = False
-        self.modes = {
-            mode: tool_button(_(title), _(tip), partial(model.show_mode, mode), checkable=True)
-            for mode, (title, tip) in MODES.items()
-        }
-        for button in self.modes.values():
-            button.setAutoExclusive(True)
+        self.modes = Switch(MODES, self._on_mode)
         tip = _("Keep this run's curve and boundary, then change something and train again.")
         self.pin_button = tool_button(
-            _("Pin this run"), tip, controller.pin, symbol="pin-outline", with_text=True
+            _("Keep for comparison"), tip, controller.pin, symbol="pin-outline", with_text=True
         )
-        tip, show = _("Draw them over the main picture."), controller.set_show_pinned_boundaries
-        self.boundaries = check_box(_("Show their boundaries"), tip, show)
+        tip = _("Draw the boundaries of the kept runs on the main plot.")
+        show = controller.set_show_pinned_boundaries
+        self.boundaries = check_box(_("Show boundaries"), tip, show)
         self._add_setting_controls()
         self.count, self.goal, self.target, self.epochs = (NumberField() for _k in range(4))
         self.run_button = tool_button(_("Run"), _("Train these runs in the background."), self._run)
         self.run_button.setProperty("role", "primary")
-        goal_tip = _("The training accuracy, in percent, from which a start counts as solved.")
-        target_tip = _("The table counts the epochs until the log-loss is under this.")
-        # The panel puts it under the table, whose column it sets.
-        self.target_box = self._field(self.target, _("Target"), target_tip, "pins", "vary")
-        layout = row(
-            row(*self.modes.values(), spacing=0),
-            STRETCH,
+        self.presets = {name: self._preset_action(name) for name in PRESETS}
+        self.preset_button = tool_button(
+            _("Examples"), _("Run an example comparison."), symbol="format-list-bulleted"
+        )
+        self.preset_button.addActions(list(self.presets.values()))
+        self.preset_button.setPopupMode(self.preset_button.ToolButtonPopupMode.InstantPopup)
+        count_tip = _("How many random initialisations to train.")
+        epochs_tip = _("How long each run trains.")
+        self.epochs_box = self._field(
+            self.epochs, _("Epochs"), epochs_tip, "vary", "starts", "rates"
+        )
+        self.row = row(
             self._only(self.pin_button, "pins"),
             self._only(self.boundaries, "pins"),
+            self._only(self.preset_button, "vary"),
             self._only(self.setting, "vary"),
             self._only(self.values, "vary"),
-            self._field(self.count, _("Starts"), _("How many random starts to train."), "starts"),
-            self._field(self.goal, _("Solved at %"), goal_tip, "starts"),
-            self._field(
-                self.epochs, _("Epochs"), _("How long each run trains."), "vary", "starts", "rates"
-            ),
+            self._field(self.count, _("Number of runs"), count_tip, "starts"),
+            self.epochs_box,
             self._only(self.run_button, "vary", "starts", "rates"),
-            spacing=8,
+            STRETCH,
         )
-        layout.setStretchFactor(self.values, 60)
-        self.setLayout(layout)
+        self.row.setStretchFactor(self.values, 60)
+        self.setLayout(self.row)
+        goal_tip = _("The training accuracy, in percent, from which a run counts as solved.")
+        target_tip = _("The table counts the epochs until the log-loss is under this.")
+        target = self._field(self.target, _("Target loss"), target_tip, "pins", "vary")
+        goal = self._field(self.goal, _("Solved at %"), goal_tip, "starts")
+        self.thresholds = boxed(row(target, goal))
+
+    def _preset_action(self, name: str) -> QAction:
+        action = QAction(_(PRESETS[name].title), self, toolTip=rich_tip(_(PRESETS[name].help)))
+        action.triggered.connect(partial(self.run_preset, name))
+        return action
+
+    def _on_mode(self) -> None:
+        self._model.show_mode(self.modes.current)
 
     def _add_setting_controls(self) -> None:
         tip = _("The one setting in which the runs differ.")
         self.setting = drop_down(_("Setting to vary"), tip)
         for name in Settings.model_fields:
             self.setting.addItem(Settings.title(name), name)
-        self.setting.setMinimumWidth(theme().px(120))
+        self.setting.setMinimumWidth(theme().px(130))
         self.setting.activated.connect(self._on_setting)
         self.values = QLineEdit()
-        self.values.setMinimumWidth(theme().px(100))
+        self.values.setMinimumWidth(theme().px(60))
         self.values.setMaximumWidth(theme().px(300))
         tip = _("Values with commas between them. If a value has commas, use semicolons: 4; 8,8")
         explain(self.values, _("Values to compare"), tip)
@@ -130,7 +150,7 @@ class CompareOptions(QWidget):
 
     def refresh(self) -> None:
         model = self._model
-        self.modes[model.mode].setChecked(True)
+        self.modes.buttons[model.mode].setChecked(True)
         # Hiding comes first, or the row would widen the window for a moment.
         for widget, modes in sorted(self._by_mode, key=lambda pair: model.mode in pair[1]):
             widget.setVisible(model.mode in modes)

@@ -1,11 +1,9 @@
-"""The Compare tab: pinned runs, one setting varied, many starts and the rate finder."""
+"""The Compare view: kept runs, one setting varied, many initialisations, and learning rates."""
 
-from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QSizePolicy, QToolButton
+from PySide6.QtWidgets import QGridLayout, QPushButton
 
 from perceptron_gui.analysis.compare.results import csv_table
 from perceptron_gui.analysis.compare.variants import PRESETS
@@ -13,9 +11,22 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.files.guard import check_output
 from perceptron_gui.files.spreadsheet import write_csv
 from perceptron_gui.gui.kit.dialogs import file_to_write
+from perceptron_gui.gui.kit.legend import Legend
+from perceptron_gui.gui.kit.remark import Remark
+from perceptron_gui.gui.kit.switch import Switch
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import STRETCH, Readout, boxed, column, label, row, tool_button
-from perceptron_gui.gui.panel_parts.panel import Panel
+from perceptron_gui.gui.kit.widgets import (
+    STRETCH,
+    LegendEntry,
+    boxed,
+    column,
+    lay_across,
+    push_button,
+    row,
+    show_name,
+    tool_button,
+)
+from perceptron_gui.gui.panel_parts.panel import ResponsivePanel
 from perceptron_gui.gui.panel_parts.waiting import JobBar
 from perceptron_gui.gui.panels.compare.drawable import DrawableResult
 from perceptron_gui.gui.panels.compare.model import CompareModel, Mode
@@ -28,22 +39,28 @@ from perceptron_gui.i18n import N_, _
 
 _INVITATIONS: dict[Mode, str] = {
     "pins": N_(
-        "Pin this run, change something and train again. "
-        "Pinned curves stay on the loss panel, and are saved with the experiment."
+        "Keep this run for comparison, change something and train again. "
+        "The curves of kept runs stay on the loss plot, and are saved with the experiment."
     ),
     "vary": N_(
-        "Click a ready-made comparison, or choose a setting and its values and press Run. "
-        "Every run gets the same data, split and starting draws."
+        "Choose a setting and its values and press Run, or click an example below. "
+        "Every run gets the same data and the same random initialisation."
     ),
     "starts": N_(
-        "Press Run to train this set-up from many random starts and count how many succeed. "
-        "Try XOR with 2 hidden units, a rate of 0.5 and 2000 epochs."
+        "Press Run to train this model from many random initialisations and count how many "
+        "succeed. Try XOR with 2 hidden neurons, a learning rate of 0.5 and 2000 epochs."
     ),
-    "rates": N_("Press Run to train this set-up at 41 learning rates, from 0.00001 to 1000."),
+    "rates": N_("Press Run to train this model at 41 learning rates, from 0.00001 to 1000."),
 }
+_PAGES = {
+    "plot": (N_("Plot"), N_("The loss of the compared runs.")),
+    "table": (N_("Table"), N_("The numbers and the boundary of each run.")),
+}
+_ROOM_FOR_WORDS, _ROOM_FOR_ALL_WORDS, _ROOM_FOR_SUMMARY = 560, 700, 380  # pixels
+_WIDE, _TALL = 1000, 540  # the plot and the table fit side by side, or one above the other
 
 
-class ComparePanel(Panel):
+class ComparePanel(ResponsivePanel):
     title = N_("Compare")
 
     def __init__(self, controller: Controller) -> None:
@@ -52,25 +69,13 @@ class ComparePanel(Panel):
         self.model.retranslate()
         self._shown: DrawableResult | None = None
         self.options = CompareOptions(controller, self.model)
-        self.presets = {name: self._preset_button(name) for name in PRESETS}
-        self._preset_list = boxed(column(*self.presets.values(), STRETCH, spacing=2))
         self.plot, self.table = ComparePlot(), ResultTable(controller)
-        self.status, self._legend = Readout(), Readout(theme().muted)
-        self.error = Readout(theme().danger)
-        self._figure = boxed(column(self._legend, self.plot))
+        self.status, self.error = Remark(), Remark(theme().danger)
         self.job_bar = JobBar(*self.model.jobs)
+        self.pages = Switch(_PAGES, self.arrange)
         tip = _("Save this table as a CSV file, with every digit.")
-        self.export_button = tool_button(
-            _("Export CSV"), tip, self._export, symbol="download", with_text=True
-        )
-        self._invitation = label(role="note", wrap=True)
-        self._invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.controls = [
-            self.options,
-            self.options.target_box,
-            self._preset_list,
-            self.export_button,
-        ]
+        self.export_button = tool_button(_("Export CSV"), tip, self._export, symbol="download")
+        self.presets = {name: self._preset_button(name) for name in PRESETS}
         self._lay_out()
 
         self.table.opened.connect(self._open)
@@ -99,25 +104,60 @@ class ComparePanel(Panel):
             self.model.mode = "pins"  # whoever has only pinned so far has come for the pins
         self._refresh()
 
-    def _preset_button(self, name: str) -> QToolButton:
-        preset, t = PRESETS[name], theme()
-        button = tool_button(
-            _(preset.title), _(preset.help), partial(self.options.run_preset, name)
-        )
-        button.setStyleSheet(
-            f"QToolButton {{ color: {t.accent}; border-color: {t.rule}; padding: 1px 0; }}"
-            f"QToolButton:focus {{ border-color: {t.accent}; }}"
-        )
-        button.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
-        return button
+    def arrange(self) -> None:
+        wide, shown = self.has_room(width=_WIDE), self._shown is not None
+        both, page = wide or self.has_room(height=_TALL), self.pages.current
+        lay_across(self._body, wide)
+        self._body.setStretch(0, 4 if wide else 7)
+        self._figure.setVisible(shown and (both or page == "plot"))
+        self.table.setVisible(shown and (both or page == "table"))
+        self._empty.setVisible(not shown)
+        self.legend.set_entries(self._legend_entries(with_names=not both))
+        self.pages.setVisible(shown and not both)
+        self.options.thresholds.setVisible(shown)
+        self.export_button.setVisible(shown)
+        # In a small panel the named curves need the room, and the table's page has the summary.
+        crowded = page == "plot" and not (both or self.has_room(height=_ROOM_FOR_SUMMARY))
+        named = self._shown and self._shown.entries and self._shown.describes(self.controller.run)
+        self.status.setVisible(not (self.model.error or (crowded and named)))
+        roomy, epochs = self.has_room(width=_ROOM_FOR_WORDS), self.options.epochs_box
+        show_name(self.options.preset_button, self.has_room(width=_ROOM_FOR_ALL_WORDS))
+        show_name(self.export_button, roomy)
+        home = self.options.row if roomy or self.model.mode != "vary" else self._tools
+        if home.indexOf(epochs) < 0:
+            home.insertWidget(home.count() - 2, epochs)
+            self.options.refresh()
+
+    def _legend_entries(self, with_names: bool) -> list[LegendEntry]:
+        """The table names the curves. Where it is out of sight, the legend has to."""
+        if not self._shown:
+            return []
+        if with_names and self._shown.entries:
+            return list(zip(self.table.colours, (e.name for e in self._shown.entries), strict=True))
+        return legend_of(self._shown.result)
+
+    def _preset_button(self, name: str) -> QPushButton:
+        preset = PRESETS[name]
+        return push_button(_(preset.title), _(preset.help), self.options.presets[name].trigger)
 
     def _lay_out(self) -> None:
-        self._body = row(self._figure, self.table, self._invitation, stretch=(5, 10, 1))
-        self.job_bar.setMaximumWidth(theme().px(240))
-        target = self.options.target_box
-        foot = row(self.status, self.error, self.job_bar, target, self.export_button)
-        results = row(self._preset_list, column(self._body, foot, stretch=(1,)))
-        self.setLayout(column(self.options, results, margin=4, stretch=(0, 1)))
+        self.legend = Legend()
+        self._figure = boxed(column(self.legend, self.plot, spacing=0, stretch=(0, 1)))
+        self._invitation = Remark(theme().muted)
+        grid = QGridLayout()
+        for k, button in enumerate(self.presets.values()):
+            grid.addWidget(button, *divmod(k, 3))
+        self._preset_grid = boxed(grid)
+        invitation = boxed(column(STRETCH, self._invitation, self._preset_grid, STRETCH, margin=8))
+        invitation.setMaximumWidth(theme().px(480))
+        self._empty = boxed(row(invitation))
+        self._body = row(self._figure, self.table, self._empty, stretch=(7, 6, 1))
+        self._tools = row(self.pages, STRETCH, self.options.thresholds, self.export_button)
+        head = boxed(column(row(self.options.modes, STRETCH), self.options))
+        foot = boxed(column(self._tools, self.job_bar))
+        self.controls = [head, foot]
+        parts = head, self._body, self.status, self.error, foot
+        self.setLayout(column(*parts, margin=6, spacing=2, stretch=(0, 1)))
 
     def _export(self) -> None:
         """The rows are in the table's present order."""
@@ -148,24 +188,18 @@ class ComparePanel(Panel):
             self.table.show_result(drawable)
             if self.table.current is not None:
                 self.plot.highlight(self.table.current)
-            self._body.setStretchFactor(self.table, 10 if model.mode in ("pins", "vary") else 6)
         self._shown = drawable
         self.options.refresh()
-        self._preset_list.setVisible(model.mode == "vary")
-        for widget in (self._figure, self.table):
-            widget.setVisible(drawable is not None)
-        self._invitation.setVisible(drawable is None)
+        self._preset_grid.setVisible(model.mode == "vary")
         self._invitation.setText(_(_INVITATIONS[model.mode]))
-        self.export_button.setEnabled(drawable is not None)
-        legend = legend_of(drawable.result) if drawable else []
-        self._legend.set_entries(legend)
-        self._legend.setVisible(bool(legend))
         self.error.setText(model.error)
         self.error.setVisible(bool(model.error))
         self.status.setText(self._summary(drawable) if drawable else "")
-        self.status.setVisible(not model.error)
+        self.arrange()
 
     def _summary(self, drawable: DrawableResult) -> str:
         if drawable.describes(self.controller.run):
             return drawable.result.summary()
-        return _("For an earlier set-up: {summary}").format(summary=drawable.result.summary())
+        return _("For earlier settings or data: {summary}").format(
+            summary=drawable.result.summary()
+        )

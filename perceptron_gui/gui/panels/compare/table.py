@@ -23,7 +23,7 @@ from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
 
 _ROW_HEIGHTS = (28, 72)
-_NAME_WIDTH = 170
+_NAME_WIDTHS = (104, 170)
 _STRIPE = 4
 
 
@@ -153,7 +153,9 @@ class ResultTable(LazyTable):
             index = self.model().index(row, len(keys))
             if not self.indexWidget(index):
                 unpin = partial(self._unpin, row)
-                button = tool_button(_("Unpin"), _("Remove this pin."), unpin, symbol="close")
+                button = tool_button(
+                    _("Remove"), _("Remove this run from the comparison."), unpin, symbol="close"
+                )
                 self.setIndexWidget(index, button)
         self._fit()
 
@@ -189,12 +191,16 @@ class ResultTable(LazyTable):
         if not self.order:
             return
         px, room = theme().px, self.viewport().size()
-        low, high = map(px, _ROW_HEIGHTS)
-        height = min(high, max(low, room.height() // min(len(self.order), 6)))
-        self.verticalHeader().setDefaultSectionSize(height)
-        first, *others = self.widths_for(range(0, len(self.order), math.ceil(len(self.order) / 50)))
+        name, *others = self.widths_for(range(0, len(self.order), math.ceil(len(self.order) / 50)))
         others[len(self.keys) - 1 :] = [px(28)] * self._removable
-        first = min(first, px(_NAME_WIDTH)) + height + px(_STRIPE + 4)
+        free = room.width() - sum(others) - px(_STRIPE + 4)  # for the picture and the name
+        low, high = map(px, _ROW_HEIGHTS)
+        narrow, wide = (min(name, px(width)) for width in _NAME_WIDTHS)
+        if free - low < wide and narrow < name:  # a name may need two lines
+            low = 2 * self.fontMetrics().height() + px(11)
+        height = max(low, min(high, room.height() // min(len(self.order), 6), free - narrow))
+        self.verticalHeader().setDefaultSectionSize(height)
+        first = max(narrow, min(wide, free - height)) + height + px(_STRIPE + 4)
         spare = max(0, room.width() - first - sum(others))
         extra = min(spare // len(self.keys), px(12) if self.keys[0] == "name" else spare)
         others = [width + extra for width in others]

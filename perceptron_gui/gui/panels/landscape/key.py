@@ -1,19 +1,20 @@
-"""The words beside the landscape: what its marks mean, their numbers, and what is left out."""
+"""The words with the loss surface: what its marks mean, their numbers, and what is left out."""
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.analysis.loss_surface import Landscape, Pair, Relief
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.formatting import figure
-from perceptron_gui.gui.kit.prose import Prose, paragraph
+from perceptron_gui.gui.kit.remark import Remark
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import Readout, column
+from perceptron_gui.gui.kit.widgets import STRETCH, Readout, column, lay_across, rich_tip, row
 from perceptron_gui.gui.panels.landscape.plot import now_marker, start_marker
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.i18n import _
+
+_WIDTH_BESIDE = 240
 
 
 def height_name(problem: Problem) -> str:
@@ -34,55 +35,68 @@ def downhill(frame: Frame, pair: Pair) -> Floats:
     """Minus the gradient of the next update; under the perceptron rule, its correction."""
     if not frame.trace:
         return np.zeros(2)
-    return (-frame.trace.gradient if frame.problem.rule.descends else frame.trace.change)[
-        list(pair)
-    ]
+    down = -frame.trace.gradient if frame.problem.rule.descends else frame.trace.change
+    return down[list(pair)]
 
 
 class LandscapeKey(QWidget):
+    """Beside the picture it says all. Below, it keeps the details for its tooltip."""
+
     def __init__(self) -> None:
         super().__init__()
-        t = theme()
-        self.setFixedWidth(t.px(230))
-        marks = Readout()
-        marks.set_entries([(start_marker(), _("Start")), (now_marker(), _("Now"))])
-        self.arrow, self.values = Readout(), (Readout(), Readout())
-        self.notes = Prose(_("About this landscape"))
-        self.notes.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.notes.setMinimumHeight(t.px(40))
-        self.setLayout(column(marks, self.arrow, *self.values, self.notes, spacing=1))
+        self.marks, self.arrow = Readout(), Readout()
+        self.values, self.notes = (Readout(), Readout()), Remark(theme().muted)
+        self.notes.setAccessibleName(_("About this loss surface"))
+        self.marks.set_entries([(start_marker(), _("Initial")), (now_marker(), _("Now"))])
+        self.marks.setMinimumWidth(self.marks.width_of(self.marks.entries))
+        self._legend, self._numbers = (
+            row(self.marks, self.arrow, spacing=0, stretch=(0, 1)),
+            row(*self.values, spacing=0),
+        )
+        self.setLayout(column(self._legend, self._numbers, self.notes, STRETCH, spacing=0))
+        self._beside = False
+
+    def arrange(self, beside: bool) -> None:
+        self._beside = beside
+        self.setMinimumWidth(theme().px(_WIDTH_BESIDE) if beside else 0)
+        for layout in (self._legend, self._numbers):
+            lay_across(layout, not beside)
 
     def describe(self, frame: Frame, pair: Pair, landscape: Landscape | None) -> None:
-        problem, rule = frame.problem, not frame.run.settings.rule.descends
-        if rule:
+        problem, descends = frame.problem, frame.problem.rule.descends
+        if not descends:
             arrow = _("Direction of the correction")
         elif problem.batch_size < problem.size:
-            arrow = _("Downhill for the next batch")
+            arrow = _("Minus the next batch's gradient")
         else:
-            arrow = _("Downhill: minus the gradient")
+            arrow = _("Minus the gradient")
         self.arrow.set_entries([(theme().danger, arrow)])
         for readout, index, down in zip(self.values, pair, downhill(frame, pair), strict=True):
             name = problem.network.parameter_name(index)
             readout.setText(
-                f"Δ{name} = {figure(down)}" if rule else f"∂L/∂{name} = {figure(-down)}"
+                f"∂L/∂{name} = {figure(-down)}" if descends else f"Δ{name} = {figure(down)}"
             )
-        notes = _notes(frame, landscape)
-        self.notes.show_paragraphs(paragraph(note, theme().muted) for note in notes)
+        notes, details = _notes(frame, landscape), _details(frame)
+        text = "".join(f"\n{n}\n" for n in notes + details) if self._beside else " ".join(notes)
+        self.notes.setText(text, frame.moving)
+        self.setToolTip(rich_tip(*notes, *details) if details and not self._beside else "")
 
 
 def _notes(frame: Frame, landscape: Landscape | None) -> list[str]:
     problem, notes = frame.problem, []
     if others := problem.network.size - 2:
-        one = _("A slice: the third parameter is held at its present value.")
-        many = _("A slice: the other {count:,} parameters are held at their present values.")
+        one = _("This is a slice: the third parameter is held fixed.")
+        many = _("This is a slice: {count:,} other parameters are held fixed.")
         notes.append((one if others == 1 else many).format(count=others))
-    if others and frame.run.state.step:
-        notes.append(
-            _("The ground shifts as training goes on, so the path need not follow these contours.")
-        )
     if landscape and len(landscape.sample.rows) < problem.size:
         message = _("Estimated from {count:,} of {total:,} training points.")
         notes.append(message.format(count=len(landscape.sample.rows), total=problem.size))
     if (stride := frame.run.checkpoints.stride) > 1:
         notes.append(_("The path shows one step in {count:,}.").format(count=stride))
     return notes
+
+
+def _details(frame: Frame) -> list[str]:
+    if frame.problem.network.size == 2 or not frame.run.state.step:
+        return []
+    return [_("The slice changes during training, so the path may not follow these contours.")]

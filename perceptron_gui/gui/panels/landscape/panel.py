@@ -1,4 +1,4 @@
-"""The Landscape tab: the loss over two parameters, and the path that training took across it."""
+"""The Landscape view: the loss surface over two parameters, and the path that training took."""
 
 from functools import partial
 from typing import NamedTuple
@@ -16,15 +16,16 @@ from perceptron_gui.gui.kit.widgets import (
     STRETCH,
     Readout,
     boxed,
-    check_box,
     column,
     label,
+    lay_across,
     row,
+    show_name,
     tool_button,
 )
 from perceptron_gui.gui.panel_parts.choosers import ParameterChooser
 from perceptron_gui.gui.panel_parts.pace import Pace
-from perceptron_gui.gui.panel_parts.panel import Panel
+from perceptron_gui.gui.panel_parts.panel import ResponsivePanel
 from perceptron_gui.gui.panels.landscape.key import LandscapeKey, downhill, height_name, scale_ticks
 from perceptron_gui.gui.panels.landscape.plot import LandscapePlot, shades
 from perceptron_gui.gui.panels.landscape.surface_job import SurfaceJob, SurfaceRequest
@@ -33,6 +34,7 @@ from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.i18n import N_, _
 
+_ROOM_FOR_WORDS, _WIDE = 560, 860  # pixels; the key stands beside a wide picture
 _LEAST_REACH = 2.0
 _CLOSER_WHEN_FREE = 0.03  # without equal scales, a short path fills the picture too
 _LEAST_CORRECTIONS = 3  # the perceptron rule's weights are on the scale of its rate
@@ -60,15 +62,22 @@ def _first_pair(network: Network) -> Pair:
     return 0, second if second < network.layers[0].biases.stop else 1
 
 
-class LandscapePanel(Panel):
+class LandscapePanel(ResponsivePanel):
     title = N_("Landscape")
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.across = ParameterChooser(_("Across"), _("The parameter on the horizontal axis."))
         self.up = ParameterChooser(_("Up"), _("The parameter on the vertical axis."))
-        tip = _("On, shapes and angles are true. Off, the path fills the picture.")
-        self.equal = check_box(_("Equal scales"), tip, self._on_scales)
+        tip = _("With equal scales, shapes and angles are true. Without, the path fills the plot.")
+        self.equal = tool_button(
+            _("Equal scales"),
+            tip,
+            self._on_scales,
+            symbol="equal-box",
+            checkable=True,
+            with_text=True,
+        )
         self.zoom_in = tool_button(
             _("Zoom in"), "", partial(self._zoom_by, 1), symbol="magnify-plus-outline"
         )
@@ -76,17 +85,14 @@ class LandscapePanel(Panel):
             _("Zoom out"), "", partial(self._zoom_by, -1), symbol="magnify-minus-outline"
         )
         self.fit = tool_button(_("Fit the path"), "", self._fit, symbol="fit-to-screen-outline")
-        zooms = row(self.zoom_in, self.zoom_out, self.fit, STRETCH, spacing=0)
         across, up = label(_("Across"), "note"), label(_("Up"), "note")
-        side = boxed(
-            column(across, self.across, up, self.up, self.equal, zooms, STRETCH, spacing=0)
-        )
-        side.setFixedWidth(theme().px(150))
-        self.controls = [side]
-        self.plot, self.bar, self.key = LandscapePlot(), ColourBar(62), LandscapeKey()
+        tools = row(self.equal, self.zoom_in, self.zoom_out, self.fit, spacing=0)
+        self.controls = [boxed(row(across, self.across, up, self.up, STRETCH, tools, spacing=4))]
+        self.plot, self.bar, self.key = LandscapePlot(), ColourBar(52), LandscapeKey()
         self.readout = Readout(theme().muted)
         picture = column(row(self.plot, self.bar, spacing=0), self.readout, spacing=0)
-        self.setLayout(row(side, picture, self.key, margin=6))
+        self._body = row(picture, self.key, stretch=(1,))
+        self.setLayout(column(*self.controls, self._body, margin=6, spacing=2))
 
         self.surface_job = SurfaceJob(self, controller.jobs)
         self._shown: tuple[Frame, _View] | None = None
@@ -110,7 +116,7 @@ class LandscapePanel(Panel):
     def draw(self, frame: Frame, view: _View | None) -> None:
         self.controls[0].setEnabled(view is not None)
         if view is None:
-            return self._show_nothing(_("A landscape needs two parameters; this model has one."))
+            return self._show_nothing(_("A loss surface needs two parameters; this model has one."))
         sizes, before = frame.problem.network.sizes, self._shown
         if sizes != self._sizes or max(self.pair) >= frame.problem.network.size:
             self._sizes, self.pair = sizes, view.pair
@@ -126,6 +132,14 @@ class LandscapePanel(Panel):
             self.equal.setChecked(False)
         self._shown = frame, view
         return self._redraw()
+
+    def arrange(self) -> None:
+        beside = self.has_room(width=_WIDE)
+        lay_across(self._body, beside)
+        self._body.setSpacing(10 if beside else 0)
+        self.key.arrange(beside)
+        show_name(self.equal, self.has_room(_ROOM_FOR_WORDS))
+        self._redraw()
 
     def detach(self) -> None:
         super().detach()
@@ -187,7 +201,7 @@ class LandscapePanel(Panel):
     def _read_out(self) -> None:
         place, computed = self.plot.pointer, self.surface_job.computed
         clickable = self._shown and self.fit.isVisible()  # an exported picture has no controls
-        text = _("Click anywhere to restart from there.") if clickable else ""
+        text = _("Click a place to train again from there.") if clickable else ""
         if place is not None and computed:
             plane = computed.landscape.plane
             name = plane.problem.network.parameter_name
@@ -204,6 +218,7 @@ class LandscapePanel(Panel):
     def choose(self, axis: int, parameter: int) -> None:
         """Axis 0 is across, and 1 is up. Choosing the other axis's parameter swaps the two."""
         other = self.pair[axis] if parameter == self.pair[1 - axis] else self.pair[1 - axis]
+        self._sizes = self.controller.run.problem.network.sizes
         self.pair = (other, parameter) if axis else (parameter, other)
         self.controller.refresh()
 

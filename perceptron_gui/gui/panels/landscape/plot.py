@@ -65,7 +65,7 @@ class LandscapePlot(Plot):
         self._by_keyboard = False
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
-        self.setAccessibleName(_("Loss landscape"))
+        self.setAccessibleName(_("Loss surface"))
         self.setAccessibleDescription(_("Shift+arrows move the cursor; Enter restarts from there."))
         self.hovered.connect(self._on_hover)
 

@@ -11,6 +11,7 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.formatting import class_label
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import (
+    STRETCH,
     NumberField,
     drop_down,
     explain,
@@ -33,9 +34,10 @@ class PointEntry(QWidget):
         self.class_box.setMaximumWidth(theme().px(130))
         tip = _("Add the typed point. Enter does the same.")
         self.add_button = push_button(_("Add point"), tip, self._add)
-        self.setLayout(row(*self.fields, self.class_box, self.add_button))
+        self.setLayout(row(*self.fields, self.class_box, self.add_button, STRETCH, stretch=(9, 9)))
         for field in self.fields:
-            field.setFixedWidth(theme().px(84))
+            field.setMinimumWidth(theme().px(50))
+            field.setMaximumWidth(theme().px(100))
             field.returnPressed.connect(self._add)
 
     def show_dataset(self, dataset: Dataset) -> None:

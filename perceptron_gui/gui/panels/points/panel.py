@@ -1,4 +1,4 @@
-"""The Points tab: the data as a table to type in, its statistics and the confusion matrix."""
+"""The Points view: the data as a table to type in, its statistics and the confusion matrix."""
 
 from typing import Any
 
@@ -10,19 +10,22 @@ from perceptron_gui.analysis.explain.notation import fixed, short
 from perceptron_gui.core.arrays import Bools, Ints
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.formatting import percent
+from perceptron_gui.gui.kit.switch import Switch
 from perceptron_gui.gui.kit.theme import CLASS_COLOURS, faded, theme
 from perceptron_gui.gui.kit.widgets import (
     STRETCH,
     Readout,
+    boxed,
     column,
     drop_down,
     label,
     parse_number,
     row,
+    show_name,
     tool_button,
 )
 from perceptron_gui.gui.panel_parts.pace import Pace
-from perceptron_gui.gui.panel_parts.panel import Panel
+from perceptron_gui.gui.panel_parts.panel import ResponsivePanel
 from perceptron_gui.gui.panel_parts.table import LazyTable
 from perceptron_gui.gui.panels.points.entry import ClassDelegate, PointEntry, edit_dataset
 from perceptron_gui.gui.state.controller import Controller
@@ -31,10 +34,15 @@ from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.i18n import N_, NC_, _
 
 _GROUPS = (N_("All points"), N_("Training points"), N_("Validation points"))
+_PAGES = {
+    "table": (N_("Table"), N_("Every point, to read or to edit.")),
+    "statistics": (N_("Statistics"), N_("Class counts, means and the confusion matrix.")),
+}
+_ROOM_FOR_WORDS, _WIDE = 560, 860  # pixels; a wide panel shows both pages
 _CLASS, _PREDICTED, _SET = 3, 4, 5  # columns, after the point's number and its coordinates
 
 
-class PointsPanel(Panel):
+class PointsPanel(ResponsivePanel):
     title = NC_("tab", "Points")
 
     def __init__(self, controller: Controller) -> None:
@@ -53,7 +61,7 @@ class PointsPanel(Panel):
         self.group_box.addItems([_(name) for name in _GROUPS])
         self.counts, self.spreads = Readout(), [Readout(), Readout()]
         self.table = LazyTable(
-            controller, _(self.title), _("Type over a coordinate, or double-click a class."), 64
+            controller, _(self.title), _("Type over a coordinate, or double-click a class."), 44
         )
         self._classes = ClassDelegate(self.table)
         self.table.setItemDelegateForColumn(_CLASS, self._classes)
@@ -70,10 +78,14 @@ class PointsPanel(Panel):
             controller,
             _("Confusion matrix"),
             _("A row for each true class, a column for each predicted class."),
-            42,
+            56,
         )
+        self.confusion.verticalHeader().setDefaultSectionSize(theme().px(30))
         self.confusion.setSelectionMode(self.confusion.SelectionMode.NoSelection)
-        self.controls = [self.entry, self.remove_button]
+        self.pages = Switch(_PAGES, self.arrange)
+        self._top = boxed(row(self.pages, STRETCH))
+        self._entry_row = boxed(row(self.entry, self.remove_button, stretch=(1,)))
+        self.controls = [self._top, self._entry_row]
         self._lay_out()
 
         self.table.add_action(_("Remove"), QKeySequence.StandardKey.Delete, self.remove_selected)
@@ -85,14 +97,20 @@ class PointsPanel(Panel):
         controller.changed.connect(self._follow_edit)
 
     def _lay_out(self) -> None:
-        left = column(
-            row(self.group_box, self.counts, spacing=12),
-            row(*self.spreads),
-            self.table,
-            row(self.entry, STRETCH, self.remove_button),
-        )
-        right = column(row(label(_("Confusion matrix"), "heading"), self.accuracy), self.confusion)
-        self.setLayout(row(left, right, spacing=14, margin=6, stretch=(2, 1)))
+        self._list = boxed(column(self.table, self._entry_row))
+        heading = row(label(_("Confusion matrix"), "heading"), self.accuracy)
+        counts = row(self.group_box, self.counts, spacing=12)
+        self._statistics = boxed(column(counts, *self.spreads, heading, self.confusion))
+        body = row(self._list, self._statistics, spacing=14, stretch=(3, 2))
+        self.setLayout(column(self._top, body, margin=6))
+
+    def arrange(self) -> None:
+        both = self.has_room(width=_WIDE)
+        self.pages.setVisible(not both)
+        self._list.setVisible(both or self.pages.current == "table")
+        self._statistics.setVisible(both or self.pages.current == "statistics")
+        show_name(self.remove_button, self.has_room(width=_ROOM_FOR_WORDS))
+        self._render()
 
     def remove_selected(self) -> None:
         spans: Any = self.table.selectionModel().selection()
