@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
 from perceptron_gui.gui.actions import Actions
@@ -53,6 +53,17 @@ class Window(QMainWindow):
         self.showNormal()
         self._default_size()
         self.workspace.share_out()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.windowHandle().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Enter and Ctrl+letter start work, so they act once, however long they are held."""
+        if not (isinstance(event, QKeyEvent) and event.isAutoRepeat()):
+            return False
+        control = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
+        letter = Qt.Key.Key_A <= event.key() <= Qt.Key.Key_Z
+        return event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) or (control and letter)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -8,20 +8,38 @@ import numpy as np
 
 from perceptron_gui.core.activations import ACTIVATIONS
 from perceptron_gui.core.adapting import with_changes
+from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.rules import PERCEPTRON_RULE
 from perceptron_gui.core.run import Run
-from perceptron_gui.core.settings import NOT_GIVEN, Settings
+from perceptron_gui.core.settings import Settings
 
-_POOR_WEIGHTS = (((-7.0,), (3.0,)),)
+_OPENING_PARAMETERS = (-7.0, 3.0, 2.0)  # w₁, w₂ and b
 
 
 def first_run() -> Run:
-    """Blobs and a poor, confident line, which takes some seconds to swing into place."""
-    settings = Settings.of(epochs=None, weights=_POOR_WEIGHTS, biases=[[2.0]])
-    return Run.start(settings, generate(Recipe.of(), settings.seed))
+    """Blobs and a poor line, which takes some seconds to swing into place.
+
+    Its weights are in no setting, so nothing that is made from the settings can inherit them.
+    """
+    settings = Settings.of(epochs=None)
+    run = Run.start(settings, generate(Recipe.of(), settings.seed))
+    return _starting_at(run, np.array(_OPENING_PARAMETERS))
+
+
+def with_start_of(old: Run, new: Run) -> Run:
+    """If `new` begins again with the first settings of `old`, it begins at the same weights."""
+    first = old.segments[0]
+    same = new.settings == first.settings and len(new.dataset.classes) == len(first.dataset.classes)
+    again = same and new is not old and not new.head.step
+    return _starting_at(new, first.state.parameters) if again else new
+
+
+def _starting_at(run: Run, parameters: Floats) -> Run:
+    state = run.state._replace(parameters=parameters)
+    return replace(run, segments=(replace(run.segments[0], state=state),), state=state, head=state)
 
 
 def adapted(old: Settings, changes: Mapping[str, Any], was: int, classes: int) -> Settings:
@@ -35,10 +53,7 @@ def adapted(old: Settings, changes: Mapping[str, Any], was: int, classes: int) -
         implied["optimizer"] = "sgd"
     elif not (old.rule.descends and asked.rule.descends):
         implied["output"] = PERCEPTRON_RULE.output  # also when descent is forced on it
-    new = with_changes(old, {**implied, **changes}, was, classes)
-    # The rule starts from zeros unless the user says not.
-    poor = not new.rule.descends and new.weights == _POOR_WEIGHTS and "weights" not in changes
-    return new.changed(**NOT_GIVEN) if poor else new
+    return with_changes(old, {**implied, **changes}, was, classes)
 
 
 def was_edited(dataset: Dataset, seed: int) -> bool:

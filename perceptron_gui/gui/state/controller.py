@@ -15,7 +15,13 @@ from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import NOT_GIVEN, Settings
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import Experiment
-from perceptron_gui.gui.state.adapting import adapted, first_run, regenerated, was_edited
+from perceptron_gui.gui.state.adapting import (
+    adapted,
+    first_run,
+    regenerated,
+    was_edited,
+    with_start_of,
+)
 from perceptron_gui.gui.state.document import Document, NextOrigin, Origin, Work
 from perceptron_gui.gui.state.jobs import Jobs
 from perceptron_gui.gui.state.own_work import own_items, own_points, own_weights
@@ -204,6 +210,9 @@ class Controller(Trainer):
         if not self.run.at_head:
             self._say_steps_go(kept=self.run.state.step)
 
+    def stage(self, edit: Callable[[Run], Run]) -> None:
+        super().stage(lambda run: with_start_of(run, edit(run)))
+
     def end_gesture(self) -> None:
         self.settle()
         self._adopt(self.run)
@@ -224,7 +233,7 @@ class Controller(Trainer):
             run = now
         elif not moment.whole:
             now = now.seek(now.head.step)  # an edit further back would cut the steps after it
-            run = _edited(now, then.settings, then.dataset)
+            run = with_start_of(then, _edited(now, then.settings, then.dataset))
         pins = None if moment.pins is None else self.pins
         back = UndoEntry(moment.label, now, moment.whole, pins)
         if moment.origin:
@@ -310,7 +319,7 @@ class Controller(Trainer):
     ) -> bool:
         self.interrupted.emit()
         old = self.run
-        if not (new := self._tried(edit, old)):
+        if not (new := self._tried(lambda run: with_start_of(run, edit(run)), old)):
             return False
         if new is not old:
             lost_steps = new.head.step < old.head.step

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from perceptron_gui.core.run import Run
+from perceptron_gui.gui.state.adapting import with_start_of
 from perceptron_gui.gui.state.document import NextOrigin
 
 _DEPTH = 300
@@ -38,7 +39,9 @@ class UndoStack:
                 spent > _HISTORY_BYTES and run is not moment.run
             )
             if unneeded and run.head.step:
-                self.past[index] = self.past[index]._replace(run=run.restarted())
+                self.past[index] = self.past[index]._replace(
+                    run=with_start_of(run, run.restarted())
+                )
 
 
 def _history_bytes(run: Run) -> int:
