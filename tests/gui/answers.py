@@ -14,6 +14,15 @@ from PySide6.QtWidgets import (
     QMessageBox,
 )
 
+from perceptron_gui.gui.documents.import_dialog import ImportDialog
+
+CELLS = "height\tweight\tkind\n1.5\t2.5\ta\n2.5\t1.5\tb\n3.5\t0.5\tb\n"
+
+
+def accept_preview(user):
+    user.until(lambda: isinstance(QApplication.activeModalWidget(), ImportDialog))
+    QApplication.activeModalWidget().accept()
+
 
 def submenu_of(action, window):
     # Not `action.menu()`: PySide6 6.10 then takes the menu for deleted when `action` is let go.

@@ -75,3 +75,25 @@ def user(window, qtbot):
     driver = Driver(window, qtbot)
     driver.settle()
     return driver
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "我的 <b>&.perceptron"
+
+
+@pytest.fixture
+def drawn(user):
+    user.click_at(2.5, -2.5)
+    user.settle()
+    assert len(user.run.dataset) == 201
+    return user
+
+
+@pytest.fixture
+def second_window(window):
+    other = open_window("en")
+    yield other
+    other.controller.close()
+    other.hide()
+    other.deleteLater()

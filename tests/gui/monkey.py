@@ -3,6 +3,7 @@
 import gc
 import random
 from collections import Counter
+from itertools import count
 
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
@@ -14,15 +15,19 @@ from PySide6.QtWidgets import (
     QGraphicsView,
     QLineEdit,
     QMenu,
+    QMessageBox,
     QSlider,
     QSpinBox,
     QTableView,
     QWidget,
 )
 
+from perceptron_gui.gui import app
 from perceptron_gui.gui.app import open_window
 from perceptron_gui.gui.panel_parts.waiting import WaitDialog
-from tests.gui.answers import submenu_of
+from perceptron_gui.i18n import _
+from tests.gui.answers import choose, submenu_of
+from tests.gui.ledger import Ledger, LostWork, recovery_copies
 
 Key, Button = Qt.Key, Qt.MouseButton
 TEXTS = ("0", "1", "2", "10", "30", "0.5", "0,03", "1e-3", "-1", "", "x", "1e300", "<b>=1", "3,4")
@@ -30,33 +35,47 @@ KEYS = (Key.Key_Space,) * 4 + (
     *(Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Return, Key.Key_Delete, Key.Key_Tab),
     *(Key.Key_E, Key.Key_Plus, Key.Key_Minus, Key.Key_1, Key.Key_2, Key.Key_Escape),
 )
+REPLACEMENTS = ("change of data", "change of pins", "fix")
 TABLE = "a;b;kind\n1;2;是\n2;1,5;否\n3;3;是\n4;;否\n5;1;否\n"
 
 
 class Monkey:
+    """After each action, the ledger checks that nothing that it drew or typed is lost."""
+
     def __init__(self, seed, folder):
         self.random, self.folder, self.done = random.Random(seed), folder, Counter()
         (folder / "table.csv").write_text(TABLE, encoding="utf-8")
-        self.window = open_window("en")
+        self.window, self.ledger = open_window("en"), Ledger(folder)
+        self.buttons = ("save", "discard", "cancel", "restore", "later")  # that it likes to press
+        self._edited, self._numbers = False, count(1)
         self._answering = QTimer(interval=20)
         self._answering.timeout.connect(self._answer)
         self._answering.start()
 
     def play(self, actions):
-        moves = {self.draw: 5, self.poke: 10, self.key: 3, self.menu: 3, self.undo: 1.5}
-        moves |= {self.scrub: 1, self.save_or_open: 0.3, self.close: 0.05}
-        for count in range(actions):
-            move = self.random.choices(list(moves), list(moves.values()))[0]
-            self.done[move.__name__] += 1
-            if not self.window.isActiveWindow():
-                self.window.activateWindow()
-            move()
-            QTest.qWait(self.random.choice((1, 1, 1, 20)))
-            while QApplication.activeModalWidget() or QApplication.activePopupWidget():
-                QTest.qWait(5)
-            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            if count % 100 == 0:
+        moves = {self.draw: 5, self.poke: 10, self.key: 3, self.menu: 3, self.undo: 2}
+        moves |= {self.scrub: 1, self.pin: 0.7, self.compare_row: 1, self.other_data: 0.5}
+        moves |= {self.enter_lesson: 0.5, self.lesson_button: 1, self.type_weight: 0.4}
+        moves |= {self.name_class: 0.2, self.paste: 0.2, self.save: 0.4, self.open: 0.3}
+        moves |= {self.close: 0.3, self.kill: 0.3}
+        for number in range(actions):
+            self.do(self.random.choices(list(moves), list(moves.values()))[0])
+            if number % 100 == 0:
                 gc.collect()
+
+    def do(self, move):
+        self.done[move.__name__] += 1
+        print(move.__name__, self.window.windowTitle())  # pytest shows it after a failure
+        if not self.window.isActiveWindow():
+            self.window.activateWindow()
+        self.ledger.before(self.window)
+        self._edited = False
+        move()
+        QTest.qWait(self.random.choice((1, 1, 1, 20)))
+        while QApplication.activeModalWidget() or QApplication.activePopupWidget():
+            QTest.qWait(5)
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        self.ledger.after(self.window, self._edited)
 
     def stop(self):
         self._answering.stop()
@@ -65,37 +84,102 @@ class Monkey:
         self.window.deleteLater()
 
     def draw(self):
-        self._drag(self.window.boundary.canvas.viewport())
+        self._work(self.window.boundary.canvas)
 
     def scrub(self):
         self._drag(self.window.workspace.timeline.slider)
 
     def undo(self):
-        self.window.commands.named[self.random.choice(("undo", "undo", "redo"))].trigger()
+        self._trigger(self.window.commands.named[self.random.choice(("undo", "undo", "redo"))])
+
+    def pin(self):
+        self.window.commands.named["pin"].trigger()
+
+    def compare_row(self):
+        self.window.workspace.drawer.open("compare")
+        tab = self.window.workspace.drawer.panel("compare")
+        QTest.mouseClick(tab.options.modes["pins"], Button.LeftButton)
+        self._wait_for(tab.model)
+        if tab.table.isVisible():
+            cell = tab.table.model().index(self.random.randrange(len(tab.table.order)), 1)
+            tab.table.scrollTo(cell)
+            at = tab.table.visualRect(cell).center()
+            QTest.mouseClick(tab.table.viewport(), Button.LeftButton, pos=at)
+            self._wait_for(tab.model)
+
+    def other_data(self):
+        self._work(self.window.workspace.sidebar.fields["name"])
+
+    def enter_lesson(self):
+        self.window.tutor.start(self.random.choice(("xor", "bias", "z-and-a")))
+
+    def lesson_button(self):
+        if self.window.tutor.active:
+            self.poke(self.window.tutor.panel)
+
+    def type_weight(self):
+        controller, place = self.window.controller, self.window.tutor.place
+        if not (place and place.stage.task.weights):  # those are the lesson's own
+            parameters = controller.run.state.parameters.copy()
+            parameters[0] = self._something_new()
+            controller.set_parameters(parameters)
+            self._edited = True
+
+    def name_class(self):
+        controller, name = self.window.controller, f"name {next(self._numbers)}"
+        self.ledger.made.add(name)
+        controller.edit_points(controller.run.dataset.renamed(0, name))
+        self._edited = True
+
+    def paste(self):
+        x = 1000 + next(self._numbers) + 0.5
+        self.ledger.made.add((x, 0.25))
+        QApplication.clipboard().setText(f"a\tb\tkind\n{x}\t0.25\tp\n1.5\t2.5\tq\n3.5\t1\tq\n")
+        choose(self.window, _("Paste a table"))
 
     def key(self):
         modifier = self.random.choice(
             [Qt.KeyboardModifier(0)] * 4 + [Qt.KeyboardModifier.ShiftModifier]
         )
+        self._touch(self.window.focusWidget())
         QTest.keyClick(self.window.focusWidget() or self.window, self.random.choice(KEYS), modifier)
 
     def menu(self):
         QApplication.clipboard().setText(self.random.choice((TABLE, "x")))
         self._pick_from(self.random.choice(list(self.window.commands.menus.values())))
 
-    def save_or_open(self):
-        path = self.folder / "work.perceptron"
-        if path.exists() and self.random.random() < 0.5:
-            self.window.documents.open_path(path)
-        else:
-            assert self.window.documents.save_to(path)
+    def save(self):
+        self.window.documents.save()
+
+    def open(self):
+        self.window.documents.open_path(self.folder / self.random.choice(self._files()))
+
+    def kill(self):
+        """The window ends with no question, and leaves on the disk what was there just then."""
+        self.ledger.expect_copy_of(self.ledger.owed)
+        self.window.controller.close()
+        left = [path.read_bytes() for path in recovery_copies()]
+        self.window.hide()
+        self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        for path, content in zip(recovery_copies(), left, strict=True):
+            path.unlink()  # this process still holds the lock on that name
+            path.with_stem(f"killed{next(self._numbers)}").write_bytes(content)
+        self._start()
+        if left and not self.ledger.recovery_offered:
+            raise LostWork("the recovery was not offered")
+
+    def _start(self):
+        self.window = open_window("en")
+        file = self.random.choice((None, self.folder / "table.csv"))
+        app.begin(self.window, file, self.random.choice((None, None, "bias")))
 
     def close(self):
         self.window.controller.set_playing(True)
         QTest.qWait(20)
         if self.window.close():
             self.window.deleteLater()
-            self.window = open_window()
+            self._start()
 
     def poke(self, within=None):
         kinds = (
@@ -109,9 +193,11 @@ class Monkey:
         )
         widgets = (within or self.window).findChildren(QWidget)
         usable = [w for w in widgets if isinstance(w, kinds) and w.isVisible() and w.isEnabled()]
-        if not usable:
-            return
-        widget = self.random.choice(usable)
+        if usable:
+            self._work(self.random.choice(usable))
+
+    def _work(self, widget):
+        self._touch(widget)
         if isinstance(widget, QComboBox):
             index = self.random.randrange(max(1, widget.count()))
             if widget.model().flags(widget.model().index(index, 0)) & Qt.ItemFlag.ItemIsEnabled:
@@ -129,6 +215,28 @@ class Monkey:
         else:
             self._drag(widget.viewport() if isinstance(widget, QGraphicsView) else widget)
 
+    def _touch(self, widget):
+        """On the boundary plot and in the Points tab, the user erases and moves points."""
+        while widget:
+            self._edited |= type(widget).__name__ in ("BoundaryPanel", "PointsPanel")
+            widget = widget.parentWidget()
+
+    def _trigger(self, action):
+        """Undo takes back the user's own edit, but may not lose work across a replacement."""
+        named = self.window.commands.named
+        if action in (named["undo"], named["redo"]):
+            self._edited = not any(_(label) in action.text() for label in REPLACEMENTS)
+        action.trigger()
+
+    def _something_new(self):
+        value = 0.1234567 + next(self._numbers) / 1000
+        self.ledger.made.add(value)
+        return value
+
+    def _wait_for(self, model):
+        while model.busy:
+            QTest.qWait(5)
+
     def _type(self, field):
         field.selectAll()
         QTest.keyClick(field, Key.Key_Delete)
@@ -141,7 +249,7 @@ class Monkey:
 
         button, at = self.random.choice([Button.LeftButton] * 3 + [Button.RightButton]), somewhere()
         QTest.mousePress(widget, button, pos=at)
-        for _ in range(self.random.choice((0, 0, 1, 4))):
+        for _move in range(self.random.choice((0, 0, 1, 4))):
             QTest.mouseMove(widget, at := somewhere())
         QTest.mouseRelease(widget, button, pos=at)
 
@@ -154,7 +262,7 @@ class Monkey:
             if submenu := submenu_of(action, self.window):
                 self._pick_from(submenu)
             else:
-                action.trigger()
+                self._trigger(action)
 
     def _answer(self):
         # From a timer of its own, because the answer may open the next dialog.
@@ -167,9 +275,14 @@ class Monkey:
                 self._pick_from(popup)
         elif isinstance(dialog := QApplication.activeModalWidget(), QFileDialog):
             saving = dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave
-            name = f"out{self.done.total()}" if saving else self.random.choice(self._files())
+            name = f"out{next(self._numbers)}" if saving else self.random.choice(self._files())
             dialog.findChild(QLineEdit, "fileNameEdit").setText(str(self.folder / name))
             dialog.done(self.random.random() < 0.8)
+        elif isinstance(dialog, QMessageBox):
+            liked = [each for each in dialog.buttons() if each.objectName() in self.buttons]
+            button = self.random.choice(liked or dialog.buttons())
+            self.ledger.answers.append((dialog.text(), button.objectName()))
+            QTest.mouseClick(button, Button.LeftButton)
         elif dialog and self.random.random() < 0.1:
             dialog.reject() if isinstance(dialog, WaitDialog) else dialog.close()
         elif dialog and not isinstance(dialog, WaitDialog):

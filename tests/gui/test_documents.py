@@ -5,49 +5,15 @@ import sys
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QApplication
 
 import perceptron_gui
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.files.experiment.archive import load_experiment
-from perceptron_gui.gui.app import open_window
-from perceptron_gui.gui.documents.import_dialog import ImportDialog
 from perceptron_gui.gui.kit.preferences import app_folder
-from tests.gui.answers import answering, choose
+from tests.gui.answers import CELLS, accept_preview, answering, choose
+from tests.gui.ledger import recovery_copies
 
 CTRL = Qt.KeyboardModifier.ControlModifier
-CELLS = "height\tweight\tkind\n1.5\t2.5\ta\n2.5\t1.5\tb\n3.5\t0.5\tb\n"
-
-
-@pytest.fixture
-def path(tmp_path):
-    return tmp_path / "我的 <b>&.perceptron"
-
-
-@pytest.fixture
-def drawn(user):
-    user.click_at(2.5, -2.5)
-    user.settle()
-    assert len(user.run.dataset) == 201
-    return user
-
-
-@pytest.fixture
-def second_window(window):
-    other = open_window("en")
-    yield other
-    other.controller.close()
-    other.hide()
-    other.deleteLater()
-
-
-def copies():
-    return list((app_folder() / "recovery").glob("*.perceptron"))
-
-
-def accept_preview(user):
-    user.until(lambda: isinstance(QApplication.activeModalWidget(), ImportDialog))
-    QApplication.activeModalWidget().accept()
 
 
 def test_save_new_and_reopen_from_the_recent_files(drawn, path):
@@ -76,7 +42,7 @@ def test_save_new_and_reopen_from_the_recent_files(drawn, path):
 
 def test_built_in_data_closes_without_a_question_and_leaves_no_copy(user):
     user.train(5)
-    user.until(copies)
+    user.until(recovery_copies)
     with answering():
         assert user.window.close()
     assert not list((app_folder() / "recovery").iterdir())
@@ -181,13 +147,13 @@ def test_the_penguins(user):
 
 
 def test_a_window_does_not_take_a_live_window_s_work(drawn, second_window, path):
-    drawn.until(copies)
+    drawn.until(recovery_copies)
     with answering():
         second_window.documents.offer_recovery()
         second_window.close()
-    assert len(copies()) == 1
+    assert len(recovery_copies()) == 1
     drawn.window.documents.save_to(path)
-    drawn.until(lambda: not copies())
+    drawn.until(lambda: not recovery_copies())
 
 
 KILLED = """
@@ -214,10 +180,10 @@ def test_after_a_kill_the_work_is_offered_to_one_window(user, second_window):
         user.window.documents.offer_recovery()
         second_window.documents.offer_recovery()
     assert user.run.dataset.points[-1].tolist() == [7, 8]
-    assert len(copies()) == 1 and user.window.isWindowModified()
+    assert len(recovery_copies()) == 1 and user.window.isWindowModified()
     with answering("discard"):
         user.window.close()
-    assert not copies()
+    assert not recovery_copies()
 
 
 def test_a_damaged_copy_stays_until_it_is_discarded(user):
@@ -226,7 +192,7 @@ def test_a_damaged_copy_stays_until_it_is_discarded(user):
     with answering("restore", "ok", "discard") as texts:
         user.window.documents.offer_recovery()
         user.window.documents.offer_recovery()
-    assert "damaged" in texts[1] and not copies()
+    assert "damaged" in texts[1] and not recovery_copies()
 
 
 def test_undoing_an_open_brings_back_the_unsaved_work(drawn, path):

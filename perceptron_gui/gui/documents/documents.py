@@ -163,10 +163,10 @@ class Documents(QObject):
         return True
 
     def _ask_to_save(self, work: Work) -> bool:
-        if work.origin.path:
-            question = _("{name} has unsaved changes. Save them first?").format(name=work.name)
-        elif work is self._document.aside:
+        if work is self._document.aside:
             question = _("Your work from before the lesson is not saved. Save it first?")
+        elif work.origin.path:
+            question = _("{name} has unsaved changes. Save them first?").format(name=work.name)
         elif work.only_here & own_points(work.experiment):
             question = _("Your points are not saved. Save them first?")
         else:

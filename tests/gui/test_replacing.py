@@ -1,0 +1,241 @@
+"""No way of replacing the user's work loses any of it without a question."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
+
+from perceptron_gui.files.experiment.archive import Experiment, load_experiment, save_experiment
+from perceptron_gui.gui.app import begin
+from perceptron_gui.gui.kit.preferences import app_folder
+from perceptron_gui.gui.state.adapting import first_run
+from tests.gui.answers import CELLS, accept_preview, answering, choose
+from tests.gui.driver import LEFT
+from tests.gui.learner import Learner
+from tests.gui.ledger import recovery_copies
+
+CTRL = Qt.KeyboardModifier.ControlModifier
+
+
+@pytest.fixture
+def learner(user):
+    return Learner(user)
+
+
+@pytest.fixture
+def left_behind():
+    """A recovery copy with 201 points, whose window is gone."""
+    run = first_run()
+    (app_folder() / "recovery").mkdir(parents=True)
+    work = Experiment(run.edited(run.settings, run.dataset.added([7, 8], 1)))
+    save_experiment(app_folder() / "recovery" / "a.perceptron", work)
+
+
+def points_in(file):
+    return len(load_experiment(file).run.dataset)
+
+
+def points_in_copies():
+    return sorted(map(points_in, recovery_copies()))
+
+
+def click_pinned_row(user):
+    tab = user.tab("compare")
+    user.click(tab.options.modes["pins"])
+    user.finish_jobs()
+    cell = tab.table.visualRect(tab.table.model().index(0, 1))
+    QTest.mouseClick(tab.table.viewport(), LEFT, pos=cell.center())
+    user.finish_jobs()
+
+
+def test_a_compare_row_asks_about_points_drawn_since_and_keeps_the_file(user, path):
+    user.key(Qt.Key.Key_P, CTRL)
+    user.window.documents.save_to(path)
+    user.click_at(2.5, -2.5)
+    with answering("cancel"):
+        click_pinned_row(user)
+    user.until(lambda: points_in_copies() == [201])
+    assert len(user.run.dataset) == 201
+    with answering("discard"):
+        click_pinned_row(user)
+    assert len(user.run.dataset) == 200 and user.window.windowTitle().startswith(path.name)
+
+
+def test_a_compare_row_with_the_same_points_asks_nothing_and_they_stay_unsaved(drawn):
+    drawn.key(Qt.Key.Key_P, CTRL)
+    drawn.train(3)
+    with answering():
+        click_pinned_row(drawn)
+    assert drawn.run.head.step == 0 and drawn.window.isWindowModified()
+
+
+def test_save_does_not_write_an_older_row_over_the_files_points(user, path):
+    user.key(Qt.Key.Key_P, CTRL)
+    user.click_at(2.5, -2.5)
+    with answering("save", path, "escape"):
+        click_pinned_row(user)
+        choose(user.window, "Save")
+    assert (len(user.run.dataset), points_in(path)) == (200, 201)
+
+
+def test_points_drawn_in_a_lesson_are_guarded_and_cancel_keeps_the_lesson(drawn, learner):
+    learner.start("bias")
+    assert not drawn.window.isWindowModified()
+    drawn.click_at(3, 0)
+    assert drawn.window.isWindowModified()
+    drawn.until(lambda: points_in_copies() == [11, 201])
+    with answering("cancel", "discard", "cancel", "cancel", "cancel", "cancel", "cancel"):
+        assert not drawn.window.close()
+        assert not drawn.window.close()  # the second question is about the work set aside
+        drawn.click(learner.panel.skip_button)
+        drawn.click(learner.panel.leave_button)
+        drawn.set("name", "moons")
+        choose(drawn.window, "New")
+    assert (learner.place.index, len(drawn.run.dataset)) == (0, 11)
+    with answering("discard"):
+        drawn.click(learner.panel.leave_button)
+    drawn.until(lambda: points_in_copies() == [201])
+    assert len(drawn.run.dataset) == 201
+
+
+def test_quitting_a_lesson_can_save_both_its_points_and_the_work_set_aside(drawn, learner, path):
+    learner.start("bias")
+    drawn.click_at(3, 0)
+    with answering("save", path, "save", mine := path.with_stem("mine")):
+        assert drawn.window.close()
+    assert (points_in(path), points_in(mine), recovery_copies()) == (11, 201, [])
+
+
+@pytest.mark.parametrize(("extra", "answers"), [(0, []), (1, ["discard"])])
+def test_next_asks_only_about_more_points_than_the_task_wanted(user, learner, extra, answers):
+    learner.start("xor")
+    learner.predict()
+    learner.do(learner.place.stage.task)
+    for _point in range(extra):
+        user.click_at(0, 1)
+    assert user.window.isWindowModified()
+    with answering(*answers):
+        user.click(learner.panel.next_button)
+    assert learner.place.index == 1
+
+
+def test_points_that_show_me_drew_are_not_the_users(user, learner):
+    learner.tutor.demonstration.timer.setInterval(1)
+    learner.start("xor")
+    learner.predict()
+    user.click(learner.panel.show_button)
+    user.until(lambda: learner.place.result)
+    with answering():
+        assert user.window.close()
+
+
+@pytest.mark.usefixtures("left_behind")
+def test_undo_does_not_take_restored_work_away(user):
+    with answering("restore"):
+        begin(user.window, None, None)
+    user.key(Qt.Key.Key_Z, CTRL)
+    assert len(user.run.dataset) == 201 and points_in_copies() == [201]
+
+
+@pytest.mark.usefixtures("left_behind")
+@pytest.mark.parametrize(("answer", "points"), [("restore", 201), ("later", 200)])
+def test_recovery_is_offered_when_starting_with_a_file(user, path, answer, points):
+    save_experiment(path, Experiment(first_run()))
+    with answering(answer):
+        begin(user.window, path, None)
+    assert len(user.run.dataset) == points and points_in_copies() == [201]
+    assert (path.name in user.window.windowTitle()) == (answer == "later")
+
+
+@pytest.mark.usefixtures("left_behind")
+def test_recovery_is_offered_when_starting_with_a_lesson(user, learner):
+    with answering("restore"):
+        begin(user.window, None, "bias")
+    user.click(learner.panel.leave_button)
+    assert len(user.run.dataset) == 201
+
+
+def test_undo_and_redo_ask_before_they_take_unsaved_points_away(user):
+    QGuiApplication.clipboard().setText(CELLS)
+    user.key(Qt.Key.Key_V, CTRL)
+    accept_preview(user)
+    with answering("cancel", "discard", "cancel"):
+        user.key(Qt.Key.Key_Z, CTRL)
+        user.set("name", "xor")
+        user.canvas.setFocus()
+        user.key(Qt.Key.Key_Z, CTRL)
+        user.key(Qt.Key.Key_Y, CTRL)
+    assert len(user.run.dataset) == 3 and user.window.isWindowModified()
+
+
+def test_undoing_other_data_returns_to_the_file(drawn, path):
+    drawn.window.documents.save_to(path)
+    with answering():
+        drawn.set("name", "xor")
+        drawn.canvas.setFocus()
+        drawn.key(Qt.Key.Key_Z, CTRL)
+    assert path.name in drawn.window.windowTitle() and not drawn.window.isWindowModified()
+
+
+def test_a_pin_that_alone_has_points_is_not_dropped_unasked(drawn):
+    drawn.key(Qt.Key.Key_P, CTRL)
+    first = drawn.controller.pins[0]
+    with answering("cancel"):
+        drawn.set("name", "xor")  # the pin has the points, so this asks nothing
+        drawn.canvas.setFocus()
+        for _pin in range(8):
+            drawn.key(Qt.Key.Key_P, CTRL)
+        assert "Remove a pin" in drawn.toast and not drawn.controller.apply_fix({"lr": 1})
+        drawn.controller.unpin(first)
+    assert drawn.controller.pins[0] is first and len(drawn.controller.pins) == 8
+
+
+def test_typed_weights_are_worth_a_question_and_a_dragged_line_is_not(user):
+    user.drag(user.canvas.handles[0], (0.5, 0.5), (1, 2))
+    assert user.run.settings.weights and not user.window.isWindowModified()
+    user.controller.set_parameters(np.array([1.0, 2, 3]))
+    with answering("cancel") as texts:
+        user.set("name", "xor")
+    assert "weights" in texts[0] and user.run.state.parameters.tolist() == [1, 2, 3]
+    user.controller.new_start()
+    assert "Ctrl+Z" in user.toast and not user.window.isWindowModified()
+
+
+def test_two_windows_on_one_file(drawn, second_window, path):
+    drawn.window.documents.save_to(path)
+    second_window.documents.open_path(path)
+    other = second_window.controller
+    other.edit_points(other.run.dataset.without(slice(100, None)))
+    with answering():
+        choose(second_window, "Save")
+    with answering("cancel", "cancel", "copy", copy := path.with_stem("copy")) as texts:
+        assert not drawn.window.close()  # its point is no longer in the file
+        choose(drawn.window, "Save")
+        choose(drawn.window, "Save")
+    assert "Another window" in texts[1] and (points_in(path), points_in(copy)) == (100, 201)
+
+
+def test_no_output_replaces_the_open_table(user, tmp_path, monkeypatch):
+    (table := tmp_path / "mine.csv").write_text(CELLS)
+    user.window.documents.open_path(table)
+    accept_preview(user)
+    user.train(2)
+    user.key(Qt.Key.Key_P, CTRL)
+    click_pinned_row(user)
+    monkeypatch.setattr("perceptron_gui.gui.kit.dialogs._chosen", lambda dialog: table)
+    with answering("ok", "ok", "ok") as texts:
+        choose(user.window, "Export", "Points")
+        choose(user.window, "Export", "Training history")
+        user.window.documents.save_to(table)
+    tab = user.tab("compare")
+    user.click(tab.export_button)
+    assert all("would overwrite" in text for text in (*texts, tab.model.error))
+    assert table.read_text() == CELLS
+
+
+def test_an_experiment_opens_without_its_ending(drawn, path):
+    drawn.window.documents.save_to(path)
+    choose(drawn.window, "New")
+    drawn.window.documents.open_path(path.rename(path.with_suffix("")))
+    assert len(drawn.run.dataset) == 201
