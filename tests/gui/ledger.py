@@ -13,6 +13,7 @@ from perceptron_gui.gui.kit.preferences import app_folder
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.catalogue import built_in
 
+KILLED = "killed"  # begins the name of a copy that the monkey's kill left behind
 _ABOUT_WORK_SET_ASIDE = "Your work from before the lesson is not saved. Save it first?"
 
 
@@ -34,8 +35,8 @@ def contents(run, pins):
     return found
 
 
-def recovery_copies():
-    return sorted((app_folder() / "recovery").glob("*.perceptron"))
+def recovery_copies(prefix=""):
+    return sorted((app_folder() / "recovery").glob(f"{prefix}*.perceptron"))
 
 
 class Ledger:
@@ -85,16 +86,17 @@ class Ledger:
                 self.owed &= screen | self._screen | self.saved()
         self.owed |= self.made & screen
 
-        self.expect_copy_of(self.owed - screen)
+        # Outside a lesson, the window's own copy is about to be overwritten with the screen.
+        self.expect_copy_of(self.owed - screen, "" if window.tutor.active else KILLED)
         if not window.isWindowModified() and (unsaved := (self.owed & screen) - self.saved()):
             raise LostWork(f"the title has no *, but no file holds {unsaved.pop()}")
         if not len(dataset) or len(controller.pins) < len(self._pins):
             self.owed -= gone  # cleared or unpinned while it was safe; Save may now drop it
 
-    def expect_copy_of(self, items):
+    def expect_copy_of(self, items, prefix=""):
         """Of those that no saved file holds. A copy is written shortly after an edit."""
         missing, deadline = items - self.saved(), time.monotonic() + self.patience
-        while lost := missing and missing - self._held_by(recovery_copies()):
+        while lost := missing and missing - self._held_by(recovery_copies(prefix)):
             if time.monotonic() > deadline:
                 raise LostWork(f"{len(lost)} lost, such as {lost.pop()}, after {self.answers}")
             QTest.qWait(50)

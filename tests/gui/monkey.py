@@ -27,7 +27,7 @@ from perceptron_gui.gui.app import open_window
 from perceptron_gui.gui.panel_parts.waiting import WaitDialog
 from perceptron_gui.i18n import _
 from tests.gui.answers import choose, submenu_of
-from tests.gui.ledger import Ledger, LostWork, recovery_copies
+from tests.gui.ledger import KILLED, Ledger, LostWork, recovery_copies
 
 Key, Button = Qt.Key, Qt.MouseButton
 TEXTS = ("0", "1", "2", "10", "30", "0.5", "0,03", "1e-3", "-1", "", "x", "1e300", "<b>=1", "3,4")
@@ -164,7 +164,7 @@ class Monkey:
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         for path, content in zip(recovery_copies(), left, strict=True):
             path.unlink()  # this process still holds the lock on that name
-            path.with_stem(f"killed{next(self._numbers)}").write_bytes(content)
+            path.with_stem(f"{KILLED}{next(self._numbers)}").write_bytes(content)
         self._start()
         if left and not self.ledger.recovery_offered:
             raise LostWork("the recovery was not offered")

@@ -3,7 +3,6 @@
 import os
 
 import pytest
-from PySide6.QtTest import QTest
 
 from perceptron_gui.gui.documents.recovery import Autosave
 from perceptron_gui.gui.state.document import Document
@@ -40,8 +39,7 @@ def test_the_monkey_notices_a_planted_fault(tmp_path, monkeypatch, owner, method
     monkey.ledger.patience = 1
     try:
         with pytest.raises(LostWork):
-            for move in [*moves.split(), "scrub", "scrub"]:
+            for move in moves.split():
                 monkey.do(getattr(monkey, move))
-                QTest.qWait(300)  # until a copy of what was there before has gone
     finally:
         monkey.stop()
