@@ -98,7 +98,7 @@ class Monkey:
     def compare_row(self):
         self.window.workspace.drawer.open("compare")
         tab = self.window.workspace.drawer.panel("compare")
-        QTest.mouseClick(tab.options.modes["pins"], Button.LeftButton)
+        QTest.mouseClick(tab.options.modes.buttons["pins"], Button.LeftButton)
         self._wait_for(tab.model)
         if tab.table.isVisible():
             cell = tab.table.model().index(self.random.randrange(len(tab.table.order)), 1)
@@ -236,6 +236,7 @@ class Monkey:
     def _wait_for(self, model):
         while model.busy:
             QTest.qWait(5)
+        QTest.qWait(5)  # for the layout
 
     def _type(self, field):
         field.selectAll()

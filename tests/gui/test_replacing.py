@@ -42,7 +42,7 @@ def points_in_copies():
 
 def click_pinned_row(user):
     tab = user.tab("compare")
-    user.click(tab.options.modes["pins"])
+    user.click(tab.options.modes.buttons["pins"])
     user.finish_jobs()
     cell = tab.table.visualRect(tab.table.model().index(0, 1))
     QTest.mouseClick(tab.table.viewport(), LEFT, pos=cell.center())
