@@ -100,7 +100,9 @@ class Monkey:
         tab = self.window.workspace.drawer.panel("compare")
         QTest.mouseClick(tab.options.modes.buttons["pins"], Button.LeftButton)
         self._wait_for(tab.model)
-        if tab.table.isVisible():
+        if self.window.controller.pins:
+            tab.pages.buttons["table"].click()
+            self._wait_for(tab.model)
             cell = tab.table.model().index(self.random.randrange(len(tab.table.order)), 1)
             tab.table.scrollTo(cell)
             at = tab.table.visualRect(cell).center()

@@ -44,6 +44,8 @@ def click_pinned_row(user):
     tab = user.tab("compare")
     user.click(tab.options.modes.buttons["pins"])
     user.finish_jobs()
+    tab.pages.buttons["table"].click()
+    user.settle()
     cell = tab.table.visualRect(tab.table.model().index(0, 1))
     QTest.mouseClick(tab.table.viewport(), LEFT, pos=cell.center())
     user.finish_jobs()
