@@ -17,12 +17,10 @@ from perceptron_gui.files.experiment.archive import Experiment, is_experiment, l
 from perceptron_gui.files.guard import check_output
 from perceptron_gui.files.script.export import export_script
 from perceptron_gui.i18n import LANGUAGES
+from perceptron_gui.panel_names import PLOTS, THREE_PLOTS, VIEW_SETUPS
 from perceptron_gui.progress import progress_bar
 
-PANELS = (
-    *("all", "boundary", "loss", "gradients"),
-    *("step", "weights", "network", "activation", "landscape", "check", "compare", "points"),
-)
+PANELS = (THREE_PLOTS, *PLOTS, *VIEW_SETUPS)
 _LOOKS = ("panel", "size", "dark", "language")
 # The options that each kind of file takes.
 _OPTIONS = {
@@ -41,6 +39,15 @@ def _size(text: str) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
+def _panels(text: str) -> tuple[str, ...]:
+    names = text.replace(THREE_PLOTS, ",".join(PLOTS)).split(",")
+    if not set(names) <= set(PANELS):
+        raise click.BadParameter(f"give one or more of {', '.join(PANELS)}, with commas between.")
+    if len(VIEW_SETUPS.keys() & names) > 1:
+        raise click.BadParameter(f"a picture has room for one of {', '.join(VIEW_SETUPS)}.")
+    return tuple(names)
+
+
 @click.command(context_settings={"show_default": True})
 @click.argument("file")
 @click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
@@ -52,13 +59,18 @@ def _size(text: str) -> tuple[int, int]:
 )
 @click.option(
     "--panel",
-    type=click.Choice(PANELS),
-    default="all",
-    metavar="NAME",
-    help=f"What a picture shows: {', '.join(PANELS)}. “all” is the three main plots.",
+    type=_panels,
+    default=THREE_PLOTS,
+    metavar="NAME,…",
+    help=f"What a picture shows: {', '.join(PANELS)}. “all” is boundary,loss,gradients.",
 )
 @click.option("--step", type=click.IntRange(0), help="The step to show, if not the saved position.")
-@click.option("--size", type=_size, metavar="WxH", help="Of a picture. [default: 1280x720 for all]")
+@click.option(
+    "--size",
+    type=_size,
+    metavar="WxH",
+    help="Of a picture. [default: 1280x720; smaller for one plot]",
+)
 @click.option(
     "--scale", type=click.IntRange(1, 4), default=2, help="Pixels of a .png for each of --size."
 )

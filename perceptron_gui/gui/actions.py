@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, get_args
 
 import shiboken6
 from PySide6.QtCore import QObject, Qt, Signal
@@ -21,18 +21,20 @@ from PySide6.QtWidgets import (
 
 from perceptron_gui.core.settings import MAX_CLASSES
 from perceptron_gui.gui.documents.documents import Documents
-from perceptron_gui.gui.drawer import TABS
 from perceptron_gui.gui.export.exporting import Exporter
 from perceptron_gui.gui.kit.preferences import is_on
 from perceptron_gui.gui.language import has_font
-from perceptron_gui.gui.panels.boundary.drawing import ToolName
+from perceptron_gui.gui.panel_parts.option_controls import option_action
 from perceptron_gui.gui.panels.boundary.panel import BoundaryPanel
-from perceptron_gui.gui.panels.boundary.toolstrip import TOOLS
+from perceptron_gui.gui.panels.boundary.toolstrip import SWITCHES, TOOLS
 from perceptron_gui.gui.shortcuts import ShortcutSheet
 from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.view_options import Slot
+from perceptron_gui.gui.state.walking import walk
 from perceptron_gui.gui.tutor.tutor import Tutor
 from perceptron_gui.gui.workspace import workspace_in
 from perceptron_gui.i18n import LANGUAGES, _, language
+from perceptron_gui.panel_names import PLOTS, VIEWS
 
 # Holding a key repeats only these. Any other would pile up work faster than it is done.
 _REPEATING = ("back", "step", "epoch", "undo", "redo")
@@ -69,6 +71,9 @@ class Actions(QObject):
         self._fill_train()
         self._fill_view()
         tutor.fill_menu(self.menus["lessons"])
+        for name, do in (("open", documents.open), ("first_lesson", partial(tutor.start, "1"))):
+            self.named[name] = QAction(self)  # for the sidebar's buttons
+            self.named[name].triggered.connect(lambda _checked=False, do=do: do())
         self._add("help", "shortcuts", _("Keyboard and mouse"), self._show_shortcuts, "F1")
         repeating = [self.named[name] for name in _REPEATING]
         for action in window.menuBar().findChildren(QAction):
@@ -81,7 +86,7 @@ class Actions(QObject):
 
     @property
     def _boundary(self) -> BoundaryPanel:
-        return workspace_in(self._window).plots.boundary
+        return workspace_in(self._window).area.boundary
 
     def _add(self, menu: str, name: str, text: str, do: Callable[[], Any], *keys: str) -> QAction:
         action = self.named[name] = self.menus[menu].addAction(text)
@@ -95,17 +100,14 @@ class Actions(QObject):
         self._add("edit", "redo", "", controller.redo, "Ctrl+Shift+Z", "Ctrl+Y")
         menu.addSeparator()
         for tool, (name, _icon, key, _tip) in TOOLS.items():
-            self._add("edit", tool, _(name), partial(self._choose_tool, tool), key)
-        self._add("edit", "snap", _("Snap to grid"), lambda: self._boundary.tools.snap.click(), "G")
+            self._add("edit", tool, _(name), partial(controller.view.choose, tool=tool), key)
+        self._add("edit", "snap", _("Snap to grid"), partial(controller.view.toggle, "snap"), "G")
         menu.addSeparator()
         self._add("edit", "clear", _("Clear all points"), controller.clear_points)
         for label in range(MAX_CLASSES):
             choose = QAction(self, shortcut=QKeySequence(str(label)))
             choose.triggered.connect(partial(self._choose_class, label))
             self._window.addAction(choose)
-
-    def _choose_tool(self, tool: ToolName) -> None:
-        self._boundary.tools.choose_tool(tool)
 
     def _choose_class(self, label: int) -> None:
         self._boundary.tools.choose_class(label)
@@ -116,9 +118,9 @@ class Actions(QObject):
             ("play", _("Play or pause"), lambda: c.set_playing(not c.playing), "Space", "play"),
             ("back", _("Back"), partial(c.move, -1), "Left", "step-backward"),
             ("step", _("Step"), partial(c.move, 1), "Right", "step-forward"),
-            ("epoch", _("One epoch"), c.next_epoch, "E", "skip-next"),
+            ("epoch", _("Epoch"), c.next_epoch, "E", "skip-next"),
             ("reset", _("Reset"), c.reset, "R", "restore"),
-            ("new_start", _("New start"), c.new_start, "N", "dice-5-outline"),
+            ("new_start", _("Re-initialise"), c.new_start, "N", "dice-5-outline"),
         )
         tips = (
             _("Train, one update after another."),
@@ -134,16 +136,39 @@ class Actions(QObject):
             native = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
             action.setToolTip(f"{tip} ({native})")
         self.menus["train"].addSeparator()
-        self._add("train", "pin", _("Pin this run"), c.pin, "Ctrl+P")
+        self._add(
+            "train", "walk", _("Next phase of the update"), partial(walk, c, 1), "W", "PgDown"
+        )
+        self._add(
+            "train", "walk_back", _("Previous phase"), partial(walk, c, -1), "Shift+W", "PgUp"
+        )
+        self.menus["train"].addSeparator()
+        self._add("train", "pin", _("Keep for comparison"), c.pin, "Ctrl+P")
 
     def _fill_view(self) -> None:
-        menu = self.menus["view"]
-        self._add("view", "fit", _("Fit the view to the points"), lambda: self._boundary.fit(), "F")
+        menu, view = self.menus["view"], self._controller.view
+        self._add("view", "fit", _("Fit the view to the points"), view.fit, "F")
         menu.addSeparator()
-        for number, (name, (_class, title, _tip)) in enumerate(TABS.items(), 1):
-            self._add(
-                "view", f"tab_{name}", _(title), partial(self._toggle_tab, name), f"Ctrl+{number}"
-            )
+        for number, (name, each) in enumerate(VIEWS.items(), 1):
+            self._add("view", name, _(each.title), partial(self._open_view, name), f"Ctrl+{number}")
+        menu.addSeparator()
+        self.menus["panels"] = menu.addMenu(_("Panels"))
+        self.menus["maximise"] = menu.addMenu(_("Maximise"))
+        titles = {"sidebar": _("Settings"), "view": _("Network and other views")}
+        for slot in get_args(Slot):
+            title = titles.get(slot) or _(PLOTS[slot])
+            key = "F9" if slot == "sidebar" else ""
+            self._add("panels", f"show_{slot}", title, partial(self._show_or_hide, slot), key)
+            if slot != "sidebar":
+                key = {"view": "M", "boundary": "B"}.get(slot, "")
+                self._add("maximise", f"maximise_{slot}", title, partial(view.maximise, slot), key)
+        for name, title in SWITCHES.items():
+            self.named[name] = option_action(menu, _(title), view, name)
+        view.changed.connect(self._check_panels)
+        self._check_panels()
+        escape = QAction(self, shortcut=QKeySequence("Escape"))
+        escape.triggered.connect(self._escape)
+        self._window.addAction(escape)
         menu.addSeparator()
         for name, text, key in (
             ("dark", _("Dark theme"), "Ctrl+D"),
@@ -175,8 +200,33 @@ class Actions(QObject):
         sheet.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         sheet.show()
 
-    def _toggle_tab(self, name: str) -> None:
-        workspace_in(self._window).drawer.toggle(name)
+    def _open_view(self, name: str) -> None:
+        self._controller.view.reveal("view")
+        self._controller.view.choose(view=name)
+
+    def _show_or_hide(self, slot: Slot) -> None:
+        view = self._controller.view
+        view.choose(hidden=view.options.hidden ^ {slot}, maximised=None)
+
+    def _check_panels(self) -> None:
+        options = self._controller.view.options
+        for slot in get_args(Slot):
+            states = {"show": slot not in options.hidden, "maximise": slot == options.maximised}
+            for kind, checked in states.items():
+                if action := self.named.get(f"{kind}_{slot}"):
+                    action.setCheckable(True)
+                    action.setChecked(checked)
+
+    def _escape(self) -> None:
+        """Let go of one thing at a time."""
+        controller, options = self._controller, self._controller.view.options
+        if options.part is not None or controller.selected is not None:
+            controller.view.choose(part=None)
+            controller.select(None)
+        elif options.maximised:
+            controller.view.choose(maximised=None)
+        elif is_on("presenting"):
+            self._switch("presenting")
 
     def _name_undo(self) -> None:
         stack = self._controller.undo_stack

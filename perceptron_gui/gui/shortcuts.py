@@ -28,9 +28,13 @@ def _on_the_plot() -> list[tuple[str, str]]:
     ]
 
 
-def _in_the_tabs() -> list[tuple[str, str]]:
+def _in_the_views() -> list[tuple[str, str]]:
     return [
-        (_("Shift+arrows"), _("Move in the network or the landscape")),
+        (_("Drag, wheel"), _("Change a weight; with Shift, by less")),
+        (_("Shift+arrows"), _("Move in the network or the loss surface")),
+        (_("A number, F2"), _("Type over the selected weight")),
+        (_("Ctrl+arrows"), _("Change the selected weight by 0.1")),
+        ("Esc", _("Select nothing")),
         ("Enter", _("Restart from there, or load a compared run")),
         ("O", _("Order the compared runs")),
         ("Ctrl+C", _("Copy a table")),
@@ -47,16 +51,14 @@ def _table(title: str, rows: list[tuple[str, str]]) -> str:
 
 
 def _keyed(menu: QMenu, name: str = "") -> Iterator[tuple[str, str]]:
-    """An entry of a submenu goes by the submenu's name, which says what it does."""
+    """An entry of a submenu follows the submenu's name."""
     # Not `action.menu()`: PySide6 6.10 then takes the menu for deleted when `action` is let go.
     submenus = {each.menuAction(): each for each in menu.findChildren(QMenu)}
     for action in menu.actions():
         if submenu := submenus.get(action):
-            yield from _keyed(
-                submenu, f"{name} › {action.iconText()}" if name else action.iconText()
-            )
+            yield from _keyed(submenu, f"{action.iconText()} › ")
         elif keys := action.shortcut().toString(QKeySequence.SequenceFormat.NativeText):
-            yield keys, name or action.iconText()
+            yield keys, name + action.iconText()
 
 
 def _menu_table(menu: QMenu) -> str:
@@ -71,7 +73,7 @@ class ShortcutSheet(QDialog):
             _table(_("On the plot"), _on_the_plot()) + _menu_table(menus["train"]),
             _menu_table(menus["file"]) + _menu_table(menus["edit"]),
             _menu_table(menus["view"])
-            + _table(_("In the tabs"), _in_the_tabs())
+            + _table(_("In the views"), _in_the_views())
             + _menu_table(menus["help"]),
         )
         self.pages = [QTextBrowser() for _page in pages]

@@ -3,15 +3,16 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QFont, QMouseEvent
-from PySide6.QtWidgets import QSlider, QStyle, QToolButton, QWidget
+from PySide6.QtGui import QAction, QFont
+from PySide6.QtWidgets import QSlider, QToolButton, QWidget
 
 from perceptron_gui.formatting import percent
+from perceptron_gui.gui.kit.slider_field import JumpSlider
 from perceptron_gui.gui.kit.theme import icon, theme
 from perceptron_gui.gui.kit.widgets import Readout, explain, label, row, tool_button
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
-from perceptron_gui.gui.state.trainer import ONE_A_TICK, SPEEDS
+from perceptron_gui.gui.state.trainer import SPEEDS
 from perceptron_gui.i18n import _
 
 BUTTONS = ("play", "back", "step", "epoch", "reset", "new_start")
@@ -20,12 +21,9 @@ BUTTONS = ("play", "back", "step", "epoch", "reset", "new_start")
 def _speed_name(speed: float) -> str:
     if speed == SPEEDS[-1]:
         return _("Top speed")
-    if speed < ONE_A_TICK:
-        text = _("1 step a second") if speed == 1 else _("{count} steps a second")
-    else:
-        text = _("1 step a tick") if speed == ONE_A_TICK else _("{count} steps a tick")
-        speed /= ONE_A_TICK
-    return text.format(count=f"{speed:g}")
+    if speed == 1:
+        return _("1 step a second")
+    return _("{count} steps a second").format(count=f"{round(speed, -1 if speed > 10 else 0):g}")
 
 
 class Transport(QWidget):
@@ -60,8 +58,13 @@ class Transport(QWidget):
         font = QFont(self.status.font())
         font.setPixelSize(theme().px(14))
         self.status.setFont(font)
+        self.sidebar_button = tool_button(
+            _("Show or hide the settings"), "", actions["show_sidebar"].trigger, symbol="tune"
+        )
+        self.sidebar_button.setVisible(False)
         layout = row(*self.buttons.values(), self.speed, self._speed_text, self.status, margin=5)
         layout.insertSpacing(len(BUTTONS), 12)
+        layout.insertWidget(0, self.sidebar_button)
         self.setLayout(layout)
         self.speed.valueChanged.connect(self._set_speed)
         controller.playing_changed.connect(self._show_playing)
@@ -81,27 +84,17 @@ class Transport(QWidget):
 
     def _show_frame(self, frame: Frame) -> None:
         versions = [parts := frame.summary]
-        if len(frame.problem.validation.rows):
+        if len(frame.problem.validation.rows) and self._controller.view.options.validation:
             share = percent(frame.score.validation_accuracy)
             versions = [[*parts, _("validation {share}").format(share=share)], parts]
         self.status.set_entries(*([(None, "  ·  ".join(each) + " ")] for each in versions))
-
-
-class _Scrubber(QSlider):
-    """Jumps to a click, as a video's timeline does."""
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        grip = self.style().pixelMetric(QStyle.PixelMetric.PM_SliderLength, None, self)
-        x, span = round(event.position().x()) - grip // 2, self.width() - grip
-        self.setSliderPosition(QStyle.sliderValueFromPosition(0, self.maximum(), x, span))
-        super().mousePressEvent(event)
 
 
 class Timeline(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
-        self.slider = _Scrubber(Qt.Orientation.Horizontal)
+        self.slider = JumpSlider()
         explain(self.slider, _("Timeline"), _("Drag to any earlier step. Every panel follows."))
         self.position = Readout(theme().muted, right=True)
         self.position.setFixedWidth(theme().px(200))

@@ -4,12 +4,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter
+from PySide6.QtWidgets import QMainWindow
 
 from perceptron_gui.gui.actions import Actions
 from perceptron_gui.gui.documents.documents import Documents
 from perceptron_gui.gui.kit.preferences import is_on, preferences
-from perceptron_gui.gui.kit.theme import apply_theme
+from perceptron_gui.gui.kit.theme import apply_theme, theme
 from perceptron_gui.gui.language import NO_FONT, apply_language, has_font
 from perceptron_gui.gui.panels.boundary.panel import BoundaryPanel
 from perceptron_gui.gui.state.controller import Controller
@@ -28,14 +28,17 @@ class Window(QMainWindow):
         self.tutor = Tutor(self.controller, self)
         self._rebuilding = QTimer(self, singleShot=True)  # many changes in a row make one rebuild
         self._rebuilding.timeout.connect(self._rebuild)
+        self._presenting = False
         self.setAcceptDrops(True)
         self._build()
         self._default_size()
-        self._restore_layout()
+        if preferences().contains("layout/window"):
+            self.restoreGeometry(preferences().value("layout/window"))
+        self._present()
 
     @property
     def boundary(self) -> BoundaryPanel:
-        return self.workspace.plots.boundary
+        return self.workspace.area.boundary
 
     def prefer(self, key: str, value: object) -> None:
         """Change the language, the theme or presentation mode."""
@@ -49,10 +52,10 @@ class Window(QMainWindow):
         self._rebuilding.start()  # not while a menu that goes is still at work
 
     def reset_layout(self) -> None:
-        self.workspace.drawer.open(None)
+        self.controller.view.choose(hidden=frozenset(), maximised=None, details=None)
+        self.prefer("presenting", False)
         self.showNormal()
         self._default_size()
-        self.workspace.share_out()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.windowHandle().installEventFilter(self)
@@ -78,7 +81,7 @@ class Window(QMainWindow):
         if not self.documents.confirm_close():
             event.ignore()
             return
-        self._save_layout()
+        preferences().setValue("layout/window", self.saveGeometry())
         self.controller.close()
 
     def _build(self) -> None:
@@ -92,43 +95,26 @@ class Window(QMainWindow):
 
     def _rebuild(self) -> None:
         self.controller.interrupted.emit()
-        old, old_boundary = self.workspace, self.boundary
-        self._save_layout()
-        old.hide()
+        self.workspace.hide()
         for menu in self.commands.menus.values():
             menu.deleteLater()
         self.menuBar().clear()
         self.commands.deleteLater()
         apply_theme(is_on("dark"), is_on("presenting"))
         self._build()
-        self._restore_panels()
-        self.boundary.canvas.look_like(old_boundary.canvas)
+        self._present()
+
+    def _present(self) -> None:
+        """Presentation mode takes the whole screen, and gives the settings' room to the panels."""
+        if (presenting := theme().presenting) != self._presenting:
+            self._presenting, view = presenting, self.controller.view
+            hidden = view.options.hidden
+            view.choose(hidden=hidden | {"sidebar"} if presenting else hidden - {"sidebar"})
+        if presenting != self.isFullScreen():
+            self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def _default_size(self) -> None:
         room = self.screen().availableSize()
         self.resize(_SIZE.expandedTo(room * 0.85).boundedTo(room))
         if self.height() + _TITLE_BAR > room.height():
             self.setWindowState(Qt.WindowState.WindowMaximized)
-
-    def _splitters(self) -> dict[str, QSplitter]:
-        plots = self.workspace.plots
-        return {"curves": plots.curves, "plots": plots, "stack": self.workspace.stack}
-
-    def _save_layout(self) -> None:
-        saved = preferences()
-        saved.setValue("layout/window", self.saveGeometry())
-        saved.setValue("layout/tab", self.workspace.drawer.current or "")
-        for name, splitter in self._splitters().items():
-            saved.setValue(f"layout/{name}", splitter.saveState())
-
-    def _restore_layout(self) -> None:
-        if preferences().contains("layout/window"):
-            self.restoreGeometry(preferences().value("layout/window"))
-            self._restore_panels()
-
-    def _restore_panels(self) -> None:
-        saved, drawer = preferences(), self.workspace.drawer
-        tab = str(saved.value("layout/tab"))
-        drawer.open(tab if tab in drawer.tabs else None)
-        for name, splitter in self._splitters().items():
-            splitter.restoreState(saved.value(f"layout/{name}"))

@@ -12,7 +12,15 @@ from perceptron_gui.core.settings import Settings
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import LANGUAGES, _
 from perceptron_gui.lessons.conditions import Condition
-from perceptron_gui.lessons.schema import Lesson, LessonText, Setup, Stage, StageTable, Task
+from perceptron_gui.lessons.schema import (
+    Lesson,
+    LessonText,
+    PanelName,
+    Setup,
+    Stage,
+    StageTable,
+    Task,
+)
 from perceptron_gui.lessons.text import located, parse_text, placeholders
 
 PLAN = "lesson.toml"
@@ -93,7 +101,10 @@ def _stage(preset: Mapping[str, Any], table: StageTable) -> Stage:
         raise UserError(_("“until” must list at least one condition."))
     if pin and pin.settings.epochs is None:
         raise UserError(_("Say how many epochs to train for."))
-    stage = Stage(setup, pin, table.tab, table.curve, task, until, table.at_step, claims)
+    untrained = not (task.press or pin or setup.step)  # so both charts would stay empty
+    empty: frozenset[PanelName] = frozenset(("loss", "gradients") if untrained else ())
+    hidden = empty if table.hide is None else table.hide
+    stage = Stage(setup, pin, table.tab, hidden, table.curve, task, until, table.at_step, claims)
     _check_task(stage)
     _check_figures(stage, [name for condition in until + claims for name in condition.names])
     return stage

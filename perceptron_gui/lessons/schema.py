@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
 
 import numpy as np
 from pydantic import Field
@@ -17,13 +17,18 @@ from perceptron_gui.core.settings import MAX_CLASSES, Settings
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _, language
 from perceptron_gui.lessons.conditions import Condition
+from perceptron_gui.panel_names import VIEW_SETUPS
 
 MAX_POINTS = 2_000  # conditions are tested on every frame
 _MAX_STEPS = 100_000
 
 LabelledPoint = tuple[float, float, Annotated[int, Field(ge=0, lt=MAX_CLASSES)]]  # x₁, x₂, class
 Speed = Literal[1, 3, 10, 30, 60, 250, 1000, "top"]  # steps a second
-Tab = Literal["step", "weights", "network", "activation", "landscape", "check", "compare", "points"]
+if TYPE_CHECKING:
+    ViewName = str
+else:
+    ViewName = Literal[tuple(VIEW_SETUPS)]
+PanelName = Literal["view", "boundary", "loss", "gradients"]
 Button = Literal["play", "back", "step", "epoch", "reset", "new_start"]
 _RECIPE_KEYS = {"data": "name", "points": "points", "noise": "noise"}
 
@@ -99,7 +104,8 @@ class StageTable(_Table):
 
     setup: dict[str, Any] = Field(default_factory=dict)
     pin: dict[str, Any] | None = None
-    tab: Tab | None = None
+    tab: ViewName | None = None
+    hide: frozenset[PanelName] | None = None
     curve: Literal["loss", "log", "accuracy"] = "loss"
     task: dict[str, Any] = Field(default_factory=dict)
     until: tuple[str, ...] = ()
@@ -111,7 +117,8 @@ class StageTable(_Table):
 class Stage:
     setup: Setup
     pin: Setup | None  # trained beforehand, to compare with
-    tab: Tab | None
+    tab: str | None
+    hidden: frozenset[PanelName]
     curve: str
     task: Task
     until: tuple[Condition, ...]  # the learner has done the task

@@ -14,6 +14,7 @@ from pathlib import Path
 from time import perf_counter
 
 import numpy as np
+from perceptron_gui.gui.drawer import TABS
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 
@@ -22,7 +23,6 @@ from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.gui import app
-from perceptron_gui.gui.drawer import TABS
 from tests.benchmarks.report import table
 
 NETWORKS = {"2-4-2-1": (4, 2), "2-8-8-1": (8, 8), "six layers of 8": (8,) * 6}

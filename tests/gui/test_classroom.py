@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from perceptron_gui.gui.drawer import TABS
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtGui import QFontDatabase, QPainter
 from PySide6.QtTest import QTest
@@ -16,7 +17,6 @@ from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.gui import language as window_language
 from perceptron_gui.gui.app import open_window
-from perceptron_gui.gui.drawer import TABS
 from perceptron_gui.gui.kit.preferences import preferences
 from perceptron_gui.gui.kit.theme import DARK, theme
 from perceptron_gui.gui.shortcuts import ShortcutSheet

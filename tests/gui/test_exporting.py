@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from perceptron_gui.gui.drawer import TABS
 from PIL import Image
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QGuiApplication
@@ -12,7 +13,6 @@ from PySide6.QtWidgets import QApplication
 from perceptron_gui.cli.export import PANELS
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.recipe import Recipe
-from perceptron_gui.gui.drawer import TABS
 from perceptron_gui.gui.export.sheet import ALL, MAIN
 from perceptron_gui.gui.kit.theme import CLASS_COLOURS, theme
 from perceptron_gui.gui.panel_parts import waiting

@@ -4,12 +4,12 @@ import shutil
 from typing import get_args
 
 import pytest
+from perceptron_gui.gui.drawer import TABS
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from perceptron_gui.files.experiment.archive import load_experiment
 from perceptron_gui.gui.app import open_window
-from perceptron_gui.gui.drawer import TABS
 from perceptron_gui.gui.kit.preferences import app_folder
 from perceptron_gui.gui.state.trainer import SPEEDS
 from perceptron_gui.gui.transport import BUTTONS

@@ -2,15 +2,14 @@
 
 import numpy as np
 
-from perceptron_gui.analysis.boundary.surfaces import Extent
+from perceptron_gui.analysis.boundary.surfaces import Extent, straight_inputs
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.features import CONSTANT
 from perceptron_gui.core.problem import Problem
 
 
 def draws_a_line(problem: Problem) -> bool:
-    linear = {"x1", "x2", CONSTANT}.issuperset(problem.settings.features)
-    return problem.network.single_unit and linear
+    return problem.network.single_unit and straight_inputs(problem)
 
 
 def raw_form(problem: Problem, parameters: Floats) -> tuple[Floats, float]:

@@ -1,5 +1,7 @@
 """What a network predicts across the plane: regions, confidence and the boundary between them."""
 
+import math
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,11 +11,13 @@ from contourpy import contour_generator
 from perceptron_gui.analysis.workload import at_most
 from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.features import CONSTANT
 from perceptron_gui.core.problem import Problem
 
 # float32 is several times faster, and is enough for a picture while the sums stay this small.
 _FLOAT32_REACH = 1e4
 _FLOAT32_LEAD = 1e-3  # and while classes differ in z by this share of the largest weight
+_LINE_CELLS = 40
 
 
 class Extent(NamedTuple):
@@ -44,6 +48,10 @@ class Extent(NamedTuple):
             self.bottom + centres * (self.top - self.bottom),
         )
 
+    def centres(self, size: int) -> Floats:
+        """(size², 2), row by row from the bottom."""
+        return np.stack(np.meshgrid(*self.axes(size)), axis=-1).reshape(-1, 2)
+
 
 class Surface(NamedTuple):
     """Arrays are (size, size); row 0 is the bottom and column 0 the left."""
@@ -57,7 +65,7 @@ class Surface(NamedTuple):
 
 @lru_cache(maxsize=6)
 def _grid(problem: Problem, extent: Extent, size: int) -> tuple[Floats, Floats, float]:
-    inputs = problem.inputs_at(np.stack(np.meshgrid(*extent.axes(size)), axis=-1).reshape(-1, 2))
+    inputs = problem.inputs_at(extent.centres(size))
     return inputs, inputs.astype(np.float32), float(np.abs(inputs).max())
 
 
@@ -95,6 +103,19 @@ def surface(problem: Problem, parameters: Floats, extent: Extent, size: int) -> 
     faint = min(task.leads(z).values()) < _FLOAT32_LEAD * max(1, np.abs(parameters).max())
     exact = parameters, _grid(problem, extent, size)[0]
     z, a = network.outputs(*(exact if faint else on_grid(problem, parameters, extent, size)))
+    return _regions(problem, z, a, extent)
+
+
+@np.errstate(all="ignore")
+def surface_of(problem: Problem, parameters: Floats, z: Floats, extent: Extent) -> Surface:
+    """From the output's z at the `centres` of a plane other than the data's."""
+    if undecided(problem, parameters):
+        return surface(problem, parameters, extent, math.isqrt(len(z)))
+    return _regions(problem, z, problem.network.output.f(z), extent)
+
+
+def _regions(problem: Problem, z: Floats, a: Floats, extent: Extent) -> Surface:
+    network, task, size = problem.network, problem.task, math.isqrt(len(z))
     z = task.with_exact_ties(z)
     if z.shape[-1] == 1:
         middle = (1 + network.output.low) / 2
@@ -115,6 +136,27 @@ def surface(problem: Problem, parameters: Floats, extent: Extent, size: int) -> 
         np.fmax(np.minimum(confidence, 1), 0).reshape(size, size),  # fmax turns NaN into 0
         [line for margin in margins for line in _zero_lines(margin.reshape(size, size), extent)],
     )
+
+
+@np.errstate(all="ignore")
+def neuron_lines(
+    problem: Problem, parameters: Floats, extent: Extent, neurons: Sequence[int]
+) -> dict[int, list[Floats]]:
+    """Where each of these neurons of the first layer has z = 0."""
+    if not neurons:
+        return {}
+    size = 2 if straight_inputs(problem) else _LINE_CELLS
+    low, high = np.reshape(extent, (2, 2)).T
+    beyond = (high - low) / (size - 1) / 2  # so that the outer cells' centres lie on the edges
+    wider = Extent(*np.column_stack([low - beyond, high + beyond]).ravel().tolist())
+    weights, biases = problem.network.unpack(parameters)
+    z = _grid(problem, wider, size)[0] @ weights[0] + biases[0]
+    return {k: _zero_lines(z[:, k].reshape(size, size), wider) for k in neurons}
+
+
+def straight_inputs(problem: Problem) -> bool:
+    """Whether a weighted sum of the inputs is 0 along a straight line."""
+    return {"x1", "x2", CONSTANT}.issuperset(problem.settings.features)
 
 
 def _zero_lines(margin: Floats, extent: Extent) -> list[Floats]:

@@ -19,7 +19,7 @@ def run_names(runs: Sequence[Run]) -> list[str]:
     """
     parts = [[name] if name else [] for name in _by_settings(runs)]
     if any(not _same_points(run.dataset, runs[0].dataset) for run in runs):
-        titles = [_data_title(run.dataset) for run in runs]
+        titles = [data_title(run.dataset) for run in runs]
         if len(set(titles)) > 1:
             parts = [[title, *part] for title, part in zip(titles, parts, strict=True)]
     tiebreaks: list[Callable[[int], str]] = [
@@ -76,7 +76,7 @@ def _same_points(one: Dataset, other: Dataset) -> bool:
     return one.points is other.points or np.array_equal(one.points, other.points)
 
 
-def _data_title(dataset: Dataset) -> str:
+def data_title(dataset: Dataset) -> str:
     recipe = dataset.recipe
     if recipe is None:
         return dataset.title or _("Own points")

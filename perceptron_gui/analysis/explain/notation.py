@@ -5,16 +5,9 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from perceptron_gui.i18n import _
-
 DECIMALS = 7
-MAX_TERMS = 8  # of a longer sum, the rest is given as one number
 _PLACE = re.compile(r"\{([^{}]+)\}")
-
-
-def loss_slope(symbol: str) -> str:
-    """The derivative of one point's loss; L is the batch's."""
-    return _("∂loss/∂{symbol}").format(symbol=symbol)
+Places = Mapping[str, tuple[str, float]]  # the symbol and the value for each place of a template
 
 
 def fixed(value: float, smallest: float = 1e-3) -> str:
@@ -32,56 +25,14 @@ def short(value: float) -> str:
     return digits.rstrip("0").rstrip(".") + e + exponent
 
 
-def operand(value: float) -> str:
-    """`short`, in brackets if it is negative."""
-    return f"({short(value)})" if value < 0 else short(value)
-
-
-def product(*factors: float) -> str:
-    return " × ".join(map(operand, factors))
-
-
-def sum_of_products(terms: Sequence[Sequence[float]]) -> str:
-    """Such as "1 × 2 + (−3) × 4". Terms past MAX_TERMS are added up, in square brackets."""
-    shown = terms if len(terms) <= MAX_TERMS + 1 else terms[:MAX_TERMS]
-    parts = [product(*term) for term in shown]
-    if rest := terms[len(shown) :]:
-        parts.append(f"[{short(sum(math.prod(term) for term in rest))}]")
-    return " + ".join(parts)
-
-
-def sum_of_symbols(terms: Sequence[str]) -> str:
-    return " + ".join(terms if len(terms) <= 3 else [terms[0], "…", terms[-1]])
-
-
-def linear(coefficients: Iterable[float], names: Iterable[str]) -> str:
-    """Such as "2·x₁ − 0.5·x₂ + 1", where the constant's name is empty."""
-    text = ""
-    for value, name in zip(coefficients, names, strict=True):
-        term = short(abs(value)) + (f"·{name}" if name else "")
-        signs = (" + ", " − ") if text else ("", "−")
-        text += signs[bool(value < 0)] + term
-    return text
-
-
-Places = Mapping[str, tuple[str, float]]  # the symbol and the value for each place of a template
-
-
-def fill(template: str, places: Places) -> tuple[str, str]:
-    """A formula from one of core's tables: in symbols, and with the numbers put in.
-
-    Either is empty where it would only repeat the result.
-    """
-
-    def number(place: re.Match[str]) -> str:
-        before, after = template[: place.start()], template[place.end() :]
-        bare = before.endswith("(") and not after.startswith(("²", "³", "^"))
-        return (short if bare else operand)(places[place[1]][1])
-
-    if not _PLACE.search(template):
-        return "", ""
-    symbols = _PLACE.sub(lambda place: places[place[1]][0], template).replace(" × ", "·")
-    return symbols, "" if _PLACE.fullmatch(template) else _PLACE.sub(number, template)
+def rounded(value: float) -> str:
+    """Three digits under 1, and four from there. Only an exact number is shorter."""
+    digits = 3 if abs(value) < 1 else 4
+    exact = f"{value + 0.0:.{digits}g}"
+    if not math.isfinite(value):
+        return fixed(value)
+    text = exact if float(exact) == value else f"{value:#.{digits}g}".rstrip(".")
+    return re.sub(r"e\+?(-?)0*", r"e\1", text).replace("-", "−")
 
 
 class Formula(NamedTuple):
@@ -92,8 +43,69 @@ class Formula(NamedTuple):
     numbers: str
     value: float
 
-    def __str__(self) -> str:
-        return " = ".join(filter(None, (self.name, self.symbols, self.numbers, short(self.value))))
-
 
 Line = Formula | str  # a str is a remark in words
+
+
+class Notation(NamedTuple):
+    """How much of each number, and of each sum, is written."""
+
+    all_digits: bool = False
+    terms: int = 8  # of a longer sum, the rest is given as one number
+
+    def number(self, value: float) -> str:
+        return short(value) if self.all_digits else rounded(value)
+
+    def operand(self, value: float) -> str:
+        return f"({self.number(value)})" if value < 0 else self.number(value)
+
+    def product(self, *factors: float) -> str:
+        return " × ".join(map(self.operand, factors))
+
+    def sum_of_products(self, terms: Sequence[Sequence[float]]) -> str:
+        """Such as "1 × 2 + (−3) × 4". The terms that are left out are added up, in [ ]."""
+        shown = terms if len(terms) <= self.terms + 1 else terms[: self.terms]
+        parts = [self.product(*term) for term in shown]
+        if rest := terms[len(shown) :]:
+            parts.append(f"[{self.number(sum(math.prod(term) for term in rest))}]")
+        return " + ".join(parts)
+
+    def fill(self, template: str, places: Places) -> tuple[str, str]:
+        """A formula from one of core's tables: in symbols, and with the numbers put in.
+
+        Either is empty where it would only repeat the result.
+        """
+
+        def symbol(place: re.Match[str]) -> str:
+            name, powered = places[place[1]][0], template.startswith(("²", "³"), place.end())
+            return f"({name})" if powered and name.endswith("⁾") else name
+
+        def number(place: re.Match[str]) -> str:
+            before, after = template[: place.start()], template[place.end() :]
+            bare = before.endswith("(") and not after.startswith(("²", "³", "^"))
+            return (self.number if bare else self.operand)(places[place[1]][1])
+
+        if not _PLACE.search(template):
+            return "", ""
+        symbols = _PLACE.sub(symbol, template).replace(" × ", "·")
+        return symbols, "" if _PLACE.fullmatch(template) else _PLACE.sub(number, template)
+
+    def linear(self, coefficients: Iterable[float], names: Iterable[str]) -> str:
+        """Such as "2·x₁ − 0.5·x₂ + 1", where the constant's name is empty."""
+        text = ""
+        for value, name in zip(coefficients, names, strict=True):
+            term = self.number(abs(value)) + (f"·{name}" if name else "")
+            signs = (" + ", " − ") if text else ("", "−")
+            text += signs[bool(value < 0)] + term
+        return text
+
+    def text(self, line: Line) -> str:
+        if isinstance(line, str):
+            return line
+        value = self.number(line.value)
+        numbers = "" if line.numbers == value else line.numbers
+        return " = ".join(filter(None, (line.name, line.symbols, numbers, value)))
+
+
+def sum_of_symbols(terms: Sequence[str]) -> str:
+    return " + ".join(terms if len(terms) <= 3 else [terms[0], "…", terms[-1]])

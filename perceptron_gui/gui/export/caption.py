@@ -1,25 +1,28 @@
-"""The head of an exported picture: the epoch and the classes, which no panel shows itself."""
+"""The head of an exported picture: how far the run is, its settings and its classes."""
 
-from collections.abc import Sequence
-
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 
-from perceptron_gui.core.dataset import Label
-from perceptron_gui.formatting import class_label
+from perceptron_gui.analysis.compare.naming import data_title
+from perceptron_gui.core.run import Run
+from perceptron_gui.core.settings import Settings, describe
+from perceptron_gui.formatting import class_label, percent
 from perceptron_gui.gui.kit.items import Marker
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.i18n import _
 
 _MARGIN, _LINE, _SYMBOL, _GAP = 14, 20, 16, 14
-_STATUS_WIDTH, _LONGEST_NAME = 420, 220
+_STATUS_WIDTH, _LONGEST_NAME = 560, 220
+_WRAP = Qt.TextFlag.TextWordWrap.value
+_ALWAYS_NAMED = ("optimizer", "lr")
+_SAID_OTHERWISE = ("hidden", "activation", "output", "loss", "weights", "biases", "epochs")
 
 
 class Caption:
     """The classes stand at the right if they fit there, and else on lines of their own."""
 
-    def __init__(self, classes: Sequence[Label], width: int, font: QFont) -> None:
+    def __init__(self, run: Run, with_classes: bool, width: int, font: QFont) -> None:
         px, metrics = theme().px, QFontMetrics(font)
         self._font = font
         self._names = [
@@ -28,7 +31,7 @@ class Caption:
                 Qt.TextElideMode.ElideRight,
                 px(_LONGEST_NAME),
             )
-            for name in classes
+            for name in (run.dataset.classes if with_classes else ())
         ]
         spans = [px(_SYMBOL + _GAP) + metrics.horizontalAdvance(name) for name in self._names]
         x, line = width - sum(spans), 0
@@ -40,7 +43,10 @@ class Caption:
                 x, line = px(_MARGIN), line + 1
             self._places.append(QPoint(x, _middle(line)))
             x += span
-        self.height = _middle(line) + px(_MARGIN)
+        self._settings = QRect(px(_MARGIN), _middle(line) + px(10), width - 2 * px(_MARGIN), 0)
+        lines = metrics.boundingRect(self._settings, _WRAP, settings_line(run)).height()
+        self._settings.setHeight(lines)
+        self.height = self._settings.bottom() + px(6)
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         px, ink = theme().px, QColor(theme().ink)
@@ -49,6 +55,8 @@ class Caption:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(ink)
         painter.drawText(px(_MARGIN), _middle(0) + drop, status(frame))
+        painter.setPen(QColor(theme().muted))
+        painter.drawText(self._settings, _WRAP, settings_line(frame.run))
         for label, (name, place) in enumerate(zip(self._names, self._places, strict=True)):
             Marker.of_class(label, px(10)).draw(painter, place.x() + px(5), place.y())
             painter.setPen(ink)
@@ -63,4 +71,20 @@ def status(frame: Frame) -> str:
     parts, state = frame.summary, frame.run.state
     if state.cursor:
         parts.insert(1, _("step {step:,}").format(step=state.step))
+    if len(frame.problem.validation.rows):
+        parts.append(_("validation {share}").format(share=percent(frame.score.validation_accuracy)))
     return " · ".join(parts)
+
+
+def settings_line(run: Run) -> str:
+    """The data, the network and the method, and any other setting that is not the default."""
+    problem, settings = run.problem, run.settings
+    functions = dict.fromkeys(_(layer.activation.label) for layer in problem.network.layers)
+    shape = _("{sizes} network ({functions})").format(
+        sizes="-".join(map(str, problem.network.sizes)), functions=", ".join(functions)
+    )
+    changed = settings.differences(Settings.of())
+    named = {name: getattr(settings, name) for name in _ALWAYS_NAMED}
+    named |= {name: value for name, value in changed.items() if name not in _SAID_OTHERWISE}
+    loss = [_(problem.loss.label)] if problem.rule.descends else []
+    return " · ".join([data_title(run.dataset), shape, *loss, describe(named)])

@@ -11,21 +11,24 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from perceptron_gui.core.run import Progress
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.guard import check_output
-from perceptron_gui.gui.drawer import TABS
 from perceptron_gui.gui.export.pictures import SHARPNESS, export_gif, export_picture, show
-from perceptron_gui.gui.export.sheet import ALL, STILL_TABS, Sheet, new_sheet, sheet_of
+from perceptron_gui.gui.export.sheet import Sheet, new_sheet
 from perceptron_gui.gui.kit.dialogs import file_to_write, warn
+from perceptron_gui.gui.layout.panel_area import Arrangement
 from perceptron_gui.gui.panel_parts.waiting import Waiter
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.jobs import Cancelled
 from perceptron_gui.gui.workspace import workspace_in
 from perceptron_gui.i18n import N_, _
+from perceptron_gui.panel_names import PLOTS, STILL, VIEWS
 
-_MAIN_TITLES = {
-    ALL: N_("The three plots together"),
-    "boundary": N_("Decision boundary"),
-    "loss": N_("Loss"),
-    "gradients": N_("Gradients"),
+_ON_SCREEN = ()
+# Panels that are offered together, by their names.
+_GROUPS: dict[tuple[str, ...], str] = {
+    _ON_SCREEN: N_("The panels on screen"),
+    ("network", "boundary"): N_("Network and boundary"),
+    ("hidden", "boundary"): N_("Hidden space and boundary"),
+    tuple(PLOTS): N_("Boundary, loss and gradients"),
 }
 
 
@@ -36,7 +39,7 @@ class Exporter:
     def fill_menu(self, file_menu: QMenu) -> None:
         menu = file_menu.addMenu(_("Export"))
         _add_panels(menu.addMenu(_("Picture (PNG or SVG)")), self.picture, "Ctrl+E")
-        _add_panels(menu.addMenu(_("Animation (GIF)")), self.animation, "", STILL_TABS)
+        _add_panels(menu.addMenu(_("Animation (GIF)")), self.animation, "", STILL)
         menu.addSeparator()
         menu.addAction(_("Points (CSV)…"), self.points)
         menu.addAction(_("Training history (CSV)…"), self.history)
@@ -66,25 +69,27 @@ class Exporter:
         run = self._controller.run
         self._write("", {".py": _("Python script")}, partial(export_script, run=run))
 
-    def picture(self, name: str) -> None:
+    def picture(self, names: tuple[str, ...]) -> None:
         run = self._paused().run
-        if path := self._choose(f"-{name}", {".png": _("PNG picture"), ".svg": _("SVG drawing")}):
-            with self._exporting(path) as waiter, self._sheet(name, waiter) as sheet:
+        if path := self._choose(
+            _ending(names), {".png": _("PNG picture"), ".svg": _("SVG drawing")}
+        ):
+            with self._exporting(path) as waiter, self._sheet(names, waiter) as sheet:
                 export_picture(path, sheet, run, waiter)
 
-    def animation(self, name: str) -> None:
+    def animation(self, names: tuple[str, ...]) -> None:
         from perceptron_gui.files.animation import animation_steps
 
         run = self._paused().run
-        if self._trained() and (path := self._choose(f"-{name}", {".gif": _("GIF animation")})):
-            with self._exporting(path) as waiter, self._sheet(name, waiter) as sheet:
+        if self._trained() and (path := self._choose(_ending(names), {".gif": _("GIF animation")})):
+            with self._exporting(path) as waiter, self._sheet(names, waiter) as sheet:
                 export_gif(path, sheet, run, animation_steps(run), waiter)
 
-    def copy(self, name: str) -> None:
+    def copy(self, names: tuple[str, ...]) -> None:
         run, done = self._paused().run, _("The picture is on the clipboard.")
         with (
             self._waiting(_("Drawing the picture…"), done) as waiter,
-            self._sheet(name, waiter) as sheet,
+            self._sheet(names, waiter) as sheet,
         ):
             show(sheet, run, waiter)
             QGuiApplication.clipboard().setImage(sheet.image(SHARPNESS))
@@ -100,7 +105,7 @@ class Exporter:
         return self._controller.run.head.step > 0
 
     def _choose(self, ending: str, kinds: dict[str, str]) -> Path | None:
-        name = self._controller.document.shown.stem + ending.removesuffix(f"-{ALL}")
+        name = self._controller.document.shown.stem + ending
         path = file_to_write(self._window, _("Export"), name, kinds)
         try:
             if path:
@@ -135,25 +140,24 @@ class Exporter:
             self._controller.notified.emit(done)
 
     @contextmanager
-    def _sheet(self, name: str, waiter: Waiter) -> Iterator[Sheet]:
-        controller, workspace = self._controller, workspace_in(self._window)
-        if name in TABS:
-            workspace.drawer.open(name)
-            waiter.until(lambda: controller.idle)
-            opened = sheet_of(name, workspace.drawer.panel(name))
-        else:
-            opened = new_sheet(controller, name, like=workspace.plots)
-        with opened as sheet:
+    def _sheet(self, names: tuple[str, ...], waiter: Waiter) -> Iterator[Sheet]:
+        controller, area = self._controller, workspace_in(self._window).area
+        with new_sheet(controller, Arrangement.named(names) if names else area.on_screen) as sheet:
+            waiter.until(lambda: controller.idle and not sheet.busy)
             yield sheet
 
 
+def _ending(names: tuple[str, ...]) -> str:
+    return "".join(f"-{name}" for name in names)
+
+
 def _add_panels(
-    menu: QMenu, do: Callable[[str], None], key: str, without: tuple[str, ...] = ()
+    menu: QMenu, do: Callable[[tuple[str, ...]], None], key: str, without: tuple[str, ...] = ()
 ) -> None:
-    """An entry for each panel. `key` is for the three together."""
-    tabs = {name: tab[1] for name, tab in TABS.items() if name not in without}
-    for titles in (_MAIN_TITLES, tabs):
+    """`key` is for the panels on screen."""
+    alone = PLOTS | {name: view.title for name, view in VIEWS.items() if name not in without}
+    for titles in (_GROUPS, {(name,): title for name, title in alone.items()}):
         menu.addSeparator()
-        for name, title in titles.items():
-            action = menu.addAction(_(title), partial(do, name))
-            action.setShortcut(QKeySequence(key if name == ALL else ""))
+        for names, title in titles.items():
+            action = menu.addAction(_(title), partial(do, names))
+            action.setShortcut(QKeySequence(key if names == _ON_SCREEN else ""))

@@ -14,15 +14,21 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.files.animation import animation_steps
 from perceptron_gui.files.experiment.archive import Experiment
 from perceptron_gui.gui.export.pictures import export_gif, export_picture
-from perceptron_gui.gui.export.sheet import STILL_TABS, new_sheet
+from perceptron_gui.gui.export.sheet import new_sheet
 from perceptron_gui.gui.kit.theme import apply_theme
 from perceptron_gui.gui.language import NO_FONT, apply_language, has_font
-from perceptron_gui.gui.panels.check import CheckPanel
+from perceptron_gui.gui.layout.panel_area import Arrangement
 from perceptron_gui.gui.process import application
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
+from perceptron_gui.panel_names import STILL, VIEW_SETUPS
 
 T = TypeVar("T")
+_SIZES: dict[tuple[str, ...], tuple[int, int]] = {
+    ("boundary",): (720, 720),
+    ("loss",): (720, 450),
+    ("gradients",): (720, 450),
+}
 
 
 class _AtOnce:
@@ -46,7 +52,7 @@ def export_offscreen(
     experiment: Experiment,
     progress: Progress,
     *,
-    panel: str,
+    panel: tuple[str, ...],
     size: tuple[int, int] | None,
     scale: float,
     frames: int,
@@ -59,9 +65,9 @@ def export_offscreen(
         message = _("Pictures show data with two columns; this has {count}.")
         raise UserError(message.format(count=len(run.dataset.columns)))
     steps = animation_steps(run, frames) if path.suffix.lower() == ".gif" else None
-    if steps and panel in STILL_TABS:
+    if steps and set(panel) & set(STILL):
         raise UserError(_("That panel does not follow the timeline, so it makes no animation."))
-    if panel == "compare" and not experiment.pins:
+    if "compare" in panel and not experiment.pins:
         raise UserError(_("This experiment has no pinned runs to compare."))
     gc.disable()  # it must not run on the controller's thread, and the process ends soon
     application()
@@ -72,11 +78,13 @@ def export_offscreen(
     controller = Controller(run)
     controller.pins = experiment.pins
 
+    for name in VIEW_SETUPS.keys() & panel:
+        controller.view.choose(**VIEW_SETUPS[name], checking=name == "check")
+    if "step" in panel:  # nobody can ask a picture for more
+        controller.view.choose(details="table")
     at_once = _AtOnce(progress)
     try:
-        with new_sheet(controller, panel, size=size) as sheet:
-            if isinstance(tab := sheet.panels[0], CheckPanel):
-                tab.run_check()
+        with new_sheet(controller, Arrangement.named(panel), size or _SIZES.get(panel)) as sheet:
             at_once.until(lambda: controller.idle and not sheet.busy)
             if steps:
                 export_gif(path, sheet, run, steps, at_once)

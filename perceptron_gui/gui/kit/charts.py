@@ -17,9 +17,10 @@ from perceptron_gui.gui.kit.theme import faded, theme
 from perceptron_gui.i18n import _
 
 _BUCKETS = 150
-_LOWEST_DECADE = -16  # smaller values, and exact zeros, are drawn on the floor of a log axis
+_LOWEST_DECADE = -16  # smaller values are drawn at it
 _HIGHEST = 1e300
 _ROOM_BELOW = 0.04  # of the axis
+_ZERO_BELOW = 0.22  # of a log axis: an exact 0 has a place of its own, under a break
 _DOTTED = 12  # a curve with so few points shows each
 _SMOOTH_TRAVEL = 6  # a curve that travels more view heights than this is drawn as a hairline
 
@@ -70,9 +71,12 @@ def value_range(values: Floats, log: bool) -> tuple[float, float]:
 @np.errstate(all="ignore")
 def on_axis(values: Floats, bounds: tuple[float, float], log: bool) -> Floats:
     low, high = bounds
-    floor = low - _ROOM_BELOW * 0.8 * (high - low) if log else low  # clear of the lowest tick
-    placed: Floats = np.clip(np.log10(values) if log else values, floor, high)
-    return placed
+    placed: Floats = np.clip(np.log10(values) if log else values, low, high)
+    return np.where(values == 0, zero_level(bounds), placed) if log else placed
+
+
+def zero_level(bounds: tuple[float, float]) -> float:
+    return bounds[0] - _ZERO_BELOW * (bounds[1] - bounds[0])
 
 
 class Chart(NamedTuple):
@@ -82,6 +86,7 @@ class Chart(NamedTuple):
     end: float
     bounds: tuple[float, float]
     log: bool
+    zero: float | None = None  # where an exact 0 is drawn on a log axis, if there is one
 
     @classmethod
     def of(
@@ -92,13 +97,14 @@ class Chart(NamedTuple):
             y = on_axis(points[:, 1], bounds, log)
             jumpy = np.nansum(np.abs(y[1:] - y[:-1])) > _SMOOTH_TRAVEL * (bounds[1] - bounds[0])
             placed.append(Curve(np.column_stack([points[:, 0], y]), colour, 1 if jumpy else width))
-        return cls(placed, end, bounds, log)
+        zeros = log and any((curve.points[:, 1] == 0).any() for curve in curves)
+        return cls(placed, end, bounds, log, zero_level(bounds) if zeros else None)
 
     @property
     def padded(self) -> tuple[float, float]:
         """With room below, so that a curve on the floor shows."""
         low, high = self.bounds
-        return low - _ROOM_BELOW * (high - low), high
+        return (low if self.zero is None else self.zero) - _ROOM_BELOW * (high - low), high
 
 
 def values_of(curves: Sequence[Curve]) -> Floats:
@@ -117,10 +123,14 @@ class EpochPlot(Plot):
         self._pointer: float | None = None
         self.marks: Sequence[tuple[float, str]] = ()
         self.notice = ""
+        self.left_axis.setWidth(theme().px(50))
+        self.bottom_axis.setHeight(theme().px(38))
+        self.getPlotItem().layout.setContentsMargins(0, theme().px(7), theme().px(12), 0)
 
     def show_chart(self, chart: Chart, y_label: str, position: float | None) -> None:
         """`position` is the epoch that the timeline is rewound to, if it is."""
         self.left_axis.decades = chart.log
+        self.left_axis.zero = None if chart.zero is None else (chart.zero, chart.bounds[0])
         self.set_labels(_("Epoch"), y_label)
         self.show_extent(Extent(0, chart.end, *chart.padded))
         self.lines.set_lines([(c.points, theme().pen(c.colour, c.width)) for c in chart.curves])
@@ -142,6 +152,10 @@ class EpochPlot(Plot):
             draw_segments(painter, np.array([[x, 0, x, height]]), t.pen(colour))
             return x
 
+        if zero := self.left_axis.zero:
+            y, dashes = float(to_pixels((0, sum(zero) / 2))[1]), t.pen(t.muted)
+            dashes.setStyle(Qt.PenStyle.DotLine)
+            draw_segments(painter, np.array([[0, y, width, y]]), dashes)
         if self._position is not None:
             x = rule(self._position, t.accent)
             painter.fillRect(QRectF(x + 1, 0, width, height), faded(t.paper, 0.65))

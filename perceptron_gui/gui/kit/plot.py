@@ -22,11 +22,15 @@ class Axis(pg.AxisItem):
         t = theme()
         super().__init__(side, pen=t.pen(t.rule), textPen=t.pen(t.muted), maxTickLength=4)
         self.decades = False
+        self.zero: tuple[float, float] | None = (
+            None  # the place of an exact 0, and the lowest decade
+        )
         self.enableAutoSIPrefix(False)
         self.setStyle(maxTextLevel=0, hideOverlappingLabels=False)
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         low, high = sorted((low, high))
+        zeros, low = ([self.zero[0]], self.zero[1]) if self.zero else ([], low)
         room = theme().px(32 if self.orientation == "left" else 60)
         wanted = (high - low) * min(1, room / max(size, 1))
         if not wanted > 0:
@@ -41,11 +45,12 @@ class Axis(pg.AxisItem):
             first, last = math.ceil(low / spacing - 1e-9), math.floor(high / spacing + 1e-9)
             if last > first:
                 break
-        return [(spacing, [k * spacing for k in range(first, last + 1)])]
+        return [(spacing, [*zeros, *(k * spacing for k in range(first, last + 1))])]
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         if self.decades:
-            return [f"{10**v:g}" if -3 <= v <= 3 else f"1e{figure(v)}" for v in values]
+            texts = [f"{10**v:g}" if -3 <= v <= 3 else f"1e{figure(v)}" for v in values]
+            return ["0", *texts[1:]] if self.zero and texts else texts
         largest = max((abs(v) for v in values), default=0) or spacing
         digits = max(1, math.floor(math.log10(largest)) - math.floor(math.log10(spacing)) + 1)
         return [figure(v, max(digits, 6)) for v in values]

@@ -6,7 +6,7 @@ from functools import cache
 import qtawesome
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QIcon, QPalette, QPen
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 # After Okabe and Ito's colour-blind-safe palette, with two colours from Paul Tol's.
 CLASS_COLOURS = (
@@ -87,6 +87,13 @@ def faded(colour: str, opacity: float) -> QColor:
     result = QColor(colour)
     result.setAlphaF(opacity)
     return result
+
+
+def paper_behind(widget: QWidget) -> None:
+    palette = widget.palette()
+    palette.setColor(QPalette.ColorRole.Window, QColor(_current.paper))
+    widget.setPalette(palette)
+    widget.setAutoFillBackground(True)
 
 
 def icon(name: str, colour: str | None = None) -> QIcon:
@@ -175,22 +182,28 @@ def _style_sheet(t: Theme) -> str:
     QToolButton[role="switch"]:checked {{ background: {t.tint}; border-color: {t.accent}; }}
     QToolButton[role="switch"]:hover, QToolButton[role="switch"]:focus {{ border-color: {t.ink}; }}
     QToolButton[role="fold"] {{ color: {t.muted}; background: none; padding: 1px; }}
-    QToolButton[role="tab"] {{ color: {t.muted}; border: none; border-radius: 0; padding: 4px 8px;
+    QToolButton[role="tab"] {{ color: {t.muted}; border: none; border-radius: 0; padding: 0;
         border-bottom: 2px solid transparent; }}
     QToolButton[role="tab"]:checked {{
         color: {t.accent}; background: {t.paper}; border-color: {t.accent}; }}
     QToolButton[role="tab"]:focus {{ background: {t.tint}; }}
+    QToolButton[role="phase"] {{ padding: 0; margin: 1px; border-color: {t.rule}; }}
+    QToolButton[role="phase"]:checked {{ color: {t.accent}; border-color: {t.tint}; }}
+    QToolButton[role="phase"]:focus {{ border-color: {t.accent}; }}
+    QToolButton[role="stepper"] {{ padding: 0; }}
+    QToolButton[role="link"] {{ color: {t.accent}; background: {t.tint}; }}
+    QToolButton[role="link"]:hover {{ border-color: {t.accent}; }}
+    QToolButton[role="picture"] {{ background: {t.paper}; padding: 0; border-color: {t.rule}; }}
+    QToolButton[role="picture"]:hover, QToolButton[role="picture"]:focus {{
+        border-color: {t.ink}; }}
+    QToolButton[role="picture"]:checked {{ border: 2px solid {t.accent}; }}
+    QFrame[role="card"] {{ background: {t.window}; border-radius: 6px; }}
     QLabel[role="heading"] {{ font-weight: bold; }}
     QLabel[role="note"] {{ color: {t.muted}; }}
     QLabel[role="error"] {{ color: {t.danger}; }}
     QLabel[role="toast"] {{
         background: {t.ink}; color: {t.paper}; border-radius: 6px; padding: 7px 12px; }}
     QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
-    QSplitter::handle {{ background: {t.window}; }}
     QTableView {{ gridline-color: {t.rule}; border: 1px solid {t.rule};
         selection-background-color: {t.tint}; selection-color: {t.ink}; }}
-    QTabBar::tab {{ padding: 5px 12px; border-bottom: 2px solid transparent; color: {t.muted}; }}
-    QTabBar::tab:hover {{ color: {t.ink}; }}
-    QTabBar::tab:selected {{ color: {t.accent}; border-color: {t.accent}; }}
-    QTabBar::tab:selected:focus {{ background: {t.tint}; }}
     """

@@ -230,8 +230,10 @@ class Readout(QWidget):
     With colours or markers, it is a legend.
     """
 
-    def __init__(self, colour: str | None = None, right: bool = False) -> None:
+    def __init__(self, colour: str | None = None, right: bool = False, bold: bool = False) -> None:
         super().__init__()
+        if bold:
+            self.setStyleSheet("font-weight: bold")
         self._colour, self._right = QColor(colour or theme().ink), right
         self.entries: Sequence[LegendEntry] = ()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)

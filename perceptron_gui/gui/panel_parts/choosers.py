@@ -1,17 +1,18 @@
-"""Names for neurons, and controls that pick a neuron or a parameter of a network of any size."""
+"""Names for neurons, and a control that picks a parameter of a network of any size."""
 
 from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton
 
+from perceptron_gui.analysis.explain import symbols
 from perceptron_gui.analysis.neurons.maps import all_units
 from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
 from perceptron_gui.core.network import Network
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.settings import CHOICE_LABELS
-from perceptron_gui.gui.kit.widgets import column, drop_down, explain, fill
+from perceptron_gui.gui.kit.widgets import explain
 from perceptron_gui.i18n import _
 
 _ONE_LIST = 30  # parameters; a larger network lists one neuron's at a time
@@ -33,36 +34,13 @@ def neuron_name(problem: Problem, neuron: Neuron) -> str:
     return _("Output for class {name}").format(name=problem.dataset.class_names[neuron.number])
 
 
-def _neurons_of(network: Network) -> list[Neuron]:
+def neurons_of(network: Network) -> list[Neuron]:
     return all_units(network)[network.sizes[0] :]
 
 
-class NeuronChooser(QWidget):
-    """Keeps its choice for as long as the network has such a neuron."""
-
-    chosen = Signal()
-
-    def __init__(self, name: str, tip: str) -> None:
-        super().__init__()
-        self.neuron = Neuron(0, 0)
-        self.box = drop_down(name, tip, 14)
-        self.box.activated.connect(self._on_activated)
-        self.setLayout(column(self.box))
-        self._neurons: list[Neuron] = []
-        self._listed: object = None
-
-    def offer(self, problem: Problem) -> None:
-        listed = (problem.network.sizes, problem.dataset.classes)
-        if listed != self._listed:
-            self._listed, self._neurons = listed, _neurons_of(problem.network)
-            fill(self.box, [neuron_name(problem, each) for each in self._neurons], 0)
-        self.neuron = self.neuron.nearest_in(problem.network)
-        if (index := self._neurons.index(self.neuron)) != self.box.currentIndex():
-            self.box.setCurrentIndex(index)
-
-    def _on_activated(self, index: int) -> None:
-        self.neuron = self._neurons[index]
-        self.chosen.emit()
+def layer_names(count: int) -> list[str]:
+    hidden = [_("Hidden layer {number}").format(number=k + 1) for k in range(count - 1)]
+    return [*hidden, _("Output layer")]
 
 
 class ParameterChooser(QPushButton):
@@ -82,7 +60,7 @@ class ParameterChooser(QPushButton):
 
     def offer(self, problem: Problem, parameter: int) -> None:
         self._problem = problem
-        self.setText(problem.network.parameter_name(parameter))
+        self.setText(symbols.parameter(problem.network, parameter))
 
     def _fill(self) -> None:
         self.entries.clear()
@@ -94,7 +72,7 @@ class ParameterChooser(QPushButton):
         if network.size <= _ONE_LIST:
             _list_parameters(self.entries, network, range(network.size))
             return
-        for neuron in _neurons_of(network):
+        for neuron in neurons_of(network):
             submenu = self.entries.addMenu(neuron_name(problem, neuron).replace("&", "&&"))
             parameters = _parameters_of(network, neuron)
             submenu.aboutToShow.connect(partial(_list_parameters, submenu, network, parameters))
@@ -106,7 +84,7 @@ class ParameterChooser(QPushButton):
 def _list_parameters(menu: QMenu, network: Network, parameters: range) -> None:
     menu.clear()
     for parameter in parameters:
-        menu.addAction(network.parameter_name(parameter)).setData(parameter)
+        menu.addAction(symbols.parameter(network, parameter)).setData(parameter)
 
 
 def _parameters_of(network: Network, neuron: Neuron) -> range:

@@ -3,28 +3,34 @@
 from typing import Any
 
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QColor, QHideEvent, QPalette, QResizeEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.kit.theme import paper_behind, theme
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.trainer import Compute
+from perceptron_gui.gui.state.view_options import ViewOptions
 
 
 class Panel(QWidget):
     """Draws frames while it is visible, and costs nothing while it is hidden."""
 
-    title = ""  # untranslated
-
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.controller = controller
         self.controls: list[QWidget] = []  # left out of exported pictures
-        palette = self.palette()
-        palette.setColor(QPalette.ColorRole.Window, QColor(theme().paper))
-        self.setPalette(palette)
-        self.setAutoFillBackground(True)
+        paper_behind(self)
+
+    def least_height(self) -> int:
+        """With less room than this, the charts under a view make way for it."""
+        return theme().px(300)
+
+    def options_for(self, shown: Frame) -> ViewOptions:
+        """A frame may be of a network that has since been replaced; nothing is selected in that."""
+        options, networks = self.controller.view.options, (shown, self.controller.run)
+        same = len({(n.problem.network.sizes, n.problem.network.bias) for n in networks}) == 1
+        return options if same else options._replace(part=None)
 
     def request(self) -> Compute | None:
         """The slow part of drawing, as a function for the worker. It must not hold the widget."""

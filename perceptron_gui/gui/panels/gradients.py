@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from perceptron_gui.analysis.boundary.surfaces import Extent
+from perceptron_gui.analysis.explain import symbols
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.history import Logged
 from perceptron_gui.core.problem import Problem
@@ -26,14 +27,17 @@ from perceptron_gui.gui.kit.charts import (
 from perceptron_gui.gui.kit.items import Sketch, ToPixels
 from perceptron_gui.gui.kit.plot import Plot
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import STRETCH, Readout, column, label, row
+from perceptron_gui.gui.kit.widgets import LegendEntry, Readout, column, row
+from perceptron_gui.gui.panel_parts.option_controls import maximise_button
 from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.trainer import Compute
-from perceptron_gui.i18n import N_, _
+from perceptron_gui.i18n import _
 
 _FIRST_CURVE = 2  # the column of `run.gradients` after STEP and EPOCH
+_TALL = 230  # pixels; from here the legend may take a second line for its values
+_LEAST_PLOT = 280  # pixels of width that the bars must leave to the curves
 
 
 class _View(NamedTuple):
@@ -57,31 +61,41 @@ def _view(frame: Frame) -> _View:
     return _View(chart, sizes, not values.any())
 
 
-def _names(problem: Problem) -> list[str]:
+def _names(problem: Problem) -> tuple[list[str], list[str]]:
+    """Of each curve: in full, and for its bar."""
     network = problem.network
     if network.single_unit:
-        return [network.parameter_name(index) for index in range(network.size)]
-    return [str(k + 1) for k in range(len(network.layers))]
+        short = [symbols.parameter(network, index) for index in range(network.size)]
+        return [problem.rule.signal_symbol.format(name=name) for name in short], short
+    numbers = [str(k + 1) for k in range(len(network.layers))]
+    return [*(_("Layer {number}").format(number=n) for n in numbers[:-1]), _("Output")], numbers
+
+
+def _headings(problem: Problem) -> tuple[str, str]:
+    if not problem.rule.descends:
+        return _("Size of each correction (no gradient)"), _("Corrections")
+    if problem.network.single_unit:
+        return _("Gradient of each parameter"), _("Gradients")
+    return _("Gradient of each layer"), _("Gradients")
 
 
 class GradientPanel(Panel):
-    title = N_("Gradients")
-
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.heading, self.legend = label(_("Gradients"), "heading"), Readout()
+        self.heading, self.legend, self.more_legend = Readout(bold=True), Readout(), Readout()
         self.plot, self.bars = EpochPlot(), Plot(_("Now"))
         self.plot.setAccessibleName(_("Gradients"))
         self.bars.setAccessibleName(_("The present gradients"))
         self.bars.getPlotItem().hideAxis("left")
-        self.bars.getPlotItem().layout.setContentsMargins(0, theme().px(9), 0, 0)
+        self.bars.bottom_axis.setHeight(theme().px(38))
+        self.bars.getPlotItem().layout.setContentsMargins(0, theme().px(7), 0, 0)
         self.bars.setMinimumWidth(0)
         self._bars = self.bars.add(Sketch())
-        plots = row(self.plot, self.bars, spacing=0)
-        header = row(self.heading, STRETCH)
-        self.setLayout(column(header, self.legend, plots, spacing=2, margin=6))
+        self.controls = [maximise_button(controller.view, "gradients")]
+        parts = row(self.heading, *self.controls), self.legend, self.more_legend
+        self.setLayout(column(*parts, row(self.plot, self.bars, spacing=0), spacing=0, margin=4))
         self._shown: tuple[Frame, _View] | None = None
-        self._names: list[str] = []
+        self._ticks: list[str] = []
         self._pointer: float | None = None
         self.plot.hovered.connect(self._on_hover)
 
@@ -89,25 +103,19 @@ class GradientPanel(Panel):
         return _view
 
     def draw(self, frame: Frame, view: _View) -> None:
-        self._shown, run = (frame, view), frame.run
-        if not run.settings.rule.descends:
-            heading, unit = _("Size of each correction (no gradient)"), "|Δw|"
-        elif frame.problem.network.single_unit:
-            heading, unit = _("Gradient of each parameter"), "|∂L/∂w|"
-        else:
-            heading, unit = _("Gradient of each layer"), "‖∂L/∂W‖"
-        if heading != self.heading.text():
-            self.heading.setText(heading)
-        if (names := _names(frame.problem)) != self._names:
-            self._names = names
-            self.bars.bottom_axis.setTicks([[(k + 0.5, name) for k, name in enumerate(names)]])
-            self.bars.setFixedWidth(
-                theme().px(max(48, (22 if names[0] != "1" else 13) * len(names)))
-            )
-        is_zero = view.all_zero and run.settings.rule.descends
-        self.plot.notice = _("The gradient is exactly 0, so no weight moves.") if is_zero else ""
+        self._shown, run, problem = (frame, view), frame.run, frame.problem
+        single, descends = problem.network.single_unit, problem.rule.descends
+        if (ticks := _names(problem)[1]) != self._ticks:
+            self._ticks = ticks
+            self.bars.bottom_axis.setTicks([[(k + 0.5, name) for k, name in enumerate(ticks)]])
+            self.bars.setFixedWidth(theme().px(max(40, (20 if single else 12) * len(ticks))))
+        self.bars.setVisible(self.width() - self.bars.maximumWidth() >= theme().px(_LEAST_PLOT))
+        self.plot.notice = ""
+        if view.all_zero and descends:
+            self.plot.notice = _("The gradient is exactly 0, so no weight moves.")
+        unit = f"|{problem.rule.signal_symbol.format(name='w')}|" if single else "‖∂L/∂W‖"
         self.plot.show_chart(view.chart, unit, None if run.at_head else frame.epoch)
-        self.bars.show_extent(Extent(0, len(names), *view.chart.padded))
+        self.bars.show_extent(Extent(0, len(ticks), *view.chart.padded))
         self._bars.set_paint(self._paint_bars)
         self._show_values()
 
@@ -129,23 +137,37 @@ class GradientPanel(Panel):
         self._show_values()
 
     def _show_values(self) -> None:
+        """Values go before names do, and names take a second line before they are shortened."""
         if not self._shown:
             return
         frame, view = self._shown
         series, sizes, epoch = frame.run.gradients, view.sizes, None
-        prefix: list[tuple[str | None, str]] = []
         if self._pointer is not None and len(series):
             values = series.rows[nearest_row(series[Logged.EPOCH], self._pointer)]
             sizes, epoch = values[_FIRST_CURVE:], float(values[Logged.EPOCH])
-            prefix = [(None, _("Step {step}").format(step=int(values[Logged.STEP])) + "   ")]
+            self.heading.setText(_("Step {step}").format(step=int(values[Logged.STEP])))
+        else:
+            self.heading.setText(*_headings(frame.problem))
         self.plot.show_pointer(epoch)
-        short = self._names
-        long = short if short[0] != "1" else [_("Layer {number}").format(number=n) for n in short]
+        names, short = _names(frame.problem)
+        single = frame.problem.network.single_unit
 
-        def entries(names: list[str], digits: int) -> list[tuple[str | None, str]]:
-            pairs = zip(names, sizes.tolist(), strict=True)
-            texts = (f"{name} {figure(size, digits)}" if digits else name for name, size in pairs)
-            return prefix + [(theme().curve(k), text.strip()) for k, text in enumerate(texts)]
+        def entries(texts: list[str]) -> list[LegendEntry]:
+            return [(theme().curve(k), text) for k, text in enumerate(texts)]
 
-        versions = [entries(long, 3)] if len(short) <= 4 else []
-        self.legend.set_entries(*versions, entries([""] * len(short), 2), entries(short, 0))
+        valued = entries([f"{n} {figure(size, 3)}" for n, size in zip(names, sizes, strict=True)])
+        sample = entries([f"{name} 0.0000e0" for name in names])  # so that the lines hold still
+        prefix = frame.problem.rule.signal_symbol.format(name="…") if single else _("Layer")
+        numbered = [(None, prefix + " "), *entries(short)]
+        half = (len(names) + 1) // 2
+        versions = [(valued, sample), (entries(names),) * 2, (numbered,) * 2]
+        spare_line = self.height() >= theme().px(_TALL) or epoch is not None
+        fits = self.legend.width_of(sample) <= self.legend.width()
+        for version, widest in versions[not (spare_line or fits) :]:
+            whole, *halves = map(self.legend.width_of, (widest, widest[:half], widest[half:]))
+            lines = [version] if whole <= self.legend.width() else [version[:half], version[half:]]
+            if max(halves) <= self.legend.width():
+                break
+        self.legend.set_entries(lines[0])
+        self.more_legend.set_entries(lines[-1])
+        self.more_legend.setVisible(len(lines) > 1)

@@ -23,21 +23,23 @@ from perceptron_gui.gui.kit.charts import (
     values_of,
 )
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import STRETCH, Readout, column, label, row, tool_button
+from perceptron_gui.gui.kit.widgets import Readout, column, row, tool_button
+from perceptron_gui.gui.panel_parts.option_controls import OptionLink, maximise_button
 from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.trainer import Compute
-from perceptron_gui.i18n import N_, _
+from perceptron_gui.gui.state.view_options import ViewOptions
+from perceptron_gui.i18n import _
 
 _MARKS = 40
 _SCORE_COLUMNS = (Logged.LOSS, Logged.ACCURACY, Logged.VALIDATION_LOSS, Logged.VALIDATION_ACCURACY)
 
 
-def _columns(run: Run, accuracy: bool) -> list[Logged]:
+def _columns(run: Run, accuracy: bool, validation: bool = False) -> list[Logged]:
     if not accuracy and (curve := Logged[run.settings.rule.curve]) not in _SCORE_COLUMNS:
         return [curve]
-    validates = len(run.problem.validation.rows) > 0
+    validates = validation and len(run.problem.validation.rows) > 0
     return list(_SCORE_COLUMNS[accuracy::2][: 1 + validates])
 
 
@@ -57,11 +59,13 @@ def _drawn_pins(frame: Frame, accuracy: bool) -> dict[int, Run]:
     return {k: p for k, p in enumerate(frame.pins) if accuracy or p.settings.rule.curve == curve}
 
 
-def _chart(accuracy: bool, log: bool, frame: Frame) -> Chart:
-    run, t = frame.run, theme()
-    own = [
-        _curve(run, shown, t.curve(k), 2, frame) for k, shown in enumerate(_columns(run, accuracy))
-    ]
+def _chart(options: ViewOptions, frame: Frame) -> Chart:
+    run, t, accuracy = frame.run, theme(), options.accuracy_curve
+    log, columns = (
+        options.log_loss_axis and not accuracy,
+        _columns(run, accuracy, options.validation),
+    )
+    own = [_curve(run, shown, t.curve(k), 2, frame) for k, shown in enumerate(columns)]
     pinned = [
         _curve(pin, _columns(pin, accuracy)[0], t.pin(k), 1.4)
         for k, pin in _drawn_pins(frame, accuracy).items()
@@ -88,11 +92,9 @@ def _marks(run: Run) -> list[tuple[float, str]]:
 
 
 class LossPanel(Panel):
-    title = N_("Loss")
-
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.heading = label(_("Loss"), "heading")
+        self.heading = Readout(bold=True)
         self.log_button = tool_button(
             _("Log"), _("A logarithmic axis shows the tail of the curve."), checkable=True
         )
@@ -105,31 +107,33 @@ class LossPanel(Panel):
         self.controls = [self.log_button, self.accuracy_button]
         for button in self.controls:
             button.setProperty("role", "switch")
-        header = row(self.heading, STRETCH, *self.controls, spacing=2)
-        self.setLayout(column(header, self.legend, self.pin_legend, self.plot, spacing=0, margin=6))
+        self.controls.append(maximise_button(controller.view, "loss"))
+        header = row(self.heading, *self.controls, spacing=2)
+        self.setLayout(column(header, self.legend, self.pin_legend, self.plot, spacing=0, margin=4))
         self.pin_legend.hide()
         self._frame: Frame | None = None
         self._pointer: float | None = None
         self._named: object = None
-        self.log_button.toggled.connect(controller.refresh)
-        self.accuracy_button.toggled.connect(controller.refresh)
+        OptionLink(self.log_button, controller.view, "log_loss_axis")
+        OptionLink(self.accuracy_button, controller.view, "accuracy_curve")
         self.accuracy_button.toggled.connect(self.log_button.setDisabled)
+        self.log_button.setDisabled(self.accuracy_button.isChecked())
         self.plot.hovered.connect(self._on_hover)
 
     def request(self) -> Compute:
-        accuracy = self.accuracy_button.isChecked()
-        return partial(_chart, accuracy, self.log_button.isChecked() and not accuracy)
+        return partial(_chart, self.controller.view.options)
 
     def draw(self, frame: Frame, chart: Chart) -> None:
         self._frame, run = frame, frame.run
-        if self.accuracy_button.isChecked():
+        short = []
+        if self.controller.view.options.accuracy_curve:
             heading, unit = _("Accuracy"), _("Correct (%)")
         elif same_loss_scale(each.problem for each in (run, *_drawn_pins(frame, False).values())):
             heading, unit = _(frame.problem.rule.curve_title), _(frame.problem.loss.label)
         else:
             heading, unit = _("Losses of different scales"), _("Loss")
-        if heading != self.heading.text():
-            self.heading.setText(heading)
+            short = [_("Different scales")]
+        self.heading.setText(heading, *short)
         if self._named != (named := (run.segments, frame.pins, heading)):
             self._named, self.plot.marks = named, _marks(run)
             self._name_pins(frame)
@@ -140,7 +144,10 @@ class LossPanel(Panel):
         self._show_values()
 
     def _name_pins(self, frame: Frame) -> None:
-        accuracy, names = self.accuracy_button.isChecked(), run_names([*frame.pins, frame.run])
+        accuracy, names = (
+            self.controller.view.options.accuracy_curve,
+            run_names([*frame.pins, frame.run]),
+        )
         entries = [(theme().pin(k), names[k]) for k in _drawn_pins(frame, accuracy)]
         self.pin_legend.setVisible(bool(entries))
         self.pin_legend.set_entries(entries)
@@ -152,7 +159,7 @@ class LossPanel(Panel):
     def _show_values(self) -> None:
         if not self._frame:
             return
-        run, accuracy = self._frame.run, self.accuracy_button.isChecked()
+        run, accuracy = self._frame.run, self.controller.view.options.accuracy_curve
         values: Sequence[float] = (0, 0, *self._frame.score, run.state.mistakes)
         prefix: list[tuple[str | None, str]] = []
         if self._pointer is not None and len(run.epochs):
@@ -161,7 +168,7 @@ class LossPanel(Panel):
         self.plot.show_pointer(values[Logged.EPOCH] if prefix else None)
         shown = [
             percent(values[c]) if accuracy else figure(values[c], 7 if prefix else 4)
-            for c in _columns(run, accuracy)
+            for c in _columns(run, accuracy, self.controller.view.options.validation)
         ]
         names = [_("Training"), _("Validation")]
         if _columns(run, accuracy) == [Logged.MISTAKES] and not prefix:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,11 +23,13 @@ from perceptron_gui.gui.state.adapting import (
     was_edited,
     with_start_of,
 )
+from perceptron_gui.gui.state.automatic import FIRST_WIDTH, automatic_rate
 from perceptron_gui.gui.state.document import Document, NextOrigin, Origin, Work
 from perceptron_gui.gui.state.jobs import Jobs
 from perceptron_gui.gui.state.own_work import own_items, own_points, own_weights
 from perceptron_gui.gui.state.trainer import Trainer
 from perceptron_gui.gui.state.undo import UndoEntry, UndoStack
+from perceptron_gui.gui.state.view_options import ViewState
 from perceptron_gui.i18n import N_, _
 from perceptron_gui.lessons.schema import Task
 
@@ -55,7 +58,9 @@ class Controller(Trainer):
         self.undo_stack = self._own_undo_stack = UndoStack()
         self._task = Task()  # of the lesson's stage
         self._selection: tuple[Dataset, int] | None = None
-        self.show_pinned_boundaries = False
+        self._chosen_rate: float | None = None  # by the user
+        self.view = ViewState(self)
+        self.data_replaced.connect(self.view.fit)
         self.jobs.failed.connect(self.notified)
         self.halted.connect(self._say_why_halted)
 
@@ -86,11 +91,39 @@ class Controller(Trainer):
         self.interrupted.emit()
         self.settle()
 
+    @property
+    def automatic_rate(self) -> bool:
+        return self._rate_follows(self.run)
+
+    def _rate_follows(self, run: Run) -> bool:
+        """Until the user, a file or a fix sets another rate. A lesson sets its own."""
+        automatic = automatic_rate(run.settings, len(run.dataset.classes))
+        own = run is self.document.own.experiment.run
+        return own and run.settings.lr == automatic != self._chosen_rate
+
+    def set_automatic_rate(self, automatic: bool) -> None:
+        run = self.run
+        rate = automatic_rate(run.settings, len(run.dataset.classes))
+        self.change_settings(lr=rate if automatic else run.settings.lr)
+        self._chosen_rate = None if automatic else self._chosen_rate
+        self.changed.emit()
+
+    @property
+    def first_width(self) -> int:
+        """Of a first hidden layer: what a lesson asks for, or else enough for the built-in data."""
+        return next(iter(Settings.of(**self._task.set).hidden), FIRST_WIDTH)
+
     def change_settings(self, **changes: Any) -> bool:
-        return self._edit(N_("change of settings"), lambda run: _with(run, changes))
+        def changed(run: Run) -> Run:
+            new = _with(run, changes, run.dataset, self._rate_follows(run))
+            self._chosen_rate = new.settings.lr if "lr" in changes else self._chosen_rate
+            return new
+
+        return self._edit(N_("change of settings"), changed)
 
     def edit_points(self, dataset: Dataset) -> bool:
-        return self._edit(N_("edit of points"), lambda run: _with(run, {}, dataset))
+        edit = N_("edit of points")
+        return self._edit(edit, lambda run: _with(run, {}, dataset, self._rate_follows(run)))
 
     def clear_points(self) -> bool:
         def cleared(run: Run) -> Run:
@@ -108,6 +141,10 @@ class Controller(Trainer):
         edit = N_("edit of weights")
         return self._edit(edit, lambda run: run.with_parameters(parameters), whole=True)
 
+    def set_parameter(self, index: int, value: float) -> bool:
+        self.settle()
+        return self.set_parameters(with_value(self.run.state.parameters, index, value))
+
     def restart_from(self, parameters: Floats) -> bool:
         return self._edit(N_("restart"), lambda run: run.started_from(parameters), whole=True)
 
@@ -124,7 +161,7 @@ class Controller(Trainer):
 
     def load_data(self, dataset: Dataset) -> bool:
         """Start again on other data, with the same settings as far as they fit."""
-        return self._replace(_OTHER_DATA, lambda run: _started_on(run, dataset), Origin.left)
+        return self._replace(_OTHER_DATA, partial(self._started_on, dataset), Origin.left)
 
     def load_table(self, dataset: Dataset, table: Path | None, stored: bool) -> bool:
         """Pasted cells are not `stored`: no file holds them."""
@@ -133,21 +170,27 @@ class Controller(Trainer):
             held = old.safe | own_points(Experiment(new.run)) if stored else old.safe
             return old.left(new)._replace(stored=held, table=table and table.absolute())
 
-        return self._replace(_OTHER_DATA, lambda run: _started_on(run, dataset), origin, own=True)
+        return self._replace(_OTHER_DATA, partial(self._started_on, dataset), origin, own=True)
 
     def load_recipe(self, recipe: Recipe) -> bool:
         return self.load_data(generate(recipe, self.run.settings.seed))
 
-    def change_recipe(self, **changes: Any) -> bool:
-        """Another size or noise for the built-in data."""
+    def change_recipe(self, seed: int | None = None, **changes: Any) -> bool:
+        """Another size or noise for the built-in data, or another draw of it."""
 
         def remake(run: Run) -> Run:
             assert run.dataset.recipe
-            recipe = run.dataset.recipe.changed(**changes)
-            dataset = regenerated(run.dataset, recipe, run.settings.seed)
-            return Run.start(_settings_for(run, {}, dataset), dataset)
+            settings = run.settings if seed is None else run.settings.changed(seed=seed)
+            dataset = regenerated(run.dataset, run.dataset.recipe.changed(**changes), settings.seed)
+            return Run.start(_settings_for(run, {"seed": settings.seed}, dataset, False), dataset)
 
         return self._replace(_OTHER_DATA, remake, Origin.left)
+
+    def new_data(self) -> bool:
+        return self.change_recipe(seed=(self.run.settings.seed + 1) % 2**32)
+
+    def _started_on(self, dataset: Dataset, run: Run) -> Run:
+        return Run.start(_settings_for(run, NOT_GIVEN, dataset, self._rate_follows(run)), dataset)
 
     def load_run(self, run: Run) -> bool:
         """Show another run of this experiment, such as a compared one."""
@@ -198,10 +241,6 @@ class Controller(Trainer):
     def unpin(self, pin: Run) -> None:
         rest = tuple(other for other in self.pins if other is not pin)
         self._replace(_PINS, lambda run: run, Origin.kept, rest)
-
-    def set_show_pinned_boundaries(self, shown: bool) -> None:
-        self.show_pinned_boundaries = shown
-        self.refresh()
 
     def begin_gesture(self, label: str, whole: bool = False) -> None:
         """Open one undo step for all the edits that a drag will `stage`."""
@@ -368,22 +407,27 @@ class Controller(Trainer):
         self.notified.emit(message.format(epoch=run.head.epoch))
 
 
-def _settings_for(run: Run, changes: Mapping[str, Any], dataset: Dataset) -> Settings:
-    return adapted(run.settings, changes, len(run.dataset.classes), len(dataset.classes))
+def with_value(parameters: Floats, index: int, value: float) -> Floats:
+    changed = parameters.copy()
+    changed[index] = value
+    return changed
 
 
-def _started_on(run: Run, dataset: Dataset) -> Run:
-    return Run.start(_settings_for(run, NOT_GIVEN, dataset), dataset)
+def _settings_for(run: Run, changes: Mapping[str, Any], dataset: Dataset, rated: bool) -> Settings:
+    """If `rated`, the learning rate follows too."""
+    classes = len(dataset.classes)
+    settings = adapted(run.settings, changes, len(run.dataset.classes), classes)
+    follows = rated and "lr" not in changes
+    return settings.changed(lr=automatic_rate(settings, classes)) if follows else settings
 
 
-def _with(run: Run, changes: Mapping[str, Any], dataset: Dataset | None = None) -> Run:
-    dataset = run.dataset if dataset is None else dataset
-    settings = _settings_for(run, changes, dataset)
+def _with(run: Run, changes: Mapping[str, Any], dataset: Dataset, rated: bool) -> Run:
+    settings = _settings_for(run, changes, dataset, rated)
     recipe = dataset.recipe
     reseeded = settings.seed != run.settings.seed and not was_edited(dataset, run.settings.seed)
     if reseeded and recipe and GENERATORS[recipe.name].noise is not None:
         dataset = regenerated(dataset, recipe, settings.seed)
-        settings = _settings_for(run, changes, dataset)
+        settings = _settings_for(run, changes, dataset, rated)
     return _edited(run, settings, dataset)
 
 

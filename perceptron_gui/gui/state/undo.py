@@ -1,5 +1,7 @@
 """Undo and redo."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from perceptron_gui.core.run import Run
@@ -26,8 +28,23 @@ class UndoStack:
     def __init__(self) -> None:
         self.past: list[UndoEntry] = []
         self.future: list[UndoEntry] = []
+        self._drag: object = None  # that is under way
+        self._last_drag: object = None  # that made the newest entry
+
+    @contextmanager
+    def as_one_step(self, drag: object) -> Iterator[None]:
+        """Actions in a row with an equal `drag`, other than None, are undone together."""
+        self._drag = drag
+        try:
+            yield
+        finally:
+            self._drag = None
 
     def push(self, moment: UndoEntry) -> None:
+        repeated = self._drag is not None and self._drag == self._last_drag and not self.future
+        self._last_drag = self._drag
+        if repeated:
+            return
         self.future.clear()
         self.past = [*self.past[1 - _DEPTH :], moment]
         # The oldest moments give up their curves and checkpoints, but never their points.

@@ -23,6 +23,8 @@ from perceptron_gui.gui.kit.widgets import (
     row,
     tool_button,
 )
+from perceptron_gui.gui.panel_parts.setting_fields import SettingsForm
+from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.tutor.place import Place, finished_stages
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.figures import LessonState, is_share, value_of
@@ -30,8 +32,7 @@ from perceptron_gui.lessons.judging import TaskStatus
 from perceptron_gui.lessons.schema import StageText
 from perceptron_gui.lessons.text import filled
 
-_WIDTH = 304
-_MARGIN = 12
+_MARGIN = 10
 # Spaces at which a line must not break: in "z = 0", "(3, 1)" and "90 %".
 _TIES = re.compile(r" [=≈<>≥←] (?!\*\*)|(?<=[0-9₁]), (?=[^ ]+\))| %| [×/] |(?<=\S )[+−=≈] ")
 _MARKDOWN = QTextDocument.MarkdownFeature.MarkdownNoHTML  # CommonMark, in which tags stay text
@@ -122,15 +123,14 @@ class Answer(QPushButton):
 
 
 class LessonPanel(QFrame):
-    def __init__(self, tutor: LessonCommands) -> None:
+    def __init__(self, tutor: LessonCommands, controller: Controller) -> None:
         super().__init__()
         self.setObjectName("lesson")
-        self._tutor = tutor
+        self._tutor, self._controller = tutor, controller
         t, px = theme(), theme().px
         self.setAccessibleName(_("Lesson"))
-        self.setFixedWidth(px(_WIDTH))
         self.setStyleSheet(f"""
-            #lesson {{ background: {t.paper}; border: 1px solid {t.rule}; margin-left: 6px; }}
+            #lesson {{ background: {t.paper}; border: 1px solid {t.rule}; margin: 0 6px; }}
             #scroll, #page {{ background: {t.paper}; }}
             #title {{ font-size: {px(15)}px; }}
             #task {{ background: {t.tint}; border-radius: 6px; }}
@@ -154,6 +154,7 @@ class LessonPanel(QFrame):
         self.scroll_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroll_area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.answers: list[Answer] = []
+        self.form: SettingsForm | None = None  # the settings that the task asks for
         self.hint = label()
         self.back_button = tool_button(
             _("Previous stage"), "", tutor.go_back, symbol="chevron-left"
@@ -183,6 +184,7 @@ class LessonPanel(QFrame):
             margin=px(_MARGIN),
         )
         layout.setStretch(1, 1)
+        layout.setContentsMargins(px(_MARGIN) + 6, px(_MARGIN), px(_MARGIN) + 2, px(6))
         self.setLayout(layout)
 
     def show_place(self, place: Place) -> None:
@@ -194,7 +196,7 @@ class LessonPanel(QFrame):
         position = _("Stage {number} of {count}").format(number=place.index + 1, count=count)
         self.position.setText(f"{position}   {dots}")
 
-        self.answers, self.hint = [], label(wrap=True)
+        self.answers, self.hint, self.form = [], label(wrap=True), None
         if old := self.scroll_area.takeWidget():
             old.deleteLater()  # not at once: one of its buttons may be at work
         page = boxed(column(*self._parts(place), self.hint, STRETCH, spacing=theme().px(8)))
@@ -203,7 +205,8 @@ class LessonPanel(QFrame):
         self._show_buttons(place)
         self.show_hint(place.verdict if place.doing else TaskStatus("waiting"))
         keep_focus_on_click(self)
-        stops = [self.leave_button, self.scroll_area, *self.answers, self.back_button]
+        stops = [self.leave_button, self.scroll_area, *self.answers]
+        stops += [*(self.form.findChildren(QWidget) if self.form else ()), self.back_button]
         stops += [self.again_button, self.skip_button, self.show_button, self.next_button]
         for first, second in pairwise(stops):
             QWidget.setTabOrder(first, second)
@@ -249,7 +252,8 @@ class LessonPanel(QFrame):
         elif place.result is None:
             yield _passage(words.question)
             yield _passage(_predicted(words, place.prediction), "note")
-            yield _card("task", label(_("Try it"), "heading"), _passage(words.do))
+            self.form = SettingsForm(self._controller, list(place.stage.task.set))
+            yield _card("task", label(_("Try it"), "heading"), _passage(words.do), self.form)
         else:
             yield _passage(words.question, "note")
             yield _card("outcome", *_outcome(words, place.prediction))

@@ -36,7 +36,7 @@ class Tutor(QObject):
         controller.frame_ready.connect(self._watch)
         controller.selection_changed.connect(self._watch)
         controller.lesson_ended.connect(self._end)
-        self._arranger.noticed.connect(self._watch)
+        controller.view.checked.connect(self._watch)
 
     @property
     def active(self) -> bool:
@@ -51,7 +51,6 @@ class Tutor(QObject):
         self.demonstration.stop()
         self.panel = None
         if self.place:
-            self._arranger.furnish(self.place.stage)
             self._show()
 
     def start(self, name: str) -> None:
@@ -120,6 +119,7 @@ class Tutor(QObject):
         except UserError as error:
             warn(self._window, _("Lesson"), str(error))
             return
+        self._arranger.remember()
         if not controller.load_stage(Experiment(run, pins), stage.task):
             return
         self.place = place
@@ -146,6 +146,7 @@ class Tutor(QObject):
             controller.set_playing(False)
             self.demonstration.stop()
             place.finish(scene)
+            controller.view.choose(findings=True)
             self._show()
         elif verdict != place.verdict and self.panel:
             place.verdict = verdict
@@ -153,11 +154,8 @@ class Tutor(QObject):
 
     def _show(self) -> None:
         if self.place and not self.panel:
-            self.panel = LessonPanel(self)
-            self._arranger.add_panel(self.panel)
-        if self.panel:
-            self.panel.setVisible(self.active)
-        self._arranger.show_findings(not self.place or self.place.result is not None)
+            self.panel = LessonPanel(self, self._controller)
+        self._arranger.show_panel(self.panel if self.active else None)
         if place := self.place:
             assert self.panel
             self.panel.show_place(place)

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from perceptron_gui.analysis.explain.phases import parameter_of
+from perceptron_gui.analysis.neurons.edges import neuron_of
 from perceptron_gui.analysis.neurons.response import Neuron, Response, curve, curve_of, response
 from perceptron_gui.analysis.workload import at_most
 from perceptron_gui.core.arrays import Floats, Ints
@@ -15,8 +17,8 @@ from perceptron_gui.gui.kit.items import Band, Marker
 from perceptron_gui.gui.kit.remark import Remark
 from perceptron_gui.gui.kit.switch import Switch
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import STRETCH, boxed, column, lay_across, row
-from perceptron_gui.gui.panel_parts.choosers import NeuronChooser, activation_name
+from perceptron_gui.gui.kit.widgets import STRETCH, boxed, column, drop_down, fill, lay_across, row
+from perceptron_gui.gui.panel_parts.choosers import activation_name, neuron_name, neurons_of
 from perceptron_gui.gui.panel_parts.health_watch import HealthWatch, Judgement
 from perceptron_gui.gui.panel_parts.panel import ResponsivePanel
 from perceptron_gui.gui.panels.activation.health_chart import HealthChart
@@ -64,11 +66,9 @@ def _flat_bands(network: Network, layer: int) -> list[Band]:
 
 
 class ActivationPanel(ResponsivePanel):
-    title = N_("Activation")
-
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.chooser = NeuronChooser(_("Neuron"), _("The neuron whose z and a are shown."))
+        self.chooser = drop_down(_("Neuron"), _("The neuron whose z and a are shown."), 14)
         self.pages = Switch(_PAGES, self.arrange)
         self.controls = [boxed(row(self.chooser, STRETCH, self.pages))]
         self.summary, self.note = Remark(), Remark(theme().muted)
@@ -77,19 +77,31 @@ class ActivationPanel(ResponsivePanel):
         self.health = HealthWatch(self, controller.jobs)
         self._shown: tuple[Frame, _View] | None = None
         self._reach = 0.0
+        self._listed: object = None
         self._curves = boxed(column(row(self.f, self.slope, spacing=0), self.note, spacing=0))
         self._body = row(self._curves, self.chart, spacing=10, stretch=(3, 2))
         self.setLayout(column(*self.controls, self.summary, self._body, margin=6, spacing=2))
-        self.chooser.chosen.connect(controller.refresh)
+        self.chooser.activated.connect(self._on_neuron)
         self.health.arrived.connect(self._describe)
         controller.selection_changed.connect(self._on_selection)
 
+    def _on_neuron(self, index: int) -> None:
+        neurons = neurons_of(self.controller.run.problem.network)
+        self.controller.view.choose(part=neurons[min(index, len(neurons) - 1)])
+
     def request(self) -> Compute:
-        return partial(_view, self.chooser.neuron, self.controller.selected)
+        network, part = self.controller.run.problem.network, self.controller.view.options.part
+        return partial(
+            _view, neuron_of(network, parameter_of(network, part)), self.controller.selected
+        )
 
     def draw(self, frame: Frame, view: _View) -> None:
         self._shown, network, layer = (frame, view), frame.problem.network, view.neuron.layer
-        self.chooser.offer(frame.problem)
+        neurons = neurons_of(network)
+        if self._listed != (listed := (network.sizes, frame.problem.dataset.classes)):
+            self._listed = listed
+            fill(self.chooser, [neuron_name(frame.problem, each) for each in neurons], 0)
+        self.chooser.setCurrentIndex(neurons.index(view.neuron))
         self.health.follow(frame, view.judgement)
         self.chart.follow(frame, layer)
         line, bands = (

@@ -1,6 +1,6 @@
 """What the boundary panel draws over its heat map."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
@@ -9,36 +9,12 @@ from PySide6.QtGui import QColor, QPainter, QPolygonF
 from perceptron_gui.analysis.boundary import line
 from perceptron_gui.analysis.boundary.surfaces import Extent, undecided
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.gui.kit.items import Marker, ToPixels, draw_segments
+from perceptron_gui.gui.kit.items import ToPixels, draw_line, draw_segments
 from perceptron_gui.gui.kit.theme import faded, theme
 from perceptron_gui.gui.state.frame import Frame
 
 _TRAIL = 12  # earlier lines
 _ARROW_PIXELS = 95
-
-
-def marker_size(points: int) -> float:
-    """Smaller as they crowd."""
-    return theme().px(float(np.interp(np.log10(points + 1), (1, 2.3, 3.3, 4.5), (14, 9, 6, 3))))
-
-
-def ring(frame: Frame, factor: float, colour: str, width: float) -> Marker:
-    """To go around a point, `factor` times as large."""
-    size = marker_size(len(frame.problem.dataset))
-    return Marker("o", size * factor, None, colour, width * min(1, size / 9) * theme().scale)
-
-
-def point_groups(dataset: Dataset) -> list[tuple[Floats, Marker]]:
-    size, validating = marker_size(len(dataset)), dataset.validating
-    return [
-        (
-            dataset.points[(dataset.labels == k) & (validating == hollow)],
-            Marker.of_class(k, size, hollow),
-        )
-        for hollow in (True, False)
-        for k in range(len(dataset.classes))
-    ]
 
 
 def trail(frame: Frame, extent: Extent) -> list[Floats]:
@@ -105,6 +81,25 @@ def paint_notice(painter: QPainter, plot: QSizeF, text: str) -> None:
     painter.setPen(theme().pen(theme().ink))
     flags = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
     painter.drawText(QRectF(QPointF(), plot).adjusted(8, 8, -8, -8), flags, text)
+
+
+def paint_origin(painter: QPainter, to_pixels: ToPixels, plot: QSizeF) -> None:
+    """The two axes through (0, 0), where they are in view."""
+    t, (x, y) = theme(), to_pixels((0, 0))
+    axes = np.array([[x, 0, x, plot.height()], [0, y, plot.width(), y]])
+    draw_segments(painter, axes, t.pen(faded(t.ink, 0.2)))
+    painter.setPen(t.pen(t.muted))
+    painter.drawText(QPointF(x - t.px(11), y + t.px(14)), "0")
+
+
+def paint_neuron_lines(
+    painter: QPainter, to_pixels: ToPixels, lines: Mapping[int, list[Floats]], selected: int | None
+) -> None:
+    t = theme()
+    for number, pieces in lines.items():
+        pen = t.pen(t.accent, 2.4) if number == selected else t.pen(faded(t.ink, 0.55))
+        for points in pieces:
+            draw_line(painter, to_pixels(points), pen)
 
 
 def paint_grid(painter: QPainter, to_pixels: ToPixels, extent: Extent, spacing: Floats) -> None:

@@ -13,9 +13,15 @@ from perceptron_gui.core.dataset import MAX_MAGNITUDE
 from perceptron_gui.errors import UserError
 from perceptron_gui.gui.kit.arrow_keys import ARROWS
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.panels.boundary.drawing import Pen, Stroke, grid_spacing, pixel_distances
+from perceptron_gui.gui.panels.boundary.drawing import (
+    Stroke,
+    class_to_draw,
+    grid_spacing,
+    pixel_distances,
+)
 from perceptron_gui.gui.panels.boundary.plane import Plane
 from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.view_options import ViewOptions
 from perceptron_gui.i18n import N_
 
 _GRAB_PIXELS = 7
@@ -29,9 +35,8 @@ class Canvas(Plane):
     sketched = Signal()  # the pointer moved, or a stroke changed the points
 
     def __init__(self, controller: Controller) -> None:
-        super().__init__()
+        super().__init__(controller.view)
         self.controller = controller
-        self.pen = Pen()
         self.stroke: Stroke | None = None
         self.handles: Floats | None = None  # two points on a line that can be dragged
         self.held_handles: Floats | None = None  # the same, while one is being dragged
@@ -45,6 +50,10 @@ class Canvas(Plane):
         self.setAcceptDrops(False)  # files go to the window
         self.viewport().setAcceptDrops(False)
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
+
+    @property
+    def pen(self) -> ViewOptions:
+        return self.controller.view.options
 
     @property
     def grid(self) -> Floats:
@@ -64,10 +73,8 @@ class Canvas(Plane):
             self._drag(event)
         elif not other and (handle := self._nearest(self.handles, at)) is not None:
             self._drag = partial(self._move_handle, handle)
-        elif (
-            not other and (row := self._nearest(self.controller.run.dataset.points, at)) is not None
-        ):
-            self._drag = partial(self._move_point, row)
+        elif (row := self._point_near(at)) is not None:
+            self._drag = self._drag if other else partial(self._move_point, row)
             self.controller.select(row, self.controller.run.dataset)
         else:
             self._click, self._slack = partial(self._add, at, other), _CLICK_PIXELS
@@ -152,9 +159,15 @@ class Canvas(Plane):
         dataset = self.controller.run.dataset
         row = self.controller.selected_in(dataset)
         if row is None and self.pointer is not None:
-            row = self._nearest(dataset.points, self.pointer, _KEY_PIXELS)
+            row = self._point_near(self.pointer, _KEY_PIXELS)
         if row is not None:
             self.controller.edit_points(dataset.without(row))
+
+    def _point_near(self, at: Floats, reach: int = _GRAB_PIXELS) -> int | None:
+        dataset = self.controller.run.dataset
+        shown = np.flatnonzero(self.pen.validation | ~dataset.validating)
+        found = self._nearest(dataset.points[shown], at, reach)
+        return None if found is None else int(shown[found])
 
     def _nearest(self, points: Floats | None, at: Floats, reach: int = _GRAB_PIXELS) -> int | None:
         if points is None or not len(points):
@@ -172,9 +185,12 @@ class Canvas(Plane):
         return self.stroke
 
     def _add(self, at: Floats, other: bool) -> None:
-        dataset, label = self.controller.run.dataset, self.pen.class_for
+        dataset, at = self.controller.run.dataset, self._snapped(at)
+        if (there := self._point_near(at, reach=1)) is not None:  # as on a grid, or by keyboard
+            self.controller.select(there, dataset)
+            return
         try:
-            added = dataset.added(self._snapped(at), label(dataset, other))
+            added = dataset.added(at, class_to_draw(self.pen, dataset, other))
         except UserError as error:
             self.controller.notified.emit(str(error))
         else:

@@ -1,17 +1,14 @@
 """The drawing tools: what a press, a drag and a release do to the points."""
 
 import math
-from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.view_options import ViewOptions
 from perceptron_gui.i18n import N_
-
-ToolName = Literal["point", "spray", "erase", "relabel"]
 
 _SPRAY_POINTS = 3  # in each puff
 # Training follows a stroke as it goes. Each edit in mid-run keeps a copy of the points, so with
@@ -19,17 +16,8 @@ _SPRAY_POINTS = 3  # in each puff
 _LIVE_POINTS = 2_000
 
 
-@dataclass
-class Pen:
-    """What the user has chosen to draw with."""
-
-    tool: ToolName = "point"
-    label: int = 0
-    radius: int = 22  # pixels
-    snap: bool = False
-
-    def class_for(self, dataset: Dataset, other: bool) -> int:
-        return (self.label + other) % len(dataset.classes)
+def class_to_draw(pen: ViewOptions, dataset: Dataset, other: bool) -> int:
+    return (min(pen.label, len(dataset.classes) - 1) + other) % len(dataset.classes)
 
 
 def grid_spacing(span: float) -> float:
@@ -53,8 +41,8 @@ class Stroke:
         self._begun = False
         self.dataset = controller.run.dataset
 
-    def brush(self, pen: Pen, at: Floats, pixel: Floats, other: bool) -> None:
-        label = pen.class_for(self.dataset, other)
+    def brush(self, pen: ViewOptions, at: Floats, pixel: Floats, other: bool) -> None:
+        label = class_to_draw(pen, self.dataset, other)
         if pen.tool == "spray":
             turn, reach = self._random.random((2, _SPRAY_POINTS))
             offsets = np.sqrt(reach) * [np.cos(2 * np.pi * turn), np.sin(2 * np.pi * turn)]

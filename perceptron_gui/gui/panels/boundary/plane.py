@@ -6,20 +6,22 @@ from PySide6.QtGui import QWheelEvent
 
 from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.dataset import MAX_MAGNITUDE, Dataset
+from perceptron_gui.core.dataset import MAX_MAGNITUDE
 from perceptron_gui.gui.kit.plot import Plot
-
-_SIMILAR = 2.5  # axes whose spans differ less than this share a scale, so that circles are round
+from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.state.view_options import ViewState
 
 
 class Plane(Plot):
     view_changed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, view: ViewState) -> None:
         super().__init__(" ", " ")
-        self._wanted = Extent(-3, 3, -3, 3)
-        self._square = True
+        self._view = view
+        self.left_axis.setWidth(theme().px(46))
+        self.getPlotItem().layout.setContentsMargins(0, theme().px(6), theme().px(6), 0)
         self.box.sigResized.connect(self._apply)
+        view.changed.connect(self._apply)
 
     @property
     def pixel(self) -> Floats:
@@ -32,15 +34,6 @@ class Plane(Plot):
         offset = self.mapToScene(position.toPoint()) - self.box.scenePos()
         top_left = (self.extent.left, self.extent.top)
         return np.array(top_left + (offset.x(), -offset.y()) * self.pixel)
-
-    def fit(self, dataset: Dataset) -> None:
-        self._wanted = left, right, bottom, top = Extent.around(dataset)
-        self._square = 1 / _SIMILAR < (right - left) / (top - bottom) < _SIMILAR
-        self._apply()
-
-    def look_like(self, other: "Plane") -> None:
-        self._wanted, self._square = other._wanted, other._square
-        self._apply()
 
     def pan(self, shift: Floats) -> None:
         self._want(self._corners() + shift)
@@ -57,19 +50,18 @@ class Plane(Plot):
         return np.array([max(1.0, self.box.width()), max(1.0, self.box.height())])
 
     def _corners(self) -> Floats:
-        return np.reshape(self._wanted, (2, 2)).T
+        return np.reshape(self._view.options.extent, (2, 2)).T
 
     def _want(self, corners: Floats) -> None:
         reach = np.abs(corners).max(axis=0)
         resolved = corners[1] - corners[0] > 1e-9 * reach + 1e-100
         if resolved.all() and reach.max() < 10 * MAX_MAGNITUDE:
-            self._wanted = Extent(*corners.T.ravel().tolist())
-            self._apply()
+            self._view.choose(extent=Extent(*corners.T.ravel().tolist()))
 
     def _apply(self) -> None:
         low, high = self._corners()
         spans = high - low
-        if self._square:
+        if self._view.options.equal_scales:
             spans = (spans / self._size()).max() * self._size()
         corners = (low + high) / 2 + np.outer([-0.5, 0.5], spans)
         self.show_extent(Extent(*corners.T.ravel().tolist()))

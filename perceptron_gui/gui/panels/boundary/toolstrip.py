@@ -1,9 +1,8 @@
 """The strip above the boundary: class chips and drawing tools."""
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QResizeEvent
 from PySide6.QtWidgets import QButtonGroup, QInputDialog, QMenu, QSizePolicy, QSlider, QWidget
 
@@ -13,8 +12,14 @@ from perceptron_gui.formatting import class_label
 from perceptron_gui.gui.kit.items import Marker
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import STRETCH, explain, row, tool_button
-from perceptron_gui.gui.panels.boundary.drawing import Pen, ToolName
+from perceptron_gui.gui.panel_parts.option_controls import (
+    OptionLink,
+    maximise_button,
+    option_action,
+)
+from perceptron_gui.gui.panels.boundary.drawing import class_to_draw
 from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.view_options import ToolName
 from perceptron_gui.i18n import N_, NC_, _
 
 # Name, icon, key, and what it does.
@@ -30,21 +35,27 @@ TOOLS: dict[ToolName, tuple[str, str, str, str]] = {
         N_("Drag over points to give them the chosen class."),
     ),
 }
+# View options, and what each shows.
+SWITCHES = {
+    "validation": N_("Validation points and scores"),
+    "findings": N_("Findings"),
+    "wrong_rings": N_("Rings around wrong points"),
+    "neuron_lines": N_("Neurons' lines"),
+}
+_ROOMY = 400  # pixels
 
 
 class ToolStrip(QWidget):
-    pen_changed = Signal()
-
-    def __init__(self, controller: Controller, pen: Pen, fit: Callable[[], None]) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._controller, self._pen = controller, pen
+        self._controller, view = controller, controller.view
         self.chips = [
             tool_button("", "", partial(self.choose_class, k), checkable=True, with_text=True)
             for k in range(MAX_CLASSES)
         ]
         self.tools = {
             tool: tool_button(
-                _(name), f"{_(tip)} ({key})", partial(self.choose_tool, tool), symbol=symbol
+                _(name), f"{_(tip)} ({key})", partial(view.choose, tool=tool), symbol=symbol
             )
             for tool, (name, symbol, key, tip) in TOOLS.items()
         }
@@ -60,36 +71,33 @@ class ToolStrip(QWidget):
             _("Snap to grid"),
             _("Put points exactly on a grid. Try it for an exact XOR."),
             symbol="grid",
-            checkable=True,
         )
+        OptionLink(self.snap, view, "snap")
         self.radius = QSlider(Qt.Orientation.Horizontal)
         self.radius.setRange(6, 80)
-        self.radius.setValue(pen.radius)
+        self.radius.setValue(view.options.radius)
         self.radius.setFixedWidth(theme().px(56))
         explain(self.radius, _("Brush radius"))
         self.fit = tool_button(
-            _("Fit the view to the points"), "", fit, symbol="fit-to-screen-outline"
+            _("Fit the view to the points"), "", view.fit, symbol="fit-to-screen-outline"
         )
         self._fixed = [self._class_menu(), self.radius, *self.tools.values(), self.snap, self.fit]
+        self._fixed += [self._show_menu(), maximise_button(view, "boundary")]
         self.setLayout(row(*self.chips, self._fixed[0], STRETCH, *self._fixed[1:], spacing=1))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setMinimumWidth(theme().px(240))  # the classes' names give way, but not the buttons
-        self.snap.toggled.connect(self._on_options)
-        self.radius.valueChanged.connect(self._on_options)
-        controller.changed.connect(self._show_classes)
-        self.choose_tool(pen.tool)
+        self.radius.valueChanged.connect(self._on_radius)
+        controller.changed.connect(self._follow)
+        view.changed.connect(self._follow)
+        self._shown_for: object = None
+
+    @property
+    def _label(self) -> int:
+        return class_to_draw(self._controller.view.options, self._controller.run.dataset, False)
 
     def choose_class(self, label: int) -> None:
         if label < len(self._controller.run.dataset.classes):
-            self._pen.label = label
-            self.chips[label].setChecked(True)
-
-    def choose_tool(self, tool: ToolName) -> None:
-        self._pen.tool = tool
-        self.tools[tool].setChecked(True)
-        self.radius.setVisible(tool != "point")
-        self._show_classes()
-        self.pen_changed.emit()
+            self._controller.view.choose(label=label)
 
     def add_class(self) -> None:
         dataset = self._controller.run.dataset
@@ -97,22 +105,22 @@ class ToolStrip(QWidget):
             self.choose_class(len(dataset.classes))
 
     def rename_class(self) -> None:
-        name = self._controller.run.dataset.class_names[self._pen.label]
+        name = self._controller.run.dataset.class_names[self._label]
         name, accepted = QInputDialog.getText(
             self.window(), _("Rename class"), _("Name"), text=name
         )
         try:
             if accepted:
                 dataset = self._controller.run.dataset
-                self._controller.edit_points(dataset.renamed(self._pen.label, name))
+                self._controller.edit_points(dataset.renamed(self._label, name))
         except UserError as error:
             self._controller.notified.emit(str(error))
 
     def remove_class(self) -> None:
-        self._controller.edit_points(self._controller.run.dataset.without_class(self._pen.label))
+        self._controller.edit_points(self._controller.run.dataset.without_class(self._label))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._show_classes()
+        self._follow()
 
     def _class_menu(self) -> QWidget:
         button = tool_button(_("Add, rename or remove a class"), symbol="dots-horizontal")
@@ -126,12 +134,28 @@ class ToolStrip(QWidget):
         button.setPopupMode(button.ToolButtonPopupMode.InstantPopup)
         return button
 
-    def _on_options(self) -> None:
-        self._pen.snap, self._pen.radius = self.snap.isChecked(), self.radius.value()
-        self.pen_changed.emit()
+    def _show_menu(self) -> QWidget:
+        button, view = tool_button(_("Show or hide"), symbol="eye-outline"), self._controller.view
+        menu = QMenu(button)
+        for name, title in SWITCHES.items():
+            option_action(menu, _(title), view, name)
+        button.setMenu(menu)
+        button.setPopupMode(button.ToolButtonPopupMode.InstantPopup)
+        return button
 
-    def _show_classes(self) -> None:
-        dataset = self._controller.run.dataset
+    def _on_radius(self, radius: int) -> None:
+        self._controller.view.choose(radius=radius)
+
+    def _follow(self) -> None:
+        dataset, pen = self._controller.run.dataset, self._controller.view.options
+        self.chips[self._label].setChecked(True)
+        if self._shown_for == (wanted := (dataset.classes, pen.tool, self.width())):
+            return
+        self._shown_for = wanted
+        self.tools[pen.tool].setChecked(True)
+        self.radius.setVisible(pen.tool != "point")
+        for button in (self.snap, self.fit):  # the menus have them too
+            button.setVisible(self.width() >= theme().px(_ROOMY + 16 * len(dataset.classes)))
         count, metrics = len(dataset.classes), self.fontMetrics()
         taken = sum(
             min(w.sizeHint().width(), w.maximumWidth()) + 1 for w in self._fixed if not w.isHidden()
@@ -151,4 +175,3 @@ class ToolStrip(QWidget):
             explain(chip, name, _("Draw points of “{name}”.").format(name=name))
         self._add.setEnabled(count < MAX_CLASSES)
         self._remove.setEnabled(count > 2)
-        self.choose_class(min(self._pen.label, count - 1))

@@ -16,7 +16,6 @@ from perceptron_gui.gui.kit.widgets import (
     STRETCH,
     NumberField,
     boxed,
-    check_box,
     drop_down,
     explain,
     label,
@@ -25,6 +24,7 @@ from perceptron_gui.gui.kit.widgets import (
     row,
     tool_button,
 )
+from perceptron_gui.gui.panel_parts.option_controls import option_box
 from perceptron_gui.gui.panels.compare.model import CompareModel, Mode
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import N_, _
@@ -62,8 +62,9 @@ class CompareOptions(QWidget):
             _("Keep for comparison"), tip, controller.pin, symbol="pin-outline", with_text=True
         )
         tip = _("Draw the boundaries of the kept runs on the main plot.")
-        show = controller.set_show_pinned_boundaries
-        self.boundaries = check_box(_("Show boundaries"), tip, show)
+        self.boundaries = option_box(
+            _("Show boundaries"), tip, controller.view, "pinned_boundaries"
+        )
         self._add_setting_controls()
         self.count, self.goal, self.target, self.epochs = (NumberField() for _k in range(4))
         self.run_button = tool_button(_("Run"), _("Train these runs in the background."), self._run)
@@ -154,7 +155,6 @@ class CompareOptions(QWidget):
         # Hiding comes first, or the row would widen the window for a moment.
         for widget, modes in sorted(self._by_mode, key=lambda pair: model.mode in pair[1]):
             widget.setVisible(model.mode in modes)
-        self.boundaries.setChecked(self._controller.show_pinned_boundaries)
         self.setting.setCurrentIndex(self.setting.findData(model.setting))
         if self.values.text() != model.values:
             self.values.setText(model.values)

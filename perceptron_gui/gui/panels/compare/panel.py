@@ -61,8 +61,6 @@ _WIDE, _TALL = 1000, 540  # the plot and the table fit side by side, or one abov
 
 
 class ComparePanel(ResponsivePanel):
-    title = N_("Compare")
-
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.model = CompareModel.of(controller)
@@ -92,7 +90,6 @@ class ComparePanel(ResponsivePanel):
 
     def draw(self, frame: Frame, computed: Any) -> None:
         """Results come from jobs; of a frame, only the overlay switch can matter."""
-        self.options.boundaries.setChecked(self.controller.show_pinned_boundaries)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from perceptron_gui.analysis.explain import symbols
 from perceptron_gui.analysis.loss_surface import Landscape, Pair, Relief
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.problem import Problem
@@ -72,7 +73,7 @@ class LandscapeKey(QWidget):
             arrow = _("Minus the gradient")
         self.arrow.set_entries([(theme().danger, arrow)])
         for readout, index, down in zip(self.values, pair, downhill(frame, pair), strict=True):
-            name = problem.network.parameter_name(index)
+            name = symbols.parameter(problem.network, index)
             readout.setText(
                 f"∂L/∂{name} = {figure(-down)}" if descends else f"Δ{name} = {figure(down)}"
             )

@@ -6,7 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_gui.analysis import loss_surface
+from perceptron_gui.analysis.explain import symbols
+from perceptron_gui.analysis.explain.phases import parameter_of
 from perceptron_gui.analysis.loss_surface import Pair, Slice
+from perceptron_gui.analysis.neurons.edges import into, neuron_of
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.network import Network
 from perceptron_gui.formatting import figure
@@ -32,7 +35,8 @@ from perceptron_gui.gui.panels.landscape.surface_job import SurfaceJob, SurfaceR
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.trainer import Compute
-from perceptron_gui.i18n import N_, _
+from perceptron_gui.gui.state.view_options import ViewOptions
+from perceptron_gui.i18n import _
 
 _ROOM_FOR_WORDS, _WIDE = 560, 860  # pixels; the key stands beside a wide picture
 _LEAST_REACH = 2.0
@@ -47,24 +51,26 @@ class _View(NamedTuple):
     zigzag: bool
 
 
-def _view(sizes: tuple[int, ...], wanted: Pair, frame: Frame) -> _View | None:
-    network = frame.problem.network
-    if network.size < 2:
+def _pair(network: Network, options: ViewOptions) -> Pair:
+    """Across is what is selected. Up is, unless chosen, the next parameter of the same neuron."""
+    across, up = parameter_of(network, options.part), options.surface_up
+    if up is None or up == across or up >= network.size:
+        own = np.flatnonzero(into(network, neuron_of(network, across))).tolist()
+        up = (
+            own[(own.index(across) + 1) % len(own)] if len(own) > 1 else (across + 1) % network.size
+        )
+    return across, up
+
+
+def _view(options: ViewOptions, frame: Frame) -> _View | None:
+    if frame.problem.network.size < 2:
         return None
-    pair = wanted if sizes == network.sizes and max(wanted) < network.size else _first_pair(network)
+    pair = _pair(frame.problem.network, options)
     path = loss_surface.path_taken(frame.run, pair)
     return _View(pair, path, loss_surface.is_flat_zigzag(path))
 
 
-def _first_pair(network: Network) -> Pair:
-    """The first neuron's first two parameters, so w₁ and w₂ in a single neuron."""
-    second = network.sizes[1]
-    return 0, second if second < network.layers[0].biases.stop else 1
-
-
 class LandscapePanel(ResponsivePanel):
-    title = N_("Landscape")
-
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.across = ParameterChooser(_("Across"), _("The parameter on the horizontal axis."))
@@ -96,8 +102,6 @@ class LandscapePanel(ResponsivePanel):
 
         self.surface_job = SurfaceJob(self, controller.jobs)
         self._shown: tuple[Frame, _View] | None = None
-        self._sizes: tuple[int, ...] = ()
-        self.pair: Pair = (0, 1)
         self._notches = 0.0
         self._scales_chosen = False  # by the user, for this subject
         self._framed: object = None  # all that the plot's extent was chosen for
@@ -111,17 +115,15 @@ class LandscapePanel(ResponsivePanel):
         self.plot.pointer_moved.connect(self._read_out)
 
     def request(self) -> Compute:
-        return partial(_view, self._sizes, self.pair)
+        return partial(_view, self.controller.view.options)
 
     def draw(self, frame: Frame, view: _View | None) -> None:
         self.controls[0].setEnabled(view is not None)
         if view is None:
             return self._show_nothing(_("A loss surface needs two parameters; this model has one."))
-        sizes, before = frame.problem.network.sizes, self._shown
-        if sizes != self._sizes or max(self.pair) >= frame.problem.network.size:
-            self._sizes, self.pair = sizes, view.pair
-        self.across.offer(frame.problem, self.pair[0])
-        self.up.offer(frame.problem, self.pair[1])
+        before = self._shown
+        self.across.offer(frame.problem, view.pair[0])
+        self.up.offer(frame.problem, view.pair[1])
         if not frame.problem.size:
             return self._show_nothing(_("There are no points, so there is no loss."))
         if not before or _subject(*before) != _subject(frame, view):
@@ -154,7 +156,7 @@ class LandscapePanel(ResponsivePanel):
         if not self._shown:
             return
         frame, view = self._shown
-        self.plot.set_labels(*map(frame.problem.network.parameter_name, view.pair))
+        self.plot.set_labels(*map(partial(symbols.parameter, frame.problem.network), view.pair))
         self._frame_path(frame, view)
         self.plot.show_path(view.path, downhill(frame, view.pair))
         if not self._pace.skips(frame):
@@ -204,7 +206,7 @@ class LandscapePanel(ResponsivePanel):
         text = _("Click a place to train again from there.") if clickable else ""
         if place is not None and computed:
             plane = computed.landscape.plane
-            name = plane.problem.network.parameter_name
+            name = partial(symbols.parameter, plane.problem.network)
             names = [*map(name, plane.pair), height_name(plane.problem)]
             values = [*place, float(plane.loss_at(place, computed.landscape.sample))]
             text = "    ".join(f"{n} = {figure(v)}" for n, v in zip(names, values, strict=True))
@@ -217,10 +219,11 @@ class LandscapePanel(ResponsivePanel):
 
     def choose(self, axis: int, parameter: int) -> None:
         """Axis 0 is across, and 1 is up. Choosing the other axis's parameter swaps the two."""
-        other = self.pair[axis] if parameter == self.pair[1 - axis] else self.pair[1 - axis]
-        self._sizes = self.controller.run.problem.network.sizes
-        self.pair = (other, parameter) if axis else (parameter, other)
-        self.controller.refresh()
+        view = self.controller.view
+        pair = _pair(self.controller.run.problem.network, view.options)
+        other = pair[axis] if parameter == pair[1 - axis] else pair[1 - axis]
+        across, up = (other, parameter) if axis else (parameter, other)
+        view.choose(part=across, surface_up=up)
 
     def _zoom_by(self, notches: float) -> None:
         self._notches = max(-_MOST_NOTCHES, min(self._notches + notches, _MOST_NOTCHES))

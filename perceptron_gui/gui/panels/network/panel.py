@@ -1,24 +1,29 @@
-"""The Network tab: what each unit computes, and the weights or gradients between them."""
+"""The Network view: the model, edited in place, and one update followed through it."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QRect
 from PySide6.QtGui import QImage, QResizeEvent
-from PySide6.QtWidgets import QButtonGroup
+from PySide6.QtWidgets import QSizePolicy
 
-from perceptron_gui.analysis.neurons.edges import DECADES, Scale, strongest_edges
+from perceptron_gui.analysis.explain.explanation import PHASES, Phase
+from perceptron_gui.analysis.explain.formulas import PointFormulas
+from perceptron_gui.analysis.neurons.edges import DECADES, EDGES_PER_LAYER, neuron_of
 from perceptron_gui.analysis.neurons.maps import affordable_size, unit_maps
-from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
-from perceptron_gui.core.arrays import Floats
-from perceptron_gui.formatting import figure
+from perceptron_gui.analysis.neurons.response import Neuron
+from perceptron_gui.gui.kit.tab_row import Tab, TabRow
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import Readout, column, row, tool_button
+from perceptron_gui.gui.kit.widgets import Readout, boxed, column, keep_focus_on_click, row
+from perceptron_gui.gui.panel_parts.followed_point import followed_formulas
 from perceptron_gui.gui.panel_parts.health_watch import HealthWatch, Judgement
 from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import Panel
-from perceptron_gui.gui.panels.network.diagram import Diagram, Scene
-from perceptron_gui.gui.panels.network.diagram_paint import AILMENTS, ailing
+from perceptron_gui.gui.panels.network.diagram_editor import DiagramEditor
+from perceptron_gui.gui.panels.network.diagram_scene import DiagramScene
+from perceptron_gui.gui.panels.network.formula_bar import FormulaBar
+from perceptron_gui.gui.panels.network.health_marks import HEALTH_MARKS, marked_neurons
+from perceptron_gui.gui.panels.network.layer_controls import LayerControls, LayerCount
 from perceptron_gui.gui.panels.network.thumbnails import (
     NEGATIVE,
     POSITIVE,
@@ -26,159 +31,206 @@ from perceptron_gui.gui.panels.network.thumbnails import (
     extent_of,
     unit_colours,
 )
-from perceptron_gui.gui.panels.network.unit_card import UnitCard
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.trainer import Compute
+from perceptron_gui.gui.state.view_options import ViewOptions
 from perceptron_gui.i18n import N_, _
 
 _WORK_MOVING, _WORK_RESTING = 25_000, 600_000
-_LARGEST_MOVING, _LARGEST_RESTING = 32, 64
-_CARD_WIDTH, _CARD_ASPECT = 380, 1.3
+_LARGEST_MOVING, _LARGEST_RESTING = 32, 72
+_PHASE_TIPS = (
+    N_("The point's values go from left to right."),
+    N_("The output is compared with the target y."),
+    N_("δ goes back from right to left, and gives each weight its gradient."),
+    N_("Each weight changes."),
+)
+_AROUND_THE_DIAGRAM, _FORMULAS, _LEAST_PITCH = 115, 80, 22  # pixels
 
 
 class _Computed(NamedTuple):
-    thumbnails: QImage
+    formulas: PointFormulas | None
+    thumbnails: QImage | None
     judgement: Judgement | None
 
 
-def _compute(frame: Frame) -> _Computed:
-    problem, network = frame.problem, frame.problem.network
-    budget = (_WORK_MOVING, _LARGEST_MOVING) if frame.moving else (_WORK_RESTING, _LARGEST_RESTING)
-    size = affordable_size(network, *budget)
-    maps = unit_maps(problem, frame.run.state.parameters, extent_of(problem.dataset), size)
-    return _Computed(atlas(maps, unit_colours(network)), Judgement.if_quick(frame))
+def _compute(selected: int | None, options: ViewOptions, frame: Frame) -> _Computed:
+    problem, network, thumbnails = frame.problem, frame.problem.network, None
+    if not network.single_unit:
+        moving = (_WORK_MOVING, _LARGEST_MOVING)
+        size = affordable_size(
+            network, *(moving if frame.moving else (_WORK_RESTING, _LARGEST_RESTING))
+        )
+        maps = unit_maps(problem, frame.run.state.parameters, extent_of(problem.dataset), size)
+        thumbnails = atlas(maps, unit_colours(network))
+    formulas = followed_formulas(selected, options, frame)
+    return _Computed(formulas, thumbnails, Judgement.if_quick(frame))
+
+
+def _details_panel(name: str, controller: Controller) -> Panel:
+    """Imported here, since most starts never open one."""
+    from perceptron_gui.gui.panels.network import (
+        check,
+        formula_list,
+        neuron_picture,
+        step_table,
+        weights_table,
+    )
+
+    return {
+        "check": check.CheckPanel,
+        "formulas": formula_list.FormulaList,
+        "neuron": neuron_picture.NeuronPicture,
+        "table": step_table.StepTable,
+        "weights": weights_table.WeightsTable,
+    }[name](controller)
 
 
 class NetworkPanel(Panel):
-    title = N_("Network")
-
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        t = theme()
-        self.weights_button = tool_button(
-            _("Weights"), _("Edges show the weights."), self._redraw, checkable=True
-        )
-        self.gradients_button = tool_button(
-            _("Gradients"),
-            _("Edges show the gradient of the next update, on a logarithmic scale."),
-            self._redraw,
-            checkable=True,
-        )
-        self.weights_button.setChecked(True)
-        switch = QButtonGroup(self)
-        for button in (self.weights_button, self.gradients_button):
-            switch.addButton(button)
-            self.controls.append(button)
-        self.legend, self.marks = Readout(t.muted), Readout(right=True)
-        self.diagram, self.card = Diagram(), UnitCard(self)
+        self.phases, self.layer_count = TabRow("phase"), LayerCount(controller)
+        self.diagram, self.formulas = DiagramEditor(controller), FormulaBar(controller)
+        self.layer_controls = LayerControls(controller, self.diagram)
+        self.legend = Readout(theme().muted)
         self.health = HealthWatch(self, controller.jobs)
-        self._shown: tuple[Frame, QImage] | None = None
+        self._details: dict[str, Panel] = {}
         self._pace = Pace()
-        top = row(*self.controls, self.legend, self.marks)
-        self._layout = column(top, self.diagram, spacing=2, margin=4)
+        top = boxed(row(self.phases, self.layer_count))
+        self.controls = [top, self.layer_controls.strip, self.layer_controls.output]
+        self.controls += self.formulas.controls
+        self._layout = column(top, self.diagram, self.legend, self.formulas, spacing=1)
+        self._layout.setContentsMargins(6, 3, 6, 6)
+        self._layout.setStretch(1, 5)
         self.setLayout(self._layout)
-        self.card.raise_()
-        self.diagram.choice_changed.connect(self._redraw)
-        self.health.arrived.connect(self._redraw)
+        self.phases.chosen.connect(self._choose_phase)
+        self.diagram.laid_out.connect(self.layer_controls.follow)
+        self.health.arrived.connect(self._show_health)
+        controller.view.changed.connect(self._follow_options)
+        controller.changed.connect(self._follow_options)
+        self._follow_options()
+
+    def least_height(self) -> int:
+        if self._open_details():
+            return 10_000
+        tallest = min(8, max(self.controller.run.problem.network.sizes) + 1)
+        formulas = _FORMULAS if self.controller.view.options.phase else 0
+        return theme().px(_AROUND_THE_DIAGRAM + formulas + _LEAST_PITCH * max(5, tallest))
+
+    def details(self, name: str) -> Panel:
+        """One of the panels that can stand under the diagram."""
+        if name not in self._details:
+            panel = self._details[name] = _details_panel(name, self.controller)
+            panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            panel.hide()
+            keep_focus_on_click(panel)
+            self._layout.addWidget(panel, 5 if name in ("check", "neuron") else 4)
+        return self._details[name]
+
+    def _open_details(self) -> str | None:
+        options = self.controller.view.options
+        if options.details == "check" and options.phase != "backward":
+            return None
+        return "weights" if options.details == "table" and not options.phase else options.details
+
+    def _follow_options(self) -> None:
+        titles, opened = self.controller.run.settings.rule.stage_titles, self._open_details()
+        tabs = [Tab(None, _("Weights"), _("Read and change the weights."), "weight")]
+        for k, (phase, title, tip) in enumerate(zip(PHASES, titles, _PHASE_TIPS, strict=True), 1):
+            tabs.append(Tab(phase, _(title), _(tip), f"numeric-{k}-circle-outline"))
+        self.phases.show_tabs(tabs, self.controller.view.options.phase)
+        for name, panel in self._details.items():
+            if name != opened:
+                panel.hide()
+        if opened:
+            self.details(opened).show()
+        # Beside the weights, the formula makes way before the diagram is squeezed.
+        hidden = self.controller.run.settings.hidden
+        crowded = len(hidden) > 2 and max(hidden) > 6
+        wanted = self.least_height() + theme().px(_FORMULAS * (1 + crowded))
+        short = not opened and self.height() < wanted
+        self.formulas.card.setVisible(bool(self.controller.view.options.phase) or not short)
+
+    def _choose_phase(self, phase: Phase | None) -> None:
+        self.controller.view.choose(phase=phase)
 
     def request(self) -> Compute:
-        return _compute
+        return partial(_compute, self.controller.selected, self.controller.view.options)
 
     def draw(self, frame: Frame, computed: _Computed) -> None:
-        self._shown = frame, computed.thumbnails
+        options, f, with_text = (
+            self.options_for(frame),
+            computed.formulas,
+            not self._pace.skips(frame),
+        )
+        scene = DiagramScene(
+            frame, options.phase, options.part, f.point if f else None, computed.thumbnails
+        )
+        self.diagram.show_scene(scene, with_text)
+        self.layer_controls.follow()
         self.health.follow(frame, computed.judgement)
-        self._redraw(with_text=not self._pace.skips(frame))
+        if with_text:
+            self.formulas.show_frame(frame, options, f)
+            self._show_health()
 
     def detach(self) -> None:
         super().detach()
         self.health.job.cancel()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._redraw()
+        room = min(self.width() / 640, self.height() / 480)
+        self.formulas.card.set_zoom(round(float(np.clip(room, theme().scale, 1.6)), 1))
+        self._follow_options()
+        self.layer_count.title.setText(
+            _("Hidden layers") if self.width() >= theme().px(530) else _("Layers")
+        )
 
-    def _values(self, frame: Frame) -> Floats:
-        if self.weights_button.isChecked():
-            return frame.run.state.parameters
-        if not frame.trace:
-            return np.zeros(frame.problem.network.size)
-        return frame.trace.signal(frame.problem.rule)
-
-    def _redraw(self, with_text: bool = True) -> None:
-        if not self._shown:
+    def _show_health(self) -> None:
+        if not (scene := self.diagram.scene):
             return
-        frame, thumbnails = self._shown
-        network, values = frame.problem.network, self._values(frame)
-        scale = Scale.of(network, values, logarithmic=self.gradients_button.isChecked())
-        edges = strongest_edges(network, values, scale)
-        scene = Scene(frame.problem, thumbnails, values, scale, edges)
-        self.diagram.show_scene(scene)
-        judgement, rule = self.health.judgement, not frame.problem.rule.descends
-        marked = ailing(judgement.layers) if judgement and not rule else []
-        self.diagram.mark(marked)
-        self._show_card()
-        if with_text:
-            self.marks.set_entries(
-                [
-                    (ailment.marker(theme().px(12)), _(ailment.tally).format(count=len(units)))
-                    for ailment, units in zip(AILMENTS, marked, strict=False)
-                    if len(units)
-                ]
-            )
-            self._layout.activate()  # the legend chooses its wording by the room that is left
-            self._show_legend(frame, scene)
-
-    def _show_legend(self, frame: Frame, scene: Scene) -> None:
-        rule = not frame.problem.rule.descends
-        self.gradients_button.setText(_("Corrections") if rule else _("Gradients"))
-        largest = figure(scene.scale.largest, 3)
-        if not scene.scale.logarithmic:
-            scale = _("Largest |w|: {size}.").format(size=largest)
-        elif not frame.trace:
-            scale = _("There is nothing to train on.")
-        elif not scene.scale.largest:
-            scale = _("Every edge is exactly 0.")
-        else:
-            faintest = figure(scene.scale.largest / 10**DECADES, 3)
-            scale = _("Log scale from {low} to {high}.").format(low=faintest, high=largest)
-        notes = [self.health.caveat]
-        weights = int(np.count_nonzero(frame.problem.network.is_weight))
-        if (count := len(scene.edges.values)) < weights:
-            message = _("Each layer’s strongest edges: {count:,} of {total:,}.")
-            notes.append(message.format(count=count, total=weights))
+        judgement, part, network = self.health.judgement, self.diagram.selected, scene.network
+        marked = marked_neurons(network, judgement.layers) if judgement else []
+        self.diagram.marked = marked
+        self.diagram.update()
+        tallies = [
+            (mark.marker(theme().px(12)), _(mark.tally).format(count=len(neurons)))
+            for mark, neurons in zip(HEALTH_MARKS, marked, strict=False)
+            if len(neurons)
+        ]
         signs = [(POSITIVE, _("positive")), (NEGATIVE, _("negative"))]
-        text = " ".join(filter(None, [*notes, scale]))
-        hint = _("Point at a unit to see it large; click to keep it.")
-        # An exported picture has no switch, and nothing to point at.
-        hinting = self.weights_button.isVisible() and not self.diagram.chosen
-        longest = [[*signs, (None, f"{text} {hint}")]] if hinting else []
-        self.legend.set_entries(*longest, [*signs, (None, text)], [(None, text)])
+        notes = [self.health.caveat, _scale_note(scene)]
+        hint = _hint(scene, part) if self.formulas.more.isVisible() else ""
+        if judgement and isinstance(part, Neuron) and not scene.phase:
+            hint = judgement.about(neuron_of(network, part)) or hint
+        text = " ".join(filter(None, notes))
+        self.legend.set_entries(
+            [*tallies, *signs, (None, f"{text} {hint}".strip())],
+            [*tallies, *signs, (None, text or hint)],
+            [*tallies, (None, text or hint)],
+        )
 
-    def _show_card(self) -> None:
-        unit = self.diagram.chosen
-        if unit and self._shown:
-            frame, judgement = self._shown[0], self.health.judgement
-            health = judgement.about(unit) if judgement else ""
-            self.card.show_unit(frame, unit, self._bias(frame, unit), health)
-            self.card.setGeometry(self._beside(unit))
-        self.card.setVisible(bool(unit))
 
-    def _bias(self, frame: Frame, unit: Neuron) -> str:
-        """It has no edge, so the card gives what an edge would."""
-        network = frame.problem.network
-        if unit.layer == INPUTS or not network.bias:
-            return ""
-        value = self._values(frame)[network.layers[unit.layer].biases][unit.number]
-        change = frame.problem.rule.signal_symbol.format(name="b")
-        return f"{'b' if self.weights_button.isChecked() else change} = {figure(value, 3)}"
+def _scale_note(scene: DiagramScene) -> str:
+    network = scene.network
+    if max(layer.shape[0] * layer.shape[1] for layer in network.layers) > EDGES_PER_LAYER:
+        return _("Each layer shows its {count} strongest lines.").format(count=EDGES_PER_LAYER)
+    if scene.shows_weights or len(network.layers) < 3:
+        return ""
+    text = (
+        _("Lines show ∂L/∂w, from {low} to 1.")
+        if scene.shows_gradient
+        else _("Lines show Δw, from {low} to 1.")
+    )
+    return text.format(low=f"1e−{DECADES}")
 
-    def _beside(self, unit: Neuron) -> QRect:
-        """On the right, unless it would hide the unit; then on the left, under the switch."""
-        px = theme().px
-        height = min(self.height() - 4, px(460))
-        width = min(max(px(_CARD_WIDTH), round(height * _CARD_ASPECT)), self.width() * 2 // 5)
-        left = self.width() - width - 2
-        if self.diagram.tile(unit).right() + px(12) < left:
-            return QRect(left, self.height() - height - 2, width, height)
-        height = min(height, self.diagram.height())
-        return QRect(2, self.height() - height - 2, width, height)
+
+def _hint(scene: DiagramScene, part: Neuron | int | None) -> str:
+    if scene.phase is None:
+        return _("Drag a weight, or click it and type.")
+    if scene.phase == "loss":
+        return _("Click a point on the plot to follow it.")
+    if scene.phase == "forward" or (scene.shows_gradient and isinstance(part, int)):
+        return _("Click a neuron to see its formula.")
+    if scene.shows_gradient and part is None and not scene.network.single_unit:
+        return _("Numbers on lines are ∂L/∂w. Click a neuron or a weight.")
+    return _("Click a weight to see its formula.")

@@ -31,7 +31,7 @@ from perceptron_gui.gui.panels.points.entry import ClassDelegate, PointEntry, ed
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.trainer import Compute
-from perceptron_gui.i18n import N_, NC_, _
+from perceptron_gui.i18n import N_, _
 
 _GROUPS = (N_("All points"), N_("Training points"), N_("Validation points"))
 _PAGES = {
@@ -43,8 +43,6 @@ _CLASS, _PREDICTED, _SET = 3, 4, 5  # columns, after the point's number and its 
 
 
 class PointsPanel(ResponsivePanel):
-    title = NC_("tab", "Points")
-
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self._dataset: Dataset | None = None
@@ -61,7 +59,10 @@ class PointsPanel(ResponsivePanel):
         self.group_box.addItems([_(name) for name in _GROUPS])
         self.counts, self.spreads = Readout(), [Readout(), Readout()]
         self.table = LazyTable(
-            controller, _(self.title), _("Type over a coordinate, or double-click a class."), 44
+            controller,
+            _("Table of points"),
+            _("Type over a coordinate, or double-click a class."),
+            44,
         )
         self._classes = ClassDelegate(self.table)
         self.table.setItemDelegateForColumn(_CLASS, self._classes)

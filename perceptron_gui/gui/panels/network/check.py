@@ -1,13 +1,13 @@
-"""The Gradient check tab."""
+"""The gradient check, which stands under the diagram in the Backward phase."""
 
 import math
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QPushButton
 
+from perceptron_gui.analysis.explain import symbols
 from perceptron_gui.analysis.explain.notation import short
 from perceptron_gui.analysis.gradcheck.bugs import BUGS
 from perceptron_gui.analysis.gradcheck.check import EPSILON, TOLERANCE, Check, check_gradient
@@ -22,30 +22,26 @@ from perceptron_gui.gui.panel_parts.waiting import JobBar
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.latest_job import LatestJob
-from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.i18n import N_, _
 
 _BUG_NAMES = (None, *BUGS)
 _COLUMNS = (
     (N_("Parameter"), N_("A weight or a bias")),
+    (N_("Verdict"), N_("Only “wrong” fails the check")),
     (N_("Analytic"), N_("From backpropagation, as in training")),
     (N_("Numeric"), N_("From the loss at θ + ε and at θ − ε")),
     (N_("Relative error"), N_("The gap, divided by the larger of the two")),
     ("ε", N_("The size of the nudge")),
-    (N_("Verdict"), N_("Only “wrong” fails the check")),
 )
 
 
 class CheckPanel(Panel):
     """Once asked, it checks again wherever the timeline comes to rest."""
 
-    title = N_("Gradient check")
-
-    checked = Signal()  # `result` is new
-
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.result: Check | None = None
+        self._bug: str | None = None  # of the latest check
         self._asked: Run | None = None  # the run of the latest check, finished or not
         self._answered: Run | None = None  # the run that `result` is about
         self._obstacle = ""
@@ -69,58 +65,46 @@ class CheckPanel(Panel):
         self.table.meanings = [_(meaning) for _title, meaning in _COLUMNS]
         self.controls = [self.run_button, self.job_bar]
 
-        top = row(self.run_button, label(_("Planted bug")), self.bug_box, STRETCH, spacing=10)
-        body = row(column(self.verdict, self.job_bar), self.table, spacing=14)
-        body.setStretch(0, 2)
-        body.setStretch(1, 3)
-        self.setLayout(column(top, body, spacing=6, margin=6))
-
+        top = row(self.run_button, label(_("Planted bug")), self.bug_box, self.job_bar, STRETCH)
+        self.setLayout(column(top, self.verdict, self.table, stretch=(0, 2, 3)))
         self.run_button.clicked.connect(self.run_check)
-        self.bug_box.currentIndexChanged.connect(self._on_bug)
+        self.bug_box.activated.connect(self._on_bug)
         self._show_table()
         self._show_verdict()
 
     @property
     def bug(self) -> str | None:
-        return _BUG_NAMES[self.bug_box.currentIndex()]
-
-    def plant(self, bug: str | None) -> None:
-        """Choose a key of BUGS, or None for the true gradient."""
-        self.bug_box.setCurrentIndex(_BUG_NAMES.index(bug))
+        return self.controller.view.options.bug
 
     def run_check(self) -> None:
         """Pause, and check the next update in the background."""
         self.controller.set_playing(False)
+        self.controller.view.choose(checking=True)
         self._start(self.controller.run)
 
-    def request(self) -> Compute | None:
-        # In a picture made without the window, nobody can press the button.
-        off_screen = self.window().testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        return _check_frame if off_screen else None
-
     def draw(self, frame: Frame, computed: Any) -> None:
-        if computed is not None:
-            self._asked = frame.run
-            self._adopt(computed, "")
-        if self._asked is None:
-            return
-        if not frame.moving and not _same_moment(frame.run, self._asked):
+        self.bug_box.setCurrentIndex(_BUG_NAMES.index(self.bug))
+        if not self.controller.view.options.checking:
+            self._job.cancel()
+            self._asked = None
+            return self._adopt(None, "")
+        current = self._asked and _same_moment(frame.run, self._asked) and self._bug == self.bug
+        if not (frame.moving or current):
             self._start(frame.run)
-        self._show_verdict()
+        return self._show_verdict()
 
     def _start(self, run: Run) -> None:
-        self._asked = run
+        self._asked, self._bug = run, self.bug
         work = partial(_check, run, self.bug)
         self._job.start(work, self._on_done, self._on_refusal)
 
-    def _on_bug(self) -> None:
-        if self._asked is not None:
-            self._start(self.controller.run)
-            self._show_verdict()
+    def _on_bug(self, index: int) -> None:
+        self.controller.view.choose(bug=_BUG_NAMES[index])
 
     def _on_done(self, result: Check) -> None:
         self._adopt(result, "")
-        self.checked.emit()
+        self.controller.view.check = result
+        self.controller.view.checked.emit()
 
     def _on_refusal(self, reason: str) -> None:
         self._adopt(None, reason)
@@ -158,37 +142,33 @@ class CheckPanel(Panel):
         self.verdict.show_paragraphs([*parts, paragraph(method, t.muted)])
 
     def _show_table(self) -> None:
-        comparisons = self.result.comparisons if self.result else ()
+        result = self.result
+        comparisons = result.comparisons if result else ()
         colours = {"wrong": faded(theme().danger, 0.16), "agrees": faded(theme().good, 0.14)}
         rows = [
             (
-                c.name,
+                symbols.parameter(result.network, c.parameter),
+                _(STATUS_LABELS[c.status]),
                 *(_scientific(value, 8) for value in (c.analytic, c.numeric)),
                 _scientific(c.relative_error, 1),
                 _scientific(c.epsilon, 0),
-                _(STATUS_LABELS[c.status]),
             )
             for c in comparisons
+            if result
         ]
 
         def shade(row: int, column: int) -> QColor | None:
             status = comparisons[row].status
-            return colours.get(status) if status == "wrong" or column == len(_COLUMNS) - 1 else None
+            return colours.get(status) if status == "wrong" or column == 1 else None
 
         self.table.shade = shade
         header = [_(title) for title, _meaning in _COLUMNS]
         self.table.show_cells(header, len(rows), lambda row, column: rows[row][column])
-        # Or the verdicts, which come last, would be out of sight.
-        scroll_bar = self.table.verticalScrollBar().sizeHint().width()
-        self.table.setMinimumWidth(self.table.horizontalHeader().length() + scroll_bar + 4)
+        self.table.setVisible(bool(rows))
 
 
 def _check(run: Run, bug: str | None, progress: Progress) -> Check:
     return check_gradient(run.problem, run.state, bug, progress)
-
-
-def _check_frame(frame: Frame) -> Check:
-    return check_gradient(frame.problem, frame.run.state)
 
 
 def _same_moment(one: Run, other: Run) -> bool:

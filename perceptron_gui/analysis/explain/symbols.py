@@ -1,0 +1,41 @@
+"""The textbook's symbols: w₃₁⁽²⁾ is the weight in layer 2 from input 3 to neuron 1."""
+
+from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
+from perceptron_gui.core.network import Network
+from perceptron_gui.core.problem import Problem
+from perceptron_gui.formatting import subscript
+
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def _marked(letter: str, network: Network, layer: int, source: int | None, number: int) -> str:
+    """A lone neuron needs no number, and a lone layer none either."""
+    indices = [] if source is None else [source + 1]
+    indices += [number + 1] if network.sizes[layer + 1] > 1 else []
+    joint = "," if max(network.layers[layer].shape) > 9 else ""
+    raised = f"⁽{str(layer + 1).translate(_RAISED)}⁾" if len(network.layers) > 1 else ""
+    return letter + joint.join(map(subscript, indices)) + raised * (letter != "y")
+
+
+def parameter(network: Network, index: int) -> str:
+    layer, source, number = network.locate(index)
+    return _marked("b" if source is None else "w", network, layer, source, number)
+
+
+def neuron(problem: Problem, letter: str, which: Neuron) -> str:
+    """Its z, a, δ or y. The a of an input is x₁, or u₁ once it is standardised."""
+    if which.layer == INPUTS:
+        standardised = f"u{subscript(which.number + 1)}"
+        return standardised if problem.settings.standardize else problem.input_names[which.number]
+    if letter == "a" and not problem.rule.descends:
+        return "ŷ"
+    return _marked(letter, problem.network, which.layer, None, which.number)
+
+
+def source(problem: Problem, layer: int, number: int) -> str:
+    """What a weight of `layer` multiplies."""
+    return neuron(problem, "a", Neuron(layer - 1, number))
+
+
+def inputs(problem: Problem) -> list[str]:
+    return [source(problem, 0, k) for k in range(len(problem.input_names))]

@@ -1,0 +1,146 @@
+"""The tables of one update: a row for each point of the batch, or for each parameter."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from perceptron_gui.analysis.explain import symbols
+from perceptron_gui.analysis.explain.explanation import Explanation, Phase
+from perceptron_gui.analysis.explain.formulas import inputs_shown, loss_slope, parameters_shown
+from perceptron_gui.analysis.neurons.response import Neuron
+from perceptron_gui.core.features import expand
+from perceptron_gui.core.training import penalty_gradient
+from perceptron_gui.i18n import _
+
+_Parts = Iterator[tuple[str, NDArray[Any], str]]
+
+
+class StepColumn(NamedTuple):
+    title: str
+    values: NDArray[Any]
+    meaning: str
+    phase: Phase
+
+
+@np.errstate(all="ignore")
+def point_columns(update: Explanation, parameter: int) -> list[StepColumn]:
+    """From each point's coordinates to its share of the gradient of `parameter`."""
+    backward = _backward if update.problem.rule.descends else _correction
+    phases: dict[Phase, _Parts] = {
+        "forward": _forward(update, parameter),
+        "loss": _loss(update),
+        "backward": backward(update, parameter),
+    }
+    return [StepColumn(*parts, phase) for phase, columns in phases.items() for parts in columns]
+
+
+def _outputs(update: Explanation) -> list[Neuron]:
+    network = update.problem.network
+    return [Neuron(len(network.layers) - 1, k) for k in range(network.sizes[-1])]
+
+
+def _forward(update: Explanation, parameter: int) -> _Parts:
+    problem, forward = update.problem, update.trace.forward
+    features = expand(problem.dataset.points[update.trace.batch.rows], problem.settings.features)
+    inputs = inputs_shown(problem.network, parameter)
+    for i in inputs:
+        yield problem.input_names[i], features[:, i], _("The input in the data's own units")
+    for i in inputs if problem.settings.standardize else ():
+        meaning = _("The standardised input: (x − mean) / standard deviation")
+        yield symbols.source(problem, 0, i), forward.a[0][:, i], meaning
+    layer, _source, number = problem.network.locate(parameter)
+    hidden = [[Neuron(layer, number)]] if layer < len(forward.z) - 1 else []
+    for neurons in [*hidden, _outputs(update)]:
+        for letter, values, meaning in (
+            ("z", forward.z, _("The weighted sum: z = w·x + b")),
+            ("a", forward.a[1:], _("The neuron's output: a = f(z)")),
+        ):
+            for each in neurons:
+                column = values[each.layer][:, each.number]
+                whole = letter == "a" and not problem.rule.descends
+                yield (
+                    symbols.neuron(problem, letter, each),
+                    column.astype(int) if whole else column,
+                    meaning,
+                )
+
+
+def _loss(update: Explanation) -> _Parts:
+    for each in _outputs(update):
+        targets = update.trace.batch.targets[:, each.number].astype(int)
+        name = symbols.neuron(update.problem, "y", each)
+        yield name, targets, _("The target: what the output should be")
+    if update.problem.rule.descends:
+        yield _("loss"), update.losses, _("This point's loss")
+    else:
+        yield _("Answer"), np.where(update.losses, _("wrong"), _("right")), _("Whether ŷ equals y")
+
+
+def _correction(update: Explanation, parameter: int) -> _Parts:
+    trace, network = update.trace, update.problem.network
+    yield "y − ŷ", -trace.deltas[0][:, 0].astype(int), _("The direction to correct in")
+    for p in parameters_shown(network, parameter):
+        yield f"Δ{symbols.parameter(network, p)}", trace.change[p : p + 1], _("The correction")
+
+
+def _backward(update: Explanation, parameter: int) -> _Parts:
+    problem, trace, network = update.problem, update.trace, update.problem.network
+    forward = trace.forward
+
+    def slope(neuron: Neuron) -> _Parts:
+        z, a = (values[neuron.layer][:, neuron.number] for values in (forward.z, forward.a[1:]))
+        meaning = _(
+            "The derivative. Where it is near 0, even a large error gives a small gradient."
+        )
+        name = f"f′({symbols.neuron(problem, 'z', neuron)})"
+        yield name, network.layers[neuron.layer].activation.slope(z, a), meaning
+
+    def delta(neuron: Neuron) -> _Parts:
+        values = trace.deltas[neuron.layer][:, neuron.number]
+        yield symbols.neuron(problem, "δ", neuron), values, _("δ = ∂loss/∂z for this point")
+
+    for each in _outputs(update):
+        if problem.loss.uses_slope:
+            errors = (forward.a[-1] - trace.batch.targets)[:, each.number]
+            yield "a − y", errors, _("The error")
+            yield from slope(each)
+        yield from delta(each)
+    layer, source, number = network.locate(parameter)
+    if layer < len(network.layers) - 1:
+        back = trace.deltas[layer + 1] @ forward.weights[layer + 1][number]
+        name = loss_slope(symbols.neuron(problem, "a", Neuron(layer, number)))
+        yield name, back, _("What comes back from the next layer: Σ w·δ")
+        yield from slope(Neuron(layer, number))
+        yield from delta(Neuron(layer, number))
+    if layer and source is not None:
+        inputs = forward.a[layer][:, source]
+        yield symbols.source(problem, layer, source), inputs, _("The weight's input")
+    meaning = _("δ × input / n. The column adds up to the gradient, penalties aside.")
+    for p in parameters_shown(network, parameter):
+        name = _("share of {name}").format(name=symbols.parameter(network, p))
+        yield name, update.shares(p), meaning
+
+
+@np.errstate(all="ignore")
+def parameter_columns(update: Explanation) -> list[StepColumn]:
+    """From each parameter's old value to its new one."""
+    problem, trace, old = update.problem, update.trace, update.before.parameters
+    found = [(_("old value"), old, _("Before this update"))]
+    if not problem.rule.descends:
+        meaning = _("The correction before the learning rate; the input of a bias is 1")
+        found.append(("(y − ŷ)·x", -trace.gradient, meaning))
+    else:
+        if problem.settings.l1 or problem.settings.l2:
+            meaning = _("The part of the gradient that comes from L1 and L2")
+            found.append((_("penalty"), penalty_gradient(problem, old), meaning))
+        found.append((_("gradient"), trace.gradient, _("g = ∂L/∂θ, penalties included")))
+    found.append(("lr", np.full(len(old), trace.rate), _("The learning rate in force")))
+    memory = _("What the optimiser remembers from step to step")
+    for k, name in enumerate(problem.optimizer.moments):
+        found.append((_("old {name}").format(name=name), update.before.moments[k], memory))
+        found.append((_("new {name}").format(name=name), update.after.moments[k], memory))
+    found.append((_("change"), trace.change, _("The new value minus the old")))
+    found.append((_("new value"), update.after.parameters, _("After this update")))
+    return [StepColumn(*column, "update") for column in found]

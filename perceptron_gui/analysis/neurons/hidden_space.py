@@ -1,0 +1,95 @@
+"""The plane of the data as a hidden layer sees it, flattened to two axes."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from perceptron_gui.analysis.workload import at_most
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.problem import Problem
+
+# "output": across is along the output's weights. "classes": the plane of three classes' weights.
+Axes = Literal["neurons", "output", "classes", "spread"]
+
+_POINTS_FOR_AXES = 400
+
+
+class HiddenSpace(NamedTuple):
+    problem: Problem
+    parameters: Floats
+    layer: int
+    kind: Axes
+    basis: Floats  # (neurons, 2): square to each other and of length 1, or 0 for a missing axis
+
+    def place(self, points: Floats) -> Floats:
+        """Where points, in the data's own units, come to lie."""
+        forward = self.problem.network.forward(self.parameters, self.problem.inputs_at(points))
+        placed: Floats = forward.a[self.layer + 1] @ self.basis
+        return placed
+
+    def output_sums(self, places: Floats) -> Floats | None:
+        """The output's z at these places; None unless the two axes decide the class alone."""
+        weights, biases = self.problem.network.unpack(self.parameters)
+        if self.layer != len(weights) - 2:
+            return None
+        deciding = _deciding_directions(weights[-1])
+        unseen = deciding - self.basis @ (self.basis.T @ deciding)
+        if not np.abs(unseen).max() <= 1e-9 * np.abs(deciding).max():
+            return None
+        sums: Floats = places @ (self.basis.T @ weights[-1]) + biases[-1]
+        return sums
+
+
+def _deciding_directions(weights: Floats) -> Floats:
+    """Among several classes, only the differences between their z matter."""
+    return weights if weights.shape[1] == 1 else weights[:, 1:] - weights[:, :1]
+
+
+@np.errstate(all="ignore")
+def hidden_space(
+    problem: Problem, parameters: Floats, layer: int, first_neuron: int | None = None
+) -> HiddenSpace:
+    """With `first_neuron`, the axes are its output and the next neuron's."""
+    network = problem.network
+    width, last = network.sizes[layer + 1], layer == len(network.layers) - 2
+    deciding = _deciding_directions(network.unpack(parameters)[0][-1])
+    by_output = last and deciding.shape[1] <= 2 and deciding.any()
+    if first_neuron is not None or width == 1 or (width == 2 and not by_output):
+        basis = np.roll(np.eye(width, 2), first_neuron or 0, axis=0)
+        return HiddenSpace(problem, parameters, layer, "neurons", basis)
+    sample = at_most(problem.training, _POINTS_FOR_AXES)
+    outputs = network.forward(parameters, sample.inputs).a[layer + 1]
+    axes: list[Floats] = []
+    for direction in deciding.T if by_output else ():
+        _append_square(axes, direction)
+    while len(axes) < 2:
+        axes.append(_widest(outputs, problem.dataset.points[sample.rows, len(axes)], axes))
+    kind: Axes = "spread" if not by_output else "output" if deciding.shape[1] == 1 else "classes"
+    return HiddenSpace(problem, parameters, layer, kind, np.column_stack(axes))
+
+
+def _append_square(axes: list[Floats], direction: Floats) -> bool:
+    """Add the part of `direction` that is square to `axes`, if it has one."""
+    direction = direction / np.abs(direction).max()
+    for axis in axes:
+        direction = direction - (direction @ axis) * axis
+    if found := bool((length := np.linalg.norm(direction)) > 1e-6):
+        axes.append(direction / length)
+    return found
+
+
+def _widest(outputs: Floats, coordinate: Floats, taken: list[Floats]) -> Floats:
+    """A direction, square to those `taken`, in which the outputs spread widely.
+
+    It is a few rounds of power iteration from the direction that follows `coordinate`. An exact
+    principal axis would flip and swap from one step to the next; this one turns smoothly.
+    """
+    centred = outputs - outputs.sum(axis=0) / max(1, len(outputs))
+    axes = list(taken)
+    starts = (coordinate @ centred, *np.eye(outputs.shape[1]))
+    next(start for start in starts if _append_square(axes, start))
+    for _round in range(2):
+        turned = list(taken)
+        if _append_square(turned, (centred @ axes[-1]) @ centred):
+            axes = turned
+    return axes[-1]

@@ -1,0 +1,1 @@
+"""Where the panels stand, in the window and in an exported picture."""

@@ -1,0 +1,128 @@
+"""The view, the two charts under it, and the boundary beside them.
+
+The boundary keeps its size whatever else is open. When room is short, a whole panel makes way.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QRect, QSize
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from perceptron_gui.gui.kit.theme import paper_behind, theme
+from perceptron_gui.gui.kit.widgets import STRETCH, boxed, row, tool_button
+from perceptron_gui.gui.layout.view_stack import ViewStack
+from perceptron_gui.gui.panels.boundary.panel import BoundaryPanel
+from perceptron_gui.gui.panels.gradients import GradientPanel
+from perceptron_gui.gui.panels.loss import LossPanel
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.view_options import Slot, ViewOptions
+from perceptron_gui.i18n import _
+from perceptron_gui.panel_names import PLOTS, VIEW_SETUPS
+
+_GAP, _STRIP = 6, 26  # pixels
+_CHARTS: tuple[Slot, ...] = ("loss", "gradients")
+_SLOTS: tuple[Slot, ...] = ("view", *_CHARTS, "boundary")
+
+
+class Arrangement(NamedTuple):
+    slots: tuple[Slot, ...]
+    view: str | None
+
+    @classmethod
+    def named(cls, names: Sequence[str]) -> "Arrangement":
+        """From keys of PLOTS, and at most one of VIEW_SETUPS."""
+        view = next((VIEW_SETUPS[name]["view"] for name in names if name in VIEW_SETUPS), None)
+        return cls(tuple(s for s in _SLOTS if s in names or (s == "view" and view)), view)
+
+    @classmethod
+    def of(cls, options: ViewOptions) -> "Arrangement":
+        shown = tuple(slot for slot in _SLOTS if slot not in options.hidden) or ("boundary",)
+        slots = (options.maximised,) if options.maximised else shown
+        return cls(slots, options.view if "view" in slots else None)
+
+
+class PanelArea(QWidget):
+    def __init__(self, controller: Controller, fixed: Arrangement | None = None) -> None:
+        """Without a `fixed` arrangement, it follows the view options."""
+        super().__init__()
+        self._controller, self._fixed = controller, fixed
+        self.boundary_width: int | None = None  # None is a fixed share of this area's width
+        self.views, self.boundary = ViewStack(controller), BoundaryPanel(controller)
+        self.loss, self.gradients = LossPanel(controller), GradientPanel(controller)
+        self.slots: dict[Slot, QWidget] = {
+            "view": self.views,
+            "loss": self.loss,
+            "gradients": self.gradients,
+            "boundary": self.boundary,
+        }
+        tip = _("There is no room for this chart just now. Click to see it large.")
+        self.chart_buttons = {
+            slot: tool_button(
+                _(PLOTS[slot]),
+                tip,
+                partial(controller.view.maximise, slot),
+                symbol="chart-line",
+                with_text=True,
+            )
+            for slot in _CHARTS
+        }
+        self.strip = boxed(row(*self.chart_buttons.values(), STRETCH))
+        paper_behind(self.strip)
+        for widget in (self.views, self.strip, self.loss, self.gradients, self.boundary):
+            widget.setParent(self)
+        controller.view.changed.connect(self.arrange)
+        controller.changed.connect(self.arrange)
+
+    @property
+    def on_screen(self) -> Arrangement:
+        slots = tuple(slot for slot, widget in self.slots.items() if not widget.isHidden())
+        return Arrangement(slots, self._controller.view.options.view if "view" in slots else None)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme().px(520), theme().px(300))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.arrange()
+
+    def arrange(self) -> None:
+        shown, view = self._fixed or Arrangement.of(self._controller.view.options)
+        if view:
+            self.views.show_view(view)
+        places = self._places(shown, view)
+        self.boundary.beside_network = view == "network"
+        for slot, button in self.chart_buttons.items():
+            button.setVisible(slot in shown)
+        for widget in (*self.slots.values(), self.strip):
+            if widget not in places:
+                widget.hide()
+        for widget, place in places.items():
+            widget.setGeometry(place)
+            widget.show()
+
+    def _places(self, shown: Sequence[Slot], view: str | None) -> dict[QWidget, QRect]:
+        px, rest, places = theme().px, self.rect(), {}
+        charts = [self.slots[slot] for slot in _CHARTS if slot in shown]
+        if "boundary" in shown:
+            width = self.boundary_width or round(0.45 * self.width())
+            if "view" not in shown:
+                width = max(width, round(0.55 * self.width())) if charts else self.width()
+            places[self.slots["boundary"]] = QRect(rest.width() - width, 0, width, rest.height())
+            rest.setWidth(rest.width() - width - _GAP)
+        if view:
+            height = max(px(150), round(0.3 * rest.height())) if charts else -_GAP
+            least = self.views.panel(view).least_height()
+            squeezed = rest.height() - height - _GAP - self.views.tabs.height() < least
+            if charts and squeezed and not self._fixed:
+                charts, height = [self.strip], px(_STRIP)
+            places[self.views] = rest.adjusted(0, 0, 0, -height - _GAP)
+            rest.setTop(rest.height() - height)
+        stacked = "view" not in shown and rest.width() < 1.6 * rest.height()
+        for k, chart in enumerate(charts):
+            span = ((rest.height() if stacked else rest.width()) + _GAP) // len(charts)
+            size = (rest.width(), span - _GAP) if stacked else (span - _GAP, rest.height())
+            corner = (0, k * span) if stacked else (k * span, rest.top())
+            places[chart] = QRect(*corner, *size)
+        return places

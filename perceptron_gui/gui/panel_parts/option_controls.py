@@ -1,0 +1,71 @@
+"""Controls that show and switch one of the view options."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QAbstractButton, QCheckBox, QMenu, QToolButton
+
+from perceptron_gui.gui.kit.theme import icon, theme
+from perceptron_gui.gui.kit.widgets import explain, tool_button
+from perceptron_gui.gui.state.view_options import Slot, ViewState
+from perceptron_gui.i18n import _
+
+
+class OptionLink(QObject):
+    """Keeps a control checked for as long as an option has `value`."""
+
+    def __init__(
+        self, control: QAbstractButton | QAction, view: ViewState, name: str, value: object = True
+    ) -> None:
+        super().__init__(control)
+        self._control, self._view, self._name, self._value = control, view, name, value
+        control.setCheckable(True)
+        (control.triggered if isinstance(control, QAction) else control.clicked).connect(
+            self._switch
+        )
+        view.changed.connect(self._follow)
+        self._follow()
+
+    def _switch(self, on: bool) -> None:
+        off = False if self._value is True else None
+        self._view.choose(**{self._name: self._value if on else off})
+
+    def _follow(self) -> None:
+        self._control.setChecked(getattr(self._view.options, self._name) == self._value)
+
+
+def option_action(
+    menu: QMenu, title: str, view: ViewState, name: str, value: object = True
+) -> QAction:
+    action = menu.addAction(title)
+    OptionLink(action, view, name, value)
+    return action
+
+
+def option_box(title: str, tip: str, view: ViewState, name: str) -> QCheckBox:
+    box = QCheckBox(title)
+    explain(box, title, tip)
+    OptionLink(box, view, name)
+    return box
+
+
+class MaximiseButton(QObject):
+    def __init__(self, view: ViewState, slot: Slot, button: QToolButton) -> None:
+        super().__init__(button)
+        self._view, self._slot, self._button = view, slot, button
+        view.changed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        large = self._view.options.maximised == self._slot
+        name = _("Show the other panels again") if large else _("Maximise this panel")
+        if name != self._button.accessibleName():
+            self._button.setIcon(icon("arrow-collapse" if large else "arrow-expand", theme().muted))
+            explain(self._button, name)
+
+
+def maximise_button(view: ViewState, slot: Slot) -> QToolButton:
+    button = tool_button("", "", partial(view.maximise, slot))
+    MaximiseButton(view, slot, button)
+    return button

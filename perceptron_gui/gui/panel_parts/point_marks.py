@@ -1,0 +1,61 @@
+"""Labelled points on a plot, kept readable where they crowd or coincide."""
+
+import numpy as np
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
+
+from perceptron_gui.core.arrays import Bools, Floats, Ints
+from perceptron_gui.gui.kit.items import Marker, Paint, ToPixels, draw_markers
+from perceptron_gui.gui.kit.theme import theme
+
+_TURNS = 6  # in a crowd the classes take turns, so that the last one does not cover the others
+_CROWD = 400
+_MOST_COUNTS = 40
+
+
+def marker_size(points: int) -> float:
+    """Smaller as they crowd."""
+    return theme().px(float(np.interp(np.log10(points + 1), (1, 2.3, 3.3, 4.5), (14, 9, 6, 3))))
+
+
+def ring(points: int, factor: float, colour: str, width: float) -> Marker:
+    """To go around one of so many points, `factor` times as large."""
+    size = marker_size(points)
+    return Marker("o", size * factor, None, colour, width * min(1, size / 9) * theme().scale)
+
+
+def stacks(points: Floats, labels: Ints) -> tuple[Ints, Ints, Floats]:
+    """One row for each class at each place, its number of points, and its turn among the classes.
+
+    The turn is 0 for a class that is alone there, and −0.5 and 0.5 for two.
+    """
+    order = np.lexsort((labels, *points.T))
+    new_place = np.append(True, (np.diff(points[order], axis=0) != 0).any(axis=1))[: len(order)]
+    firsts = np.flatnonzero(new_place | (np.diff(labels[order], prepend=-1) != 0))
+    place = np.cumsum(new_place)[firsts] - 1
+    rank = np.arange(len(firsts)) - np.flatnonzero(new_place[firsts])[place]
+    turns: Floats = rank - (np.bincount(place)[place] - 1) / 2
+    return order[firsts], np.diff(firsts, append=len(order)), turns
+
+
+def point_marks(points: Floats, labels: Ints, hollow: Bools) -> Paint:
+    """Classes at the same place stand side by side, and equal points show their number."""
+    size, (rows, counts, turns) = marker_size(len(points)), stacks(points, labels)
+    points, labels, hollow = points[rows], labels[rows], hollow[rows]
+    layers = rows % (_TURNS if len(rows) > _CROWD else 1)
+    kinds = (layers * 2 + ~hollow) * 16 + labels
+    groups = [(np.flatnonzero(kinds == kind), int(kind)) for kind in np.unique(kinds)]
+    counted = np.flatnonzero(counts > 1)
+
+    def paint(painter: QPainter, to_pixels: ToPixels) -> None:
+        pixels = to_pixels(points) + turns[:, None] * (size * 1.05, 0)
+        for members, kind in groups:
+            draw_markers(painter, pixels[members], Marker.of_class(kind % 16, size, kind % 32 < 16))
+        painter.setPen(theme().pen(theme().ink))
+        for k in counted if len(counted) <= _MOST_COUNTS else ():
+            text, (x, y) = f"×{counts[k]}", pixels[k]
+            width = painter.fontMetrics().horizontalAdvance(text)
+            x += -0.7 * size - width if turns[k] < 0 else 0.7 * size
+            painter.drawText(QPointF(x, y - 0.4 * size), text)
+
+    return paint

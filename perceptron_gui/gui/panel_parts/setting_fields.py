@@ -1,0 +1,203 @@
+"""A control for each setting, made from its declaration, for the sidebar and for lessons."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QStandardItemModel, QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QGridLayout, QLineEdit, QWidget
+
+from perceptron_gui.core.generators import GENERATORS
+from perceptron_gui.core.recipe import Recipe
+from perceptron_gui.core.run import Run
+from perceptron_gui.core.settings import NOT_GIVEN, Settings
+from perceptron_gui.gui.kit.slider_field import SliderField
+from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.kit.widgets import (
+    STRETCH,
+    NumberField,
+    check_box,
+    explain,
+    label,
+    row,
+    tool_button,
+)
+from perceptron_gui.gui.panel_parts.choices import SettingChoice, choices_of
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.i18n import N_, _
+
+_EMPTY_MEANS = {"batch_size": N_("all"), "epochs": N_("never"), "target_loss": N_("never")}
+_STOPS = {
+    "noise": [k / 20 for k in range(41)],
+    "validation": [k / 20 for k in range(19)],
+    "lr": [m * 10.0**power for power in range(-4, 2) for m in (1, 2, 3, 5)] + [100],
+}
+_ON_A_LINE_OF_THEIR_OWN = ("lr", "features")
+
+
+class ChoiceBox(QComboBox):
+    """A drop-down list of values that the wheel scrolls past instead of changing."""
+
+    def __init__(self, offered: Sequence[SettingChoice], chosen: Callable[[Any], Any]) -> None:
+        super().__init__(maxVisibleItems=20, minimumContentsLength=5)
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        for choice in offered:
+            self.addItem(choice.title, choice.value)
+        self.activated.connect(lambda index: chosen(self.itemData(index)))
+
+    def show_choices(self, offered: Sequence[SettingChoice], value: Any, otherwise: str) -> None:
+        model = self.model()
+        assert isinstance(model, QStandardItemModel)
+        for index, choice in enumerate(offered):
+            model.item(index).setEnabled(choice.conflict is None)
+            self.setItemData(index, choice.conflict, Qt.ItemDataRole.ToolTipRole)
+            self.setItemText(index, choice.explained)
+        self.setPlaceholderText(otherwise)
+        self.setCurrentIndex(self.findData(value))
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 30)
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class FeatureSwitches(QWidget):
+    def __init__(self, chosen: Callable[[Any], Any]) -> None:
+        super().__init__()
+        self._chosen, self.buttons = chosen, {}
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(2)
+        for k, choice in enumerate(choices_of("features")):
+            tip = Settings.help("features")
+            button = tool_button(choice.title, tip, self._on_click, checkable=True)
+            button.setProperty("role", "switch")
+            policy = button.sizePolicy().Policy
+            button.setSizePolicy(policy.Ignored, policy.Fixed)
+            grid.addWidget(button, *divmod(k, 4))
+            self.buttons[choice.value] = button
+
+    def show_value(self, features: Sequence[str]) -> None:
+        for value, button in self.buttons.items():
+            button.setChecked(value in features)
+
+    def _on_click(self) -> None:
+        self._chosen([value for value, button in self.buttons.items() if button.isChecked()])
+
+
+class WidthsField(QLineEdit):
+    """The neurons of each hidden layer, as in "8, 8"."""
+
+    def __init__(self, chosen: Callable[[Any], Any]) -> None:
+        super().__init__(placeholderText=_("none"))
+        self.editingFinished.connect(lambda: chosen(self.text().replace("，", ",")))
+
+    def show_value(self, hidden: Sequence[int]) -> None:
+        self.setText(", ".join(map(str, hidden)))
+
+
+class SettingsForm(QWidget):
+    """It shows what is in force, and says why where a setting or a choice does not apply."""
+
+    def __init__(self, controller: Controller, names: Sequence[str]) -> None:
+        """`names` are those of settings, or of parts of the recipe."""
+        super().__init__()
+        self._controller = controller
+        self.fields: dict[str, Any] = {name: self._field(name) for name in names}
+        tip = _("The learning rate follows the network and the method, until you set it yourself.")
+        self.automatic = check_box(_("Automatic"), tip, controller.set_automatic_rate)
+        self.automatic.setParent(self)
+        form = QFormLayout(self, verticalSpacing=theme().px(4), horizontalSpacing=5)
+        form.setFieldGrowthPolicy(form.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        form.setContentsMargins(0, 0, 0, 0)
+        for name, field in self.fields.items():
+            title = label(_("Validation") if name == "validation" else _declared(name).title(name))
+            if name in _ON_A_LINE_OF_THEIR_OWN:
+                form.addRow(row(title, STRETCH, *[self.automatic] * (name == "lr")))
+            if name in _ON_A_LINE_OF_THEIR_OWN or isinstance(field, QCheckBox):
+                form.addRow(field)
+            elif isinstance(field, ChoiceBox):  # its entries need more room than a number
+                title.setMinimumWidth(theme().px(48))
+                form.addRow(row(title, field, stretch=(0, 1)))
+            else:
+                form.addRow(title, field)
+        self._shown: object = None
+        controller.changed.connect(self._show)
+        controller.frame_ready.connect(self._follow_timeline)
+        self._show()
+
+    def _field(self, name: str) -> QWidget:
+        change = partial(self._change, name)
+        field: Any
+        if name in ("features", "hidden"):
+            return FeatureSwitches(change) if name == "features" else WidthsField(change)
+        if _declared(name).model_fields[name].annotation is bool:
+            field = QCheckBox(Settings.title(name))
+            field.clicked.connect(lambda checked: change(checked))
+            return field  # type: ignore[no-any-return]
+        if name in Settings.model_fields and (offered := choices_of(name)):
+            return ChoiceBox(offered, change)
+        if name in _STOPS:
+            field = SliderField(_STOPS[name])
+        else:
+            field = NumberField(_(_EMPTY_MEANS[name]) if name in _EMPTY_MEANS else "")
+        field.committed.connect(lambda text: change(text))
+        return field  # type: ignore[no-any-return]
+
+    def _change(self, name: str, value: Any) -> None:
+        controller, field = self._controller, self.fields[name]
+        dragged = isinstance(field, SliderField) and field.slider.held
+        with controller.undo_stack.as_one_step((name, field.slider.presses) if dragged else None):
+            if name in Recipe.model_fields:
+                controller.change_recipe(**{name: value})
+            elif name == "lr" and not value:
+                controller.set_automatic_rate(True)
+            else:
+                controller.change_settings(**{name: value}, **(NOT_GIVEN if name == "init" else {}))
+
+    def _follow_timeline(self) -> None:
+        if self._shown is not self._controller.run.settings:
+            self._show()
+
+    def _show(self) -> None:
+        run = self._controller.run
+        self._shown = run.settings
+        self.automatic.setChecked(self._controller.automatic_rate)
+        self.automatic.setVisible("lr" in self.fields and not self._controller.document.aside)
+        for name, field in self.fields.items():
+            value, idle = _in_force(name, run)
+            field.setEnabled(idle is None)
+            title, tip = _declared(name).title(name), idle or _declared(name).help(name)
+            for part in (field.slider, field.field) if isinstance(field, SliderField) else (field,):
+                explain(part, title, tip)
+            if isinstance(field, QCheckBox):
+                field.setChecked(bool(value))
+            elif isinstance(field, ChoiceBox):
+                otherwise = _("Given") if name == "init" else _("None")
+                field.show_choices(choices_of(name, run), value, otherwise)
+            else:
+                field.show_value(value)
+
+
+def _declared(name: str) -> type[Recipe | Settings]:
+    return Recipe if name in Recipe.model_fields else Settings
+
+
+def _in_force(name: str, run: Run) -> tuple[Any, str | None]:
+    """A value, and why it cannot be changed, if it cannot."""
+    settings, recipe = run.settings, run.dataset.recipe
+    if name in Recipe.model_fields:
+        if recipe is None or (generator := GENERATORS[recipe.name]).noise is None:
+            return None, _("This applies only to built-in data that is drawn at random.")
+        value = getattr(recipe, name)
+        return getattr(generator, name) if value is None else value, None
+    if reason := settings.rule.unused.get(name):
+        return settings.rule.batch_size if name == "batch_size" else None, _(reason)
+    if name == "init" and settings.weights is not None:
+        return None, None
+    if name == "activation":
+        return settings.activation[0], None
+    return settings.in_force(len(run.dataset.classes))[name], None

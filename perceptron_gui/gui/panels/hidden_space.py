@@ -1,0 +1,216 @@
+"""The Hidden space view: the points and the input grid, as a hidden layer bends them."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt, QVariantAnimation
+from PySide6.QtGui import QImage, QMouseEvent, QPainter
+
+from perceptron_gui.analysis.explain import symbols
+from perceptron_gui.analysis.neurons.edges import neuron_of
+from perceptron_gui.analysis.neurons.hidden_space import HiddenSpace, hidden_space
+from perceptron_gui.analysis.neurons.morph import Morph, morph
+from perceptron_gui.analysis.neurons.response import Neuron
+from perceptron_gui.gui.kit.items import (
+    Paint,
+    Picture,
+    Sketch,
+    ToPixels,
+    draw_line,
+    draw_markers,
+    heat_map,
+)
+from perceptron_gui.gui.kit.plot import Plot
+from perceptron_gui.gui.kit.slider_field import JumpSlider
+from perceptron_gui.gui.kit.theme import faded, theme
+from perceptron_gui.gui.kit.widgets import (
+    STRETCH,
+    Readout,
+    boxed,
+    column,
+    drop_down,
+    explain,
+    fill,
+    label,
+    push_button,
+    row,
+    tool_button,
+)
+from perceptron_gui.gui.panel_parts.choosers import layer_names
+from perceptron_gui.gui.panel_parts.option_controls import option_box
+from perceptron_gui.gui.panel_parts.panel import Panel
+from perceptron_gui.gui.panel_parts.point_marks import point_marks, ring
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.frame import Frame
+from perceptron_gui.gui.state.layer_edits import add_layer
+from perceptron_gui.gui.state.trainer import Compute
+from perceptron_gui.gui.state.view_options import ViewOptions
+from perceptron_gui.i18n import _
+
+_STOPS, _MORPH_MS, _GRAB_PIXELS = 100, 1800, 10
+
+
+class _Drawing(NamedTuple):
+    space: HiddenSpace
+    morph: Morph
+    regions: QImage | None
+    points: Paint
+    ringed: np.ndarray  # the selected point, or none
+
+
+def _drawing(options: ViewOptions, selected: int | None, frame: Frame) -> _Drawing | None:
+    problem, network, dataset = frame.problem, frame.problem.network, frame.problem.dataset
+    if len(network.layers) == 1:
+        return None
+    last, neuron = len(network.layers) - 2, neuron_of(network, options.part or 0)
+    layer = last if options.space_layer is None else min(options.space_layer, last)
+    first = (neuron.number if neuron.layer == layer else 0) if options.neurons_as_axes else None
+    space = hidden_space(problem, frame.run.state.parameters, layer, first)
+    rows = np.flatnonzero(options.validation | ~dataset.validating)
+    made = morph(space, options.morph, rows, selected, frame.moving)
+    marks = point_marks(made.points, dataset.labels[made.rows], dataset.validating[made.rows])
+    regions = heat_map(made.regions) if made.regions else None
+    return _Drawing(space, made, regions, marks, made.points[made.rows == selected])
+
+
+class SpacePlot(Plot):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(" ", " ")
+        self._controller = controller
+        self.morph: Morph | None = None
+        self.setAccessibleName(_("Hidden space"))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.morph and len(self.morph.rows) and (at := self.position_of(event)) is not None:
+            left, right, bottom, top = self.extent
+            scale = (self.box.width() / (right - left), self.box.height() / (top - bottom))
+            distances = np.hypot(*((self.morph.points - QPointF.toTuple(at)) * scale).T)
+            near = distances.min() <= theme().px(_GRAB_PIXELS)
+            self._controller.select(int(self.morph.rows[distances.argmin()]) if near else None)
+
+
+class HiddenSpacePanel(Panel):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.layer_box = drop_down(_("Layer"), _("The hidden layer whose outputs are shown."))
+        tip = _("Use the outputs of the selected neuron and the next one as the axes.")
+        self.neuron_axes = option_box(
+            _("Two neurons as axes"), tip, controller.view, "neurons_as_axes"
+        )
+        self.slider = JumpSlider()
+        self.slider.setMaximum(_STOPS)
+        explain(self.slider, _("Morph"), _("Slide from input space into hidden space."))
+        self.play_button = tool_button(
+            _("Morph"), _("Watch input space turn into hidden space."), self._animate, symbol="play"
+        )
+        self.plot, self.note = SpacePlot(controller), Readout(theme().muted)
+        self._regions, self._lines, self._points = map(
+            self.plot.add, (Picture(), Sketch(), Sketch())
+        )
+        self.add_button = push_button(_("Add a hidden layer"), "", self._add_layer, "primary")
+        text = _(
+            "A hidden layer moves the points until one straight line can split them. "
+            "This network has no hidden layer yet."
+        )
+        why = label(text, "note", wrap=True)
+        why.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        button = row(STRETCH, self.add_button, STRETCH)
+        self._invitation = boxed(column(STRETCH, why, button, STRETCH, spacing=10, margin=20))
+        top = boxed(row(self.layer_box, self.neuron_axes, STRETCH, spacing=12))
+        ends = label(_("Input space")), label(_("Hidden space"))
+        foot = boxed(row(self.play_button, ends[0], self.slider, ends[1]))
+        self._content = boxed(column(top, self.plot, self.note, foot, spacing=2))
+        self.controls = [top, foot, self.add_button]
+        self.setLayout(column(self._content, self._invitation, margin=6))
+        self._invitation.hide()
+        self._animation = QVariantAnimation(self, startValue=0, endValue=_STOPS, duration=_MORPH_MS)
+        self._animation.valueChanged.connect(self.slider.setValue)
+        self.slider.valueChanged.connect(self._on_slide)
+        self.slider.sliderPressed.connect(self._animation.stop)
+        self.layer_box.activated.connect(self._on_layer)
+
+    def request(self) -> Compute:
+        return partial(_drawing, self.controller.view.options, self.controller.selected)
+
+    def draw(self, frame: Frame, drawing: _Drawing | None) -> None:
+        self._content.setVisible(drawing is not None)
+        self._invitation.setVisible(drawing is None)
+        self.plot.morph = drawing.morph if drawing else None
+        if drawing is None:
+            return
+        space, made, network = drawing.space, drawing.morph, frame.problem.network
+        fill(self.layer_box, layer_names(len(network.layers))[:-1], space.layer)
+        self.neuron_axes.setEnabled(network.sizes[space.layer + 1] > 1)
+        if not self.slider.held:
+            self.slider.setValue(round(_STOPS * self.controller.view.options.morph))
+        between = 0 < made.share < 1
+        names = _axis_names(space) if made.share == 1 else frame.problem.dataset.columns
+        self.plot.set_labels(*((_("between the two spaces"), " ") if between else names))
+        for axis in (self.plot.left_axis, self.plot.bottom_axis):
+            if axis.style["showValues"] == between:
+                axis.setStyle(showValues=not between)
+        self.plot.show_extent(made.extent)
+        self._regions.set_paint(None)
+        if drawing.regions:
+            self._regions.set_image(drawing.regions, made.extent)
+        self._lines.set_paint(partial(_paint_lines, made))
+        self._points.set_paint(partial(_paint_points, drawing))
+        self.note.setText(*_notes(space, made))
+
+    def _on_slide(self, stop: int) -> None:
+        self.controller.view.choose(morph=stop / _STOPS)
+
+    def _animate(self) -> None:
+        self._animation.stop()
+        self._animation.start()
+
+    def _on_layer(self, layer: int) -> None:
+        last = layer == self.layer_box.count() - 1
+        self.controller.view.choose(space_layer=None if last else layer)
+
+    def _add_layer(self) -> None:
+        add_layer(self.controller)
+
+
+def _paint_lines(made: Morph, painter: QPainter, to_pixels: ToPixels) -> None:
+    t = theme()
+    draw_line(painter, to_pixels(made.grid), t.pen(faded(t.ink, 0.28)))
+    for line in made.boundary:
+        draw_line(painter, to_pixels(line), t.pen(t.ink, 2))
+
+
+def _paint_points(drawing: _Drawing, painter: QPainter, to_pixels: ToPixels) -> None:
+    drawing.points(painter, to_pixels)
+    around = ring(len(drawing.morph.rows), 2.4, theme().accent, 2)
+    draw_markers(painter, to_pixels(drawing.ringed), around)
+
+
+def _axis_names(space: HiddenSpace) -> list[str]:
+    if space.kind == "neurons":
+        neurons = (Neuron(space.layer, int(axis.argmax())) for axis in space.basis.T if axis.any())
+        names = [symbols.neuron(space.problem, "a", neuron) for neuron in neurons]
+        return [*names, _("(only one neuron)")][:2]
+    if space.kind == "output":
+        return [_("along the output's weights: w·a / |w|"), _("at right angles to them")]
+    if space.kind == "classes":
+        return [_("along the weights that tell class 1 from class 0"), _("at right angles to them")]
+    return [_("first direction of wide spread"), _("second direction")]
+
+
+def _notes(space: HiddenSpace, made: Morph) -> list[str]:
+    """Longest first."""
+    width, grid = len(space.basis), _("Thin lines: the grid of the input plane.")
+    if made.share < 1:
+        about = _("The thick line is the decision boundary.")
+    elif made.regions and made.regions.undecided:
+        about = _("The model is undecided everywhere.")
+    elif made.regions:
+        about = _("Here the boundary is exactly straight.")
+    elif width > 2:
+        about = _("A flat picture of {count} dimensions.").format(count=width)
+    else:
+        about = _("Later layers bend this space further.")
+    if made.sampled:
+        about += " " + _("{count:,} points shown").format(count=len(made.rows))
+    return [f"{about} {grid}", about]

@@ -1,0 +1,229 @@
+"""Mouse and keys on the network diagram: selecting its parts, and changing weights."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QLineEdit
+
+from perceptron_gui.analysis.explain import symbols
+from perceptron_gui.analysis.explain.notation import rounded
+from perceptron_gui.analysis.neurons import edges
+from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
+from perceptron_gui.core.network import Network
+from perceptron_gui.errors import UserError
+from perceptron_gui.gui.kit.arrow_keys import ARROWS
+from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.kit.widgets import parse_number
+from perceptron_gui.gui.panels.network.diagram import Diagram
+from perceptron_gui.gui.state.controller import Controller, with_value
+from perceptron_gui.gui.state.view_options import Part
+from perceptron_gui.i18n import N_, _
+
+NUDGE = 0.1  # for a notch of the wheel or a key; with Shift, a tenth of it
+_PER_PIXEL = 0.02
+_SLACK = 4  # pixels that a hand may wander and still mean a click
+_PAUSE_MS = 700  # nudges closer than this are one undo
+_NUMBER_KEYS = frozenset("0123456789-.,")
+_Key, _Modifier = Qt.Key, Qt.KeyboardModifier
+
+
+def neighbour(network: Network, part: Part, across: int, up: int) -> Part:
+    """The next part in a direction. Between two layers stand the weights that join them."""
+    if isinstance(part, Neuron):
+        if not across:
+            return Neuron(part.layer, part.number - up).nearest_in(network)
+        joined = np.flatnonzero((edges.into if across < 0 else edges.out_of)(network, part))
+        return int(joined[0]) if len(joined) else part
+    layer, source, number = network.locate(part)
+    if across:
+        return Neuron(layer, number) if across > 0 else Neuron(layer - 1, source or 0)
+    column = np.concatenate(
+        [
+            edges.into(network, Neuron(layer, k)).nonzero()[0]
+            for k in range(network.sizes[layer + 1])
+        ]
+    ).tolist()
+    return int(column[max(0, min(column.index(part) - up, len(column) - 1))])
+
+
+class DiagramEditor(Diagram):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self._pressed: tuple[QPointF, int, float] | None = None  # where, which parameter, its value
+        self._sliding: tuple[int, float] | None = None  # the parameter of an open undo step, and it
+        self._typing: int | None = None
+        self._tabbed = False
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._finish_slide)
+        self.field = QLineEdit(self, alignment=Qt.AlignmentFlag.AlignCenter)
+        self.field.hide()
+        self.field.editingFinished.connect(self._finish_typing)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleDescription(
+            _("Shift+arrows select a neuron or a weight. Type a number to change the weight.")
+        )
+        controller.interrupted.connect(self._finish_gesture)
+        self.laid_out.connect(self._stop_typing)
+
+    @property
+    def _current(self) -> bool:
+        """The picture may be a frame behind a change of the network."""
+        shown, network = self.scene and self.scene.network, self._controller.run.problem.network
+        return shown is not None and (shown.sizes, shown.bias) == (network.sizes, network.bias)
+
+    def _value(self, index: int) -> float:
+        if self._sliding and self._sliding[0] == index:
+            return self._sliding[1]
+        return float(self._controller.run.state.parameters[index])
+
+    def _slide(self, index: int, value: float) -> None:
+        if not self._sliding or self._sliding[0] != index:
+            self._finish_slide()
+            self._controller.set_playing(False)
+            self._controller.begin_gesture(N_("edit of weights"), whole=True)
+        self._sliding = index, value
+        self._controller.stage(
+            lambda run: run.with_parameters(with_value(run.state.parameters, index, value))
+        )
+
+    def _nudge(self, index: int, notches: float, fine: bool) -> None:
+        self._slide(index, round(self._value(index) + notches * NUDGE / (10 if fine else 1), 4))
+        self._pause.start()
+
+    def _finish_slide(self) -> None:
+        self._pause.stop()
+        if self._sliding:
+            self._sliding = None
+            self._controller.end_gesture()
+
+    def _finish_gesture(self) -> None:
+        self._pressed = None
+        self._finish_slide()
+
+    def start_typing(self, index: int, first_key: str = "") -> None:
+        assert self.scene and self.places
+        self._finish_gesture()
+        x0, y0, x1, y1 = self.places.segments[index].tolist()
+        boxes = (label.box for label in self.labels if label.parameter == index)
+        box = QRectF(0, 0, theme().px(84), theme().px(24))
+        box.moveCenter(next(boxes, QRectF(QPointF(x0, y0), QPointF(x1, y1))).center())
+        self._typing = index
+        self.field.setAccessibleName(symbols.parameter(self.scene.network, index))
+        self.field.setGeometry(box.toRect())
+        self.field.setText(first_key or rounded(self._value(index)))
+        self.field.setModified(bool(first_key))
+        self.field.show()
+        self.field.setFocus()
+        if not first_key:
+            self.field.selectAll()
+
+    def _finish_typing(self) -> None:
+        index, typed = self._typing, self.field.isModified()
+        self._stop_typing()
+        if index is not None and typed and self._current:
+            try:
+                self._controller.set_parameter(index, parse_number(self.field.text()))
+            except UserError as error:
+                self._controller.notified.emit(str(error))
+
+    def _stop_typing(self) -> None:
+        self._typing = None
+        if self.field.hasFocus():
+            self.setFocus()
+        self.field.hide()
+
+    def _point_at(self, part: Part | None) -> None:
+        if part != self.pointed:
+            self.pointed, shapes = part, Qt.CursorShape
+            hand = shapes.PointingHandCursor if part is not None else shapes.ArrowCursor
+            self.setCursor(shapes.SizeVerCursor if isinstance(part, int) else hand)
+            self.write_labels()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not self._pressed:
+            self._point_at(self.part_at(event.position()))
+            return
+        start, index, value = self._pressed
+        moved = event.position() - start
+        if self._sliding or moved.manhattanLength() > _SLACK:
+            fine = bool(event.modifiers() & _Modifier.ShiftModifier)
+            change = (moved.x() - moved.y()) * _PER_PIXEL / (10 if fine else 1)
+            self._slide(index, round(value + change, 3 if fine else 2))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self._current:
+            self._finish_gesture()
+            part = self.part_at(event.position())
+            self._controller.view.choose(part=part)
+            if isinstance(part, int):
+                self._pressed = event.position(), part, self._value(part)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pressed, dragged = self._pressed, self._sliding
+        self._finish_gesture()
+        on_weight = self.scene and self.scene.phase is None and self.label_at(event.position())
+        if pressed and not dragged and on_weight:
+            self.start_typing(pressed[1])
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if isinstance(part := self.part_at(event.position()), int) and self._current:
+            self.start_typing(part)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if isinstance(part := self.part_at(event.position()), int) and self._current:
+            self._stop_typing()
+            self._controller.view.choose(part=part)
+            turn = event.angleDelta().y() or event.angleDelta().x()  # Shift may swap the two
+            self._nudge(part, turn / 120, bool(event.modifiers() & _Modifier.ShiftModifier))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point_at(None)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        reasons = Qt.FocusReason
+        if event.reason() != reasons.OtherFocusReason:  # as on the way back from typing
+            self._tabbed = event.reason() in (reasons.TabFocusReason, reasons.BacktabFocusReason)
+        if self._tabbed and self._controller.view.options.part is None:
+            self._controller.view.choose(part=Neuron(0, 0))
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._finish_gesture()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            plain = not event.modifiers() & (_Modifier.ControlModifier | _Modifier.AltModifier)
+            number = (
+                isinstance(self._controller.view.options.part, int) and event.text() in _NUMBER_KEYS
+            )
+            escape = (
+                event.key() == _Key.Key_Escape and self._controller.view.options.part is not None
+            )
+            if plain and (number or escape or (self._tabbed and event.key() in ARROWS)):
+                event.accept()
+                return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        controller, key = self._controller, event.key()
+        part, network = controller.view.options.part, controller.run.problem.network
+        if key == _Key.Key_Escape and self._typing is not None:
+            self._stop_typing()
+        elif not self._current or self._typing is not None:
+            event.ignore()
+        elif key == _Key.Key_Escape:
+            controller.view.choose(part=None)
+        elif key in ARROWS and event.modifiers() & _Modifier.ControlModifier:
+            if isinstance(part, int):
+                fine = bool(event.modifiers() & _Modifier.ShiftModifier)
+                self._nudge(part, sum(ARROWS[key]), fine)
+        elif key in ARROWS:
+            start = Neuron(INPUTS, 0)
+            controller.view.choose(
+                part=start if part is None else neighbour(network, part, *ARROWS[key])
+            )
+        elif isinstance(part, int) and (key == _Key.Key_F2 or event.text() in _NUMBER_KEYS):
+            self.start_typing(part, event.text())
+        else:
+            event.ignore()

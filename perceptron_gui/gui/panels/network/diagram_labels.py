@@ -1,0 +1,259 @@
+"""The numbers on the network diagram: which are shown, and where each stands."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from perceptron_gui.analysis.explain import symbols
+from perceptron_gui.analysis.explain.notation import rounded
+from perceptron_gui.analysis.neurons.maps import all_units, position
+from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
+from perceptron_gui.formatting import class_label
+from perceptron_gui.gui.kit.typeset import Typeset, typeset
+from perceptron_gui.gui.panels.network.diagram_layout import LINE, DiagramLayout
+from perceptron_gui.gui.panels.network.diagram_scene import DiagramScene
+from perceptron_gui.gui.state.view_options import Part
+from perceptron_gui.i18n import _
+
+# A value goes forward, a gradient goes back, and a change is what the update does.
+Tone = Literal["name", "note", "value", "gradient", "change"]
+
+_TEXT = 13
+_EDGES_WITH_NUMBERS = 8  # in a layer; of more, only the selected ones get theirs
+_ALONG = (0.5, 0.3, 0.7, 0.2, 0.8, 0.4, 0.6, 0.12, 0.88)  # places to try on an edge
+_NAME_LETTERS = 9
+
+
+class DiagramLabel(NamedTuple):
+    box: QRectF
+    text: str
+    set_text: Typeset
+    tone: Tone
+    backed: bool  # it lies on lines or on a picture
+    parameter: int | None  # that it stands for, and so lets the user edit
+
+
+def labels(scene: DiagramScene, layout: DiagramLayout, part: Part | None) -> list[DiagramLabel]:
+    writer = _Writer(scene, layout, part)
+    if scene.network.single_unit:
+        return [*writer.one_neuron(), *writer.edge_numbers(list(range(scene.network.size)), [])]
+    found = list(writer.layers())
+    lit = [] if part is None else np.flatnonzero(scene.lit(part)).tolist()
+    written = {label.parameter for label in found}
+    lit = [index for index in lit if index not in written]
+    tiles = [QRectF(x, y, side, side) for x, y, side in layout.tiles.tolist()]
+    taken = [*(tiles if len(tiles) < 30 else ()), *(label.box for label in found)]
+    if not isinstance(part, Neuron | None):
+        return found + writer.edge_numbers(lit, taken, forced=True)
+    if part is not None:
+        lit = [index for index in lit if scene.network.is_weight[index]]
+        return found + writer.edge_numbers(lit if len(lit) <= 16 else [], taken)
+    for layer in scene.network.layers if scene.phase != "loss" else ():
+        weights = list(range(layer.weights.start, layer.weights.stop))
+        numbers = writer.edge_numbers(weights, taken) if len(weights) <= _EDGES_WITH_NUMBERS else []
+        found += numbers if len(numbers) == len(weights) else []
+    return found
+
+
+class _Writer:
+    def __init__(self, scene: DiagramScene, layout: DiagramLayout, part: Part | None) -> None:
+        self.scene, self.layout, self.part = scene, layout, part
+        self.problem, self.network, self.point = scene.frame.problem, scene.network, scene.point
+        self.line = LINE * layout.zoom
+
+    def put(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        tone: Tone = "value",
+        align: float = 0.5,
+        backed: bool = False,
+        parameter: int | None = None,
+        size: float = _TEXT,
+    ) -> DiagramLabel:
+        """With its middle at `y`. `align` is the share of its width that lies left of `x`."""
+        set_text = typeset(text, round(size * self.layout.zoom))
+        width = set_text.width + (10 if parameter is not None else 4) * self.layout.zoom
+        height = self.line + (3 * self.layout.zoom if parameter is not None else 0)
+        box = QRectF(x - align * width, y - height / 2, width, height)
+        return DiagramLabel(box, text, set_text, tone, backed, parameter)
+
+    def parameter_text(self, index: int, named: bool) -> tuple[str, Tone]:
+        scene, name = self.scene, symbols.parameter(self.network, index)
+        if not (named or self.network.is_weight[index]):
+            name, named = "b", True
+        weight, value = scene.frame.run.state.parameters[index], scene.edge_values[index]
+        if scene.carries_delta and not named:
+            return f"◀ × {rounded(weight)}", "name"
+        if scene.shows_weights:
+            return f"{name} = " * named + rounded(weight), "name"
+        if not scene.shows_gradient:
+            return f"Δ{name} = " * named + "+" * bool(value > 0) + rounded(value), "change"
+        return f"∂L/∂{name} = " * named + rounded(value), "gradient"
+
+    def edge_numbers(
+        self, indices: list[int], taken: list[QRectF], forced: bool = False
+    ) -> list[DiagramLabel]:
+        """Each on its edge, wherever it covers no other number."""
+        placed: list[DiagramLabel] = []
+        single = self.network.single_unit
+        for index in indices:
+            text, tone = self.parameter_text(index, named=single or forced)
+            x0, y0, x1, y1 = self.layout.segments[index].tolist()
+            if x0 == x1:  # a bias
+                placed.append(self.put(text, x0 - self.line / 2, y0, tone, 1, True, index))
+                continue
+            places = (
+                self.put(text, x0 + t * (x1 - x0), y0 + t * (y1 - y0), tone, 0.5, True, index)
+                for t in _ALONG
+            )
+            if single:  # close to the inputs, where the edges are furthest apart
+                label = self.put(text, x0, y0, tone, 0, True, index)
+                spare = max(2, 0.35 * (x1 - x0 - label.box.width()))
+                along = (spare + label.box.width() / 2) / (x1 - x0)
+                steep = abs(y1 - y0) * (1 - along) * 2 < self.line * 1.25 * (self.network.size - 1)
+                label.box.translate(spare, 0 if steep and len(indices) > 3 else along * (y1 - y0))
+                placed.append(label)
+            elif forced:
+                placed.append(next(places))
+            else:
+                boxes = [*taken, *(other.box for other in placed)]
+                free = (p for p in places if not any(map(p.box.intersects, boxes)))
+                placed += [label] if (label := next(free, None)) else []  # type: ignore[assignment]
+        return placed
+
+    def one_neuron(self) -> Iterator[DiagramLabel]:
+        layout, point, line, problem = self.layout, self.point, self.line, self.problem
+        *inputs, (sum_x, sum_y, sum_side) = layout.tiles.tolist()
+        below, standardised = layout.captions[0] == "below", problem.settings.standardize
+        for k, (x, y, side) in enumerate(inputs):
+            name = symbols.source(problem, 0, k)
+            size = min(16, side / layout.zoom * (0.62 if len(name) < 4 else 0.36))
+            yield self.put(name, x + side / 2, y + side / 2, "name", size=size)
+            value = rounded(point.a[0][k]) if point else ""
+            if below:
+                yield self.put(value, x + side / 2, y + side + line * 0.55)
+            else:
+                yield (beside := self.put(value, x - 2, y + side / 2, align=1))
+                x = min(beside.box.left(), x - 2.7 * line)
+            if standardised:
+                raw = f" = {rounded(point.features[k])}" if point else ""
+                yield self.put(f"{problem.input_names[k]}{raw} →", x - 2, y + side / 2, "note", 1)
+        if standardised and below:
+            x, y, side = inputs[0]
+            yield self.put(_("standardise"), x - 4, y + side / 2 - line, "note", 1, size=11)
+        if self.network.bias:
+            x, y = layout.segments[-1, :2].tolist()
+            yield self.put("1", x - inputs[0][2] / 2, y, "name", size=14)
+        assert layout.curve
+        left, _top, side, _side = layout.curve
+        y, z_x = sum_y + sum_side / 2, (sum_x + sum_side + left) / 2
+        a_x, a = left + side + 2.1 * line, symbols.neuron(problem, "a", Neuron(0, 0))
+        yield self.put("Σ", sum_x + sum_side / 2, y, "name", size=24)
+        yield self.put("z", z_x, y - 0.75 * line, "name", size=16)
+        yield self.put(a, a_x, y - 0.75 * line, "name", size=16)
+        if point is None:
+            return
+        yield self.put(rounded(point.z[0][0]), z_x, y + 0.75 * line)
+        yield self.put(rounded(point.a[1][0]), a_x, y + 0.75 * line)
+        if self.scene.phase not in (None, "forward"):
+            yield self.put(f"y = {rounded(point.y[0])}", a_x, y + 2 * line, "name")
+        if self.scene.phase == "loss":
+            yield self._verdict(left + side + 4.3 * line, y - side / 2 - 0.7 * line, 1)
+        elif self.scene.phase == "backward":
+            error = f"δ = {rounded(point.delta[0][0])}"
+            if not problem.rule.descends:
+                error = f"y − {a} = {rounded(-point.delta[0][0])}"
+            yield self.put(f"◀ {error}", left - 4, y + sum_side / 2 + 0.7 * line, "gradient", 1)
+
+    def _verdict(self, x: float, y: float, align: float) -> DiagramLabel:
+        assert self.point
+        text = _("wrong") if self.point.loss else _("right")
+        if self.problem.rule.descends:
+            text = f"{_('loss')} = {rounded(self.point.loss)}"
+        return self.put(text, x, y, "gradient", align, backed=True)
+
+    def layers(self) -> Iterator[DiagramLabel]:
+        """What stands on or by each tile."""
+        network, layout = self.network, self.layout
+        for neuron in all_units(network):
+            captions = layout.captions[neuron.layer + 1]
+            outer = neuron.layer in (INPUTS, len(network.layers) - 1)
+            if not (captions or outer or neuron == self.part):
+                continue
+            x, y, side = layout.tiles[position(network, neuron)].tolist()
+            if neuron.layer == INPUTS:
+                yield from self._input(
+                    neuron.number, x - 2, y + side / 2, side, captions is not None
+                )
+                continue
+            if outer:
+                yield from self._output(neuron.number, x, y, side)
+            if captions == "below":
+                yield from self._large_tile(neuron, x + side / 2, y, side)
+            elif (captions or neuron == self.part) and (number := self._number(neuron)):
+                right = not outer and neuron.layer < len(network.layers) - 2 + bool(captions)
+                at = x + side + 6 if right else x - self.line / 2
+                yield self.put(number[0], at, y + side / 2, number[1], float(not right), True)
+
+    def _input(self, k: int, x: float, y: float, side: float, room: bool) -> Iterator[DiagramLabel]:
+        problem, point, name = self.problem, self.point, self.problem.input_names[k]
+        if not (point and self.scene.phase and room):
+            if room and problem.settings.standardize and len(name) < 4:
+                name += f" → {symbols.source(problem, 0, k)}"
+            yield self.put(name, x, y, "name", 1, size=14 if room or len(name) < 4 else 11)
+            return
+        given = f"{symbols.source(problem, 0, k)} = {rounded(point.a[0][k])}"
+        both = problem.settings.standardize and side >= 1.7 * self.line
+        if both:
+            raw = f"{name} = {rounded(point.features[k])}"
+            yield self.put(raw, x, y - self.line / 2, "note", 1, size=12 if len(name) < 4 else 10)
+        yield self.put(given, x, y + both * self.line / 2, align=1, size=12)
+
+    def _output(self, k: int, x: float, y: float, side: float) -> Iterator[DiagramLabel]:
+        point, line, several = self.point, self.line, self.network.sizes[-1] > 1
+        target = point and self.scene.phase in ("loss", "backward") and f"y = {rounded(point.y[k])}"
+        if several:
+            name = class_label(self.problem.dataset.classes[k])
+            if not self.layout.captions[0]:
+                name = self.problem.dataset.class_names[k][:3]
+            name = name if len(name) <= _NAME_LETTERS else name[: _NAME_LETTERS - 1] + "…"
+            both = bool(target) and side >= 1.7 * line
+            if both or not target:
+                yield self.put(name, x + side + 2, y + (side - both * line) / 2, "note", 0, size=12)
+            if target:
+                yield self.put(
+                    target, x + side + 2, y + (side + both * line) / 2, "name", 0, size=12
+                )
+        elif target:
+            yield self.put(target, x + side / 2, y - 0.6 * line, "name")
+        if point and self.scene.phase == "loss" and not several:
+            yield self._verdict(x + side + 4, y + side + 0.7 * line, 1)
+
+    def _large_tile(
+        self, neuron: Neuron, x: float, y: float, side: float
+    ) -> Iterator[DiagramLabel]:
+        """Its output on the picture, and what the phase is about under it."""
+        point, phase, under = self.point, self.scene.phase, y + side + 0.75 * self.line
+        layer, k = neuron
+        if point and phase:
+            yield self.put(rounded(point.a[layer + 1][k]), x, y + side / 2, backed=True)
+        if point and phase == "forward":
+            yield self.put(f"z = {rounded(point.z[layer][k])}", x, under, "note")
+        elif phase == "backward" and (number := self._number(neuron)):
+            yield self.put(number[0], x, under, number[1])
+        elif phase != "loss" and self.network.bias:
+            index = self.network.layers[layer].biases.start + k
+            text, tone = self.parameter_text(index, named=False)
+            yield self.put(text, x, under, tone, 0.5, True, index, size=12)
+
+    def _number(self, neuron: Neuron) -> tuple[str, Tone] | None:
+        (layer, k), point, phase = neuron, self.point, self.scene.phase
+        if point and phase == "backward":
+            return f"δ = {rounded(point.delta[layer][k])}", "gradient"
+        if point and (phase == "forward" or (phase == "loss" and layer == len(point.z) - 1)):
+            return f"a = {rounded(point.a[layer + 1][k])}", "value"
+        return None

@@ -1,0 +1,93 @@
+"""The grey box under the diagram: the formula, the point that it is for, and what comes next."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QMenu
+
+from perceptron_gui.analysis.explain.formulas import PointFormulas
+from perceptron_gui.formatting import class_label
+from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.kit.widgets import Readout, boxed, column, row, tool_button
+from perceptron_gui.gui.panel_parts.option_controls import OptionLink, option_action
+from perceptron_gui.gui.panels.network.formula_card import FormulaCard
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.frame import Frame
+from perceptron_gui.gui.state.view_options import ViewOptions
+from perceptron_gui.gui.state.walking import follow_next_point, walk
+from perceptron_gui.i18n import _
+
+
+class FormulaBar(QFrame):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller, self._row, view = controller, 0, controller.view
+        self.setProperty("role", "card")
+        self.card, self.point = FormulaCard(), Readout(theme().muted)
+        tip = _("You can also click a point on the plot.")
+        self.previous_point, self.next_point = (
+            tool_button(name, f"{name}. {tip}", partial(self._other_point, by), symbol=symbol)
+            for name, by, symbol in (
+                (_("Previous point"), -1, "chevron-left"),
+                (_("Next point"), 1, "chevron-right"),
+            )
+        )
+        self.check_button = tool_button(
+            _("Gradient check"),
+            _("Compare backpropagation with a gradient measured from the loss."),
+        )
+        OptionLink(self.check_button, view, "details", "check")
+        self.more = tool_button(_("Show more") + " ▾", _("All digits, all formulas, or a table."))
+        menu = QMenu(self.more)
+        self.entries = {
+            "digits": option_action(menu, _("All digits"), view, "all_digits"),
+            "formulas": option_action(menu, _("All formulas"), view, "details", "formulas"),
+            "table": option_action(menu, "", view, "details", "table"),
+            "neuron": option_action(
+                menu, _("The neuron's picture, large"), view, "details", "neuron"
+            ),
+        }
+        menu.insertSeparator(self.entries["formulas"])
+        self.more.setMenu(menu)
+        self.more.setPopupMode(self.more.ToolButtonPopupMode.InstantPopup)
+        self.next_button = tool_button(
+            _("Next"),
+            _("Go through one update phase by phase, and on into the next. (W)"),
+            partial(walk, controller, 1),
+        )
+        self.next_button.setProperty("role", "link")
+        steppers = boxed(row(self.previous_point, self.next_point, spacing=0))
+        buttons = boxed(row(self.check_button, self.more, self.next_button, spacing=2))
+        for button in (self.previous_point, self.next_point):
+            button.setProperty("role", "stepper")
+        self.controls = [steppers, buttons]
+        foot = row(steppers, self.point, buttons, spacing=2)
+        foot.setContentsMargins(theme().px(8), 0, theme().px(4), theme().px(2))
+        self.setLayout(column(self.card, foot, spacing=0))
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def show_frame(self, frame: Frame, options: ViewOptions, f: PointFormulas | None) -> None:
+        phase, dataset = options.phase, frame.problem.dataset
+        self.check_button.setVisible(phase == "backward" and frame.problem.rule.descends)
+        tables = {None: _("Table of weights"), "update": _("Table of every parameter")}
+        self.entries["table"].setText(tables.get(phase, _("Table of every point")))
+        words = {None: _("Step through"), "update": _("Apply it")}
+        self.next_button.setText(words.get(phase, _("Next")) + " ▸")
+        for button in (self.previous_point, self.next_point):
+            button.setEnabled(f is not None)
+        if f is None:
+            self.card.show_remark(dataset.obstacle() or "")
+            self.point.setText("")
+            return
+        self._row = f.point.row
+        self.card.show_formulas(f, phase, options.part)
+        number = _("Point {number}").format(number=self._row + 1)
+        named = f"{number} · {class_label(dataset.classes[dataset.labels[self._row]])}"
+        batch = _("batch of n = {count:,}").format(count=f.update.size)
+        if f.point.place is None:
+            batch = _("validation") if dataset.validating[self._row] else _("not in this batch")
+        versions = [f"{named} · {batch}"] * bool(phase) + [named, number]
+        self.point.set_entries(*([(None, text)] for text in versions))
+
+    def _other_point(self, by: int) -> None:
+        follow_next_point(self._controller, self._row, by)

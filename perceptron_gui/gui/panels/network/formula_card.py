@@ -1,0 +1,95 @@
+"""The one formula under the diagram, with the numbers put in."""
+
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from perceptron_gui.analysis.explain.explanation import Phase
+from perceptron_gui.analysis.explain.formulas import PointFormulas
+from perceptron_gui.analysis.explain.notation import Line, Notation
+from perceptron_gui.analysis.explain.phases import key_formulas
+from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.kit.typeset import typeset
+from perceptron_gui.gui.kit.widgets import rich_tip
+from perceptron_gui.gui.state.view_options import Part
+
+Piece = tuple[str, str, bool]  # text, colour, and whether it is bold
+_SIZES, _LINE, _MARGIN = (17, 16, 14), 23, 10  # pixels
+_SMALLEST = 10
+_TERMS = (8, 4, 3, 2, 1)  # of a sum: as many as fit
+
+
+class FormulaCard(QWidget):
+    """In symbols, in numbers, and the line that goes with them."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._lines: list[list[Piece]] = []
+        self._shown: tuple[PointFormulas, Phase | None, Part | None] | None = None
+        self.zoom = 0.0
+        self.set_zoom(theme().scale)
+
+    def set_zoom(self, zoom: float) -> None:
+        if zoom != self.zoom:
+            self.zoom = zoom
+            self.setFixedHeight(round((3 * _LINE + 4) * zoom))
+
+    def text(self) -> str:
+        return "\n".join("".join(piece[0] for piece in line) for line in self._lines)
+
+    def show_remark(self, text: str) -> None:
+        self._shown = None
+        self._set_lines([[], [(text, theme().muted, False)], []])
+
+    def show_formulas(self, f: PointFormulas, phase: Phase | None, part: Part | None) -> None:
+        self._shown, t = (f, phase, part), theme()
+        for terms in _TERMS:
+            n = f.notation._replace(terms=terms)
+            main, second = key_formulas(PointFormulas(f.update, f.point, n), phase, part)
+            value = n.number(main.value)
+            numbers = f"= {main.numbers} = " if main.numbers not in ("", value) else "= "
+            lines = [
+                [(" = ".join(filter(None, main[:2])), t.ink, False)],
+                [("    " + numbers, t.accent, False), (value, t.ink, True)],
+                _in_one_line(second, n),
+            ]
+            if self._width(lines[1], round(12 * self.zoom)) <= self._room:
+                break
+        self._set_lines(lines)
+
+    def _set_lines(self, lines: list[list[Piece]]) -> None:
+        if lines != self._lines:
+            self._lines = lines
+            self.setAccessibleName(self.text())
+            self.setToolTip(rich_tip(*self.text().splitlines()))
+            self.update()
+
+    @property
+    def _room(self) -> float:
+        return self.width() - 2 * _MARGIN * self.zoom
+
+    def _width(self, line: list[Piece], size: int) -> float:
+        return sum(typeset(text, size, bold).width for text, _colour, bold in line)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._shown:
+            self.show_formulas(*self._shown)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            for k, (line, usual) in enumerate(zip(self._lines, _SIZES, strict=False)):
+                size, x = round(usual * self.zoom), _MARGIN * self.zoom
+                while size > _SMALLEST - 1 and (width := self._width(line, size)) > self._room:
+                    size = max(_SMALLEST - 1, min(size - 1, int(size * self._room / width) + 1))
+                for text, colour, bold in line:
+                    painter.setPen(QColor(colour))
+                    piece = typeset(text, size, bold)
+                    piece.draw(painter, x, (k + 0.9) * _LINE * self.zoom)
+                    x += piece.width
+
+
+def _in_one_line(line: Line, n: Notation) -> list[Piece]:
+    t = theme()
+    if isinstance(line, str):
+        return [(line, t.muted, False)]
+    value = n.number(line.value)
+    return [(n.text(line).removesuffix(value), t.muted, False), (value, t.ink, True)]

@@ -1,0 +1,87 @@
+"""Every formula of a phase. Beside the weights, the equation of a first-layer neuron's line."""
+
+import html
+from collections.abc import Iterator
+from functools import partial
+
+from perceptron_gui.analysis.explain.equation import equation
+from perceptron_gui.analysis.explain.formulas import PointFormulas
+from perceptron_gui.analysis.explain.notation import Formula, Line, Notation
+from perceptron_gui.analysis.explain.phases import all_formulas, parameter_of
+from perceptron_gui.analysis.neurons.edges import neuron_of
+from perceptron_gui.gui.kit.prose import Prose, paragraph
+from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.kit.typeset import scripts_as_html
+from perceptron_gui.gui.kit.widgets import column
+from perceptron_gui.gui.panel_parts.choosers import neuron_name
+from perceptron_gui.gui.panel_parts.followed_point import followed_formulas
+from perceptron_gui.gui.panel_parts.pace import Pace
+from perceptron_gui.gui.panel_parts.panel import Panel
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.frame import Frame
+from perceptron_gui.gui.state.trainer import Compute
+from perceptron_gui.gui.state.view_options import ViewOptions
+from perceptron_gui.i18n import _
+
+
+class FormulaList(Panel):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.prose, self._pace = Prose(_("Formulas")), Pace()
+        self.setLayout(column(self.prose))
+
+    def request(self) -> Compute:
+        return partial(followed_formulas, self.controller.selected, self.controller.view.options)
+
+    def draw(self, frame: Frame, f: PointFormulas | None) -> None:
+        options = self.options_for(frame)
+        if self._pace.skips(frame):
+            return
+        if options.phase is None:
+            self.prose.show_paragraphs(_equations(frame, options))
+        else:
+            lines = all_formulas(f, options.phase, options.part) if f else []
+            self.prose.show_paragraphs(
+                _as_html(line, Notation(options.all_digits)) for line in lines
+            )
+
+
+def _as_html(line: Line, n: Notation) -> str:
+    if not isinstance(line, Formula):
+        return paragraph(line, theme().muted)
+    symbols = html.escape(f" = {line.symbols}") if line.symbols else ""
+    # With spaces that do not break, a long line wraps between terms and before an equals sign.
+    terms = html.escape(line.numbers).replace(" ", "&nbsp;").replace("&nbsp;+", " +")
+    numbers = f' =&nbsp;<span style="color: {theme().accent}">{terms}</span>' if terms else ""
+    return scripts_as_html(
+        f'<p class="formula"><b>{html.escape(line.name)}</b>{symbols}{numbers}'
+        f" =&nbsp;<b>{n.number(line.value)}</b></p>"
+    )
+
+
+def _equations(frame: Frame, options: ViewOptions) -> Iterator[str]:
+    problem, parameters, t = frame.problem, frame.run.state.parameters, theme()
+    network = problem.network
+    neuron = neuron_of(network, parameter_of(network, options.part))
+    if neuron.layer:
+        text = _(
+            "This neuron weighs the outputs of the layer before, so it draws no straight line "
+            "in the data. The neurons of the first layer do."
+        )
+        yield paragraph(text, t.muted)
+        return
+    line = equation(problem, parameters, neuron.number, Notation(options.all_digits))
+    title = _("{neuron}: where its z is 0").format(neuron=neuron_name(problem, neuron))
+    if network.single_unit:
+        title = _("The boundary: where the prediction changes")
+    yield paragraph(title, bold=True)
+    if line.standardised:
+        yield paragraph(_("In standardised units, as it is trained:"), t.muted)
+        yield paragraph(line.standardised, t.accent)
+    yield paragraph(_("In raw units, as on the plot:"), t.muted)
+    yield from (paragraph(text, t.accent) for text in (line.raw, line.solved) if text)
+    if not network.unpack(parameters)[0][0][:, neuron.number].any():
+        yield paragraph(_("Every weight is 0, so there is no line yet."), t.muted)
+    if network.layers[0].activation.joint:
+        yield paragraph(_("The boundary is elsewhere: where the two largest z tie."), t.muted)
+    yield from (paragraph(scaling, t.muted) for scaling in line.scaling)

@@ -1,0 +1,214 @@
+"""The controls that stand over the diagram's columns: inputs, neurons and activation functions."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, QRect, QRectF, Qt
+from PySide6.QtWidgets import QAbstractSpinBox, QMenu, QToolButton, QWidget
+
+from perceptron_gui.core.settings import MAX_LAYERS, MAX_UNITS, Settings
+from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.kit.widgets import CountField, explain, label, row, tool_button
+from perceptron_gui.gui.panel_parts.choices import choices_of
+from perceptron_gui.gui.panels.network.diagram import Diagram
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.layer_edits import add_layer, layers_of, set_layers
+from perceptron_gui.i18n import _
+
+_ROW, _STEPPER, _COUNT = 22, 19, 24  # pixels
+
+
+def _stepper(name: str, symbol: str, clicked: Callable[[], Any]) -> QToolButton:
+    button = tool_button(name, "", clicked, symbol=f"{symbol}-circle-outline")
+    button.setProperty("role", "stepper")
+    button.setFixedSize(theme().px(_STEPPER), theme().px(_ROW))
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return button
+
+
+def _menu_button(name: str, tip: str, fill: Callable[[QMenu], None]) -> QToolButton:
+    button = tool_button(name, tip)
+    button.setProperty("role", "stepper")
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    menu = QMenu(button, toolTipsVisible=True)
+    menu.aboutToShow.connect(menu.clear)
+    menu.aboutToShow.connect(partial(fill, menu))
+    button.setMenu(menu)
+    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return button
+
+
+class LayerCount(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self.title, self._count = label(_("Hidden layers")), label()
+        self.remove_button = _stepper(
+            _("Remove the last hidden layer"),
+            "minus",
+            lambda: set_layers(controller, layers_of(controller)[:-1]),
+        )
+        self.add_button = _stepper(_("Add a hidden layer"), "plus", partial(add_layer, controller))
+        self.setLayout(row(self.title, self.remove_button, self._count, self.add_button, spacing=3))
+        controller.changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        count = len(self._controller.run.settings.hidden)
+        self._count.setText(str(count))
+        self.add_button.setEnabled(count < MAX_LAYERS)
+        self.remove_button.setEnabled(count > 0)
+
+
+class HiddenLayerControls:
+    def __init__(self, controller: Controller, k: int, strip: QWidget) -> None:
+        self._controller, self._k = controller, k
+        number = {"number": k + 1}
+        self.count = CountField(minimum=1, maximum=MAX_UNITS)
+        self.count.setKeyboardTracking(False)
+        self.count.setFrame(False)
+        self.count.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
+        self.count.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.count.valueChanged.connect(self._set_count)
+        explain(self.count, _("Neurons in hidden layer {number}").format(**number))
+        self.fewer = _stepper(_("Remove a neuron"), "minus", self.count.stepDown)
+        self.more = _stepper(_("Add a neuron"), "plus", self.count.stepUp)
+        self.activation = _menu_button(
+            _("Activation function of hidden layer {number}").format(**number), "", self._fill
+        )
+        self.widgets = (self.fewer, self.count, self.more, self.activation)
+        for widget in self.widgets:
+            widget.setParent(strip)
+
+    def show_count(self, count: int) -> None:
+        self.count.blockSignals(True)
+        self.count.setValue(count)
+        self.count.blockSignals(False)
+        self.count.lineEdit().deselect()
+        self.fewer.setEnabled(count > 1)
+        self.more.setEnabled(count < MAX_UNITS)
+
+    def _set_count(self, count: int) -> None:
+        layers = enumerate(layers_of(self._controller))
+        set_layers(self._controller, [(count if k == self._k else n, f) for k, (n, f) in layers])
+
+    def _fill(self, menu: QMenu) -> None:
+        controller, k, layers = self._controller, self._k, layers_of(self._controller)
+        if k >= len(layers):
+            return
+        for choice in choices_of("activation"):
+            # The like layers after it go along, so that one choice changes a deep network.
+            new = [
+                (count, choice.value if later >= k and name == layers[k][1] else name)
+                for later, (count, name) in enumerate(layers)
+            ]
+            action = menu.addAction(choice.title, partial(set_layers, controller, new))
+            action.setCheckable(True)
+            action.setChecked(choice.value == layers[k][1])
+        menu.addSeparator()
+        copied, removed = layers[: k + 1] + layers[k:], layers[:k] + layers[k + 1 :]
+        action = menu.addAction(
+            _("Add a layer after this one"), partial(set_layers, controller, copied)
+        )
+        action.setEnabled(len(layers) < MAX_LAYERS)
+        menu.addAction(_("Remove this layer"), partial(set_layers, controller, removed))
+
+
+class LayerControls(QObject):
+    """Where they are hidden, as in an exported picture, the diagram writes what they would say."""
+
+    def __init__(self, controller: Controller, diagram: Diagram) -> None:
+        super().__init__(diagram)
+        self._controller, self._diagram = controller, diagram
+        self.strip = QWidget(diagram)
+        self.inputs = _menu_button(_("Inputs"), Settings.help("features"), self._fill_inputs)
+        self.inputs.setParent(self.strip)
+        self.layers: list[HiddenLayerControls] = []
+        self.output = _menu_button(
+            Settings.title("output"), Settings.help("output"), self._fill_output
+        )
+        self.output.setParent(diagram)
+        self._shown_for: object = None
+
+    def follow(self) -> None:
+        diagram = self._diagram
+        if not (diagram.scene and (places := diagram.places)):
+            return
+        network, px = diagram.scene.network, theme().px
+        wanted = (id(places), network.activations, self.strip.isHidden())
+        if wanted == self._shown_for:
+            return
+        self._shown_for, diagram.headings = wanted, []
+        hidden, line = network.sizes[1:-1], px(_ROW)
+        titles = [_(layer.activation.label) for layer in network.layers]
+        room = int(min(places.middles[-1] - places.middles[0], diagram.width()) / len(titles)) - 2
+        self.strip.setGeometry(0, 0, diagram.width(), line * diagram.header_rows)
+        top = line * (diagram.header_rows - 1)
+        self._put(self.inputs, _("Inputs"), places.middles[0], top, room + px(14))
+        under_curve = int(places.curve[1] + places.curve[3]) + px(3) if places.curve else top
+        self._put(self.output, titles[-1], places.middles[-1], under_curve, room + px(10))
+        while len(self.layers) < len(hidden):
+            self.layers.append(HiddenLayerControls(self._controller, len(self.layers), self.strip))
+        previous: QWidget = self.inputs
+        for k, controls in enumerate(self.layers):
+            for widget in controls.widgets:
+                widget.setVisible(k < len(hidden))
+                QWidget.setTabOrder(previous, previous := widget)
+            if k < len(hidden):
+                controls.show_count(hidden[k])
+                self._put_layer(controls, titles[k], int(places.middles[k + 1]), room)
+        QWidget.setTabOrder(previous, self.output)
+
+    def _put_layer(self, controls: HiddenLayerControls, title: str, x: int, room: int) -> None:
+        px, line, rows = theme().px, theme().px(_ROW), self._diagram.header_rows
+        whole = px(2 * _STEPPER + _COUNT)
+        box = self._put(
+            controls.activation, title, x, line * (rows - 1), room - whole * (rows == 1)
+        )
+        if rows == 1 and not self.strip.isHidden():
+            controls.activation.move(box.left() + whole // 2, 0)
+            x -= box.width() // 2
+        controls.count.setGeometry(x - px(_COUNT) // 2, 0, px(_COUNT), line)
+        controls.fewer.move(x - whole // 2, 0)
+        controls.more.move(x + px(_COUNT) // 2, 0)
+        for stepper in (controls.fewer, controls.more):
+            stepper.setVisible(room >= whole)
+
+    def _put(self, button: QToolButton, title: str, x: float, y: int, room: int) -> QRect:
+        metrics, px = button.fontMetrics(), theme().px
+        text = f"{title} ▾"
+        if metrics.horizontalAdvance(text) > room - px(8):
+            text = metrics.elidedText(title, Qt.TextElideMode.ElideRight, room - px(4))
+        width = metrics.horizontalAdvance(text) + px(8)
+        left = max(0, min(int(x) - width // 2, self._diagram.width() - width))
+        button.setText(text)
+        button.setGeometry(left, y, width, px(_ROW))
+        if self.strip.isHidden():
+            self._diagram.headings.append((QRectF(button.geometry()), text.removesuffix(" ▾")))
+        return button.geometry()
+
+    def _fill_inputs(self, menu: QMenu) -> None:
+        change, settings = self._controller.change_settings, self._controller.run.settings
+        offered = choices_of("features")
+        for choice in offered:
+            wanted = set(settings.features) ^ {choice.value}
+            features = [each.value for each in offered if each.value in wanted]
+            action = menu.addAction(choice.title, partial(change, features=features))
+            action.setCheckable(True)
+            action.setChecked(choice.value in settings.features)
+            action.setEnabled(bool(features))
+        menu.addSeparator()
+        action = menu.addAction(Settings.title("bias"), partial(change, bias=not settings.bias))
+        action.setCheckable(True)
+        action.setChecked(settings.bias)
+        action.setToolTip(Settings.help("bias"))
+
+    def _fill_output(self, menu: QMenu) -> None:
+        run = self._controller.run
+        for choice in choices_of("output", run):
+            choose = partial(self._controller.change_settings, output=choice.value)
+            action = menu.addAction(choice.explained, choose)
+            action.setCheckable(True)
+            action.setChecked(choice.value == run.problem.network.activations[-1])
+            action.setEnabled(choice.conflict is None)

@@ -1,0 +1,67 @@
+"""The selected neuron's thumbnail shown large, with axes, a colour scale and the points."""
+
+from functools import partial
+
+from perceptron_gui.analysis.neurons.edges import neuron_of
+from perceptron_gui.analysis.neurons.maps import UnitMaps, affordable_size, position, unit_maps
+from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
+from perceptron_gui.analysis.workload import at_most
+from perceptron_gui.formatting import figure
+from perceptron_gui.gui.kit.colour_bar import ColourBar
+from perceptron_gui.gui.kit.items import Marker, Markers, Picture
+from perceptron_gui.gui.kit.plot import Plot
+from perceptron_gui.gui.kit.widgets import Readout, column, row
+from perceptron_gui.gui.panel_parts.choosers import neuron_name
+from perceptron_gui.gui.panel_parts.panel import Panel
+from perceptron_gui.gui.panels.network.thumbnails import atlas, extent_of, unit_colours
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.frame import Frame
+from perceptron_gui.gui.state.trainer import Compute
+from perceptron_gui.i18n import _
+
+_DOTS = 400
+_WORK_MOVING, _WORK_RESTING = 150_000, 2_500_000
+_LARGEST = 96
+
+
+def _map_of(wanted: Neuron, frame: Frame) -> tuple[Neuron, UnitMaps]:
+    problem, network = frame.problem, frame.problem.network
+    neuron = wanted.nearest_in(network)
+    size = affordable_size(network, _WORK_MOVING if frame.moving else _WORK_RESTING, _LARGEST)
+    everything = unit_maps(problem, frame.run.state.parameters, extent_of(problem.dataset), size)
+    return neuron, UnitMaps(*(part[[position(network, neuron)]] for part in everything))
+
+
+class NeuronPicture(Panel):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.heading, self.plot, self.bar = Readout(), Plot("x", "y"), ColourBar(50)
+        self._picture, self._dots = self.plot.add(Picture()), self.plot.add(Markers())
+        self.setLayout(column(self.heading, row(self.plot, self.bar, spacing=0), spacing=0))
+
+    def request(self) -> Compute:
+        network, part = self.controller.run.problem.network, self.controller.view.options.part
+        return partial(_map_of, neuron_of(network, part or 0))
+
+    def draw(self, frame: Frame, computed: tuple[Neuron, UnitMaps]) -> None:
+        (neuron, maps), problem, network = computed, frame.problem, frame.problem.network
+        dataset, colours = problem.dataset, unit_colours(network)[position(network, neuron)]
+        self._picture.set_image(atlas(maps, colours), extent_of(dataset))
+        low, high = maps.low[0], maps.high[0]
+        if (
+            low < 0
+            and neuron.layer != INPUTS
+            and not network.layers[neuron.layer].activation.bounds[0]
+        ):
+            low, colours = 0.0, colours[len(colours) // 2 :]
+        ticks = [figure(value, 3) for value in (low, (low + high) / 2, high)]
+        self.bar.show_scale(_("Value") if neuron.layer == INPUTS else "a", colours, ticks)
+        self.plot.set_labels(*dataset.columns)
+        self.plot.show_extent(extent_of(dataset))
+        sample = at_most(problem.training, _DOTS)
+        points, classes = dataset.points[sample.rows], range(len(dataset.classes))
+        self._dots.set_markers(
+            [(points[sample.labels == k], Marker.of_class(k, 6)) for k in classes]
+        )
+        sampled = _("{count:,} points shown").format(count=_DOTS) if problem.size > _DOTS else ""
+        self.heading.setText(" · ".join(filter(None, (neuron_name(problem, neuron), sampled))))

@@ -1,0 +1,104 @@
+"""One update as a table: a row for each point of the batch, or for each parameter."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtGui import QHideEvent
+
+from perceptron_gui.analysis.explain import symbols
+from perceptron_gui.analysis.explain.formulas import PointFormulas
+from perceptron_gui.analysis.explain.notation import fixed, rounded
+from perceptron_gui.analysis.explain.phases import parameter_of
+from perceptron_gui.analysis.explain.tables import StepColumn, parameter_columns, point_columns
+from perceptron_gui.gui.kit.theme import faded, theme
+from perceptron_gui.gui.kit.widgets import Readout, column, row, tool_button
+from perceptron_gui.gui.panel_parts.followed_point import followed_formulas
+from perceptron_gui.gui.panel_parts.pace import Pace
+from perceptron_gui.gui.panel_parts.panel import Panel
+from perceptron_gui.gui.panels.network.wide_table import WideTable
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.frame import Frame
+from perceptron_gui.gui.state.trainer import Compute
+from perceptron_gui.i18n import _
+
+
+class StepTable(Panel):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self._rows: Sequence[int] = ()  # of the dataset, that the table lists
+        self._pace = Pace()
+        self._scrolled_for: object = None
+        self.summary = Readout(theme().muted)
+        self.table = WideTable(controller, _("The numbers of this update"))
+        self.copy_button = tool_button(
+            _("Copy"),
+            _("Copy the table, or its selected rows, for a spreadsheet."),
+            self.table.copy,
+            symbol="content-copy",
+        )
+        self.controls = [self.copy_button]
+        self.setLayout(column(row(self.summary, self.copy_button), self.table, spacing=0))
+        self.table.row_chosen.connect(self._on_row)
+
+    def request(self) -> Compute:
+        return partial(followed_formulas, self.controller.selected, self.controller.view.options)
+
+    def draw(self, frame: Frame, f: PointFormulas | None) -> None:
+        if self._pace.skips(frame):
+            return
+        self.copy_button.setEnabled(f is not None)
+        if f is None:
+            self.summary.setText("")
+            self._show_columns("", 0, str, [])
+            return
+        options, network, update = self.options_for(frame), f.network, f.update
+        parameter, rows = parameter_of(network, options.part), update.trace.batch.rows
+        if options.phase == "update":
+            name = partial(symbols.parameter, network)
+            self._show_columns(_("Parameter"), network.size, name, parameter_columns(update))
+            self.table.choose(parameter)
+        else:
+            self._rows = rows  # type: ignore[assignment]
+            columns = point_columns(update, parameter)
+            self._show_columns(_("Point"), len(rows), lambda k: str(rows[k] + 1), columns)
+            self.table.choose(f.point.place)
+        text = _("From step {old:,} to step {new:,}, with a batch of n = {count:,}")
+        self.summary.setText(
+            text.format(old=update.before.step, new=update.after.step, count=update.size)
+        )
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._show_columns("", 0, str, [])  # a large trace takes hundreds of megabytes
+
+    def _show_columns(
+        self, heading: str, rows: int, name: Callable[[int], str], columns: Sequence[StepColumn]
+    ) -> None:
+        table, options = self.table, self.controller.view.options
+        phase, number = options.phase, rounded
+        if options.all_digits:
+            # Points are compared down a column, which is easier with few exponents among them.
+            number = fixed if phase == "update" else partial(fixed, smallest=1e-5)
+        current = [k + 1 for k, each in enumerate(columns) if each.phase == phase]
+        current = current[-1:] if phase == "update" else current
+        tint = faded(theme().accent, 0.07)
+
+        def cell(row: int, column: int) -> str:
+            if not column:
+                return name(row)
+            value = columns[column - 1].values[row].item()
+            return number(value) if isinstance(value, float) else str(value).replace("-", "−")
+
+        table.shade = lambda row, column: tint if column in current else None
+        table.meanings = [heading, *(each.meaning for each in columns)]
+        header = [heading, *(each.title for each in columns)] if columns else []
+        table.show_cells(header, rows, cell)
+        if (phase, header) != self._scrolled_for:
+            self._scrolled_for = (phase, header)
+            table.reveal(*((current[0], current[-1]) if current and phase != "update" else (1, 1)))
+
+    def _on_row(self, row: int) -> None:
+        if self.controller.view.options.phase != "update":
+            self.controller.select(int(self._rows[row]))
+        elif row < self.controller.run.problem.network.size:
+            self.controller.view.choose(part=row)

@@ -1,0 +1,157 @@
+"""A layer's weights and biases as a table to type in, in standardised units or in raw ones."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from perceptron_gui.analysis.explain import symbols
+from perceptron_gui.analysis.explain.notation import Notation
+from perceptron_gui.analysis.explain.phases import parameter_of
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.problem import Problem
+from perceptron_gui.errors import UserError
+from perceptron_gui.formatting import class_label
+from perceptron_gui.gui.kit.widgets import (
+    STRETCH,
+    column,
+    drop_down,
+    fill,
+    parse_number,
+    row,
+)
+from perceptron_gui.gui.panel_parts.choosers import layer_names
+from perceptron_gui.gui.panel_parts.option_controls import option_box
+from perceptron_gui.gui.panel_parts.pace import Pace
+from perceptron_gui.gui.panel_parts.panel import Panel
+from perceptron_gui.gui.panels.network.wide_table import WideTable
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.frame import Frame
+from perceptron_gui.i18n import _
+
+
+class _WeightColumn(NamedTuple):
+    title: str
+    neuron: int
+    raw: bool  # in the data's own units, although the inputs are standardised
+
+
+class WeightsTable(Panel):
+    """It shows the layer of whatever is selected."""
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self._shown: tuple[Problem, int, list[_WeightColumn]] | None = None
+        self._pace = Pace()
+        self.layer_box = drop_down(_("Layer"), _("The layer whose weights are shown."))
+        tip = _("Show and type the weights that give the same z from inputs not standardised.")
+        self.raw_box = option_box(_("Raw units"), tip, controller.view, "raw_units")
+        self.table = WideTable(
+            controller, _("Weights and biases"), _("Type over any number. Ctrl+Z undoes it."), 70
+        )
+        self.table.setSelectionBehavior(self.table.SelectionBehavior.SelectItems)
+        self.table.setSelectionMode(self.table.SelectionMode.SingleSelection)
+        self.setLayout(column(row(self.layer_box, self.raw_box, STRETCH, spacing=12), self.table))
+        self.layer_box.activated.connect(self._on_layer)
+        self.table.edited.connect(self._on_edit)
+        self.table.selectionModel().currentChanged.connect(self._on_cell)
+
+    def draw(self, frame: Frame, computed: Any) -> None:
+        if self._pace.skips(frame):
+            return
+        problem, options, network = frame.problem, self.options_for(frame), frame.problem.network
+        layer = network.locate(parameter_of(network, options.part))[0]
+        fill(self.layer_box, layer_names(len(network.layers)), layer)
+        self.layer_box.setVisible(len(network.layers) > 1)
+        scaled = problem.settings.standardize and layer == 0
+        self.raw_box.setVisible(scaled and not network.single_unit)
+        raw = scaled and options.raw_units
+        columns, names = _columns(problem, layer, raw), _row_names(problem, layer, raw)
+        self._shown = problem, layer, columns
+        parameters, number = frame.run.state.parameters, Notation(options.all_digits).number
+        tables = {c.raw: _table(problem, parameters, layer, c.raw) for c in columns[:2]}
+
+        def cell(row: int, column: int) -> str:
+            if not column:
+                return names[row]
+            return number(tables[columns[column - 1].raw][row, columns[column - 1].neuron])
+
+        header = [
+            _("Parameter") if network.single_unit else _("Input"),
+            *(c.title for c in columns),
+        ]
+        self.table.show_cells(header, len(names), cell, range(1, len(header)))
+
+    @property
+    def _current(self) -> tuple[Problem, int, list[_WeightColumn]] | None:
+        """None while the table is of a network that has just been replaced."""
+        shown, network = self._shown, self.controller.run.problem.network
+        same = shown and (shown[0].network.sizes, shown[0].network.bias) == (
+            network.sizes,
+            network.bias,
+        )
+        return shown if same else None
+
+    def _on_layer(self, layer: int) -> None:
+        if shown := self._current:
+            self.controller.view.choose(part=shown[0].network.layers[layer].weights.start)
+
+    def _on_cell(self) -> None:
+        index = self.table.currentIndex()
+        if (shown := self._current) and index.column() > 0:
+            problem, k, columns = shown
+            layer = problem.network.layers[k]
+            place = index.row() * layer.shape[1] + columns[index.column() - 1].neuron
+            self.controller.view.choose(part=layer.weights.start + place)
+
+    @np.errstate(all="ignore")  # the controller refuses what overflows
+    def _on_edit(self, source: int, column: int, text: str) -> None:
+        """The source after the last input is the bias."""
+        if not (shown := self._current):
+            return
+        try:
+            value = parse_number(text)
+        except UserError as error:
+            self.controller.notified.emit(str(error))
+            return
+        self.controller.settle()
+        run, k, (_title, neuron, raw) = self.controller.run, shown[1], shown[2][column - 1]
+        problem, parameters = run.problem, run.state.parameters.copy()
+        layer, table = problem.network.layers[k], _table(problem, parameters, k, raw)
+        table[source, neuron] = value
+        weights, biases = table[:-1], table[-1]
+        if raw:
+            weights, biases = problem.scaler.from_raw(weights, biases)
+        layer.weight_matrix(parameters)[:, neuron] = weights[:, neuron]
+        if problem.network.bias:
+            parameters[layer.biases][neuron] = biases[neuron]
+        self.controller.set_parameters(parameters)
+
+
+def _columns(problem: Problem, layer: int, raw: bool) -> list[_WeightColumn]:
+    network = problem.network
+    if network.single_unit and problem.settings.standardize:
+        return [
+            _WeightColumn(_("Standardised units"), 0, False),
+            _WeightColumn(_("Raw units"), 0, True),
+        ]
+    if network.single_unit:
+        return [_WeightColumn(_("Value"), 0, False)]
+    titles = [_("Neuron {number}").format(number=k + 1) for k in range(network.sizes[layer + 1])]
+    if network.layers[layer].activation.joint:
+        titles = list(map(class_label, problem.dataset.classes))
+    return [_WeightColumn(title, k, raw) for k, title in enumerate(titles)]
+
+
+def _row_names(problem: Problem, layer: int, raw: bool) -> list[str]:
+    network = problem.network
+    if network.single_unit:
+        return [symbols.parameter(network, index) for index in range(network.size)]
+    names = [symbols.source(problem, layer, k) for k in range(network.sizes[layer])]
+    return (problem.input_names if raw else names) + [_("bias")] * network.bias
+
+
+@np.errstate(all="ignore")
+def _table(problem: Problem, parameters: Floats, layer: int, raw: bool) -> Floats:
+    """A copy of a layer's weights, with its biases as one more row."""
+    weights, biases = (layers[layer] for layers in problem.network.unpack(parameters))
+    return np.vstack(problem.scaler.to_raw(weights, biases) if raw else (weights, biases))

@@ -1,0 +1,33 @@
+"""Walking through the phases of an update, and on into the next one."""
+
+import numpy as np
+
+from perceptron_gui.analysis.explain.explanation import PHASES
+from perceptron_gui.gui.state.controller import Controller
+
+
+def walk(controller: Controller, by: int) -> None:
+    """One phase on, for 1, or back, for −1. Passing Update makes the update."""
+    options, run = controller.view.options, controller.run
+    controller.set_playing(False)
+    controller.view.reveal("view")
+    if options.view != "network" or options.phase is None:
+        controller.view.choose(view="network", phase=options.phase or PHASES[0])
+        return
+    steps, phase = divmod(PHASES.index(options.phase) + by, len(PHASES))
+    if steps:
+        controller.move(steps)
+    if not (steps > 0 and (run.stopped or run.problem.obstacle)) and run.state.step + steps >= 0:
+        controller.view.choose(phase=PHASES[phase])
+
+
+def follow_next_point(controller: Controller, now: int, by: int) -> None:
+    """Select a neighbour of the point `now` in the batch of the next update."""
+    run = controller.run
+    problem = run.problem
+    rows = np.sort(problem.batch(run.state.epoch, run.state.cursor).rows)
+    if controller.view.options.phase is None or len(rows) == 1:
+        rows = problem.training.rows
+    if len(rows):
+        place = rows.searchsorted(now, "right") if by > 0 else rows.searchsorted(now) - 1
+        controller.select(int(rows[place % len(rows)]))
