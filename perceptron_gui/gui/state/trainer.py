@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from threading import Event
 from time import perf_counter
 from typing import Any, NamedTuple, Protocol
@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from perceptron_gui.core.run import Run
 from perceptron_gui.gui.state.frame import Frame
+from perceptron_gui.gui.state.worker import Worker
 
 TICK_MS = 16
 ONE_A_TICK = 1000 / TICK_MS
@@ -54,7 +55,6 @@ class Trainer(QObject):
     frame_ready = Signal(object)
     playing_changed = Signal()
     halted = Signal()  # asked to go on, but the run cannot
-    _replied = Signal(object)  # a Future, from the worker's thread
 
     def __init__(self, run: Run) -> None:
         super().__init__()
@@ -74,8 +74,8 @@ class Trainer(QObject):
         self._closed = False
         self._timer = QTimer(self, interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
-        self._worker = ThreadPoolExecutor(max_workers=1)  # it holds no state
-        self._replied.connect(self._on_reply, Qt.ConnectionType.QueuedConnection)
+        self._worker = Worker()
+        self._worker.replied.connect(self._on_reply)
         self.refresh()
 
     @property
@@ -129,7 +129,7 @@ class Trainer(QObject):
     def close(self) -> None:
         self._closed = True
         self._timer.stop()
-        self._worker.shutdown()
+        self._worker.stop()
 
     def _replace_run(self, run: Run) -> None:
         self.run, self._goal = run, None
@@ -152,18 +152,19 @@ class Trainer(QObject):
             computes = [viewer.request() for viewer in self.viewers]
             self._in_flight, self._outdated = list(self.viewers), Event()
             moment = (self.run, self.pins, steps, seconds, self.playing)
-            future = self._worker.submit(_work, *moment, computes, self._outdated)
-            future.add_done_callback(self._replied.emit)
+            self._worker.requested.emit(partial(_work, *moment, computes, self._outdated))
         elif not self.playing:
             self._goal = None
             self._timer.stop()
 
-    def _on_reply(self, future: Future[_Reply | None]) -> None:
+    def _on_reply(self, reply: _Reply | Exception | None) -> None:
         viewers, self._in_flight = self._in_flight or [], None
         if self._closed:
             return
         try:
-            if (reply := future.result()) and not self._outdated.is_set():
+            if isinstance(reply, Exception):
+                raise reply
+            if reply and not self._outdated.is_set():
                 self._show(reply, viewers)
         except Exception:
             # Report once, not on every tick.
