@@ -4,6 +4,9 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
+from perceptron_gui.gui.kit.slider_field import SliderField
+from perceptron_gui.gui.sidebar.sidebar import SECTIONS
+
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 NO_MODIFIER = Qt.KeyboardModifier.NoModifier
 
@@ -44,13 +47,28 @@ class Driver:
         self.controller.move(steps)
         self.settle()
 
-    def tab(self, name):
-        """Open a drawer tab and return its panel."""
-        drawer = self.window.workspace.drawer
-        if drawer.current != name:
-            self.click(drawer.tabs[name])
+    def view(self, name):
+        """Click the tab of a view, and return its panel."""
+        views = self.window.workspace.area.views
+        self.click(views.tabs.buttons[name])
         self.settle()
-        return drawer.panel(name)
+        return views.panel(name)
+
+    def phase(self, phase):
+        """Click a phase of the Network view, or Weights for None, and return that view."""
+        network = self.view("network")
+        self.click(network.phases.buttons[phase])
+        self.settle()
+        return network
+
+    def field(self, name):
+        """A control of the sidebar, after a click on "More" if it is one of the rare ones."""
+        sidebar = self.window.workspace.sidebar
+        for section, (_usual, rare) in SECTIONS.items():
+            if name in rare and not sidebar.folds[section].isChecked():
+                self.click(sidebar.folds[section])
+        field = sidebar.fields[name]
+        return field.field if isinstance(field, SliderField) else field
 
     def click(self, widget):
         QTest.mouseClick(widget, LEFT)
@@ -83,8 +101,8 @@ class Driver:
         self.activate()
 
     def set(self, name, value):
-        """Change a setting through its control."""
-        field = self.window.workspace.sidebar.reveal(name)
+        """Change a setting through its control in the sidebar."""
+        field = self.field(name)
         if isinstance(value, bool):
             if field.isChecked() != value:
                 QTest.mouseClick(field, LEFT, pos=QPoint(8, field.height() // 2))
