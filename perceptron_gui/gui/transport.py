@@ -3,19 +3,21 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QFont
+from PySide6.QtGui import QAction, QFont, QResizeEvent
 from PySide6.QtWidgets import QSlider, QToolButton, QWidget
 
 from perceptron_gui.formatting import percent
 from perceptron_gui.gui.kit.slider_field import JumpSlider
 from perceptron_gui.gui.kit.theme import icon, theme
-from perceptron_gui.gui.kit.widgets import Readout, explain, label, row, tool_button
+from perceptron_gui.gui.kit.widgets import Readout, explain, label, row, show_name, tool_button
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.trainer import SPEEDS
 from perceptron_gui.i18n import _
 
 BUTTONS = ("play", "back", "step", "epoch", "reset", "new_start")
+_NAMED_FIRST = ("play", "step", "back", "reset", "epoch", "new_start")
+_WITHOUT_NAMES = 850  # pixels
 
 
 def _speed_name(speed: float) -> str:
@@ -33,13 +35,8 @@ class Transport(QWidget):
         self.buttons: dict[str, QToolButton] = {}
         for name in BUTTONS:
             action = actions[name]
-            with_text = name == "play" or not theme().presenting
             self.buttons[name] = tool_button(
-                action.iconText(),
-                action.toolTip(),
-                action.trigger,
-                symbol=action.data(),
-                with_text=with_text,
+                action.iconText(), action.toolTip(), action.trigger, symbol=action.data()
             )
         self.buttons["play"].setProperty("role", "primary")
         self.buttons["play"].setFixedWidth(theme().px(96))
@@ -71,6 +68,14 @@ class Transport(QWidget):
         controller.frame_ready.connect(self._show_frame)
         self._set_speed(self.speed.value())
         self._show_playing()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The buttons' names make way for the loss and the accuracy, the rarest first."""
+        spare = self.width() - theme().px(_WITHOUT_NAMES)
+        for name in sorted(BUTTONS, key=_NAMED_FIRST.index):
+            button = self.buttons[name]
+            spare -= button.fontMetrics().horizontalAdvance(button.text()) + theme().px(8)
+            show_name(button, spare >= 0 or name == "play")
 
     def _set_speed(self, index: int) -> None:
         self._controller.speed = SPEEDS[index]

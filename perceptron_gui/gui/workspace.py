@@ -49,10 +49,10 @@ class Workspace(QWidget):
         if self._lesson and self._lesson is not lesson:
             self._lesson.hide()
         self._lesson = lesson
+        self._arrange()  # first, or the window would grow to hold the sidebar as well
         if lesson:
             self._body.insertWidget(0, lesson)
             lesson.show()
-        self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

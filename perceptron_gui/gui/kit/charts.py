@@ -12,7 +12,7 @@ from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.run import Run
 from perceptron_gui.gui.kit.items import Lines, Marker, Markers, Sketch, ToPixels, draw_segments
-from perceptron_gui.gui.kit.plot import Plot
+from perceptron_gui.gui.kit.plot import ONE_LINE, Plot
 from perceptron_gui.gui.kit.theme import faded, theme
 from perceptron_gui.i18n import _
 
@@ -123,8 +123,8 @@ class EpochPlot(Plot):
         self._pointer: float | None = None
         self.marks: Sequence[tuple[float, str]] = ()
         self.notice = ""
-        self.left_axis.setWidth(theme().px(50))
-        self.bottom_axis.setHeight(theme().px(38))
+        self.left_axis.setWidth(theme().px(52))
+        self.bottom_axis.setHeight(theme().px(ONE_LINE))
         self.getPlotItem().layout.setContentsMargins(0, theme().px(7), theme().px(12), 0)
 
     def show_chart(self, chart: Chart, y_label: str, position: float | None) -> None:

@@ -14,6 +14,8 @@ from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.formatting import figure
 from perceptron_gui.gui.kit.theme import theme
 
+ONE_LINE = 24  # pixels: the height of an axis whose ticks and title share a line
+
 
 class Axis(pg.AxisItem):
     """With `decades` set, positions are base-10 logarithms and the ticks are powers of ten."""
@@ -22,11 +24,14 @@ class Axis(pg.AxisItem):
         t = theme()
         super().__init__(side, pen=t.pen(t.rule), textPen=t.pen(t.muted), maxTickLength=4)
         self.decades = False
-        self.zero: tuple[float, float] | None = (
-            None  # the place of an exact 0, and the lowest decade
-        )
+        self.zero: tuple[float, float] | None = None  # the places of 0 and of the lowest decade
         self.enableAutoSIPrefix(False)
         self.setStyle(maxTextLevel=0, hideOverlappingLabels=False)
+
+    def resizeEvent(self, event: Any = None) -> None:
+        super().resizeEvent(event)
+        if self.label and self.orientation == "bottom" and self.height() < theme().px(ONE_LINE + 4):
+            self.label.setPos(-self.label.boundingRect().width() - 3, 1)  # before the ticks
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         low, high = sorted((low, high))
@@ -81,7 +86,7 @@ class Plot(pg.PlotWidget):
         self.getPlotItem().hideButtons()
         self.getPlotItem().layout.setContentsMargins(0, theme().px(9), theme().px(16), 0)
         self.left_axis.setWidth(theme().px(58 if y_label else 42))
-        self.bottom_axis.setHeight(theme().px(40 if x_label else 24))
+        self.bottom_axis.setHeight(theme().px(40 if x_label else ONE_LINE))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumSize(60, 60)

@@ -25,7 +25,7 @@ from perceptron_gui.gui.kit.charts import (
     values_of,
 )
 from perceptron_gui.gui.kit.items import Sketch, ToPixels
-from perceptron_gui.gui.kit.plot import Plot
+from perceptron_gui.gui.kit.plot import ONE_LINE, Plot
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import LegendEntry, Readout, column, row
 from perceptron_gui.gui.panel_parts.option_controls import maximise_button
@@ -52,10 +52,12 @@ def _view(frame: Frame) -> _View:
     count = series.rows.shape[1] - _FIRST_CURVE
     sizes = gradient_sizes(frame.problem, frame.trace) if frame.trace else np.full(count, np.nan)
     width = 1.6 if count <= 4 else 1.0
-    curves = [
-        Curve(peaks(series[Logged.EPOCH], series[_FIRST_CURVE + k]), theme().curve(k), width)
-        for k in range(count)
-    ]
+    curves = []
+    for k in range(count):
+        points = peaks(series[Logged.EPOCH], series[_FIRST_CURVE + k])
+        if frame.run.at_head and frame.trace:  # the next update is not in the log yet
+            points = np.vstack([points, (frame.epoch, sizes[k])])
+        curves.append(Curve(points, theme().curve(k), width))
     values = np.concatenate([values_of(curves), sizes])
     chart = Chart.of(curves, last_epoch([frame.run, *frame.pins]), value_range(values, True), True)
     return _View(chart, sizes, not values.any())
@@ -83,11 +85,11 @@ class GradientPanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.heading, self.legend, self.more_legend = Readout(bold=True), Readout(), Readout()
-        self.plot, self.bars = EpochPlot(), Plot(_("Now"))
+        self.plot, self.bars = EpochPlot(), Plot()
         self.plot.setAccessibleName(_("Gradients"))
         self.bars.setAccessibleName(_("The present gradients"))
         self.bars.getPlotItem().hideAxis("left")
-        self.bars.bottom_axis.setHeight(theme().px(38))
+        self.bars.bottom_axis.setHeight(theme().px(ONE_LINE))
         self.bars.getPlotItem().layout.setContentsMargins(0, theme().px(7), 0, 0)
         self.bars.setMinimumWidth(0)
         self._bars = self.bars.add(Sketch())

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF
+from PySide6.QtGui import QResizeEvent
 
 from perceptron_gui.analysis.compare.naming import run_names
 from perceptron_gui.core.history import Logged
@@ -140,8 +141,13 @@ class LossPanel(Panel):
         self.plot.notice = (
             "" if run.head.step or run.stopped or frame.pins else _("Press Play to train.")
         )
+        if self.fontMetrics().horizontalAdvance(unit) > self.plot.height() - theme().px(24):
+            unit = "%" if self.controller.view.options.accuracy_curve else _("Loss")
         self.plot.show_chart(chart, unit, None if run.at_head else frame.epoch)
         self._show_values()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.controller.refresh()  # the titles are chosen to fit
 
     def _name_pins(self, frame: Frame) -> None:
         accuracy, names = (

@@ -43,9 +43,9 @@ def _wide(button: QToolButton, role: str) -> QToolButton:
     return button
 
 
-class Sidebar(QScrollArea):
+class Sidebar(QWidget):
     def __init__(self, controller: Controller, actions: Mapping[str, QAction]) -> None:
-        super().__init__(widgetResizable=True)
+        super().__init__()
         self._controller, t = controller, theme()
         self.pictures = DataPictures(controller)
         self.headings: dict[str, Readout] = {}
@@ -68,7 +68,7 @@ class Sidebar(QScrollArea):
         self.lesson_button = tool_button(
             _("New here? Start lesson 1"), "", actions["first_lesson"].trigger
         )
-        self.lesson_button.setMinimumHeight(t.px(34))
+        self.lesson_button.setMinimumHeight(t.px(30))
         buttons = row(
             *(_wide(b, "switch") for b in (self.new_button, draw, self.open_button)), spacing=3
         )
@@ -77,20 +77,23 @@ class Sidebar(QScrollArea):
             "training": column(self._head("training"), self.forms["training"]),
         }
         self.headings["training"].setText(_("Training"))
-        parts = (*self._sections.values(), STRETCH, _wide(self.lesson_button, "link"))
-        page = boxed(column(*parts, spacing=t.px(8)))
+        page = boxed(column(*self._sections.values(), STRETCH, spacing=t.px(8)))
         page.setContentsMargins(t.px(8), 0, t.px(9), 0)
         page.setFixedWidth(t.px(WIDTH))  # the scroll bar takes the margin, not the fields
-        self.setWidget(page)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.verticalScrollBar().setStyleSheet(
+        self.scroll_area = area = QScrollArea(widgetResizable=True)
+        area.setWidget(page)
+        area.setFrameShape(QFrame.Shape.NoFrame)
+        area.verticalScrollBar().setStyleSheet(
             f"""QScrollBar {{ width: 7px; background: {t.window}; }}
             QScrollBar::handle {{ background: {t.muted}; border-radius: 2px; margin: 0 2px; }}
             QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; }}
             QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}"""
         )
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        foot = row(_wide(self.lesson_button, "link"))
+        foot.setContentsMargins(t.px(8), 0, t.px(9), 0)
+        self.setLayout(column(area, foot))
         self.setFixedWidth(t.px(WIDTH))
         controller.changed.connect(self._name_data)
         controller.view.changed.connect(self._unfold)

@@ -16,11 +16,11 @@ from perceptron_gui.core.rules import PERCEPTRON_RULE
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
 
-_OPENING_PARAMETERS = (-7.0, 3.0, 2.0)  # w₁, w₂ and b
+_OPENING_PARAMETERS = (-0.6, 1.6, 0.1)  # w₁, w₂ and b
 
 
 def first_run() -> Run:
-    """Blobs and a poor line, which takes some seconds to swing into place.
+    """Blobs and a tilted line: few points are wrong, and it visibly swings into place.
 
     Its weights are in no setting, so nothing that is made from the settings can inherit them.
     """

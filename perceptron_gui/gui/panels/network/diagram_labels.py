@@ -20,7 +20,7 @@ from perceptron_gui.i18n import _
 # A value goes forward, a gradient goes back, and a change is what the update does.
 Tone = Literal["name", "note", "value", "gradient", "change"]
 
-_TEXT = 13
+_TEXT, _SMALLEST = 13, 10
 _EDGES_WITH_NUMBERS = 8  # in a layer; of more, only the selected ones get theirs
 _ALONG = (0.5, 0.3, 0.7, 0.2, 0.8, 0.4, 0.6, 0.12, 0.88)  # places to try on an edge
 _NAME_LETTERS = 9
@@ -81,6 +81,14 @@ class _Writer:
         box = QRectF(x - align * width, y - height / 2, width, height)
         return DiagramLabel(box, text, set_text, tone, backed, parameter)
 
+    def squeezed(
+        self, text: str, x: float, y: float, tone: Tone, size: float = _TEXT
+    ) -> DiagramLabel:
+        """Between the left edge and `x`: smaller if need be, and then without its first letters."""
+        while (label := self.put(text, x, y, tone, 1, size=size)).box.left() < 0 and len(text) > 3:
+            size, text = (size - 1, text) if size > _SMALLEST else (size, "…" + text[2:])
+        return label
+
     def parameter_text(self, index: int, named: bool) -> tuple[str, Tone]:
         scene, name = self.scene, symbols.parameter(self.network, index)
         if not (named or self.network.is_weight[index]):
@@ -138,10 +146,10 @@ class _Writer:
                 yield self.put(value, x + side / 2, y + side + line * 0.55)
             else:
                 yield (beside := self.put(value, x - 2, y + side / 2, align=1))
-                x = min(beside.box.left(), x - 2.7 * line)
+                x = min(beside.box.left(), x - 3 * line)
             if standardised:
-                raw = f" = {rounded(point.features[k])}" if point else ""
-                yield self.put(f"{problem.input_names[k]}{raw} →", x - 2, y + side / 2, "note", 1)
+                raw = problem.input_names[k] + (f" = {rounded(point.features[k])}" if point else "")
+                yield self.squeezed(f"{raw} →", x - 2, y + side / 2, "note")
         if standardised and below:
             x, y, side = inputs[0]
             yield self.put(_("standardise"), x - 4, y + side / 2 - line, "note", 1, size=11)
@@ -204,13 +212,13 @@ class _Writer:
         if not (point and self.scene.phase and room):
             if room and problem.settings.standardize and len(name) < 4:
                 name += f" → {symbols.source(problem, 0, k)}"
-            yield self.put(name, x, y, "name", 1, size=14 if room or len(name) < 4 else 11)
+            yield self.squeezed(name, x, y, "name", 14)
             return
         given = f"{symbols.source(problem, 0, k)} = {rounded(point.a[0][k])}"
         both = problem.settings.standardize and side >= 1.7 * self.line
         if both:
             raw = f"{name} = {rounded(point.features[k])}"
-            yield self.put(raw, x, y - self.line / 2, "note", 1, size=12 if len(name) < 4 else 10)
+            yield self.squeezed(raw, x, y - self.line / 2, "note", 12)
         yield self.put(given, x, y + both * self.line / 2, align=1, size=12)
 
     def _output(self, k: int, x: float, y: float, side: float) -> Iterator[DiagramLabel]:

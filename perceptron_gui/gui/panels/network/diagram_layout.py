@@ -36,11 +36,15 @@ def lay_out(network: Network, box: Box, scale: float, standardised: bool) -> Dia
 def _one_neuron(network: Network, box: Box, scale: float, standardised: bool) -> DiagramLayout:
     """As in a textbook: inputs, Σ, the activation function. The bias has an input of 1."""
     left, top, width, height = box
-    zoom = float(np.clip(min(width / 540, height / 190), 0.78 * scale, 2.0))
+    # A long list of inputs has its values beside it, and needs a line of text for each.
+    room = (width / 540, height / 190)
+    if height / network.size < 52 * min(room):
+        room = (width / 620, height / (network.size * (LINE + 4)))
+    zoom = float(np.clip(min(room), 0.72 * scale, 2.0))
     pitch = min(height / network.size, 105 * zoom)
     below = pitch >= 52 * zoom
     radius, middle = min(21 * zoom, (pitch - LINE * zoom * below) * 0.46), top + height / 2
-    before = (96 if standardised else 20) + (0 if below else 46)
+    before = (96 if standardised else 20) + (0 if below else 54)
     inputs_x, side = left + before * zoom + radius, min(78 * zoom, height * 0.55)
     curve_x = left + width - 70 * zoom - side
     sum_x, sum_radius = curve_x - 88 * zoom, 25 * zoom

@@ -1,11 +1,13 @@
 """The one formula under the diagram, with the numbers put in."""
 
+import re
+
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.analysis.explain.explanation import Phase
 from perceptron_gui.analysis.explain.formulas import PointFormulas
-from perceptron_gui.analysis.explain.notation import Line, Notation
+from perceptron_gui.analysis.explain.notation import Formula, Line, Notation
 from perceptron_gui.analysis.explain.phases import key_formulas
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.typeset import typeset
@@ -52,8 +54,11 @@ class FormulaCard(QWidget):
                 [("    " + numbers, t.accent, False), (value, t.ink, True)],
                 _in_one_line(second, n),
             ]
-            if self._width(lines[1], round(12 * self.zoom)) <= self._room:
+            if all(map(self._fits, lines[1:] if isinstance(second, Formula) else lines[1:2])):
                 break
+        while isinstance(second, str) and not self._fits(lines[2]) and " " in second:
+            second = re.sub(r" [+−] [^+−]*$| [^ ]*$", "", second, count=1)  # a term, or a word
+            lines[2] = _in_one_line(second + " …", n)
         self._set_lines(lines)
 
     def _set_lines(self, lines: list[list[Piece]]) -> None:
@@ -66,6 +71,9 @@ class FormulaCard(QWidget):
     @property
     def _room(self) -> float:
         return self.width() - 2 * _MARGIN * self.zoom
+
+    def _fits(self, line: list[Piece]) -> bool:
+        return self._width(line, round(11 * self.zoom)) <= self._room
 
     def _width(self, line: list[Piece], size: int) -> float:
         return sum(typeset(text, size, bold).width for text, _colour, bold in line)

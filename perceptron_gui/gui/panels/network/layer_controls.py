@@ -147,7 +147,7 @@ class LayerControls(QObject):
         top = line * (diagram.header_rows - 1)
         self._put(self.inputs, _("Inputs"), places.middles[0], top, room + px(14))
         under_curve = int(places.curve[1] + places.curve[3]) + px(3) if places.curve else top
-        self._put(self.output, titles[-1], places.middles[-1], under_curve, room + px(10))
+        self._put(self.output, titles[-1], places.middles[-1], under_curve, room + px(2))
         while len(self.layers) < len(hidden):
             self.layers.append(HiddenLayerControls(self._controller, len(self.layers), self.strip))
         previous: QWidget = self.inputs
