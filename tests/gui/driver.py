@@ -1,14 +1,36 @@
 """Works the window as a user does: with mouse and key events."""
 
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QGuiApplication, QWheelEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
+from perceptron_gui.core.settings import Settings
 from perceptron_gui.gui.kit.slider_field import SliderField
+from perceptron_gui.gui.panel_parts.choices import choices_of
 from perceptron_gui.gui.sidebar.sidebar import SECTIONS
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 NO_MODIFIER = Qt.KeyboardModifier.NoModifier
+
+
+def click_entry(menu, text):
+    """In an open menu. An entry that is switched off leaves it open, so it is closed."""
+    try:
+        action = next(each for each in menu.actions() if each.text().split(" — ")[0] == text)
+        QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+    finally:
+        menu.close()
+
+
+def turn_wheel(widget, at, notches, modifier=NO_MODIFIER):
+    at, turn = QPointF(at), QPoint(0, 120 * notches)
+    rest = (Qt.MouseButton.NoButton, modifier, Qt.ScrollPhase.NoScrollPhase, False)
+    QApplication.sendEvent(widget, QWheelEvent(at, widget.mapToGlobal(at), QPoint(), turn, *rest))
+
+
+def _title(name, value):
+    return next(choice.title for choice in choices_of(name) if choice.value == value)
 
 
 class Driver:
@@ -22,6 +44,14 @@ class Driver:
     @property
     def canvas(self):
         return self.window.boundary.canvas
+
+    @property
+    def area(self):
+        return self.window.workspace.area
+
+    @property
+    def options(self):
+        return self.controller.view.options
 
     @property
     def fields(self):
@@ -100,9 +130,61 @@ class Driver:
         combo.hidePopup()
         self.activate()
 
+    def pick(self, button, text):
+        """Click a button, and then an entry of the menu that it opens."""
+        assert button.isVisible()
+        QTimer.singleShot(0, button, lambda: click_entry(button.menu(), text))
+        self.click(button)
+        self.settle()
+        self.activate()
+
+    def command(self, name):
+        """Click an entry of the menu bar's menus."""
+        commands = self.window.commands
+        action = commands.named[name]
+        menu = next(each for each in commands.menus.values() if action in each.actions())
+        menu.popup(self.window.pos())
+        click_entry(menu, action.text())
+        self.activate()
+        self.settle()
+
+    def layers(self):
+        """The controls over the diagram's columns."""
+        return self.view("network").layer_controls
+
     def set(self, name, value):
-        """Change a setting through its control in the sidebar."""
-        field = self.field(name)
+        """Change a setting through its control: a data picture, the diagram or the sidebar."""
+        if name == "name":
+            self.click(self.window.workspace.sidebar.pictures.buttons[value])
+        elif name == "hidden":
+            self._set_hidden(value)
+        elif name == "features":
+            now = self.run.settings.features
+            for each in (*(f for f in value if f not in now), *(f for f in now if f not in value)):
+                self.pick(self.layers().inputs, _title(name, each))
+        elif name == "bias":
+            if value != self.run.settings.bias:
+                self.pick(self.layers().inputs, Settings.title(name))
+        elif name == "activation":
+            count = len(self.run.settings.hidden)
+            for k, each in enumerate([value] * count if isinstance(value, str) else value):
+                if self.run.settings.hidden_activations[k] != each:
+                    self.pick(self.layers().layers[k].activation, _title(name, each))
+        elif name == "output":
+            self.pick(self.layers().output, _title(name, value))
+        else:
+            self._set_field(self.field(name), value)
+
+    def _set_hidden(self, widths):
+        count = self.view("network").layer_count
+        missing = len(widths) - len(self.run.settings.hidden)
+        for _click in range(abs(missing)):
+            self.click(count.add_button if missing > 0 else count.remove_button)
+        for k, width in enumerate(widths):
+            self.type_into(self.layers().layers[k].count, str(width))
+        self.settle()
+
+    def _set_field(self, field, value):
         if isinstance(value, bool):
             if field.isChecked() != value:
                 QTest.mouseClick(field, LEFT, pos=QPoint(8, field.height() // 2))
