@@ -21,6 +21,14 @@ TEXTBOOK_TERMS = {
     "decision boundary": "决策边界",
     "activation": "激活函数",
     "are dead": "神经元死亡",
+    "neuron": "神经元",
+    "initialisation": "初始化",
+    "derivative": "导数",
+    "loss surface": "损失曲面",
+    "gradient check": "梯度校验",
+    "regularisation": "正则化",
+    "target loss": "目标损失",
+    "for comparison": "保留作对比",
 }
 
 
@@ -90,10 +98,16 @@ def test_chinese_uses_the_textbook_term(english, term):
     assert [words for words in uses if words and term not in words] == []
 
 
+def test_english_uses_the_textbook_term(marked):
+    avoided = r"(hidden|single|one) units?\b|(?<!learning )\brates?\b|\bslope|\bpin(s|ned)\b"
+    texts = [re.sub(r"\{.*?\}", "", text.lower()) for _context, text in marked]
+    assert [text for text in texts if re.search(avoided, text)] == []
+
+
 def test_a_context_gives_a_word_a_second_translation(chinese):
-    assert (_("Step"), _(NC_("tab", "Step"))) == ("单步", "单步详解")
+    assert (_("Point"), _(NC_("tool", "Point"))) == ("点", "画点")
     set_language("en")
-    assert _(NC_("tab", "Step")) == "Step"
+    assert _(NC_("tool", "Point")) == "Point"
 
 
 def test_the_systems_refusals_are_translated(chinese, tmp_path):

@@ -33,7 +33,7 @@ _FAILURES_SHOWN = 10
     "Put semicolons between values that hold commas: 'hidden=4;8,8'.",
 )
 @click.option("--preset", type=click.Choice(list(PRESETS)), help="A ready-made comparison.")
-@click.option("--starts", type=int, metavar="N", help="Train from N random starts.")
+@click.option("--starts", type=int, metavar="N", help="Train from N random initialisations.")
 @click.option("--find-rate", is_flag=True, help="Try 41 learning rates from 1e-5 to 1000.")
 @click.option(
     "--target",

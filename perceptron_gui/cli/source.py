@@ -94,7 +94,7 @@ def _experiment(path: Path, given: Options) -> Source:
     classes = len(saved.dataset.classes)
     settings = with_changes(settings, given, classes, classes)
     if settings.differences(saved.settings).keys() & NOT_GIVEN.keys() - given.keys():
-        _tell("Its starting weights were set aside, since the options change the start.")
+        _tell("Its initial weights were set aside, since the options change the initialisation.")
     if len(saved.segments) > 1:
         _tell("Its edits in mid-run are not repeated, so the result may differ.")
     return Source(Run.start(settings, saved.dataset), 0, path, experiment)

@@ -90,8 +90,8 @@ class Settings(Declared):
         le=2**32 - 1,
         title=N_("Seed"),
         description=N_(
-            "Fixes the built-in data, the split, the start and the batch order. "
-            "Try another to see how much is luck."
+            "Fixes the built-in data, the split, the initial weights and the batch order. Try "
+            "another to see how much is luck."
         ),
     )
     hidden: Annotated[tuple[Units, ...], Listed] = Field(
@@ -99,8 +99,8 @@ class Settings(Declared):
         max_length=MAX_LAYERS,
         title=N_("Hidden layers"),
         description=N_(
-            "Units in each hidden layer. With none, the model is a single unit. "
-            "Try one layer of 4 on XOR."
+            "Neurons in each hidden layer. With none, the model is a single neuron. Try one layer "
+            "of 4 on XOR."
         ),
     )
     activation: Annotated[tuple[HiddenName, ...], Listed] = Field(
@@ -108,23 +108,24 @@ class Settings(Declared):
         min_length=1,
         title=N_("Hidden activation"),
         description=N_(
-            "The function f in a = f(z) for hidden units: one for all layers, or one a layer. "
+            "The function f in a = f(z) for hidden neurons: one for all layers, or one a layer. "
             "Try sigmoid in a deep network."
         ),
     )
     output: Annotated[OutputName | None, Optional] = Field(
         None,
-        title=N_("Output"),
+        title=N_("Output activation"),
         description=N_(
-            "The activation of the last layer. Try the step function for the classic perceptron."
+            "The activation function of the last layer. Try the step function for the classic "
+            "perceptron."
         ),
     )
     loss: Annotated[LossName | None, Optional] = Field(
         None,
         title=N_("Loss"),
         description=N_(
-            "The measure of error that training lowers. "
-            "Try squared error from a confidently wrong start."
+            "The measure of error that training lowers. Try squared error from weights that are "
+            "confidently wrong."
         ),
     )
     bias: bool = Field(
@@ -137,19 +138,20 @@ class Settings(Declared):
     )
     init: InitName = Field(
         "auto",
-        title=N_("Starting weights"),
+        title=N_("Initialisation"),
         description=N_(
-            "Automatic is small for one unit, and Xavier or He for layers. "
-            "Try zeros with a hidden layer."
+            "Automatic is small for one neuron, and Xavier or He for layers. Try zeros with a "
+            "hidden layer."
         ),
     )
     start: int = Field(
         0,
         ge=0,
         le=2**32 - 1,
-        title=N_("Start number"),
+        title=N_("Initialisation number"),
         description=N_(
-            "Picks another random start and leaves the data alone. Try several on XOR with 2 units."
+            "Picks other random weights. Changing the activation, loss or learning rate keeps "
+            "them. Try several on XOR with 2 neurons."
         ),
     )
     weights: Annotated[tuple[tuple[tuple[float, ...], ...], ...] | None, Nested] = Field(
@@ -194,7 +196,8 @@ class Settings(Declared):
         le=1,
         title=N_("Decay factor"),
         description=N_(
-            "Multiplies the rate every so many epochs; 1 keeps it. Try 0.5 on a jumpy loss."
+            "Multiplies the learning rate every so many epochs; 1 keeps it. Try 0.5 on a jumpy "
+            "loss."
         ),
     )
     decay_every: int = Field(
@@ -202,18 +205,20 @@ class Settings(Declared):
         ge=1,
         le=MAX_EPOCHS,
         title=N_("Decay every"),
-        description=N_("Epochs between two cuts of the rate. Try 50, with a factor of 0.5."),
+        description=N_(
+            "Epochs between two cuts of the learning rate. Try 50, with a factor of 0.5."
+        ),
     )
     l1: float = Field(
         0.0,
         ge=0,
-        title=N_("L1 penalty"),
+        title=N_("L1 regularisation"),
         description=N_("Adds λ·Σ|w|, which drives useless weights to 0. Try 0.01 with all inputs."),
     )
     l2: float = Field(
         0.0,
         ge=0,
-        title=N_("L2 penalty"),
+        title=N_("L2 regularisation"),
         description=N_("Adds λ/2·Σw², which keeps weights small. Try 0.01 against overfitting."),
     )
     epochs: Annotated[Annotated[int, Field(ge=0, le=MAX_EPOCHS)] | None, Optional] = Field(
@@ -223,7 +228,7 @@ class Settings(Declared):
     )
     target_loss: Annotated[Annotated[float, Field(ge=0)] | None, Optional] = Field(
         None,
-        title=N_("Stop at loss"),
+        title=N_("Target loss"),
         description=N_("Stop once an epoch ends with a training loss this low. Try 0.1."),
     )
 
@@ -271,9 +276,14 @@ class Settings(Declared):
         if self.biases is not None and not self.bias:
             return _("Biases are given, but the bias is switched off.")
         if not self.rule.descends and (self.hidden or not output.jumps or classes > 2):
-            return _("The perceptron rule trains one step unit: two classes, no hidden layer.")
+            return _(
+                "The perceptron rule trains one neuron with the step function: two classes, no "
+                "hidden layer."
+            )
         if any(getattr(self, name) != value for name, value in self.rule.requires.items()):
-            return _("The perceptron rule has no loss, so it takes no penalty and no target loss.")
+            return _(
+                "The perceptron rule has no loss, so it takes no regularisation and no target loss."
+            )
         if classes > 2 and not output.joint:
             return _("Three or more classes need a softmax output.")
         if classes <= 2 and output.joint:

@@ -46,7 +46,7 @@ def test_two_units_solve_xor_about_three_times_in_four_and_four_units_always():
     two = many_starts(start("xor", hidden=2, lr=0.5, epochs=2000))
     solved = 200 - len(two.failures)
     assert 130 <= solved <= 170  # 149 ± 3 standard deviations of a binomial count
-    assert two.summary().startswith(f"{solved} of 200 starts solve this.")
+    assert two.summary().startswith(f"{solved} of 200 initialisations solve this.")
     assert two.open(two.failures[0]).score.accuracy < 1
     assert many_starts(start("xor", hidden=4, lr=0.5, epochs=2000), 40).failures == []
 
@@ -54,7 +54,7 @@ def test_two_units_solve_xor_about_three_times_in_four_and_four_units_always():
 def test_starts_that_all_diverge_are_reported():
     result = many_starts(start("blobs", output="identity", lr=1000), 3)
     assert {record["outcome"] for record in result.records()} == {"diverged"}
-    assert result.summary() == "0 of 3 starts solve this: every one diverged."
+    assert result.summary() == "0 of 3 initialisations solve this: every one diverged."
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,7 @@ def test_no_instability_is_claimed_where_there_is_none():
 def test_no_rate_is_called_good_when_none_helps():
     sweep = find_rates(start("xor"))
     assert [found.verdict for found in sweep.ranges] == ["no-gain", "unstable"]
-    assert sweep.summary().startswith("No rate")
+    assert sweep.summary().startswith("No learning rate")
 
 
 def test_luck_does_not_move_the_ranges():

@@ -49,7 +49,7 @@ def test_the_rate_finder_reports_its_ranges():
     ("options", "words"),
     [
         ("--preset classic", "Sigmoid, squared error"),
-        ("--starts 5", "5 of 5 starts solve this"),
+        ("--starts 5", "5 of 5 initialisations solve this"),
         ("--starts 5 --lr 1e-9 --goal 1", "failures"),
         ("--find-rate", "Too slow"),
     ],

@@ -74,7 +74,7 @@ def test_exported_points_open_again_as_they_were(tmp_path):
         (["own.csv", "own.csv"], "overwrite"),
         (["wide.perceptron", "a.png"], "two columns"),
         (["new.perceptron", "a.gif"], "Train first"),
-        (["new.perceptron", "a.png", "--panel", "compare"], "no pinned runs"),
+        (["new.perceptron", "a.png", "--panel", "compare"], "kept for comparison"),
     ],
 )
 def test_bad_input_is_explained_and_writes_nothing(tmp_path, monkeypatch, arguments, cause):

@@ -26,4 +26,4 @@ def test_other_settings_follow_a_change(old, changes, classes, new):
 
 def test_what_is_asked_for_stands():
     found = with_changes(Settings.of(), {"optimizer": "perceptron", "l2": 0.1}, 2, 2)
-    assert "no penalty" in found.conflict(2)
+    assert "no regularisation" in found.conflict(2)

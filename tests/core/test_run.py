@@ -114,7 +114,7 @@ def test_thinned_curves_still_show_an_oscillation():
 
 def test_an_impossible_setting_is_refused_in_mid_run_too():
     run = start(optimizer="perceptron").advance(5)
-    with pytest.raises(ValueError, match="no penalty"):
+    with pytest.raises(ValueError, match="no regularisation"):
         run.edited(run.settings.changed(l2=0.1), run.dataset)
 
 

@@ -35,7 +35,7 @@ KEYS = (Key.Key_Space,) * 4 + (
     *(Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Return, Key.Key_Delete, Key.Key_Tab),
     *(Key.Key_E, Key.Key_Plus, Key.Key_Minus, Key.Key_1, Key.Key_2, Key.Key_Escape),
 )
-REPLACEMENTS = ("change of data", "change of pins", "fix")
+REPLACEMENTS = ("change of data", "change of kept runs", "fix")
 TABLE = "a;b;kind\n1;2;是\n2;1,5;否\n3;3;是\n4;;否\n5;1;否\n"
 
 

@@ -99,9 +99,11 @@ class Comparison:
         if len(ends) > 1 and all(np.array_equal(end, ends[0]) for end in ends):
             return _("All runs end with the same weights: what differs has no effect here.")
         if (best := self.best) is None:
-            return _("A step output gives no probabilities, so compare these runs by accuracy.")
+            return _("The step function gives no probabilities, so compare these runs by accuracy.")
         if any(entry.log_loss < best.log_loss for entry in self.entries):
-            message = _("Lowest log-loss, step outputs aside: {run}, at {loss:.3g}.")
+            message = _(
+                "Lowest log-loss, apart from runs with the step function: {run}, at {loss:.3g}."
+            )
         else:
             message = _("Lowest log-loss: {run}, at {loss:.3g}.")
         caveat = [] if self.same_scale else [_("Their own losses have different scales.")]

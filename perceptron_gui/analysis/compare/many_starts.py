@@ -60,11 +60,11 @@ class ManyStarts:
     def summary(self) -> str:
         counts = {"solved": int(self.solved.sum()), "starts": len(self.solved)}
         if (spread := self.spread()) is None:
-            message = _("{solved} of {starts} starts solve this: every one diverged.")
+            message = _("{solved} of {starts} initialisations solve this: every one diverged.")
             return message.format(**counts)
         return _(
-            "{solved} of {starts} starts solve this. "
-            "Training accuracy runs from {lowest} to {highest}; the median is {median}."
+            "{solved} of {starts} initialisations solve this. Training accuracy runs from {lowest} "
+            "to {highest}; the median is {median}."
         ).format(**counts, **{name: percent(share) for name, share in spread.items()})
 
 
@@ -73,7 +73,7 @@ def many_starts(
 ) -> ManyStarts:
     """Train the run's set-up from starts 0 to `count` − 1, on the same points and batches."""
     if not 2 <= count <= MAX_STARTS:
-        message = _("The number of starts must be from 2 to {limit}.")
+        message = _("The number of initialisations must be from 2 to {limit}.")
         raise UserError(message.format(limit=MAX_STARTS))
     check_goal(goal)
     given = {} if run.settings.weights is None else NOT_GIVEN
@@ -82,7 +82,10 @@ def many_starts(
     first, second = (starting_parameters(member, problem.network) for member in members[:2])
     if np.array_equal(first, second):
         raise UserError(
-            _("Every start would be all zeros. Choose small or large starting weights first.")
+            _(
+                "Every initialisation would be all zeros. Set Initialisation to Small or Large "
+                "first."
+            )
         )
     epochs = problem.settings.epochs or 0
     stretches = min(100, max(20, epochs // 10))  # measuring costs about as much as an epoch

@@ -58,18 +58,18 @@ class RateSweep:
         ranges = {found.verdict: found for found in self.ranges}
         epochs = int(self.stack.marks[-1])
         if "good" not in ranges:
-            message = _("No rate lowers the loss steadily by epoch {epochs:,}.")
+            message = _("No learning rate lowers the loss steadily by epoch {epochs:,}.")
             return message.format(epochs=epochs)
         good = ranges["good"]
         figures = {"epochs": epochs, "lowest": good.lowest, "highest": good.highest}
         if "unstable" not in ranges:
             return _(
-                "Up to epoch {epochs:,}, rates from {lowest:g} to {highest:g} are good. "
-                "No rate tried is unstable."
+                "Up to epoch {epochs:,}, learning rates from {lowest:g} to {highest:g} are good. "
+                "No learning rate tried is unstable."
             ).format(**figures)
         return _(
-            "Up to epoch {epochs:,}, rates from {lowest:g} to {highest:g} are good. "
-            "From {unstable:g} on, training is unstable."
+            "Up to epoch {epochs:,}, learning rates from {lowest:g} to {highest:g} are good. From "
+            "{unstable:g} on, training is unstable."
         ).format(**figures, unstable=ranges["unstable"].lowest)
 
 
@@ -77,7 +77,10 @@ def find_rates(run: Run, progress: Progress = unwatched) -> RateSweep:
     """Train the run's set-up at each of RATES, from the same start."""
     if not run.settings.rule.descends:
         raise UserError(
-            _("The perceptron rule has no loss to plot. From zeros, its rate only scales w and b.")
+            _(
+                "The perceptron rule has no loss to plot. From zeros, its learning rate only "
+                "scales w and b."
+            )
         )
     problem = stack_problem(run)
     epochs = problem.settings.epochs or 0

@@ -54,7 +54,9 @@ class ResultField(NamedTuple):
 
 FIELDS = {
     "name": ResultField(N_("Run"), N_("What sets this run apart."), str),
-    "start": ResultField(N_("Start"), N_("The start number, which picks the random weights."), str),
+    "start": ResultField(
+        N_("Initialisation"), N_("The initialisation number, which picks the random weights."), str
+    ),
     "lr": ResultField(N_("Learning rate"), N_("The size of each step."), "{:g}".format),
     "loss": ResultField(
         N_("Final loss"),
@@ -80,9 +82,9 @@ FIELDS = {
     "seconds": ResultField(N_("Time"), N_("Processor time spent on training."), _duration),
     "stop_reason": ResultField(N_("Ended"), N_("How the run ended."), _word),
     "outcome": ResultField(
-        N_("Outcome"), N_("Whether this start reached the accuracy asked."), _word
+        N_("Outcome"), N_("Whether this initialisation reached the accuracy asked."), _word
     ),
-    "verdict": ResultField(N_("Range"), N_("The range that this rate lies in."), _word),
+    "verdict": ResultField(N_("Range"), N_("The range that this learning rate lies in."), _word),
 }
 
 

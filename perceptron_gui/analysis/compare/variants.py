@@ -106,7 +106,7 @@ def _label(name: str, value: Any) -> str:
 
 def _classic(base: Settings, classes: int) -> list[Variant]:
     if classes > 2:
-        raise UserError(_("The classic set-ups are single units, so they need two classes."))
+        raise UserError(_("The classic set-ups are single neurons, so they need two classes."))
     plain = {"hidden": (), "optimizer": "sgd", **PERCEPTRON_RULE.requires}
     unit = with_changes(base, plain, classes, classes)
     return [
@@ -143,20 +143,22 @@ PRESETS = {
     "classic": Preset(
         N_("Classic four"),
         N_(
-            "A single unit four ways: the perceptron rule, sigmoid with cross-entropy, "
-            "sigmoid with squared error, and ReLU with squared error."
+            "A single neuron four ways: the perceptron rule, sigmoid with cross-entropy, sigmoid "
+            "with squared error, and ReLU with squared error."
         ),
         _classic,
     ),
-    "rates": Preset(N_("Rates"), N_("Learning rates from 0.001 to 10."), _examples_of("lr")),
+    "rates": Preset(
+        N_("Learning rates"), N_("Learning rates from 0.001 to 10."), _examples_of("lr")
+    ),
     "activations": Preset(
         N_("Activations"),
-        N_("Every hidden activation. In a single unit, every output, all with squared error."),
+        N_("Every hidden activation. In a single neuron, every output, all with squared error."),
         _activations,
     ),
     "optimizers": Preset(
         N_("Optimisers"),
-        N_("Gradient descent, momentum, RMSprop and Adam, at the same rate."),
+        N_("Gradient descent, momentum, RMSprop and Adam, at the same learning rate."),
         _examples_of("optimizer"),
     ),
     "batch-sizes": Preset(

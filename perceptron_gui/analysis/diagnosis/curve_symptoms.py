@@ -14,9 +14,13 @@ def diverged(exam: Examination) -> Finding | None:
     if not exam.descends:
         return None
     if exam.run.stopped and exam.run.stop_reason == "diverged":
-        evidence = _("At rate {rate:g} the numbers overflowed after {updates:,} updates.")
+        evidence = _(
+            "At a learning rate of {rate:g} the numbers overflowed after {updates:,} updates."
+        )
     elif _far_above_the_start(exam) or _climbs_ever_faster(exam):
-        evidence = _("At rate {rate:g} the loss has grown from {first:.3g} to {loss:.3g}.")
+        evidence = _(
+            "At a learning rate of {rate:g} the loss has grown from {first:.3g} to {loss:.3g}."
+        )
     else:
         return None
     return Finding(
@@ -26,8 +30,8 @@ def diverged(exam: Examination) -> Finding | None:
             rate=exam.rate, updates=exam.run.state.step, first=exam.losses.min(), loss=exam.loss
         ),
         _(
-            "A step that is too long lands higher on the far side of the valley. "
-            "The slope is steeper there, so the next step is longer still."
+            "A step that is too long goes past the minimum, to a higher loss. The gradient is "
+            "larger there, so the next step is longer still."
         ),
     )
 
@@ -73,7 +77,7 @@ def oscillating(exam: Examination) -> Finding | None:
         "oscillating",
         _("The loss keeps jumping"),
         _(
-            "At rate {rate:g} it rose in {rises} of its last {count} readings, "
+            "At a learning rate of {rate:g} it rose in {rises} of its last {count} readings, "
             "between {low:.3g} and {high:.3g}."
         ).format(
             rate=exam.rate,
@@ -82,7 +86,7 @@ def oscillating(exam: Examination) -> Finding | None:
             low=recent.min(),
             high=recent.max(),
         ),
-        _("The steps are longer than the valley is wide, so they cross it instead of settling."),
+        _("The steps are too long, so they keep going past the minimum instead of settling."),
     )
 
 
@@ -105,8 +109,8 @@ def rate_too_small(exam: Examination) -> Finding | None:
         "rate-too-small",
         _("The learning rate is too small"),
         _(
-            "In {epochs:,} epochs the loss went from {first:.4g} to {loss:.4g}. "
-            "The gradient is a healthy {size:.2g}, but the rate is {rate:.3g}."
+            "In {epochs:,} epochs the loss went from {first:.4g} to {loss:.4g}. The gradient is "
+            "large enough, at {size:.2g}, but the learning rate is {rate:.3g}."
         ).format(
             epochs=exam.epochs, first=exam.losses[0], loss=exam.loss, size=size, rate=exam.rate
         ),
@@ -160,7 +164,7 @@ def plateau(exam: Examination) -> Finding | None:
         _("The loss is {loss:.3g} after {epochs:,} epochs. Give it time.").format(
             loss=exam.loss, epochs=exam.epochs
         ),
-        _("Hidden units often need a while to find a useful direction before the loss drops."),
+        _("Hidden neurons often need a while to find a useful direction before the loss drops."),
         fault=False,
     )
 

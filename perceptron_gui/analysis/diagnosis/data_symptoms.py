@@ -38,8 +38,8 @@ def unscaled_features(exam: Examination, troubled: bool) -> Finding | None:
         _("The inputs are badly scaled"),
         " ".join(ranges),
         _(
-            "A weight's gradient grows with its input. When inputs are far from mean 0 and "
-            "spread 1, the rate is too large for one weight or too small for another."
+            "A weight's gradient grows with its input. When inputs are far from mean 0 and spread "
+            "1, the learning rate is too large for one weight or too small for another."
         ),
     )
 
@@ -130,8 +130,8 @@ def underfitting(exam: Examination) -> Finding | None:
             epochs=exam.epochs, loss=exam.loss, accuracy=percent(exam.accuracy)
         ),
         _(
-            "The points allow better. This may be a long plateau or a local minimum, "
-            "or the network is too small or too strongly penalised for this shape."
+            "A better fit is possible. This may be a long plateau or a local minimum, or the "
+            "network is too small or too strongly regularised for this shape."
         ),
     )
 
@@ -154,10 +154,11 @@ def no_better_than_chance(exam: Examination, cause: Finding | None) -> Finding |
     elif not fault:
         likely = _("Likely cause: it has not trained for long enough.")
     elif settings.penalised:
-        likely = _("Likely cause: the penalty holds the weights near 0.")
+        likely = _("Likely cause: regularisation holds the weights near 0.")
     else:
         likely = _(
-            "Likely cause: a long plateau, on which the gradient is too faint for this rate."
+            "Likely cause: a long plateau, on which the gradient is too faint for this learning "
+            "rate."
         )
     return Finding(
         "no-better-than-chance",

@@ -180,5 +180,5 @@ def _summary(run: Run, trial: Run, changes: Changes) -> str:
         if name not in NOT_GIVEN and old[name] != new[name]
     ]
     if changes.keys() & NOT_GIVEN:
-        parts.append(_("A random start"))
+        parts.append(_("Random initial weights"))
     return " · ".join(parts) or _("Start again with the present settings")

@@ -19,16 +19,17 @@ def step_no_gradient(exam: Examination) -> Finding | None:
     if not steps or not exam.descends:
         return None
     evidence = _(
-        "Its slope is 0, so the loss gives a gradient of exactly 0 "
-        "to {cut_off:,} of the {count:,} parameters."
+        "Its derivative is 0, so the loss gives a gradient of exactly 0 to {cut_off:,} of the "
+        "{count:,} parameters."
     )
     return Finding(
         "step-no-gradient",
-        _("A step function has no gradient"),
+        _("The step function gives no gradient"),
         evidence.format(cut_off=network.layers[steps[-1]].biases.stop, count=network.size),
         _(
-            "Gradient descent multiplies every error by f′(z), and a step is flat on both sides. "
-            "The perceptron rule needs no slope, and a sigmoid is a step that has one."
+            "Gradient descent multiplies every error by f′(z), and the step function is flat on "
+            "both sides. The perceptron rule needs no derivative. The sigmoid has a similar shape, "
+            "and its derivative is not 0."
         ),
     )
 
@@ -44,13 +45,13 @@ def symmetric_start(exam: Examination) -> Finding | None:
         if copies > 1:
             return Finding(
                 "symmetric-start",
-                _("Hidden units are copies of each other"),
-                _("{copies} of the {units} units in layer {layer} have the same weights.").format(
+                _("Hidden neurons are copies of each other"),
+                _("{copies} of the {units} neurons in layer {layer} have the same weights.").format(
                     copies=copies, units=units, layer=k + 1
                 ),
                 _(
-                    "Units that start equal get equal gradients and stay equal, so together "
-                    "they can do no more than one. Random starting weights tell them apart."
+                    "Neurons that start equal get equal gradients and stay equal, so together they "
+                    "can do no more than one. Random initial weights make them differ."
                 ),
                 fault=exam.held_back,
             )
@@ -76,13 +77,13 @@ def dead_units(exam: Examination) -> Finding | None:
     if not (health.dead.all() or (lost.mean() >= 0.5 and exam.stuck_for(_PATIENCE))):
         return None
     if k == len(activations) - 1:
-        title = _("The output unit is dead")
+        title = _("The output neuron is dead")
         evidence = _("Its z is at most 0 on {share} of the training points, so f′(z) is 0.")
     else:
-        title = _("ReLU units are dead")
+        title = _("ReLU neurons are dead")
         evidence = _(
-            "In layer {layer}, {lost} of {units} units have f′(z) = 0 "
-            "on at least {share} of the training points."
+            "In layer {layer}, {lost} of {units} neurons have f′(z) = 0 on at least {share} of the "
+            "training points."
         )
     share = np.floor(100 * health.flat_share[lost].min()) / 100
     return Finding(
@@ -90,8 +91,8 @@ def dead_units(exam: Examination) -> Finding | None:
         title,
         evidence.format(layer=k + 1, lost=lost.sum(), units=len(lost), share=percent(share)),
         _(
-            "A ReLU is flat below 0. A unit that is there for every point gets no gradient, "
-            "so it cannot find its way back. A leaky ReLU keeps a small slope."
+            "A ReLU is flat below 0. A neuron whose z is below 0 for every point gets no gradient, "
+            "so it cannot recover. A leaky ReLU keeps a small derivative."
         ),
     )
 
@@ -104,11 +105,11 @@ def saturated(exam: Examination) -> Finding | None:
         return None
     return Finding(
         "saturated",
-        _("Units are saturated"),
+        _("Neurons are saturated"),
         evidence,
         _(
-            "Far from 0, a sigmoid or tanh is almost flat. Every gradient that passes through "
-            "it is multiplied by that tiny slope, however wrong the answer is."
+            "Far from 0, a sigmoid or tanh is almost flat. Every gradient that passes through it "
+            "is multiplied by that tiny derivative, however wrong the answer is."
         ),
     )
 
@@ -137,7 +138,7 @@ def _saturated_layer(exam: Examination) -> str | None:
         if at_first.saturated_share.mean() < 0.5:
             return None
     return _(
-        "On average, a unit of layer {layer} has |z| > {limit:g} on {share} of the points."
+        "On average, a neuron of layer {layer} has |z| > {limit:g} on {share} of the points."
     ).format(
         layer=k + 1,
         limit=exam.problem.network.layers[k].activation.saturation,
@@ -162,7 +163,7 @@ def vanishing_gradient(exam: Examination) -> Finding | None:
             "times the output's, and the loss stays at {loss:.3g}."
         ).format(layers=layers, ratio=first / last, loss=exam.loss),
         _(
-            "On its way back, the error is multiplied by each layer's weights and slope. "
-            "A sigmoid's slope is at most 0.25, and small weights shrink it as well."
+            "On its way back, the error is multiplied by each layer's weights and derivative. A "
+            "sigmoid's derivative is at most 0.25, and small weights shrink it as well."
         ),
     )

@@ -35,7 +35,7 @@ class Bug(NamedTuple):
 BUGS = {
     "no-mean": Bug(
         N_("No 1/n"),
-        N_("The points are summed, not averaged, so their pull is n times too large."),
+        N_("The points are summed, not averaged, so their gradient is n times too large."),
         lambda problem: _scale_delta(problem, problem.size),
     ),
     "no-slope": Bug(
@@ -45,7 +45,7 @@ BUGS = {
     ),
     "wrong-sign": Bug(
         N_("Wrong sign"),
-        N_("δ starts from y − a instead of a − y, so the points push the wrong way."),
+        N_("δ starts from y − a instead of a − y, so the points' gradients have the wrong sign."),
         lambda problem: _scale_delta(problem, -1.0),
     ),
 }

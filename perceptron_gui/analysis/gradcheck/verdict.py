@@ -22,8 +22,8 @@ _COUNTED: dict[Status, str] = {
         "the gradient is too small to measure to seven digits."
     ),
     "kink": N_(
-        "A kink or a jump (ReLU, step function or L1) lies within ε for {count} of {total}: "
-        "there is no single slope to compare with."
+        "A kink or a jump (ReLU, step function or L1) lies within ε for {count} of {total}: there "
+        "is no single derivative to compare with."
     ),
     "overflow": N_("The numbers overflow for {count} of {total}, so they cannot be compared."),
 }
@@ -67,7 +67,7 @@ def _headline(check: Check) -> str:
         status = "agrees"
         text = _("Passed: {count} of {total} agree, with relative errors up to {error:.1e}.")
     else:
-        return _("Passed, but it proves little: no slope could be measured to seven digits.")
+        return _("Passed, but it proves little: no derivative could be measured to seven digits.")
     errors = [c.relative_error for c in check.comparisons if c.status == status]
     return text.format(count=len(errors), total=len(check.comparisons), error=max(errors))
 
@@ -81,7 +81,7 @@ def _about_the_bug(check: Check) -> list[str]:
         return [
             _(
                 "The planted bug is not caught: round-off or a kink hides what it changes here. "
-                "Try at other weights, such as a random start."
+                "Try at other weights, such as random ones."
             )
         ]
     return [_("The planted bug changes nothing here."), _why_harmless(check)]
@@ -97,4 +97,4 @@ def _why_harmless(check: Check) -> str:
                 "Try squared error or a hidden layer."
             )
         return _("Every f′ that the gradient passes through is 1. Try a tanh hidden layer.")
-    return _("The pull of the points adds up to exactly 0, with the bug or without.")
+    return _("The points' gradients add up to exactly 0, with the bug or without.")

@@ -74,7 +74,10 @@ def save_experiment(path: Path, experiment: Experiment) -> None:
         or datasets.coordinates > MAX_COORDINATES
     ):
         raise UserError(
-            _("This experiment is too large to save. Reset the run, or remove some pinned runs.")
+            _(
+                "This experiment is too large to save. Reset the run, or remove some runs that are "
+                "kept for comparison."
+            )
         )
     with (
         atomic_write(path) as file,

@@ -68,7 +68,7 @@ def export_offscreen(
     if steps and set(panel) & set(STILL):
         raise UserError(_("That panel does not follow the timeline, so it makes no animation."))
     if "compare" in panel and not experiment.pins:
-        raise UserError(_("This experiment has no pinned runs to compare."))
+        raise UserError(_("This experiment has no runs that were kept for comparison."))
     gc.disable()  # it must not run on the controller's thread, and the process ends soon
     application()
     if not has_font(language):

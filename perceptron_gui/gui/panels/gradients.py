@@ -70,7 +70,10 @@ def _names(problem: Problem) -> tuple[list[str], list[str]]:
         short = [symbols.parameter(network, index) for index in range(network.size)]
         return [problem.rule.signal_symbol.format(name=name) for name in short], short
     numbers = [str(k + 1) for k in range(len(network.layers))]
-    return [*(_("Layer {number}").format(number=n) for n in numbers[:-1]), _("Output")], numbers
+    return [
+        *(_("Layer {number}").format(number=n) for n in numbers[:-1]),
+        _("Output activation"),
+    ], numbers
 
 
 def _headings(problem: Problem) -> tuple[str, str]:

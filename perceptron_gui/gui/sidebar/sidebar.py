@@ -58,7 +58,7 @@ class Sidebar(QWidget):
         draw.setText(_("Draw"))
         explain(draw, _("Draw"), _("Start with an empty canvas, and click in your own points."))
         self.new_button = tool_button(
-            _("New data"), _("Draw other random points of the same kind."), controller.new_data
+            _("New data"), _("Make other random points of the same kind."), controller.new_data
         )
         self.open_button = tool_button(
             _("Open…"),

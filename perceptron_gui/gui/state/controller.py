@@ -34,7 +34,7 @@ from perceptron_gui.i18n import N_, _
 from perceptron_gui.lessons.schema import Task
 
 MAX_PINS = 8
-_OTHER_DATA, _PINS = N_("change of data"), N_("change of pins")
+_OTHER_DATA, _PINS = N_("change of data"), N_("change of kept runs")
 
 
 class Controller(Trainer):
@@ -297,12 +297,12 @@ class Controller(Trainer):
         work = self.document.shown
         own = (work.only_here | work.origin.stored) & own_items(work.experiment)
         if own <= own_items(Experiment(self.run, pins)):
-            message = _("There is room for {count} pins, so the oldest was removed.")
+            message = _("There is room for {count} kept runs, so the oldest was removed.")
             self.notified.emit(message.format(count=MAX_PINS))
             return pins
         message = _(
-            "There is room for {count} pins, and the oldest has points or weights that the others "
-            "lack. Remove a pin in Compare first."
+            "There is room for {count} kept runs, and the oldest has points or weights that the "
+            "others lack. Remove one in Compare first."
         )
         self.notified.emit(message.format(count=MAX_PINS))
         return None

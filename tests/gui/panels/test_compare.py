@@ -87,14 +87,14 @@ def test_vary_sort_and_open_by_keyboard(user, tab):
     user.choose(tab.options.setting, "l2")
     user.type_into(tab.options.values, "0.1, 0")
     wait(user, tab)
-    assert column(tab, "L2 penalty") == ["0.1", "0"]
+    assert column(tab, "L2 regularisation") == ["0.1", "0"]
     user.window.activateWindow()  # the list of settings had taken the focus
     tab.table.setFocus(Qt.FocusReason.TabFocusReason)
     user.until(tab.table.hasFocus)
     for key in (Qt.Key.Key_Right, Qt.Key.Key_O, Qt.Key.Key_O, Qt.Key.Key_O):
         user.key(key)
     assert tab.table.horizontalHeader().sortIndicatorSection() == 1
-    assert column(tab, "L2 penalty") == ["0", "0.1"]
+    assert column(tab, "L2 regularisation") == ["0", "0.1"]
     assert user.run.state.step == 0  # moving about loads nothing
     user.key(Qt.Key.Key_Return)
     wait(user, tab)
