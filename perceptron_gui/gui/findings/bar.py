@@ -23,6 +23,7 @@ from perceptron_gui.gui.panel_parts.waiting import JobBar
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
 
+_NEARLY_ALL = 0.8
 _DETAILS_WIDTH = 560
 _DETAILS_MARGIN = 12
 
@@ -169,9 +170,12 @@ class FindingsBar(QWidget):
             self._fill_details()
 
     def _all_clear(self) -> str:
-        if self._controller.run.state.step:
-            return _("No fault found.")
-        return _("If training goes wrong, the reason appears here.")
+        frame = self._controller.frame
+        if not (frame and frame.run.state.step):
+            return _("If training goes wrong, the reason appears here.")
+        if frame.score.accuracy < _NEARLY_ALL and not (frame.moving or frame.run.stopped):
+            return _("No fault found so far, but many points are still wrong. Train on.")
+        return _("No fault found.")
 
     def _show_symbol(self, symbol: str) -> None:
         if symbol != self._symbol:

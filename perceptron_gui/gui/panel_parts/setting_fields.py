@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItemModel, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QGridLayout, QLineEdit, QWidget
 
+from perceptron_gui.core.dataset import MIN_POINTS_TO_SPLIT
 from perceptron_gui.core.generators import GENERATORS
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
@@ -196,6 +198,9 @@ def _in_force(name: str, run: Run) -> tuple[Any, str | None]:
         return getattr(generator, name) if value is None else value, None
     if reason := settings.rule.unused.get(name):
         return settings.rule.batch_size if name == "batch_size" else None, _(reason)
+    if name == "validation" and np.count_nonzero(~run.dataset.drawn) < MIN_POINTS_TO_SPLIT:
+        reason = _("All points train: validation needs {count} points that you did not draw.")
+        return None, reason.format(count=MIN_POINTS_TO_SPLIT)
     if name == "init" and settings.weights is not None:
         return None, None
     if name == "activation":

@@ -160,8 +160,8 @@ class GradientPanel(Panel):
         def entries(texts: list[str]) -> list[LegendEntry]:
             return [(theme().curve(k), text) for k, text in enumerate(texts)]
 
-        valued = entries([f"{n} {figure(size, 3)}" for n, size in zip(names, sizes, strict=True)])
-        sample = entries([f"{name} 0.0000e0" for name in names])  # so that the lines hold still
+        valued = entries([f"{n}: {figure(size, 3)}" for n, size in zip(names, sizes, strict=True)])
+        sample = entries([f"{name}: 0.0000e0" for name in names])  # so that the lines hold still
         prefix = frame.problem.rule.signal_symbol.format(name="…") if single else _("Layer")
         numbered = [(None, prefix + " "), *entries(short)]
         half = (len(names) + 1) // 2

@@ -219,7 +219,7 @@ class _Writer:
         if both:
             raw = f"{name} = {rounded(point.features[k])}"
             yield self.squeezed(raw, x, y - self.line / 2, "note", 12)
-        yield self.put(given, x, y + both * self.line / 2, align=1, size=12)
+        yield self.squeezed(given, x, y + both * self.line / 2, "value", 12)
 
     def _output(self, k: int, x: float, y: float, side: float) -> Iterator[DiagramLabel]:
         point, line, several = self.point, self.line, self.network.sizes[-1] > 1

@@ -37,6 +37,11 @@ class FormulaBar(QFrame):
             _("Compare backpropagation with a gradient measured from the loss."),
         )
         OptionLink(self.check_button, view, "details", "check")
+        self.check_button.clicked.connect(lambda on: view.choose(checking=on))
+        self.less = tool_button(
+            _("Show less") + " ▴", _("Close what is below."), partial(view.choose, details=None)
+        )
+        self.less.hide()
         self.more = tool_button(_("Show more") + " ▾", _("All digits, all formulas, or a table."))
         menu = QMenu(self.more)
         self.entries = {
@@ -57,7 +62,7 @@ class FormulaBar(QFrame):
         )
         self.next_button.setProperty("role", "link")
         steppers = boxed(row(self.previous_point, self.next_point, spacing=0))
-        buttons = boxed(row(self.check_button, self.more, self.next_button, spacing=2))
+        buttons = boxed(row(self.check_button, self.less, self.more, self.next_button, spacing=2))
         for button in (self.previous_point, self.next_point):
             button.setProperty("role", "stepper")
         self.controls = [steppers, buttons]
@@ -69,6 +74,7 @@ class FormulaBar(QFrame):
     def show_frame(self, frame: Frame, options: ViewOptions, f: PointFormulas | None) -> None:
         phase, dataset = options.phase, frame.problem.dataset
         self.check_button.setVisible(phase == "backward" and frame.problem.rule.descends)
+        self.less.setVisible(options.details not in (None, "check"))
         tables = {None: _("Table of weights"), "update": _("Table of every parameter")}
         self.entries["table"].setText(tables.get(phase, _("Table of every point")))
         words = {None: _("Step through"), "update": _("Apply it")}

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from PySide6.QtGui import QResizeEvent
+
 from perceptron_gui.analysis.neurons.edges import neuron_of
 from perceptron_gui.analysis.neurons.maps import UnitMaps, affordable_size, position, unit_maps
 from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
@@ -10,7 +12,7 @@ from perceptron_gui.formatting import figure
 from perceptron_gui.gui.kit.colour_bar import ColourBar
 from perceptron_gui.gui.kit.items import Marker, Markers, Picture
 from perceptron_gui.gui.kit.plot import Plot
-from perceptron_gui.gui.kit.widgets import Readout, column, row
+from perceptron_gui.gui.kit.widgets import STRETCH, Readout, column, row
 from perceptron_gui.gui.panel_parts.choosers import neuron_name
 from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.panels.network.thumbnails import atlas, extent_of, unit_colours
@@ -37,7 +39,11 @@ class NeuronPicture(Panel):
         super().__init__(controller)
         self.heading, self.plot, self.bar = Readout(), Plot("x", "y"), ColourBar(50)
         self._picture, self._dots = self.plot.add(Picture()), self.plot.add(Markers())
-        self.setLayout(column(self.heading, row(self.plot, self.bar, spacing=0), spacing=0))
+        picture = row(STRETCH, self.plot, self.bar, STRETCH, spacing=0, stretch=(0, 1))
+        self.setLayout(column(self.heading, picture, spacing=0))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.plot.setMaximumWidth(round(1.2 * self.height()))  # about square, like the thumbnail
 
     def request(self) -> Compute:
         network, part = self.controller.run.problem.network, self.controller.view.options.part
