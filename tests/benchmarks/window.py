@@ -14,7 +14,6 @@ from pathlib import Path
 from time import perf_counter
 
 import numpy as np
-from perceptron_gui.gui.drawer import TABS
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 
@@ -23,9 +22,17 @@ from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.gui import app
+from perceptron_gui.panel_names import VIEW_SETUPS, VIEWS
 from tests.benchmarks.report import table
 
-NETWORKS = {"2-4-2-1": (4, 2), "2-8-8-1": (8, 8), "six layers of 8": (8,) * 6}
+FIRST_SCREENS = {
+    "one neuron": ("blobs", ()),
+    "2-2-1": ("xor", (2,)),
+    "three classes": ("three-classes", (6,)),
+    "six layers of 8": ("spirals", (8,) * 6),
+    "8 layers of 64": ("spirals", (64,) * 8),
+}
+PLAYGROUND = {"2-4-2-1": (4, 2), "2-8-8-1": (8, 8), "six layers of 8": (8,) * 6}
 
 
 def wait(seconds):
@@ -85,14 +92,14 @@ class Watched:
 
 
 @contextmanager
-def watched(run, tab=None, top_speed=False):
+def watched(run, view="network", top_speed=False):
     application = _application()[0]
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_CONFIG_HOME"] = folder
         window = app.open_window("en")
         window.resize(1366, 768)
         window.controller.load_run(run)
-        window.workspace.drawer.open(tab)
+        window.controller.view.choose(**VIEW_SETUPS[view])
         if top_speed:
             window.controller.speed = math.inf
         wait(0.5)
@@ -112,21 +119,26 @@ def playground(hidden, points=500, batch_size=10):
 
 
 def frames():
-    reference = Run.start(Settings.of(validation=0, epochs=None), generate(Recipe.of(), 42))
-    with watched(reference) as window:
-        rows = [("reference experiment", f"{window.rates(4)[0]:.1f}", "", "")]
-    for name, hidden in NETWORKS.items():
-        cells = [name]
-        for tab in (None, "network"):
-            with watched(playground(hidden), tab) as window:
-                cells.append(f"{window.rates(4)[0]:.1f}")
+    views = {name: view.title for name, view in VIEWS.items()} | {"step": "Forward phase"}
+    rows = []
+    for name, (data, hidden) in FIRST_SCREENS.items():
+        run = Run.start(Settings.of(hidden=hidden, epochs=None), generate(Recipe.of(name=data), 42))
+        rows.append([name])
+        for view in views:
+            with watched(run, view) as window:
+                rows[-1].append(f"{window.rates(3)[0]:.1f}")
+    table(("Frames a second", *views.values()), rows)
+
+    rows = []
+    for name, hidden in PLAYGROUND.items():
+        with watched(playground(hidden)) as window:
+            rows.append([name, f"{window.rates(4)[0]:.1f}"])
         with watched(playground(hidden), top_speed=True) as window:
-            cells.append("{1:.0f} at {0:.0f} frames".format(*window.rates(4)))
-        rows.append(cells)
+            rows[-1].append("{1:.0f} at {0:.0f} frames".format(*window.rates(4)))
     for name, batch_size in (("batch 10", 10), ("full batch", None)):
         with watched(playground((4, 2), 10_000, batch_size)) as window:
-            rows.append((f"2-4-2-1, 10,000 points, {name}", f"{window.rates(4)[0]:.1f}", "", ""))
-    table(("Run", "Frames a second", "With the Network tab", "Epochs a second at top speed"), rows)
+            rows.append((f"2-4-2-1, 10,000 points, {name}", f"{window.rates(4)[0]:.1f}", ""))
+    table(("Run", "Frames a second", "Epochs a second at top speed"), rows)
 
 
 @contextmanager
@@ -204,9 +216,9 @@ def latency():
     ):
         with watched(run, top_speed=True) as w:
             worst = {}
-            for tab in (None, *TABS):
+            for view in VIEW_SETUPS:
                 with stalls() as longest:
-                    w.window.workspace.drawer.open(tab)
+                    w.controller.view.choose(**VIEW_SETUPS[view])
                     w.rates(0.6)
                     QTest.mouseClick(
                         w.canvas.viewport(), Qt.MouseButton.RightButton, pos=QPoint(150, 90)
@@ -214,10 +226,10 @@ def latency():
                     w.controller.set_playing(False)
                     w.settle()
                     wait(0.2)
-                    worst[tab] = longest()
-            tab = max(worst, key=worst.get)
+                    worst[view] = longest()
+            view = max(worst, key=worst.get)
             rows.append(
-                (f"Longest stall over all tabs, {name}", f"{_milliseconds(worst[tab])} ({tab})")
+                (f"Longest stall over all views, {name}", f"{_milliseconds(worst[view])} ({view})")
             )
     command = Path(sys.executable).with_name("perceptron-gui")
     with tempfile.TemporaryDirectory() as os.environ["XDG_CONFIG_HOME"]:

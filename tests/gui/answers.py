@@ -29,12 +29,16 @@ def submenu_of(action, window):
     return next((m for m in window.findChildren(QMenu) if m.menuAction() is action), None)
 
 
+def _length(action):
+    return len(action.text())
+
+
 def choose(window, *texts):
-    """Go down the File menu by the entries that begin with `texts`."""
+    """Go down the File menu by the shortest entries that begin with `texts`."""
     menu = window.commands.menus["file"]
     for text in texts:
         menu.aboutToShow.emit()
-        action = next(each for each in menu.actions() if each.text().startswith(text))
+        action = min((a for a in menu.actions() if a.text().startswith(text)), key=_length)
         menu = submenu_of(action, window)
     action.trigger()
 

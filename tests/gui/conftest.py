@@ -2,6 +2,7 @@ import gc
 
 import pytest
 from PySide6.QtCore import QEvent, QStandardPaths, QTimer
+from PySide6.QtGui import QFontDatabase, QPainter
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from perceptron_gui.gui.app import open_window
@@ -97,3 +98,42 @@ def second_window(window):
     other.controller.close()
     other.hide()
     other.deleteLater()
+
+
+@pytest.fixture
+def chinese_font(monkeypatch):
+    """The text can be checked on a machine that could not draw it."""
+    monkeypatch.setattr(QFontDatabase, "families", lambda *system: ["Noto Sans CJK SC"])
+
+
+@pytest.fixture
+def start(qtbot):
+    """Starts the app, as often as a test likes."""
+    windows = []
+
+    def started(code=None):
+        windows.append(window := open_window(code))
+        with qtbot.waitActive(window):
+            window.activateWindow()
+        user = Driver(window, qtbot)
+        user.settle()
+        return user
+
+    yield started
+    for window in windows:
+        window.controller.close()
+        window.hide()
+        window.deleteLater()
+
+
+@pytest.fixture
+def painted(monkeypatch):
+    """Collects the text that widgets paint for themselves."""
+    texts, draw = set(), QPainter.drawText
+
+    def record(painter, *arguments):
+        texts.update(each for each in arguments if isinstance(each, str))
+        return draw(painter, *arguments)
+
+    monkeypatch.setattr(QPainter, "drawText", record)
+    return texts

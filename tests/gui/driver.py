@@ -148,6 +148,13 @@ class Driver:
         self.activate()
         self.settle()
 
+    def switch(self, name):
+        """A command that rebuilds the window: a language, the theme or presentation mode."""
+        old = self.window.workspace
+        self.command(name)
+        self.until(lambda: self.window.workspace is not old)
+        self.settle()
+
     def layers(self):
         """The controls over the diagram's columns."""
         return self.view("network").layer_controls

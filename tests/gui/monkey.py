@@ -5,7 +5,7 @@ import random
 from collections import Counter
 from itertools import count
 
-from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -27,15 +27,22 @@ from perceptron_gui.gui.app import open_window
 from perceptron_gui.gui.panel_parts.waiting import WaitDialog
 from perceptron_gui.i18n import _
 from tests.gui.answers import choose, submenu_of
+from tests.gui.driver import turn_wheel
 from tests.gui.ledger import KILLED, Ledger, LostWork, recovery_copies
 
-Key, Button = Qt.Key, Qt.MouseButton
+Key, Button, Modifier = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier
 TEXTS = ("0", "1", "2", "10", "30", "0.5", "0,03", "1e-3", "-1", "", "x", "1e300", "<b>=1", "3,4")
 KEYS = (Key.Key_Space,) * 4 + (
     *(Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Return, Key.Key_Delete, Key.Key_Tab),
     *(Key.Key_E, Key.Key_Plus, Key.Key_Minus, Key.Key_1, Key.Key_2, Key.Key_Escape),
+    *(Key.Key_W, Key.Key_W, Key.Key_PageUp, Key.Key_M, Key.Key_B),
 )
 REPLACEMENTS = ("change of data", "change of kept runs", "fix")
+DIAGRAM_KEYS = (
+    *(Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down),
+    *(Key.Key_Right, Key.Key_F2, Key.Key_3, Key.Key_Minus, Key.Key_Return, Key.Key_Escape),
+)
+MODIFIERS = (Modifier.NoModifier, Modifier.ShiftModifier, Modifier.ControlModifier)
 TABLE = "a;b;kind\n1;2;是\n2;1,5;否\n3;3;是\n4;;否\n5;1;否\n"
 
 
@@ -57,7 +64,8 @@ class Monkey:
         moves |= {self.scrub: 1, self.pin: 0.7, self.compare_row: 1, self.other_data: 0.5}
         moves |= {self.enter_lesson: 0.5, self.lesson_button: 1, self.type_weight: 0.4}
         moves |= {self.name_class: 0.2, self.paste: 0.2, self.save: 0.4, self.open: 0.3}
-        moves |= {self.close: 0.3, self.kill: 0.3}
+        moves |= {self.close: 0.3, self.kill: 0.3, self.diagram: 4, self.layers: 2.5}
+        moves |= {self.phase: 2, self.hidden_space: 1, self.arrange: 1}
         for number in range(actions):
             self.do(self.random.choices(list(moves), list(moves.values()))[0])
             if number % 100 == 0:
@@ -96,8 +104,7 @@ class Monkey:
         self.window.commands.named["pin"].trigger()
 
     def compare_row(self):
-        self.window.workspace.drawer.open("compare")
-        tab = self.window.workspace.drawer.panel("compare")
+        tab = self._open_view("compare")
         QTest.mouseClick(tab.options.modes.buttons["pins"], Button.LeftButton)
         self._wait_for(tab.model)
         if self.window.controller.pins:
@@ -110,7 +117,66 @@ class Monkey:
             self._wait_for(tab.model)
 
     def other_data(self):
-        self._work(self.window.workspace.sidebar.fields["name"])
+        pictures = self.window.workspace.sidebar.pictures
+        self._work(self.random.choice(list(pictures.buttons.values())))
+
+    def diagram(self):
+        """Click, drag, turn the wheel or type on a weight, or on whatever else is there."""
+        diagram = self._open_view("network").diagram
+        modifier, way = self.random.choice(MODIFIERS), self.random.randrange(5)
+        at = self._somewhere(diagram)
+        if diagram.places and self.random.random() < 0.8:
+            x0, y0, x1, y1 = self.random.choice(diagram.places.segments.tolist())
+            edge = QPointF(x0 + x1, y0 + y1) / 2
+            numbers = [t.box.center() for t in diagram.labels if t.parameter is not None]
+            at = self.random.choice(
+                [edge, *self.random.sample(numbers, len(numbers[:2]))]
+            ).toPoint()
+        if way == 0:
+            self._drag(diagram, at)
+        elif way == 1:
+            turn_wheel(diagram, at, self.random.choice((-3, -1, 1, 40)), modifier)
+        elif way == 2:
+            QTest.mouseMove(diagram, at)
+            QTest.mouseClick(diagram, Button.LeftButton, pos=at)
+        elif way == 3:
+            QTest.mouseDClick(diagram, Button.LeftButton, pos=at)
+            QTest.mouseRelease(diagram, Button.LeftButton, pos=at)
+        else:
+            diagram.setFocus(Qt.FocusReason.TabFocusReason)
+            for key in self.random.choices(DIAGRAM_KEYS, k=6):
+                arrow = self.random.choice(MODIFIERS) if key in DIAGRAM_KEYS[:4] else MODIFIERS[0]
+                QTest.keyClick(self.window.focusWidget() or diagram, key, arrow)
+        if diagram.field.isVisible() and self.random.random() < 0.8:
+            self._type(diagram.field)
+
+    def layers(self):
+        network = self._open_view("network")
+        self.poke(self.random.choice((network.layer_count, network.diagram, network.diagram)))
+
+    def phase(self):
+        network = self._open_view("network")
+        self.poke(self.random.choice((network.phases, network.formulas)))
+
+    def hidden_space(self):
+        space = self._open_view("hidden")
+        for _poke in range(3):
+            self.poke(space)
+            QTest.qWait(5)
+
+    def arrange(self):
+        """Maximise or hide a panel, or change the window's size."""
+        named = self.window.commands.named
+        names = [name for name in named if name.startswith(("show_", "maximise_"))]
+        if self.random.random() < 0.3:
+            self.window.resize(*self.random.choice(((1024, 600), (1366, 768), (700, 450))))
+        else:
+            named[self.random.choice([*names, *["reset_layout"] * 3])].trigger()
+
+    def _open_view(self, name):
+        self.window.commands.named[name].trigger()
+        QTest.qWait(5)
+        return self.window.workspace.area.views.panel(name)
 
     def enter_lesson(self):
         self.window.tutor.start(self.random.choice(("xor", "bias", "z-and-a")))
@@ -218,7 +284,7 @@ class Monkey:
             self._drag(widget.viewport() if isinstance(widget, QGraphicsView) else widget)
 
     def _touch(self, widget):
-        """On the boundary plot and in the Points tab, the user erases and moves points."""
+        """On the boundary plot and in the Data view, the user erases and moves points."""
         while widget:
             self._edited |= type(widget).__name__ in ("BoundaryPanel", "PointsPanel")
             widget = widget.parentWidget()
@@ -246,14 +312,15 @@ class Monkey:
         QTest.keyClicks(field, self.random.choice(TEXTS))
         QTest.keyClick(field, Key.Key_Return)
 
-    def _drag(self, widget):
-        def somewhere():
-            return QPoint(*(self.random.randint(1, max(1, s - 1)) for s in widget.size().toTuple()))
+    def _somewhere(self, widget):
+        return QPoint(*(self.random.randint(1, max(1, s - 1)) for s in widget.size().toTuple()))
 
-        button, at = self.random.choice([Button.LeftButton] * 3 + [Button.RightButton]), somewhere()
+    def _drag(self, widget, at=None):
+        button = self.random.choice([Button.LeftButton] * 3 + [Button.RightButton])
+        at = at or self._somewhere(widget)
         QTest.mousePress(widget, button, pos=at)
         for _move in range(self.random.choice((0, 0, 1, 4))):
-            QTest.mouseMove(widget, at := somewhere())
+            QTest.mouseMove(widget, at := self._somewhere(widget))
         QTest.mouseRelease(widget, button, pos=at)
 
     def _pick_from(self, menu):

@@ -17,5 +17,8 @@ TABLES = {
 def test_it_is_offered_under_its_label(user, setting, name):
     user.set(setting, name)
     user.train(2)
-    assert user.fields[setting].currentText() == TABLES[setting][name].label
+    shown = (
+        user.layers().output.text() if setting == "output" else user.fields[setting].currentText()
+    )
+    assert shown.removesuffix(" ▾") == TABLES[setting][name].label
     assert (user.run.settings.in_force(2)[setting], user.run.state.step) == (name, 2)

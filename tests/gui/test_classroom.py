@@ -1,11 +1,8 @@
 """Languages, themes, presentation mode, the keyboard and the layout."""
 
-import re
-
 import pytest
-from perceptron_gui.gui.drawer import TABS
-from PySide6.QtCore import QLocale, Qt
-from PySide6.QtGui import QFontDatabase, QPainter
+from PySide6.QtCore import QLocale, QPoint, Qt
+from PySide6.QtGui import QFontDatabase
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -13,78 +10,42 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from perceptron_gui.analysis.explain.explanation import PHASES
+from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.gui import language as window_language
-from perceptron_gui.gui.app import open_window
 from perceptron_gui.gui.kit.preferences import preferences
 from perceptron_gui.gui.kit.theme import DARK, theme
 from perceptron_gui.gui.shortcuts import ShortcutSheet
 from perceptron_gui.i18n import language
-from tests.gui.driver import Driver
+from perceptron_gui.panel_names import VIEWS
+from tests.gui.cells import pick
+from tests.gui.driver import LEFT
 from tests.gui.survey import CONTROLS, controls, english_in, texts_of
 
 
-@pytest.fixture
-def chinese_font(monkeypatch):
-    """The text can be checked on a machine that could not draw it."""
-    monkeypatch.setattr(QFontDatabase, "families", lambda *system: ["Noto Sans CJK SC"])
-
-
-@pytest.fixture
-def start(qtbot):
-    """Starts the app, as often as a test likes."""
-    windows = []
-
-    def started(code=None):
-        windows.append(window := open_window(code))
-        with qtbot.waitActive(window):
-            window.activateWindow()
-        user = Driver(window, qtbot)
-        user.settle()
-        return user
-
-    yield started
-    for window in windows:
-        window.controller.close()
-        window.hide()
-        window.deleteLater()
-
-
-def pick(user, menu, name):
-    """Click an entry of a menu."""
-    commands = user.window.commands
-    opened = commands.menus[menu]
-    opened.popup(user.window.pos())
-    place = opened.actionGeometry(commands.named[name]).center()
-    QTest.mouseClick(opened, Qt.MouseButton.LeftButton, pos=place)
-    user.window.activateWindow()
-    user.settle()
-
-
-def switch(user, menu, name):
-    old = user.window.workspace
-    pick(user, menu, name)
-    user.until(lambda: user.window.workspace is not old)
-    user.settle()
-
-
 def unfold(user):
-    for name in user.fields:
-        user.window.workspace.sidebar.reveal(name)
+    for fold in user.window.workspace.sidebar.folds.values():
+        user.click(fold)
 
 
-@pytest.fixture
-def painted(monkeypatch):
-    """Collects the text that widgets paint for themselves."""
-    texts, draw = set(), QPainter.drawText
-
-    def record(painter, *arguments):
-        texts.update(each for each in arguments if isinstance(each, str))
-        return draw(painter, *arguments)
-
-    monkeypatch.setattr(QPainter, "drawText", record)
-    return texts
+def each_place(user):
+    """Opens each view, and each phase of the Network view with each of its details."""
+    for name in VIEWS:
+        user.view(name)
+        yield name
+    for phase in (None, *PHASES):
+        bar = user.phase(phase).formulas
+        yield phase
+        for name in ("formulas", "table", "neuron"):
+            user.pick(bar.more, bar.entries[name].text())
+            assert user.options.details == name
+            yield phase, name
+        if bar.check_button.isVisible():
+            user.click(bar.check_button)
+            user.finish_jobs()
+            yield phase, "check"
 
 
 def test_switching_language_theme_and_size_loses_no_work(chinese_font, user):
@@ -92,37 +53,37 @@ def test_switching_language_theme_and_size_loses_no_work(chinese_font, user):
     user.click_at(0, 2.5)
     user.train(7)
     user.controller.pin()
-    user.tab("weights")
+    user.view("points")
     run, pins, text_size = user.run, user.controller.pins, user.window.font().pixelSize()
 
-    for menu, name in (("language", "zh_CN"), ("view", "dark"), ("view", "presenting")):
-        switch(user, menu, name)
+    for name in ("zh_CN", "dark", "presenting"):
+        user.switch(name)
         assert user.run.segments is run.segments
         assert user.run.state.step == 7
         assert (user.run.state.parameters == run.state.parameters).all()
         assert user.controller.pins == pins
-        assert user.window.workspace.drawer.current == "weights"
+        assert user.area.on_screen.view == "points"
     assert user.window.commands.menus["file"].title() == "文件(&F)"
     assert user.window.palette().window().color().name() == DARK.window
-    assert user.fields["lr"].font().pixelSize() > text_size
+    assert user.field("lr").font().pixelSize() > text_size
     assert theme().pen("black", 2).widthF() > 3
 
-    switch(user, "language", "en")
+    user.switch("en")
     assert user.window.commands.menus["file"].title() == "&File"
     assert len(user.run.dataset.points) == points + 1
     for _action in ("pin", "point"):
-        pick(user, "edit", "undo")
+        user.command("undo")
     assert len(user.run.dataset.points) == points
 
 
 def test_a_comparison_outlives_a_change_of_language_and_is_renamed(chinese_font, user):
-    compare = user.tab("compare")
+    compare = user.view("compare")
     compare.model.chosen_epochs = 3
     user.click(compare.presets["classic"])
     user.finish_jobs()
     before = compare.model.drawable.result.entries[0]
-    switch(user, "language", "zh_CN")
-    after = user.tab("compare").model.drawable.result.entries[0]
+    user.switch("zh_CN")
+    after = user.view("compare").model.drawable.result.entries[0]
     assert (before.name, after.name) == ("Perceptron rule", "感知器规则")
     assert after.run is before.run
 
@@ -135,7 +96,7 @@ def test_the_language_follows_the_system(chinese_font, start, monkeypatch, syste
 
 
 def test_a_chosen_language_is_remembered_and_the_option_overrides_it(chinese_font, start):
-    switch(start("en"), "language", "zh_CN")
+    start("en").switch("zh_CN")
     assert start().window.commands.named["step"].text() == "单步"
     assert start("en").window.commands.named["step"].text() == "Step"
     assert preferences().value("language") == "zh_CN"
@@ -149,7 +110,7 @@ def test_without_a_chinese_font_it_says_so_in_english(start, monkeypatch):
     assert user.window.commands.named["zh_CN"].text() == "Chinese"
 
     user.window.workspace.toast.clear()
-    pick(user, "language", "zh_CN")
+    user.command("zh_CN")
     assert (language(), user.toast) == ("en", window_language.NO_FONT)
     assert user.window.commands.named["en"].isChecked()
 
@@ -177,16 +138,9 @@ def test_no_english_is_left_in_chinese(chinese_font, start, painted, data, setti
     user.train(40)
     user.controller.pin()
     unfold(user)
-    for name in TABS:
-        user.tab(name)
+    for _place in each_place(user):
         read()
-    step = user.tab("step")
-    for stage in range(step.stages.count()):
-        step.stages.setCurrentIndex(stage)
-        read()
-    user.click(user.tab("check").run_button)
-    read()
-    compare = user.tab("compare")
+    compare = user.view("compare")
     compare.model.chosen_epochs = 3
     for button in compare.options.modes.buttons.values():
         user.click(button)
@@ -198,15 +152,14 @@ def test_no_english_is_left_in_chinese(chinese_font, start, painted, data, setti
         menu.aboutToShow.emit()
         texts.update(action.text() for action in menu.actions())
 
-    assert {"单步详解", "当前"} <= texts | painted
+    assert {"网络", "当前"} <= texts | painted
     assert english_in(texts | painted) == {"English", "语言 (Language)"}
 
 
 def test_every_control_has_a_name_and_tab_reaches_it(user):
     user.controller.change_settings(hidden=(3,))
     unfold(user)
-    for name in TABS:
-        user.tab(name)
+    for name in each_place(user):
         shown = controls(user.window)
         assert [each for each in shown if not each.accessibleName()] == [], name
 
@@ -228,7 +181,7 @@ def test_every_control_has_a_name_and_tab_reaches_it(user):
 
 
 def test_arrows_move_within_a_group_of_buttons(user):
-    compare = user.tab("compare")
+    compare = user.view("compare")
     compare.options.modes.buttons["vary"].setFocus()
     user.key(Qt.Key.Key_Right)
     user.settle()
@@ -236,34 +189,41 @@ def test_arrows_move_within_a_group_of_buttons(user):
 
 
 def test_every_setting_says_what_it_does_and_what_to_try(user):
-    assert set(Settings.model_fields) - set(user.fields) == {"activation", "weights", "biases"}
-    user.controller.change_settings(hidden=(3,))
-    user.settle()
+    user.set("hidden", (3,))
     unfold(user)
+    layers = user.layers()
+    user.pick(layers.inputs, "Bias")
+    on_diagram = {
+        "features": layers.inputs,
+        "bias": layers.inputs.menu().actions()[-1],
+        "hidden": layers.layers[0].count,
+        "activation": layers.layers[0].activation,
+        "output": layers.output,
+    }
+    assert set(Settings.model_fields) - {*user.fields, *on_diagram} == {"weights", "biases"}
+    tips = [(name, control.toolTip()) for name, control in on_diagram.items()]
     for name, field in user.fields.items():
-        for control in [field] if isinstance(field, CONTROLS) else controls(field):
-            assert re.search(r"\. Try ", control.toolTip()), (name, control.accessibleName())
+        parts = [field] if isinstance(field, CONTROLS) else controls(field)
+        tips += [(name, control.toolTip()) for control in parts]
+    assert [name for name, tip in tips if ". Try " not in tip] == []
 
 
-def test_the_layout_is_remembered_and_can_be_reset(start):
+def test_the_size_is_remembered_and_the_layout_can_be_reset(start):
     def layout(user):
         user.settle()
-        workspace = user.window.workspace
-        return user.window.size(), workspace.drawer.current, workspace.plots.sizes()
+        return user.window.size(), user.area.on_screen
 
     first = start("en")
     fresh = layout(first)
     first.window.resize(first.window.width(), first.window.height() - 40)
-    first.tab("weights")
-    plots = first.window.workspace.plots
-    plots.moveSplitter(plots.sizes()[0] - 30, 1)
-    changed = layout(first)
-    assert all(old != new for old, new in zip(fresh, changed, strict=True))
-    assert first.window.close()
+    size = layout(first)[0]
+    assert size != fresh[0] and first.window.close()
 
     second = start("en")
-    assert layout(second) == changed
-    pick(second, "view", "reset_layout")
+    second.command("show_loss")
+    second.command("maximise_boundary")
+    assert layout(second) == (size, (("boundary",), None))
+    second.command("reset_layout")
     assert layout(second) == fresh
 
 
@@ -281,25 +241,55 @@ def test_the_shortcut_sheet_lists_every_key_of_the_menus(user):
     assert "Shift+Enter" in lines
 
 
-@pytest.mark.parametrize("code", ["en", "zh_CN"])
-def test_a_lesson_and_any_tab_fit_a_small_projector(chinese_font, start, code):
-    preferences().setValue("presenting", True)
-    user = start(code)
-    user.window.showNormal()
-    user.window.resize(1366, 768)
-    user.window.tutor.start("1")
-    workspace = user.window.workspace
-    user.until(lambda: workspace.stack.isAncestorOf(workspace.sidebar), 10)
-    user.settle()
-    for name in TABS:
-        panel = user.tab(name)
-        user.until(workspace.swap.isVisible, 10)
-        assert user.window.size().toTuple() == (1366, 768)
-        assert panel.width() <= workspace.drawer.width(), name
+@pytest.mark.parametrize("command", ["zh_CN", "dark", "presenting"])
+def test_a_rebuilt_window_keeps_the_users_place(chinese_font, user, command):
+    def place():
+        network, tools = user.area.views.panel("network"), user.window.boundary.tools
+        rows = (network.phases.buttons, user.area.views.tabs.buttons, tools.tools)
+        return (
+            [key for row in rows for key, button in row.items() if button.isChecked()],
+            (network.diagram.selected, user.controller.selected, tools.chips[1].isChecked()),
+            (user.area.on_screen, network.details("table").isVisible()),
+            user.area.loss.log_button.isChecked(),
+            user.window.workspace.sidebar.folds["training"].isChecked(),
+            user.options.extent,
+        )
 
-    plots = workspace.plots
-    assert (plots.loss.isVisible(), plots.gradients.isVisible()) == (True, False)
-    user.click(workspace.swap)
-    assert (plots.loss.isVisible(), plots.gradients.isVisible()) == (False, True)
-    user.click(workspace.drawer.tabs[name])
-    user.until(lambda: plots.loss.isVisible() and plots.gradients.isVisible())
+    user.set("hidden", (2,))
+    user.set("l2", 0.01)
+    user.click(user.area.loss.log_button)
+    user.click_at(*user.run.dataset.points[7])
+    network = user.phase("backward")
+    x, y, width, height = network.diagram.places.tiles[3]
+    QTest.mouseClick(network.diagram, LEFT, pos=QPoint(int(x + width / 2), int(y + height / 2)))
+    user.pick(network.formulas.more, "Table of every point")
+    user.canvas.setFocus()
+    for key in (Qt.Key.Key_Plus, Qt.Key.Key_1, Qt.Key.Key_S):
+        user.key(key)
+    user.command("show_gradients")
+    before = place()
+    assert before[:2] == (["backward", "network", "spray"], (Neuron(0, 1), 7, True))
+    user.switch(command)
+    assert place() == before
+
+
+@pytest.mark.parametrize("command", ["zh_CN", "dark", "presenting"])
+def test_a_rebuilt_window_keeps_the_place_in_other_views(chinese_font, user, command):
+    user.set("hidden", (3, 2))
+    space = user.view("hidden")
+    pick(space.layer_box, "Hidden layer 1")
+    QTest.mouseClick(space.slider, LEFT)
+    morph = space.slider.value()
+    user.command("maximise_view")
+    user.switch(command)
+    space = user.area.views.panel("hidden")
+    assert user.area.on_screen == (("view",), "hidden")
+    assert (space.layer_box.currentIndex(), space.slider.value()) == (0, morph) and 0 < morph < 100
+
+
+def test_presentation_mode_is_full_screen_until_escape(user):
+    user.switch("presenting")
+    assert user.window.isFullScreen() and not user.window.workspace.sidebar.isVisible()
+    user.key(Qt.Key.Key_Escape)
+    user.until(lambda: not user.window.isFullScreen(), 10)
+    assert user.window.workspace.sidebar.isVisible()

@@ -4,18 +4,17 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from perceptron_gui.gui.drawer import TABS
 from PIL import Image
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QGuiApplication
 from PySide6.QtWidgets import QApplication
 
-from perceptron_gui.cli.export import PANELS
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.recipe import Recipe
-from perceptron_gui.gui.export.sheet import ALL, MAIN
+from perceptron_gui.formatting import percent
 from perceptron_gui.gui.kit.theme import CLASS_COLOURS, theme
 from perceptron_gui.gui.panel_parts import waiting
+from perceptron_gui.panel_names import VIEWS
 from tests.gui.answers import answering, choose
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -37,17 +36,13 @@ def where(image, colour):
     return np.argwhere((np.asarray(image.convert("RGB")) == QColor(colour).getRgb()[:3]).all(-1))
 
 
-def test_the_command_knows_every_panel():
-    assert set(PANELS) == {ALL, *MAIN, *TABS}
-
-
 def test_a_png_shows_each_class_where_it_is_and_leaves_the_window_as_it_was(user, tmp_path):
     user.train(5)
     before = (user.run.state.step, user.canvas.extent, list(user.controller.viewers))
     with Image.open(export(user, tmp_path / "a.png", "Picture", "Decision")) as image:
-        assert image.size == (1440, 1440)
+        assert image.size == (2560, 1440)
         lower_left, upper_right = (np.median(where(image, c), axis=0) for c in CLASS_COLOURS[:2])
-    assert lower_left[0] > 720 > upper_right[0] and lower_left[1] < 720 < upper_right[1]
+    assert lower_left[0] > 720 > upper_right[0] and lower_left[1] < 1280 < upper_right[1]
     assert (user.run.state.step, user.canvas.extent, user.controller.viewers) == before
 
 
@@ -56,8 +51,8 @@ def test_an_svg_has_shapes_and_text_and_follows_the_view(user, tmp_path):
     user.controller.edit_points(user.run.dataset.renamed(0, '<是> & id="x"\x01'))
     user.train(8)
     user.train(-3)
-    user.click(user.window.workspace.plots.loss.accuracy_button)
-    path = export(user, tmp_path / "a.svg", "Picture", "The three")
+    user.click(user.area.loss.accuracy_button)
+    path = export(user, tmp_path / "a.svg", "Picture", "Boundary, loss")
     root, texts = ElementTree.parse(path), "".join(texts_in(path))
     assert len(list(root.iter(f"{SVG}image"))) == 1  # the regions
     assert len(list(root.iter(f"{SVG}path"))) > 1600
@@ -67,18 +62,17 @@ def test_an_svg_has_shapes_and_text_and_follows_the_view(user, tmp_path):
     assert len(ids) == len(set(ids))
 
 
-@pytest.mark.parametrize("name", TABS)
-def test_each_tab_is_exported_and_keeps_its_controls(user, tmp_path, name):
+@pytest.mark.parametrize("name", VIEWS)
+def test_each_view_is_exported_and_keeps_its_controls(user, tmp_path, name):
     user.train(3)
-    panel = user.tab(name)
+    panel = user.view(name)
     hidden = [control.isHidden() for control in panel.controls]
-    user.window.workspace.drawer.open(None)
-    assert len(texts_in(export(user, tmp_path / "a.svg", "Picture", TABS[name][1]))) > 1
+    assert len(texts_in(export(user, tmp_path / "a.svg", "Picture", VIEWS[name].title))) > 1
     assert [control.isHidden() for control in panel.controls] == hidden
     assert user.controller.viewers.count(panel) == 1
 
 
-def test_each_unit_of_the_network_has_a_picture_of_its_own(user, tmp_path):
+def test_each_neuron_of_the_network_has_a_picture_of_its_own(user, tmp_path):
     user.controller.change_settings(hidden=(3,))
     root = ElementTree.parse(export(user, tmp_path / "a.svg", "Picture", "Network"))
     links = {image.get("{http://www.w3.org/1999/xlink}href") for image in root.iter(f"{SVG}image")}
@@ -87,11 +81,11 @@ def test_each_unit_of_the_network_has_a_picture_of_its_own(user, tmp_path):
         assert tile.width == tile.height
 
 
-def test_the_clipboard_gets_the_three_plots(user):
+def test_the_clipboard_gets_the_panels_on_screen(user):
     user.key(Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
     image = QGuiApplication.clipboard().image()
     assert image.size().toTuple() == (2560, 1440)
-    assert image.pixelColor(2400, 300).name() == theme().paper  # inside the empty loss plot
+    assert image.pixelColor(400, 1300).name() == theme().paper  # inside the empty loss plot
     QGuiApplication.clipboard().clear()
 
 
@@ -99,7 +93,7 @@ def test_a_gif_has_a_frame_for_each_step_of_a_short_run(user, tmp_path):
     user.train(4)
     user.train(-2)
     with Image.open(export(user, tmp_path / "a.gif", "Animation", "Decision")) as gif:
-        assert (gif.n_frames, gif.size, gif.info["loop"]) == (5, (720, 720), 0)
+        assert (gif.n_frames, gif.size, gif.info["loop"]) == (5, (1280, 720), 0)
         assert gif.convert("RGB").getpixel((1, 1)) == (255, 255, 255)
     assert user.run.state.step == 2
 
@@ -115,7 +109,7 @@ def test_cancel_keeps_the_old_file(user, tmp_path, monkeypatch):
     timer = QTimer(interval=5, timeout=cancel)
     timer.start()
     with answering(path.with_suffix(""), "replace"):
-        choose(user.window, "Export", "Animation", "The three")
+        choose(user.window, "Export", "Animation", "Boundary, loss")
     timer.stop()
     assert (user.toast, path.read_bytes()) == ("The export was cancelled.", b"old")
 
@@ -141,3 +135,60 @@ def test_ten_long_class_names_are_all_written_out(user, tmp_path):
     names = [f"a long class name {k}" for k in range(10)]
     user.controller.load_data(Dataset.from_arrays(np.arange(20).reshape(10, 2), names))
     assert set(names) < set(texts_in(export(user, tmp_path / "a.svg", "Picture", "Decision")))
+
+
+def arrange_a_slide(user):
+    """The caption that it must get, with accuracies counted here."""
+    user.set("name", "moons")
+    user.set("hidden", (3,))
+    user.set("lr", 0.3)
+    user.set("l2", 0.001)
+    user.train(3)
+    dataset = user.run.dataset
+    right = user.controller.frame.predicted == dataset.labels
+    shares = [percent(right[rows].mean()) for rows in (~dataset.validating, dataset.validating)]
+    assert shares[0] != shares[1]
+    settings = ["Moons", "2-3-1 network (Tanh, Sigmoid)", "Learning rate 0.3", "L2 penalty 0.001"]
+    return [*settings, f"accuracy {shares[0]}", f"validation {shares[1]}"]
+
+
+@pytest.mark.parametrize(
+    ("entry", "ending", "size"),
+    [
+        ("Picture", "png", (2560, 1440)),
+        ("Picture", "svg", (1280, 720)),
+        ("Animation", "gif", (1280, 720)),
+    ],
+)
+def test_network_and_boundary_make_a_captioned_slide(user, tmp_path, painted, entry, ending, size):
+    caption = arrange_a_slide(user)
+    user.view("points")
+    path = export(user, tmp_path / f"a.{ending}", entry, "Network and boundary")
+    if ending == "svg":
+        box = ElementTree.parse(path).getroot().get("viewBox")
+        assert tuple(map(float, box.split()[2:])) == size
+        texts = texts_in(path)
+        assert "Inputs" in texts
+    else:
+        with Image.open(path) as image:
+            assert (image.size, image.n_frames) == (size, 4 if ending == "gif" else 1)
+        texts = [text for text in painted if "network (" in text or text.startswith("Epoch 3 · ")]
+    assert [part for part in caption if part not in " ".join(texts)] == []
+    assert user.options.view == "points"
+
+
+def test_the_panels_on_screen_are_exported_as_they_are_arranged(user, tmp_path):
+    def exported(name):
+        return " ".join(texts_in(export(user, tmp_path / name, "Picture", "The panels on screen")))
+
+    user.train(3)
+    network, gradients, boundary = "Inputs", "∂L/∂w₁", "wrong"
+    loss = f"Training {user.run.score.loss:.4g}"
+    parts, text = (network, gradients, loss, boundary), exported("a.svg")
+    assert all(part in text for part in parts)
+    user.command("show_gradients")
+    text = exported("b.svg")
+    assert [part for part in parts if part in text] == [network, loss, boundary]
+    user.command("maximise_loss")
+    text = exported("c.svg")
+    assert [part for part in parts if part in text] == [loss]

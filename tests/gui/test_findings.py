@@ -137,3 +137,14 @@ def test_a_columns_name_stays_text(user, bar):
     user.click(bar.details_button)
     assert "<b>year</b> is " in bar.details.prose.toPlainText()
     bar.details.hide()
+
+
+def test_findings_can_be_hidden_and_revealed_and_nothing_moves(user, bar):
+    before = user.canvas.geometry()
+    user.command("findings")
+    user.set("name", "xor")
+    user.settle()
+    assert not bar.isVisible() and user.canvas.geometry() == before
+    user.command("findings")
+    assert diagnosed(user, bar) == ["not-separable"]
+    assert bar.apply_button.isVisible() and user.canvas.geometry() == before

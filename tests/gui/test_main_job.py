@@ -33,9 +33,9 @@ def test_one_unit_fails_on_clicked_in_xor_and_a_hidden_layer_solves_it(user):
     play_until(user, 1500)
     assert user.run.epochs[Logged.ACCURACY].max() <= 0.75
 
-    user.click(user.fields["hidden"].add_button)
+    user.click(user.view("network").layer_count.add_button)
     assert "restarts" in user.toast
-    assert (user.run.settings.hidden, user.run.settings.activation) == ((4,), ("tanh",))
+    assert (user.run.settings.hidden, user.run.settings.activation) == ((6,), ("tanh",))
     play_until(user, 1500)
     assert "accuracy 100 %" in user.window.workspace.transport.status.text()
 
@@ -121,24 +121,22 @@ def test_the_timeline_rewinds_every_panel_and_replays_the_same(user):
     user.set("lr", "3e-1")
     user.train(50)
     last, slider = user.run.state.parameters, user.window.workspace.timeline.slider
-    loss = user.window.workspace.plots.loss
+    loss = user.area.loss
     assert loss.plot.marks == [(50, "Learning rate 0.3")]
     QTest.mouseClick(slider, LEFT, pos=QPoint(slider.width() // 4, slider.height() // 2))
     user.settle()
     step = user.run.state.step
     assert 20 < step < 30
     assert f"{user.run.epochs[Logged.LOSS][step]:.4g}" in loss.legend.text()
-    assert (
-        f"{user.run.gradients[2][step]:.3g}" in user.window.workspace.plots.gradients.legend.text()
-    )
-    assert user.fields["lr"].text() == "0.1"
+    assert f"{user.run.gradients[2][step]:.3g}" in user.area.gradients.legend.text()
+    assert user.field("lr").text() == "0.1"
     user.train(100 - step)
     np.testing.assert_array_equal(user.run.state.parameters, last)
 
 
 def test_hovering_the_loss_gives_exact_values(user):
     user.train(20)
-    loss = user.window.workspace.plots.loss
+    loss = user.area.loss
     user.hover(7, 1, loss.plot)
     assert f"Epoch 7     Training {user.run.epochs[Logged.LOSS][7]:.7g}" in loss.legend.text()
     user.click(loss.log_button)
@@ -160,7 +158,7 @@ def test_a_restart_can_be_undone(user):
 
 
 def test_the_step_function_selects_the_rule_and_descent_can_be_forced(user):
-    gradients = user.window.workspace.plots.gradients
+    gradients = user.area.gradients
     user.set("output", "step")
     user.settle()
     assert user.fields["optimizer"].currentData() == "perceptron"
@@ -186,7 +184,7 @@ def test_an_impossible_pair_cannot_be_chosen_and_says_why(user):
 )
 def test_typed_rates(user, typed, rate):
     user.set("lr", typed)
-    assert user.run.settings.lr == float(user.fields["lr"].text()) == rate
+    assert user.run.settings.lr == float(user.field("lr").text()) == rate
     assert ("cannot be" in user.toast) == (rate == 0.1)
 
 
@@ -208,7 +206,7 @@ def test_divergence_halts_on_the_last_finite_step(user):
 
 
 def test_a_typed_number_counts_without_enter_and_leaves_the_keys_free(user):
-    rate = user.fields["lr"]
+    rate = user.field("lr")
     user.click(rate)
     rate.selectAll()
     QTest.keyClicks(rate, "0.5")

@@ -30,7 +30,7 @@ def test_a_change_starts_from_small_weights_and_undo_brings_the_opening_back(use
 
 
 def test_compare_and_a_fix_start_from_small_weights(user):
-    tab = user.tab("compare")
+    tab = user.view("compare")
     user.click(tab.presets["classic"])
     user.finish_jobs()
     runs = [entry.run for entry in tab.model.drawable.result.entries]

@@ -41,7 +41,7 @@ def points_in_copies():
 
 
 def click_pinned_row(user):
-    tab = user.tab("compare")
+    tab = user.view("compare")
     user.click(tab.options.modes.buttons["pins"])
     user.finish_jobs()
     tab.pages.buttons["table"].click()
@@ -230,7 +230,7 @@ def test_no_output_replaces_the_open_table(user, tmp_path, monkeypatch):
         choose(user.window, "Export", "Points")
         choose(user.window, "Export", "Training history")
         user.window.documents.save_to(table)
-    tab = user.tab("compare")
+    tab = user.view("compare")
     user.click(tab.export_button)
     assert all("would overwrite" in text for text in (*texts, tab.model.error))
     assert table.read_text() == CELLS

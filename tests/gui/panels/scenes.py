@@ -1,4 +1,4 @@
-"""Set-ups for the tests of the Network, Activation and Landscape tabs."""
+"""Set-ups for the tests of the views."""
 
 import numpy as np
 from PySide6.QtCore import Qt

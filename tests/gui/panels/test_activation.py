@@ -18,7 +18,7 @@ def history(user, panel):
 
 def test_the_by_hand_points_sit_on_f_and_on_its_derivative(user):
     load(user, by_hand(), **BY_HAND)
-    panel = user.tab("activation")
+    panel = user.view("activation")
     assert dots(panel.f) == pytest.approx(np.array([[-0.5, 0.3775407], [3, 0.9525741]]))
     assert dots(panel.slope) == pytest.approx(np.array([[-0.5, 0.2350037], [3, 0.04517666]]))
     user.controller.select(0)
@@ -30,7 +30,7 @@ def test_the_by_hand_points_sit_on_f_and_on_its_derivative(user):
 
 def test_any_neuron_can_be_chosen_and_its_points_are_on_its_curve(user):
     load(user, "three-classes", steps=20, hidden=(3, 2), activation=("relu", "tanh"))
-    panel = user.tab("activation")
+    panel = user.view("activation")
     for name, kind in (
         ("Layer 1, neuron 3", "ReLU"),
         ("Layer 2, neuron 2", "Tanh"),
@@ -47,13 +47,13 @@ def test_any_neuron_can_be_chosen_and_its_points_are_on_its_curve(user):
 
 def test_the_history_covers_steps_trained_while_hidden_and_follows_edits(user, monkeypatch):
     load(user, "blobs", output="relu", init="small", validation=0)
-    panel = user.tab("activation")
+    panel = user.view("activation")
     history(user, panel)
-    user.click(user.window.workspace.drawer.tabs["activation"])
+    user.view("network")
     with monkeypatch.context() as patch:
         patch.setattr(health_chart, "unit_history", lambda *a: pytest.fail("worked while hidden"))
         user.train(200)
-    user.tab("activation")
+    user.view("activation")
     moments = history(user, panel)
     assert [(m.epoch, m.nearly_dead[0]) for m in moments[::200]] == [(0, 0), (200, 1)]
     assert "Nearly dead: f′ is 0 on 98.5 %" in panel.summary.text()
@@ -69,7 +69,7 @@ def test_the_history_covers_steps_trained_while_hidden_and_follows_edits(user, m
 def test_with_many_points_the_dots_are_a_sample_and_the_share_is_not(user):
     start = {"weights": [[[1], [0]]], "biases": [[-12_299]], "standardize": False}
     load(user, on_a_line(100_000), output="relu", validation=0, **start)
-    panel = user.tab("activation")
+    panel = user.view("activation")
     user.until(lambda: not panel.health.caveat)
     assert "3,000 of the 100,000 training points" in panel.note.text()
     assert "f′ is 0 on 12.3 %" in panel.summary.text()

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog
 
@@ -167,7 +167,7 @@ def test_edited_built_in_points_outlive_a_new_seed_and_a_refused_remake(user):
     with answering("cancel"):
         user.set("noise", 0.7)
     assert user.run.dataset.class_counts == [109, 91]
-    assert user.fields["noise"].text() == "0.6"
+    assert user.field("noise").text() == "0.6"
 
 
 def test_a_stroke_while_rewound_says_that_it_replaces_the_later_steps(user):
@@ -200,3 +200,44 @@ def test_round_off_leaves_no_line_in_the_trail():
     settings = Settings.of(weights=[[[1e-17], [1e-17]]])
     frame = Frame.of(Run.start(settings, dataset).advance(2))
     assert len(annotations.trail(frame, Extent.around(dataset))) == 2  # not the start's
+
+
+@pytest.mark.parametrize("snap", [False, True])
+def test_a_right_click_on_a_point_stacks_no_other_on_it(blank, snap):
+    if snap:
+        blank.key(Key.Key_G)
+    blank.click_at(1, 1)
+    for off in (0, 3 * blank.canvas.pixel[0]):
+        blank.click_at(1 + off, 1, RIGHT)
+    assert (blank.run.dataset.labels.tolist(), blank.controller.selected) == ([0], 0)
+    blank.click_at(-1, 1, RIGHT)
+    assert blank.run.dataset.labels.tolist() == [0, 1]
+
+
+def test_hidden_validation_points_leave_no_trace_until_they_are_revealed(user):
+    def shown():
+        status, loss = user.window.workspace.transport.status, user.area.loss
+        texts = (status.text(), loss.legend.text(), user.window.boundary.key.text())
+        return ["validation" in text.lower() for text in texts]
+
+    def picture():
+        user.settle()
+        return user.canvas.viewport().grab().toImage()
+
+    def near(image, point):
+        return image.copy(QRect(user.pixel(*point) - QPoint(5, 5), QSize(11, 11)))
+
+    user.train(3)
+    dataset, run, before = user.run.dataset, user.run, picture()
+    row = np.flatnonzero(dataset.validating)[0]
+    assert shown() == [True] * 3
+    user.command("validation")
+    hidden = picture()
+    assert shown() == [False] * 3 and user.run is run
+    assert near(hidden, dataset.points[row]) != near(before, dataset.points[row])
+    user.command("validation")
+    assert shown() == [True] * 3 and picture() == before
+
+    user.command("validation")
+    user.controller.edit_points(dataset.relabelled([row], 1 - dataset.labels[row]))
+    assert user.run.dataset.validating[row] and picture() == hidden

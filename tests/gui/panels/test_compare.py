@@ -20,7 +20,7 @@ LEFT = Qt.MouseButton.LeftButton
 
 @pytest.fixture
 def tab(user):
-    tab = user.tab("compare")
+    tab = user.view("compare")
     tab.pages.buttons["table"].click()
     return tab
 
@@ -179,7 +179,7 @@ def test_pins_are_listed_by_what_differs_and_can_be_removed(user, tab):
     wait(user, tab)
     assert column(tab, "Learning rate") == ["0.1", "1", "3"]
     QTest.mouseClick(tab.options.boundaries, LEFT, pos=QPoint(8, 10))
-    assert user.controller.show_pinned_boundaries
+    assert user.options.pinned_boundaries
 
     click_heading(tab, "Log-loss")
     user.click(tab.table.indexWidget(tab.table.model().index(0, len(tab.table.keys))))
@@ -214,7 +214,7 @@ def test_results_outlive_a_change_of_theme(user, tab):
     workspace = user.window.workspace
     user.window.prefer("dark", True)
     user.until(lambda: user.window.workspace is not workspace)
-    rebuilt = user.tab("compare")
+    rebuilt = user.view("compare")
     wait(user, rebuilt)
     assert column(rebuilt, "Standardise") == ["on", "off"]
 

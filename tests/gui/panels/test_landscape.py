@@ -22,7 +22,7 @@ def pick(user, chooser, *texts):
 
 
 def opened(user):
-    panel = user.tab("landscape")
+    panel = user.view("landscape")
     user.until(lambda: not panel.surface_job.job.busy)
     return panel
 
@@ -136,7 +136,7 @@ def test_a_sample_of_many_points_is_owned_up_to(user, monkeypatch):
 
 def test_nothing_is_computed_while_hidden(user, monkeypatch):
     panel = opened(user)
-    user.click(user.window.workspace.drawer.tabs["landscape"])
+    user.view("network")
     monkeypatch.setattr(surface_job, "loss_grid", lambda *a: pytest.fail("worked while hidden"))
     user.train(5)
     user.window.resize(1200, 700)

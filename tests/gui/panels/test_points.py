@@ -15,7 +15,7 @@ CONTROL = Qt.KeyboardModifier.ControlModifier
 
 def test_points_are_typed_moved_relabelled_and_removed(user):
     user.controller.load_recipe(Recipe.of(name="xor"))
-    panel = user.tab("points")
+    panel = user.view("points")
     add_point(user, panel, "2,5", "-1e-3", "1")
     assert user.run.dataset.points[4].tolist() == [2.5, -0.001]
     assert (user.run.dataset.labels[4], user.controller.selected) == (1, 4)
@@ -43,7 +43,7 @@ def test_points_are_typed_moved_relabelled_and_removed(user):
 
 @pytest.mark.parametrize(("text", "cause"), [("1abc", "not a finite number"), ("1e40", "within")])
 def test_a_bad_number_is_refused_and_stays_to_be_mended(user, text, cause):
-    panel, before = user.tab("points"), user.run.dataset
+    panel, before = user.view("points"), user.run.dataset
     type_in_cell(user, panel.table, 0, "x₁", text)
     assert cause in user.toast
     add_point(user, panel, "1", text, "0")
@@ -53,7 +53,7 @@ def test_a_bad_number_is_refused_and_stays_to_be_mended(user, text, cause):
 
 def test_statistics_and_confusion_matrix_of_each_group(user):
     user.controller.load_recipe(Recipe.of(name="three-classes", noise=1.5))
-    panel = user.tab("points")
+    panel = user.view("points")
     user.train(10)
     problem = user.run.problem
     for name, rows in (
@@ -72,7 +72,7 @@ def test_statistics_and_confusion_matrix_of_each_group(user):
 
 
 def test_after_a_rewind_it_still_lists_and_edits_the_newest_points(user):
-    panel = user.tab("points")
+    panel = user.view("points")
     user.train(5)
     add_point(user, panel, "-9", "9", "0")
     user.train(-3)
@@ -83,7 +83,7 @@ def test_after_a_rewind_it_still_lists_and_edits_the_newest_points(user):
 
 
 def test_selection_goes_both_ways(user):
-    panel = user.tab("points")
+    panel = user.view("points")
     click_cell(panel.table, 3, "Point")
     assert user.controller.selected == 3
     user.controller.select(150)
@@ -93,7 +93,7 @@ def test_selection_goes_both_ways(user):
 def test_names_stay_text_and_an_empty_group_is_said_to_be_empty(user):
     data = Dataset.from_arrays([[0, 1], [1, 0]], ["<b>{a}", "猫"], columns=("{0}", "<i>"))
     user.controller.load_data(data)
-    panel = user.tab("points")
+    panel = user.view("points")
     assert column_of(panel.table, "Class") == ["<b>{a}", "猫"]
     pick(panel.group_box, "Validation points")
     assert panel.spreads[0].text() == "{0}: no points"

@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF
+
+from perceptron_gui.core.dataset import Dataset
+from tests.gui.panels.scenes import BY_HAND, by_hand, load
+
+
+def legend(user):
+    panel = user.area.gradients
+    lines = (panel.legend, panel.more_legend)
+    assert all(line.width_of(line.entries) <= line.width() for line in lines if line.isVisible())
+    return [text for line in lines if line.isVisible() for _colour, text in line.entries]
+
+
+def test_one_neurons_legend_names_derivatives_and_gives_their_sizes(user):
+    load(user, by_hand(), **BY_HAND)
+    assert [text.split()[0] for text in legend(user)] == ["∂L/∂w₁", "∂L/∂w₂", "∂L/∂b"]
+    user.command("maximise_gradients")
+    assert legend(user) == ["∂L/∂w₁ 0.212", "∂L/∂w₂ 0.047", "∂L/∂b 0.165"]
+
+
+@pytest.mark.parametrize("size", [(1024, 600), (1366, 768), (1920, 1080)])
+@pytest.mark.parametrize("layers", [0, 2, 6, 8])
+def test_the_legend_keeps_its_names_at_any_size(user, size, layers):
+    user.window.resize(*size)
+    load(user, "moons", steps=3, hidden=(3,) * layers)
+    assert user.area.gradients.isVisible()
+    for _pointing in range(2):
+        texts = legend(user)
+        if texts[0] == "Layer ":
+            assert texts[1:] == [str(k + 1) for k in range(layers + 1)]
+        else:
+            names = [f"Layer {k + 1}" for k in range(layers)] + ["Output"]
+            names = names if layers else ["∂L/∂w₁", "∂L/∂w₂", "∂L/∂b"]
+            assert all(text.startswith(name) for text, name in zip(texts, names, strict=True))
+        plot = user.area.gradients.plot
+        user.hover(1, np.mean(plot.extent[2:]), plot)
+
+
+def test_a_gradient_of_exactly_0_is_drawn_at_a_tick_that_says_0(user):
+    """x₂ is 0 at both points, so ∂L/∂w₂ is."""
+    load(user, Dataset.from_arrays([[1, 0], [-2, 0]], [1, 0]), steps=5, **BY_HAND)
+    panel = user.area.gradients
+    plot, axis = panel.plot, panel.plot.left_axis
+    ((spacing, places),) = axis.tickValues(*plot.extent[2:], plot.box.height())
+    ticks = dict(zip(axis.tickStrings(places, 1, spacing), places, strict=True))
+    w1, w2, _b = (curve.points[:, 1] for curve in panel._shown[1].chart.curves)
+    assert set(w2) == {ticks["0"]} and plot.extent.bottom < ticks["0"] < w1.min()
+    assert 10 ** w1[0] == pytest.approx((1 / (1 + np.e) + 2 / (1 + np.e**2)) / 2)
+    zero, lowest = (plot.box.mapViewToScene(QPointF(0, y)).y() for y in sorted(places)[:2])
+    assert zero - lowest >= 10  # pixels, so that it cannot be read as a small number
+
+    load(user, by_hand(), steps=5, **BY_HAND)
+    assert axis.zero is None
