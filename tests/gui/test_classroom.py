@@ -237,7 +237,7 @@ def test_the_shortcut_sheet_lists_every_key_of_the_menus(user):
     for action in keyed:
         assert f"\n{action.shortcut().toString()}\n" in lines
     assert "\nSpace\nPlay or pause\n" in lines
-    assert "\nCtrl+Shift+C\nCopy picture\n" in lines
+    assert "\nCtrl+Shift+C\nCopy picture › The panels on screen\n" in lines
     assert "Shift+Enter" in lines
 
 
@@ -260,8 +260,8 @@ def test_a_rebuilt_window_keeps_the_users_place(chinese_font, user, command):
     user.click(user.area.loss.log_button)
     user.click_at(*user.run.dataset.points[7])
     network = user.phase("backward")
-    x, y, width, height = network.diagram.places.tiles[3]
-    QTest.mouseClick(network.diagram, LEFT, pos=QPoint(int(x + width / 2), int(y + height / 2)))
+    x, y, side = network.diagram.places.tiles[3]
+    QTest.mouseClick(network.diagram, LEFT, pos=QPoint(int(x + side / 2), int(y + side / 2)))
     user.pick(network.formulas.more, "Table of every point")
     user.canvas.setFocus()
     for key in (Qt.Key.Key_Plus, Qt.Key.Key_1, Qt.Key.Key_S):

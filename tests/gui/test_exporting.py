@@ -54,7 +54,7 @@ def test_an_svg_has_shapes_and_text_and_follows_the_view(user, tmp_path):
     user.click(user.area.loss.accuracy_button)
     path = export(user, tmp_path / "a.svg", "Picture", "Boundary, loss")
     root, texts = ElementTree.parse(path), "".join(texts_in(path))
-    assert len(list(root.iter(f"{SVG}image"))) == 1  # the regions
+    assert len(list(root.iter(f"{SVG}image"))) == 2  # the regions and their colour scale
     assert len(list(root.iter(f"{SVG}path"))) > 1600
     assert '<是> & id="x"' in texts and "Epoch 5 " in texts and "Correct (%)" in texts
     assert "Log" not in texts and "Click" not in texts

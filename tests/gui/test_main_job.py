@@ -84,12 +84,17 @@ def test_the_default_speed_is_one_step_a_frame(user):
     assert (SPEEDS[0], SPEEDS[-1]) == (1, np.inf)
 
 
-def test_the_first_line_is_poor_and_travels_for_seconds(user):
-    assert user.run.score.accuracy < 0.5
-    user.train(400)
-    accuracy = user.run.epochs[Logged.ACCURACY]
-    assert accuracy[120] < 0.95
-    assert accuracy[400] > 0.98
+def test_the_first_line_is_calm_and_travels_for_seconds(user):
+    def degrees():
+        return np.degrees(np.arctan2(*user.run.state.parameters[:2]))
+
+    assert 0.9 < user.run.score.accuracy < 0.95
+    angles = [degrees()]
+    for steps in (60, 340):
+        user.train(steps)
+        angles.append(degrees())
+    assert np.diff(angles).min() > 10
+    assert user.run.score.accuracy > 0.98
 
 
 def test_step_back_epoch_and_reset(user):
@@ -128,8 +133,9 @@ def test_the_timeline_rewinds_every_panel_and_replays_the_same(user):
     step = user.run.state.step
     assert 20 < step < 30
     assert f"{user.run.epochs[Logged.LOSS][step]:.4g}" in loss.legend.text()
-    assert f"{user.run.gradients[2][step]:.3g}" in user.area.gradients.legend.text()
     assert user.field("lr").text() == "0.1"
+    user.command("maximise_gradients")
+    assert f"{user.run.gradients[2][step]:.3g}" in user.area.gradients.legend.text()
     user.train(100 - step)
     np.testing.assert_array_equal(user.run.state.parameters, last)
 
@@ -137,8 +143,9 @@ def test_the_timeline_rewinds_every_panel_and_replays_the_same(user):
 def test_hovering_the_loss_gives_exact_values(user):
     user.train(20)
     loss = user.area.loss
-    user.hover(7, 1, loss.plot)
-    assert f"Epoch 7     Training {user.run.epochs[Logged.LOSS][7]:.7g}" in loss.legend.text()
+    user.hover(7, 0.1, loss.plot)
+    exact = f"{user.run.epochs[Logged.LOSS][7]:.7g}"
+    assert f"Epoch 7     {exact}" in loss.legend.text().replace("Training ", "")
     user.click(loss.log_button)
     user.settle()
     assert loss.plot.left_axis.decades
@@ -162,7 +169,7 @@ def test_the_step_function_selects_the_rule_and_descent_can_be_forced(user):
     user.set("output", "step")
     user.settle()
     assert user.fields["optimizer"].currentData() == "perceptron"
-    assert "correction" in gradients.heading.text()
+    assert gradients.heading.text() == "Corrections"
     user.set("optimizer", "sgd")
     user.train(20)
     np.testing.assert_array_equal(user.run.state.parameters, user.run.seek(0).state.parameters)

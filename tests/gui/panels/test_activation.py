@@ -36,13 +36,13 @@ def test_any_neuron_can_be_chosen_and_its_points_are_on_its_curve(user):
         ("Layer 2, neuron 2", "Tanh"),
         ("Output for class 2", "Softmax"),
     ):
-        pick(user, panel.chooser.box, name)
+        pick(user, panel.chooser, name)
         assert panel.summary.text().startswith(kind)
         z, a = dots(panel.f).T
         assert len(z) == user.run.problem.size and np.abs(z).max() < panel.f.extent.right
         assert a == pytest.approx(np.interp(z, *panel.f.curve.T), abs=2e-3)
     load(user, "blobs")
-    assert panel.chooser.box.currentText() == "Output neuron"
+    assert panel.chooser.currentText() == "Output neuron"
 
 
 def test_the_history_covers_steps_trained_while_hidden_and_follows_edits(user, monkeypatch):

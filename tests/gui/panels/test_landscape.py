@@ -87,8 +87,8 @@ def test_the_keyboard_restarts_too(user):
 def test_any_two_parameters_can_be_chosen_but_never_one_twice(user):
     load(user, "moons", steps=3, points=20, hidden=(6, 5))
     panel = opened(user)
-    pick(user, panel.across, "Layer 2, neuron 4", "W2[3,4]")
-    pick(user, panel.up, "Layer 1, neuron 1", "b1[1]")
+    pick(user, panel.across, "Layer 2, neuron 4", "w₃₄⁽²⁾")
+    pick(user, panel.up, "Layer 1, neuron 1", "b₁⁽¹⁾")
     weights, biases = user.run.problem.network.unpack(user.run.state.parameters)
     assert panel.plot.path[-1].tolist() == [weights[1][2, 3], biases[0][0]]
     load(user, "blobs")

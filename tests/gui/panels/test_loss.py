@@ -7,9 +7,9 @@ from perceptron_gui.gui.panels.loss import LossPanel
     ("name", "pinned", "now", "heading"),
     [
         ("optimizer", "perceptron", "sgd", "Loss"),  # the pin is not drawn
-        ("output", "tanh", "sigmoid", "Losses of different scales"),
+        ("output", "tanh", "sigmoid", "Different scales"),
         ("output", "identity", "sigmoid", "Loss"),
-        ("loss", "cross-entropy", "squared-error", "Losses of different scales"),
+        ("loss", "cross-entropy", "squared-error", "Different scales"),
     ],
 )
 def test_different_scales_are_named_only_for_curves_that_have_them(
