@@ -4,12 +4,16 @@ from collections.abc import Sequence
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from perceptron_gui.analysis.boundary.confusion import predictions
+from perceptron_gui.analysis.boundary.confusion import (
+    confusion_matrix,
+    precision_and_recall,
+    predictions,
+)
 from perceptron_gui.analysis.diagnosis.diagnose import diagnose
 from perceptron_gui.analysis.diagnosis.finding import Finding
 from perceptron_gui.analysis.diagnosis.trials import Search, find_fix
@@ -18,9 +22,10 @@ from perceptron_gui.core.conversion import as_array, as_points_like
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.history import Logged
+from perceptron_gui.core.problem import Sample
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run, StopReason
-from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.settings import Settings, TaskName
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import (
     SUFFIX,
@@ -29,7 +34,6 @@ from perceptron_gui.files.experiment.archive import (
     save_experiment,
 )
 from perceptron_gui.files.guard import check_replaceable
-from perceptron_gui.formatting import percent
 from perceptron_gui.i18n import _
 from perceptron_gui.progress import progress_bar
 
@@ -76,8 +80,17 @@ class Result:
         return self._run.settings
 
     @property
+    def task(self) -> TaskName:
+        return self._run.problem.task.name
+
+    @property
+    def inputs(self) -> list[str]:
+        """A name for each row of the first layer's weights."""
+        return list(self._run.problem.input_names)
+
+    @property
     def classes(self) -> list[Any]:
-        """The labels, in the order of `predict_proba`'s columns."""
+        """The labels, in the order of `predict_proba`'s columns; none in regression."""
         return list(self._run.dataset.classes)
 
     @property
@@ -104,7 +117,7 @@ class Result:
 
     @property
     def weights(self) -> list[Floats]:
-        """An (inputs, outputs) matrix a layer, for standardised inputs if that was on."""
+        """An (inputs, outputs) matrix a layer, for standardised values if that was on."""
         return self._run.problem.network.unpack(self._run.head.parameters)[0]
 
     @property
@@ -112,14 +125,57 @@ class Result:
         return self._run.problem.network.unpack(self._run.head.parameters)[1]
 
     @property
-    def accuracy(self) -> float:
-        """On the training points, from 0 to 1."""
-        return self._run.score.accuracy
+    def raw_weights(self) -> list[Floats]:
+        """With `raw_biases`, the same network for inputs and targets in their own units."""
+        return self._run.problem.raw_layers(self._run.head.parameters)[0]
+
+    @property
+    def raw_biases(self) -> list[Floats]:
+        return self._run.problem.raw_layers(self._run.head.parameters)[1]
+
+    @property
+    def accuracy(self) -> float | None:
+        """On the training points, from 0 to 1. Like every score, None where there is none."""
+        return self._figure("classification", self._run.score.metric)
 
     @property
     def validation_accuracy(self) -> float | None:
-        accuracy = self._run.score.validation_accuracy
-        return None if np.isnan(accuracy) else accuracy
+        return self._figure("classification", self._run.score.validation_metric)
+
+    @property
+    def r2(self) -> float | None:
+        """R² on the training points, averaged over the targets that vary."""
+        return self._figure("regression", self._run.score.metric)
+
+    @property
+    def validation_r2(self) -> float | None:
+        return self._figure("regression", self._run.score.validation_metric)
+
+    @property
+    def rmse(self) -> float | None:
+        """The root of the mean squared error on the training points, in the targets' own units."""
+        return self._figure("regression", self._run.score.rmse)
+
+    @property
+    def validation_rmse(self) -> float | None:
+        return self._figure("regression", self._run.score.validation_rmse)
+
+    @property
+    def precision(self) -> list[float | None] | None:
+        """On the training points, one for each of `classes`."""
+        return self._by_class(self._run.problem.training, 0)
+
+    @property
+    def recall(self) -> list[float | None] | None:
+        return self._by_class(self._run.problem.training, 1)
+
+    @property
+    def validation_precision(self) -> list[float | None] | None:
+        return self._by_class(self._run.problem.validation, 0)
+
+    @property
+    def validation_recall(self) -> list[float | None] | None:
+        return self._by_class(self._run.problem.validation, 1)
 
     @property
     def stop_reason(self) -> StopReason:
@@ -131,16 +187,23 @@ class Result:
         return [RunFinding(self._run, finding) for finding in diagnose(self._run)]
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """A label for each row of `X`, which is in the data's own units."""
+        """A label for each row of `X`; or a value, or with several targets a row of values.
+
+        All are in the data's own units.
+        """
         found = predictions(self._run.problem, self._run.head.parameters, self._points(X))
-        return as_array(self.classes)[found]
+        if self.task == "regression":
+            return found[:, 0] if found.shape[1] == 1 else found
+        return as_array(self.classes).take(found)
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """(rows, classes). An output that is no probability is scaled and cut to 0…1."""
+        if self.task == "regression":
+            raise UserError(_("A regression gives values, and no probabilities. Use predict."))
         problem = self._run.problem
         inputs = problem.inputs_at(self._points(X))
         a = problem.network.outputs(self._run.head.parameters, inputs)[1]
-        return problem.task.probabilities(a)
+        return problem.classification.probabilities(a)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a .perceptron file, which the window and `load` open. It replaces no other kind."""
@@ -148,7 +211,22 @@ class Result:
         save_experiment(Path(path), Experiment(*self._saved))
 
     def __repr__(self) -> str:
-        return f"<{self.stop_reason} after {self.epochs} epochs, accuracy {percent(self.accuracy)}>"
+        task = self._run.problem.task
+        metric = task.metric_phrase.format(share=task.show_metric(self._run.score.metric))
+        return f"<{self.stop_reason} after {self.epochs} epochs, {metric}>"
+
+    def _figure(self, task: TaskName, value: float) -> float | None:
+        return value if task == self.task and not np.isnan(value) else None
+
+    def _by_class(self, sample: Sample, which: int) -> list[float | None] | None:
+        if self.task == "regression" or not len(sample.rows):
+            return None
+        problem = self._run.problem
+        z = problem.network.outputs(self._run.head.parameters, sample.inputs)[0]
+        predicted = problem.classification.predict(z)
+        matrix = confusion_matrix(sample.labels, predicted, max(2, len(self.classes)))
+        shares = precision_and_recall(matrix)[which].tolist()
+        return [self._figure("classification", share) for share in shares]
 
     def _loss_curve(self, column: Logged) -> Floats:
         if not self.settings.rule.descends:
@@ -162,13 +240,19 @@ class Result:
         return as_points_like(X, self._run.dataset.columns)
 
 
-def train(X: ArrayLike | str, y: ArrayLike | None = None, **settings: Any) -> Result:
+def train(
+    X: ArrayLike | str, y: ArrayLike | None = None, *, task: TaskName | None = None, **settings: Any
+) -> Result:
     """Train on points `X` (n, d) with labels `y` (n,), or on the built-in data that `X` names.
 
-    The keywords are the fields of `Settings`, such as hidden=(4,), activation="tanh", lr=0.1,
+    `task` is "classification" or "regression", in which `y` may be (n, targets). Left out, it
+    follows from `y`: more than ten different numbers are a quantity.
+    The other keywords are the fields of `Settings`, such as hidden=(4,), activation="tanh", lr=0.1,
     epochs=200 and batch_size=None; built-in data also takes `points` and `noise`.
     Bad input raises ValueError.
     """
+    if task is not None and task not in get_args(TaskName):
+        raise UserError(_("The task must be “classification” or “regression”."))
     if isinstance(X, str) and y is None:
         recipe = Recipe.of(name=X, **{k: settings.pop(k, None) for k in ("points", "noise")})
         chosen = Settings.of(**settings)
@@ -176,8 +260,15 @@ def train(X: ArrayLike | str, y: ArrayLike | None = None, **settings: Any) -> Re
     elif y is None:
         raise UserError(_("The labels y are missing."))
     else:
-        chosen, dataset = Settings.of(**settings), Dataset.from_arrays(X, y)
-    return Result(trained(Run.start(chosen, dataset)))
+        chosen, dataset = Settings.of(**settings), Dataset.from_arrays(X, y, task)
+    run = Run.start(chosen, dataset)
+    if task not in (None, run.problem.task.name):
+        raise UserError(_("The built-in data “{name}” is for the other task.").format(name=X))
+    # One point, or given weights, mean a worked example, if its labels tell which class is which.
+    by_hand = (len(dataset) == 1 or chosen.weights is not None) and len(dataset.classes) != 1
+    if not by_hand and (flaw := run.dataset.flaw()):
+        raise UserError(flaw)
+    return Result(trained(run))
 
 
 def trained(run: Run) -> Run:

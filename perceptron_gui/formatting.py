@@ -31,3 +31,10 @@ def percent(share: float) -> str:
     if math.isnan(share):
         return "–"
     return f"{100 if share == 1 else min(round(100 * share, 1), 99.9):g} %"
+
+
+def r_squared(value: float) -> str:
+    """Three decimals, and never "1.000" while an error is left."""
+    if not value > -10:
+        return figure(value, 3)
+    return figure(1) if value == 1 else f"{min(round(value, 3), 0.999) + 0.0:.3f}".replace("-", "−")

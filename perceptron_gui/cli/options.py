@@ -12,7 +12,8 @@ from perceptron_gui.core.settings import Settings
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-DATA_HELP = f"DATA is a file, or one of: {', '.join(get_args(DataName)[:-1])}, penguins."
+_WITH_POINTS = [name for name in get_args(DataName) if not name.startswith("empty")]
+DATA_HELP = f"DATA is a file, or one of: {', '.join(_WITH_POINTS)}, penguins."
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 

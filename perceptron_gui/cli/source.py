@@ -58,7 +58,7 @@ def open_source(data: str, **options: Any) -> Source:
             source = _experiment(path, given)
         else:
             source = _table(path, columns, Settings.of(**given))
-    if obstacle := source.run.dataset.obstacle():
+    if obstacle := source.run.dataset.flaw():
         raise UserError(obstacle)
     return source
 

@@ -1,7 +1,7 @@
 """`perceptron-gui train`."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,12 @@ from perceptron_gui.core.settings import NOT_GIVEN
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import SUFFIX
 from perceptron_gui.files.guard import check_output, same_file
-from perceptron_gui.formatting import percent
+from perceptron_gui.formatting import figure, percent, r_squared
+
+_PARTS = ("", "validation_")
+_SCORES = ("accuracy", "precision", "recall", "r2", "rmse")
+_PARAMETERS = ("weights", "biases", "raw_weights", "raw_biases")
+_NAMES_SHOWN = 12
 
 
 @click.command(epilog=DATA_HELP)
@@ -55,19 +60,21 @@ def _check_save(path: Path, source: Source) -> None:
 def _report(result: Result, run: Run, dropped: int, try_fixes: bool) -> dict[str, Any]:
     dataset, has_loss = run.dataset, run.settings.rule.descends
     return {
+        "task": result.task,
         "points": len(dataset),
         "dropped": dropped,
-        "features": dataset.columns,
+        "features": [dataset.columns[k] for k in run.problem.columns],
+        "inputs": result.inputs,
+        "left_out": {**dataset.left_out, **dict.fromkeys(run.settings.columns_off, "switched off")},
+        "test": dataset.test_title or None,
         "label": dataset.label_name,
         "classes": dict(zip(dataset.class_names, dataset.class_counts, strict=True)),
         "epochs": result.epochs,
         "loss": run.score.loss if has_loss else None,
         "mistakes": result.mistakes,
-        "accuracy": result.accuracy,
-        "validation_accuracy": result.validation_accuracy,
+        **{part + name: getattr(result, part + name) for name in _SCORES for part in _PARTS},
         "stop_reason": result.stop_reason,
-        "weights": [layer.tolist() for layer in result.weights],
-        "biases": [layer.tolist() for layer in result.biases],
+        **{name: [layer.tolist() for layer in getattr(result, name)] for name in _PARAMETERS},
         "findings": [_finding(finding, try_fixes) for finding in result.findings],
     }
 
@@ -109,19 +116,36 @@ def _findings_in_words(findings: list[dict[str, Any]]) -> Iterator[tuple[str, st
         yield "", "Add --try-fixes to look for settings that do better."
 
 
+def _listed(names: list[str]) -> str:
+    *first, last = names
+    if len(names) > _NAMES_SHOWN:
+        first, last = names[:_NAMES_SHOWN], f"{len(names) - _NAMES_SHOWN} more"
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def _scores_in_words(report: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    places = ("in training", "in test" if report["test"] else "in validation")
+    shown: list[tuple[str, str, Callable[[float], str]]] = [
+        ("Accuracy", "accuracy", percent),
+        ("RMSE", "rmse", lambda value: figure(value, 6)),
+        ("R²", "r2", r_squared),
+    ]
+    for title, key, show in shown:
+        values = zip((report[part + key] for part in _PARTS), places, strict=True)
+        if texts := [f"{show(value)} {place}" for value, place in values if value is not None]:
+            yield title, ", ".join(texts)
+
+
 def _in_words(report: dict[str, Any]) -> str:
-    classes = ", ".join(f"{name} ({count})" for name, count in report["classes"].items())
-    lines = {
-        "Points": f"{report['points']}, by {' and '.join(report['features'])}",
-        "Classes": f"{classes}, from {report['label']}",
-        "Ended": f"{report['stop_reason']} after {report['epochs']} epochs",
-    }
+    lines = {"Points": f"{report['points']}, by {_listed(report['features'])}"}
+    if classes := ", ".join(f"{name} ({count})" for name, count in report["classes"].items()):
+        lines["Classes"] = f"{classes}, from {report['label']}"
+    else:
+        lines["Target"] = f"{report['label']} (regression)"
+    lines["Ended"] = f"{report['stop_reason']} after {report['epochs']} epochs"
     if report["loss"] is not None:
         lines["Loss"] = f"{report['loss']:.7g}"
     if report["mistakes"]:
         lines["Mistakes"] = f"{report['mistakes'][-1]} in the last epoch"
-    lines["Accuracy"] = f"{percent(report['accuracy'])} in training"
-    if report["validation_accuracy"] is not None:
-        lines["Accuracy"] += f", {percent(report['validation_accuracy'])} in validation"
-    rows = (*lines.items(), *_findings_in_words(report["findings"]))
+    rows = (*lines.items(), *_scores_in_words(report), *_findings_in_words(report["findings"]))
     return "\n".join(f"{name:<9} {text}" for name, text in rows)

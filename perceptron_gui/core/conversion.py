@@ -1,12 +1,14 @@
 """From the lists, arrays and data frames of a Python program to points and classes, and back."""
 
 from collections.abc import Sequence
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from perceptron_gui.core.arrays import Floats, Ints
+from perceptron_gui.core.settings import MAX_CLASSES, TaskName
 from perceptron_gui.errors import UserError
 from perceptron_gui.formatting import subscript
 from perceptron_gui.i18n import _
@@ -31,6 +33,10 @@ def as_points(x: ArrayLike) -> Floats:
 
 def default_columns(count: int) -> tuple[str, ...]:
     return tuple(f"x{subscript(k + 1)}" for k in range(count))
+
+
+def default_targets(count: int) -> tuple[str, ...]:
+    return ("y",) if count == 1 else tuple(f"y{subscript(k + 1)}" for k in range(count))
 
 
 def column_names(x: object) -> tuple[str, ...]:
@@ -59,6 +65,48 @@ def as_points_like(x: ArrayLike, columns: tuple[str, ...]) -> Floats:
     raise UserError(message.format(found=list(names), wanted=list(columns)))
 
 
+def task_for(y: ArrayLike) -> TaskName:
+    """The task that these labels mean, when nobody has said.
+
+    Words, and up to ten different numbers, are classes. More numbers are a quantity, unless they
+    look like numbered classes: those are then refused as too many, and never fitted as a quantity.
+    """
+    try:
+        values = np.asarray(y)
+        if values.dtype == object and all(isinstance(value, Real) for value in values.flat):
+            values = values.astype(float)
+    except (ValueError, OverflowError):
+        return "classification"
+    if values.dtype.kind not in "iuf":
+        return "classification"
+    if values.ndim == 2 and values.shape[1] > 1:
+        one_hot = np.isin(values, (0, 1)).all() and (values.sum(axis=1) == 1).all()
+        return "classification" if one_hot else "regression"
+    different = np.unique(values[~np.isnan(values)])
+    if len(different) <= MAX_CLASSES:
+        return "classification"
+    few = len(different) <= 2 * MAX_CLASSES
+    repeated = values.size >= 2 * len(different)
+    counted = different[0] in (0, 1) and different[-1] <= 1.1 * len(different)
+    numbered = (different == np.floor(different)).all() and sum([few, repeated, counted]) >= 2
+    return "classification" if numbered else "regression"
+
+
+def as_values(y: ArrayLike, count: int) -> Floats:
+    """A float64 copy of the targets of a regression, shaped (points,) or (points, targets)."""
+    try:
+        if np.iscomplexobj(y) or np.asarray(y).dtype.kind in "mM":
+            raise TypeError(np.asarray(y).dtype)
+        values = np.array(y, dtype=float)
+    except (TypeError, ValueError, OverflowError) as error:
+        message = _("For regression, y must hold real numbers ({cause}).")
+        raise UserError(message.format(cause=error)) from None
+    if values.ndim not in (1, 2) or len(values) != count or 0 in values.shape[1:]:
+        message = _("y must hold a value for each of the {count} points; its shape is {shape}.")
+        raise UserError(message.format(count=count, shape=values.shape))
+    return values
+
+
 def as_classes(y: ArrayLike, count: int) -> tuple[Ints, list[Any]]:
     """Each point's position in the sorted classes, and the classes as they were given."""
     # Left to choose a type for a list, numpy would turn [1, "a"] into ["1", "a"].
@@ -75,6 +123,9 @@ def as_classes(y: ArrayLike, count: int) -> tuple[Ints, list[Any]]:
         raise UserError(_("The labels cannot be sorted: they are of mixed kinds.")) from None
     if len(set(map(str, classes))) < len(classes):  # such as 1 and "1"
         raise UserError(_("Two different labels are written alike. Give all labels one type."))
+    if len(classes) < 2:  # one label alone says which class it is only if it is a usual one
+        usual = ([False, True],) if classes and isinstance(classes[0], bool) else ([0, 1], [-1, 1])
+        classes = next((pair for pair in usual if set(classes) <= set(pair)), classes)
     positions = {label: k for k, label in enumerate(classes)}
     return np.array([positions[label] for label in labels], dtype=int), classes
 

@@ -1,18 +1,26 @@
-"""Labelled points, and the edits that make a new set from an old one."""
+"""Points with their classes or target values, and the edits that make a new set from an old one."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from perceptron_gui.core.arrays import Bools, Floats, Ints
-from perceptron_gui.core.conversion import as_classes, as_points, column_names, default_columns
+from perceptron_gui.core.conversion import (
+    as_classes,
+    as_points,
+    as_values,
+    column_names,
+    default_columns,
+    default_targets,
+    task_for,
+)
 from perceptron_gui.core.recipe import Recipe
-from perceptron_gui.core.settings import MAX_CLASSES, MAX_POINTS
+from perceptron_gui.core.settings import MAX_CLASSES, MAX_POINTS, MAX_TARGETS, MAX_VALUES, TaskName
 from perceptron_gui.errors import UserError
-from perceptron_gui.i18n import _
+from perceptron_gui.i18n import N_, _
 
 MIN_POINTS_TO_SPLIT = 20
 MAX_MAGNITUDE = 1e30  # squares of squares, as in the spread of x₁², must stay finite
@@ -20,59 +28,138 @@ MAX_MAGNITUDE = 1e30  # squares of squares, as in the spread of x₁², must sta
 Label = str | int | float | bool
 
 
+def check_size(rows: int, columns: int) -> None:
+    """Refuse data that is too large. Call it before building the array."""
+    if rows > MAX_POINTS:
+        message = _("There are {count:,} points; at most {limit:,} are possible.")
+        raise UserError(message.format(count=rows, limit=MAX_POINTS))
+    if rows * columns > MAX_VALUES:
+        message = _(
+            "There are {rows:,} points with {columns:,} columns each. "
+            "Points × columns can be at most {limit:,}."
+        )
+        raise UserError(message.format(rows=rows, columns=columns, limit=MAX_VALUES))
+
+
+def _check_values(values: NDArray[Any], names: Sequence[str]) -> None:
+    if not values.size or -MAX_MAGNITUDE <= values.min() <= values.max() <= MAX_MAGNITUDE:
+        return
+    row, column = np.argwhere(~(np.abs(values) <= MAX_MAGNITUDE))[0]
+    value = "NaN" if np.isnan(values[row, column]) else values[row, column]
+    message = _(
+        "Point {row} has {value} as its {column}; values must be finite numbers within ±{limit:g}."
+    )
+    raise UserError(
+        message.format(row=row + 1, value=value, column=names[column], limit=MAX_MAGNITUDE)
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """Nobody changes these arrays: threads, undo and the timeline share them."""
 
     points: Floats  # (n, columns), in the data's own units
-    labels: Ints  # (n,) positions in `classes`
-    classes: tuple[Label, ...]
+    labels: NDArray[Any]  # (n,) positions in `classes`; in regression, (n, targets) values
+    classes: tuple[Label, ...]  # none in regression
     drawn: Bools  # (n,) added by the user; these always train
-    held_out: Bools  # (n,) kept for validation
+    held_out: Bools  # (n,) kept for validation, or read from the test file
     columns: tuple[str, ...]
     label_name: str = "class"
     title: str = ""  # of imported data, such as its file's name
     recipe: Recipe | None = None  # of built-in data
     split_by: tuple[float, int] | None = None  # the share and the seed behind `held_out`
+    target_names: tuple[str, ...] = ()  # in regression
+    # For each column, the table's column that it was made from; empty if each is its own.
+    sources: tuple[str, ...] = ()
+    left_out: Mapping[str, str] = field(default_factory=dict)  # a table's columns, and why
+    test_title: str = ""  # of the test file, if `held_out` comes from one
 
     def __post_init__(self) -> None:
         if len(self.classes) > MAX_CLASSES:
             message = _("There are {count} classes; at most {limit} are possible.")
             raise UserError(message.format(count=len(self.classes), limit=MAX_CLASSES))
-        if len(self) > MAX_POINTS:
-            message = _("There are {count:,} points; at most {limit:,} are possible.")
-            raise UserError(message.format(count=len(self), limit=MAX_POINTS))
-        if len(self) and not np.abs(self.points).max() <= MAX_MAGNITUDE:
-            row, column = np.argwhere(~(np.abs(self.points) <= MAX_MAGNITUDE))[0]
-            value = self.points[row, column]
-            raise UserError(
-                _(
-                    "Point {row} has {value} as its {column}; "
-                    "values must be finite numbers within ±{limit:g}."
-                ).format(
-                    row=row + 1,
-                    value="NaN" if np.isnan(value) else value,
-                    column=self.columns[column],
-                    limit=MAX_MAGNITUDE,
-                )
-            )
+        check_size(*self.points.shape)
+        _check_values(self.points, self.columns)
+        if self.regression:
+            _check_values(self.labels, self.target_names)
 
     @classmethod
     def of(cls, points: Floats, labels: Ints, classes: Sequence[Label], **details: Any) -> Self:
         """Points whose labels are already positions in `classes`."""
-        nobody = np.zeros(len(points), dtype=bool)
-        details.setdefault("columns", default_columns(points.shape[1]))
-        return cls(points, labels.astype(np.int8), tuple(classes), nobody, nobody, **details)
+        return cls._new(points, labels.astype(np.int8), tuple(classes), details)
 
     @classmethod
-    def from_arrays(cls, x: ArrayLike, y: ArrayLike, **details: Any) -> Self:
+    def of_values(cls, points: Floats, values: Floats, **details: Any) -> Self:
+        """Points for regression, with target values shaped (n,) or (n, targets)."""
+        values = np.asarray(values[:, None] if values.ndim == 1 else values, dtype=float)
+        if values.shape[1] > MAX_TARGETS:
+            message = _("There are {count} targets; at most {limit} are possible.")
+            raise UserError(message.format(count=values.shape[1], limit=MAX_TARGETS))
+        names = details["target_names"] = tuple(
+            details.get("target_names") or default_targets(values.shape[1])
+        )
+        return cls._new(points, values, (), {"label_name": ", ".join(names), **details})
+
+    @classmethod
+    def _new(
+        cls, points: Floats, labels: NDArray[Any], classes: tuple[Label, ...], details: Any
+    ) -> Self:
+        nobody = np.zeros(len(points), dtype=bool)
+        details.setdefault("columns", default_columns(points.shape[1]))
+        return cls(points, labels, classes, nobody, nobody, **details)
+
+    @classmethod
+    def from_arrays(
+        cls, x: ArrayLike, y: ArrayLike, task: TaskName | None = None, **details: Any
+    ) -> Self:
         """Points with labels of any kind. A data frame's columns keep their names."""
+        if len(shape := getattr(x, "shape", ())) == 2:
+            check_size(*shape)
         points = as_points(x)
         details.setdefault("columns", column_names(x) or default_columns(points.shape[1]))
-        return cls.of(points, *as_classes(y, len(points)), **details)
+        if (task or task_for(y)) == "regression":
+            values = as_values(y, len(points))
+            return cls.of_values(points, values, target_names=column_names(y), **details)
+        labels, classes = as_classes(y, len(points))
+        if len(classes) > MAX_CLASSES and isinstance(classes[-1], int | float):
+            message = _(
+                "There are {count} classes; at most {limit} are possible. "
+                'If the labels are a quantity, give task="regression".'
+            )
+            raise UserError(message.format(count=len(classes), limit=MAX_CLASSES))
+        return cls.of(points, labels, classes, **details)
 
     def __len__(self) -> int:
         return len(self.points)
+
+    @property
+    def regression(self) -> bool:
+        return self.labels.ndim == 2
+
+    @property
+    def outline(self) -> tuple[int, int, int]:
+        """The numbers of columns, classes and targets, which no edit in mid-run can change."""
+        return len(self.columns), len(self.classes), len(self.target_names)
+
+    @property
+    def source_names(self) -> tuple[str, ...]:
+        """What can be switched off: the columns, where those made from one count once."""
+        return tuple(dict.fromkeys(self.sources or self.columns))
+
+    def columns_on(self, off: Sequence[str]) -> tuple[int, ...]:
+        """The positions of the columns that stay when the sources `off` are switched off."""
+        names = self.sources or self.columns
+        if unknown := [name for name in off if name not in names]:
+            message = _("There is no input column called “{name}” to switch off.")
+            raise UserError(message.format(name=unknown[0]))
+        if not (kept := tuple(k for k, name in enumerate(names) if name not in off)):
+            raise UserError(_("At least one column must stay switched on."))
+        return kept
+
+    @property
+    def held_out_name(self) -> str:
+        """What the points that never train are called, in English. Translate it to show it."""
+        return N_("test") if self.test_title else N_("validation")
 
     @property
     def class_names(self) -> list[str]:
@@ -80,12 +167,14 @@ class Dataset:
 
     @property
     def class_counts(self) -> list[int]:
+        if self.regression:
+            return []
         return [int(count) for count in np.bincount(self.labels, minlength=len(self.classes))]
 
     @property
     def validating(self) -> Bools:
         """The points that validate: none, once so few are left that all are needed to train."""
-        return self.held_out & (len(self) >= MIN_POINTS_TO_SPLIT)
+        return self.held_out & (bool(self.test_title) or len(self) >= MIN_POINTS_TO_SPLIT)
 
     def row_in(self, other: "Dataset", row: int) -> int | None:
         """Where a point stands in an earlier or later version of these points, if it is there."""
@@ -95,33 +184,48 @@ class Dataset:
         return int(same[0]) if len(same) else None
 
     def split(self, share: float, seed: int) -> Self:
-        """Hold out `share` of each class. A split stays as it is through later edits."""
-        if self.split_by == (share, seed):
+        """Hold out `share` of each class. A split stays as it is through later edits.
+
+        A test file takes the place of the split.
+        """
+        if self.test_title or self.split_by == (share, seed):
             return self
         held_out = np.zeros(len(self), dtype=bool)
         if share and np.count_nonzero(~self.drawn) >= MIN_POINTS_TO_SPLIT:
             random = np.random.default_rng([seed, 2])
-            for label in range(len(self.classes)):
-                rows = random.permutation(np.flatnonzero((self.labels == label) & ~self.drawn))
+            groups = np.zeros(len(self)) if self.regression else self.labels
+            for group in np.unique(groups):
+                rows = random.permutation(np.flatnonzero((groups == group) & ~self.drawn))
                 held_out[rows[: min(round(share * len(rows)), len(rows) - 1)]] = True
         return replace(self, held_out=held_out, split_by=(share, seed))
 
     def added(self, points: ArrayLike, labels: ArrayLike) -> Self:
-        """With more points, all of one class or each of its own."""
+        """With more points, all with one label or each with its own."""
+        return self._extended(points, labels, drawn=True)
+
+    def with_test_points(self, points: ArrayLike, labels: ArrayLike, title: str) -> Self:
+        """With the points of the test file `title`, in the place of any earlier ones."""
+        own = self.without(self.held_out) if self.test_title else self
+        own = replace(own, held_out=np.zeros(len(own), dtype=bool), split_by=None, test_title=title)
+        return own._extended(points, labels, drawn=False)
+
+    def _extended(self, points: ArrayLike, labels: ArrayLike, drawn: bool) -> Self:
         new = np.asarray(points, dtype=float).reshape(-1, self.points.shape[1])
+        each = self.labels.shape[1:]
+        given = np.asarray(labels, dtype=self.labels.dtype).reshape(-1, *each)
         return replace(
             self,
             points=np.concatenate([self.points, new]),
-            labels=np.append(self.labels, np.broadcast_to(labels, len(new)).astype(np.int8)),
-            drawn=np.append(self.drawn, np.ones(len(new), dtype=bool)),
-            held_out=np.append(self.held_out, np.zeros(len(new), dtype=bool)),
+            labels=np.concatenate([self.labels, np.broadcast_to(given, (len(new), *each))]),
+            drawn=np.append(self.drawn, np.full(len(new), drawn)),
+            held_out=np.append(self.held_out, np.full(len(new), not drawn)),
         )
 
     def without(self, rows: Any) -> Self:
         return replace(
             self,
             points=np.delete(self.points, rows, axis=0),
-            labels=np.delete(self.labels, rows),
+            labels=np.delete(self.labels, rows, axis=0),
             drawn=np.delete(self.drawn, rows),
             held_out=np.delete(self.held_out, rows),
         )
@@ -131,7 +235,8 @@ class Dataset:
         points[row] = point
         return replace(self, points=points)
 
-    def relabelled(self, rows: Any, label: int) -> Self:
+    def relabelled(self, rows: Any, label: ArrayLike) -> Self:
+        """With another class for these rows, or other target values."""
         labels = self.labels.copy()
         labels[rows] = label
         return replace(self, labels=labels)
@@ -154,13 +259,23 @@ class Dataset:
         return replace(self, classes=classes)
 
     def obstacle(self) -> str | None:
-        """Why nothing can be learned from these points, if that is so."""
+        """Why no update can be made, if that is so."""
+        if not self.validating.all():
+            return None
+        if self.regression:
+            return _("There are no points to train on. Add some.")
+        return _("There are no points to train on. Add some of two classes.")
+
+    def flaw(self) -> str | None:
+        """Why these points are probably a mistake, though a worked example may look like this."""
         training = ~self.validating
-        labels, points = self.labels[training], self.points[training]
-        if not len(labels):
-            return _("There are no points to train on. Add some of two classes.")
+        if obstacle := self.obstacle():
+            return obstacle
+        if self.regression:
+            return None
+        labels = self.labels[training]
         if (labels == labels[0]).all():
             return _("All training points are of one class. Add some of another class.")
-        if (points == points[0]).all():
+        if (self.points == self.points[training.argmax()]).all(axis=1)[training].all():
             return _("All training points are identical, so nothing tells the classes apart.")
         return None

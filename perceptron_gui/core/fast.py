@@ -29,6 +29,11 @@ def count(flags: Bools) -> Any:
     return flags.sum(axis=-1) if flags.ndim > 1 else np.count_nonzero(flags)
 
 
+def sum_over_outputs(values: Floats) -> Floats:
+    """`values.sum(axis=-1)`, which is slow along a short axis."""
+    return values[..., 0] if values.shape[-1] == 1 else values @ np.ones(values.shape[-1])
+
+
 @lru_cache(maxsize=8)
 def ones(points: int) -> Floats:
     """A row of ones. `ones @ x` sums over the points much faster than sum() on narrow arrays."""

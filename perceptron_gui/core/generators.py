@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.recipe import Recipe
+from perceptron_gui.core.settings import REGRESSION
 from perceptron_gui.i18n import N_
 
-Pattern = tuple[Floats, Ints]  # points before any noise, and their classes
+Pattern = tuple[Floats, NDArray[Any]]  # points and their classes or values, before any noise
 
 
 def _halves(n: int) -> Ints:
@@ -66,6 +68,44 @@ def _empty(n: int) -> Pattern:
     return np.empty((0, 2)), np.empty(0, dtype=int)
 
 
+def _line(n: int) -> Pattern:
+    x = np.linspace(-3, 3, n)
+    return x[:, None], 0.8 * x + 1
+
+
+def _outlier(n: int) -> Pattern:
+    x, y = _line(n)
+    y[n * 9 // 10] -= 10
+    return x, y
+
+
+def _sine(n: int) -> Pattern:
+    x = np.linspace(-1, 1, n)
+    return x[:, None], np.sin(np.pi * x)
+
+
+def _square(n: int) -> Floats:
+    """Points spread evenly over a square, in no rows or columns."""
+    k = np.arange(n) + 0.5
+    points: Floats = 6 * np.column_stack([k / n, k * (np.sqrt(5) - 1) / 2 % 1]) - 3
+    return points
+
+
+def _plane(n: int) -> Pattern:
+    x = _square(n)
+    return x, x @ (0.8, -0.5) + 1
+
+
+def _bumps(n: int) -> Pattern:
+    x = _square(n)
+    hill, hollow = (np.exp(-np.square(x - centre).sum(axis=1) / 2) for centre in (1.2, -1.2))
+    return x, 3 * (hill - hollow)
+
+
+def _no_values(n: int) -> Pattern:
+    return np.empty((0, 1)), np.empty(0)
+
+
 class Generator(NamedTuple):
     title: str
     pattern: Callable[[int], Pattern]
@@ -91,16 +131,27 @@ GENERATORS = {
     "moons": Generator(N_("Moons"), _moons, 0.25),
     "spirals": Generator(N_("Spirals"), _spirals, 0.08, points=250),
     "three-classes": Generator(N_("Three classes"), _three_classes, 0.6, points=210, classes=3),
+    "line": Generator(N_("Line"), _line, 0.5, points=40, classes=REGRESSION),
+    "outlier": Generator(N_("Line with an outlier"), _outlier, 0.3, points=15, classes=REGRESSION),
+    "sine": Generator(N_("Sine"), _sine, 0.25, points=40, classes=REGRESSION),
+    "plane": Generator(N_("Plane"), _plane, 0.3, classes=REGRESSION),
+    "bumps": Generator(N_("Bumps"), _bumps, 0.1, classes=REGRESSION),
     "empty": Generator(N_("Empty canvas"), _empty),
+    "empty-regression": Generator(
+        N_("Empty canvas for regression"), _no_values, classes=REGRESSION
+    ),
 }
 
 
 def generate(recipe: Recipe, seed: int) -> Dataset:
-    """The recipe's pattern plus normal noise."""
+    """The recipe's pattern plus normal noise: on the points, or in regression on their values."""
     generator = GENERATORS[recipe.name]
     points, labels = generator.pattern(recipe.points or generator.points)
-    if generator.noise is not None:
-        noise = generator.noise if recipe.noise is None else recipe.noise
-        points = np.random.RandomState(seed).standard_normal(points.shape) * noise + points
+    noise = generator.noise if recipe.noise is None or generator.noise is None else recipe.noise
+    draw = np.random.RandomState(seed).standard_normal
+    if generator.classes == REGRESSION:
+        return Dataset.of_values(points, labels + draw(len(labels)) * (noise or 0), recipe=recipe)
+    if noise is not None:
+        points = draw(points.shape) * noise + points
     points = points * generator.scale + generator.shift
     return Dataset.of(points, labels, range(generator.classes), recipe=recipe)

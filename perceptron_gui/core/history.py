@@ -25,10 +25,14 @@ class Logged(IntEnum):
     STEP = 0
     EPOCH = 1
     LOSS = 2
+    METRIC = 3  # the task's: the accuracy, or R²
     ACCURACY = 3
     VALIDATION_LOSS = 4
+    VALIDATION_METRIC = 5
     VALIDATION_ACCURACY = 5
     MISTAKES = 6
+    RMSE = 7  # NaN for classes
+    VALIDATION_RMSE = 8
 
 
 @dataclass(frozen=True, eq=False)

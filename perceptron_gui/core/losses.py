@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from perceptron_gui.core import fast
 from perceptron_gui.core.activations import Activation
 from perceptron_gui.core.arrays import Floats, np
 from perceptron_gui.i18n import N_
@@ -19,7 +20,7 @@ class Loss(NamedTuple):
     delta: Callable[[Floats, Floats, Floats, Activation], Floats]  # ∂loss/∂z, before the 1/n
     formula: str
     delta_formula: str
-    code: str  # its np.mean is the loss
+    code: str  # its sum, over the number of points, is the loss
     delta_code: str
     softmax_code: str = ""  # `code` for a softmax output, which only a loss that has it can train
     needs_probability: bool = False
@@ -72,7 +73,7 @@ LOSSES = {
     ),
     "squared-error": Loss(
         N_("Squared error"),
-        per_point=lambda z, a, y: 0.5 * np.square(a - y)[..., 0],
+        per_point=lambda z, a, y: 0.5 * fast.sum_over_outputs(np.square(a - y)),
         delta=lambda z, a, y, output: (a - y) * output.slope(z, a),
         formula="({a} − {y})² / 2",
         delta_formula="({a} − {y}) × {slope}",
@@ -90,4 +91,15 @@ MISTAKE = Loss(
     delta_formula="{a} − {y}",
     code="np.abs({a} - {y})",
     delta_code="{a} - {y}",
+)
+
+# The same, where a point on the boundary is wrong whatever its class. 2y − 1 is the class as ±1.
+MISTAKE_OR_ZERO = Loss(
+    N_("Mistakes"),
+    per_point=lambda z, a, y: 1.0 * ((2 * y - 1) * z <= 0)[..., 0],
+    delta=lambda z, a, y, output: np.where(z == 0, 1 - 2 * y, a - y),
+    formula="step((1 − 2 × {y}) × {z})",
+    delta_formula="(1 − 2 × {y}) × step((1 − 2 × {y}) × {z})",
+    code="((2 * {y} - 1) * {z} <= 0)",
+    delta_code="np.where({z} == 0, 1 - 2 * {y}, {a} - {y})",
 )

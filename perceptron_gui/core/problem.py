@@ -1,19 +1,22 @@
 """Settings and data, prepared for training: the network, its inputs and its targets."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from perceptron_gui.core.activations import ACTIVATIONS
 from perceptron_gui.core.arrays import Floats, Ints
+from perceptron_gui.core.conversion import default_columns
 from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.core.features import Scaler, expand, feature_labels
-from perceptron_gui.core.losses import LOSSES
+from perceptron_gui.core.features import CONSTANT, Scaler, expand, feature_names, usable
+from perceptron_gui.core.losses import LOSSES, MISTAKE_OR_ZERO
 from perceptron_gui.core.network import Network
 from perceptron_gui.core.optimizers import OPTIMIZERS
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.tasks import STEP_TIE, TIE, Classification
+from perceptron_gui.core.tasks import STEP_TIE, TIE, Classification, Regression, Task
 from perceptron_gui.errors import UserError
 
 
@@ -23,7 +26,7 @@ class Sample(NamedTuple):
     rows: Ints  # their positions in the dataset
     inputs: Floats  # (points, inputs), standardised if that is on
     targets: Floats  # (points, outputs)
-    labels: Ints
+    labels: NDArray[Any]  # as in the dataset
 
     def take(self, which: slice | Ints) -> "Sample":
         return Sample(self.rows[which], self.inputs[which], self.targets[which], self.labels[which])
@@ -32,40 +35,83 @@ class Sample(NamedTuple):
 class Problem:
     """What is to be learned and how: all that a training step needs, but for the weights."""
 
-    def __init__(self, settings: Settings, dataset: Dataset, scaler: Scaler | None = None) -> None:
-        """The scaler is fitted to the training points unless one is given."""
+    def __init__(
+        self,
+        settings: Settings,
+        dataset: Dataset,
+        scaler: Scaler | None = None,
+        target_scaler: Scaler | None = None,
+    ) -> None:
+        """The scalers are fitted to the training points unless they are given."""
         classes = len(dataset.classes)
         if conflict := settings.conflict(classes):
             raise UserError(conflict)
         self.settings = settings
         self.dataset = dataset = dataset.split(settings.validation, settings.seed)
-        validating = dataset.validating
-        self.scaler = scaler or Scaler.fit(
-            dataset.points[~validating], settings.features, settings.standardize
+        self.columns = dataset.columns_on(settings.columns_off)  # the first two are x₁ and x₂
+        self.input_names = feature_names(
+            settings.features, [dataset.columns[k] for k in self.columns]
         )
-        self.input_names = feature_labels(settings.features, len(dataset.columns))
-        output = settings.output_for(classes)
-        tie = STEP_TIE * min(1.0, settings.lr) if ACTIVATIONS[output].jumps else TIE
-        self.task = Classification(classes, ACTIVATIONS[output], tie)
+        rows = np.flatnonzero(~dataset.validating), np.flatnonzero(dataset.validating)
+        chosen = _Chosen(dataset, self.columns, settings.features)
+        self.scaler = scaler or _fitted(chosen, settings.standardize)
+        name = settings.output_for(classes)
+        output = ACTIVATIONS[name]
+        self.task: Task
+        self.target_scaler = None
+        if dataset.regression:
+            # Any other output has a range of its own, which standardised targets would leave.
+            self.target_scaler = target_scaler or Scaler.fit(
+                dataset.labels[rows[0]], settings.standardize and output.linear
+            )
+            self.task = Regression(output, self.target_scaler)
+        else:
+            tie = STEP_TIE * min(1.0, settings.lr) if output.jumps else TIE
+            self.task = Classification(classes, output, tie)
         self.network = Network(
             (len(self.input_names), *settings.hidden, self.task.outputs),
-            (*settings.hidden_activations, output),
+            (*settings.hidden_activations, name),
             settings.bias,
         )
         self.optimizer, self.rule = OPTIMIZERS[settings.optimizer], settings.rule
         self.loss_name = settings.loss_for(classes)
         self.loss = self.rule.loss or LOSSES[self.loss_name]
-        self.training = self._sample(np.flatnonzero(~validating))
-        self.validation = self._sample(np.flatnonzero(validating))
+        if settings.zero_is_mistake and not self.rule.descends:
+            self.loss = MISTAKE_OR_ZERO
+        inputs = _inputs(chosen, *(tuple(part.tolist()) for part in self.scaler))
+        self.training, self.validation = map(self._sample, rows, inputs)
         self.obstacle = dataset.obstacle() is not None
         self.size = len(self.training.rows)
         self.batch_size = settings.batch_size_for(self.size)
         self.steps_per_epoch = -(-self.size // self.batch_size)
         self._shuffled = (-1, self.training)
 
+    @cached_property
+    def input_symbols(self) -> list[str]:
+        """The inputs as x₁, x₂, x₁², … for formulas, where `input_names` may be long."""
+        return feature_names(self.settings.features, default_columns(len(self.columns)))
+
+    @property
+    def classification(self) -> Classification:
+        """The task, for code that is only ever asked about classes."""
+        assert isinstance(self.task, Classification)
+        return self.task
+
+    def features_at(self, points: Floats) -> Floats:
+        """The inputs before standardising, for points with all of the data's columns."""
+        return _Chosen(self.dataset, self.columns, self.settings.features).of(points)
+
     def inputs_at(self, points: Floats) -> Floats:
         """The network's inputs for points in the data's own units."""
-        return self.scaler.apply(expand(points, self.settings.features))
+        return self.scaler.apply(self.features_at(points))
+
+    def raw_layers(self, parameters: Floats) -> tuple[list[Floats], list[Floats]]:
+        """The weights and biases of the same network for unstandardised inputs and targets."""
+        weights, biases = self.network.unpack(parameters)
+        weights[0], biases[0] = self.scaler.to_raw(weights[0], biases[0])
+        if self.target_scaler:
+            weights[-1], biases[-1] = self.target_scaler.to_raw_output(weights[-1], biases[-1])
+        return weights, biases
 
     def batch(self, epoch: int, cursor: int) -> Sample:
         """The points of the update that follows `cursor` earlier points of this epoch."""
@@ -79,15 +125,52 @@ class Problem:
                 self._shuffled = (epoch, sample)
         return sample.take(slice(cursor, cursor + self.batch_size))
 
-    def _sample(self, rows: Ints) -> Sample:
+    def _sample(self, rows: Ints, inputs: Floats) -> Sample:
         labels = self.dataset.labels[rows]
-        inputs = self.inputs_at(self.dataset.points[rows])
         return Sample(rows, inputs, self.task.targets(labels), labels)
+
+
+class _Chosen(NamedTuple):
+    """All that the inputs depend on, before standardising."""
+
+    dataset: Dataset
+    columns: tuple[int, ...]
+    features: tuple[str, ...]
+
+    def of(self, points: Floats) -> Floats:
+        if len(self.columns) < points.shape[1]:
+            points = points.take(self.columns, axis=1)
+        return expand(points, self.features)
+
+
+# These two are cached, so that problems that differ only in how they train share their inputs.
+@lru_cache(maxsize=2)
+def _fitted(chosen: _Chosen, standardize: bool) -> Scaler:
+    dataset, columns, features = chosen
+    scaler = Scaler.fit(chosen.of(dataset.points[~dataset.validating]), standardize)
+    if CONSTANT in features:  # centring would turn the constant 1 into 0
+        scaler.mean[usable(features, len(columns)).index(CONSTANT)] = 0.0
+    return scaler
+
+
+@lru_cache(maxsize=2)
+def _inputs(chosen: _Chosen, mean: tuple[float, ...], std: tuple[float, ...]) -> list[Floats]:
+    """Those of the training points and those of the validation points."""
+    points, validating = chosen.dataset.points, chosen.dataset.validating
+    parts = [chosen.of(points[rows]) for rows in (~validating, validating)]
+    for part in parts:  # each is a copy already
+        part -= mean
+        part /= std
+    return parts
 
 
 def same_loss_scale(problems: Iterable[Problem]) -> bool:
     """Whether their losses can be ranked. Targets of −1 and 1, as for tanh, double the errors."""
-    return len({(problem.loss, problem.network.output.low) for problem in problems}) <= 1
+    scales = {
+        (p.loss, tuple(p.target_scaler.std) if p.target_scaler else p.network.output.low)
+        for p in problems
+    }
+    return len(scales) <= 1
 
 
 def epoch_order(seed: int, epoch: int, points: int) -> Ints:

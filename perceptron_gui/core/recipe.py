@@ -21,7 +21,13 @@ DataName = Literal[
     "moons",
     "spirals",
     "three-classes",
+    "line",
+    "outlier",
+    "sine",
+    "plane",
+    "bumps",
     "empty",
+    "empty-regression",
 ]
 
 

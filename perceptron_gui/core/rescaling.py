@@ -1,4 +1,4 @@
-"""Keeping the boundary in place when edited points change the standardising."""
+"""Keeping the boundary or the curve in place when edited points change the standardising."""
 
 import numpy as np
 
@@ -11,14 +11,20 @@ _BLOW_UP = 3  # times the largest weight, or times 1
 
 def carried_over(parameters: Floats, old: Problem, new: Problem) -> Floats:
     """Parameters that compute in `new` what these did in `old`."""
-    first, carried = new.network.layers[0], parameters.copy()
-    before = first.weight_matrix(parameters)
-    weights, biases = new.scaler.from_raw(*old.scaler.to_raw(before, parameters[first.biases]))
+    weights, biases = old.raw_layers(parameters)
+    weights[0], biases[0] = new.scaler.from_raw(weights[0], biases[0])
+    if new.target_scaler:
+        weights[-1], biases[-1] = new.target_scaler.from_raw_output(weights[-1], biases[-1])
     # The first few points may be nearly level. The boundary between them is then so steep that
-    # any later point would saturate the units for good, and it is better to let it move.
-    if old.size < MIN_POINTS_TO_SPLIT and np.abs(weights).max() > _BLOW_UP * np.abs(before).max(
-        initial=1
+    # any later point would saturate the neurons for good, and it is better to let it move.
+    saturates = new.settings.hidden or not new.dataset.regression
+    before = np.abs(old.network.layers[0].weight_matrix(parameters)).max(initial=1)
+    if (
+        saturates
+        and old.size < MIN_POINTS_TO_SPLIT
+        and np.abs(weights[0]).max() > _BLOW_UP * before
     ):
         return parameters
-    carried[first.weights], carried[first.biases] = weights.ravel(), biases
-    return carried
+    return np.concatenate(
+        [part.ravel() for layer in zip(weights, biases, strict=True) for part in layer]
+    )

@@ -38,6 +38,7 @@ GRADIENT_DESCENT = Rule(
     signal="gradient",
     signal_symbol="∂L/∂{name}",
     converged_message=N_("Reached the target loss in epoch {epoch}."),
+    unused={"zero_is_mistake": N_("Only the perceptron rule counts mistakes.")},
 )
 
 PERCEPTRON_RULE = Rule(

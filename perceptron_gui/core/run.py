@@ -54,6 +54,17 @@ class Segment:
     scaler: Scaler
     state: State  # at its first step
     edits: frozenset[str] = frozenset()  # what began it: "points", "parameters", settings' names
+    target_scaler: Scaler | None = None  # in regression
+
+    @classmethod
+    def of(cls, problem: Problem, state: State) -> Self:
+        return cls(
+            problem.settings,
+            problem.dataset,
+            problem.scaler,
+            state,
+            target_scaler=problem.target_scaler,
+        )
 
     @property
     def problem(self) -> Problem:
@@ -62,7 +73,7 @@ class Segment:
 
 @lru_cache(maxsize=16)  # a run with many edits keeps their points, but not their prepared inputs
 def _prepare(segment: Segment) -> Problem:
-    return Problem(segment.settings, segment.dataset, segment.scaler)
+    return Problem(segment.settings, segment.dataset, segment.scaler, segment.target_scaler)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +94,7 @@ class Run:
         state, network = initial_state(problem), problem.network
         curves = network.size if network.single_unit else len(network.layers)
         return cls(
-            (Segment(settings, problem.dataset, problem.scaler, state),),
+            (Segment.of(problem, state),),
             state,
             state,
             Series(np.empty((0, len(Logged))), Logged.EPOCH),
@@ -200,7 +211,7 @@ class Run:
         settings = problem.settings
         epochs, gradients, checkpoints = [], [], []
         if not len(self.epochs):
-            epochs.append((0, 0, *self.score, 0))
+            epochs.append(_row(state, self.score))
         watched = problem.rule.converged or settings.target_loss is not None
         stop = _stop_rule(problem, state, None)
         for _count in range(0 if stop else steps):
@@ -218,7 +229,7 @@ class Run:
                 recorded = state.epoch % self.epochs.stride == 0
                 result = score(problem, state.parameters) if recorded or watched else None
                 if recorded and result:
-                    epochs.append((state.step, state.epoch, *result, state.mistakes))
+                    epochs.append(_row(state, result))
                 stop = _stop_rule(problem, state, result)
             if stop or perf_counter() > deadline:
                 break
@@ -255,7 +266,7 @@ class Run:
 
     def must_restart(self, settings: Settings, dataset: Dataset) -> bool:
         return not LIVE.issuperset(settings.differences(self.settings)) or (
-            len(dataset.classes) != len(self.dataset.classes)
+            dataset.outline != self.dataset.outline
         )
 
     def edited(self, settings: Settings, dataset: Dataset) -> Self:
@@ -267,16 +278,17 @@ class Run:
         old = self.segment_at(self.state.step)
         edits = set(settings.differences(old.settings))
         if dataset.points is old.dataset.points and dataset.labels is old.dataset.labels:
-            return self._branch(Segment(settings, dataset, old.scaler, self.state), edits)
+            segment = replace(old, settings=settings, dataset=dataset, state=self.state)
+            return self._branch(segment, edits)
         # Making up for another scaling takes a bias; without one, the old scaling stays.
-        problem = Problem(settings, dataset, None if settings.bias else old.scaler)
+        kept = () if settings.bias else (old.scaler, old.target_scaler)
+        problem = Problem(settings, dataset, *kept)
         parameters = self.state.parameters
         if settings.bias and settings.standardize:
             parameters = carried_over(parameters, old.problem, problem)
         cursor = max(0, min(self.state.cursor, problem.size - 1))
         state = self.state._replace(parameters=parameters, cursor=cursor)
-        segment = Segment(settings, problem.dataset, problem.scaler, state)
-        return self._branch(segment, edits | {"points"})
+        return self._branch(Segment.of(problem, state), edits | {"points"})
 
     def with_parameters(self, parameters: Floats) -> Self:
         """Go on from other weights. Before any update, they become the given start."""
@@ -347,12 +359,17 @@ class Run:
         return 5e-5 * len(network.layers) * self.head.step + per_pass * passes
 
 
+def _row(state: State, result: Score) -> tuple[float, ...]:
+    """A row of a run's `epochs`, in the order of `Logged`."""
+    return (state.step, state.epoch, *result[:4], state.mistakes, *result[4:])
+
+
 def _stop_rule(problem: Problem, state: State, result: Score | None) -> StopReason | None:
     settings, converged = problem.settings, problem.rule.converged
     if result:
         if not math.isfinite(result.loss):
             return "diverged"
-        if converged and converged(state.mistakes, result.accuracy):
+        if converged and converged(state.mistakes, result.metric):
             return "converged"
         if settings.target_loss is not None and result.loss <= settings.target_loss:
             return "converged"

@@ -17,7 +17,10 @@ MAX_LAYERS = 8
 MAX_UNITS = 64
 MAX_CLASSES = 10
 MAX_POINTS = 200_000
+MAX_TARGETS = MAX_UNITS
+MAX_VALUES = 50_000_000  # points × columns: 400 MB
 MAX_EPOCHS = 1_000_000
+REGRESSION = 0  # as a number of classes
 
 if TYPE_CHECKING:
     HiddenName = str
@@ -31,6 +34,7 @@ else:
     LossName = Literal[*LOSSES]
     OptimizerName = Literal[*OPTIMIZERS]
     FeatureName = Literal[*FEATURES]
+TaskName = Literal["classification", "regression"]
 InitName = Literal["auto", "small", "large", "zeros"]
 
 CHOICE_LABELS = {
@@ -47,7 +51,7 @@ LIVE = STOP_RULES | {"lr", "decay", "decay_every", "batch_size", "shuffle", "l1"
 
 NOT_GIVEN: dict[str, Any] = {"weights": None, "biases": None}  # drops a given start
 # Given weights do not outlive a change of these.
-SHAPES_THE_START = frozenset({"hidden", "features", "init", "start"})
+SHAPES_THE_START = frozenset({"hidden", "features", "columns_off", "init", "start"})
 
 Listed = BeforeValidator(listed)
 Optional = BeforeValidator(optional)
@@ -64,6 +68,14 @@ class Settings(Declared):
         title=N_("Inputs"),
         description=N_(
             "What the first layer is given. Try x₁x₂ on XOR, or the squares on circles."
+        ),
+    )
+    columns_off: Annotated[tuple[str, ...], Listed] = Field(
+        (),
+        title=N_("Columns switched off"),
+        description=N_(
+            "Columns of the data that the network is not given. "
+            "Try switching one off, to see how much it matters."
         ),
     )
     standardize: bool = Field(
@@ -167,6 +179,14 @@ class Settings(Declared):
         title=N_("Method"),
         description=N_("How errors become changes of the weights. Try Adam on the spirals."),
     )
+    zero_is_mistake: bool = Field(
+        False,
+        title=N_("z = 0 is a mistake"),
+        description=N_(
+            "The perceptron rule also corrects a point of class 1 that lies exactly on the "
+            "boundary, as some books do. Try it from zero weights."
+        ),
+    )
     lr: float = Field(
         0.1,
         gt=0,
@@ -241,9 +261,13 @@ class Settings(Declared):
         return self.activation * len(self.hidden) if len(self.activation) == 1 else self.activation
 
     def output_for(self, classes: int) -> str:
+        if classes == REGRESSION:
+            return self.output or "identity"
         return self.output or ("softmax" if classes > 2 else self.rule.output)
 
     def loss_for(self, classes: int) -> str:
+        if classes == REGRESSION:
+            return self.loss or "squared-error"
         output = ACTIVATIONS[self.output_for(classes)]
         return self.loss or next(name for name, loss in LOSSES.items() if loss.fits(output))
 
@@ -270,6 +294,11 @@ class Settings(Declared):
             return _("An input is named twice.")
         if self.biases is not None and not self.bias:
             return _("Biases are given, but the bias is switched off.")
+        if classes == REGRESSION and not self.rule.descends:
+            return _("The perceptron rule is for two classes, and not for regression.")
+        if classes == REGRESSION and (output.joint or loss.needs_probability):
+            message = _("{name} is for classes, and not for regression.")
+            return message.format(name=_(output.label if output.joint else loss.label))
         if not self.rule.descends and (self.hidden or not output.jumps or classes > 2):
             return _("The perceptron rule trains one step unit: two classes, no hidden layer.")
         if any(getattr(self, name) != value for name, value in self.rule.requires.items()):
@@ -298,6 +327,8 @@ def show_value(name: str, value: Any) -> str:
         return _("none") if value is None else _("given")
     if value is None and name in ("batch_size", "output", "loss"):
         return _("all") if name == "batch_size" else _("Automatic")
+    if name == "columns_off" and value:  # the user's own words
+        return ", ".join(value)
     if isinstance(value, tuple | list) and value:
         return ", ".join(show_value(name, item) for item in value)
     if isinstance(value, str):

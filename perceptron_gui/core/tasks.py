@@ -3,13 +3,19 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, pairwise
+from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from perceptron_gui.core import fast
 from perceptron_gui.core.activations import Activation
 from perceptron_gui.core.arrays import Floats, Ints
+from perceptron_gui.core.features import Scaler
 from perceptron_gui.core.losses import Loss
+from perceptron_gui.core.settings import TaskName
+from perceptron_gui.formatting import percent, r_squared
+from perceptron_gui.i18n import N_
 
 # Classes whose z differ by less than this on every point are tied. Round-off, or the last trace of
 # the starting weights, must not choose between them.
@@ -22,6 +28,12 @@ STEP_TIE = 1e-12  # times the learning rate, to which the perceptron rule's z is
 class Classification:
     """Naming each point's class: with one output for two classes, or else one for each."""
 
+    name: ClassVar[TaskName] = "classification"
+    metric_key: ClassVar[str] = "accuracy"  # in JSON and CSV
+    metric_title: ClassVar[str] = N_("Accuracy")
+    metric_phrase: ClassVar[str] = N_("accuracy {share}")
+    show_metric = staticmethod(percent)
+
     classes: int
     output: Activation
     tie: float
@@ -30,10 +42,11 @@ class Classification:
     def outputs(self) -> int:
         return self.classes if self.classes > 2 else 1
 
-    def targets(self, labels: Ints) -> Floats:
+    def targets(self, labels: NDArray[Any]) -> Floats:
         """What the outputs should be for these classes: (points, outputs)."""
         if self.outputs > 1:
-            return np.eye(self.outputs)[labels]
+            one_hot: Floats = np.eye(self.outputs)[labels]
+            return one_hot
         return np.where(labels == 1, 1.0, self.output.low)[:, None]
 
     def predict(self, z: Floats) -> Ints:
@@ -95,12 +108,16 @@ class Classification:
         share = np.clip((a - self.output.low) / (1 - self.output.low), 0, 1)
         return np.concatenate([1 - share, share], axis=-1)
 
-    def metric(self, z: Floats, labels: Ints) -> Floats:
+    def metric(self, z: Floats, labels: NDArray[Any]) -> Floats:
         """The accuracy; NaN without points."""
         accuracy: Floats = fast.count(self.predict(z) == labels) / np.float64(len(labels))
         return accuracy
 
-    def baseline(self, labels: Ints, loss: Loss) -> tuple[float, float]:
+    def rmse(self, z: Floats, labels: NDArray[Any]) -> float:
+        """Classes have none."""
+        return np.nan
+
+    def baseline(self, labels: NDArray[Any], loss: Loss) -> tuple[float, float]:
         """The loss and the metric of a model that ignores its inputs and gives the mean target."""
         targets = self.targets(labels)
         shares = np.bincount(labels, minlength=max(2, self.classes)) / len(labels)
@@ -108,3 +125,52 @@ class Classification:
         z = log_shares if self.outputs > 1 else np.diff(log_shares)
         z, a = (np.broadcast_to(values, targets.shape) for values in (z, targets.mean(axis=0)))
         return float(loss.per_point(z, a, targets).mean()), float(shares.max())
+
+
+@dataclass(frozen=True, eq=False)
+class Regression:
+    """Predicting quantities, with one output for each. Labels are (points, targets) values."""
+
+    name: ClassVar[TaskName] = "regression"
+    metric_key: ClassVar[str] = "r2"
+    metric_title: ClassVar[str] = N_("R²")
+    metric_phrase: ClassVar[str] = N_("R² {share}")
+    show_metric = staticmethod(r_squared)
+
+    output: Activation
+    scaler: Scaler  # of the targets
+
+    @property
+    def outputs(self) -> int:
+        return len(self.scaler.mean)
+
+    def targets(self, labels: NDArray[Any]) -> Floats:
+        return self.scaler.apply(labels)
+
+    @np.errstate(all="ignore")
+    def predict(self, z: Floats) -> Floats:
+        """(..., points, targets) values in their own units, from the last layer's z."""
+        return self.scaler.undo(self.output.f(z))
+
+    @np.errstate(all="ignore")
+    def metric(self, z: Floats, labels: NDArray[Any]) -> Floats:
+        """R², averaged over the targets that vary; NaN if none does."""
+        varies = (labels != labels[:1]).any(axis=0)
+        unexplained = np.square(self.predict(z) - labels).sum(axis=-2)
+        spread = np.square(labels - labels.sum(axis=0) / len(labels)).sum(axis=0)
+        r2: Floats = 1 - (unexplained / spread)[..., varies].sum(axis=-1) / varies.sum()
+        return r2
+
+    @np.errstate(all="ignore")
+    def rmse(self, z: Floats, labels: NDArray[Any]) -> float:
+        """The root of the mean squared error over points and targets, in their own units."""
+        return float(np.sqrt(np.square(self.predict(z) - labels).sum() / labels.size))
+
+    def baseline(self, labels: NDArray[Any], loss: Loss) -> tuple[float, float]:
+        """The loss and the metric of a model that ignores its inputs and gives the mean target."""
+        targets = self.targets(labels)
+        mean = np.broadcast_to(targets.mean(axis=0), targets.shape)
+        return float(loss.per_point(mean, mean, targets).mean()), 0.0
+
+
+Task = Classification | Regression

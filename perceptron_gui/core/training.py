@@ -1,5 +1,6 @@
 """One update. This is the only training code: every number shown anywhere comes from it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -85,7 +86,7 @@ def penalty_gradient(problem: Problem, parameters: Floats) -> Floats:
 
 @np.errstate(all="ignore")
 def assess(problem: Problem, sample: Sample, z: Floats, a: Floats) -> tuple[Floats, Floats]:
-    """The mean loss (no penalties) and the accuracy of these outputs; NaN for an empty sample.
+    """The mean loss (no penalties) and the metric of these outputs; NaN for an empty sample.
 
     Under the perceptron rule, the place of the loss is taken by the share of wrong points.
     """
@@ -94,7 +95,7 @@ def assess(problem: Problem, sample: Sample, z: Floats, a: Floats) -> tuple[Floa
 
 
 def measure(problem: Problem, parameters: Floats, sample: Sample) -> tuple[Floats, Floats]:
-    """Loss and accuracy on `sample`: two numbers, or two arrays for a stack."""
+    """Loss and metric on `sample`: two numbers, or two arrays for a stack."""
     return assess(problem, sample, *problem.network.outputs(parameters, sample.inputs))
 
 
@@ -102,13 +103,33 @@ class Score(NamedTuple):
     """How well a network does on the training points and on the validation points."""
 
     loss: float
-    accuracy: float
+    metric: float  # the task's: the accuracy, or R²
     validation_loss: float = np.nan
-    validation_accuracy: float = np.nan
+    validation_metric: float = np.nan
+    rmse: float = np.nan  # in regression
+    validation_rmse: float = np.nan
+
+    @property
+    def accuracy(self) -> float:
+        return self.metric
+
+    @property
+    def validation_accuracy(self) -> float:
+        return self.validation_metric
+
+    @classmethod
+    def of(cls, problem: Problem, outputs: Sequence[tuple[Floats, Floats]]) -> "Score":
+        """From the last layer's z and a on the training points, then on any validation points."""
+        figures = [np.nan] * 6
+        for k, (z, a) in enumerate(outputs):
+            sample = problem.validation if k else problem.training
+            figures[2 * k : 2 * k + 2] = map(float, assess(problem, sample, z, a))
+            figures[4 + k] = problem.task.rmse(z, sample.labels)
+        return cls(*figures)
 
 
 def score(problem: Problem, parameters: Floats) -> Score:
-    values = measure(problem, parameters, problem.training)
-    if not len(problem.validation.rows):
-        return Score(*map(float, values))
-    return Score(*map(float, values + measure(problem, parameters, problem.validation)))
+    outputs = [problem.network.outputs(parameters, problem.training.inputs)]
+    if len(problem.validation.rows):
+        outputs.append(problem.network.outputs(parameters, problem.validation.inputs))
+    return Score.of(problem, outputs)

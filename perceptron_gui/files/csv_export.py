@@ -14,20 +14,21 @@ from perceptron_gui.i18n import _
 
 
 def export_points(path: Path, dataset: Dataset, progress: Progress | None = None) -> None:
-    """The features, the label, and whether the point trains or validates."""
-    header = [*dataset.columns, dataset.label_name]
+    """The columns, the label or the targets, and whether the point trains."""
+    header = [*dataset.columns, *(dataset.target_names or [dataset.label_name])]
     set_name = "set"
     while set_name in header:
         set_name += "_"
-    names = dataset.class_names
+    names, every = dataset.class_names, max(1, 3000 // len(header))
 
     def rows() -> Iterator[list[object]]:
         marks = zip(dataset.labels.tolist(), dataset.validating.tolist(), strict=True)
         for row, (label, validates) in enumerate(marks):
-            if progress and row % 1000 == 0:
+            if progress and row % every == 0:
                 progress(row / len(dataset))
-            part = "validation" if validates else "training"
-            yield [*dataset.points[row].tolist(), names[label], part]
+            part = dataset.held_out_name if validates else "training"
+            labels = label if dataset.regression else [names[label]]
+            yield [*dataset.points[row].tolist(), *labels, part]
 
     write_csv(path, [*header, set_name], rows())
 
@@ -37,21 +38,24 @@ def export_history(path: Path, run: Run) -> None:
     if not len(run.epochs):
         raise UserError(_("There is no history yet. Train first."))
     has_loss = run.settings.rule.descends
-    validates = not np.isnan(run.epochs[Logged.VALIDATION_ACCURACY]).all()
+    validates = not np.isnan(run.epochs[Logged.VALIDATION_LOSS]).all()
     wanted = {
         Logged.EPOCH: True,
         Logged.STEP: True,
         Logged.MISTAKES: not has_loss,
         Logged.LOSS: has_loss,
-        Logged.ACCURACY: True,
+        Logged.RMSE: run.dataset.regression,
+        Logged.METRIC: True,
         Logged.VALIDATION_LOSS: has_loss and validates,
-        Logged.VALIDATION_ACCURACY: validates,
+        Logged.VALIDATION_RMSE: run.dataset.regression and validates,
+        Logged.VALIDATION_METRIC: validates,
     }
     columns: dict[str, list[object]] = {}
     for column in filter(wanted.get, wanted):
         values = run.epochs[column]
         counts = column in (Logged.EPOCH, Logged.STEP, Logged.MISTAKES)
-        columns[column.name.lower()] = (values.astype(int) if counts else values).tolist()
+        name = column.name.lower().replace("metric", run.problem.task.metric_key)
+        columns[name] = (values.astype(int) if counts else values).tolist()
     if not has_loss:
         columns["mistakes"][0] = None  # no epoch has ended at the start
     columns["lr"] = [  # of the update that ended the epoch

@@ -5,22 +5,25 @@ import numpy as np
 from perceptron_gui.core.arrays import Bools, Floats, Ints
 
 _WORTH_A_SEARCH = 100  # fewer unplaced rows than this are simply repeated
+_NARROW = 16  # columns
 
 
 def difference(table: Floats, previous: Floats) -> tuple[Floats, Ints]:
     """The new rows, and the [start, length] pieces of `previous` and them that make `table`."""
-    sources = _find_rows(_bits(table), _bits(previous))
+    sources = _find_rows(bits(table), bits(previous))
     new = sources < 0
     sources[new] = len(previous) + np.arange(np.count_nonzero(new))
     starts = np.flatnonzero(np.diff(sources, prepend=-2) != 1)
     return table[new], np.column_stack([sources[starts], np.diff(starts, append=len(table))])
 
 
-def _bits(table: Floats) -> Ints:
+def bits(table: Floats) -> Ints:
     return np.ascontiguousarray(table, dtype=np.float64).view(np.uint64)
 
 
 def _same(first: Ints, second: Ints) -> Bools:
+    if first.shape[1] > _NARROW:
+        return np.asarray((first == second).all(axis=1))
     # Column by column, since numpy is slow along a short last axis.
     same: Bools = np.logical_and.reduce([a == b for a, b in zip(first.T, second.T, strict=True)])
     return same

@@ -86,7 +86,9 @@ def _confusion(run: Run) -> Floats:
     problem = run.problem
     z = problem.network.outputs(run.state.parameters, problem.training.inputs)[0]
     classes = len(problem.dataset.classes)
-    return confusion_matrix(problem.training.labels, problem.task.predict(z), classes) * 1.0
+    return (
+        confusion_matrix(problem.training.labels, problem.classification.predict(z), classes) * 1.0
+    )
 
 
 @lru_cache(maxsize=2)

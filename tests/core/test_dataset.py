@@ -14,12 +14,13 @@ def test_size_noise_and_seed_apply_where_they_can(name):
     data = generate(recipe, 1)
     np.testing.assert_array_equal(data.points, generate(recipe, 1).points)
     if GENERATORS[name].noise is None:
-        assert len(data) == (0 if name == "empty" else 4)
+        assert len(data) == (0 if "empty" in name else 4)
         return
     assert len(data) == 61
-    assert min(data.class_counts) >= 6
-    assert (data.points != generate(recipe, 2).points).all()
-    assert (data.points != generate(recipe.changed(noise=0.01), 1).points).all()
+    assert all(count >= 6 for count in data.class_counts)
+    noisy = "labels" if data.regression else "points"
+    for other in (generate(recipe, 2), generate(recipe.changed(noise=0.01), 1)):
+        assert (getattr(data, noisy) != getattr(other, noisy)).all()
 
 
 def test_the_split_is_stratified_and_survives_edits():

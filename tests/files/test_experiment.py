@@ -145,7 +145,7 @@ def test_the_version_1_file_still_opens():
 
 def test_a_newer_file_says_so(path):
     repack(path, {"format": "perceptron-gui", "version": 2, "other": []}, b"")
-    with pytest.raises(ValueError, match=r"newer.*format 2"):
+    with pytest.raises(ValueError, match=r"newer.*format 3"):
         load_experiment(path)
 
 

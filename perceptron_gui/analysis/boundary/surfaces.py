@@ -82,12 +82,14 @@ def _spread_out(problem: Problem) -> Floats:
 @np.errstate(all="ignore")
 def undecided(problem: Problem, parameters: Floats) -> bool:
     """Whether the model favours no class anywhere. Its weights then describe no boundary."""
-    return problem.task.undecided(problem.network.outputs(parameters, _spread_out(problem))[0])
+    return problem.classification.undecided(
+        problem.network.outputs(parameters, _spread_out(problem))[0]
+    )
 
 
 @np.errstate(all="ignore")
 def surface(problem: Problem, parameters: Floats, extent: Extent, size: int) -> Surface:
-    network, task = problem.network, problem.task
+    network, task = problem.network, problem.classification
     z = network.outputs(parameters, _spread_out(problem))[0]
     if task.undecided(z):
         classes = np.full((size, size), task.predict(z)[0])

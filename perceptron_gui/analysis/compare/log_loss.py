@@ -25,7 +25,9 @@ def log_loss(problem: Problem, parameters: Floats, sample: Sample) -> Floats:
     if factor := problem.network.output.log_odds:
         per_point = cross_entropy(factor * z, a, np.maximum(sample.targets, 0.0))
     else:
-        true_class = problem.task.probabilities(a)[..., np.arange(len(sample.rows)), sample.labels]
+        true_class = problem.classification.probabilities(a)[
+            ..., np.arange(len(sample.rows)), sample.labels
+        ]
         per_point = 0.0 - np.log(np.maximum(true_class, LEAST_PROBABILITY))
     sound = np.isfinite(np.square(z).sum(axis=(-2, -1)))
     sound &= np.square(a).mean(axis=(-2, -1)) < RUNAWAY_OUTPUT**2

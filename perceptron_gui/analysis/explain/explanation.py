@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 
 from perceptron_gui.analysis.explain.notation import loss_slope
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.features import expand
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.training import State, Trace, penalty_gradient, step
 from perceptron_gui.formatting import subscript
@@ -60,7 +59,7 @@ class Explanation:
     def features(self) -> Floats:
         """The batch's inputs before standardising."""
         problem = self.problem
-        return expand(problem.dataset.points[self.trace.batch.rows], problem.settings.features)
+        return problem.features_at(problem.dataset.points[self.trace.batch.rows])
 
     @cached_property
     @np.errstate(all="ignore")

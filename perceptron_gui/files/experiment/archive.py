@@ -5,11 +5,12 @@ import zipfile
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from pydantic import ValidationError
 
+from perceptron_gui.core.features import POWERS
 from perceptron_gui.core.run import Run
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.atomic import atomic_write
@@ -27,7 +28,7 @@ from perceptron_gui.files.experiment.stored_datasets import (
     DatasetWriter,
     read_datasets,
 )
-from perceptron_gui.files.experiment.stored_runs import read_run, write_run
+from perceptron_gui.files.experiment.stored_runs import SETTINGS_SINCE_2, read_run, write_run
 from perceptron_gui.files.system_errors import ZIP_DAMAGE, reason
 from perceptron_gui.i18n import _
 
@@ -61,13 +62,13 @@ def save_experiment(path: Path, experiment: Experiment) -> None:
     run, *pins = (write_run(r, datasets, numbers) for r in (experiment.run, *experiment.pins))
     record = FileRecord(
         format="perceptron-gui",
-        version=1,
+        version=max(map(_version_needed, (experiment.run, *experiment.pins))),
         tables=datasets.tables,
         datasets=datasets.datasets,
         run=run,
         pins=pins,
     )
-    description = json.dumps(record.model_dump(), allow_nan=False).encode()
+    description = json.dumps(_described(record), allow_nan=False).encode()
     if (
         len(description) > MAX_BYTES[DESCRIPTION]
         or numbers.count * NUMBER.itemsize > MAX_BYTES[NUMBERS]
@@ -84,6 +85,25 @@ def save_experiment(path: Path, experiment: Experiment) -> None:
         with archive.open(NUMBERS, "w") as member:
             for block in numbers.blocks:
                 member.write(block.ravel().view(np.uint8).data)
+
+
+def _version_needed(run: Run) -> Literal[1, 2]:
+    """Version 1 where nothing newer is used, so that older programs open the file too."""
+    settings, datasets = run.settings, [segment.dataset for segment in run.segments]
+    newer = (
+        any(getattr(settings, name) for name in SETTINGS_SINCE_2)
+        or any(name in settings.features for name in POWERS[2:])
+        or any(d.regression or d.sources or d.left_out or d.test_title for d in datasets)
+    )
+    return 2 if newer else 1
+
+
+def _described(record: FileRecord) -> dict[str, Any]:
+    """Without the fields of version 2 that are not in use. A recipe is always written whole."""
+    description = record.model_dump(exclude_defaults=True)
+    for described, dataset in zip(description["datasets"], record.datasets, strict=True):
+        described["recipe"] = dataset.recipe and dataset.recipe.model_dump()
+    return description
 
 
 def load_experiment(path: Path) -> Experiment:

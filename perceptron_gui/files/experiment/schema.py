@@ -10,10 +10,10 @@ from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Label
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import StopReason
-from perceptron_gui.core.settings import MAX_CLASSES
+from perceptron_gui.core.settings import MAX_CLASSES, MAX_TARGETS
 
 FORMAT = "perceptron-gui"
-VERSION = 1
+VERSION = 2  # it only adds to version 1, and what it adds has a default
 NUMBER = np.dtype("<f8")
 COUNTERS = 4  # a row of states begins with step, epoch, cursor and mistakes
 MAX_COUNT = 2**48
@@ -33,11 +33,12 @@ class Matrix(Record):
 
 
 class TableRecord(Record):
-    """A row a point: its coordinates, class, whether drawn, and whether held out."""
+    """A row a point: its coordinates, class or targets, whether drawn, and whether held out."""
 
     new: Matrix
     # [start, length] pieces of the previous table followed by `new`; None for `new` alone.
     pieces: Matrix | None
+    targets: Annotated[int, Field(ge=0, le=MAX_TARGETS)] = 0  # 0 for a class
 
 
 class DatasetRecord(Record):
@@ -48,6 +49,10 @@ class DatasetRecord(Record):
     title: str
     recipe: Recipe | None
     split_by: tuple[float, int] | None
+    target_names: tuple[str, ...] = ()
+    sources: tuple[str, ...] = ()
+    left_out: dict[str, str] = {}
+    test_title: str = ""
 
 
 class SegmentRecord(Record):
@@ -55,6 +60,7 @@ class SegmentRecord(Record):
     edits: list[str]
     dataset: Count
     scaler: Matrix
+    target_scaler: Matrix | None = None
     state: Matrix
 
 
@@ -76,7 +82,7 @@ class RunRecord(Record):
 
 class FileRecord(Record):
     format: Literal["perceptron-gui"]
-    version: Literal[1]
+    version: Literal[1, 2]
     tables: list[TableRecord]
     datasets: list[DatasetRecord]
     run: RunRecord

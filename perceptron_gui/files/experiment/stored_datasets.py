@@ -1,10 +1,12 @@
 """Datasets in a .perceptron file. Each costs only the points in which it differs from the last."""
 
 import math
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from perceptron_gui.core.arrays import Bools, Floats, Ints
+from perceptron_gui.core.arrays import Bools, Floats
 from perceptron_gui.core.dataset import Dataset, Label
 from perceptron_gui.core.settings import MAX_CLASSES, MAX_POINTS
 from perceptron_gui.errors import UserError
@@ -16,11 +18,13 @@ from perceptron_gui.files.experiment.schema import (
     require,
     whole_below,
 )
-from perceptron_gui.files.row_changes import difference
+from perceptron_gui.files.row_changes import bits, difference
 from perceptron_gui.i18n import _
 
 MAX_COORDINATES = 200_000_000  # in all the versions of the points together: 1.6 GB of memory
-_MARKS = 3  # the columns after the coordinates: class, drawn, held out
+_MARKS = 2  # the last columns: drawn, held out
+
+_Arrays = tuple[Floats, NDArray[Any], Bools, Bools]  # points, labels, drawn, held out
 
 
 class DatasetWriter:
@@ -37,30 +41,26 @@ class DatasetWriter:
         if dataset not in self._known:
             self._add_table(dataset)
             self._known[dataset] = len(self.datasets)
-            self.datasets.append(
-                DatasetRecord(
-                    table=len(self.tables) - 1,
-                    classes=tuple(map(_storable, dataset.classes)),
-                    columns=dataset.columns,
-                    label_name=dataset.label_name,
-                    title=dataset.title,
-                    recipe=dataset.recipe,
-                    split_by=dataset.split_by,
-                )
-            )
+            names = DatasetRecord.model_fields.keys() - {"table"}
+            details = {name: getattr(dataset, name) for name in names}
+            details["classes"] = tuple(map(_storable, dataset.classes))
+            self.datasets.append(DatasetRecord(table=len(self.tables) - 1, **details))
         return self._known[dataset]
 
     def _add_table(self, dataset: Dataset) -> None:
         table = np.column_stack([dataset.points, dataset.labels, dataset.drawn, dataset.held_out])
         previous, self._previous = self._previous, table
-        if table.shape == previous.shape and table.tobytes() == previous.tobytes():
+        targets = len(dataset.target_names)
+        alike = table.shape[1] == previous.shape[1] and targets == self.tables[-1].targets
+        if alike and np.array_equal(bits(table), bits(previous)):
             return
         self.coordinates += dataset.points.size
         pieces = None
-        if table.shape[1] == previous.shape[1]:
+        if alike:
             table, layout = difference(table, previous)
             pieces = self._numbers.add(layout)
-        self.tables.append(TableRecord(new=self._numbers.add(table), pieces=pieces))
+        new = self._numbers.add(table)
+        self.tables.append(TableRecord(new=new, pieces=pieces, targets=targets))
 
 
 def _storable(label: Label) -> Label:
@@ -83,29 +83,31 @@ def read_datasets(
         require(record.table < len(arrays), "datasets")
         points, labels, drawn, held_out = arrays[record.table]
         require(points.shape[1] == len(record.columns), "columns")
-        require((labels < len(record.classes)).all(), "classes")
+        require(len(record.sources) in (0, len(record.columns)), "sources")
+        require(len(record.target_names) == tables[record.table].targets, "target_names")
+        if record.target_names:
+            require(not record.classes, "classes")
+        else:
+            require(record.classes and (labels < len(record.classes)).all(), "classes")
         details = {name: value for name, value in record if name != "table"}
         datasets.append(Dataset(points, labels, drawn=drawn, held_out=held_out, **details))
     return datasets
 
 
-def _read_tables(
-    records: list[TableRecord], numbers: NumberReader
-) -> list[tuple[Floats, Ints, Bools, Bools]]:
+def _read_tables(records: list[TableRecord], numbers: NumberReader) -> list[_Arrays]:
     layouts = [None if r.pieces is None else numbers.get(r.pieces, columns=2) for r in records]
     coordinates = 0
     for record, pieces in zip(records, layouts, strict=True):  # before any memory is spent
         require(pieces is None or whole_below(pieces, 2 * MAX_POINTS), "pieces")
         rows = record.new.rows if pieces is None else int(pieces[:, 1].sum())
-        coordinates += rows * (record.new.columns - _MARKS)
-        require(rows <= MAX_POINTS and record.new.columns > _MARKS, "tables")
+        coordinates += rows * _width(record)
+        require(rows <= MAX_POINTS and _width(record) > 0, "tables")
     require(coordinates <= MAX_COORDINATES, "tables")
 
-    arrays: list[tuple[Floats, Ints, Bools, Bools]] = []
+    arrays: list[_Arrays] = []
     table: Floats = np.empty((0, 0))
     for record, pieces in zip(records, layouts, strict=True):
         new = numbers.get(record.new)
-        require(whole_below(new[:, -3], MAX_CLASSES) and whole_below(new[:, -2:], 2), "tables")
         if pieces is None:
             table = new
         else:
@@ -114,6 +116,14 @@ def _read_tables(
             require((starts + lengths <= len(pool)).all(), "pieces")
             shifts = np.repeat(starts - (lengths.cumsum() - lengths), lengths)
             table = pool.take(np.arange(len(shifts)) + shifts, axis=0)
-        labels, drawn, held_out = table[:, -_MARKS:].T
-        arrays.append((table[:, :-_MARKS].copy(), labels.astype(np.int8), drawn > 0, held_out > 0))
+        points, labels, marks = np.split(table, [_width(record), -_MARKS], axis=1)
+        require(whole_below(marks, 2), "tables")
+        require(record.targets or whole_below(labels, MAX_CLASSES), "tables")
+        kept = labels.copy() if record.targets else labels[:, 0].astype(np.int8)
+        arrays.append((points.copy(), kept, marks[:, 0] > 0, marks[:, 1] > 0))
     return arrays
+
+
+def _width(record: TableRecord) -> int:
+    """The number of coordinates in a row."""
+    return record.new.columns - max(1, record.targets) - _MARKS

@@ -25,6 +25,7 @@ from perceptron_gui.files.experiment.schema import (
 from perceptron_gui.files.experiment.stored_datasets import DatasetWriter
 
 _EDITS = LIVE | {"points", "parameters"}
+SETTINGS_SINCE_2 = ("columns_off", "zero_is_mistake")  # written only where they are in use
 
 
 def write_run(run: Run, datasets: DatasetWriter, numbers: NumberWriter) -> RunRecord:
@@ -37,25 +38,28 @@ def write_run(run: Run, datasets: DatasetWriter, numbers: NumberWriter) -> RunRe
             row[COUNTERS:] = np.concatenate([state.parameters, *state.moments])
         return numbers.add(rows)
 
-    def series(curves: Series) -> SeriesRecord:
-        return SeriesRecord(stride=curves.stride, values=numbers.add(curves.rows))
+    def series(curves: Series, columns: int | None = None) -> SeriesRecord:
+        return SeriesRecord(stride=curves.stride, values=numbers.add(curves.rows[:, :columns]))
 
     first = run.segments[0]
     return RunRecord(
-        settings=dict(first.settings),
+        settings={
+            name: value for name, value in first.settings if value or name not in SETTINGS_SINCE_2
+        },
         segments=[
             SegmentRecord(
                 changes=segment.settings.differences(before.settings),
                 edits=sorted(segment.edits),
                 dataset=datasets.add(segment.dataset),
                 scaler=numbers.add(segment.scaler),
+                target_scaler=numbers.add(segment.target_scaler) if segment.target_scaler else None,
                 state=states(segment.state),
             )
             for before, segment in pairwise((first, *run.segments))
         ],
         position=states(run.state),
         head=states(run.head),
-        epochs=series(run.epochs),
+        epochs=series(run.epochs, _epoch_columns(run)),
         gradients=series(run.gradients),
         checkpoints=SeriesRecord(
             stride=run.checkpoints.stride, values=states(*run.checkpoints.states)
@@ -81,26 +85,38 @@ def read_run(record: RunRecord, datasets: Sequence[Dataset], numbers: NumberRead
             for vectors, counts in zip(values, counters.astype(int).tolist(), strict=True)
         ]
 
-    def series(stored: SeriesRecord, like: Series) -> Series:
-        return Series(numbers.get(stored.values, like.rows.shape[1]), like.key, stored.stride)
+    def series(stored: SeriesRecord, like: Series, columns: int) -> Series:
+        values = numbers.get(stored.values, columns)
+        rows = np.full((len(values), like.rows.shape[1]), np.nan)
+        rows[:, :columns] = values
+        return Series(rows, like.key, stored.stride)
+
+    def scaler(matrix: Matrix, columns: int) -> Scaler:
+        scaling = numbers.get(matrix, columns, 2)
+        require(np.isfinite(scaling).all() and (scaling[1] > 0).all(), "scaler")
+        return Scaler(*scaling)
 
     segments = []
     for part in record.segments:
         require(LIVE.issuperset(part.changes) and _EDITS.issuperset(part.edits), "segments")
         settings = settings.changed(**part.changes) if part.changes else settings
         dataset = datasets[part.dataset].split(settings.validation, settings.seed)
-        require(_outline(dataset) == _outline(model.dataset), "segments")
+        require(dataset.outline == model.dataset.outline, "segments")
         require(not settings.conflict(len(dataset.classes)), "settings")
-        scaling = numbers.get(part.scaler, len(model.problem.input_names), 2)
-        require(np.isfinite(scaling).all() and (scaling[1] > 0).all(), "scaler")
+        require(dataset.columns_on(settings.columns_off) == model.problem.columns, "segments")
+        require((part.target_scaler is not None) == dataset.regression, "target_scaler")
+        inputs = scaler(part.scaler, len(model.problem.input_names))
+        targets = (
+            scaler(part.target_scaler, len(dataset.target_names)) if part.target_scaler else None
+        )
         state = states(part.state, 1)[0]
-        segments.append(Segment(settings, dataset, Scaler(*scaling), state, frozenset(part.edits)))
+        segments.append(Segment(settings, dataset, inputs, state, frozenset(part.edits), targets))
     run = Run(
         tuple(segments),
         states(record.position, 1)[0],
         states(record.head, 1)[0],
-        series(record.epochs, model.epochs),
-        series(record.gradients, model.gradients),
+        series(record.epochs, model.epochs, _epoch_columns(model)),
+        series(record.gradients, model.gradients, model.gradients.rows.shape[1]),
         Checkpoints(tuple(states(record.checkpoints.values)), record.checkpoints.stride),
         record.stop_reason,
     )
@@ -109,8 +125,9 @@ def read_run(record: RunRecord, datasets: Sequence[Dataset], numbers: NumberRead
     return run
 
 
-def _outline(dataset: Dataset) -> tuple[int, int]:
-    return len(dataset.columns), len(dataset.classes)
+def _epoch_columns(run: Run) -> int:
+    """Classes have no RMSE."""
+    return len(Logged) if run.dataset.regression else Logged.RMSE
 
 
 def _check_timeline(run: Run) -> None:
@@ -154,7 +171,9 @@ def _check_curves(run: Run) -> None:
         steps, epochs = curves[Logged.STEP], curves[Logged.EPOCH]
         require(whole_below(steps, run.head.step + 1) and (np.diff(steps) > 0).all(), name)
         require(((epochs >= 0) & (epochs <= run.head.epoch + 1)).all(), name)
-        require(not (curves.rows < 0).any(), name)
+        r2 = [Logged.METRIC, Logged.VALIDATION_METRIC] if curves is run.epochs else []
+        unsigned = np.delete(curves.rows, r2 if run.dataset.regression else [], axis=1)
+        require(not (unsigned < 0).any(), name)
     require(whole_below(run.epochs[Logged.EPOCH], run.head.epoch + 1), "epochs")
     require(whole_below(run.epochs[Logged.MISTAKES]), "epochs")
     require(len(run.epochs) or not run.head.step, "epochs")

@@ -7,6 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import Signal
 
+from perceptron_gui.core.adapting import for_columns
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import GENERATORS, generate
@@ -360,7 +361,8 @@ class Controller(Trainer):
 
 
 def _settings_for(run: Run, changes: Mapping[str, Any], dataset: Dataset) -> Settings:
-    return adapted(run.settings, changes, len(run.dataset.classes), len(dataset.classes))
+    settings = for_columns(run.settings, run.dataset, dataset)
+    return adapted(settings, changes, len(run.dataset.classes), len(dataset.classes))
 
 
 def _started_on(run: Run, dataset: Dataset) -> Run:

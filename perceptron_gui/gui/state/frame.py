@@ -1,15 +1,15 @@
 """One moment of a run, with the figures that every panel needs."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from perceptron_gui.core.arrays import Ints
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Run
-from perceptron_gui.core.training import Score, State, Trace, assess, step
-from perceptron_gui.formatting import figure, percent
+from perceptron_gui.core.training import Score, State, Trace, step
+from perceptron_gui.formatting import figure
 from perceptron_gui.i18n import _
 
 
@@ -17,7 +17,7 @@ from perceptron_gui.i18n import _
 class Frame:
     run: Run
     score: Score
-    predicted: Ints  # a class for each point of `problem.dataset`
+    predicted: NDArray[Any]  # like the labels of `problem.dataset`: classes, or values
     trace: Trace | None  # of the update that comes next; None if nothing can be trained
     after: State | None  # what that update leads to
     pins: tuple[Run, ...] = ()
@@ -27,14 +27,14 @@ class Frame:
     def of(cls, run: Run, pins: tuple[Run, ...] = (), moving: bool = False) -> Self:
         """Slow for large runs: call it off the GUI thread."""
         problem = run.problem
-        predicted = np.empty(len(problem.dataset), dtype=np.int8)
-        figures: list[float] = []
+        predicted = np.empty_like(problem.dataset.labels)
+        outputs = []
         for sample in (problem.training, problem.validation):
             z, a = problem.network.outputs(run.state.parameters, sample.inputs)
             predicted[sample.rows] = problem.task.predict(z)
-            figures += map(float, assess(problem, sample, z, a))
+            outputs.append((z, a))
         after, trace = (None, None) if problem.obstacle else step(problem, run.state)
-        return cls(run, Score(*figures), predicted, trace, after, pins, moving)
+        return cls(run, Score.of(problem, outputs), predicted, trace, after, pins, moving)
 
     @property
     def problem(self) -> Problem:
@@ -50,7 +50,8 @@ class Frame:
         if self.problem.size and run.settings.rule.descends:
             parts.append(_("loss {loss}").format(loss=figure(score.loss, 4, padded=True)))
         if self.problem.size:
-            parts.append(_("accuracy {share}").format(share=percent(score.accuracy)))
+            task = self.problem.task
+            parts.append(_(task.metric_phrase).format(share=task.show_metric(score.metric)))
         return parts
 
     @property
