@@ -11,7 +11,6 @@ from typing import Literal, NamedTuple, Self, get_args
 import numpy as np
 
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.features import expand
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.training import State, Trace, step
 
@@ -68,7 +67,7 @@ class Explanation:
         z, a, deltas = ([each[place or 0] for each in ls] for ls in (forward.z, forward.a, deltas))
         y = targets[place or 0]
         loss = float(problem.loss.per_point(z[-1], a[-1], y))
-        return PointPass(row, place, expand(x, problem.settings.features)[0], z, a, deltas, y, loss)
+        return PointPass(row, place, problem.features_at(x)[0], z, a, deltas, y, loss)
 
     def shares(self, parameter: int) -> Floats:
         """Each point's part of the gradient. They add up to it, penalties aside."""

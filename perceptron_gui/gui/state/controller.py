@@ -8,6 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import Signal
 
+from perceptron_gui.core.adapting import for_columns
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import GENERATORS, generate
@@ -416,7 +417,8 @@ def with_value(parameters: Floats, index: int, value: float) -> Floats:
 def _settings_for(run: Run, changes: Mapping[str, Any], dataset: Dataset, rated: bool) -> Settings:
     """If `rated`, the learning rate follows too."""
     classes = len(dataset.classes)
-    settings = adapted(run.settings, changes, len(run.dataset.classes), classes)
+    settings = for_columns(run.settings, run.dataset, dataset)
+    settings = adapted(settings, changes, len(run.dataset.classes), classes)
     follows = rated and "lr" not in changes
     return settings.changed(lr=automatic_rate(settings, classes)) if follows else settings
 
