@@ -80,8 +80,5 @@ class ShortcutSheet(QDialog):
             browser.setAccessibleName(self.windowTitle())
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
-        columns = row(*self.pages)
-        for index, share in enumerate((4, 3, 3)):
-            columns.setStretch(index, share)
-        self.setLayout(column(columns, buttons, margin=10))
+        self.setLayout(column(row(*self.pages, stretch=(4, 3, 3)), buttons, margin=10))
         self.resize(QSize(theme().px(1060), theme().px(540)).boundedTo(window.size() * 0.96))

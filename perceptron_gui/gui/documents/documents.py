@@ -1,9 +1,8 @@
 """The File menu, and the dialogs in which the document asks about unsaved work."""
 
-from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence
@@ -23,7 +22,7 @@ from perceptron_gui.files.guard import check_output
 from perceptron_gui.gui.documents.recent import RecentMenu, remember
 from perceptron_gui.gui.documents.recovery import Autosave, Copy, orphans
 from perceptron_gui.gui.kit.dialogs import Role, ask, file_to_open, file_to_write, warn
-from perceptron_gui.gui.panel_parts.waiting import Waiter
+from perceptron_gui.gui.panel_parts.waiting import Waiter, wait_for
 from perceptron_gui.gui.state.adapting import first_run
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.document import Origin, Work, stamp_of
@@ -50,20 +49,16 @@ class Documents(QObject):
 
     def fill_menu(self, menu: QMenu) -> None:
         """Also called anew after a change of language or theme."""
-
-        def add(text: str, do: Callable[[], Any], key: str = "") -> None:
-            action = menu.addAction(text)
-            action.setShortcut(QKeySequence(key))
-            action.triggered.connect(lambda: do())
-
-        add(_("New"), self.new, "Ctrl+N")
-        add(_("Open…"), self.open, "Ctrl+O")
+        menu.addAction(_("New"), QKeySequence("Ctrl+N"), self.new)
+        menu.addAction(_("Open…"), QKeySequence("Ctrl+O"), self.open)
         menu.addMenu(RecentMenu(menu, self.open_path))
-        add(_("Open the penguins sample"), lambda: self._import().open_penguins())
-        add(_("Paste a table"), lambda: self._import(stored=False).paste(), "Ctrl+V")
+        menu.addAction(_("Open the penguins sample"), lambda: self._import().open_penguins())
+        menu.addAction(
+            _("Paste a table"), QKeySequence("Ctrl+V"), lambda: self._import(stored=False).paste()
+        )
         menu.addSeparator()
-        add(_("Save"), self.save, "Ctrl+S")
-        add(_("Save as…"), self.save_as, "Ctrl+Shift+S")
+        menu.addAction(_("Save"), QKeySequence("Ctrl+S"), lambda: self.save())
+        menu.addAction(_("Save as…"), QKeySequence("Ctrl+Shift+S"), lambda: self.save_as())
         self._show_title()
 
     def new(self) -> None:
@@ -196,21 +191,13 @@ class Documents(QObject):
 
         def work(progress: Progress) -> Experiment:
             experiment = load_experiment(path)
-            progress(1.0)
             for run in (experiment.run, *experiment.pins):
                 if (count := len(run.dataset.columns)) != 2:
                     message = _("The window shows data with two columns; this has {count}.")
                     raise UserError(message.format(count=count))
             return experiment
 
-        try:
-            with Waiter(self._controller.jobs, self._window, text) as waiter:
-                return waiter.run(work)
-        except Cancelled:
-            return None
-        except UserError as error:
-            warn(self._window, _("Open"), str(error))
-            return None
+        return wait_for(self._controller.jobs, self._window, _("Open"), text, work)
 
     def _import(self, table: Path | None = None, stored: bool = True) -> "Importer":
         from perceptron_gui.gui.documents.importing import Importer

@@ -12,10 +12,8 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.files.tables.layout import Table
 from perceptron_gui.files.tables.reading import pasted_table, penguins, read_tables
 from perceptron_gui.gui.documents.import_dialog import ImportDialog, Preview, preview_of
-from perceptron_gui.gui.kit.dialogs import warn
-from perceptron_gui.gui.panel_parts.waiting import Waiter
+from perceptron_gui.gui.panel_parts.waiting import wait_for
 from perceptron_gui.gui.state.controller import Controller
-from perceptron_gui.gui.state.jobs import Cancelled
 from perceptron_gui.i18n import _
 
 
@@ -33,10 +31,13 @@ class Importer(QObject):
 
     def paste(self) -> None:
         text = QGuiApplication.clipboard().text()
-        if text.strip():
-            self._read(lambda: [pasted_table(text)])
-        else:
-            self._refuse(_("There are no cells to paste. Copy some in a spreadsheet first."))
+
+        def read() -> list[Table]:
+            if not text.strip():
+                raise UserError(_("There are no cells to paste. Copy some in a spreadsheet first."))
+            return [pasted_table(text)]
+
+        self._read(read)
 
     def open_penguins(self) -> None:
         self._read(lambda: [penguins()])
@@ -47,17 +48,8 @@ class Importer(QObject):
             progress(0.5)
             return tables, preview_of(tables[0])
 
-        try:
-            with Waiter(self._controller.jobs, self._window, _("Reading the table…")) as waiter:
-                tables, preview = waiter.run(work, only_reads=True)
-        except Cancelled:
-            return
-        except UserError as error:
-            self._refuse(str(error))
-            return
-        dialog = ImportDialog(tables, preview, self._controller, self._window)
-        dialog.imported.connect(self.imported)
-        dialog.open()
-
-    def _refuse(self, cause: str) -> None:
-        warn(self._window, _("Import"), _("Nothing was imported. {cause}").format(cause=cause))
+        text, refusal = _("Reading the table…"), _("Nothing was imported. {cause}")
+        if found := wait_for(self._controller.jobs, self._window, _("Import"), text, work, refusal):
+            dialog = ImportDialog(*found, self._controller, self._window)
+            dialog.imported.connect(self.imported)
+            dialog.open()

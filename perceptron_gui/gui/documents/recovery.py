@@ -8,13 +8,14 @@ import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from time import perf_counter
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
+from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import SUFFIX, Experiment, save_experiment
 from perceptron_gui.gui.kit.preferences import app_folder
 from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.latest_job import LatestJob
 from perceptron_gui.i18n import _
 
 _EDIT_DELAY_MS = 400
@@ -33,17 +34,23 @@ class Copy:
         self._discarded = False
 
     def claim(self) -> bool:
-        return self._lock.tryLock(0)
+        return self._lock.isLocked() or self._lock.tryLock(0)
 
     def release(self) -> None:
         self._lock.unlock()
 
-    def write(self, experiment: Experiment) -> None:
-        """On any thread."""
+    def write(self, experiment: Experiment) -> str | None:
+        """On any thread. Returns why it failed, if it did."""
         try:
             with self._writing:
                 if not self._discarded:
+                    self.path.parent.mkdir(parents=True, exist_ok=True)
+                    if not self.claim():
+                        return _("{name} cannot be written to.").format(name=self.path.parent)
                     save_experiment(self.path, experiment)
+                return None
+        except (OSError, UserError) as error:
+            return str(error)
         finally:
             if self._discarded:
                 self.discard()
@@ -82,8 +89,8 @@ class Autosave(QObject):
         super().__init__(parent)
         self._controller, self._in_lesson = controller, in_lesson
         self._copy: Copy | None = None
-        self._busy = self._stopped = self._warned = False
-        self._started = self._rest_until = 0.0
+        self._stopped = self._warned = False
+        self._writing = LatestJob(self, controller.jobs, rest_factor=_REST)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._write)
         controller.changed.connect(self._after_edit)
@@ -118,37 +125,15 @@ class Autosave(QObject):
             self._timer.start(milliseconds)
 
     def _write(self) -> None:
-        if self._stopped:
-            return
-        if self._busy or perf_counter() < self._rest_until:
-            self._after_edit()
-        elif (experiment := self._controller.document.at_risk(self._in_lesson)) is None:
+        experiment = self._controller.document.at_risk(self._in_lesson)
+        if self._stopped or experiment is None:
             self.discard()
         else:
-            self._busy, self._started = True, perf_counter()
-            try:
-                copy = self._copy = self._copy or _new_copy()
-            except OSError as error:
-                self._failed(str(error))
-                return
-            jobs = self._controller.jobs
-            jobs.start(self, lambda progress: copy.write(experiment), self._done, self._failed)
+            copy = self._copy = self._copy or Copy(_folder() / f"{secrets.token_hex(8)}{SUFFIX}")
+            self._writing.follow(lambda progress: copy.write(experiment), self._warn, moving=True)
 
-    def _done(self, result: None) -> None:
-        self._busy = False
-        self._rest_until = perf_counter() + _REST * (perf_counter() - self._started)
-
-    def _failed(self, cause: str) -> None:
-        self._done(None)
-        if not self._warned:
+    def _warn(self, cause: str | None) -> None:
+        if cause and not self._warned:
             self._warned = True
             message = _("No recovery copy could be written, so save your work yourself. {cause}")
             self._controller.notified.emit(message.format(cause=cause))
-
-
-def _new_copy() -> Copy:
-    _folder().mkdir(parents=True, exist_ok=True)
-    copy = Copy(_folder() / f"{secrets.token_hex(8)}{SUFFIX}")
-    if not copy.claim():
-        raise OSError(_("{name} cannot be written to.").format(name=_folder()))
-    return copy

@@ -1,14 +1,14 @@
 """The Export and Copy picture menus."""
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from perceptron_gui.core.run import Progress
+from perceptron_gui.core.run import Run
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.guard import check_output
 from perceptron_gui.gui.drawer import TABS
@@ -52,13 +52,9 @@ class Exporter:
     def history(self) -> None:
         from perceptron_gui.files.csv_export import export_history
 
-        run = self._controller.run
-
-        def write(path: Path, progress: Progress) -> None:
-            export_history(path, run)
-
+        run, kinds = self._controller.run, {".csv": _("CSV table")}
         if self._trained():
-            self._write("-history", {".csv": _("CSV table")}, write)
+            self._write("-history", kinds, lambda path, progress: export_history(path, run))
 
     def script(self) -> None:
         from perceptron_gui.files.script.export import export_script
@@ -67,21 +63,28 @@ class Exporter:
         self._write("", {".py": _("Python script")}, partial(export_script, run=run))
 
     def picture(self, name: str) -> None:
-        run = self._paused().run
-        if path := self._choose(f"-{name}", {".png": _("PNG picture"), ".svg": _("SVG drawing")}):
-            with self._exporting(path) as waiter, self._sheet(name, waiter) as sheet:
+        run = self._paused_run()
+
+        def write(path: Path, waiter: Waiter) -> None:
+            with self._sheet(name, waiter) as sheet:
                 export_picture(path, sheet, run, waiter)
+
+        self._export(f"-{name}", {".png": _("PNG picture"), ".svg": _("SVG drawing")}, write)
 
     def animation(self, name: str) -> None:
         from perceptron_gui.files.animation import animation_steps
 
-        run = self._paused().run
-        if self._trained() and (path := self._choose(f"-{name}", {".gif": _("GIF animation")})):
-            with self._exporting(path) as waiter, self._sheet(name, waiter) as sheet:
+        run = self._paused_run()
+
+        def write(path: Path, waiter: Waiter) -> None:
+            with self._sheet(name, waiter) as sheet:
                 export_gif(path, sheet, run, animation_steps(run), waiter)
 
+        if self._trained():
+            self._export(f"-{name}", {".gif": _("GIF animation")}, write)
+
     def copy(self, name: str) -> None:
-        run, done = self._paused().run, _("The picture is on the clipboard.")
+        run, done = self._paused_run(), _("The picture is on the clipboard.")
         with (
             self._waiting(_("Drawing the picture…"), done) as waiter,
             self._sheet(name, waiter) as sheet,
@@ -89,38 +92,31 @@ class Exporter:
             show(sheet, run, waiter)
             QGuiApplication.clipboard().setImage(sheet.image(SHARPNESS))
 
-    def _paused(self) -> Controller:
+    def _paused_run(self) -> Run:
         """So that the picture is of the moment at which it was asked for."""
         self._controller.set_playing(False)
-        return self._controller
+        return self._controller.run
 
     def _trained(self) -> bool:
         if not self._controller.run.head.step:
             self._controller.notified.emit(_("There is no training to export yet. Press Play."))
         return self._controller.run.head.step > 0
 
-    def _choose(self, ending: str, kinds: dict[str, str]) -> Path | None:
-        name = self._controller.document.shown.stem + ending.removesuffix(f"-{ALL}")
-        path = file_to_write(self._window, _("Export"), name, kinds)
-        try:
-            if path:
-                check_output(path, path.suffix.lower(), self._controller.document.tables)
-        except UserError as error:
-            self._refuse(error)
-            return None
-        return path
-
-    def _refuse(self, error: UserError) -> None:
-        warn(self._window, _("Export"), _("Nothing was exported. {cause}").format(cause=error))
-
     def _write(self, ending: str, kinds: dict[str, str], write: Callable[..., None]) -> None:
-        if path := self._choose(ending, kinds):
-            with self._exporting(path) as waiter:
-                waiter.run(lambda progress: write(path, progress=progress))
+        self._export(
+            ending, kinds, lambda path, waiter: waiter.run(lambda p: write(path, progress=p))
+        )
 
-    def _exporting(self, path: Path) -> AbstractContextManager[Waiter]:
-        texts = _("Exporting {name}…"), _("Exported {name}.")
-        return self._waiting(*(text.format(name=path.name) for text in texts))
+    def _export(
+        self, ending: str, kinds: dict[str, str], write: Callable[[Path, Waiter], None]
+    ) -> None:
+        document = self._controller.document
+        name = document.shown.stem + ending.removesuffix(f"-{ALL}")
+        if path := file_to_write(self._window, _("Export"), name, kinds):
+            texts = _("Exporting {name}…"), _("Exported {name}.")
+            with self._waiting(*(text.format(name=path.name) for text in texts)) as waiter:
+                check_output(path, path.suffix.lower(), document.tables)
+                write(path, waiter)
 
     @contextmanager
     def _waiting(self, doing: str, done: str) -> Iterator[Waiter]:
@@ -130,7 +126,7 @@ class Exporter:
         except Cancelled:
             self._controller.notified.emit(_("The export was cancelled."))
         except UserError as error:
-            self._refuse(error)
+            warn(self._window, _("Export"), _("Nothing was exported. {cause}").format(cause=error))
         else:
             self._controller.notified.emit(done)
 

@@ -7,6 +7,8 @@ from typing import Any, Self
 from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
+from perceptron_gui.errors import UserError
+from perceptron_gui.gui.kit.dialogs import warn
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import column, label, row, tool_button
 from perceptron_gui.gui.state.jobs import Cancelled, Job, Jobs, T, Work
@@ -127,3 +129,17 @@ class Waiter(QObject):
         shown = self._dialog.isVisible()
         if loop.exec(flags.AllEvents if shown else flags.ExcludeUserInputEvents) < 0:
             raise Cancelled  # the application is quitting, and runs no more event loops
+
+
+def wait_for(
+    jobs: Jobs, window: QWidget, title: str, text: str, work: Work[T], refusal: str = "{cause}"
+) -> T | None:
+    """What `work`, which writes nothing, returns: None after Cancel, or a refusal that is shown."""
+    try:
+        with Waiter(jobs, window, text) as waiter:
+            return waiter.run(work, only_reads=True)
+    except Cancelled:
+        return None
+    except UserError as error:
+        warn(window, title, refusal.format(cause=error))
+        return None

@@ -20,6 +20,7 @@ from perceptron_gui.gui.kit.widgets import (
     explain,
     keep_focus_on_click,
     label,
+    push_button,
     row,
     tool_button,
 )
@@ -89,13 +90,6 @@ def _card(name: str, *parts: QWidget) -> QFrame:
     return card
 
 
-def _button(text: str, tip: str, clicked: Callable[[], Any]) -> QPushButton:
-    button = QPushButton(text)
-    explain(button, text, tip)
-    button.clicked.connect(lambda: clicked())
-    return button
-
-
 class Answer(QPushButton):
     """A button whose text wraps."""
 
@@ -107,8 +101,7 @@ class Answer(QPushButton):
         bullet.setPixmap(icon("radiobox-blank", theme().accent).pixmap(size, size))
         for part in (bullet, text):
             part.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self._box = row(bullet, text, margin=theme().px(8))
-        self._box.setStretch(1, 1)
+        self._box = row(bullet, text, margin=theme().px(8), stretch=(0, 1))
         self.setLayout(self._box)
         self.setSizePolicy(text.sizePolicy())
         explain(self, text.accessibleName(), _("Predict this. A wrong guess costs nothing."))
@@ -162,14 +155,14 @@ class LessonPanel(QFrame):
             _("Start over"), _("Set this stage up afresh."), tutor.start_over
         )
         self.skip_button = tool_button(_("Skip"), _("Go on without this stage."), tutor.go_on)
-        self.show_button = _button(
+        self.show_button = push_button(
             _("Show me"), _("Set this stage up afresh, and watch it being done."), tutor.show_me
         )
-        self.next_button = _button(_("Next"), _("Go on to what comes next."), tutor.go_on)
-        self.next_button.setProperty("role", "primary")
+        self.next_button = push_button(
+            _("Next"), _("Go on to what comes next."), tutor.go_on, "primary"
+        )
 
-        head = row(self.title, self.leave_button)
-        head.setStretch(0, 1)
+        head = row(self.title, self.leave_button, stretch=(1,))
         head.setAlignment(self.leave_button, Qt.AlignmentFlag.AlignTop)
         foot = row(
             # Skip is not where Next was, or a double click would pass over a stage.
@@ -181,8 +174,8 @@ class LessonPanel(QFrame):
             *(column(head, self.position, spacing=0), self.scroll_area, foot),
             spacing=px(8),
             margin=px(_MARGIN),
+            stretch=(0, 1),
         )
-        layout.setStretch(1, 1)
         self.setLayout(layout)
 
     def show_place(self, place: Place) -> None:

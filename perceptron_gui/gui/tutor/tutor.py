@@ -8,10 +8,9 @@ from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import Experiment
 from perceptron_gui.gui.kit.dialogs import file_dialog, warn
-from perceptron_gui.gui.panel_parts.waiting import Waiter
+from perceptron_gui.gui.panel_parts.waiting import wait_for
 from perceptron_gui.gui.state.adapting import adapted
 from perceptron_gui.gui.state.controller import Controller
-from perceptron_gui.gui.state.jobs import Cancelled
 from perceptron_gui.gui.tutor.demonstration import Demonstration
 from perceptron_gui.gui.tutor.panel import LessonPanel
 from perceptron_gui.gui.tutor.place import Place, finished_stages
@@ -84,9 +83,8 @@ class Tutor(QObject):
 
     def start_over(self) -> None:
         if place := self.place:
-            self._enter(
-                Place(place.lesson, place.index, None if place.result else place.prediction)
-            )
+            prediction = None if place.result else place.prediction
+            self._enter(Place(place.lesson, place.index, prediction))
 
     def go_back(self) -> None:
         if self.place and self.place.index:
@@ -112,16 +110,11 @@ class Tutor(QObject):
         self.demonstration.stop()
         self._controller.set_playing(False)
         controller, stage = self._controller, place.stage
-        try:
-            with Waiter(controller.jobs, self._window, _("Setting up the lesson…")) as waiter:
-                run, pins = waiter.run(stage.runs)
-        except Cancelled:
+        text = _("Setting up the lesson…")
+        runs = wait_for(controller.jobs, self._window, _("Lesson"), text, stage.runs)
+        if not (runs and controller.load_stage(Experiment(*runs), stage.task)):
             return
-        except UserError as error:
-            warn(self._window, _("Lesson"), str(error))
-            return
-        if not controller.load_stage(Experiment(run, pins), stage.task):
-            return
+        run, pins = runs
         self.place = place
         self._arranger.set_up(stage)
         place.opening = LessonState(run, run, pins[0] if pins else None)
