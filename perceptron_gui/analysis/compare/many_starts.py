@@ -26,9 +26,6 @@ class ManyStarts:
     stack: Stack
     goal: float = GOAL
 
-    def __post_init__(self) -> None:
-        check_goal(self.goal)
-
     @property
     def solved(self) -> Bools:
         # An output that ran away can land on the right sides by chance.

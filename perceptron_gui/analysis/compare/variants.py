@@ -51,7 +51,7 @@ def example_values(name: str) -> str:
 
 
 def parse_values(text: str) -> list[str]:
-    """LinearSplit at commas, or at semicolons if there are any: "4; 8,8" is two values."""
+    """Split at commas, or at semicolons if there are any: "4; 8,8" is two values."""
     text = text.translate(_WIDE_PUNCTUATION)
     parts = text.split(";" if ";" in text or "[" in text else ",")
     return [part.strip() for part in parts if part.strip()]

@@ -14,7 +14,7 @@ from perceptron_gui.core.run import Run, Segment
 from perceptron_gui.core.settings import STOP_RULES
 from perceptron_gui.core.training import penalty_gradient, score
 
-STALLED_PACE = 1e-3  # a loss that falls by less than this share an epoch has stalled
+_STALLED_PACE = 1e-3  # a loss that falls by less than this share an epoch has stalled
 LONG_EPOCHS = 1_000  # from here, a plateau is no longer an early one
 _GRADIENT_POINTS = 4_000
 
@@ -73,10 +73,6 @@ class Examination:
         return fall / max(1.0, float(late[Logged.EPOCH] - early[Logged.EPOCH]))
 
     @property
-    def stalled(self) -> bool:
-        return self.pace < STALLED_PACE
-
-    @property
     def unlearned(self) -> bool:
         """The loss is hardly below that of ignoring the inputs."""
         return self.descends and self.loss > 0.85 * self.data.baseline_loss
@@ -90,7 +86,7 @@ class Examination:
         return self.unlearned and data.clearly_below(data.majority, data.attainable - 0.1)
 
     def stuck_for(self, epochs: int) -> bool:
-        return self.lasted(epochs) and self.stalled and self.held_back
+        return self.lasted(epochs) and self.pace < _STALLED_PACE and self.held_back
 
     @cached_property
     def z(self) -> Floats:

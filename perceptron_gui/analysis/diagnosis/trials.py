@@ -1,7 +1,6 @@
 """Try remedies from the start of a failing run, and keep one only if it really does better."""
 
 import math
-from dataclasses import dataclass
 from time import perf_counter
 from typing import NamedTuple
 
@@ -26,15 +25,9 @@ _LOWER = 0.98  # a loss has to fall to this share of the old one
 _SLACK = 0.03  # the accuracy that a lower loss may cost: the two never move quite together
 
 
-@dataclass(frozen=True)
-class Fix:
+class Fix(NamedTuple):
     changes: Changes
-    summary: str  # "Learning rate 10 → 1"
-    outcome: str  # what the trial showed
-
-    @property
-    def message(self) -> str:
-        return _("{change}: {outcome}").format(change=self.summary, outcome=self.outcome)
+    message: str  # the changes, such as "Learning rate 10 → 1", and what the trial showed
 
 
 class Search(NamedTuple):
@@ -99,7 +92,8 @@ def find_fix(run: Run, finding: Finding, progress: Progress = unwatched) -> Sear
         faults = {found.code for found in diagnose(trial) if found.fault} if outcome else set()
         if not outcome or code in faults or faults & {"diverged", "oscillating"}:
             continue
-        fix = Fix(changes, _summary(run, trial, changes), outcome)
+        change = _summary(run, trial, changes)
+        fix = Fix(changes, _("{change}: {outcome}").format(change=change, outcome=outcome))
         if not faults and _fits(trial, code):
             return Search(fix, count)
         validation = trial.score.validation_accuracy

@@ -1,7 +1,5 @@
 """A gradient check's result in words, for the window and the command alike."""
 
-from typing import NamedTuple
-
 from perceptron_gui.analysis.gradcheck.bugs import BUGS
 from perceptron_gui.analysis.gradcheck.check import EPSILON, Check, Status
 from perceptron_gui.i18n import N_, _
@@ -29,15 +27,11 @@ _COUNTED: dict[Status, str] = {
 }
 
 
-class Verdict(NamedTuple):
-    headline: str
-    details: list[str]
-
-
-def verdict(check: Check) -> Verdict:
+def verdict(check: Check) -> tuple[str, list[str]]:
+    """A headline, and the sentences that explain it."""
     if not check.comparisons:
         reason = _("The perceptron rule follows no gradient: it has no loss to differentiate.")
-        return Verdict(_("Nothing to check."), [reason])
+        return _("Nothing to check."), [reason]
     counts, total = check.counts, len(check.comparisons)
     details = _about_the_bug(check)
     details += [
@@ -56,7 +50,7 @@ def verdict(check: Check) -> Verdict:
             "Both gradients are taken on a sample of the batch: {count:,} of {total:,} points."
         )
         details.append(text.format(count=check.points, total=check.batch))
-    return Verdict(_headline(check), details)
+    return _headline(check), details
 
 
 def _headline(check: Check) -> str:
