@@ -58,8 +58,12 @@ class Monkey:
         moves |= {self.enter_lesson: 0.5, self.lesson_button: 1, self.type_weight: 0.4}
         moves |= {self.name_class: 0.2, self.paste: 0.2, self.save: 0.4, self.open: 0.3}
         moves |= {self.close: 0.3, self.kill: 0.3}
+        replacing = (self.kill, self.paste, self.open, self.other_data, self.compare_row)
+        move = None
         for number in range(actions):
-            self.do(self.random.choices(list(moves), list(moves.values()))[0])
+            regrets = move in replacing and self.random.random() < 0.4
+            move = self.undo if regrets else self.random.choices(list(moves), moves.values())[0]
+            self.do(move)
             if number % 100 == 0:
                 gc.collect()
 
