@@ -12,6 +12,7 @@ from perceptron_gui.core.settings import Settings
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import LANGUAGES, _
 from perceptron_gui.lessons.conditions import Condition
+from perceptron_gui.lessons.figures import figure_called
 from perceptron_gui.lessons.schema import Lesson, LessonText, Setup, Stage, StageTable, Task
 from perceptron_gui.lessons.text import located, parse_text, placeholders
 
@@ -123,6 +124,7 @@ def _check_task(stage: Stage) -> None:
 
 def _check_figures(stage: Stage, names: list[str]) -> None:
     for name in names:
+        figure_called(name)  # refuses a name that does not exist
         for prefix, key, given in (
             ("pin_", "pin", stage.pin),
             ("check_", "task.check", stage.task.check),

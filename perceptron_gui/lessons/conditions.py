@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
-from perceptron_gui.lessons.figures import LessonState, figure_called, value_of
+from perceptron_gui.lessons.figures import LessonState, value_of
 
 _COMPARISONS: dict[str, Callable[[float, float], bool]] = {
     "<=": operator.le,
@@ -41,10 +41,7 @@ class Condition(NamedTuple):
             message = _("“{text}” is not a condition. Write one such as “loss < 0.1”.")
             raise UserError(message.format(text=text))
         figure, comparison, number, factor, other = found.groups()
-        condition = cls(figure, comparison, float(number or factor or 1), other)
-        for name in condition.names:
-            figure_called(name)
-        return condition
+        return cls(figure, comparison, float(number or factor or 1), other)
 
     @property
     def names(self) -> list[str]:
@@ -53,7 +50,3 @@ class Condition(NamedTuple):
     def holds(self, state: LessonState) -> bool:
         right = self.factor * (value_of(self.other, state) if self.other else 1)
         return _COMPARISONS[self.comparison](value_of(self.figure, state), right)
-
-    def __str__(self) -> str:
-        right = f"{self.factor:g} * {self.other}" if self.other else f"{self.factor:g}"
-        return f"{self.figure} {self.comparison} {right.removeprefix('1 * ')}"

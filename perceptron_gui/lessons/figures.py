@@ -135,7 +135,6 @@ OF_A_RUN: dict[str, Callable[[Run], float]] = {
     "class0_predicted": lambda run: _confusion(run)[:, 0].sum(),
     "separable": lambda run: _separable(run.problem),
 }
-_SHARES = re.compile(r".*(accuracy|flat|saturated)")
 
 _RUNS: dict[str, Callable[[LessonState], Run | None]] = {
     "": lambda state: state.run,
@@ -199,4 +198,4 @@ def value_of(name: str, state: LessonState) -> float:
 
 
 def is_share(name: str) -> bool:
-    return bool(_SHARES.fullmatch(name))
+    return name.endswith(("accuracy", "flat", "saturated"))

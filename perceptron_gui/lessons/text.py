@@ -6,7 +6,6 @@ from contextlib import contextmanager
 
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
-from perceptron_gui.lessons.figures import figure_called
 from perceptron_gui.lessons.schema import LessonText, StageText
 
 _PARTS = ["predict", "do", "explain"]
@@ -71,8 +70,6 @@ def _stage(title: str, body: str) -> StageText:
         )
     if placeholders(predict + do):
         raise UserError(_("Figures can be quoted only under “### Explain”."))
-    for name in placeholders(explanation):
-        figure_called(name)
     question = _CHOICE.sub("", predict).strip()
     texts = tuple(choice.strip() for mark, choice in choices)
     return StageText(title, question, texts, right[0], do, explanation)
