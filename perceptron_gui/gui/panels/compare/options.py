@@ -55,7 +55,6 @@ class CompareOptions(QWidget):
         super().__init__()
         self._controller, self._model = controller, model
         self._by_mode: list[tuple[QWidget, tuple[Mode, ...]]] = []
-        self._refused = False
         self.modes = Switch(MODES, self._on_mode)
         tip = _("Keep this run's curve and boundary, then change something and train again.")
         self.pin_button = tool_button(
@@ -143,10 +142,10 @@ class CompareOptions(QWidget):
 
     def _commit(self) -> bool:
         """Take what is being typed, since a click on a flat button does not. False if refused."""
-        self._refused = False
+        self._model.error = ""
         for field in (self.count, self.goal, self.target, self.epochs):
             field.editingFinished.emit()
-        return not self._refused
+        return not self._model.error
 
     def refresh(self) -> None:
         model = self._model
@@ -186,7 +185,6 @@ class CompareOptions(QWidget):
                 check_target(target := parse_number(text))
                 model.target = target
         except UserError as error:
-            self._refused = True
             model.report(str(error))
         else:
             model.report("")
