@@ -1,7 +1,7 @@
 """What to compare: one setting over several values, or a ready-made set of set-ups."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from perceptron_gui.core.adapting import with_changes
@@ -57,12 +57,11 @@ def parse_values(text: str) -> list[str]:
     return [part.strip() for part in parts if part.strip()]
 
 
-def vary(base: Settings, name: str, values: Sequence[Any] | str, classes: int) -> list[Variant]:
-    """`base` with each of `values`, which may be text as typed, for the setting `name`."""
+def vary(base: Settings, name: str, text: str, classes: int) -> list[Variant]:
+    """`base` with each of the values in `text`, as it was typed, for the setting `name`."""
     if name not in Settings.model_fields:
         raise UserError(_("There is no setting called {name}.").format(name=name))
-    if isinstance(values, str):
-        values = parse_values(values)
+    values = parse_values(text)
     if not 1 <= len(values) <= MAX_VARIANTS:
         message = _("Give from 1 to {limit} values to compare; there are {count}.")
         raise UserError(message.format(limit=MAX_VARIANTS, count=len(values)))
@@ -80,10 +79,8 @@ def vary(base: Settings, name: str, values: Sequence[Any] | str, classes: int) -
     return variants
 
 
-def _read(name: str, value: Any) -> Any:
+def _read(name: str, value: str) -> Any:
     """Take a value in the words that the window shows, too."""
-    if not isinstance(value, str):
-        return value
     if name in NOT_GIVEN:
         try:
             return None if value == "none" else json.loads(value)
@@ -118,7 +115,7 @@ def _classic(base: Settings, classes: int) -> list[Variant]:
 
 
 def _activations(base: Settings, classes: int) -> list[Variant]:
-    names = choices(Settings, "activation")
+    names = example_values("activation")
     if base.hidden:
         return vary(base, "activation", names, classes)
     if classes > 2:
