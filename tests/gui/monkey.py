@@ -66,8 +66,12 @@ class Monkey:
         moves |= {self.name_class: 0.2, self.paste: 0.2, self.save: 0.4, self.open: 0.3}
         moves |= {self.close: 0.3, self.kill: 0.3, self.diagram: 4, self.layers: 2.5}
         moves |= {self.phase: 2, self.hidden_space: 1, self.arrange: 1}
+        replacing = (self.kill, self.paste, self.open, self.other_data, self.compare_row)
+        move = None
         for number in range(actions):
-            self.do(self.random.choices(list(moves), list(moves.values()))[0])
+            regrets = move in replacing and self.random.random() < 0.4
+            move = self.undo if regrets else self.random.choices(list(moves), moves.values())[0]
+            self.do(move)
             if number % 100 == 0:
                 gc.collect()
 
