@@ -5,15 +5,36 @@ import re
 
 import pytest
 
+_NUMBER = re.compile(r"\d+\.?\d*(?:e[−+]?\d+)?")
+_KEYS = str.maketrans(
+    {"−": "-", "×": "*", "·": "*", "²": "**2", "^": "**", "√": "sqrt", "[": "(", "]": ")"}
+)
+
+
+def _exp(power):
+    return math.exp(min(power, 700))
+
 
 def calculator(text):
-    for shown, typed in zip("−×²^√[]", ["-", "*", "**2", "**", "sqrt", "(", ")"], strict=True):
-        text = text.replace(shown, typed)
-    text = re.sub(r"\|(.*?)\|", r"abs(\1)", text)
-    return eval(text, {**vars(math), "ln": math.log, "step": lambda z: z >= 0})
+    text = re.sub(r"\|(.*?)\|", r"abs(\1)", text.translate(_KEYS))
+    return eval(text, {**vars(math), "exp": _exp, "ln": math.log, "step": lambda z: z >= 0})
 
 
-def assert_adds_up(line):
-    # Each operand is rounded to 7 decimals, and the others magnify that.
-    slack = 3e-7 * (1 + sum(map(float, re.findall(r"\d+\.?\d*", line.numbers))))
-    assert calculator(line.numbers) == pytest.approx(line.value, abs=slack, rel=5e-5), str(line)
+def _rounding(text, all_digits):
+    """How far the number that `text` stands for may be from it."""
+    digits, _e, power = text.replace("−", "-").partition("e")
+    if all_digits:
+        return 0 if text == "0" else 5e-7 * 10.0 ** int(power) if power else 5e-8
+    if len(digits.replace(".", "").lstrip("0")) < 3:
+        return 0  # only an exact number is so short
+    return 0.5 * 10.0 ** (int(power or 0) - len(digits.partition(".")[2]))
+
+
+def assert_adds_up(numbers, value, all_digits):
+    """As closely as the rounding of each number allows, and no less closely."""
+    result, slack = calculator(numbers), 1e-15
+    for found in _NUMBER.finditer(numbers):
+        if rounding := _rounding(found[0], all_digits):
+            before, after = numbers[: found.start()], numbers[found.end() :]
+            slack += abs(calculator(f"{before}({found[0]} + {rounding}){after}") - result)
+    assert result == pytest.approx(value, abs=1.05 * slack, rel=1e-12), numbers

@@ -1,35 +1,48 @@
-"""The Step tab's numbers, against hand calculation and against a pocket calculator."""
+"""The numbers of one update, against hand calculation, differences and a pocket calculator."""
 
 import math
 
 import numpy as np
 import pytest
 
+from perceptron_gui.analysis.explain import symbols
 from perceptron_gui.analysis.explain.explanation import PHASES, Explanation
-from perceptron_gui.analysis.explain.formulas import formulas
-from perceptron_gui.analysis.explain.notation import Formula, fixed, linear, short
+from perceptron_gui.analysis.explain.formulas import PointFormulas
+from perceptron_gui.analysis.explain.notation import Notation, fixed, rounded, short
+from perceptron_gui.analysis.explain.phases import all_formulas, key_formulas
+from perceptron_gui.analysis.explain.tables import parameter_columns, point_columns
+from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
-from tests.calculator import assert_adds_up
+from tests.textbook import (
+    assert_every_line_is_true,
+    lines_of,
+    parameter_names,
+    point_values,
+    update_values,
+)
 
 MODELS = {
-    "one unit": ("blobs", {}),
+    "one neuron": ("badly-scaled", {}),
     "squared error": ("blobs", {"loss": "squared-error", "batch_size": 4, "l1": 0.01, "l2": 0.1}),
+    "one at a time": ("moons", {"hidden": 2, "batch_size": 1, "standardize": False}),
+    "short last batch": ("xor", {"hidden": 2, "batch_size": 3, "l2": 0.1}),
     "confidently wrong": ("blobs", {"weights": [[[-9], [-9]]], "lr": 1e-3}),
     "tanh output": ("moons", {"output": "tanh", "optimizer": "momentum", "bias": False}),
-    "perceptron": ("xor", {"optimizer": "perceptron"}),
+    "perceptron": ("xor", {"optimizer": "perceptron", "init": "large"}),
     "2-4-2-1": ("circles", {"hidden": (4, 2), "optimizer": "adam", "decay": 0.5, "decay_every": 1}),
     "every activation": (
         "moons",
         {"hidden": (2,) * 5, "activation": "step,relu,leaky-relu,identity,sigmoid"},
     ),
-    "three classes": ("three-classes", {"hidden": 3, "optimizer": "rmsprop"}),
+    "three classes": ("three-classes", {"hidden": 3, "optimizer": "rmsprop", "batch_size": 16}),
     "large softmax": ("three-classes", {"weights": [[[400, 0, -400], [-300, 0, 9]]]}),
-    "wide": ("spirals", {"hidden": (20, 20), "features": "x1,x2,x1*x2,sin(x1),1"}),
+    "wide": ("spirals", {"hidden": (12, 11), "features": "x1,x2,x1*x2,sin(x1),1"}),
 }
+ALL_DIGITS = Notation(all_digits=True)
 
 
 def started(name, steps=3):
@@ -41,95 +54,160 @@ def explained(run):
     return Explanation.of(run.problem, run.state)
 
 
-def by_hand(**settings):
+def by_hand(steps=0, **settings):
     data = Dataset.from_arrays([[1, 2], [-1, 0.5]], [1, 0])
     given = {"weights": [[[1], [1]]], "standardize": False, **settings}
-    return explained(Run.start(Settings.of(**given), data))
+    return explained(Run.start(Settings.of(**given), data).advance(steps))
+
+
+def written(update, phase, part=None, row=0, n=ALL_DIGITS, lines=all_formulas):
+    return [
+        n.text(line) for line in lines(PointFormulas(update, update.point(row), n), phase, part)
+    ]
+
+
+def by_title(columns):
+    return {column.title: column.values for column in columns}
 
 
 def test_the_by_hand_example_reads_as_on_paper():
-    lines = [str(line) for stage in PHASES for line in formulas(by_hand(), stage, 0, 0)]
+    lines = [line for phase in PHASES for line in written(by_hand(), phase)]
     assert lines[:2] == [
         "z = w₁·x₁ + w₂·x₂ + b = 1 × 1 + 1 × 2 + 0 = 3",
         "a = 1 / (1 + exp(−z)) = 1 / (1 + exp(−3)) = 0.9525741",
     ]
-    assert "L = Σ loss / n = (0.0485874 + 0.474077) / 2 = 0.2613322" in lines
-    assert [line.split(" = ")[-1] for line in lines[-3:]] == [
-        "1.0212483",
-        "0.9953041",
-        "−0.0165057",
+    assert "L = (the sum over all points) / n = (0.0485874 + 0.474077) / 2 = 0.2613322" in lines
+    assert "δ = a − y = 0.9525741 − 1 = −0.0474259" in lines
+    assert lines[-3] == "new w₁ = w₁ − lr·∂L/∂w₁ = 1 − 0.1 × (−0.2124833) = 1.0212483"
+    assert [line.split(" = ")[-1] for line in lines[-2:]] == ["0.9953041", "−0.0165057"]
+
+
+def test_one_points_share_becomes_the_gradient_in_three_digits():
+    assert written(by_hand(), "backward", 0, n=Notation(), lines=key_formulas) == [
+        "this point's share of ∂L/∂w₁ = δ·x₁ / n = (−0.0474) × 1 / 2 = −0.0237",
+        "∂L/∂w₁ = the sum over all points = (−0.0237) + (−0.189) = −0.212",
     ]
 
 
 @pytest.mark.parametrize("name", MODELS)
-def test_a_calculator_gets_every_formula_from_its_digits(name):
-    update = explained(started(name))
-    size, worked = update.problem.network.size, 0
-    for parameter in np.unique(np.linspace(0, size - 1, 9).astype(int)):
-        for stage in PHASES:
-            for point in {0, update.size // 2, update.size - 1}:
-                for line in formulas(update, stage, point, int(parameter)):
-                    if isinstance(line, Formula) and line.numbers:
-                        assert_adds_up(line)
-                        worked += 1
-    assert worked >= 20
+def test_every_line_is_true(name):
+    assert_every_line_is_true(started(name), parts=5)
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_every_column_holds_what_its_title_says(name):
+    run = started(name)
+    update, network = explained(run), run.problem.network
+    shared, rows = update_values(run), update.trace.batch.rows
+    for place in {0, len(rows) - 1}:
+        with np.errstate(all="ignore"):
+            values = shared | point_values(run, rows[place])
+        values |= {
+            f"share of {p}": values[f"∂loss/∂{p}"] / len(rows) for p in parameter_names(network)
+        }
+        if network.sizes[-1] == 1:
+            error = values["ŷ"] - values["y"]
+            values |= {"a − y": error, "y − ŷ": -error, "Answer": "wrong" if error else "right"}
+        for parameter in range(0, network.size, 1 + network.size // 12):
+            for column in point_columns(update, parameter):
+                true = values[column.title]
+                true = true if isinstance(true, str) else pytest.approx(true, rel=1e-5, abs=1e-7)
+                assert column.values[place].item() == true, column.title
+
+
+def test_the_raw_columns_are_the_points_themselves():
+    update = explained(started("one neuron"))
+    columns, points = by_title(point_columns(update, 0)), update.problem.dataset.points
+    x = np.column_stack([columns["x₁"], columns["x₂"]])
+    assert np.array_equal(x, points[update.trace.batch.rows])
+    assert columns["u₁"] == pytest.approx((x[:, 0] - x[:, 0].mean()) / x[:, 0].std())
 
 
 @pytest.mark.parametrize("name", MODELS)
 def test_the_new_values_are_those_that_training_reaches(name):
     run = started(name)
-    columns = {column.title: column.values for column in explained(run).parameter_columns()}
+    columns = by_title(parameter_columns(explained(run)))
     assert np.array_equal(columns["new value"], run.advance(1).state.parameters)
     assert np.array_equal(columns["old value"] + columns["change"], columns["new value"])
 
 
-@pytest.mark.parametrize("name", ["one unit", "squared error", "2-4-2-1", "three classes"])
+@pytest.mark.parametrize("name", [name for name in MODELS if name != "perceptron"])
 def test_the_shares_and_the_penalty_add_up_to_the_gradient(name):
     update = explained(started(name))
-    columns = {column.title: column.values for column in update.parameter_columns()}
-    totals = [update.shares(p).sum() for p in range(update.problem.network.size)]
-    assert totals + columns.get("penalty", np.zeros(1)) == pytest.approx(columns["gradient"])
+    columns, size = by_title(parameter_columns(update)), update.problem.network.size
+    points = [
+        PointFormulas(update, update.point(row), Notation()) for row in update.trace.batch.rows
+    ]
+    for p in range(0, size, 1 + size // 12):
+        total = sum(f.share(p).value for f in points) + columns.get("penalty", np.zeros(size))[p]
+        assert total == pytest.approx(columns["gradient"][p])
 
 
-def test_the_chain_rules_factors_multiply_to_the_share():
+@pytest.mark.parametrize("name", MODELS)
+def test_no_two_parameters_share_a_symbol(name):
+    network = started(name, 0).problem.network
+    names = [symbols.parameter(network, index) for index in range(network.size)]
+    assert names == parameter_names(network) and len(set(names)) == network.size
+
+
+def test_a_validation_point_has_its_pass_but_no_share():
     update = explained(started("2-4-2-1"))
-    columns = {c.title: c.values for c in update.point_columns(update.weight_index(1, 2, 1))}
-    chain = columns["∂loss/∂a2[2]"] * columns["f′(z2[2])"] * columns["a1[3]"]
-    assert chain / update.size == pytest.approx(columns["share of W2[3,2]"])
+    row = update.problem.validation.rows[0]
+    for lines in (all_formulas, key_formulas):
+        text = "\n".join(written(update, "backward", 0, row, lines=lines))
+        assert f"Point {row + 1} is not in this batch" in text and "this point" not in text
+
+
+def test_a_hidden_delta_names_the_weights_that_it_comes_back_through():
+    [delta, _slope] = written(
+        explained(started("2-4-2-1")), "backward", Neuron(0, 2), lines=key_formulas
+    )
+    assert delta.startswith("δ₃⁽¹⁾ = (δ₁⁽²⁾·w₃₁⁽²⁾ + δ₂⁽²⁾·w₃₂⁽²⁾)·f′(z₃⁽¹⁾) = ")
 
 
 def test_only_squared_error_has_a_slope_column():
-    assert "f′(z)" not in [column.title for column in by_hand().point_columns(0)]
-    update = by_hand(loss="squared-error", weights=[[[-4], [-4]]])
-    columns = {column.title: column.values for column in update.point_columns(0)}
+    assert "f′(z)" not in by_title(point_columns(by_hand(), 0))
+    columns = by_title(point_columns(by_hand(loss="squared-error", weights=[[[-4], [-4]]]), 0))
     assert columns["a − y"][0] == pytest.approx(-1, abs=1e-4)
     assert columns["f′(z)"][0] == pytest.approx(math.exp(-12), rel=1e-4)
 
 
 def test_the_perceptron_rule_says_right_or_wrong_and_corrects():
     right = by_hand(optimizer="perceptron", shuffle=False)
-    assert formulas(right, "loss", 0, 0)[-1].startswith("Right")
+    assert written(right, "loss")[-1].startswith("Right")
     wrong = by_hand(optimizer="perceptron", shuffle=False, weights=[[[-1], [0]]])
-    assert formulas(wrong, "loss", 0, 0)[-1].startswith("Wrong")
-    assert str(formulas(wrong, "backward", 0, 0)[1]) == (
-        "Δw₂ = lr·(y − ŷ)·x₂ = 0.1 × (1 − 0) × 2 = 0.2"
-    )
+    assert written(wrong, "loss")[-1].startswith("Wrong")
+    assert written(wrong, "backward")[1] == "Δw₂ = lr·(y − ŷ)·x₂ = 0.1 × (1 − 0) × 2 = 0.2"
 
 
-def test_overflow_is_shown_and_raises_nothing():
-    update = by_hand(output="identity", optimizer="adam", weights=[[[1e308], [1e308]]])
-    lines = [str(line) for stage in PHASES for line in formulas(update, stage, 0, 0)]
-    assert lines[0].endswith("= ∞")
-    assert len(update.point_columns(0)) > len(update.parameter_columns())
+def test_a_slow_decay_is_not_rounded_to_none():
+    update = by_hand(1000, decay=0.9999, decay_every=1, epochs=None)
+    assert written(update, "update", n=Notation())[0].endswith("= 0.1 × 0.9999^1000 = 0.0905")
+
+
+def test_the_formula_beside_the_weights_gives_no_line_for_round_off():
+    assert written(by_hand(), None, lines=key_formulas)[1] == "The boundary is 1·x₁ + 1·x₂ + 0 = 0"
+    update = by_hand(weights=[[[1e-17], [-3e-17]]])
+    assert written(update, None, lines=key_formulas)[1] == "The model is undecided everywhere."
+
+
+@pytest.mark.parametrize(
+    "model",
+    [{"weights": [[[1e308], [1e308]]]}, {"hidden": 1, "weights": [[[1e308], [1e308]], [[1e308]]]}],
+)
+def test_overflow_is_shown_and_raises_nothing(model):
+    update = by_hand(output="identity", activation="relu", optimizer="adam", l2=0.1, **model)
+    for n in (ALL_DIGITS, Notation()):
+        lines = [n.text(line) for line in lines_of(PointFormulas(update, update.point(0), n), 0)]
+        assert lines[0].endswith("= ∞")
+    assert point_columns(update, 0) and parameter_columns(update)
 
 
 def test_numbers_keep_their_digits():
-    assert [short(v) for v in (0.1, -0.0, 100.0, -2.5e-10, 1e20)] == [
-        "0.1",
-        "0",
-        "100",
-        "−2.5e−10",
-        "1e+20",
-    ]
+    values = (0.1, -0.0, 100.0, -2.5e-10, 1e20)
+    assert " ".join(map(short, values)) == "0.1 0 100 −2.5e−10 1e+20"
+    assert " ".join(map(rounded, values)) == "0.1 0 100 −2.5e−10 1e20"
+    inexact = (0.99996, 0.10004, -1000.4, 123456.0, 1.00004e-5)
+    assert " ".join(map(rounded, inexact)) == "1.00 0.100 −1000 1.235e5 1.00e−5"
     assert fixed(-0.5) == "−0.5000000"
-    assert linear([-2, 0.5, -1], ["x", "y", ""]) == "−2·x + 0.5·y − 1"
+    assert Notation().linear([-2, 0.5, -1], ["x", "y", ""]) == "−2·x + 0.5·y − 1"

@@ -10,9 +10,7 @@ from click.testing import CliRunner
 
 from perceptron_gui.analysis.diagnosis.diagnose import diagnose
 from perceptron_gui.analysis.diagnosis.trials import find_fix
-from perceptron_gui.analysis.explain.explanation import PHASES, Explanation
-from perceptron_gui.analysis.explain.formulas import formulas
-from perceptron_gui.analysis.explain.notation import Formula, fill
+from perceptron_gui.analysis.explain.notation import Notation
 from perceptron_gui.analysis.gradcheck.check import check_gradient
 from perceptron_gui.cli.main import main
 from perceptron_gui.core.activations import ACTIVATIONS
@@ -25,7 +23,8 @@ from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.files.script.export import export_script
-from tests.calculator import assert_adds_up, calculator
+from tests.calculator import calculator
+from tests.textbook import assert_every_line_is_true
 
 Z = np.linspace(-6.05, 6.15, 62)  # on no kink
 SINGLE = [name for name, entry in ACTIVATIONS.items() if not entry.joint]
@@ -56,7 +55,8 @@ def started(model, **more):
 
 def shown(template, **values):
     """What a calculator makes of a formula, once the numbers are in."""
-    numbers = fill(template, {name: (name, value) for name, value in values.items()})[1]
+    places = {name: (name, value) for name, value in values.items()}
+    numbers = Notation(all_digits=True).fill(template, places)[1]
     return calculator(numbers or template.format(**values))
 
 
@@ -104,19 +104,8 @@ def test_a_losss_formulas(name, y):
 
 
 @pytest.mark.parametrize("model", MODELS, ids=str)
-def test_every_line_of_an_update_adds_up(model):
-    run = started(model).advance(3)
-    update = Explanation.of(run.problem, run.state)
-    lines = [
-        line
-        for stage in PHASES
-        for point in (0, update.size - 1)
-        for line in formulas(update, stage, point, 0)
-        if isinstance(line, Formula) and line.numbers
-    ]
-    assert len(lines) >= 10
-    for line in lines:
-        assert_adds_up(line)
+def test_every_line_of_an_update_is_true(model):
+    assert_every_line_is_true(started(model).advance(3), parts=3)
 
 
 @pytest.mark.parametrize("model", MODELS, ids=str)

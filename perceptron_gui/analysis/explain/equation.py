@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from perceptron_gui.analysis.boundary.surfaces import undecided
 from perceptron_gui.analysis.explain import symbols
 from perceptron_gui.analysis.explain.notation import Notation
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.problem import Problem
+from perceptron_gui.i18n import _
 
 _PLAIN_INPUTS = ["x₁", "x₂"]
 
@@ -17,6 +19,17 @@ class Equation(NamedTuple):
     standardised: str | None  # in u₁, u₂, …; None if the inputs are not standardised
     solved: str | None  # such as "x₂ = 2·x₁ + 0.5"; None unless it is a line in the plane
     scaling: list[str]  # such as "u₁ = (x₁ − 3) / 2"
+
+
+def why_no_line(problem: Problem, parameters: Floats, neuron: int) -> str | None:
+    """Ask this before showing an `equation`: weights that are round-off describe nothing."""
+    network = problem.network
+    if not network.layers[0].weight_matrix(parameters)[:, neuron].any():
+        return _("Every weight is 0, so there is no line yet.")
+    # A hidden neuron has its line even where the layers after it cancel it out.
+    if len(network.layers) == 1 and undecided(problem, parameters):
+        return _("The model is undecided everywhere.")
+    return None
 
 
 @np.errstate(all="ignore")

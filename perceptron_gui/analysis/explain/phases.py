@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from perceptron_gui.analysis.explain.equation import equation
+from perceptron_gui.analysis.explain.equation import equation, why_no_line
 from perceptron_gui.analysis.explain.explanation import Phase
 from perceptron_gui.analysis.explain.formulas import PointFormulas, inputs_shown, parameters_shown
 from perceptron_gui.analysis.explain.notation import Formula, Line
@@ -40,6 +40,8 @@ def key_formulas(
         meaning = _("μ and σ are the mean and the standard deviation of the training points.")
         return f.input(neuron.number), meaning if problem.settings.standardize else ""
     if phase is None and neuron.layer == 0 and not network.layers[0].activation.joint:
+        if reason := why_no_line(problem, f.parameters, neuron.number):
+            return f.weighted_sum(neuron), reason
         line = equation(problem, f.parameters, neuron.number, f.notation).raw
         text = _("The boundary is {line}") if network.single_unit else _("Its line is {line}")
         return f.weighted_sum(neuron), text.format(line=line)

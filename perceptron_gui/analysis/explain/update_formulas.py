@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from perceptron_gui.analysis.explain import symbols
 from perceptron_gui.analysis.explain.explanation import Explanation
-from perceptron_gui.analysis.explain.notation import Formula, Notation
+from perceptron_gui.analysis.explain.notation import Formula, Notation, short
 from perceptron_gui.i18n import _
 
 
 def decayed_rate(update: Explanation, n: Notation) -> Formula:
     settings = update.problem.settings
-    decay, cuts = n.number(settings.decay), update.before.epoch // settings.decay_every
+    decay = short(settings.decay)  # rounded, 0.9999 would read 1.00
+    cuts = update.before.epoch // settings.decay_every
     written = f"lr₀·{decay}^⌊{_('epoch')} / {settings.decay_every}⌋"
     numbers = f"{n.number(settings.lr)} × {decay}^{cuts}"
     return Formula("lr", written, numbers, float(update.trace.rate))

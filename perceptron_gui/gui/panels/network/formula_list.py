@@ -4,7 +4,7 @@ import html
 from collections.abc import Iterator
 from functools import partial
 
-from perceptron_gui.analysis.explain.equation import equation
+from perceptron_gui.analysis.explain.equation import equation, why_no_line
 from perceptron_gui.analysis.explain.formulas import PointFormulas
 from perceptron_gui.analysis.explain.notation import Formula, Line, Notation
 from perceptron_gui.analysis.explain.phases import all_formulas, parameter_of
@@ -75,13 +75,14 @@ def _equations(frame: Frame, options: ViewOptions) -> Iterator[str]:
     if network.single_unit:
         title = _("The boundary: where the prediction changes")
     yield paragraph(title, bold=True)
+    if reason := why_no_line(problem, parameters, neuron.number):
+        yield paragraph(reason, t.muted)
+        return
     if line.standardised:
         yield paragraph(_("In standardised units, as it is trained:"), t.muted)
         yield paragraph(line.standardised, t.accent)
     yield paragraph(_("In raw units, as on the plot:"), t.muted)
     yield from (paragraph(text, t.accent) for text in (line.raw, line.solved) if text)
-    if not network.unpack(parameters)[0][0][:, neuron.number].any():
-        yield paragraph(_("Every weight is 0, so there is no line yet."), t.muted)
     if network.layers[0].activation.joint:
         yield paragraph(_("The boundary is elsewhere: where the two largest z tie."), t.muted)
     yield from (paragraph(scaling, t.muted) for scaling in line.scaling)
