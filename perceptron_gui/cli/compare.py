@@ -72,7 +72,7 @@ def compare(
         raise click.UsageError("--goal goes with --starts.")
     source = open_source(**options)
     if csv:
-        check_output(csv, ".csv", reading=[source.path])
+        check_output(csv, ".csv", reading=[source.path, source.test])
     run = source.run
     result: CompareResult
     with progress_bar("Comparing") as progress:

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 import click
 
 from perceptron_gui.core.declared import Declared, choices
 from perceptron_gui.core.recipe import DataName, Recipe
-from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.settings import Settings, TaskName
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -37,9 +38,29 @@ def experiment_options(command: Command) -> Command:
     """DATA, its columns and one option a setting. `source.open_source` takes them as they come."""
     decorators: list[Callable[[Command], Command]] = [
         click.argument("data"),
-        click.option("--x", metavar="COL", help="A table's first feature: its name or number."),
-        click.option("--y", metavar="COL", help="A table's second feature."),
-        click.option("--label", metavar="COL", help="A table's column of classes."),
+        click.option(
+            "--columns",
+            metavar="A,B,C",
+            help="A table's inputs, by name, number or range (2-5). [default: all that are usable]",
+        ),
+        click.option("--x", metavar="COL", help="The first of only two inputs."),
+        click.option("--y", metavar="COL", help="The second of only two inputs."),
+        click.option(
+            "--label",
+            metavar="COL",
+            multiple=True,
+            help="A table's column to predict. Repeat it for several targets.",
+        ),
+        click.option(
+            "--task", type=click.Choice(get_args(TaskName)), help="[default: as the label suggests]"
+        ),
+        click.option(
+            "--test",
+            type=click.Path(path_type=Path),
+            metavar="FILE",
+            help="A second table with the same columns, to test on in the place of a split.",
+        ),
+        click.option("--encoding", metavar="NAME", help="Of a table's text, such as gbk."),
         *(_option(Recipe, name) for name in ("points", "noise")),
         *(_option(Settings, name) for name in Settings.model_fields),
     ]

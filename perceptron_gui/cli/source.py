@@ -12,15 +12,19 @@ from perceptron_gui.core.declared import choices
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
-from perceptron_gui.core.settings import NOT_GIVEN, Settings
+from perceptron_gui.core.settings import MAX_CLASSES, NOT_GIVEN, Settings
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import Experiment, is_experiment, load_experiment
+from perceptron_gui.files.tables.held_out import with_test_file
+from perceptron_gui.files.tables.labels import task_of
+from perceptron_gui.files.tables.layout import Table
 from perceptron_gui.files.tables.points import points_of
-from perceptron_gui.files.tables.proposal import column_named, propose
+from perceptron_gui.files.tables.proposal import Choice, columns_named, propose
 from perceptron_gui.files.tables.reading import penguins, read_tables
 
 PENGUINS = "penguins"
 BUILT_IN = (*choices(Recipe, "name"), PENGUINS)
+_FOR_TABLES = ("columns", "x", "y", "label", "task", "test", "encoding")
 
 Options = dict[str, Any]
 
@@ -32,6 +36,7 @@ class Source(NamedTuple):
     dropped: int = 0  # rows of a table that lack a chosen column
     path: Path | None = None  # of the file that was read
     saved: Experiment | None = None  # what that file holds, if it is an experiment
+    test: Path | None = None  # of the test file
 
 
 def open_source(data: str, **options: Any) -> Source:
@@ -39,8 +44,8 @@ def open_source(data: str, **options: Any) -> Source:
 
     What the user should know about reading the data is printed to stderr.
     """
-    given = {name: value for name, value in options.items() if value is not None}
-    columns: Options = {name: given.pop(name) for name in ("x", "y", "label") if name in given}
+    given = {name: value for name, value in options.items() if value not in (None, ())}
+    columns: Options = {name: given.pop(name) for name in _FOR_TABLES if name in given}
     recipe: Options = {name: given.pop(name) for name in ("points", "noise") if name in given}
     if data in choices(Recipe, "name"):
         _refuse(columns, "tables")
@@ -68,18 +73,55 @@ def _refuse(options: Options, applies_to: str) -> None:
         raise UserError(f"--{next(iter(options))} applies only to {applies_to}.")
 
 
-def _table(path: Path | None, columns: Options, settings: Settings) -> Source:
-    table, *others = read_tables(path) if path else [penguins()]
-    choice = propose(table, **{role: column_named(table, name) for role, name in columns.items()})
+def _table(path: Path | None, options: Options, settings: Settings) -> Source:
+    test, encoding = options.get("test"), options.get("encoding")
+    table, *others = read_tables(path, encoding) if path else [penguins()]
+    choice = _choice(table, options)
     try:
-        dataset, dropped, notes = points_of(table, choice)
+        imported = points_of(table, choice)
     except UserError as error:
-        flags = "--x, --y and --label" if choice.label else "--label"
-        raise UserError(f"{error} Columns are chosen with {flags}, by name or number.") from None
-    _tell("\n".join(notes))
+        raise UserError(f"{error} {_how_to_choose(choice)}") from None
+    if test:
+        imported = with_test_file(imported, table, choice, test, encoding)
+    _tell("\n".join(imported.notes))
     if others:
         _tell(f"Read the sheet “{table.sheet}”, the longest table. The window offers the rest.")
-    return Source(Run.start(settings, dataset), len(dropped), path)
+    return Source(Run.start(settings, imported.dataset), len(imported.dropped), path, test=test)
+
+
+def _choice(table: Table, options: Options) -> Choice:
+    labels = [column for name in options.get("label", ()) for column in columns_named(table, name)]
+    task = options.get("task")
+    pair = [
+        column for axis in "xy" if axis in options for column in columns_named(table, options[axis])
+    ]
+    if "columns" in options:
+        if pair:
+            raise UserError("Give either --columns, or --x and --y.")
+        return propose(table, columns_named(table, options["columns"]), labels, task)
+    if not pair:
+        return propose(table, None, labels, task)
+    # A plane is for classes, if the table has any.
+    choice = propose(table, pair, labels, task or "classification")
+    if not task and choice.labels:
+        meant = task_of(*choice.labels)
+        if meant == "regression" or (not meant and choice.labels[0].variety > MAX_CLASSES):
+            choice = propose(table, pair, labels)
+    if len(pair) > 1 or not choice.labels:
+        return choice
+    rest = [c for c in propose(table, None, choice.labels).inputs if c.numeric and c not in pair]
+    other = sorted(rest, key=lambda column: column.variety <= 3)[:1]  # codes and years come last
+    return propose(
+        table, pair + other if "x" in options else other + pair, choice.labels, choice.task
+    )
+
+
+def _how_to_choose(choice: Choice) -> str:
+    if not choice.labels:
+        return "Columns are chosen with --label, by name or number."
+    if not choice.task:
+        return "Give --task classification or --task regression, or another --label."
+    return "Columns are chosen with --columns and --label, and the task with --task."
 
 
 def _experiment(path: Path, given: Options) -> Source:

@@ -45,7 +45,7 @@ def train(as_json: bool, save: Path | None, try_fixes: bool, **options: Any) -> 
 
 
 def _check_save(path: Path, source: Source) -> None:
-    check_output(path, SUFFIX, reading=[] if source.saved else [source.path])
+    check_output(path, SUFFIX, reading=[] if source.saved else [source.path, source.test])
     # An experiment may replace itself, if the new run has all that the user put into the old one.
     if source.saved and same_file(path, source.path):
         old, new = source.saved.run, source.run.settings

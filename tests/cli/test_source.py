@@ -8,7 +8,7 @@ from click.testing import CliRunner
 import perceptron_gui
 from perceptron_gui.cli.main import main
 
-TABLE = "id,a,b,c,pet,colour\n" + "".join(
+TABLE = "id,a,b,c,pet,region\n" + "".join(
     f"{k},{k / 4},{'?' if k == 3 else k % 5 / 2},{k / 8},{('cat', 'dog')[k > 5]},{'rgb'[k % 3]}\n"
     for k in range(12)
 )
@@ -34,30 +34,69 @@ def report(arguments):
 
 def test_a_table_says_which_columns_were_used_and_which_lines_dropped():
     result = train("t.csv --label pet")
-    assert "Using “a” and “b” as features and “pet” as the label." in result.stderr
+    assert "Classification of “pet” by “a”, “b”, “c”, “region”." in result.stderr
+    assert "Left out: “id” (it is an ID or a row number)." in result.stderr
     assert "Dropped 1 of 12 rows, by line: 5." in result.stderr
     assert json.loads(result.stdout)["classes"] == {"cat": 5, "dog": 6}
 
 
 def test_columns_by_name_or_number():
     found = report("t.csv --x 4 --y A --label 6")
-    assert (found["features"], found["label"], found["dropped"]) == (["c", "a"], "colour", 0)
+    assert (found["features"], found["label"], found["dropped"]) == (["c", "a"], "region", 0)
+
+
+@pytest.mark.parametrize(
+    ("options", "features", "label", "task"),
+    [
+        ("--columns c,2-3 --label pet", ["c", "a", "b"], "pet", "classification"),
+        ("--x c --label pet", ["c", "a"], "pet", "classification"),
+        ("--y a --label pet", ["b", "a"], "pet", "classification"),
+        ("--columns a --label b --label c", ["a"], "b, c", "regression"),
+        ("--columns a --label id --task regression", ["a"], "id", "regression"),
+    ],
+)
+def test_chosen_columns(options, features, label, task):
+    found = report(f"t.csv {options} --epochs 1")
+    assert (found["features"], found["label"], found["task"]) == (features, label, task)
+
+
+def test_two_chosen_inputs_go_with_the_classes_rather_than_a_last_quantity():
+    rows = "".join(f"{k / 4},{k % 5},{'pq'[k % 2]},{k * k / 8}\n" for k in range(14))
+    Path("u.csv").write_text("a,b,pet,price\n" + rows)
+    assert report("u.csv --epochs 1")["label"] == "price"
+    assert report("u.csv --x a --y b --epochs 1")["label"] == "pet"
+
+
+def test_a_test_file_is_scored_and_never_overwritten():
+    Path("u.csv").write_text("a,pet\n0,cat\n1,cat\n4,dog\n5,dog\n")
+    Path("v.csv").write_text("pet,a\ncat,-1\ndog,6\ndog,7\ndog,-3\n")
+    found = report("u.csv --test v.csv")
+    assert (found["test"], found["accuracy"], found["validation_accuracy"]) == ("v.csv", 1, 0.75)
+    line = "compare u.csv --test v.csv --lr 0.1,1 --csv v.csv"
+    assert CliRunner().invoke(main, line.split()).exit_code == 2
+    assert Path("v.csv").read_text().startswith("pet,a")
 
 
 def test_penguins():
     found = report("penguins --epochs 1")
-    assert (found["points"], found["dropped"], found["label"]) == (342, 2, "species")
+    assert (found["points"], found["dropped"], found["label"]) == (333, 11, "species")
+    assert report("penguins --x bill_length_mm --y bill_depth_mm --epochs 1")["points"] == 342
 
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("t.csv", "any of: pet, colour. Columns are chosen with --label"),
+        ("t.csv", "any of: pet, region. Columns are chosen with --label"),
         ("blob", "Built in: blobs, "),
         ("missing.csv", "penguins"),
         ("one.csv", "one class"),
         ("none.csv", "no rows"),
         (".", "cannot be read"),
+        ("t.csv --columns a,b --x a", "either --columns, or --x"),
+        ("t.csv --label pet --test none.csv", "Test file none.csv: The table has no rows"),
+        ("t.csv --label id", "Give --task classification or --task regression"),
+        ("t.csv --encoding klingon", "no encoding called"),
+        ("blobs --task regression", "--task applies only to tables"),
         ("blobs --x a", "--x applies only to tables"),
         ("penguins --noise 1", "--noise applies only to generated data"),
     ],

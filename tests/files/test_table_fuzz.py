@@ -56,7 +56,7 @@ def test_ordinary_tables_are_read_exactly(seed):
     chance = random.Random(seed)
     for _trial in range(60):
         data, points, names, gaps = ordinary_table(chance)
-        dataset, dropped, _notes = read(data)
+        dataset, dropped, _notes, _words = read(data)
         assert dataset.points.tolist() == points, data
         assert [dataset.class_names[k] for k in dataset.labels] == names, data
         assert list(dropped) == gaps, data
@@ -72,7 +72,7 @@ def test_damage_gives_a_worded_refusal_or_points(seed):
             at = chance.randrange(len(data) + 1)
             data[at : at + chance.randrange(4)] = chance.choice(pieces)
         try:
-            dataset, dropped, _notes = read(bytes(data))
+            dataset, dropped, _notes, _words = read(bytes(data))
         except ValueError as refusal:
             # Ours are sentences; one that leaks from Python or a library is not.
             assert type(refusal) is UserError and str(refusal).endswith("."), data

@@ -36,7 +36,7 @@ def saved(book, tmp_path):
 
 def test_the_table_is_found_on_a_later_sheet_with_the_sheets_own_row_numbers(book, tmp_path):
     (table,) = read_tables(saved(book, tmp_path))
-    dataset, dropped, _notes = points_of(table, propose(table))
+    dataset, dropped, _notes, _words = points_of(table, propose(table))
     assert (table.sheet, dataset.columns, dropped) == ("数据", ("长", "宽"), (6,))
     assert dataset.points.tolist() == [[1.125, 2.5], [3.375, 4.5], [4, 5.5]]
     assert dataset.classes == ("False", "True")
@@ -86,9 +86,27 @@ def test_a_damaged_workbook_is_read_rightly_or_refused(book, tmp_path):
 
 def test_a_class_in_merged_cells_holds_for_all_their_rows(tmp_path):
     book = openpyxl.Workbook()
-    for row in (["pet", "a", "b"], ["cat", 1.5, 2], [None, 2, 3], ["dog", 4, 1], [None, 0, 1]):
+    for row in (["class", "a", "b"], ["cat", 1.5, 2], [None, 2, 3], ["dog", 4, 1], [None, 0, 1]):
         book.active.append([None, *row] if row[0] else {3: row[1], 4: row[2]})
     book.active.merge_cells("B2:B3")
     (table,) = read_tables(saved(book, tmp_path))
-    dataset, dropped, _notes = points_of(table, propose(table))
+    dataset, dropped, _notes, _words = points_of(table, propose(table))
     assert (dataset.class_counts, dropped) == ([2, 1], (5,))
+
+
+def test_an_open_document_spreadsheet(tmp_path):
+    cell = '<table:table-cell office:value-type="float" office:value="{}"/>'
+    rows = "".join(
+        f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>"
+        for row in ([1.5, 2, 0], [3, 4.5, 1], [0.5, 1, 0])
+    )
+    with zipfile.ZipFile(tmp_path / "t.ods", "w", zipfile.ZIP_DEFLATED) as file:
+        file.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        file.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        file.writestr("content.xml", f'<table:table table:name="s">{rows}</table:table>')
+    (table,) = read_tables(tmp_path / "t.ods")
+    assert points_of(table, propose(table)).dataset.points.tolist() == [
+        [1.5, 2],
+        [3, 4.5],
+        [0.5, 1],
+    ]

@@ -6,7 +6,7 @@ import pytest
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.files.csv_export import export_points
 from perceptron_gui.files.tables.points import points_of
-from perceptron_gui.files.tables.proposal import column_named, propose
+from perceptron_gui.files.tables.proposal import columns_named, propose
 from perceptron_gui.files.tables.reading import pasted_table, penguins, read_tables
 
 POINTS = [[1.5, -2.25], [3, 4.5], [-0.5, 6], [7.75, 0.5]]
@@ -14,10 +14,12 @@ CLEAN = "a,b,c\n1.5,-2.25,0\n3,4.5,1\n-0.5,6,0\n7.75,0.5,1\n"
 BODY = CLEAN.partition("\n")[2]
 
 
-def imported(source, **names):
+def imported(source, columns=None, label=None, task=None):
     table = pasted_table(source) if isinstance(source, str) else read_tables(source)[0]
-    chosen = {role: column_named(table, name) for role, name in names.items()}
-    return points_of(table, propose(table, **chosen))
+    inputs = columns and columns_named(table, columns)
+    return points_of(
+        table, propose(table, inputs, columns_named(table, label) if label else (), task)
+    )
 
 
 def european(text, delimiter):
@@ -70,11 +72,11 @@ FORMS = {
 
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_gives_the_clean_result(form):
-    dataset, dropped, notes = imported(FORMS[form])
+    dataset, dropped, notes, _words = imported(FORMS[form])
     assert dataset.points.tolist() == POINTS
     assert (dataset.classes, dataset.labels.tolist()) == ((0, 1), [0, 1, 0, 1])
     assert (dataset.columns, dataset.label_name, dropped) == (("a", "b"), "c", ())
-    assert notes[0] == "Using “a” and “b” as features and “c” as the label."
+    assert notes[0] == "Classification of “c” by “a”, “b”."
 
 
 @pytest.mark.parametrize(
@@ -140,7 +142,7 @@ def test_only_rows_that_lack_a_chosen_column_are_dropped_and_lines_are_the_files
         "7.5,8,NA,cat\n"
         "8.5,9,,dog\n"
     )
-    dataset, dropped, notes = imported(text)
+    dataset, dropped, notes, _words = imported(text, columns="a,b")
     assert dataset.points[:, 0].tolist() == [1.5, 2.5, 7.5, 8.5]
     assert dropped == (3, 8, 9, 10, 11, 12, 13)
     assert "Dropped 7 of 11 rows, by line: 3, 8–13." in notes
@@ -149,7 +151,7 @@ def test_only_rows_that_lack_a_chosen_column_are_dropped_and_lines_are_the_files
 
 
 def test_a_short_row_between_spaces_is_not_shifted_into_place():
-    dataset, dropped, _notes = imported("1.5 2.5 9 0\n2.5 3.5 8 1\n3.5 7 1\n4.5 1.5 6 0\n")
+    dataset, dropped, _notes, _words = imported("1.5 2.5 9 0\n2.5 3.5 8 1\n3.5 7 1\n4.5 1.5 6 0\n")
     assert (len(dataset), dropped) == (3, (3,))
 
 
@@ -163,70 +165,9 @@ def test_a_short_row_between_spaces_is_not_shifted_into_place():
     ],
 )
 def test_a_doubtful_reading_is_stated(text, values, note):
-    dataset, _dropped, notes = imported(text)
+    dataset, _dropped, notes, _words = imported(text)
     assert dataset.points[:, 0].tolist() == values
     assert note in " ".join(notes)
-
-
-def table_with(header, *columns):
-    kinds = {
-        "real": lambda k: f"{k * 37 % 101 / 8 + 0.1}",
-        "count": lambda k: k + 1,
-        "shuffled": lambda k: k * 7 % 40,
-        "code": lambda k: 1_000_000 + k * 7919 % 1000,
-        "score": lambda k: k * 3 % 10 + 1,
-        "bit": lambda k: k % 2,
-        "other bit": lambda k: k // 2 % 2,
-        "word": lambda k: ("cat", "dog")[k % 2],
-        "other word": lambda k: ("red", "green", "blue")[k % 3],
-        "year": lambda k: 2007 + k % 3,
-        "split": lambda k: ("training", "validation")[k % 3 == 0],
-    }
-    rows = (",".join(str(kinds[kind](k)) for kind in columns) for k in range(40))
-    return pasted_table("\n".join([header, *rows]))
-
-
-@pytest.mark.parametrize(
-    ("header", "columns", "expected"),
-    [
-        ("", ("count", "real", "real", "bit"), (2, 3, 4)),
-        ("", ("shuffled", "real", "real", "bit"), (2, 3, 4)),
-        ("", ("code", "score", "score", "score", "bit"), (2, 3, 5)),
-        ("", ("bit", "real", "real"), (2, 3, 1)),
-        ("", ("bit", "other bit", "bit"), (1, 2, 3)),
-        ("编号,密度,含糖率,好瓜", ("count", "real", "real", "word"), (2, 3, 4)),
-        ("a,PassengerId,b,c", ("real", "code", "real", "bit"), (1, 3, 4)),
-        ("#,a,b,c", ("count", "real", "real", "bit"), (2, 3, 4)),
-        ("hours,mark,pass", ("count", "real", "bit"), (1, 2, 3)),
-        ("index,b,c", ("real", "real", "bit"), (1, 2, 3)),
-        ("bird,a,b,year", ("word", "real", "real", "year"), (2, 3, 1)),
-        ("year,a,b,bird", ("year", "real", "real", "word"), (2, 3, 4)),
-        ("Class,a,b,sex", ("other word", "real", "real", "word"), (2, 3, 1)),
-        ("x,y,pet,set", ("real", "score", "word", "split"), (1, 2, 3)),
-        ("a,b,pet,code", ("real", "real", "word", "bit"), (1, 2, 3)),
-        ("2019,2020,label", ("real", "real", "word"), (1, 2, 3)),
-    ],
-)
-def test_proposals(header, columns, expected):
-    table = table_with(header, *columns)
-    assert len(table.lines) == 40
-    assert tuple(column.position + 1 for column in propose(table)[:3]) == expected
-
-
-@pytest.mark.parametrize("last", ["other word", "other bit"])
-def test_an_ambiguous_label_is_a_question(last):
-    table = table_with("a,b,p,q", "real", "real", "word", last)
-    with pytest.raises(ValueError, match=r"any of: p, q\."):
-        points_of(table, propose(table))
-    answered = propose(table, label=column_named(table, "P"))
-    assert points_of(table, answered).dataset.classes == ("cat", "dog")
-
-
-def test_an_id_is_not_proposed_even_when_a_feature_is_lacking():
-    table = table_with("id,a,c", "count", "real", "bit")
-    with pytest.raises(ValueError, match="besides the label and any IDs"):
-        points_of(table, propose(table))
-    assert propose(table, x=column_named(table, "1")).y.name == "a"
 
 
 @pytest.mark.parametrize(
@@ -234,7 +175,11 @@ def test_an_id_is_not_proposed_even_when_a_feature_is_lacking():
     [
         ("1 3 3 1\n2 4 3 1\n3 1 1 -1\n", [3, 3], (-1, 1)),
         ("name,h,w,sex\nAnn,1.6,55,F\nBob,1.8,80,M\nCy,1.7,70,M\n", [1.6, 55], ("F", "M")),
-        ("colour,x,y\n#ff0000,1.5,2\n#00ff00,2.5,1\n", [1.5, 2], ("#00ff00", "#ff0000")),
+        (
+            "colour,x,y\n#ff0000,1.5,2\n#00ff00,2.5,1.5\n#ff0000,1,3\n",
+            [1.5, 2],
+            ("#00ff00", "#ff0000"),
+        ),
         ("1,1,yes\n0,0,no\n0,1,no\n1,0,no", [1, 1], ("no", "yes")),
     ],
 )
@@ -254,25 +199,78 @@ def test_a_total_is_no_class_but_average_can_be_one():
     [
         ("", "no rows"),
         ("a,b,c\n", "no rows"),
-        ("Dear all,\nsee you at 10.\nBest\n", "two columns of numbers|no rows"),
-        ("a,b\n1,2\n3,4\n", "Columns found: 2"),
+        ("Dear all,\nsee you at 10.\nBest\n", "two columns|no rows|No column"),
+        ("a\n1\n3\n", "at least two columns"),
+        ("+,x1,x2,,-,x1,x2\n,5,6,,,1,2\n,6,5,,,2,0\n,7,7,,,0,1\n", "side by side"),
+        ("x1,0,0,1,1\nx2,0,1,0,1\ny,0,1,1,0\n", "Transpose"),
+        ("1.5 2 3 4\n5 6\n" * 9, "each point on one line"),
+        ("-1 1:0.79 2:2.6\n+1 1:2.69 2:4.15\n", "LIBSVM file.*CSV"),
+        ("MATLAB 5.0 MAT-file, Platform: posix", "MATLAB .mat file.*CSV"),
+        ('[{"a": 1, "b": 2},\n{"a": 2, "b": 3}]', "JSON file.*CSV"),
         (CLEAN.replace("4.5,1", '4.5,"1'), "quotation mark on line 3"),
         ("a,b,c\n1,5,2,5,0\n3,5,4,5,1\n", "3 names, but the rows have 5"),
         ("a,b,c\n" + "".join(f"{k}.5,1.5,k{k % 11}\n" for k in range(33)), "11 different values"),
         ("@relation r\n@attribute a real\n@data\n{0 1, 2 1}\n", "sparse"),
     ],
 )
-def test_refusals_name_the_cause(text, cause):
+def test_refusals_name_the_cause(text, cause, tmp_path):
+    (tmp_path / "t.csv").write_text(text)
     with pytest.raises(ValueError, match=cause):
-        imported(text)
+        imported(tmp_path / "t.csv")
+
+
+def test_numpys_own_files_are_refused_by_name(tmp_path):
+    np.savez(tmp_path / "t.npz", X=POINTS, y=[0, 1, 0, 1])
+    np.save(tmp_path / "t.npy", POINTS)
+    for ending in ("npz", "npy"):
+        with pytest.raises(ValueError, match=f"NumPy .{ending} file.*CSV"):
+            read_tables(tmp_path / f"t.{ending}")
+
+
+@pytest.mark.parametrize("first", ["4,2,finch,wren", "4,2,finch", "4,2", "4,3"])
+def test_a_first_line_of_counts_is_no_point(first):
+    dataset, dropped, notes, _words = imported(f"{first}\n{BODY}")
+    assert (dataset.points.tolist(), dataset.classes, dropped) == (POINTS, (0, 1), ())
+    assert notes[-1].endswith("by line: 1.")
+
+
+@pytest.mark.parametrize("delimiter", [",", ";", "\t", " "])
+@pytest.mark.parametrize("header", ["", "colour,size,ripe\n"])
+def test_a_table_of_words_alone(delimiter, header):
+    rows = "red,big,yes\nblue,big,no\nred,small,yes\nblue,small,no\n"
+    dataset = imported((header + rows).replace(",", delimiter)).dataset
+    assert dataset.points.tolist() == [[0, 1, 1, 0], [1, 0, 1, 0], [0, 1, 0, 1], [1, 0, 0, 1]]
+    assert dataset.labels.tolist() == [1, 0, 1, 0]
+
+
+@pytest.mark.parametrize("delimiter", [",", ";", "\t", " "])
+@pytest.mark.parametrize("header", ["", "x,y\n", "Week 3\nsize,price\n"])
+def test_a_table_with_one_input(delimiter, header):
+    dataset = imported((header + "1,2.5\n2,4.25\n3,6\n4,8.5\n").replace(",", delimiter)).dataset
+    assert dataset.points.tolist() == [[1], [2], [3], [4]]
+    assert dataset.labels.tolist() == [[2.5], [4.25], [6], [8.5]]
+
+
+def test_the_encoding_can_be_given(tmp_path):
+    path = tmp_path / "t.csv"
+    path.write_bytes("a,b,c\n1.5,2,录取\n2.5,1,未录取\n".encode("gbk"))
+    (table,) = read_tables(path, "gbk")
+    assert points_of(table, propose(table)).dataset.classes == ("录取", "未录取")
+    for encoding, cause in (("ascii", "Line 2 is not valid"), ("hex", "no encoding called")):
+        with pytest.raises(ValueError, match=cause):
+            read_tables(path, encoding)
 
 
 @pytest.mark.parametrize(
     ("names", "cause"),
     [
-        ({"x": "z"}, "no column “z”. The columns are: 1 a, 2 b, 3 c, 4 d"),
-        ({"x": "a", "y": "1"}, "three different"),
-        ({"x": "d", "label": "c"}, "does not hold numbers"),
+        ({"columns": "a,z"}, "no column “z”. The columns are: 1 a, 2 b, 3 c, 4 d"),
+        ({"columns": "1-5"}, "no column “1-5”"),
+        ({"columns": "a,1"}, "must be different"),
+        ({"columns": "a,c", "label": "c"}, "must be different"),
+        ({"label": "d", "task": "regression"}, "does not hold numbers"),
+        ({"label": "a,b", "task": "classification"}, "a 1 in one of them"),
+        ({"label": "1-4"}, "No column is left"),
     ],
 )
 def test_bad_choices(names, cause):
@@ -309,10 +307,8 @@ def test_exported_points_import_again(tmp_path):
 
 def test_penguins_come_with_their_credit():
     table = penguins()
-    dataset, dropped, notes = points_of(table, propose(table))
-    assert (dataset.label_name, dataset.class_counts, dropped) == (
-        "species",
-        [151, 68, 123],
-        (5, 273),
-    )
+    dataset, dropped, notes, _words = points_of(table, propose(table))
+    assert (dataset.label_name, len(dataset), len(dropped)) == ("species", 333, 11)
+    without_sex = points_of(table, propose(table, columns_named(table, "2-6")))
+    assert (without_sex.dataset.class_counts, without_sex.dropped) == ([151, 68, 123], (5, 273))
     assert "Kristen Gorman" in notes[-1]

@@ -2,19 +2,20 @@ import threading
 
 import openpyxl
 import pytest
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from perceptron_gui.files.tables.reading import penguins
-from perceptron_gui.gui.documents import importing
+from perceptron_gui.gui.documents import import_dialog, importing
+from perceptron_gui.gui.documents.column_list import INPUT, ROLE, TARGET
 from perceptron_gui.gui.documents.import_dialog import ImportDialog
 from perceptron_gui.gui.panel_parts.waiting import WaitDialog
 from tests.gui.answers import answering
 
 Key = Qt.Key
-AMBIGUOUS = "a\tb\tpet\t<b>colour</b>\n" + "".join(
-    f"{k / 4}\t{k % 5 / 2}\t{'猫狗'[k % 2]}\t{'rgb'[k % 3]}\n" for k in range(12)
+AMBIGUOUS = "a\t<b>pet</b>\tb\n" + "".join(
+    f"{k / 4}\t{'猫狗'[k % 2]}\t{k * k / 8}\n" for k in range(12)
 )
 
 
@@ -44,14 +45,41 @@ def press(window, qtbot):
     return press
 
 
-def chosen(dialog):
-    return [box.currentText() for box in dialog.boxes.values()]
+@pytest.fixture
+def tick(window, qtbot):
+    def tick(dialog, index, place=INPUT):
+        columns = dialog.columns
+        cell = columns.visualRect(columns.model().index(index, place))
+        at = QPoint(cell.left() + 10, cell.center().y())
+        qtbot.mouseClick(columns.viewport(), Qt.MouseButton.LeftButton, pos=at)
+        qtbot.waitUntil(lambda: not window.controller.jobs.busy)
+
+    return tick
 
 
-def test_the_preview_accounts_for_the_rows_and_import_emits_them(importer, shown, accepted, qtbot):
+@pytest.fixture
+def opened(importer, shown, tmp_path):
+    def opened(text, encoding="utf-8"):
+        (tmp_path / "t.csv").write_bytes(text.encode(encoding))
+        importer.open_table(tmp_path / "t.csv")
+        return shown()
+
+    return opened
+
+
+def roles(dialog):
+    return [item.text(ROLE) for item in dialog.columns.entries()]
+
+
+def test_the_preview_accounts_for_the_rows_and_import_emits_them(
+    importer, shown, accepted, qtbot, tick
+):
     importer.open_penguins()
     dialog = shown()
-    assert chosen(dialog) == ["bill_length_mm", "bill_depth_mm", "species"]
+    assert roles(dialog)[:3] == ["Label", "Words: a 0/1 input for each of 3", "Input"]
+    assert dialog.summary.text() == "Points: 333 · Inputs: 10 · Rows dropped: 11"
+    tick(dialog, 6)
+    assert roles(dialog)[6] == "Left out: it was not chosen"
     assert "Dropped 2 of 344 rows, by line: 5, 273." in dialog.notes.toPlainText()
     assert dialog.legend.item(2).text() == "Gentoo  (123)"
     assert [dialog.rows.text(3, k) for k in range(4)] == ["5", "Adelie", "Torgersen", "NA"]
@@ -66,35 +94,80 @@ def test_escape_imports_nothing(importer, shown, accepted, qtbot):
     assert (accepted, QApplication.activeModalWidget()) == ([], None)
 
 
-def test_choosing_the_other_feature_swaps_the_two(importer, shown, accepted, press):
-    importer.open_penguins()
-    dialog = shown()
-    press(dialog.boxes["x"], Key.Key_Down)
-    assert chosen(dialog) == ["bill_depth_mm", "bill_length_mm", "species"]
-    press(dialog, Key.Key_Return)
-    assert accepted[0].points[0].tolist() == [18.7, 39.1]
+def test_a_column_that_was_left_out_can_be_ticked_on(opened, tick):
+    dialog = opened("id,a,label\n7,1.5,p\n9,2.5,q\n8,3,p\n")
+    assert roles(dialog)[0] == "Left out: it is an ID or a row number"
+    tick(dialog, 0)
+    assert dialog.dataset.points.tolist() == [[7, 1.5], [9, 2.5], [8, 3]]
 
 
-def test_a_label_that_cannot_serve_says_why_and_blocks_import(importer, shown, press):
+def test_space_switches_all_selected_columns(importer, shown, press, qtbot):
     importer.open_penguins()
     dialog = shown()
-    press(dialog.boxes["label"], Key.Key_F)
+    qtbot.keyClick(dialog.columns, Key.Key_A, Qt.KeyboardModifier.ControlModifier)
+    press(dialog.columns, Key.Key_Space)
+    assert "No column is left" in dialog.problem.text()
+    press(dialog.columns, Key.Key_Space)
+    assert len(dialog.dataset.columns) == 10
+
+
+def test_a_quantity_is_regression_and_more_targets_can_be_ticked(
+    importer, shown, accepted, press, tick
+):
+    importer.open_penguins()
+    dialog = shown()
+    press(dialog.label_box, Key.Key_F)
+    assert dialog.task_box.currentText() == "Regression"
+    press(dialog.task_box, Key.Key_Up)
     assert "at most 10 classes" in dialog.problem.text()
     assert not dialog.import_button.isEnabled()
-    press(dialog.boxes["label"], Key.Key_Home)
-    assert dialog.import_button.isEnabled()
+    press(dialog.task_box, Key.Key_Down)
+    tick(dialog, 5, TARGET)
+    assert dialog.label_box.currentText() == "flipper_length_mm, body_mass_g"
+    press(dialog, Key.Key_Return)
+    assert accepted[0].labels[0].tolist() == [181, 3750]
+    assert accepted[0].source_names[0] == "species"
 
 
 def test_pasted_cells_with_an_ambiguous_label_wait_for_an_answer(importer, shown, accepted, press):
     QGuiApplication.clipboard().setText(AMBIGUOUS)
     importer.paste()
     dialog = shown()
-    assert "any of: pet, <b>colour</b>." in dialog.problem.text()
+    assert "any of: <b>pet</b>, b." in dialog.problem.text()
     press(dialog, Key.Key_Return)
     assert dialog.isVisible() and not accepted
-    press(dialog.boxes["label"], Key.Key_Down)
+    press(dialog.label_box, Key.Key_Down)
+    press(dialog.label_box, Key.Key_Down)
     press(dialog, Key.Key_Return)
     assert accepted[0].classes == ("狗", "猫")
+
+
+def test_another_encoding(opened, press):
+    dialog = opened("a,result\n1.5,录取\n2.5,未录取\n3,录取\n4,录取\n", "gbk")
+    assert dialog.dataset.classes != ("录取", "未录取")  # the bytes are valid UTF-8 too
+    press(dialog.encoding_box, Key.Key_G)
+    assert dialog.dataset.classes == ("录取", "未录取")
+    press(dialog.encoding_box, Key.Key_Up)
+    assert dialog.problem.text() and not dialog.import_button.isEnabled()
+    press(dialog.encoding_box, Key.Key_Down)
+    assert dialog.import_button.isEnabled() and dialog.columns.isEnabled()
+
+
+def test_a_test_file_is_chosen_checked_and_removed(opened, press, tmp_path, monkeypatch):
+    (tmp_path / "bad.csv").write_text("b,label\n1,p\n2,q\n")
+    (tmp_path / "good.csv").write_text("label,a\nq,8\np,9\n")
+    paths = [tmp_path / "good.csv", None, tmp_path / "bad.csv"]
+    monkeypatch.setattr(import_dialog, "file_to_open", lambda *_: paths.pop())
+    dialog = opened("a,label\n1.5,p\n2.5,q\n3,p\n")
+    press(dialog.test_box, Key.Key_End)
+    assert "Test file bad.csv: It lacks “a”" in dialog.problem.text()
+    press(dialog.test_box, Key.Key_End)
+    assert (dialog.test_box.currentText(), dialog.dataset) == ("bad.csv", None)
+    press(dialog.test_box, Key.Key_End)
+    assert dialog.dataset.points[dialog.dataset.validating].tolist() == [[8], [9]]
+    assert dialog.summary.text().endswith("Test points: 2")
+    press(dialog.test_box, Key.Key_Home)
+    assert len(dialog.dataset) == 3
 
 
 def test_another_sheet(importer, shown, press, tmp_path):

@@ -1,4 +1,4 @@
-"""One column of a table, read as numbers or as classes when that is first asked for."""
+"""One column of a table, read as numbers or as words when that is first asked for."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,8 +8,9 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from perceptron_gui.core.arrays import Floats, Ints
+from perceptron_gui.core.arrays import Bools, Floats, Ints
 from perceptron_gui.core.dataset import Label
+from perceptron_gui.core.settings import MAX_CLASSES
 from perceptron_gui.files.tables.grid import Row
 from perceptron_gui.files.tables.values import (
     PLACEHOLDERS,
@@ -26,8 +27,10 @@ from perceptron_gui.files.tables.values import (
 
 Item = TypeVar("Item")
 
+MAX_WORDS = 200  # different cells in a column that is read as words
+
 _SAMPLE_ROWS = 200
-_MAX_SPELLINGS = 200  # beyond this, a column cannot be a few classes spelled in several ways
+_MIN_WORD_SHARE = 0.02
 _MAX_WHOLE = 2**53
 
 
@@ -50,8 +53,9 @@ class Column:
     rows: Sequence[Row]
     table_mark: str  # the decimal mark of the table as a whole
 
-    @cached_property
+    @property
     def cells(self) -> list[str]:
+        """Not kept, since a wide table has millions."""
         return [row[self.position] for row in self.rows]
 
     @cached_property
@@ -74,8 +78,16 @@ class Column:
 
     @cached_property
     def numeric(self) -> bool:
-        count = sum(1 for found in self.sample.values() if found and found.unit in ("", self.unit))
-        return count > 0 and 2 * count >= len(self.sample)
+        others = [
+            c for c, found in self.sample.items() if not found or found.unit not in ("", self.unit)
+        ]
+        if not self.sample or 2 * len(others) > len(self.sample):
+            return False
+        if not others or len(self.sample) > MAX_CLASSES:
+            return True
+        # Among "1", "2" and "3+" the last is a value like the others, and no slip.
+        most = max(map(self.cells.count, others))
+        return most < max(3, _MIN_WORD_SHARE * len(self.rows))
 
     @cached_property
     def whole(self) -> bool:
@@ -89,11 +101,32 @@ class Column:
         return read_numbers(self.cells, self.mark, self.unit)
 
     @cached_property
+    def lacking(self) -> Bools:
+        """The rows in which it has no usable value."""
+        if self.numeric:
+            return np.isnan(self.numbers)
+        if self.classes:
+            return self.classes.of_rows < 0
+        return np.array([is_missing(cell) for cell in self.cells])
+
+    @cached_property
+    def values(self) -> Floats:
+        """Its numbers, without the gaps."""
+        return self.numbers[~self.lacking] if self.lacking.any() else self.numbers
+
+    @cached_property
+    def variety(self) -> int:
+        """How many different values it has."""
+        if self.numeric:
+            return len(np.unique(self.values))
+        return len(self.classes.names if self.classes else set(self.cells))
+
+    @cached_property
     def classes(self) -> Classes | None:
         """None if there are far too many."""
-        if len(spellings := Counter(self.cells)) > _MAX_SPELLINGS:
+        if len(spellings := Counter(self.cells)) > MAX_WORDS:
             return None
-        keys = {cell: self._class_key(cell) for cell in spellings if not is_blank(cell)}
+        keys = {cell: self.key_of(cell) for cell in spellings if not is_blank(cell)}
         kinds = set(keys.values())
         # "-" is a class beside "+", and "none" beside "soft"; beside numbers both mean no value.
         words = {key for key in kinds if isinstance(key, str)}
@@ -118,7 +151,8 @@ class Column:
             merged,
         )
 
-    def _class_key(self, cell: str) -> Label:
+    def key_of(self, cell: str) -> Label:
+        """The same for all spellings of a word or a class."""
         value = bare_number(cell, self.mark)
         # "(1)" is −1 beside "1", but only a name beside "(2)".
         listed = "(" in cell and all("(" in other for other in self.sample)

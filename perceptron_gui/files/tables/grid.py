@@ -26,6 +26,7 @@ class Grid:
     comments: dict[int, Row] = field(default_factory=dict)  # by line; one may be the header
     notes: list[str] = field(default_factory=list)
     sheet: str = ""
+    encoding: str = ""  # of a text file
 
     def add(self, line: int, row: Row) -> None:
         if "".join(row).strip():

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from perceptron_gui.core.settings import MAX_POINTS
 from perceptron_gui.errors import UserError
-from perceptron_gui.files.tables.column import Column, spread
+from perceptron_gui.files.tables.column import MAX_WORDS, Column, spread
 from perceptron_gui.files.tables.grid import MAX_HEADING_ROWS, Grid, Row, line_ranges, too_many_rows
 from perceptron_gui.files.tables.names import LABEL_NAMES, TOTAL_NAMES, words_of
 from perceptron_gui.files.tables.values import (
@@ -23,6 +23,9 @@ from perceptron_gui.i18n import _
 _SAMPLE_CELLS = 3_000
 _MAX_TOTAL_ROWS = 3
 _MAX_NAME = 80
+_NEARBY_ROWS = 2_000
+_MIN_MISFITS = 5
+_FEW_ROWS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +37,8 @@ class Table:
     misfits: list[int]  # lines whose cells do not line up with the columns, and are not among them
     declared_label: Column | None  # where the file itself marks one
     notes: tuple[str, ...]
+    delimiter: str
+    encoding: str  # empty unless it is from a text file
 
 
 class _Counts(NamedTuple):
@@ -73,32 +78,64 @@ def table_of(grid: Grid, title: str) -> Table:
             row = row + [""] * (width - len(row))
         rows.append(row)
         lines.append(line)
-    if not rows:
+    if not rows or width < 2:
+        raise _too_narrow(grid) if width < 2 else UserError(_("The table has no rows of data."))
+    if len(misfits) >= max(_MIN_MISFITS, len(rows) / 2):
         message = _(
-            "The table has no rows with two numbers and a class. Line {line} reads “{text}”."
+            "Line {line} has {count} cells, but many others have more or fewer, by line: {lines}. "
+            "Write each point on one line, with a cell for every column."
         )
-        raise UserError(message.format(line=grid.lines[0], text=_excerpt(grid.rows[0])))
+        raise UserError(message.format(line=lines[0], count=width, lines=line_ranges(misfits[:9])))
     default_mark = "," if grid.delimiter == ";" else "."
     cells = (cell for row in spread(rows, _SAMPLE_CELLS // width + 1) for cell in row)
     mark = decimal_mark(map(quantity, cells), default_mark)
     columns = _columns(header + [""] * (width - len(header)), rows, mark)
-    if len(columns) < 3 or sum(column.numeric for column in columns) < 2:
-        message = _(
-            "A table needs two columns of numbers and one of classes. Columns found: {count}, "
-            "with numbers in {numeric} of them. Line {line} reads “{text}”."
-        )
-        raise UserError(
-            message.format(
-                count=len(columns),
-                numeric=sum(column.numeric for column in columns),
-                line=lines[0],
-                text=_excerpt(rows[0]),
-            )
-        )
+    if len(columns) < 2:
+        raise _too_narrow(grid)
+    _check_arrangement(header, rows, columns)
     # Orange's files mark the label with the word "class" in a row under the names.
     below = [row for row, n in zip(grid.rows[:start], grid.lines, strict=False) if n > header_line]
     marked = (c for c in columns for row in below if row[c.position : c.position + 1] == ["class"])
-    return Table(title, grid.sheet, columns, lines, misfits, next(marked, None), tuple(notes))
+    label = next(marked, None)
+    return Table(
+        title,
+        grid.sheet,
+        columns,
+        lines,
+        misfits,
+        label,
+        tuple(notes),
+        grid.delimiter,
+        grid.encoding,
+    )
+
+
+def _too_narrow(grid: Grid) -> UserError:
+    message = _(
+        "A table needs at least two columns: an input and a label. Line {line} reads “{text}”."
+    )
+    return UserError(message.format(line=grid.lines[-1], text=_excerpt(grid.rows[-1])))
+
+
+def _check_arrangement(header: Row, rows: list[Row], columns: tuple[Column, ...]) -> None:
+    """Refuse tables in which a row is not one point."""
+    names = [folded(column.heading) for column in columns if column.sample]
+    if len(set(names)) > 1 and all(names) and min(Counter(names).values()) > 1:
+        raise UserError(
+            _(
+                "This looks like several tables side by side, since the names of the columns "
+                "repeat. Put them one below the other, and add a column for the label."
+            )
+        )
+    named = words_of(rows[-1][0]) in {"y", *LABEL_NAMES} and columns[0].variety == len(rows) > 1
+    long = not header and 1 < len(rows) <= _FEW_ROWS and len(columns) > 5 * len(rows)
+    if len(columns) > len(rows) + 1 and (named or long):
+        raise UserError(
+            _(
+                "This table seems to have a column for each point. "
+                "Transpose it, so that each point is a row."
+            )
+        )
 
 
 def _excerpt(row: Row) -> str:
@@ -125,7 +162,9 @@ def _heading(grid: Grid, sample: Sequence[Row], width: int) -> tuple[Row, int, i
     above: list[_Counts] = []  # the rows before the first that is surely data
     for position, row in enumerate(grid.rows[:MAX_HEADING_ROWS]):
         counts = _count(row, numeric)
-        if counts.numbers > max(1, counts.strays) and counts.filled > 0.6 * usual:
+        if position == 0 and _gives_counts(grid.rows, width):
+            counts = _Counts(0, 0, 1, 1)  # as a title
+        elif counts.filled > max(1, 0.6 * usual) and _is_data(grid.rows, position, counts, numeric):
             if _is_numbered_header(grid.rows, position, sample):
                 return row, grid.lines[position], position + 1
             break
@@ -150,6 +189,26 @@ def _heading(grid: Grid, sample: Sequence[Row], width: int) -> tuple[Row, int, i
     return [], 0, start
 
 
+def _gives_counts(rows: list[Row], width: int) -> bool:
+    """Whether the first row gives the numbers of rows and columns, as in "150,4,setosa"."""
+    cells = [cell.strip() for cell in rows[0] if cell.strip()]
+    sizes = [[str(len(rows) - above), str(width - label)] for above in (1, 2) for label in (0, 1)]
+    unlike = len(cells) != width or any(
+        quantity(cell) is None and not _recurs(rows, 0, k) for k, cell in enumerate(cells)
+    )
+    return cells[:2] in sizes and unlike
+
+
+def _is_data(rows: list[Row], position: int, counts: _Counts, numeric: set[int]) -> bool:
+    if counts.numbers > max(counts.strays, len(numeric) > 1):
+        return True
+    if counts.strays > counts.numbers or counts.filled > MAX_WORDS:
+        return False
+    # Among words, a name is what does not come again.
+    again = sum(_recurs(rows, position, k) for k, cell in enumerate(rows[position]) if cell.strip())
+    return 2 * again > counts.filled
+
+
 def _count(row: Row, numeric: set[int]) -> _Counts:
     filled = {k: cell for k, cell in enumerate(row) if not is_missing(cell)}
     words = {k: cell for k, cell in filled.items() if quantity(cell) is None}
@@ -162,7 +221,8 @@ def _count(row: Row, numeric: set[int]) -> _Counts:
 def _recurs(rows: list[Row], position: int, column: int) -> bool:
     """Whether a cell's text is found again further down its column, as a class is."""
     cell = rows[position][column].strip()
-    return any(len(row) > column and row[column].strip() == cell for row in rows[position + 1 :])
+    below = spread(rows[position + 1 :], _NEARBY_ROWS)
+    return any(len(row) > column and row[column].strip() == cell for row in below)
 
 
 def _is_numbered_header(rows: list[Row], position: int, sample: Sequence[Row]) -> bool:
@@ -182,7 +242,9 @@ def _is_numbered_header(rows: list[Row], position: int, sample: Sequence[Row]) -
 def _is_gappy_data(rows: list[Row], position: int, counts: _Counts, width: int) -> bool:
     """Whether a row near the top is data with values missing, which must count as dropped."""
     row = rows[position]
-    if len(row) < width - 1 or all(cell.strip() in ("", "-") for cell in row):
+    if len(row) < max(2, width - 1) or all(cell.strip() in ("", "-") for cell in row):
+        return False
+    if position == 0 and _gives_counts(rows, width):
         return False
     words = (k for k, cell in enumerate(row) if not is_missing(cell) and quantity(cell) is None)
     if not counts.words or any(_recurs(rows, position, k) for k in words):

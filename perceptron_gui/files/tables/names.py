@@ -15,8 +15,20 @@ LABEL_NAMES = _set(
 )
 # These name the label only where no stronger name is present, and only above a few classes.
 LIKELY_LABEL_NAMES = _set(
-    "y, category, group, type, kind, result, output, out, quality, admitted, purchased, passed, "
+    "y, category, group, type, kind, result, output, out, quality, admit, admitted, purchased, "
+    "pass, passed, status, churn, exited, default, response, decision, spam, chd, play, "
     "结果, 类型, 输出, 目标"
+)
+# What courses predict by regression. One such word in a name is enough.
+_TARGET_WORDS = _set(
+    "y, output, response, price, prices, profit, sales, revenue, salary, wage, charges, cost, "
+    "value, medv, mpg, tip, yield, strength, rings, cnt, lpsa, emissions"
+)
+_CHINESE_TARGET = re.compile(r"价|利润|销量|销售额|工资|薪|产量")
+# Columns with few values that describe a point more often than they are its label.
+TRAIT_NAMES = _set(
+    "sex, gender, region, origin, country, state, city, size, rank, embarked, race, season, "
+    "性别, 地区, 城市"
 )
 TOTAL_NAMES = _set(
     "total, totals, grand total, sum, mean, average, 合计, 总计, 总和, 平均, 平均值, 均值"
@@ -27,8 +39,9 @@ SPLIT_NAMES = _set(
 DATE_NAMES = _set("year, date, month, day, timestamp, 年, 年份, 日期")
 
 _ID_NAME = re.compile(
-    r"(.* )?(id|uid|uuid)|id .*|#|no|nr|idx|obs|index|row|rownames|unnamed 0|"
-    r"(row|serial|sample|case|record|student|sl|sr|s) (code )?(no|nr|num|number|index)|"
+    r"(.* )?(id|uid|uuid)|id .*|#|no|nr|idx|obs|index|row|row ?names?|unnamed 0|"
+    r"(user|customer|patient|student|passenger|row)id|sno|实例|样本|"
+    r"(row|serial|sample|case|record|student|roll|phone|sl|sr|s) (code )?(no|nr|num|number|index)|"
     r".*(编号|序号|学号|行号|工号|编码)|.*[^\x00-\x7f]id"
 )
 
@@ -37,6 +50,12 @@ def words_of(name: str) -> str:
     """In lower case with single spaces: "PassengerId" and "passenger_id" give the same."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
     return " ".join(re.findall(r"[^\W_]+|#", folded(spaced)))
+
+
+def is_target_name(name: str) -> bool:
+    """Such as "SalePrice", "house price (USD)" or "price per m²"."""
+    words = words_of(re.split(r"[(\[（]| of | in | per ", name.replace("_", " "))[0]).split()
+    return bool(words and words[-1] in _TARGET_WORDS) or bool(_CHINESE_TARGET.search(name))
 
 
 def is_id_name(name: str) -> bool:

@@ -1,6 +1,6 @@
 """The one reader of tables, for files, pasted cells and the sample.
 
-bytes or text → Grid (text, workbook) → Table (layout) → Choice (proposal)
+bytes or text → Grid (text, workbook) → Table (layout) → Choice (labels, inputs, proposal)
 → Imported (points)
 """
 
@@ -9,6 +9,7 @@ from pathlib import Path
 
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.system_errors import reason
+from perceptron_gui.files.tables.foreign import refuse_foreign
 from perceptron_gui.files.tables.grid import MAX_BYTES, Grid, check_size
 from perceptron_gui.files.tables.layout import Table, table_of
 from perceptron_gui.files.tables.text import grid_of_bytes, grid_of_text
@@ -16,10 +17,10 @@ from perceptron_gui.files.tables.workbook import grids_of_workbook, is_workbook
 from perceptron_gui.i18n import _
 
 # For file dialogs. The reader itself goes by a file's content.
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".dat", ".data", ".arff", ".xlsx")
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".dat", ".data", ".arff", ".xlsx", ".ods")
 
 
-def read_tables(path: Path) -> list[Table]:
+def read_tables(path: Path, encoding: str | None = None) -> list[Table]:
     """A text file's table, or that of each sheet that has one, the longest first."""
     try:
         check_size(path.stat().st_size)
@@ -29,9 +30,10 @@ def read_tables(path: Path) -> list[Table]:
         message = _("{name} cannot be read: {cause}.")
         raise UserError(message.format(name=path, cause=reason(error))) from None
     check_size(len(data))
+    refuse_foreign(data)
     title = path.name.encode(errors="replace").decode()  # a name need not be valid text
     if not is_workbook(data):
-        return [table_of(grid_of_bytes(data), title)]
+        return [table_of(grid_of_bytes(data, encoding), title)]
     tables, refusals = [], []
     for grid in sorted(grids_of_workbook(data), key=lambda grid: -len(grid.rows)) or [Grid()]:
         try:
@@ -50,7 +52,7 @@ def pasted_table(text: str) -> Table:
 
 def penguins() -> Table:
     data = (files("perceptron_gui.resources") / "datasets" / "penguins.csv").read_bytes()
-    grid = grid_of_bytes(data)
+    grid = grid_of_text(data.decode())
     grid.notes.append(
         _(
             "Palmer penguins (CC0): collected by Kristen Gorman and Palmer Station LTER, "

@@ -11,8 +11,21 @@ from perceptron_gui.files.tables.grid import Grid, Row, too_many_rows
 from perceptron_gui.files.tables.values import SPREADSHEET_ERROR, bare_number, tidy
 from perceptron_gui.i18n import _
 
+# To offer where the detected one is wrong.
+ENCODINGS = (
+    "UTF-8",
+    "UTF-16",
+    "GBK",
+    "Big5",
+    "Shift_JIS",
+    "EUC-KR",
+    "Windows-1250",
+    "Windows-1251",
+    "Windows-1252",
+)
+
 # A few class names are little to go by; given every encoding, chardet takes 猫 for Korean.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _OLD_ENCODINGS = ("gb18030", "cp1252", "cp1251", "cp932")
 _FOREIGN_WORD = re.compile(rb"[\x80-\xff][^\x00-\x2f;|]*")
 _ENCODING_SAMPLE = 20_000
@@ -31,7 +44,25 @@ _ATTRIBUTE = re.compile(r"""@attribute\s+("[^"]*"|'[^']*'|[^\s{]+)""", re.IGNORE
 _ARFF_DATA = re.compile(r"^[ \t]*@data\b", re.IGNORECASE | re.MULTILINE)
 
 
-def grid_of_bytes(data: bytes) -> Grid:
+def grid_of_bytes(data: bytes, encoding: str | None = None) -> Grid:
+    encoding = encoding or _detected_encoding(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        message = _("Line {line} is not valid {encoding} text. Save the file again as UTF-8.")
+        line = data.count(b"\n", 0, error.start) + 1
+        raise UserError(message.format(line=line, encoding=encoding)) from None
+    except (LookupError, UnicodeError):
+        message = _("There is no encoding called “{encoding}”. Common ones are: {names}.")
+        raise UserError(message.format(encoding=encoding, names=", ".join(ENCODINGS))) from None
+    grid = grid_of_text(text)
+    grid.encoding = encoding
+    if not text.isascii() and not encoding.lower().startswith("utf"):
+        grid.notes.append(_("The text was read as {encoding}.").format(encoding=encoding))
+    return grid
+
+
+def _detected_encoding(data: bytes) -> str:
     import chardet
 
     # Among thousands of digits, two repeated Chinese words look like noise, so chardet sees each
@@ -41,20 +72,11 @@ def grid_of_bytes(data: bytes) -> Grid:
         words = islice(_FOREIGN_WORD.finditer(data), _ENCODING_SAMPLE)
         sample = b" ".join(dict.fromkeys(word[0] for word in words))
     encoding = chardet.detect(
-        sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS + _OLD_ENCODINGS
+        sample, max_bytes=len(sample) + 1, include_encodings=_UNICODE + _OLD_ENCODINGS
     )["encoding"]
     if encoding is None:
         raise UserError(_("This is not a table: it is neither text nor a workbook."))
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        message = _("Line {line} is not valid {encoding} text. Save the file again as UTF-8.")
-        line = data.count(b"\n", 0, error.start) + 1
-        raise UserError(message.format(line=line, encoding=encoding)) from None
-    grid = grid_of_text(text)
-    if not text.isascii() and not encoding.lower().startswith("utf"):
-        grid.notes.append(_("The text was read as {encoding}.").format(encoding=encoding))
-    return grid
+    return encoding
 
 
 def grid_of_text(text: str) -> Grid:
@@ -85,9 +107,12 @@ def _content(text: str, comments: dict[int, str]) -> Iterator[str]:
 
 
 def _sample(lines: Iterator[str]) -> list[str]:
-    """Lines from the start that hold digits; the later ones, since titles come first."""
-    with_digits = (line.strip(" \n") for line in lines if re.search(r"\d", line))
-    found = [line[:_SAMPLE_CHARACTERS] for line in islice(with_digits, _SAMPLE_LINES)]
+    """Lines from the start, with digits if most have some; the later ones, as titles come first."""
+    filled = (line.strip(" \n")[:_SAMPLE_CHARACTERS] for line in lines if line.strip())
+    found = list(islice(filled, _SAMPLE_LINES))
+    with_digits = [line for line in found if re.search(r"\d", line)]
+    if 3 * len(with_digits) > len(found):
+        found = with_digits
     count = max(3, _SAMPLE_CHARACTERS // max(map(len, found), default=1) // 4)
     return found[len(found) // 4 :][-count:]
 
@@ -108,13 +133,14 @@ def _is_spaced(sample: list[str]) -> bool:
     def fits(row: Row) -> bool:
         words = [cell for cell in row if bare_number(cell) is None]
         joined = any(mark in word for word in words if " " not in word for mark in _DELIMITERS)
-        return len(row) - len(words) >= 2 and not joined
+        return len(row) >= 2 and not joined
 
     if 2 * sum(map(fits, rows)) <= len(rows):
         return False
     # Single tabs keep empty cells and cells with spaces apart, so they win unless they only pad.
-    tabs = {line.rstrip().count("\t") for line in sample}
-    return max(tabs) < 2 or len({len(row) for row in rows}) < len(tabs)
+    tabs, widths = {line.rstrip().count("\t") for line in sample}, {len(row) for row in rows}
+    numbers = max(sum(bare_number(cell) is not None for cell in row) for row in rows)
+    return max(tabs) < min(2, max(1, numbers - 1)) or len(widths) < len(tabs)
 
 
 def _split(line: str, delimiter: str) -> Row:

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ _DIGITS = {
     ",": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[.'’ ]\d{3})+)(?:,\d+)?"),
 }
 _ACCOUNTANTS_MINUS = re.compile(r"^\(([^()]+)\)$|^([^-]+)-$")  # (4.9) and 4.9-
+_NOT_PLAIN = re.compile(r"[^-+.0-9eE ]")
 _LONGEST_NUMBER = 100
 _REMEMBERED = 2048  # a wide table repeats the same few cells in every column
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\u200b\u200e\u200f\ufeff]")
@@ -105,6 +107,9 @@ def decimal_mark(quantities: Iterable[Quantity | None], default: str) -> str:
 
 def read_numbers(cells: Sequence[str], mark: str, unit: str) -> Floats:
     """NaN stands for a cell with no usable number, or with a unit other than `unit`."""
+    if mark == "." and not _NOT_PLAIN.search("".join(cells)):
+        with suppress(ValueError):  # the usual case, at numpy's speed
+            return _within_limits(np.array(cells, dtype=float))
     thousands, grouped = "," if mark == "." else ".", _DIGITS[mark].fullmatch
 
     @cache
@@ -122,6 +127,8 @@ def read_numbers(cells: Sequence[str], mark: str, unit: str) -> Floats:
         except ValueError:
             return unusual(cell)
 
-    values = np.array([read(cell) for cell in cells], dtype=float)
-    values[~(np.abs(values) <= MAX_MAGNITUDE)] = np.nan
-    return values
+    return _within_limits(np.array([read(cell) for cell in cells], dtype=float))
+
+
+def _within_limits(values: Floats) -> Floats:
+    return np.where(np.abs(values) <= MAX_MAGNITUDE, values, np.nan)

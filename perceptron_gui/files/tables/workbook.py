@@ -29,12 +29,16 @@ def grids_of_workbook(data: bytes) -> list[Grid]:
 
     grids = []
     try:
+        merged = True
         if data.startswith(_ZIP):
-            _check_limits(data)
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                _check_limits(archive)
+                merged = "content.xml" not in archive.namelist()  # calamine finds none in ODS
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
             for index, about in enumerate(workbook.sheets_metadata):
                 if about.visible == SheetVisibleEnum.Visible:
-                    grids.append(_grid(workbook.get_sheet_by_index(index, load_merged_cells=True)))
+                    sheet = workbook.get_sheet_by_index(index, load_merged_cells=merged)
+                    grids.append(_grid(sheet, merged))
     except UserError:
         raise
     except (CalamineError, *ZIP_DAMAGE):
@@ -44,13 +48,13 @@ def grids_of_workbook(data: bytes) -> list[Grid]:
     return grids
 
 
-def _grid(sheet: "CalamineSheet") -> Grid:
+def _grid(sheet: "CalamineSheet", merged: bool) -> Grid:
     grid = Grid(sheet=sheet.name)
     if sheet.start is None:
         return grid
     # A cell merged downwards, such as a class written once for its rows, holds for them all.
     merges: dict[int, list[tuple[int, int]]] = {}
-    for (top, left), (bottom, _right) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _right) in (sheet.merged_cell_ranges if merged else None) or ():
         merges.setdefault(top, []).append((left - sheet.start[1], bottom))
     carried: list[tuple[int, int, str]] = []  # column, last row, text
     # Rows begin at the sheet's first one, but columns at the first that is used.
@@ -65,13 +69,12 @@ def _grid(sheet: "CalamineSheet") -> Grid:
     return grid
 
 
-def _check_limits(data: bytes) -> None:
+def _check_limits(archive: zipfile.ZipFile) -> None:
     """Refuse from the packed sizes and the raw XML, which is far quicker than parsing it."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        check_size(sum(part.file_size for part in archive.infolist()))
-        for name in archive.namelist():
-            if name.startswith("xl/worksheets/"):
-                _check_extent(archive.read(name))
+    check_size(sum(part.file_size for part in archive.infolist()))
+    for name in archive.namelist():
+        if name.startswith("xl/worksheets/"):
+            _check_extent(archive.read(name))
 
 
 def _check_extent(xml: bytes) -> None:

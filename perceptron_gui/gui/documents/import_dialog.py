@@ -1,7 +1,7 @@
-"""The preview of a table: a scatter plot, the columns to use, and what was left out."""
+"""The preview of a table: the role of each column, a scatter plot, and what was left out."""
 
 import math
-from typing import NamedTuple
+from typing import Any, get_args
 
 import numpy as np
 from PySide6.QtCore import QSize, Signal
@@ -17,13 +17,17 @@ from PySide6.QtWidgets import (
 )
 
 from perceptron_gui.analysis.boundary.surfaces import Extent
+from perceptron_gui.analysis.telling import explained
 from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.errors import UserError
-from perceptron_gui.files.tables.column import Column
+from perceptron_gui.core.settings import TaskName
 from perceptron_gui.files.tables.layout import Table
-from perceptron_gui.files.tables.points import points_of
-from perceptron_gui.files.tables.proposal import Choice, propose
+from perceptron_gui.files.tables.proposal import Choice
+from perceptron_gui.files.tables.reading import TABLE_SUFFIXES
+from perceptron_gui.files.tables.text import ENCODINGS
 from perceptron_gui.files.tables.values import tidy
+from perceptron_gui.gui.documents.column_list import ColumnList
+from perceptron_gui.gui.documents.preview import Preview, Previewer, Wishes
+from perceptron_gui.gui.kit.dialogs import file_to_open
 from perceptron_gui.gui.kit.items import Marker, Markers
 from perceptron_gui.gui.kit.plot import Plot
 from perceptron_gui.gui.kit.theme import theme
@@ -33,6 +37,7 @@ from perceptron_gui.gui.kit.widgets import (
     column,
     drop_down,
     explain,
+    fill,
     label,
     push_button,
     row,
@@ -43,65 +48,40 @@ from perceptron_gui.gui.state.latest_job import LatestJob
 from perceptron_gui.i18n import _
 
 _MAX_PLOTTED = 4_000
-_MAX_SHOWN_COLUMNS = 50  # beside the chosen ones
+_MAX_SHOWN_COLUMNS = 50  # beside the label
 _MAX_SHOWN_TEXT = 40
-
-
-class Preview(NamedTuple):
-    table: Table
-    choice: Choice
-    numeric: tuple[Column, ...]  # what may be chosen as a feature
-    dataset: Dataset | None
-    dropped: int
-    notes: tuple[str, ...]
-    problem: str  # why there is no dataset
-    unlabelled: Dataset | None = None  # the points to plot meanwhile
-
-
-def preview_of(table: Table, **chosen: Column | None) -> Preview:
-    """Everything slow that the dialog needs, for a background job."""
-    choice = propose(table, **chosen)
-    numeric = tuple(each for each in table.columns if each.numeric)
-    try:
-        dataset, dropped, notes = points_of(table, choice)
-    except UserError as error:
-        return Preview(
-            table, choice, numeric, None, 0, table.notes, str(error), _unlabelled(choice)
-        )
-    return Preview(table, choice, numeric, dataset, len(dropped), notes, "")
-
-
-def _unlabelled(choice: Choice) -> Dataset | None:
-    if not choice.x or not choice.y:
-        return None
-    points = np.column_stack([choice.x.numbers, choice.y.numbers])
-    points = points[~np.isnan(points).any(axis=1)]
-    return Dataset.of(points, np.zeros(len(points), dtype=int), [0]) if len(points) else None
+_TASKS = get_args(TaskName)
 
 
 class ImportDialog(QDialog):
     imported = Signal(object)  # the Dataset
 
     def __init__(
-        self, tables: list[Table], preview: Preview, controller: Controller, parent: QWidget
+        self, previewer: Previewer, preview: Preview, controller: Controller, parent: QWidget
     ) -> None:
         super().__init__(parent)
-        self._tables, self._preview = tables, preview
+        self._previewer, self._preview, self._wishes = previewer, preview, Wishes()
         self._job = LatestJob(self, controller.jobs)
         self.finished.connect(self.deleteLater)
         self.setWindowTitle(_("Import {name}").format(name=preview.table.title))
-        self.sheet_box = _box(_("Sheet"), _("The sheet of the workbook to read."))
-        self.sheet_box.addItems([table.sheet for table in tables])
-        self.sheet_box.setCurrentIndex(0)
-        self.sheet_box.activated.connect(self._on_sheet)
-        self.boxes = {
-            "x": _box(_("Across (x₁)"), _("The first feature: a column of numbers.")),
-            "y": _box(_("Up (x₂)"), _("The second feature: a column of numbers.")),
-            "label": _box(_("Label"), _("The column that gives each point's class.")),
-        }
-        for box in self.boxes.values():
-            box.activated.connect(self._on_column)
+        tip = _("The column that holds each point's class or target value.")
+        self.label_box = _box(_("Column to predict"), tip, self._on_label)
+        tip = _("Classification predicts a class. Regression predicts a number.")
+        self.task_box = _box(_("Task"), tip, self._on_task)
+        self.task_box.addItems([_("Classification"), _("Regression")])
+        tip = _("The sheet of the workbook to read.")
+        self.sheet_box = _box(_("Sheet"), tip, self._on_sheet)
+        fill(self.sheet_box, [table.sheet for table in preview.tables], 0)
+        tip = _("Choose another encoding if the names of columns or classes look wrong.")
+        self.encoding_box = _box(_("Encoding"), tip, self._on_encoding)
+        detected = _("Automatic ({encoding})").format(encoding=preview.table.encoding)
+        fill(self.encoding_box, [detected, *ENCODINGS], 0)
+        tip = _("A second table with the same columns. Its points only test the network.")
+        self.test_box = _box(_("Test file"), tip, self._on_test)
         self.problem = label(role="error", wrap=True)
+        self.columns = ColumnList()
+        self.columns.input_ticked.connect(self._on_inputs)
+        self.columns.target_ticked.connect(self._on_target)
         self.legend = QListWidget()
         self.legend.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self.legend.setIconSize(QSize(theme().px(14), theme().px(14)))
@@ -122,7 +102,8 @@ class ImportDialog(QDialog):
         self._show(preview)
         self.import_button.setDefault(True)
         # Not on Import: it is disabled during a change, which would hand Enter to Cancel.
-        self.boxes["label" if preview.problem else "x"].setFocus()
+        choice = preview.choice
+        (self.task_box if choice.labels and not choice.task else self.label_box).setFocus()
 
     @property
     def dataset(self) -> Dataset | None:
@@ -133,7 +114,7 @@ class ImportDialog(QDialog):
         if (dataset := self.dataset) is not None:
             self.hide()  # before any question about unsaved work
             self.imported.emit(dataset)
-        super().accept()
+            super().accept()
 
     def _lay_out(self) -> None:
         px = theme().px
@@ -141,92 +122,120 @@ class ImportDialog(QDialog):
         buttons = QDialogButtonBox()  # it puts them in the platform's order
         buttons.addButton(self.import_button, QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.addButton(cancel, QDialogButtonBox.ButtonRole.RejectRole)
-        sheet, *fields = (
-            boxed(column(label(box.accessibleName(), "note"), box, spacing=2))
-            for box in (self.sheet_box, *self.boxes.values())
-        )
-        side = boxed(column(sheet, *fields, self.problem, self.legend, spacing=px(8)))
-        side.setFixedWidth(px(220))
-        sheet.setHidden(len(self._tables) < 2)
-        top = row(side, self.plot, spacing=px(12))
-        below = row(self.rows, self.notes, spacing=px(12), stretch=(3, 2))
-        for widget in (self.rows, self.notes):
-            widget.setFixedHeight(px(160))
+        boxes = (self.sheet_box, self.label_box, self.task_box, self.test_box, self.encoding_box)
+        fields = [boxed(column(label(b.accessibleName(), "note"), b, spacing=2)) for b in boxes]
+        self.legend.setFixedWidth(px(140))
+        middle = row(self.columns, row(self.plot, self.legend), spacing=px(12), stretch=(4, 5))
+        below = row(self.rows, self.notes, spacing=px(12), stretch=(4, 5))
         foot = row(self.summary, STRETCH, buttons)
-        self.setLayout(column(top, below, foot, spacing=px(12), margin=px(14), stretch=(1,)))
-        room = self.screen().availableSize() * 0.9
-        self.resize(min(px(900), room.width()), min(px(640), room.height()))
+        parts = (row(*fields, spacing=px(12)), self.problem, middle, below, foot)
+        self.setLayout(column(*parts, spacing=px(10), margin=px(14), stretch=(0, 0, 2, 1)))
+        fields[0].setHidden(len(self._preview.tables) < 2)
+        fields[-1].setHidden(not self._preview.table.encoding)
+        room = self.screen().availableSize() * 0.92
+        self.resize(min(px(1040), room.width()), min(px(680), room.height()))
 
     def _on_sheet(self, index: int) -> None:
-        self._work_out(self._tables[index], {})
+        self._change(sheet=index, labels=(), task=None, switched={})
 
-    def _on_column(self) -> None:
-        chosen: dict[str, Column | None] = {r: box.currentData() for r, box in self.boxes.items()}
-        role = next(r for r, box in self.boxes.items() if box is self.sender())
-        # A column has one role: the two features trade places, and otherwise another is proposed.
-        for other in chosen:
-            if other != role and chosen[other] is chosen[role]:
-                swapped = "label" not in (role, other)
-                chosen[other] = getattr(self._preview.choice, role) if swapped else None
-        self._work_out(self._preview.table, chosen)
+    def _on_encoding(self, index: int) -> None:
+        encoding = ENCODINGS[index - 1] if index else None
+        self._change(encoding=encoding, labels=(), task=None, switched={})
 
-    def _work_out(self, table: Table, chosen: dict[str, Column | None]) -> None:
+    def _on_label(self, index: int) -> None:
+        if index < len(self._preview.roles):  # and not the entry for several
+            self._change(labels=(index,), task=None)
+
+    def _on_task(self, index: int) -> None:
+        # A label that suits both tasks stays; in the place of another, one is proposed.
+        table, labels = self._preview.table, self._preview.choice.labels
+        stays = all(each.numeric for each in labels) or _TASKS[index] == "classification"
+        places = tuple(map(table.columns.index, labels)) if stays else ()
+        self._change(task=_TASKS[index], labels=self._wishes.labels or places)
+
+    def _on_inputs(self, places: list[int], on: bool) -> None:
+        usable = [k for k in places if self._preview.roles[k].may_be_input]
+        self._change(switched={**self._wishes.switched, **dict.fromkeys(usable, on)})
+
+    def _on_target(self, place: int, on: bool) -> None:
+        shown = (k for k, role in enumerate(self._preview.roles) if role.is_label)
+        others = set(self._wishes.labels or shown) - {place}
+        self._change(labels=tuple(sorted(others | {place} if on else others)), task="regression")
+
+    def _on_test(self, index: int) -> None:
+        if index == 0:
+            self._change(test=None)
+        elif index == self.test_box.count() - 1:
+            tables = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
+            path = file_to_open(self, [f"{_('Tables')} ({tables})", f"{_('All files')} (*)"])
+            self._change(test=path or self._wishes.test)
+
+    def _change(self, **changes: Any) -> None:
+        wishes = self._wishes = self._wishes._replace(**changes)
         self.import_button.setEnabled(False)
-        for box in self.boxes.values():  # they list the columns of the sheet before
-            box.setEnabled(table is self._preview.table)
-        self._job.start(lambda progress: preview_of(table, **chosen), self._show)
+        if changes.keys() & {"sheet", "encoding"}:
+            self._enable_columns(False)  # they list those of the table before
+        previewer = self._previewer
+        self._job.start(lambda progress: previewer.preview(wishes), self._show, self._unreadable)
+
+    def _enable_columns(self, enabled: bool) -> None:
+        for widget in (self.label_box, self.task_box, self.columns):
+            widget.setEnabled(enabled)
+
+    def _unreadable(self, cause: str) -> None:
+        self._show(self._preview._replace(problem=cause, dataset=None, notes=()))
+        self._enable_columns(False)
 
     def _show(self, preview: Preview) -> None:
         self._preview = preview
-        choice, dataset = preview.choice, preview.dataset
-        labels = sorted(preview.table.columns, key=lambda each: each not in choice.candidates)
-        for role, box in self.boxes.items():
-            box.clear()
-            box.setEnabled(True)
-            offered = labels if role == "label" else preview.numeric
-            for each in offered:
-                box.addItem(each.name, each)
-            current = getattr(choice, role)
-            box.setCurrentIndex(offered.index(current) if current in offered else -1)
+        choice, dataset, test = preview.choice, preview.dataset, self._wishes.test
+        self._enable_columns(True)
+        names, labels = [role.name for role in preview.roles], [c.name for c in choice.labels]
+        names += [", ".join(labels)] * (len(labels) > 1)
+        fill(self.label_box, names, names.index(", ".join(labels)) if labels else -1)
+        self.task_box.setCurrentIndex(_TASKS.index(choice.task) if choice.task else -1)
+        tests = [_("No test file"), *([test.name] if test else []), _("Choose a file…")]
+        fill(self.test_box, tests, 1 if test else 0)
+        self.columns.show_roles(preview.roles, choice.task == "regression")
         self.problem.setText(preview.problem)
         self.problem.setVisible(bool(preview.problem))
         self.import_button.setEnabled(dataset is not None)
-        summary = _("Points: {points:,} · Rows dropped: {dropped:,}")
-        self.summary.setText(
-            summary.format(points=len(dataset), dropped=preview.dropped) if dataset else ""
-        )
-        self.plot.set_labels(*(each.name if each else " " for each in (choice.x, choice.y)))
+        self.summary.setText(_summary(dataset, preview.dropped) if dataset else "")
+        self.legend.clear()
+        self.legend.setVisible(bool(dataset and not dataset.regression))
+        self.plot.getPlotItem().setVisible(dataset is not None)
         notes = list(preview.notes)
-        if (stride := self._show_points(preview)) > 1:
+        if dataset and (stride := self._show_points(dataset, preview.plotted)) > 1:
             message = _("This plot shows one point in {stride}. All of them will be imported.")
             notes.append(message.format(stride=stride))
         self.notes.setPlainText("\n".join(f"• {note}" for note in notes))
         self._show_rows(preview.table, choice)
 
-    def _show_points(self, preview: Preview) -> int:
+    def _show_points(self, dataset: Dataset, plotted: tuple[int, ...]) -> int:
         """Returns how many points each one drawn stands for."""
-        dataset = preview.dataset or preview.unlabelled
-        self.legend.clear()
-        self.plot.getPlotItem().setVisible(dataset is not None)
-        if dataset is None:
-            return 1
-        t, groups = theme(), []
+        t = theme()
         size, stride = t.px(8 if len(dataset) < 1000 else 4), math.ceil(len(dataset) / _MAX_PLOTTED)
+        names, points = [dataset.columns[k] for k in plotted], dataset.points[:, plotted]
+        if dataset.regression or len(plotted) == 1:  # the label takes the vertical axis
+            answers = dataset.labels[:, 0] if dataset.regression else dataset.labels
+            across = int(np.argmax(explained(points, answers[:, None].astype(float))))
+            names = [names[across], (dataset.target_names or [dataset.label_name])[0]]
+            points = np.column_stack([points[:, across], answers])
+        groups = []
+        if dataset.regression:
+            groups.append((points[::stride], Marker.of_class(0, size)._replace(fill=t.muted)))
         for k, count in enumerate(dataset.class_counts):
             rows = np.flatnonzero(dataset.labels == k)[::stride]  # so that no class vanishes
-            marker = Marker.of_class(k, size)
-            if preview.dataset:
-                swatch = QIcon(Marker.of_class(k, t.px(12)).pixmap())
-                QListWidgetItem(swatch, f"{dataset.class_names[k]}  ({count:,})", self.legend)
-            else:
-                marker = marker._replace(fill=t.muted)
-            groups.append((dataset.points[rows], marker))
+            swatch = QIcon(Marker.of_class(k, t.px(12)).pixmap())
+            QListWidgetItem(swatch, f"{dataset.class_names[k]}  ({count:,})", self.legend)
+            groups.append((points[rows], Marker.of_class(k, size)))
         self._markers.set_markers(groups)
-        self.plot.show_extent(Extent.around(dataset))
+        self.plot.set_labels(*names)
+        self.plot.show_extent(Extent.around(Dataset.of(points, np.zeros(len(points), int), [0])))
         return stride
 
     def _show_rows(self, table: Table, choice: Choice) -> None:
-        chosen = (choice.x, choice.y, choice.label, *choice.candidates)
+        chosen = (*choice.labels, *choice.candidates)
         shown = [c for k, c in enumerate(table.columns) if k < _MAX_SHOWN_COLUMNS or c in chosen]
 
         def cell(at: int, position: int) -> str:
@@ -238,7 +247,16 @@ class ImportDialog(QDialog):
         self.rows.show_cells([_("Line"), *(each.name for each in shown)], len(table.lines), cell)
 
 
-def _box(name: str, tip: str) -> QComboBox:
+def _box(name: str, tip: str, activated: Any) -> QComboBox:
     box = drop_down(name, tip, 8)
     box.setPlaceholderText(_("Choose…"))
+    box.activated.connect(activated)
     return box
+
+
+def _summary(dataset: Dataset, dropped: int) -> str:
+    tested = np.count_nonzero(dataset.held_out)
+    text = _("Points: {points:,} · Inputs: {inputs:,} · Rows dropped: {dropped:,}").format(
+        points=len(dataset) - tested, inputs=len(dataset.columns), dropped=dropped
+    )
+    return f"{text} · {_('Test points: {count:,}').format(count=tested)}" if tested else text

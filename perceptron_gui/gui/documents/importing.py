@@ -1,17 +1,16 @@
 """Bringing a table into the window: read it in the background, then show the preview."""
 
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from perceptron_gui.core.run import Progress
 from perceptron_gui.errors import UserError
-from perceptron_gui.files.tables.layout import Table
 from perceptron_gui.files.tables.reading import pasted_table, penguins, read_tables
-from perceptron_gui.gui.documents.import_dialog import ImportDialog, Preview, preview_of
+from perceptron_gui.gui.documents.import_dialog import ImportDialog
+from perceptron_gui.gui.documents.preview import Previewer, Read, Wishes
 from perceptron_gui.gui.kit.dialogs import warn
 from perceptron_gui.gui.panel_parts.waiting import Waiter
 from perceptron_gui.gui.state.controller import Controller
@@ -29,33 +28,29 @@ class Importer(QObject):
         self._controller, self._window = controller, window
 
     def open_table(self, path: Path) -> None:
-        self._read(lambda: read_tables(Path(path)))
+        self._read(partial(read_tables, Path(path)))
 
     def paste(self) -> None:
         text = QGuiApplication.clipboard().text()
         if text.strip():
-            self._read(lambda: [pasted_table(text)])
+            self._read(lambda encoding: [pasted_table(text)])
         else:
             self._refuse(_("There are no cells to paste. Copy some in a spreadsheet first."))
 
     def open_penguins(self) -> None:
-        self._read(lambda: [penguins()])
+        self._read(lambda encoding: [penguins()])
 
-    def _read(self, read: Callable[[], list[Table]]) -> None:
-        def work(progress: Progress) -> tuple[list[Table], Preview]:
-            tables = read()
-            progress(0.5)
-            return tables, preview_of(tables[0])
-
+    def _read(self, read: Read) -> None:
+        previewer = Previewer(read)
         try:
             with Waiter(self._controller.jobs, self._window, _("Reading the table…")) as waiter:
-                tables, preview = waiter.run(work, only_reads=True)
+                preview = waiter.run(lambda progress: previewer.preview(Wishes()), only_reads=True)
         except Cancelled:
             return
         except UserError as error:
             self._refuse(str(error))
             return
-        dialog = ImportDialog(tables, preview, self._controller, self._window)
+        dialog = ImportDialog(previewer, preview, self._controller, self._window)
         dialog.imported.connect(self.imported)
         dialog.open()
 

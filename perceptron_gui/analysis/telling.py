@@ -1,0 +1,46 @@
+"""Which inputs say most about the label."""
+
+import numpy as np
+
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.dataset import Dataset
+
+_MAX_ROWS = 2_000
+_ROUND_OFF = 1e-9
+
+
+def explained(inputs: Floats, answers: Floats) -> Floats:
+    """For each input, the share of the answers' variance that a line through it explains."""
+    x, y = _standardised(inputs), _standardised(answers)
+    shares: Floats = ((x.T @ y) ** 2).mean(axis=1)
+    return shares
+
+
+def telling_pair(dataset: Dataset) -> tuple[int, ...]:
+    """The two inputs to plot, in their own order; or the only one.
+
+    The second is the one that adds most to the first. Inputs of two values come last, since
+    their points hide each other.
+    """
+    count = len(dataset.columns)
+    if count <= 2 or not len(dataset):
+        return tuple(range(min(count, 2)))
+    rows = slice(None, None, len(dataset) // _MAX_ROWS | 1)
+    x = _standardised(dataset.points[rows])
+    answers = dataset.labels[rows]
+    if not dataset.regression:
+        answers = np.eye(len(dataset.classes))[answers]
+    coarse = ((x == x.min(axis=0)) | (x == x.max(axis=0))).all(axis=0)
+    first = int(np.argmax(explained(x, answers) - coarse))
+    rest = x - np.outer(x[:, first], x[:, first] @ x)
+    merit = explained(rest * (np.abs(rest).max(axis=0) > _ROUND_OFF), answers) - coarse
+    merit[first] = -np.inf
+    return tuple(sorted((first, int(np.argmax(merit)))))
+
+
+def _standardised(columns: Floats) -> Floats:
+    """Each with mean 0 and length 1; or all 0, if it is constant."""
+    centred = (columns - columns.mean(axis=0)) * (np.ptp(columns, axis=0) > 0)
+    lengths = np.linalg.norm(centred, axis=0)
+    result: Floats = centred / np.where(lengths > 0, lengths, 1)
+    return result

@@ -1,0 +1,128 @@
+"""A second table as test points, read with the columns and the words of the training table."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from perceptron_gui.core.arrays import Bools, Floats, Ints
+from perceptron_gui.core.conversion import task_for
+from perceptron_gui.core.dataset import Dataset, Label
+from perceptron_gui.errors import UserError
+from perceptron_gui.files.tables.column import Column
+from perceptron_gui.files.tables.grid import line_ranges
+from perceptron_gui.files.tables.layout import Table
+from perceptron_gui.files.tables.points import Imported, encoded, listed, usable_rows
+from perceptron_gui.files.tables.proposal import Choice
+from perceptron_gui.files.tables.reading import read_tables
+from perceptron_gui.files.tables.values import folded, is_missing, read_numbers, tidy
+from perceptron_gui.i18n import _
+
+
+def with_test_file(
+    imported: Imported,
+    table: Table,
+    choice: Choice,
+    path: Path,
+    encoding: str | None = None,
+    read: Callable[[Path, str | None], list[Table]] = read_tables,
+) -> Imported:
+    """`imported` is what `choice` gave for `table`."""
+    about = _("Test file {name}: {message}")
+    try:
+        dataset, notes = _with_test_table(imported, table, choice, read(path, encoding)[0])
+    except UserError as error:
+        raise UserError(about.format(name=path.name, message=error)) from None
+    notes = [about.format(name=dataset.test_title, message=note) for note in notes]
+    return imported._replace(dataset=dataset, notes=(*imported.notes, *notes))
+
+
+def _with_test_table(
+    imported: Imported, table: Table, choice: Choice, test: Table
+) -> tuple[Dataset, list[str]]:
+    dataset, words = imported.dataset, dict(imported.words)
+    twins, notes = _twins(table, choice, test)
+    label = choice.labels[0]
+    by_class = not dataset.regression and len(choice.labels) == 1
+    if by_class:
+        words[label] = list(dataset.classes)
+    values: dict[Column, Floats | Ints] = {}
+    lacking: dict[Column, Bools] = {}
+    for column, twin in twins.items():
+        if column in words:
+            values[column], lacking[twin] = _positions(twin, words[column])
+        else:
+            values[column] = read_numbers(twin.cells, twin.mark, column.unit)
+            lacking[twin] = np.isnan(values[column])
+    kept, _dropped, account = usable_rows(test, lacking)
+    for column in words:
+        if len(rows := np.flatnonzero(kept & (values[column] < 0))):
+            notes.append(_new_words(test, twins[column], rows, column is label))
+    points = encoded(
+        (values[c][kept], len(words[c]) if c in words else None) for c in choice.inputs
+    )
+    answers = np.column_stack([values[column][kept] for column in choice.labels])
+    if not dataset.regression and not by_class:
+        if task_for(answers) == "regression":
+            message = _("Not every row has a 1 in one of {columns} and 0 in the others.")
+            raise UserError(message.format(columns=listed(dataset.classes)))
+        answers = answers.argmax(axis=1)
+    count = _("Points for testing: {count:,}.").format(count=len(points))
+    dataset = dataset.with_test_points(points, answers, test.title)
+    return dataset, [count, *notes, *account, *test.notes]
+
+
+def _twins(table: Table, choice: Choice, test: Table) -> tuple[dict[Column, Column], list[str]]:
+    """Each chosen column's like in the test table: by name, or without a header by position."""
+    wanted, notes = (*choice.inputs, *choice.labels), []
+    headed = [any(column.heading for column in each.columns) for each in (table, test)]
+    if all(headed):
+        by_name = {folded(c.name): c for c in test.columns} | {c.name: c for c in test.columns}
+        found = {c: by_name.get(c.name) or by_name.get(folded(c.name)) for c in wanted}
+        twins = {column: twin for column, twin in found.items() if twin}
+        if absent := [column.name for column in wanted if column not in twins]:
+            message = _("It lacks {absent}, which training uses. Its columns are: {columns}.")
+            names = listed([column.name for column in test.columns])
+            raise UserError(message.format(absent=listed(absent), columns=names))
+    elif len(test.columns) == len(table.columns):
+        by_position = dict(zip(table.columns, test.columns, strict=True))
+        twins = {column: by_position[column] for column in wanted}
+        if any(headed):
+            notes.append(_("Only one of the files has a header, so columns were matched by order."))
+    else:
+        message = _("It has {count} columns, but the training file has {expected}.")
+        raise UserError(message.format(count=len(test.columns), expected=len(table.columns)))
+    # Where nothing in the test file says what 1,234 means, the training file does.
+    if test.delimiter == table.delimiter:
+        twins = {column: replace(twin, table_mark=column.mark) for column, twin in twins.items()}
+    return twins, notes
+
+
+def _positions(column: Column, words: list[Label]) -> tuple[Ints, Bools]:
+    """Each row's position among `words`, or -1; and the rows that have no value."""
+    known = {column.key_of(str(word)): k for k, word in enumerate(words)}
+    known |= {folded(str(word)): k for k, word in enumerate(words)}
+    cells = column.cells
+    found = {
+        cell: known.get(column.key_of(cell), known.get(folded(cell), -1)) for cell in set(cells)
+    }
+    empty = {cell for cell, position in found.items() if position < 0 and is_missing(cell)}
+    return np.array([found[cell] for cell in cells]), np.array([cell in empty for cell in cells])
+
+
+def _new_words(test: Table, column: Column, rows: Ints, is_label: bool) -> str:
+    cells = column.cells
+    facts = {
+        "column": column.name,
+        "words": listed(list(dict.fromkeys(tidy(cells[row]) for row in rows))),
+        "lines": line_ranges(test.lines[row] for row in rows),
+    }
+    if is_label:  # to drop these rows would flatter the result
+        message = _("“{column}” has classes that no training point has: {words}, by line: {lines}.")
+        raise UserError(message.format(**facts))
+    message = _(
+        "“{column}” has words that no training point has: {words}. "
+        "All its inputs are 0 there, by line: {lines}."
+    )
+    return message.format(**facts)

@@ -1,0 +1,113 @@
+"""Everything slow that the import dialog shows, worked out in a background job."""
+
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from perceptron_gui.analysis.telling import telling_pair
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.settings import TaskName
+from perceptron_gui.errors import UserError
+from perceptron_gui.files.tables.column import Column
+from perceptron_gui.files.tables.held_out import with_test_file
+from perceptron_gui.files.tables.inputs import is_usable
+from perceptron_gui.files.tables.layout import Table
+from perceptron_gui.files.tables.points import points_of
+from perceptron_gui.files.tables.proposal import Choice, propose
+from perceptron_gui.files.tables.reading import read_tables
+from perceptron_gui.i18n import _
+
+Read = Callable[[str | None], list[Table]]  # given an encoding, or None to detect it
+
+
+class Wishes(NamedTuple):
+    """What the user has said. Columns are given by their place in the table."""
+
+    encoding: str | None = None
+    sheet: int = 0
+    labels: tuple[int, ...] = ()
+    task: TaskName | None = None
+    switched: Mapping[int, bool] = {}  # inputs ticked on or off
+    test: Path | None = None
+
+
+class Role(NamedTuple):
+    name: str
+    text: str
+    is_input: bool
+    is_label: bool
+    may_be_input: bool
+    may_be_target: bool
+
+
+class Preview(NamedTuple):
+    tables: list[Table]
+    table: Table
+    choice: Choice
+    roles: list[Role]
+    notes: tuple[str, ...]
+    problem: str = ""  # why nothing can be imported
+    dataset: Dataset | None = None
+    dropped: int = 0
+    plotted: tuple[int, ...] = ()  # the dataset's columns
+
+
+class Previewer:
+    """Keeps the files that it has read, so that a change of columns does not read them again."""
+
+    def __init__(self, read: Read) -> None:
+        self._read, self._read_test = lru_cache(1)(read), lru_cache(1)(read_tables)
+
+    def preview(self, wishes: Wishes) -> Preview:
+        tables = self._read(wishes.encoding)
+        table = tables[wishes.sheet]
+        choice = _choice(table, wishes)
+        roles = [_role(column, choice) for column in table.columns]
+        preview = Preview(tables, table, choice, roles, table.notes)
+        try:
+            imported = points_of(table, choice)
+            if wishes.test:
+                imported = with_test_file(
+                    imported, table, choice, wishes.test, wishes.encoding, self._read_test
+                )
+        except UserError as error:
+            return preview._replace(problem=str(error))
+        return preview._replace(
+            notes=imported.notes,
+            dataset=imported.dataset,
+            dropped=len(imported.dropped),
+            plotted=telling_pair(imported.dataset),
+        )
+
+
+def _choice(table: Table, wishes: Wishes) -> Choice:
+    choice = propose(table, None, [table.columns[k] for k in wishes.labels], wishes.task)
+    if not wishes.switched:
+        return choice
+    inputs = [
+        column
+        for k, column in enumerate(table.columns)
+        if wishes.switched.get(k, column not in choice.left_out) and column not in choice.labels
+    ]
+    if not choice.labels:  # the question stays open
+        return choice._replace(inputs=tuple(inputs))
+    return propose(table, inputs, choice.labels, wishes.task)
+
+
+def _role(column: Column, choice: Choice) -> Role:
+    is_input, is_label = column in choice.inputs, column in choice.labels
+    if is_label:
+        text = _("Target") if choice.task == "regression" else _("Label")
+    elif column in choice.candidates:
+        text = _("May be the label")
+    elif not is_input:
+        reason = choice.left_out.get(column, _("it was not chosen"))
+        text = _("Left out: {reason}").format(reason=reason)
+    elif column.numeric:
+        text = _("Input")
+    else:
+        text = _("Words: a 0/1 input for each of {count}").format(count=column.variety)
+    return Role(
+        column.name, text, is_input, is_label, is_usable(column) and not is_label, column.numeric
+    )
