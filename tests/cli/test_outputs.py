@@ -41,7 +41,7 @@ def folder(tmp_path, monkeypatch):
         ("train xor --save mine.csv", "not a .perceptron file"),
         ("train xor --save missing/a.perceptron", "No such file"),
         ("train edited.perceptron --save missing/../edited.perceptron", "edits in mid-run"),
-        ("train given --hidden 2 --save given", "starting weights"),
+        ("train given --hidden 2 --save given", "initial weights"),
         ("compare mine.csv --starts 2 --csv link.csv", "being read"),
         ("compare xor --starts 2 --csv edited.perceptron", "not a .csv file"),
         ("compare xor --starts 2 --csv missing/a.csv", "No such file"),

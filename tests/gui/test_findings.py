@@ -53,7 +53,7 @@ def test_apply_solves_xor_pins_the_failure_and_is_one_undo(user, bar, searches):
     user.train(30)
     diagnosed(user, bar)
     failed = user.run
-    assert "Hidden layers none → 4" in bar.line.text()
+    assert "Add a hidden layer of 4 neurons" in bar.line.text()
     user.click(bar.apply_button)
     assert not bar.apply_button.isVisible()
     assert [pin.settings for pin in user.controller.pins] == [failed.settings]

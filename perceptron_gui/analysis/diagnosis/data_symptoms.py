@@ -136,6 +136,22 @@ def underfitting(exam: Examination) -> Finding | None:
     )
 
 
+def far_behind(exam: Examination) -> Finding | None:
+    if not exam.far_behind:
+        return None
+    return Finding(
+        "underfitting",
+        _("The network learns this shape slowly"),
+        _("After {epochs:,} epochs the accuracy is only {accuracy}.").format(
+            epochs=exam.epochs, accuracy=percent(exam.accuracy)
+        ),
+        _(
+            "A much better fit is possible, and the learning rate is already high. "
+            "A boundary with many bends is often learned sooner with Adam and two hidden layers."
+        ),
+    )
+
+
 def no_better_than_chance(exam: Examination, cause: Finding | None) -> Finding | None:
     """`cause` is the most important fault found, if there is one."""
     data, settings = exam.data, exam.settings

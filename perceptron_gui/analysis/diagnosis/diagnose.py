@@ -58,7 +58,7 @@ def diagnose(run: Run) -> list[Finding]:
         wild = () if run.stop_reason == "diverged" else ("diverged", "oscillating")
         faults = [*(fault for fault in faults if fault.code not in wild), unscaled]
         faults.sort(key=lambda fault: (fault.code not in deeper, fault is not unscaled))
-    if not faults and (stuck := data.underfitting(exam)):
+    if not faults and (stuck := data.underfitting(exam) or data.far_behind(exam)):
         faults.append(stuck)
     if chance := data.no_better_than_chance(exam, faults[0] if faults else None):
         (faults if chance.fault else notes).append(chance)

@@ -85,6 +85,14 @@ class Examination:
             return True
         return self.unlearned and data.clearly_below(data.majority, data.attainable - 0.1)
 
+    @property
+    def far_behind(self) -> bool:
+        """Layers that are not narrow, at a high rate, have had time and still miss many points."""
+        hidden, data = self.settings.hidden, self.data
+        able = min(hidden, default=0) >= 4 and self.rate >= 5 * self.usual_rate
+        behind = data.points >= 100 and self.accuracy < data.attainable - 0.2
+        return able and behind and self.lasted(LONG_EPOCHS // 5)
+
     def stuck_for(self, epochs: int) -> bool:
         return self.lasted(epochs) and self.pace < _STALLED_PACE and self.held_back
 

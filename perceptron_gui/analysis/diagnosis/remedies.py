@@ -23,6 +23,7 @@ Ideas = Iterator[Changes]
 _FRESH: Changes = {**NOT_GIVEN, "init": "auto"}
 _SIGMOID: Changes = {"output": None, "loss": None}  # with cross-entropy; softmax for more classes
 _ADAM: Changes = {"optimizer": "adam", "lr": OPTIMIZERS["adam"].usual_rate}
+_TWO_LAYERS: Changes = {**_FRESH, "hidden": (8, 8), "activation": ("tanh",), "bias": True}
 _UNRESTRAINED: Changes = {"l1": 0.0, "l2": 0.0, "decay": 1.0}
 _PERCEPTRON: Changes = {"optimizer": "perceptron", **PERCEPTRON_RULE.requires}
 
@@ -110,7 +111,6 @@ def _bend(exam: Examination) -> Ideas:
     yield layer
     layer |= {"standardize": True, **_with_plain_inputs(exam)}
     yield layer | {"optimizer": "sgd", **_rate(1)}
-    yield layer | _ADAM | {"hidden": (8,)}
     yield layer | _ADAM | {"hidden": (8, 8)}
     yield layer | _ADAM | {"hidden": (16, 16)}
 
@@ -169,6 +169,8 @@ def _restrain(exam: Examination) -> Ideas:
 def _push_on(exam: Examination) -> Ideas:
     settings = exam.settings
     yield _UNRESTRAINED
+    if exam.far_behind:
+        yield _ADAM | (_TWO_LAYERS if len(settings.hidden) < 2 else {})
     if _is_plain_descent(exam) and settings.lr < 1:
         yield _rate(1)
     if settings.lr > 10 * exam.usual_rate:
@@ -180,7 +182,7 @@ def _push_on(exam: Examination) -> Ideas:
     wider = tuple(min(MAX_UNITS, max(4, 2 * units)) for units in settings.hidden or (4,))
     yield adam | _FRESH | {"hidden": wider, "bias": True}
     if len(settings.hidden) < 2:
-        yield adam | _FRESH | {"hidden": (8, 8), "activation": ("tanh",), "bias": True}
+        yield adam | _TWO_LAYERS
 
 
 def _all_at_once(exam: Examination, code: Code) -> Ideas:

@@ -2,7 +2,7 @@
 
 import math
 from time import perf_counter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from perceptron_gui.analysis.compare.log_loss import log_loss
 from perceptron_gui.analysis.diagnosis.diagnose import diagnose
@@ -162,14 +162,18 @@ def _comparable_losses(failed: Run, trial: Run, validation: bool) -> list[float]
     return [float(log_loss(r.problem, r.state.parameters, r.problem.training)) for r in runs]
 
 
+def _change(name: str, old: Any, new: Any) -> str:
+    if name == "hidden" and not old and len(new) == 1:
+        return _("Add a hidden layer of {count} neurons").format(count=new[0])
+    return _("{setting} {old} → {new}").format(
+        setting=Settings.title(name), old=show_value(name, old), new=show_value(name, new)
+    )
+
+
 def _summary(run: Run, trial: Run, changes: Changes) -> str:
     old, new = (each.settings.in_force(len(run.dataset.classes)) for each in (run, trial))
     parts = [
-        _("{setting} {old} → {new}").format(
-            setting=Settings.title(name),
-            old=show_value(name, old[name]),
-            new=show_value(name, new[name]),
-        )
+        _change(name, old[name], new[name])
         for name in changes
         if name not in NOT_GIVEN and old[name] != new[name]
     ]

@@ -16,7 +16,7 @@ _PATIENCE = 40  # epochs for which a run may be stuck before its units are blame
 def step_no_gradient(exam: Examination) -> Finding | None:
     network = exam.problem.network
     steps = [k for k, layer in enumerate(network.layers) if layer.activation.jumps]
-    if not steps or not exam.descends:
+    if not steps or not exam.descends or exam.accuracy == 1:  # then it has nothing to learn
         return None
     evidence = _(
         "Its derivative is 0, so the loss gives a gradient of exactly 0 to {cut_off:,} of the "

@@ -1,11 +1,27 @@
 """What the window chooses for as long as the user has not: settings that learn within seconds."""
 
+from perceptron_gui.core.activations import ACTIVATIONS
 from perceptron_gui.core.optimizers import OPTIMIZERS
 from perceptron_gui.core.settings import Settings
 
-FIRST_WIDTH = 6
+FIRST_WIDTH = 8
+_SMALL_BATCH = 32
 
 
 def automatic_rate(settings: Settings, classes: int) -> float:
-    usual = OPTIMIZERS[settings.optimizer].usual_rate
-    return 1.0 if settings.hidden and settings.optimizer == "sgd" else usual
+    """1 divided by the number of hidden layers, and less where long steps are dangerous.
+
+    One neuron is quick enough at its method's usual rate, and so are RMSprop and Adam, which
+    scale their own steps.
+    """
+    optimizer = OPTIMIZERS[settings.optimizer]
+    if not settings.hidden or optimizer.adaptive:
+        return optimizer.usual_rate
+    rate = 1 / len(settings.hidden)
+    if optimizer.moments:  # momentum adds up about ten gradients
+        rate /= 10
+    if not ACTIVATIONS[settings.output_for(classes)].bounded:  # so the error has no limit
+        rate /= 10
+    if not settings.standardize or (settings.batch_size or _SMALL_BATCH) < _SMALL_BATCH:
+        rate /= 3
+    return float(f"{rate:.1g}")
