@@ -53,6 +53,10 @@ def placeholders(text):
     return sorted(field[1:] for field in Formatter().parse(text) if field[1] is not None)
 
 
+def prose(text):
+    return re.sub(r"\{.*?\}", "", text.lower())
+
+
 def test_every_language_but_english_has_a_catalogue():
     assert {path.stem for path in CATALOGUES} == set(LANGUAGES) - {"en"}
 
@@ -93,14 +97,14 @@ def test_no_text_is_put_together_before_it_is_translated():
 @pytest.mark.parametrize(("english", "term"), TEXTBOOK_TERMS.items())
 def test_chinese_uses_the_textbook_term(english, term):
     entries = translations(ROOT / "resources" / "locale" / "zh_CN.po")
-    uses = [words for (_context, text), words in entries.items() if english in text.lower()]
+    uses = [words for (_context, text), words in entries.items() if english in prose(text)]
     assert uses
     assert [words for words in uses if words and term not in words] == []
 
 
 def test_english_uses_the_textbook_term(marked):
     avoided = r"(hidden|single|one) units?\b|(?<!learning )\brates?\b|\bslope|\bpin(s|ned)\b"
-    texts = [re.sub(r"\{.*?\}", "", text.lower()) for _context, text in marked]
+    texts = [prose(text) for _context, text in marked]
     assert [text for text in texts if re.search(avoided, text)] == []
 
 

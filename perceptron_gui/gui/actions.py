@@ -33,7 +33,7 @@ from perceptron_gui.gui.state.view_options import Slot
 from perceptron_gui.gui.state.walking import walk
 from perceptron_gui.gui.tutor.tutor import Tutor
 from perceptron_gui.gui.workspace import workspace_in
-from perceptron_gui.i18n import LANGUAGES, _, language
+from perceptron_gui.i18n import LANGUAGES, NC_, _, language
 from perceptron_gui.panel_names import PLOTS, VIEWS
 
 # Holding a key repeats only these. Any other would pile up work faster than it is done.
@@ -118,7 +118,7 @@ class Actions(QObject):
             ("play", _("Play or pause"), lambda: c.set_playing(not c.playing), "Space", "play"),
             ("back", _("Back"), partial(c.move, -1), "Left", "step-backward"),
             ("step", _("Step"), partial(c.move, 1), "Right", "step-forward"),
-            ("epoch", _("Epoch"), c.next_epoch, "E", "skip-next"),
+            ("epoch", _(NC_("button", "Epoch")), c.next_epoch, "E", "skip-next"),
             ("reset", _("Reset"), c.reset, "R", "restore"),
             ("new_start", _("Re-initialise"), c.new_start, "N", "dice-5-outline"),
         )

@@ -109,7 +109,7 @@ def test_values_are_read_as_typed(name, text, expected):
         ("lr", "0.1,-1", "greater than 0"),
         ("lr", "1,1.0", "listed twice"),
         ("seed", ",".join(map(str, range(13))), "1 to 12"),
-        ("output", "sigmoid,softmax", "Output Softmax: Softmax is for three"),
+        ("output", "sigmoid,softmax", "Output activation Softmax: Softmax is for three"),
         ("weights", "[[oops", "not a list of numbers"),
     ],
 )

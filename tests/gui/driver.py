@@ -180,7 +180,7 @@ class Driver:
         elif name == "output":
             self.pick(self.layers().output, _title(name, value))
         else:
-            self._set_field(self.field(name), value)
+            self.set_field(self.field(name), value)
 
     def _set_hidden(self, widths):
         count = self.view("network").layer_count
@@ -191,7 +191,7 @@ class Driver:
             self.type_into(self.layers().layers[k].count, str(width))
         self.settle()
 
-    def _set_field(self, field, value):
+    def set_field(self, field, value):
         if isinstance(value, bool):
             if field.isChecked() != value:
                 QTest.mouseClick(field, LEFT, pos=QPoint(8, field.height() // 2))

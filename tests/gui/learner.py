@@ -4,9 +4,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
+from perceptron_gui.analysis.explain.explanation import PHASES
 from perceptron_gui.analysis.gradcheck.bugs import BUGS
-from tests.gui.cells import pick, type_in_cell
+from perceptron_gui.gui.kit.slider_field import SliderField
+from tests.gui.cells import pick, press, type_in_cell
 from tests.gui.driver import LEFT, RIGHT
+
+
+def on_screen(control):
+    assert control.isVisible() and not control.visibleRegion().isEmpty(), control.accessibleName()
+    return control
 
 
 class Learner:
@@ -20,6 +27,10 @@ class Learner:
     @property
     def panel(self):
         return self.tutor.panel
+
+    @property
+    def network(self):
+        return self.user.area.views.panel("network")
 
     @property
     def page(self):
@@ -42,58 +53,78 @@ class Learner:
         self.user.click(self.panel.answers[choice])
         self.user.settle()
 
-    def press(self, name):
-        self.user.click(self.user.window.workspace.transport.buttons[name])
+    def click(self, control):
+        self.user.click(on_screen(control))
         self.user.settle()
+
+    def press(self, name):
+        self.click(self.user.window.workspace.transport.buttons[name])
 
     def hurry(self):
         QTest.keyClick(self.user.window.workspace.transport.speed, Qt.Key.Key_End)
 
     def do(self, task):
-        user = self.user
+        """Without opening any view: the stage must show what it asks for."""
+        user, network = self.user, self.network
         for name, value in task.set.items():
-            self._set(name, value)
+            self.set(name, value)
         for x1, x2, label in task.draw:
+            on_screen(user.canvas.viewport())
             user.click_at(x1, x2, RIGHT if label else LEFT)
         if task.weights:
-            self._type_weights(task) if self.place.stage.tab else self._drag_line()
+            self._change_weights(task.weights)
         if task.select:
+            on_screen(user.canvas.viewport())
             user.click_at(*user.run.dataset.points[task.select - 1])
         self.hurry()
         for name in task.press:
             self.press(name)
         if task.step_stage:
-            bar = user.tab("step").stages
-            QTest.mouseClick(bar, LEFT, pos=bar.tabRect(task.step_stage - 1).center())
+            self.click(network.phases.buttons[PHASES[task.step_stage - 1]])
         if task.check:
-            tab = user.tab("check")
+            check = network.details("check")
             if task.check in BUGS:
-                pick(tab.bug_box, BUGS[task.check].title)
-            user.click(tab.run_button)
+                pick(on_screen(check.bug_box), BUGS[task.check].title)
+            self.click(check.run_button)
             user.finish_jobs()
         user.settle()
 
-    def _set(self, name, value):
-        user = self.user
+    def set(self, name, value):
+        user, field = self.user, self.panel.form.fields[name]
+        self.panel.scroll_area.ensureWidgetVisible(field)
+        on_screen(field)
         if name == "features":
             for feature in set(value) ^ set(user.run.settings.features):
-                user.click(user.fields["features"].buttons[feature])
+                self.click(field.buttons[feature])
         elif name == "hidden":
-            user.click(user.fields["hidden"].add_button)
-        elif name == "activation":
-            user.choose(user.fields["hidden"].activations[0], value)
+            self.click(self.network.layer_count.add_button)
         else:
-            assert user.fields[name].isVisible(), "the lesson must unfold what it asks for"
-            user.set(name, value)
+            user.set_field(field.field if isinstance(field, SliderField) else field, value)
+        user.settle()
 
-    def _type_weights(self, task):
-        table = self.user.tab("weights").table
-        self.user.window.activateWindow()
-        units = self.user.run.problem.network.sizes[1]
-        for index, value in enumerate(task.weights):
+    def _change_weights(self, weights):
+        """In the way that the stage's text says."""
+        words = self.place.lesson.texts["en"].stages[self.place.index].do
+        if words.startswith("Drag"):
+            self._drag_line()
+            return
+        type_in = self._type_in_table if "table" in words else self._type_on_diagram
+        self.user.activate()
+        for index, value in enumerate(weights):
             if self.user.run.state.parameters[index] != value:
-                row, unit = divmod(index, units)
-                type_in_cell(self.user, table, row, table.header[1 + unit], f"{value:g}")
+                type_in(index, f"{value:g}")
+
+    def _type_in_table(self, index, text):
+        table = on_screen(self.network.details("weights").table)
+        row, neuron = divmod(index, self.user.run.problem.network.sizes[1])
+        type_in_cell(self.user, table, row, table.header[1 + neuron], text)
+
+    def _type_on_diagram(self, index, text):
+        diagram = on_screen(self.network.diagram)
+        box = next(label.box for label in diagram.labels if label.parameter == index)
+        QTest.mouseClick(diagram, LEFT, pos=box.center().toPoint())
+        press(self.user, *text, Qt.Key.Key_Return)
+        self.user.settle()
 
     def _drag_line(self):
         for highest, target in ((1, (-0.5, 2.5)), (0, (2.5, -1.5))):

@@ -3,11 +3,15 @@
 import re
 
 import pytest
+from PySide6.QtWidgets import QAbstractButton, QLabel
 
+from perceptron_gui.gui.tutor.panel import Answer
 from perceptron_gui.gui.tutor.place import finished_stages
 from perceptron_gui.lessons.catalogue import built_in
 from perceptron_gui.lessons.figures import value_of
 from tests.gui.learner import Learner
+
+SMALL = (1024, 600)
 
 
 def assert_explained(learner):
@@ -20,8 +24,37 @@ def assert_explained(learner):
     assert not re.search(r"[{}*–]|NaN\b(?!\.)", learner.page)
 
 
+def assert_nothing_is_cut(learner, size):
+    assert learner.user.window.size().toTuple() == size
+    for part in (*learner.panel.findChildren(QAbstractButton), *learner.panel.findChildren(QLabel)):
+        wraps = isinstance(part, Answer) or (isinstance(part, QLabel) and part.wordWrap())
+        switch = part.property("role") == "switch"  # they share a row, and need no padding
+        if part.isVisible() and not (wraps or switch):
+            assert part.width() >= part.sizeHint().width(), part.text()
+
+
+@pytest.mark.parametrize("language", ["en", "zh_CN"])
+def test_every_stage_shows_its_panels_on_a_small_screen(user, language):
+    user.window.prefer("language", language)
+    user.window.resize(*SMALL)
+    user.settle()
+    learner = Learner(user)
+    for name, lesson in built_in().items():
+        learner.start(name)
+        for stage in lesson.stages:
+            learner.ready()
+            learner.predict()
+            assert_nothing_is_cut(learner, SMALL)
+            # Those stages are about f′ alone, so the charts may make way.
+            spare = {"loss", "gradients"} if stage.tab == "activation" else set()
+            needed = set(user.area.slots) - stage.hidden
+            assert needed - spare <= set(user.area.on_screen.slots) <= needed, name
+            learner.click(learner.panel.skip_button)
+
+
 @pytest.mark.parametrize("name", built_in())
 def test_a_learner_can_finish_it_and_all_its_claims_hold(user, name):
+    user.window.resize(*SMALL)
     learner, lesson = Learner(user), built_in()[name]
     learner.start(name)
     for index, stage in enumerate(lesson.stages):
@@ -35,7 +68,7 @@ def test_a_learner_can_finish_it_and_all_its_claims_hold(user, name):
         assert user.window.workspace.findings.isVisible()
         assert_explained(learner)
         assert "As you predicted" in learner.page
-        assert user.window.size().toTuple() == (1366, 768)
+        assert_nothing_is_cut(learner, SMALL)
         user.click(learner.panel.next_button)
     assert len(finished_stages(lesson)) == len(lesson.stages)
     assert learner.place is None if name == "accuracy" else learner.place.lesson is not lesson

@@ -4,7 +4,6 @@ import shutil
 from typing import get_args
 
 import pytest
-from perceptron_gui.gui.drawer import TABS
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
@@ -31,8 +30,7 @@ def lesson_menu(user):
     return {action.text(): action for action in menu.actions()}
 
 
-def test_the_schema_names_the_windows_tabs_buttons_and_speeds():
-    assert get_args(schema.Tab) == tuple(TABS)
+def test_the_schema_names_the_windows_buttons_and_speeds():
     assert get_args(schema.Button) == BUTTONS
     assert get_args(schema.Speed)[:-1] == pytest.approx(SPEEDS[:-1], rel=0.05)
 
@@ -43,7 +41,7 @@ def test_leaving_brings_back_the_run_its_pins_its_file_and_undo(user, learner, t
     user.click_at(2, -2)
     user.train(3)
     user.controller.pin()
-    user.tab("points")
+    user.view("points")
     mine, pins = user.run, user.controller.pins
     lesson_menu(user)["2. The bias\t"].trigger()
     learner.ready()
@@ -55,7 +53,7 @@ def test_leaving_brings_back_the_run_its_pins_its_file_and_undo(user, learner, t
     assert (user.controller.pins, user.controller.document.path) == (pins, path)
     assert user.window.workspace.findings.isVisible()
     assert user.controller.document.unsaved and learner.panel.isHidden()
-    assert user.window.workspace.drawer.current == "points"
+    assert user.options.view == "points"
     user.controller.undo()
     user.controller.undo()
     assert len(user.run.dataset) == 200
@@ -85,7 +83,7 @@ def test_during_a_lesson_it_is_the_users_work_that_is_guarded(user, learner):
 def test_a_lessons_own_points_raise_no_question(user, learner):
     learner.start("bias")
     with answering():
-        user.set("name", "moons")
+        user.command("clear")
         assert learner.tutor.active
         assert user.window.documents.confirm_close()
 
@@ -119,8 +117,7 @@ def test_a_setting_made_too_late_asks_for_a_reset(user, learner):
     learner.hurry()
     learner.press("play")
     assert learner.panel.hint.text() == "Still to set: Learning rate 30"
-    user.set("lr", 30)
-    user.settle()
+    learner.set("lr", 30)
     assert "Press Reset" in learner.panel.hint.text() and not learner.place.result
     learner.press("reset")
     learner.press("play")
@@ -145,7 +142,9 @@ def test_another_experiment_is_never_explained_as_this_one(user, learner):
 
 
 def test_an_earlier_gradient_check_does_not_finish_the_stage(user, learner):
-    user.click(user.tab("check").run_button)
+    network = user.phase("backward")
+    learner.click(network.formulas.check_button)
+    learner.click(network.details("check").run_button)
     user.finish_jobs()
     learner.start("one-step", 4)
     learner.predict()
@@ -195,6 +194,46 @@ def test_a_teachers_folder_opens_and_its_tags_stay_text(user, learner, tmp_path)
     with answering("ok") as texts:
         learner.tutor.start(str(folder))
     assert "lesson.toml" in texts[0] and learner.tutor.active
+
+
+def lesson_with(tmp_path, stage):
+    (tmp_path / "lesson.toml").write_text(f"[preset]\n[[stage]]\n{stage}")
+    text = "# A\n## B\n### Predict\nC\n- [x] D\n- [ ] E\n### Do\nF\n### Explain\nG"
+    (tmp_path / "en.md").write_text(text)
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    ("tab", "view", "phase", "details"),
+    [
+        ("step", "network", "forward", None),
+        ("weights", "network", None, "weights"),
+        ("check", "network", "backward", "check"),
+        *((name, name, None, None) for name in ("network", "activation", "landscape")),
+        *((name, name, None, None) for name in ("compare", "points", "hidden")),
+    ],
+)
+def test_each_tab_name_leads_to_its_view(user, learner, tmp_path, tab, view, phase, details):
+    user.view("compare" if view == "points" else "points")
+    stage = f'tab = "{tab}"\ntask = {{ press = ["step"] }}\nuntil = ["step == 1"]'
+    learner.start(lesson_with(tmp_path, stage))
+    assert user.area.views.panel(view).isVisible() and user.options.phase == phase
+    for name in ("weights", "check"):
+        assert learner.network.details(name).isVisible() == (name == details)
+    learner.predict()
+    learner.do(learner.place.stage.task)
+    assert learner.place.result
+
+
+def test_a_task_may_ask_for_any_setting(user, learner, tmp_path):
+    asked = "hidden = [3, 2], activation = ['relu', 'tanh'], seed = 42, start = 1, shuffle = false"
+    for settings in (asked, "weights = [[[1], [2]]], biases = [[3]], epochs = 5"):
+        stage = f'task = {{ set = {{ {settings} }}, press = ["step"] }}\nuntil = ["step == 1"]'
+        learner.start(lesson_with(tmp_path, stage))
+        learner.predict()
+        learner.tutor.demonstration.timer.setInterval(1)
+        learner.click(learner.panel.show_button)
+        user.until(lambda: learner.place.result, 10)
 
 
 def test_all_emphasis_is_rendered_in_both_languages():

@@ -7,12 +7,13 @@ from click.testing import CliRunner
 from perceptron_gui.analysis.gradcheck.bugs import BUGS
 from perceptron_gui.cli.main import main
 from perceptron_gui.core.declared import choices
-from perceptron_gui.i18n import _, set_language
+from perceptron_gui.i18n import NC_, _, set_language
 from perceptron_gui.lessons.catalogue import built_in, find_lesson, load_lesson
 from perceptron_gui.lessons.figures import OF_A_POINT, OF_A_RUN, OF_THE_WINDOW, LessonState
 from perceptron_gui.lessons.judging import judge
 from perceptron_gui.lessons.schema import StageTable, Task
 from perceptron_gui.lessons.text import placeholders
+from tests.catalogue import marked_strings
 
 CHINESE = re.compile("[一-鿿]")
 
@@ -31,15 +32,15 @@ def test_both_languages_have_the_same_stages_choices_and_placeholders(name):
 
 def test_the_chinese_names_each_control_as_the_chinese_window_does():
     set_language("zh_CN")
-    checked = 0
+    checked, marked = 0, {text for _context, text in marked_strings()}
     for lesson in built_in().values():
         english, chinese = (lesson.texts[code].stages for code in ("en", "zh_CN"))
         for one, other in zip(english, chinese, strict=True):
-            # The Step button and the Step tab share their English name only.
-            for name in set(re.findall(r"\*\*([A-Z1-4].+?)\*\*", one.do)) - {"Step"}:
-                if _(name) != name:
-                    checked += 1
-                    assert f"**{_(name)}**" in other.do
+            for name in filter(re.compile("([1-4] )?[A-Z]").match, one.do.split("**")[1::2]):
+                title = _(NC_("button", name)) if name == "Epoch" else _(name)
+                assert name in marked or name == "Class 0"
+                checked += title != name
+                assert f"**{title}**" in other.do or name == "Class 0"
     assert checked > 50
 
 

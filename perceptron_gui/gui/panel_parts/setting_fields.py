@@ -35,7 +35,7 @@ _STOPS = {
     "validation": [k / 20 for k in range(19)],
     "lr": [m * 10.0**power for power in range(-4, 2) for m in (1, 2, 3, 5)] + [100],
 }
-_ON_A_LINE_OF_THEIR_OWN = ("lr", "features")
+_ON_A_LINE_OF_THEIR_OWN = ("lr", "features", "activation", "output", "init")
 
 
 class ChoiceBox(QComboBox):

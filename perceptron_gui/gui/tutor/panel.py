@@ -11,6 +11,7 @@ from PySide6.QtGui import QTextCursor, QTextDocument
 from PySide6.QtWidgets import QApplication, QFrame, QLabel, QPushButton, QScrollArea, QWidget
 
 from perceptron_gui.analysis.explain.notation import short
+from perceptron_gui.core.settings import NOT_GIVEN
 from perceptron_gui.formatting import figure, percent
 from perceptron_gui.gui.kit.theme import icon, theme
 from perceptron_gui.gui.kit.widgets import (
@@ -134,6 +135,7 @@ class LessonPanel(QFrame):
         """)
         self.title, self.position = label(role="heading", wrap=True), label(role="note")
         self.title.setObjectName("title")
+        self.position.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.leave_button = tool_button(
             _("Leave the lesson"),
             _("Leave the lesson and return to your own work. Your progress is kept."),
@@ -155,7 +157,9 @@ class LessonPanel(QFrame):
         self.again_button = tool_button(
             _("Start over"), _("Set this stage up afresh."), tutor.start_over
         )
-        self.skip_button = tool_button(_("Skip"), _("Go on without this stage."), tutor.go_on)
+        self.skip_button = tool_button(
+            _("Skip"), _("Go on without this stage."), tutor.go_on, symbol="chevron-right"
+        )
         self.show_button = push_button(
             _("Show me"), _("Set this stage up afresh, and watch it being done."), tutor.show_me
         )
@@ -165,14 +169,12 @@ class LessonPanel(QFrame):
 
         head = row(self.title, self.leave_button, stretch=(1,))
         head.setAlignment(self.leave_button, Qt.AlignmentFlag.AlignTop)
-        foot = row(
-            # Skip is not where Next was, or a double click would pass over a stage.
-            *(self.back_button, self.again_button, self.skip_button, STRETCH),
-            *(self.show_button, self.next_button),
-            spacing=2,
+        position = row(
+            self.back_button, self.position, self.skip_button, spacing=0, stretch=(0, 1, 0)
         )
+        foot = row(self.again_button, STRETCH, self.show_button, self.next_button, spacing=2)
         layout = column(
-            *(column(head, self.position, spacing=0), self.scroll_area, foot),
+            *(column(head, position, spacing=0), self.scroll_area, foot),
             spacing=px(8),
             margin=px(_MARGIN),
             stretch=(0, 1),
@@ -185,9 +187,9 @@ class LessonPanel(QFrame):
         by_keyboard = self.isAncestorOf(QApplication.focusWidget() or self.window())
         self.title.setText(f"{place.number}. {text.title}" if place.number else text.title)
         finished = finished_stages(place.lesson)
-        dots = " ".join("●" if k in finished else "○" for k in range(count)) if count < 10 else ""
+        dots = "".join("●" if k in finished else "○" for k in range(count)) if count < 10 else ""
         position = _("Stage {number} of {count}").format(number=place.index + 1, count=count)
-        self.position.setText(f"{position}   {dots}")
+        self.position.setText(f"{position}  {dots}")
 
         self.answers, self.hint, self.form = [], label(wrap=True), None
         if old := self.scroll_area.takeWidget():
@@ -198,9 +200,15 @@ class LessonPanel(QFrame):
         self._show_buttons(place)
         self.show_hint(place.verdict if place.doing else TaskStatus("waiting"))
         keep_focus_on_click(self)
-        stops = [self.leave_button, self.scroll_area, *self.answers]
-        stops += [*(self.form.findChildren(QWidget) if self.form else ()), self.back_button]
-        stops += [self.again_button, self.skip_button, self.show_button, self.next_button]
+        stops = [
+            self.leave_button,
+            self.back_button,
+            self.skip_button,
+            self.scroll_area,
+            *self.answers,
+        ]
+        stops += self.form.findChildren(QWidget) if self.form else []
+        stops += [self.again_button, self.show_button, self.next_button]
         for first, second in pairwise(stops):
             QWidget.setTabOrder(first, second)
         if by_keyboard:
@@ -224,7 +232,7 @@ class LessonPanel(QFrame):
     def _show_buttons(self, place: Place) -> None:
         done = place.result is not None
         self.back_button.setEnabled(place.index > 0)
-        self.skip_button.setVisible(not done)
+        self.skip_button.setEnabled(not done)
         self.show_button.setVisible(place.doing)
         self.next_button.setVisible(done)
         last = _("Next lesson") if place.next_lesson else _("Finish")
@@ -245,7 +253,8 @@ class LessonPanel(QFrame):
         elif place.result is None:
             yield _passage(words.question)
             yield _passage(_predicted(words, place.prediction), "note")
-            self.form = SettingsForm(self._controller, list(place.stage.task.set))
+            asked = [name for name in place.stage.task.set if name not in NOT_GIVEN]
+            self.form = SettingsForm(self._controller, asked)
             yield _card("task", label(_("Try it"), "heading"), _passage(words.do), self.form)
         else:
             yield _passage(words.question, "note")

@@ -120,5 +120,7 @@ class StageArranger(QObject):
         yield from (workspace.transport.buttons[name] for name in task.press if name != "play")
         network = workspace.area.views.panel("network")
         assert isinstance(network, NetworkPanel)
+        if "hidden" in task.set and not self._controller.run.settings.hidden:
+            yield network.layer_count.add_button
         if task.step_stage:
             yield network.phases.buttons[PHASES[task.step_stage - 1]]
