@@ -71,11 +71,14 @@ class HiddenLayerControls:
         self.count.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
         self.count.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.count.valueChanged.connect(self._set_count)
-        explain(self.count, _("Neurons in hidden layer {number}").format(**number))
+        name = _("Neurons in hidden layer {number}").format(**number)
+        explain(self.count, name, Settings.help("hidden"))
         self.fewer = _stepper(_("Remove a neuron"), "minus", self.count.stepDown)
         self.more = _stepper(_("Add a neuron"), "plus", self.count.stepUp)
         self.activation = _menu_button(
-            _("Activation function of hidden layer {number}").format(**number), "", self._fill
+            _("Activation function of hidden layer {number}").format(**number),
+            Settings.help("activation"),
+            self._fill,
         )
         self.widgets = (self.fewer, self.count, self.more, self.activation)
         for widget in self.widgets:
