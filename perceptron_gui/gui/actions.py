@@ -1,5 +1,6 @@
 """The window's commands, their keys and their menus."""
 
+from perceptron_gui.gui.documents.examples import fill_examples_menu
 from collections.abc import Callable
 from functools import partial
 from typing import Any, get_args
@@ -57,6 +58,7 @@ class Actions(QObject):
             "train": _("&Train"),
             "view": _("&View"),
             "lessons": _("&Lessons"),
+            "examples": _("E&xamples"),
             "help": _("&Help"),
         }
         for name, title in titles.items():
@@ -71,6 +73,7 @@ class Actions(QObject):
         self._fill_train()
         self._fill_view()
         tutor.fill_menu(self.menus["lessons"])
+        fill_examples_menu(self.menus["examples"], controller, window)
         for name, do in (("open", documents.open), ("first_lesson", partial(tutor.start, "1"))):
             self.named[name] = QAction(self)  # for the sidebar's buttons
             self.named[name].triggered.connect(lambda _checked=False, do=do: do())

@@ -9,7 +9,8 @@ from perceptron_gui.core.problem import Problem
 
 
 def draws_a_line(problem: Problem) -> bool:
-    return problem.network.single_unit and straight_inputs(problem)
+    classifies_a_plane = len(problem.columns) == 2 and not problem.dataset.regression
+    return classifies_a_plane and problem.network.single_unit and straight_inputs(problem)
 
 
 def raw_form(problem: Problem, parameters: Floats) -> tuple[Floats, float]:

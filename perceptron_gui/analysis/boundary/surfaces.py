@@ -1,5 +1,8 @@
-"""What a network predicts across the plane: regions, confidence and the boundary between them."""
+"""What a network predicts across a slice of the data: regions and their boundary, or values."""
 
+from perceptron_gui.analysis.boundary.slices import Slice
+from perceptron_gui.core.network import Network
+from perceptron_gui.core.features import expand
 import math
 from collections.abc import Sequence
 from functools import lru_cache
@@ -17,7 +20,7 @@ from perceptron_gui.core.problem import Problem
 # float32 is several times faster, and is enough for a picture while the sums stay this small.
 _FLOAT32_REACH = 1e4
 _FLOAT32_LEAD = 1e-3  # and while classes differ in z by this share of the largest weight
-_LINE_CELLS = 40
+_LINE_CELLS, _CURVE_POINTS = 40, 240
 
 
 class Extent(NamedTuple):
@@ -29,12 +32,12 @@ class Extent(NamedTuple):
     top: float
 
     @classmethod
-    def around(cls, dataset: Dataset) -> "Extent":
-        """All the points and a margin; a blank sheet when there are none."""
-        if not len(dataset):
+    def around(cls, places: Floats) -> "Extent":
+        """All of (n, 2) places and a margin; a blank sheet when there are none."""
+        if not len(places):
             return cls(-3.0, 3.0, -3.0, 3.0)
-        low, high = dataset.points.min(axis=0), dataset.points.max(axis=0)
-        share = 0.1 if len(dataset) > 10 else 0.35
+        low, high = places.min(axis=0), places.max(axis=0)
+        share = 0.1 if len(places) > 10 else 0.35
         margin = np.where(high > low, share * (high - low), 1.0)
         margin = np.maximum(margin, 1e-9 * np.maximum(np.abs(low), np.abs(high)) + 1e-100)
         low, high = low - margin, high + margin
@@ -61,63 +64,139 @@ class Surface(NamedTuple):
     confidence: Floats  # 0 on the boundary, 1 where the network is certain
     boundary: list[Floats]  # lines of (points, 2), in the data's own units
     undecided: bool = False  # see `undecided`; the picture is then to be even and neutral
+    of_values: bool = False  # the two classes are then above and below the middle of `value_range`
+
+
+@lru_cache(maxsize=4)
+def _extent(dataset: Dataset, columns: tuple[int, ...], target: int) -> Extent:
+    return Extent.around(Slice(columns, (), 0, target).places(dataset))
+
+
+def data_extent(problem: Problem, cut: Slice | None = None) -> Extent:
+    cut = cut or Slice.of(problem)
+    return _extent(problem.dataset, cut.columns, cut.target)
+
+
+def value_range(dataset: Dataset, target: int) -> tuple[float, float]:
+    """The ends of a regression's colour scale."""
+    values = dataset.labels[:, target]
+    low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
+    return (low, high) if high > low else (low - 1 - 1e-9 * abs(low), high + 1 + 1e-9 * abs(low))
+
+
+def along_the_width(extent: Extent) -> Floats:
+    """(points, 2) places for a curve over one column."""
+    return np.linspace((extent.left, 0), (extent.right, 0), _CURVE_POINTS)
+
+
+class _Grid(NamedTuple):
+    varying: Ints  # the inputs that differ from cell to cell
+    exact: Floats  # (size², varying), row by row from the bottom
+    fast: Floats
+    reach: float
+    still: Floats  # every input, but with 0 for those that vary
 
 
 @lru_cache(maxsize=6)
-def _grid(problem: Problem, extent: Extent, size: int) -> tuple[Floats, Floats, float]:
-    inputs = problem.inputs_at(extent.centres(size))
-    return inputs, inputs.astype(np.float32), float(np.abs(inputs).max())
+def _grid(problem: Problem, extent: Extent, size: int, cut: Slice) -> _Grid:
+    on, centres = problem.columns, extent.centres(size)
+    later = [column for column in cut.columns if column not in on[:2]]
+    features = expand(cut.points_at(centres, [*on[:2], *later]), problem.settings.features)
+    made = features.shape[1] - len(later)  # from the first two columns
+    varying = np.array([*range(made), *(made + on.index(column) - 2 for column in later)])
+    inputs = (features - problem.scaler.mean[varying]) / problem.scaler.std[varying]
+    still = problem.inputs_at(cut.points_at(centres[:1]))[0]
+    still[varying] = 0
+    return _Grid(varying, inputs, inputs.astype(np.float32), float(np.abs(inputs).max()), still)
 
 
 @np.errstate(all="ignore")
 def on_grid(
-    problem: Problem, parameters: Floats, extent: Extent, size: int
-) -> tuple[Floats, Floats]:
-    """Parameters and (size², inputs), row by row from the bottom, for a forward pass."""
-    exact, fast, reach = _grid(problem, extent, size)
-    if max(1.0, reach) * np.abs(parameters).max() < _FLOAT32_REACH:
-        return parameters.astype(np.float32), fast
-    return parameters, exact
+    problem: Problem, parameters: Floats, extent: Extent, size: int, cut: Slice, exact: bool = False
+) -> tuple[Network, Floats, Floats]:
+    """A network, its parameters and its (size², inputs), row by row from the bottom.
+
+    Inputs that hold still become part of the first biases, so that wide data costs no more.
+    """
+    grid, network = _grid(problem, extent, size, cut), problem.network
+    if cut.held:
+        weights, biases = network.unpack(parameters)
+        weights[0], biases[0] = weights[0][grid.varying], biases[0] + grid.still @ weights[0]
+        network = Network((len(grid.varying), *network.sizes[1:]), network.activations, True)
+        layers = zip(weights, biases, strict=True)
+        parameters = np.concatenate([part.ravel() for layer in layers for part in layer])
+    if not exact and max(1.0, grid.reach) * np.abs(parameters).max() < _FLOAT32_REACH:
+        return network, parameters.astype(np.float32), grid.fast
+    return network, parameters, grid.exact
+
+
+def inputs_on_grid(problem: Problem, extent: Extent, size: int, cut: Slice) -> Floats:
+    """(size², inputs), with all of the network's inputs."""
+    grid = _grid(problem, extent, size, cut)
+    inputs = np.tile(grid.still.astype(np.float32), (size * size, 1))
+    inputs[:, grid.varying] = grid.fast
+    return inputs
 
 
 @lru_cache(maxsize=16)
 def _spread_out(problem: Problem) -> Floats:
     """Inputs from all over the data's plane, and some of the training points."""
-    grid = _grid.__wrapped__(problem, Extent.around(problem.dataset), 8)[0]
+    grid = problem.inputs_at(Slice.of(problem).points_at(data_extent(problem).centres(8)))
     return np.vstack([grid, at_most(problem.training, 64).inputs])
 
 
 @np.errstate(all="ignore")
 def undecided(problem: Problem, parameters: Floats) -> bool:
     """Whether the model favours no class anywhere. Its weights then describe no boundary."""
-    return problem.classification.undecided(
-        problem.network.outputs(parameters, _spread_out(problem))[0]
-    )
+    if problem.dataset.regression:
+        return False
+    z = problem.network.outputs(parameters, _spread_out(problem))[0]
+    return problem.classification.undecided(z)
 
 
 @np.errstate(all="ignore")
-def surface(problem: Problem, parameters: Floats, extent: Extent, size: int) -> Surface:
-    network, task = problem.network, problem.classification
-    z = network.outputs(parameters, _spread_out(problem))[0]
-    if task.undecided(z):
-        classes = np.full((size, size), task.predict(z)[0])
-        return Surface(extent, classes, np.zeros((size, size)), [], undecided=True)
-    faint = min(task.leads(z).values()) < _FLOAT32_LEAD * max(1, np.abs(parameters).max())
-    exact = parameters, _grid(problem, extent, size)[0]
-    z, a = network.outputs(*(exact if faint else on_grid(problem, parameters, extent, size)))
-    return _regions(problem, z, a, extent)
+def surface(
+    problem: Problem, parameters: Floats, extent: Extent, size: int, cut: Slice | None = None
+) -> Surface:
+    """For regression on one column it is blank, and its "boundary" is the predicted curve."""
+    cut, blank = cut or Slice.of(problem), np.zeros((size, size), dtype=int)
+    if problem.dataset.regression and len(cut.columns) == 1:
+        curve = along_the_width(extent)
+        z = problem.network.outputs(parameters, problem.inputs_at(cut.points_at(curve)))[0]
+        curve[:, 1] = problem.task.predict(z)[:, cut.target]
+        return Surface(extent, blank, blank * 0.0, [curve], of_values=True)
+    faint = False
+    if not problem.dataset.regression:
+        task = problem.classification
+        z = problem.network.outputs(parameters, _spread_out(problem))[0]
+        if task.undecided(z):
+            return Surface(extent, blank + task.predict(z)[0], blank * 0.0, [], undecided=True)
+        faint = min(task.leads(z).values()) < _FLOAT32_LEAD * max(1, np.abs(parameters).max())
+    network, *given = on_grid(problem, parameters, extent, size, cut, exact=faint)
+    return _picture(problem, *network.outputs(*given), extent, cut.target)
 
 
 @np.errstate(all="ignore")
-def surface_of(problem: Problem, parameters: Floats, z: Floats, extent: Extent) -> Surface:
+def surface_of(
+    problem: Problem, parameters: Floats, z: Floats, extent: Extent, target: int
+) -> Surface:
     """From the output's z at the `centres` of a plane other than the data's."""
     if undecided(problem, parameters):
         return surface(problem, parameters, extent, math.isqrt(len(z)))
-    return _regions(problem, z, problem.network.output.f(z), extent)
+    return _picture(problem, z, problem.network.output.f(z), extent, target)
+
+
+def _picture(problem: Problem, z: Floats, a: Floats, extent: Extent, target: int) -> Surface:
+    if not problem.dataset.regression:
+        return _regions(problem, z, a, extent)
+    (low, high), size = value_range(problem.dataset, target), math.isqrt(len(z))
+    values = problem.task.predict(z)[:, target].reshape(size, size)
+    signed = np.clip(np.nan_to_num((2 * values - low - high) / (high - low)), -1, 1)
+    return Surface(extent, (signed > 0).astype(int), np.abs(signed), [], of_values=True)
 
 
 def _regions(problem: Problem, z: Floats, a: Floats, extent: Extent) -> Surface:
-    network, task, size = problem.network, problem.task, math.isqrt(len(z))
+    network, task, size = problem.network, problem.classification, math.isqrt(len(z))
     z = task.with_exact_ties(z)
     if z.shape[-1] == 1:
         middle = (1 + network.output.low) / 2
@@ -142,7 +221,7 @@ def _regions(problem: Problem, z: Floats, a: Floats, extent: Extent) -> Surface:
 
 @np.errstate(all="ignore")
 def neuron_lines(
-    problem: Problem, parameters: Floats, extent: Extent, neurons: Sequence[int]
+    problem: Problem, parameters: Floats, extent: Extent, neurons: Sequence[int], cut: Slice
 ) -> dict[int, list[Floats]]:
     """Where each of these neurons of the first layer has z = 0."""
     if not neurons:
@@ -151,8 +230,8 @@ def neuron_lines(
     low, high = np.reshape(extent, (2, 2)).T
     beyond = (high - low) / (size - 1) / 2  # so that the outer cells' centres lie on the edges
     wider = Extent(*np.column_stack([low - beyond, high + beyond]).ravel().tolist())
-    weights, biases = problem.network.unpack(parameters)
-    z = _grid(problem, wider, size)[0] @ weights[0] + biases[0]
+    network, *given = on_grid(problem, parameters, wider, size, cut, exact=True)
+    z = network.forward(*given).z[0]
     return {k: _zero_lines(z[:, k].reshape(size, size), wider) for k in neurons}
 
 

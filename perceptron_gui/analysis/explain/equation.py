@@ -21,9 +21,16 @@ class Equation(NamedTuple):
     scaling: list[str]  # such as "u₁ = (x₁ − 3) / 2"
 
 
+def is_linear_regression(problem: Problem) -> bool:
+    network = problem.network
+    return problem.dataset.regression and len(network.layers) == 1 and network.output.linear
+
+
 def why_no_line(problem: Problem, parameters: Floats, neuron: int) -> str | None:
     """Ask this before showing an `equation`: weights that are round-off describe nothing."""
     network = problem.network
+    if is_linear_regression(problem):
+        return None
     if not network.layers[0].weight_matrix(parameters)[:, neuron].any():
         return _("Every weight is 0, so there is no line yet.")
     # A hidden neuron has its line even where the layers after it cancel it out.
@@ -34,19 +41,25 @@ def why_no_line(problem: Problem, parameters: Floats, neuron: int) -> str | None
 
 @np.errstate(all="ignore")
 def equation(problem: Problem, parameters: Floats, neuron: int, n: Notation) -> Equation:
-    """Where a single neuron's prediction changes. For any other neuron, where its z is 0."""
+    """Where a single neuron's class changes, or where any other neuron's z is 0.
+
+    For linear regression, it is the predicted value.
+    """
     network, scaler = problem.network, problem.scaler
     weights, biases = (layers[0] for layers in network.unpack(parameters))
-    raw_weights, raw_biases = scaler.to_raw(weights, biases)
-    level = network.output.threshold if network.single_unit else 0.0
+    raw_weights, raw_biases = (layers[0] for layers in problem.raw_layers(parameters))
+    level = network.output.threshold if network.single_unit and not problem.dataset.regression else 0.0
+    fits = is_linear_regression(problem)
 
-    def written(w: Floats, b: Floats, names: list[str]) -> str:
+    def written(w: Floats, b: Floats, names: list[str], result: str) -> str:
         values = [*w[:, neuron], b[neuron]] if network.bias or b[neuron] else list(w[:, neuron])
-        return f"{n.linear(values, [*names, ''][: len(values)])} = {n.number(level)}"
+        terms = n.linear(values, [*names, ""][: len(values)])
+        return f"{result} = {terms}" if fits else f"{terms} = {n.number(level)}"
 
-    raw = written(raw_weights, raw_biases, problem.input_names)
+    predicted = _("predicted {name}").format(name=problem.dataset.target_names[neuron] if fits else "")
+    raw = written(raw_weights, raw_biases, problem.input_names, predicted)
     solved = None
-    if problem.input_names == _PLAIN_INPUTS:
+    if problem.input_names == _PLAIN_INPUTS and not fits:
         solved = _solve(
             raw_weights[0, neuron], raw_weights[1, neuron], level - raw_biases[neuron], n
         )
@@ -57,7 +70,7 @@ def equation(problem: Problem, parameters: Floats, neuron: int, n: Notation) -> 
         f"{symbol} = ({name} {'+' if mean < 0 else '−'} {n.number(abs(mean))}) / {n.number(std)}"
         for symbol, name, mean, std in zip(given, problem.input_names, *scaler, strict=True)
     ]
-    return Equation(raw, written(weights, biases, given), solved, scaling)
+    return Equation(raw, written(weights, biases, given, "a"), solved, scaling)
 
 
 def _solve(w1: float, w2: float, right: float, n: Notation) -> str | None:

@@ -36,6 +36,8 @@ class PointFormulas:
         self.update, self.point, self.notation = update, point, notation
         self.problem, self.network = update.problem, update.problem.network
         self.parameters, self.last = update.before.parameters, len(self.network.layers) - 1
+        regression, linear = self.problem.dataset.regression, self.network.output.linear
+        self.scales_targets = regression and linear and self.problem.settings.standardize
 
     def symbol(self, letter: str, neuron: Neuron) -> str:
         return symbols.neuron(self.problem, letter, neuron)
@@ -91,6 +93,25 @@ class PointFormulas:
         powers = " + ".join(f"exp({self.notation.number(gap)})" for gap in gaps)
         return Formula(f"Σ exp(z{less})", "", powers, np.exp(gaps).sum())
 
+    def target(self, k: int) -> Formula:
+        """Of a regression whose targets are standardised."""
+        assert self.problem.target_scaler
+        dataset, n = self.problem.dataset, self.notation
+        mean, std = (values[k] for values in self.problem.target_scaler)
+        numbers = f"({n.number(dataset.labels[self.point.row, k])} − {n.operand(mean)}) / {n.number(std)}"
+        name = self.symbol("y", Neuron(self.last, k))
+        words = _("(true {name} − μ) / σ").format(name=dataset.target_names[k])
+        return Formula(name, words, numbers, self.point.y[k])
+
+    def prediction(self, k: int) -> Formula:
+        """From a standardised output back to the target's own units."""
+        assert self.problem.target_scaler
+        (mean, std), n = (values[k] for values in self.problem.target_scaler), self.notation
+        name = _("predicted {name}").format(name=self.problem.dataset.target_names[k])
+        a = self.point.a[-1][k]
+        written = f"μ + σ·{self.symbol('a', Neuron(self.last, k))}"
+        return Formula(name, written, f"{n.number(mean)} + {n.product(std, a)}", mean + std * a)
+
     def point_loss(self) -> Formula:
         loss, z, y = self.problem.loss, self.point.z[-1], self.point.y
         places = {
@@ -99,7 +120,11 @@ class PointFormulas:
             "S": ("Σ exp(z − max z)", np.exp(z - z.max()).sum()),
         }
         written, numbers = self.notation.fill(loss.formula, places)
-        if loss.formula_at:
+        if len(z) > 1 and not self.network.output.joint:  # a term for each target
+            terms = [self.notation.fill(loss.formula, self._places(Neuron(self.last, k))) for k in range(len(z))]
+            written = sum_of_symbols([term[0] for term in terms])
+            numbers = " + ".join(term[1] for term in terms)
+        elif loss.formula_at:
             simplified, numbers = self.notation.fill(loss.formula_at(z, y), places)
             written = f"{written} = {simplified}" if len(z) == 1 else simplified
         return Formula(_("loss"), written, numbers, self.point.loss)

@@ -10,18 +10,18 @@ _PLACE = re.compile(r"\{([^{}]+)\}")
 Places = Mapping[str, tuple[str, float]]  # the symbol and the value for each place of a template
 
 
-def fixed(value: float, smallest: float = 1e-3) -> str:
-    """Seven decimals; an exponent where those would show too few digits, or too many."""
+def fixed(value: float, smallest: float = 1e-3, decimals: int = DECIMALS) -> str:
+    """An exponent where so many decimals would show too few digits, or too many."""
     if not math.isfinite(value):
         return "NaN" if math.isnan(value) else "∞" if value > 0 else "−∞"
     if value == 0 or smallest <= abs(value) < 1e6:
-        return f"{value + 0.0:.{DECIMALS}f}".replace("-", "−")
-    return f"{value:.{DECIMALS - 1}e}".replace("-", "−")
+        return f"{value + 0.0:.{decimals}f}".replace("-", "−")
+    return f"{value:.{decimals - 1}e}".replace("-", "−")
 
 
-def short(value: float) -> str:
+def short(value: float, decimals: int = DECIMALS) -> str:
     """`fixed` without the zeros at the end: 0.1 rather than 0.1000000."""
-    digits, e, exponent = fixed(value).partition("e")
+    digits, e, exponent = fixed(value, decimals=decimals).partition("e")
     return digits.rstrip("0").rstrip(".") + e + exponent
 
 
@@ -52,9 +52,10 @@ class Notation(NamedTuple):
 
     all_digits: bool = False
     terms: int = 8  # of a longer sum, the rest is given as one number
+    decimals: int = DECIMALS
 
     def number(self, value: float) -> str:
-        return short(value) if self.all_digits else rounded(value)
+        return short(value, self.decimals) if self.all_digits else rounded(value)
 
     def operand(self, value: float) -> str:
         return f"({self.number(value)})" if value < 0 else self.number(value)

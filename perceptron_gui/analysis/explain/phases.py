@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from perceptron_gui.analysis.explain.equation import equation, why_no_line
+from perceptron_gui.analysis.explain.equation import equation, is_linear_regression, why_no_line
 from perceptron_gui.analysis.explain.explanation import Phase
 from perceptron_gui.analysis.explain.formulas import PointFormulas, inputs_shown, parameters_shown
 from perceptron_gui.analysis.explain.notation import Formula, Line
@@ -34,12 +34,18 @@ def key_formulas(
 ) -> tuple[Formula, Line]:
     """The formula of `part`, and the line that goes with it. Without a part, the output's."""
     network, problem, point = f.network, f.problem, f.point
-    neuron = Neuron(f.last, int(point.y.argmax())) if part is None else neuron_of(network, part)
+    output = int(point.y.argmax()) if network.output.joint else 0
+    neuron = Neuron(f.last, output) if part is None else neuron_of(network, part)
     parameter = parameter_of(network, part)
     if phase in (None, "forward") and neuron.layer == INPUTS:
         meaning = _("μ and σ are the mean and the standard deviation of the training points.")
         return f.input(neuron.number), meaning if problem.settings.standardize else ""
-    if phase is None and neuron.layer == 0 and not network.layers[0].activation.joint:
+    if phase is None and is_linear_regression(problem):
+        return f.weighted_sum(neuron), equation(problem, f.parameters, neuron.number, f.notation).raw
+    if phase in (None, "forward") and neuron.layer == f.last and f.scales_targets:
+        return f.weighted_sum(neuron), f.prediction(neuron.number)
+    draws_a_line = not (network.layers[0].activation.joint or problem.dataset.regression)
+    if phase is None and neuron.layer == 0 and draws_a_line:
         if reason := why_no_line(problem, f.parameters, neuron.number):
             return f.weighted_sum(neuron), reason
         line = equation(problem, f.parameters, neuron.number, f.notation).raw
@@ -109,6 +115,7 @@ def _forward(f: PointFormulas, parameter: int) -> Iterator[Line]:
             yield _("The outputs stand for the classes in this order: {names}.").format(names=names)
         else:
             yield from (line for n in neurons for line in (f.weighted_sum(n), f.activation(n)))
+    yield from map(f.prediction, range(network.sizes[-1] * f.scales_targets))
     yield from dict.fromkeys(_(k.activation.note) for k in network.layers if k.activation.note)
     if sum(network.sizes[1:]) > SMALL_NETWORK:
         yield _("Select another neuron to see its formulas.")
@@ -119,6 +126,7 @@ def _loss(f: PointFormulas, parameter: int) -> Iterator[Line]:
         yield Formula("ŷ", "", "", f.point.a[-1][0])
         yield from (Formula("y", "", "", f.point.y[0]), _answer(f))
         return
+    yield from map(f.target, range(f.network.sizes[-1] * f.scales_targets))
     yield from (f.point_loss(), f.batch_loss())
     if f.problem.settings.l1 or f.problem.settings.l2:
         yield f.penalty()

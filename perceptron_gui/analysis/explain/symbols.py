@@ -26,7 +26,7 @@ def neuron(problem: Problem, letter: str, which: Neuron) -> str:
     """Its z, a, δ or y. The a of an input is x₁, or u₁ once it is standardised."""
     if which.layer == INPUTS:
         standardised = f"u{subscript(which.number + 1)}"
-        return standardised if problem.settings.standardize else problem.input_names[which.number]
+        return standardised if problem.settings.standardize else problem.input_symbols[which.number]
     if letter == "a" and not problem.rule.descends:
         return "ŷ"
     return _marked(letter, problem.network, which.layer, None, which.number)

@@ -43,7 +43,7 @@ def _outputs(update: Explanation) -> list[Neuron]:
 
 def _forward(update: Explanation, parameter: int) -> _Parts:
     problem, forward = update.problem, update.trace.forward
-    features = expand(problem.dataset.points[update.trace.batch.rows], problem.settings.features)
+    features = problem.features_at(problem.dataset.points[update.trace.batch.rows])
     inputs = inputs_shown(problem.network, parameter)
     for i in inputs:
         yield problem.input_names[i], features[:, i], _("The input in the data's own units")
@@ -69,7 +69,8 @@ def _forward(update: Explanation, parameter: int) -> _Parts:
 
 def _loss(update: Explanation) -> _Parts:
     for each in _outputs(update):
-        targets = update.trace.batch.targets[:, each.number].astype(int)
+        targets = update.trace.batch.targets[:, each.number]
+        targets = targets if update.problem.dataset.regression else targets.astype(int)
         name = symbols.neuron(update.problem, "y", each)
         yield name, targets, _("The target: what the output should be")
     if update.problem.rule.descends:

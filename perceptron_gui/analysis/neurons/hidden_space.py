@@ -1,5 +1,6 @@
 """The plane of the data as a hidden layer sees it, flattened to two axes."""
 
+from perceptron_gui.analysis.boundary.slices import Slice
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ class HiddenSpace(NamedTuple):
     layer: int
     kind: Axes
     basis: Floats  # (neurons, 2): square to each other and of length 1, or 0 for a missing axis
+    cut: Slice  # of the input space, whose grid is shown
 
     def place(self, points: Floats) -> Floats:
         """Where points, in the data's own units, come to lie."""
@@ -32,7 +34,7 @@ class HiddenSpace(NamedTuple):
         weights, biases = self.problem.network.unpack(self.parameters)
         if self.layer != len(weights) - 2:
             return None
-        deciding = _deciding_directions(weights[-1])
+        deciding = _deciding_directions(self.problem, weights[-1], self.cut)
         unseen = deciding - self.basis @ (self.basis.T @ deciding)
         if not np.abs(unseen).max() <= 1e-9 * np.abs(deciding).max():
             return None
@@ -40,32 +42,33 @@ class HiddenSpace(NamedTuple):
         return sums
 
 
-def _deciding_directions(weights: Floats) -> Floats:
+def _deciding_directions(problem: Problem, weights: Floats, cut: Slice) -> Floats:
     """Among several classes, only the differences between their z matter."""
-    return weights if weights.shape[1] == 1 else weights[:, 1:] - weights[:, :1]
+    joint = problem.network.output.joint
+    return weights[:, 1:] - weights[:, :1] if joint else weights[:, [cut.target]]
 
 
 @np.errstate(all="ignore")
 def hidden_space(
-    problem: Problem, parameters: Floats, layer: int, first_neuron: int | None = None
+    problem: Problem, parameters: Floats, layer: int, first_neuron: int | None = None, cut: Slice | None = None
 ) -> HiddenSpace:
     """With `first_neuron`, the axes are its output and the next neuron's."""
-    network = problem.network
+    network, cut = problem.network, cut or Slice.of(problem)
     width, last = network.sizes[layer + 1], layer == len(network.layers) - 2
-    deciding = _deciding_directions(network.unpack(parameters)[0][-1])
+    deciding = _deciding_directions(problem, network.unpack(parameters)[0][-1], cut)
     by_output = last and deciding.shape[1] <= 2 and deciding.any()
     if first_neuron is not None or width == 1 or (width == 2 and not by_output):
         basis = np.roll(np.eye(width, 2), first_neuron or 0, axis=0)
-        return HiddenSpace(problem, parameters, layer, "neurons", basis)
+        return HiddenSpace(problem, parameters, layer, "neurons", basis, cut)
     sample = at_most(problem.training, _POINTS_FOR_AXES)
     outputs = network.forward(parameters, sample.inputs).a[layer + 1]
     axes: list[Floats] = []
     for direction in deciding.T if by_output else ():
         _append_square(axes, direction)
     while len(axes) < 2:
-        axes.append(_widest(outputs, problem.dataset.points[sample.rows, len(axes)], axes))
+        axes.append(_widest(outputs, cut.places(problem.dataset)[sample.rows, len(axes)], axes))
     kind: Axes = "spread" if not by_output else "output" if deciding.shape[1] == 1 else "classes"
-    return HiddenSpace(problem, parameters, layer, kind, np.column_stack(axes))
+    return HiddenSpace(problem, parameters, layer, kind, np.column_stack(axes), cut)
 
 
 def _append_square(axes: list[Floats], direction: Floats) -> bool:

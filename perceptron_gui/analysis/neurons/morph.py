@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.analysis.boundary.surfaces import Extent, Surface, surface, surface_of
+from perceptron_gui.analysis.boundary.surfaces import Extent, Surface, data_extent, surface, surface_of
 from perceptron_gui.analysis.neurons.hidden_space import HiddenSpace
 from perceptron_gui.core.arrays import Floats, Ints
 
@@ -48,13 +48,14 @@ def _around(places: Floats) -> Extent:
 @np.errstate(all="ignore")
 def morph(space: HiddenSpace, share: float, rows: Ints, keep: int | None, moving: bool) -> Morph:
     """Of the points at `rows`. If they are too many, `keep` is among those that are taken."""
-    problem, dataset = space.problem, space.problem.dataset
+    problem, dataset, cut = space.problem, space.problem.dataset, space.cut
     stride = max(1, -(-len(rows) // (_POINTS_MOVING if moving else _POINTS_RESTING)))
     rows = rows[(np.arange(len(rows)) % stride == 0) | (rows == keep)]
-    plane = Extent.around(dataset)
-    points, grid = dataset.points[rows], _grid(plane)
+    plane = data_extent(problem, cut)
+    points, grid = cut.places(dataset)[rows], _grid(plane)
     given = np.concatenate([points, grid])
-    placed = space.place(given) + 0 * given[:, :1]  # a step function would swallow the NaN
+    placed = space.place(np.concatenate([dataset.points[rows], cut.points_at(grid)]))
+    placed += 0 * given[:, :1]  # a step function would swallow the NaN
     hidden = _around(placed)
     (start, end), (low, high) = (np.reshape(each, (2, 2)).T for each in (plane, hidden))
 
@@ -65,11 +66,11 @@ def morph(space: HiddenSpace, share: float, rows: Ints, keep: int | None, moving
     regions, boundary = None, []
     if share == 1:
         if (sums := space.output_sums(hidden.centres(_CELLS))) is not None:
-            regions = surface_of(problem, space.parameters, sums, hidden)
+            regions = surface_of(problem, space.parameters, sums, hidden, cut.target)
             boundary = regions.boundary
     else:
-        flat = surface(problem, space.parameters, plane, _CELLS)
-        boundary = [on_the_way(line, space.place(line)) for line in flat.boundary]
+        flat = surface(problem, space.parameters, plane, _CELLS, cut)
+        boundary = [on_the_way(line, space.place(cut.points_at(line))) for line in flat.boundary]
         regions = flat if share == 0 else None
     moved, grain = on_the_way(given, placed), _SAME_PLACE * (high - low)
     points = np.rint(moved[: len(rows)] / grain) * grain if share else points

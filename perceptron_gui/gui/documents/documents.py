@@ -188,16 +188,7 @@ class Documents(QObject):
 
     def _read(self, path: Path) -> Experiment | None:
         text = _("Opening {name}…").format(name=path.name)
-
-        def work(progress: Progress) -> Experiment:
-            experiment = load_experiment(path)
-            for run in (experiment.run, *experiment.pins):
-                if (count := len(run.dataset.columns)) != 2:
-                    message = _("The window shows data with two columns; this has {count}.")
-                    raise UserError(message.format(count=count))
-            return experiment
-
-        return wait_for(self._controller.jobs, self._window, _("Open"), text, work)
+        return wait_for(self._controller.jobs, self._window, _("Open"), text, lambda progress: load_experiment(path))
 
     def _import(self, table: Path | None = None, stored: bool = True) -> "Importer":
         from perceptron_gui.gui.documents.importing import Importer

@@ -61,9 +61,6 @@ def export_offscreen(
 ) -> None:
     """A PNG, an SVG or a GIF, by the ending of `path`."""
     run = experiment.run
-    if len(run.dataset.columns) != 2:
-        message = _("Pictures show data with two columns; this has {count}.")
-        raise UserError(message.format(count=len(run.dataset.columns)))
     steps = animation_steps(run, frames) if path.suffix.lower() == ".gif" else None
     if steps and set(panel) & set(STILL):
         raise UserError(_("That panel does not follow the timeline, so it makes no animation."))

@@ -1,5 +1,7 @@
 """Things to draw in a Plot. They take whole arrays, and are cheap to replace on every frame."""
 
+from perceptron_gui.core.settings import MAX_CLASSES
+from perceptron_gui.core.dataset import Dataset
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -11,12 +13,12 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen, QPixmap, QTransform
 
-from perceptron_gui.analysis.boundary.surfaces import Extent, Surface
-from perceptron_gui.core.arrays import Floats
+from perceptron_gui.analysis.boundary.surfaces import Extent, Surface, value_range
+from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.gui.kit.theme import CLASS_COLOURS, CLASS_SHAPES, Theme, faded, theme
 
 _FAR = 1e5  # pixels; Qt draws wrongly, or for ever, far outside a widget
-_SHADES = 64
+_SHADES, _VALUE_SHADES = 64, 33
 _MAX_VECTOR_MARKERS = 2_500  # of one kind; more become one picture, or the SVG would be huge
 
 ToPixels = Callable[[Any], Floats]  # (..., 2) in the plot's units to the same in pixels
@@ -111,7 +113,11 @@ class Marker(NamedTuple):
 
     @classmethod
     def of_class(cls, label: int, size: float, hollow: bool = False) -> "Marker":
-        """Training points are solid, and validation points hollow."""
+        """Training points are solid, and validation points hollow. `label` is a colour code."""
+        if label >= MAX_CLASSES:  # a hollow point could not show its value, so it is a diamond
+            signed = 2 * (label - MAX_CLASSES) / (_VALUE_SHADES - 1) - 1
+            fill = _shades(theme(), True)[round(abs(signed) * (_SHADES - 1)) + _SHADES * (signed > 0)]
+            return cls("d" if hollow else "o", size * (1.3 if hollow else 1), f"#{fill:08x}", theme().ink, 0.7)
         shape, colour = CLASS_SHAPES[label], CLASS_COLOURS[label]
         size *= 1.0 if shape in "os" else 1.25  # pointed shapes look smaller
         if hollow:
@@ -229,9 +235,20 @@ def as_image(pixels: Any) -> QImage:
 
 
 @lru_cache(maxsize=4)
-def _class_shades(t: Theme) -> Any:
-    shares = np.linspace(0.04, 0.38, _SHADES)
+def _shades(t: Theme, of_values: bool) -> Any:
+    shares = np.linspace(*((0, 0.8) if of_values else (0.04, 0.38)), _SHADES)
     return np.concatenate([blend(t.paper, colour, shares) for colour in CLASS_COLOURS])
+
+
+@lru_cache(maxsize=4)
+def colour_codes(dataset: Dataset, target: int = 0) -> Ints:
+    """For `Marker.of_class`: each point's class, or the shade of its value on the `heat_map`."""
+    if not dataset.regression:
+        return dataset.labels
+    low, high = value_range(dataset, target)
+    shares = (dataset.labels[:, target] - low) / (high - low)
+    codes: Ints = MAX_CLASSES + np.rint(shares * (_VALUE_SHADES - 1)).astype(int)
+    return codes
 
 
 def heat_map(surface: Surface) -> QImage:
@@ -240,4 +257,4 @@ def heat_map(surface: Surface) -> QImage:
     shade += surface.classes.astype(np.intp) * _SHADES
     if surface.undecided:
         return as_image(blend(theme().paper, theme().muted, np.full(1, 0.1))[shade * 0])
-    return as_image(_class_shades(theme())[shade[::-1]])
+    return as_image(_shades(theme(), surface.of_values)[shade[::-1]])

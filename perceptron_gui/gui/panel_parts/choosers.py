@@ -31,6 +31,8 @@ def neuron_name(problem: Problem, neuron: Neuron) -> str:
         return name.format(layer=neuron.layer + 1, neuron=neuron.number + 1)
     if problem.network.sizes[-1] == 1:
         return _("Output neuron")
+    if problem.dataset.regression:
+        return _("Output for {name}").format(name=problem.dataset.target_names[neuron.number])
     return _("Output for class {name}").format(name=problem.dataset.class_names[neuron.number])
 
 

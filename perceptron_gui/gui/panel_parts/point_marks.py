@@ -1,5 +1,6 @@
 """Labelled points on a plot, kept readable where they crowd or coincide."""
 
+from perceptron_gui.core.settings import MAX_CLASSES
 import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
@@ -11,6 +12,7 @@ from perceptron_gui.gui.kit.theme import theme
 _TURNS = 6  # in a crowd the classes take turns, so that the last one does not cover the others
 _CROWD = 400
 _MOST_COUNTS = 40
+_CODES = 64  # more than there are colour codes
 
 
 def marker_size(points: int) -> float:
@@ -42,15 +44,15 @@ def point_marks(points: Floats, labels: Ints, hollow: Bools) -> Paint:
     """Classes at the same place stand side by side, and equal points show their number."""
     size, (rows, counts, turns) = marker_size(len(points)), stacks(points, labels)
     points, labels, hollow = points[rows], labels[rows], hollow[rows]
-    layers = rows % (_TURNS if len(rows) > _CROWD else 1)
-    kinds = (layers * 2 + ~hollow) * 16 + labels
+    layers = rows % (_TURNS if len(rows) > _CROWD and labels.max() < MAX_CLASSES else 1)
+    kinds = (layers * 2 + ~hollow) * _CODES + labels
     groups = [(np.flatnonzero(kinds == kind), int(kind)) for kind in np.unique(kinds)]
     counted = np.flatnonzero(counts > 1)
 
     def paint(painter: QPainter, to_pixels: ToPixels) -> None:
         pixels = to_pixels(points) + turns[:, None] * (size * 1.05, 0)
         for members, kind in groups:
-            draw_markers(painter, pixels[members], Marker.of_class(kind % 16, size, kind % 32 < 16))
+            draw_markers(painter, pixels[members], Marker.of_class(kind % _CODES, size, not kind // _CODES % 2))
         painter.setPen(theme().pen(theme().ink))
         for k in counted if len(counted) <= _MOST_COUNTS else ():
             text, (x, y) = f"×{counts[k]}", pixels[k]

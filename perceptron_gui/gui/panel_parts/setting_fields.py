@@ -1,5 +1,6 @@
 """A control for each setting, made from its declaration, for the sidebar and for lessons."""
 
+from perceptron_gui.core.features import POWERS
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -73,7 +74,7 @@ class FeatureSwitches(QWidget):
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(2)
-        for k, choice in enumerate(choices_of("features")):
+        for k, choice in enumerate(c for c in choices_of("features") if c.value not in POWERS[2:]):
             tip = Settings.help("features")
             button = tool_button(choice.title, tip, self._on_click, checkable=True)
             button.setProperty("role", "switch")
@@ -198,6 +199,10 @@ def _in_force(name: str, run: Run) -> tuple[Any, str | None]:
         return getattr(generator, name) if value is None else value, None
     if reason := settings.rule.unused.get(name):
         return settings.rule.batch_size if name == "batch_size" else None, _(reason)
+    if name == "validation" and run.dataset.test_title:
+        return None, _("The points of the test file take the place of the validation points.")
+    if name == "zero_is_mistake" and settings.rule.descends:
+        return False, _("This applies only to the perceptron rule.")
     if name == "validation" and np.count_nonzero(~run.dataset.drawn) < MIN_POINTS_TO_SPLIT:
         reason = _("All points train: validation needs {count} points that you did not draw.")
         return None, reason.format(count=MIN_POINTS_TO_SPLIT)

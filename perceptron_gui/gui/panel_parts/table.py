@@ -39,6 +39,7 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _NUMBER_KEYS = frozenset("0123456789+-.,")
 _CELLS_AT_ONCE = 10_000  # more are copied in the background
+MOST_TYPED = 8  # inputs and targets of a point that has a field for each
 _ROW = 21  # pixels
 
 

@@ -1,5 +1,6 @@
 """The Hidden space view: the points and the input grid, as a hidden layer bends them."""
 
+from perceptron_gui.gui.kit.items import colour_codes
 from functools import partial
 from typing import NamedTuple
 
@@ -66,10 +67,10 @@ def _drawing(options: ViewOptions, selected: int | None, frame: Frame) -> _Drawi
     last, neuron = len(network.layers) - 2, neuron_of(network, options.part or 0)
     layer = last if options.space_layer is None else min(options.space_layer, last)
     first = (neuron.number if neuron.layer == layer else 0) if options.neurons_as_axes else None
-    space = hidden_space(problem, frame.run.state.parameters, layer, first)
+    space = hidden_space(problem, frame.run.state.parameters, layer, first, options.cut(problem, selected))
     rows = np.flatnonzero(options.validation | ~dataset.validating)
     made = morph(space, options.morph, rows, selected, frame.moving)
-    marks = point_marks(made.points, dataset.labels[made.rows], dataset.validating[made.rows])
+    marks = point_marks(made.points, colour_codes(dataset, space.cut.target)[made.rows], dataset.validating[made.rows])
     regions = heat_map(made.regions) if made.regions else None
     return _Drawing(space, made, regions, marks, made.points[made.rows == selected])
 
@@ -145,7 +146,7 @@ class HiddenSpacePanel(Panel):
         if not self.slider.held:
             self.slider.setValue(round(_STOPS * self.controller.view.options.morph))
         between = 0 < made.share < 1
-        names = _axis_names(space) if made.share == 1 else frame.problem.dataset.columns
+        names = _axis_names(space) if made.share == 1 else space.cut.axis_names(frame.problem.dataset)
         self.plot.set_labels(*((_("between the two spaces"), " ") if between else names))
         for axis in (self.plot.left_axis, self.plot.bottom_axis):
             if axis.style["showValues"] == between:
@@ -201,7 +202,12 @@ def _axis_names(space: HiddenSpace) -> list[str]:
 def _notes(space: HiddenSpace, made: Morph) -> list[str]:
     """Longest first."""
     width, grid = len(space.basis), _("Thin lines: the grid of the input plane.")
-    if made.share < 1:
+    if space.cut.held:
+        grid = _("The points use all their columns; the thin grid is the plot's slice.")
+    if space.problem.dataset.regression and (made.share < 1 or made.regions):
+        flat = _("Here the prediction changes only from left to right.")
+        about = flat if made.share == 1 and space.kind == "output" else _("Colour is the value.")
+    elif made.share < 1:
         about = _("The thick line is the decision boundary.")
     elif made.regions and made.regions.undecided:
         about = _("The model is undecided everywhere.")

@@ -1,5 +1,6 @@
 """The data and the training settings, with the rare ones folded away."""
 
+import textwrap
 from collections.abc import Mapping
 from functools import partial
 from itertools import pairwise
@@ -18,11 +19,13 @@ from perceptron_gui.gui.kit.widgets import (
     column,
     explain,
     keep_focus_on_click,
+    label,
+    rich_tip,
     row,
     tool_button,
 )
 from perceptron_gui.gui.panel_parts.setting_fields import SettingsForm
-from perceptron_gui.gui.sidebar.data_pictures import EMPTY, DataPictures
+from perceptron_gui.gui.sidebar.data_pictures import DataPictures
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
 
@@ -31,7 +34,7 @@ SECTIONS = {
     "data": (("noise", "validation", "standardize"), ("points", "seed")),
     "training": (
         ("optimizer", "loss", "lr", "batch_size"),
-        ("init", "start", "shuffle", "decay", "decay_every", "l1", "l2", "epochs", "target_loss"),
+        ("init", "start", "shuffle", "zero_is_mistake", "decay", "decay_every", "l1", "l2", "epochs", "target_loss"),
     ),
 }
 WIDTH = 222
@@ -54,9 +57,7 @@ class Sidebar(QWidget):
             name: SettingsForm(controller, usual) for name, (usual, _r) in SECTIONS.items()
         }
         self._rare: dict[str, SettingsForm] = {}  # built when first unfolded
-        draw = self.pictures.buttons[EMPTY]
-        draw.setText(_("Draw"))
-        explain(draw, _("Draw"), _("Start with an empty canvas, and click in your own points."))
+        draw, self.note = self.pictures.draw_button, label(role="note", wrap=True)
         self.new_button = tool_button(
             _("New data"), _("Make other random points of the same kind."), controller.new_data
         )
@@ -73,7 +74,7 @@ class Sidebar(QWidget):
             *(_wide(b, "switch") for b in (self.new_button, draw, self.open_button)), spacing=3
         )
         self._sections = {
-            "data": column(self._head("data"), self.pictures, buttons, self.forms["data"]),
+            "data": column(self._head("data"), self.note, self.pictures, buttons, self.forms["data"]),
             "training": column(self._head("training"), self.forms["training"]),
         }
         self.headings["training"].setText(_("Training"))
@@ -97,6 +98,7 @@ class Sidebar(QWidget):
         self.setFixedWidth(t.px(WIDTH))
         controller.changed.connect(self._name_data)
         controller.view.changed.connect(self._unfold)
+        controller.view.changed.connect(self._name_data)
         self._name_data()
         self._unfold()
 
@@ -143,3 +145,11 @@ class Sidebar(QWidget):
         name = _(generator.title) if generator else dataset.title or _("Your own data")
         self.headings["data"].setText(_("Data: {name}").format(name=name), name)
         self.new_button.setEnabled(generator is not None and generator.noise is not None)
+        sentences = [_(sentence) for sentence in self._controller.view.options.note]
+        if dataset.left_out:
+            names = textwrap.shorten(", ".join(dataset.left_out), 80, placeholder=" …")
+            sentences.append(_("Columns left out: {names}").format(names=names))
+        self.note.setText(" ".join(sentences))
+        reasons = [f"{name}: {reason}" for name, reason in dataset.left_out.items()][:30]
+        self.note.setToolTip(rich_tip(*reasons) if reasons else "")
+        self.note.setVisible(bool(sentences))

@@ -32,7 +32,7 @@ def first_run() -> Run:
 def with_start_of(old: Run, new: Run) -> Run:
     """If `new` begins again with the first settings of `old`, it begins at the same weights."""
     first = old.segments[0]
-    same = new.settings == first.settings and len(new.dataset.classes) == len(first.dataset.classes)
+    same = new.settings == first.settings and new.dataset.outline == first.dataset.outline
     again = same and new is not old and not new.head.step
     return _starting_at(new, first.state.parameters) if again else new
 
@@ -54,6 +54,11 @@ def adapted(old: Settings, changes: Mapping[str, Any], was: int, classes: int) -
     elif not (old.rule.descends and asked.rule.descends):
         implied["output"] = PERCEPTRON_RULE.output  # also when descent is forced on it
     return with_changes(old, {**implied, **changes}, was, classes)
+
+
+def empty_like(dataset: Dataset) -> str:
+    """The name of the empty canvas for the same task."""
+    return "empty-regression" if dataset.regression else "empty"
 
 
 def was_edited(dataset: Dataset, seed: int) -> bool:

@@ -19,6 +19,7 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import Experiment
 from perceptron_gui.gui.state.adapting import (
     adapted,
+    empty_like,
     first_run,
     regenerated,
     was_edited,
@@ -61,7 +62,8 @@ class Controller(Trainer):
         self._selection: tuple[Dataset, int] | None = None
         self._chosen_rate: float | None = None  # by the user
         self.view = ViewState(self)
-        self.data_replaced.connect(self.view.fit)
+        self.data_replaced.connect(self.view.follow_new_data)
+        self.changed.connect(self.view.follow_axes)
         self.jobs.failed.connect(self.notified)
         self.halted.connect(self._say_why_halted)
 
@@ -128,9 +130,10 @@ class Controller(Trainer):
 
     def clear_points(self) -> bool:
         def cleared(run: Run) -> Run:
-            blank = replace(
-                run.dataset.without(slice(None)), recipe=Recipe.of(name="empty"), title=""
-            )
+            recipe = Recipe.of(name=empty_like(run.dataset))
+            blank = run.dataset.without(slice(None))
+            plain = generate(recipe, 0).points.shape == blank.points.shape and len(blank.target_names) < 2
+            blank = replace(blank, recipe=recipe if plain else None, title="", test_title="")
             return Run.start(run.settings.changed(**NOT_GIVEN), blank)
 
         return self._replace(N_("edit of points"), cleared, Origin.kept)

@@ -1,5 +1,6 @@
 """What in an experiment is the user's own, as items that two experiments can be compared by."""
 
+import numpy as np
 from collections.abc import Hashable
 from functools import lru_cache
 from hashlib import blake2b
@@ -36,7 +37,7 @@ def own_items(experiment: Experiment) -> Items:
 def _own_points(dataset: Dataset, seed: int) -> Items:
     points, labels, drawn = dataset.points, dataset.labels, dataset.drawn
     items: set[Hashable] = {name for name in dataset.classes if isinstance(name, str)}
-    items.update(zip(*points[drawn].T.tolist(), labels[drawn].tolist(), strict=True))
+    items.update(map(tuple, np.column_stack([points[drawn], labels[drawn]]).tolist()))
     if not drawn.all() and (dataset.recipe is None or was_edited(dataset, seed)):
         items.add(blake2b(points[~drawn].tobytes() + labels[~drawn].tobytes()).digest())
     return frozenset(items)

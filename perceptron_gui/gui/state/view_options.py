@@ -1,5 +1,9 @@
 """The user's place: what is chosen and shown. It outlives the widgets, which only reflect it."""
 
+import numpy as np
+from perceptron_gui.analysis.boundary.slices import Slice
+from perceptron_gui.core.problem import Problem
+from perceptron_gui.analysis.explain.notation import DECIMALS, Notation
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -25,11 +29,13 @@ class ViewOptions(NamedTuple):
     hidden: frozenset[Slot] = frozenset()
     maximised: Slot | None = None
     unfolded: frozenset[str] = frozenset()  # sections of the sidebar
+    note: tuple[str, ...] = ()  # untranslated sentences about the open example
     part: Part | None = None  # selected in every view
 
     phase: Phase | None = None  # of the update that the diagram shows; None shows the weights
     details: Details | None = None  # under the diagram
     all_digits: bool = False
+    decimals: int = DECIMALS  # that "all" stands for
     raw_units: bool = False
     checking: bool = False  # the gradient, wherever the timeline comes to rest
     bug: str | None = None  # planted in the checked gradient
@@ -42,6 +48,10 @@ class ViewOptions(NamedTuple):
 
     extent: Extent = Extent(-3.0, 3.0, -3.0, 3.0)  # that the boundary plot shows at least
     equal_scales: bool = True
+    plotted: tuple[int, ...] = ()  # the columns across and up, if there are more than two
+    target: int = 0  # that is plotted
+    against_true: bool = True  # regression on many columns shows predictions, and not a slice
+    contributions: bool = True  # of the hidden neurons to a curve
     validation: bool = True  # its points, curve and accuracy are shown
     findings: bool = True
     wrong_rings: bool = True
@@ -49,11 +59,23 @@ class ViewOptions(NamedTuple):
     pinned_boundaries: bool = False
     tool: ToolName = "point"
     label: int = 0  # the class that is drawn
+    value: float = 1.0  # the target that is drawn, over two columns
     radius: int = 22  # of the brush, in pixels
     snap: bool = False
 
     log_loss_axis: bool = False
     accuracy_curve: bool = False
+
+    @property
+    def notation(self) -> Notation:
+        return Notation(self.all_digits, decimals=self.decimals)
+
+    def cut(self, problem: Problem, selected: int | None = None) -> Slice:
+        return Slice.of(problem, self.plotted, self.target, selected)
+
+    def compares(self, problem: Problem) -> bool:
+        """Whether the plot shows predicted against true values."""
+        return self.against_true and problem.dataset.regression and len(problem.columns) > 2
 
 
 class ViewState(QObject):
@@ -65,6 +87,7 @@ class ViewState(QObject):
         self._trainer, self._options = trainer, ViewOptions()
         self._part_of: object = None  # the shape of the network in which the part was selected
         self.check: Check | None = None  # the latest gradient check
+        self._fitted_for: object = None
         self.fit()
 
     @property
@@ -79,14 +102,28 @@ class ViewState(QObject):
     def restore(self, options: ViewOptions) -> None:
         if options != self.options:
             self._options, self._part_of = options, self._shape()
+            self.follow_axes()
             self._trainer.refresh()
             self.changed.emit()
 
     def fit(self) -> None:
         """The boundary plot, to the points."""
-        left, right, bottom, top = extent = Extent.around(self._trainer.run.dataset)
+        run, self._fitted_for = self._trainer.run, self._axes()
+        cut = self.options.cut(run.problem)
+        places = cut.places(run.dataset)
+        if self.options.compares(run.problem):
+            places = np.column_stack([cut.labels(run.dataset)] * 2)
+        left, right, bottom, top = extent = Extent.around(places)
         similar = 1 / _SIMILAR < (right - left) / (top - bottom) < _SIMILAR
-        self.choose(extent=extent, equal_scales=similar)
+        self.choose(extent=extent, equal_scales=similar and len(cut.columns) > 1)
+
+    def follow_axes(self) -> None:
+        if self._fitted_for != self._axes():
+            self.fit()
+
+    def follow_new_data(self) -> None:
+        self.choose(plotted=(), target=0, note=(), decimals=DECIMALS)
+        self.fit()
 
     def toggle(self, name: str) -> None:
         self.choose(**{name: not getattr(self.options, name)})
@@ -98,6 +135,11 @@ class ViewState(QObject):
     def maximise(self, slot: Slot) -> None:
         """Or give the other panels their room back."""
         self.choose(maximised=None if self.options.maximised == slot else slot)
+
+    def _axes(self) -> object:
+        problem = self._trainer.run.problem
+        cut = self.options.cut(problem)
+        return cut.columns, cut.target, self.options.compares(problem)
 
     def _shape(self) -> object:
         network = self._trainer.run.problem.network

@@ -1,5 +1,6 @@
 """The Activation view: the points on one neuron's f and f′, and neurons that fail over time."""
 
+from perceptron_gui.gui.kit.items import colour_codes
 from functools import partial
 from typing import NamedTuple
 
@@ -52,7 +53,7 @@ def _view(wanted: Neuron, selected: int | None, frame: Frame) -> _View:
     respond = partial(response, network, frame.run.state.parameters, unit=neuron)
     chosen = problem.dataset.points[slice(0) if selected is None else slice(selected, selected + 1)]
     points, one = respond(sample.inputs), respond(problem.inputs_at(chosen))
-    return _View(neuron, points, sample.labels, one, Judgement.if_quick(frame))
+    return _View(neuron, points, colour_codes(problem.dataset)[sample.rows], one, Judgement.if_quick(frame))
 
 
 def _flat_bands(network: Network, layer: int) -> list[Band]:
@@ -98,7 +99,7 @@ class ActivationPanel(ResponsivePanel):
     def draw(self, frame: Frame, view: _View) -> None:
         self._shown, network, layer = (frame, view), frame.problem.network, view.neuron.layer
         neurons = neurons_of(network)
-        if self._listed != (listed := (network.sizes, frame.problem.dataset.classes)):
+        if self._listed != (listed := (network.sizes, frame.problem.dataset.classes, frame.problem.dataset.target_names)):
             self._listed = listed
             fill(self.chooser, [neuron_name(frame.problem, each) for each in neurons], 0)
         self.chooser.setCurrentIndex(neurons.index(view.neuron))

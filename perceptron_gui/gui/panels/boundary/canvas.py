@@ -1,5 +1,7 @@
 """The plane as a drawing surface: mouse and keys become edits of the points or the line."""
 
+from perceptron_gui.gui.state.frame import Frame
+from perceptron_gui.core.dataset import Dataset
 from collections.abc import Callable
 from functools import partial
 
@@ -15,7 +17,9 @@ from perceptron_gui.gui.kit.arrow_keys import ARROWS
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.panels.boundary.drawing import (
     Stroke,
-    class_to_draw,
+    can_draw,
+    with_points,
+    with_point_moved,
     grid_spacing,
     pixel_distances,
 )
@@ -42,6 +46,7 @@ class Canvas(Plane):
         self.held_handles: Floats | None = None  # the same, while one is being dragged
         self.pointer: Floats | None = None  # of the mouse or the keyboard, in the data's units
         self.by_keyboard = False
+        self.frame: Frame | None = None  # that is shown
         self._pressed: QMouseEvent | None = None
         self._drag: Callable[[QMouseEvent], None] | None = None
         self._click: Callable[[], object] | None = None
@@ -60,6 +65,20 @@ class Canvas(Plane):
         """The spacing that points snap to, along each axis."""
         return np.array([grid_spacing(size) for size in self.pixel * self.box.height()])
 
+    @property
+    def drawing(self) -> bool:
+        return can_draw(self.controller.run.problem)
+
+    def places(self, dataset: Dataset) -> Floats:
+        """Where the points stand on the plot. A prediction that has not come yet is NaN."""
+        problem, frame = self.controller.run.problem, self.frame
+        cut = self.pen.cut(problem)
+        if not self.pen.compares(problem):
+            return cut.places(dataset)
+        known = frame is not None and frame.problem.dataset is dataset
+        predicted = frame.predicted[:, cut.target] if frame and known else np.full(len(dataset), np.nan)
+        return np.column_stack([cut.labels(dataset), predicted])
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._pressed or self.position_of(event) is None:
             return
@@ -68,7 +87,9 @@ class Canvas(Plane):
         self._drag, self._click, self._slack = partial(self._pan_to, at), None, 3
         if event.button() not in (_Button.LeftButton, _Button.RightButton):
             return
-        if self.pen.tool != "point":
+        if not self.drawing:
+            self._click = partial(self._select_near, at)
+        elif self.pen.tool != "point":
             self._drag = lambda moved: self._brush(self.point_at(moved.position()), other)
             self._drag(event)
         elif not other and (handle := self._nearest(self.handles, at)) is not None:
@@ -149,11 +170,16 @@ class Canvas(Plane):
     def _use_tool(self, other: bool) -> None:
         if self.pointer is None:
             self._nudge((0, 0))
+        elif not self.drawing:
+            self._select_near(self.pointer, _KEY_PIXELS)
         elif self.pen.tool == "point":
             self._add(self.pointer, other)
         else:
             self._brush(self.pointer, other)
             self.finish_gesture()
+
+    def _select_near(self, at: Floats, reach: int = _GRAB_PIXELS) -> None:
+        self.controller.select(self._point_near(at, reach), self.controller.run.dataset)
 
     def _erase_one(self) -> None:
         dataset = self.controller.run.dataset
@@ -166,13 +192,13 @@ class Canvas(Plane):
     def _point_near(self, at: Floats, reach: int = _GRAB_PIXELS) -> int | None:
         dataset = self.controller.run.dataset
         shown = np.flatnonzero(self.pen.validation | ~dataset.validating)
-        found = self._nearest(dataset.points[shown], at, reach)
+        found = self._nearest(self.places(dataset)[shown], at, reach)
         return None if found is None else int(shown[found])
 
     def _nearest(self, points: Floats | None, at: Floats, reach: int = _GRAB_PIXELS) -> int | None:
         if points is None or not len(points):
             return None
-        distances = pixel_distances(points, at, self.pixel)
+        distances = np.nan_to_num(pixel_distances(points, at, self.pixel), nan=np.inf)
         return int(distances.argmin()) if distances.min() <= theme().px(reach) else None
 
     def _snapped(self, at: Floats) -> Floats:
@@ -190,7 +216,7 @@ class Canvas(Plane):
             self.controller.select(there, dataset)
             return
         try:
-            added = dataset.added(at, class_to_draw(self.pen, dataset, other))
+            added = with_points(dataset, at, self.pen, other)
         except UserError as error:
             self.controller.notified.emit(str(error))
         else:
@@ -211,7 +237,7 @@ class Canvas(Plane):
         at = np.clip(self._snapped(self.point_at(event.position())), -MAX_MAGNITUDE, MAX_MAGNITUDE)
         stroke = self._stroke()
         if row < len(stroke.dataset):
-            stroke.become(stroke.dataset.moved(row, at))
+            stroke.become(with_point_moved(stroke.dataset, row, at))
 
     def _move_handle(self, handle: int, event: QMouseEvent) -> None:
         if self.held_handles is None:

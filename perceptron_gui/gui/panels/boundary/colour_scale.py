@@ -5,7 +5,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from perceptron_gui.analysis.boundary.surfaces import Extent, Surface
+from perceptron_gui.analysis.boundary.surfaces import Extent, Surface, value_range
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.formatting import figure
 from perceptron_gui.gui.kit.items import heat_map
@@ -22,14 +22,19 @@ class ColourScale(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.texts = ("", "")  # at the left end and at the right
-        self._image, self._shown_for = QImage(), (0, "")
+        self._image, self._shown_for = QImage(), object()
 
-    def describe(self, problem: Problem) -> None:
+    def describe(self, problem: Problem, target: int) -> None:
         output, classes = problem.network.output, len(problem.dataset.classes)
-        if (classes, output.label) == self._shown_for:
+        values = value_range(problem.dataset, target) if problem.dataset.regression else None
+        if (classes, output.label, values) == self._shown_for:
             return
-        self._shown_for, along = (classes, output.label), np.linspace(0, 1, _BAR)
-        if classes > 2:
+        self._shown_for, along = (classes, output.label, values), np.linspace(0, 1, _BAR)
+        which, depth = (along >= 0.5)[None].astype(int), np.abs(2 * along - 1)[None]
+        if values:
+            self.texts = figure(values[0], 3), figure(values[1], 3)
+            tip = _("The plane's colour is the predicted value, and a point's colour is its true value.")
+        elif classes > 2:
             self.texts = _("unsure"), _("sure")
             tip = _(
                 "The colour is the predicted class. It is deeper where that class leads by more."
@@ -39,8 +44,7 @@ class ColourScale(QWidget):
             name = _("P(class 1)") if output.gives_probability else "a"
             self.texts = f"{name}:  {figure(output.low)}", "1"
             tip = _("The colour is the output a of the network at that place.")
-            which, depth = (along >= 0.5)[None].astype(int), np.abs(2 * along - 1)[None]
-        self._image = heat_map(Surface(Extent(0, 1, 0, 1), which, depth, []))
+        self._image = heat_map(Surface(Extent(0, 1, 0, 1), which, depth, [], of_values=bool(values)))
         explain(self, _("Colour scale"), tip)
         advance = self.fontMetrics().horizontalAdvance
         self.setFixedWidth(sum(map(advance, self.texts)) + theme().px(_BAR + 12))

@@ -1,5 +1,7 @@
 """The drawing tools: what a press, a drag and a release do to the points."""
 
+from numpy.typing import ArrayLike
+from perceptron_gui.core.problem import Problem
 import math
 
 import numpy as np
@@ -18,6 +20,27 @@ _LIVE_POINTS = 2_000
 
 def class_to_draw(pen: ViewOptions, dataset: Dataset, other: bool) -> int:
     return (min(pen.label, len(dataset.classes) - 1) + other) % len(dataset.classes)
+
+
+def can_draw(problem: Problem) -> bool:
+    """Only where the plot shows all of a point."""
+    dataset = problem.dataset
+    return len(dataset.columns) == len(problem.columns) <= 2 and len(dataset.target_names) <= 1
+
+
+def _label_at(places: Floats, pen: ViewOptions, dataset: Dataset, other: bool) -> ArrayLike:
+    if not dataset.regression:
+        return class_to_draw(pen, dataset, other)
+    return places[..., 1] if len(dataset.columns) == 1 else -pen.value if other else pen.value
+
+
+def with_points(dataset: Dataset, places: Floats, pen: ViewOptions, other: bool) -> Dataset:
+    return dataset.added(places[..., : len(dataset.columns)], _label_at(places, pen, dataset, other))
+
+
+def with_point_moved(dataset: Dataset, row: int, place: Floats) -> Dataset:
+    moved = dataset.moved(row, place[: len(dataset.columns)])
+    return moved.relabelled(row, place[1]) if dataset.regression and len(dataset.columns) == 1 else moved
 
 
 def grid_spacing(span: float) -> float:
@@ -42,13 +65,14 @@ class Stroke:
         self.dataset = controller.run.dataset
 
     def brush(self, pen: ViewOptions, at: Floats, pixel: Floats, other: bool) -> None:
-        label = class_to_draw(pen, self.dataset, other)
+        label = _label_at(at, pen, self.dataset, other)
         if pen.tool == "spray":
             turn, reach = self._random.random((2, _SPRAY_POINTS))
             offsets = np.sqrt(reach) * [np.cos(2 * np.pi * turn), np.sin(2 * np.pi * turn)]
-            self.become(self.dataset.added(at + offsets.T * pen.radius * pixel, label))
+            self.become(with_points(self.dataset, at + offsets.T * pen.radius * pixel, pen, other))
             return
-        under = pixel_distances(self.dataset.points, at, pixel) <= pen.radius
+        places = pen.cut(self._controller.run.problem).places(self.dataset)
+        under = pixel_distances(places, at, pixel) <= pen.radius
         if pen.tool == "erase" and under.any():
             self._controller.select(None)
             self.become(self.dataset.without(under))

@@ -1,5 +1,13 @@
 """The points, the regions that the network predicts, and the boundary between them."""
 
+from typing import Any
+from perceptron_gui.gui.panels.boundary.backdrop import Backdrop, backdrop
+from perceptron_gui.analysis.boundary.slices import Slice
+from perceptron_gui.analysis.boundary import curves
+from perceptron_gui.gui.panels.boundary.axis_choices import AxisChoices
+from perceptron_gui.gui.panels.boundary.regression_marks import CurveMarks
+from perceptron_gui.gui.kit.items import colour_codes
+from perceptron_gui.gui.kit.widgets import LegendEntry
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -41,56 +49,8 @@ from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.gui.state.view_options import ViewOptions
 from perceptron_gui.i18n import _
 
-_STILL_GRID, _MOVING_GRID, _LARGE_MOVING_GRID = 144, 80, 56  # cells along each axis
-_LARGE_NETWORK = 2_000  # parameters
-_MANY_POINTS = 1_500
+_MANY_POINTS, _MOVING_POINTS = 1_500, 3_000
 _MANY_RINGS = 25  # more are drawn faintly, or they would hide the points
-
-
-class _View(NamedTuple):
-    extent: Extent
-    image: QImage | None
-    boundary: list[Floats]
-    ends: Floats | None  # of a single neuron's straight line
-    trail: list[Floats]
-    pinned: list[list[Floats]]
-    wrong: Floats  # misclassified points
-    neuron_lines: dict[int, list[Floats]]  # by their numbers in the first layer
-    selected_neuron: int | None = None
-    undecided: bool = False
-
-
-@lru_cache(maxsize=MAX_PINS)
-def _pinned_boundary(pin: Run, extent: Extent) -> list[Floats]:
-    return surface(pin.problem, pin.state.parameters, extent, _MOVING_GRID).boundary
-
-
-def _view(extent: Extent, options: ViewOptions, frame: Frame) -> _View:
-    problem, parameters, dataset = frame.problem, frame.run.state.parameters, frame.problem.dataset
-    if problem.obstacle and not frame.run.head.step:  # leave the sheet blank for drawing
-        return _View(extent, None, [], None, [], [], np.empty((0, 2)), {})
-    size = _MOVING_GRID if frame.moving else _STILL_GRID
-    if problem.network.size > _LARGE_NETWORK:
-        size = _LARGE_MOVING_GRID if frame.moving else _MOVING_GRID
-    regions = surface(problem, parameters, extent, size)
-    ends, boundary, trail = None, regions.boundary, []
-    if line.draws_a_line(problem) and not regions.undecided:
-        ends = line.visible_ends(problem, parameters, extent)
-        trail = annotations.trail(frame, extent)
-        boundary = [] if ends is None else [ends]
-    pinned = [_pinned_boundary(pin, extent) for pin in frame.pins if options.pinned_boundaries]
-    wrong = (frame.predicted != dataset.labels) & (options.validation | ~dataset.validating)
-    neuron = None if options.part is None else neuron_of(problem.network, options.part)
-    selected = neuron.number if neuron and neuron.layer == 0 else None
-    first = range(problem.settings.hidden[0] if problem.settings.hidden else 0)
-    wanted = [k for k in first if options.neuron_lines or k == selected]
-    return _View(
-        *(extent, heat_map(regions), boundary, ends, trail, pinned),
-        dataset.points[wrong & options.wrong_rings],
-        neuron_lines(problem, parameters, extent, wanted),
-        selected,
-        regions.undecided,
-    )
 
 
 class BoundaryPanel(Panel):
@@ -103,18 +63,24 @@ class BoundaryPanel(Panel):
         self.key, self.readout = Readout(theme().muted), Readout(theme().muted)
         tip = _("Draw where each neuron of the first hidden layer has z = 0.")
         self.lines_box = option_box(_("Neurons' lines"), tip, controller.view, "neuron_lines")
-        self.lines_box.setFixedHeight(self.readout.sizeHint().height())
-        self.lines_box.hide()
-        self.controls = [self.tools, self.lines_box, self.readout]
-        foot = row(self.key, self.scale), row(self.readout, self.lines_box)
-        self.setLayout(column(self.tools, canvas, *foot, spacing=0, margin=6))
+        tip = _("Draw what each neuron of the last hidden layer adds to the dashed bias.")
+        self.parts_box = option_box(_("Contributions"), tip, controller.view, "contributions")
+        self.axes, self.slice_note = AxisChoices(controller), Readout()
+        boxes = (self.lines_box, self.parts_box, self.axes.against_true)
+        for box in (*boxes, self.slice_note):
+            box.setFixedHeight(self.readout.sizeHint().height())
+        self.controls = [self.tools, self.axes, *boxes, self.readout]
+        foot = self.slice_note, row(self.key, self.scale), row(self.readout, *boxes)
+        self.setLayout(column(self.tools, self.axes, canvas, *foot, spacing=0, margin=6))
+        self.axes.follow()
         layers = Picture(), Sketch(), Markers(), Sketch(), Sketch()
         self.regions, origin, self._wrong, self.points, self._overlay = map(canvas.add, layers)
         origin.set_paint(self._paint_origin)
         self.beside_network = False  # whose numbers are those of one point
         self.notice = ""  # written across the plot
-        self.shown: tuple[Frame, _View] | None = None
-        self._marked: tuple[Dataset, bool] | None = None  # the points, and if with validation
+        self.shown: tuple[Frame, Backdrop] | None = None
+        self._marked: tuple[object, ...] = ()  # all that the marks of the points depend on
+        self._drawn: Dataset | None = None
         canvas.view_changed.connect(controller.refresh)
         canvas.sketched.connect(self._show_points)
         controller.view.changed.connect(self._show_points)
@@ -123,9 +89,9 @@ class BoundaryPanel(Panel):
         controller.interrupted.connect(canvas.finish_gesture)
 
     def request(self) -> Compute:
-        return partial(_view, self.canvas.extent, self.controller.view.options)
+        return partial(backdrop, self.canvas.extent, self.controller.view.options, self.controller.selected)
 
-    def draw(self, frame: Frame, view: _View) -> None:
+    def draw(self, frame: Frame, view: Backdrop) -> None:
         self.shown, t, dataset = (frame, view), theme(), frame.problem.dataset
         undecided = _("The model is undecided everywhere, so there is no boundary to draw.")
         self.notice = undecided if view.undecided else ""
@@ -138,8 +104,14 @@ class BoundaryPanel(Panel):
         self.canvas.handles = None
         if view.ends is not None and not frame.moving and line.can_be_dragged(frame.problem):
             self.canvas.handles = np.array([[0.85, 0.15], [0.15, 0.85]]) @ view.ends
-        self.scale.describe(frame.problem)
-        self.lines_box.setVisible(bool(frame.problem.settings.hidden) and not self.tools.isHidden())
+        problem, editing = frame.problem, not self.tools.isHidden()
+        self.canvas.frame, over_a_plane = frame, len(view.cut.columns) > 1 and not view.compares
+        self.scale.describe(problem, view.cut.target)
+        self.scale.setVisible(over_a_plane or not dataset.regression)
+        self.lines_box.setVisible(editing and bool(problem.settings.hidden) and over_a_plane)
+        self.parts_box.setVisible(editing and bool(view.curve) and curves.has_contributions(problem))
+        self.slice_note.setVisible(bool(view.cut.held) and not view.compares)
+        self.slice_note.setText(*_about(view.cut))
         self._show_dataset(dataset)
 
     def _show_points(self) -> None:
@@ -148,46 +120,58 @@ class BoundaryPanel(Panel):
 
     def _show_dataset(self, dataset: Dataset) -> None:
         dataset = self.canvas.stroke.dataset if self.canvas.stroke else dataset
-        validation = self.controller.view.options.validation
-        if (dataset, validation) != self._marked:
-            self._marked, shown = (dataset, validation), validation | ~dataset.validating
-            self.canvas.set_labels(*dataset.columns)
-            hollow = dataset.validating[shown]
-            self.points.set_paint(point_marks(dataset.points[shown], dataset.labels[shown], hollow))
-            self.points.keep_picture(len(dataset) > _MANY_POINTS)
+        options, problem = self.controller.view.options, self.controller.run.problem
+        if dataset.outline != problem.dataset.outline:  # a frame of data that has been replaced
+            return
+        cut, compares = options.cut(problem), options.compares(problem)
+        wanted = (dataset, options.validation, cut.columns, cut.target, compares and self.canvas.frame)
+        if wanted != self._marked:
+            self._marked, self._drawn = wanted, dataset
+            shown = np.flatnonzero(options.validation | ~dataset.validating)
+            names, codes = cut.axis_names(dataset), colour_codes(dataset, cut.target)
+            if compares:
+                name = {"name": cut.label_name(dataset)}
+                names = [_("true {name}").format(**name), _("predicted {name}").format(**name)]
+                shown = shown[:: 1 + len(shown) // _MOVING_POINTS] if self.controller.playing else shown
+            if dataset.regression and (compares or len(cut.columns) == 1):
+                codes = np.zeros_like(codes)  # its height shows a point's value
+            self.canvas.set_labels(*names)
+            places = self.canvas.places(dataset)[shown]
+            self.points.set_paint(point_marks(places, codes[shown], dataset.validating[shown]))
+            self.points.keep_picture(len(dataset) > _MANY_POINTS and not compares)
         self._overlay.set_paint(self._paint_overlay)
         self._show_key(dataset)
         self._describe_pointer()
 
     def _show_key(self, dataset: Dataset) -> None:
         t, options, size = theme(), self.controller.view.options, theme().px(9)
-        key: list[tuple[Marker | str, str]] = []
+        view = self.shown[1] if self.shown else None
+        key: list[LegendEntry] = []
         if options.validation and dataset.validating.any():
-            key.append((Marker("o", size, t.muted, None), _("training")))
-            key.append((Marker("o", size * 0.9, t.paper, t.muted, 1.5), _("validation")))
-        if options.wrong_rings and len(dataset):
+            held_out = Marker("o", size * 0.9, t.paper, t.muted, 1.5)
+            if dataset.regression and self.scale.isVisibleTo(self):
+                held_out = Marker("d", size * 1.3, t.muted, None)
+            key += [(Marker("o", size, t.muted, None), _("training")), (held_out, _(dataset.held_out_name))]
+        if view and view.curve:
+            key += view.curve.key()
+        elif view and view.compares:
+            key.append((t.ink, _("predicted = true")))
+        elif options.wrong_rings and len(dataset) and not dataset.regression:
             key.append((Marker("o", size * 1.3, None, t.danger), _("wrong")))
-        self.key.set_entries(key, key[1:] or key, key[1:2] or key)
+        self.key.set_entries(key, key[1:] or key, key[2:] or key, key[1:2] or key)
 
     def _describe_pointer(self) -> None:
-        at = self.canvas.pointer
-        if at is None or not self.shown or self.shown[1].image is None:
-            self.readout.setText(
+        at, dataset = self.canvas.pointer, self.controller.run.dataset
+        if at is not None and self.shown and self.shown[1].image is not None:
+            self.readout.setText(*_prediction_at(at, self.shown[0], self.shown[1].cut))
+        elif not self.canvas.drawing:
+            self.readout.setText(_("Click a point to select it."))
+        else:
+            both = [
                 _("Click to add a point; right-click for the other class."),
                 _("Click or right-click to add a point."),
-                _("Click to add a point."),
-            )
-            return
-        problem, parameters = self.shown[0].problem, self.shown[0].run.state.parameters
-        z, a = problem.network.outputs(parameters, problem.inputs_at(at[None]))
-        label = int(predictions(problem, parameters, at[None])[0])
-        output = label if z.shape[1] > 1 else 0
-        parts = [
-            f"({figure(at[0])}, {figure(at[1])})",
-            f"z = {figure(z[0, output])}   a = {figure(a[0, output])}",
-            _("predicts {name}").format(name=problem.dataset.class_names[label]),
-        ]
-        self.readout.setText(*("   ".join(some) for some in (parts, parts[:2], parts[1:2])))
+            ]
+            self.readout.setText(*both * (not dataset.regression), _("Click to add a point."))
 
     def _paint_origin(self, painter: QPainter, to_pixels: ToPixels) -> None:
         annotations.paint_origin(painter, to_pixels, self.canvas.box.size())
@@ -205,17 +189,19 @@ class BoundaryPanel(Panel):
             at = to_pixels(canvas.pointer)
             if canvas.by_keyboard:
                 Marker("crosshair", t.px(12), None, t.ink).draw(painter, *at)
-            if canvas.pen.tool != "point":
+            if canvas.pen.tool != "point" and canvas.drawing:
                 painter.setPen(t.pen(t.ink))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawEllipse(QPointF(*at), canvas.pen.radius, canvas.pen.radius)
 
     def _paint_boundaries(
-        self, painter: QPainter, to_pixels: ToPixels, frame: Frame, view: _View
+        self, painter: QPainter, to_pixels: ToPixels, frame: Frame, view: Backdrop
     ) -> None:
         t, canvas = theme(), self.canvas
         annotations.paint_trail(painter, to_pixels, view.trail)
         annotations.paint_neuron_lines(painter, to_pixels, view.neuron_lines, view.selected_neuron)
+        if view.curve:
+            view.curve.paint(painter, to_pixels)
         for k, lines in enumerate(view.pinned):
             for points in lines:
                 draw_line(painter, to_pixels(points), t.pen(t.pin(k), 1.6))
@@ -231,20 +217,54 @@ class BoundaryPanel(Panel):
     def _paint_marks(self, painter: QPainter, to_pixels: ToPixels, frame: Frame) -> None:
         t, canvas, dataset, newest = theme(), self.canvas, frame.problem.dataset, frame.run.dataset
 
-        def circle(points: Floats, factor: float, colour: str, width: float) -> None:
-            draw_markers(painter, to_pixels(points), ring(len(dataset), factor, colour, width))
+        if dataset.outline != self.controller.run.dataset.outline:
+            return
+
+        def circle(among: Dataset, rows: Any, factor: float, colour: str, width: float) -> None:
+            pixels = to_pixels(canvas.places(among)[rows])
+            draw_markers(painter, pixels, ring(len(dataset), factor, colour, width))
 
         if frame.trace and frame.problem.batch_size < frame.problem.size:
-            circle(dataset.points[frame.trace.batch.rows], 2.1, t.ink, 1.4)
-        drawn, options = self._marked[0] if self._marked else dataset, self.options_for(frame)
+            circle(dataset, frame.trace.batch.rows, 2.1, t.ink, 1.4)
+        drawn, options = self._drawn if self._drawn is not None else dataset, self.options_for(frame)
         selected = self.controller.selected_in(drawn)
         followed = followed_row(frame, None, options.phase) if self.beside_network else None
         if selected is not None:
-            circle(drawn.points[[selected]], 2.7, t.accent, 2.2)
+            circle(drawn, [selected], 2.7, t.accent, 2.2)
         elif followed is not None:
-            circle(dataset.points[[followed]], 2.7, t.accent, 2.2)
+            circle(dataset, [followed], 2.7, t.accent, 2.2)
         if newest is not dataset and not canvas.stroke:  # rewound to before they were drawn
-            circle(newest.points[newest.drawn][np.count_nonzero(dataset.drawn) :], 0.7, t.muted, 1)
+            circle(newest, np.flatnonzero(newest.drawn)[np.count_nonzero(dataset.drawn) :], 0.7, t.muted, 1)
         handles = canvas.handles if canvas.held_handles is None else canvas.held_handles
         if handles is not None and canvas.pen.tool == "point" and self.tools.isVisible():
             draw_markers(painter, to_pixels(handles), Marker("s", t.px(9), t.paper, t.ink, 2))
+
+
+def _about(cut: Slice) -> list[str]:
+    """Longest first."""
+    if cut.row is None:
+        texts = (
+            _("The colours are a slice: the other columns are at their means."),
+            _("A slice through the means"),
+        )
+    else:
+        texts = (
+            _("The colours are a slice: the other columns are as in point {number}."),
+            _("A slice through point {number}"),
+        )
+    return [text.format(number=(cut.row or 0) + 1) for text in texts]
+
+
+def _prediction_at(place: Floats, frame: Frame, cut: Slice) -> list[str]:
+    """Longest first."""
+    problem, parameters, point = frame.problem, frame.run.state.parameters, cut.points_at(place[None])
+    predicted = predictions(problem, parameters, point)[0]
+    where = f"({', '.join(map(figure, place[: len(cut.columns)]))})"
+    if problem.dataset.regression:
+        verdict = _("predicts {name}").format(name=figure(predicted[cut.target]))
+        return [f"{where}   {verdict}", verdict]
+    z, a = problem.network.outputs(parameters, problem.inputs_at(point))
+    output = predicted if z.shape[1] > 1 else 0
+    numbers = f"z = {figure(z[0, output])}   a = {figure(a[0, output])}"
+    verdict = _("predicts {name}").format(name=problem.dataset.class_names[predicted])
+    return [f"{where}   {numbers}   {verdict}", f"{where}   {numbers}", numbers]

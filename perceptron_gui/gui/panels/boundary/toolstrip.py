@@ -11,13 +11,13 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.formatting import class_label
 from perceptron_gui.gui.kit.items import Marker
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import STRETCH, explain, row, tool_button
+from perceptron_gui.gui.kit.widgets import STRETCH, NumberField, Readout, explain, parse_number, row, tool_button
 from perceptron_gui.gui.panel_parts.option_controls import (
     OptionLink,
     maximise_button,
     option_action,
 )
-from perceptron_gui.gui.panels.boundary.drawing import class_to_draw
+from perceptron_gui.gui.panels.boundary.drawing import can_draw, class_to_draw
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.view_options import ToolName
 from perceptron_gui.i18n import N_, NC_, _
@@ -81,9 +81,13 @@ class ToolStrip(QWidget):
         self.fit = tool_button(
             _("Fit the view to the points"), "", view.fit, symbol="fit-to-screen-outline"
         )
-        self._fixed = [self._class_menu(), self.radius, *self.tools.values(), self.snap, self.fit]
+        self.title, self.value = Readout(bold=True), NumberField()
+        explain(self.value, _("Value"), _("The value of the points that you draw. A right-click gives minus this."))
+        self.value.setFixedWidth(theme().px(56))
+        self.value.committed.connect(self._on_value)
+        self._fixed: list[QWidget] = [self._class_menu(), self.value, self.radius, *self.tools.values(), self.snap, self.fit]
         self._fixed += [self._show_menu(), maximise_button(view, "boundary")]
-        self.setLayout(row(*self.chips, self._fixed[0], STRETCH, *self._fixed[1:], spacing=1))
+        self.setLayout(row(self.title, *self.chips, self._fixed[0], STRETCH, *self._fixed[1:], spacing=1, stretch=(99,)))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setMinimumWidth(theme().px(240))  # the classes' names give way, but not the buttons
         self.radius.valueChanged.connect(self._on_radius)
@@ -146,21 +150,39 @@ class ToolStrip(QWidget):
     def _on_radius(self, radius: int) -> None:
         self._controller.view.choose(radius=radius)
 
+    def _on_value(self, text: str) -> None:
+        try:
+            self._controller.view.choose(value=parse_number(text))
+        except UserError as error:
+            self._controller.notified.emit(str(error))
+            self._follow()
+
     def _follow(self) -> None:
         dataset, pen = self._controller.run.dataset, self._controller.view.options
-        self.chips[self._label].setChecked(True)
-        if self._shown_for == (wanted := (dataset.classes, pen.tool, self.width())):
+        drawing = can_draw(self._controller.run.problem)
+        self.value.show_value(pen.value)
+        if dataset.regression:
+            self.title.setText(_("Predicting {name}").format(name=dataset.label_name), dataset.label_name)
+        else:
+            self.chips[self._label].setChecked(True)
+        if self._shown_for == (wanted := (dataset.outline, dataset.classes, drawing, pen.tool, self.width())):
             return
         self._shown_for = wanted
         self.tools[pen.tool].setChecked(True)
-        self.radius.setVisible(pen.tool != "point")
-        for button in (self.snap, self.fit):  # the menus have them too
-            button.setVisible(self.width() >= theme().px(_ROOMY + 16 * len(dataset.classes)))
+        self.radius.setVisible(drawing and pen.tool != "point")
+        self.title.setVisible(dataset.regression)
+        self.value.setVisible(drawing and dataset.regression and len(dataset.columns) == 2)
+        self._fixed[0].setVisible(not dataset.regression)
+        for button in self.tools.values():
+            button.setVisible(drawing)
+        roomy = self.width() >= theme().px(_ROOMY + 16 * len(dataset.classes))
+        self.snap.setVisible(roomy and drawing)  # the menus have these two as well
+        self.fit.setVisible(roomy or not drawing)
         count, metrics = len(dataset.classes), self.fontMetrics()
         taken = sum(
             min(w.sizeHint().width(), w.maximumWidth()) + 1 for w in self._fixed if not w.isHidden()
         )
-        room = (self.width() - taken) // count - theme().px(38)  # for each chip's name
+        room = (self.width() - taken) // max(1, count) - theme().px(38)  # for each chip's name
         for k, chip in enumerate(self.chips):
             chip.setVisible(k < count)
         for chip, given in zip(self.chips, dataset.classes, strict=False):

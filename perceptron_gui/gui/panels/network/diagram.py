@@ -1,5 +1,6 @@
 """The network as a picture, and what lies under the pointer in it."""
 
+from perceptron_gui.gui.panels.network.diagram_layout import as_in_a_textbook
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
@@ -87,7 +88,7 @@ class Diagram(QWidget):
         return True
 
     def _drawn_edges(self, scene: DiagramScene) -> Bools:
-        if scene.network.single_unit:
+        if as_in_a_textbook(scene.network):
             return np.ones(scene.network.size, dtype=bool)
         drawn = edges.strongest(scene.network, scene.edge_values)
         if self.selected is not None:

@@ -37,7 +37,7 @@ class DiagramLabel(NamedTuple):
 
 def labels(scene: DiagramScene, layout: DiagramLayout, part: Part | None) -> list[DiagramLabel]:
     writer = _Writer(scene, layout, part)
-    if scene.network.single_unit:
+    if layout.curve:
         return [*writer.one_neuron(), *writer.edge_numbers(list(range(scene.network.size)), [])]
     found = list(writer.layers())
     lit = [] if part is None else np.flatnonzero(scene.lit(part)).tolist()
@@ -55,6 +55,13 @@ def labels(scene: DiagramScene, layout: DiagramLayout, part: Part | None) -> lis
         numbers = writer.edge_numbers(weights, taken) if len(weights) <= _EDGES_WITH_NUMBERS else []
         found += numbers if len(numbers) == len(weights) else []
     return found
+
+
+def _shortened(text: str) -> str:
+    """With one letter less in the name, and the value after it whole."""
+    name, equals, value = text.partition(" = ")
+    name = name.removesuffix("…")
+    return text if len(name) <= 2 else f"{name[:-1]}…{equals}{value}"
 
 
 class _Writer:
@@ -84,9 +91,9 @@ class _Writer:
     def squeezed(
         self, text: str, x: float, y: float, tone: Tone, size: float = _TEXT
     ) -> DiagramLabel:
-        """Between the left edge and `x`: smaller if need be, and then without its first letters."""
-        while (label := self.put(text, x, y, tone, 1, size=size)).box.left() < 0 and len(text) > 3:
-            size, text = (size - 1, text) if size > _SMALLEST else (size, "…" + text[2:])
+        """Between the left edge and `x`: smaller if need be, and then with a shorter name."""
+        while (label := self.put(text, x, y, tone, 1, size=size)).box.left() < 0 and text != _shortened(text):
+            size, text = (size - 1, text) if size > _SMALLEST else (size, _shortened(text))
         return label
 
     def parameter_text(self, index: int, named: bool) -> tuple[str, Tone]:
@@ -107,7 +114,7 @@ class _Writer:
     ) -> list[DiagramLabel]:
         """Each on its edge, wherever it covers no other number."""
         placed: list[DiagramLabel] = []
-        single = self.network.single_unit
+        single = self.layout.curve is not None
         for index in indices:
             text, tone = self.parameter_text(index, named=single or forced)
             x0, y0, x1, y1 = self.layout.segments[index].tolist()
@@ -187,12 +194,19 @@ class _Writer:
     def layers(self) -> Iterator[DiagramLabel]:
         """What stands on or by each tile."""
         network, layout = self.network, self.layout
-        for neuron in all_units(network):
+        inputs = layout.tiles[: network.sizes[0]]
+        folded = np.ptp(inputs[:, 0]) > 0  # into a block, where names have no room
+        for neuron in all_units(network)[len(inputs) * (folded and self.part is None) :]:
             captions = layout.captions[neuron.layer + 1]
             outer = neuron.layer in (INPUTS, len(network.layers) - 1)
             if not (captions or outer or neuron == self.part):
                 continue
             x, y, side = layout.tiles[position(network, neuron)].tolist()
+            if neuron.layer == INPUTS and folded:
+                if neuron == self.part:
+                    name = self.problem.input_names[neuron.number]
+                    yield self.put(name, x + side + 4, y + side / 2, "name", 0, backed=True)
+                continue
             if neuron.layer == INPUTS:
                 yield from self._input(
                     neuron.number, x - 2, y + side / 2, side, captions is not None
@@ -225,9 +239,10 @@ class _Writer:
         point, line, several = self.point, self.line, self.network.sizes[-1] > 1
         target = point and self.scene.phase in ("loss", "backward") and f"y = {rounded(point.y[k])}"
         if several:
-            name = class_label(self.problem.dataset.classes[k])
+            dataset = self.problem.dataset
+            name = dataset.target_names[k] if dataset.regression else class_label(dataset.classes[k])
             if not self.layout.captions[0]:
-                name = self.problem.dataset.class_names[k][:3]
+                name = (dataset.target_names or dataset.class_names)[k][:3]
             name = name if len(name) <= _NAME_LETTERS else name[: _NAME_LETTERS - 1] + "…"
             both = bool(target) and side >= 1.7 * line
             if both or not target:

@@ -1,5 +1,6 @@
 """Where each neuron and each weight of the network diagram goes."""
 
+from perceptron_gui.core.settings import MAX_UNITS
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ Captions = Literal["below", "beside"] | None  # where a layer has room for a num
 LINE = 16
 _LARGEST_TILE, _LARGEST_INPUT, _SMALLEST_WITH_NUMBER = 76, 40, 40
 _SMALLEST_PITCH = 15  # a layer that needs less is folded into a block
+_MOST_LINES = 10
 _NAMES_WIDTH, _VALUES_WIDTH = 36, 74  # to the left of the inputs
 
 
@@ -27,8 +29,13 @@ class DiagramLayout(NamedTuple):
     curve: Box | None = None  # a single neuron's activation function
 
 
+def as_in_a_textbook(network: Network) -> bool:
+    """One neuron with few enough inputs for each to have a line of text."""
+    return network.single_unit and network.size <= _MOST_LINES
+
+
 def lay_out(network: Network, box: Box, scale: float, standardised: bool) -> DiagramLayout:
-    if network.single_unit:
+    if as_in_a_textbook(network):
         return _one_neuron(network, box, scale, standardised)
     return _layers(network, box, scale)
 
@@ -68,8 +75,8 @@ def _block(count: int, width: float, height: float, zoom: float) -> tuple[int, f
     """Columns and pitch. A layer too tall for one column is folded, and numbered row by row."""
     if height / count >= _SMALLEST_PITCH * zoom:
         return 1, height / count
-    pitch, fewest = max((min(height / -(-count // n), width / n), -n) for n in range(1, 7))
-    return -fewest, max(2, int(pitch))
+    pitch, fewest = max((min(height / -(-count // n), width / n), -n) for n in range(1, 7 if count <= MAX_UNITS else 65))
+    return -fewest, max(2, int(pitch)) if pitch >= 2 else pitch
 
 
 def _layers(network: Network, box: Box, scale: float) -> DiagramLayout:

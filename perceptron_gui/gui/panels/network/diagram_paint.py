@@ -1,5 +1,6 @@
 """The strokes of the network diagram."""
 
+from perceptron_gui.gui.panels.network.diagram_layout import as_in_a_textbook
 from functools import lru_cache
 
 import numpy as np
@@ -48,7 +49,7 @@ def draw_edges(
     """With a `part`, all but its path is dimmed."""
     network, values = scene.network, scene.edge_values
     strengths = edges.strengths(values, logarithmic=not scene.shows_weights)
-    bright = shown if part is None or network.single_unit else shown & scene.path(part)
+    bright = shown if part is None or as_in_a_textbook(network) else shown & scene.path(part)
     thick = bright.copy()
     if (thin := np.count_nonzero(bright) - _THICK_EDGES) > 0:
         thick[np.flatnonzero(bright)[np.argpartition(strengths[bright], thin)[:thin]]] = False

@@ -1,5 +1,6 @@
 """What the network diagram shows of one frame."""
 
+from perceptron_gui.gui.panels.network.diagram_layout import as_in_a_textbook
 from typing import NamedTuple
 
 import numpy as np
@@ -37,7 +38,7 @@ class DiagramScene(NamedTuple):
     @property
     def carries_delta(self) -> bool:
         """A selected neuron's δ comes back along the weights, so those are what the lines show."""
-        selected = isinstance(self.part, Neuron) and not self.network.single_unit
+        selected = isinstance(self.part, Neuron) and not as_in_a_textbook(self.network)
         return selected and self.phase == "backward"
 
     @property

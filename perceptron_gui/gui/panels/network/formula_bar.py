@@ -1,5 +1,7 @@
 """The grey box under the diagram: the formula, the point that it is for, and what comes next."""
 
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.analysis.explain.notation import rounded
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -88,12 +90,19 @@ class FormulaBar(QFrame):
         self._row = f.point.row
         self.card.show_formulas(f, phase, options.part)
         number = _("Point {number}").format(number=self._row + 1)
-        named = f"{number} · {class_label(dataset.classes[dataset.labels[self._row]])}"
+        named = f"{number} · {_label_of(dataset, self._row)}"
         batch = _("batch of n = {count:,}").format(count=f.update.size)
         if f.point.place is None:
-            batch = _("validation") if dataset.validating[self._row] else _("not in this batch")
+            batch = _(dataset.held_out_name) if dataset.validating[self._row] else _("not in this batch")
         versions = [f"{named} · {batch}"] * bool(phase) + [named, number]
         self.point.set_entries(*([(None, text)] for text in versions))
 
     def _other_point(self, by: int) -> None:
         follow_next_point(self._controller, self._row, by)
+
+
+def _label_of(dataset: Dataset, row: int) -> str:
+    if not dataset.regression:
+        return class_label(dataset.classes[dataset.labels[row]])
+    targets = zip(dataset.target_names, dataset.labels[row], strict=True)
+    return ", ".join(_("true {name} = {value}").format(name=name, value=rounded(value)) for name, value in targets)

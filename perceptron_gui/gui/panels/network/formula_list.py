@@ -4,7 +4,7 @@ import html
 from collections.abc import Iterator
 from functools import partial
 
-from perceptron_gui.analysis.explain.equation import equation, why_no_line
+from perceptron_gui.analysis.explain.equation import equation, is_linear_regression, why_no_line
 from perceptron_gui.analysis.explain.formulas import PointFormulas
 from perceptron_gui.analysis.explain.notation import Formula, Line, Notation
 from perceptron_gui.analysis.explain.phases import all_formulas, parameter_of
@@ -42,7 +42,7 @@ class FormulaList(Panel):
         else:
             lines = all_formulas(f, options.phase, options.part) if f else []
             self.prose.show_paragraphs(
-                _as_html(line, Notation(options.all_digits)) for line in lines
+                _as_html(line, options.notation) for line in lines
             )
 
 
@@ -70,9 +70,11 @@ def _equations(frame: Frame, options: ViewOptions) -> Iterator[str]:
         )
         yield paragraph(text, t.muted)
         return
-    line = equation(problem, parameters, neuron.number, Notation(options.all_digits))
+    line = equation(problem, parameters, neuron.number, options.notation)
     title = _("{neuron}: where its z is 0").format(neuron=neuron_name(problem, neuron))
-    if network.single_unit:
+    if is_linear_regression(problem):
+        title = _("The fitted equation")
+    elif network.single_unit and not problem.dataset.regression:
         title = _("The boundary: where the prediction changes")
     yield paragraph(title, bold=True)
     if reason := why_no_line(problem, parameters, neuron.number):

@@ -1,5 +1,7 @@
 """The controls that stand over the diagram's columns: inputs, neurons and activation functions."""
 
+from PySide6.QtGui import QAction
+from perceptron_gui.core.features import FEATURES, PLAIN, POWERS, usable
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -37,6 +39,13 @@ def _menu_button(name: str, tip: str, fill: Callable[[QMenu], None]) -> QToolBut
     button.setMenu(menu)
     button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     return button
+
+
+def _add_switch(menu: QMenu, title: str, on: bool, chosen: Callable[[], Any]) -> QAction:
+    action = menu.addAction(title.replace("&", "&&"), chosen)
+    action.setCheckable(True)
+    action.setChecked(on)
+    return action
 
 
 class LayerCount(QWidget):
@@ -106,9 +115,7 @@ class HiddenLayerControls:
                 (count, choice.value if later >= k and name == layers[k][1] else name)
                 for later, (count, name) in enumerate(layers)
             ]
-            action = menu.addAction(choice.title, partial(set_layers, controller, new))
-            action.setCheckable(True)
-            action.setChecked(choice.value == layers[k][1])
+            _add_switch(menu, choice.title, choice.value == layers[k][1], partial(set_layers, controller, new))
         menu.addSeparator()
         copied, removed = layers[: k + 1] + layers[k:], layers[:k] + layers[k + 1 :]
         action = menu.addAction(
@@ -192,26 +199,33 @@ class LayerControls(QObject):
         return button.geometry()
 
     def _fill_inputs(self, menu: QMenu) -> None:
-        change, settings = self._controller.change_settings, self._controller.run.settings
-        offered = choices_of("features")
-        for choice in offered:
-            wanted = set(settings.features) ^ {choice.value}
-            features = [each.value for each in offered if each.value in wanted]
-            action = menu.addAction(choice.title, partial(change, features=features))
-            action.setCheckable(True)
-            action.setChecked(choice.value in settings.features)
-            action.setEnabled(bool(features))
+        change, run = self._controller.change_settings, self._controller.run
+        settings, columns = run.settings, [run.dataset.columns[k] for k in run.problem.columns]
+        menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
+        if len(run.dataset.columns) > 2:
+            for name in run.dataset.source_names:
+                off = [n for n in run.dataset.source_names if (n in settings.columns_off) != (n == name)]
+                on = name not in settings.columns_off
+                _add_switch(menu, name, on, partial(change, columns_off=off, features=PLAIN))
+            menu.addSeparator()
+        if len(columns) == 1:
+            powers = menu.addMenu(_("Powers of {name} up to").format(name=columns[0].replace("&", "&&")))
+            for degree in range(1, len(POWERS) + 1):
+                chosen = usable(settings.features, 1) == list(POWERS[:degree])
+                _add_switch(powers, str(degree), chosen, partial(change, features=POWERS[:degree]))
+        offered = [name for name in FEATURES if name not in POWERS[2:] and len(columns) <= 2]
+        for name in usable(list(dict.fromkeys([*offered, *settings.features])), len(columns)):
+            features = [each for each in FEATURES if (each in settings.features) != (each == name)]
+            if offered or name not in PLAIN:
+                title, on = FEATURES[name].named(columns), name in settings.features
+                _add_switch(menu, title, on, partial(change, features=features)).setEnabled(bool(features))
         menu.addSeparator()
-        action = menu.addAction(Settings.title("bias"), partial(change, bias=not settings.bias))
-        action.setCheckable(True)
-        action.setChecked(settings.bias)
+        action = _add_switch(menu, Settings.title("bias"), settings.bias, partial(change, bias=not settings.bias))
         action.setToolTip(Settings.help("bias"))
 
     def _fill_output(self, menu: QMenu) -> None:
         run = self._controller.run
         for choice in choices_of("output", run):
             choose = partial(self._controller.change_settings, output=choice.value)
-            action = menu.addAction(choice.explained, choose)
-            action.setCheckable(True)
-            action.setChecked(choice.value == run.problem.network.activations[-1])
-            action.setEnabled(choice.conflict is None)
+            chosen = choice.value == run.problem.network.activations[-1]
+            _add_switch(menu, choice.explained, chosen, choose).setEnabled(choice.conflict is None)

@@ -1,5 +1,10 @@
 """The selected neuron's thumbnail shown large, with axes, a colour scale and the points."""
 
+import numpy as np
+from perceptron_gui.gui.kit.items import colour_codes
+from perceptron_gui.analysis.boundary.surfaces import data_extent
+from perceptron_gui.analysis.boundary.slices import Slice
+from perceptron_gui.gui.state.view_options import ViewOptions
 from functools import partial
 
 from PySide6.QtGui import QResizeEvent
@@ -15,7 +20,7 @@ from perceptron_gui.gui.kit.plot import Plot
 from perceptron_gui.gui.kit.widgets import STRETCH, Readout, column, row
 from perceptron_gui.gui.panel_parts.choosers import neuron_name
 from perceptron_gui.gui.panel_parts.panel import Panel
-from perceptron_gui.gui.panels.network.thumbnails import atlas, extent_of, unit_colours
+from perceptron_gui.gui.panels.network.thumbnails import atlas, unit_colours
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.trainer import Compute
@@ -26,12 +31,12 @@ _WORK_MOVING, _WORK_RESTING = 150_000, 2_500_000
 _LARGEST = 96
 
 
-def _map_of(wanted: Neuron, frame: Frame) -> tuple[Neuron, UnitMaps]:
+def _map_of(wanted: Neuron, options: ViewOptions, selected: int | None, frame: Frame) -> tuple[Neuron, UnitMaps, Slice]:
     problem, network = frame.problem, frame.problem.network
-    neuron = wanted.nearest_in(network)
+    neuron, cut = wanted.nearest_in(network), options.cut(problem, selected)
     size = affordable_size(network, _WORK_MOVING if frame.moving else _WORK_RESTING, _LARGEST)
-    everything = unit_maps(problem, frame.run.state.parameters, extent_of(problem.dataset), size)
-    return neuron, UnitMaps(*(part[[position(network, neuron)]] for part in everything))
+    everything = unit_maps(problem, frame.run.state.parameters, data_extent(problem, cut), size, cut)
+    return neuron, UnitMaps(*(part[[position(network, neuron)]] for part in everything)), cut
 
 
 class NeuronPicture(Panel):
@@ -46,13 +51,17 @@ class NeuronPicture(Panel):
         self.plot.setMaximumWidth(round(1.2 * self.height()))  # about square, like the thumbnail
 
     def request(self) -> Compute:
-        network, part = self.controller.run.problem.network, self.controller.view.options.part
-        return partial(_map_of, neuron_of(network, part or 0))
+        network, options = self.controller.run.problem.network, self.controller.view.options
+        return partial(_map_of, neuron_of(network, options.part or 0), options, self.controller.selected)
 
-    def draw(self, frame: Frame, computed: tuple[Neuron, UnitMaps]) -> None:
-        (neuron, maps), problem, network = computed, frame.problem, frame.problem.network
+    def draw(self, frame: Frame, computed: tuple[Neuron, UnitMaps, Slice]) -> None:
+        (neuron, maps, cut), problem, network = computed, frame.problem, frame.problem.network
         dataset, colours = problem.dataset, unit_colours(network)[position(network, neuron)]
-        self._picture.set_image(atlas(maps, colours), extent_of(dataset))
+        extent, names, curve = data_extent(problem, cut), cut.axis_names(dataset), len(cut.columns) == 1
+        if curve:  # the neuron's value goes up the picture
+            extent, names[1] = extent._replace(bottom=maps.low[0], top=maps.high[0]), "a"
+        self._picture.set_image(atlas(maps, colours), extent)
+        self.bar.setVisible(not curve)
         low, high = maps.low[0], maps.high[0]
         if (
             low < 0
@@ -62,12 +71,11 @@ class NeuronPicture(Panel):
             low, colours = 0.0, colours[len(colours) // 2 :]
         ticks = [figure(value, 3) for value in (low, (low + high) / 2, high)]
         self.bar.show_scale(_("Value") if neuron.layer == INPUTS else "a", colours, ticks)
-        self.plot.set_labels(*dataset.columns)
-        self.plot.show_extent(extent_of(dataset))
+        self.plot.set_labels(*names)
+        self.plot.show_extent(extent)
         sample = at_most(problem.training, _DOTS)
-        points, classes = dataset.points[sample.rows], range(len(dataset.classes))
-        self._dots.set_markers(
-            [(points[sample.labels == k], Marker.of_class(k, 6)) for k in classes]
-        )
+        points, codes = cut.places(dataset)[sample.rows], colour_codes(dataset, cut.target)[sample.rows]
+        shown = [] if curve else np.unique(codes).tolist()
+        self._dots.set_markers([(points[codes == k], Marker.of_class(k, 6)) for k in shown])
         sampled = _("{count:,} points shown").format(count=_DOTS) if problem.size > _DOTS else ""
         self.heading.setText(" · ".join(filter(None, (neuron_name(problem, neuron), sampled))))

@@ -1,5 +1,7 @@
 """The Network view: the model, edited in place, and one update followed through it."""
 
+from perceptron_gui.analysis.boundary.surfaces import data_extent
+from perceptron_gui.gui.panels.network.diagram_layout import as_in_a_textbook
 from functools import partial
 from typing import NamedTuple
 
@@ -28,7 +30,6 @@ from perceptron_gui.gui.panels.network.thumbnails import (
     NEGATIVE,
     POSITIVE,
     atlas,
-    extent_of,
     unit_colours,
 )
 from perceptron_gui.gui.state.controller import Controller
@@ -56,12 +57,13 @@ class _Computed(NamedTuple):
 
 def _compute(selected: int | None, options: ViewOptions, frame: Frame) -> _Computed:
     problem, network, thumbnails = frame.problem, frame.problem.network, None
-    if not network.single_unit:
+    if not as_in_a_textbook(network):
+        cut = options.cut(problem, selected)
         moving = (_WORK_MOVING, _LARGEST_MOVING)
         size = affordable_size(
             network, *(moving if frame.moving else (_WORK_RESTING, _LARGEST_RESTING))
         )
-        maps = unit_maps(problem, frame.run.state.parameters, extent_of(problem.dataset), size)
+        maps = unit_maps(problem, frame.run.state.parameters, data_extent(problem, cut), size, cut)
         thumbnails = atlas(maps, unit_colours(network))
     formulas = followed_formulas(selected, options, frame)
     return _Computed(formulas, thumbnails, Judgement.if_quick(frame))
@@ -231,6 +233,6 @@ def _hint(scene: DiagramScene, part: Neuron | int | None) -> str:
         return _("Click a point on the plot to follow it.")
     if scene.phase == "forward" or (scene.shows_gradient and isinstance(part, int)):
         return _("Click a neuron to see its formula.")
-    if scene.shows_gradient and part is None and not scene.network.single_unit:
+    if scene.shows_gradient and part is None and not as_in_a_textbook(scene.network):
         return _("Numbers on lines are ∂L/∂w. Click a neuron or a weight.")
     return _("Click a weight to see its formula.")

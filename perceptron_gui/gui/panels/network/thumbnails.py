@@ -16,8 +16,6 @@ NEGATIVE, POSITIVE = CLASS_COLOURS[:2]  # as an output's low and high are in the
 _SHADES = 65  # odd, so that the middle is exactly the paper
 _DEEPEST = 0.85
 
-extent_of = lru_cache(maxsize=2)(Extent.around)
-
 
 @lru_cache(maxsize=4)
 def _scales(t: Theme) -> Any:
@@ -31,7 +29,8 @@ def _scales(t: Theme) -> Any:
 def unit_colours(network: Network) -> Any:
     """(units, shades): the colour scale of each input and unit."""
     rows = np.zeros(sum(network.sizes), dtype=int)
-    if (classes := network.sizes[-1]) > 1:
+    if network.output.joint:
+        classes = network.sizes[-1]
         rows[-classes:] = 1 + np.arange(classes)
     return _scales(theme())[rows]
 

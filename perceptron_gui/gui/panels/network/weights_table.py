@@ -43,7 +43,7 @@ class WeightsTable(Panel):
         self._shown: tuple[Problem, int, list[_WeightColumn]] | None = None
         self._pace = Pace()
         self.layer_box = drop_down(_("Layer"), _("The layer whose weights are shown."))
-        tip = _("Show and type the weights that give the same z from inputs not standardised.")
+        tip = _("Show and type the weights for inputs and targets that are not standardised.")
         self.raw_box = option_box(_("Raw units"), tip, controller.view, "raw_units")
         self.table = WideTable(
             controller, _("Weights and biases"), _("Type over any number. Ctrl+Z undoes it."), 70
@@ -62,12 +62,12 @@ class WeightsTable(Panel):
         layer = network.locate(parameter_of(network, options.part))[0]
         fill(self.layer_box, layer_names(len(network.layers)), layer)
         self.layer_box.setVisible(len(network.layers) > 1)
-        scaled = problem.settings.standardize and layer == 0
+        scaled = problem.settings.standardize and (layer == 0 or (layer == len(network.layers) - 1 and problem.dataset.regression))
         self.raw_box.setVisible(scaled and not network.single_unit)
         raw = scaled and options.raw_units
         columns, names = _columns(problem, layer, raw), _row_names(problem, layer, raw)
         self._shown = problem, layer, columns
-        parameters, number = frame.run.state.parameters, Notation(options.all_digits).number
+        parameters, number = frame.run.state.parameters, options.notation.number
         tables = {c.raw: _table(problem, parameters, layer, c.raw) for c in columns[:2]}
 
         def cell(row: int, column: int) -> str:
@@ -119,7 +119,9 @@ class WeightsTable(Panel):
         layer, table = problem.network.layers[k], _table(problem, parameters, k, raw)
         table[source, neuron] = value
         weights, biases = table[:-1], table[-1]
-        if raw:
+        if raw and problem.target_scaler and layer is problem.network.layers[-1]:
+            weights, biases = problem.target_scaler.from_raw_output(weights, biases)
+        if raw and not k:
             weights, biases = problem.scaler.from_raw(weights, biases)
         layer.weight_matrix(parameters)[:, neuron] = weights[:, neuron]
         if problem.network.bias:
@@ -145,13 +147,16 @@ def _columns(problem: Problem, layer: int, raw: bool) -> list[_WeightColumn]:
 def _row_names(problem: Problem, layer: int, raw: bool) -> list[str]:
     network = problem.network
     if network.single_unit:
-        return [symbols.parameter(network, index) for index in range(network.size)]
+        names = [symbols.parameter(network, index) for index in range(network.size)]
+        if problem.input_names != problem.input_symbols:  # a table's columns
+            names[: network.sizes[0]] = map("{} ({})".format, names, problem.input_names)
+        return names
     names = [symbols.source(problem, layer, k) for k in range(network.sizes[layer])]
-    return (problem.input_names if raw else names) + [_("bias")] * network.bias
+    return (problem.input_names if raw and not layer else names) + [_("bias")] * network.bias
 
 
 @np.errstate(all="ignore")
 def _table(problem: Problem, parameters: Floats, layer: int, raw: bool) -> Floats:
     """A copy of a layer's weights, with its biases as one more row."""
-    weights, biases = (layers[layer] for layers in problem.network.unpack(parameters))
-    return np.vstack(problem.scaler.to_raw(weights, biases) if raw else (weights, biases))
+    weights, biases = problem.raw_layers(parameters) if raw else problem.network.unpack(parameters)
+    return np.vstack([weights[layer], biases[layer]])

@@ -1,5 +1,6 @@
 """Fields for typing a new point, and the drop-down for a point's class."""
 
+from itertools import pairwise
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -20,7 +21,7 @@ from perceptron_gui.gui.kit.widgets import (
     push_button,
     row,
 )
-from perceptron_gui.gui.panel_parts.table import CellDelegate, Index
+from perceptron_gui.gui.panel_parts.table import MOST_TYPED, CellDelegate, Index
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
 
@@ -29,19 +30,31 @@ class PointEntry(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
-        self.fields = [NumberField(), NumberField()]
+        self.fields = list[NumberField]()  # one for each column and each target
         self.class_box = drop_down(_("Class"), _("The class of the new point."))
         self.class_box.setMaximumWidth(theme().px(130))
         tip = _("Add the typed point. Enter does the same.")
         self.add_button = push_button(_("Add point"), tip, self._add)
-        self.setLayout(row(*self.fields, self.class_box, self.add_button, STRETCH, stretch=(9, 9)))
-        for field in self.fields:
-            field.setMinimumWidth(theme().px(50))
-            field.setMaximumWidth(theme().px(100))
-            field.returnPressed.connect(self._add)
+        self._row = row(self.class_box, self.add_button, STRETCH)
+        self.setLayout(self._row)
 
     def show_dataset(self, dataset: Dataset) -> None:
-        for field, name in zip(self.fields, dataset.columns, strict=False):
+        titles = (*dataset.columns, *dataset.target_names)
+        typed = len(dataset.columns) <= MOST_TYPED >= 2 * len(dataset.target_names)
+        self.add_button.setVisible(typed)
+        self.class_box.setVisible(typed and not dataset.regression)
+        while len(self.fields) > len(titles) * typed:
+            self.fields.pop().deleteLater()
+        while len(self.fields) < len(titles) * typed:
+            field = NumberField()
+            field.setMinimumWidth(theme().px(30))
+            field.setMaximumWidth(theme().px(100))
+            field.returnPressed.connect(self._add)
+            self._row.insertWidget(len(self.fields), field, 9)
+            self.fields.append(field)
+            for before, after in pairwise([*self.fields, self.class_box, self.add_button]):
+                QWidget.setTabOrder(before, after)
+        for field, name in zip(self.fields, titles, strict=False):
             field.setPlaceholderText(name)
             explain(field, _("The new point's {name}").format(name=name))
         names = [class_label(label) for label in dataset.classes]
@@ -59,8 +72,9 @@ class PointEntry(QWidget):
                 field.selectAll()
                 controller.notified.emit(str(error))
                 return
-        label = self.class_box.currentIndex()
-        if edit_dataset(controller, lambda dataset: dataset.added(point, label)):
+        columns = len(controller.run.dataset.columns)
+        label = point[columns:] or self.class_box.currentIndex()
+        if edit_dataset(controller, lambda dataset: dataset.added(point[:columns], label)):
             controller.select(len(controller.run.dataset) - 1)
             for field in self.fields:
                 field.clear()

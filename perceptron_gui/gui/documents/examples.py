@@ -1,0 +1,76 @@
+"""The Examples menu: the textbooks' worked examples, and a blank one for any other book."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QMenu, QSpinBox, QWidget
+
+from perceptron_gui.core.examples import BLANK_REMARK, BLANK_TITLE, EXAMPLES, Example, blank
+from perceptron_gui.core.run import Run
+from perceptron_gui.files.experiment.archive import Experiment
+from perceptron_gui.gui.kit.widgets import drop_down, explain, label
+from perceptron_gui.gui.panel_parts.table import MOST_TYPED
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.document import Origin
+from perceptron_gui.i18n import _
+
+_BOOK_DECIMALS = 9  # as many as the books print
+
+
+def fill_examples_menu(menu: QMenu, controller: Controller, window: QWidget) -> None:
+    for example in EXAMPLES.values():
+        if len(example.starts) == 1:
+            menu.addAction(_(example.title), partial(open_example, controller, example, 0))
+            continue
+        starts = menu.addMenu(_(example.title))
+        for k, start in enumerate(example.starts):
+            title = f"w = {start['weights'][0][0][0]:g}, b = {start['biases'][0][0]:g}"
+            starts.addAction(title, partial(open_example, controller, example, k))
+    menu.addSeparator()
+    menu.addAction(_(BLANK_TITLE) + "…", lambda: BlankExampleDialog(controller, window).open())
+
+
+def open_example(controller: Controller, example: Example, start: int) -> None:
+    if _open(controller, example.run(start), example.credit, example.remark):
+        controller.view.choose(view="network", phase="forward")
+
+
+def _open(controller: Controller, run: Run, *note: str) -> bool:
+    experiment = Experiment(run)
+    if opened := controller.open(experiment, Origin.of(experiment)):
+        controller.view.reveal("view")
+        controller.view.choose(note=note, all_digits=True, decimals=_BOOK_DECIMALS, details=None)
+    return opened
+
+
+class BlankExampleDialog(QDialog):
+    def __init__(self, controller: Controller, window: QWidget) -> None:
+        super().__init__(window)
+        self._controller = controller
+        self.setWindowTitle(_(BLANK_TITLE))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.inputs = QSpinBox(minimum=1, maximum=MOST_TYPED, value=2)
+        self.targets = QSpinBox(minimum=1, maximum=MOST_TYPED // 2, enabled=False)
+        self.kind = drop_down(_("Each point has"), "")
+        self.kind.addItems([_("A class"), _("Target values")])
+        self.kind.currentIndexChanged.connect(self.targets.setEnabled)
+        standard = QDialogButtonBox.StandardButton
+        buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        form = QFormLayout(self)
+        form.addRow(label(_(BLANK_REMARK), "note", wrap=True))
+        for title, field in (
+            (_("Number of inputs"), self.inputs),
+            (_("Each point has"), self.kind),
+            (_("Number of targets"), self.targets),
+        ):
+            explain(field, title)
+            form.addRow(title, field)
+        form.addRow(buttons)
+        self.accepted.connect(self._begin)
+
+    def _begin(self) -> None:
+        run = blank(self.inputs.value(), self.targets.value() * self.kind.currentIndex())
+        if _open(self._controller, run, BLANK_REMARK):
+            self._controller.view.choose(view="points", phase=None)

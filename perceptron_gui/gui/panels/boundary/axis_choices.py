@@ -1,0 +1,60 @@
+"""What the plot shows of data that has too many columns, or targets, for one picture."""
+
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from perceptron_gui.gui.kit.widgets import STRETCH, drop_down, fill, label, row
+from perceptron_gui.gui.panel_parts.option_controls import option_box
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.i18n import _
+
+
+class AxisChoices(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self.across = drop_down(_("Across"), _("The column along the horizontal axis."), 6)
+        self.up = drop_down(_("Up"), _("The column along the vertical axis."), 6)
+        self.target = drop_down(_("Target"), _("The target that the plot shows."), 6)
+        tip = _("Plot each point's prediction against its true value. All columns count.")
+        self.against_true = option_box(
+            _("Predicted against true"), tip, controller.view, "against_true"
+        )
+        self._columns = [label(_("Across")), self.across, label(_("Up")), self.up]
+        self._targets = [label(_("Target")), self.target]
+        parts = (*self._columns, *self._targets, STRETCH)
+        self.setLayout(row(*parts, stretch=(0, 9, 0, 9, 0, 9), spacing=4))
+        self.across.activated.connect(self._on_column)
+        self.up.activated.connect(self._on_column)
+        self.target.activated.connect(self._on_target)
+        controller.changed.connect(self.follow)
+        controller.view.changed.connect(self.follow)
+        self._shown_for: object = None
+
+    def follow(self) -> None:
+        problem, options = self._controller.run.problem, self._controller.view.options
+        dataset, cut, compares = problem.dataset, options.cut(problem), options.compares(problem)
+        wanted = (dataset.columns, problem.columns, dataset.target_names, cut.columns, cut.target)
+        if (wanted, compares) == self._shown_for:
+            return
+        self._shown_for = wanted, compares
+        chooses, several = bool(cut.held) and not compares, len(dataset.target_names) > 1
+        for widgets, shown in ((self._columns, chooses), (self._targets, several)):
+            for widget in widgets:
+                widget.setVisible(shown)
+        self.setVisible(chooses or several)
+        self.against_true.setVisible(bool(cut.held) and dataset.regression)
+        names = [dataset.columns[k] for k in problem.columns]
+        for box, column in zip((self.across, self.up), cut.columns, strict=False):
+            fill(box, names, problem.columns.index(column))
+        fill(self.target, dataset.target_names, cut.target)
+
+    def _on_column(self) -> None:
+        """Choosing the other axis's column swaps the two."""
+        problem, view = self._controller.run.problem, self._controller.view
+        boxes: tuple[QComboBox, ...] = (self.across, self.up)
+        across, up = (problem.columns[box.currentIndex()] for box in boxes)
+        swapped = view.options.cut(problem).columns[::-1]
+        view.choose(plotted=swapped if across == up else (across, up))
+
+    def _on_target(self, target: int) -> None:
+        self._controller.view.choose(target=target)

@@ -1,0 +1,83 @@
+"""The slow part of the boundary plot, which the worker makes: all but the points."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from types import MappingProxyType
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtGui import QImage
+
+from perceptron_gui.analysis.boundary import line
+from perceptron_gui.analysis.boundary.slices import Slice
+from perceptron_gui.analysis.boundary.surfaces import Extent, neuron_lines, surface
+from perceptron_gui.analysis.neurons.edges import neuron_of
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.run import Run
+from perceptron_gui.gui.kit.items import heat_map
+from perceptron_gui.gui.panels.boundary import annotations
+from perceptron_gui.gui.panels.boundary.regression_marks import CurveMarks
+from perceptron_gui.gui.state.controller import MAX_PINS
+from perceptron_gui.gui.state.frame import Frame
+from perceptron_gui.gui.state.view_options import ViewOptions
+
+_STILL_GRID, _MOVING_GRID, _LARGE_MOVING_GRID = 144, 80, 56  # cells along each axis
+_LARGE_NETWORK = 2_000  # parameters
+
+
+class Backdrop(NamedTuple):
+    extent: Extent
+    cut: Slice
+    image: QImage | None = None
+    boundary: Sequence[Floats] = ()  # or a regression's curve
+    ends: Floats | None = None  # of a single neuron's straight line
+    trail: Sequence[Floats] = ()
+    pinned: Sequence[list[Floats]] = ()
+    wrong: Floats = np.empty((0, 2))  # misclassified points
+    neuron_lines: Mapping[int, list[Floats]] = MappingProxyType({})  # by their numbers
+    selected_neuron: int | None = None
+    undecided: bool = False
+    curve: CurveMarks | None = None
+    compares: bool = False  # predicted against true values
+
+
+@lru_cache(maxsize=MAX_PINS)
+def _pinned_boundary(pin: Run, extent: Extent, cut: Slice, columns: tuple[str, ...]) -> list[Floats]:
+    """None for a run on other columns than the plot's."""
+    own = Slice.of(pin.problem, cut.columns, cut.target)
+    if own.columns != cut.columns or (cut.held and pin.dataset.columns != columns):
+        return []
+    own = own._replace(through=cut.through) if cut.held else own
+    return surface(pin.problem, pin.state.parameters, extent, _MOVING_GRID, own).boundary
+
+
+def backdrop(extent: Extent, options: ViewOptions, selected: int | None, frame: Frame) -> Backdrop:
+    problem, parameters, dataset = frame.problem, frame.run.state.parameters, frame.problem.dataset
+    cut = options.cut(problem, selected)
+    if options.compares(problem):
+        diagonal = np.array([(min(extent),) * 2, (max(extent),) * 2])
+        return Backdrop(extent, cut, boundary=[diagonal], compares=True)
+    if problem.obstacle and not frame.run.head.step:  # leave the sheet blank for drawing
+        return Backdrop(extent, cut)
+    size = _MOVING_GRID if frame.moving else _STILL_GRID
+    if problem.network.size > _LARGE_NETWORK:
+        size = _LARGE_MOVING_GRID if frame.moving else _MOVING_GRID
+    regions = surface(problem, parameters, extent, size, cut)
+    pins = frame.pins if options.pinned_boundaries else ()
+    pinned = [_pinned_boundary(pin, extent, cut, dataset.columns) for pin in pins]
+    made = Backdrop(extent, cut, heat_map(regions), regions.boundary, pinned=pinned, undecided=regions.undecided)
+    if dataset.regression and len(cut.columns) == 1:
+        return made._replace(curve=CurveMarks.of(frame, extent, cut, options))
+    if line.draws_a_line(problem) and not regions.undecided:
+        ends = line.visible_ends(problem, parameters, extent)
+        boundary = [] if ends is None else [ends]
+        made = made._replace(ends=ends, boundary=boundary, trail=annotations.trail(frame, extent))
+    if options.wrong_rings and not dataset.regression:
+        wrong = (frame.predicted != dataset.labels) & (options.validation | ~dataset.validating)
+        made = made._replace(wrong=cut.places(dataset)[wrong])
+    neuron = None if options.part is None else neuron_of(problem.network, options.part)
+    number = neuron.number if neuron and neuron.layer == 0 else None
+    first = range(problem.settings.hidden[0] if problem.settings.hidden else 0)
+    wanted = [k for k in first if options.neuron_lines or k == number]
+    lines = neuron_lines(problem, parameters, extent, wanted, cut)
+    return made._replace(neuron_lines=lines, selected_neuron=number)

@@ -1,0 +1,145 @@
+"""Figures about a group of points: each column's spread, and how well the points are predicted."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QWidget
+
+from perceptron_gui.analysis.boundary.confusion import confusion_matrix, precision_and_recall
+from perceptron_gui.analysis.explain.notation import short
+from perceptron_gui.core.arrays import Bools, Ints
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.tasks import r2, rmse
+from perceptron_gui.formatting import figure, percent, r_squared
+from perceptron_gui.gui.kit.theme import CLASS_COLOURS, faded, theme
+from perceptron_gui.gui.kit.widgets import Readout, column, drop_down, fill, label, row
+from perceptron_gui.gui.panel_parts.table import LazyTable
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.i18n import _
+
+
+def _group(dataset: Dataset, which: int) -> Bools:
+    validating = dataset.validating
+    return (np.ones_like(validating), ~validating, validating)[which]
+
+
+class Statistics(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._shown: tuple[Dataset, NDArray[Any] | None] | None = None
+        self._spreads_for: object = None
+        self.group_box = drop_down(
+            _("Points to count"),
+            _(
+                "The points behind the statistics and the confusion matrix. "
+                "Standardising uses the mean and standard deviation of the training points."
+            ),
+        )
+        self.counts, self.heading = Readout(), label(role="heading")
+        self.accuracy = Readout(theme().muted, right=True)
+        self.spreads = LazyTable(controller, _("Mean and standard deviation of each column"))
+        self.confusion = LazyTable(
+            controller,
+            _("Confusion matrix"),
+            _(
+                "A row for each true class, a column for each predicted class. Recall is the share "
+                "of a class that is found. Precision is the share of its predictions that is right."
+            ),
+            48,
+        )
+        self.errors = LazyTable(controller, _("Errors"), "", 70)
+        for table in (self.spreads, self.confusion, self.errors):
+            table.setSelectionMode(table.SelectionMode.NoSelection)
+        counts = row(self.group_box, self.counts, spacing=12)
+        parts = (counts, row(self.heading, self.accuracy), self.confusion, self.errors, self.spreads)
+        self.setLayout(column(*parts, stretch=(0, 0, 3, 1, 2)))
+        self.group_box.activated.connect(self._render)
+
+    def show_points(self, dataset: Dataset, predicted: NDArray[Any] | None) -> None:
+        """`predicted` is None until the frame for an edit arrives."""
+        self._shown = dataset, predicted
+        held_out = _("Test points") if dataset.test_title else _("Validation points")
+        groups = [_("All points"), _("Training points"), held_out]
+        fill(self.group_box, groups, max(0, self.group_box.currentIndex()))
+        self._render()
+
+    def _render(self) -> None:
+        if not self._shown:
+            return
+        dataset, predicted = self._shown
+        group = _group(dataset, self.group_box.currentIndex())
+        self.heading.setText(_("Errors") if dataset.regression else _("Confusion matrix"))
+        self.confusion.setVisible(not dataset.regression)
+        self.errors.setVisible(dataset.regression)
+        self._show_counts(dataset, group)
+        if self._spreads_for != (wanted := (dataset, self.group_box.currentIndex())):
+            self._spreads_for = wanted
+            self._show_spreads(dataset, group)
+        if predicted is None:
+            return
+        if dataset.regression:
+            self._show_errors(dataset, dataset.labels[group], predicted[group])
+        else:
+            names = dataset.class_names
+            matrix = confusion_matrix(dataset.labels[group], predicted[group], len(names))
+            self._show_confusion(names, matrix)
+
+    def _show_counts(self, dataset: Dataset, group: Bools) -> None:
+        if dataset.regression:
+            self.counts.setText(_("Points: {count:,}").format(count=np.count_nonzero(group)))
+            return
+        counts = np.bincount(dataset.labels[group], minlength=len(dataset.classes))
+        named = list(zip(CLASS_COLOURS, dataset.class_names, counts, strict=False))
+        self.counts.set_entries(
+            *(
+                [(colour, text.format(name=name, count=count)) for colour, name, count in named]
+                for text in (_("Class {name}: {count:,}"), "{name}: {count:,}", "{count:,}")
+            )
+        )
+
+    def _show_spreads(self, dataset: Dataset, group: Bools) -> None:
+        names = (*dataset.columns, *dataset.target_names)
+        columns = [*dataset.points.T, *(dataset.labels.T if dataset.regression else ())]
+
+        @cache  # only the rows in view are ever worked out
+        def cell(row: int, column: int) -> str:
+            if not (column and group.any()):
+                return "–" if column else names[row]
+            return short((np.mean, np.std)[column - 1](columns[row][group]))
+
+        self.spreads.show_cells([_("Column"), _("Mean"), _("Standard deviation")], len(names), cell)
+
+    def _show_errors(self, dataset: Dataset, true: NDArray[Any], predicted: NDArray[Any]) -> None:
+        def cell(row: int, column: int) -> str:
+            pair = predicted[:, [row]], true[:, [row]]
+            if column == 1:
+                return figure(rmse(*pair))
+            return r_squared(float(r2(*pair))) if column else dataset.target_names[row]
+
+        self.accuracy.setText("")
+        self.errors.show_cells([_("Target"), _("RMSE"), _("R²")], len(dataset.target_names), cell)
+
+    def _show_confusion(self, names: list[str], matrix: Ints) -> None:
+        (precision, recall), count = precision_and_recall(matrix), len(names)
+
+        def cell(row: int, column: int) -> str:
+            if column > count:
+                return percent((precision, recall)[column - count - 1][row])
+            return str(matrix[row, column - 1]) if column else names[row]
+
+        def shade(row: int, column: int) -> QColor | None:
+            if not 0 < column <= count or not (points := matrix[row, column - 1]):
+                return None
+            colour = theme().good if row == column - 1 else theme().danger
+            return faded(colour, 0.1 + 0.25 * points / matrix[row].sum())
+
+        self.confusion.shade = shade
+        header = [_("True ↓  Predicted →"), *names, _("Precision"), _("Recall")]
+        self.confusion.show_cells(header, count, cell)
+        right, total = int(matrix.trace()), int(matrix.sum())
+        figures = {"right": right, "total": total, "share": percent(right / max(1, total))}
+        texts = (_("{right:,} of {total:,} right ({share})"), "{share}") if total else ("",)
+        self.accuracy.setText(*(text.format(**figures) for text in texts))
