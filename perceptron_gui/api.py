@@ -17,6 +17,7 @@ from perceptron_gui.analysis.boundary.confusion import (
 from perceptron_gui.analysis.diagnosis.diagnose import diagnose
 from perceptron_gui.analysis.diagnosis.finding import Finding
 from perceptron_gui.analysis.diagnosis.trials import Search, find_fix
+from perceptron_gui.core.adapting import with_stable_rate
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.conversion import as_array, as_points_like
 from perceptron_gui.core.dataset import Dataset
@@ -261,7 +262,7 @@ def train(
         raise UserError(_("The labels y are missing."))
     else:
         chosen, dataset = Settings.of(**settings), Dataset.from_arrays(X, y, task)
-    run = Run.start(chosen, dataset)
+    run = Run.start(chosen if "lr" in settings else with_stable_rate(chosen, dataset), dataset)
     if task not in (None, run.problem.task.name):
         raise UserError(_("The built-in data “{name}” is for the other task.").format(name=X))
     # One point, or given weights, mean a worked example, if its labels tell which class is which.

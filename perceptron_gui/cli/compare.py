@@ -9,12 +9,18 @@ from perceptron_gui.analysis.compare.comparison import TARGET, Comparison
 from perceptron_gui.analysis.compare.comparison import compare as compare_variants
 from perceptron_gui.analysis.compare.many_starts import GOAL, ManyStarts, many_starts
 from perceptron_gui.analysis.compare.rate_finder import find_rates
-from perceptron_gui.analysis.compare.results import FIELDS, CompareResult, csv_table, shown_fields
+from perceptron_gui.analysis.compare.results import (
+    CompareResult,
+    csv_table,
+    field_for,
+    shown_fields,
+)
 from perceptron_gui.analysis.compare.variants import PRESETS, Variant
 from perceptron_gui.analysis.compare.variants import vary as vary_setting
 from perceptron_gui.cli.options import DATA_HELP, experiment_options, json_option
 from perceptron_gui.cli.output import echo_report
 from perceptron_gui.cli.source import open_source
+from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.run import Run
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.guard import check_output
@@ -39,13 +45,13 @@ _FAILURES_SHOWN = 10
     "--target",
     type=float,
     metavar="LOSS",
-    help="With --vary or --preset: count epochs to this log-loss. [default: 0.1]",
+    help="With --vary or --preset: count epochs to this log-loss, or 1 − R². [default: 0.1]",
 )
 @click.option(
     "--goal",
     type=float,
     metavar="SHARE",
-    help="With --starts: the training accuracy that counts as solved. [default: 0.95]",
+    help="With --starts: the training accuracy, or R², that counts as solved. [default: 0.95]",
 )
 @click.option(
     "--csv", type=click.Path(dir_okay=False, path_type=Path), help="Write the table to this file."
@@ -87,7 +93,7 @@ def compare(
         if csv:
             write_csv(csv, *csv_table(result))
     finally:  # a full disk must not cost the results too
-        echo_report(as_json, _report(result, run), _in_words(result))
+        echo_report(as_json, _report(result, run), _in_words(result, run.dataset))
 
 
 def _variants(run: Run, vary: tuple[str, ...], preset: str | None) -> list[Variant]:
@@ -114,34 +120,39 @@ def _report(result: CompareResult, base: Run) -> dict[str, Any]:
             "goal": result.goal,
             "solved": int(result.solved.sum()),
             "failures": result.failures,
-            "accuracy": result.spread(),
+            base.problem.task.metric_key: result.spread(),
         }
     else:
         extra = {"ranges": [found._asdict() for found in result.ranges]}
     return {"summary": result.summary(), "points": len(base.dataset), **extra, "runs": runs}
 
 
-def _in_words(result: CompareResult) -> str:
+def _in_words(result: CompareResult, dataset: Dataset) -> str:
     records, notes = result.records(), []
     if isinstance(result, Comparison):
-        notes.append(f"To target: epochs until the log-loss is under {result.target:g}.")
+        measure = "1 − R²" if dataset.regression else "the log-loss"
+        notes.append(f"To target: epochs until {measure} is under {result.target:g}.")
     elif isinstance(result, ManyStarts):
         failures = result.failures
         records = [records[start] for start in failures[:_FAILURES_SHOWN]]
-        notes.append(f"Solved means a training accuracy of at least {result.goal * 100:g}%.")
+        if dataset.regression:
+            notes.append(f"Solved means a training R² of at least {result.goal:g}.")
+        else:
+            notes.append(f"Solved means a training accuracy of at least {result.goal * 100:g}%.")
         if failures:
             notes.append(
                 f"Above are {len(records)} of the {len(failures)} failures; "
                 f"`train` repeats one with --start {failures[0]}."
             )
-    table = [*_table(records), ""] if records else []
+    table = [*_table(records, dataset), ""] if records else []
     return "\n".join([*table, result.summary(), *notes])
 
 
-def _table(records: list[dict[str, Any]]) -> list[str]:
+def _table(records: list[dict[str, Any]], dataset: Dataset) -> list[str]:
     columns = []
     for key in shown_fields(records):
-        cells = [FIELDS[key].title, *(FIELDS[key].show(record[key]) for record in records)]
+        field = field_for(key, dataset)
+        cells = [field.title, *(field.show(record[key]) for record in records)]
         align = str.ljust if isinstance(records[0][key], str) else str.rjust
         columns.append([align(cell, max(map(len, cells))) for cell in cells])
     return ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]

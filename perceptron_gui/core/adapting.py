@@ -3,11 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from perceptron_gui.core.activations import ACTIVATIONS
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.features import PLAIN
 from perceptron_gui.core.losses import LOSSES
+from perceptron_gui.core.optimizers import OPTIMIZERS
+from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.settings import NOT_GIVEN, REGRESSION, SHAPES_THE_START, Settings
+
+_POWER_ROUNDS = 12  # of the power method, which finds the largest eigenvalue
 
 
 def with_changes(old: Settings, changes: Mapping[str, Any], was: int, classes: int) -> Settings:
@@ -47,3 +53,26 @@ def for_columns(settings: Settings, old: Dataset, new: Dataset) -> Settings:
     if len(old.columns) != len(new.columns) or len(new.columns) > 2:
         follow |= {"features": PLAIN, **NOT_GIVEN}
     return settings.changed(**follow)
+
+
+def with_stable_rate(settings: Settings, dataset: Dataset) -> Settings:
+    """For a learning rate that nobody chose: a lower one, where a regression would diverge at it.
+
+    Descent on a linear regression is stable below 2 / λ, where λ is the largest eigenvalue of the
+    inputs' correlations. Many columns that are much alike make λ large.
+    """
+    if not (dataset.regression and settings.standardize) or OPTIMIZERS[settings.optimizer].adaptive:
+        return settings
+    x = Problem(settings, dataset).training.inputs
+    if not x.any():
+        return settings
+    direction = np.random.default_rng(0).standard_normal(x.shape[1])
+    for _round in range(_POWER_ROUNDS):
+        direction = x @ (direction / np.linalg.norm(direction)) @ x / len(x)
+    largest = float(np.linalg.norm(direction))
+    # The margin below 2 is for hidden layers, whose curvature grows as they learn.
+    return (
+        settings
+        if settings.lr * largest < 1
+        else settings.changed(lr=float(f"{0.5 / largest:.1g}"))
+    )

@@ -230,6 +230,12 @@ class Dataset:
             held_out=np.delete(self.held_out, rows),
         )
 
+    def for_training(self, rows: Ints) -> Self:
+        """Only these points, in this order, with none held out."""
+        nobody = np.zeros(len(rows), dtype=bool)
+        points, labels = self.points[rows], self.labels[rows]
+        return replace(self, points=points, labels=labels, drawn=nobody, held_out=nobody)
+
     def moved(self, row: int, point: ArrayLike) -> Self:
         points = self.points.copy()
         points[row] = point

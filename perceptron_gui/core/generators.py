@@ -75,7 +75,7 @@ def _line(n: int) -> Pattern:
 
 def _outlier(n: int) -> Pattern:
     x, y = _line(n)
-    y[n * 9 // 10] -= 10
+    y[n * 9 // 10] -= 6
     return x, y
 
 

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.training import State
+from perceptron_gui.core.training import Score, State
 
 # When a record is full, one entry in three stays. An even number would hide a loss that jumps
 # between two values.
@@ -26,13 +26,16 @@ class Logged(IntEnum):
     EPOCH = 1
     LOSS = 2
     METRIC = 3  # the task's: the accuracy, or R²
-    ACCURACY = 3
     VALIDATION_LOSS = 4
     VALIDATION_METRIC = 5
-    VALIDATION_ACCURACY = 5
     MISTAKES = 6
     RMSE = 7  # NaN for classes
     VALIDATION_RMSE = 8
+
+
+def epoch_row(state: State, score: Score) -> tuple[float, ...]:
+    """In the order of `Logged`."""
+    return (state.step, state.epoch, *score[:4], state.mistakes, *score[4:])
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,6 +23,7 @@ from perceptron_gui.core.history import (
     Checkpoints,
     Logged,
     Series,
+    epoch_row,
 )
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.rescaling import carried_over
@@ -211,7 +212,7 @@ class Run:
         settings = problem.settings
         epochs, gradients, checkpoints = [], [], []
         if not len(self.epochs):
-            epochs.append(_row(state, self.score))
+            epochs.append(epoch_row(state, self.score))
         watched = problem.rule.converged or settings.target_loss is not None
         stop = _stop_rule(problem, state, None)
         for _count in range(0 if stop else steps):
@@ -229,7 +230,7 @@ class Run:
                 recorded = state.epoch % self.epochs.stride == 0
                 result = score(problem, state.parameters) if recorded or watched else None
                 if recorded and result:
-                    epochs.append(_row(state, result))
+                    epochs.append(epoch_row(state, result))
                 stop = _stop_rule(problem, state, result)
             if stop or perf_counter() > deadline:
                 break
@@ -357,11 +358,6 @@ class Run:
         per_pass = 3e-8 * points * (sum(network.sizes) + network.size / 16)
         passes = self.head.epoch + 1 + len(self.segments)
         return 5e-5 * len(network.layers) * self.head.step + per_pass * passes
-
-
-def _row(state: State, result: Score) -> tuple[float, ...]:
-    """A row of a run's `epochs`, in the order of `Logged`."""
-    return (state.step, state.epoch, *result[:4], state.mistakes, *result[4:])
 
 
 def _stop_rule(problem: Problem, state: State, result: Score | None) -> StopReason | None:

@@ -152,14 +152,8 @@ class Regression:
         """(..., points, targets) values in their own units, from the last layer's z."""
         return self.scaler.undo(self.output.f(z))
 
-    @np.errstate(all="ignore")
     def metric(self, z: Floats, labels: NDArray[Any]) -> Floats:
-        """R², averaged over the targets that vary; NaN if none does."""
-        varies = (labels != labels[:1]).any(axis=0)
-        unexplained = np.square(self.predict(z) - labels).sum(axis=-2)
-        spread = np.square(labels - labels.sum(axis=0) / len(labels)).sum(axis=0)
-        r2: Floats = 1 - (unexplained / spread)[..., varies].sum(axis=-1) / varies.sum()
-        return r2
+        return r2_score(self.predict(z), labels)
 
     @np.errstate(all="ignore")
     def rmse(self, z: Floats, labels: NDArray[Any]) -> float:
@@ -174,3 +168,13 @@ class Regression:
 
 
 Task = Classification | Regression
+
+
+@np.errstate(all="ignore")
+def r2_score(predicted: Floats, true: Floats) -> Floats:
+    """R², averaged over the targets that vary; NaN if none does."""
+    varies = (true != true[:1]).any(axis=0)
+    unexplained = np.square(predicted - true).sum(axis=-2)
+    spread = np.square(true - true.sum(axis=0) / len(true)).sum(axis=0)
+    r2: Floats = 1 - (unexplained / spread)[..., varies].sum(axis=-1) / varies.sum()
+    return r2

@@ -109,14 +109,6 @@ class Score(NamedTuple):
     rmse: float = np.nan  # in regression
     validation_rmse: float = np.nan
 
-    @property
-    def accuracy(self) -> float:
-        return self.metric
-
-    @property
-    def validation_accuracy(self) -> float:
-        return self.validation_metric
-
     @classmethod
     def of(cls, problem: Problem, outputs: Sequence[tuple[Floats, Floats]]) -> "Score":
         """From the last layer's z and a on the training points, then on any validation points."""

@@ -82,7 +82,7 @@ class Transport(QWidget):
     def _show_frame(self, frame: Frame) -> None:
         versions = [parts := frame.summary]
         if len(frame.problem.validation.rows):
-            share = percent(frame.score.validation_accuracy)
+            share = percent(frame.score.validation_metric)
             versions = [[*parts, _("validation {share}").format(share=share)], parts]
         self.status.set_entries(*([(None, "  ·  ".join(each) + " ")] for each in versions))
 

@@ -84,6 +84,8 @@ def _best_epoch(run: Run) -> float:
 
 def _confusion(run: Run) -> Floats:
     problem = run.problem
+    if problem.dataset.regression:
+        return np.full((2, 2), np.nan)
     z = problem.network.outputs(run.state.parameters, problem.training.inputs)[0]
     classes = len(problem.dataset.classes)
     return (
@@ -93,7 +95,8 @@ def _confusion(run: Run) -> Floats:
 
 @lru_cache(maxsize=2)
 def _separable(problem: Problem) -> float:
-    split = None if problem.obstacle else linear_split(problem, problem.settings.bias)
+    unanswerable = problem.obstacle or problem.dataset.regression
+    split = None if unanswerable else linear_split(problem, problem.settings.bias)
     return math.nan if split is None else split.separable
 
 
@@ -104,13 +107,21 @@ OF_A_RUN: dict[str, Callable[[Run], float]] = {
     "converged": lambda run: run.stopped and run.stop_reason == "converged",
     "diverged": lambda run: run.stopped and run.stop_reason == "diverged",
     "loss": lambda run: run.score.loss,
-    "accuracy": lambda run: run.score.accuracy,
+    "accuracy": lambda run: math.nan if run.dataset.regression else run.score.metric,
+    "r2": lambda run: run.score.metric if run.dataset.regression else math.nan,
+    "rmse": lambda run: run.score.rmse,
     "validation_loss": lambda run: run.score.validation_loss,
-    "validation_accuracy": lambda run: run.score.validation_accuracy,
+    "validation_accuracy": lambda run: (
+        math.nan if run.dataset.regression else run.score.validation_metric
+    ),
+    "validation_r2": lambda run: (
+        run.score.validation_metric if run.dataset.regression else math.nan
+    ),
+    "validation_rmse": lambda run: run.score.validation_rmse,
     "lowest_loss": lambda run: _lowest(run, Logged.LOSS),
     "lowest_validation_loss": lambda run: _lowest(run, Logged.VALIDATION_LOSS),
     "best_epoch": _best_epoch,
-    "epochs_to_90": lambda run: _first_epoch(run, _curve(run, Logged.ACCURACY) >= 0.9),
+    "epochs_to_90": lambda run: _first_epoch(run, _curve(run, Logged.METRIC) >= 0.9),
     "rises": _rises,
     "mistakes": lambda run: run.state.mistakes,
     "fewest_mistakes": lambda run: _lowest(run, Logged.MISTAKES, first=1),
@@ -171,7 +182,8 @@ def _of_point(run: Run, row: int | None, name: str) -> float:
     z, a = network.outputs(run.state.parameters, problem.inputs_at(x))
     delta = problem.loss.delta(z, a, problem.task.targets(y), network.output)
     outputs = [_nth(values[0], unit) for values in (z, a) for unit in range(3)]
-    return float([*x[0], y[0], *outputs, a.sum(), delta[0, 0]][OF_A_POINT.index(name)])
+    given = [_nth(x[0], 0), _nth(x[0], 1), y.item(0)]
+    return float([*given, *outputs, a.sum(), delta[0, 0]][OF_A_POINT.index(name)])
 
 
 def _read(which: Callable[[LessonState], Run | None], name: str, state: LessonState) -> float:

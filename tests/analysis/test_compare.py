@@ -130,8 +130,8 @@ def test_trained_runs_are_compared_where_they_stand():
     assert column(result, "epochs") == [30, 10]
     assert column(result, "stop_reason") == ["paused", "paused"]
     full, rewound = result.entries
-    assert rewound.log_losses.tolist() == full.log_losses[:11].tolist()
-    assert rewound.log_loss == full.log_losses[10]
+    assert rewound.common_losses.tolist() == full.common_losses[:11].tolist()
+    assert rewound.common_loss == full.common_losses[10]
 
 
 def test_progress_only_rises_and_ends_at_one():

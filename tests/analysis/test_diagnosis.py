@@ -79,7 +79,7 @@ def test_healthy_runs_get_no_fault():
 
 def test_a_poor_start_that_recovers_never_shows_a_fault():
     run = start("blobs", **POOR_START).advance(3000)
-    assert run.seek(0).score.accuracy < 0.5 < 0.99 < run.score.accuracy
+    assert run.seek(0).score.metric < 0.5 < 0.99 < run.score.metric
     assert not any(diagnose(run.seek(at)) for at in (*range(300), *range(300, 3000, 100)))
 
 
@@ -140,7 +140,7 @@ def test_a_thinned_curve_still_shows_oscillation():
 def test_an_early_plateau_and_a_brief_rise_get_a_calm_note():
     plateau = start("xor-clouds", hidden=4, activation="sigmoid", lr=0.3)
     assert codes(plateau.advance(50)) == ["plateau"]
-    assert plateau.advance(3000).score.accuracy > 0.95
+    assert plateau.advance(3000).score.metric > 0.95
     run = start("spirals", hidden=(8, 8), optimizer="adam", lr=0.2).advance(150)
     notes = [
         f for at in range(0, 150, 10) for f in diagnose(run.seek(at)) if f.code == "brief-rise"

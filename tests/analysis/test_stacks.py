@@ -30,7 +30,7 @@ def test_a_member_opened_alone_gives_the_same_result(data, options):
         run = result.open(k)
         assert run.settings.start == k
         assert run.head.parameters == pytest.approx(result.stack.parameters[k], rel=1e-12)
-        assert run.score.accuracy == record["accuracy"]
+        assert run.score.metric == record["accuracy"]
 
 
 def test_chunks_change_nothing(monkeypatch):
@@ -39,7 +39,7 @@ def test_chunks_change_nothing(monkeypatch):
     monkeypatch.setattr("perceptron_gui.core.network.CHUNK_VALUES", 1000)  # two members at a time
     chunked = many_starts(run, 7).stack
     assert chunked.losses == pytest.approx(whole.losses, rel=1e-12)
-    assert chunked.validation_accuracies.tolist() == whole.validation_accuracies.tolist()
+    assert chunked.validation_metrics.tolist() == whole.validation_metrics.tolist()
 
 
 def test_two_units_solve_xor_about_three_times_in_four_and_four_units_always():
@@ -47,7 +47,7 @@ def test_two_units_solve_xor_about_three_times_in_four_and_four_units_always():
     solved = 200 - len(two.failures)
     assert 130 <= solved <= 170  # 149 ± 3 standard deviations of a binomial count
     assert two.summary().startswith(f"{solved} of 200 starts solve this.")
-    assert two.open(two.failures[0]).score.accuracy < 1
+    assert two.open(two.failures[0]).score.metric < 1
     assert many_starts(start("xor", hidden=4, lr=0.5, epochs=2000), 40).failures == []
 
 

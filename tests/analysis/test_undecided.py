@@ -26,7 +26,7 @@ def assert_undecided(run, accuracy):
     found = picture(run)
     assert undecided(run.problem, run.state.parameters) and found.undecided
     assert (found.boundary, np.ptp(found.classes), found.confidence.max()) == ([], 0, 0)
-    assert run.score.accuracy == accuracy
+    assert run.score.metric == accuracy
 
 
 @pytest.mark.parametrize("start", range(6))
@@ -56,7 +56,7 @@ def test_two_tied_classes_have_no_boundary_between_them():
     points = [[-1, -1], [-1, 1], [-2, 0.5], [1, 0]]
     run = trained(points, [0, 1, 1, 2], weights=weights, standardize=False, epochs=0)
     found = picture(run)
-    assert (found.undecided, set(found.classes.flat), run.score.accuracy) == (False, {0, 2}, 0.5)
+    assert (found.undecided, set(found.classes.flat), run.score.metric) == (False, {0, 2}, 0.5)
     assert np.abs(np.concatenate(found.boundary)[:, 0]).max() < 0.01
 
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from sklearn.metrics import log_loss as sklearn_log_loss
+from sklearn.metrics import common_loss as sklearn_log_loss
 
 import perceptron_gui
-from perceptron_gui.analysis.compare.log_loss import log_loss
+from perceptron_gui.analysis.compare.common_loss import common_loss
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.problem import Problem
@@ -35,23 +35,25 @@ def test_agrees_with_scikit_learn(data, options):
     shares = perceptron_gui.train(data, **options).predict_proba(dataset.points)
     run = Run.start(Settings.of(**options), dataset).complete()
     expected = sklearn_log_loss(dataset.labels, np.clip(shares, 1e-7, 1 - 1e-7))
-    found = log_loss(run.problem, run.head.parameters, run.problem.training)
+    found = common_loss(run.problem, run.head.parameters, run.problem.training)
     assert found == pytest.approx(expected, rel=1e-5)
 
 
 @pytest.mark.parametrize(("output", "expected"), [("sigmoid", 500), ("tanh", 1000)])
 def test_is_exact_when_confidently_wrong(output, expected):
     problem = two_points(output)
-    assert log_loss(problem, np.array([-500.0, 0, 0]), problem.training) == expected
+    assert common_loss(problem, np.array([-500.0, 0, 0]), problem.training) == expected
 
 
 def test_overflowed_and_runaway_members_are_infinite_and_spoil_no_other():
     problem = two_points("identity")
     stack = np.array([[0.25, 0, 0.5], [np.nan, 0, 0], [1e200, 0, 0], [1e6, 0, 0]])
-    found = log_loss(problem, stack, problem.training)
+    found = common_loss(problem, stack, problem.training)
     assert found.tolist() == pytest.approx([-np.log(0.75), np.inf, np.inf, np.inf])
 
 
 def test_an_empty_sample_has_no_log_loss():
     problem = two_points("sigmoid")
-    assert np.isnan(log_loss(problem, np.zeros((2, 3)), problem.validation)).tolist() == [True] * 2
+    assert (
+        np.isnan(common_loss(problem, np.zeros((2, 3)), problem.validation)).tolist() == [True] * 2
+    )

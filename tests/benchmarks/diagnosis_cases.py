@@ -64,7 +64,7 @@ def losses(run):
 
 
 def fails(run):
-    return run.score.accuracy < 0.8
+    return run.score.metric < 0.8
 
 
 def step_no_gradient(draw):
@@ -134,7 +134,7 @@ def unscaled_features(draw):
     )
 
     def took(run):
-        return run.score.accuracy < case.run(standardize=True).score.accuracy - 0.1
+        return run.score.metric < case.run(standardize=True).score.metric - 0.1
 
     return case._replace(x=case.x * scale + shift, took=took)
 
@@ -148,7 +148,7 @@ def not_separable(draw):
         {"optimizer": "perceptron", "epochs": 20},
         {"hidden": draw.hidden(), "activation": "identity"},
     )
-    return draw.case(("xor", "spirals", *CURVED), lambda run: run.score.accuracy < 1, **model)
+    return draw.case(("xor", "spirals", *CURVED), lambda run: run.score.metric < 1, **model)
 
 
 def dead_units(draw):
@@ -207,13 +207,13 @@ def imbalanced(draw):
     x = draw.random.normal(size=(count, 2)) + y[:, None] * draw.between(0.2, 1)
     settings = {"seed": draw.seed, "epochs": draw.pick(200, 300, 500)}
     settings |= {"hidden": draw.pick((), (), (4,), (8,)), "lr": draw.between(0.1, 0.5)}
-    return Case(x, y, settings, lambda run: run.score.accuracy <= 1 - y.mean() + 0.01)
+    return Case(x, y, settings, lambda run: run.score.metric <= 1 - y.mean() + 0.01)
 
 
 def overfitting(draw):
     def took(run):
         validation = run.epochs[Logged.VALIDATION_LOSS]
-        gap = run.score.accuracy - run.score.validation_accuracy
+        gap = run.score.metric - run.score.validation_metric
         return validation[-1] > 1.5 * validation.min() and gap > 0.1
 
     name, noise = draw.pick(("overlapping", (1, 1.5)), ("moons", (3, 5)), ("circles", (3, 4)))
@@ -246,13 +246,13 @@ def healthy(draw):
         common |= {"epochs": 100, "lr": min(lr, 0.3)}
 
     def good(run):
-        return run.score.accuracy >= 0.95 and not run.score.validation_accuracy < 0.9
+        return run.score.metric >= 0.95 and not run.score.validation_metric < 0.9
 
     kind = draw.pick("line", "overlap", "net", "net", "net", "other")
     if kind == "line":
         return draw.case(("blobs", "three-classes", "and", "or"), good, **common)
     if kind == "overlap":
-        return draw.case(("overlapping",), lambda run: run.score.accuracy > 0.7, **common)
+        return draw.case(("overlapping",), lambda run: run.score.metric > 0.7, **common)
     if kind == "net":
         activation = draw.pick("tanh", "tanh", "relu", "leaky-relu", "sigmoid")
         names = ("blobs", "three-classes", "xor", *CURVED, *CURVED)

@@ -82,7 +82,7 @@ def test_xor_begun_with_two_nearly_level_points_is_still_learned():
     blank = generate(Recipe.of(name="empty"), 0).added([[-2, 2], [2, 2.013]], [0, 1])
     run = Run.start(Settings.of(hidden=4, epochs=None), blank).advance(100)
     run = run.edited(run.settings, run.dataset.added([[-2, -2], [2, -2]], [1, 0]))
-    assert run.advance(1000).score.accuracy == 1
+    assert run.advance(1000).score.metric == 1
 
 
 def test_an_edit_after_rewinding_keeps_points_that_were_drawn_later():

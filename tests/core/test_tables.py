@@ -143,7 +143,7 @@ def test_the_gradient_check_passes_and_catches_a_bug(model):
 def test_the_diagnosis_knows_a_usual_rate_from_a_tiny_one(model):
     usual = OPTIMIZERS[model.get("optimizer", "sgd")].usual_rate
     sound = started(model, lr=usual, epochs=200).complete()
-    assert (sound.score.accuracy, [f.code for f in diagnose(sound) if f.fault]) == (1, [])
+    assert (sound.score.metric, [f.code for f in diagnose(sound) if f.fault]) == (1, [])
     slow = started(model, lr=1e-6, epochs=200).complete()
     finding = diagnose(slow)[0]
     assert finding.code == "rate-too-small"

@@ -1,6 +1,7 @@
 import csv
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from perceptron_gui.core.generators import generate
@@ -70,3 +71,15 @@ def test_the_perceptron_rule_has_mistakes_and_no_loss(tmp_path):
 def test_no_history_is_refused(tmp_path):
     with pytest.raises(ValueError, match="Train first"):
         export_history(tmp_path / "a.csv", start())
+
+
+def test_a_regression_exports_its_targets_and_scores(tmp_path):
+    data = generate(Recipe(name="line"), 0).with_test_points([[1], [2]], [5, 7], "test.csv")
+    run = Run.start(Settings.of(), data).advance(3)
+    export_points(tmp_path / "points.csv", run.dataset)
+    export_history(tmp_path / "history.csv", run)
+    points, history = (pd.read_csv(tmp_path / f"{name}.csv") for name in ("points", "history"))
+    assert points.iloc[-1].to_dict() == {"x₁": 2, "y": 7, "set": "test"}
+    last = history.iloc[-1]
+    scores = [last.loss, last.r2, last.validation_loss, last.validation_r2]
+    assert [*scores, last.rmse, last.validation_rmse] == pytest.approx(run.score)

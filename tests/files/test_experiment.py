@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 
 import perceptron_gui
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.examples import EXAMPLES
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.history import Logged
 from perceptron_gui.core.recipe import Recipe
@@ -44,6 +46,7 @@ def contents(run):
 
     return [
         [(dict(s.settings), dataset(s.dataset), s.scaler, s.state, s.edits) for s in run.segments],
+        [s.target_scaler for s in run.segments],
         (run.state, run.head, run.stop_reason),
         (run.epochs.rows, run.epochs.stride, run.gradients.rows, run.gradients.stride),
         (run.checkpoints.states, run.checkpoints.stride),
@@ -144,7 +147,7 @@ def test_the_version_1_file_still_opens():
 
 
 def test_a_newer_file_says_so(path):
-    repack(path, {"format": "perceptron-gui", "version": 2, "other": []}, b"")
+    repack(path, {"format": "perceptron-gui", "version": 3, "other": []}, b"")
     with pytest.raises(ValueError, match=r"newer.*format 3"):
         load_experiment(path)
 
@@ -215,3 +218,27 @@ def test_a_mangled_file_is_refused_or_usable(path):
             assert run.seek(1).advance(run.head.step + 3).head.step >= run.segments[-1].state.step
             assert perceptron_gui.Result(run).losses.shape == (run.head.epoch + 1,)
     assert 0 < opened < 600
+
+
+def test_all_that_version_2_adds_comes_back(path):
+    random = np.random.default_rng(0)
+    x, y = random.normal(size=(40, 20)), random.normal(9, 3, (40, 2))
+    sources = ("town",) * 3 + tuple("abcdefghijklmnopq")
+    data = Dataset.from_arrays(x[:35], y[:35], sources=sources, left_out={"id": "an ID"})
+    data = data.with_test_points(x[35:], y[35:], "test.csv")
+    run = Run.start(Settings.of(columns_off="town", features="x1,x1^7"), data).advance(4)
+    run = run.edited(run.settings, run.dataset.added(x[0], [30, 2])).advance(4).seek(2)
+    assert (run.epochs[Logged.VALIDATION_METRIC] < 0).any()
+    # The first two pins have tables of one width: two inputs and a class, or a target.
+    pins = [start("blobs").advance(2), start("plane").advance(2), start("empty-regression")]
+    pins += [example.run().advance(3) for example in EXAMPLES.values()]
+    found = reopened(path, run, *pins)
+    assert members(path)[0]["version"] == 2
+    for each, expected in zip((found.run, *found.pins), (run, *pins), strict=True):
+        assert_same(each, expected)
+    assert_same(found.run.advance(20), run.advance(20))
+
+
+def test_a_version_1_file_is_saved_as_it_was(path):
+    save_experiment(path, load_experiment(VERSION_1))
+    assert members(path) == members(VERSION_1)

@@ -8,6 +8,7 @@ import pytest
 
 from perceptron_gui.core.activations import ACTIVATIONS
 from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.examples import EXAMPLES
 from perceptron_gui.core.features import FEATURES
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.history import Logged
@@ -40,7 +41,11 @@ def assert_repeats(found, run):
         np.testing.assert_allclose(found["losses"], run.epochs[Logged.LOSS], rtol=1e-9, atol=0)
     parameters = np.concatenate([p.ravel() for p in found["parameters"]])
     np.testing.assert_allclose(parameters, run.head.parameters, rtol=1e-9, atol=1e-12)
-    assert found["final_accuracy"] == run.seek(run.head.step).score.accuracy
+    score = run.seek(run.head.step).score
+    if run.dataset.regression:
+        assert found["final_rmse"] == pytest.approx(score.rmse)
+    else:
+        assert found["final_accuracy"] == score.metric
 
 
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
@@ -166,3 +171,21 @@ def test_names_stay_text(execute):
 def test_no_points_is_refused():
     with pytest.raises(ValueError, match="no points"):
         script_text(start("empty"))
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_the_books_examples_repeat(execute, name):
+    run = EXAMPLES[name].run().advance(30)
+    assert_repeats(execute(run), run)
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"hidden": 3, "batch_size": 7}, {"output": "tanh"}, {"bias": False}]
+)
+def test_a_regression_repeats_with_its_edits(execute, settings):
+    random = np.random.default_rng(0)
+    data = Dataset.from_arrays(random.normal(size=(30, 5)), random.normal(9, 3, (30, 2)))
+    run = Run.start(Settings.of(columns_off="x₂", **settings), data).advance(4)
+    run = run.edited(run.settings, run.dataset.added(np.ones(5), [30, 2])).advance(4)
+    run = run.edited(run.settings, run.dataset.relabelled(-1, [5, 5])).advance(4)
+    assert_repeats(execute(run), run)

@@ -59,7 +59,7 @@ def test_apply_solves_xor_pins_the_failure_and_is_one_undo(user, bar, searches):
     assert [pin.settings for pin in user.controller.pins] == [failed.settings]
     user.controller.go_to(1000)
     assert diagnosed(user, bar) == []
-    assert user.run.score.accuracy == 1
+    assert user.run.score.metric == 1
 
     user.key(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
     assert diagnosed(user, bar) == ["not-separable"]

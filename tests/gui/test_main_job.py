@@ -31,7 +31,7 @@ def test_one_unit_fails_on_clicked_in_xor_and_a_hidden_layer_solves_it(user):
     assert user.run.dataset.labels.tolist() == [0, 0, 1, 1]
     np.testing.assert_allclose(np.abs(user.run.dataset.points), 2, atol=0.03)
     play_until(user, 1500)
-    assert user.run.epochs[Logged.ACCURACY].max() <= 0.75
+    assert user.run.epochs[Logged.METRIC].max() <= 0.75
 
     user.click(user.fields["hidden"].add_button)
     assert "restarts" in user.toast
@@ -85,9 +85,9 @@ def test_the_default_speed_is_one_step_a_frame(user):
 
 
 def test_the_first_line_is_poor_and_travels_for_seconds(user):
-    assert user.run.score.accuracy < 0.5
+    assert user.run.score.metric < 0.5
     user.train(400)
-    accuracy = user.run.epochs[Logged.ACCURACY]
+    accuracy = user.run.epochs[Logged.METRIC]
     assert accuracy[120] < 0.95
     assert accuracy[400] > 0.98
 

@@ -35,7 +35,7 @@ def test_compare_and_a_fix_start_from_small_weights(user):
     user.finish_jobs()
     runs = [entry.run for entry in tab.model.drawable.result.entries]
     assert len(runs) == 4 and all(np.abs(start_of(run)).max() < 0.1 for run in runs)
-    assert all(run.score.validation_accuracy > 0.95 for run in runs)
+    assert all(run.score.validation_metric > 0.95 for run in runs)
     user.controller.apply_fix({"lr": 1})
     assert np.abs(start_of(user.run)).max() < 0.1
 

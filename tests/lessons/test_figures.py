@@ -80,7 +80,7 @@ def test_the_overflowing_line_flips_at_every_step():
 
 def test_about_one_relu_start_in_four_dies():
     runs = (opening("dying-relu", 4, start=k, epochs=60).complete() for k in range(1, 101))
-    deaths = sum(run.score.accuracy == 0.5 for run in runs)
+    deaths = sum(run.score.metric == 0.5 for run in runs)
     assert 17 <= deaths <= 33
 
 
@@ -101,9 +101,9 @@ def test_about_half_of_the_deep_relu_units_are_off():
 
 
 def test_the_numbers_that_questions_give_away():
-    assert opening("xor", 2).score.accuracy == 0.75
+    assert opening("xor", 2).score.metric == 0.75
     assert opening("mini-batches", 2).complete().head.epoch == 77
-    assert opening("accuracy", 1).complete().score.accuracy == 0.9
+    assert opening("accuracy", 1).complete().score.metric == 0.9
     assert len(opening("accuracy", 2).problem.validation.rows) == 30
 
 

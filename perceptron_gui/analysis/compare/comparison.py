@@ -1,4 +1,4 @@
-"""Runs side by side, measured by their log-loss."""
+"""Runs side by side, measured by their log-loss, or in regression by 1 − R²."""
 
 import math
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_gui.analysis.compare.log_loss import log_loss
+from perceptron_gui.analysis.compare.common_loss import common_loss, common_loss_key
 from perceptron_gui.analysis.compare.stacks import part_of
 from perceptron_gui.analysis.compare.variants import Variant
 from perceptron_gui.core.arrays import Floats
@@ -18,9 +18,10 @@ from perceptron_gui.core.losses import cross_entropy
 from perceptron_gui.core.problem import same_loss_scale
 from perceptron_gui.core.run import Progress, Run, unwatched
 from perceptron_gui.errors import UserError
+from perceptron_gui.formatting import figure, r_squared
 from perceptron_gui.i18n import _
 
-TARGET = 0.1  # a log-loss
+TARGET = 0.1  # a log-loss, or 1 − R²
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,23 +30,23 @@ class Entry:
 
     name: str
     run: Run
-    epochs: Floats  # at which `log_losses` were taken
-    log_losses: Floats  # on the training points
-    log_loss: float  # at the end; infinite if the run diverged
+    epochs: Floats  # at which `common_losses` were taken
+    common_losses: Floats  # on the training points
+    common_loss: float  # at the end; infinite if the run diverged
     seconds: float = math.nan  # of processor time, which other threads do not inflate
 
     def epochs_to(self, target: float) -> int | None:
         """The first epoch after which the log-loss was under `target`."""
-        if math.isinf(self.log_loss):
+        if math.isinf(self.common_loss):
             return None  # on its way to overflowing, a clipped output can pass any target
-        under = np.flatnonzero(self.log_losses < target)
+        under = np.flatnonzero(self.common_losses < target)
         return int(self.epochs[under[0]]) if len(under) else None
 
     @property
     def ending(self) -> str:
         """The run's stop reason; or "runaway" short of overflow, or "paused"."""
         reason = self.run.stop_reason if self.run.stopped else None
-        if math.isinf(self.log_loss) and reason != "diverged":
+        if math.isinf(self.common_loss) and reason != "diverged":
             return "runaway"
         return reason or "paused"
 
@@ -60,14 +61,22 @@ class Comparison:
         return same_loss_scale(entry.run.problem for entry in self.entries)
 
     @property
+    def mixed_tasks(self) -> bool:
+        """As pinned runs can be."""
+        return len({entry.run.dataset.regression for entry in self.entries}) > 1
+
+    @property
     def best(self) -> Entry | None:
-        """The run with the lowest log-loss, leaving out step outputs, which claim certainty."""
+        """The run with the lowest common loss, leaving out step outputs, which claim certainty."""
+        if self.mixed_tasks:
+            return None
         graded = [
             entry
             for entry in self.entries
-            if math.isfinite(entry.log_loss) and not entry.run.problem.network.output.jumps
+            if math.isfinite(entry.common_loss)
+            and (entry.run.dataset.regression or not entry.run.problem.network.output.jumps)
         ]
-        return min(graded, key=lambda entry: entry.log_loss, default=None)
+        return min(graded, key=lambda entry: entry.common_loss, default=None)
 
     def open(self, index: int, progress: Progress = unwatched) -> Run:
         return self.entries[index].run
@@ -78,14 +87,16 @@ class Comparison:
 
     def _record(self, entry: Entry) -> dict[str, Any]:
         run = entry.run
-        has_loss, validates = run.problem.rule.descends, len(run.problem.validation.rows)
+        has_loss, score, metric = run.problem.rule.descends, run.score, run.problem.task.metric_key
+        figures = {metric: score.metric, f"validation_{metric}": score.validation_metric}
+        if run.dataset.regression:
+            figures |= {"rmse": score.rmse, "validation_rmse": score.validation_rmse}
         return {
             "name": entry.name,
             "loss_name": run.problem.loss_name if has_loss else None,
-            "loss": run.score.loss if has_loss else None,
-            "log_loss": entry.log_loss,
-            "accuracy": run.score.accuracy,
-            "validation_accuracy": run.score.validation_accuracy if validates else None,
+            "loss": score.loss if has_loss else None,
+            common_loss_key(run.problem): entry.common_loss,
+            **{name: None if math.isnan(value) else value for name, value in figures.items()},
             "epochs_to_target": entry.epochs_to(self.target),
             "epochs": run.state.epoch,
             "seconds": None if math.isnan(entry.seconds) else entry.seconds,
@@ -93,19 +104,26 @@ class Comparison:
         }
 
     def summary(self) -> str:
-        if all(math.isinf(entry.log_loss) for entry in self.entries):
+        if all(math.isinf(entry.common_loss) for entry in self.entries):
             return _("Every run blew up. Try a smaller learning rate.")
         ends = [entry.run.state.parameters for entry in self.entries]
         if len(ends) > 1 and all(np.array_equal(end, ends[0]) for end in ends):
             return _("All runs end with the same weights: what differs has no effect here.")
+        if self.mixed_tasks:
+            return _("Runs for classes and runs for regression cannot be ranked together.")
         if (best := self.best) is None:
             return _("A step output gives no probabilities, so compare these runs by accuracy.")
-        if any(entry.log_loss < best.log_loss for entry in self.entries):
+        caveat = [] if self.same_scale else [_("Their own losses have different scales.")]
+        if best.run.dataset.regression:
+            score = best.run.score
+            closest = _("Closest fit to the training points: {run}, with RMSE {rmse} and R² {r2}.")
+            figures = {"rmse": figure(score.rmse), "r2": r_squared(score.metric)}
+            return " ".join([closest.format(run=best.name, **figures), *caveat])
+        if any(entry.common_loss < best.common_loss for entry in self.entries):
             message = _("Lowest log-loss, step outputs aside: {run}, at {loss:.3g}.")
         else:
             message = _("Lowest log-loss: {run}, at {loss:.3g}.")
-        caveat = [] if self.same_scale else [_("Their own losses have different scales.")]
-        return " ".join([message.format(run=best.name, loss=best.log_loss), *caveat])
+        return " ".join([message.format(run=best.name, loss=best.common_loss), *caveat])
 
 
 def compare(
@@ -138,18 +156,21 @@ def measure_run(
     recorded = run.epochs.until(run.state.step)
     if run.problem.loss.per_point is cross_entropy:
         curve = recorded[Logged.LOSS]
+    elif run.dataset.regression:
+        r2 = recorded[Logged.METRIC]
+        curve = np.where(np.isnan(r2), np.square(recorded[Logged.RMSE]), 1 - r2)
     else:  # a run keeps only its own loss, so visit each epoch again
         curve, visit = np.empty(len(recorded)), run
         for k, at in enumerate(recorded[Logged.STEP]):
             visit = visit.seek(int(at))
-            curve[k] = _log_loss_at(visit)
+            curve[k] = _common_loss_at(visit)
             progress(k / len(recorded))
     diverged = run.stopped and run.stop_reason == "diverged"
-    final = math.inf if diverged else _log_loss_at(run)
+    final = math.inf if diverged else _common_loss_at(run)
     _scored = run.score  # here, so that whoever shows the table finds it cached
     progress(1.0)
     return Entry(name, run, recorded[Logged.EPOCH], curve, final, seconds)
 
 
-def _log_loss_at(run: Run) -> float:
-    return float(log_loss(run.problem, run.state.parameters, run.problem.training))
+def _common_loss_at(run: Run) -> float:
+    return float(common_loss(run.problem, run.state.parameters, run.problem.training))

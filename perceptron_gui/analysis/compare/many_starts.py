@@ -11,12 +11,11 @@ from perceptron_gui.core.run import Progress, Run, unwatched
 from perceptron_gui.core.settings import NOT_GIVEN
 from perceptron_gui.core.starts import starting_parameters
 from perceptron_gui.errors import UserError
-from perceptron_gui.formatting import percent
 from perceptron_gui.i18n import _
 
 STARTS = 200
 MAX_STARTS = 1000
-GOAL = 0.95  # the training accuracy that counts as solving
+GOAL = 0.95  # the training accuracy, or R², that counts as solving
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +28,7 @@ class ManyStarts:
     @property
     def solved(self) -> Bools:
         # An output that ran away can land on the right sides by chance.
-        return (self.stack.accuracies >= self.goal) & np.isfinite(self.stack.log_losses)
+        return (self.stack.metrics >= self.goal) & np.isfinite(self.stack.common_losses)
 
     @property
     def failures(self) -> list[int]:
@@ -47,11 +46,11 @@ class ManyStarts:
         ]
 
     def spread(self) -> dict[str, float] | None:
-        """Of the training accuracy, over the starts that did not diverge."""
-        accuracies = self.stack.accuracies[~self.stack.diverged]
-        if not len(accuracies):
+        """Of the training accuracy or R², over the starts that did not diverge."""
+        metrics = self.stack.metrics[~self.stack.diverged]
+        if not len(metrics):
             return None
-        values = np.percentile(accuracies, [0, 50, 100]).tolist()
+        values = np.percentile(metrics, [0, 50, 100]).tolist()
         return dict(zip(("lowest", "median", "highest"), values, strict=True))
 
     def summary(self) -> str:
@@ -59,10 +58,18 @@ class ManyStarts:
         if (spread := self.spread()) is None:
             message = _("{solved} of {starts} starts solve this: every one diverged.")
             return message.format(**counts)
-        return _(
-            "{solved} of {starts} starts solve this. "
-            "Training accuracy runs from {lowest} to {highest}; the median is {median}."
-        ).format(**counts, **{name: percent(share) for name, share in spread.items()})
+        if self.stack.problem.dataset.regression:
+            message = _(
+                "{solved} of {starts} starts solve this. "
+                "Training R² runs from {lowest} to {highest}; the median is {median}."
+            )
+        else:
+            message = _(
+                "{solved} of {starts} starts solve this. "
+                "Training accuracy runs from {lowest} to {highest}; the median is {median}."
+            )
+        show = self.stack.problem.task.show_metric
+        return message.format(**counts, **{name: show(value) for name, value in spread.items()})
 
 
 def many_starts(
@@ -75,6 +82,9 @@ def many_starts(
     check_goal(goal)
     given = {} if run.settings.weights is None else NOT_GIVEN
     problem = stack_problem(run, **given)
+    labels = problem.training.labels
+    if problem.dataset.regression and (labels == labels[0]).all():
+        raise UserError(_("Starts are judged by R², and that needs targets that vary."))
     members = [problem.settings.changed(start=k) for k in range(count)]
     first, second = (starting_parameters(member, problem.network) for member in members[:2])
     if np.array_equal(first, second):

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from perceptron_gui.analysis.compare.comparison import Comparison
 from perceptron_gui.analysis.compare.many_starts import ManyStarts
 from perceptron_gui.analysis.compare.rate_finder import RateSweep
-from perceptron_gui.formatting import percent
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.formatting import percent, r_squared
 from perceptron_gui.i18n import N_, _
 
 CompareResult = Comparison | ManyStarts | RateSweep
@@ -69,12 +70,27 @@ FIELDS = {
         ),
         _loss,
     ),
+    "unexplained": ResultField(
+        N_("1 − R²"),
+        N_("One measure for all runs: the share of the targets' variance that is not explained."),
+        _loss,
+    ),
+    "rmse": ResultField(N_("RMSE"), N_("The root of the mean squared error in training."), _loss),
+    "validation_rmse": ResultField(
+        N_("Validation RMSE"), N_("RMSE on the validation points."), _loss
+    ),
+    "r2": ResultField(N_("R²"), N_("R² on the training points."), r_squared),
+    "validation_r2": ResultField(
+        N_("Validation R²"), N_("R² on the validation points."), r_squared
+    ),
     "accuracy": ResultField(N_("Training"), N_("Accuracy on the training points."), percent),
     "validation_accuracy": ResultField(
         N_("Validation"), N_("Accuracy on the validation points."), percent
     ),
     "epochs_to_target": ResultField(
-        N_("To target"), N_("Epochs until the log-loss first fell under the target."), "{:,}".format
+        N_("To target"),
+        N_("Epochs until the log-loss, or 1 − R², first fell under the target."),
+        "{:,}".format,
     ),
     "epochs": ResultField(N_("Epochs"), N_("Epochs trained."), "{:,}".format),
     "seconds": ResultField(N_("Time"), N_("Processor time spent on training."), _duration),
@@ -84,6 +100,20 @@ FIELDS = {
     ),
     "verdict": ResultField(N_("Range"), N_("The range that this rate lies in."), _word),
 }
+
+
+_FROM_A_TEST_FILE = {
+    "validation_accuracy": (N_("Test"), N_("Accuracy on the test points.")),
+    "validation_rmse": (N_("Test RMSE"), N_("RMSE on the test points.")),
+    "validation_r2": (N_("Test R²"), N_("R² on the test points.")),
+}
+
+
+def field_for(key: str, dataset: Dataset) -> ResultField:
+    """The entry of FIELDS, in the words that fit this data."""
+    if dataset.test_title and key in _FROM_A_TEST_FILE:
+        return ResultField(*_FROM_A_TEST_FILE[key], FIELDS[key].format)
+    return FIELDS[key]
 
 
 def shown_fields(records: list[dict[str, Any]]) -> list[str]:
@@ -100,4 +130,5 @@ def shown_fields(records: list[dict[str, Any]]) -> list[str]:
 def csv_table(result: CompareResult) -> tuple[list[str], list[list[Any]]]:
     """A header and rows with every figure in full; a missing one is an empty cell."""
     records = result.records()
-    return list(records[0]), [list(record.values()) for record in records]
+    header = list(dict.fromkeys(key for record in records for key in record))
+    return header, [[record.get(key) for key in header] for record in records]

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_gui.analysis.compare.log_loss import log_loss
+from perceptron_gui.analysis.compare.common_loss import common_loss, common_loss_key
 from perceptron_gui.core.arrays import Bools, Floats, Ints
 from perceptron_gui.core.problem import Problem, Sample
 from perceptron_gui.core.run import Progress, Run, unwatched
@@ -29,16 +29,16 @@ def part_of(progress: Progress, index: int, parts: int) -> Progress:
 
 @dataclass(frozen=True, eq=False)
 class Stack:
-    """Trained members. One that overflowed has infinite losses and no accuracy from then on."""
+    """Trained members. One that overflowed has infinite losses and no metric from then on."""
 
     problem: Problem
     members: tuple[Settings, ...]
     parameters: Floats  # (members, parameters), at the end
     marks: Ints  # the epochs at which the members were measured: 0 first, and the last one last
     losses: Floats  # (marks, members), on the training points
-    log_losses: Floats  # (members,), at the end, like the two below
-    accuracies: Floats
-    validation_accuracies: Floats
+    common_losses: Floats  # (members,), at the end, like the two below
+    metrics: Floats
+    validation_metrics: Floats
 
     @property
     def diverged(self) -> Bools:
@@ -52,9 +52,9 @@ class Stack:
     def record(self, index: int) -> dict[str, Any]:
         figures = {
             "loss": self.losses[-1, index] if self.problem.rule.descends else np.nan,
-            "log_loss": self.log_losses[index],
-            "accuracy": self.accuracies[index],
-            "validation_accuracy": self.validation_accuracies[index],
+            common_loss_key(self.problem): self.common_losses[index],
+            self.problem.task.metric_key: self.metrics[index],
+            f"validation_{self.problem.task.metric_key}": self.validation_metrics[index],
         }
         return {name: None if np.isnan(value) else float(value) for name, value in figures.items()}
 
@@ -81,8 +81,8 @@ def train_stack(
     parameters = np.concatenate([ends for ends, _curves in trained])
     losses = np.concatenate([curves for _ends, curves in trained], axis=1)
     sound, watch = np.isfinite(losses[-1]), partial(progress, 1.0)
-    log_losses = _in_parts(log_loss, problem, parameters, problem.training, watch)
-    accuracies = _in_parts(measure, problem, parameters, problem.training, watch)[1]
+    common_losses = _in_parts(common_loss, problem, parameters, problem.training, watch)
+    metrics = _in_parts(measure, problem, parameters, problem.training, watch)[1]
     validated = _in_parts(measure, problem, parameters, problem.validation, watch)[1]
     return Stack(
         problem,
@@ -90,8 +90,8 @@ def train_stack(
         parameters,
         marks,
         losses,
-        np.where(sound, log_losses, np.inf),
-        np.where(sound, accuracies, np.nan),
+        np.where(sound, common_losses, np.inf),
+        np.where(sound, metrics, np.nan),
         np.where(sound, validated, np.nan),
     )
 

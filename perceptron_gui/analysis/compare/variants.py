@@ -8,7 +8,14 @@ from perceptron_gui.core.adapting import with_changes
 from perceptron_gui.core.declared import choices
 from perceptron_gui.core.optimizers import OPTIMIZERS
 from perceptron_gui.core.rules import PERCEPTRON_RULE
-from perceptron_gui.core.settings import NOT_GIVEN, SHAPES_THE_START, Settings, describe, show_value
+from perceptron_gui.core.settings import (
+    NOT_GIVEN,
+    REGRESSION,
+    SHAPES_THE_START,
+    Settings,
+    describe,
+    show_value,
+)
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import N_, _
 
@@ -18,6 +25,7 @@ _WIDE_PUNCTUATION = str.maketrans("，、；", ",,;")
 
 _EXAMPLES = {
     "features": "x1,x2; x1*x2; x1^2,x2^2",
+    "columns_off": "none; x₁; x₂",
     "standardize": "on, off",
     "validation": "0.1, 0.3, 0.7",
     "seed": "1, 2, 3, 4",
@@ -28,6 +36,7 @@ _EXAMPLES = {
     "weights": "[[[1],[1]]]; [[[-3],[-3]]]",
     "biases": "[[0]]; [[0.05]]",
     "optimizer": ", ".join(name for name, entry in OPTIMIZERS.items() if entry.rule.descends),
+    "zero_is_mistake": "on, off",
     "lr": "0.001, 0.01, 0.1, 1, 10",
     "batch_size": "1, 10, 50, all",
     "shuffle": "on, off",
@@ -102,7 +111,7 @@ def _label(name: str, value: Any) -> str:
 
 
 def _classic(base: Settings, classes: int) -> list[Variant]:
-    if classes > 2:
+    if classes != 2:
         raise UserError(_("The classic set-ups are single units, so they need two classes."))
     plain = {"hidden": (), "optimizer": "sgd", **PERCEPTRON_RULE.requires}
     unit = with_changes(base, plain, classes, classes)
@@ -118,6 +127,8 @@ def _activations(base: Settings, classes: int) -> list[Variant]:
     names = example_values("activation")
     if base.hidden:
         return vary(base, "activation", names, classes)
+    if classes == REGRESSION:
+        raise UserError(_("Add a hidden layer first: in regression, the output is the identity."))
     if classes > 2:
         raise UserError(_("Add a hidden layer first: with three classes, the output is softmax."))
     # Squared error is the one loss that every output can take, so only the activation differs.

@@ -116,7 +116,7 @@ def rate_too_small(exam: Examination) -> Finding | None:
 
 def overfitting(exam: Examination) -> Finding | None:
     now, rows = exam.run.score, exam.rows
-    gap, validating = now.accuracy - now.validation_accuracy, len(exam.problem.validation.rows)
+    gap, validating = now.metric - now.validation_metric, len(exam.problem.validation.rows)
     # One stray validation point can make the validation loss climb without limit.
     if not exam.descends or len(rows) < 20 or not validating or gap < max(0.07, 1.5 / validating):
         return None
@@ -130,13 +130,20 @@ def overfitting(exam: Examination) -> Finding | None:
     if last[Logged.LOSS] > 0.9 * best[Logged.LOSS]:
         return None
     then = rows[rows[:, Logged.VALIDATION_LOSS].argmin()]
+    if exam.problem.dataset.test_title:
+        evidence = _(
+            "Since epoch {epoch:,.0f} the test loss rose from {lowest:.3g} to "
+            "{validation:.3g}, while the training loss went from {then:.3g} to {loss:.3g}."
+        )
+    else:
+        evidence = _(
+            "Since epoch {epoch:,.0f} the validation loss rose from {lowest:.3g} to "
+            "{validation:.3g}, while the training loss went from {then:.3g} to {loss:.3g}."
+        )
     return Finding(
         "overfitting",
         _("The model is overfitting"),
-        _(
-            "Since epoch {epoch:,.0f} the validation loss rose from {lowest:.3g} to "
-            "{validation:.3g}, while the training loss went from {then:.3g} to {loss:.3g}."
-        ).format(
+        evidence.format(
             epoch=then[Logged.EPOCH],
             lowest=then[Logged.VALIDATION_LOSS],
             validation=now.validation_loss,
@@ -144,7 +151,7 @@ def overfitting(exam: Examination) -> Finding | None:
             loss=now.loss,
         ),
         _(
-            "The boundary is bending around the noise in the training points, "
+            "The model is bending around the noise in the training points, "
             "which makes it worse on points it has not seen. More points help too."
         ),
     )

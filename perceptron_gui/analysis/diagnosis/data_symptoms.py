@@ -5,7 +5,7 @@ import numpy as np
 from perceptron_gui.analysis.diagnosis.difficulty import bias_would_split
 from perceptron_gui.analysis.diagnosis.examination import LONG_EPOCHS, Examination
 from perceptron_gui.analysis.diagnosis.finding import Finding
-from perceptron_gui.formatting import percent
+from perceptron_gui.formatting import percent, r_squared
 from perceptron_gui.i18n import _
 
 _BAD_SCALE = 8  # how far from standardised inputs can be before they may be blamed
@@ -19,7 +19,7 @@ def unscaled_features(exam: Examination, troubled: bool) -> Finding | None:
     if exam.descends:
         troubled = troubled or (exam.lasted(40) and exam.held_back and exam.pace < 3e-3)
     elif exam.data.split and exam.data.split.separable:
-        troubled = exam.lasted(50) and exam.accuracy < 1
+        troubled = exam.lasted(50) and exam.metric < 1
     inputs = exam.problem.training.inputs
     if not troubled or not (varies := np.ptp(inputs, axis=0) > 0).any():
         return None
@@ -46,9 +46,9 @@ def unscaled_features(exam: Examination, troubled: bool) -> Finding | None:
 
 def not_separable(exam: Examination) -> Finding | None:
     data, problem = exam.data, exam.problem
-    if not data.split or data.split.separable or exam.accuracy == 1:
+    if not data.split or data.split.separable or exam.metric == 1:
         return None
-    best = max(data.split.accuracy, exam.accuracy)
+    best = max(data.split.accuracy, exam.metric)
     bend_helps = data.clearly_below(best, data.any_shape)
     title = _("No straight boundary splits these classes")
     evidence = _(
@@ -84,11 +84,11 @@ def not_separable(exam: Examination) -> Finding | None:
 
 
 def imbalanced(exam: Examination) -> Finding | None:
-    majority, problem = exam.data.majority, exam.problem
+    majority, problem = exam.data.baseline_metric, exam.problem
     if majority < 0.7 or problem.size < 10:  # AND's three to one is a truth table, not a sample
         return None
     # Getting a few of the rare points right is no real gain.
-    if exam.accuracy - majority > min(0.04, 0.4 * (1 - majority)):
+    if exam.metric - majority > min(0.04, 0.4 * (1 - majority)):
         return None
     # Any model learns the classes' shares first; while it goes on from there, all is well.
     if not exam.lasted(100) or exam.pace > (5e-4 if exam.held_back else 2e-3):
@@ -103,7 +103,7 @@ def imbalanced(exam: Examination) -> Finding | None:
             "The model scores {accuracy}, and always answering “{name}” gives {majority}. "
             "Of the {rare:,} other training points, it gets {found:,} right."
         ).format(
-            accuracy=percent(exam.accuracy),
+            accuracy=percent(exam.metric),
             name=problem.dataset.class_names[largest],
             majority=percent(majority),
             rare=len(found),
@@ -123,12 +123,15 @@ def underfitting(exam: Examination) -> Finding | None:
     at_rest = exam.pace < 2e-6 and abs(exam.loss / exam.data.baseline_loss - 1) > 0.15
     if not (at_rest or (exam.lasted(LONG_EPOCHS) and exam.pace * exam.epochs < 0.05)):
         return None
+    if exam.regression:
+        evidence = _("After {epochs:,} epochs the loss rests at {loss:.3g}, with R² = {accuracy}.")
+    else:
+        evidence = _("After {epochs:,} epochs the loss rests at {loss:.3g}, with {accuracy} right.")
+    metric = exam.problem.task.show_metric(exam.metric)
     return Finding(
         "underfitting",
         _("Training is stuck short of a good fit"),
-        _("After {epochs:,} epochs the loss rests at {loss:.3g}, with {accuracy} right.").format(
-            epochs=exam.epochs, loss=exam.loss, accuracy=percent(exam.accuracy)
-        ),
+        evidence.format(epochs=exam.epochs, loss=exam.loss, accuracy=metric),
         _(
             "The points allow better. This may be a long plateau or a local minimum, "
             "or the network is too small or too strongly penalised for this shape."
@@ -139,7 +142,7 @@ def underfitting(exam: Examination) -> Finding | None:
 def no_better_than_chance(exam: Examination, cause: Finding | None) -> Finding | None:
     """`cause` is the most important fault found, if there is one."""
     data, settings = exam.data, exam.settings
-    if exam.accuracy > data.majority + 0.05 or exam.accuracy == 1 or not exam.updates:
+    if exam.metric > data.baseline_metric + 0.05 or exam.metric == 1 or not exam.updates:
         return None
     if cause and cause.code == "imbalanced":
         return None
@@ -147,9 +150,12 @@ def no_better_than_chance(exam: Examination, cause: Finding | None) -> Finding |
         return None
     # With a known cause, that is the fault to mend. While the loss falls, there is none yet.
     fault = not cause and exam.lasted(100) and exam.pace < 2e-4
+    uninformative = not data.clearly_below(data.baseline_metric, data.any_shape - 0.05)
     if cause:
         likely = _("Likely cause: {title}.").format(title=cause.title)
-    elif not data.clearly_below(data.majority, data.any_shape - 0.05):
+    elif uninformative and exam.regression:
+        likely = _("Likely cause: the inputs say little about the target; even neighbours differ.")
+    elif uninformative:
         likely = _("Likely cause: the inputs say little about the class; even neighbours differ.")
     elif not fault:
         likely = _("Likely cause: it has not trained for long enough.")
@@ -159,11 +165,19 @@ def no_better_than_chance(exam: Examination, cause: Finding | None) -> Finding |
         likely = _(
             "Likely cause: a long plateau, on which the gradient is too faint for this rate."
         )
+    if exam.regression:
+        return Finding(
+            "no-better-than-chance",
+            _("No better than the mean"),
+            _("R² is {r2}. {cause}").format(r2=r_squared(exam.metric), cause=likely),
+            _("Ignoring the inputs and always predicting the mean of the targets gives R² = 0."),
+            fault,
+        )
     return Finding(
         "no-better-than-chance",
         _("No better than chance"),
         _("The accuracy is {accuracy}, and guessing can give {majority}. {cause}").format(
-            accuracy=percent(exam.accuracy), majority=percent(data.majority), cause=likely
+            accuracy=percent(exam.metric), majority=percent(data.baseline_metric), cause=likely
         ),
         _("Ignoring the inputs and always naming the largest class does about as well, or better."),
         fault,
@@ -173,8 +187,8 @@ def no_better_than_chance(exam: Examination, cause: Finding | None) -> Finding |
 def constant_column(exam: Examination) -> Finding | None:
     dataset = exam.problem.dataset
     points = dataset.points[exam.problem.training.rows]
-    constant = np.flatnonzero((points == points[0]).all(axis=0))
-    if not len(constant):
+    same = (points == points[0]).all(axis=0)
+    if not (constant := [k for k in exam.problem.columns if same[k]]):
         return None
     return Finding(
         "constant-column",
@@ -185,6 +199,6 @@ def constant_column(exam: Examination) -> Finding | None:
             )
             for k in constant[:3]
         ),
-        _("It cannot help to tell the classes apart, so the model works with the others alone."),
+        _("It cannot help to tell the points apart, so the model works with the others alone."),
         fault=False,
     )

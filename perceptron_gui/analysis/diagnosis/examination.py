@@ -9,7 +9,7 @@ from perceptron_gui.analysis.diagnosis.difficulty import difficulty
 from perceptron_gui.analysis.neurons.health import LayerHealth, unit_health
 from perceptron_gui.analysis.workload import at_most
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.history import Logged
+from perceptron_gui.core.history import Logged, epoch_row
 from perceptron_gui.core.run import Run, Segment
 from perceptron_gui.core.settings import STOP_RULES
 from perceptron_gui.core.training import penalty_gradient, score
@@ -33,7 +33,8 @@ class Examination:
         self.problem = run.problem
         self.settings = run.settings
         self.parameters = run.state.parameters
-        self.loss, self.accuracy = run.score.loss, run.score.accuracy
+        self.regression = self.problem.dataset.regression
+        self.loss, self.metric = run.score.loss, run.score.metric
         self.data = difficulty(self.problem)
         self.stretch = last_edit(run)
         self.epochs = run.state.epoch - self.stretch.state.epoch
@@ -50,7 +51,7 @@ class Examination:
         rows = self.run.epochs.until(self.run.state.step).rows
         if first.step == 0 and len(rows):
             return rows
-        beginning = (first.step, first.epoch, *score(self.problem, first.parameters), 0)
+        beginning = epoch_row(first._replace(mistakes=0), score(self.problem, first.parameters))
         return np.vstack([beginning, rows[rows[:, Logged.STEP] > first.step]])
 
     @property
@@ -81,9 +82,9 @@ class Examination:
     def held_back(self) -> bool:
         """The run does clearly worse than its kind of model could on these points."""
         data = self.data
-        if data.clearly_below(self.accuracy, data.attainable - 0.02):
+        if data.clearly_below(self.metric, data.attainable - 0.02):
             return True
-        return self.unlearned and data.clearly_below(data.majority, data.attainable - 0.1)
+        return self.unlearned and data.clearly_below(data.baseline_metric, data.attainable - 0.1)
 
     def stuck_for(self, epochs: int) -> bool:
         return self.lasted(epochs) and self.pace < _STALLED_PACE and self.held_back

@@ -7,6 +7,7 @@ from perceptron_gui.i18n import _
 
 Code = Literal[
     "step-no-gradient",
+    "unreachable-targets",
     "unscaled-features",
     "diverged",
     "symmetric-start",
@@ -21,6 +22,7 @@ Code = Literal[
     "underfitting",
     "no-better-than-chance",
     "constant-column",
+    "short-of-least-squares",
     "plateau",
     "brief-rise",
 ]

@@ -11,6 +11,7 @@ from perceptron_gui.analysis.diagnosis.examination import Examination
 from perceptron_gui.analysis.diagnosis.finding import Code
 from perceptron_gui.analysis.neurons.response import curve
 from perceptron_gui.core.activations import ACTIVATIONS, Activation
+from perceptron_gui.core.features import POWERS
 from perceptron_gui.core.history import Logged
 from perceptron_gui.core.optimizers import OPTIMIZERS
 from perceptron_gui.core.problem import Problem
@@ -21,7 +22,7 @@ Changes = dict[str, Any]
 Ideas = Iterator[Changes]
 
 _FRESH: Changes = {**NOT_GIVEN, "init": "auto"}
-_SIGMOID: Changes = {"output": None, "loss": None}  # with cross-entropy; softmax for more classes
+_SIGMOID: Changes = {"output": None, "loss": None}  # with cross-entropy; or the task's own pair
 _ADAM: Changes = {"optimizer": "adam", "lr": OPTIMIZERS["adam"].usual_rate}
 _UNRESTRAINED: Changes = {"l1": 0.0, "l2": 0.0, "decay": 1.0}
 _PERCEPTRON: Changes = {"optimizer": "perceptron", **PERCEPTRON_RULE.requires}
@@ -166,6 +167,23 @@ def _restrain(exam: Examination) -> Ideas:
         yield {"epochs": max(1, int(best))}
 
 
+def _widen_the_output(exam: Examination) -> Ideas:
+    for more in ({}, {"standardize": True, **_rate(exam.usual_rate)}):
+        yield _SIGMOID | more
+
+
+def _fit_better(exam: Examination) -> Ideas:
+    data = exam.data
+    if data.least_squares is None or not data.clearly_below(data.least_squares, data.any_shape):
+        yield from _push_on(exam)
+        return
+    yield {"bias": True}
+    if len(exam.problem.columns) == 1:
+        yield {"features": POWERS[:3], **NOT_GIVEN, **_ADAM}
+    for hidden in ((8,), (16, 16)):
+        yield _FRESH | _ADAM | {"hidden": hidden, "activation": ("tanh",), "standardize": True}
+
+
 def _push_on(exam: Examination) -> Ideas:
     settings = exam.settings
     yield _UNRESTRAINED
@@ -202,6 +220,7 @@ def _next_start(exam: Examination) -> int:
 
 _IDEAS: dict[Code, Callable[[Examination], Ideas]] = {
     "step-no-gradient": _add_a_slope,
+    "unreachable-targets": _widen_the_output,
     "unscaled-features": _standardise,
     "diverged": _lower_rate,
     "symmetric-start": _break_symmetry,
@@ -213,6 +232,6 @@ _IDEAS: dict[Code, Callable[[Examination], Ideas]] = {
     "rate-too-small": _higher_rate,
     "imbalanced": _push_on,
     "overfitting": _restrain,
-    "underfitting": _push_on,
+    "underfitting": _fit_better,
     "no-better-than-chance": _push_on,
 }

@@ -4,7 +4,7 @@ import math
 from time import perf_counter
 from typing import NamedTuple
 
-from perceptron_gui.analysis.compare.log_loss import log_loss
+from perceptron_gui.analysis.compare.common_loss import common_loss
 from perceptron_gui.analysis.diagnosis.diagnose import diagnose
 from perceptron_gui.analysis.diagnosis.examination import Examination
 from perceptron_gui.analysis.diagnosis.finding import Code, Finding
@@ -13,7 +13,6 @@ from perceptron_gui.analysis.workload import work_per_point
 from perceptron_gui.core.problem import same_loss_scale
 from perceptron_gui.core.run import Progress, Run, unwatched
 from perceptron_gui.core.settings import MAX_EPOCHS, NOT_GIVEN, Settings, show_value
-from perceptron_gui.formatting import percent
 from perceptron_gui.i18n import _
 
 _SLICE_SECONDS = 0.004  # between calls of `progress`, in which the window lets other threads work
@@ -96,8 +95,8 @@ def find_fix(run: Run, finding: Finding, progress: Progress = unwatched) -> Sear
         fix = Fix(changes, _("{change}: {outcome}").format(change=change, outcome=outcome))
         if not faults and _fits(trial, code):
             return Search(fix, count)
-        validation = trial.score.validation_accuracy
-        helped.append((trial.score.accuracy if math.isnan(validation) else validation, fix))
+        validation = trial.score.validation_metric
+        helped.append((trial.score.metric if math.isnan(validation) else validation, fix))
     return Search(max(helped, key=lambda it: it[0])[1] if helped else None, len(ideas))
 
 
@@ -106,7 +105,7 @@ def _fits(trial: Run, code: Code) -> bool:
     exam = Examination(trial)
     if code == "overfitting":  # the cure is meant to fit the training points less closely
         return not exam.held_back
-    if exam.accuracy < exam.data.attainable - _SLACK:
+    if exam.metric < exam.data.attainable - _SLACK:
         return False
     return (
         not exam.descends or exam.data.attainable < 0.95 or exam.loss < exam.data.baseline_loss / 3
@@ -121,27 +120,36 @@ def _gain(failed: Run, trial: Run, code: Code) -> str | None:
     old_loss, new_loss = _comparable_losses(failed, trial, validation=code == "overfitting")
     same_loss = same_loss_scale([failed.problem, trial.problem])
     if code == "overfitting":
-        if new_loss > 0.9 * old_loss or new.validation_accuracy < old.validation_accuracy - _SLACK:
+        if new_loss > 0.9 * old_loss or new.validation_metric < old.validation_metric - _SLACK:
             return None
         words = _("the validation loss is {new:.3g} after {epochs:,} epochs, instead of {old:.3g}.")
+        if trial.dataset.test_title:
+            words = _("the test loss is {new:.3g} after {epochs:,} epochs, instead of {old:.3g}.")
     elif failed.stop_reason == "diverged":
-        if Examination(trial).unlearned and new.accuracy <= old.accuracy:
+        if Examination(trial).unlearned and new.metric <= old.metric:
             return None
         words = _("the loss is {new:.3g} after {epochs:,} epochs, instead of overflowing.")
         new_loss = new.loss
     else:
-        gained = new.accuracy - old.accuracy
+        gained = new.metric - old.metric
         # A step's outputs are all or nothing, so its accuracy is all there is to compare.
-        graded = not any(run.problem.network.output.jumps for run in (failed, trial))
+        graded = trial.dataset.regression or not any(
+            run.problem.network.output.jumps for run in (failed, trial)
+        )
         lower = graded and new_loss < _LOWER * old_loss
-        if new.validation_accuracy < old.validation_accuracy - 2 * _SLACK:
+        if new.validation_metric < old.validation_metric - 2 * _SLACK:
             return None
-        if code == "imbalanced" and new.validation_accuracy <= old.validation_accuracy:
+        if code == "imbalanced" and new.validation_metric <= old.validation_metric:
             return None  # it has only memorised the rare points
         if (lower and gained > _SLACK) or (not graded and gained > 0):
-            words = _("the accuracy is {new} after {epochs:,} epochs, instead of {old}.")
-            shares = {"new": percent(new.accuracy), "old": percent(old.accuracy)}
-            return words.format(**shares, epochs=trial.state.epoch)
+            if trial.dataset.regression:
+                words = _("R² is {new} after {epochs:,} epochs, instead of {old}.")
+            else:
+                words = _("the accuracy is {new} after {epochs:,} epochs, instead of {old}.")
+            show = trial.problem.task.show_metric
+            return words.format(
+                new=show(new.metric), old=show(old.metric), epochs=trial.state.epoch
+            )
         if not lower or gained < -_SLACK or code in ("not-separable", "no-better-than-chance"):
             return None
         if math.isinf(old_loss):
@@ -149,17 +157,20 @@ def _gain(failed: Run, trial: Run, code: Code) -> str | None:
             new_loss = new.loss
         elif same_loss:
             words = _("the loss is {new:.3g} after {epochs:,} epochs, instead of {old:.3g}.")
+        elif trial.dataset.regression:
+            words = _("the RMSE is {new:.3g} after {epochs:,} epochs, instead of {old:.3g}.")
+            old_loss, new_loss = old.rmse, new.rmse
         else:
             words = _("the log-loss is {new:.3g} after {epochs:,} epochs, instead of {old:.3g}.")
     return words.format(new=new_loss, old=old_loss, epochs=trial.state.epoch)
 
 
 def _comparable_losses(failed: Run, trial: Run, validation: bool) -> list[float]:
-    """Their own losses if those are on one scale, and otherwise their log-losses."""
+    """Their own losses if those are on one scale, and otherwise their common losses."""
     runs = (failed, trial)
     if same_loss_scale(run.problem for run in runs):
         return [run.score.validation_loss if validation else run.score.loss for run in runs]
-    return [float(log_loss(r.problem, r.state.parameters, r.problem.training)) for r in runs]
+    return [float(common_loss(r.problem, r.state.parameters, r.problem.training)) for r in runs]
 
 
 def _summary(run: Run, trial: Run, changes: Changes) -> str:

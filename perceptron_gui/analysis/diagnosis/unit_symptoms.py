@@ -11,6 +11,7 @@ from perceptron_gui.formatting import percent
 from perceptron_gui.i18n import _
 
 _PATIENCE = 40  # epochs for which a run may be stuck before its units are blamed
+_FAR_OFF = 0.25  # from its target, for an output that is bounded by 1
 
 
 def step_no_gradient(exam: Examination) -> Finding | None:
@@ -117,7 +118,11 @@ def _saturated_output(exam: Examination) -> str | None:
     network, training = exam.problem.network, exam.problem.training
     if not exam.problem.loss.uses_slope:
         return None
-    wrong = np.abs(exam.z[exam.problem.task.predict(exam.z) != training.labels])
+    if exam.regression:
+        missed = np.abs(network.output.f(exam.z) - training.targets).max(axis=1) > _FAR_OFF
+    else:
+        missed = exam.problem.task.predict(exam.z) != training.labels
+    wrong = np.abs(exam.z[missed]).max(axis=1)
     flat = np.count_nonzero(wrong > network.output.saturation)
     if flat <= len(wrong) / 4:
         return None

@@ -17,7 +17,6 @@ from perceptron_gui.analysis.gradcheck.differences import (
     loss_round_off,
 )
 from perceptron_gui.core.arrays import Bools, Floats, Ints
-from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.network import Network
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Progress, unwatched
@@ -142,8 +141,9 @@ class _Checker:
         data, rows = self.problem.dataset, self.rows
         private = Problem(
             self.problem.settings.changed(validation=0, batch_size=None, weights=None, biases=None),
-            Dataset.of(data.points[rows], data.labels[rows], data.classes),
+            data.for_training(rows),
             self.problem.scaler,
+            self.problem.target_scaler,
         )
         if bug:
             BUGS[bug].plant(private)

@@ -34,7 +34,7 @@ def script_text(run: Run) -> str:
     first, head = run.segments[0], _unedited(run, run.head.step)
     if obstacle := first.dataset.obstacle():
         raise UserError(obstacle)
-    problem, settings, columns = first.problem, first.settings, len(first.dataset.columns)
+    problem, settings, columns = first.problem, first.settings, len(first.problem.columns)
     segments = [first, *(s for s in run.segments[1:] if s.state.step < head.step)]
     names = _settings_in_use(segments)
     edits = {b.state.step: e for a, b in pairwise(segments) if (e := _edit(run, a, b, names))}
@@ -54,6 +54,8 @@ def script_text(run: Run) -> str:
         layers=list(_layers(problem.network)),
         update=_update(problem.optimizer),
         update_needs_step=any("{t}" in code for code in problem.optimizer.code.values()),
+        regression=first.dataset.regression,
+        columns=[first.dataset.columns[k] for k in problem.columns],
         start=_parameters(first),
         points=_training_points(first).tolist(),
         edits=edits,
@@ -66,7 +68,7 @@ def _settings_in_use(segments: Sequence[Segment]) -> list[str]:
     if any(settings.decay != 1 for settings in used):
         names += ["decay", "decay_every"]
     names += [name for name in ("l1", "l2") if any(getattr(settings, name) for settings in used)]
-    sizes = {segment: len(_training_points(segment)) for segment in segments}
+    sizes = {segment: int((~segment.dataset.validating).sum()) for segment in segments}
     if any(segment.settings.batch_size_for(size) < size for segment, size in sizes.items()):
         names += ["batch_size", "shuffle", "seed"]
     return names
@@ -115,7 +117,8 @@ def _parameters(segment: Segment) -> dict[str, list[Any]]:
 
 def _training_points(segment: Segment) -> Floats:
     dataset = segment.dataset
-    return np.column_stack([dataset.points, dataset.labels])[~dataset.validating]
+    points = dataset.points.take(dataset.columns_on(segment.settings.columns_off), axis=1)
+    return np.column_stack([points, dataset.labels])[~dataset.validating]
 
 
 def _edit(run: Run, before: Segment, after: Segment, names: Sequence[str]) -> dict[str, Any]:
@@ -127,9 +130,17 @@ def _edit(run: Run, before: Segment, after: Segment, names: Sequence[str]) -> di
         edit["add"], edit["keep"] = (part.tolist() for part in difference(new, old))
     if not np.array_equal(before.scaler, after.scaler):
         edit["mean"], edit["std"] = (part.tolist() for part in after.scaler)
+    old_targets, new_targets = before.target_scaler, after.target_scaler
+    rescaled = old_targets and new_targets and not np.array_equal(old_targets, new_targets)
+    if rescaled and new_targets:
+        edit["target_mean"], edit["target_std"] = (part.tolist() for part in new_targets)
     if "points" in after.edits and "batch_size" in names:
         edit["used"] = after.state.cursor
-    if "parameters" in after.edits or ("mean" in edit and _boundary_moved(run, before, after)):
+    if (
+        "parameters" in after.edits
+        or rescaled
+        or ("mean" in edit and _boundary_moved(run, before, after))
+    ):
         edit["parameters"] = list(_parameters(after).values())
     return edit
 

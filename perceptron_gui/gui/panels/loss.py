@@ -31,7 +31,7 @@ from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.i18n import N_, _
 
 _MARKS = 40
-_SCORE_COLUMNS = (Logged.LOSS, Logged.ACCURACY, Logged.VALIDATION_LOSS, Logged.VALIDATION_ACCURACY)
+_SCORE_COLUMNS = (Logged.LOSS, Logged.METRIC, Logged.VALIDATION_LOSS, Logged.VALIDATION_METRIC)
 
 
 def _columns(run: Run, accuracy: bool) -> list[Logged]:
@@ -47,7 +47,7 @@ def _curve(run: Run, shown: Logged, colour: str, width: float, now: Frame | None
     points = peaks(run.epochs[Logged.EPOCH][first:], run.epochs[shown][first:])
     if now and run.at_head and run.head.cursor and shown in _SCORE_COLUMNS:
         points = np.vstack([points, (now.epoch, now.score[_SCORE_COLUMNS.index(shown)])])
-    is_share = shown in (Logged.ACCURACY, Logged.VALIDATION_ACCURACY)
+    is_share = shown in (Logged.METRIC, Logged.VALIDATION_METRIC)
     return Curve(points * (1, 100) if is_share else points, colour, width)
 
 

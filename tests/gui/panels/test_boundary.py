@@ -189,7 +189,7 @@ def test_the_xor_lesson_shows_an_even_picture_and_says_why(user, stage):
     learner.do(learner.place.stage.task)
     user.settle()
     assert "undecided everywhere" in panel.notice
-    assert user.run.score.accuracy == 0.5
+    assert user.run.score.metric == 0.5
     screen = user.canvas.viewport().grab().toImage()
     inside = np.linspace(0.15, 0.85, 40)
     assert len({screen.pixel(user.pixel(x, y)) for x in inside for y in inside}) == 1

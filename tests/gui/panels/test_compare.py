@@ -121,7 +121,7 @@ def test_another_target_needs_no_training(user, tab):
     vary(user, tab, "lr", "0.1")
     wait(user, tab)
     user.type_into(tab.options.target, "0,5")
-    first = int(np.argmax(tab.model.drawable.result.entries[0].log_losses < 0.5))
+    first = int(np.argmax(tab.model.drawable.result.entries[0].common_losses < 0.5))
     assert not tab.model.busy and column(tab, "To target") == [str(first)] != ["77"]
 
 
@@ -136,7 +136,7 @@ def test_a_failed_start_opens_and_fails_in_the_main_window(user, tab):
     click_row(tab, 0)
     wait(user, tab)
     assert user.run.settings.start == tab.model.drawable.result.failures[0]
-    assert user.run.score.accuracy < 1
+    assert user.run.score.metric < 1
     load(user, "moons")
     assert tab.status.text().startswith("For earlier settings")
 

@@ -65,7 +65,7 @@ def make_drawable(result: CompareResult, base: Run | None, progress: Progress) -
     models: list[tuple[Problem, Floats] | None]
     if isinstance(result, Comparison):
         models = [(entry.run.problem, entry.run.state.parameters) for entry in result.entries]
-        curves = [peaks(entry.epochs, entry.log_losses) for entry in result.entries]
+        curves = [peaks(entry.epochs, entry.common_losses) for entry in result.entries]
     else:
         stack = result.stack
         ends = zip(stack.parameters, stack.diverged, strict=True)

@@ -1,4 +1,4 @@
-"""One measure for runs whose own losses have different scales: the log-loss."""
+"""One measure for runs whose own losses have different scales."""
 
 import numpy as np
 
@@ -13,8 +13,10 @@ RUNAWAY_OUTPUT = 100.0
 
 
 @np.errstate(all="ignore")
-def log_loss(problem: Problem, parameters: Floats, sample: Sample) -> Floats:
-    """The mean of −log(probability given to the true class), whatever loss was trained.
+def common_loss(problem: Problem, parameters: Floats, sample: Sample) -> Floats:
+    """The log-loss, whatever loss was trained: the mean of −log(probability of the true class).
+
+    In regression it is 1 − R²; for targets that never vary, and so have no R², the squared error.
 
     One number, or one a member of a stack. It is infinite for a network that has overflowed or
     whose outputs have run away, and NaN for an empty sample.
@@ -22,6 +24,14 @@ def log_loss(problem: Problem, parameters: Floats, sample: Sample) -> Floats:
     z, a = problem.network.outputs(parameters, sample.inputs)
     if not len(sample.rows):
         return np.full(z.shape[:-2], np.nan)
+    reach = RUNAWAY_OUTPUT**2 * max(1.0, np.square(sample.targets).mean())
+    sound = np.isfinite(np.square(z).sum(axis=(-2, -1))) & (
+        np.square(a).mean(axis=(-2, -1)) < reach
+    )
+    if problem.dataset.regression:
+        errors = np.square(problem.task.predict(z) - sample.labels).mean(axis=(-2, -1))
+        unexplained = 1 - problem.task.metric(z, sample.labels)
+        return np.where(sound, np.where(np.isnan(unexplained), errors, unexplained), np.inf)
     if factor := problem.network.output.log_odds:
         per_point = cross_entropy(factor * z, a, np.maximum(sample.targets, 0.0))
     else:
@@ -29,6 +39,9 @@ def log_loss(problem: Problem, parameters: Floats, sample: Sample) -> Floats:
             ..., np.arange(len(sample.rows)), sample.labels
         ]
         per_point = 0.0 - np.log(np.maximum(true_class, LEAST_PROBABILITY))
-    sound = np.isfinite(np.square(z).sum(axis=(-2, -1)))
-    sound &= np.square(a).mean(axis=(-2, -1)) < RUNAWAY_OUTPUT**2
     return np.where(sound, per_point.mean(axis=-1), np.inf)
+
+
+def common_loss_key(problem: Problem) -> str:
+    """Its key in tables, JSON and CSV."""
+    return "unexplained" if problem.dataset.regression else "log_loss"

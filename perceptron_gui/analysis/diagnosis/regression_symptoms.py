@@ -1,0 +1,80 @@
+"""What only a regression can give away."""
+
+import numpy as np
+
+from perceptron_gui.analysis.diagnosis.examination import Examination
+from perceptron_gui.analysis.diagnosis.finding import Finding
+from perceptron_gui.formatting import figure, r_squared
+from perceptron_gui.i18n import _
+
+_NEAR_ENOUGH = 0.005  # in R²
+
+
+def unreachable_targets(exam: Examination) -> Finding | None:
+    if not exam.regression:
+        return None
+    output, targets = exam.problem.network.output, exam.problem.training.targets
+    beyond = targets - np.clip(targets, *output.bounds)
+    # A little noise beyond the range costs next to nothing.
+    if np.square(beyond).sum(axis=1).mean() / 2 <= 0.05 * exam.data.baseline_loss:
+        return None
+    return Finding(
+        "unreachable-targets",
+        _("The output cannot reach the targets"),
+        _(
+            "The output activation gives values from {low} to {high}, "
+            "but the targets run from {least} to {most}."
+        ).format(
+            low=figure(output.bounds[0]),
+            high=figure(output.bounds[1]),
+            least=figure(targets.min()),
+            most=figure(targets.max()),
+        ),
+        _("No weights can take an output outside its range. The identity can give any value."),
+    )
+
+
+def too_straight(exam: Examination) -> Finding | None:
+    data = exam.data
+    if data.least_squares is None or not data.clearly_below(
+        data.least_squares, data.any_shape - 0.03
+    ):
+        return None
+    if exam.settings.hidden:
+        explanation = _("Identity layers add up to a single layer, so they still draw a line.")
+    elif not exam.settings.bias:
+        explanation = _("It may need a bias, a hidden layer, or an input such as x₁².")
+    else:
+        explanation = _(
+            "Without a hidden layer, the prediction is linear in the inputs however long it "
+            "trains. It takes a hidden layer, or an input such as x₁², to bend it."
+        )
+    return Finding(
+        "underfitting",
+        _("A linear model is too simple for these points"),
+        _(
+            "The best possible weights give R² = {best}. "
+            "Predicting each point from its neighbours gives {other}."
+        ).format(best=r_squared(data.least_squares), other=r_squared(data.any_shape)),
+        explanation,
+    )
+
+
+def short_of_least_squares(exam: Examination) -> Finding | None:
+    best = exam.data.least_squares
+    if best is None or not exam.run.stopped or exam.settings.penalised:
+        return None
+    if not best - exam.metric > _NEAR_ENOUGH:
+        return None
+    return Finding(
+        "short-of-least-squares",
+        _("Training ended before the best fit"),
+        _("R² is {now} after {epochs:,} epochs, and least squares gives {best}.").format(
+            now=r_squared(exam.metric), epochs=exam.run.state.epoch, best=r_squared(best)
+        ),
+        _(
+            "Gradient descent is slow where inputs are much alike, so these weights are not yet "
+            "those of least squares. More epochs, or Adam, come closer."
+        ),
+        fault=False,
+    )

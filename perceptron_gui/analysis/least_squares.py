@@ -1,0 +1,34 @@
+"""The best linear fit of a regression, worked out directly: the reference for gradient descent."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.problem import Problem
+
+_MOST_WORK = 1e10  # points × inputs²: a few seconds
+
+
+@lru_cache(maxsize=4)
+def least_squares(problem: Problem) -> tuple[Floats, Floats] | None:
+    """(inputs, targets) weights and the biases, for the inputs and targets as the network has them.
+
+    None without points, or where it would take too long. Without a bias, the biases are 0.
+    """
+    x, y = problem.training.inputs, problem.training.targets
+    if not 0 < x.size * min(x.shape) <= _MOST_WORK:
+        return None
+    # Centring takes the place of a column of ones. Equal reach keeps small inputs from being lost.
+    x_mean, y_mean = (values.mean(axis=0) * problem.settings.bias for values in (x, y))
+    reach = np.abs(x).max(axis=0)
+    reach[reach == 0] = 1
+    weights = np.linalg.lstsq((x - x_mean) / reach, y - y_mean)[0] / reach[:, None]
+    return weights, y_mean - x_mean @ weights
+
+
+def least_squares_at(problem: Problem, points: Floats) -> Floats | None:
+    """What that fit predicts: (points, targets), all in the data's own units."""
+    if not problem.target_scaler or (fit := least_squares(problem)) is None:
+        return None
+    return problem.target_scaler.undo(problem.inputs_at(points) @ fit[0] + fit[1])
