@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from perceptron_gui.core.adapting import with_changes
+from perceptron_gui.core.adapting import with_changes, with_stable_rate
 from perceptron_gui.core.declared import choices
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
@@ -48,12 +48,13 @@ def open_source(data: str, **options: Any) -> Source:
     columns: Options = {name: given.pop(name) for name in _FOR_TABLES if name in given}
     recipe: Options = {name: given.pop(name) for name in ("points", "noise") if name in given}
     if data in choices(Recipe, "name"):
-        _refuse(columns, "tables")
         settings = Settings.of(**given)
         dataset = generate(Recipe.of(name=data, **recipe), settings.seed)
         source = Source(Run.start(settings, dataset))
+        if columns != {"task": source.run.problem.task.name}:
+            _refuse(columns, "tables")
     elif data != PENGUINS and not Path(data).exists():
-        names = ", ".join(name for name in BUILT_IN if name != "empty")
+        names = ", ".join(name for name in BUILT_IN if not name.startswith("empty"))
         raise UserError(f"There is no file or built-in data called {data}. Built in: {names}.")
     else:
         _refuse(recipe, "generated data")
@@ -63,9 +64,14 @@ def open_source(data: str, **options: Any) -> Source:
             source = _experiment(path, given)
         else:
             source = _table(path, columns, Settings.of(**given))
-    if obstacle := source.run.dataset.flaw():
-        raise UserError(obstacle)
-    return source
+    settings, dataset = source.run.settings, source.run.dataset
+    # A saved experiment may be a worked example with one point.
+    if cause := dataset.obstacle() if source.saved else dataset.flaw():
+        raise UserError(cause)
+    if source.saved or "lr" in given or (stable := with_stable_rate(settings, dataset)) == settings:
+        return source
+    _tell(f"The learning rate is {stable.lr:g}, since many of the inputs are much alike.")
+    return source._replace(run=Run.start(stable, dataset))
 
 
 def _refuse(options: Options, applies_to: str) -> None:

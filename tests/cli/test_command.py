@@ -59,3 +59,12 @@ def test_a_missing_library_is_named_with_its_package(monkeypatch):
     monkeypatch.setenv("DISPLAY", "unused")
     monkeypatch.setattr(display, "_loads", lambda name: "icccm" not in name)
     assert command("").stderr.endswith("sudo apt install libxcb-icccm4\n")
+
+
+def test_a_regression_reports_raw_weights_and_its_own_scores():
+    options = ["train", "plane", "--task", "regression", "--noise", "0", "--json"]
+    report = json.loads(CliRunner().invoke(main, options).stdout)
+    assert (report["task"], report["accuracy"], report["left_out"]) == ("regression", None, {})
+    assert report["raw_weights"] == [[[pytest.approx(0.8)], [pytest.approx(-0.5)]]]
+    assert report["raw_biases"] == [[pytest.approx(1)]]
+    assert (report["r2"], report["validation_r2"]) == pytest.approx((1, 1))
