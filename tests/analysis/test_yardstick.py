@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from sklearn.metrics import common_loss as sklearn_log_loss
+from sklearn.metrics import log_loss as sklearn_log_loss
 
 import perceptron_gui
 from perceptron_gui.analysis.compare.common_loss import common_loss

@@ -120,6 +120,9 @@ def overfitting(exam: Examination) -> Finding | None:
     # One stray validation point can make the validation loss climb without limit.
     if not exam.descends or len(rows) < 20 or not validating or gap < max(0.07, 1.5 / validating):
         return None
+    # With ten points for each parameter, a linear fit has only met an unlucky split.
+    if exam.data.least_squares is not None and exam.problem.size >= 10 * len(exam.parameters):
+        return None
     # Medians of twenty parts, so that the lowest point is no lucky batch.
     parts = np.array([np.median(part, axis=0) for part in np.array_split(rows, 20)])
     best, last = parts[parts[:, Logged.VALIDATION_LOSS].argmin()], parts[-1]

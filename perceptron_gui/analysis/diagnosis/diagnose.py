@@ -47,6 +47,7 @@ _EXPLAINS: dict[Code, set[Code]] = {
     },
     "unreachable-targets": {"saturated", "dead-units", "vanishing-gradient", "rate-too-small"},
     "symmetric-start": {"vanishing-gradient"},
+    "underfitting": {"overfitting"},
     "oscillating": {"vanishing-gradient"},
     "dead-units": {"vanishing-gradient"},
     "saturated": {"vanishing-gradient"},

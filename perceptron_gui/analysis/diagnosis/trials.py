@@ -10,6 +10,7 @@ from perceptron_gui.analysis.diagnosis.examination import Examination
 from perceptron_gui.analysis.diagnosis.finding import Code, Finding
 from perceptron_gui.analysis.diagnosis.remedies import Changes, remedies
 from perceptron_gui.analysis.workload import work_per_point
+from perceptron_gui.core.features import usable
 from perceptron_gui.core.problem import same_loss_scale
 from perceptron_gui.core.run import Progress, Run, unwatched
 from perceptron_gui.core.settings import MAX_EPOCHS, NOT_GIVEN, Settings, show_value
@@ -175,6 +176,8 @@ def _comparable_losses(failed: Run, trial: Run, validation: bool) -> list[float]
 
 def _summary(run: Run, trial: Run, changes: Changes) -> str:
     old, new = (each.settings.in_force(len(run.dataset.classes)) for each in (run, trial))
+    for values in (old, new):
+        values["features"] = usable(values["features"], len(run.problem.columns))
     parts = [
         _("{setting} {old} → {new}").format(
             setting=Settings.title(name),
