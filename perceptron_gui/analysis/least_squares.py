@@ -7,7 +7,8 @@ import numpy as np
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.problem import Problem
 
-_MOST_WORK = 1e10  # points × inputs²: a few seconds
+_MOST_WORK = 1e10  # points × inputs²: about a second
+_MANY_INPUTS = 100
 
 
 @lru_cache(maxsize=4)
@@ -23,7 +24,10 @@ def least_squares(problem: Problem) -> tuple[Floats, Floats] | None:
     x_mean, y_mean = (values.mean(axis=0) * problem.settings.bias for values in (x, y))
     reach = np.abs(x).max(axis=0)
     reach[reach == 0] = 1
-    weights = np.linalg.lstsq((x - x_mean) / reach, y - y_mean)[0] / reach[:, None]
+    x, y = (x - x_mean) / reach, y - y_mean
+    if len(x) > x.shape[1] > _MANY_INPUTS:  # the normal equations: less exact, and much faster
+        x, y = x.T @ x, x.T @ y
+    weights = np.linalg.lstsq(x, y)[0] / reach[:, None]
     return weights, y_mean - x_mean @ weights
 
 

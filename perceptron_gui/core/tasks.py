@@ -113,10 +113,6 @@ class Classification:
         accuracy: Floats = fast.count(self.predict(z) == labels) / np.float64(len(labels))
         return accuracy
 
-    def rmse(self, z: Floats, labels: NDArray[Any]) -> float:
-        """Classes have none."""
-        return np.nan
-
     def baseline(self, labels: NDArray[Any], loss: Loss) -> tuple[float, float]:
         """The loss and the metric of a model that ignores its inputs and gives the mean target."""
         targets = self.targets(labels)

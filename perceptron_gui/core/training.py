@@ -11,6 +11,7 @@ from perceptron_gui.core.optimizers import Moments, Rate
 from perceptron_gui.core.problem import Problem, Sample
 from perceptron_gui.core.rules import Rule
 from perceptron_gui.core.starts import starting_parameters
+from perceptron_gui.core.tasks import Regression
 
 
 class State(NamedTuple):
@@ -112,12 +113,15 @@ class Score(NamedTuple):
     @classmethod
     def of(cls, problem: Problem, outputs: Sequence[tuple[Floats, Floats]]) -> "Score":
         """From the last layer's z and a on the training points, then on any validation points."""
-        figures = [np.nan] * 6
-        for k, (z, a) in enumerate(outputs):
-            sample = problem.validation if k else problem.training
-            figures[2 * k : 2 * k + 2] = map(float, assess(problem, sample, z, a))
-            figures[4 + k] = problem.task.rmse(z, sample.labels)
-        return cls(*figures)
+        parts = list(zip((problem.training, problem.validation), outputs, strict=False))
+        figures: list[Floats] = []
+        for sample, (z, a) in parts:
+            figures += assess(problem, sample, z, a)
+        found = cls(*map(float, figures))
+        if not isinstance(problem.task, Regression):
+            return found
+        errors = [problem.task.rmse(z, sample.labels) for sample, (z, _a) in parts]
+        return cls(*found[:4], *errors)
 
 
 def score(problem: Problem, parameters: Floats) -> Score:

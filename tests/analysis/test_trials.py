@@ -48,7 +48,7 @@ def test_the_message_quotes_what_the_fixed_run_then_gives():
 def test_xor_is_offered_a_hidden_layer_that_solves_it(settings):
     fix = perceptron_gui.train("xor", **settings).findings[0].fix
     assert fix["hidden"]
-    assert perceptron_gui.train("xor", **settings | fix).metric == 1
+    assert perceptron_gui.train("xor", **settings | fix).accuracy == 1
 
 
 def test_a_missing_bias_is_offered_before_a_hidden_layer():

@@ -50,6 +50,15 @@ def test_the_reference_line_is_least_squares(bias):
     assert_allclose(least_squares_at(problem, x + 1), oracle.predict(x + 1), rtol=1e-7)
 
 
+def test_least_squares_with_many_columns_some_of_them_copies():
+    random = np.random.default_rng(0)
+    x, y = np.tile(random.normal(size=(300, 70)), 2), random.normal(size=(300, 2))
+    problem = Run.start(Settings.of(validation=0), Dataset.from_arrays(x, y)).problem
+    assert_allclose(
+        least_squares_at(problem, x), LinearRegression().fit(x, y).predict(x), atol=1e-9
+    )
+
+
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize(("activation", "targets"), [("tanh", 1), ("relu", 2), ("sigmoid", 3)])
 def test_networks_match_scikit_learn(activation, targets):

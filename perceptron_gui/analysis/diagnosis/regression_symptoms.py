@@ -66,15 +66,22 @@ def short_of_least_squares(exam: Examination) -> Finding | None:
         return None
     if not best - exam.metric > _NEAR_ENOUGH:
         return None
+    if exam.mini_batches:
+        explanation = _(
+            "Each small batch pulls the weights its own way. Larger batches, or more epochs at a "
+            "lower learning rate, come closer to least squares."
+        )
+    else:
+        explanation = _(
+            "The weights are not yet those of least squares. More epochs come closer. Where inputs "
+            "are much alike, gradient descent is slow and Adam helps."
+        )
     return Finding(
         "short-of-least-squares",
         _("Training ended before the best fit"),
         _("R² is {now} after {epochs:,} epochs, and least squares gives {best}.").format(
             now=r_squared(exam.metric), epochs=exam.run.state.epoch, best=r_squared(best)
         ),
-        _(
-            "Gradient descent is slow where inputs are much alike, so these weights are not yet "
-            "those of least squares. More epochs, or Adam, come closer."
-        ),
+        explanation,
         fault=False,
     )
