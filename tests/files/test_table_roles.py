@@ -20,6 +20,11 @@ KINDS = {
     "price": lambda k, r: 100 * int(1000 + 4000 * r),
     "count": lambda k, r: k + 1,
     "shuffled": lambda k, r: k * 7 % ROWS,
+    "miles": lambda k, r: int(90_000 * r * r),
+    "income": lambda k, r: 20_001 + 30_000 * (k % 2) + int(20_000 * r),
+    "ticket": lambda k, r: f"PC {k}" if k % 4 == 0 else 17_000 + 7 * k,
+    "third": lambda k, r: "lmh"[k // 2 % 3],
+    "one": lambda k, r: 1,
     "code": lambda k, r: 1_000_000 + k * 7919 % 1000,
     "score": lambda k, r: int(10 * r) + 1,
     "rooms": lambda k, r: int(4 * r) + 2,
@@ -66,6 +71,9 @@ def numbers(columns):
         ("", "shuffled real real bit", [2, 3], 4),
         ("", "code score score score bit", [2, 3, 4], 5),
         ("", "price real real bit", [1, 2, 3], 4),
+        ("", "miles real real word", [1, 2, 3], 4),
+        ("", "income real real word", [1, 2, 3], 4),
+        ("", "colour flag real bit", [1, 2, 3], 4),
         ("", "bit telling real", [2, 3], 1),
         ("", "code word telling real", [3, 4], 2),
         ("", "sorted rising real pixel", [2, 3, 4], 1),
@@ -75,6 +83,7 @@ def numbers(columns):
         ("", "score" + " pixel" * 60, list(range(2, 62)), 1),
         ("编号,密度,含糖率,好瓜", "count real real word", [2, 3], 4),
         ("a,PassengerId,b,c", "real code real bit", [1, 3], 4),
+        ("a,ticket,c", "real ticket bit", [1], 3),
         ("#,a,b,c", "count real real bit", [2, 3], 4),
         ("row.names,a,y", "count real bit", [2], 3),
         ("hours,mark,pass", "count real bit", [1, 2], 3),
@@ -100,6 +109,7 @@ def test_classes(header, kinds, inputs, label):
     [
         ("", "count real", [1], [2]),
         ("", "rooms real", [1], [2]),
+        ("", "one real real", [1, 2], [3]),
         ("", "rising rooms price", [1, 2], [3]),
         ("", "rooms rising price", [1, 2], [3]),
         ("", "real flag real real", [1, 2, 3], [4]),
@@ -124,6 +134,7 @@ def test_quantities(header, kinds, inputs, targets):
         ("price,area,rooms", "price real rooms", [1, 3]),
         ("price,area,age", "price real real", [1, 3]),
         ("a,pet,b", "real word real", [2, 3]),
+        ("a,left,band", "telling bit third", [2, 3]),
         ("survived,class,a", "bit colour real", [1, 2]),
         ("", "word vote vote vote", [1, 4]),
         ("", "colour real real pixel", [1, 4]),
@@ -180,12 +191,17 @@ def test_what_is_left_out_has_its_reason_and_can_be_asked_for():
     }
     asked = points_of(table, propose(table, columns_named(table, "id,alive"))).dataset
     assert asked.columns == ("id", "alive=cat", "alive=dog")
-    assert asked.left_out["a"] == "it was not chosen"
+    assert asked.left_out["a"] == "not chosen"
 
 
 def test_a_target_in_another_unit_is_left_out():
     rows = "".join(f"{r[0]:.2f},{r[1] * 1000:.3f},{r[1]:.6f}\n" for r in NOISE)
     assert numbers(propose(pasted_table("a,grams,kilos\n" + rows)).inputs) == [1]
+
+
+def test_a_targets_logarithm_is_left_out_but_last_years_value_is_not():
+    rows = "".join(f"{r[0] + r[1] / 9:.4f},{np.log(r[0]):.4f},{r[0]:.4f}\n" for r in NOISE)
+    assert numbers(propose(pasted_table("last wage,logwage,wage\n" + rows)).inputs) == [1]
 
 
 def test_an_input_of_a_truth_table_may_equal_the_label():

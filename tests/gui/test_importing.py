@@ -79,7 +79,7 @@ def test_the_preview_accounts_for_the_rows_and_import_emits_them(
     assert roles(dialog)[:3] == ["Label", "Words: a 0/1 input for each of 3", "Input"]
     assert dialog.summary.text() == "Points: 333 · Inputs: 10 · Rows dropped: 11"
     tick(dialog, 6)
-    assert roles(dialog)[6] == "Left out: it was not chosen"
+    assert roles(dialog)[6] == "Left out: not chosen"
     assert "Dropped 2 of 344 rows, by line: 5, 273." in dialog.notes.toPlainText()
     assert dialog.legend.item(2).text() == "Gentoo  (123)"
     assert [dialog.rows.text(3, k) for k in range(4)] == ["5", "Adelie", "Torgersen", "NA"]

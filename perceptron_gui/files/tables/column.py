@@ -77,16 +77,19 @@ class Column:
         return next((unit for unit, n in units.items() if n > max(1, units.total() / 2)), "")
 
     @cached_property
+    def strays(self) -> list[str]:
+        """The cells of the sample that are no numbers, or have another unit."""
+        units = ("", self.unit)
+        return [cell for cell, found in self.sample.items() if not found or found.unit not in units]
+
+    @cached_property
     def numeric(self) -> bool:
-        others = [
-            c for c, found in self.sample.items() if not found or found.unit not in ("", self.unit)
-        ]
-        if not self.sample or 2 * len(others) > len(self.sample):
+        if not self.sample or 2 * len(self.strays) > len(self.sample):
             return False
-        if not others or len(self.sample) > MAX_CLASSES:
+        if not self.strays or len(self.sample) > MAX_CLASSES:
             return True
         # Among "1", "2" and "3+" the last is a value like the others, and no slip.
-        most = max(map(self.cells.count, others))
+        most = max(map(self.cells.count, self.strays))
         return most < max(3, _MIN_WORD_SHARE * len(self.rows))
 
     @cached_property

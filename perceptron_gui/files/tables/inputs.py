@@ -10,13 +10,15 @@ from perceptron_gui.core.settings import MAX_CLASSES
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.layout import Table
 from perceptron_gui.files.tables.names import LABEL_NAMES, SPLIT_NAMES, is_id_name, words_of
-from perceptron_gui.files.tables.values import folded
+from perceptron_gui.files.tables.values import folded, tidy
 from perceptron_gui.i18n import _
 
 _MAX_VALUES = 50  # words in a column that becomes inputs unasked
+_FEW_SLIPS = 4
 _MIN_CODE = 10_000
 _SOME_ROWS, MANY_ROWS = 10, 20  # in fewer, a pattern may well be chance
-_SAME = 1 - 1e-6  # of the variance
+RELATED = 0.25  # of the variance
+_SAME = 1 - 1e-6
 _DATE = re.compile(r"\d{1,4}([-/.年])\w{1,3}[-/.月]\d{1,4}|\d\d?:\d\d")
 
 
@@ -40,6 +42,10 @@ def flaw(table: Table, column: Column) -> str | None:
             return _("it is free text, with {count:,} different values").format(
                 count=column.variety
             )
+    elif len(column.strays) > max(_FEW_SLIPS, len(column.sample) / 10):
+        return _("it mixes numbers and text, such as “{text}”").format(
+            text=tidy(column.strays[0])[:20]
+        )
     if 2 * column.lacking.sum() > len(column.rows):
         return _gaps(column)
     return None
@@ -82,20 +88,30 @@ def reasons_to_leave_out(table: Table, labels: Sequence[Column]) -> dict[Column,
 
 
 def repeats(column: Column, label: Column) -> bool:
-    """Whether it is the label under other names, or in another unit."""
+    """Whether it is the label under other names, or in another unit or scale."""
     if len(label.sample) > MAX_CLASSES and label.numeric:
-        return column.numeric and _share(column, label) > _SAME
+        if not column.numeric:
+            return False
+        if folded(label.name) in folded(column.name):  # such as "logwage" beside "wage"
+            both = ~(column.lacking | label.lacking)
+            x, y = column.numbers[both], label.numbers[both]
+            return bool((np.diff(x[np.lexsort((x, y))]) >= 0).all()) and column.variety > 2
+        return share_explained(column, label) > _SAME
     if column.variety != label.variety or not (column.classes and label.classes):
         return False
     pairs = np.column_stack([column.classes.of_rows, label.classes.of_rows])
     return len(np.unique(pairs[(pairs >= 0).all(axis=1)], axis=0)) == label.variety
 
 
-def _share(column: Column, other: Column) -> float:
+def share_explained(column: Column, other: Column) -> float:
+    """How much a column of numbers says about another column, from 0 to 1."""
     both = ~(column.lacking | other.lacking)
-    if not both.any():
-        return 0
-    return float(explained(column.numbers[both, None], other.numbers[both, None])[0])
+    if other.classes and other.variety <= MAX_CLASSES:
+        answers = (other.classes.of_rows[:, None] == np.arange(other.variety)).astype(float)
+    else:
+        answers = other.numbers[:, None]
+        both &= other.numeric
+    return float(explained(column.numbers[both, None], answers[both])[0]) if both.any() else 0
 
 
 def _gaps(column: Column) -> str:
@@ -123,7 +139,9 @@ def _is_id(table: Table, column: Column) -> bool:
         return False
     if (np.diff(values) > 0).all() and np.ptp(values) < 2 * rows:
         return True  # row numbers, with some rows taken out
-    # Large amounts are mostly round, or else they go with the target.
-    last = table.columns[-1]
-    amount = last.numeric and last.variety > MAX_CLASSES and _share(column, last) > 0.3
-    return bool(np.median(values) >= _MIN_CODE and np.mean(values % 10 == 0) < 0.5 and not amount)
+    if values.min() < _MIN_CODE / 10 or np.median(values) < _MIN_CODE:
+        return False
+    # Large amounts are mostly round, or else they go with the last column.
+    return bool(
+        np.mean(values % 10 == 0) < 0.5 and share_explained(column, table.columns[-1]) < RELATED
+    )

@@ -5,11 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.analysis.telling import explained
 from perceptron_gui.core.conversion import task_for
 from perceptron_gui.core.settings import MAX_CLASSES, TaskName
 from perceptron_gui.files.tables.column import Column
-from perceptron_gui.files.tables.inputs import MANY_ROWS, flaw, is_text, repeats
+from perceptron_gui.files.tables.inputs import (
+    MANY_ROWS,
+    RELATED,
+    flaw,
+    is_text,
+    repeats,
+    share_explained,
+)
 from perceptron_gui.files.tables.layout import Table
 from perceptron_gui.files.tables.names import (
     DATE_NAMES,
@@ -21,9 +27,9 @@ from perceptron_gui.files.tables.names import (
 )
 
 _MIN_ONE_HOT_ROWS = 6
+_UNRELATED = 0.02  # of the variance
 _MOSTLY = 0.6
 _WIDE = 50  # columns, as of pixels
-_CLEAR_SHARE = 0.2  # of an input's variance, between the classes
 _NUMBERED_TARGET = re.compile(r"(y|target|output|label) ?\d+")
 
 
@@ -129,6 +135,8 @@ def _rivals_of_classes(table: Table, spare: list[Column]) -> list[Column]:
         return [column for column in spare[:-1] if _has_classes(column)]
     if last.numeric and _before_text(table, last):
         return [first]
+    if better := _better_explained(spare):
+        return better
     if not inner or first.variety < 2 or not _has_classes(first):
         return []
     if _is_trait(first) or _is_grouped(last) or _shares_values(first, inner):
@@ -138,7 +146,20 @@ def _rivals_of_classes(table: Table, spare: list[Column]) -> list[Column]:
         not last.heading or (last.numeric and last.variety > 3)
     )
     worded = not first.numeric and last.numeric and last.variety > 2
-    return [first] if fewer or worded or _shares_values(last, inner) else []
+    shared = first.variety <= last.variety and _shares_values(last, inner)
+    return [first] if fewer or worded or shared else []
+
+
+def _better_explained(spare: list[Column]) -> list[Column]:
+    """Columns of classes that the measurements predict, if they say nothing about the last."""
+    measured = [column for column in spare if column.numeric and column.variety > MAX_CLASSES]
+
+    def share(classes: Column) -> float:
+        return max(share_explained(column, classes) for column in measured)
+
+    if not measured or len(spare) >= _WIDE or share(spare[-1]) > _UNRELATED:
+        return []
+    return [c for c in spare[:-1] if _has_classes(c) and share(c) > 5 * _UNRELATED]
 
 
 def _leads_pixels(spare: list[Column]) -> bool:
@@ -156,7 +177,12 @@ def _beside_a_last_number(table: Table, spare: list[Column], hinted: list[Column
     first, last = spare[0], spare[-1]
     if len(spare) == 2 and first.numeric and first.variety > 2:
         return [*hinted, last]
-    if _has_classes(first) and not _is_trait(first) and hinted in ([], [first]):
+    if (
+        first.variety > 1
+        and _has_classes(first)
+        and not _is_trait(first)
+        and hinted in ([], [first])
+    ):
         if hinted or _plainly_leads(first, spare[1:]):
             return [first]
         if not first.numeric or first.variety == 2 or first.values.min() <= 1:
@@ -179,19 +205,13 @@ def _beside_a_last_number(table: Table, spare: list[Column], hinted: list[Column
 
 def _plainly_leads(first: Column, others: list[Column]) -> bool:
     """Whether a first column holds the classes of the measurements that follow."""
-    assert first.classes
     if not all(column.numeric for column in others) or len(others) < 2:
         return False
     coded = first.numeric and first.values.min() <= 1 and _is_grouped(first)
     alike = others[-1].whole == others[-2].whole and (not first.numeric or first.variety == 2)
     if alike and len(others) == 2:
         return True  # points in a plane, however much their classes overlap
-    points = np.column_stack([column.numbers for column in others])
-    whole = ~np.isnan(points).any(axis=1)
-    if not (coded or alike) or not whole.any():
-        return False
-    members = np.eye(first.variety + 1)[first.classes.of_rows[whole], :-1]
-    return bool(explained(points[whole], members).max() > _CLEAR_SHARE)
+    return (coded or alike) and any(share_explained(c, first) > RELATED for c in others)
 
 
 def _likeliest_classes(spare: list[Column]) -> list[Column]:

@@ -117,7 +117,7 @@ def _check(choice: Choice) -> None:
     if not labels:
         raise UserError(_("No column looks like a label or a target. Choose the one to predict."))
     if not inputs:
-        raise UserError(_("No column is left as an input. Choose at least one."))
+        raise UserError(" ".join([_("No column is left as an input."), *_left_out(choice)[:3]]))
     if len({*inputs, *labels}) < len(inputs) + len(labels):
         raise UserError(_("The inputs and the label must be different columns."))
     for column in inputs:
@@ -194,16 +194,19 @@ def _roles(choice: Choice, words: dict[Column, list[Label]]) -> list[str]:
         else _("Classification of {label} by {inputs}.")
     )
     label, inputs = (listed([c.name for c in part]) for part in (choice.labels, choice.inputs))
-    notes = [used.format(label=label, inputs=inputs)]
-    by_reason: dict[str, list[str]] = {}
-    for column, reason in choice.left_out.items():
-        by_reason.setdefault(reason, []).append(column.name)
-    message = _("Left out: {columns} ({reason}).")
-    notes += _some(message.format(columns=listed(n), reason=r) for r, n in by_reason.items())
+    notes = [used.format(label=label, inputs=inputs), *_left_out(choice)]
     if words:
         message = _("Each different word in {columns} became an input that is 0 or 1.")
         notes.append(message.format(columns=listed([column.name for column in words])))
     return notes
+
+
+def _left_out(choice: Choice) -> list[str]:
+    by_reason: dict[str, list[str]] = {}
+    for column, reason in choice.left_out.items():
+        by_reason.setdefault(reason, []).append(column.name)
+    message = _("Left out: {columns} ({reason}).")
+    return _some(message.format(columns=listed(n), reason=r) for r, n in by_reason.items())
 
 
 def _spellings(columns: list[Column], labels: Sequence[Column]) -> Iterable[str]:

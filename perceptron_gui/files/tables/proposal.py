@@ -56,5 +56,5 @@ def propose(
     if inputs is None:
         inputs = [c for c in table.columns if c not in reasons and c not in labels]
     used = {*inputs, *labels}
-    left_out = {c: reasons.get(c, _("it was not chosen")) for c in table.columns if c not in used}
+    left_out = {c: reasons.get(c, _("not chosen")) for c in table.columns if c not in used}
     return Choice(tuple(inputs), tuple(labels), task or task_of(*labels), left_out, candidates)

@@ -102,7 +102,7 @@ def _role(column: Column, choice: Choice) -> Role:
     elif column in choice.candidates:
         text = _("May be the label")
     elif not is_input:
-        reason = choice.left_out.get(column, _("it was not chosen"))
+        reason = choice.left_out.get(column, _("not chosen"))
         text = _("Left out: {reason}").format(reason=reason)
     elif column.numeric:
         text = _("Input")
