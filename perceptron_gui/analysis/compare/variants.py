@@ -1,14 +1,21 @@
 """What to compare: one setting over several values, or a ready-made set of set-ups."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from perceptron_gui.core.adapting import with_changes
 from perceptron_gui.core.declared import choices
 from perceptron_gui.core.optimizers import OPTIMIZERS
 from perceptron_gui.core.rules import PERCEPTRON_RULE
-from perceptron_gui.core.settings import NOT_GIVEN, SHAPES_THE_START, Settings, describe, show_value
+from perceptron_gui.core.settings import (
+    NOT_GIVEN,
+    REGRESSION,
+    SHAPES_THE_START,
+    Settings,
+    describe,
+    show_value,
+)
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import N_, _
 
@@ -18,6 +25,7 @@ _WIDE_PUNCTUATION = str.maketrans("，、；", ",,;")
 
 _EXAMPLES = {
     "features": "x1,x2; x1*x2; x1^2,x2^2",
+    "columns_off": "none; x₁; x₂",
     "standardize": "on, off",
     "validation": "0.1, 0.3, 0.7",
     "seed": "1, 2, 3, 4",
@@ -28,6 +36,7 @@ _EXAMPLES = {
     "weights": "[[[1],[1]]]; [[[-3],[-3]]]",
     "biases": "[[0]]; [[0.05]]",
     "optimizer": ", ".join(name for name, entry in OPTIMIZERS.items() if entry.rule.descends),
+    "zero_is_mistake": "on, off",
     "lr": "0.001, 0.01, 0.1, 1, 10",
     "batch_size": "1, 10, 50, all",
     "shuffle": "on, off",
@@ -51,18 +60,17 @@ def example_values(name: str) -> str:
 
 
 def parse_values(text: str) -> list[str]:
-    """LinearSplit at commas, or at semicolons if there are any: "4; 8,8" is two values."""
+    """Split at commas, or at semicolons if there are any: "4; 8,8" is two values."""
     text = text.translate(_WIDE_PUNCTUATION)
     parts = text.split(";" if ";" in text or "[" in text else ",")
     return [part.strip() for part in parts if part.strip()]
 
 
-def vary(base: Settings, name: str, values: Sequence[Any] | str, classes: int) -> list[Variant]:
-    """`base` with each of `values`, which may be text as typed, for the setting `name`."""
+def vary(base: Settings, name: str, text: str, classes: int) -> list[Variant]:
+    """`base` with each of the values in `text`, as it was typed, for the setting `name`."""
     if name not in Settings.model_fields:
         raise UserError(_("There is no setting called {name}.").format(name=name))
-    if isinstance(values, str):
-        values = parse_values(values)
+    values = parse_values(text)
     if not 1 <= len(values) <= MAX_VARIANTS:
         message = _("Give from 1 to {limit} values to compare; there are {count}.")
         raise UserError(message.format(limit=MAX_VARIANTS, count=len(values)))
@@ -80,10 +88,8 @@ def vary(base: Settings, name: str, values: Sequence[Any] | str, classes: int) -
     return variants
 
 
-def _read(name: str, value: Any) -> Any:
+def _read(name: str, value: str) -> Any:
     """Take a value in the words that the window shows, too."""
-    if not isinstance(value, str):
-        return value
     if name in NOT_GIVEN:
         try:
             return None if value == "none" else json.loads(value)
@@ -105,7 +111,7 @@ def _label(name: str, value: Any) -> str:
 
 
 def _classic(base: Settings, classes: int) -> list[Variant]:
-    if classes > 2:
+    if classes != 2:
         raise UserError(_("The classic set-ups are single units, so they need two classes."))
     plain = {"hidden": (), "optimizer": "sgd", **PERCEPTRON_RULE.requires}
     unit = with_changes(base, plain, classes, classes)
@@ -118,9 +124,11 @@ def _classic(base: Settings, classes: int) -> list[Variant]:
 
 
 def _activations(base: Settings, classes: int) -> list[Variant]:
-    names = choices(Settings, "activation")
+    names = example_values("activation")
     if base.hidden:
         return vary(base, "activation", names, classes)
+    if classes == REGRESSION:
+        raise UserError(_("Add a hidden layer first: in regression, the output is the identity."))
     if classes > 2:
         raise UserError(_("Add a hidden layer first: with three classes, the output is softmax."))
     # Squared error is the one loss that every output can take, so only the activation differs.
