@@ -6,6 +6,7 @@ from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
 
 _MAX_ROWS = 2_000
+_FEW_VALUES = 7
 _ROUND_OFF = 1e-9
 
 
@@ -19,7 +20,7 @@ def explained(inputs: Floats, answers: Floats) -> Floats:
 def telling_pair(dataset: Dataset) -> tuple[int, ...]:
     """The two inputs to plot, in their own order; or the only one.
 
-    The second is the one that adds most to the first. Inputs of two values come last, since
+    The second is the one that adds most to the first. Inputs of few values come last, since
     their points hide each other.
     """
     count = len(dataset.columns)
@@ -30,7 +31,8 @@ def telling_pair(dataset: Dataset) -> tuple[int, ...]:
     answers = dataset.labels[rows]
     if not dataset.regression:
         answers = np.eye(len(dataset.classes))[answers]
-    coarse = ((x == x.min(axis=0)) | (x == x.max(axis=0))).all(axis=0)
+    variety = 1 + np.count_nonzero(np.diff(np.sort(x, axis=0), axis=0), axis=0)
+    coarse = np.digitize(-variety, (-_FEW_VALUES, -2, -1))
     first = int(np.argmax(explained(x, answers) - coarse))
     rest = x - np.outer(x[:, first], x[:, first] @ x)
     merit = explained(rest * (np.abs(rest).max(axis=0) > _ROUND_OFF), answers) - coarse

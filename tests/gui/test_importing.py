@@ -3,7 +3,7 @@ import threading
 import openpyxl
 import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QPainter
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from perceptron_gui.files.tables.reading import penguins
@@ -76,7 +76,7 @@ def test_the_preview_accounts_for_the_rows_and_import_emits_them(
 ):
     importer.open_penguins()
     dialog = shown()
-    assert roles(dialog)[:3] == ["Label", "Words: a 0/1 input for each of 3", "Input"]
+    assert roles(dialog)[:3] == ["Label", "3 inputs of 0 or 1, one for each word", "Input"]
     assert dialog.summary.text() == "Points: 333 · Inputs: 10 · Rows dropped: 11"
     tick(dialog, 6)
     assert roles(dialog)[6] == "Left out: not chosen"
@@ -140,6 +140,14 @@ def test_pasted_cells_with_an_ambiguous_label_wait_for_an_answer(importer, shown
     press(dialog.label_box, Key.Key_Down)
     press(dialog, Key.Key_Return)
     assert accepted[0].classes == ("狗", "猫")
+
+
+def test_long_numbers_are_drawn_on_the_vertical_axis(opened):
+    dialog = opened("size,price,label\n90,210000,a\n120,340000,a\n150,480000,b\n200,690000,b\n")
+    canvas = dialog.grab()
+    with QPainter(canvas) as painter:
+        texts = [text for *_, text in dialog.plot.left_axis.generateDrawSpecs(painter)[2]]
+    assert "400000" in texts
 
 
 def test_another_encoding(opened, press):

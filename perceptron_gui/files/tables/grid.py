@@ -13,6 +13,7 @@ MAX_HEADING_ROWS = 50  # titles, names and units above the data
 MAX_GRID_ROWS = MAX_POINTS + MAX_HEADING_ROWS
 
 _MAX_RANGES = 50
+_MAX_SHARED_CELLS = 200_000
 
 Row = list[str]
 
@@ -27,9 +28,13 @@ class Grid:
     notes: list[str] = field(default_factory=list)
     sheet: str = ""
     encoding: str = ""  # of a text file
+    _cells: dict[str, str] = field(default_factory=dict)
 
     def add(self, line: int, row: Row) -> None:
         if "".join(row).strip():
+            # Wide tables repeat a few cells millions of times; each is kept once.
+            if len(self._cells) < _MAX_SHARED_CELLS:
+                row = list(map(self._cells.setdefault, row, row))
             self.rows.append(row)
             self.lines.append(line)
             if len(self.rows) > MAX_GRID_ROWS:

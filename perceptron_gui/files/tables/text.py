@@ -1,7 +1,6 @@
 """From the bytes or text of a CSV, TSV, space-separated or ARFF file to rows of cells."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -56,7 +55,7 @@ def grid_of_bytes(data: bytes, encoding: str | None = None) -> Grid:
         message = _("There is no encoding called “{encoding}”. Common ones are: {names}.")
         raise UserError(message.format(encoding=encoding, names=", ".join(ENCODINGS))) from None
     grid = grid_of_text(text)
-    grid.encoding = encoding
+    grid.encoding = "ASCII" if data.isascii() and b"\0" not in data else encoding
     if not text.isascii() and not encoding.lower().startswith("utf"):
         grid.notes.append(_("The text was read as {encoding}.").format(encoding=encoding))
     return grid
@@ -93,9 +92,14 @@ def grid_of_text(text: str) -> Grid:
     return grid
 
 
+def _lines(text: str) -> Iterator[str]:
+    """One at a time: a StringIO would copy the text at four bytes a character."""
+    return (match[0] for match in re.finditer(r".+\n?|\n", text))
+
+
 def _content(text: str, comments: dict[int, str]) -> Iterator[str]:
     """Every line, with comments, rules and code fences blanked so that the numbering holds."""
-    for number, line in enumerate(io.StringIO(text), 1):
+    for number, line in enumerate(_lines(text), 1):
         bare = line.strip()
         # An odd quote may be the end of a cell that has several lines.
         if _NO_DATA.match(bare) and line.count('"') % 2 == 0:
@@ -185,7 +189,7 @@ def _swallows_rows(row: Row, delimiter: str) -> bool:
 
 def _arff(head: str, body: str) -> Grid:
     def content() -> Iterator[str]:
-        return ("" if line.lstrip().startswith("%") else line for line in io.StringIO(body))
+        return ("" if line.lstrip().startswith("%") else line for line in _lines(body))
 
     sample = _sample(content())
     if any(line.startswith("{") for line in sample):

@@ -124,9 +124,9 @@ class ImportDialog(QDialog):
         buttons.addButton(cancel, QDialogButtonBox.ButtonRole.RejectRole)
         boxes = (self.sheet_box, self.label_box, self.task_box, self.test_box, self.encoding_box)
         fields = [boxed(column(label(b.accessibleName(), "note"), b, spacing=2)) for b in boxes]
-        self.legend.setFixedWidth(px(140))
-        middle = row(self.columns, row(self.plot, self.legend), spacing=px(12), stretch=(4, 5))
-        below = row(self.rows, self.notes, spacing=px(12), stretch=(4, 5))
+        self.legend.setFixedWidth(px(130))
+        middle = row(self.columns, row(self.plot, self.legend), spacing=px(12), stretch=(1, 1))
+        below = row(self.rows, self.notes, spacing=px(12), stretch=(1, 1))
         foot = row(self.summary, STRETCH, buttons)
         parts = (row(*fields, spacing=px(12)), self.problem, middle, below, foot)
         self.setLayout(column(*parts, spacing=px(10), margin=px(14), stretch=(0, 0, 2, 1)))
@@ -167,7 +167,7 @@ class ImportDialog(QDialog):
             self._change(test=None)
         elif index == self.test_box.count() - 1:
             tables = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
-            path = file_to_open(self, [f"{_('Tables')} ({tables})", f"{_('All files')} (*)"])
+            path = file_to_open(self, [_("Tables") + f" ({tables})", _("All files") + " (*)"])
             self._change(test=path or self._wishes.test)
 
     def _change(self, **changes: Any) -> None:
@@ -231,7 +231,14 @@ class ImportDialog(QDialog):
             groups.append((points[rows], Marker.of_class(k, size)))
         self._markers.set_markers(groups)
         self.plot.set_labels(*names)
-        self.plot.show_extent(Extent.around(Dataset.of(points, np.zeros(len(points), int), [0])))
+        extent = Extent.around(Dataset.of(points, np.zeros(len(points), int), [0]))
+        self.plot.show_extent(extent)
+        axis = self.plot.left_axis  # it does not draw numbers that are wider than itself
+        ticks = [
+            axis.tickStrings(at, 1, gap) for gap, at in axis.tickValues(*extent[2:], t.px(400))
+        ]
+        widths = [self.fontMetrics().horizontalAdvance(text) for level in ticks for text in level]
+        axis.setWidth(max(widths, default=0) + t.px(34))
         return stride
 
     def _show_rows(self, table: Table, choice: Choice) -> None:
@@ -259,4 +266,4 @@ def _summary(dataset: Dataset, dropped: int) -> str:
     text = _("Points: {points:,} · Inputs: {inputs:,} · Rows dropped: {dropped:,}").format(
         points=len(dataset) - tested, inputs=len(dataset.columns), dropped=dropped
     )
-    return f"{text} · {_('Test points: {count:,}').format(count=tested)}" if tested else text
+    return text + " · " + _("Test points: {count:,}").format(count=tested) if tested else text

@@ -107,7 +107,7 @@ def _role(column: Column, choice: Choice) -> Role:
     elif column.numeric:
         text = _("Input")
     else:
-        text = _("Words: a 0/1 input for each of {count}").format(count=column.variety)
+        text = _("{count} inputs of 0 or 1, one for each word").format(count=column.variety)
     return Role(
         column.name, text, is_input, is_label, is_usable(column) and not is_label, column.numeric
     )
