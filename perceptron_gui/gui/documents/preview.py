@@ -102,12 +102,12 @@ def _role(column: Column, choice: Choice) -> Role:
     elif column in choice.candidates:
         text = _("May be the label")
     elif not is_input:
-        reason = choice.left_out.get(column, _("it was not chosen"))
+        reason = choice.left_out.get(column, _("not chosen"))
         text = _("Left out: {reason}").format(reason=reason)
     elif column.numeric:
         text = _("Input")
     else:
-        text = _("Words: a 0/1 input for each of {count}").format(count=column.variety)
+        text = _("{count} inputs of 0 or 1, one for each word").format(count=column.variety)
     return Role(
         column.name, text, is_input, is_label, is_usable(column) and not is_label, column.numeric
     )
