@@ -31,7 +31,7 @@ def test_one_unit_fails_on_clicked_in_xor_and_a_hidden_layer_solves_it(user):
     assert user.run.dataset.labels.tolist() == [0, 0, 1, 1]
     np.testing.assert_allclose(np.abs(user.run.dataset.points), 2, atol=0.03)
     play_until(user, 1500)
-    assert user.run.epochs[Logged.ACCURACY].max() <= 0.75
+    assert user.run.epochs[Logged.METRIC].max() <= 0.75
 
     user.click(user.view("network").layer_count.add_button)
     assert "restarts" in user.toast
@@ -88,13 +88,13 @@ def test_the_first_line_is_calm_and_travels_for_seconds(user):
     def degrees():
         return np.degrees(np.arctan2(*user.run.state.parameters[:2]))
 
-    assert 0.9 < user.run.score.accuracy < 0.95
+    assert 0.9 < user.run.score.metric < 0.95
     angles = [degrees()]
     for steps in (60, 340):
         user.train(steps)
         angles.append(degrees())
     assert np.diff(angles).min() > 10
-    assert user.run.score.accuracy > 0.98
+    assert user.run.score.metric > 0.98
 
 
 def test_step_back_epoch_and_reset(user):

@@ -120,9 +120,12 @@ def rate_too_small(exam: Examination) -> Finding | None:
 
 def overfitting(exam: Examination) -> Finding | None:
     now, rows = exam.run.score, exam.rows
-    gap, validating = now.accuracy - now.validation_accuracy, len(exam.problem.validation.rows)
+    gap, validating = now.metric - now.validation_metric, len(exam.problem.validation.rows)
     # One stray validation point can make the validation loss climb without limit.
     if not exam.descends or len(rows) < 20 or not validating or gap < max(0.07, 1.5 / validating):
+        return None
+    # With ten points for each parameter, a linear fit has only met an unlucky split.
+    if exam.data.least_squares is not None and exam.problem.size >= 10 * len(exam.parameters):
         return None
     # Medians of twenty parts, so that the lowest point is no lucky batch.
     parts = np.array([np.median(part, axis=0) for part in np.array_split(rows, 20)])
@@ -134,13 +137,20 @@ def overfitting(exam: Examination) -> Finding | None:
     if last[Logged.LOSS] > 0.9 * best[Logged.LOSS]:
         return None
     then = rows[rows[:, Logged.VALIDATION_LOSS].argmin()]
+    if exam.problem.dataset.test_title:
+        evidence = _(
+            "Since epoch {epoch:,.0f} the test loss rose from {lowest:.3g} to "
+            "{validation:.3g}, while the training loss went from {then:.3g} to {loss:.3g}."
+        )
+    else:
+        evidence = _(
+            "Since epoch {epoch:,.0f} the validation loss rose from {lowest:.3g} to "
+            "{validation:.3g}, while the training loss went from {then:.3g} to {loss:.3g}."
+        )
     return Finding(
         "overfitting",
         _("The model is overfitting"),
-        _(
-            "Since epoch {epoch:,.0f} the validation loss rose from {lowest:.3g} to "
-            "{validation:.3g}, while the training loss went from {then:.3g} to {loss:.3g}."
-        ).format(
+        evidence.format(
             epoch=then[Logged.EPOCH],
             lowest=then[Logged.VALIDATION_LOSS],
             validation=now.validation_loss,
@@ -148,7 +158,7 @@ def overfitting(exam: Examination) -> Finding | None:
             loss=now.loss,
         ),
         _(
-            "The boundary is bending around the noise in the training points, "
+            "The model is bending around the noise in the training points, "
             "which makes it worse on points it has not seen. More points help too."
         ),
     )

@@ -7,10 +7,11 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from perceptron_gui.errors import UserError
+from perceptron_gui.files.tables.layout import Table
 from perceptron_gui.files.tables.reading import pasted_table, penguins, read_tables
 from perceptron_gui.gui.documents.import_dialog import ImportDialog
 from perceptron_gui.gui.documents.preview import Previewer, Read, Wishes
-from perceptron_gui.gui.kit.dialogs import warn
 from perceptron_gui.gui.panel_parts.waiting import wait_for
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
@@ -30,27 +31,28 @@ class Importer(QObject):
 
     def paste(self) -> None:
         text = QGuiApplication.clipboard().text()
-        if text.strip():
-            self._read(lambda encoding: [pasted_table(text)])
-        else:
-            self._refuse(_("There are no cells to paste. Copy some in a spreadsheet first."))
+
+        def read(encoding: str | None) -> list[Table]:
+            if not text.strip():
+                raise UserError(_("There are no cells to paste. Copy some in a spreadsheet first."))
+            return [pasted_table(text)]
+
+        self._read(read)
 
     def open_penguins(self) -> None:
         self._read(lambda encoding: [penguins()])
 
     def _read(self, read: Read) -> None:
-        previewer, text = Previewer(read), _("Reading the table…")
+        previewer = Previewer(read)
+        text, refusal = _("Reading the table…"), _("Nothing was imported. {cause}")
         if preview := wait_for(
             self._controller.jobs,
             self._window,
             _("Import"),
             text,
             lambda progress: previewer.preview(Wishes()),
-            _("Nothing was imported. {cause}"),
+            refusal,
         ):
             dialog = ImportDialog(previewer, preview, self._controller, self._window)
             dialog.imported.connect(self.imported)
             dialog.open()
-
-    def _refuse(self, cause: str) -> None:
-        warn(self._window, _("Import"), _("Nothing was imported. {cause}").format(cause=cause))
