@@ -4,19 +4,23 @@ import pytest
 from perceptron_gui.analysis.gradcheck.bugs import BUGS
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.training import step
-from perceptron_gui.gui.export.sheet import new_sheet
 from tests.gui.cells import column_of, numbers_of, pick, prose
 
 
+def opened(user):
+    network = user.phase("backward")
+    user.click(network.formulas.check_button)
+    user.settle()
+    return network.details("check")
+
+
 def checked(user):
-    panel = user.tab("check")
-    user.click(panel.run_button)
+    panel = opened(user)
     user.finish_jobs()
     return panel
 
 
 def test_one_button_checks_every_parameter(user):
-    assert user.tab("check").result is None
     user.controller.change_settings(hidden=(4, 2))
     panel = checked(user)
     assert prose(panel.verdict).startswith("Passed")
@@ -31,6 +35,7 @@ def test_each_planted_bug_is_caught_and_training_is_untouched(user):
     expected = step(user.run.problem, user.run.state)[0].parameters
     for name, bug in BUGS.items():
         pick(panel.bug_box, bug.title)
+        user.settle()
         user.finish_jobs()
         assert (panel.result.bug, panel.result.bug_fate) == (name, "caught")
         assert prose(panel.verdict).startswith("Failed")
@@ -40,8 +45,11 @@ def test_each_planted_bug_is_caught_and_training_is_untouched(user):
 
 
 def test_a_harmless_bug_is_said_to_be_harmless(user):
-    user.tab("check").plant("no-slope")
-    assert "changes nothing here" in prose(checked(user).verdict)
+    panel = checked(user)
+    pick(panel.bug_box, BUGS["no-slope"].title)
+    user.settle()
+    user.finish_jobs()
+    assert "changes nothing here" in prose(panel.verdict)
 
 
 def test_it_follows_the_timeline_and_owns_up_while_it_lags(user):
@@ -55,24 +63,32 @@ def test_it_follows_the_timeline_and_owns_up_while_it_lags(user):
     assert "out of date" not in prose(panel.verdict)
 
 
-def test_a_picture_made_off_the_screen_has_a_result(user):
-    with new_sheet(user.controller, "check") as sheet:
-        sheet.draw(*sheet.request(user.run)())
-        assert column_of(sheet.panels[0].table, "Verdict") == ["agrees"] * 3
+def test_it_stands_under_backward_only(user):
+    panel = checked(user)
+    network = user.phase("update")
+    assert not panel.isVisible() and not network.formulas.check_button.isVisible()
+    user.train(1)
+    user.phase("backward")
+    user.finish_jobs()
+    assert panel.isVisible() and panel.result.step == 1
+    user.click(network.formulas.check_button)
+    assert not panel.isVisible()
 
 
 def test_it_can_be_cancelled(user):
+    panel = checked(user)
     user.controller.change_settings(hidden=(64,) * 8)
-    panel = user.tab("check")
-    user.click(panel.run_button)
+    user.until(lambda: panel.job_bar.cancel_button.isVisible())
     user.click(panel.job_bar.cancel_button)
     user.finish_jobs()
-    assert panel.result is None
+    assert "out of date" in prose(panel.verdict)
 
 
 def test_it_says_when_there_is_nothing_to_check(user):
-    user.controller.change_settings(optimizer="perceptron")
     panel = checked(user)
+    user.controller.change_settings(optimizer="perceptron")
+    user.settle()
+    user.finish_jobs()
     assert prose(panel.verdict).startswith("Nothing to check")
     user.controller.load_recipe(Recipe.of(name="empty"))
     user.settle()

@@ -1,23 +1,14 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QPoint
 
+from perceptron_gui.analysis.explain.explanation import PHASES
 from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.gui.panel_parts import health_watch
 from perceptron_gui.gui.panels.network import panel as network
-from tests.gui.driver import LEFT
-from tests.gui.panels.scenes import BY_HAND, SHIFT, by_hand, load, on_a_line
-
-
-def centre(panel, unit):
-    return panel.diagram.tile(unit).center().toPoint()
-
-
-def hover(panel, point):
-    QTest.mouseMove(panel.diagram, point + QPoint(1, 0))
-    QTest.mouseMove(panel.diagram, point)
+from tests.gui.panels.on_diagram import OnDiagram
+from tests.gui.panels.scenes import BY_HAND, by_hand, load, on_a_line
 
 
 def is_orange(image, point):
@@ -27,22 +18,22 @@ def is_orange(image, point):
 
 
 def marks(panel):
-    return [text for _marker, text in panel.marks.entries]
+    return [text for _marker, text in panel.legend.entries if text[-1:].isdigit()]
 
 
-def test_thumbnails_and_the_card_face_the_same_way_as_the_main_plot(user):
+def test_thumbnails_and_the_large_picture_face_the_same_way_as_the_main_plot(user):
     corners = [[100, 0], [500, 0], [100, 1], [500, 1]]
-    # Unit 1 is high on the left and unit 2 at the top; the output only at the top left.
+    # Neuron 1 is high on the left and neuron 2 at the top; the output only at the top left.
     weights = [[[-9, 0], [0, 9]], [[9], [9]]]
     data = Dataset.from_arrays(corners, [0, 0, 1, 0])
     load(user, data, hidden=(2,), weights=weights, biases=[[0, 0], [-9]])
-    panel = user.tab("network")
-    picture = panel.diagram.grab().toImage()
+    net = OnDiagram(user)
+    picture = net.diagram.grab().toImage()
 
     def quarters(unit):
-        reach = round(panel.diagram.tile(unit).width() / 4)
+        reach = round(net.tile(unit).width() / 4)
         offsets = [QPoint(x, y) for y in (reach, -reach) for x in (-reach, reach)]
-        return [is_orange(picture, centre(panel, unit) + offset) for offset in offsets]
+        return [is_orange(picture, net.place(unit) + offset) for offset in offsets]
 
     def in_plot(plot):
         image = plot.viewport().grab().toImage()
@@ -51,59 +42,56 @@ def test_thumbnails_and_the_card_face_the_same_way_as_the_main_plot(user):
     assert quarters(Neuron(0, 0)) == [True, False, True, False]
     assert quarters(Neuron(0, 1)) == [False, False, True, True]
     assert quarters(Neuron(1, 0)) == in_plot(user.canvas) == [False, False, True, False]
-    hover(panel, centre(panel, Neuron(1, 0)))
-    user.settle()
-    assert in_plot(panel.card.plot) == [False, False, True, False]
+    net.click(Neuron(1, 0))
+    assert in_plot(net.details("neuron").plot) == [False, False, True, False]
 
 
-def test_edges_switch_to_the_gradient_that_trains_and_follow_the_timeline(user):
+def test_lines_show_the_weights_the_gradient_or_the_change_and_follow_the_timeline(user):
     load(user, by_hand(), **BY_HAND)
-    panel = user.tab("network")
-    assert panel.diagram.scene.edges.values.tolist() == [1, 1]
-    user.click(panel.gradients_button)
-    assert panel.diagram.scene.edges.values == pytest.approx([-0.212483, 0.046959], abs=1e-6)
-    assert "0.212" in panel.legend.text()
-    user.click(panel.weights_button)
+    for phase, values in (
+        ("backward", [-0.212483, 0.046959, 0.165057]),
+        ("update", [0.0212483, -0.0046959, -0.0165057]),
+        (None, [1, 1, 0]),
+    ):
+        diagram = user.phase(phase).diagram
+        assert diagram.scene.edge_values == pytest.approx(values, abs=1e-6)
     user.train(1)
-    assert panel.diagram.scene.edges.values == pytest.approx([1.0212483, 0.9953041])
+    assert diagram.scene.edge_values == pytest.approx([1.0212483, 0.9953041, -0.0165057], abs=1e-7)
     user.train(-1)
-    assert panel.diagram.scene.edges.values.tolist() == [1, 1]
+    assert diagram.scene.edge_values.tolist() == [1, 1, 0]
+
+
+def test_a_gradient_that_vanishes_is_seen_to_fade(user):
+    load(user, "moons", hidden=(4,) * 6, activation="sigmoid")
+    net = OnDiagram(user, "backward")
+    image = net.diagram.grab().toImage()
+
+    def ink(layer):
+        """In a column of pixels halfway between a layer and the one before."""
+        left, right = (net.tile(Neuron(k, 0)) for k in (layer - 1, layer))
+        x, rows = round((left.right() + right.left()) / 2), range(round(right.top()), image.height())
+        return sum(255 - image.pixelColor(x, y).lightness() for y in rows)
+
+    assert ink(1) < ink(5) / 2
 
 
 def test_the_perceptron_rule_shows_corrections_and_is_not_called_dead(user):
-    load(
-        user,
-        Dataset.from_arrays([[1, 2], [3, 1]], [0, 1]),
-        optimizer="perceptron",
-        standardize=False,
-        shuffle=False,
-    )
-    panel = user.tab("network")
-    user.click(panel.gradients_button)
-    assert panel.gradients_button.text() == "Corrections"
-    assert panel.diagram.scene.edges.values == pytest.approx([-0.1, -0.2])
-    assert marks(panel) == []
+    data = Dataset.from_arrays([[1, 2], [3, 1]], [0, 1])
+    load(user, data, optimizer="perceptron", standardize=False, shuffle=False)
+    net = OnDiagram(user, "backward")
+    assert {"◀ y − ŷ = −1", "Δw₁ = −0.1", "Δw₂ = −0.2", "Δb = −0.1"} <= set(net.texts)
+    assert marks(net.panel) == []
 
 
-def test_hovering_clicking_and_keys_choose_the_unit_shown_large(user):
+def test_a_click_chooses_the_neuron_that_is_shown_large(user):
     load(user, "moons", hidden=(4, 2))
-    panel = user.tab("network")
-    for unit, name in ((Neuron(0, 2), "Layer 1, neuron 3"), (Neuron(2, 0), "Output neuron")):
-        hover(panel, centre(panel, unit))
-        assert panel.card.isVisible() and panel.card.heading.text() == f"{name} · b = 0"
-        assert not panel.card.geometry().contains(panel.diagram.mapToParent(centre(panel, unit)))
-        assert not panel.card.geometry().intersects(panel.gradients_button.geometry())
-    hover(panel, QPoint(3, 3))
-    assert not panel.card.isVisible()
-    QTest.mouseClick(panel.diagram, LEFT, pos=centre(panel, Neuron(0, 1)))
-    hover(panel, QPoint(3, 3))
-    assert panel.card.isVisible()
-    panel.diagram.setFocus(Qt.FocusReason.TabFocusReason)
-    for key in (Qt.Key.Key_Down, Qt.Key.Key_Right):
-        user.key(key, SHIFT)
-    assert panel.card.heading.text().startswith("Layer 2, neuron 2")
+    net = OnDiagram(user)
+    picture = net.details("neuron")
+    for neuron, name in ((Neuron(0, 2), "Layer 1, neuron 3"), (Neuron(2, 0), "Output neuron")):
+        net.click(neuron)
+        assert picture.heading.text() == name
     load(user, "moons")
-    assert not panel.card.isVisible()
+    assert user.options.part is None
 
 
 @pytest.mark.parametrize("points", [100, 100_000])
@@ -120,36 +108,37 @@ def test_marks_are_judged_over_all_training_points(user, points):
         biases=biases,
         **start,
     )
-    panel = user.tab("network")
+    panel = user.view("network")
     user.until(lambda: not panel.health.caveat)
     assert marks(panel) == ["Dead: 1", "Nearly dead: 1", "Saturated: 1"]
-    hover(panel, centre(panel, Neuron(0, 0)))
-    assert panel.card.note.text() == "Dead: f′ is 0 on every training point."
-    assert ("400 points shown" in panel.card.heading.text()) == (points > 400)
+    net = OnDiagram(user)
+    net.click(Neuron(0, 0))
+    assert "Dead: f′ is 0 on every training point." in panel.legend.text()
+    assert ("400 points shown" in net.details("neuron").heading.text()) == (points > 400)
 
 
 def test_a_late_judgement_says_which_step_it_is_of(user, monkeypatch):
     monkeypatch.setattr(health_watch, "_WORK_IN_A_FRAME", 0)
-    panel = user.tab("network")
+    panel = user.view("network")
     user.until(lambda: not panel.health.caveat)
     legends = []
     user.controller.frame_ready.connect(lambda frame: legends.append(panel.legend.text()))
     user.train(1)
     assert "checked at step 0" in legends[0]
-    user.until(lambda: "judged" not in panel.legend.text())
+    user.until(lambda: "checked" not in panel.legend.text())
 
 
 def test_a_wide_network_says_that_it_leaves_edges_out(user):
     load(user, "three-classes", points=30, hidden=(64,) * 8)
-    panel = user.tab("network")
-    assert "576 of 28,992" in panel.legend.text()
-    hover(panel, centre(panel, Neuron(7, 63)))
-    assert panel.card.heading.text().startswith("Layer 8, neuron 64")
+    panel = user.view("network")
+    assert "64 strongest lines" in panel.legend.text()
+    OnDiagram(user).click(Neuron(7, 63))
+    assert user.options.part == Neuron(7, 63)
 
 
-@pytest.mark.parametrize("tab", ["network", "activation", "landscape"])
-def test_empty_and_overflowing_runs_are_painted(user, tab):
-    panel = user.tab(tab)
+@pytest.mark.parametrize("view", ["network", "activation", "landscape"])
+def test_empty_and_overflowing_runs_are_painted(user, view):
+    panel = user.view(view)
     for data, settings in (("empty", {}), ("blobs", {"output": "identity", "lr": 1e3})):
         load(user, data, steps=400, **settings)
         user.finish_jobs()
@@ -157,9 +146,21 @@ def test_empty_and_overflowing_runs_are_painted(user, tab):
     assert user.run.stop_reason == "diverged" and np.abs(user.run.state.parameters).max() > 1e100
 
 
+@pytest.mark.parametrize("hidden", [(), (3, 3)])
+def test_every_phase_of_empty_and_overflowing_runs_is_painted(user, hidden):
+    linear = {"activation": "identity", "output": "identity", "hidden": hidden}
+    for data in ("empty", "blobs"):
+        load(user, data, steps=400, lr=1e3, **linear)
+        for phase in (None, *PHASES):
+            for details, part in (("formulas", Neuron(0, 0)), ("table", 0), ("neuron", None)):
+                user.controller.view.choose(details=details, part=part)
+                assert not user.phase(phase).grab().isNull()
+    assert user.run.stop_reason == "diverged"
+
+
 def test_nothing_is_computed_while_hidden(user, monkeypatch):
-    user.tab("network")
-    user.click(user.window.workspace.drawer.tabs["network"])
+    load(user, "moons", hidden=3)
+    user.view("points")
     calls = []
     monkeypatch.setattr(network, "unit_maps", lambda *arguments: calls.append(arguments))
     user.train(3)

@@ -1,0 +1,79 @@
+"""Working the network diagram. Events go through the window, so that focus and shortcuts count."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtTest import QTest
+
+from perceptron_gui.analysis.neurons.maps import position
+from perceptron_gui.analysis.neurons.response import Neuron
+from tests.gui.driver import LEFT, NO_MODIFIER
+
+CONTROL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
+
+
+def number(text):
+    return float(text.split(" ")[-1].replace("−", "-"))
+
+
+class OnDiagram:
+    def __init__(self, user, phase=None):
+        self.user, self.panel = user, user.phase(phase)
+        self.diagram = self.panel.diagram
+
+    @property
+    def texts(self):
+        return [label.text for label in self.diagram.labels]
+
+    @property
+    def formula(self):
+        return " ".join(self.panel.formulas.card.text().split())
+
+    @property
+    def parameters(self):
+        return self.user.run.state.parameters
+
+    def label(self, parameter):
+        return next((each for each in self.diagram.labels if each.parameter == parameter), None)
+
+    def tile(self, neuron):
+        x, y, side = self.diagram.places.tiles[position(self.diagram.scene.network, neuron)]
+        return QRectF(x, y, side, side)
+
+    def place(self, part):
+        """A neuron's middle; a parameter's number, or else a place on its line."""
+        if isinstance(part, Neuron):
+            return self.tile(part).center().toPoint()
+        if label := self.label(part):
+            return label.box.center().toPoint()
+        x0, y0, x1, y1 = self.diagram.places.segments[part]
+        places = (QPointF(x0 + k / 20 * (x1 - x0), y0 + k / 20 * (y1 - y0)) for k in range(3, 18))
+        return next(p.toPoint() for p in places if self.diagram.part_at(QPointF(p.toPoint())) == part)
+
+    def mouse(self, action, at, modifier=NO_MODIFIER):
+        """The panels are redrawn after each event, as they are under a real hand."""
+        window, button = self.user.window, Qt.MouseButton.NoButton if action == "Move" else LEFT
+        kind, at = getattr(QTest.MouseAction, f"Mouse{action}"), self.diagram.mapTo(window, at)
+        QTest.mouseEvent(kind, window.windowHandle(), button, modifier, at)
+        self.user.settle()
+
+    def click(self, part):
+        at = self.place(part)
+        for action in ("Move", "Press", "Release"):
+            self.mouse(action, at)
+
+    def keys(self, *keys, modifier=NO_MODIFIER):
+        self.user.activate()
+        for key in keys:
+            QTest.keyClick(self.user.window.windowHandle(), key, modifier)
+            self.user.settle()
+
+    def undo(self):
+        self.keys(Qt.Key.Key_Z, modifier=CONTROL)
+
+    def more(self, entry):
+        """Switch an entry of the menu "Show more"."""
+        self.user.pick(self.panel.formulas.more, self.panel.formulas.entries[entry].text())
+
+    def details(self, name):
+        self.more({"weights": "table"}.get(name, name))
+        assert self.panel.details(name).isVisible()
+        return self.panel.details(name)
