@@ -46,7 +46,9 @@ class OnDiagram:
             return label.box.center().toPoint()
         x0, y0, x1, y1 = self.diagram.places.segments[part]
         places = (QPointF(x0 + k / 20 * (x1 - x0), y0 + k / 20 * (y1 - y0)) for k in range(3, 18))
-        return next(p.toPoint() for p in places if self.diagram.part_at(QPointF(p.toPoint())) == part)
+        return next(
+            p.toPoint() for p in places if self.diagram.part_at(QPointF(p.toPoint())) == part
+        )
 
     def mouse(self, action, at, modifier=NO_MODIFIER):
         """The panels are redrawn after each event, as they are under a real hand."""

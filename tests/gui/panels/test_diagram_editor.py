@@ -71,10 +71,10 @@ def test_the_wheel_keeps_to_its_parameter(user, hidden, index):
 
 def test_fingers_that_only_touch_the_pad_change_nothing(user):
     net = opened(user, ())
-    before = user.run
+    before = net.parameters
     turn_wheel(net.diagram, net.place(0), 0)
     user.settle()
-    assert user.run is before
+    assert net.parameters is before
 
 
 @pytest.mark.parametrize(("hidden", "index"), PARAMETERS[:-1])
@@ -82,7 +82,9 @@ def test_a_click_on_a_number_lets_another_be_typed(user, hidden, index):
     net = opened(user, hidden)
     before = net.parameters
     net.click(index)
-    assert net.diagram.field.hasFocus() and net.diagram.rect().contains(net.diagram.field.geometry())
+    assert net.diagram.field.hasFocus() and net.diagram.rect().contains(
+        net.diagram.field.geometry()
+    )
     net.keys(*"-2,5e-1", Key.Key_Return)
     assert user.run.state.step == 3
     assert_one_edit(net, before, index, -0.25)
@@ -98,14 +100,15 @@ def test_a_double_click_on_a_line_types_its_weight(user, phase):
 
 
 @pytest.mark.parametrize(
-    "keys", [[Key.Key_Return], ["5", Key.Key_Escape], [*"1x", Key.Key_Return], [*"1e999", Key.Key_Tab]]
+    "keys",
+    [[Key.Key_Return], ["5", Key.Key_Escape], [*"1x", Key.Key_Return], [*"1e999", Key.Key_Tab]],
 )
 def test_typing_that_is_given_up_or_is_no_number_changes_nothing(user, keys):
     net = opened(user, ())
-    before = user.run
+    before = net.parameters
     net.click(0)
     net.keys(*keys)
-    assert user.run is before and not net.diagram.field.isVisible()
+    assert net.parameters is before and not net.diagram.field.isVisible()
     assert ("finite" in user.toast) == (len(keys) > 2)
 
 
@@ -116,6 +119,13 @@ def test_a_click_elsewhere_keeps_what_was_typed(user):
     net.click(1)
     net.keys("5", Key.Key_Return)
     assert net.parameters[:2].tolist() == [4, 5]
+
+
+def test_an_untouched_field_closes_when_the_focus_leaves(user):
+    net = opened(user, (2,))
+    net.click(0)
+    net.click(Neuron(0, 1))
+    assert not net.diagram.field.isVisible()
 
 
 def test_with_all_digits_the_field_starts_from_them(user):
@@ -172,7 +182,9 @@ def test_a_nudge_after_a_step_starts_from_the_trained_value(user):
     assert np.array_equal(net.parameters, trained)
 
 
-@pytest.mark.parametrize(("sizes", "bias"), [((2, 1), True), ((3, 4, 1, 3), True), ((1, 2, 1), False)])
+@pytest.mark.parametrize(
+    ("sizes", "bias"), [((2, 1), True), ((3, 4, 1, 3), True), ((1, 2, 1), False)]
+)
 def test_the_arrows_reach_every_part_and_no_other(sizes, bias):
     network, reached = Network(sizes, ["tanh"] * (len(sizes) - 1), bias), {Neuron(0, 0)}
     for _move in range(30):

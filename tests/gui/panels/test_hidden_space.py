@@ -36,7 +36,7 @@ def test_it_follows_training_and_the_colours_change_at_one_upright_line(user):
         x = -b / np.linalg.norm(w) + side * 0.08 * (right - left)
         pixels = [user.pixel(x, y, panel.plot) for y in np.linspace(bottom, top, 30)[1:-1]]
         orange = [image.pixelColor(p).red() > image.pixelColor(p).blue() for p in pixels]
-        assert np.mean(orange) == pytest.approx(side > 0, abs=0.15)
+        assert np.mean(orange) == pytest.approx(float(side > 0), abs=0.15)
 
 
 def test_the_slider_and_the_button_morph_from_input_space(user):

@@ -69,7 +69,10 @@ def test_a_gradient_that_vanishes_is_seen_to_fade(user):
     def ink(layer):
         """In a column of pixels halfway between a layer and the one before."""
         left, right = (net.tile(Neuron(k, 0)) for k in (layer - 1, layer))
-        x, rows = round((left.right() + right.left()) / 2), range(round(right.top()), image.height())
+        x, rows = (
+            round((left.right() + right.left()) / 2),
+            range(round(right.top()), image.height()),
+        )
         return sum(255 - image.pixelColor(x, y).lightness() for y in rows)
 
     assert ink(1) < ink(5) / 2

@@ -31,6 +31,7 @@ def test_the_by_hand_example_entered_through_the_window(user):
     net.more("digits")
     table = net.details("table").table
     click_cell(table, 0, "z")
+    user.settle()
     assert net.formula.startswith("z = w₁·x₁ + w₂·x₂ + b = 1 × 1 + 1 × 2 + 0 = 3")
     assert column_of(table, "a") == ["0.9525741", "0.3775407"]
     user.click(net.panel.formulas.next_button)

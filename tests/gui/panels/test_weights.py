@@ -56,9 +56,9 @@ def test_a_line_typed_in_raw_units_is_that_line(user):
 
 @pytest.mark.parametrize("text", ["1x", "1e999", "1.7e308"])
 def test_what_is_no_usable_number_changes_nothing(user, text):
-    panel, before = opened(user), user.run
+    panel, before = opened(user), user.run.state
     type_in_cell(user, panel.table, 0, "Raw units", text)
-    assert user.run is before
+    assert user.run.state is before
     assert "finite" in user.toast
 
 
@@ -67,10 +67,10 @@ def test_an_editor_left_untouched_changes_nothing_while_training_goes_on(user):
     click_cell(panel.table, 0, "Raw units", double=True)
     assert panel.table.state() == panel.table.State.EditingState
     user.train(5)
-    trained = user.run
+    trained = user.run.state
     press(user, Qt.Key.Key_Return)
     assert panel.table.state() != panel.table.State.EditingState
-    assert user.run is trained
+    assert user.run.state is trained
 
 
 def test_any_layer_of_a_network(user):

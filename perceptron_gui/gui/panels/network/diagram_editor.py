@@ -1,12 +1,14 @@
 """Mouse and keys on the network diagram: selecting its parts, and changing weights."""
 
+from typing import NamedTuple
+
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QLineEdit
 
 from perceptron_gui.analysis.explain import symbols
-from perceptron_gui.analysis.explain.notation import rounded
+from perceptron_gui.analysis.explain.notation import Notation
 from perceptron_gui.analysis.neurons import edges
 from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
 from perceptron_gui.core.network import Network
@@ -25,6 +27,16 @@ _SLACK = 4  # pixels that a hand may wander and still mean a click
 _PAUSE_MS = 700  # nudges closer than this are one undo
 _NUMBER_KEYS = frozenset("0123456789-.,")
 _Key, _Modifier = Qt.Key, Qt.KeyboardModifier
+_EDIT_KEYS = (_Key.Key_F2, _Key.Key_Return, _Key.Key_Enter)
+
+
+class _Grip(NamedTuple):
+    """A parameter held with the mouse. Selecting it can move its number from under the pointer."""
+
+    at: QPointF
+    index: int
+    value: float  # that goes with `at`
+    on_number: bool
 
 
 def neighbour(network: Network, part: Part, across: int, up: int) -> Part:
@@ -50,8 +62,10 @@ class DiagramEditor(Diagram):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
-        self._pressed: tuple[QPointF, int, float] | None = None  # where, which parameter, its value
+        self._pressed: _Grip | None = None
+        self._wheeled: tuple[QPointF, int] | None = None  # where, and which parameter
         self._sliding: tuple[int, float] | None = None  # the parameter of an open undo step, and it
+        self._slide_step = 0  # of the timeline, at which that undo step began
         self._typing: int | None = None
         self._tabbed = False
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
@@ -59,6 +73,7 @@ class DiagramEditor(Diagram):
         self.field = QLineEdit(self, alignment=Qt.AlignmentFlag.AlignCenter)
         self.field.hide()
         self.field.editingFinished.connect(self._finish_typing)
+        self.field.installEventFilter(self)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleDescription(
@@ -83,12 +98,15 @@ class DiagramEditor(Diagram):
             self._finish_slide()
             self._controller.set_playing(False)
             self._controller.begin_gesture(N_("edit of weights"), whole=True)
+            self._slide_step = self._controller.run.state.step
         self._sliding = index, value
         self._controller.stage(
             lambda run: run.with_parameters(with_value(run.state.parameters, index, value))
         )
 
     def _nudge(self, index: int, notches: float, fine: bool) -> None:
+        if self._controller.playing or self._controller.run.state.step != self._slide_step:
+            self._finish_slide()  # training has gone on from the last nudge
         self._slide(index, round(self._value(index) + notches * NUDGE / (10 if fine else 1), 4))
         self._pause.start()
 
@@ -109,10 +127,12 @@ class DiagramEditor(Diagram):
         boxes = (label.box for label in self.labels if label.parameter == index)
         box = QRectF(0, 0, theme().px(84), theme().px(24))
         box.moveCenter(next(boxes, QRectF(QPointF(x0, y0), QPointF(x1, y1))).center())
-        self._typing = index
+        box.moveLeft(max(0, min(box.left(), self.width() - box.width())))
+        box.moveTop(max(0, min(box.top(), self.height() - box.height())))
+        self._typing, notation = index, Notation(self._controller.view.options.all_digits)
         self.field.setAccessibleName(symbols.parameter(self.scene.network, index))
         self.field.setGeometry(box.toRect())
-        self.field.setText(first_key or rounded(self._value(index)))
+        self.field.setText(first_key or notation.number(self._value(index)))
         self.field.setModified(bool(first_key))
         self.field.show()
         self.field.setFocus()
@@ -145,37 +165,45 @@ class DiagramEditor(Diagram):
         if not self._pressed:
             self._point_at(self.part_at(event.position()))
             return
-        start, index, value = self._pressed
-        moved = event.position() - start
+        grip, at = self._pressed, event.position()
+        moved = at - grip.at
         if self._sliding or moved.manhattanLength() > _SLACK:
             fine = bool(event.modifiers() & _Modifier.ShiftModifier)
-            change = (moved.x() - moved.y()) * _PER_PIXEL / (10 if fine else 1)
-            self._slide(index, round(value + change, 3 if fine else 2))
+            value = grip.value + (moved.x() - moved.y()) * _PER_PIXEL / (10 if fine else 1)
+            self._pressed = grip._replace(at=at, value=value)
+            self._slide(grip.index, round(value, 3 if fine else 2))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self._current:
             self._finish_gesture()
-            part = self.part_at(event.position())
+            at = event.position()
+            part, on_number = self.part_at(at), self.label_at(at) is not None
             self._controller.view.choose(part=part)
             if isinstance(part, int):
-                self._pressed = event.position(), part, self._value(part)
+                self._pressed = _Grip(at, part, self._value(part), on_number)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, dragged = self._pressed, self._sliding
         self._finish_gesture()
-        on_weight = self.scene and self.scene.phase is None and self.label_at(event.position())
-        if pressed and not dragged and on_weight:
-            self.start_typing(pressed[1])
+        if pressed and pressed.on_number and not dragged and self.scene and not self.scene.phase:
+            self.start_typing(pressed.index)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if isinstance(part := self.part_at(event.position()), int) and self._current:
+        # The first click has selected the parameter, and may have moved its number.
+        part = self._controller.view.options.part
+        if event.button() == Qt.MouseButton.LeftButton and isinstance(part, int) and self._current:
             self.start_typing(part)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if isinstance(part := self.part_at(event.position()), int) and self._current:
+        at, part = event.position(), self._controller.view.options.part
+        turn = event.angleDelta().y() or event.angleDelta().x()  # Shift may swap the two
+        last = self._wheeled
+        if not (last and last[1] == part and (at - last[0]).manhattanLength() <= _SLACK):
+            part = self.part_at(at)
+        if turn and isinstance(part, int) and self._current:
             self._stop_typing()
+            self._wheeled = at, part
             self._controller.view.choose(part=part)
-            turn = event.angleDelta().y() or event.angleDelta().x()  # Shift may swap the two
             self._nudge(part, turn / 120, bool(event.modifiers() & _Modifier.ShiftModifier))
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -190,6 +218,14 @@ class DiagramEditor(Diagram):
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self._finish_gesture()
+
+    def eventFilter(self, field: QObject, event: QEvent) -> bool:
+        """The field would pass Enter on, and so open again."""
+        pressed = event.type() == QEvent.Type.KeyPress
+        enter = pressed and isinstance(event, QKeyEvent) and event.key() in _EDIT_KEYS
+        if enter:
+            self._finish_typing()
+        return enter
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
@@ -223,7 +259,9 @@ class DiagramEditor(Diagram):
             controller.view.choose(
                 part=start if part is None else neighbour(network, part, *ARROWS[key])
             )
-        elif isinstance(part, int) and (key == _Key.Key_F2 or event.text() in _NUMBER_KEYS):
+        elif isinstance(part, int) and key in _EDIT_KEYS:
+            self.start_typing(part)
+        elif isinstance(part, int) and event.text() in _NUMBER_KEYS:
             self.start_typing(part, event.text())
         else:
             event.ignore()

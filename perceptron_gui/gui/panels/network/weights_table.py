@@ -80,6 +80,11 @@ class WeightsTable(Panel):
             *(c.title for c in columns),
         ]
         self.table.show_cells(header, len(names), cell, range(1, len(header)))
+        if isinstance(options.part, int) and self._parameter_at_cursor() != options.part:
+            source, neuron = divmod(
+                options.part - network.layers[layer].weights.start, network.sizes[layer + 1]
+            )
+            self.table.setCurrentIndex(self.table.model().index(source, neuron + 1))
 
     @property
     def _current(self) -> tuple[Problem, int, list[_WeightColumn]] | None:
@@ -95,13 +100,18 @@ class WeightsTable(Panel):
         if shown := self._current:
             self.controller.view.choose(part=shown[0].network.layers[layer].weights.start)
 
-    def _on_cell(self) -> None:
+    def _parameter_at_cursor(self) -> int | None:
         index = self.table.currentIndex()
-        if (shown := self._current) and index.column() > 0:
-            problem, k, columns = shown
-            layer = problem.network.layers[k]
-            place = index.row() * layer.shape[1] + columns[index.column() - 1].neuron
-            self.controller.view.choose(part=layer.weights.start + place)
+        if not (shown := self._current) or index.column() < 1:
+            return None
+        problem, k, columns = shown
+        layer = problem.network.layers[k]
+        place = index.row() * layer.shape[1] + columns[index.column() - 1].neuron
+        return layer.weights.start + place
+
+    def _on_cell(self) -> None:
+        if (parameter := self._parameter_at_cursor()) is not None:
+            self.controller.view.choose(part=parameter)
 
     @np.errstate(all="ignore")  # the controller refuses what overflows
     def _on_edit(self, source: int, column: int, text: str) -> None:
