@@ -34,7 +34,7 @@ class _Grip(NamedTuple):
     """A parameter held with the mouse. Selecting it can move its number from under the pointer."""
 
     at: QPointF
-    index: int
+    parameter: int
     value: float  # that goes with `at`
     on_number: bool
 
@@ -171,7 +171,7 @@ class DiagramEditor(Diagram):
             fine = bool(event.modifiers() & _Modifier.ShiftModifier)
             value = grip.value + (moved.x() - moved.y()) * _PER_PIXEL / (10 if fine else 1)
             self._pressed = grip._replace(at=at, value=value)
-            self._slide(grip.index, round(value, 3 if fine else 2))
+            self._slide(grip.parameter, round(value, 3 if fine else 2))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self._current:
@@ -186,7 +186,7 @@ class DiagramEditor(Diagram):
         pressed, dragged = self._pressed, self._sliding
         self._finish_gesture()
         if pressed and pressed.on_number and not dragged and self.scene and not self.scene.phase:
-            self.start_typing(pressed.index)
+            self.start_typing(pressed.parameter)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         # The first click has selected the parameter, and may have moved its number.
