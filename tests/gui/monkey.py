@@ -152,7 +152,8 @@ class Monkey:
                 arrow = self.random.choice(MODIFIERS) if key in DIAGRAM_KEYS[:4] else MODIFIERS[0]
                 QTest.keyClick(self.window.focusWidget() or diagram, key, arrow)
         if diagram.field.isVisible() and self.random.random() < 0.8:
-            self._type(diagram.field)
+            own = self._weights_are_own() and self.random.random() < 0.6
+            self._type(diagram.field, repr(self._something_new()) if own else None)
 
     def layers(self):
         network = self._open_view("network")
@@ -190,8 +191,8 @@ class Monkey:
             self.poke(self.window.tutor.panel)
 
     def type_weight(self):
-        controller, place = self.window.controller, self.window.tutor.place
-        if not (place and place.stage.task.weights):  # those are the lesson's own
+        controller = self.window.controller
+        if self._weights_are_own():
             parameters = controller.run.state.parameters.copy()
             parameters[0] = self._something_new()
             controller.set_parameters(parameters)
@@ -300,6 +301,11 @@ class Monkey:
             self._edited = not any(_(label) in action.text() for label in REPLACEMENTS)
         action.trigger()
 
+    def _weights_are_own(self):
+        """Those that a lesson dictates are the lesson's."""
+        place = self.window.tutor.place
+        return not (place and place.stage.task.weights)
+
     def _something_new(self):
         value = 0.1234567 + next(self._numbers) / 1000
         self.ledger.made.add(value)
@@ -310,10 +316,10 @@ class Monkey:
             QTest.qWait(5)
         QTest.qWait(5)  # for the layout
 
-    def _type(self, field):
+    def _type(self, field, text=None):
         field.selectAll()
         QTest.keyClick(field, Key.Key_Delete)
-        QTest.keyClicks(field, self.random.choice(TEXTS))
+        QTest.keyClicks(field, text or self.random.choice(TEXTS))
         QTest.keyClick(field, Key.Key_Return)
 
     def _somewhere(self, widget):

@@ -78,7 +78,8 @@ def test_a_slider_follows_its_field_and_ignores_the_wheel(user):
     assert (user.run.settings.validation, slider.value()) == (0.52, 10)
     turn_wheel(slider, slider.rect().center(), 1)
     assert user.run.settings.validation == 0.52
-    QTest.keyClick(slider, Qt.Key.Key_Right)
+    slider.setFocus(Qt.FocusReason.TabFocusReason)
+    user.key(Qt.Key.Key_Right)
     assert user.run.settings.validation == 0.55
 
 

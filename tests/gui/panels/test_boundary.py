@@ -233,7 +233,7 @@ def test_hidden_validation_points_leave_no_trace_until_they_are_revealed(user):
     assert shown() == [True] * 3
     user.command("validation")
     hidden = picture()
-    assert shown() == [False] * 3 and user.run is run
+    assert shown() == [False] * 3 and user.run.segments is run.segments
     assert near(hidden, dataset.points[row]) != near(before, dataset.points[row])
     user.command("validation")
     assert shown() == [True] * 3 and picture() == before

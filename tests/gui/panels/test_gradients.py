@@ -15,9 +15,9 @@ def legend(user):
 
 def test_one_neurons_legend_names_derivatives_and_gives_their_sizes(user):
     load(user, by_hand(), **BY_HAND)
-    assert [text.split()[0] for text in legend(user)] == ["∂L/∂w₁", "∂L/∂w₂", "∂L/∂b"]
+    assert [text.split(":")[0] for text in legend(user)] == ["∂L/∂w₁", "∂L/∂w₂", "∂L/∂b"]
     user.command("maximise_gradients")
-    assert legend(user) == ["∂L/∂w₁ 0.212", "∂L/∂w₂ 0.047", "∂L/∂b 0.165"]
+    assert legend(user) == ["∂L/∂w₁: 0.212", "∂L/∂w₂: 0.047", "∂L/∂b: 0.165"]
 
 
 @pytest.mark.parametrize("size", [(1024, 600), (1366, 768), (1920, 1080)])
