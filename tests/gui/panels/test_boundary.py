@@ -239,5 +239,5 @@ def test_hidden_validation_points_leave_no_trace_until_they_are_revealed(user):
     assert shown() == [True] * 3 and picture() == before
 
     user.command("validation")
-    user.controller.edit_points(dataset.relabelled([row], 1 - dataset.labels[row]))
+    user.controller.edit_points(dataset.moved(row, -dataset.points[row]))  # to the wrong side
     assert user.run.dataset.validating[row] and picture() == hidden
