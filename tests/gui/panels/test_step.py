@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.analysis.explain.explanation import PHASES
@@ -91,10 +91,11 @@ def test_every_number_on_the_diagram_is_true(user, data, model):
 
 
 def _symbol_by(net, label, letter, values):
-    """Of the neuron that the label stands nearest to."""
+    """Of the neuron that the label stands nearest to. One under a neuron belongs to that."""
     network = net.diagram.scene.network
     neurons = all_units(network)[network.sizes[0] :]
-    gaps = [(net.tile(each).center() - label.box.center()) for each in neurons]
+    at = label.box.center() - QPointF(0, label.box.height() / 2)
+    gaps = [net.tile(each).center() - at for each in neurons]
     k = int(np.argmin([np.hypot(*gap.toTuple()) for gap in gaps]))
     symbols = [name for name in values if name[0] == letter]
     return symbols[k - len(neurons)]
@@ -230,3 +231,10 @@ def test_a_hidden_neurons_delta_comes_back_along_its_weights(user):
     net.click(Neuron(0, 1))
     assert net.formula.startswith("δ₂⁽¹⁾ = δ⁽²⁾·w₂⁽²⁾·f′(z₂⁽¹⁾)")
     assert number(net.label(7).text) == pytest.approx(net.parameters[7], rel=5e-3)
+
+
+def test_an_input_has_no_delta_so_its_lines_show_the_gradient(user):
+    load(user, "xor", hidden=2)
+    net = OnDiagram(user, "backward")
+    net.click(Neuron(-1, 0))
+    assert number(net.label(0).text) == number(net.formula)

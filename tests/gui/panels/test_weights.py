@@ -96,6 +96,14 @@ def test_any_layer_of_a_network(user):
     assert "neuron 1" in equation(user)
 
 
+def test_typing_a_rounded_number_as_it_is_shown_makes_it_exact(user):
+    load(user, "moons", weights=[[[0.28341], [1]]])
+    table = OnDiagram(user).details("weights").table
+    assert column_of(table, "Standardised units")[0] == "0.283"
+    type_in_cell(user, table, 0, "Standardised units", "0.283")
+    assert user.run.state.parameters[0] == 0.283
+
+
 def test_round_off_gets_no_equation(user):
     load(user, "xor", 100, lr=1)
     opened(user)
