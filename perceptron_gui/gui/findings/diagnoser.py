@@ -55,6 +55,7 @@ class Diagnoser(QObject):
         self.asked_trial.changed.connect(self.changed)
         controller.frame_ready.connect(self._look)
         controller.changed.connect(self._on_edit)
+        controller.playing_changed.connect(self._on_pause)
         self._look()
 
     @property
@@ -127,6 +128,10 @@ class Diagnoser(QObject):
                 self.try_fixes(asked=False)
             self.changed.emit()
         self._look()
+
+    def _on_pause(self) -> None:
+        if not self._controller.playing:
+            self._look(at_once=True)
 
     def _on_edit(self) -> None:
         self._cancel_stale_trial()

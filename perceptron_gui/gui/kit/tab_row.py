@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QButtonGroup, QSizePolicy, QToolButton, QWidget
 from perceptron_gui.gui.kit.theme import icon, theme
 from perceptron_gui.gui.kit.widgets import explain, tool_button
 
-_PADDINGS = (16, 8)  # pixels around a title: as much as there is room for
+_PADDINGS = (8, 16)  # pixels around a title: the least and the most
 _ICON = 16
 
 
@@ -23,12 +23,13 @@ class Tab(NamedTuple):
 
 
 class TabRow(QWidget):
-    """Where the titles do not fit, only the chosen tab keeps its own."""
+    """Where the titles do not fit, one after another becomes an icon, but never the chosen one."""
 
     chosen = Signal(object)  # a key, by the user
 
-    def __init__(self, role: str) -> None:
+    def __init__(self, role: str, first_gives_way: bool = False) -> None:
         super().__init__()
+        self._first_gives_way = first_gives_way
         self._role, self._group = role, QButtonGroup(self)
         self._tabs: Sequence[Tab] = ()
         self.buttons: dict[Any, QToolButton] = {}
@@ -62,15 +63,23 @@ class TabRow(QWidget):
 
     def _arrange(self) -> None:
         px, style = theme().px, Qt.ToolButtonStyle
-        titles = [self.fontMetrics().horizontalAdvance(tab.title) for tab in self._tabs]
-        fitting = [p for p in _PADDINGS if sum(titles) + px(p) * len(titles) <= self.width()]
-        x = 0
-        for tab, width in zip(self._tabs, titles, strict=True):
-            button = self.buttons[tab.key]
-            titled = bool(fitting) or button.isChecked()
+        widths = {tab.key: self.fontMetrics().horizontalAdvance(tab.title) for tab in self._tabs}
+        icons = set()
+        for key in list(widths)[:: 1 if self._first_gives_way else -1]:
+            fits = sum(widths.values()) + px(_PADDINGS[0]) * len(widths) <= self.width()
+            if not (fits or self.buttons[key].isChecked()):
+                widths[key] = px(_ICON + 4)
+                icons.add(key)
+        spare = (self.width() - sum(widths.values())) // max(1, len(widths))
+        x, padding = 0, max(px(_PADDINGS[0]), min(spare, px(_PADDINGS[1])))
+        for tab in self._tabs:
+            button, titled, width = (
+                self.buttons[tab.key],
+                tab.key not in icons,
+                widths[tab.key] + padding,
+            )
             if not titled:
                 button.setIcon(icon(tab.icon, theme().muted))
-            width = (width if titled else px(_ICON)) + px(fitting[0] if fitting else 14)
             button.setToolButtonStyle(
                 style.ToolButtonTextOnly if titled else style.ToolButtonIconOnly
             )

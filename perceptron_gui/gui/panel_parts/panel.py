@@ -24,7 +24,7 @@ class Panel(QWidget):
 
     def least_height(self) -> int:
         """With less room than this, the charts under a view make way for it."""
-        return theme().px(300)
+        return theme().px(280)
 
     def options_for(self, shown: Frame) -> ViewOptions:
         """A frame may be of a network that has since been replaced; nothing is selected in that."""

@@ -69,8 +69,7 @@ class _Model(QAbstractTableModel):
         return flags | Qt.ItemFlag.ItemIsEditable if index.column() in self.editable else flags
 
     def setData(self, index: Index, value: Any, role: int = 2) -> bool:
-        if value != self.cell(index.row(), index.column()):
-            self._table.edited.emit(index.row(), index.column(), value)
+        self._table.edited.emit(index.row(), index.column(), value)
         return True
 
 

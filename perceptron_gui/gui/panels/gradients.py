@@ -36,7 +36,7 @@ from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.i18n import _
 
 _FIRST_CURVE = 2  # the column of `run.gradients` after STEP and EPOCH
-_TALL = 230  # pixels; from here the legend may take a second line for its values
+_TALL = 175  # pixels; from here the legend may take a second line for its values
 _LEAST_PLOT = 280  # pixels of width that the bars must leave to the curves
 
 

@@ -85,6 +85,7 @@ class Controller(Trainer):
         selection = (among, row) if row is not None and row < len(among) else None
         if selection != self._selection:
             self._selection = selection
+            self.refresh()
             self.selection_changed.emit()
 
     def finish_edits(self) -> None:

@@ -1,6 +1,7 @@
 """The numbers on the network diagram: which are shown, and where each stands."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -22,7 +23,7 @@ Tone = Literal["name", "note", "value", "gradient", "change"]
 
 _TEXT, _SMALLEST = 13, 10
 _EDGES_WITH_NUMBERS = 8  # in a layer; of more, only the selected ones get theirs
-_ALONG = (0.5, 0.3, 0.7, 0.2, 0.8, 0.4, 0.6, 0.12, 0.88)  # places to try on an edge
+_ALONG = (0.3, 0.7, 0.2, 0.8, 0.4, 0.6, 0.5, 0.12, 0.88)  # places to try; lines cross at 0.5
 _NAME_LETTERS = 9
 
 
@@ -38,7 +39,7 @@ class DiagramLabel(NamedTuple):
 def labels(scene: DiagramScene, layout: DiagramLayout, part: Part | None) -> list[DiagramLabel]:
     writer = _Writer(scene, layout, part)
     if scene.network.single_unit:
-        return [*writer.one_neuron(), *writer.edge_numbers(list(range(scene.network.size)), [])]
+        return [*writer.one_neuron(), *writer.one_neurons_weights()]
     found = list(writer.layers())
     lit = [] if part is None else np.flatnonzero(scene.lit(part)).tolist()
     written = {label.parameter for label in found}
@@ -46,7 +47,8 @@ def labels(scene: DiagramScene, layout: DiagramLayout, part: Part | None) -> lis
     tiles = [QRectF(x, y, side, side) for x, y, side in layout.tiles.tolist()]
     taken = [*(tiles if len(tiles) < 30 else ()), *(label.box for label in found)]
     if not isinstance(part, Neuron | None):
-        return found + writer.edge_numbers(lit, taken, forced=True)
+        own = writer.edge_numbers(lit, taken, forced=True)
+        return [each for each in found if not any(each.box.intersects(o.box) for o in own)] + own
     if part is not None:
         lit = [index for index in lit if scene.network.is_weight[index]]
         return found + writer.edge_numbers(lit if len(lit) <= 16 else [], taken)
@@ -107,30 +109,37 @@ class _Writer:
     ) -> list[DiagramLabel]:
         """Each on its edge, wherever it covers no other number."""
         placed: list[DiagramLabel] = []
-        single = self.network.single_unit
         for index in indices:
-            text, tone = self.parameter_text(index, named=single or forced)
+            text, tone = self.parameter_text(index, named=forced)
             x0, y0, x1, y1 = self.layout.segments[index].tolist()
             if x0 == x1:  # a bias
                 placed.append(self.put(text, x0 - self.line / 2, y0, tone, 1, True, index))
                 continue
+            crossed = self.network.sizes[self.network.locate(index)[0] + 1] > 1
             places = (
                 self.put(text, x0 + t * (x1 - x0), y0 + t * (y1 - y0), tone, 0.5, True, index)
-                for t in _ALONG
+                for t in (_ALONG if crossed else (0.5, *_ALONG))
             )
-            if single:  # close to the inputs, where the edges are furthest apart
-                label = self.put(text, x0, y0, tone, 0, True, index)
+            boxes = [*taken, *(other.box for other in placed)]
+            free = next((p for p in places if not any(map(p.box.intersects, boxes))), None)
+            if free or forced:
+                placed.append(
+                    free or self.put(text, (x0 + x1) / 2, (y0 + y1) / 2, tone, 0.5, True, index)
+                )
+        return placed
+
+    def one_neurons_weights(self) -> list[DiagramLabel]:
+        """On their lines, near the inputs. If they would touch there, level with the inputs."""
+        for level in (False, True):
+            placed = []
+            for index, (x0, y0, x1, y1) in enumerate(self.layout.segments.tolist()):
+                text, tone = self.parameter_text(index, named=True)
+                placed.append(label := self.put(text, x0, y0, tone, 0, True, index))
                 spare = max(2, 0.35 * (x1 - x0 - label.box.width()))
                 along = (spare + label.box.width() / 2) / (x1 - x0)
-                steep = abs(y1 - y0) * (1 - along) * 2 < self.line * 1.25 * (self.network.size - 1)
-                label.box.translate(spare, 0 if steep and len(indices) > 3 else along * (y1 - y0))
-                placed.append(label)
-            elif forced:
-                placed.append(next(places))
-            else:
-                boxes = [*taken, *(other.box for other in placed)]
-                free = (p for p in places if not any(map(p.box.intersects, boxes)))
-                placed += [label] if (label := next(free, None)) else []  # type: ignore[assignment]
+                label.box.translate(spare, 0 if level else along * (y1 - y0))
+            if not any(one.box.intersects(other.box) for one, other in pairwise(placed)):
+                break
         return placed
 
     def one_neuron(self) -> Iterator[DiagramLabel]:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage
 
 from perceptron_gui.analysis.explain.explanation import Phase, PointPass
 from perceptron_gui.analysis.neurons import edges
-from perceptron_gui.analysis.neurons.response import Neuron
+from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
 from perceptron_gui.core.arrays import Bools, Floats
 from perceptron_gui.core.network import Network
 from perceptron_gui.gui.state.frame import Frame
@@ -37,8 +37,8 @@ class DiagramScene(NamedTuple):
     @property
     def carries_delta(self) -> bool:
         """A selected neuron's δ comes back along the weights, so those are what the lines show."""
-        selected = isinstance(self.part, Neuron) and not self.network.single_unit
-        return selected and self.phase == "backward"
+        selected = isinstance(self.part, Neuron) and self.part.layer != INPUTS
+        return selected and self.phase == "backward" and not self.network.single_unit
 
     @property
     def shows_gradient(self) -> bool:

@@ -80,7 +80,7 @@ class FormulaBar(QFrame):
         words = {None: _("Step through"), "update": _("Apply it")}
         self.next_button.setText(words.get(phase, _("Next")) + " ▸")
         for button in (self.previous_point, self.next_point):
-            button.setEnabled(f is not None)
+            button.setEnabled(f is not None and (frame.problem.rule.descends or not phase))
         if f is None:
             self.card.show_remark(dataset.obstacle() or "")
             self.point.setText("")

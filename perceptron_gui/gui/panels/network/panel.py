@@ -89,7 +89,10 @@ def _details_panel(name: str, controller: Controller) -> Panel:
 class NetworkPanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.phases, self.layer_count = TabRow("phase"), LayerCount(controller)
+        self.phases, self.layer_count = (
+            TabRow("phase", first_gives_way=True),
+            LayerCount(controller),
+        )
         self.diagram, self.formulas = DiagramEditor(controller), FormulaBar(controller)
         self.layer_controls = LayerControls(controller, self.diagram)
         self.legend = Readout(theme().muted)
@@ -228,7 +231,8 @@ def _hint(scene: DiagramScene, part: Neuron | int | None) -> str:
     if scene.phase is None:
         return _("Drag a weight, or click it and type.")
     if scene.phase == "loss":
-        return _("Click a point on the plot to follow it.")
+        free = scene.frame.problem.rule.descends  # the perceptron rule takes the points in turn
+        return _("Click a point on the plot to follow it.") if free else ""
     if scene.phase == "forward" or (scene.shows_gradient and isinstance(part, int)):
         return _("Click a neuron to see its formula.")
     if scene.shows_gradient and part is None and not scene.network.single_unit:

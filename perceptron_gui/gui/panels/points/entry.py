@@ -93,7 +93,8 @@ class ClassDelegate(CellDelegate):
         editor.setCurrentText(index.data())
 
     def setModelData(self, editor: Any, model: QAbstractItemModel, index: Index) -> None:
-        model.setData(index, editor.currentText())
+        if editor.currentText() != index.data():
+            model.setData(index, editor.currentText())
 
     def _on_choice(self) -> None:
         self.finish(self.sender())
