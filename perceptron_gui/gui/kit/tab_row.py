@@ -65,7 +65,7 @@ class TabRow(QWidget):
         px, style = theme().px, Qt.ToolButtonStyle
         widths = {tab.key: self.fontMetrics().horizontalAdvance(tab.title) for tab in self._tabs}
         icons = set()
-        for key in list(widths)[:: 1 if self._first_gives_way else -1]:
+        for key in dict.fromkeys([*list(widths)[: self._first_gives_way], *reversed(widths)]):
             fits = sum(widths.values()) + px(_PADDINGS[0]) * len(widths) <= self.width()
             if not (fits or self.buttons[key].isChecked()):
                 widths[key] = px(_ICON + 4)

@@ -152,7 +152,8 @@ class NetworkPanel(Panel):
         crowded = len(hidden) > 2 and max(hidden) > 6
         wanted = self.least_height() + theme().px(_FORMULAS * (1 + crowded))
         short = not opened and self.height() < wanted
-        self.formulas.card.setVisible(bool(self.controller.view.options.phase) or not short)
+        wanted_card = bool(self.controller.view.options.phase) or not short
+        self.formulas.card.setVisible(wanted_card and opened != "check")  # which needs the room
 
     def _choose_phase(self, phase: Phase | None) -> None:
         self.controller.view.choose(phase=phase)
