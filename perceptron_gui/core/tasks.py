@@ -151,10 +151,8 @@ class Regression:
     def metric(self, z: Floats, labels: NDArray[Any]) -> Floats:
         return r2_score(self.predict(z), labels)
 
-    @np.errstate(all="ignore")
     def rmse(self, z: Floats, labels: NDArray[Any]) -> float:
-        """The root of the mean squared error over points and targets, in their own units."""
-        return float(np.sqrt(np.square(self.predict(z) - labels).sum() / labels.size))
+        return rmse_score(self.predict(z), labels)
 
     def baseline(self, labels: NDArray[Any], loss: Loss) -> tuple[float, float]:
         """The loss and the metric of a model that ignores its inputs and gives the mean target."""
@@ -174,3 +172,9 @@ def r2_score(predicted: Floats, true: Floats) -> Floats:
     spread = np.square(true - true.sum(axis=0) / len(true)).sum(axis=0)
     r2: Floats = 1 - (unexplained / spread)[..., varies].sum(axis=-1) / varies.sum()
     return r2
+
+
+@np.errstate(all="ignore")
+def rmse_score(predicted: Floats, true: Floats) -> float:
+    """The root of the mean squared error over points and targets, in their own units."""
+    return float(np.sqrt(np.square(predicted - true).sum() / true.size))

@@ -1,6 +1,5 @@
 """The window's commands, their keys and their menus."""
 
-from perceptron_gui.gui.documents.examples import fill_examples_menu
 from collections.abc import Callable
 from functools import partial
 from typing import Any, get_args
@@ -22,6 +21,7 @@ from PySide6.QtWidgets import (
 
 from perceptron_gui.core.settings import MAX_CLASSES
 from perceptron_gui.gui.documents.documents import Documents
+from perceptron_gui.gui.documents.examples import fill_examples_menu
 from perceptron_gui.gui.export.exporting import Exporter
 from perceptron_gui.gui.kit.preferences import is_on
 from perceptron_gui.gui.language import has_font

@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QFont, QResizeEvent
 from PySide6.QtWidgets import QSlider, QToolButton, QWidget
 
-from perceptron_gui.formatting import percent
 from perceptron_gui.gui.kit.slider_field import JumpSlider
 from perceptron_gui.gui.kit.theme import icon, theme
 from perceptron_gui.gui.kit.widgets import Readout, explain, label, row, show_name, tool_button
@@ -88,10 +87,10 @@ class Transport(QWidget):
         button.setIcon(icon("pause" if playing else "play", theme().on_accent))
 
     def _show_frame(self, frame: Frame) -> None:
-        versions = [parts := frame.summary]
-        if len(frame.problem.validation.rows) and self._controller.view.options.validation:
-            share = percent(frame.score.validation_accuracy)
-            versions = [[*parts, _("validation {share}").format(share=share)], parts]
+        parts = frame.summary
+        held_out = frame.held_out_summary * self._controller.view.options.validation
+        without_loss = [parts[0], *parts[2:]] if frame.problem.dataset.regression else parts
+        versions = [parts + held_out, without_loss + held_out, without_loss]
         self.status.set_entries(*([(None, "  ·  ".join(each) + " ")] for each in versions))
 
 

@@ -100,7 +100,7 @@ def test_the_books_xor_has_both_points_of_class_1_in_one_place():
 def test_the_morph_goes_evenly_from_the_data_to_the_layers_outputs(activation):
     run = trained("badly-scaled", hidden=3, activation=activation)
     start, end = (morphed(run, share, first_neuron=2) for share in (0, 1))
-    assert start.extent == Extent.around(run.dataset)
+    assert start.extent == Extent.around(run.dataset.points)
     assert np.array_equal(start.points, run.dataset.points)
     assert end.points == pytest.approx(forward(run).a[1][:, [2, 0]], abs=1e-7)
     for share in (0.01, 0.5, 0.99):

@@ -19,7 +19,7 @@ def trained(points=CORNERS, labels=(0, 0, 1, 1), **settings):
 
 
 def picture(run):
-    return surface(run.problem, run.state.parameters, Extent.around(run.dataset), 60)
+    return surface(run.problem, run.state.parameters, Extent.around(run.dataset.points), 60)
 
 
 def assert_undecided(run, accuracy):

@@ -32,7 +32,7 @@ def started(name, seed, **changes):
 
 
 def best_accuracy(run):
-    return run.advance(STEPS).epochs.rows[:, Logged.ACCURACY].max()
+    return run.advance(STEPS).epochs.rows[:, Logged.METRIC].max()
 
 
 def learns(name, hidden, seed):

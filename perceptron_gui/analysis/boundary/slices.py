@@ -64,4 +64,4 @@ def _means(problem: Problem) -> tuple[float, ...]:
     points = problem.dataset.points
     if len(problem.columns) <= 2 or not problem.size:  # nothing holds still
         return (0.0,) * points.shape[1]
-    return tuple(points.mean(axis=0, where=~problem.dataset.validating[:, None]).tolist())
+    return tuple(map(float, points.mean(axis=0, where=~problem.dataset.validating[:, None])))

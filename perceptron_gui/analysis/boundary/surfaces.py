@@ -1,8 +1,5 @@
 """What a network predicts across a slice of the data: regions and their boundary, or values."""
 
-from perceptron_gui.analysis.boundary.slices import Slice
-from perceptron_gui.core.network import Network
-from perceptron_gui.core.features import expand
 import math
 from collections.abc import Sequence
 from functools import lru_cache
@@ -11,10 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from contourpy import contour_generator
 
+from perceptron_gui.analysis.boundary.slices import Slice
 from perceptron_gui.analysis.workload import at_most
 from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.core.features import CONSTANT
+from perceptron_gui.core.features import CONSTANT, expand
+from perceptron_gui.core.network import Network
 from perceptron_gui.core.problem import Problem
 
 # float32 is several times faster, and is enough for a picture while the sums stay this small.
@@ -171,7 +170,9 @@ def surface(
         z = problem.network.outputs(parameters, _spread_out(problem))[0]
         if task.undecided(z):
             return Surface(extent, blank + task.predict(z)[0], blank * 0.0, [], undecided=True)
-        faint = min(task.leads(z).values()) < _FLOAT32_LEAD * max(1, np.abs(parameters).max())
+        faint = min(task.leads(z).values()).item() < _FLOAT32_LEAD * max(
+            1, np.abs(parameters).max()
+        )
     network, *given = on_grid(problem, parameters, extent, size, cut, exact=faint)
     return _picture(problem, *network.outputs(*given), extent, cut.target)
 

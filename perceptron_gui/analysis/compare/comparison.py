@@ -120,7 +120,9 @@ class Comparison:
             figures = {"rmse": figure(score.rmse), "r2": r_squared(score.metric)}
             return " ".join([closest.format(run=best.name, **figures), *caveat])
         if any(entry.common_loss < best.common_loss for entry in self.entries):
-            message = _("Lowest log-loss, apart from runs with the step function: {run}, at {loss:.3g}.")
+            message = _(
+                "Lowest log-loss, apart from runs with the step function: {run}, at {loss:.3g}."
+            )
         else:
             message = _("Lowest log-loss: {run}, at {loss:.3g}.")
         return " ".join([message.format(run=best.name, loss=best.common_loss), *caveat])

@@ -146,7 +146,7 @@ def far_behind(exam: Examination) -> Finding | None:
         "underfitting",
         _("The network learns this shape slowly"),
         _("After {epochs:,} epochs the accuracy is only {accuracy}.").format(
-            epochs=exam.epochs, accuracy=percent(exam.accuracy)
+            epochs=exam.epochs, accuracy=percent(exam.metric)
         ),
         _(
             "A much better fit is possible, and the learning rate is already high. "

@@ -91,7 +91,7 @@ class Examination:
         """Layers that are not narrow, at a high rate, have had time and still miss many points."""
         hidden, data = self.settings.hidden, self.data
         able = min(hidden, default=0) >= 4 and self.rate >= 5 * self.usual_rate
-        behind = data.points >= 100 and self.accuracy < data.attainable - 0.2
+        behind = data.points >= 100 and self.metric < data.attainable - 0.2
         return able and behind and self.lasted(LONG_EPOCHS // 5)
 
     def stuck_for(self, epochs: int) -> bool:

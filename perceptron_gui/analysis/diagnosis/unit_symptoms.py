@@ -17,7 +17,7 @@ _FAR_OFF = 0.25  # from its target, for an output that is bounded by 1
 def step_no_gradient(exam: Examination) -> Finding | None:
     network = exam.problem.network
     steps = [k for k, layer in enumerate(network.layers) if layer.activation.jumps]
-    if not steps or not exam.descends or exam.accuracy == 1:  # then it has nothing to learn
+    if not steps or not exam.descends or exam.metric == 1:  # then it has nothing to learn
         return None
     evidence = _(
         "Its derivative is 0, so the loss gives a gradient of exactly 0 to {cut_off:,} of the "

@@ -48,7 +48,9 @@ def equation(problem: Problem, parameters: Floats, neuron: int, n: Notation) -> 
     network, scaler = problem.network, problem.scaler
     weights, biases = (layers[0] for layers in network.unpack(parameters))
     raw_weights, raw_biases = (layers[0] for layers in problem.raw_layers(parameters))
-    level = network.output.threshold if network.single_unit and not problem.dataset.regression else 0.0
+    level = (
+        network.output.threshold if network.single_unit and not problem.dataset.regression else 0.0
+    )
     fits = is_linear_regression(problem)
 
     def written(w: Floats, b: Floats, names: list[str], result: str) -> str:
@@ -56,7 +58,9 @@ def equation(problem: Problem, parameters: Floats, neuron: int, n: Notation) -> 
         terms = n.linear(values, [*names, ""][: len(values)])
         return f"{result} = {terms}" if fits else f"{terms} = {n.number(level)}"
 
-    predicted = _("predicted {name}").format(name=problem.dataset.target_names[neuron] if fits else "")
+    predicted = _("predicted {name}").format(
+        name=problem.dataset.target_names[neuron] if fits else ""
+    )
     raw = written(raw_weights, raw_biases, problem.input_names, predicted)
     solved = None
     if problem.input_names == _PLAIN_INPUTS and not fits:

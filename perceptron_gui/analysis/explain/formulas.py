@@ -98,7 +98,9 @@ class PointFormulas:
         assert self.problem.target_scaler
         dataset, n = self.problem.dataset, self.notation
         mean, std = (values[k] for values in self.problem.target_scaler)
-        numbers = f"({n.number(dataset.labels[self.point.row, k])} − {n.operand(mean)}) / {n.number(std)}"
+        numbers = (
+            f"({n.number(dataset.labels[self.point.row, k])} − {n.operand(mean)}) / {n.number(std)}"
+        )
         name = self.symbol("y", Neuron(self.last, k))
         words = _("(true {name} − μ) / σ").format(name=dataset.target_names[k])
         return Formula(name, words, numbers, self.point.y[k])
@@ -121,7 +123,10 @@ class PointFormulas:
         }
         written, numbers = self.notation.fill(loss.formula, places)
         if len(z) > 1 and not self.network.output.joint:  # a term for each target
-            terms = [self.notation.fill(loss.formula, self._places(Neuron(self.last, k))) for k in range(len(z))]
+            terms = [
+                self.notation.fill(loss.formula, self._places(Neuron(self.last, k)))
+                for k in range(len(z))
+            ]
             written = sum_of_symbols([term[0] for term in terms])
             numbers = " + ".join(term[1] for term in terms)
         elif loss.formula_at:

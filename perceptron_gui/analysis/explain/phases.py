@@ -41,7 +41,9 @@ def key_formulas(
         meaning = _("μ and σ are the mean and the standard deviation of the training points.")
         return f.input(neuron.number), meaning if problem.settings.standardize else ""
     if phase is None and is_linear_regression(problem):
-        return f.weighted_sum(neuron), equation(problem, f.parameters, neuron.number, f.notation).raw
+        return f.weighted_sum(neuron), equation(
+            problem, f.parameters, neuron.number, f.notation
+        ).raw
     if phase in (None, "forward") and neuron.layer == f.last and f.scales_targets:
         return f.weighted_sum(neuron), f.prediction(neuron.number)
     draws_a_line = not (network.layers[0].activation.joint or problem.dataset.regression)

@@ -10,7 +10,6 @@ from perceptron_gui.analysis.explain import symbols
 from perceptron_gui.analysis.explain.explanation import Explanation, Phase
 from perceptron_gui.analysis.explain.formulas import inputs_shown, loss_slope, parameters_shown
 from perceptron_gui.analysis.neurons.response import Neuron
-from perceptron_gui.core.features import expand
 from perceptron_gui.core.training import penalty_gradient
 from perceptron_gui.i18n import _
 

@@ -1,10 +1,10 @@
 """The plane of the data as a hidden layer sees it, flattened to two axes."""
 
-from perceptron_gui.analysis.boundary.slices import Slice
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from perceptron_gui.analysis.boundary.slices import Slice
 from perceptron_gui.analysis.workload import at_most
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.problem import Problem
@@ -50,7 +50,11 @@ def _deciding_directions(problem: Problem, weights: Floats, cut: Slice) -> Float
 
 @np.errstate(all="ignore")
 def hidden_space(
-    problem: Problem, parameters: Floats, layer: int, first_neuron: int | None = None, cut: Slice | None = None
+    problem: Problem,
+    parameters: Floats,
+    layer: int,
+    first_neuron: int | None = None,
+    cut: Slice | None = None,
 ) -> HiddenSpace:
     """With `first_neuron`, the axes are its output and the next neuron's."""
     network, cut = problem.network, cut or Slice.of(problem)

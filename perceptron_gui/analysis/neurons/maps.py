@@ -1,12 +1,12 @@
 """What each unit computes across the plane of the data."""
 
-from functools import lru_cache
-from perceptron_gui.analysis.boundary.slices import Slice
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from perceptron_gui.analysis.boundary.slices import Slice
 from perceptron_gui.analysis.boundary.surfaces import Extent, inputs_on_grid, on_grid, value_range
 from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
 from perceptron_gui.analysis.workload import at_most, work_per_point
@@ -41,7 +41,9 @@ def affordable_size(network: Network, work: int, largest: int) -> int:
 
 
 @np.errstate(all="ignore")
-def unit_maps(problem: Problem, parameters: Floats, extent: Extent, size: int, cut: Slice | None = None) -> UnitMaps:
+def unit_maps(
+    problem: Problem, parameters: Floats, extent: Extent, size: int, cut: Slice | None = None
+) -> UnitMaps:
     """A bounded activation keeps its own range as its scale; any other is scaled to fit.
 
     The middle of a single output's scale is where its prediction changes, as in the main plot.
@@ -81,5 +83,7 @@ def _areas(maps: UnitMaps) -> UnitMaps:
     size, middle = values.shape[1], (low + high) / 2
     levels = (high - low) * ((np.arange(size)[:, None] + 0.5) / size - 0.5)
     # From 0 at the curve's edge to 1 a whole cell inside it, which smooths the edge.
-    inside = np.clip(((values - middle) - levels) * np.sign(levels) / (high - low) * size + 0.5, 0, 1)
+    inside = np.clip(
+        ((values - middle) - levels) * np.sign(levels) / (high - low) * size + 0.5, 0, 1
+    )
     return maps._replace(values=middle + 0.4 * (high - low) * np.sign(levels) * inside)

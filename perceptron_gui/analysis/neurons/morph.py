@@ -4,7 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.analysis.boundary.surfaces import Extent, Surface, data_extent, surface, surface_of
+from perceptron_gui.analysis.boundary.surfaces import (
+    Extent,
+    Surface,
+    data_extent,
+    surface,
+    surface_of,
+)
 from perceptron_gui.analysis.neurons.hidden_space import HiddenSpace
 from perceptron_gui.core.arrays import Floats, Ints
 

@@ -231,7 +231,7 @@ class ImportDialog(QDialog):
             groups.append((points[rows], Marker.of_class(k, size)))
         self._markers.set_markers(groups)
         self.plot.set_labels(*names)
-        extent = Extent.around(Dataset.of(points, np.zeros(len(points), int), [0]))
+        extent = Extent.around(points)
         self.plot.show_extent(extent)
         axis = self.plot.left_axis  # it does not draw numbers that are wider than itself
         ticks = [

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from perceptron_gui.analysis.compare.naming import data_title
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings, describe
-from perceptron_gui.formatting import class_label, percent
+from perceptron_gui.formatting import class_label
 from perceptron_gui.gui.kit.items import Marker
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.state.frame import Frame
@@ -71,9 +71,7 @@ def status(frame: Frame) -> str:
     parts, state = frame.summary, frame.run.state
     if state.cursor:
         parts.insert(1, _("step {step:,}").format(step=state.step))
-    if len(frame.problem.validation.rows):
-        parts.append(_("validation {share}").format(share=percent(frame.score.validation_accuracy)))
-    return " · ".join(parts)
+    return " · ".join(parts + frame.held_out_summary)
 
 
 def settings_line(run: Run) -> str:

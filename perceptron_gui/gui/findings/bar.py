@@ -173,7 +173,8 @@ class FindingsBar(QWidget):
         frame = self._controller.frame
         if not (frame and frame.run.state.step):
             return _("If training goes wrong, the reason appears here.")
-        if frame.score.accuracy < _NEARLY_ALL and not (frame.moving or frame.run.stopped):
+        poor = frame.score.metric < _NEARLY_ALL and not frame.problem.dataset.regression
+        if poor and not (frame.moving or frame.run.stopped):
             return _("No fault found so far, but many points are still wrong. Train on.")
         return _("No fault found.")
 

@@ -1,7 +1,5 @@
 """Things to draw in a Plot. They take whole arrays, and are cheap to replace on every frame."""
 
-from perceptron_gui.core.settings import MAX_CLASSES
-from perceptron_gui.core.dataset import Dataset
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -15,6 +13,8 @@ from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen, QPixmap,
 
 from perceptron_gui.analysis.boundary.surfaces import Extent, Surface, value_range
 from perceptron_gui.core.arrays import Floats, Ints
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.settings import MAX_CLASSES
 from perceptron_gui.gui.kit.theme import CLASS_COLOURS, CLASS_SHAPES, Theme, faded, theme
 
 _FAR = 1e5  # pixels; Qt draws wrongly, or for ever, far outside a widget
@@ -116,8 +116,16 @@ class Marker(NamedTuple):
         """Training points are solid, and validation points hollow. `label` is a colour code."""
         if label >= MAX_CLASSES:  # a hollow point could not show its value, so it is a diamond
             signed = 2 * (label - MAX_CLASSES) / (_VALUE_SHADES - 1) - 1
-            fill = _shades(theme(), True)[round(abs(signed) * (_SHADES - 1)) + _SHADES * (signed > 0)]
-            return cls("d" if hollow else "o", size * (1.3 if hollow else 1), f"#{fill:08x}", theme().ink, 0.7)
+            fill = _shades(theme(), True)[
+                round(abs(signed) * (_SHADES - 1)) + _SHADES * (signed > 0)
+            ]
+            return cls(
+                "d" if hollow else "o",
+                size * (1.3 if hollow else 1),
+                f"#{fill:08x}",
+                theme().ink,
+                0.7,
+            )
         shape, colour = CLASS_SHAPES[label], CLASS_COLOURS[label]
         size *= 1.0 if shape in "os" else 1.25  # pointed shapes look smaller
         if hollow:
@@ -236,7 +244,7 @@ def as_image(pixels: Any) -> QImage:
 
 @lru_cache(maxsize=4)
 def _shades(t: Theme, of_values: bool) -> Any:
-    shares = np.linspace(*((0, 0.8) if of_values else (0.04, 0.38)), _SHADES)
+    shares = np.linspace(0, 0.8, _SHADES) if of_values else np.linspace(0.04, 0.38, _SHADES)
     return np.concatenate([blend(t.paper, colour, shares) for colour in CLASS_COLOURS])
 
 

@@ -2,7 +2,6 @@
 
 from perceptron_gui.analysis.explain.explanation import Explanation, Phase
 from perceptron_gui.analysis.explain.formulas import PointFormulas
-from perceptron_gui.analysis.explain.notation import Notation
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.view_options import ViewOptions
 

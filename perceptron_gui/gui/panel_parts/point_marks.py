@@ -1,11 +1,11 @@
 """Labelled points on a plot, kept readable where they crowd or coincide."""
 
-from perceptron_gui.core.settings import MAX_CLASSES
 import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
 from perceptron_gui.core.arrays import Bools, Floats, Ints
+from perceptron_gui.core.settings import MAX_CLASSES
 from perceptron_gui.gui.kit.items import Marker, Paint, ToPixels, draw_markers
 from perceptron_gui.gui.kit.theme import theme
 
@@ -52,7 +52,11 @@ def point_marks(points: Floats, labels: Ints, hollow: Bools) -> Paint:
     def paint(painter: QPainter, to_pixels: ToPixels) -> None:
         pixels = to_pixels(points) + turns[:, None] * (size * 1.05, 0)
         for members, kind in groups:
-            draw_markers(painter, pixels[members], Marker.of_class(kind % _CODES, size, not kind // _CODES % 2))
+            draw_markers(
+                painter,
+                pixels[members],
+                Marker.of_class(kind % _CODES, size, not kind // _CODES % 2),
+            )
         painter.setPen(theme().pen(theme().ink))
         for k in counted if len(counted) <= _MOST_COUNTS else ():
             text, (x, y) = f"×{counts[k]}", pixels[k]

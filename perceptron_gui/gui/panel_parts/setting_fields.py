@@ -1,6 +1,5 @@
 """A control for each setting, made from its declaration, for the sidebar and for lessons."""
 
-from perceptron_gui.core.features import POWERS
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -11,6 +10,7 @@ from PySide6.QtGui import QStandardItemModel, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QGridLayout, QLineEdit, QWidget
 
 from perceptron_gui.core.dataset import MIN_POINTS_TO_SPLIT
+from perceptron_gui.core.features import POWERS
 from perceptron_gui.core.generators import GENERATORS
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run

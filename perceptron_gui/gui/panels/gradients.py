@@ -36,7 +36,8 @@ from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.i18n import _
 
 _FIRST_CURVE = 2  # the column of `run.gradients` after STEP and EPOCH
-_TALL = 230  # pixels; from here the legend may take a second line for its values
+_MOST_CURVES = 10
+_TALL = 175  # pixels; from here the legend may take a second line for its values
 _LEAST_PLOT = 280  # pixels of width that the bars must leave to the curves
 
 
@@ -46,15 +47,30 @@ class _View(NamedTuple):
     all_zero: bool
 
 
+def _has_many_weights(problem: Problem) -> bool:
+    return problem.network.single_unit and problem.network.size > _MOST_CURVES
+
+
+def _grouped(problem: Problem, sizes: Floats) -> Floats:
+    """The many weights of one neuron share a curve: the length of their gradient."""
+    if not _has_many_weights(problem):
+        return sizes
+    weights, bias = np.hsplit(sizes, [problem.network.sizes[0]])
+    return np.column_stack([np.sqrt(np.einsum("ij,ij->i", weights, weights)), bias])
+
+
 @np.errstate(all="ignore")
 def _view(frame: Frame) -> _View:
-    series = frame.run.gradients
-    count = series.rows.shape[1] - _FIRST_CURVE
-    sizes = gradient_sizes(frame.problem, frame.trace) if frame.trace else np.full(count, np.nan)
+    series, problem = frame.run.gradients, frame.problem
+    logged = _grouped(problem, series.rows[:, _FIRST_CURVE:])
+    count = logged.shape[1]
+    sizes = np.full(count, np.nan)
+    if frame.trace:
+        sizes = _grouped(problem, gradient_sizes(problem, frame.trace)[None])[0]
     width = 1.6 if count <= 4 else 1.0
     curves = []
     for k in range(count):
-        points = peaks(series[Logged.EPOCH], series[_FIRST_CURVE + k])
+        points = peaks(series[Logged.EPOCH], logged[:, k])
         if frame.run.at_head and frame.trace:  # the next update is not in the log yet
             points = np.vstack([points, (frame.epoch, sizes[k])])
         curves.append(Curve(points, theme().curve(k), width))
@@ -66,19 +82,25 @@ def _view(frame: Frame) -> _View:
 def _names(problem: Problem) -> tuple[list[str], list[str]]:
     """Of each curve: in full, and for its bar."""
     network = problem.network
+    if _has_many_weights(problem):
+        short = ["w", "b"][: 1 + network.bias]
+        w, *b = (problem.rule.signal_symbol.format(name=name) for name in short)
+        return [f"‖{w}‖", *b], short
     if network.single_unit:
         short = [symbols.parameter(network, index) for index in range(network.size)]
         return [problem.rule.signal_symbol.format(name=name) for name in short], short
     numbers = [str(k + 1) for k in range(len(network.layers))]
     return [
         *(_("Layer {number}").format(number=n) for n in numbers[:-1]),
-        _("Output activation"),
+        _("Output layer"),
     ], numbers
 
 
 def _headings(problem: Problem) -> tuple[str, str]:
     if not problem.rule.descends:
         return _("Size of each correction (no gradient)"), _("Corrections")
+    if _has_many_weights(problem):
+        return _("Gradient of the weights and the bias"), _("Gradients")
     if problem.network.single_unit:
         return _("Gradient of each parameter"), _("Gradients")
     return _("Gradient of each layer"), _("Gradients")
@@ -149,7 +171,8 @@ class GradientPanel(Panel):
         series, sizes, epoch = frame.run.gradients, view.sizes, None
         if self._pointer is not None and len(series):
             values = series.rows[nearest_row(series[Logged.EPOCH], self._pointer)]
-            sizes, epoch = values[_FIRST_CURVE:], float(values[Logged.EPOCH])
+            sizes = _grouped(frame.problem, values[None, _FIRST_CURVE:])[0]
+            epoch = float(values[Logged.EPOCH])
             self.heading.setText(_("Step {step}").format(step=int(values[Logged.STEP])))
         else:
             self.heading.setText(*_headings(frame.problem))

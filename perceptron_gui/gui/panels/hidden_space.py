@@ -1,6 +1,5 @@
 """The Hidden space view: the points and the input grid, as a hidden layer bends them."""
 
-from perceptron_gui.gui.kit.items import colour_codes
 from functools import partial
 from typing import NamedTuple
 
@@ -18,6 +17,7 @@ from perceptron_gui.gui.kit.items import (
     Picture,
     Sketch,
     ToPixels,
+    colour_codes,
     draw_line,
     draw_markers,
     heat_map,
@@ -67,10 +67,16 @@ def _drawing(options: ViewOptions, selected: int | None, frame: Frame) -> _Drawi
     last, neuron = len(network.layers) - 2, neuron_of(network, options.part or 0)
     layer = last if options.space_layer is None else min(options.space_layer, last)
     first = (neuron.number if neuron.layer == layer else 0) if options.neurons_as_axes else None
-    space = hidden_space(problem, frame.run.state.parameters, layer, first, options.cut(problem, selected))
+    space = hidden_space(
+        problem, frame.run.state.parameters, layer, first, options.cut(problem, selected)
+    )
     rows = np.flatnonzero(options.validation | ~dataset.validating)
     made = morph(space, options.morph, rows, selected, frame.moving)
-    marks = point_marks(made.points, colour_codes(dataset, space.cut.target)[made.rows], dataset.validating[made.rows])
+    marks = point_marks(
+        made.points,
+        colour_codes(dataset, space.cut.target)[made.rows],
+        dataset.validating[made.rows],
+    )
     regions = heat_map(made.regions) if made.regions else None
     return _Drawing(space, made, regions, marks, made.points[made.rows == selected])
 
@@ -146,7 +152,9 @@ class HiddenSpacePanel(Panel):
         if not self.slider.held:
             self.slider.setValue(round(_STOPS * self.controller.view.options.morph))
         between = 0 < made.share < 1
-        names = _axis_names(space) if made.share == 1 else space.cut.axis_names(frame.problem.dataset)
+        names = (
+            _axis_names(space) if made.share == 1 else space.cut.axis_names(frame.problem.dataset)
+        )
         self.plot.set_labels(*((_("between the two spaces"), " ") if between else names))
         for axis in (self.plot.left_axis, self.plot.bottom_axis):
             if axis.style["showValues"] == between:

@@ -12,7 +12,7 @@ from perceptron_gui.core.history import Logged
 from perceptron_gui.core.problem import same_loss_scale
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import STOP_RULES, describe
-from perceptron_gui.formatting import figure, percent
+from perceptron_gui.formatting import figure
 from perceptron_gui.gui.kit.charts import (
     Chart,
     Curve,
@@ -24,7 +24,7 @@ from perceptron_gui.gui.kit.charts import (
     values_of,
 )
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import Readout, column, row, tool_button
+from perceptron_gui.gui.kit.widgets import Readout, column, explain, row, tool_button
 from perceptron_gui.gui.panel_parts.option_controls import OptionLink, maximise_button
 from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.state.controller import Controller
@@ -50,14 +50,15 @@ def _curve(run: Run, shown: Logged, colour: str, width: float, now: Frame | None
     points = peaks(run.epochs[Logged.EPOCH][first:], run.epochs[shown][first:])
     if now and run.at_head and run.head.cursor and shown in _SCORE_COLUMNS:
         points = np.vstack([points, (now.epoch, now.score[_SCORE_COLUMNS.index(shown)])])
-    is_share = shown in (Logged.METRIC, Logged.VALIDATION_METRIC)
+    is_share = shown in (Logged.METRIC, Logged.VALIDATION_METRIC) and not run.dataset.regression
     return Curve(points * (1, 100) if is_share else points, colour, width)
 
 
 def _drawn_pins(frame: Frame, accuracy: bool) -> dict[int, Run]:
-    """By their places among the pins. Mistakes and losses cannot share an axis."""
-    curve = frame.problem.rule.curve
-    return {k: p for k, p in enumerate(frame.pins) if accuracy or p.settings.rule.curve == curve}
+    """By their places among the pins. Mistakes and losses, or two tasks, cannot share an axis."""
+    curve, task = frame.problem.rule.curve, frame.problem.task.name
+    pins = ((k, pin) for k, pin in enumerate(frame.pins) if pin.problem.task.name == task)
+    return {k: pin for k, pin in pins if accuracy or pin.settings.rule.curve == curve}
 
 
 def _chart(options: ViewOptions, frame: Frame) -> Chart:
@@ -79,6 +80,8 @@ def _chart(options: ViewOptions, frame: Frame) -> Chart:
             for c in pinned
         ]
     bounds = (0, 102) if accuracy else value_range(np.concatenate(values), log)
+    if accuracy and run.dataset.regression:  # R² is negative where the mean would do better
+        bounds = -value_range(-values[0], False)[1] * bool((values[0] < -0.04).any()), 1.02
     return Chart.of([*pinned, *own[::-1]], last_epoch([run, *frame.pins]), bounds, log)
 
 
@@ -99,9 +102,7 @@ class LossPanel(Panel):
         self.log_button = tool_button(
             _("Log"), _("A logarithmic axis shows the tail of the curve."), checkable=True
         )
-        self.accuracy_button = tool_button(
-            _("Accuracy"), _("Show the share of points classified rightly."), checkable=True
-        )
+        self.accuracy_button = tool_button("", checkable=True)
         self.legend, self.pin_legend = Readout(), Readout(theme().muted)
         self.plot = EpochPlot()
         self.plot.setAccessibleName(_("Loss"))
@@ -126,8 +127,17 @@ class LossPanel(Panel):
 
     def draw(self, frame: Frame, chart: Chart) -> None:
         self._frame, run = frame, frame.run
-        short = []
-        if self.controller.view.options.accuracy_curve:
+        short, metric = [], _(frame.problem.task.metric_title)
+        if self.accuracy_button.text() != metric:
+            self.accuracy_button.setText(metric)
+            r2 = _("Show the share of the targets' variance that the model explains.")
+            tip = (
+                r2 if run.dataset.regression else _("Show the share of points classified rightly.")
+            )
+            explain(self.accuracy_button, metric, tip)
+        if self.controller.view.options.accuracy_curve and run.dataset.regression:
+            heading = unit = metric
+        elif self.controller.view.options.accuracy_curve:
             heading, unit = _("Accuracy"), _("Correct (%)")
         elif same_loss_scale(each.problem for each in (run, *_drawn_pins(frame, False).values())):
             heading, unit = _(frame.problem.rule.curve_title), _(frame.problem.loss.label)
@@ -173,10 +183,12 @@ class LossPanel(Panel):
             prefix = [(None, _("Epoch {epoch}").format(epoch=int(values[Logged.EPOCH])) + "   ")]
         self.plot.show_pointer(values[Logged.EPOCH] if prefix else None)
         shown = [
-            percent(values[c]) if accuracy else figure(values[c], 7 if prefix else 4)
+            run.problem.task.show_metric(values[c])
+            if accuracy
+            else figure(values[c], 7 if prefix else 4)
             for c in _columns(run, accuracy, self.controller.view.options.validation)
         ]
-        names = [_("Training"), _("Validation")]
+        names = [_("Training"), _("Test") if run.dataset.test_title else _("Validation")]
         if _columns(run, accuracy) == [Logged.MISTAKES] and not prefix:
             under_way = run.state.cursor or not run.state.step
             names[0] = _("So far in this epoch:") if under_way else _("In the last epoch:")

@@ -1,9 +1,5 @@
 """The built-in data sets, each chosen by its picture."""
 
-from perceptron_gui.analysis.boundary.slices import Slice
-from perceptron_gui.gui.kit.tab_row import Tab, TabRow
-from perceptron_gui.core.settings import REGRESSION
-from perceptron_gui.gui.state.adapting import empty_like
 from functools import cache, partial
 
 import numpy as np
@@ -11,12 +7,16 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
 
+from perceptron_gui.analysis.boundary.slices import Slice
 from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.core.generators import GENERATORS, generate
 from perceptron_gui.core.recipe import Recipe
+from perceptron_gui.core.settings import REGRESSION
 from perceptron_gui.gui.kit.items import Marker, colour_codes, draw_markers
+from perceptron_gui.gui.kit.tab_row import Tab, TabRow
 from perceptron_gui.gui.kit.theme import Theme, theme
 from perceptron_gui.gui.kit.widgets import column, tool_button
+from perceptron_gui.gui.state.adapting import empty_like
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
 
@@ -57,7 +57,10 @@ class DataPictures(QWidget):
         self.tasks = TabRow("phase")
         self.tasks.chosen.connect(self._choose_task)
         self.draw_button = tool_button(
-            _("Draw"), _("Start with an empty canvas, and click in your own points."), self._draw, checkable=True
+            _("Draw"),
+            _("Start with an empty canvas, and click in your own points."),
+            self._draw,
+            checkable=True,
         )
         self.buttons: dict[str, QToolButton] = {}
         grid = QGridLayout()

@@ -17,7 +17,6 @@ from perceptron_gui.gui.kit.widgets import (
     Readout,
     boxed,
     column,
-    explain,
     keep_focus_on_click,
     label,
     rich_tip,
@@ -34,7 +33,18 @@ SECTIONS = {
     "data": (("noise", "validation", "standardize"), ("points", "seed")),
     "training": (
         ("optimizer", "loss", "lr", "batch_size"),
-        ("init", "start", "shuffle", "zero_is_mistake", "decay", "decay_every", "l1", "l2", "epochs", "target_loss"),
+        (
+            "init",
+            "start",
+            "shuffle",
+            "zero_is_mistake",
+            "decay",
+            "decay_every",
+            "l1",
+            "l2",
+            "epochs",
+            "target_loss",
+        ),
     ),
 }
 WIDTH = 222
@@ -74,7 +84,9 @@ class Sidebar(QWidget):
             *(_wide(b, "switch") for b in (self.new_button, draw, self.open_button)), spacing=3
         )
         self._sections = {
-            "data": column(self._head("data"), self.note, self.pictures, buttons, self.forms["data"]),
+            "data": column(
+                self._head("data"), self.note, self.pictures, buttons, self.forms["data"]
+            ),
             "training": column(self._head("training"), self.forms["training"]),
         }
         self.headings["training"].setText(_("Training"))

@@ -1,11 +1,22 @@
 """What the window chooses for as long as the user has not: settings that learn within seconds."""
 
+from functools import lru_cache
+
 from perceptron_gui.core.activations import ACTIVATIONS
+from perceptron_gui.core.adapting import with_stable_rate
+from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.optimizers import OPTIMIZERS
 from perceptron_gui.core.settings import Settings
 
 FIRST_WIDTH = 8
 _SMALL_BATCH = 32
+
+
+@lru_cache(maxsize=8)
+def rate_for(settings: Settings, dataset: Dataset) -> float:
+    """`automatic_rate`, or less where a regression on this data would diverge at it."""
+    rate = automatic_rate(settings, len(dataset.classes))
+    return with_stable_rate(settings.changed(lr=rate), dataset).lr if dataset.regression else rate
 
 
 def automatic_rate(settings: Settings, classes: int) -> float:

@@ -25,7 +25,7 @@ from perceptron_gui.gui.state.adapting import (
     was_edited,
     with_start_of,
 )
-from perceptron_gui.gui.state.automatic import FIRST_WIDTH, automatic_rate
+from perceptron_gui.gui.state.automatic import FIRST_WIDTH, rate_for
 from perceptron_gui.gui.state.document import Document, NextOrigin, Origin, Work
 from perceptron_gui.gui.state.jobs import Jobs
 from perceptron_gui.gui.state.own_work import own_items, own_points, own_weights
@@ -88,6 +88,7 @@ class Controller(Trainer):
         selection = (among, row) if row is not None and row < len(among) else None
         if selection != self._selection:
             self._selection = selection
+            self.refresh()
             self.selection_changed.emit()
 
     def finish_edits(self) -> None:
@@ -100,13 +101,13 @@ class Controller(Trainer):
 
     def _rate_follows(self, run: Run) -> bool:
         """Until the user, a file or a fix sets another rate. A lesson sets its own."""
-        automatic = automatic_rate(run.settings, len(run.dataset.classes))
+        automatic = rate_for(run.settings, run.dataset)
         own = run is self.document.own.experiment.run
         return own and run.settings.lr == automatic != self._chosen_rate
 
     def set_automatic_rate(self, automatic: bool) -> None:
         run = self.run
-        rate = automatic_rate(run.settings, len(run.dataset.classes))
+        rate = rate_for(run.settings, run.dataset)
         self.change_settings(lr=rate if automatic else run.settings.lr)
         self._chosen_rate = None if automatic else self._chosen_rate
         self.changed.emit()
@@ -132,7 +133,10 @@ class Controller(Trainer):
         def cleared(run: Run) -> Run:
             recipe = Recipe.of(name=empty_like(run.dataset))
             blank = run.dataset.without(slice(None))
-            plain = generate(recipe, 0).points.shape == blank.points.shape and len(blank.target_names) < 2
+            plain = (
+                generate(recipe, 0).points.shape == blank.points.shape
+                and len(blank.target_names) < 2
+            )
             blank = replace(blank, recipe=recipe if plain else None, title="", test_title="")
             return Run.start(run.settings.changed(**NOT_GIVEN), blank)
 
@@ -423,7 +427,7 @@ def _settings_for(run: Run, changes: Mapping[str, Any], dataset: Dataset, rated:
     settings = for_columns(run.settings, run.dataset, dataset)
     settings = adapted(settings, changes, len(run.dataset.classes), classes)
     follows = rated and "lr" not in changes
-    return settings.changed(lr=automatic_rate(settings, classes)) if follows else settings
+    return settings.changed(lr=rate_for(settings, dataset)) if follows else settings
 
 
 def _with(run: Run, changes: Mapping[str, Any], dataset: Dataset, rated: bool) -> Run:

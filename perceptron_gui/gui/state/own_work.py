@@ -1,9 +1,10 @@
 """What in an experiment is the user's own, as items that two experiments can be compared by."""
 
-import numpy as np
 from collections.abc import Hashable
 from functools import lru_cache
 from hashlib import blake2b
+
+import numpy as np
 
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.files.experiment.archive import Experiment

@@ -1,16 +1,16 @@
 """The user's place: what is chosen and shown. It outlives the widgets, which only reflect it."""
 
-import numpy as np
-from perceptron_gui.analysis.boundary.slices import Slice
-from perceptron_gui.core.problem import Problem
-from perceptron_gui.analysis.explain.notation import DECIMALS, Notation
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from perceptron_gui.analysis.boundary.slices import Slice
 from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.analysis.explain.explanation import Phase
+from perceptron_gui.analysis.explain.notation import DECIMALS, Notation
 from perceptron_gui.analysis.neurons.response import Neuron
+from perceptron_gui.core.problem import Problem
 from perceptron_gui.gui.state.trainer import Trainer
 
 if TYPE_CHECKING:

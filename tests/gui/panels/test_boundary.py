@@ -199,7 +199,7 @@ def test_round_off_leaves_no_line_in_the_trail():
     dataset = Dataset.from_arrays([[-1, 0], [1, 0]], [0, 1])
     settings = Settings.of(weights=[[[1e-17], [1e-17]]])
     frame = Frame.of(Run.start(settings, dataset).advance(2))
-    assert len(annotations.trail(frame, Extent.around(dataset))) == 2  # not the start's
+    assert len(annotations.trail(frame, Extent.around(dataset.points))) == 2  # not the start's
 
 
 @pytest.mark.parametrize("snap", [False, True])

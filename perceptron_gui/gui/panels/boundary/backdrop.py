@@ -42,7 +42,9 @@ class Backdrop(NamedTuple):
 
 
 @lru_cache(maxsize=MAX_PINS)
-def _pinned_boundary(pin: Run, extent: Extent, cut: Slice, columns: tuple[str, ...]) -> list[Floats]:
+def _pinned_boundary(
+    pin: Run, extent: Extent, cut: Slice, columns: tuple[str, ...]
+) -> list[Floats]:
     """None for a run on other columns than the plot's."""
     own = Slice.of(pin.problem, cut.columns, cut.target)
     if own.columns != cut.columns or (cut.held and pin.dataset.columns != columns):
@@ -65,7 +67,9 @@ def backdrop(extent: Extent, options: ViewOptions, selected: int | None, frame: 
     regions = surface(problem, parameters, extent, size, cut)
     pins = frame.pins if options.pinned_boundaries else ()
     pinned = [_pinned_boundary(pin, extent, cut, dataset.columns) for pin in pins]
-    made = Backdrop(extent, cut, heat_map(regions), regions.boundary, pinned=pinned, undecided=regions.undecided)
+    made = Backdrop(
+        extent, cut, heat_map(regions), regions.boundary, pinned=pinned, undecided=regions.undecided
+    )
     if dataset.regression and len(cut.columns) == 1:
         return made._replace(curve=CurveMarks.of(frame, extent, cut, options))
     if line.draws_a_line(problem) and not regions.undecided:

@@ -1,7 +1,5 @@
 """The plane as a drawing surface: mouse and keys become edits of the points or the line."""
 
-from perceptron_gui.gui.state.frame import Frame
-from perceptron_gui.core.dataset import Dataset
 from collections.abc import Callable
 from functools import partial
 
@@ -11,20 +9,21 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 
 from perceptron_gui.analysis.boundary import line
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.dataset import MAX_MAGNITUDE
+from perceptron_gui.core.dataset import MAX_MAGNITUDE, Dataset
 from perceptron_gui.errors import UserError
 from perceptron_gui.gui.kit.arrow_keys import ARROWS
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.panels.boundary.drawing import (
     Stroke,
     can_draw,
-    with_points,
-    with_point_moved,
     grid_spacing,
     pixel_distances,
+    with_point_moved,
+    with_points,
 )
 from perceptron_gui.gui.panels.boundary.plane import Plane
 from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.view_options import ViewOptions
 from perceptron_gui.i18n import N_
 
@@ -76,7 +75,9 @@ class Canvas(Plane):
         if not self.pen.compares(problem):
             return cut.places(dataset)
         known = frame is not None and frame.problem.dataset is dataset
-        predicted = frame.predicted[:, cut.target] if frame and known else np.full(len(dataset), np.nan)
+        predicted = (
+            frame.predicted[:, cut.target] if frame and known else np.full(len(dataset), np.nan)
+        )
         return np.column_stack([cut.labels(dataset), predicted])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -33,7 +33,9 @@ class ColourScale(QWidget):
         which, depth = (along >= 0.5)[None].astype(int), np.abs(2 * along - 1)[None]
         if values:
             self.texts = figure(values[0], 3), figure(values[1], 3)
-            tip = _("The plane's colour is the predicted value, and a point's colour is its true value.")
+            tip = _(
+                "The plane's colour is the predicted value, and a point's colour is its true value."
+            )
         elif classes > 2:
             self.texts = _("unsure"), _("sure")
             tip = _(
@@ -44,7 +46,9 @@ class ColourScale(QWidget):
             name = _("P(class 1)") if output.gives_probability else "a"
             self.texts = f"{name}:  {figure(output.low)}", "1"
             tip = _("The colour is the output a of the network at that place.")
-        self._image = heat_map(Surface(Extent(0, 1, 0, 1), which, depth, [], of_values=bool(values)))
+        self._image = heat_map(
+            Surface(Extent(0, 1, 0, 1), which, depth, [], of_values=bool(values))
+        )
         explain(self, _("Colour scale"), tip)
         advance = self.fontMetrics().horizontalAdvance
         self.setFixedWidth(sum(map(advance, self.texts)) + theme().px(_BAR + 12))

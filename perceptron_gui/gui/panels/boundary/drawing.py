@@ -1,13 +1,13 @@
 """The drawing tools: what a press, a drag and a release do to the points."""
 
-from numpy.typing import ArrayLike
-from perceptron_gui.core.problem import Problem
 import math
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.problem import Problem
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.view_options import ViewOptions
 from perceptron_gui.i18n import N_
@@ -35,12 +35,18 @@ def _label_at(places: Floats, pen: ViewOptions, dataset: Dataset, other: bool) -
 
 
 def with_points(dataset: Dataset, places: Floats, pen: ViewOptions, other: bool) -> Dataset:
-    return dataset.added(places[..., : len(dataset.columns)], _label_at(places, pen, dataset, other))
+    return dataset.added(
+        places[..., : len(dataset.columns)], _label_at(places, pen, dataset, other)
+    )
 
 
 def with_point_moved(dataset: Dataset, row: int, place: Floats) -> Dataset:
     moved = dataset.moved(row, place[: len(dataset.columns)])
-    return moved.relabelled(row, place[1]) if dataset.regression and len(dataset.columns) == 1 else moved
+    return (
+        moved.relabelled(row, place[1])
+        if dataset.regression and len(dataset.columns) == 1
+        else moved
+    )
 
 
 def grid_spacing(span: float) -> float:

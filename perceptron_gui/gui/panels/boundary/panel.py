@@ -1,27 +1,17 @@
 """The points, the regions that the network predicts, and the boundary between them."""
 
+from functools import partial
 from typing import Any
-from perceptron_gui.gui.panels.boundary.backdrop import Backdrop, backdrop
-from perceptron_gui.analysis.boundary.slices import Slice
-from perceptron_gui.analysis.boundary import curves
-from perceptron_gui.gui.panels.boundary.axis_choices import AxisChoices
-from perceptron_gui.gui.panels.boundary.regression_marks import CurveMarks
-from perceptron_gui.gui.kit.items import colour_codes
-from perceptron_gui.gui.kit.widgets import LegendEntry
-from functools import lru_cache, partial
-from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QPainter
 
-from perceptron_gui.analysis.boundary import line
+from perceptron_gui.analysis.boundary import curves, line
 from perceptron_gui.analysis.boundary.confusion import predictions
-from perceptron_gui.analysis.boundary.surfaces import Extent, neuron_lines, surface
-from perceptron_gui.analysis.neurons.edges import neuron_of
+from perceptron_gui.analysis.boundary.slices import Slice
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.core.run import Run
 from perceptron_gui.formatting import figure
 from perceptron_gui.gui.kit.items import (
     Marker,
@@ -29,24 +19,25 @@ from perceptron_gui.gui.kit.items import (
     Picture,
     Sketch,
     ToPixels,
+    colour_codes,
     draw_line,
     draw_markers,
-    heat_map,
 )
 from perceptron_gui.gui.kit.theme import faded, theme
-from perceptron_gui.gui.kit.widgets import Readout, column, row
+from perceptron_gui.gui.kit.widgets import LegendEntry, Readout, column, row
 from perceptron_gui.gui.panel_parts.followed_point import followed_row
 from perceptron_gui.gui.panel_parts.option_controls import option_box
 from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.panel_parts.point_marks import point_marks, ring
 from perceptron_gui.gui.panels.boundary import annotations
+from perceptron_gui.gui.panels.boundary.axis_choices import AxisChoices
+from perceptron_gui.gui.panels.boundary.backdrop import Backdrop, backdrop
 from perceptron_gui.gui.panels.boundary.canvas import Canvas
 from perceptron_gui.gui.panels.boundary.colour_scale import ColourScale
 from perceptron_gui.gui.panels.boundary.toolstrip import ToolStrip
-from perceptron_gui.gui.state.controller import MAX_PINS, Controller
+from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.trainer import Compute
-from perceptron_gui.gui.state.view_options import ViewOptions
 from perceptron_gui.i18n import _
 
 _MANY_POINTS, _MOVING_POINTS = 1_500, 3_000
@@ -89,7 +80,9 @@ class BoundaryPanel(Panel):
         controller.interrupted.connect(canvas.finish_gesture)
 
     def request(self) -> Compute:
-        return partial(backdrop, self.canvas.extent, self.controller.view.options, self.controller.selected)
+        return partial(
+            backdrop, self.canvas.extent, self.controller.view.options, self.controller.selected
+        )
 
     def draw(self, frame: Frame, view: Backdrop) -> None:
         self.shown, t, dataset = (frame, view), theme(), frame.problem.dataset
@@ -109,7 +102,9 @@ class BoundaryPanel(Panel):
         self.scale.describe(problem, view.cut.target)
         self.scale.setVisible(over_a_plane or not dataset.regression)
         self.lines_box.setVisible(editing and bool(problem.settings.hidden) and over_a_plane)
-        self.parts_box.setVisible(editing and bool(view.curve) and curves.has_contributions(problem))
+        self.parts_box.setVisible(
+            editing and bool(view.curve) and curves.has_contributions(problem)
+        )
         self.slice_note.setVisible(bool(view.cut.held) and not view.compares)
         self.slice_note.setText(*_about(view.cut))
         self._show_dataset(dataset)
@@ -124,7 +119,13 @@ class BoundaryPanel(Panel):
         if dataset.outline != problem.dataset.outline:  # a frame of data that has been replaced
             return
         cut, compares = options.cut(problem), options.compares(problem)
-        wanted = (dataset, options.validation, cut.columns, cut.target, compares and self.canvas.frame)
+        wanted = (
+            dataset,
+            options.validation,
+            cut.columns,
+            cut.target,
+            compares and self.canvas.frame,
+        )
         if wanted != self._marked:
             self._marked, self._drawn = wanted, dataset
             shown = np.flatnonzero(options.validation | ~dataset.validating)
@@ -132,7 +133,9 @@ class BoundaryPanel(Panel):
             if compares:
                 name = {"name": cut.label_name(dataset)}
                 names = [_("true {name}").format(**name), _("predicted {name}").format(**name)]
-                shown = shown[:: 1 + len(shown) // _MOVING_POINTS] if self.controller.playing else shown
+                shown = (
+                    shown[:: 1 + len(shown) // _MOVING_POINTS] if self.controller.playing else shown
+                )
             if dataset.regression and (compares or len(cut.columns) == 1):
                 codes = np.zeros_like(codes)  # its height shows a point's value
             self.canvas.set_labels(*names)
@@ -151,7 +154,10 @@ class BoundaryPanel(Panel):
             held_out = Marker("o", size * 0.9, t.paper, t.muted, 1.5)
             if dataset.regression and self.scale.isVisibleTo(self):
                 held_out = Marker("d", size * 1.3, t.muted, None)
-            key += [(Marker("o", size, t.muted, None), _("training")), (held_out, _(dataset.held_out_name))]
+            key += [
+                (Marker("o", size, t.muted, None), _("training")),
+                (held_out, _(dataset.held_out_name)),
+            ]
         if view and view.curve:
             key += view.curve.key()
         elif view and view.compares:
@@ -226,7 +232,10 @@ class BoundaryPanel(Panel):
 
         if frame.trace and frame.problem.batch_size < frame.problem.size:
             circle(dataset, frame.trace.batch.rows, 2.1, t.ink, 1.4)
-        drawn, options = self._drawn if self._drawn is not None else dataset, self.options_for(frame)
+        drawn, options = (
+            self._drawn if self._drawn is not None else dataset,
+            self.options_for(frame),
+        )
         selected = self.controller.selected_in(drawn)
         followed = followed_row(frame, None, options.phase) if self.beside_network else None
         if selected is not None:
@@ -234,7 +243,13 @@ class BoundaryPanel(Panel):
         elif followed is not None:
             circle(dataset, [followed], 2.7, t.accent, 2.2)
         if newest is not dataset and not canvas.stroke:  # rewound to before they were drawn
-            circle(newest, np.flatnonzero(newest.drawn)[np.count_nonzero(dataset.drawn) :], 0.7, t.muted, 1)
+            circle(
+                newest,
+                np.flatnonzero(newest.drawn)[np.count_nonzero(dataset.drawn) :],
+                0.7,
+                t.muted,
+                1,
+            )
         handles = canvas.handles if canvas.held_handles is None else canvas.held_handles
         if handles is not None and canvas.pen.tool == "point" and self.tools.isVisible():
             draw_markers(painter, to_pixels(handles), Marker("s", t.px(9), t.paper, t.ink, 2))
@@ -257,7 +272,11 @@ def _about(cut: Slice) -> list[str]:
 
 def _prediction_at(place: Floats, frame: Frame, cut: Slice) -> list[str]:
     """Longest first."""
-    problem, parameters, point = frame.problem, frame.run.state.parameters, cut.points_at(place[None])
+    problem, parameters, point = (
+        frame.problem,
+        frame.run.state.parameters,
+        cut.points_at(place[None]),
+    )
     predicted = predictions(problem, parameters, point)[0]
     where = f"({', '.join(map(figure, place[: len(cut.columns)]))})"
     if problem.dataset.regression:

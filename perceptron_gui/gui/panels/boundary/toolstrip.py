@@ -11,7 +11,15 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.formatting import class_label
 from perceptron_gui.gui.kit.items import Marker
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import STRETCH, NumberField, Readout, explain, parse_number, row, tool_button
+from perceptron_gui.gui.kit.widgets import (
+    STRETCH,
+    NumberField,
+    Readout,
+    explain,
+    parse_number,
+    row,
+    tool_button,
+)
 from perceptron_gui.gui.panel_parts.option_controls import (
     OptionLink,
     maximise_button,
@@ -82,12 +90,33 @@ class ToolStrip(QWidget):
             _("Fit the view to the points"), "", view.fit, symbol="fit-to-screen-outline"
         )
         self.title, self.value = Readout(bold=True), NumberField()
-        explain(self.value, _("Value"), _("The value of the points that you draw. A right-click gives minus this."))
+        explain(
+            self.value,
+            _("Value"),
+            _("The value of the points that you draw. A right-click gives minus this."),
+        )
         self.value.setFixedWidth(theme().px(56))
         self.value.committed.connect(self._on_value)
-        self._fixed: list[QWidget] = [self._class_menu(), self.value, self.radius, *self.tools.values(), self.snap, self.fit]
+        self._fixed: list[QWidget] = [
+            self._class_menu(),
+            self.value,
+            self.radius,
+            *self.tools.values(),
+            self.snap,
+            self.fit,
+        ]
         self._fixed += [self._show_menu(), maximise_button(view, "boundary")]
-        self.setLayout(row(self.title, *self.chips, self._fixed[0], STRETCH, *self._fixed[1:], spacing=1, stretch=(99,)))
+        self.setLayout(
+            row(
+                self.title,
+                *self.chips,
+                self._fixed[0],
+                STRETCH,
+                *self._fixed[1:],
+                spacing=1,
+                stretch=(99,),
+            )
+        )
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setMinimumWidth(theme().px(240))  # the classes' names give way, but not the buttons
         self.radius.valueChanged.connect(self._on_radius)
@@ -162,10 +191,14 @@ class ToolStrip(QWidget):
         drawing = can_draw(self._controller.run.problem)
         self.value.show_value(pen.value)
         if dataset.regression:
-            self.title.setText(_("Predicting {name}").format(name=dataset.label_name), dataset.label_name)
+            self.title.setText(
+                _("Predicting {name}").format(name=dataset.label_name), dataset.label_name
+            )
         else:
             self.chips[self._label].setChecked(True)
-        if self._shown_for == (wanted := (dataset.outline, dataset.classes, drawing, pen.tool, self.width())):
+        if self._shown_for == (
+            wanted := (dataset.outline, dataset.classes, drawing, pen.tool, self.width())
+        ):
             return
         self._shown_for = wanted
         self.tools[pen.tool].setChecked(True)

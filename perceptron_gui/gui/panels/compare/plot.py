@@ -8,10 +8,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
 from perceptron_gui.analysis.boundary.surfaces import Extent
+from perceptron_gui.analysis.compare.common_loss import common_loss_key
 from perceptron_gui.analysis.compare.comparison import Comparison
 from perceptron_gui.analysis.compare.many_starts import ManyStarts
 from perceptron_gui.analysis.compare.rate_finder import RateSweep
-from perceptron_gui.analysis.compare.results import WORDS, CompareResult
+from perceptron_gui.analysis.compare.results import FIELDS, WORDS, CompareResult
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.gui.kit.items import Bands, Lines, Marker, Markers
 from perceptron_gui.gui.kit.plot import Plot
@@ -112,7 +113,8 @@ class ComparePlot(Plot):
         low, high = _span(points[:, 1], max(starts, default=0))
         last = max(1.0, points[:, 0].max(initial=0))
         if isinstance(result, Comparison):
-            self.set_labels(_("Epoch"), _("Log-loss"))
+            keys = dict.fromkeys(common_loss_key(entry.run.problem) for entry in result.entries)
+            self.set_labels(_("Epoch"), ", ".join(_(FIELDS[key].title) for key in keys))
             level = math.log10(result.target)
             lines = [(np.array([[0, level], [last, level]]), t.pen(t.muted, dashed=True))]
             lines += [(c, t.pen(self._colours[k], 1.8)) for k, c in enumerate(self.curves)]

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QStyleOptionViewItem, QToolTip
 
 from perceptron_gui.analysis.compare.comparison import Comparison
 from perceptron_gui.analysis.compare.many_starts import ManyStarts
-from perceptron_gui.analysis.compare.results import FIELDS, shown_fields
+from perceptron_gui.analysis.compare.results import FIELDS, field_for, shown_fields
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.gui.kit.items import draw_line, heat_map
-from perceptron_gui.gui.kit.theme import CLASS_COLOURS, theme
+from perceptron_gui.gui.kit.items import Marker, draw_line, heat_map
+from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import rich_tip, tool_button
 from perceptron_gui.gui.panel_parts.table import LEFT, CellDelegate, Index, LazyTable
 from perceptron_gui.gui.panels.compare.drawable import DrawableResult, Thumbnail
@@ -25,6 +25,10 @@ from perceptron_gui.i18n import _
 _ROW_HEIGHTS = (28, 72)
 _NAME_WIDTHS = (104, 170)
 _STRIPE = 4
+_ONE_OF_TWO = (
+    *(("accuracy", "validation_accuracy"), ("epochs", "seconds")),
+    *(("rmse", "validation_rmse"), ("r2", "validation_r2"), ("unexplained", "unexplained")),
+)
 
 
 def paint_thumbnail(painter: QPainter, square: QRect, thumbnail: Thumbnail) -> None:
@@ -42,7 +46,10 @@ def paint_thumbnail(painter: QPainter, square: QRect, thumbnail: Thumbnail) -> N
     painter.drawImage(square, heat_map(thumbnail.surface))
     dot = square.width() / (20 if len(thumbnail.points) > 10 else 7)
     for (x, y), label in zip(to_pixels(thumbnail.points), thumbnail.labels, strict=True):
-        painter.fillRect(QRectF(x - dot / 2, y - dot / 2, dot, dot), QColor(CLASS_COLOURS[label]))
+        painter.fillRect(
+            QRectF(x - dot / 2, y - dot / 2, dot, dot),
+            QColor(Marker.of_class(label, dot).fill or ""),
+        )
     for line in thumbnail.surface.boundary:
         draw_line(painter, to_pixels(line), theme().pen(theme().ink))
     painter.restore()
@@ -118,8 +125,8 @@ class ResultTable(LazyTable):
         self._records = drawable.result.records()
         self.keys = shown_fields(self._records)
         if isinstance(drawable.result, Comparison):  # there is room for one of each pair
-            for spare, kept in (("accuracy", "validation_accuracy"), ("epochs", "seconds")):
-                if all(record[kept] is not None for record in self._records):
+            for spare, kept in _ONE_OF_TWO:
+                if all(record.get(kept) is not None for record in self._records):
                     self.keys.remove(spare)
         self._fill()
         if other_runs:
@@ -140,11 +147,12 @@ class ResultTable(LazyTable):
         def cell(row: int, column: int) -> str:
             if column == len(keys):
                 return ""
-            text = FIELDS[keys[column]].show(records[order[row]][keys[column]])
+            text = FIELDS[keys[column]].show(records[order[row]].get(keys[column]))
             return text.removeprefix(varied).strip() if column == 0 else text
 
-        self.meanings = [_(FIELDS[key].help) for key in keys]
-        titles = [_(FIELDS[key].title) for key in keys] + [""] * self._removable
+        fields = [field_for(key, self._controller.run.dataset) for key in keys]
+        self.meanings = [_(field.help) for field in fields]
+        titles = [_(field.title) for field in fields] + [""] * self._removable
         self.show_cells([varied or titles[0], *titles[1:]], len(order), cell)
         if current in order:
             self.setCurrentIndex(self.model().index(order.index(current), current_column))
@@ -165,10 +173,10 @@ class ResultTable(LazyTable):
             return rows
         (key, descending), result = self._sorting, self.drawable.result
         if key == "loss" and isinstance(result, Comparison) and not result.same_scale:
-            key = "log_loss"
+            key = "log_loss" if "log_loss" in self._records[0] else "unexplained"
         elif key == "verdict":  # the ranges go in the order of their rates
             key = "lr"
-        values = [record[key] for record in self._records]
+        values: list[Any] = [record.get(key) for record in self._records]
         if key == "name":
             values = [_by_number(name) for name in values]
         missing = [k for k in rows if values[k] is None or values[k] != values[k]]

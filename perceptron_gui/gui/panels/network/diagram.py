@@ -1,6 +1,5 @@
 """The network as a picture, and what lies under the pointer in it."""
 
-from perceptron_gui.gui.panels.network.diagram_layout import as_in_a_textbook
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
@@ -13,7 +12,11 @@ from perceptron_gui.core.arrays import Bools, Ints
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.panels.network import diagram_paint as paint
 from perceptron_gui.gui.panels.network.diagram_labels import DiagramLabel, labels
-from perceptron_gui.gui.panels.network.diagram_layout import DiagramLayout, lay_out
+from perceptron_gui.gui.panels.network.diagram_layout import (
+    DiagramLayout,
+    as_in_a_textbook,
+    lay_out,
+)
 from perceptron_gui.gui.panels.network.diagram_scene import DiagramScene
 from perceptron_gui.gui.panels.network.health_marks import HEALTH_MARKS, draw_marks
 from perceptron_gui.gui.state.view_options import Part

@@ -148,6 +148,16 @@ class DiagramEditor(Diagram):
             except UserError as error:
                 self._controller.notified.emit(str(error))
 
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """While typing, Tab goes on to the next weight."""
+        if (index := self._typing) is None or not self._current:
+            return super().focusNextPrevChild(forward)
+        self._finish_typing()
+        index = (index + (1 if forward else -1)) % self._controller.run.problem.network.size
+        self._controller.view.choose(part=index)
+        self.start_typing(index)
+        return True
+
     def _stop_typing(self) -> None:
         self._typing = None
         if self.field.hasFocus():

@@ -1,6 +1,5 @@
 """Where each neuron and each weight of the network diagram goes."""
 
-from perceptron_gui.core.settings import MAX_UNITS
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from perceptron_gui.analysis.neurons.edges import ends
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.network import Network
+from perceptron_gui.core.settings import MAX_UNITS
 
 Box = tuple[float, float, float, float]  # left, top, width and height
 Captions = Literal["below", "beside"] | None  # where a layer has room for a number by each neuron
@@ -75,7 +75,10 @@ def _block(count: int, width: float, height: float, zoom: float) -> tuple[int, f
     """Columns and pitch. A layer too tall for one column is folded, and numbered row by row."""
     if height / count >= _SMALLEST_PITCH * zoom:
         return 1, height / count
-    pitch, fewest = max((min(height / -(-count // n), width / n), -n) for n in range(1, 7 if count <= MAX_UNITS else 65))
+    pitch, fewest = max(
+        (min(height / -(-count // n), width / n), -n)
+        for n in range(1, 7 if count <= MAX_UNITS else 65)
+    )
     return -fewest, max(2, int(pitch)) if pitch >= 2 else pitch
 
 

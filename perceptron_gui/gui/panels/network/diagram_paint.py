@@ -1,6 +1,5 @@
 """The strokes of the network diagram."""
 
-from perceptron_gui.gui.panels.network.diagram_layout import as_in_a_textbook
 from functools import lru_cache
 
 import numpy as np
@@ -15,7 +14,7 @@ from perceptron_gui.gui.kit.charts import round_up
 from perceptron_gui.gui.kit.items import Marker, draw_line, draw_markers, draw_segments
 from perceptron_gui.gui.kit.theme import Theme, faded, theme
 from perceptron_gui.gui.panels.network.diagram_labels import DiagramLabel
-from perceptron_gui.gui.panels.network.diagram_layout import DiagramLayout
+from perceptron_gui.gui.panels.network.diagram_layout import DiagramLayout, as_in_a_textbook
 from perceptron_gui.gui.panels.network.diagram_scene import DiagramScene
 from perceptron_gui.gui.panels.network.thumbnails import NEGATIVE, POSITIVE
 from perceptron_gui.gui.state.view_options import Part

@@ -1,6 +1,5 @@
 """What the network diagram shows of one frame."""
 
-from perceptron_gui.gui.panels.network.diagram_layout import as_in_a_textbook
 from typing import NamedTuple
 
 import numpy as np
@@ -8,9 +7,10 @@ from PySide6.QtGui import QImage
 
 from perceptron_gui.analysis.explain.explanation import Phase, PointPass
 from perceptron_gui.analysis.neurons import edges
-from perceptron_gui.analysis.neurons.response import Neuron
+from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
 from perceptron_gui.core.arrays import Bools, Floats
 from perceptron_gui.core.network import Network
+from perceptron_gui.gui.panels.network.diagram_layout import as_in_a_textbook
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.view_options import Part
 
@@ -38,8 +38,8 @@ class DiagramScene(NamedTuple):
     @property
     def carries_delta(self) -> bool:
         """A selected neuron's δ comes back along the weights, so those are what the lines show."""
-        selected = isinstance(self.part, Neuron) and not as_in_a_textbook(self.network)
-        return selected and self.phase == "backward"
+        selected = isinstance(self.part, Neuron) and self.part.layer != INPUTS
+        return selected and self.phase == "backward" and not as_in_a_textbook(self.network)
 
     @property
     def shows_gradient(self) -> bool:

@@ -1,13 +1,13 @@
 """The grey box under the diagram: the formula, the point that it is for, and what comes next."""
 
-from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.analysis.explain.notation import rounded
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QMenu
 
 from perceptron_gui.analysis.explain.formulas import PointFormulas
+from perceptron_gui.analysis.explain.notation import rounded
+from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.formatting import class_label
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import Readout, boxed, column, row, tool_button
@@ -82,7 +82,7 @@ class FormulaBar(QFrame):
         words = {None: _("Step through"), "update": _("Apply it")}
         self.next_button.setText(words.get(phase, _("Next")) + " ▸")
         for button in (self.previous_point, self.next_point):
-            button.setEnabled(f is not None)
+            button.setEnabled(f is not None and (frame.problem.rule.descends or not phase))
         if f is None:
             self.card.show_remark(dataset.obstacle() or "")
             self.point.setText("")
@@ -93,7 +93,11 @@ class FormulaBar(QFrame):
         named = f"{number} · {_label_of(dataset, self._row)}"
         batch = _("batch of n = {count:,}").format(count=f.update.size)
         if f.point.place is None:
-            batch = _(dataset.held_out_name) if dataset.validating[self._row] else _("not in this batch")
+            batch = (
+                _(dataset.held_out_name)
+                if dataset.validating[self._row]
+                else _("not in this batch")
+            )
         versions = [f"{named} · {batch}"] * bool(phase) + [named, number]
         self.point.set_entries(*([(None, text)] for text in versions))
 
@@ -105,4 +109,7 @@ def _label_of(dataset: Dataset, row: int) -> str:
     if not dataset.regression:
         return class_label(dataset.classes[dataset.labels[row]])
     targets = zip(dataset.target_names, dataset.labels[row], strict=True)
-    return ", ".join(_("true {name} = {value}").format(name=name, value=rounded(value)) for name, value in targets)
+    return ", ".join(
+        _("true {name} = {value}").format(name=name, value=rounded(value))
+        for name, value in targets
+    )

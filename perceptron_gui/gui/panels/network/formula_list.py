@@ -41,9 +41,7 @@ class FormulaList(Panel):
             self.prose.show_paragraphs(_equations(frame, options))
         else:
             lines = all_formulas(f, options.phase, options.part) if f else []
-            self.prose.show_paragraphs(
-                _as_html(line, options.notation) for line in lines
-            )
+            self.prose.show_paragraphs(_as_html(line, options.notation) for line in lines)
 
 
 def _as_html(line: Line, n: Notation) -> str:

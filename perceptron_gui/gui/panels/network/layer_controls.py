@@ -1,14 +1,14 @@
 """The controls that stand over the diagram's columns: inputs, neurons and activation functions."""
 
-from PySide6.QtGui import QAction
-from perceptron_gui.core.features import FEATURES, PLAIN, POWERS, usable
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, QRect, QRectF, Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractSpinBox, QMenu, QToolButton, QWidget
 
+from perceptron_gui.core.features import FEATURES, PLAIN, POWERS, usable
 from perceptron_gui.core.settings import MAX_LAYERS, MAX_UNITS, Settings
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import CountField, explain, label, row, tool_button
@@ -115,7 +115,12 @@ class HiddenLayerControls:
                 (count, choice.value if later >= k and name == layers[k][1] else name)
                 for later, (count, name) in enumerate(layers)
             ]
-            _add_switch(menu, choice.title, choice.value == layers[k][1], partial(set_layers, controller, new))
+            _add_switch(
+                menu,
+                choice.title,
+                choice.value == layers[k][1],
+                partial(set_layers, controller, new),
+            )
         menu.addSeparator()
         copied, removed = layers[: k + 1] + layers[k:], layers[:k] + layers[k + 1 :]
         action = menu.addAction(
@@ -204,12 +209,18 @@ class LayerControls(QObject):
         menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
         if len(run.dataset.columns) > 2:
             for name in run.dataset.source_names:
-                off = [n for n in run.dataset.source_names if (n in settings.columns_off) != (n == name)]
+                off = [
+                    n
+                    for n in run.dataset.source_names
+                    if (n in settings.columns_off) != (n == name)
+                ]
                 on = name not in settings.columns_off
                 _add_switch(menu, name, on, partial(change, columns_off=off, features=PLAIN))
             menu.addSeparator()
         if len(columns) == 1:
-            powers = menu.addMenu(_("Powers of {name} up to").format(name=columns[0].replace("&", "&&")))
+            powers = menu.addMenu(
+                _("Powers of {name} up to").format(name=columns[0].replace("&", "&&"))
+            )
             for degree in range(1, len(POWERS) + 1):
                 chosen = usable(settings.features, 1) == list(POWERS[:degree])
                 _add_switch(powers, str(degree), chosen, partial(change, features=POWERS[:degree]))
@@ -218,9 +229,13 @@ class LayerControls(QObject):
             features = [each for each in FEATURES if (each in settings.features) != (each == name)]
             if offered or name not in PLAIN:
                 title, on = FEATURES[name].named(columns), name in settings.features
-                _add_switch(menu, title, on, partial(change, features=features)).setEnabled(bool(features))
+                _add_switch(menu, title, on, partial(change, features=features)).setEnabled(
+                    bool(features)
+                )
         menu.addSeparator()
-        action = _add_switch(menu, Settings.title("bias"), settings.bias, partial(change, bias=not settings.bias))
+        action = _add_switch(
+            menu, Settings.title("bias"), settings.bias, partial(change, bias=not settings.bias)
+        )
         action.setToolTip(Settings.help("bias"))
 
     def _fill_output(self, menu: QMenu) -> None:

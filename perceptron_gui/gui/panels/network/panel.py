@@ -1,7 +1,5 @@
 """The Network view: the model, edited in place, and one update followed through it."""
 
-from perceptron_gui.analysis.boundary.surfaces import data_extent
-from perceptron_gui.gui.panels.network.diagram_layout import as_in_a_textbook
 from functools import partial
 from typing import NamedTuple
 
@@ -9,6 +7,7 @@ import numpy as np
 from PySide6.QtGui import QImage, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
+from perceptron_gui.analysis.boundary.surfaces import data_extent
 from perceptron_gui.analysis.explain.explanation import PHASES, Phase
 from perceptron_gui.analysis.explain.formulas import PointFormulas
 from perceptron_gui.analysis.neurons.edges import DECADES, EDGES_PER_LAYER, neuron_of
@@ -22,6 +21,7 @@ from perceptron_gui.gui.panel_parts.health_watch import HealthWatch, Judgement
 from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.panels.network.diagram_editor import DiagramEditor
+from perceptron_gui.gui.panels.network.diagram_layout import as_in_a_textbook
 from perceptron_gui.gui.panels.network.diagram_scene import DiagramScene
 from perceptron_gui.gui.panels.network.formula_bar import FormulaBar
 from perceptron_gui.gui.panels.network.health_marks import HEALTH_MARKS, marked_neurons
@@ -91,7 +91,10 @@ def _details_panel(name: str, controller: Controller) -> Panel:
 class NetworkPanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.phases, self.layer_count = TabRow("phase"), LayerCount(controller)
+        self.phases, self.layer_count = (
+            TabRow("phase", first_gives_way=True),
+            LayerCount(controller),
+        )
         self.diagram, self.formulas = DiagramEditor(controller), FormulaBar(controller)
         self.layer_controls = LayerControls(controller, self.diagram)
         self.legend = Readout(theme().muted)
@@ -151,7 +154,8 @@ class NetworkPanel(Panel):
         crowded = len(hidden) > 2 and max(hidden) > 6
         wanted = self.least_height() + theme().px(_FORMULAS * (1 + crowded))
         short = not opened and self.height() < wanted
-        self.formulas.card.setVisible(bool(self.controller.view.options.phase) or not short)
+        wanted_card = bool(self.controller.view.options.phase) or not short
+        self.formulas.card.setVisible(wanted_card and opened != "check")  # which needs the room
 
     def _choose_phase(self, phase: Phase | None) -> None:
         self.controller.view.choose(phase=phase)
@@ -230,7 +234,8 @@ def _hint(scene: DiagramScene, part: Neuron | int | None) -> str:
     if scene.phase is None:
         return _("Drag a weight, or click it and type.")
     if scene.phase == "loss":
-        return _("Click a point on the plot to follow it.")
+        free = scene.frame.problem.rule.descends  # the perceptron rule takes the points in turn
+        return _("Click a point on the plot to follow it.") if free else ""
     if scene.phase == "forward" or (scene.shows_gradient and isinstance(part, int)):
         return _("Click a neuron to see its formula.")
     if scene.shows_gradient and part is None and not as_in_a_textbook(scene.network):

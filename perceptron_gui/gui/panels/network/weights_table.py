@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from perceptron_gui.analysis.explain import symbols
-from perceptron_gui.analysis.explain.notation import Notation
 from perceptron_gui.analysis.explain.phases import parameter_of
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.problem import Problem
@@ -62,7 +61,9 @@ class WeightsTable(Panel):
         layer = network.locate(parameter_of(network, options.part))[0]
         fill(self.layer_box, layer_names(len(network.layers)), layer)
         self.layer_box.setVisible(len(network.layers) > 1)
-        scaled = problem.settings.standardize and (layer == 0 or (layer == len(network.layers) - 1 and problem.dataset.regression))
+        scaled = problem.settings.standardize and (
+            layer == 0 or (layer == len(network.layers) - 1 and problem.dataset.regression)
+        )
         self.raw_box.setVisible(scaled and not network.single_unit)
         raw = scaled and options.raw_units
         columns, names = _columns(problem, layer, raw), _row_names(problem, layer, raw)

@@ -1,7 +1,7 @@
 """Fields for typing a new point, and the drop-down for a point's class."""
 
-from itertools import pairwise
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import QAbstractItemModel
@@ -107,7 +107,8 @@ class ClassDelegate(CellDelegate):
         editor.setCurrentText(index.data())
 
     def setModelData(self, editor: Any, model: QAbstractItemModel, index: Index) -> None:
-        model.setData(index, editor.currentText())
+        if editor.currentText() != index.data():
+            model.setData(index, editor.currentText())
 
     def _on_choice(self) -> None:
         self.finish(self.sender())

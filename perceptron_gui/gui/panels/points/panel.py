@@ -1,26 +1,20 @@
 """The Points view: the data as a table to type in, its statistics and the confusion matrix."""
 
-from numpy.typing import NDArray
-from perceptron_gui.gui.panels.points.statistics import Statistics
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtGui import QColor, QKeySequence
 
-from perceptron_gui.analysis.boundary.confusion import confusion_matrix, predictions
-from perceptron_gui.analysis.explain.notation import fixed, short
-from perceptron_gui.core.arrays import Bools, Ints
+from perceptron_gui.analysis.boundary.confusion import predictions
+from perceptron_gui.analysis.explain.notation import fixed
 from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.formatting import percent
 from perceptron_gui.gui.kit.switch import Switch
-from perceptron_gui.gui.kit.theme import CLASS_COLOURS, faded, theme
+from perceptron_gui.gui.kit.theme import faded, theme
 from perceptron_gui.gui.kit.widgets import (
     STRETCH,
-    Readout,
     boxed,
     column,
-    drop_down,
-    label,
     parse_number,
     row,
     show_name,
@@ -30,6 +24,7 @@ from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import ResponsivePanel
 from perceptron_gui.gui.panel_parts.table import LazyTable
 from perceptron_gui.gui.panels.points.entry import ClassDelegate, PointEntry, edit_dataset
+from perceptron_gui.gui.panels.points.statistics import Statistics
 from perceptron_gui.gui.state.controller import Controller, with_value
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.trainer import Compute
@@ -127,7 +122,11 @@ class PointsPanel(ResponsivePanel):
 
     def _show_points(self, dataset: Dataset, predicted: NDArray[Any] | None) -> None:
         """The point's number, its columns, its class or targets, their predictions, and its use."""
-        names, validating, wrong = dataset.class_names, dataset.validating, faded(theme().danger, 0.16)
+        names, validating, wrong = (
+            dataset.class_names,
+            dataset.validating,
+            faded(theme().danger, 0.16),
+        )
         labels, predictions = [_("Class")], [_("Predicted")]
         if dataset.regression:
             labels = list(dataset.target_names)
@@ -170,9 +169,13 @@ class PointsPanel(ResponsivePanel):
     def _on_edit(self, row: int, column: int, text: str) -> None:
         def edit(dataset: Dataset) -> Dataset:
             if (target := column - 1 - len(dataset.columns)) < 0:
-                return dataset.moved(row, with_value(dataset.points[row], column - 1, parse_number(text)))
+                return dataset.moved(
+                    row, with_value(dataset.points[row], column - 1, parse_number(text))
+                )
             if dataset.regression:
-                return dataset.relabelled(row, with_value(dataset.labels[row], target, parse_number(text)))
+                return dataset.relabelled(
+                    row, with_value(dataset.labels[row], target, parse_number(text))
+                )
             return dataset.relabelled(row, dataset.class_names.index(text))
 
         edit_dataset(self.controller, edit)

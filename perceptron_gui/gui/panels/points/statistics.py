@@ -12,7 +12,7 @@ from perceptron_gui.analysis.boundary.confusion import confusion_matrix, precisi
 from perceptron_gui.analysis.explain.notation import short
 from perceptron_gui.core.arrays import Bools, Ints
 from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.core.tasks import r2, rmse
+from perceptron_gui.core.tasks import r2_score, rmse_score
 from perceptron_gui.formatting import figure, percent, r_squared
 from perceptron_gui.gui.kit.theme import CLASS_COLOURS, faded, theme
 from perceptron_gui.gui.kit.widgets import Readout, column, drop_down, fill, label, row
@@ -54,7 +54,13 @@ class Statistics(QWidget):
         for table in (self.spreads, self.confusion, self.errors):
             table.setSelectionMode(table.SelectionMode.NoSelection)
         counts = row(self.group_box, self.counts, spacing=12)
-        parts = (counts, row(self.heading, self.accuracy), self.confusion, self.errors, self.spreads)
+        parts = (
+            counts,
+            row(self.heading, self.accuracy),
+            self.confusion,
+            self.errors,
+            self.spreads,
+        )
         self.setLayout(column(*parts, stretch=(0, 0, 3, 1, 2)))
         self.group_box.activated.connect(self._render)
 
@@ -116,8 +122,8 @@ class Statistics(QWidget):
         def cell(row: int, column: int) -> str:
             pair = predicted[:, [row]], true[:, [row]]
             if column == 1:
-                return figure(rmse(*pair))
-            return r_squared(float(r2(*pair))) if column else dataset.target_names[row]
+                return figure(rmse_score(*pair))
+            return r_squared(float(r2_score(*pair))) if column else dataset.target_names[row]
 
         self.accuracy.setText("")
         self.errors.show_cells([_("Target"), _("RMSE"), _("R²")], len(dataset.target_names), cell)
