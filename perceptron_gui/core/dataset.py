@@ -178,6 +178,8 @@ class Dataset:
 
     def row_in(self, other: "Dataset", row: int) -> int | None:
         """Where a point stands in an earlier or later version of these points, if it is there."""
+        if other.columns != self.columns:
+            return None
         same = np.flatnonzero((other.points == self.points[row]).all(axis=1))
         if row in same or (len(other) == len(self) and not len(same)):  # perhaps moved
             return row

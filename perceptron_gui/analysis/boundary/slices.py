@@ -61,7 +61,7 @@ class Slice(NamedTuple):
 
 @lru_cache(maxsize=4)
 def _means(problem: Problem) -> tuple[float, ...]:
-    points = problem.dataset.points
+    points: Floats = problem.dataset.points
     if len(problem.columns) <= 2 or not problem.size:  # nothing holds still
-        return (0.0,) * points.shape[1]
+        return (0.0,) * len(problem.dataset.columns)
     return tuple(map(float, points.mean(axis=0, where=~problem.dataset.validating[:, None])))

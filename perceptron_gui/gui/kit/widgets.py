@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QBoxLayout,
@@ -236,6 +236,7 @@ class Readout(QWidget):
             self.setStyleSheet("font-weight: bold")
         self._colour, self._right = QColor(colour or theme().ink), right
         self.entries: Sequence[LegendEntry] = ()
+        self._versions: Sequence[Sequence[LegendEntry]] = [()]
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:
@@ -249,11 +250,15 @@ class Readout(QWidget):
 
     def set_entries(self, *versions: Sequence[LegendEntry]) -> None:
         """Show the first version that fits, or else the last."""
+        self._versions = versions
         fitting = (v for v in versions[:-1] if self.width_of(v) <= self.width())
         entries = next(fitting, versions[-1])
         if entries != self.entries:
             self.entries = entries
             self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.set_entries(*self._versions)
 
     def width_of(self, entries: Sequence[LegendEntry]) -> int:
         return sum(self._widths(entries))

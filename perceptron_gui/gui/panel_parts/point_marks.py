@@ -11,7 +11,7 @@ from perceptron_gui.gui.kit.theme import theme
 
 _TURNS = 6  # in a crowd the classes take turns, so that the last one does not cover the others
 _CROWD = 400
-_MOST_COUNTS = 40
+_MOST_COUNTS = 12
 _CODES = 64  # more than there are colour codes
 
 

@@ -92,7 +92,7 @@ def _names(problem: Problem) -> tuple[list[str], list[str]]:
     numbers = [str(k + 1) for k in range(len(network.layers))]
     return [
         *(_("Layer {number}").format(number=n) for n in numbers[:-1]),
-        _("Output layer"),
+        _("Output"),
     ], numbers
 
 

@@ -78,7 +78,8 @@ class Diagram(QWidget):
         if self.scene is None:
             return False
         t, network, settings = theme(), self.scene.network, self.scene.frame.problem.settings
-        wanted = (network.sizes, network.bias, settings.standardize, self.size())
+        named = max(map(len, self.scene.frame.problem.input_names)) > 4
+        wanted = (network.sizes, network.bias, settings.standardize, named, self.size())
         if wanted == self._arranged_for:
             return False
         self._arranged_for, self.pointed, self.marked = wanted, None, []
@@ -86,7 +87,7 @@ class Diagram(QWidget):
         self.header_rows = 1 + (narrow and len(network.layers) > 1)
         top = t.px(22) * self.header_rows + t.px(4)
         box = (2, top, self.width() - 4, max(20, self.height() - top - 2))
-        self.places = lay_out(network, box, t.scale, settings.standardize)
+        self.places = lay_out(network, box, t.scale, settings.standardize, named)
         self.laid_out.emit()
         return True
 

@@ -165,6 +165,8 @@ class _Writer:
             else:
                 yield (beside := self.put(value, x - 2, y + side / 2, align=1))
                 x = min(beside.box.left(), x - 3 * line)
+            if not standardised and problem.input_names[k] != name:
+                yield self.squeezed(problem.input_names[k], x - 2, y + side / 2, "note")
             if standardised:
                 raw = problem.input_names[k] + (f" = {rounded(point.features[k])}" if point else "")
                 yield self.squeezed(f"{raw} →", x - 2, y + side / 2, "note")

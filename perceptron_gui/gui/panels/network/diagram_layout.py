@@ -17,7 +17,8 @@ LINE = 16
 _LARGEST_TILE, _LARGEST_INPUT, _SMALLEST_WITH_NUMBER = 76, 40, 40
 _SMALLEST_PITCH = 15  # a layer that needs less is folded into a block
 _MOST_LINES = 10
-_NAMES_WIDTH, _VALUES_WIDTH = 36, 74  # to the left of the inputs
+_FOR_WORDS = 56  # more, where the inputs have names of their own
+_NAMES_WIDTH, _VALUES_WIDTH = 36, 82  # to the left of the inputs
 
 
 class DiagramLayout(NamedTuple):
@@ -34,7 +35,12 @@ def as_in_a_textbook(network: Network) -> bool:
     return network.single_unit and network.size <= _MOST_LINES
 
 
-def lay_out(network: Network, box: Box, scale: float, standardised: bool) -> DiagramLayout:
+def lay_out(
+    network: Network, box: Box, scale: float, standardised: bool, named: bool = False
+) -> DiagramLayout:
+    if named and network.sizes[0] <= 2 * _MOST_LINES:
+        words = min(_FOR_WORDS * scale, box[2] / 10)
+        box = (box[0] + words, box[1], box[2] - words, box[3])
     if as_in_a_textbook(network):
         return _one_neuron(network, box, scale, standardised)
     return _layers(network, box, scale)
