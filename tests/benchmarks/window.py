@@ -104,7 +104,8 @@ def watched(run, view="network", top_speed=False):
             window.controller.speed = math.inf
         wait(0.5)
         gc.freeze()
-        yield Watched(window)
+        (seen := Watched(window)).settle()
+        yield seen
         window.controller.close()
         window.hide()
         window.deleteLater()

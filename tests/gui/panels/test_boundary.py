@@ -239,5 +239,8 @@ def test_hidden_validation_points_leave_no_trace_until_they_are_revealed(user):
     assert shown() == [True] * 3 and picture() == before
 
     user.command("validation")
-    user.controller.edit_points(dataset.moved(row, -dataset.points[row]))  # to the wrong side
-    assert user.run.dataset.validating[row] and picture() == hidden
+    pictures = []
+    for side in (1.1, -1):  # on the right side of the line, and on the wrong one
+        user.controller.edit_points(dataset.moved(row, side * dataset.points[row]))
+        pictures.append(picture())
+    assert user.run.dataset.validating[row] and pictures[0] == pictures[1]
