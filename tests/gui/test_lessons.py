@@ -45,8 +45,8 @@ def test_every_stage_shows_its_panels_on_a_small_screen(user, language):
             learner.ready()
             learner.predict()
             assert_nothing_is_cut(learner, SMALL)
-            # Those stages are about f′ alone, so the charts may make way.
-            spare = {"loss", "gradients"} if stage.tab == "activation" else set()
+            # These two views need the height, so the charts may fold into their buttons.
+            spare = {"loss", "gradients"} if stage.tab in ("activation", "landscape") else set()
             needed = set(user.area.slots) - stage.hidden
             assert needed - spare <= set(user.area.on_screen.slots) <= needed, name
             learner.click(learner.panel.skip_button)

@@ -157,8 +157,8 @@ def test_the_place_outlives_a_change_of_theme(user, learner):
     learner.predict(1)
     old = learner.panel
     user.window.prefer("dark", True)
-    user.until(lambda: learner.panel is not old)
-    assert learner.panel.isVisible() and "Planted bug" in learner.page
+    user.until(lambda: learner.panel is not old and learner.panel.isVisible())
+    assert "Planted bug" in learner.page
     learner.do(learner.place.stage.task)
     assert "As you predicted" in learner.page
 
