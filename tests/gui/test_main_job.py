@@ -190,13 +190,14 @@ def test_typed_rates(user, typed, rate):
     assert ("cannot be" in user.toast) == (rate == 0.1)
 
 
-def test_playing_without_two_classes_says_what_is_missing(user):
+def test_playing_needs_a_point_and_one_is_enough(user):
     user.set("name", "empty")
-    for cause in ("no points", "one class"):
-        user.key(Key.Key_Space)
-        user.settle()
-        assert cause in user.toast
-        user.click_at(1, 1)
+    user.key(Key.Key_Space)
+    user.settle()
+    assert "no points" in user.toast
+    user.click_at(1, 1)
+    user.train(3)
+    assert user.controller.run.head.step >= 3
 
 
 def test_divergence_halts_on_the_last_finite_step(user):
