@@ -23,7 +23,9 @@ def subscript(number: int) -> str:
 
 def class_label(label: object) -> str:
     """A name stands alone; any other label reads "Class 0"."""
-    return label if isinstance(label, str) else _("Class {name}").format(name=label)
+    if isinstance(label, str):
+        return label
+    return _("Class {name}").format(name=str(label).replace("-", "−"))
 
 
 def percent(share: float) -> str:

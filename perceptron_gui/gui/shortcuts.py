@@ -32,7 +32,7 @@ def _in_the_views() -> list[tuple[str, str]]:
     return [
         (_("Drag, wheel"), _("Change a weight; with Shift, by less")),
         (_("Shift+arrows"), _("Move in the network or the loss surface")),
-        (_("A number, F2"), _("Type over the selected weight")),
+        (_("A number, Enter"), _("Type over the selected weight; Tab goes to the next")),
         (_("Ctrl+arrows"), _("Change the selected weight by 0.1")),
         ("Esc", _("Select nothing")),
         ("Enter", _("Restart from there, or load a compared run")),

@@ -28,7 +28,9 @@ class Slice(NamedTuple):
         on, dataset = problem.columns, problem.dataset
         held = max(0, len(on) - 2)
         choices = [column for column in wanted if held and column in on]
-        columns = tuple(dict.fromkeys([*choices, *on[:2]]))[:2]
+        columns = tuple(
+            dict.fromkeys([*choices, *(_first_that_vary(problem) if held else ()), *on[:2]])
+        )[:2]
         row = row if held and row is not None and row < len(dataset) else None
         through = _means(problem) if row is None else tuple(dataset.points[row].tolist())
         return cls(columns, through, held, min(target, max(0, len(dataset.target_names) - 1)), row)
@@ -65,3 +67,11 @@ def _means(problem: Problem) -> tuple[float, ...]:
     if len(problem.columns) <= 2 or not problem.size:  # nothing holds still
         return (0.0,) * len(problem.dataset.columns)
     return tuple(map(float, points.mean(axis=0, where=~problem.dataset.validating[:, None])))
+
+
+@lru_cache(maxsize=4)
+def _first_that_vary(problem: Problem) -> list[int]:
+    """A column with one value, such as the corner of a picture, would show nothing."""
+    some = problem.dataset.points[:: 1 + len(problem.dataset) // 200]
+    varies = (some != some[:1]).any(axis=0)
+    return [column for column in problem.columns if varies[column]][:2]

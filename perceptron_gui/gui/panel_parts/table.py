@@ -116,6 +116,7 @@ class LazyTable(QTableView):
         super().__init__()
         self.alignment = alignment
         self.shade: Shade = lambda row, column: None
+        self.in_full: Cell | None = None  # what is copied, where the cells show fewer digits
         self.meanings: Sequence[str] = ()  # a tooltip for each column
         self._controller, self._model = controller, _Model(self)
         self._choosing = False
@@ -218,7 +219,7 @@ class LazyTable(QTableView):
         spans = [range(part.top(), part.bottom() + 1) for part in parts]
         chosen = sorted({row for span in spans for row in span})
         rows = chosen if len(chosen) > 1 else range(self._model.rows)
-        header, cell = self.header, self._model.cell
+        header, cell = self.header, self.in_full or self._model.cell
 
         def make(progress: Progress) -> str:
             lines = ["\t".join(map(_for_spreadsheet, header))]

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QResizeEvent
 
 from perceptron_gui.analysis.compare.naming import run_names
-from perceptron_gui.core.history import Logged
+from perceptron_gui.core.history import Logged, epoch_row
 from perceptron_gui.core.problem import same_loss_scale
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import STOP_RULES, describe
@@ -176,7 +176,7 @@ class LossPanel(Panel):
         if not self._frame:
             return
         run, accuracy = self._frame.run, self.controller.view.options.accuracy_curve
-        values: Sequence[float] = (0, 0, *self._frame.score, run.state.mistakes)
+        values: Sequence[float] = epoch_row(run.state, self._frame.score)
         prefix: list[tuple[str | None, str]] = []
         if self._pointer is not None and len(run.epochs):
             values = run.epochs.rows[nearest_row(run.epochs[Logged.EPOCH], self._pointer)].tolist()

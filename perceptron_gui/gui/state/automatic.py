@@ -6,7 +6,7 @@ from perceptron_gui.core.activations import ACTIVATIONS
 from perceptron_gui.core.adapting import with_stable_rate
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.optimizers import OPTIMIZERS
-from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.settings import REGRESSION, Settings
 
 FIRST_WIDTH = 8
 _SMALL_BATCH = 32
@@ -32,7 +32,7 @@ def automatic_rate(settings: Settings, classes: int) -> float:
     if optimizer.moments:  # momentum adds up about ten gradients
         rate /= 10
     if not ACTIVATIONS[settings.output_for(classes)].bounded:  # so the error has no limit
-        rate /= 10
+        rate /= 5 if classes == REGRESSION else 10
     if not settings.standardize or (settings.batch_size or _SMALL_BATCH) < _SMALL_BATCH:
         rate /= 3
     return float(f"{rate:.1g}")

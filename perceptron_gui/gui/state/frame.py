@@ -53,7 +53,8 @@ class Frame:
             task = self.problem.task
             if self.problem.dataset.regression:
                 parts.append(_("RMSE {error}").format(error=figure(score.rmse, 3, padded=True)))
-            parts.append(_(task.metric_phrase).format(share=task.show_metric(score.metric)))
+            if not np.isnan(score.metric):  # R² needs targets that differ
+                parts.append(_(task.metric_phrase).format(share=task.show_metric(score.metric)))
         return parts
 
     @property

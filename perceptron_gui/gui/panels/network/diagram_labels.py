@@ -54,7 +54,8 @@ def labels(scene: DiagramScene, layout: DiagramLayout, part: Part | None) -> lis
         return found + writer.edge_numbers(lit if len(lit) <= 16 else [], taken)
     for layer in scene.network.layers if scene.phase != "loss" else ():
         weights = list(range(layer.weights.start, layer.weights.stop))
-        numbers = writer.edge_numbers(weights, taken) if len(weights) <= _EDGES_WITH_NUMBERS else []
+        few = len(weights) <= _EDGES_WITH_NUMBERS * (1 + (layer.shape[1] == 1))
+        numbers = writer.edge_numbers(weights, taken) if few else []
         found += numbers if len(numbers) == len(weights) else []
     return found
 

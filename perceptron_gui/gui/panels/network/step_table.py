@@ -75,15 +75,16 @@ class StepTable(Panel):
         self, heading: str, rows: int, name: Callable[[int], str], columns: Sequence[StepColumn]
     ) -> None:
         table, options = self.table, self.controller.view.options
-        phase, number = options.phase, rounded
-        if options.all_digits:
-            # Points are compared down a column, which is easier with few exponents among them.
-            number = fixed if phase == "update" else partial(fixed, smallest=1e-5)
+        phase = options.phase
+        # Points are compared down a column, which is easier with few exponents among them.
+        exact = partial(
+            fixed, smallest=1e-3 if phase == "update" else 1e-5, decimals=options.decimals
+        )
         current = [k + 1 for k, each in enumerate(columns) if each.phase == phase]
         current = current[-1:] if phase == "update" else current
         tint = faded(theme().accent, 0.07)
 
-        def cell(row: int, column: int) -> str:
+        def cell(number: Callable[[float], str], row: int, column: int) -> str:
             if not column:
                 return name(row)
             value = columns[column - 1].values[row].item()
@@ -92,7 +93,8 @@ class StepTable(Panel):
         table.shade = lambda row, column: tint if column in current else None
         table.meanings = [heading, *(each.meaning for each in columns)]
         header = [heading, *(each.title for each in columns)] if columns else []
-        table.show_cells(header, rows, cell)
+        table.in_full = partial(cell, exact)
+        table.show_cells(header, rows, partial(cell, exact if options.all_digits else rounded))
         if (phase, header) != self._scrolled_for:
             self._scrolled_for = (phase, header)
             table.reveal(*((current[0], current[-1]) if current and phase != "update" else (1, 1)))

@@ -1,10 +1,12 @@
 """A layer's weights and biases as a table to type in, in standardised units or in raw ones."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from perceptron_gui.analysis.explain import symbols
+from perceptron_gui.analysis.explain.notation import Notation
 from perceptron_gui.analysis.explain.phases import parameter_of
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.problem import Problem
@@ -68,19 +70,22 @@ class WeightsTable(Panel):
         raw = scaled and options.raw_units
         columns, names = _columns(problem, layer, raw), _row_names(problem, layer, raw)
         self._shown = problem, layer, columns
-        parameters, number = frame.run.state.parameters, options.notation.number
+        parameters = frame.run.state.parameters
         tables = {c.raw: _table(problem, parameters, layer, c.raw) for c in columns[:2]}
 
-        def cell(row: int, column: int) -> str:
+        def cell(notation: Notation, row: int, column: int) -> str:
             if not column:
                 return names[row]
-            return number(tables[columns[column - 1].raw][row, columns[column - 1].neuron])
+            return notation.number(tables[columns[column - 1].raw][row, columns[column - 1].neuron])
 
         header = [
             _("Parameter") if network.single_unit else _("Input"),
             *(c.title for c in columns),
         ]
-        self.table.show_cells(header, len(names), cell, range(1, len(header)))
+        self.table.in_full = partial(cell, options.notation._replace(all_digits=True))
+        self.table.show_cells(
+            header, len(names), partial(cell, options.notation), range(1, len(header))
+        )
         if isinstance(options.part, int) and self._parameter_at_cursor() != options.part:
             source, neuron = divmod(
                 options.part - network.layers[layer].weights.start, network.sizes[layer + 1]
