@@ -117,6 +117,7 @@ def test_classes(header, kinds, inputs, label):
         ("y,x", "real real", [2], [1]),
         ("id,width,weight", "count real rising", [2], [3]),
         ("spend,region,profit", "real colour real", [1, 2], [3]),
+        ("a,b,Remarks", "real real colour", [1], [2]),
         ("target,a,b", "real real real", [2, 3], [1]),
         ("x1,x2,y1,y2", "real real real real", [1, 2], [3, 4]),
     ],

@@ -9,7 +9,13 @@ from perceptron_gui.analysis.telling import explained
 from perceptron_gui.core.settings import MAX_CLASSES
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.layout import Table
-from perceptron_gui.files.tables.names import LABEL_NAMES, SPLIT_NAMES, is_id_name, words_of
+from perceptron_gui.files.tables.names import (
+    LABEL_NAMES,
+    REMARK_NAMES,
+    SPLIT_NAMES,
+    is_id_name,
+    words_of,
+)
 from perceptron_gui.files.tables.values import folded, tidy
 from perceptron_gui.i18n import _
 
@@ -42,6 +48,8 @@ def flaw(table: Table, column: Column) -> str | None:
             return _("it is free text, with {count:,} different values").format(
                 count=column.variety
             )
+        if words_of(column.heading) in REMARK_NAMES:
+            return _("it holds remarks")
     elif len(column.strays) > max(_FEW_SLIPS, len(column.sample) / 10):
         return _("it mixes numbers and text, such as “{text}”").format(
             text=tidy(column.strays[0])[:20]

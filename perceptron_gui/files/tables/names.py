@@ -36,6 +36,7 @@ TOTAL_NAMES = _set(
 SPLIT_NAMES = _set(
     "training, train, validation, valid, val, test, 训练, 验证, 训练集, 验证集, 测试集"
 )
+REMARK_NAMES = _set("remark, remarks, note, notes, comment, comments, description, 备注, 说明")
 DATE_NAMES = _set("year, date, month, day, timestamp, 年, 年份, 日期")
 
 _ID_NAME = re.compile(
