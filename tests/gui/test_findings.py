@@ -53,7 +53,7 @@ def test_apply_solves_xor_pins_the_failure_and_is_one_undo(user, bar, searches):
     user.train(30)
     diagnosed(user, bar)
     failed = user.run
-    assert "Hidden layers none → 4" in bar.line.text()
+    assert "Add a hidden layer of 4 neurons" in bar.line.text()
     user.click(bar.apply_button)
     assert not bar.apply_button.isVisible()
     assert [pin.settings for pin in user.controller.pins] == [failed.settings]
@@ -137,3 +137,14 @@ def test_a_columns_name_stays_text(user, bar):
     user.click(bar.details_button)
     assert "<b>year</b> is " in bar.details.prose.toPlainText()
     bar.details.hide()
+
+
+def test_findings_can_be_hidden_and_revealed_and_nothing_moves(user, bar):
+    before = user.canvas.geometry()
+    user.command("findings")
+    user.set("name", "xor")
+    user.settle()
+    assert not bar.isVisible() and user.canvas.geometry() == before
+    user.command("findings")
+    assert diagnosed(user, bar) == ["not-separable"]
+    assert bar.apply_button.isVisible() and user.canvas.geometry() == before

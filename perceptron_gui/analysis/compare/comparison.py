@@ -112,7 +112,7 @@ class Comparison:
         if self.mixed_tasks:
             return _("Runs for classes and runs for regression cannot be ranked together.")
         if (best := self.best) is None:
-            return _("A step output gives no probabilities, so compare these runs by accuracy.")
+            return _("The step function gives no probabilities, so compare these runs by accuracy.")
         caveat = [] if self.same_scale else [_("Their own losses have different scales.")]
         if best.run.dataset.regression:
             score = best.run.score
@@ -120,7 +120,9 @@ class Comparison:
             figures = {"rmse": figure(score.rmse), "r2": r_squared(score.metric)}
             return " ".join([closest.format(run=best.name, **figures), *caveat])
         if any(entry.common_loss < best.common_loss for entry in self.entries):
-            message = _("Lowest log-loss, step outputs aside: {run}, at {loss:.3g}.")
+            message = _(
+                "Lowest log-loss, apart from runs with the step function: {run}, at {loss:.3g}."
+            )
         else:
             message = _("Lowest log-loss: {run}, at {loss:.3g}.")
         return " ".join([message.format(run=best.name, loss=best.common_loss), *caveat])

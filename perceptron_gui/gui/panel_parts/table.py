@@ -39,6 +39,7 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _NUMBER_KEYS = frozenset("0123456789+-.,")
 _CELLS_AT_ONCE = 10_000  # more are copied in the background
+MOST_TYPED = 8  # inputs and targets of a point that has a field for each
 _ROW = 21  # pixels
 
 
@@ -69,8 +70,7 @@ class _Model(QAbstractTableModel):
         return flags | Qt.ItemFlag.ItemIsEditable if index.column() in self.editable else flags
 
     def setData(self, index: Index, value: Any, role: int = 2) -> bool:
-        if value != self.cell(index.row(), index.column()):
-            self._table.edited.emit(index.row(), index.column(), value)
+        self._table.edited.emit(index.row(), index.column(), value)
         return True
 
 
@@ -116,6 +116,7 @@ class LazyTable(QTableView):
         super().__init__()
         self.alignment = alignment
         self.shade: Shade = lambda row, column: None
+        self.in_full: Cell | None = None  # what is copied, where the cells show fewer digits
         self.meanings: Sequence[str] = ()  # a tooltip for each column
         self._controller, self._model = controller, _Model(self)
         self._choosing = False
@@ -218,7 +219,7 @@ class LazyTable(QTableView):
         spans = [range(part.top(), part.bottom() + 1) for part in parts]
         chosen = sorted({row for span in spans for row in span})
         rows = chosen if len(chosen) > 1 else range(self._model.rows)
-        header, cell = self.header, self._model.cell
+        header, cell = self.header, self.in_full or self._model.cell
 
         def make(progress: Progress) -> str:
             lines = ["\t".join(map(_for_spreadsheet, header))]

@@ -5,13 +5,14 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF
+from PySide6.QtGui import QResizeEvent
 
 from perceptron_gui.analysis.compare.naming import run_names
-from perceptron_gui.core.history import Logged
+from perceptron_gui.core.history import Logged, epoch_row
 from perceptron_gui.core.problem import same_loss_scale
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import STOP_RULES, describe
-from perceptron_gui.formatting import figure, percent
+from perceptron_gui.formatting import figure
 from perceptron_gui.gui.kit.charts import (
     Chart,
     Curve,
@@ -23,21 +24,23 @@ from perceptron_gui.gui.kit.charts import (
     values_of,
 )
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import STRETCH, Readout, column, label, row, tool_button
+from perceptron_gui.gui.kit.widgets import Readout, column, explain, row, tool_button
+from perceptron_gui.gui.panel_parts.option_controls import OptionLink, maximise_button
 from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.trainer import Compute
-from perceptron_gui.i18n import N_, _
+from perceptron_gui.gui.state.view_options import ViewOptions
+from perceptron_gui.i18n import _
 
 _MARKS = 40
 _SCORE_COLUMNS = (Logged.LOSS, Logged.METRIC, Logged.VALIDATION_LOSS, Logged.VALIDATION_METRIC)
 
 
-def _columns(run: Run, accuracy: bool) -> list[Logged]:
+def _columns(run: Run, accuracy: bool, validation: bool = False) -> list[Logged]:
     if not accuracy and (curve := Logged[run.settings.rule.curve]) not in _SCORE_COLUMNS:
         return [curve]
-    validates = len(run.problem.validation.rows) > 0
+    validates = validation and len(run.problem.validation.rows) > 0
     return list(_SCORE_COLUMNS[accuracy::2][: 1 + validates])
 
 
@@ -47,21 +50,24 @@ def _curve(run: Run, shown: Logged, colour: str, width: float, now: Frame | None
     points = peaks(run.epochs[Logged.EPOCH][first:], run.epochs[shown][first:])
     if now and run.at_head and run.head.cursor and shown in _SCORE_COLUMNS:
         points = np.vstack([points, (now.epoch, now.score[_SCORE_COLUMNS.index(shown)])])
-    is_share = shown in (Logged.METRIC, Logged.VALIDATION_METRIC)
+    is_share = shown in (Logged.METRIC, Logged.VALIDATION_METRIC) and not run.dataset.regression
     return Curve(points * (1, 100) if is_share else points, colour, width)
 
 
 def _drawn_pins(frame: Frame, accuracy: bool) -> dict[int, Run]:
-    """By their places among the pins. Mistakes and losses cannot share an axis."""
-    curve = frame.problem.rule.curve
-    return {k: p for k, p in enumerate(frame.pins) if accuracy or p.settings.rule.curve == curve}
+    """By their places among the pins. Mistakes and losses, or two tasks, cannot share an axis."""
+    curve, task = frame.problem.rule.curve, frame.problem.task.name
+    pins = ((k, pin) for k, pin in enumerate(frame.pins) if pin.problem.task.name == task)
+    return {k: pin for k, pin in pins if accuracy or pin.settings.rule.curve == curve}
 
 
-def _chart(accuracy: bool, log: bool, frame: Frame) -> Chart:
-    run, t = frame.run, theme()
-    own = [
-        _curve(run, shown, t.curve(k), 2, frame) for k, shown in enumerate(_columns(run, accuracy))
-    ]
+def _chart(options: ViewOptions, frame: Frame) -> Chart:
+    run, t, accuracy = frame.run, theme(), options.accuracy_curve
+    log, columns = (
+        options.log_loss_axis and not accuracy,
+        _columns(run, accuracy, options.validation),
+    )
+    own = [_curve(run, shown, t.curve(k), 2, frame) for k, shown in enumerate(columns)]
     pinned = [
         _curve(pin, _columns(pin, accuracy)[0], t.pin(k), 1.4)
         for k, pin in _drawn_pins(frame, accuracy).items()
@@ -74,6 +80,8 @@ def _chart(accuracy: bool, log: bool, frame: Frame) -> Chart:
             for c in pinned
         ]
     bounds = (0, 102) if accuracy else value_range(np.concatenate(values), log)
+    if accuracy and run.dataset.regression:  # R² is negative where the mean would do better
+        bounds = -value_range(-values[0], False)[1] * bool((values[0] < -0.04).any()), 1.02
     return Chart.of([*pinned, *own[::-1]], last_epoch([run, *frame.pins]), bounds, log)
 
 
@@ -88,59 +96,74 @@ def _marks(run: Run) -> list[tuple[float, str]]:
 
 
 class LossPanel(Panel):
-    title = N_("Loss")
-
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.heading = label(_("Loss"), "heading")
+        self.heading = Readout(bold=True)
         self.log_button = tool_button(
             _("Log"), _("A logarithmic axis shows the tail of the curve."), checkable=True
         )
-        self.accuracy_button = tool_button(
-            _("Accuracy"), _("Show the share of points classified rightly."), checkable=True
-        )
+        self.accuracy_button = tool_button("", checkable=True)
         self.legend, self.pin_legend = Readout(), Readout(theme().muted)
         self.plot = EpochPlot()
         self.plot.setAccessibleName(_("Loss"))
         self.controls = [self.log_button, self.accuracy_button]
         for button in self.controls:
             button.setProperty("role", "switch")
-        header = row(self.heading, STRETCH, *self.controls, spacing=2)
-        self.setLayout(column(header, self.legend, self.pin_legend, self.plot, spacing=0, margin=6))
+        self.controls.append(maximise_button(controller.view, "loss"))
+        header = row(self.heading, *self.controls, spacing=2)
+        self.setLayout(column(header, self.legend, self.pin_legend, self.plot, spacing=0, margin=4))
         self.pin_legend.hide()
         self._frame: Frame | None = None
         self._pointer: float | None = None
         self._named: object = None
-        self.log_button.toggled.connect(controller.refresh)
-        self.accuracy_button.toggled.connect(controller.refresh)
+        OptionLink(self.log_button, controller.view, "log_loss_axis")
+        OptionLink(self.accuracy_button, controller.view, "accuracy_curve")
         self.accuracy_button.toggled.connect(self.log_button.setDisabled)
+        self.log_button.setDisabled(self.accuracy_button.isChecked())
         self.plot.hovered.connect(self._on_hover)
 
     def request(self) -> Compute:
-        accuracy = self.accuracy_button.isChecked()
-        return partial(_chart, accuracy, self.log_button.isChecked() and not accuracy)
+        return partial(_chart, self.controller.view.options)
 
     def draw(self, frame: Frame, chart: Chart) -> None:
         self._frame, run = frame, frame.run
-        if self.accuracy_button.isChecked():
+        short, metric = [], _(frame.problem.task.metric_title)
+        if self.accuracy_button.text() != metric:
+            self.accuracy_button.setText(metric)
+            r2 = _("Show the share of the targets' variance that the model explains.")
+            tip = (
+                r2 if run.dataset.regression else _("Show the share of points classified rightly.")
+            )
+            explain(self.accuracy_button, metric, tip)
+        if self.controller.view.options.accuracy_curve and run.dataset.regression:
+            heading = unit = metric
+        elif self.controller.view.options.accuracy_curve:
             heading, unit = _("Accuracy"), _("Correct (%)")
         elif same_loss_scale(each.problem for each in (run, *_drawn_pins(frame, False).values())):
             heading, unit = _(frame.problem.rule.curve_title), _(frame.problem.loss.label)
         else:
             heading, unit = _("Losses of different scales"), _("Loss")
-        if heading != self.heading.text():
-            self.heading.setText(heading)
+            short = [_("Different scales")]
+        self.heading.setText(heading, *short)
         if self._named != (named := (run.segments, frame.pins, heading)):
             self._named, self.plot.marks = named, _marks(run)
             self._name_pins(frame)
         self.plot.notice = (
             "" if run.head.step or run.stopped or frame.pins else _("Press Play to train.")
         )
+        if self.fontMetrics().horizontalAdvance(unit) > self.plot.height() - theme().px(24):
+            unit = "%" if self.controller.view.options.accuracy_curve else _("Loss")
         self.plot.show_chart(chart, unit, None if run.at_head else frame.epoch)
         self._show_values()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.controller.refresh()  # the titles are chosen to fit
+
     def _name_pins(self, frame: Frame) -> None:
-        accuracy, names = self.accuracy_button.isChecked(), run_names([*frame.pins, frame.run])
+        accuracy, names = (
+            self.controller.view.options.accuracy_curve,
+            run_names([*frame.pins, frame.run]),
+        )
         entries = [(theme().pin(k), names[k]) for k in _drawn_pins(frame, accuracy)]
         self.pin_legend.setVisible(bool(entries))
         self.pin_legend.set_entries(entries)
@@ -152,18 +175,20 @@ class LossPanel(Panel):
     def _show_values(self) -> None:
         if not self._frame:
             return
-        run, accuracy = self._frame.run, self.accuracy_button.isChecked()
-        values: Sequence[float] = (0, 0, *self._frame.score, run.state.mistakes)
+        run, accuracy = self._frame.run, self.controller.view.options.accuracy_curve
+        values: Sequence[float] = epoch_row(run.state, self._frame.score)
         prefix: list[tuple[str | None, str]] = []
         if self._pointer is not None and len(run.epochs):
             values = run.epochs.rows[nearest_row(run.epochs[Logged.EPOCH], self._pointer)].tolist()
             prefix = [(None, _("Epoch {epoch}").format(epoch=int(values[Logged.EPOCH])) + "   ")]
         self.plot.show_pointer(values[Logged.EPOCH] if prefix else None)
         shown = [
-            percent(values[c]) if accuracy else figure(values[c], 7 if prefix else 4)
-            for c in _columns(run, accuracy)
+            run.problem.task.show_metric(values[c])
+            if accuracy
+            else figure(values[c], 7 if prefix else 4)
+            for c in _columns(run, accuracy, self.controller.view.options.validation)
         ]
-        names = [_("Training"), _("Validation")]
+        names = [_("Training"), _("Test") if run.dataset.test_title else _("Validation")]
         if _columns(run, accuracy) == [Logged.MISTAKES] and not prefix:
             under_way = run.state.cursor or not run.state.step
             names[0] = _("So far in this epoch:") if under_way else _("In the last epoch:")

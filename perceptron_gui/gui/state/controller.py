@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,21 +19,24 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import Experiment
 from perceptron_gui.gui.state.adapting import (
     adapted,
+    empty_like,
     first_run,
     regenerated,
     was_edited,
     with_start_of,
 )
+from perceptron_gui.gui.state.automatic import FIRST_WIDTH, rate_for
 from perceptron_gui.gui.state.document import Document, NextOrigin, Origin, Work
 from perceptron_gui.gui.state.jobs import Jobs
 from perceptron_gui.gui.state.own_work import own_items, own_points, own_weights
 from perceptron_gui.gui.state.trainer import Trainer
 from perceptron_gui.gui.state.undo import UndoEntry, UndoStack
+from perceptron_gui.gui.state.view_options import ViewState
 from perceptron_gui.i18n import N_, _
 from perceptron_gui.lessons.schema import Task
 
 MAX_PINS = 8
-_OTHER_DATA, _PINS = N_("change of data"), N_("change of pins")
+_OTHER_DATA, _PINS = N_("change of data"), N_("change of kept runs")
 
 
 class Controller(Trainer):
@@ -56,7 +60,10 @@ class Controller(Trainer):
         self.undo_stack = self._own_undo_stack = UndoStack()
         self._task = Task()  # of the lesson's stage
         self._selection: tuple[Dataset, int] | None = None
-        self.show_pinned_boundaries = False
+        self._chosen_rate: float | None = None  # by the user
+        self.view = ViewState(self)
+        self.data_replaced.connect(self.view.follow_new_data)
+        self.changed.connect(self.view.follow_axes)
         self.jobs.failed.connect(self.notified)
         self.halted.connect(self._say_why_halted)
 
@@ -81,23 +88,56 @@ class Controller(Trainer):
         selection = (among, row) if row is not None and row < len(among) else None
         if selection != self._selection:
             self._selection = selection
+            self.refresh()
             self.selection_changed.emit()
 
     def finish_edits(self) -> None:
         self.interrupted.emit()
         self.settle()
 
+    @property
+    def automatic_rate(self) -> bool:
+        return self._rate_follows(self.run)
+
+    def _rate_follows(self, run: Run) -> bool:
+        """Until the user, a file or a fix sets another rate. A lesson sets its own."""
+        automatic = rate_for(run.settings, run.dataset)
+        own = run is self.document.own.experiment.run
+        return own and run.settings.lr == automatic != self._chosen_rate
+
+    def set_automatic_rate(self, automatic: bool) -> None:
+        run = self.run
+        rate = rate_for(run.settings, run.dataset)
+        self.change_settings(lr=rate if automatic else run.settings.lr)
+        self._chosen_rate = None if automatic else self._chosen_rate
+        self.changed.emit()
+
+    @property
+    def first_width(self) -> int:
+        """Of a first hidden layer: what a lesson asks for, or else enough for the built-in data."""
+        return next(iter(Settings.of(**self._task.set).hidden), FIRST_WIDTH)
+
     def change_settings(self, **changes: Any) -> bool:
-        return self._edit(N_("change of settings"), lambda run: _with(run, changes))
+        def changed(run: Run) -> Run:
+            new = _with(run, changes, run.dataset, self._rate_follows(run))
+            self._chosen_rate = new.settings.lr if "lr" in changes else self._chosen_rate
+            return new
+
+        return self._edit(N_("change of settings"), changed)
 
     def edit_points(self, dataset: Dataset) -> bool:
-        return self._edit(N_("edit of points"), lambda run: _with(run, {}, dataset))
+        edit = N_("edit of points")
+        return self._edit(edit, lambda run: _with(run, {}, dataset, self._rate_follows(run)))
 
     def clear_points(self) -> bool:
         def cleared(run: Run) -> Run:
-            blank = replace(
-                run.dataset.without(slice(None)), recipe=Recipe.of(name="empty"), title=""
+            recipe = Recipe.of(name=empty_like(run.dataset))
+            blank = run.dataset.without(slice(None))
+            plain = (
+                generate(recipe, 0).points.shape == blank.points.shape
+                and len(blank.target_names) < 2
             )
+            blank = replace(blank, recipe=recipe if plain else None, title="", test_title="")
             return Run.start(run.settings.changed(**NOT_GIVEN), blank)
 
         return self._replace(N_("edit of points"), cleared, Origin.kept)
@@ -108,6 +148,10 @@ class Controller(Trainer):
             self.document.origin = self.document.origin._replace(typed=True)
         edit = N_("edit of weights")
         return self._edit(edit, lambda run: run.with_parameters(parameters), whole=True)
+
+    def set_parameter(self, index: int, value: float) -> bool:
+        self.settle()
+        return self.set_parameters(with_value(self.run.state.parameters, index, value))
 
     def restart_from(self, parameters: Floats) -> bool:
         return self._edit(N_("restart"), lambda run: run.started_from(parameters), whole=True)
@@ -125,7 +169,7 @@ class Controller(Trainer):
 
     def load_data(self, dataset: Dataset) -> bool:
         """Start again on other data, with the same settings as far as they fit."""
-        return self._replace(_OTHER_DATA, lambda run: _started_on(run, dataset), Origin.left)
+        return self._replace(_OTHER_DATA, partial(self._started_on, dataset), Origin.left)
 
     def load_table(self, dataset: Dataset, table: Path | None, stored: bool) -> bool:
         """Pasted cells are not `stored`: no file holds them."""
@@ -134,21 +178,27 @@ class Controller(Trainer):
             held = old.safe | own_points(Experiment(new.run)) if stored else old.safe
             return old.left(new)._replace(stored=held, table=table and table.absolute())
 
-        return self._replace(_OTHER_DATA, lambda run: _started_on(run, dataset), origin, own=True)
+        return self._replace(_OTHER_DATA, partial(self._started_on, dataset), origin, own=True)
 
     def load_recipe(self, recipe: Recipe) -> bool:
         return self.load_data(generate(recipe, self.run.settings.seed))
 
-    def change_recipe(self, **changes: Any) -> bool:
-        """Another size or noise for the built-in data."""
+    def change_recipe(self, seed: int | None = None, **changes: Any) -> bool:
+        """Another size or noise for the built-in data, or another draw of it."""
 
         def remake(run: Run) -> Run:
             assert run.dataset.recipe
-            recipe = run.dataset.recipe.changed(**changes)
-            dataset = regenerated(run.dataset, recipe, run.settings.seed)
-            return Run.start(_settings_for(run, {}, dataset), dataset)
+            settings = run.settings if seed is None else run.settings.changed(seed=seed)
+            dataset = regenerated(run.dataset, run.dataset.recipe.changed(**changes), settings.seed)
+            return Run.start(_settings_for(run, {"seed": settings.seed}, dataset, False), dataset)
 
         return self._replace(_OTHER_DATA, remake, Origin.left)
+
+    def new_data(self) -> bool:
+        return self.change_recipe(seed=(self.run.settings.seed + 1) % 2**32)
+
+    def _started_on(self, dataset: Dataset, run: Run) -> Run:
+        return Run.start(_settings_for(run, NOT_GIVEN, dataset, self._rate_follows(run)), dataset)
 
     def load_run(self, run: Run) -> bool:
         """Show another run of this experiment, such as a compared one."""
@@ -199,10 +249,6 @@ class Controller(Trainer):
     def unpin(self, pin: Run) -> None:
         rest = tuple(other for other in self.pins if other is not pin)
         self._replace(_PINS, lambda run: run, Origin.kept, rest)
-
-    def set_show_pinned_boundaries(self, shown: bool) -> None:
-        self.show_pinned_boundaries = shown
-        self.refresh()
 
     def begin_gesture(self, label: str, whole: bool = False) -> None:
         """Open one undo step for all the edits that a drag will `stage`."""
@@ -259,12 +305,12 @@ class Controller(Trainer):
         work = self.document.shown
         own = (work.only_here | work.origin.stored) & own_items(work.experiment)
         if own <= own_items(Experiment(self.run, pins)):
-            message = _("There is room for {count} pins, so the oldest was removed.")
+            message = _("There is room for {count} kept runs, so the oldest was removed.")
             self.notified.emit(message.format(count=MAX_PINS))
             return pins
         message = _(
-            "There is room for {count} pins, and the oldest has points or weights that the others "
-            "lack. Remove a pin in Compare first."
+            "There is room for {count} kept runs, and the oldest has points or weights that the "
+            "others lack. Remove one in Compare first."
         )
         self.notified.emit(message.format(count=MAX_PINS))
         return None
@@ -369,23 +415,28 @@ class Controller(Trainer):
         self.notified.emit(message.format(epoch=run.head.epoch))
 
 
-def _settings_for(run: Run, changes: Mapping[str, Any], dataset: Dataset) -> Settings:
+def with_value(parameters: Floats, index: int, value: float) -> Floats:
+    changed = parameters.copy()
+    changed[index] = value
+    return changed
+
+
+def _settings_for(run: Run, changes: Mapping[str, Any], dataset: Dataset, rated: bool) -> Settings:
+    """If `rated`, the learning rate follows too."""
+    classes = len(dataset.classes)
     settings = for_columns(run.settings, run.dataset, dataset)
-    return adapted(settings, changes, len(run.dataset.classes), len(dataset.classes))
+    settings = adapted(settings, changes, len(run.dataset.classes), classes)
+    follows = rated and "lr" not in changes
+    return settings.changed(lr=rate_for(settings, dataset)) if follows else settings
 
 
-def _started_on(run: Run, dataset: Dataset) -> Run:
-    return Run.start(_settings_for(run, NOT_GIVEN, dataset), dataset)
-
-
-def _with(run: Run, changes: Mapping[str, Any], dataset: Dataset | None = None) -> Run:
-    dataset = run.dataset if dataset is None else dataset
-    settings = _settings_for(run, changes, dataset)
+def _with(run: Run, changes: Mapping[str, Any], dataset: Dataset, rated: bool) -> Run:
+    settings = _settings_for(run, changes, dataset, rated)
     recipe = dataset.recipe
     reseeded = settings.seed != run.settings.seed and not was_edited(dataset, run.settings.seed)
     if reseeded and recipe and GENERATORS[recipe.name].noise is not None:
         dataset = regenerated(dataset, recipe, settings.seed)
-        settings = _settings_for(run, changes, dataset)
+        settings = _settings_for(run, changes, dataset, rated)
     return _edited(run, settings, dataset)
 
 

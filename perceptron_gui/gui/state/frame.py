@@ -51,8 +51,19 @@ class Frame:
             parts.append(_("loss {loss}").format(loss=figure(score.loss, 4, padded=True)))
         if self.problem.size:
             task = self.problem.task
-            parts.append(_(task.metric_phrase).format(share=task.show_metric(score.metric)))
+            if self.problem.dataset.regression:
+                parts.append(_("RMSE {error}").format(error=figure(score.rmse, 3, padded=True)))
+            if not np.isnan(score.metric):  # R² needs targets that differ
+                parts.append(_(task.metric_phrase).format(share=task.show_metric(score.metric)))
         return parts
+
+    @property
+    def held_out_summary(self) -> list[str]:
+        """How the validation or test points fare, if there are any."""
+        problem = self.problem
+        share = problem.task.show_metric(self.score.validation_metric)
+        text = _("test {share}") if problem.dataset.test_title else _("validation {share}")
+        return [text.format(share=share)] * bool(len(problem.validation.rows))
 
     @property
     def epoch(self) -> float:

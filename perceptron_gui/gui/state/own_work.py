@@ -4,6 +4,8 @@ from collections.abc import Hashable
 from functools import lru_cache
 from hashlib import blake2b
 
+import numpy as np
+
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.files.experiment.archive import Experiment
 from perceptron_gui.gui.state.adapting import was_edited
@@ -36,7 +38,7 @@ def own_items(experiment: Experiment) -> Items:
 def _own_points(dataset: Dataset, seed: int) -> Items:
     points, labels, drawn = dataset.points, dataset.labels, dataset.drawn
     items: set[Hashable] = {name for name in dataset.classes if isinstance(name, str)}
-    items.update(zip(*points[drawn].T.tolist(), labels[drawn].tolist(), strict=True))
+    items.update(map(tuple, np.column_stack([points[drawn], labels[drawn]]).tolist()))
     if not drawn.all() and (dataset.recipe is None or was_edited(dataset, seed)):
         items.add(blake2b(points[~drawn].tobytes() + labels[~drawn].tobytes()).digest())
     return frozenset(items)

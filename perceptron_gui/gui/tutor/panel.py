@@ -11,6 +11,7 @@ from PySide6.QtGui import QTextCursor, QTextDocument
 from PySide6.QtWidgets import QApplication, QFrame, QLabel, QPushButton, QScrollArea, QWidget
 
 from perceptron_gui.analysis.explain.notation import short
+from perceptron_gui.core.settings import NOT_GIVEN
 from perceptron_gui.formatting import figure, percent
 from perceptron_gui.gui.kit.theme import icon, theme
 from perceptron_gui.gui.kit.widgets import (
@@ -24,6 +25,8 @@ from perceptron_gui.gui.kit.widgets import (
     row,
     tool_button,
 )
+from perceptron_gui.gui.panel_parts.setting_fields import SettingsForm
+from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.tutor.place import Place, finished_stages
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.figures import LessonState, is_share, value_of
@@ -31,8 +34,7 @@ from perceptron_gui.lessons.judging import TaskStatus
 from perceptron_gui.lessons.schema import StageText
 from perceptron_gui.lessons.text import filled
 
-_WIDTH = 304
-_MARGIN = 12
+_MARGIN = 10
 # Spaces at which a line must not break: in "z = 0", "(3, 1)" and "90 %".
 _TIES = re.compile(r" [=≈<>≥←] (?!\*\*)|(?<=[0-9₁]), (?=[^ ]+\))| %| [×/] |(?<=\S )[+−=≈] ")
 _MARKDOWN = QTextDocument.MarkdownFeature.MarkdownNoHTML  # CommonMark, in which tags stay text
@@ -115,15 +117,14 @@ class Answer(QPushButton):
 
 
 class LessonPanel(QFrame):
-    def __init__(self, tutor: LessonCommands) -> None:
+    def __init__(self, tutor: LessonCommands, controller: Controller) -> None:
         super().__init__()
         self.setObjectName("lesson")
-        self._tutor = tutor
+        self._tutor, self._controller = tutor, controller
         t, px = theme(), theme().px
         self.setAccessibleName(_("Lesson"))
-        self.setFixedWidth(px(_WIDTH))
         self.setStyleSheet(f"""
-            #lesson {{ background: {t.paper}; border: 1px solid {t.rule}; margin-left: 6px; }}
+            #lesson {{ background: {t.paper}; border: 1px solid {t.rule}; margin: 0 6px; }}
             #scroll, #page {{ background: {t.paper}; }}
             #title {{ font-size: {px(15)}px; }}
             #task {{ background: {t.tint}; border-radius: 6px; }}
@@ -134,6 +135,7 @@ class LessonPanel(QFrame):
         """)
         self.title, self.position = label(role="heading", wrap=True), label(role="note")
         self.title.setObjectName("title")
+        self.position.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.leave_button = tool_button(
             _("Leave the lesson"),
             _("Leave the lesson and return to your own work. Your progress is kept."),
@@ -147,6 +149,7 @@ class LessonPanel(QFrame):
         self.scroll_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroll_area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.answers: list[Answer] = []
+        self.form: SettingsForm | None = None  # the settings that the task asks for
         self.hint = label()
         self.back_button = tool_button(
             _("Previous stage"), "", tutor.go_back, symbol="chevron-left"
@@ -154,7 +157,9 @@ class LessonPanel(QFrame):
         self.again_button = tool_button(
             _("Start over"), _("Set this stage up afresh."), tutor.start_over
         )
-        self.skip_button = tool_button(_("Skip"), _("Go on without this stage."), tutor.go_on)
+        self.skip_button = tool_button(
+            _("Skip"), _("Go on without this stage."), tutor.go_on, symbol="chevron-right"
+        )
         self.show_button = push_button(
             _("Show me"), _("Set this stage up afresh, and watch it being done."), tutor.show_me
         )
@@ -164,18 +169,17 @@ class LessonPanel(QFrame):
 
         head = row(self.title, self.leave_button, stretch=(1,))
         head.setAlignment(self.leave_button, Qt.AlignmentFlag.AlignTop)
-        foot = row(
-            # Skip is not where Next was, or a double click would pass over a stage.
-            *(self.back_button, self.again_button, self.skip_button, STRETCH),
-            *(self.show_button, self.next_button),
-            spacing=2,
+        position = row(
+            self.back_button, self.position, self.skip_button, spacing=0, stretch=(0, 1, 0)
         )
+        foot = row(self.again_button, STRETCH, self.show_button, self.next_button, spacing=2)
         layout = column(
-            *(column(head, self.position, spacing=0), self.scroll_area, foot),
+            *(column(head, position, spacing=0), self.scroll_area, foot),
             spacing=px(8),
             margin=px(_MARGIN),
             stretch=(0, 1),
         )
+        layout.setContentsMargins(px(_MARGIN) + 6, px(_MARGIN), px(_MARGIN) + 2, px(6))
         self.setLayout(layout)
 
     def show_place(self, place: Place) -> None:
@@ -183,11 +187,11 @@ class LessonPanel(QFrame):
         by_keyboard = self.isAncestorOf(QApplication.focusWidget() or self.window())
         self.title.setText(f"{place.number}. {text.title}" if place.number else text.title)
         finished = finished_stages(place.lesson)
-        dots = " ".join("●" if k in finished else "○" for k in range(count)) if count < 10 else ""
+        dots = "".join("●" if k in finished else "○" for k in range(count)) if count < 10 else ""
         position = _("Stage {number} of {count}").format(number=place.index + 1, count=count)
-        self.position.setText(f"{position}   {dots}")
+        self.position.setText(f"{position}  {dots}")
 
-        self.answers, self.hint = [], label(wrap=True)
+        self.answers, self.hint, self.form = [], label(wrap=True), None
         if old := self.scroll_area.takeWidget():
             old.deleteLater()  # not at once: one of its buttons may be at work
         page = boxed(column(*self._parts(place), self.hint, STRETCH, spacing=theme().px(8)))
@@ -196,8 +200,15 @@ class LessonPanel(QFrame):
         self._show_buttons(place)
         self.show_hint(place.verdict if place.doing else TaskStatus("waiting"))
         keep_focus_on_click(self)
-        stops = [self.leave_button, self.scroll_area, *self.answers, self.back_button]
-        stops += [self.again_button, self.skip_button, self.show_button, self.next_button]
+        stops = [
+            self.leave_button,
+            self.back_button,
+            self.skip_button,
+            self.scroll_area,
+            *self.answers,
+        ]
+        stops += self.form.findChildren(QWidget) if self.form else []
+        stops += [self.again_button, self.show_button, self.next_button]
         for first, second in pairwise(stops):
             QWidget.setTabOrder(first, second)
         if by_keyboard:
@@ -221,7 +232,7 @@ class LessonPanel(QFrame):
     def _show_buttons(self, place: Place) -> None:
         done = place.result is not None
         self.back_button.setEnabled(place.index > 0)
-        self.skip_button.setVisible(not done)
+        self.skip_button.setEnabled(not done)
         self.show_button.setVisible(place.doing)
         self.next_button.setVisible(done)
         last = _("Next lesson") if place.next_lesson else _("Finish")
@@ -242,7 +253,9 @@ class LessonPanel(QFrame):
         elif place.result is None:
             yield _passage(words.question)
             yield _passage(_predicted(words, place.prediction), "note")
-            yield _card("task", label(_("Try it"), "heading"), _passage(words.do))
+            asked = [name for name in place.stage.task.set if name not in NOT_GIVEN]
+            self.form = SettingsForm(self._controller, asked)
+            yield _card("task", label(_("Try it"), "heading"), _passage(words.do), self.form)
         else:
             yield _passage(words.question, "note")
             yield _card("outcome", *_outcome(words, place.prediction))

@@ -20,7 +20,7 @@ LEFT = Qt.MouseButton.LeftButton
 
 @pytest.fixture
 def tab(user):
-    tab = user.tab("compare")
+    tab = user.view("compare")
     tab.pages.buttons["table"].click()
     return tab
 
@@ -87,14 +87,14 @@ def test_vary_sort_and_open_by_keyboard(user, tab):
     user.choose(tab.options.setting, "l2")
     user.type_into(tab.options.values, "0.1, 0")
     wait(user, tab)
-    assert column(tab, "L2 penalty") == ["0.1", "0"]
+    assert column(tab, "L2 regularisation") == ["0.1", "0"]
     user.window.activateWindow()  # the list of settings had taken the focus
     tab.table.setFocus(Qt.FocusReason.TabFocusReason)
     user.until(tab.table.hasFocus)
     for key in (Qt.Key.Key_Right, Qt.Key.Key_O, Qt.Key.Key_O, Qt.Key.Key_O):
         user.key(key)
     assert tab.table.horizontalHeader().sortIndicatorSection() == 1
-    assert column(tab, "L2 penalty") == ["0", "0.1"]
+    assert column(tab, "L2 regularisation") == ["0", "0.1"]
     assert user.run.state.step == 0  # moving about loads nothing
     user.key(Qt.Key.Key_Return)
     wait(user, tab)
@@ -179,7 +179,7 @@ def test_pins_are_listed_by_what_differs_and_can_be_removed(user, tab):
     wait(user, tab)
     assert column(tab, "Learning rate") == ["0.1", "1", "3"]
     QTest.mouseClick(tab.options.boundaries, LEFT, pos=QPoint(8, 10))
-    assert user.controller.show_pinned_boundaries
+    assert user.options.pinned_boundaries
 
     click_heading(tab, "Log-loss")
     user.click(tab.table.indexWidget(tab.table.model().index(0, len(tab.table.keys))))
@@ -214,7 +214,7 @@ def test_results_outlive_a_change_of_theme(user, tab):
     workspace = user.window.workspace
     user.window.prefer("dark", True)
     user.until(lambda: user.window.workspace is not workspace)
-    rebuilt = user.tab("compare")
+    rebuilt = user.view("compare")
     wait(user, rebuilt)
     assert column(rebuilt, "Standardise") == ["on", "off"]
 

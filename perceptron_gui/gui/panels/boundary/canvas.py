@@ -9,13 +9,22 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 
 from perceptron_gui.analysis.boundary import line
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.dataset import MAX_MAGNITUDE
+from perceptron_gui.core.dataset import MAX_MAGNITUDE, Dataset
 from perceptron_gui.errors import UserError
 from perceptron_gui.gui.kit.arrow_keys import ARROWS
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.panels.boundary.drawing import Pen, Stroke, grid_spacing, pixel_distances
+from perceptron_gui.gui.panels.boundary.drawing import (
+    Stroke,
+    can_draw,
+    grid_spacing,
+    pixel_distances,
+    with_point_moved,
+    with_points,
+)
 from perceptron_gui.gui.panels.boundary.plane import Plane
 from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.frame import Frame
+from perceptron_gui.gui.state.view_options import ViewOptions
 from perceptron_gui.i18n import N_
 
 _GRAB_PIXELS = 7
@@ -29,14 +38,14 @@ class Canvas(Plane):
     sketched = Signal()  # the pointer moved, or a stroke changed the points
 
     def __init__(self, controller: Controller) -> None:
-        super().__init__()
+        super().__init__(controller.view)
         self.controller = controller
-        self.pen = Pen()
         self.stroke: Stroke | None = None
         self.handles: Floats | None = None  # two points on a line that can be dragged
         self.held_handles: Floats | None = None  # the same, while one is being dragged
         self.pointer: Floats | None = None  # of the mouse or the keyboard, in the data's units
         self.by_keyboard = False
+        self.frame: Frame | None = None  # that is shown
         self._pressed: QMouseEvent | None = None
         self._drag: Callable[[QMouseEvent], None] | None = None
         self._click: Callable[[], object] | None = None
@@ -47,9 +56,29 @@ class Canvas(Plane):
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
 
     @property
+    def pen(self) -> ViewOptions:
+        return self.controller.view.options
+
+    @property
     def grid(self) -> Floats:
         """The spacing that points snap to, along each axis."""
         return np.array([grid_spacing(size) for size in self.pixel * self.box.height()])
+
+    @property
+    def drawing(self) -> bool:
+        return can_draw(self.controller.run.problem)
+
+    def places(self, dataset: Dataset) -> Floats:
+        """Where the points stand on the plot. A prediction that has not come yet is NaN."""
+        problem, frame = self.controller.run.problem, self.frame
+        cut = self.pen.cut(problem)
+        if not self.pen.compares(problem):
+            return cut.places(dataset)
+        known = frame is not None and frame.problem.dataset is dataset
+        predicted = (
+            frame.predicted[:, cut.target] if frame and known else np.full(len(dataset), np.nan)
+        )
+        return np.column_stack([cut.labels(dataset), predicted])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._pressed or self.position_of(event) is None:
@@ -59,15 +88,15 @@ class Canvas(Plane):
         self._drag, self._click, self._slack = partial(self._pan_to, at), None, 3
         if event.button() not in (_Button.LeftButton, _Button.RightButton):
             return
-        if self.pen.tool != "point":
+        if not self.drawing:
+            self._click = partial(self._select_near, at)
+        elif self.pen.tool != "point":
             self._drag = lambda moved: self._brush(self.point_at(moved.position()), other)
             self._drag(event)
         elif not other and (handle := self._nearest(self.handles, at)) is not None:
             self._drag = partial(self._move_handle, handle)
-        elif (
-            not other and (row := self._nearest(self.controller.run.dataset.points, at)) is not None
-        ):
-            self._drag = partial(self._move_point, row)
+        elif (row := self._point_near(at)) is not None:
+            self._drag = self._drag if other else partial(self._move_point, row)
             self.controller.select(row, self.controller.run.dataset)
         else:
             self._click, self._slack = partial(self._add, at, other), _CLICK_PIXELS
@@ -142,24 +171,35 @@ class Canvas(Plane):
     def _use_tool(self, other: bool) -> None:
         if self.pointer is None:
             self._nudge((0, 0))
+        elif not self.drawing:
+            self._select_near(self.pointer, _KEY_PIXELS)
         elif self.pen.tool == "point":
             self._add(self.pointer, other)
         else:
             self._brush(self.pointer, other)
             self.finish_gesture()
 
+    def _select_near(self, at: Floats, reach: int = _GRAB_PIXELS) -> None:
+        self.controller.select(self._point_near(at, reach), self.controller.run.dataset)
+
     def _erase_one(self) -> None:
         dataset = self.controller.run.dataset
         row = self.controller.selected_in(dataset)
         if row is None and self.pointer is not None:
-            row = self._nearest(dataset.points, self.pointer, _KEY_PIXELS)
+            row = self._point_near(self.pointer, _KEY_PIXELS)
         if row is not None:
             self.controller.edit_points(dataset.without(row))
+
+    def _point_near(self, at: Floats, reach: int = _GRAB_PIXELS) -> int | None:
+        dataset = self.controller.run.dataset
+        shown = np.flatnonzero(self.pen.validation | ~dataset.validating)
+        found = self._nearest(self.places(dataset)[shown], at, reach)
+        return None if found is None else int(shown[found])
 
     def _nearest(self, points: Floats | None, at: Floats, reach: int = _GRAB_PIXELS) -> int | None:
         if points is None or not len(points):
             return None
-        distances = pixel_distances(points, at, self.pixel)
+        distances = np.nan_to_num(pixel_distances(points, at, self.pixel), nan=np.inf)
         return int(distances.argmin()) if distances.min() <= theme().px(reach) else None
 
     def _snapped(self, at: Floats) -> Floats:
@@ -172,9 +212,12 @@ class Canvas(Plane):
         return self.stroke
 
     def _add(self, at: Floats, other: bool) -> None:
-        dataset, label = self.controller.run.dataset, self.pen.class_for
+        dataset, at = self.controller.run.dataset, self._snapped(at)
+        if (there := self._point_near(at, reach=1)) is not None:  # as on a grid, or by keyboard
+            self.controller.select(there, dataset)
+            return
         try:
-            added = dataset.added(self._snapped(at), label(dataset, other))
+            added = with_points(dataset, at, self.pen, other)
         except UserError as error:
             self.controller.notified.emit(str(error))
         else:
@@ -195,7 +238,7 @@ class Canvas(Plane):
         at = np.clip(self._snapped(self.point_at(event.position())), -MAX_MAGNITUDE, MAX_MAGNITUDE)
         stroke = self._stroke()
         if row < len(stroke.dataset):
-            stroke.become(stroke.dataset.moved(row, at))
+            stroke.become(with_point_moved(stroke.dataset, row, at))
 
     def _move_handle(self, handle: int, event: QMouseEvent) -> None:
         if self.held_handles is None:

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from perceptron_gui.analysis.boundary.surfaces import Extent, Surface, surface
+from perceptron_gui.analysis.boundary.slices import Slice
+from perceptron_gui.analysis.boundary.surfaces import Surface, data_extent, surface
 from perceptron_gui.analysis.compare.comparison import Comparison, Entry, measure_run
 from perceptron_gui.analysis.compare.results import CompareResult
 from perceptron_gui.analysis.compare.stacks import part_of
@@ -14,6 +15,7 @@ from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Progress, Run
 from perceptron_gui.gui.kit.charts import peaks
+from perceptron_gui.gui.kit.items import colour_codes
 
 _GRID = 40
 _DOTS = 60
@@ -22,7 +24,7 @@ _DOTS = 60
 class Thumbnail(NamedTuple):
     surface: Surface
     points: Floats  # a few of them
-    labels: Ints
+    labels: Ints  # colour codes
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,5 +96,5 @@ def drawable_pins(
 def _thumbnail(problem: Problem, parameters: Floats) -> Thumbnail:
     dataset = problem.dataset
     few = np.random.default_rng(0).choice(len(dataset), min(_DOTS, len(dataset)), replace=False)
-    picture = surface(problem, parameters, Extent.around(dataset), _GRID)
-    return Thumbnail(picture, dataset.points[few], dataset.labels[few])
+    picture = surface(problem, parameters, data_extent(problem), _GRID)
+    return Thumbnail(picture, Slice.of(problem).places(dataset)[few], colour_codes(dataset)[few])

@@ -16,7 +16,6 @@ from perceptron_gui.gui.kit.widgets import (
     STRETCH,
     NumberField,
     boxed,
-    check_box,
     drop_down,
     explain,
     label,
@@ -25,6 +24,7 @@ from perceptron_gui.gui.kit.widgets import (
     row,
     tool_button,
 )
+from perceptron_gui.gui.panel_parts.option_controls import option_box
 from perceptron_gui.gui.panels.compare.model import CompareModel, Mode
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import N_, _
@@ -61,8 +61,9 @@ class CompareOptions(QWidget):
             _("Keep for comparison"), tip, controller.pin, symbol="pin-outline", with_text=True
         )
         tip = _("Draw the boundaries of the kept runs on the main plot.")
-        show = controller.set_show_pinned_boundaries
-        self.boundaries = check_box(_("Show boundaries"), tip, show)
+        self.boundaries = option_box(
+            _("Show boundaries"), tip, controller.view, "pinned_boundaries"
+        )
         self._add_setting_controls()
         self.count, self.goal, self.target, self.epochs = (NumberField() for _k in range(4))
         self.run_button = tool_button(_("Run"), _("Train these runs in the background."), self._run)
@@ -91,8 +92,8 @@ class CompareOptions(QWidget):
         )
         self.row.setStretchFactor(self.values, 60)
         self.setLayout(self.row)
-        goal_tip = _("The training accuracy, in percent, from which a run counts as solved.")
-        target_tip = _("The table counts the epochs until the log-loss is under this.")
+        goal_tip = _("The training accuracy, or R², in percent, from which a run counts as solved.")
+        target_tip = _("The table counts the epochs until the log-loss, or 1 − R², is under this.")
         target = self._field(self.target, _("Target loss"), target_tip, "pins", "vary")
         goal = self._field(self.goal, _("Solved at %"), goal_tip, "starts")
         self.thresholds = boxed(row(target, goal))
@@ -153,7 +154,6 @@ class CompareOptions(QWidget):
         # Hiding comes first, or the row would widen the window for a moment.
         for widget, modes in sorted(self._by_mode, key=lambda pair: model.mode in pair[1]):
             widget.setVisible(model.mode in modes)
-        self.boundaries.setChecked(self._controller.show_pinned_boundaries)
         self.setting.setCurrentIndex(self.setting.findData(model.setting))
         if self.values.text() != model.values:
             self.values.setText(model.values)

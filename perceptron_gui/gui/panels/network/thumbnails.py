@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from PySide6.QtGui import QImage
 
-from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.analysis.neurons.maps import UnitMaps
 from perceptron_gui.core.network import Network
 from perceptron_gui.gui.kit.items import as_image, blend
@@ -15,8 +14,6 @@ from perceptron_gui.gui.kit.theme import CLASS_COLOURS, Theme, theme
 NEGATIVE, POSITIVE = CLASS_COLOURS[:2]  # as an output's low and high are in the main plot
 _SHADES = 65  # odd, so that the middle is exactly the paper
 _DEEPEST = 0.85
-
-extent_of = lru_cache(maxsize=2)(Extent.around)
 
 
 @lru_cache(maxsize=4)
@@ -31,7 +28,8 @@ def _scales(t: Theme) -> Any:
 def unit_colours(network: Network) -> Any:
     """(units, shades): the colour scale of each input and unit."""
     rows = np.zeros(sum(network.sizes), dtype=int)
-    if (classes := network.sizes[-1]) > 1:
+    if network.output.joint:
+        classes = network.sizes[-1]
         rows[-classes:] = 1 + np.arange(classes)
     return _scales(theme())[rows]
 
