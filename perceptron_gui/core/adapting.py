@@ -36,6 +36,8 @@ def with_changes(old: Settings, changes: Mapping[str, Any], was: int, classes: i
     other_kind = (was > 2, was == REGRESSION) != (classes > 2, classes == REGRESSION)
     if other_kind or asked.rule is not old.rule:
         follow |= {"output": None, "loss": None, **asked.rule.requires}
+    if classes == REGRESSION:
+        follow["class_weight"] = None
     output = ACTIVATIONS[asked.output_for(classes)]
     if "output" in changed and not LOSSES[asked.loss_for(classes)].fits(output):
         follow["loss"] = None

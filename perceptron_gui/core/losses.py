@@ -1,6 +1,7 @@
 """Losses. One entry holds all that is known of each. Arrays are (..., points, outputs)."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from perceptron_gui.core import fast
@@ -25,6 +26,7 @@ class Loss(NamedTuple):
     softmax_code: str = ""  # `code` for a softmax output, which only a loss that has it can train
     needs_probability: bool = False
     formula_at: Callable[[Floats, Floats], str] | None = None  # simplified for one point's z and y
+    weight_of: Callable[[Floats], Floats] | None = None  # each point's class weight, from its y
 
     @property
     def uses_slope(self) -> bool:
@@ -103,3 +105,28 @@ MISTAKE_OR_ZERO = Loss(
     code="((2 * {y} - 1) * {z} <= 0)",
     delta_code="np.where({z} == 0, 1 - 2 * {y}, {a} - {y})",
 )
+
+
+@lru_cache(maxsize=16)  # so that problems with the same weights have the same loss
+def weighted(loss: Loss, class_weights: tuple[float, ...]) -> Loss:
+    """Each point's loss, and so its δ, times the weight of its class: the place {weight}."""
+    weights, simplified = np.array(class_weights), loss.formula_at
+
+    def weight_of(y: Floats) -> Floats:
+        found: Floats = weights[y.argmax(axis=-1) if y.shape[-1] > 1 else 1 * (y[..., 0] == 1)]
+        return found
+
+    def times(formula: str) -> str:
+        return f"{{weight}} × ({formula})"
+
+    return loss._replace(
+        per_point=lambda z, a, y: weight_of(y) * loss.per_point(z, a, y),
+        delta=lambda z, a, y, output: weight_of(y)[..., None] * loss.delta(z, a, y, output),
+        formula=times(loss.formula),
+        delta_formula=times(loss.delta_formula),
+        formula_at=(lambda z, y: times(simplified(z, y))) if simplified else None,
+        code=f"class_weight({{y}}) * ({loss.code})",
+        delta_code=f"class_weight({{y}}) * ({loss.delta_code})",
+        softmax_code=loss.softmax_code and f"class_weight({{y}})[:, 0] * {loss.softmax_code}",
+        weight_of=weight_of,
+    )

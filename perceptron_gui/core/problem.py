@@ -12,7 +12,7 @@ from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.conversion import default_columns
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.features import CONSTANT, Scaler, expand, feature_names, usable
-from perceptron_gui.core.losses import LOSSES, MISTAKE_OR_ZERO
+from perceptron_gui.core.losses import LOSSES, MISTAKE_OR_ZERO, weighted
 from perceptron_gui.core.network import Network
 from perceptron_gui.core.optimizers import OPTIMIZERS
 from perceptron_gui.core.settings import Settings
@@ -78,6 +78,8 @@ class Problem:
         self.loss = self.rule.loss or LOSSES[self.loss_name]
         if settings.zero_is_mistake and not self.rule.descends:
             self.loss = MISTAKE_OR_ZERO
+        if settings.class_weight:
+            self.loss = weighted(self.loss, _balancing(dataset.labels[rows[0]], classes))
         inputs = _inputs(chosen, *(tuple(part.tolist()) for part in self.scaler))
         self.training, self.validation = map(self._sample, rows, inputs)
         self.obstacle = dataset.obstacle() is not None
@@ -128,6 +130,13 @@ class Problem:
     def _sample(self, rows: Ints, inputs: Floats) -> Sample:
         labels = self.dataset.labels[rows]
         return Sample(rows, inputs, self.task.targets(labels), labels)
+
+
+def _balancing(labels: Ints, classes: int) -> tuple[float, ...]:
+    """n / (classes × the class's points), which gives each class the same total weight."""
+    counts = np.bincount(labels, minlength=max(2, classes)).tolist()
+    present = sum(map(bool, counts))
+    return tuple(len(labels) / (present * count) if count else 1.0 for count in counts)
 
 
 class _Chosen(NamedTuple):

@@ -43,6 +43,7 @@ CHOICE_LABELS = {
     "small": N_("Small"),
     "large": N_("Large"),
     "zeros": N_("Zeros"),
+    "balanced": N_("Balanced"),
 }
 
 STOP_RULES = frozenset({"epochs", "target_loss"})  # they end a run, and change no update
@@ -138,6 +139,14 @@ class Settings(Declared):
         description=N_(
             "The measure of error that training lowers. Try squared error from weights that are "
             "confidently wrong."
+        ),
+    )
+    class_weight: Annotated[Literal["balanced"] | None, Optional] = Field(
+        None,
+        title=N_("Class weights"),
+        description=N_(
+            "Balanced weights make each class count equally in the loss, however few points it "
+            "has. Try them on the imbalanced blobs."
         ),
     )
     bias: bool = Field(
@@ -304,6 +313,10 @@ class Settings(Declared):
         if classes == REGRESSION and (output.joint or loss.needs_probability):
             message = _("{name} is for classes, and not for regression.")
             return message.format(name=_(output.label if output.joint else loss.label))
+        if classes == REGRESSION and self.class_weight:
+            return _("Class weights are for classes, and not for regression.")
+        if not self.rule.descends and self.class_weight:
+            return _("The perceptron rule has no loss, so it takes no class weights.")
         if not self.rule.descends and (self.hidden or not output.jumps or classes > 2):
             return _(
                 "The perceptron rule trains one neuron with the step function: two classes, no "

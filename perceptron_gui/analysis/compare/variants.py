@@ -31,6 +31,7 @@ _EXAMPLES = {
     "seed": "1, 2, 3, 4",
     "hidden": "none; 2; 4; 8,8",
     "output": "sigmoid, tanh, relu, identity",
+    "class_weight": "none, balanced",
     "bias": "on, off",
     "start": "0, 1, 2, 3",
     "weights": "[[[1],[1]]]; [[[-3],[-3]]]",

@@ -50,7 +50,10 @@ class PointFormulas:
         values = {"z": self.point.z[layer][k], "a": self.point.a[layer + 1][k]}
         if layer == self.last:
             values["y"] = self.point.y[k]
-        return {name: (self.symbol(name, neuron), value) for name, value in values.items()}
+        places = {name: (self.symbol(name, neuron), value) for name, value in values.items()}
+        if weight_of := self.problem.loss.weight_of:
+            places["weight"] = (_("class weight"), weight_of(self.point.y))
+        return places
 
     def input(self, k: int) -> Formula:
         name, given, n = symbols.source(self.problem, 0, k), self.point.a[0][k], self.notation

@@ -72,6 +72,9 @@ def _loss(update: Explanation) -> _Parts:
         targets = targets if update.problem.dataset.regression else targets.astype(int)
         name = symbols.neuron(update.problem, "y", each)
         yield name, targets, _("The target: what the output should be")
+    if weight_of := update.problem.loss.weight_of:
+        meaning = _("n / (classes × the points of this class). It multiplies the loss and δ.")
+        yield _("class weight"), weight_of(update.trace.batch.targets), meaning
     if update.problem.rule.descends:
         yield _("loss"), update.losses, _("This point's loss")
     else:

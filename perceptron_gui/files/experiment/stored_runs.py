@@ -25,7 +25,8 @@ from perceptron_gui.files.experiment.schema import (
 from perceptron_gui.files.experiment.stored_datasets import DatasetWriter
 
 _EDITS = LIVE | {"points", "parameters"}
-SETTINGS_SINCE_2 = ("columns_off", "zero_is_mistake")  # written only where they are in use
+# These are written only where they are in use.
+SETTINGS_SINCE_2 = ("columns_off", "zero_is_mistake", "class_weight")
 
 
 def write_run(run: Run, datasets: DatasetWriter, numbers: NumberWriter) -> RunRecord:

@@ -40,6 +40,7 @@ SECTIONS = {
             "zero_is_mistake",
             "decay",
             "decay_every",
+            "class_weight",
             "l1",
             "l2",
             "epochs",
