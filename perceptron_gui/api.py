@@ -1,6 +1,6 @@
 """The Python interface: `train`, `load`, and the result that they return."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -14,9 +14,10 @@ from perceptron_gui.analysis.boundary.confusion import (
     precision_and_recall,
     predictions,
 )
-from perceptron_gui.analysis.diagnosis.diagnose import diagnose
+from perceptron_gui.analysis.diagnosis.diagnose import diagnose, trouble_to_try
 from perceptron_gui.analysis.diagnosis.finding import Finding
-from perceptron_gui.analysis.diagnosis.trials import Search, find_fix
+from perceptron_gui.analysis.diagnosis.search import Search, find_fix
+from perceptron_gui.analysis.diagnosis.trials import quick_to_try
 from perceptron_gui.core.adapting import with_stable_rate
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.conversion import as_array, as_points_like
@@ -40,10 +41,10 @@ from perceptron_gui.progress import progress_bar
 
 
 class RunFinding:
-    """Something that the diagnosis found. Asking for its fix is what starts the trial runs."""
+    """Something that the diagnosis found. For a large run, asking for a fix starts the trials."""
 
-    def __init__(self, run: Run, finding: Finding) -> None:
-        self._run, self._finding = run, finding
+    def __init__(self, finding: Finding, search: Callable[[], Search]) -> None:
+        self._search = search
         self.code: str = finding.code
         self.message = finding.message
         self.explanation = finding.explanation
@@ -52,18 +53,13 @@ class RunFinding:
     @property
     def fix(self) -> dict[str, Any] | None:
         """Settings to change, with which a trial run did better. None if nothing helped."""
-        fix = self._search.fix
-        return dict(fix.changes) if fix else None
+        changes = self._search().changes if self.fault else None
+        return None if changes is None else dict(changes)
 
     @property
     def fix_message(self) -> str | None:
-        """What the trial runs showed. None for mere information, which needs no fix."""
-        return self._search.message if self.fault else None
-
-    @cached_property
-    def _search(self) -> Search:
-        with progress_bar(_("Trying fixes")) as progress:
-            return find_fix(self._run, self._finding, progress)
+        """What to do, and what the trial runs showed. None for mere information."""
+        return self._search().message if self.fault else None
 
     def __repr__(self) -> str:
         return f"<{self.code}: {self.message}>"
@@ -185,7 +181,18 @@ class Result:
     @cached_property
     def findings(self) -> list[RunFinding]:
         """What went wrong or is worth knowing, the most important first."""
-        return [RunFinding(self._run, finding) for finding in diagnose(self._run)]
+        return self.diagnose()
+
+    def diagnose(self, try_fixes: bool = False) -> list[RunFinding]:
+        """`findings`. Their cause is found by trial runs if those are quick, or with `try_fixes`."""
+        tried = trouble_to_try(self._run) and (try_fixes or quick_to_try(self._run))
+        found = diagnose(self._run, self._search if tried else None)
+        return [RunFinding(finding, lambda: self._search) for finding in found]
+
+    @cached_property
+    def _search(self) -> Search:
+        with progress_bar(_("Trying fixes")) as progress:
+            return find_fix(self._run, progress)
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """A label for each row of `X`; or a value, or with several targets a row of values.

@@ -27,7 +27,7 @@ _NAMES_SHOWN = 12
 @click.command(epilog=DATA_HELP)
 @json_option
 @click.option("--save", type=click.Path(path_type=Path), help="Write a .perceptron file.")
-@click.option("--try-fixes", is_flag=True, help="Try fixes for each fault; name one that works.")
+@click.option("--try-fixes", is_flag=True, help="Name a fix that worked in a trial run.")
 @experiment_options
 def train(as_json: bool, save: Path | None, try_fixes: bool, **options: Any) -> None:
     """Train without a window and print how it went."""
@@ -75,7 +75,7 @@ def _report(result: Result, run: Run, dropped: int, try_fixes: bool) -> dict[str
         **{part + name: getattr(result, part + name) for name in _SCORES for part in _PARTS},
         "stop_reason": result.stop_reason,
         **{name: [layer.tolist() for layer in getattr(result, name)] for name in _PARAMETERS},
-        "findings": [_finding(finding, try_fixes) for finding in result.findings],
+        "findings": [_finding(finding, try_fixes) for finding in result.diagnose(try_fixes)],
     }
 
 
@@ -97,7 +97,7 @@ def _as_options(fix: dict[str, Any]) -> str:
         if isinstance(value, bool):
             options.append(f"--{flag}" if value else f"--no-{flag}")
         elif isinstance(value, tuple):
-            options.append(f"--{flag} {shlex.quote(','.join(map(str, value)))}")
+            options.append(f"--{flag} {shlex.quote(','.join(map(str, value)) or 'none')}")
         elif value is None:
             options.append(f"--{flag} {'null' if name in ('weights', 'biases') else 'none'}")
         else:
@@ -106,12 +106,12 @@ def _as_options(fix: dict[str, Any]) -> str:
 
 
 def _findings_in_words(findings: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
-    for finding in findings:
+    for place, finding in enumerate(findings):
         yield "Fault" if finding["fault"] else "Note", f"[{finding['code']}] {finding['message']}"
-        if finding["fix_message"]:
+        if finding["fix_message"] and not place:  # the faults of a run share one fix
             yield "Fix", finding["fix_message"]
-        if finding["fix"]:
-            yield "", f"Add: {_as_options(finding['fix'])}"
+            if finding["fix"]:
+                yield "", f"Add: {_as_options(finding['fix'])}"
     if any(finding["fault"] and not finding["fix_message"] for finding in findings):
         yield "", "Add --try-fixes to look for settings that do better."
 

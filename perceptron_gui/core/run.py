@@ -214,7 +214,7 @@ class Run:
         if not len(self.epochs):
             epochs.append(epoch_row(state, self.score))
         watched = problem.rule.converged or settings.target_loss is not None
-        stop = _stop_rule(problem, state, None)
+        stop = stop_rule(problem, state, None)
         for _count in range(0 if stop else steps):
             after, trace = step(problem, state)
             if not math.isfinite(after.parameters.dot(after.parameters)):
@@ -231,7 +231,7 @@ class Run:
                 result = score(problem, state.parameters) if recorded or watched else None
                 if recorded and result:
                     epochs.append(epoch_row(state, result))
-                stop = _stop_rule(problem, state, result)
+                stop = stop_rule(problem, state, result)
             if stop or perf_counter() > deadline:
                 break
         run = replace(
@@ -360,7 +360,7 @@ class Run:
         return 5e-5 * len(network.layers) * self.head.step + per_pass * passes
 
 
-def _stop_rule(problem: Problem, state: State, result: Score | None) -> StopReason | None:
+def stop_rule(problem: Problem, state: State, result: Score | None) -> StopReason | None:
     settings, converged = problem.settings, problem.rule.converged
     if result:
         if not math.isfinite(result.loss):

@@ -2,26 +2,21 @@
 
 import numpy as np
 
+from perceptron_gui.analysis.boundary.separability import is_linear
 from perceptron_gui.analysis.diagnosis.difficulty import bias_would_split
-from perceptron_gui.analysis.diagnosis.examination import LONG_EPOCHS, Examination
-from perceptron_gui.analysis.diagnosis.finding import Finding
-from perceptron_gui.formatting import percent, r_squared
+from perceptron_gui.analysis.diagnosis.examination import Examination
+from perceptron_gui.analysis.diagnosis.finding import Code, Finding
+from perceptron_gui.analysis.diagnosis.outcome import CLEARLY
+from perceptron_gui.formatting import percent
 from perceptron_gui.i18n import _
 
 _BAD_SCALE = 8  # how far from standardised inputs can be before they may be blamed
-_ENOUGH_POINTS = 50  # with fewer, a winding shape cannot be told from noise
+_NEAR_CHANCE = 0.05
 
 
-def unscaled_features(exam: Examination, troubled: bool) -> Finding | None:
-    """`troubled`: the run has a symptom that bad scales can cause."""
-    if exam.settings.standardize:
-        return None
-    if exam.descends:
-        troubled = troubled or (exam.lasted(40) and exam.held_back and exam.pace < 3e-3)
-    elif exam.data.split and exam.data.split.separable:
-        troubled = exam.lasted(50) and exam.metric < 1
+def unscaled_features(exam: Examination) -> Finding | None:
     inputs = exam.problem.training.inputs
-    if not troubled or not (varies := np.ptp(inputs, axis=0) > 0).any():
+    if exam.settings.standardize or not (varies := np.ptp(inputs, axis=0) > 0).any():
         return None
     reach, spread = np.sqrt((inputs**2).mean(axis=0)), np.where(varies, inputs.std(axis=0), np.inf)
     large, small = int(reach.argmax()), int(spread.argmin())
@@ -44,161 +39,137 @@ def unscaled_features(exam: Examination, troubled: bool) -> Finding | None:
     )
 
 
-def not_separable(exam: Examination) -> Finding | None:
-    data, problem = exam.data, exam.problem
-    if not data.split or data.split.separable or exam.metric == 1:
+def _unsplit(exam: Examination, title: str, why: str, code: Code = "not-separable") -> Finding | None:
+    """If it is proved that no weights get every training point right."""
+    split, problem = exam.linear.split, exam.problem
+    if not split or split.separable or exam.metric == 1:
         return None
-    best = max(data.split.accuracy, exam.metric)
-    bend_helps = data.clearly_below(best, data.any_shape)
-    title = _("No straight boundary splits these classes")
+    inputs = ", ".join(problem.input_names[:8]) + ("…" if len(problem.input_names) > 8 else "")
     evidence = _(
         "With the inputs {inputs}, no choice of weights gets all {count:,} training points right."
     )
-    fault = True
-    if bend_helps and bias_would_split(problem):
-        title = _("No boundary without a bias splits these classes")
-        explanation = _("Without a bias the boundary can turn, but it cannot move freely.")
-    elif bend_helps and exam.settings.hidden:
-        explanation = _("Identity layers add up to a single layer, so they still draw a line.")
-    elif bend_helps:
-        explanation = _(
+    return Finding(code, title, evidence.format(inputs=inputs, count=problem.size), why)
+
+
+def needs_a_bias(exam: Examination) -> Finding | None:
+    if not (exam.linear.split and is_linear(exam.problem) and bias_would_split(exam.problem)):
+        return None
+    return _unsplit(
+        exam,
+        _("No boundary without a bias splits these classes"),
+        _("Without a bias the boundary can turn, but it cannot move freely."),
+    )
+
+
+def not_separable(exam: Examination) -> Finding | None:
+    if not is_linear(exam.problem):
+        why = _(
+            "With one hidden neuron the boundary is still straight, so this network can never "
+            "succeed, however long it trains. It takes two or more to bend the boundary."
+        )
+        return _unsplit(exam, _("The network has too few neurons"), why, "underfitting")
+    if exam.settings.hidden:
+        why = _("Identity layers add up to a single layer, so they still draw a line.")
+    else:
+        why = _(
             "Without a hidden layer, the boundary is straight in the inputs however long it "
             "trains. It takes a hidden layer, or an input such as x₁x₂, to bend it."
         )
-    elif not exam.descends:
-        explanation = _(
+    return _unsplit(exam, _("No straight boundary splits these classes"), why)
+
+
+def too_straight(exam: Examination) -> Finding | None:
+    """No straight boundary splits the classes, and the best one is far from good enough."""
+    split = exam.linear.split
+    if not split or exam.outcome.goal.training - max(split.accuracy, exam.metric) <= CLEARLY:
+        return None
+    return needs_a_bias(exam) or not_separable(exam)
+
+
+def identity_layers(exam: Examination) -> Finding | None:
+    return too_straight(exam) if is_linear(exam.problem) else None
+
+
+def never_settles(exam: Examination) -> Finding | None:
+    return None if exam.descends else overlap(exam)
+
+
+def overlap(exam: Examination) -> Finding | None:
+    if too_straight(exam) or not is_linear(exam.problem):
+        return None
+    split, goal = exam.linear.split, exam.outcome.goal
+    if bias := needs_a_bias(exam):
+        return bias
+    if not exam.descends:
+        why = _(
             "The perceptron rule stops only after an epoch without a mistake, so here it never "
             "settles. Gradient descent finds a good compromise instead."
         )
     else:
-        fault = False
-        if data.points >= _ENOUGH_POINTS:
-            title = _("The classes overlap")
-        explanation = _(
-            "Some mistakes will remain, and that is no fault of the training. "
-            "Going by each point's neighbours, a bent boundary would not do clearly better."
-        )
-    inputs = ", ".join(problem.input_names[:8]) + ("…" if len(problem.input_names) > 8 else "")
-    evidence = evidence.format(inputs=inputs, count=problem.size)
-    return Finding("not-separable", title, evidence, explanation, fault)
+        why = _("With a straight boundary some mistakes will remain, however long it trains.")
+    # Where some other shape gets nearly every point right, the classes do not overlap.
+    if split and goal.training < 0.97 and goal.training - split.accuracy < CLEARLY / 2:
+        return _unsplit(exam, _("The classes overlap"), why)
+    return _unsplit(exam, _("No straight boundary splits these classes"), why)
 
 
 def imbalanced(exam: Examination) -> Finding | None:
-    majority, problem = exam.data.baseline_metric, exam.problem
-    if majority < 0.7 or problem.size < 10:  # AND's three to one is a truth table, not a sample
+    problem, outcome = exam.problem, exam.outcome
+    if not outcome.goal.balanced or exam.settings.class_weight:
         return None
-    # Getting a few of the rare points right is no real gain.
-    if exam.metric - majority > min(0.04, 0.4 * (1 - majority)):
-        return None
-    # Any model learns the classes' shares first; while it goes on from there, all is well.
-    if not exam.lasted(100) or exam.pace > (5e-4 if exam.held_back else 2e-3):
+    if exam.metric - outcome.training <= CLEARLY:
         return None
     labels = problem.training.labels
-    largest = int(np.bincount(labels).argmax())
-    found = (problem.task.predict(exam.z) == labels)[labels != largest]
+    counts = np.bincount(labels)
+    found = (problem.task.predict(exam.z) == labels)[labels != counts.argmax()]
     return Finding(
         "imbalanced",
-        _("The accuracy only reflects the largest class"),
+        _("The accuracy mostly reflects the largest class"),
         _(
             "The model scores {accuracy}, and always answering “{name}” gives {majority}. "
             "Of the {rare:,} other training points, it gets {found:,} right."
         ).format(
             accuracy=percent(exam.metric),
-            name=problem.dataset.class_names[largest],
-            majority=percent(majority),
+            name=problem.dataset.class_names[counts.argmax()],
+            majority=percent(counts.max() / len(labels)),
             rare=len(found),
             found=found.sum(),
         ),
         _(
-            "When one class has most of the points, a high accuracy means little. Judge by how "
-            "many rare points are found. More of them, or inputs that set them apart, would help."
-        ),
-    )
-
-
-def underfitting(exam: Examination) -> Finding | None:
-    if exam.data.split or not exam.stuck_for(LONG_EPOCHS // 5):
-        return None
-    # The plateau on which a network starts can be very flat, and still end.
-    at_rest = exam.pace < 2e-6 and abs(exam.loss / exam.data.baseline_loss - 1) > 0.15
-    if not (at_rest or (exam.lasted(LONG_EPOCHS) and exam.pace * exam.epochs < 0.05)):
-        return None
-    if exam.regression:
-        evidence = _("After {epochs:,} epochs the loss rests at {loss:.3g}, with R² = {accuracy}.")
-    else:
-        evidence = _("After {epochs:,} epochs the loss rests at {loss:.3g}, with {accuracy} right.")
-    metric = exam.problem.task.show_metric(exam.metric)
-    return Finding(
-        "underfitting",
-        _("Training is stuck short of a good fit"),
-        evidence.format(epochs=exam.epochs, loss=exam.loss, accuracy=metric),
-        _(
-            "A better fit is possible. This may be a long plateau or a local minimum, or the "
-            "network is too small or too strongly regularised for this shape."
-        ),
-    )
-
-
-def far_behind(exam: Examination) -> Finding | None:
-    if not exam.far_behind:
-        return None
-    return Finding(
-        "underfitting",
-        _("The network learns this shape slowly"),
-        _("After {epochs:,} epochs the accuracy is only {accuracy}.").format(
-            epochs=exam.epochs, accuracy=percent(exam.metric)
-        ),
-        _(
-            "A much better fit is possible, and the learning rate is already high. "
-            "A boundary with many bends is often learned sooner with Adam and two hidden layers."
+            "When one class has most of the points, a high accuracy means little. Judge by the "
+            "balanced accuracy: the mean, over the classes, of the share of points that are found."
         ),
     )
 
 
 def no_better_than_chance(exam: Examination, cause: Finding | None) -> Finding | None:
-    """`cause` is the most important fault found, if there is one."""
-    data, settings = exam.data, exam.settings
-    if exam.metric > data.baseline_metric + 0.05 or exam.metric == 1 or not exam.updates:
+    """`cause` is the fault, if there is one."""
+    outcome = exam.outcome
+    if not outcome.training <= outcome.goal.chance + _NEAR_CHANCE or outcome.training == 1:
         return None
-    if cause and cause.code == "imbalanced":
+    if not (exam.ended or exam.lasted(40)) or outcome.overflowed:
         return None
-    if not (exam.run.stopped or exam.lasted(40 if cause else LONG_EPOCHS)):
-        return None
-    # With a known cause, that is the fault to mend. While the loss falls, there is none yet.
-    fault = not cause and exam.lasted(100) and exam.pace < 2e-4
-    uninformative = not data.clearly_below(data.baseline_metric, data.any_shape - 0.05)
     if cause:
         likely = _("Likely cause: {title}.").format(title=cause.title)
-    elif uninformative and exam.regression:
+    elif exam.regression:
         likely = _("Likely cause: the inputs say little about the target; even neighbours differ.")
-    elif uninformative:
-        likely = _("Likely cause: the inputs say little about the class; even neighbours differ.")
-    elif not fault:
-        likely = _("Likely cause: it has not trained for long enough.")
-    elif settings.penalised:
-        likely = _("Likely cause: regularisation holds the weights near 0.")
     else:
-        likely = _(
-            "Likely cause: a long plateau, on which the gradient is too faint for this learning "
-            "rate."
-        )
+        likely = _("Likely cause: the inputs say little about the class; even neighbours differ.")
     if exam.regression:
-        return Finding(
-            "no-better-than-chance",
-            _("No better than the mean"),
-            _("R² is {r2}. {cause}").format(r2=r_squared(exam.metric), cause=likely),
-            _("Ignoring the inputs and always predicting the mean of the targets gives R² = 0."),
-            fault,
+        title = _("No better than the mean")
+        why = _("Ignoring the inputs and always predicting the mean of the targets gives R² = 0.")
+    else:
+        title = _("No better than chance")
+        why = _(
+            "Ignoring the inputs and always naming the largest class does about as well, or better."
         )
-    return Finding(
-        "no-better-than-chance",
-        _("No better than chance"),
-        _("The accuracy is {accuracy}, and guessing can give {majority}. {cause}").format(
-            accuracy=percent(exam.metric), majority=percent(data.baseline_metric), cause=likely
-        ),
-        _("Ignoring the inputs and always naming the largest class does about as well, or better."),
-        fault,
+    evidence = _("The {measure} is {score}, and guessing can give {chance}. {cause}").format(
+        measure=outcome.measure_name(validation=False),
+        score=outcome.show(outcome.training),
+        chance=outcome.show(outcome.goal.chance),
+        cause=likely,
     )
+    return Finding("no-better-than-chance", title, evidence, why, fault=False)
 
 
 def constant_column(exam: Examination) -> Finding | None:

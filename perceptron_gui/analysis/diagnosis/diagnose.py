@@ -1,89 +1,120 @@
-"""Why a run is failing, from its own numbers. It trains nothing: `trials` tries the fixes."""
+"""What to say about a run. Its outcome decides whether it fails, and trials decide why."""
+
+from dataclasses import replace
 
 import numpy as np
 
+from perceptron_gui.analysis.diagnosis import causes
 from perceptron_gui.analysis.diagnosis import curve_symptoms as curve
 from perceptron_gui.analysis.diagnosis import data_symptoms as data
 from perceptron_gui.analysis.diagnosis import regression_symptoms as regression
 from perceptron_gui.analysis.diagnosis import unit_symptoms as units
+from perceptron_gui.analysis.diagnosis.causes import first_shown
+from perceptron_gui.analysis.diagnosis.difficulty import one_answer
 from perceptron_gui.analysis.diagnosis.examination import Examination
 from perceptron_gui.analysis.diagnosis.finding import Code, Finding
+from perceptron_gui.analysis.diagnosis.outcome import Trouble
+from perceptron_gui.analysis.diagnosis.search import Search
 from perceptron_gui.core.run import Run
+from perceptron_gui.i18n import _
 
-# A cause comes before what it causes.
-_SYMPTOMS = (
-    units.step_no_gradient,
-    regression.unreachable_targets,
-    curve.diverged,
-    units.symmetric_start,
-    data.not_separable,
-    regression.too_straight,
-    curve.oscillating,
-    units.dead_units,
-    units.saturated,
-    units.vanishing_gradient,
-    curve.rate_too_small,
-    curve.overfitting,
-    data.imbalanced,
-)
+_EPOCHS_BEFORE_TRIALS = 40  # most healthy runs have caught up by then
 # The others measure a run against ignoring the inputs, which is perfect if there is one answer.
 _WITH_ONE_ANSWER = (
     units.step_no_gradient,
     regression.unreachable_targets,
     curve.diverged,
-    units.dead_units,
+    units.dead_layer,
 )
-_FROM_BAD_SCALES: set[Code] = {"diverged", "oscillating", "dead-units", "saturated"}
-# Saying these as well would only describe the same trouble again, or blame the wrong thing.
-_EXPLAINS: dict[Code, set[Code]] = {
-    "step-no-gradient": {"rate-too-small", "imbalanced"},
-    "diverged": {
-        "oscillating",
-        "saturated",
-        "vanishing-gradient",
-        "overfitting",
-        "imbalanced",
-        "underfitting",
-    },
-    "unreachable-targets": {"saturated", "dead-units", "vanishing-gradient", "rate-too-small"},
-    "symmetric-start": {"vanishing-gradient"},
-    "underfitting": {"overfitting"},
-    "oscillating": {"vanishing-gradient"},
-    "dead-units": {"vanishing-gradient"},
-    "saturated": {"vanishing-gradient"},
-}
+# Worth knowing of a run that does well all the same.
+_REMARKS = (
+    units.step_no_gradient,
+    units.symmetric_start,
+    curve.rate_too_small,
+    curve.overfitting,
+    regression.short_of_least_squares,
+    curve.brief_rise,
+)
 
 
 @np.errstate(all="ignore")  # the runs of most interest are those that overflow
-def diagnose(run: Run) -> list[Finding]:
-    """What is worth saying about `run` at its position: faults, the likeliest cause first."""
+def trouble_to_try(run: Run) -> Trouble | None:
+    """What is wrong with `run`, if it is time to look for the cause with `find_fix`."""
+    if run.problem.obstacle:
+        return None
+    exam = Examination(run)
+    if one_answer(run.problem):
+        return "unstable" if curve.diverged(exam) else None
+    if not exam.outcome.trouble:
+        return None
+    due = exam.ended or exam.lasted(_EPOCHS_BEFORE_TRIALS) or first_shown(causes.HOPELESS, exam)
+    return exam.outcome.trouble if due else None
+
+
+@np.errstate(all="ignore")
+def diagnose(run: Run, search: Search | None = None, guess: bool = True) -> list[Finding]:
+    """What is worth saying about `run` at its position, the faults first. It trains nothing.
+
+    Without a `search`, the symptoms suggest a cause; unless `guess` is off, as one is on its way.
+    """
     if run.problem.obstacle:
         return []
     exam = Examination(run)
-    found: list[Finding] = []
-    explained: set[Code] = set()
-    for symptom in _WITH_ONE_ANSWER if exam.data.one_answer else _SYMPTOMS:
-        if (finding := symptom(exam)) and finding.code not in explained:
-            found.append(finding)
-            explained |= _EXPLAINS.get(finding.code, set())
-    if exam.data.one_answer:
-        return found
-    faults = [finding for finding in found if finding.fault]
-    notes = [finding for finding in found if not finding.fault]
+    found: list[Finding | None]
+    if one_answer(run.problem):
+        found = [first_shown(_WITH_ONE_ANSWER, exam) if exam.outcome.training != 1 else None]
+        return [finding for finding in (found[0] or curve.diverged(exam),) if finding]
+    if not exam.outcome.trouble:
+        remarks = data.overlap(exam), first_shown(_REMARKS, exam)
+        found = [replace(remark, fault=False) for remark in remarks if remark]
+        found.append(data.no_better_than_chance(exam, None))
+    elif fault := _fault(exam, search, guess):
+        found = [fault, *_beside(fault, exam), data.no_better_than_chance(exam, fault)]
+    else:
+        found = [_not_yet(exam, search)]
+    return [finding for finding in (*found, data.constant_column(exam)) if finding]
 
-    troubled = any(fault.code in _FROM_BAD_SCALES for fault in faults)
-    if unscaled := data.unscaled_features(exam, troubled):
-        # No scaling helps a step function, copies, or a line on points that no line splits.
-        deeper = ("step-no-gradient", "unreachable-targets", "symmetric-start", "not-separable")
-        # The loss leaps about so wildly that these two would take turns. Overflow is for good.
-        wild = () if run.stop_reason == "diverged" else ("diverged", "oscillating")
-        faults = [*(fault for fault in faults if fault.code not in wild), unscaled]
-        faults.sort(key=lambda fault: (fault.code not in deeper, fault is not unscaled))
-    if not faults and (stuck := data.underfitting(exam) or data.far_behind(exam)):
-        faults.append(stuck)
-    if chance := data.no_better_than_chance(exam, faults[0] if faults else None):
-        (faults if chance.fault else notes).append(chance)
-    calm = None if faults else curve.plateau(exam) or curve.brief_rise(exam)
-    if not faults and not calm:
-        calm = regression.short_of_least_squares(exam)
-    return [finding for finding in (*faults, *notes, data.constant_column(exam), calm) if finding]
+
+def _fault(exam: Examination, search: Search | None, guess: bool) -> Finding | None:
+    if search and search.cause and not search.solved_by:
+        return search.cause.finding(exam)
+    if hopeless := first_shown(causes.HOPELESS, exam):
+        scale = data.unscaled_features(exam) if exam.outcome.unstable and not search else None
+        return scale or hopeless
+    if (search.solved_by if search else not guess) or not (exam.ended or exam.stalled):
+        return None
+    if not search and (likely := first_shown(causes.LIKELY, exam)):
+        return likely
+    if exam.outcome.trouble == "overfit":
+        return Finding(
+            "overfitting",
+            _("It does worse on points that it has not seen"),
+            exam.outcome.in_words,
+            _(
+                "It fits the training points well. The model may be following their noise, or the "
+                "points may be too few to tell. More points help with both."
+            ),
+        )
+    return Finding(
+        "underfitting",
+        _("Training falls short of a good fit"),
+        exam.outcome.in_words,
+        _("A simple model of another kind does clearly better on the same points."),
+    )
+
+
+def _beside(fault: Finding, exam: Examination) -> list[Finding]:
+    """An unstable loss is named as such, whatever its cause."""
+    instability = first_shown(causes.INSTABILITY, exam)
+    return [instability] if instability and instability.code != fault.code else []
+
+
+def _not_yet(exam: Examination, search: Search | None) -> Finding | None:
+    if not exam.run.state.step:
+        return None
+    code: Code
+    if search and search.solved_by:
+        code, why = "plateau", _("A copy of this run was trained further, and it did well.")
+    else:
+        code, why = "not-solved-yet", _("It is too early to tell whether more training is enough.")
+    return Finding(code, _("Not solved yet"), exam.outcome.in_words, why, fault=False)

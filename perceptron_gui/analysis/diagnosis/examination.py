@@ -1,11 +1,11 @@
 """The measurements that symptoms are judged by. Each is taken only if a symptom asks for it."""
 
-import math
 from functools import cached_property
 
 import numpy as np
 
-from perceptron_gui.analysis.diagnosis.difficulty import difficulty
+from perceptron_gui.analysis.diagnosis.difficulty import LinearLimit, baseline_loss, linear_limit
+from perceptron_gui.analysis.diagnosis.outcome import READINGS, Outcome, jumps, outcome_of, runs_away
 from perceptron_gui.analysis.neurons.health import LayerHealth, unit_health
 from perceptron_gui.analysis.workload import at_most
 from perceptron_gui.core.arrays import Floats
@@ -14,8 +14,7 @@ from perceptron_gui.core.run import Run, Segment
 from perceptron_gui.core.settings import STOP_RULES
 from perceptron_gui.core.training import penalty_gradient, score
 
-_STALLED_PACE = 1e-3  # a loss that falls by less than this share an epoch has stalled
-LONG_EPOCHS = 1_000  # from here, a plateau is no longer an early one
+_PATIENCE = 200  # epochs before a run can count as stalled
 _GRADIENT_POINTS = 4_000
 
 
@@ -35,7 +34,8 @@ class Examination:
         self.parameters = run.state.parameters
         self.regression = self.problem.dataset.regression
         self.loss, self.metric = run.score.loss, run.score.metric
-        self.data = difficulty(self.problem)
+        self.baseline_loss = baseline_loss(self.problem)
+        self.ended = run.stopped
         self.stretch = last_edit(run)
         self.epochs = run.state.epoch - self.stretch.state.epoch
         self.updates = run.state.step - self.stretch.state.step
@@ -63,39 +63,38 @@ class Examination:
         return self.epochs >= epochs or (self.epochs >= epochs / 5 and self.updates >= 50 * epochs)
 
     @cached_property
-    def pace(self) -> float:
-        """The share by which the loss fell an epoch, over the later half of the stretch."""
-        recent = self.rows[len(self.rows) // 2 :]
-        if len(recent) < 2:
-            return math.inf
-        # Medians, so that neither batch noise nor one spike decides.
-        early, late = (np.median(half, axis=0) for half in np.array_split(recent[:, :3], 2))
-        fall = math.log(max(early[Logged.LOSS], 1e-300) / max(late[Logged.LOSS], 1e-300))
-        return fall / max(1.0, float(late[Logged.EPOCH] - early[Logged.EPOCH]))
+    def runs_away(self) -> bool:
+        patient = not self.ended and self.epochs < 3  # the first steps may overshoot and recover
+        return not patient and runs_away(self.problem, self.losses[0], self.losses)
+
+    @cached_property
+    def jumps(self) -> bool:
+        """A run that goes on may yet settle, so it must have jumped for twice as long."""
+        earlier = self.ended or jumps(self.problem, self.losses[: 1 - READINGS])
+        return earlier and jumps(self.problem, self.losses)
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        run, unstable = self.run, self.runs_away or self.jumps
+        overflowed = self.ended and run.stop_reason == "diverged"
+        return outcome_of(self.problem, self.parameters, run.state.epoch, unstable, overflowed)
+
+    @property
+    def stalled(self) -> bool:
+        """Whether the later half of a long stretch has closed less than half of the gap."""
+        if not self.lasted(_PATIENCE):
+            return False
+        halfway = np.median(self.rows[len(self.rows) * 2 // 5 : len(self.rows) // 2 + 1], axis=0)
+        return bool(self.metric - halfway[Logged.METRIC] < self.outcome.lag)
 
     @property
     def unlearned(self) -> bool:
         """The loss is hardly below that of ignoring the inputs."""
-        return self.descends and self.loss > 0.85 * self.data.baseline_loss
+        return self.descends and self.loss > 0.85 * self.baseline_loss
 
     @property
-    def held_back(self) -> bool:
-        """The run does clearly worse than its kind of model could on these points."""
-        data = self.data
-        if data.clearly_below(self.metric, data.attainable - 0.02):
-            return True
-        return self.unlearned and data.clearly_below(data.baseline_metric, data.attainable - 0.1)
-
-    @property
-    def far_behind(self) -> bool:
-        """Layers that are not narrow, at a high rate, have had time and still miss many points."""
-        hidden, data = self.settings.hidden, self.data
-        able = min(hidden, default=0) >= 4 and self.rate >= 5 * self.usual_rate
-        behind = data.points >= 100 and self.metric < data.attainable - 0.2
-        return able and behind and self.lasted(LONG_EPOCHS // 5)
-
-    def stuck_for(self, epochs: int) -> bool:
-        return self.lasted(epochs) and self.pace < _STALLED_PACE and self.held_back
+    def linear(self) -> LinearLimit:
+        return linear_limit(self.problem)
 
     @cached_property
     def z(self) -> Floats:

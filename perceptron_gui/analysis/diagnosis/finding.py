@@ -23,6 +23,7 @@ Code = Literal[
     "no-better-than-chance",
     "constant-column",
     "short-of-least-squares",
+    "not-solved-yet",
     "plateau",
     "brief-rise",
 ]

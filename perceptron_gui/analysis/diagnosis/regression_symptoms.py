@@ -4,6 +4,7 @@ import numpy as np
 
 from perceptron_gui.analysis.diagnosis.examination import Examination
 from perceptron_gui.analysis.diagnosis.finding import Finding
+from perceptron_gui.analysis.diagnosis.outcome import CLEARLY
 from perceptron_gui.formatting import figure, r_squared
 from perceptron_gui.i18n import _
 
@@ -16,7 +17,7 @@ def unreachable_targets(exam: Examination) -> Finding | None:
     output, targets = exam.problem.network.output, exam.problem.training.targets
     beyond = targets - np.clip(targets, *output.bounds)
     # A little noise beyond the range costs next to nothing.
-    if np.square(beyond).sum(axis=1).mean() / 2 <= 0.05 * exam.data.baseline_loss:
+    if np.square(beyond).sum(axis=1).mean() / 2 <= 0.05 * exam.baseline_loss:
         return None
     return Finding(
         "unreachable-targets",
@@ -35,10 +36,8 @@ def unreachable_targets(exam: Examination) -> Finding | None:
 
 
 def too_straight(exam: Examination) -> Finding | None:
-    data = exam.data
-    if data.least_squares is None or not data.clearly_below(
-        data.least_squares, data.any_shape - 0.03
-    ):
+    best, goal = exam.linear.least_squares, exam.outcome.goal.training
+    if best is None or goal - best <= CLEARLY:
         return None
     if exam.settings.hidden:
         explanation = _("Identity layers add up to a single layer, so they still draw a line.")
@@ -53,15 +52,14 @@ def too_straight(exam: Examination) -> Finding | None:
         "underfitting",
         _("A linear model is too simple for these points"),
         _(
-            "The best possible weights give R² = {best}. "
-            "Predicting each point from its neighbours gives {other}."
-        ).format(best=r_squared(data.least_squares), other=r_squared(data.any_shape)),
+            "The best possible weights give R² = {best}, and these points allow about {goal}."
+        ).format(best=r_squared(best), goal=r_squared(round(goal, 2))),
         explanation,
     )
 
 
 def short_of_least_squares(exam: Examination) -> Finding | None:
-    best = exam.data.least_squares
+    best = exam.linear.least_squares
     if best is None or not exam.run.stopped or exam.settings.penalised:
         return None
     if not best - exam.metric > _NEAR_ENOUGH:

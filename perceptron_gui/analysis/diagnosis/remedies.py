@@ -1,239 +1,138 @@
-"""Changes of settings that might cure each fault, the most instructive first. None is trusted."""
+"""Changes that might cure a run, each with the cause that it would prove. None is trusted."""
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from perceptron_gui.analysis.boundary.separability import linear_split
-from perceptron_gui.analysis.diagnosis.difficulty import bias_would_split
+from perceptron_gui.analysis.diagnosis import causes
+from perceptron_gui.analysis.diagnosis.causes import Cause
 from perceptron_gui.analysis.diagnosis.examination import Examination
-from perceptron_gui.analysis.diagnosis.finding import Code
-from perceptron_gui.analysis.neurons.response import curve
-from perceptron_gui.core.activations import ACTIVATIONS, Activation
-from perceptron_gui.core.features import POWERS
+from perceptron_gui.core.activations import ACTIVATIONS
+from perceptron_gui.core.features import PLAIN, POWERS, usable
 from perceptron_gui.core.history import Logged
 from perceptron_gui.core.optimizers import OPTIMIZERS
-from perceptron_gui.core.problem import Problem
-from perceptron_gui.core.rules import PERCEPTRON_RULE
 from perceptron_gui.core.settings import MAX_UNITS, NOT_GIVEN
 
 Changes = dict[str, Any]
-Ideas = Iterator[Changes]
-
-_FRESH: Changes = {**NOT_GIVEN, "init": "auto"}
-_SIGMOID: Changes = {"output": None, "loss": None}  # with cross-entropy; or the task's own pair
-_ADAM: Changes = {"optimizer": "adam", "lr": OPTIMIZERS["adam"].usual_rate}
-_TWO_LAYERS: Changes = {**_FRESH, "hidden": (8, 8), "activation": ("tanh",), "bias": True}
-_UNRESTRAINED: Changes = {"l1": 0.0, "l2": 0.0, "decay": 1.0}
-_PERCEPTRON: Changes = {"optimizer": "perceptron", **PERCEPTRON_RULE.requires}
 
 
-def remedies(exam: Examination, code: Code) -> list[Changes]:
-    """Each is valid, differs from the others, and names only settings that it changes."""
-    settings, classes = exam.settings, len(exam.problem.dataset.classes)
-    # After edits in mid-run, a plain restart may be all it takes, and no change deserves credit.
-    found: list[Changes] = [{}] if exam.stretch is not exam.run.segments[0] else []
-    for idea in (*_IDEAS[code](exam), *_all_at_once(exam, code)):
-        changed = settings.changed(**idea)
-        changes = changed.differences(settings)
-        if changes and changes not in found and not changed.conflict(classes):
-            found.append(changes)
-    return found
+class Remedy(NamedTuple):
+    cause: Cause
+    changes: Changes
 
 
-def _rate(value: float) -> Changes:
-    return {"lr": float(f"{min(max(value, 1e-300), 1e300):.3g}")}  # 0.3 / 3 is not quite 0.1
+def repairs(exam: Examination) -> Iterator[Remedy]:
+    """One for each way in which the set-up departs from a sound one."""
+    settings, problem = exam.settings, exam.problem
+    usual, classes = settings.changed(output=None, loss=None), len(problem.dataset.classes)
+    if not exam.descends:
+        yield Remedy(causes.RULE, {"optimizer": "sgd"})
+    elif settings.in_force(classes) != usual.in_force(classes):
+        yield Remedy(causes.OUTPUT, {"output": None, "loss": None})
+    if settings.penalised:
+        yield Remedy(causes.PENALTY, {"l1": 0.0, "l2": 0.0})
+    if not settings.bias:
+        yield Remedy(causes.BIAS, {"bias": True})
+    if settings.init != "auto" or settings.weights or settings.biases:
+        yield Remedy(causes.INITIALISATION, {"init": "auto", **NOT_GIVEN})
+    if not settings.standardize:
+        yield Remedy(causes.SCALE, {"standardize": True})
+    if settings.columns_off:
+        yield Remedy(causes.INPUTS, {"columns_off": ()})
+    if not set(usable(PLAIN, len(problem.columns))) <= set(settings.features):
+        yield _with_inputs(exam, PLAIN)
+    if settings.decay < 1:
+        yield Remedy(causes.DECAY, {"decay": 1.0})
+    if settings.target_loss is not None:
+        yield Remedy(causes.TARGET_LOSS, {"target_loss": None})
+    if exam.outcome.goal.balanced and not settings.class_weight:
+        yield Remedy(causes.IMBALANCE, {"class_weight": "balanced", **_descent(exam)})
+    if settings.hidden and set(settings.activation) != {"tanh"}:
+        yield Remedy(causes.ACTIVATION, {"activation": ("tanh",)})
 
 
-def _swapped(exam: Examination, unfit: Callable[[Activation], bool], new: str) -> Changes:
-    """Hidden activations, with `new` in the place of each that is `unfit`."""
-    names = exam.settings.activation if exam.settings.hidden else ()
-    swapped = tuple(new if unfit(ACTIVATIONS[name]) else name for name in names)
-    return {"activation": swapped} if swapped else {}
+def rates(exam: Examination) -> list[Remedy]:
+    """The likeliest first."""
+    lr, usual = exam.settings.lr, exam.usual_rate
+    lower = [lr / 10, lr / 3, usual, lr / 100] if lr > usual else [lr / 3, lr / 10]
+    higher = [usual, 3 * usual] if exam.problem.optimizer.adaptive else [usual, 10 * usual]
+    if not exam.problem.optimizer.adaptive:
+        higher += [3 * usual, 30 * usual]
+    higher = [rate for rate in higher if rate > 1.5 * lr]
+    if exam.outcome.unstable:
+        chosen = [*lower, lr / 100, lr / 1000]
+    else:
+        chosen = higher + (lower if lr > usual or exam.mini_batches else [])
+    rounded = dict.fromkeys(float(f"{max(rate, 1e-300):.1g}") for rate in chosen)
+    return [Remedy(causes.SLOW if rate > lr else causes.FAST, {"lr": rate}) for rate in rounded]
 
 
-def _is_plain_descent(exam: Examination) -> bool:
-    return exam.descends and not exam.problem.optimizer.moments
+def sizes(exam: Examination) -> list[Remedy]:
+    """Larger networks, the smallest first."""
+    hidden, width = exam.settings.hidden, max(exam.settings.hidden, default=0)
+    shapes: list[tuple[int, ...]] = [(units,) for units in (4, 8) if units > width]
+    if len(hidden) > 1:
+        shapes = [tuple(max(units, 8) for units in hidden)] if min(hidden) < 8 else []
+    elif width <= 8:
+        shapes.append((8, 8))
+    if len(hidden) < 3:
+        shapes.append((min(MAX_UNITS, max(16, width * len(hidden))),) * 2)
+    also = _descent(exam)
+    idle = ACTIVATIONS[exam.settings.activation[0]]
+    if not hidden and (idle.jumps or idle.linear):
+        also["activation"] = ("tanh",)
+    return [Remedy(causes.SIZE, {"hidden": shape, **also}) for shape in shapes if shape != hidden]
 
 
-def _lower_rate(exam: Examination) -> Ideas:
-    lr = exam.settings.lr
-    for lower in (lr / 10, lr / 100, exam.usual_rate, lr / 3, lr / 1000):
-        if lower < lr:
-            yield _rate(lower)
-    yield {"batch_size": None}
-    yield {"l1": 0.0, "l2": 0.0}
-    yield {"standardize": True, **_rate(exam.usual_rate)}
-    yield _ADAM
+def others(exam: Examination) -> Iterator[Remedy]:
+    settings, columns = exam.settings, len(exam.problem.columns)
+    if exam.mini_batches and exam.descends:
+        yield Remedy(causes.BATCHES, {"batch_size": None})
+    if len(settings.hidden) > 2:
+        yield Remedy(causes.DEPTH, {"hidden": (max(8, *settings.hidden),)})
+    if columns == 1:
+        yield _with_inputs(exam, POWERS[:3])
+    elif columns == 2:
+        yield _with_inputs(exam, ("x1^2", "x2^2"))
+        yield _with_inputs(exam, ("x1*x2",))
+    if settings.hidden:
+        yield Remedy(causes.LUCK, {"start": (settings.start + 1) % 2**32})
 
 
-def _higher_rate(exam: Examination) -> Ideas:
-    yield {"decay": 1.0}
-    for times in (1, 10) if _is_plain_descent(exam) else (1, 0.3):
-        yield {"decay": 1.0, **_rate(exam.usual_rate * times)}
-    yield _rate(exam.settings.lr * 10)
-    yield {"decay": 1.0, **_ADAM}
+def adam(exam: Examination) -> list[Remedy]:
+    """At the present learning rate if that may suit it, and at its usual one."""
+    usual = OPTIMIZERS["adam"].usual_rate
+    tried = [exam.settings.lr] if usual / 4 < exam.settings.lr < 4 * usual else []
+    return [Remedy(causes.METHOD, {"optimizer": "adam", "lr": lr}) for lr in (*tried, usual)]
 
 
-def _standardise(exam: Examination) -> Ideas:
-    for more in ({}, _rate(exam.usual_rate), NOT_GIVEN, _rate(1), _ADAM):
-        yield {"standardize": True, **more}
-
-
-def _add_a_slope(exam: Examination) -> Ideas:
-    smooth = _swapped(exam, lambda old: old.jumps, "tanh")
-    if exam.problem.network.output.jumps:
-        smooth |= _SIGMOID
-    yield smooth
-    if exam.data.split and exam.data.split.separable:
-        yield _PERCEPTRON
-    yield smooth | _rate(1)
-    yield smooth | _ADAM
-    yield smooth | _ADAM | _FRESH | {"standardize": True}
-
-
-def _bend(exam: Examination) -> Ideas:
+def restraints(exam: Examination) -> Iterator[Remedy]:
+    """Against overfitting."""
     settings = exam.settings
-    descent = {} if exam.descends else {"optimizer": "sgd", **_SIGMOID}
-    if bias_would_split(exam.problem):
-        yield {"bias": True}
-        yield {"bias": True, **_rate(1)}
-    if not exam.data.clearly_below(exam.data.attainable, exam.data.any_shape):
-        yield descent
-    if not {"x1", "x2"}.issubset(settings.features):
-        inputs = _with_plain_inputs(exam) | NOT_GIVEN
-        wider = Problem(settings.changed(**inputs), exam.problem.dataset)
-        split = linear_split(wider, settings.bias)
-        if split and split.accuracy >= exam.data.any_shape - 0.03:
-            yield inputs
-    layer = {**descent, **_FRESH, **_SIGMOID, "bias": True, "activation": ("tanh",)}
-    layer["hidden"] = settings.hidden or (4,)
-    yield layer
-    layer |= {"standardize": True, **_with_plain_inputs(exam)}
-    yield layer | {"optimizer": "sgd", **_rate(1)}
-    yield layer | _ADAM | {"hidden": (8, 8)}
-    yield layer | _ADAM | {"hidden": (16, 16)}
-
-
-def _break_symmetry(exam: Examination) -> Ideas:
-    for more in ({}, _rate(5 * exam.usual_rate), _ADAM, {**_ADAM, "start": _next_start(exam)}):
-        yield _FRESH | more
-
-
-def _revive(exam: Examination) -> Ideas:
-    leaky = _swapped(exam, lambda old: old.can_die, "leaky-relu")
-    if exam.problem.network.output.can_die:
-        leaky["output"] = "leaky-relu"
-    gentle = _rate(min(exam.settings.lr, exam.usual_rate))
-    yield gentle
-    yield leaky
-    yield _FRESH | gentle
-    yield _FRESH | gentle | {"start": _next_start(exam)}
-    yield _FRESH | leaky | _SIGMOID | _ADAM
-
-
-def _unsaturate(exam: Examination) -> Ideas:
-    gentle = _rate(min(exam.settings.lr, exam.usual_rate))
-    if exam.problem.loss.uses_slope:
-        yield _SIGMOID
-    yield _FRESH
-    yield _FRESH | gentle
-    yield _FRESH | _rate(1)
-    yield _FRESH | _SIGMOID | _ADAM
-
-
-def _is_shallow(activation: Activation) -> bool:
-    """Like a sigmoid, it shrinks a gradient even where it is steepest."""
-    return bool(curve(activation, 4.0).slope.max() < 0.5)
-
-
-def _let_it_through(exam: Examination) -> Ideas:
-    yield _FRESH
-    for more in ({}, _ADAM):
-        for name in ("tanh", "relu"):
-            yield _FRESH | _swapped(exam, _is_shallow, name) | more
-    yield _FRESH | _ADAM | {"l1": 0.0, "l2": 0.0}
-
-
-def _restrain(exam: Examination) -> Ideas:
+    if not exam.descends:
+        return
     for l2 in (0.01, 0.03, 0.003, 0.1):
-        if l2 > exam.settings.l2:
-            yield {"l2": l2}
-    if exam.settings.hidden:
-        yield {"hidden": (3,), "activation": exam.settings.activation[:1], **NOT_GIVEN}
+        if l2 > settings.l2:
+            yield Remedy(causes.OVERFIT, {"l2": l2})
+    if exam.outcome.trouble != "overfit":
+        return
     if exam.stretch is exam.run.segments[0]:
         best = exam.rows[np.argmin(exam.rows[:, Logged.VALIDATION_LOSS]), Logged.EPOCH]
-        yield {"epochs": max(1, int(best))}
-
-
-def _widen_the_output(exam: Examination) -> Ideas:
-    for more in ({}, {"standardize": True, **_rate(exam.usual_rate)}):
-        yield _SIGMOID | more
-
-
-def _fit_better(exam: Examination) -> Ideas:
-    data = exam.data
-    if data.least_squares is None or not data.clearly_below(data.least_squares, data.any_shape):
-        yield from _push_on(exam)
-        return
-    yield {"bias": True}
-    if len(exam.problem.columns) == 1:
-        yield {"features": POWERS[:3], **NOT_GIVEN, **_ADAM}
-    for hidden in ((8,), (16, 16)):
-        yield _FRESH | _ADAM | {"hidden": hidden, "activation": ("tanh",), "standardize": True}
-
-
-def _push_on(exam: Examination) -> Ideas:
-    settings = exam.settings
-    yield _UNRESTRAINED
-    if exam.far_behind:
-        yield _ADAM | (_TWO_LAYERS if len(settings.hidden) < 2 else {})
-    if _is_plain_descent(exam) and settings.lr < 1:
-        yield _rate(1)
-    if settings.lr > 10 * exam.usual_rate:
-        yield _rate(settings.lr / 10)
+        if 0 < best < exam.epochs:
+            yield Remedy(causes.OVERFIT, {"epochs": int(best)})
+    if sum(settings.hidden) > 4:
+        yield Remedy(causes.OVERFIT, {"hidden": (3,)})
     if settings.hidden:
-        yield {"start": _next_start(exam), **_FRESH}
-    adam = _UNRESTRAINED | _ADAM | _SIGMOID
-    yield adam
-    wider = tuple(min(MAX_UNITS, max(4, 2 * units)) for units in settings.hidden or (4,))
-    yield adam | _FRESH | {"hidden": wider, "bias": True}
-    if len(settings.hidden) < 2:
-        yield adam | _TWO_LAYERS
+        yield Remedy(causes.OVERFIT, {"hidden": ()})
+    if set(settings.features) > set(PLAIN) or set(settings.features) > set(POWERS[:3]):
+        yield Remedy(causes.OVERFIT, {"features": PLAIN if "x2" in settings.features else POWERS[:3]})
 
 
-def _all_at_once(exam: Examination, code: Code) -> Ideas:
-    """The last resort, for a run in which one fault hides others."""
-    if code not in ("overfitting", "imbalanced"):
-        settings = exam.settings
-        sound = _FRESH | _SIGMOID | _ADAM | _UNRESTRAINED | {"standardize": True, "bias": True}
-        yield sound | _with_plain_inputs(exam) | ({"activation": "tanh"} if settings.hidden else {})
+def _with_inputs(exam: Examination, names: tuple[str, ...]) -> Remedy:
+    features = tuple(dict.fromkeys((*exam.settings.features, *names)))
+    return Remedy(causes.INPUTS, {"features": features})
 
 
-def _with_plain_inputs(exam: Examination) -> Changes:
-    features = exam.settings.features
-    return {"features": (*features, *(name for name in ("x1", "x2") if name not in features))}
-
-
-def _next_start(exam: Examination) -> int:
-    return (exam.settings.start + 1) % 2**32
-
-
-_IDEAS: dict[Code, Callable[[Examination], Ideas]] = {
-    "step-no-gradient": _add_a_slope,
-    "unreachable-targets": _widen_the_output,
-    "unscaled-features": _standardise,
-    "diverged": _lower_rate,
-    "symmetric-start": _break_symmetry,
-    "not-separable": _bend,
-    "oscillating": _lower_rate,
-    "dead-units": _revive,
-    "saturated": _unsaturate,
-    "vanishing-gradient": _let_it_through,
-    "rate-too-small": _higher_rate,
-    "imbalanced": _push_on,
-    "overfitting": _restrain,
-    "underfitting": _fit_better,
-    "no-better-than-chance": _push_on,
-}
+def _descent(exam: Examination) -> Changes:
+    return {} if exam.descends else {"optimizer": "sgd"}

@@ -10,7 +10,6 @@ from perceptron_gui.core.network import Network
 from perceptron_gui.formatting import percent
 from perceptron_gui.i18n import _
 
-_PATIENCE = 40  # epochs for which a run may be stuck before its units are blamed
 _FAR_OFF = 0.25  # from its target, for an output that is bounded by 1
 
 
@@ -35,6 +34,10 @@ def step_no_gradient(exam: Examination) -> Finding | None:
     )
 
 
+def step_output(exam: Examination) -> Finding | None:
+    return step_no_gradient(exam) if exam.problem.network.output.jumps else None
+
+
 def symmetric_start(exam: Examination) -> Finding | None:
     network = exam.problem.network
     for k, units in enumerate(exam.settings.hidden):
@@ -54,7 +57,6 @@ def symmetric_start(exam: Examination) -> Finding | None:
                     "Neurons that start equal get equal gradients and stay equal, so together they "
                     "can do no more than one. Random initial weights make them differ."
                 ),
-                fault=exam.held_back,
             )
     return None
 
@@ -66,16 +68,29 @@ def _alike(network: Network, parameters: Floats, k: int) -> np.ndarray:
     return np.asarray(np.abs(units[:, None] - units).max(axis=2) <= 1e-9 * np.abs(units).max())
 
 
+def dead_layer(exam: Examination) -> Finding | None:
+    """Nothing passes a layer that is wholly dead, so there is nothing to wait for."""
+    return _dead(exam, wholly=True) if exam.descends else None
+
+
+def dead_output(exam: Examination) -> Finding | None:
+    output = exam.problem.network.output
+    return dead_units(exam) if output.can_die and exam.health[-1].dead.all() else None
+
+
 def dead_units(exam: Examination) -> Finding | None:
+    return _dead(exam, wholly=False)
+
+
+def _dead(exam: Examination, wholly: bool) -> Finding | None:
     activations = [layer.activation for layer in exam.problem.network.layers]
     mortal = [k for k, each in enumerate(activations) if each.can_die and not each.jumps]
-    if not mortal or not (exam.held_back or exam.unlearned):
+    if not mortal:
         return None
     layers = [(k, exam.health[k]) for k in mortal]
     k, health = max(layers, key=lambda it: (it[1].dead.all(), np.mean(it[1].flat_share >= 0.95)))
     lost = health.dead | health.nearly_dead
-    # Nothing passes a layer that is wholly dead, so there is nothing to wait for.
-    if not (health.dead.all() or (lost.mean() >= 0.5 and exam.stuck_for(_PATIENCE))):
+    if not (health.dead.all() if wholly else lost.mean() >= 0.5):
         return None
     if k == len(activations) - 1:
         title = _("The output neuron is dead")
@@ -99,9 +114,14 @@ def dead_units(exam: Examination) -> Finding | None:
 
 
 def saturated(exam: Examination) -> Finding | None:
-    if not exam.descends or not exam.stuck_for(_PATIENCE):
-        return None
-    evidence = _saturated_output(exam) or _saturated_layer(exam)
+    return saturated_output(exam) or _saturation(_saturated_layer(exam))
+
+
+def saturated_output(exam: Examination) -> Finding | None:
+    return _saturation(_saturated_output(exam))
+
+
+def _saturation(evidence: str | None) -> Finding | None:
     if not evidence:
         return None
     return Finding(
@@ -153,8 +173,7 @@ def _saturated_layer(exam: Examination) -> str | None:
 
 def vanishing_gradient(exam: Examination) -> Finding | None:
     layers = len(exam.settings.hidden)
-    patience = _PATIENCE * (4 if exam.problem.optimizer.adaptive else 1)
-    if layers < 2 or not exam.unlearned or not exam.stuck_for(patience):
+    if layers < 2 or not exam.unlearned:
         return None
     # δ and not the layers' gradients: the last one's also shrinks, once its bias has settled.
     first, last = (float(np.linalg.norm(exam.backward[0][k])) for k in (0, -1))

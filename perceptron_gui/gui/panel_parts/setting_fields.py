@@ -141,6 +141,10 @@ class SettingsForm(QWidget):
             field = QCheckBox(Settings.title(name))
             field.clicked.connect(lambda checked: change(checked))
             return field  # type: ignore[no-any-return]
+        if name == "class_weight":
+            field = QCheckBox(Settings.title(name))
+            field.clicked.connect(lambda checked: change("balanced" if checked else None))
+            return field  # type: ignore[no-any-return]
         if name in Settings.model_fields and (offered := choices_of(name)):
             return ChoiceBox(offered, change)
         if name in _STOPS:
@@ -201,6 +205,8 @@ def _in_force(name: str, run: Run) -> tuple[Any, str | None]:
         return settings.rule.batch_size if name == "batch_size" else None, _(reason)
     if name == "validation" and run.dataset.test_title:
         return None, _("The points of the test file take the place of the validation points.")
+    if name == "class_weight" and run.dataset.regression:
+        return None, _("Class weights are for classes, and not for regression.")
     if name == "zero_is_mistake" and settings.rule.descends:
         return False, _("This applies only to the perceptron rule.")
     if name == "validation" and np.count_nonzero(~run.dataset.drawn) < MIN_POINTS_TO_SPLIT:

@@ -1,0 +1,91 @@
+"""A fix as sentences: what to do, and what a trial of it gave."""
+
+from collections.abc import Iterator
+
+from perceptron_gui.analysis.diagnosis.examination import Examination
+from perceptron_gui.analysis.diagnosis.outcome import Outcome
+from perceptron_gui.analysis.diagnosis.remedies import Changes
+from perceptron_gui.core.features import usable
+from perceptron_gui.core.settings import NOT_GIVEN, show_value
+from perceptron_gui.i18n import N_, _
+
+_TO_DO = {
+    "activation": N_("Use {new} in the hidden layers."),
+    "output": N_("Use {new} as the output activation."),
+    "loss": N_("Use {new} as the loss."),
+    "optimizer": N_("Train with {new}."),
+    "bias": N_("Switch the bias on."),
+    "standardize": N_("Standardise the inputs."),
+    "class_weight": N_("Use balanced class weights."),
+    "columns_off": N_("Switch all columns on."),
+    "init": N_("Use the automatic initialisation."),
+    "start": N_("Re-initialise with other random weights."),
+    "decay": N_("Switch the decay of the learning rate off."),
+    "target_loss": N_("Remove the target loss."),
+    "batch_size": N_("Use all points in each batch."),
+    "l1": N_("Switch L1 regularisation off."),
+}
+
+
+def go_on(later: Outcome) -> str:
+    validation = bool(len(later.problem.validation.rows))
+    return _("Give it time. In a trial, the {measure} was {new} by epoch {epochs:,}.").format(
+        measure=later.measure_name(validation),
+        new=later.show(later.validation if validation else later.training),
+        epochs=later.epochs,
+    )
+
+
+def for_fix(exam: Examination, changes: Changes, old: Outcome, new: Outcome) -> str:
+    """`old` is the outcome without the changes, and `new` with them."""
+    steps = list(_steps(exam, changes, new)) or [_("Start again with the present settings.")]
+    validation = new.validation > old.validation or (old.unstable and new.validation >= 0)
+    before, after = ((o.validation if validation else o.training) for o in (old, new))
+    if old.unstable and not new.unstable:
+        result = _("In a trial of {epochs:,} epochs, the loss was stable and the {measure} was {new}.")
+    else:
+        result = _("In a trial of {epochs:,} epochs, the {measure} was {new} instead of {old}.")
+    result = result.format(
+        epochs=new.epochs,
+        measure=new.measure_name(validation),
+        new=new.show(after),
+        old=new.show(before),
+    )
+    more = [_("More may have to change after that.")] if new.trouble else []
+    return " ".join([*steps, result, *more])
+
+
+def _steps(exam: Examination, changes: Changes, trial: Outcome) -> Iterator[str]:
+    classes = len(exam.problem.dataset.classes)
+    old, new = exam.settings.in_force(classes), trial.problem.settings.in_force(classes) | {}
+    if changes.keys() & NOT_GIVEN and not changes.keys() & {"init", "start"}:
+        yield _("Start from random weights.")
+    for name in changes:
+        was, now = old[name], changes[name] if name == "epochs" else new[name]
+        if name in NOT_GIVEN or was == now:
+            continue
+        if name == "features":
+            words = _("Give the network the inputs {new}.")
+            now = usable(now, len(trial.problem.columns))
+        elif name == "hidden":
+            words = _layers(was, now)
+        elif name == "lr" and now > was:
+            words = _("Raise the learning rate from {old} to {new}.")
+        elif name == "lr":
+            words = _("Lower the learning rate from {old} to {new}.")
+        elif name == "epochs":
+            longer = was is not None and now > was
+            words = _("Train for {new} epochs.") if longer else _("Stop at epoch {new}.")
+        elif name == "l2":
+            words = _("Set L2 regularisation to {new}.") if now else _("Switch L2 regularisation off.")
+        else:
+            words = _(_TO_DO[name])
+        yield words.format(old=show_value(name, was), new=show_value(name, now))
+
+
+def _layers(old: tuple[int, ...], new: tuple[int, ...]) -> str:
+    if not new:
+        return _("Remove the hidden layers.")
+    if len(new) > 1:
+        return _("Use hidden layers of {new} neurons.")
+    return _("Use one hidden layer of {new} neurons.") if old else _("Add a hidden layer of {new} neurons.")

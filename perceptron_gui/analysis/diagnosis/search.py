@@ -1,0 +1,203 @@
+"""The cause of a poor run, found by trial: the smallest change of settings that cures it."""
+
+import math
+from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from perceptron_gui.analysis.diagnosis import advice, causes, remedies
+from perceptron_gui.analysis.diagnosis.causes import Cause, first_shown
+from perceptron_gui.analysis.diagnosis.examination import Examination
+from perceptron_gui.analysis.diagnosis.outcome import NEARLY, Outcome
+from perceptron_gui.analysis.diagnosis.remedies import Changes, Remedy
+from perceptron_gui.analysis.diagnosis.trials import Trials
+from perceptron_gui.core.adapting import with_changes
+from perceptron_gui.core.run import Progress, Run, unwatched
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.errors import UserError
+from perceptron_gui.i18n import _
+
+Plan = tuple[Remedy, ...]  # applied in this order
+
+_GAIN = 0.03  # in lag, which a fix that does not solve the problem has to bring
+_COST_OF_A_CHANGE = 0.01
+_COST_OF_INSTABILITY = 0.2
+_FEW = 2  # settings that one fix should change at most
+
+
+class Search(NamedTuple):
+    message: str  # the advice, and what the trials showed
+    cause: Cause | None = None
+    changes: Changes | None = None  # None if nothing helped, or if the run only has to go on
+    solved_by: int | None = None  # the epoch by which it does well if it only goes on
+
+
+@np.errstate(all="ignore")
+def find_fix(run: Run, progress: Progress = unwatched) -> Search:
+    """For a run that is in trouble at its position."""
+    return _Searcher(Examination(run), progress).search()
+
+
+def _badness(outcome: Outcome) -> float:
+    return max(outcome.lag, NEARLY) + _COST_OF_INSTABILITY * outcome.unstable
+
+
+class _Searcher:
+    def __init__(self, exam: Examination, progress: Progress) -> None:
+        self._exam, self._trials = exam, Trials(exam, progress)
+        self._settings = exam.settings.changed(epochs=self._trials.epochs)
+        self._repairs = tuple(remedies.repairs(exam))
+        self._time = [Remedy(causes.TIME, {"epochs": n}) for n in self._trials.longer()]
+        self._hopeless = first_shown(causes.HOPELESS, exam)
+        self._tried: list[tuple[Plan, Outcome]] = []
+
+    def search(self) -> Search:
+        if later := self._if_left_alone():
+            return Search(advice.go_on(later), causes.TIME, solved_by=later.epochs)
+        plan = self._first_to_solve(self._one_change(), budget=0.4)
+        if plan is None:
+            plan = self._first_to_solve(self._several_changes(), budget=1)
+        if plan is None:
+            plan = self._best()
+        if plan is None:
+            message = _("Nothing that was tried did clearly better (trial runs: {count}).")
+            return Search(message.format(count=len(self._trials)))
+        plan = self._first_step(self._pruned(plan))
+        outcome, changes = self._outcome(plan), self._changes(plan)
+        message = advice.for_fix(self._exam, changes, self._unchanged(plan), outcome)
+        return Search(message, self._cause(plan), changes)
+
+    def _if_left_alone(self) -> Outcome | None:
+        """How a run that has not ended does well by only going on, if it does."""
+        exam, end = self._exam, self._exam.settings.epochs
+        if exam.run.stopped or self._hopeless or first_shown(causes.SLOW.symptoms, exam):
+            return None
+        looks = self._trials.longer() if end is None else [end]
+        return next((o for o in map(self._trials.unchanged, looks) if not o.trouble), None)
+
+    def _one_change(self) -> Iterator[Plan]:
+        exam = self._exam
+        if exam.stretch is not exam.run.segments[0]:
+            yield (Remedy(causes.EDITS, {}),)
+        ideas = [*remedies.restraints(exam)] if exam.outcome.trouble == "overfit" else []
+        if not self._hopeless and exam.settings.epochs is not None:
+            ideas += self._time
+        ideas += [*self._repairs, *remedies.rates(exam), *remedies.sizes(exam)]
+        ideas += remedies.others(exam)
+        # What the run shows signs of comes first. If that is hopeless, nothing else can work.
+        for remedy in sorted(ideas, key=lambda remedy: not self._shows(remedy)):
+            if self._shows(remedy) or not self._hopeless or exam.outcome.unstable or (
+                remedy in self._repairs
+            ):
+                yield (remedy,)
+
+    def _several_changes(self) -> Iterator[Plan]:
+        """With every repair made, ever more is tuned. `_pruned` takes back what was needless."""
+        exam, sound = self._exam, self._repairs
+        rates, sizes, adam = remedies.rates(exam), remedies.sizes(exam), remedies.adam(exam)
+        time, straight = tuple(self._time[-1:]), self._hopeless and self._hopeless.code in _STRAIGHT
+        if straight and not exam.settings.hidden:  # tuning is no use without a bend
+            yield from ((*sound, rate) for rate in rates[:2] if sound)
+            sound, sizes = (*sound, sizes[0]), sizes[1:]
+        plans = [sound, *((*sound, rate) for rate in rates)]
+        yield from plans
+        tuned = min(plans, key=lambda plan: _badness(self._outcome(plan, patient=False)))
+        if self._outcome(tuned, patient=False).trouble != "overfit":
+            yield from ((*tuned, size) for size in sizes[:2])
+            yield (*tuned, *time)
+            yield from ((*tuned, other) for other in remedies.others(exam))
+            yield from ((*sound, method) for method in adam)
+            yield from ((*sound, size, method) for size in sizes[-2:] for method in adam)
+            yield (*sound, adam[-1], *time)
+            yield from ((*sound, size, adam[-1], *time) for size in sizes[-1:])
+        best, outcome = min(self._tried, key=lambda pair: self._cost(*pair))
+        if outcome.training_lag <= NEARLY:
+            yield from ((*best, restraint) for restraint in remedies.restraints(exam))
+
+    def _first_to_solve(self, plans: Iterator[Plan], budget: float) -> Plan | None:
+        for plan in plans:
+            if self._trials.spent > budget:
+                break
+            if self._changed(plan):
+                self._tried.append((plan, outcome := self._outcome(plan, patient=False)))
+                if outcome.solved:
+                    return plan
+        return None
+
+    def _best(self) -> Plan | None:
+        """Of plans that solved nothing, the one that helps most for the least change."""
+        ranked = sorted(self._tried, key=lambda pair: self._cost(*pair))[:2]
+        helpful = [plan for plan, _outcome in ranked if self._helps(plan)]
+        return min(helpful, key=lambda plan: self._cost(plan, self._outcome(plan)), default=None)
+
+    def _pruned(self, plan: Plan) -> Plan:
+        """Without the remedies that it does as well without. The later ones go first."""
+        for remedy in reversed(plan):
+            rest = tuple(other for other in plan if other is not remedy)
+            if rest and self._changed(rest):
+                whole, without = self._outcome(plan), self._outcome(rest, patient=False)
+                slack = 0 if whole.solved else _COST_OF_A_CHANGE
+                if _badness(without) <= _badness(whole) + slack and self._helps(rest):
+                    plan = rest
+        return plan
+
+    def _first_step(self, plan: Plan) -> Plan:
+        """Separate mistakes are put right one or two at a time, if that helps by itself."""
+        if len(self._changes(plan)) <= _FEW or not any(r in self._repairs for r in plan):
+            return plan
+        parts = [part for size in (1, 2) for part in combinations(plan, size)]
+        parts = [p for p in parts if self._changed(p) and 0 < len(self._changes(p)) <= _FEW]
+        parts.sort(key=lambda part: self._cost(part, self._outcome(part, patient=False)))
+        return next((part for part in parts[:2] if self._helps(part)), plan)
+
+    def _helps(self, plan: Plan) -> bool:
+        old, new = self._unchanged(plan), self._outcome(plan)
+        if new.unstable:
+            return False
+        return new.solved or old.unstable or _badness(new) <= _badness(old) - _GAIN
+
+    def _cost(self, plan: Plan, outcome: Outcome) -> float:
+        return min(_badness(outcome), 1e9) + _COST_OF_A_CHANGE * len(self._changes(plan))
+
+    def _cause(self, plan: Plan) -> Cause:
+        return min(plan, key=lambda remedy: (not self._shows(remedy), _RANK(remedy))).cause
+
+    def _shows(self, remedy: Remedy) -> bool:
+        return first_shown(remedy.cause.symptoms, self._exam) is not None
+
+    def _changed(self, plan: Plan) -> Settings | None:
+        """None if the changes do not go together, or do not suit the data."""
+        classes = len(self._exam.problem.dataset.classes)
+        changes = {name: value for remedy in plan for name, value in remedy.changes.items()}
+        settings = with_changes(self._settings, changes, classes, classes)
+        return None if settings.conflict(classes) else settings
+
+    def _changes(self, plan: Plan) -> Changes:
+        changes = (self._changed(plan) or self._settings).differences(self._settings)
+        if self._exam.settings.epochs is None and changes.get("epochs", 0) > self._trials.epochs:
+            del changes["epochs"]  # a run with no end takes as long as it needs
+        return changes
+
+    def _outcome(self, plan: Plan, patient: bool = True) -> Outcome:
+        settings = self._changed(plan) or self._settings
+        if all(remedy.cause is causes.TIME for remedy in plan):
+            return self._trials.unchanged(settings.epochs or 0)
+        try:
+            return self._trials.outcome(settings, patient)
+        except UserError:  # such as powers of a column that are too large
+            return self._exam.outcome._replace(training=-math.inf)
+
+    def _unchanged(self, plan: Plan) -> Outcome:
+        """What the plan is measured against, so that it is not credited with what time does."""
+        if self._exam.settings.epochs is not None:
+            return self._trials.unchanged(self._trials.epochs)
+        return self._trials.unchanged((self._changed(plan) or self._settings).epochs or 0)
+
+
+_STRAIGHT = ("not-separable", "underfitting")
+
+
+def _RANK(remedy: Remedy) -> bool:
+    return remedy.cause is causes.OVERFIT
