@@ -184,7 +184,7 @@ class Result:
         return self.diagnose()
 
     def diagnose(self, try_fixes: bool = False) -> list[RunFinding]:
-        """`findings`. Their cause is found by trial runs if those are quick, or with `try_fixes`."""
+        """`findings`. Trial runs find their cause if they are quick, or with `try_fixes`."""
         tried = trouble_to_try(self._run) and (try_fixes or quick_to_try(self._run))
         found = diagnose(self._run, self._search if tried else None)
         return [RunFinding(finding, lambda: self._search) for finding in found]

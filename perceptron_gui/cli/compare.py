@@ -114,6 +114,7 @@ def _report(result: CompareResult, base: Run) -> dict[str, Any]:
             record["settings"] = dict(entry.run.settings)
         best = result.best and result.best.name
         extra = {"target": result.target, "same_scale": result.same_scale, "best": best}
+        extra["ranked_on"] = "validation" if result.validated else "training"
     elif isinstance(result, ManyStarts):
         extra = {
             "starts": len(runs),
@@ -124,11 +125,15 @@ def _report(result: CompareResult, base: Run) -> dict[str, Any]:
         }
     else:
         extra = {"ranges": [found._asdict() for found in result.ranges]}
+    if not isinstance(result, ManyStarts):
+        extra["try_instead"] = result.surprise and result.surprise.command
     return {"summary": result.summary(), "points": len(base.dataset), **extra, "runs": runs}
 
 
 def _in_words(result: CompareResult, dataset: Dataset) -> str:
     records, notes = result.records(), []
+    if not isinstance(result, ManyStarts) and (surprise := result.surprise):
+        notes.append(f"To see that: {surprise.command}")
     if isinstance(result, Comparison):
         measure = "1 − R²" if dataset.regression else "the log-loss"
         notes.append(f"To target: epochs until {measure} is under {result.target:g}.")

@@ -59,7 +59,8 @@ PERCEPTRON_RULE = Rule(
     requires={"l1": 0.0, "l2": 0.0, "target_loss": None, "class_weight": None},
     unused={
         **dict.fromkeys(
-            ("loss", "class_weight", "l1", "l2", "target_loss"), N_("The perceptron rule has no loss.")
+            ("loss", "class_weight", "l1", "l2", "target_loss"),
+            N_("The perceptron rule has no loss."),
         ),
         "batch_size": N_("The perceptron rule takes one point at a time."),
     },

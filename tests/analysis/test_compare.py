@@ -138,3 +138,37 @@ def test_progress_only_rises_and_ends_at_one():
     shares = []
     compare(PRESETS["classic"].variants(Settings.of(epochs=5), 2), BLOBS, progress=shares.append)
     assert shares == sorted(shares) and shares[-1] == 1
+
+
+def test_runs_are_ranked_on_the_validation_points():
+    data = generate(Recipe.of(name="overlapping", points=60), 42)
+    base = Settings.of(hidden="16,16", optimizer="adam", lr=0.03)
+    result = compare(vary(base, "l2", "0, 0.01, 0.1", 2), data)
+    assert np.argmin(column(result, "log_loss")) == 0
+    assert result.best is result.entries[np.argmin(column(result, "validation_log_loss"))]
+    assert result.best is not result.entries[0]
+    assert "L2 regularisation 0 fits the training points more closely" in result.summary()
+    for entry in result.entries:
+        assert entry.validation_losses[-1] == pytest.approx(entry.run.score.validation_loss)
+
+
+def test_each_optimiser_gets_its_own_rate_whatever_the_present_one():
+    data = generate(Recipe.of(name="moons"), 42)
+    slow, fast = (preset("optimizers", data, hidden=4, epochs=60, lr=lr) for lr in (1e-4, 5))
+    assert column(slow, "name") == column(fast, "name")
+    rates = [entry.run.settings.lr for entry in slow.entries]
+    assert len(set(rates)) > 1
+    assert slow.entries[0].name.endswith(f"Learning rate {rates[0]:g}")
+
+
+@pytest.mark.parametrize(
+    ("name", "why", "loser"),
+    [("rates", "once every point is right", -1), ("scaling", "on one scale already", 1)],
+)
+def test_a_result_against_the_usual_warning_offers_a_set_up_where_it_holds(name, why, loser):
+    result = preset(name)
+    assert why in result.summary()
+    run = result.surprise.run()
+    shown = compare(PRESETS[result.surprise.preset].variants(run.settings, 2), run.dataset)
+    assert shown.surprise is None
+    assert shown.entries[loser].common_loss > 100 * shown.best.common_loss

@@ -7,13 +7,13 @@ import pytest
 from perceptron_gui.analysis.diagnosis.diagnose import diagnose
 from perceptron_gui.analysis.diagnosis.finding import Finding
 from perceptron_gui.analysis.diagnosis.steadying import SteadyFindings
+from perceptron_gui.api import Result
+from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.history import Logged
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
-from tests.benchmarks.diagnosis import cases, faults
-from tests.benchmarks.diagnosis_cases import PLANTS, healthy
 
 POOR_START = {"weights": [[[-7], [2]]], "biases": [[3]]}
 
@@ -22,6 +22,10 @@ def start(name, **settings):
     return Run.start(
         Settings.of(**{"epochs": None, **settings}), generate(Recipe.of(name=name), 42)
     )
+
+
+def faults(run):
+    return [finding.code for finding in diagnose(run) if finding.fault]
 
 
 def codes(run):
@@ -43,8 +47,8 @@ def codes(run):
         ("xor", {"hidden": 4, "lr": 0.5}, None),
         ("spirals", {"hidden": (8, 8), "optimizer": "adam", "lr": 0.03}, None),
         ("blobs", {"output": "step"}, "step-no-gradient"),
-        ("blobs", {"lr": 0.001}, "rate-too-small"),
-        ("blobs", {"decay": 0.1, "decay_every": 2}, "rate-too-small"),
+        ("blobs", {"lr": 0.0001}, "rate-too-small"),
+        ("blobs", {"decay": 0.1, "decay_every": 2, **POOR_START}, "rate-too-small"),
         ("blobs", {"output": "identity", "lr": 10}, "diverged"),
         ("blobs", {"output": "identity", "lr": 1.08}, "diverged"),
         ("overlapping", {"lr": 30}, "oscillating"),
@@ -59,28 +63,39 @@ def codes(run):
         ("xor", {"hidden": 4, "init": "zeros"}, "symmetric-start"),
         ("imbalanced", {}, "imbalanced"),
         ("circles", {"hidden": 1, "lr": 1, "epochs": 2000}, "underfitting"),
-        ("circles", {"hidden": 4, "l2": 1}, "no-better-than-chance"),
+        ("circles", {"hidden": 4, "l2": 1}, "underfitting"),
     ],
 )
 def test_the_classic_runs_get_the_finding_a_teacher_would_give(name, settings, first):
     run = start(name, **{"validation": 0, "epochs": 200, **settings}).complete()
-    assert faults(run)[:1] == ([first] if first else [])
+    expected = [first] if first else []
+    assert [finding.code for finding in Result(run).findings if finding.fault][:1] == expected
+    assert faults(run)[:1] == expected  # the guess without trials, as for a large run
 
 
-@pytest.mark.parametrize("code", PLANTS)
-def test_planted_faults_are_named_first(code):
-    _seed, _case, run = next(cases(PLANTS[code], range(20)))
-    assert faults(run)[0] == code
+def test_a_run_that_is_behind_is_not_solved_yet_and_at_fault_once_it_has_ended():
+    playing = start("circles", hidden=4).advance(30)
+    assert [(f.code, f.fault) for f in diagnose(playing)] == [("not-solved-yet", False)]
+    assert faults(start("circles", hidden=4, epochs=30).complete()) == ["underfitting"]
+    assert faults(start("spirals", hidden=4).advance(2000)) == ["underfitting"]
 
 
-def test_healthy_runs_get_no_fault():
-    assert [faults(run) for _seed, _case, run in cases(healthy, range(6))].count([]) >= 5
+def test_twelve_drawn_points_are_all_there_to_be_learned():
+    ring = generate(Recipe.of(name="circles", points=12), 1)
+    data = Dataset.from_arrays(ring.points, ring.labels)
+    finding = Result(Run.start(Settings.of(hidden=2, lr=0.03), data).complete()).findings[0]
+    assert finding.fault and finding.message.endswith("and 100 % is possible.")
+
+
+def test_a_slow_run_that_gets_every_point_right_only_gets_a_note():
+    findings = diagnose(start("blobs", lr=0.001, epochs=200).complete())
+    assert [(f.code, f.fault) for f in findings] == [("rate-too-small", False)]
 
 
 def test_a_poor_start_that_recovers_never_shows_a_fault():
     run = start("blobs", **POOR_START).advance(3000)
     assert run.seek(0).score.metric < 0.5 < 0.99 < run.score.metric
-    assert not any(diagnose(run.seek(at)) for at in (*range(300), *range(300, 3000, 100)))
+    assert not any(faults(run.seek(at)) for at in (*range(300), *range(300, 3000, 100)))
 
 
 def test_xor_and_a_step_are_called_out_before_any_training():
@@ -102,9 +117,9 @@ def test_chance_names_its_cause():
 
 def test_the_evidence_is_the_runs_own():
     run = start("overlapping", lr=30).advance(200)
-    losses = run.epochs[Logged.LOSS][-101:]
+    losses = run.epochs[Logged.LOSS][-21:]
     numbers = [float(n) for n in re.findall(r"\d+(?:\.\d+)?", diagnose(run)[0].evidence)]
-    expected = [30, (np.diff(losses) > 0).sum(), 100, losses.min(), losses.max()]
+    expected = [30, (np.diff(losses) > 0).sum(), 20, losses.min(), losses.max()]
     assert numbers == pytest.approx(expected, rel=5e-3)
 
 
@@ -137,10 +152,7 @@ def test_a_thinned_curve_still_shows_oscillation():
     assert faults(run) == ["oscillating"]
 
 
-def test_an_early_plateau_and_a_brief_rise_get_a_calm_note():
-    plateau = start("xor-clouds", hidden=4, activation="sigmoid", lr=0.3)
-    assert codes(plateau.advance(50)) == ["plateau"]
-    assert plateau.advance(3000).score.metric > 0.95
+def test_a_brief_rise_gets_a_calm_note():
     run = start("spirals", hidden=(8, 8), optimizer="adam", lr=0.2).advance(150)
     notes = [
         f for at in range(0, 150, 10) for f in diagnose(run.seek(at)) if f.code == "brief-rise"

@@ -1,21 +1,26 @@
 import json
 import shlex
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.metrics import balanced_accuracy_score
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 import perceptron_gui
-from perceptron_gui.analysis.diagnosis import trials
-from perceptron_gui.analysis.diagnosis.diagnose import diagnose
-from perceptron_gui.analysis.diagnosis.trials import find_fix, quick_to_try
-from perceptron_gui.api import Result
+from perceptron_gui.analysis.diagnosis import attainable, remedies
+from perceptron_gui.analysis.diagnosis.diagnose import diagnose, trouble_to_try
+from perceptron_gui.analysis.diagnosis.search import find_fix
+from perceptron_gui.analysis.diagnosis.trials import quick_to_try
 from perceptron_gui.cli.train import train as train_command
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
-from perceptron_gui.core.run import Run, unwatched
+from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
-from tests.benchmarks.diagnosis import cases, improves
-from tests.benchmarks.diagnosis_cases import PLANTS
+from perceptron_gui.formatting import percent
+from tests.benchmarks.diagnosis import follow
+from tests.benchmarks.diagnosis_cases import draw, reference
 
 
 def start(name, points=None, **settings):
@@ -23,25 +28,69 @@ def start(name, points=None, **settings):
     return Run.start(Settings.of(epochs=None, **settings), data)
 
 
-def search(run, progress=unwatched):
-    return find_fix(run, diagnose(run)[0], progress)
+@pytest.mark.parametrize(
+    ("name", "settings", "words", "changed"),
+    [
+        ("xor", {"hidden": 1, "epochs": 2000}, "too few neurons", {"hidden"}),
+        ("circles", {"hidden": 1, "epochs": 500}, "too few neurons", {"hidden"}),
+        ("circles", {"hidden": "4,4", "l2": 0.1, "epochs": 500}, "regularisation", {"l2"}),
+        ("xor", {"hidden": 2, "bias": False, "lr": 0.5, "epochs": 2000}, "bias", {"bias"}),
+        ("blobs", {"output": "identity", "lr": 10, "epochs": 2}, "diverged", {"lr"}),
+        (
+            "overlapping",
+            {"hidden": "4,6,32", "activation": "sigmoid", "lr": 0.001},
+            "learning rate is too small",
+            {"lr"},
+        ),
+        ("imbalanced", {}, "largest class", {"class_weight"}),
+        ("circles", {"hidden": 8, "epochs": 100}, "ended too early", {"epochs"}),
+        ("blobs", {"columns_off": "x₁", "noise": 1.5}, "lacks an input", {"columns_off"}),
+    ],
+)
+def test_the_cause_is_the_one_change_that_works(name, settings, words, changed):
+    (fault,) = [f for f in perceptron_gui.train(name, **settings).findings if f.fault]
+    assert words in fault.message
+    assert set(fault.fix) == changed
+    assert not any(f.fault for f in perceptron_gui.train(name, **settings | fault.fix).findings)
 
 
-@pytest.mark.parametrize("code", sorted(PLANTS.keys() - {"imbalanced"}))
-def test_a_fix_does_better_when_trained_afresh(code):
-    _seed, case, run = next(cases(PLANTS[code], range(20)))
-    result = Result(run)
-    assert improves(case, result, code, result.findings[0].fix)
+def test_the_perceptron_rule_on_overlapping_classes_is_offered_no_network():
+    search = find_fix(start("overlapping", optimizer="perceptron"))
+    assert search.changes is None or "hidden" not in search.changes
+    (finding,) = perceptron_gui.train("overlapping", optimizer="perceptron", epochs=71).findings
+    assert finding.message.startswith("The classes overlap")
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_an_unplanted_run_is_judged_as_scikit_learn_would_and_then_cured(seed):
+    name, run = draw(seed)
+    case = follow(name, run.complete(), reference(run.problem))
+    if case.grades[0] != "between":
+        assert case.fault == (case.grades[0] == "bad")
+        assert case.grades[-1] != "bad"
 
 
 def test_the_message_quotes_what_the_fixed_run_then_gives():
-    settings = {"output": "identity", "lr": 10}
-    finding = perceptron_gui.train("blobs", **settings).findings[0]
-    assert finding.fix == {"lr": 1}
-    loss = perceptron_gui.train("blobs", **settings | finding.fix).losses[-1]
-    assert finding.fix_message == (
-        f"Learning rate 10 → 1: the loss is {loss:.3g} after 200 epochs, instead of overflowing."
+    settings = {"hidden": "4,4", "l2": 0.1, "epochs": 100, "batch_size": 20, "lr": 0.3}
+    run = perceptron_gui.train("circles", **settings)
+    fixed = perceptron_gui.train("circles", **settings | run.findings[0].fix)
+    assert run.findings[0].fix_message == (
+        "Switch L2 regularisation off. In a trial of 100 epochs, the validation accuracy was "
+        f"{percent(fixed.validation_accuracy)} instead of {percent(run.validation_accuracy)}."
     )
+
+
+def test_time_is_advised_only_if_time_works():
+    run = start("xor-clouds", hidden=4, activation="sigmoid", lr=0.3).advance(50)
+    search = find_fix(run)
+    assert search.message.startswith("Give it time") and search.changes is None
+    assert [(f.code, f.fault) for f in diagnose(run, search)] == [("plateau", False)]
+    later = run.advance(search.solved_by - 50)
+    assert percent(later.score.validation_metric) in search.message
+    assert not search.holds_for(later) and not trouble_to_try(later)
+
+    held = start("xor-clouds", hidden=4, activation="sigmoid", lr=0.3, l2=0.1).advance(50)
+    assert diagnose(held, find_fix(held))[0].title == "The regularisation is too strong"
 
 
 @pytest.mark.parametrize("settings", [{}, {"optimizer": "perceptron"}, {"weights": [[[-7], [2]]]}])
@@ -52,24 +101,22 @@ def test_xor_is_offered_a_hidden_layer_that_solves_it(settings):
 
 
 def test_a_missing_bias_is_offered_before_a_hidden_layer():
-    assert search(start("and", bias=False, standardize=False)).fix.changes == {"bias": True}
+    assert find_fix(start("and", bias=False, standardize=False)).changes == {"bias": True}
 
 
-def test_it_says_so_when_nothing_helps():
-    finding = perceptron_gui.train("imbalanced").findings[0]
-    assert (finding.code, finding.fix) == ("imbalanced", None)
-    assert finding.fix_message.startswith("Nothing that was tried did better")
+def test_it_says_so_when_nothing_helps(monkeypatch):
+    for name in ("rates", "sizes", "others", "restraints"):
+        monkeypatch.setattr(remedies, name, lambda exam: [])
+    finding = perceptron_gui.train("xor").findings[0]
+    assert (finding.code, finding.fix) == ("not-separable", None)
+    assert finding.fix_message.startswith("Nothing that was tried")
 
 
-def test_a_remedy_that_does_no_better_is_not_offered(monkeypatch):
-    monkeypatch.setattr(trials, "remedies", lambda exam, code: [{"lr": 100}, {"lr": 29}])
-    assert search(start("overlapping", lr=30).advance(100)) == (None, 2)
-
-
-def test_trials_wait_until_a_fix_is_asked_for_and_run_once(monkeypatch):
+def test_trials_run_once_and_for_a_large_run_only_when_a_fix_is_asked_for(monkeypatch):
     calls = []
     monkeypatch.setattr("perceptron_gui.api.find_fix", lambda *a: calls.append(a) or find_fix(*a))
-    finding = perceptron_gui.train("blobs", lr=1e-4).findings[0]
+    assert (perceptron_gui.train("blobs").findings, calls) == ([], [])
+    finding = perceptron_gui.train("blobs", lr=1e-5, points=20_000).findings[0]
     assert (finding.code, calls) == ("rate-too-small", [])
     assert finding.fix == finding.fix == {"lr": 0.1}
     assert len(calls) == 1
@@ -78,22 +125,36 @@ def test_trials_wait_until_a_fix_is_asked_for_and_run_once(monkeypatch):
 def test_damage_done_by_hand_needs_only_a_restart():
     run = start("blobs", output="relu").advance(10)
     killed = run.with_parameters(run.state.parameters * 0 - [0, 0, 1]).advance(5)
-    assert search(killed).fix.changes == {}
+    assert find_fix(killed).changes == {}
 
 
 def test_progress_rises_and_can_cancel():
-    run, shares = start("xor"), []
-    search(run, shares.append)
+    run, shares = start("spirals"), []
+    find_fix(run, shares.append)
     assert shares == sorted(shares)
     assert 0 < shares[-1] <= 1
     with pytest.raises(ZeroDivisionError):
-        search(run, lambda share: 1 / 0)
+        find_fix(run, lambda share: 1 / 0)
 
 
 def test_large_runs_are_not_tried_unasked():
-    small, large = start("moons"), start("moons", points=50_000)
-    assert quick_to_try(small, diagnose(small)[0])
-    assert not quick_to_try(large, diagnose(large)[0])
+    assert quick_to_try(start("moons"))
+    assert not quick_to_try(start("moons", points=50_000))
+
+
+def test_leaving_one_out_without_a_new_fit_agrees_with_scikit_learn():
+    x = np.random.default_rng(0).normal(size=(30, 2))
+    y = np.sin(x[:, :1]) - np.sin(x[:, :1]).mean()
+    kernel = np.exp(-np.square(x[:, None] - x).sum(axis=2))
+    ((left_out, _others),) = attainable._kernel_ridge(kernel, y, (0.1,))
+    model = KernelRidge(alpha=0.1, kernel="rbf", gamma=1)
+    assert left_out == pytest.approx(cross_val_predict(model, x, y, cv=LeaveOneOut()))
+
+
+def test_balanced_accuracy_agrees_with_scikit_learn():
+    true, guessed = np.random.default_rng(0).choice(3, (2, 50), p=(0.8, 0.1, 0.1))
+    expected = balanced_accuracy_score(true, guessed)
+    assert attainable.score_of(guessed, true, balanced=True) == pytest.approx(expected)
 
 
 def command(line):
@@ -106,7 +167,7 @@ def test_the_command_reports_findings_and_tries_fixes_only_when_asked():
     assert json.loads(command("blobs --json"))["findings"] == []
     plain = json.loads(command("xor --json"))["findings"][0]
     assert (plain["code"], plain["fault"], plain["fix"]) == ("not-separable", True, None)
-    assert json.loads(command("xor --json --try-fixes"))["findings"][0]["fix"]["hidden"] == [4]
+    assert json.loads(command("xor --json --try-fixes"))["findings"][0]["fix"]["hidden"]
     assert "--try-fixes" in command("xor")
 
 

@@ -98,7 +98,9 @@ def measure_for(problem):
     """R², or the accuracy; balanced accuracy if one class has 70 % of ten points or more."""
     if problem.dataset.regression:
         return r2_score
-    lopsided = problem.size >= 10 and np.bincount(problem.training.labels).max() >= 0.7 * problem.size
+    lopsided = (
+        problem.size >= 10 and np.bincount(problem.training.labels).max() >= 0.7 * problem.size
+    )
     return balanced_accuracy_score if lopsided else accuracy_score
 
 
@@ -120,9 +122,13 @@ def reference(problem):
         models += [SVC(C=10, gamma=g, class_weight=weights) for g in widths]
     folds = KFold(min(10, len(rows)), shuffle=True, random_state=0)
     with warnings.catch_warnings(action="ignore"):
-        scores = [measure(y[rows], cross_val_predict(m, x[rows], y[rows], cv=folds)) for m in models]
+        scores = [
+            measure(y[rows], cross_val_predict(m, x[rows], y[rows], cv=folds)) for m in models
+        ]
         best = models[np.argmax(scores)].fit(x[rows], y[rows])
-        return Reference(max(scores), measure(y[held], best.predict(x[held])) if len(held) else np.nan)
+        return Reference(
+            max(scores), measure(y[held], best.predict(x[held])) if len(held) else np.nan
+        )
 
 
 def unstable(run):

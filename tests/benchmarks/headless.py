@@ -17,7 +17,7 @@ from perceptron_gui.analysis.compare.comparison import compare
 from perceptron_gui.analysis.compare.many_starts import many_starts
 from perceptron_gui.analysis.compare.variants import vary
 from perceptron_gui.analysis.diagnosis.diagnose import diagnose
-from perceptron_gui.analysis.diagnosis.trials import find_fix
+from perceptron_gui.analysis.diagnosis.search import find_fix
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
@@ -109,7 +109,7 @@ def _jobs(folder, points):
             compare, vary(run.settings, "lr", "0.01,0.1,1", 2), run.dataset
         ),
         "Diagnose": lambda: diagnose(failing.pop()),
-        "Find a fix": lambda: find_fix(failing[0], diagnose(failing[0])[0]),
+        "Find a fix": lambda: find_fix(failing[0]),
         "Landscape, 40 × 40": partial(
             landscape.survey, plane, Extent(-3, 3, -3, 3), (40, 40), run.problem.training
         ),

@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from perceptron_gui.analysis.diagnosis.diagnose import diagnose
-from perceptron_gui.analysis.diagnosis.trials import find_fix
+from perceptron_gui.analysis.diagnosis.search import find_fix
 from perceptron_gui.analysis.explain.notation import Notation
 from perceptron_gui.analysis.gradcheck.check import check_gradient
 from perceptron_gui.cli.main import main
@@ -136,7 +136,7 @@ def test_the_diagnosis_knows_a_usual_rate_from_a_tiny_one(model):
     slow = started(model, lr=1e-6, epochs=200).complete()
     finding = diagnose(slow)[0]
     assert finding.code == "rate-too-small"
-    assert find_fix(slow, finding).fix.changes["lr"] >= usual / 10
+    assert find_fix(slow).changes["lr"] >= usual / 10
 
 
 @pytest.mark.parametrize(

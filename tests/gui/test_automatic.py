@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from perceptron_gui.analysis.diagnosis.diagnose import diagnose
-from perceptron_gui.analysis.diagnosis.trials import find_fix, quick_to_try
+from perceptron_gui.analysis.diagnosis.diagnose import diagnose, trouble_to_try
+from perceptron_gui.analysis.diagnosis.search import find_fix
+from perceptron_gui.analysis.diagnosis.trials import quick_to_try
 from perceptron_gui.core.generators import GENERATORS, generate
 from perceptron_gui.core.history import Logged
 from perceptron_gui.core.recipe import Recipe
@@ -45,14 +46,14 @@ def learns(name, hidden, seed):
 
 def spirals_are_fixed(hidden, seed):
     run = started("spirals", seed, hidden=hidden)
-    while not (faults := [finding for finding in diagnose(run) if finding.fault]):
+    while not trouble_to_try(run):
         if run.state.step >= STEPS:
             return False
         run = run.advance(STEPS // 10)
-    fix = quick_to_try(run, faults[0]) and find_fix(run, faults[0]).fix
+    fix = quick_to_try(run) and find_fix(run).changes
     if not fix:
         return False
-    return best_accuracy(Run.start(run.settings.changed(**fix.changes), run.dataset)) >= 0.95
+    return best_accuracy(Run.start(run.settings.changed(**fix), run.dataset)) >= 0.95
 
 
 def test_every_built_in_set_is_covered():

@@ -14,15 +14,15 @@ def bar(user):
 
 @pytest.fixture
 def searches(monkeypatch):
-    """The code of each finding for which trials began."""
-    codes, find_fix = [], diagnoser.find_fix
+    """The run of each search that began."""
+    runs, find_fix = [], diagnoser.find_fix
 
-    def counted(run, finding, progress):
-        codes.append(finding.code)
-        return find_fix(run, finding, progress)
+    def counted(run, progress):
+        runs.append(run)
+        return find_fix(run, progress)
 
     monkeypatch.setattr(diagnoser, "find_fix", counted)
-    return codes
+    return runs
 
 
 def diagnosed(user, bar):
@@ -43,7 +43,8 @@ def test_the_first_launch_shows_no_fault_on_its_way(user, bar):
     user.controller.set_playing(True)
     user.until(lambda: user.run.state.epoch > 200)
     user.controller.set_playing(False)
-    assert diagnosed(user, bar) == seen == []
+    assert diagnosed(user, bar) == []
+    assert not any(finding.fault for finding in seen)
     assert bar.line.text() == "No fault found."
     assert not bar.apply_button.isVisible()
 
@@ -65,7 +66,37 @@ def test_apply_solves_xor_pins_the_failure_and_is_one_undo(user, bar, searches):
     assert diagnosed(user, bar) == ["not-separable"]
     assert (user.run.settings, user.controller.pins) == (failed.settings, ())
     assert bar.apply_button.isVisible()
-    assert searches == ["not-separable"]
+    assert len(searches) == 1
+
+
+def test_a_slow_run_is_not_solved_yet_and_a_held_back_one_gets_its_cause(user, bar):
+    load(user, bar, "circles")
+    user.controller.change_settings(hidden=(8,), lr=0.1)
+    user.train(10)
+    assert diagnosed(user, bar) == ["not-solved-yet"]
+    user.train(50)
+    assert diagnosed(user, bar) == ["plateau"]
+    assert "Give it time" in bar.line.text() and not bar.apply_button.isVisible()
+
+    user.controller.change_settings(l2=0.1)
+    user.train(50)
+    diagnosed(user, bar)
+    assert bar.title.text() == "The regularisation is too strong"
+    user.click(bar.apply_button)
+    assert user.run.settings.l2 == 0
+
+
+def test_class_weights_are_offered_and_have_a_switch(user, bar):
+    load(user, bar, "imbalanced")
+    user.train(100)
+    assert diagnosed(user, bar) == ["imbalanced"]
+    user.click(bar.apply_button)
+    user.controller.set_playing(False)
+    sidebar = user.window.workspace.sidebar
+    user.click(sidebar.folds["training"])
+    assert sidebar.fields["class_weight"].isChecked()
+    user.qtbot.keyClick(sidebar.fields["class_weight"], Qt.Key.Key_Space)
+    assert user.run.settings.class_weight is None
 
 
 def test_findings_and_details_move_nothing_and_findings_take_no_focus(user, bar):

@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 
 from perceptron_gui.analysis.compare.common_loss import common_loss, common_loss_key
+from perceptron_gui.analysis.compare.rate_finder import best_rate
 from perceptron_gui.analysis.compare.stacks import part_of
+from perceptron_gui.analysis.compare.surprises import Surprise, surprise_among
 from perceptron_gui.analysis.compare.variants import Variant
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
@@ -19,9 +21,24 @@ from perceptron_gui.core.problem import same_loss_scale
 from perceptron_gui.core.run import Progress, Run, unwatched
 from perceptron_gui.errors import UserError
 from perceptron_gui.formatting import figure, r_squared
-from perceptron_gui.i18n import _
+from perceptron_gui.i18n import N_, _
 
 TARGET = 0.1  # a log-loss, or 1 − R²
+# By the training points, the validation points or a test file: in regression, and for classes.
+_WINNER = (
+    (
+        N_("Closest fit to the training points: {run}, with RMSE {rmse} and R² {r2}."),
+        N_("Lowest log-loss: {run}, at {loss:.3g}."),
+    ),
+    (
+        N_("Closest fit to the validation points: {run}, with RMSE {rmse} and R² {r2}."),
+        N_("Lowest validation log-loss: {run}, at {loss:.3g}."),
+    ),
+    (
+        N_("Closest fit to the test points: {run}, with RMSE {rmse} and R² {r2}."),
+        N_("Lowest test log-loss: {run}, at {loss:.3g}."),
+    ),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +50,8 @@ class Entry:
     epochs: Floats  # at which `common_losses` were taken
     common_losses: Floats  # on the training points
     common_loss: float  # at the end; infinite if the run diverged
+    validation_losses: Floats  # the same two on the validation points; NaN without any
+    validation_loss: float
     seconds: float = math.nan  # of processor time, which other threads do not inflate
 
     def epochs_to(self, target: float) -> int | None:
@@ -66,17 +85,31 @@ class Comparison:
         return len({entry.run.dataset.regression for entry in self.entries}) > 1
 
     @property
-    def best(self) -> Entry | None:
-        """The run with the lowest common loss, leaving out step outputs, which claim certainty."""
-        if self.mixed_tasks:
-            return None
-        graded = [
+    def validated(self) -> bool:
+        """Whether the runs are ranked on validation points, which they then all have."""
+        return all(len(entry.run.problem.validation.rows) for entry in self.entries)
+
+    def ranked_loss(self, entry: Entry) -> float:
+        return entry.validation_loss if self.validated else entry.common_loss
+
+    @property
+    def _graded(self) -> list[Entry]:
+        """Without step outputs, which claim certainty."""
+        return [
             entry
             for entry in self.entries
             if math.isfinite(entry.common_loss)
             and (entry.run.dataset.regression or not entry.run.problem.network.output.jumps)
         ]
-        return min(graded, key=lambda entry: entry.common_loss, default=None)
+
+    @property
+    def best(self) -> Entry | None:
+        return None if self.mixed_tasks else min(self._graded, key=self.ranked_loss, default=None)
+
+    @property
+    def surprise(self) -> Surprise | None:
+        runs, losses = [e.run for e in self.entries], [e.common_loss for e in self.entries]
+        return surprise_among(runs, losses)
 
     def open(self, index: int, progress: Progress = unwatched) -> Run:
         return self.entries[index].run
@@ -88,7 +121,11 @@ class Comparison:
     def _record(self, entry: Entry) -> dict[str, Any]:
         run = entry.run
         has_loss, score, metric = run.problem.rule.descends, run.score, run.problem.task.metric_key
-        figures = {metric: score.metric, f"validation_{metric}": score.validation_metric}
+        figures = {
+            f"validation_{common_loss_key(run.problem)}": entry.validation_loss,
+            metric: score.metric,
+            f"validation_{metric}": score.validation_metric,
+        }
         if run.dataset.regression:
             figures |= {"rmse": score.rmse, "validation_rmse": score.validation_rmse}
         return {
@@ -113,19 +150,27 @@ class Comparison:
             return _("Runs for classes and runs for regression cannot be ranked together.")
         if (best := self.best) is None:
             return _("The step function gives no probabilities, so compare these runs by accuracy.")
-        caveat = [] if self.same_scale else [_("Their own losses have different scales.")]
-        if best.run.dataset.regression:
-            score = best.run.score
-            closest = _("Closest fit to the training points: {run}, with RMSE {rmse} and R² {r2}.")
-            figures = {"rmse": figure(score.rmse), "r2": r_squared(score.metric)}
-            return " ".join([closest.format(run=best.name, **figures), *caveat])
-        if any(entry.common_loss < best.common_loss for entry in self.entries):
-            message = _(
-                "Lowest log-loss, apart from runs with the step function: {run}, at {loss:.3g}."
-            )
-        else:
-            message = _("Lowest log-loss: {run}, at {loss:.3g}.")
-        return " ".join([message.format(run=best.name, loss=best.common_loss), *caveat])
+        sentences = [self._winner(best)]
+        closest = min(self._graded, key=lambda entry: entry.common_loss)
+        if closest.common_loss < best.common_loss:
+            message = _("{run} fits the training points more closely, but new points less well.")
+            sentences.append(message.format(run=closest.name))
+        if any(self.ranked_loss(entry) < self.ranked_loss(best) for entry in self.entries):
+            sentences.append(_("Runs with the step function are not ranked."))
+        if not self.same_scale:
+            sentences.append(_("Their own losses have different scales."))
+        if surprise := self.surprise:
+            sentences.append(surprise.message)
+        return " ".join(sentences)
+
+    def _winner(self, best: Entry) -> str:
+        score, dataset = best.run.score, best.run.dataset
+        regression, classes = _WINNER[self.validated * (2 if dataset.test_title else 1)]
+        if not dataset.regression:
+            return _(classes).format(run=best.name, loss=self.ranked_loss(best))
+        rmse = score.validation_rmse if self.validated else score.rmse
+        r2 = score.validation_metric if self.validated else score.metric
+        return _(regression).format(run=best.name, rmse=figure(rmse), r2=r_squared(r2))
 
 
 def compare(
@@ -140,9 +185,13 @@ def compare(
     entries = []
     for k, (variant, start) in enumerate(zip(variants, starts, strict=True)):
         report = part_of(progress, k, len(variants))
-        began = thread_time()
+        if variant.own_rate:
+            rate = best_rate(start, part_of(report, 0, 2))
+            start = Run.start(variant.settings.changed(lr=rate), dataset)
+            report = part_of(report, 1, 2)
+        name, began = variant.name_for(start.settings), thread_time()
         run = start.complete(part_of(report, 0, 2))
-        entries.append(measure_run(variant.name, run, part_of(report, 1, 2), thread_time() - began))
+        entries.append(measure_run(name, run, part_of(report, 1, 2), thread_time() - began))
     return Comparison(tuple(entries), target)
 
 
@@ -157,22 +206,26 @@ def measure_run(
     """Take the log-losses of a run as it stands, such as a pinned one."""
     recorded = run.epochs.until(run.state.step)
     if run.problem.loss.per_point is cross_entropy:
-        curve = recorded[Logged.LOSS]
+        curves = recorded.rows[:, [Logged.LOSS, Logged.VALIDATION_LOSS]]
     elif run.dataset.regression:
-        r2 = recorded[Logged.METRIC]
-        curve = np.where(np.isnan(r2), np.square(recorded[Logged.RMSE]), 1 - r2)
+        r2 = recorded.rows[:, [Logged.METRIC, Logged.VALIDATION_METRIC]]
+        rmse = recorded.rows[:, [Logged.RMSE, Logged.VALIDATION_RMSE]]
+        curves = np.where(np.isnan(r2), np.square(rmse), 1 - r2)
     else:  # a run keeps only its own loss, so visit each epoch again
-        curve, visit = np.empty(len(recorded)), run
+        curves, visit = np.empty((len(recorded), 2)), run
         for k, at in enumerate(recorded[Logged.STEP]):
             visit = visit.seek(int(at))
-            curve[k] = _common_loss_at(visit)
+            curves[k] = _common_losses_at(visit)
             progress(k / len(recorded))
-    diverged = run.stopped and run.stop_reason == "diverged"
-    final = math.inf if diverged else _common_loss_at(run)
+    final, validated = _common_losses_at(run)
+    if math.isinf(final) or (run.stopped and run.stop_reason == "diverged"):
+        final, validated = math.inf, math.inf if len(run.problem.validation.rows) else math.nan
     _scored = run.score  # here, so that whoever shows the table finds it cached
     progress(1.0)
-    return Entry(name, run, recorded[Logged.EPOCH], curve, final, seconds)
+    epochs = recorded[Logged.EPOCH]
+    return Entry(name, run, epochs, curves[:, 0], final, curves[:, 1], validated, seconds)
 
 
-def _common_loss_at(run: Run) -> float:
-    return float(common_loss(run.problem, run.state.parameters, run.problem.training))
+def _common_losses_at(run: Run) -> list[float]:
+    samples = run.problem.training, run.problem.validation
+    return [float(common_loss(run.problem, run.state.parameters, sample)) for sample in samples]

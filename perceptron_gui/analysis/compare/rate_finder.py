@@ -6,7 +6,9 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from perceptron_gui.analysis.compare.common_loss import common_loss
 from perceptron_gui.analysis.compare.stacks import Stack, stack_problem, train_stack
+from perceptron_gui.analysis.compare.surprises import Surprise, no_rate_too_high
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.run import Progress, Run, unwatched
 from perceptron_gui.core.training import measure
@@ -16,6 +18,7 @@ from perceptron_gui.i18n import _
 RateRating = Literal["too-slow", "good", "unstable", "no-gain"]
 
 RATES = tuple(float(f"{rate:.2g}") for rate in np.logspace(-5, 3, 41))
+_USUAL_RATES = (0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 _LAST_EPOCHS = 10  # a rate is judged by the worst of these, so that a jumping loss cannot be lucky
 _MARGIN = 0.1  # a good rate comes within this share of the largest fall of the loss
 _LEAST_GAIN = 0.01  # as a share of the loss of a network that knows nothing
@@ -45,6 +48,12 @@ class RateSweep:
             ranges.append(RateRange(verdict, rates[0], rates[-1]))
         return ranges
 
+    @property
+    def surprise(self) -> Surprise | None:
+        if self.verdicts[-1] != "good":
+            return None
+        return no_rate_too_high(self.stack.problem, float(self.stack.metrics[-1]))
+
     def open(self, index: int, progress: Progress = unwatched) -> Run:
         return self.stack.open(index, progress)
 
@@ -62,11 +71,11 @@ class RateSweep:
             return message.format(epochs=epochs)
         good = ranges["good"]
         figures = {"epochs": epochs, "lowest": good.lowest, "highest": good.highest}
-        if "unstable" not in ranges:
-            return _(
-                "Up to epoch {epochs:,}, learning rates from {lowest:g} to {highest:g} are good. "
-                "No learning rate tried is unstable."
-            ).format(**figures)
+        if surprise := self.surprise:
+            message = _(
+                "Up to epoch {epochs:,}, learning rates from {lowest:g} to {highest:g} are good."
+            )
+            return f"{message.format(**figures)} {surprise.message}"
         return _(
             "Up to epoch {epochs:,}, learning rates from {lowest:g} to {highest:g} are good. From "
             "{unstable:g} on, training is unstable."
@@ -82,11 +91,30 @@ def find_rates(run: Run, progress: Progress = unwatched) -> RateSweep:
                 "scales w and b."
             )
         )
+    return _sweep(run, RATES, progress)
+
+
+def best_rate(run: Run, progress: Progress = unwatched) -> float:
+    """The stable learning rate that ends lowest, on the validation points if there are any."""
+    sweep = _sweep(run, _USUAL_RATES, progress)
+    problem = sweep.stack.problem
+    sample = problem.validation if len(problem.validation.rows) else problem.training
+    losses = {
+        rate: float(common_loss(problem, end, sample))
+        for rate, end, verdict in zip(
+            sweep.rates, sweep.stack.parameters, sweep.verdicts, strict=True
+        )
+        if verdict != "unstable"
+    }
+    return min(losses, key=losses.__getitem__, default=_USUAL_RATES[0])
+
+
+def _sweep(run: Run, rates: tuple[float, ...], progress: Progress) -> RateSweep:
     problem = stack_problem(run)
     epochs = problem.settings.epochs or 0
     last = max(1, min(_LAST_EPOCHS, epochs // 10))
     marks = np.array([0, *range(epochs - last + 1, epochs + 1)])
-    stack = train_stack(problem, [problem.settings.changed(lr=r) for r in RATES], marks, progress)
+    stack = train_stack(problem, [problem.settings.changed(lr=r) for r in rates], marks, progress)
     baseline = measure(problem, np.zeros(problem.network.size), problem.training)[0]
     verdicts = judge(float(stack.losses[0, 0]), stack.losses[1:].max(axis=0), float(baseline))
     return RateSweep(stack, verdicts)

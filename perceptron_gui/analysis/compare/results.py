@@ -77,6 +77,11 @@ FIELDS = {
         N_("One measure for all runs: the share of the targets' variance that is not explained."),
         _loss,
     ),
+    "validation_log_loss": ResultField(
+        N_("Validation log-loss"),
+        N_("Log-loss on the validation points. It ranks the runs."),
+        _loss,
+    ),
     "rmse": ResultField(N_("RMSE"), N_("The root of the mean squared error in training."), _loss),
     "validation_rmse": ResultField(
         N_("Validation RMSE"), N_("RMSE on the validation points."), _loss
@@ -106,6 +111,7 @@ FIELDS = {
 
 _FROM_A_TEST_FILE = {
     "validation_accuracy": (N_("Test"), N_("Accuracy on the test points.")),
+    "validation_log_loss": (N_("Test log-loss"), N_("Log-loss on the test points.")),
     "validation_rmse": (N_("Test RMSE"), N_("RMSE on the test points.")),
     "validation_r2": (N_("Test R²"), N_("R² on the test points.")),
 }

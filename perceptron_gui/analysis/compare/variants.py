@@ -53,6 +53,10 @@ _EXAMPLES = {
 class Variant(NamedTuple):
     name: str
     settings: Settings
+    own_rate: bool = False  # it is to be trained at the learning rate that suits it best
+
+    def name_for(self, trained: Settings) -> str:
+        return f"{self.name} · {_label('lr', trained.lr)}" if self.own_rate else self.name
 
 
 def example_values(name: str) -> str:
@@ -142,6 +146,12 @@ def _examples_of(name: str) -> Callable[[Settings, int], list[Variant]]:
     return lambda base, classes: vary(base, name, example_values(name), classes)
 
 
+def _optimizers(base: Settings, classes: int) -> list[Variant]:
+    """At any one learning rate, the winner would be the method that this rate happens to suit."""
+    variants = _examples_of("optimizer")(base, classes)
+    return [variant._replace(own_rate=bool(base.epochs)) for variant in variants]
+
+
 class Preset(NamedTuple):
     title: str
     help: str
@@ -167,8 +177,8 @@ PRESETS = {
     ),
     "optimizers": Preset(
         N_("Optimisers"),
-        N_("Gradient descent, momentum, RMSprop and Adam, at the same learning rate."),
-        _examples_of("optimizer"),
+        N_("Gradient descent, momentum, RMSprop and Adam, each at its best learning rate."),
+        _optimizers,
     ),
     "batch-sizes": Preset(
         N_("Batch sizes"), N_("Batches of 1, 10, 50 and all points."), _examples_of("batch_size")

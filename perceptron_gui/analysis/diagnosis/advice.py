@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from perceptron_gui.analysis.diagnosis.examination import Examination
 from perceptron_gui.analysis.diagnosis.outcome import Outcome
 from perceptron_gui.analysis.diagnosis.remedies import Changes
-from perceptron_gui.core.features import usable
+from perceptron_gui.core.features import FEATURES, usable
 from perceptron_gui.core.settings import NOT_GIVEN, show_value
 from perceptron_gui.i18n import N_, _
 
@@ -13,7 +13,7 @@ _TO_DO = {
     "activation": N_("Use {new} in the hidden layers."),
     "output": N_("Use {new} as the output activation."),
     "loss": N_("Use {new} as the loss."),
-    "optimizer": N_("Train with {new}."),
+    "optimizer": N_("Switch the method to {new}."),
     "bias": N_("Switch the bias on."),
     "standardize": N_("Standardise the inputs."),
     "class_weight": N_("Use balanced class weights."),
@@ -42,7 +42,9 @@ def for_fix(exam: Examination, changes: Changes, old: Outcome, new: Outcome) -> 
     validation = new.validation > old.validation or (old.unstable and new.validation >= 0)
     before, after = ((o.validation if validation else o.training) for o in (old, new))
     if old.unstable and not new.unstable:
-        result = _("In a trial of {epochs:,} epochs, the loss was stable and the {measure} was {new}.")
+        result = _(
+            "In a trial of {epochs:,} epochs, the loss was stable and the {measure} was {new}."
+        )
     else:
         result = _("In a trial of {epochs:,} epochs, the {measure} was {new} instead of {old}.")
     result = result.format(
@@ -57,7 +59,8 @@ def for_fix(exam: Examination, changes: Changes, old: Outcome, new: Outcome) -> 
 
 def _steps(exam: Examination, changes: Changes, trial: Outcome) -> Iterator[str]:
     classes = len(exam.problem.dataset.classes)
-    old, new = exam.settings.in_force(classes), trial.problem.settings.in_force(classes) | {}
+    old, new = exam.settings.in_force(classes), trial.problem.settings.in_force(classes)
+    columns = [trial.problem.dataset.columns[k] for k in trial.problem.columns]
     if changes.keys() & NOT_GIVEN and not changes.keys() & {"init", "start"}:
         yield _("Start from random weights.")
     for name in changes:
@@ -65,9 +68,11 @@ def _steps(exam: Examination, changes: Changes, trial: Outcome) -> Iterator[str]
         if name in NOT_GIVEN or was == now:
             continue
         if name == "features":
-            words = _("Give the network the inputs {new}.")
-            now = usable(now, len(trial.problem.columns))
-        elif name == "hidden":
+            added = [each for each in usable(now, len(trial.problem.columns)) if each not in was]
+            words = _("Add {new} to the inputs.") if added else _("Use only the inputs {new}.")
+            yield words.format(new=", ".join(FEATURES[k].named(columns) for k in added or now))
+            continue
+        if name == "hidden":
             words = _layers(was, now)
         elif name == "lr" and now > was:
             words = _("Raise the learning rate from {old} to {new}.")
@@ -76,8 +81,11 @@ def _steps(exam: Examination, changes: Changes, trial: Outcome) -> Iterator[str]
         elif name == "epochs":
             longer = was is not None and now > was
             words = _("Train for {new} epochs.") if longer else _("Stop at epoch {new}.")
+            now = f"{now:,}"
         elif name == "l2":
-            words = _("Set L2 regularisation to {new}.") if now else _("Switch L2 regularisation off.")
+            words = (
+                _("Set L2 regularisation to {new}.") if now else _("Switch L2 regularisation off.")
+            )
         else:
             words = _(_TO_DO[name])
         yield words.format(old=show_value(name, was), new=show_value(name, now))
@@ -88,4 +96,8 @@ def _layers(old: tuple[int, ...], new: tuple[int, ...]) -> str:
         return _("Remove the hidden layers.")
     if len(new) > 1:
         return _("Use hidden layers of {new} neurons.")
-    return _("Use one hidden layer of {new} neurons.") if old else _("Add a hidden layer of {new} neurons.")
+    return (
+        _("Use one hidden layer of {new} neurons.")
+        if old
+        else _("Add a hidden layer of {new} neurons.")
+    )

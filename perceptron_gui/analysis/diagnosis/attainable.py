@@ -81,11 +81,12 @@ def _some(rows: Ints, limit: int) -> Ints:
 
 
 def _models(x: Floats, y: Floats, others: Floats) -> _Guesses:
-    """The simplest first: a linear fit, smooth fits of ever finer detail, nearest neighbours."""
+    """The simplest first: a line, a parabola, curves of ever finer detail, nearest neighbours."""
     both, count = np.vstack([x, others]), len(x)
     products = both @ x.T
     distances = np.square(both).sum(axis=1)[:, None] + np.square(x).sum(axis=1) - 2 * products
     yield from _kernel_ridge(products + 1, y, _RIDGES[-1:])
+    yield from _kernel_ridge(np.square(products / x.shape[1] + 1), y, _RIDGES[:1])
     for width in _WIDTHS:
         yield from _kernel_ridge(np.exp(-width / x.shape[1] * distances), y, _RIDGES)
     np.fill_diagonal(distances, np.inf)

@@ -35,14 +35,14 @@ class Cause(NamedTuple):
 
 
 INSTABILITY: tuple[Symptom, ...] = (curve.diverged, curve.oscillating)
+TOO_STRAIGHT: tuple[Symptom, ...] = (data.too_straight, regression.too_straight)
 # More training cannot cure these, so a run that is behind is at fault however young it is.
 HOPELESS: tuple[Symptom, ...] = (
     units.step_no_gradient,
     regression.unreachable_targets,
     *INSTABILITY,
     units.symmetric_start,
-    data.too_straight,
-    regression.too_straight,
+    *TOO_STRAIGHT,
     data.never_settles,
     units.dead_layer,
 )
@@ -52,6 +52,7 @@ LIKELY: tuple[Symptom, ...] = (
     data.unscaled_features,
     units.dead_units,
     units.saturated,
+    curve.decayed,
     curve.rate_too_small,
     units.vanishing_gradient,
     data.imbalanced,
@@ -132,13 +133,14 @@ BIAS = Cause(
 INPUTS = Cause(
     N_("The network lacks an input that it needs"),
     N_("A network can use only what its inputs tell it about a point."),
-    (data.too_straight, regression.too_straight),
+    TOO_STRAIGHT,
 )
-DECAY = Cause(
-    N_("The learning rate decays too fast"),
-    N_("The steps become tiny before the weights have reached a good fit."),
-    code="rate-too-small",
+FEATURES = Cause(
+    N_("This shape is hard to learn from these inputs"),
+    N_("An input such as x₁² or x₁x₂ is bent already, so the network has less to learn."),
+    (data.not_separable, regression.too_straight),
 )
+DECAY = Cause(curve.DECAYS, curve.WHY_DECAYS, (curve.decayed,), "rate-too-small")
 SLOW = Cause(
     N_("The learning rate is too small"),
     N_("The gradient shows the way down, but each step goes only a small part of it."),
@@ -157,8 +159,8 @@ BATCHES = Cause(
     code="oscillating",
 )
 SIZE = Cause(
-    N_("The network has too few neurons"),
-    N_("Each hidden neuron adds one bend. With more of them, training finds this shape."),
+    N_("The network is small for this shape"),
+    N_("Each hidden neuron adds one bend. With more of them, a good fit is easier to find."),
     (data.not_separable, regression.too_straight),
 )
 DEPTH = Cause(
@@ -183,8 +185,11 @@ IMBALANCE = Cause(
     "imbalanced",
 )
 OVERFIT = Cause(
-    N_("The model is overfitting"),
-    curve.WHY_OVERFITTING,
+    N_("It does worse on points that it has not seen"),
+    N_(
+        "It fits the training points well. The model may be following their noise, or the points "
+        "may be too few to tell. More points help with both."
+    ),
     (curve.overfitting,),
     "overfitting",
 )

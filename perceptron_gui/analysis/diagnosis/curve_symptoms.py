@@ -8,10 +8,8 @@ from perceptron_gui.analysis.diagnosis.outcome import READINGS
 from perceptron_gui.core.history import Logged
 from perceptron_gui.i18n import N_, _
 
-WHY_OVERFITTING = N_(
-    "The model is bending around the noise in the training points, "
-    "which makes it worse on points it has not seen. More points help too."
-)
+DECAYS = N_("The learning rate decays too fast")
+WHY_DECAYS = N_("The steps become tiny before the weights have reached a good fit.")
 
 
 def diverged(exam: Examination) -> Finding | None:
@@ -78,6 +76,14 @@ def rate_too_small(exam: Examination) -> Finding | None:
     )
 
 
+def decayed(exam: Examination) -> Finding | None:
+    if not exam.descends or exam.rate > min(exam.settings.lr, exam.usual_rate) / 20:
+        return None
+    evidence = _("In {epochs:,} epochs the learning rate has fallen from {first:g} to {rate:.3g}.")
+    figures = {"epochs": exam.run.state.epoch, "first": exam.settings.lr, "rate": exam.rate}
+    return Finding("rate-too-small", _(DECAYS), evidence.format(**figures), _(WHY_DECAYS))
+
+
 def overfitting(exam: Examination) -> Finding | None:
     now, rows = exam.run.score, exam.rows
     gap, validating = now.metric - now.validation_metric, len(exam.problem.validation.rows)
@@ -114,7 +120,10 @@ def overfitting(exam: Examination) -> Finding | None:
             then=then[Logged.LOSS],
             loss=now.loss,
         ),
-        _(WHY_OVERFITTING),
+        _(
+            "The model is bending around the noise in the training points, "
+            "which makes it worse on points it has not seen. More points help too."
+        ),
     )
 
 

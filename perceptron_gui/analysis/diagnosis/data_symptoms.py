@@ -39,7 +39,9 @@ def unscaled_features(exam: Examination) -> Finding | None:
     )
 
 
-def _unsplit(exam: Examination, title: str, why: str, code: Code = "not-separable") -> Finding | None:
+def _unsplit(
+    exam: Examination, title: str, why: str, code: Code = "not-separable"
+) -> Finding | None:
     """If it is proved that no weights get every training point right."""
     split, problem = exam.linear.split, exam.problem
     if not split or split.separable or exam.metric == 1:
@@ -147,7 +149,9 @@ def no_better_than_chance(exam: Examination, cause: Finding | None) -> Finding |
     outcome = exam.outcome
     if not outcome.training <= outcome.goal.chance + _NEAR_CHANCE or outcome.training == 1:
         return None
-    if not (exam.ended or exam.lasted(40)) or outcome.overflowed:
+    if not (exam.ended or exam.lasted(40)) or outcome.unstable:
+        return None
+    if cause and cause.code == "imbalanced":
         return None
     if cause:
         likely = _("Likely cause: {title}.").format(title=cause.title)

@@ -86,27 +86,19 @@ def _fault(exam: Examination, search: Search | None, guess: bool) -> Finding | N
     if not search and (likely := first_shown(causes.LIKELY, exam)):
         return likely
     if exam.outcome.trouble == "overfit":
-        return Finding(
-            "overfitting",
-            _("It does worse on points that it has not seen"),
-            exam.outcome.in_words,
-            _(
-                "It fits the training points well. The model may be following their noise, or the "
-                "points may be too few to tell. More points help with both."
-            ),
-        )
+        return causes.OVERFIT.finding(exam)
     return Finding(
         "underfitting",
         _("Training falls short of a good fit"),
         exam.outcome.in_words,
-        _("A simple model of another kind does clearly better on the same points."),
+        _("The other model is simple, and was not shown the points on which it is scored."),
     )
 
 
 def _beside(fault: Finding, exam: Examination) -> list[Finding]:
-    """An unstable loss is named as such, whatever its cause."""
-    instability = first_shown(causes.INSTABILITY, exam)
-    return [instability] if instability and instability.code != fault.code else []
+    """What is certain is said, whichever cause the trials found."""
+    certain = first_shown(causes.INSTABILITY, exam) or first_shown(causes.HOPELESS, exam)
+    return [certain] if certain and certain.code != fault.code else []
 
 
 def _not_yet(exam: Examination, search: Search | None) -> Finding | None:

@@ -5,7 +5,13 @@ from functools import cached_property
 import numpy as np
 
 from perceptron_gui.analysis.diagnosis.difficulty import LinearLimit, baseline_loss, linear_limit
-from perceptron_gui.analysis.diagnosis.outcome import READINGS, Outcome, jumps, outcome_of, runs_away
+from perceptron_gui.analysis.diagnosis.outcome import (
+    READINGS,
+    Outcome,
+    jumps,
+    outcome_of,
+    runs_away,
+)
 from perceptron_gui.analysis.neurons.health import LayerHealth, unit_health
 from perceptron_gui.analysis.workload import at_most
 from perceptron_gui.core.arrays import Floats

@@ -85,12 +85,12 @@ class Outcome(NamedTuple):
         if self.goal.table:
             words = _("The {measure} is {score}, and {goal} is possible.")
         else:
-            words = _("The {measure} is {score}, and these points allow about {goal}.")
+            words = _("The {measure} is {score}, and another kind of model gets {goal}.")
         goal = self.goal.validation if validation else self.goal.training
         return words.format(
             measure=self.measure_name(validation),
             score=self.show(self.validation if validation else self.training),
-            goal=self.show(round(goal, 2)),
+            goal=self.show(goal),
         )
 
 

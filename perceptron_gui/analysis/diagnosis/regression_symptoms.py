@@ -52,8 +52,8 @@ def too_straight(exam: Examination) -> Finding | None:
         "underfitting",
         _("A linear model is too simple for these points"),
         _(
-            "The best possible weights give R² = {best}, and these points allow about {goal}."
-        ).format(best=r_squared(best), goal=r_squared(round(goal, 2))),
+            "The best possible weights give R² = {best}, and another kind of model gets {goal}."
+        ).format(best=r_squared(best), goal=r_squared(goal)),
         explanation,
     )
 

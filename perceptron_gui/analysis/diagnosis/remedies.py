@@ -126,12 +126,14 @@ def restraints(exam: Examination) -> Iterator[Remedy]:
     if settings.hidden:
         yield Remedy(causes.OVERFIT, {"hidden": ()})
     if set(settings.features) > set(PLAIN) or set(settings.features) > set(POWERS[:3]):
-        yield Remedy(causes.OVERFIT, {"features": PLAIN if "x2" in settings.features else POWERS[:3]})
+        yield Remedy(
+            causes.OVERFIT, {"features": PLAIN if "x2" in settings.features else POWERS[:3]}
+        )
 
 
 def _with_inputs(exam: Examination, names: tuple[str, ...]) -> Remedy:
     features = tuple(dict.fromkeys((*exam.settings.features, *names)))
-    return Remedy(causes.INPUTS, {"features": features})
+    return Remedy(causes.INPUTS if names == PLAIN else causes.FEATURES, {"features": features})
 
 
 def _descent(exam: Examination) -> Changes:

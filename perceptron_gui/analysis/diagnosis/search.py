@@ -1,8 +1,8 @@
 """The cause of a poor run, found by trial: the smallest change of settings that cures it."""
 
 import math
-from collections.abc import Iterator
-from itertools import combinations
+from collections.abc import Iterable, Iterator
+from itertools import combinations, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +33,10 @@ class Search(NamedTuple):
     changes: Changes | None = None  # None if nothing helped, or if the run only has to go on
     solved_by: int | None = None  # the epoch by which it does well if it only goes on
 
+    def holds_for(self, run: Run) -> bool:
+        """A promise that time will do has run out once that time has passed."""
+        return not self.solved_by or run.state.epoch < self.solved_by
+
 
 @np.errstate(all="ignore")
 def find_fix(run: Run, progress: Progress = unwatched) -> Search:
@@ -56,9 +60,7 @@ class _Searcher:
     def search(self) -> Search:
         if later := self._if_left_alone():
             return Search(advice.go_on(later), causes.TIME, solved_by=later.epochs)
-        plan = self._first_to_solve(self._one_change(), budget=0.4)
-        if plan is None:
-            plan = self._first_to_solve(self._several_changes(), budget=1)
+        plan = self._first_to_solve(self._plans())
         if plan is None:
             plan = self._best()
         if plan is None:
@@ -77,50 +79,59 @@ class _Searcher:
         looks = self._trials.longer() if end is None else [end]
         return next((o for o in map(self._trials.unchanged, looks) if not o.trouble), None)
 
-    def _one_change(self) -> Iterator[Plan]:
+    def _plans(self) -> Iterator[Plan]:
+        """Ever larger changes. `_pruned` takes back what was needless.
+
+        The network only grows once its present size has failed with a sound set-up, or else
+        its size would be blamed for everything that more neurons can make up for.
+        """
+        exam, sound = self._exam, self._repairs
+        rates, sizes, adam = remedies.rates(exam), remedies.sizes(exam), remedies.adam(exam)
+        others, time = list(remedies.others(exam)), tuple(self._time[-1:])
+        yield from self._within(0.3, ((remedy,) for remedy in self._suspects(rates)))
+        straight = not exam.settings.hidden and first_shown(causes.TOO_STRAIGHT, exam)
+        plans = [sound, *((*sound, rate) for rate in rates)]
+        yield from self._within(0.45, plans if sound or not straight else [])
+        tuned = sound if straight else self._least_bad(plans)
+        overfit = not straight and self._outcome(tuned, patient=False).trouble == "overfit"
+        growth = [] if overfit else [*sizes[:2], *others, *sizes[2:]]
+        yield from self._within(0.6, ((remedy,) for remedy in growth))
+        if straight:
+            plans = [(*sound, size, *rate) for size in sizes[:2] for rate in ((), rates[:1])]
+            yield from plans
+            tuned, growth = self._least_bad(plans), growth[2:]
+        if not overfit:
+            yield from self._within(0.7, ((*tuned, remedy) for remedy in (*time, *growth)))
+            yield from ((*sound, method) for method in adam if not straight)
+            yield from ((*sound, size, method) for method in adam for size in sizes[-2:])
+            yield from ((*sound, *size, adam[-1], *time) for size in ((), sizes[-1:]))
+        best = self._least_bad([plan for plan, _outcome in self._tried] or [sound])
+        if self._outcome(best, patient=False).training_lag <= NEARLY:
+            yield from ((*best, restraint) for restraint in remedies.restraints(exam))
+
+    def _suspects(self, rates: list[Remedy]) -> list[Remedy]:
+        """Single changes. What the run shows signs of comes first."""
         exam = self._exam
-        if exam.stretch is not exam.run.segments[0]:
-            yield (Remedy(causes.EDITS, {}),)
         ideas = [*remedies.restraints(exam)] if exam.outcome.trouble == "overfit" else []
         if not self._hopeless and exam.settings.epochs is not None:
             ideas += self._time
-        ideas += [*self._repairs, *remedies.rates(exam), *remedies.sizes(exam)]
-        ideas += remedies.others(exam)
-        # What the run shows signs of comes first. If that is hopeless, nothing else can work.
-        for remedy in sorted(ideas, key=lambda remedy: not self._shows(remedy)):
-            if self._shows(remedy) or not self._hopeless or exam.outcome.unstable or (
-                remedy in self._repairs
-            ):
-                yield (remedy,)
+        ideas += sorted([*self._repairs, *rates], key=lambda r: r.cause is causes.ACTIVATION)
+        if self._hopeless and not exam.outcome.unstable:
+            ideas = [remedy for remedy in ideas if remedy in self._repairs or self._shows(remedy)]
+        ideas.sort(key=lambda remedy: not self._shows(remedy))
+        edited = exam.stretch is not exam.run.segments[0]
+        return [Remedy(causes.EDITS, {}), *ideas] if edited else ideas
 
-    def _several_changes(self) -> Iterator[Plan]:
-        """With every repair made, ever more is tuned. `_pruned` takes back what was needless."""
-        exam, sound = self._exam, self._repairs
-        rates, sizes, adam = remedies.rates(exam), remedies.sizes(exam), remedies.adam(exam)
-        time, straight = tuple(self._time[-1:]), self._hopeless and self._hopeless.code in _STRAIGHT
-        if straight and not exam.settings.hidden:  # tuning is no use without a bend
-            yield from ((*sound, rate) for rate in rates[:2] if sound)
-            sound, sizes = (*sound, sizes[0]), sizes[1:]
-        plans = [sound, *((*sound, rate) for rate in rates)]
-        yield from plans
-        tuned = min(plans, key=lambda plan: _badness(self._outcome(plan, patient=False)))
-        if self._outcome(tuned, patient=False).trouble != "overfit":
-            yield from ((*tuned, size) for size in sizes[:2])
-            yield (*tuned, *time)
-            yield from ((*tuned, other) for other in remedies.others(exam))
-            yield from ((*sound, method) for method in adam)
-            yield from ((*sound, size, method) for size in sizes[-2:] for method in adam)
-            yield (*sound, adam[-1], *time)
-            yield from ((*sound, size, adam[-1], *time) for size in sizes[-1:])
-        best, outcome = min(self._tried, key=lambda pair: self._cost(*pair))
-        if outcome.training_lag <= NEARLY:
-            yield from ((*best, restraint) for restraint in remedies.restraints(exam))
+    def _within(self, budget: float, plans: Iterable[Plan]) -> Iterator[Plan]:
+        return takewhile(lambda _plan: self._trials.spent < budget, plans)
 
-    def _first_to_solve(self, plans: Iterator[Plan], budget: float) -> Plan | None:
-        for plan in plans:
-            if self._trials.spent > budget:
-                break
-            if self._changed(plan):
+    def _least_bad(self, plans: list[Plan]) -> Plan:
+        tried = [pair for pair in self._tried if pair[0] in plans]
+        return min(tried, key=lambda pair: self._cost(*pair))[0] if tried else plans[0]
+
+    def _first_to_solve(self, plans: Iterator[Plan]) -> Plan | None:
+        for plan in self._within(1, plans):
+            if plan and self._changed(plan):
                 self._tried.append((plan, outcome := self._outcome(plan, patient=False)))
                 if outcome.solved:
                     return plan
@@ -149,6 +160,8 @@ class _Searcher:
             return plan
         parts = [part for size in (1, 2) for part in combinations(plan, size)]
         parts = [p for p in parts if self._changed(p) and 0 < len(self._changes(p)) <= _FEW]
+        if any(map(self._shows, plan)):  # what is plainly wrong is not left for later
+            parts = [part for part in parts if any(map(self._shows, part))]
         parts.sort(key=lambda part: self._cost(part, self._outcome(part, patient=False)))
         return next((part for part in parts[:2] if self._helps(part)), plan)
 
@@ -161,8 +174,11 @@ class _Searcher:
     def _cost(self, plan: Plan, outcome: Outcome) -> float:
         return min(_badness(outcome), 1e9) + _COST_OF_A_CHANGE * len(self._changes(plan))
 
-    def _cause(self, plan: Plan) -> Cause:
-        return min(plan, key=lambda remedy: (not self._shows(remedy), _RANK(remedy))).cause
+    def _cause(self, plan: Plan) -> Cause | None:
+        """The first that the run shows signs of, or else the first."""
+        overfit = self._exam.outcome.trouble == "overfit"
+        blamed = [remedy for remedy in plan if overfit or remedy.cause is not causes.OVERFIT]
+        return min(blamed, key=lambda remedy: not self._shows(remedy)).cause if blamed else None
 
     def _shows(self, remedy: Remedy) -> bool:
         return first_shown(remedy.cause.symptoms, self._exam) is not None
@@ -194,10 +210,3 @@ class _Searcher:
         if self._exam.settings.epochs is not None:
             return self._trials.unchanged(self._trials.epochs)
         return self._trials.unchanged((self._changed(plan) or self._settings).epochs or 0)
-
-
-_STRAIGHT = ("not-separable", "underfitting")
-
-
-def _RANK(remedy: Remedy) -> bool:
-    return remedy.cause is causes.OVERFIT

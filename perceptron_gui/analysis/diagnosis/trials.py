@@ -97,7 +97,11 @@ class Trials:
         """Round numbers of epochs that count as more time: about five times as many at most."""
         now = max(1, self._exam.settings.epochs or 0, self._exam.run.state.epoch)
         rounds = [m * 10**power for power in range(2, 7) for m in (1, 2, 5)]
-        found = [epochs for epochs in rounds if 1.5 * now <= epochs <= min(MAX_EPOCHS, max(1_000, 5 * now))]
+        found = [
+            epochs
+            for epochs in rounds
+            if 1.5 * now <= epochs <= min(MAX_EPOCHS, max(1_000, 5 * now))
+        ]
         affordable = self._budget / 8 / _epoch_work(self._exam.problem)
         return found[:1] + [epochs for epochs in found[1:] if epochs <= affordable]
 

@@ -23,7 +23,6 @@ from perceptron_gui.gui.panel_parts.waiting import JobBar
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
 
-_NEARLY_ALL = 0.8
 _DETAILS_WIDTH = 560
 _DETAILS_MARGIN = 12
 
@@ -130,8 +129,8 @@ class FindingsBar(QWidget):
     def _apply(self) -> None:
         self.details.hide()
         search = self.diagnoser.search
-        if search and search.fix and self.diagnoser.fix_state == "tried":
-            self._controller.apply_fix(search.fix.changes)
+        if search and search.changes is not None and self.diagnoser.fix_state == "tried":
+            self._controller.apply_fix(search.changes)
 
     def _fix_in_words(self) -> str:
         state, search = self.diagnoser.fix_state, self.diagnoser.search
@@ -144,7 +143,7 @@ class FindingsBar(QWidget):
     def _refresh(self) -> None:
         diagnoser = self.diagnoser
         findings, state, search = diagnoser.findings, diagnoser.fix_state, diagnoser.search
-        fixable = bool(state == "tried" and search and search.fix)
+        fixable = bool(state == "tried" and search and search.changes is not None)
         self.apply_button.setVisible(fixable)
         self.details.apply_button.setVisible(fixable)
         self.try_button.setVisible(state == "on-request")
@@ -173,10 +172,8 @@ class FindingsBar(QWidget):
         frame = self._controller.frame
         if not (frame and frame.run.state.step):
             return _("If training goes wrong, the reason appears here.")
-        poor = frame.score.metric < _NEARLY_ALL and not frame.problem.dataset.regression
-        if poor and not (frame.moving or frame.run.stopped):
-            return _("No fault found so far, but many points are still wrong. Train on.")
-        return _("No fault found.")
+        # A finding takes a moment to arrive while the run plays.
+        return _("Not solved yet.") if self.diagnoser.behind else _("No fault found.")
 
     def _show_symbol(self, symbol: str) -> None:
         if symbol != self._symbol:

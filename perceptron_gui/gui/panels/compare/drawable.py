@@ -9,8 +9,10 @@ import numpy as np
 from perceptron_gui.analysis.boundary.slices import Slice
 from perceptron_gui.analysis.boundary.surfaces import Surface, data_extent, surface
 from perceptron_gui.analysis.compare.comparison import Comparison, Entry, measure_run
+from perceptron_gui.analysis.compare.many_starts import ManyStarts
 from perceptron_gui.analysis.compare.results import CompareResult
 from perceptron_gui.analysis.compare.stacks import part_of
+from perceptron_gui.analysis.compare.surprises import Surprise
 from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Progress, Run
@@ -33,6 +35,11 @@ class DrawableResult:
     thumbnails: Sequence[Thumbnail | None]  # a row each; None for a member that overflowed
     curves: Sequence[Floats]  # a row each: (epochs, 2) of epoch and loss
     base: Run | None = None  # what the comparison began from; None for pins
+    validation_curves: Sequence[Floats] = ()  # like `curves`, where the runs are ranked by them
+
+    @property
+    def surprise(self) -> Surprise | None:
+        return None if isinstance(self.result, ManyStarts) else self.result.surprise
 
     @property
     def entries(self) -> Sequence[Entry]:
@@ -65,7 +72,10 @@ class DrawableResult:
 
 def make_drawable(result: CompareResult, base: Run | None, progress: Progress) -> DrawableResult:
     models: list[tuple[Problem, Floats] | None]
+    validation_curves = []
     if isinstance(result, Comparison):
+        if result.validated:
+            validation_curves = [peaks(e.epochs, e.validation_losses) for e in result.entries]
         models = [(entry.run.problem, entry.run.state.parameters) for entry in result.entries]
         curves = [peaks(entry.epochs, entry.common_losses) for entry in result.entries]
     else:
@@ -77,7 +87,7 @@ def make_drawable(result: CompareResult, base: Run | None, progress: Progress) -
     for k, model in enumerate(models):
         thumbnails.append(_thumbnail(*model) if model else None)
         progress(k / len(models))
-    return DrawableResult(result, thumbnails, curves, base)
+    return DrawableResult(result, thumbnails, curves, base, validation_curves)
 
 
 def drawable_pins(

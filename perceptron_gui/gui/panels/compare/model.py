@@ -16,7 +16,7 @@ from perceptron_gui.analysis.compare.naming import run_names
 from perceptron_gui.analysis.compare.rate_finder import find_rates
 from perceptron_gui.analysis.compare.results import CompareResult
 from perceptron_gui.analysis.compare.stacks import part_of
-from perceptron_gui.analysis.compare.variants import Variant, example_values, vary
+from perceptron_gui.analysis.compare.variants import PRESETS, Variant, example_values, vary
 from perceptron_gui.core.run import Progress, Run
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.errors import UserError
@@ -101,7 +101,20 @@ class CompareModel(QObject):
         if shown and shown.base and self._varied:
             with suppress(UserError):  # the values may have been typed in the old language
                 variants = self._varied(shown.base.settings, len(shown.base.dataset.classes))
-                self.drawables["vary"] = shown.renamed([variant.name for variant in variants])
+                pairs = zip(variants, shown.entries, strict=True)
+                names = [variant.name_for(entry.run.settings) for variant, entry in pairs]
+                self.drawables["vary"] = shown.renamed(names)
+
+    def show_the_warning(self) -> None:
+        """Load the set-up that a surprising result offers, and compare the same thing there."""
+        if self.drawable and (surprise := self.drawable.surprise):
+            if not self._controller.load_run(surprise.run()):
+                return
+            if self.mode == "rates":
+                self.run()
+            else:
+                self.mode = "vary"
+                self.run_variants(PRESETS[surprise.preset].variants)
 
     def open(self, index: int) -> None:
         """Load a row's run into the main window. A member of a stack is trained again first."""

@@ -73,6 +73,10 @@ class ComparePanel(ResponsivePanel):
         self.pages = Switch(_PAGES, self.arrange)
         tip = _("Save this table as a CSV file, with every digit.")
         self.export_button = tool_button(_("Export CSV"), tip, self._export, symbol="download")
+        tip = _("Load the set-up in which the usual warning comes true, and compare there.")
+        self.surprise_button = tool_button(
+            _("Show where it fails"), tip, self.model.show_the_warning, symbol="flask-outline"
+        )
         self.presets = {name: self._preset_button(name) for name in PRESETS}
         self._lay_out()
 
@@ -120,6 +124,8 @@ class ComparePanel(ResponsivePanel):
         roomy, epochs = self.has_room(width=_ROOM_FOR_WORDS), self.options.epochs_box
         show_name(self.options.preset_button, self.has_room(width=_ROOM_FOR_ALL_WORDS))
         show_name(self.export_button, roomy)
+        self.surprise_button.setVisible(bool(self._shown and self._shown.surprise))
+        show_name(self.surprise_button, self.has_room(width=_ROOM_FOR_ALL_WORDS))
         home = self.options.row if roomy or self.model.mode != "vary" else self._tools
         if home.indexOf(epochs) < 0:
             home.insertWidget(home.count() - 2, epochs)
@@ -130,7 +136,8 @@ class ComparePanel(ResponsivePanel):
         if not self._shown:
             return []
         if with_names and self._shown.entries:
-            return list(zip(self.table.colours, (e.name for e in self._shown.entries), strict=True))
+            names = (entry.name for entry in self._shown.entries)
+            return [*zip(self.table.colours, names, strict=True), *legend_of(self._shown.result)]
         return legend_of(self._shown.result)
 
     def _preset_button(self, name: str) -> QPushButton:
@@ -149,7 +156,9 @@ class ComparePanel(ResponsivePanel):
         invitation.setMaximumWidth(theme().px(480))
         self._empty = boxed(row(invitation))
         self._body = row(self._figure, self.table, self._empty, stretch=(7, 6, 1))
-        self._tools = row(self.pages, STRETCH, self.options.thresholds, self.export_button)
+        self._tools = row(
+            self.pages, self.surprise_button, STRETCH, self.options.thresholds, self.export_button
+        )
         head = boxed(column(row(self.options.modes, STRETCH), self.options))
         foot = boxed(column(self._tools, self.job_bar))
         self.controls = [head, foot]

@@ -45,6 +45,9 @@ def legend_of(result: CompareResult) -> list[LegendEntry]:
             (theme().accent, _("Solved: {count}").format(count=int(result.solved.sum()))),
             (theme().danger, _("Not solved: {count}").format(count=len(result.failures))),
         ]
+    if isinstance(result, Comparison) and result.validated:
+        tested = result.entries[0].run.dataset.test_title
+        return [(None, _("Dashed: test") if tested else _("Dashed: validation"))]
     hint = _("Click to load · △▽ beyond the axis · × diverged")
     return [(None, hint)] if isinstance(result, RateSweep) else []
 
@@ -79,6 +82,7 @@ class ComparePlot(Plot):
         self._bands, self._lines, self._markers = (self.add(k()) for k in (Bands, Lines, Markers))
         self._chosen_line, self._chosen_marker = self.add(Lines()), self.add(Markers())
         self.curves: list[Floats] = []  # as drawn: epoch, and the loss's decade
+        self.validation_curves: list[Floats] = []
         self.rate_points = np.empty((0, 2))
         self._colours: list[str] = []
 
@@ -91,7 +95,7 @@ class ComparePlot(Plot):
         if isinstance(result, RateSweep):
             self._show_rates(result)
         else:
-            self._show_curves(result, drawable.curves)
+            self._show_curves(result, drawable.curves, drawable.validation_curves)
         for axis in (self.left_axis, self.bottom_axis):
             axis.picture = None  # its ticks are cached while the range stays
             axis.update()
@@ -105,10 +109,15 @@ class ComparePlot(Plot):
             ring = Marker("o", t.px(13), None, t.ink, 1.5)
             self._chosen_marker.set_markers([(self.rate_points[index : index + 1], ring)])
 
-    def _show_curves(self, result: Comparison | ManyStarts, curves: Sequence[Floats]) -> None:
+    def _show_curves(
+        self, result: Comparison | ManyStarts, curves: Sequence[Floats], validated: Sequence[Floats]
+    ) -> None:
         t = theme()
-        self.curves = [np.column_stack([c[:, 0], _decades(c[:, 1])]) for c in curves]
-        points = np.concatenate(self.curves)
+        self.curves, self.validation_curves = (
+            [np.column_stack([c[:, 0], _decades(c[:, 1])]) for c in part]
+            for part in (curves, validated)
+        )
+        points = np.concatenate([*self.curves, *self.validation_curves])
         starts = [curve[0, 1] for curve in self.curves if len(curve)]
         low, high = _span(points[:, 1], max(starts, default=0))
         last = max(1.0, points[:, 0].max(initial=0))
@@ -116,7 +125,11 @@ class ComparePlot(Plot):
             keys = dict.fromkeys(common_loss_key(entry.run.problem) for entry in result.entries)
             self.set_labels(_("Epoch"), ", ".join(_(FIELDS[key].title) for key in keys))
             level = math.log10(result.target)
-            lines = [(np.array([[0, level], [last, level]]), t.pen(t.muted, dashed=True))]
+            lines = [(np.array([[0, level], [last, level]]), t.pen(faded(t.muted, 0.6)))]
+            lines += [
+                (curve, t.pen(self._colours[k], dashed=True))
+                for k, curve in enumerate(self.validation_curves)
+            ]
             lines += [(c, t.pen(self._colours[k], 1.8)) for k, c in enumerate(self.curves)]
         else:
             self.set_labels(_("Epoch"), _(result.stack.problem.rule.score_title))
