@@ -16,6 +16,7 @@ from tests.calculator import assert_adds_up, calculator
 
 _LOW, _HIGH = (str.maketrans("0123456789", digits) for digits in ("₀₁₂₃₄₅₆₇₈₉", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
 _EPSILON = 1e-6
+_MUST_BE_KNOWN = "[zaδuy∂Δ]|f′|this|new [wb]|predicted"
 
 
 def _name(network, letter, layer, k, source=None):
@@ -45,10 +46,16 @@ def point_values(run, row):
     """The value of each symbol in one point's pass. No backpropagation is used."""
     problem, parameters, network = run.problem, run.state.parameters, run.problem.network
     weights, biases = network.unpack(parameters)
-    x = expand(problem.dataset.points[[row]], problem.settings.features)[0]
-    y, last = problem.task.targets(problem.dataset.labels[[row]])[0], len(weights) - 1
-    values = dict(zip(problem.input_names, x, strict=True))
-    a, inputs = x, problem.input_names
+    dataset, last = problem.dataset, len(weights) - 1
+    x = expand(dataset.points[[row]][:, problem.columns], problem.settings.features)[0]
+    y, mean, std = problem.task.targets(dataset.labels[[row]])[0], 0, 1
+    if dataset.regression:
+        if problem.settings.standardize and network.activations[-1] == "identity":
+            known = dataset.labels[~dataset.validating]
+            mean, std = known.mean(axis=0), known.std(axis=0)
+        y = (dataset.labels[row] - mean) / std
+    values = dict(zip([*problem.input_names, *problem.input_symbols], [*x, *x], strict=True))
+    a = x
     if problem.settings.standardize:
         a = (x - problem.scaler.mean) / problem.scaler.std
         inputs = [f"u{k + 1}".translate(_LOW) for k in range(len(x))]
@@ -73,10 +80,16 @@ def point_values(run, row):
             values[f"f′({names['z']})"] = values[f"∂{names['a']}/∂{names['z']}"] = slopes[k]
             if back is not None:
                 values[f"∂loss/∂{names['a']}"] = back[k]
+            if layer == last:
+                values[f"{names['a']} − {names['y']}"] = a[k] - y[k]
             for source, given in [*enumerate(before), (None, 1.0)]:
                 name = _name(network, "b" if source is None else "w", layer, k, source)
                 values[f"∂{names['z']}/∂{name}"] = given
                 values[f"∂loss/∂{name}"] = found["δ"][k] * given
+    for name, value in zip(dataset.target_names, mean + std * a, strict=False):
+        values[f"predicted {name}"] = value
+    if dataset.regression:
+        assert loss_from_z(last, z) == pytest.approx(np.square(a - y).sum() / 2)
     return values | {"loss": loss_from_z(last, z), "ŷ": a[0]}
 
 
@@ -148,7 +161,7 @@ def assert_every_line_is_true(run, parts):
                     assert_adds_up(line.numbers, line.value, n.all_digits)
                 true = pytest.approx(line.value, rel=1e-5, abs=1e-7)
                 for name in line.name.split(" = "):
-                    assert name in values or not re.match("[zaδu∂Δ]|f′|this|new [wb]", name), line
+                    assert name in values or not re.match(_MUST_BE_KNOWN, name), line
                     assert name not in values or values[name] == true, line
                     named += name in values
                 for symbols in line.symbols.split(" = ") if n.all_digits else ():

@@ -17,6 +17,7 @@ from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
+from tests.shapes import iris, quantities
 from tests.textbook import (
     assert_every_line_is_true,
     lines_of,
@@ -41,13 +42,22 @@ MODELS = {
     "three classes": ("three-classes", {"hidden": 3, "optimizer": "rmsprop", "batch_size": 16}),
     "large softmax": ("three-classes", {"weights": [[[400, 0, -400], [-300, 0, 9]]]}),
     "wide": ("spirals", {"hidden": (12, 11), "features": "x1,x2,x1*x2,sin(x1),1"}),
+    "line": ("line", {}),
+    "raw cubic": ("sine", {"features": "x1,x1^2,x1^3", "standardize": False, "lr": 1e-3}),
+    "bumps": ("bumps", {"hidden": 3, "batch_size": 4}),
+    "sigmoid values": ("plane", {"output": "sigmoid"}),
+    "three targets": (quantities(4, 3), {"hidden": 2, "columns_off": ["size 1"]}),
+    "two raw targets": (quantities(1, 2), {"standardize": False, "lr": 0.01}),
+    "ten columns": (quantities(10), {"bias": False}),
+    "iris": (iris(), {"hidden": 2, "standardize": False}),
 }
 ALL_DIGITS = Notation(all_digits=True)
 
 
 def started(name, steps=3):
     data, settings = MODELS[name]
-    return Run.start(Settings.of(**settings), generate(Recipe.of(name=data), 1)).advance(steps)
+    dataset = generate(Recipe.of(name=data), 1) if isinstance(data, str) else data
+    return Run.start(Settings.of(**settings), dataset).advance(steps)
 
 
 def explained(run):

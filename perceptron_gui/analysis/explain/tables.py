@@ -104,7 +104,8 @@ def _backward(update: Explanation, parameter: int) -> _Parts:
     for each in _outputs(update):
         if problem.loss.uses_slope:
             errors = (forward.a[-1] - trace.batch.targets)[:, each.number]
-            yield "a − y", errors, _("The error")
+            name = " − ".join(symbols.neuron(problem, letter, each) for letter in "ay")
+            yield name if network.sizes[-1] > 1 else "a − y", errors, _("The error")
             yield from slope(each)
         yield from delta(each)
     layer, source, number = network.locate(parameter)

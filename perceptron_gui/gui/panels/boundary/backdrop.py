@@ -13,6 +13,7 @@ from perceptron_gui.analysis.boundary.slices import Slice
 from perceptron_gui.analysis.boundary.surfaces import Extent, neuron_lines, surface
 from perceptron_gui.analysis.neurons.edges import neuron_of
 from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.run import Run
 from perceptron_gui.gui.kit.items import heat_map
 from perceptron_gui.gui.panels.boundary import annotations
@@ -41,13 +42,15 @@ class Backdrop(NamedTuple):
     compares: bool = False  # predicted against true values
 
 
+def _names(dataset: Dataset) -> object:
+    return dataset.columns, dataset.target_names
+
+
 @lru_cache(maxsize=MAX_PINS)
-def _pinned_boundary(
-    pin: Run, extent: Extent, cut: Slice, columns: tuple[str, ...]
-) -> list[Floats]:
-    """None for a run on other columns than the plot's."""
+def _pinned_boundary(pin: Run, extent: Extent, cut: Slice, names: object) -> list[Floats]:
+    """None for a run on other columns or targets than the plot's, which have these `names`."""
     own = Slice.of(pin.problem, cut.columns, cut.target)
-    if own.columns != cut.columns or (cut.held and pin.dataset.columns != columns):
+    if own.columns != cut.columns or _names(pin.dataset) != names:
         return []
     own = own._replace(through=cut.through) if cut.held else own
     return surface(pin.problem, pin.state.parameters, extent, _MOVING_GRID, own).boundary
@@ -66,7 +69,7 @@ def backdrop(extent: Extent, options: ViewOptions, selected: int | None, frame: 
         size = _LARGE_MOVING_GRID if frame.moving else _MOVING_GRID
     regions = surface(problem, parameters, extent, size, cut)
     pins = frame.pins if options.pinned_boundaries else ()
-    pinned = [_pinned_boundary(pin, extent, cut, dataset.columns) for pin in pins]
+    pinned = [_pinned_boundary(pin, extent, cut, _names(dataset)) for pin in pins]
     made = Backdrop(
         extent, cut, heat_map(regions), regions.boundary, pinned=pinned, undecided=regions.undecided
     )

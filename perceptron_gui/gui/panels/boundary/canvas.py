@@ -68,6 +68,10 @@ class Canvas(Plane):
     def drawing(self) -> bool:
         return can_draw(self.controller.run.problem)
 
+    @property
+    def brushing(self) -> bool:
+        return self.drawing and self.pen.tool != "point"
+
     def places(self, dataset: Dataset) -> Floats:
         """Where the points stand on the plot. A prediction that has not come yet is NaN."""
         problem, frame = self.controller.run.problem, self.frame
@@ -88,13 +92,13 @@ class Canvas(Plane):
         self._drag, self._click, self._slack = partial(self._pan_to, at), None, 3
         if event.button() not in (_Button.LeftButton, _Button.RightButton):
             return
-        if not self.drawing:
-            self._click = partial(self._select_near, at)
-        elif self.pen.tool != "point":
+        if self.brushing:
             self._drag = lambda moved: self._brush(self.point_at(moved.position()), other)
             self._drag(event)
         elif not other and (handle := self._nearest(self.handles, at)) is not None:
             self._drag = partial(self._move_handle, handle)
+        elif not self.drawing:
+            self._click = partial(self._select_near, at)
         elif (row := self._point_near(at)) is not None:
             self._drag = self._drag if other else partial(self._move_point, row)
             self.controller.select(row, self.controller.run.dataset)

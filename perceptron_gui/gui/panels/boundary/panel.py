@@ -195,7 +195,7 @@ class BoundaryPanel(Panel):
             at = to_pixels(canvas.pointer)
             if canvas.by_keyboard:
                 Marker("crosshair", t.px(12), None, t.ink).draw(painter, *at)
-            if canvas.pen.tool != "point" and canvas.drawing:
+            if canvas.brushing:
                 painter.setPen(t.pen(t.ink))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawEllipse(QPointF(*at), canvas.pen.radius, canvas.pen.radius)
@@ -251,7 +251,7 @@ class BoundaryPanel(Panel):
                 1,
             )
         handles = canvas.handles if canvas.held_handles is None else canvas.held_handles
-        if handles is not None and canvas.pen.tool == "point" and self.tools.isVisible():
+        if handles is not None and not canvas.brushing and self.tools.isVisible():
             draw_markers(painter, to_pixels(handles), Marker("s", t.px(9), t.paper, t.ink, 2))
 
 

@@ -1,0 +1,128 @@
+"""Every part of the window, with data of every shape. An exception or a warning fails a test."""
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from perceptron_gui.analysis.explain.explanation import PHASES
+from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
+from perceptron_gui.panel_names import VIEWS
+from tests.gui.answers import answering, choose
+from tests.shapes import SHAPES, show
+
+
+def begin(user, shape):
+    make, hidden = SHAPES[shape]
+    show(user, make(), 6, hidden=hidden)
+
+
+def look(user, **options):
+    user.controller.view.choose(**options)
+    user.finish_jobs()
+    user.window.grab()
+    assert user.window.boundary.shown[0].problem is user.run.problem
+
+
+def look_at_every_view(user):
+    for view in VIEWS:
+        look(user, view=view)
+
+
+def walk_through_an_update(user):
+    network = user.run.problem.network
+    parts = (None, Neuron(INPUTS, network.sizes[0] - 1), Neuron(0, 0), network.size - 1, 0)
+    details = ("table", "formulas", "table", "formulas", "table")
+    for phase, part, shown in zip((None, *PHASES), parts, details, strict=True):
+        look(user, view="network", phase=phase, part=part, details=shown)
+    look(user, phase=None, details="neuron", part=Neuron(0, 0), neuron_lines=True)
+    look(user, phase="backward", details="check", checking=True)
+    user.until(lambda: user.controller.view.check or not len(user.run.dataset), 20)
+    look(user)
+    look(user, phase=None, details=None, checking=False)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_every_view_and_phase_draws(user, shape):
+    begin(user, shape)
+    user.controller.select(0)
+    look_at_every_view(user)
+    walk_through_an_update(user)
+    look(user, view="hidden", morph=0.5, against_true=False, target=1)
+    assert user.controller.clear_points()
+    look_at_every_view(user)
+
+
+@pytest.mark.parametrize("view", ["network", "hidden", "points"])
+def test_undo_and_redo_lead_through_every_shape(user, view):
+    look(user, view=view, details="table", pinned_boundaries=True)
+    runs = []
+    for make, _hidden in SHAPES.values():
+        user.controller.document.ask = lambda work: True
+        user.controller.change_settings(hidden=2)
+        runs.append(user.run)
+        user.controller.load_data(make())
+        user.train(2)
+        user.controller.select(0)
+    for run in reversed(runs):
+        user.controller.undo()
+        look(user)
+        assert user.run.dataset is run.dataset and user.run.state.step == run.state.step
+    for _run in runs:
+        user.controller.redo()
+    look(user)
+    assert user.run.dataset.source_names == ("sky", "wind")
+
+
+@pytest.mark.parametrize("shape", ["sine", "three targets", "one column", "words"])
+def test_every_comparison_runs(user, shape):
+    begin(user, shape)
+    panel = user.view("compare")
+    panel.model.chosen_epochs, panel.model.count = 4, 3
+    for mode in ("vary", "starts", "rates"):
+        user.click(panel.options.modes.buttons[mode])
+        user.click(panel.options.run_button)
+        look(user)
+        assert panel.model.drawable and not panel.model.error
+
+
+def test_kept_runs_of_mixed_shapes_are_compared_saved_and_opened(user, path):
+    for shape in ("line", "bumps", "three targets", "iris", "one column", "words"):
+        begin(user, shape)
+        user.controller.pin()
+        look(user, pinned_boundaries=True)
+    assert len(user.controller.pins) == 6
+    look(user, view="compare")
+    kept = [pin.state.parameters for pin in user.controller.pins]
+    assert user.window.documents.save_to(path)
+    user.window.documents.new()
+    user.window.documents.open_path(path)
+    look(user)
+    for pin, parameters in zip(user.controller.pins, kept, strict=True):
+        assert np.array_equal(pin.state.parameters, parameters)
+
+
+def test_a_lesson_gives_the_regression_back(user):
+    begin(user, "three targets")
+    look(user, target=2, against_true=False, plotted=(2, 0))
+    run = user.run
+    user.window.tutor.start("1")
+    look(user)
+    assert not user.run.dataset.regression and user.window.boundary.axes.isHidden()
+    assert user.controller.leave_lesson()
+    look(user)
+    assert user.run.problem is run.problem and user.run.state.step == 6
+    assert user.window.boundary.axes.isVisible()
+
+
+@pytest.mark.parametrize("shape", ["sine", "three targets", "iris"])
+def test_pictures_are_exported(user, tmp_path, shape):
+    begin(user, shape)
+    for name, kind in (("a.png", "Picture"), ("a.svg", "Picture"), ("a.gif", "Animation")):
+        with answering(tmp_path / name):
+            choose(user.window, "Export", kind, "Network and")
+        assert user.toast == f"Exported {name}."
+    assert (
+        user.run.dataset.columns[0] in (tmp_path / "a.svg").read_text() or shape == "three targets"
+    )
+    with Image.open(tmp_path / "a.gif") as animation:
+        assert animation.n_frames > 2
