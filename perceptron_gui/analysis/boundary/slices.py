@@ -6,9 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from perceptron_gui.analysis.telling import telling_pair
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.problem import Problem
+
+_telling = lru_cache(maxsize=2)(telling_pair)
 
 
 class Slice(NamedTuple):
@@ -24,12 +27,12 @@ class Slice(NamedTuple):
     def of(
         cls, problem: Problem, wanted: Sequence[int] = (), target: int = 0, row: int | None = None
     ) -> "Slice":
-        """Over the `wanted` columns, as far as they are switched on."""
+        """Over the `wanted` columns, as far as they are switched on; or else the most telling."""
         on, dataset = problem.columns, problem.dataset
         held = max(0, len(on) - 2)
         choices = [column for column in wanted if held and column in on]
         columns = tuple(
-            dict.fromkeys([*choices, *(_first_that_vary(problem) if held else ()), *on[:2]])
+            dict.fromkeys([*choices, *(k for k in _telling(dataset) if held and k in on), *on[:2]])
         )[:2]
         row = row if held and row is not None and row < len(dataset) else None
         through = _means(problem) if row is None else tuple(dataset.points[row].tolist())
@@ -67,11 +70,3 @@ def _means(problem: Problem) -> tuple[float, ...]:
     if len(problem.columns) <= 2 or not problem.size:  # nothing holds still
         return (0.0,) * len(problem.dataset.columns)
     return tuple(map(float, points.mean(axis=0, where=~problem.dataset.validating[:, None])))
-
-
-@lru_cache(maxsize=4)
-def _first_that_vary(problem: Problem) -> list[int]:
-    """A column with one value, such as the corner of a picture, would show nothing."""
-    some = problem.dataset.points[:: 1 + len(problem.dataset) // 200]
-    varies = (some != some[:1]).any(axis=0)
-    return [column for column in problem.columns if varies[column]][:2]

@@ -231,14 +231,7 @@ class ImportDialog(QDialog):
             groups.append((points[rows], Marker.of_class(k, size)))
         self._markers.set_markers(groups)
         self.plot.set_labels(*names)
-        extent = Extent.around(points)
-        self.plot.show_extent(extent)
-        axis = self.plot.left_axis  # it does not draw numbers that are wider than itself
-        ticks = [
-            axis.tickStrings(at, 1, gap) for gap, at in axis.tickValues(*extent[2:], t.px(400))
-        ]
-        widths = [self.fontMetrics().horizontalAdvance(text) for level in ticks for text in level]
-        axis.setWidth(max(widths, default=0) + t.px(34))
+        self.plot.show_extent(Extent.around(points))
         return stride
 
     def _show_rows(self, table: Table, choice: Choice) -> None:

@@ -61,13 +61,13 @@ class Axis(pg.AxisItem):
         return [figure(v, max(digits, 6)) for v in values]
 
     def generateDrawSpecs(self, painter: Any) -> Any:
-        specs = super().generateDrawSpecs(painter)
-        if specs and self.orientation == "left":  # widen for long numbers, and never jitter
-            widest = max((rect.width() for rect, _flags, _text in specs[2]), default=0)
-            needed = widest + theme().px(28 if self.labelText else 12)
-            if needed > self.width():
+        if self.orientation == "left":  # widen for long numbers, and never jitter
+            levels = self.tickValues(*self.range, self.height())
+            texts = (text for gap, at in levels for text in self.tickStrings(at, 1, gap))
+            widest = max(map(painter.fontMetrics().horizontalAdvance, texts), default=0)
+            if (needed := widest + theme().px(28 if self.labelText else 12)) > self.width():
                 self.setWidth(needed)
-        return specs
+        return super().generateDrawSpecs(painter)
 
 
 class Plot(pg.PlotWidget):

@@ -122,7 +122,9 @@ class ViewState(QObject):
             self.fit()
 
     def follow_new_data(self) -> None:
-        self.choose(plotted=(), target=0, note=(), decimals=DECIMALS)
+        # Fixed now, or an edit of the points could change the most telling columns.
+        plotted = Slice.of(self._trainer.run.problem).columns
+        self.choose(plotted=plotted, target=0, note=(), decimals=DECIMALS)
         self.fit()
 
     def toggle(self, name: str) -> None:
