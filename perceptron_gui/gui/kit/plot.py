@@ -62,7 +62,7 @@ class Axis(pg.AxisItem):
 
     def generateDrawSpecs(self, painter: Any) -> Any:
         if self.orientation == "left":  # widen for long numbers, and never jitter
-            levels = self.tickValues(*self.range, self.height())
+            levels = self.tickValues(self.range[0], self.range[1], self.height())
             texts = (text for gap, at in levels for text in self.tickStrings(at, 1, gap))
             widest = max(map(painter.fontMetrics().horizontalAdvance, texts), default=0)
             if (needed := widest + theme().px(28 if self.labelText else 12)) > self.width():

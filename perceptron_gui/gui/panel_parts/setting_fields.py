@@ -201,8 +201,6 @@ def _in_force(name: str, run: Run) -> tuple[Any, str | None]:
         return settings.rule.batch_size if name == "batch_size" else None, _(reason)
     if name == "validation" and run.dataset.test_title:
         return None, _("The points of the test file take the place of the validation points.")
-    if name == "zero_is_mistake" and settings.rule.descends:
-        return False, _("This applies only to the perceptron rule.")
     if name == "validation" and np.count_nonzero(~run.dataset.drawn) < MIN_POINTS_TO_SPLIT:
         reason = _("All points train: validation needs {count} points that you did not draw.")
         return None, reason.format(count=MIN_POINTS_TO_SPLIT)
