@@ -148,7 +148,12 @@ def arrange_a_slide(user):
     right = user.controller.frame.predicted == dataset.labels
     shares = [percent(right[rows].mean()) for rows in (~dataset.validating, dataset.validating)]
     assert shares[0] != shares[1]
-    settings = ["Moons", "2-3-1 network (Tanh, Sigmoid)", "Learning rate 0.3", "L2 penalty 0.001"]
+    settings = [
+        "Moons",
+        "2-3-1 network (Tanh, Sigmoid)",
+        "Learning rate 0.3",
+        "L2 regularisation 0.001",
+    ]
     return [*settings, f"accuracy {shares[0]}", f"validation {shares[1]}"]
 
 

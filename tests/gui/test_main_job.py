@@ -35,7 +35,7 @@ def test_one_unit_fails_on_clicked_in_xor_and_a_hidden_layer_solves_it(user):
 
     user.click(user.view("network").layer_count.add_button)
     assert "restarts" in user.toast
-    assert (user.run.settings.hidden, user.run.settings.activation) == ((6,), ("tanh",))
+    assert (user.run.settings.hidden, user.run.settings.activation) == ((8,), ("tanh",))
     play_until(user, 1500)
     assert "accuracy 100 %" in user.window.workspace.transport.status.text()
 
@@ -134,7 +134,6 @@ def test_the_timeline_rewinds_every_panel_and_replays_the_same(user):
     assert 20 < step < 30
     assert f"{user.run.epochs[Logged.LOSS][step]:.4g}" in loss.legend.text()
     assert user.field("lr").text() == "0.1"
-    user.command("maximise_gradients")
     assert f"{user.run.gradients[2][step]:.3g}" in user.area.gradients.legend.text()
     user.train(100 - step)
     np.testing.assert_array_equal(user.run.state.parameters, last)

@@ -188,7 +188,7 @@ def test_a_pin_that_alone_has_points_is_not_dropped_unasked(drawn):
         drawn.canvas.setFocus()
         for _pin in range(8):
             drawn.key(Qt.Key.Key_P, CTRL)
-        assert "Remove a pin" in drawn.toast and not drawn.controller.apply_fix({"lr": 1})
+        assert "Remove one in Compare" in drawn.toast and not drawn.controller.apply_fix({"lr": 1})
         drawn.controller.unpin(first)
     assert drawn.controller.pins[0] is first and len(drawn.controller.pins) == 8
 

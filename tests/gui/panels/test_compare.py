@@ -132,7 +132,9 @@ def test_a_failed_start_opens_and_fails_in_the_main_window(user, tab):
     user.type_into(tab.options.count, "30")
     user.click(tab.options.run_button)
     wait(user, tab)
-    assert tab.status.text().startswith(f"{column(tab, 'Outcome').count('Solved')} of 30 starts")
+    assert tab.status.text().startswith(
+        f"{column(tab, 'Outcome').count('Solved')} of 30 initialisations"
+    )
     click_row(tab, 0)
     wait(user, tab)
     assert user.run.settings.start == tab.model.drawable.result.failures[0]

@@ -15,8 +15,6 @@ def legend(user):
 
 def test_one_neurons_legend_names_derivatives_and_gives_their_sizes(user):
     load(user, by_hand(), **BY_HAND)
-    assert [text.split(":")[0] for text in legend(user)] == ["∂L/∂w₁", "∂L/∂w₂", "∂L/∂b"]
-    user.command("maximise_gradients")
     assert legend(user) == ["∂L/∂w₁: 0.212", "∂L/∂w₂: 0.047", "∂L/∂b: 0.165"]
 
 
