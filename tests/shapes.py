@@ -44,7 +44,7 @@ def words():
     return Dataset.from_arrays(
         np.column_stack([np.eye(3)[sky], wind]),
         np.where((sky == 2) | (wind == 0), "play", "stay"),
-        columns=("sky = rain", "sky = cloud", "sky = sun", "wind = strong"),
+        columns=("sky=rain", "sky=cloud", "sky=sun", "wind=strong"),
         sources=("sky", "sky", "sky", "wind"),
     )
 

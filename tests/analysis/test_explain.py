@@ -17,7 +17,8 @@ from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
-from tests.shapes import iris, quantities
+from tests.calculator import calculator
+from tests.shapes import iris, predicted_at, quantities, words
 from tests.textbook import (
     assert_every_line_is_true,
     lines_of,
@@ -188,6 +189,30 @@ def test_the_perceptron_rule_says_right_or_wrong_and_corrects():
     wrong = by_hand(optimizer="perceptron", shuffle=False, weights=[[[-1], [0]]])
     assert written(wrong, "loss")[-1].startswith("Wrong")
     assert written(wrong, "backward")[1] == "Δw₂ = lr·(y − ŷ)·x₂ = 0.1 × (1 − 0) × 2 = 0.2"
+
+
+@pytest.mark.parametrize("name", ["line", "raw cubic", "two raw targets", "ten columns"])
+def test_the_fitted_equation_gives_the_prediction(name):
+    run = started(name, 20)
+    point, last = run.dataset.points[:1], len(run.dataset.target_names) - 1
+    left, right = written(explained(run), None, Neuron(0, last), lines=key_formulas)[1].split(" = ")
+    inputs = zip(run.problem.input_names, run.problem.features_at(point)[0], strict=True)
+    for symbol, value in reversed(list(inputs)):
+        right = right.replace(symbol, f"({value})")
+    assert left == f"predicted {run.dataset.target_names[last]}"
+    rounding = 5e-8 * (1 + np.abs(run.problem.features_at(point)).sum())  # of seven decimals
+    assert calculator(right) == pytest.approx(predicted_at(run, point)[0, last], abs=rounding)
+
+
+def test_a_word_column_stands_in_brackets_in_a_formula():
+    update = explained(Run.start(Settings.of(), words()).advance(3))
+    assert "·(sky=rain) " in written(update, None, lines=key_formulas)[1]
+    assert written(update, "forward")[0].startswith("u₁ = ((sky=rain) − μ) / σ = ")
+
+
+def test_each_target_has_columns_of_its_own():
+    titles = [column.title for column in point_columns(explained(started("three targets")), 0)]
+    assert len(set(titles)) == len(titles) and "a₃⁽²⁾ − y₃" in titles
 
 
 def test_a_slow_decay_is_not_rounded_to_none():

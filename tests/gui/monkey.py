@@ -29,6 +29,7 @@ from perceptron_gui.i18n import _
 from tests.gui.answers import choose, submenu_of
 from tests.gui.driver import turn_wheel
 from tests.gui.ledger import KILLED, Ledger, LostWork, recovery_copies
+from tests.shapes import SHAPES
 
 Key, Button, Modifier = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier
 TEXTS = ("0", "1", "2", "10", "30", "0.5", "0,03", "1e-3", "-1", "", "x", "1e300", "<b>=1", "3,4")
@@ -66,7 +67,9 @@ class Monkey:
         moves |= {self.name_class: 0.2, self.paste: 0.2, self.save: 0.4, self.open: 0.3}
         moves |= {self.close: 0.3, self.kill: 0.3, self.diagram: 4, self.layers: 2.5}
         moves |= {self.phase: 2, self.hidden_space: 1, self.arrange: 1}
+        moves |= {self.other_shape: 1.2, self.example: 0.4, self.plot_controls: 1.5}
         replacing = (self.kill, self.paste, self.open, self.other_data, self.compare_row)
+        replacing += (self.other_shape, self.example)
         move = None
         for number in range(actions):
             regrets = move in replacing and self.random.random() < 0.4
@@ -123,6 +126,17 @@ class Monkey:
     def other_data(self):
         pictures = self.window.workspace.sidebar.pictures
         self._work(self.random.choice(list(pictures.buttons.values())))
+
+    def other_shape(self):
+        """Regression, or a table with one column or many."""
+        make, _hidden = self.random.choice(list(SHAPES.values()))
+        self.window.controller.load_data(make())
+
+    def example(self):
+        self._pick_from(self.window.commands.menus["examples"])
+
+    def plot_controls(self):
+        self.poke(self.window.boundary)
 
     def diagram(self):
         """Click, drag, turn the wheel or type on a weight, or on whatever else is there."""
@@ -200,9 +214,10 @@ class Monkey:
 
     def name_class(self):
         controller, name = self.window.controller, f"name {next(self._numbers)}"
-        self.ledger.made.add(name)
-        controller.edit_points(controller.run.dataset.renamed(0, name))
-        self._edited = True
+        if not controller.run.dataset.regression:
+            self.ledger.made.add(name)
+            controller.edit_points(controller.run.dataset.renamed(0, name))
+            self._edited = True
 
     def paste(self):
         x = 1000 + next(self._numbers) + 0.5

@@ -121,8 +121,6 @@ def test_pictures_are_exported(user, tmp_path, shape):
         with answering(tmp_path / name):
             choose(user.window, "Export", kind, "Network and")
         assert user.toast == f"Exported {name}."
-    assert (
-        user.run.dataset.columns[0] in (tmp_path / "a.svg").read_text() or shape == "three targets"
-    )
+    assert user.canvas.left_axis.labelText in (tmp_path / "a.svg").read_text()
     with Image.open(tmp_path / "a.gif") as animation:
         assert animation.n_frames > 2

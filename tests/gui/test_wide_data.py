@@ -43,14 +43,16 @@ def test_the_slice_follows_the_selected_point_and_the_rings_do_not(user):
 
 def test_choosing_the_other_axis_swaps_the_two(user):
     panel = show(user, iris())
-    pick(panel.axes.across, "sepal width")
-    assert (panel.axes.up.currentText(), user.options.plotted) == ("sepal length", (1, 0))
+    across, up = panel.axes.across.currentText(), panel.axes.up.currentText()
+    pick(panel.axes.across, up)
+    user.settle()
+    assert panel.axes.up.currentText() == user.canvas.left_axis.labelText == across != up
 
 
 def test_inputs_are_switched_without_importing_again(user):
     panel = show(user, words(), 3)
     user.pick(user.layers().inputs, "sky")
-    assert user.run.problem.input_names == ["wind = strong"] and panel.axes.isHidden()
+    assert user.run.problem.input_names == ["wind=strong"] and panel.axes.isHidden()
     user.pick(user.layers().inputs, "wind")
     assert user.toast == "At least one column must stay switched on."
     user.pick(user.layers().inputs, "sky")

@@ -61,7 +61,8 @@ def equation(problem: Problem, parameters: Floats, neuron: int, n: Notation) -> 
     predicted = _("predicted {name}").format(
         name=problem.dataset.target_names[neuron] if fits else ""
     )
-    raw = written(raw_weights, raw_biases, problem.input_names, predicted)
+    columns = list(map(symbols.as_operand, problem.input_names))
+    raw = written(raw_weights, raw_biases, columns, predicted)
     solved = None
     if problem.input_names == _PLAIN_INPUTS and not fits:
         solved = _solve(
@@ -72,7 +73,7 @@ def equation(problem: Problem, parameters: Floats, neuron: int, n: Notation) -> 
     given = symbols.inputs(problem)
     scaling = [
         f"{symbol} = ({name} {'+' if mean < 0 else '−'} {n.number(abs(mean))}) / {n.number(std)}"
-        for symbol, name, mean, std in zip(given, problem.input_names, *scaler, strict=True)
+        for symbol, name, mean, std in zip(given, columns, *scaler, strict=True)
     ]
     return Equation(raw, written(weights, biases, given, "a"), solved, scaling)
 

@@ -58,7 +58,8 @@ class PointFormulas:
             return Formula(name, "", "", given)
         mean, std = (values[k] for values in self.problem.scaler)
         numbers = f"({n.number(self.point.features[k])} − {n.operand(mean)}) / {n.number(std)}"
-        return Formula(name, f"({self.problem.input_names[k]} − μ) / σ", numbers, given)
+        column = symbols.as_operand(self.problem.input_names[k])
+        return Formula(name, f"({column} − μ) / σ", numbers, given)
 
     def weighted_sum(self, neuron: Neuron) -> Formula:
         (layer, k), n = neuron, self.notation

@@ -37,5 +37,10 @@ def source(problem: Problem, layer: int, number: int) -> str:
     return neuron(problem, "a", Neuron(layer - 1, number))
 
 
+def as_operand(name: str) -> str:
+    """A column's name, such as sky=rain, in brackets if it could pass for part of a formula."""
+    return f"({name})" if any(sign in name for sign in "=+-−") else name
+
+
 def inputs(problem: Problem) -> list[str]:
     return [source(problem, 0, k) for k in range(len(problem.input_names))]
