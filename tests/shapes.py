@@ -59,6 +59,7 @@ SHAPES = {
     "ten columns": (lambda: quantities(10), ()),
     "three targets": (lambda: quantities(3, 3), (3,)),
     "two curves": (lambda: quantities(1, 2), ()),
+    "test file": (lambda: quantities(2).with_test_points([[1, 2]], [[3]], "test.csv"), (2,)),
     "iris": (iris, (3,)),
     "one column": (one_column_classes, (2,)),
     "digits": (digits, (6,)),

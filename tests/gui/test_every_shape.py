@@ -6,8 +6,10 @@ from PIL import Image
 
 from perceptron_gui.analysis.explain.explanation import PHASES
 from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
+from perceptron_gui.files.experiment.archive import load_experiment
 from perceptron_gui.panel_names import VIEWS
 from tests.gui.answers import answering, choose
+from tests.gui.ledger import recovery_copies
 from tests.shapes import SHAPES, show
 
 
@@ -99,6 +101,17 @@ def test_kept_runs_of_mixed_shapes_are_compared_saved_and_opened(user, path):
     look(user)
     for pin, parameters in zip(user.controller.pins, kept, strict=True):
         assert np.array_equal(pin.state.parameters, parameters)
+
+
+def test_an_unsaved_regression_is_recovered(user, second_window):
+    begin(user, "three targets")
+    user.controller.edit_points(user.run.dataset.added([1, 2, 3], [4, 5, 6]))
+    user.until(lambda: any(len(load_experiment(p).run.dataset) == 61 for p in recovery_copies()))
+    [copy] = recovery_copies()
+    copy.with_stem("orphan").write_bytes(copy.read_bytes())
+    with answering("restore"):
+        second_window.documents.offer_recovery()
+    assert np.array_equal(second_window.controller.run.dataset.labels, user.run.dataset.labels)
 
 
 def test_a_lesson_gives_the_regression_back(user):

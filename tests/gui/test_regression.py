@@ -64,6 +64,17 @@ def test_the_inputs_menu_offers_powers_up_to_nine(user):
     assert curve[:, 1:] == pytest.approx(predicted_at(user.run, curve[:, :1]))
 
 
+def test_one_column_of_a_table_gives_a_curve_with_powers(user):
+    off = ["size 0", "size 1"]
+    panel = show(user, quantities(3), 9, columns_off=off, features=POWERS[:3])
+    view, dataset = panel.shown[1], user.run.dataset
+    [curve], best, rows = view.boundary, view.curve.least_squares, ~dataset.validating
+    assert user.canvas.bottom_axis.labelText == "size 2"
+    assert curve[:, 1:] == pytest.approx(predicted_at(user.run, curve[:, [1, 1, 0]]))
+    cubic = np.polyfit(dataset.points[rows, 2], dataset.labels[rows, 0], 3)
+    assert best[:, 1] == pytest.approx(np.polyval(cubic, best[:, 0]))
+
+
 def test_a_point_over_two_columns_gets_the_typed_value(user):
     panel = show(user, built_in("plane").without(slice(3, None)))
     user.type_into(panel.tools.value, "2.5")
