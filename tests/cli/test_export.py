@@ -107,7 +107,6 @@ def test_exported_points_open_again_as_they_were(tmp_path):
         ([SAVED, "missing/a.py"], "a.py"),
         (["missing.perceptron", "a.py"], "cannot be opened"),
         (["own.csv", "own.csv"], "overwrite"),
-        (["wide.perceptron", "a.png"], "two columns"),
         (["new.perceptron", "a.gif"], "Train first"),
         (["new.perceptron", "a.png", "--panel", "compare"], "kept for comparison"),
     ],
@@ -115,7 +114,6 @@ def test_exported_points_open_again_as_they_were(tmp_path):
 def test_bad_input_is_explained_and_writes_nothing(tmp_path, monkeypatch, arguments, cause):
     monkeypatch.chdir(tmp_path)
     Path("own.csv").write_text("0,0,0\n1,1,1\n")
-    perceptron_gui.train([[0, 0, 0], [1, 1, 1]], [0, 1], epochs=1).save("wide.perceptron")
     perceptron_gui.train("xor", epochs=0).save("new.perceptron")
     result = export(*arguments)
     assert result.exit_code == 2 and cause in result.stderr

@@ -5,7 +5,8 @@ from PySide6.QtGui import QGuiApplication, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.generators import GENERATORS
+from perceptron_gui.core.settings import REGRESSION, Settings
 from perceptron_gui.gui.kit.slider_field import SliderField
 from perceptron_gui.gui.panel_parts.choices import choices_of
 from perceptron_gui.gui.sidebar.sidebar import SECTIONS
@@ -162,7 +163,9 @@ class Driver:
     def set(self, name, value):
         """Change a setting through its control: a data picture, the diagram or the sidebar."""
         if name == "name":
-            self.click(self.window.workspace.sidebar.pictures.buttons[value])
+            pictures = self.window.workspace.sidebar.pictures
+            self.click(pictures.tasks.buttons[GENERATORS[value].classes == REGRESSION])
+            self.click(pictures.buttons.get(value, pictures.draw_button))
         elif name == "hidden":
             self._set_hidden(value)
         elif name == "features":

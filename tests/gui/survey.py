@@ -62,6 +62,9 @@ def texts_of(widget):
             yield from (model.index(row, column).data() or "" for row in range(3))
 
 
+AUTHORS = {"mazur", "nielsen", "goodfellow"}
+
+
 def english_in(texts):
     words = re.compile(r"(?!step\()\b[a-z]{3,}", re.ASCII)  # step(z) is a function
-    return {text for text in texts if set(words.findall(text.lower())) - LATIN}
+    return {text for text in texts if set(words.findall(text.lower())) - LATIN - AUTHORS}

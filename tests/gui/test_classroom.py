@@ -200,7 +200,11 @@ def test_every_setting_says_what_it_does_and_what_to_try(user):
         "activation": layers.layers[0].activation,
         "output": layers.output,
     }
-    assert set(Settings.model_fields) - {*user.fields, *on_diagram} == {"weights", "biases"}
+    assert set(Settings.model_fields) - {*user.fields, *on_diagram} == {
+        "weights",
+        "biases",
+        "columns_off",
+    }
     tips = [(name, control.toolTip()) for name, control in on_diagram.items()]
     for name, field in user.fields.items():
         parts = [field] if isinstance(field, CONTROLS) else controls(field)

@@ -6,7 +6,6 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
-import perceptron_gui
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.files.experiment.archive import load_experiment
 from perceptron_gui.gui.kit.preferences import app_folder
@@ -113,14 +112,12 @@ def test_reopening_the_open_file_after_saving_shows_what_was_saved(drawn, path):
     assert len(drawn.run.dataset) == 202
 
 
-def test_a_file_that_cannot_be_shown_leaves_the_work_alone(drawn, path):
+def test_a_file_that_is_damaged_leaves_the_work_alone(drawn, path):
     before = drawn.run
-    with answering(path, "ok", "ok") as texts:
+    with answering(path, "ok") as texts:
         path.write_bytes(b"PK")
         choose(drawn.window, "Open…")
-        perceptron_gui.train([[0, 0, 0], [1, 1, 1]], [0, 1], epochs=1).save(path)
-        drawn.window.documents.open_path(path)
-    assert "damaged" in texts[0] and "two columns" in texts[1]
+    assert "damaged" in texts[0]
     assert drawn.run is before
 
 

@@ -37,6 +37,7 @@ def rate(user):
 def test_each_data_set_is_chosen_by_a_picture_of_its_own(user, sidebar):
     pictures = set()
     for name, button in sidebar.pictures.buttons.items():
+        user.click(sidebar.pictures.tasks.buttons[not GENERATORS[name].classes])
         assert button.isVisible()
         user.click(button)
         expected = generate(Recipe.of(name=name), 42)
@@ -44,7 +45,7 @@ def test_each_data_set_is_chosen_by_a_picture_of_its_own(user, sidebar):
         assert checked(sidebar) == [name]
         if not button.icon().isNull():
             pictures.add(bytes(button.icon().pixmap(40).toImage().constBits()))
-    assert len(pictures) == len(GENERATORS) - 1  # the empty canvas has a word
+    assert len(pictures) == len(GENERATORS) - 2  # the empty canvases have a word
     user.command("undo")
     assert checked(sidebar) == [user.run.dataset.recipe.name] != [name]
 

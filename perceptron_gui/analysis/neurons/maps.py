@@ -60,7 +60,7 @@ def unit_maps(
     low, start = -high, network.sizes[0]
     for layer in network.layers:
         units = slice(start, start + layer.shape[1])
-        if layer is network.layers[-1] and problem.target_scaler:
+        if layer is network.layers[-1] and problem.target_scaler and not layer.activation.bounded:
             ranges = [value_range(problem.dataset, k) for k in range(layer.shape[1])]
             low[units], high[units] = problem.target_scaler.apply(np.transpose(ranges))
         elif layer is network.layers[-1]:

@@ -37,7 +37,8 @@ def open_example(controller: Controller, example: Example, start: int) -> None:
 
 def _open(controller: Controller, run: Run, *note: str) -> bool:
     experiment = Experiment(run)
-    if opened := controller.open(experiment, Origin.of(experiment)):
+    if opened := controller.open(experiment, Origin.of(experiment)._replace(example=True)):
+        controller.set_automatic_rate(False)
         controller.view.reveal("view")
         controller.view.choose(note=note, all_digits=True, decimals=_BOOK_DECIMALS, details=None)
     return opened

@@ -7,7 +7,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QFontMetrics, QMouseEvent
 from PySide6.QtWidgets import QFrame
 
 from perceptron_gui.analysis.boundary.surfaces import Extent
@@ -22,9 +22,9 @@ class Axis(pg.AxisItem):
 
     def __init__(self, side: str) -> None:
         t = theme()
-        super().__init__(side, pen=t.pen(t.rule), textPen=t.pen(t.muted), maxTickLength=4)
         self.decades = False
         self.zero: tuple[float, float] | None = None  # the places of 0 and of the lowest decade
+        super().__init__(side, pen=t.pen(t.rule), textPen=t.pen(t.muted), maxTickLength=4)
         self.enableAutoSIPrefix(False)
         self.setStyle(maxTextLevel=0, hideOverlappingLabels=False)
 
@@ -60,14 +60,15 @@ class Axis(pg.AxisItem):
         digits = max(1, math.floor(math.log10(largest)) - math.floor(math.log10(spacing)) + 1)
         return [figure(v, max(digits, 6)) for v in values]
 
-    def generateDrawSpecs(self, painter: Any) -> Any:
-        if self.orientation == "left":  # widen for long numbers, and never jitter
-            levels = self.tickValues(self.range[0], self.range[1], self.height())
+    def setRange(self, low: float, high: float) -> None:
+        """The upright axis widens for long numbers, which it would not draw, and never jitters."""
+        super().setRange(low, high)
+        if self.orientation == "left":
+            levels = self.tickValues(low, high, max(self.height(), theme().px(300)))
             texts = (text for gap, at in levels for text in self.tickStrings(at, 1, gap))
-            widest = max(map(painter.fontMetrics().horizontalAdvance, texts), default=0)
-            if (needed := widest + theme().px(28 if self.labelText else 12)) > self.width():
+            widest = max(map(QFontMetrics(self.font()).horizontalAdvance, texts), default=0)
+            if (needed := widest + theme().px(28 if self.labelText else 12)) > self.maximumWidth():
                 self.setWidth(needed)
-        return super().generateDrawSpecs(painter)
 
 
 class Plot(pg.PlotWidget):

@@ -197,6 +197,7 @@ def _style_sheet(t: Theme) -> str:
     QToolButton[role="picture"]:hover, QToolButton[role="picture"]:focus {{
         border-color: {t.ink}; }}
     QToolButton[role="picture"]:checked {{ border: 2px solid {t.accent}; }}
+    QLineEdit:disabled {{ background: {t.window}; border: 1px solid {t.rule}; }}
     QFrame[role="card"] {{ background: {t.window}; border-radius: 6px; }}
     QLabel[role="heading"] {{ font-weight: bold; }}
     QLabel[role="note"] {{ color: {t.muted}; }}

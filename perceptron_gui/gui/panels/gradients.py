@@ -36,7 +36,7 @@ from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.i18n import _
 
 _FIRST_CURVE = 2  # the column of `run.gradients` after STEP and EPOCH
-_MOST_CURVES = 10
+_MOST_CURVES, _ROUND_OFF = 10, 1e-13
 _TALL = 175  # pixels; from here the legend may take a second line for its values
 _LEAST_PLOT = 280  # pixels of width that the bars must leave to the curves
 
@@ -75,6 +75,10 @@ def _view(frame: Frame) -> _View:
             points = np.vstack([points, (frame.epoch, sizes[k])])
         curves.append(Curve(points, theme().curve(k), width))
     values = np.concatenate([values_of(curves), sizes])
+    if problem.network.single_unit and problem.dataset.regression:
+        # With centred data ∂L/∂b is 0. Its round-off must not stretch the axis by 16 decades.
+        for points in (values, *(curve.points[:, 1] for curve in curves)):
+            points[points < _ROUND_OFF * np.nanmax(values, initial=0)] = 0
     chart = Chart.of(curves, last_epoch([frame.run, *frame.pins]), value_range(values, True), True)
     return _View(chart, sizes, not values.any())
 
@@ -180,11 +184,18 @@ class GradientPanel(Panel):
         names, short = _names(frame.problem)
         single = frame.problem.network.single_unit
 
+        if single and epoch is not None:  # only the sizes of earlier gradients are kept
+            names = [name if name.startswith("‖") else f"|{name}|" for name in names]
+        elif single and frame.trace:
+            signed = frame.trace.signal(frame.problem.rule)
+            norms = int(_has_many_weights(frame.problem))
+            sizes = np.append(sizes[:norms], signed[len(signed) - len(sizes) + norms :])
+
         def entries(texts: list[str]) -> list[LegendEntry]:
             return [(theme().curve(k), text) for k, text in enumerate(texts)]
 
         valued = entries([f"{n}: {figure(size, 3)}" for n, size in zip(names, sizes, strict=True)])
-        sample = entries([f"{name}: 0.0000e0" for name in names])  # so that the lines hold still
+        sample = entries([f"{name}: −0.000e0" for name in names])  # so that the lines hold still
         prefix = frame.problem.rule.signal_symbol.format(name="…") if single else _("Layer")
         numbered = [(None, prefix + " "), *entries(short)]
         half = (len(names) + 1) // 2

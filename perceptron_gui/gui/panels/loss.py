@@ -75,10 +75,8 @@ def _chart(options: ViewOptions, frame: Frame) -> Chart:
     values = [values_of(own)]
     if pinned:  # a pinned run that blew up must not flatten the present one
         reach = 100 * np.nanmax(np.concatenate([*values, [0.01]]))
-        values += [
-            c.points[:1, 1] if c.points[:, 1].max(initial=0) > reach else c.points[:, 1]
-            for c in pinned
-        ]
+        heights = (curve.points[:, 1] for curve in pinned)
+        values += [y if y.max(initial=0) <= reach else y[:1][y[:1] <= reach] for y in heights]
     bounds = (0, 102) if accuracy else value_range(np.concatenate(values), log)
     if accuracy and run.dataset.regression:  # R² is negative where the mean would do better
         bounds = -value_range(-values[0], False)[1] * bool((values[0] < -0.04).any()), 1.02

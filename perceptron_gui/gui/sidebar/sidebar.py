@@ -155,6 +155,8 @@ class Sidebar(QWidget):
         dataset = self._controller.run.dataset
         generator = GENERATORS[dataset.recipe.name] if dataset.recipe else None
         name = _(generator.title) if generator else dataset.title or _("Your own data")
+        if len(dataset) and dataset.drawn.all() and not dataset.title:
+            name = _("Your own data")
         self.headings["data"].setText(_("Data: {name}").format(name=name), name)
         self.new_button.setEnabled(generator is not None and generator.noise is not None)
         sentences = [_(sentence) for sentence in self._controller.view.options.note]

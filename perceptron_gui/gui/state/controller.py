@@ -36,6 +36,7 @@ from perceptron_gui.i18n import N_, _
 from perceptron_gui.lessons.schema import Task
 
 MAX_PINS = 8
+_BOOK_WIDTH = 2
 _OTHER_DATA, _PINS = N_("change of data"), N_("change of kept runs")
 
 
@@ -115,7 +116,8 @@ class Controller(Trainer):
     @property
     def first_width(self) -> int:
         """Of a first hidden layer: what a lesson asks for, or else enough for the built-in data."""
-        return next(iter(Settings.of(**self._task.set).hidden), FIRST_WIDTH)
+        usual = _BOOK_WIDTH if self.document.origin.example else FIRST_WIDTH
+        return next(iter(Settings.of(**self._task.set).hidden), usual)
 
     def change_settings(self, **changes: Any) -> bool:
         def changed(run: Run) -> Run:
@@ -198,6 +200,9 @@ class Controller(Trainer):
         return self.change_recipe(seed=(self.run.settings.seed + 1) % 2**32)
 
     def _started_on(self, dataset: Dataset, run: Run) -> Run:
+        if self.document.own.origin.example:
+            run, self._chosen_rate = first_run(), None
+            return Run.start(_settings_for(run, {}, dataset, True), dataset)
         return Run.start(_settings_for(run, NOT_GIVEN, dataset, self._rate_follows(run)), dataset)
 
     def load_run(self, run: Run) -> bool:

@@ -33,6 +33,7 @@ class Origin(NamedTuple):
     stamp: Stamp = None  # of that file, when this window last read or wrote it
     table: Path | None = None  # that the points were read from
     typed: bool = False  # weights were typed; dragged ones are not worth a question
+    example: bool = False  # from a book, whose settings would not suit other data
 
     @classmethod
     def of(cls, experiment: Experiment, path: Path | None = None, stamp: Stamp = None) -> "Origin":

@@ -62,6 +62,8 @@ class Frame:
         """How the validation or test points fare, if there are any."""
         problem = self.problem
         share = problem.task.show_metric(self.score.validation_metric)
+        if problem.dataset.regression:  # or it would be taken for the validation loss
+            share = _(problem.task.metric_phrase).format(share=share)
         text = _("test {share}") if problem.dataset.test_title else _("validation {share}")
         return [text.format(share=share)] * bool(len(problem.validation.rows))
 

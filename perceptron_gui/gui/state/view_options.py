@@ -114,8 +114,9 @@ class ViewState(QObject):
         if self.options.compares(run.problem):
             places = np.column_stack([cut.labels(run.dataset)] * 2)
         left, right, bottom, top = extent = Extent.around(places)
+        alike = self.options.compares(run.problem) or (len(cut.columns) > 1 and not cut.held)
         similar = 1 / _SIMILAR < (right - left) / (top - bottom) < _SIMILAR
-        self.choose(extent=extent, equal_scales=similar and len(cut.columns) > 1)
+        self.choose(extent=extent, equal_scales=similar and alike)
 
     def follow_axes(self) -> None:
         if self._fitted_for != self._axes():
@@ -124,7 +125,9 @@ class ViewState(QObject):
     def follow_new_data(self) -> None:
         # Fixed now, or an edit of the points could change the most telling columns.
         plotted = Slice.of(self._trainer.run.problem).columns
-        self.choose(plotted=plotted, target=0, note=(), decimals=DECIMALS)
+        if self.options.note:  # an example ends
+            self.choose(note=(), decimals=DECIMALS, all_digits=False)
+        self.choose(plotted=plotted, target=0)
         self.fit()
 
     def toggle(self, name: str) -> None:

@@ -29,7 +29,7 @@ def test_the_legend_keeps_its_names_at_any_size(user, size, layers):
         if texts[0] == "Layer ":
             assert texts[1:] == [str(k + 1) for k in range(layers + 1)]
         else:
-            names = [f"Layer {k + 1}" for k in range(layers)] + ["Output layer"]
+            names = [f"Layer {k + 1}" for k in range(layers)] + ["Output"]
             names = names if layers else ["∂L/∂w₁", "∂L/∂w₂", "∂L/∂b"]
             assert all(text.startswith(name) for text, name in zip(texts, names, strict=True))
         plot = user.area.gradients.plot

@@ -1,4 +1,3 @@
-import re
 import statistics
 
 import pytest
@@ -61,14 +60,14 @@ def test_statistics_and_confusion_matrix_of_each_group(user):
         ("Validation points", problem.validation.rows),
         ("All points", range(210)),
     ):
-        pick(panel.group_box, name)
+        pick(panel.statistics.group_box, name)
         values, labels = problem.dataset.points[rows, 1], problem.dataset.labels[rows]
-        shown = re.findall(r"-?\d+\.\d+", panel.spreads[1].text().replace("−", "-"))
+        shown = [panel.statistics.spreads.text(1, k).replace("−", "-") for k in (1, 2)]
         expected = [statistics.fmean(values), statistics.pstdev(values)]
         assert list(map(float, shown)) == pytest.approx(expected, abs=1e-7)
-        assert f"2: {len(rows) // 3}" in panel.counts.text()
+        assert f"2: {len(rows) // 3}" in panel.statistics.counts.text()
         matrix = confusion_matrix(labels, user.controller.frame.predicted[rows])
-        assert [numbers_of(panel.confusion, name) for name in "012"] == matrix.T.tolist()
+        assert [numbers_of(panel.statistics.confusion, name) for name in "012"] == matrix.T.tolist()
 
 
 def test_after_a_rewind_it_still_lists_and_edits_the_newest_points(user):
@@ -95,5 +94,5 @@ def test_names_stay_text_and_an_empty_group_is_said_to_be_empty(user):
     user.controller.load_data(data)
     panel = user.view("points")
     assert column_of(panel.table, "Class") == ["<b>{a}", "猫"]
-    pick(panel.group_box, "Validation points")
-    assert panel.spreads[0].text() == "{0}: no points"
+    pick(panel.statistics.group_box, "Validation points")
+    assert [panel.statistics.spreads.text(0, k) for k in range(3)] == ["{0}", "–", "–"]

@@ -15,7 +15,9 @@ from perceptron_gui.gui.kit.widgets import (
     STRETCH,
     NumberField,
     Readout,
+    boxed,
     explain,
+    label,
     parse_number,
     row,
     tool_button,
@@ -96,10 +98,11 @@ class ToolStrip(QWidget):
             _("The value of the points that you draw. A right-click gives minus this."),
         )
         self.value.setFixedWidth(theme().px(56))
+        self._value_box = boxed(row(label(_("Draw the value"), "note"), self.value, spacing=4))
         self.value.committed.connect(self._on_value)
         self._fixed: list[QWidget] = [
             self._class_menu(),
-            self.value,
+            self._value_box,
             self.radius,
             *self.tools.values(),
             self.snap,
@@ -128,9 +131,9 @@ class ToolStrip(QWidget):
     def _label(self) -> int:
         return class_to_draw(self._controller.view.options, self._controller.run.dataset, False)
 
-    def choose_class(self, label: int) -> None:
-        if label < len(self._controller.run.dataset.classes):
-            self._controller.view.choose(label=label)
+    def choose_class(self, number: int) -> None:
+        if number < len(self._controller.run.dataset.classes):
+            self._controller.view.choose(label=number)
 
     def add_class(self) -> None:
         dataset = self._controller.run.dataset
@@ -204,7 +207,7 @@ class ToolStrip(QWidget):
         self.tools[pen.tool].setChecked(True)
         self.radius.setVisible(drawing and pen.tool != "point")
         self.title.setVisible(dataset.regression)
-        self.value.setVisible(drawing and dataset.regression and len(dataset.columns) == 2)
+        self._value_box.setVisible(drawing and dataset.regression and len(dataset.columns) == 2)
         self._fixed[0].setVisible(not dataset.regression)
         for button in self.tools.values():
             button.setVisible(drawing)

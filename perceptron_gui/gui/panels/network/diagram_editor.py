@@ -139,7 +139,8 @@ class DiagramEditor(Diagram):
         if not first_key:
             self.field.selectAll()
 
-    def _finish_typing(self) -> None:
+    def _finish_typing(self) -> bool:
+        """False if what was typed is refused."""
         index, typed = self._typing, self.field.isModified()
         self._stop_typing()
         if index is not None and typed and self._current:
@@ -147,13 +148,19 @@ class DiagramEditor(Diagram):
                 self._controller.set_parameter(index, parse_number(self.field.text()))
             except UserError as error:
                 self._controller.notified.emit(str(error))
+                return False
+        return True
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        """While typing, Tab goes on to the next weight."""
+        """While typing, Tab goes on: neuron by neuron, each with its bias last."""
         if (index := self._typing) is None or not self._current:
             return super().focusNextPrevChild(forward)
-        self._finish_typing()
-        index = (index + (1 if forward else -1)) % self._controller.run.problem.network.size
+        if not self._finish_typing():
+            return True
+        order = np.argsort(
+            edges.ends(self._controller.run.problem.network)[1], kind="stable"
+        ).tolist()
+        index = order[(order.index(index) + (1 if forward else -1)) % len(order)]
         self._controller.view.choose(part=index)
         self.start_typing(index)
         return True

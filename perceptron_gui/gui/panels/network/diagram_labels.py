@@ -24,7 +24,7 @@ Tone = Literal["name", "note", "value", "gradient", "change"]
 _TEXT, _SMALLEST = 13, 10
 _EDGES_WITH_NUMBERS = 8  # in a layer; of more, only the selected ones get theirs
 _ALONG = (0.3, 0.7, 0.2, 0.8, 0.4, 0.6, 0.5, 0.12, 0.88)  # places to try; lines cross at 0.5
-_NAME_LETTERS = 9
+_NAME_LETTERS = 10
 
 
 class DiagramLabel(NamedTuple):
@@ -46,17 +46,20 @@ def labels(scene: DiagramScene, layout: DiagramLayout, part: Part | None) -> lis
     lit = [index for index in lit if index not in written]
     tiles = [QRectF(x, y, side, side) for x, y, side in layout.tiles.tolist()]
     taken = [*(tiles if len(tiles) < 30 else ()), *(label.box for label in found)]
-    if not isinstance(part, Neuron | None):
-        own = writer.edge_numbers(lit, taken, forced=True)
-        return [each for each in found if not any(each.box.intersects(o.box) for o in own)] + own
-    if part is not None:
+    if isinstance(part, Neuron):
         lit = [index for index in lit if scene.network.is_weight[index]]
-        return found + writer.edge_numbers(lit if len(lit) <= 16 else [], taken)
-    for layer in scene.network.layers if scene.phase != "loss" else ():
-        weights = list(range(layer.weights.start, layer.weights.stop))
-        few = len(weights) <= _EDGES_WITH_NUMBERS * (1 + (layer.shape[1] == 1))
-        numbers = writer.edge_numbers(weights, taken) if few else []
-        found += numbers if len(numbers) == len(weights) else []
+        found += writer.edge_numbers(lit if len(lit) <= 16 else [], taken)
+    elif part is not None:
+        own = writer.edge_numbers(lit, taken, forced=True)
+        found = [each for each in found if not any(each.box.intersects(o.box) for o in own)] + own
+    if scene.phase == "loss" or (scene.phase and isinstance(part, Neuron)):
+        return found  # only the numbers that the formula names
+    written, taken = {label.parameter for label in found}, [*taken, *(each.box for each in found)]
+    for layer in scene.network.layers:
+        weights = [k for k in range(layer.weights.start, layer.weights.stop) if k not in written]
+        if layer.shape[0] * layer.shape[1] <= _EDGES_WITH_NUMBERS * (1 + (layer.shape[1] == 1)):
+            numbers = writer.edge_numbers(weights, taken)
+            found += numbers if len(numbers) == len(weights) else []
     return found
 
 
@@ -165,7 +168,7 @@ class _Writer:
                 yield self.put(value, x + side / 2, y + side + line * 0.55)
             else:
                 yield (beside := self.put(value, x - 2, y + side / 2, align=1))
-                x = min(beside.box.left(), x - 3 * line)
+                x = min(beside.box.left(), x - 3.3 * line)
             if not standardised and problem.input_names[k] != name:
                 yield self.squeezed(problem.input_names[k], x - 2, y + side / 2, "note")
             if standardised:

@@ -29,7 +29,7 @@ _SIGNS = (None, POSITIVE, NEGATIVE)  # a value of exactly 0 is grey
 def _pen(t: Theme, sign: int, level: int, thickness: float, dimmed: bool) -> QPen:
     strength = level / (_LEVELS - 1)
     opacity = 0.35 + 0.65 * strength if thickness else 0.14 + 0.86 * strength
-    colour = faded(_SIGNS[sign] or t.muted, opacity * (0.4 if dimmed else 1))
+    colour = faded(_SIGNS[sign] or t.muted, opacity * (0.55 if dimmed else 1))
     pen = QPen(colour, 1 + thickness * strength)
     pen.setCosmetic(not thickness * strength)
     pen.setCapStyle(Qt.PenCapStyle.FlatCap)

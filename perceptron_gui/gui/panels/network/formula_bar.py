@@ -41,7 +41,7 @@ class FormulaBar(QFrame):
         OptionLink(self.check_button, view, "details", "check")
         self.check_button.clicked.connect(lambda on: view.choose(checking=on))
         self.less = tool_button(
-            _("Show less") + " ▴", _("Close what is below."), partial(view.choose, details=None)
+            _("Close what is below."), "", partial(view.choose, details=None), symbol="close"
         )
         self.less.hide()
         self.more = tool_button(_("Show more") + " ▾", _("All digits, all formulas, or a table."))
@@ -64,7 +64,7 @@ class FormulaBar(QFrame):
         )
         self.next_button.setProperty("role", "link")
         steppers = boxed(row(self.previous_point, self.next_point, spacing=0))
-        buttons = boxed(row(self.check_button, self.less, self.more, self.next_button, spacing=2))
+        buttons = boxed(row(self.check_button, self.more, self.less, self.next_button, spacing=2))
         for button in (self.previous_point, self.next_point):
             button.setProperty("role", "stepper")
         self.controls = [steppers, buttons]

@@ -13,11 +13,16 @@ from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.typeset import typeset
 from perceptron_gui.gui.kit.widgets import rich_tip
 from perceptron_gui.gui.state.view_options import Part
+from perceptron_gui.i18n import N_, _
 
 Piece = tuple[str, str, bool]  # text, colour, and whether it is bold
 _SIZES, _LINE, _MARGIN = (17, 16, 14), 23, 10  # pixels
 _SMALLEST = 10
 _TERMS = (8, 4, 3, 2, 1)  # of a sum: as many as fit
+_SIGNS = {
+    " + [": N_("A number in [ ] stands for the other terms, added up."),
+    "μ": N_("μ and σ are the mean and the standard deviation of the training points."),
+}
 
 
 class FormulaCard(QWidget):
@@ -49,8 +54,12 @@ class FormulaCard(QWidget):
             main, second = key_formulas(PointFormulas(f.update, f.point, n), phase, part)
             value = n.number(main.value)
             numbers = f"= {main.numbers} = " if main.numbers not in ("", value) else "= "
+            rest = "  " + _("[ ] = the other terms") if " + [" in main.numbers else ""
             lines = [
-                [(" = ".join(filter(None, main[:2])), t.ink, False)],
+                [
+                    (" = ".join(filter(None, main[:2])), t.ink, False),
+                    ("    " + rest, t.muted, False),
+                ][: 1 + bool(rest)],
                 [("    " + numbers, t.accent, False), (value, t.ink, True)],
                 _in_one_line(second, n),
             ]
@@ -65,7 +74,8 @@ class FormulaCard(QWidget):
         if lines != self._lines:
             self._lines = lines
             self.setAccessibleName(self.text())
-            self.setToolTip(rich_tip(*self.text().splitlines()))
+            notes = [_(note) for sign, note in _SIGNS.items() if sign in self.text()]
+            self.setToolTip(rich_tip(*self.text().splitlines(), *notes))
             self.update()
 
     @property

@@ -207,7 +207,9 @@ class LayerControls(QObject):
         change, run = self._controller.change_settings, self._controller.run
         settings, columns = run.settings, [run.dataset.columns[k] for k in run.problem.columns]
         menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
-        if len(run.dataset.columns) > 2:
+        # Regression on one of two columns is drawn as a curve, so there they switch as columns.
+        by_column = len(run.dataset.columns) > 2 - run.dataset.regression
+        if by_column:
             for name in run.dataset.source_names:
                 off = [
                     n
@@ -227,7 +229,7 @@ class LayerControls(QObject):
         offered = [name for name in FEATURES if name not in POWERS[2:] and len(columns) <= 2]
         for name in usable(list(dict.fromkeys([*offered, *settings.features])), len(columns)):
             features = [each for each in FEATURES if (each in settings.features) != (each == name)]
-            if offered or name not in PLAIN:
+            if not (by_column and name in PLAIN):
                 title, on = FEATURES[name].named(columns), name in settings.features
                 _add_switch(menu, title, on, partial(change, features=features)).setEnabled(
                     bool(features)

@@ -13,9 +13,17 @@ from perceptron_gui.analysis.explain.formulas import PointFormulas
 from perceptron_gui.analysis.neurons.edges import DECADES, EDGES_PER_LAYER, neuron_of
 from perceptron_gui.analysis.neurons.maps import affordable_size, unit_maps
 from perceptron_gui.analysis.neurons.response import Neuron
+from perceptron_gui.gui.kit.items import Marker
 from perceptron_gui.gui.kit.tab_row import Tab, TabRow
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import Readout, boxed, column, keep_focus_on_click, row
+from perceptron_gui.gui.kit.widgets import (
+    LegendEntry,
+    Readout,
+    boxed,
+    column,
+    keep_focus_on_click,
+    row,
+)
 from perceptron_gui.gui.panel_parts.followed_point import followed_formulas
 from perceptron_gui.gui.panel_parts.health_watch import HealthWatch, Judgement
 from perceptron_gui.gui.panel_parts.pace import Pace
@@ -203,15 +211,28 @@ class NetworkPanel(Panel):
             for mark, neurons in zip(HEALTH_MARKS, marked, strict=False)
             if len(neurons)
         ]
-        signs = [(POSITIVE, _("positive")), (NEGATIVE, _("negative"))]
+        signs: list[LegendEntry] = [(POSITIVE, _("positive")), (NEGATIVE, _("negative"))]
+        if self.diagram.places and not self.diagram.places.curve and network.bias:
+            signs.append((Marker("s", theme().px(8), theme().paper, theme().muted), _("bias")))
+        editing, titles = self.formulas.more.isVisible(), scene.frame.problem.rule.stage_titles
         notes = [self.health.caveat, _scale_note(scene)]
-        hint = _hint(scene, part) if self.formulas.more.isVisible() else ""
+        numbered = any(
+            label.tone == "gradient" and label.parameter is not None
+            for label in self.diagram.labels
+        )
+        if numbered and not as_in_a_textbook(network):
+            notes.append(_("Numbers on lines are ∂L/∂w."))
+        if scene.phase and not editing:  # a picture has no tabs to name the phase
+            notes.insert(0, _(titles[PHASES.index(scene.phase)]) + ".")
+        hint = _hint(scene, part) if editing else ""
         if judgement and isinstance(part, Neuron) and not scene.phase:
             hint = judgement.about(neuron_of(network, part)) or hint
         text = " ".join(filter(None, notes))
+        both = f"{text} {hint}".strip()
         self.legend.set_entries(
-            [*tallies, *signs, (None, f"{text} {hint}".strip())],
-            [*tallies, *signs, (None, text or hint)],
+            [*tallies, *signs, (None, both)],
+            [*tallies, *signs[:2], (None, both)],
+            [*tallies, (None, both)],
             [*tallies, (None, text or hint)],
         )
 
@@ -231,6 +252,8 @@ def _scale_note(scene: DiagramScene) -> str:
 
 
 def _hint(scene: DiagramScene, part: Neuron | int | None) -> str:
+    if scene.phase is None and isinstance(part, int):
+        return _("Type a number. Tab goes on; Esc lets go.")
     if scene.phase is None:
         return _("Drag a weight, or click it and type.")
     if scene.phase == "loss":
@@ -239,5 +262,5 @@ def _hint(scene: DiagramScene, part: Neuron | int | None) -> str:
     if scene.phase == "forward" or (scene.shows_gradient and isinstance(part, int)):
         return _("Click a neuron to see its formula.")
     if scene.shows_gradient and part is None and not as_in_a_textbook(scene.network):
-        return _("Numbers on lines are ∂L/∂w. Click a neuron or a weight.")
+        return _("Click a neuron for its δ, or a line.")
     return _("Click a weight to see its formula.")
