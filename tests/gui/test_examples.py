@@ -97,7 +97,7 @@ def test_mazurs_example_is_typed_into_the_blank_one(user):
     user.set("lr", 0.5)
     diagram = OnDiagram(user)
     diagram.click(0)
-    for value in (0.15, 0.25, 0.2, 0.3, 0.35, 0.35, 0.4, 0.5, 0.45, 0.55, 0.6, 0.6):
+    for value in (0.15, 0.2, 0.35, 0.25, 0.3, 0.35, 0.4, 0.45, 0.6, 0.5, 0.55, 0.6):
         diagram.keys(*str(value), TAB)
     diagram.keys(ENTER)
     assert_mazurs_step(user)
