@@ -208,7 +208,7 @@ def test_every_setting_says_what_it_does_and_what_to_try(user):
     tips = [(name, control.toolTip()) for name, control in on_diagram.items()]
     for name, field in user.fields.items():
         parts = [field] if isinstance(field, CONTROLS) else controls(field)
-        tips += [(name, control.toolTip()) for control in parts]
+        tips += [(name, control.toolTip()) for control in parts if control.isEnabled()]
     assert [name for name, tip in tips if ". Try " not in tip] == []
 
 

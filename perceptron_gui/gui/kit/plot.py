@@ -2,7 +2,7 @@
 
 import html
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import pyqtgraph as pg
@@ -60,15 +60,22 @@ class Axis(pg.AxisItem):
         digits = max(1, math.floor(math.log10(largest)) - math.floor(math.log10(spacing)) + 1)
         return [figure(v, max(digits, 6)) for v in values]
 
+    def show_names(self, ticks: Sequence[tuple[float, str]]) -> None:
+        """In the place of numbers. With none, the numbers come back."""
+        self.setTicks([ticks] if ticks else None)
+        self._widen(text for _place, text in ticks)
+
+    def _widen(self, texts: Iterable[str]) -> None:
+        """It would not draw a text wider than itself. It never narrows, so it never jitters."""
+        widest = max(map(QFontMetrics(self.font()).horizontalAdvance, texts), default=0)
+        if (needed := widest + theme().px(28 if self.labelText else 12)) > self.maximumWidth():
+            self.setWidth(needed)
+
     def setRange(self, low: float, high: float) -> None:
-        """The upright axis widens for long numbers, which it would not draw, and never jitters."""
         super().setRange(low, high)
         if self.orientation == "left":
             levels = self.tickValues(low, high, max(self.height(), theme().px(300)))
-            texts = (text for gap, at in levels for text in self.tickStrings(at, 1, gap))
-            widest = max(map(QFontMetrics(self.font()).horizontalAdvance, texts), default=0)
-            if (needed := widest + theme().px(28 if self.labelText else 12)) > self.maximumWidth():
-                self.setWidth(needed)
+            self._widen(text for gap, at in levels for text in self.tickStrings(at, 1, gap))
 
 
 class Plot(pg.PlotWidget):

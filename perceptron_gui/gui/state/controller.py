@@ -226,7 +226,7 @@ class Controller(Trainer):
             return False
         if not document.aside:
             document.aside, self._own_undo_stack = work, self.undo_stack
-        origin = Origin(stage, own_items(stage) | frozenset(task.draw))
+        origin = Origin(stage, own_items(stage))
         self._switch(Work(stage, origin), UndoStack(), task)  # undo must not lead to another stage
         return True
 

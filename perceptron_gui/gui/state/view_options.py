@@ -88,6 +88,7 @@ class ViewState(QObject):
         self._part_of: object = None  # the shape of the network in which the part was selected
         self.check: Check | None = None  # the latest gradient check
         self._fitted_for: object = None
+        self._columns: object = None  # of the data that the options were chosen for
         self.fit()
 
     @property
@@ -124,10 +125,15 @@ class ViewState(QObject):
 
     def follow_new_data(self) -> None:
         # Fixed now, or an edit of the points could change the most telling columns.
-        plotted = Slice.of(self._trainer.run.problem).columns
-        if self.options.note:  # an example ends
+        run = self._trainer.run
+        same, self._columns = (
+            self._columns == (named := (run.dataset.title, run.dataset.columns)),
+            named,
+        )
+        plotted = Slice.of(run.problem, self.options.plotted * same).columns
+        if self.options.note and not same:  # an example ends
             self.choose(note=(), decimals=DECIMALS, all_digits=False)
-        self.choose(plotted=plotted, target=0)
+        self.choose(plotted=plotted, target=self.options.target * same)
         self.fit()
 
     def toggle(self, name: str) -> None:

@@ -36,6 +36,8 @@ class Demonstration(QObject):
         controller = self._controller
         if task.set:
             yield controller.change_settings(**task.set)
+        origin = controller.document.origin  # these points are not the user's work
+        controller.document.origin = origin._replace(stored=origin.stored | frozenset(task.draw))
         for x1, x2, label in task.draw:
             dataset = controller.run.dataset
             yield controller.edit_points(dataset.added((x1, x2), label % len(dataset.classes)))

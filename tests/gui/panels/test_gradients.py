@@ -13,9 +13,9 @@ def legend(user):
     return [text for line in lines if line.isVisible() for _colour, text in line.entries]
 
 
-def test_one_neurons_legend_names_derivatives_and_gives_their_sizes(user):
+def test_one_neurons_legend_names_derivatives_and_gives_their_values(user):
     load(user, by_hand(), **BY_HAND)
-    assert legend(user) == ["∂L/∂w₁: 0.212", "∂L/∂w₂: 0.047", "∂L/∂b: 0.165"]
+    assert legend(user) == ["∂L/∂w₁: −0.212", "∂L/∂w₂: 0.047", "∂L/∂b: 0.165"]
 
 
 @pytest.mark.parametrize("size", [(1024, 600), (1366, 768), (1920, 1080)])
@@ -31,7 +31,9 @@ def test_the_legend_keeps_its_names_at_any_size(user, size, layers):
         else:
             names = [f"Layer {k + 1}" for k in range(layers)] + ["Output"]
             names = names if layers else ["∂L/∂w₁", "∂L/∂w₂", "∂L/∂b"]
-            assert all(text.startswith(name) for text, name in zip(texts, names, strict=True))
+            assert all(
+                text.lstrip("|").startswith(name) for text, name in zip(texts, names, strict=True)
+            )
         plot = user.area.gradients.plot
         user.hover(1, np.mean(plot.extent[2:]), plot)
 

@@ -139,6 +139,9 @@ class BoundaryPanel(Panel):
             if dataset.regression and (compares or len(cut.columns) == 1):
                 codes = np.zeros_like(codes)  # its height shows a point's value
             self.canvas.set_labels(*names)
+            classes_go_up = len(cut.columns) == 1 and not dataset.regression
+            ticks = [(k, name[:10]) for k, name in enumerate(dataset.class_names)]
+            self.canvas.left_axis.show_names(ticks if classes_go_up else [])
             places = self.canvas.places(dataset)[shown]
             self.points.set_paint(point_marks(places, codes[shown], dataset.validating[shown]))
             self.points.keep_picture(len(dataset) > _MANY_POINTS and not compares)

@@ -194,9 +194,8 @@ class ToolStrip(QWidget):
         drawing = can_draw(self._controller.run.problem)
         self.value.show_value(pen.value)
         if dataset.regression:
-            self.title.setText(
-                _("Predicting {name}").format(name=dataset.label_name), dataset.label_name
-            )
+            name = pen.cut(self._controller.run.problem).label_name(dataset)
+            self.title.setText(_("Predicting {name}").format(name=name), name)
         else:
             self.chips[self._label].setChecked(True)
         if self._shown_for == (

@@ -8,7 +8,6 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QLineEdit
 
 from perceptron_gui.analysis.explain import symbols
-from perceptron_gui.analysis.explain.notation import Notation
 from perceptron_gui.analysis.neurons import edges
 from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
 from perceptron_gui.core.network import Network
@@ -129,7 +128,7 @@ class DiagramEditor(Diagram):
         box.moveCenter(next(boxes, QRectF(QPointF(x0, y0), QPointF(x1, y1))).center())
         box.moveLeft(max(0, min(box.left(), self.width() - box.width())))
         box.moveTop(max(0, min(box.top(), self.height() - box.height())))
-        self._typing, notation = index, Notation(self._controller.view.options.all_digits)
+        self._typing, notation = index, self._controller.view.options.notation
         self.field.setAccessibleName(symbols.parameter(self.scene.network, index))
         self.field.setGeometry(box.toRect())
         self.field.setText(first_key or notation.number(self._value(index)))

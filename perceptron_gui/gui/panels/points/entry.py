@@ -31,6 +31,7 @@ class PointEntry(QWidget):
         super().__init__()
         self._controller = controller
         self.fields = list[NumberField]()  # one for each column and each target
+        self._invited: Dataset | None = None
         self.class_box = drop_down(_("Class"), _("The class of the new point."))
         self.class_box.setMaximumWidth(theme().px(130))
         tip = _("Add the typed point. Enter does the same.")
@@ -54,6 +55,10 @@ class PointEntry(QWidget):
             self.fields.append(field)
             for before, after in pairwise([*self.fields, self.class_box, self.add_button]):
                 QWidget.setTabOrder(before, after)
+        if self.fields and dataset.title and not len(dataset) and dataset is not self._invited:
+            self._invited = dataset  # a blank example waits for its first number
+            self.fields[0].show()
+            self.fields[0].setFocus()
         for field, name in zip(self.fields, titles, strict=False):
             field.setPlaceholderText(name)
             explain(field, _("The new point's {name}").format(name=name))
