@@ -48,7 +48,7 @@ def codes(run):
         ("spirals", {"hidden": (8, 8), "optimizer": "adam", "lr": 0.03}, None),
         ("blobs", {"output": "step"}, "step-no-gradient"),
         ("blobs", {"lr": 0.0001}, "rate-too-small"),
-        ("blobs", {"decay": 0.1, "decay_every": 2, **POOR_START}, "rate-too-small"),
+        ("blobs", {"decay": 0.1, "decay_every": 1, "lr": 0.01}, "rate-too-small"),
         ("blobs", {"output": "identity", "lr": 10}, "diverged"),
         ("blobs", {"output": "identity", "lr": 1.08}, "diverged"),
         ("overlapping", {"lr": 30}, "oscillating"),

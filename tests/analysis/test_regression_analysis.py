@@ -56,7 +56,7 @@ def test_runs_are_ranked_in_own_units_whatever_their_scaling():
     result = compare([*variants, *vary(run.settings, "lr", "30", REGRESSION)], run.dataset)
     records = result.records()
     assert (result.same_scale, records[2]["stop_reason"]) == (False, "runaway")
-    assert result.best.name == min(records, key=lambda record: record["rmse"])["name"]
+    assert result.best.name == min(records, key=lambda record: record["validation_rmse"])["name"]
     r2 = result.entries[0].run.epochs[Logged.METRIC]
     assert records[0]["epochs_to_target"] == np.argmax(r2 > 0.9) > 0
     assert "accuracy" not in records[0]
@@ -108,7 +108,7 @@ def test_a_fault_is_named_and_its_fix_does_better(name, settings, code):
 
 
 def test_an_unfinished_linear_fit_says_so():
-    (finding,) = train("plane", epochs=8).findings
+    (finding,) = train("plane", epochs=18).findings
     assert (finding.code, finding.fault) == ("short-of-least-squares", False)
 
 
@@ -119,8 +119,8 @@ def test_noise_is_no_better_than_the_mean():
 
 
 @pytest.mark.parametrize("steps", [0, 1, 300])
-def test_worked_examples_and_one_class_have_no_findings(steps):
+def test_worked_examples_and_one_class_have_no_faults(steps):
     empty = blank()
     one_class = empty.edited(empty.settings, empty.dataset.added([[0, 1], [2, 1]], 1))
     for run in (one_class, EXAMPLES["nielsen"].run(1), *(e.run() for e in EXAMPLES.values())):
-        assert diagnose(run.advance(steps)) == []
+        assert {finding.code for finding in diagnose(run.advance(steps))} <= {"not-solved-yet"}

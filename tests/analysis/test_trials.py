@@ -10,6 +10,7 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 import perceptron_gui
 from perceptron_gui.analysis.diagnosis import attainable, remedies
+from perceptron_gui.analysis.diagnosis.causes import SIZE
 from perceptron_gui.analysis.diagnosis.diagnose import diagnose, trouble_to_try
 from perceptron_gui.analysis.diagnosis.search import find_fix
 from perceptron_gui.analysis.diagnosis.trials import quick_to_try
@@ -105,7 +106,8 @@ def test_a_missing_bias_is_offered_before_a_hidden_layer():
 
 
 def test_it_says_so_when_nothing_helps(monkeypatch):
-    for name in ("rates", "sizes", "others", "restraints"):
+    monkeypatch.setattr(remedies, "sizes", lambda exam: [remedies.Remedy(SIZE, {"lr": 0.2})])
+    for name in ("rates", "others", "restraints"):
         monkeypatch.setattr(remedies, name, lambda exam: [])
     finding = perceptron_gui.train("xor").findings[0]
     assert (finding.code, finding.fix) == ("not-separable", None)

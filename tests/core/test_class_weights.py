@@ -19,7 +19,7 @@ from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import REGRESSION, Settings
 from perceptron_gui.core.training import measure, step
 from perceptron_gui.files.script.export import export_script
-from tests.calculator import calculate
+from tests.calculator import calculator
 
 MODELS = [
     (2, {}),
@@ -31,7 +31,7 @@ MODELS = [
 
 def points(classes):
     y = np.repeat(np.arange(classes), (45, 10, 5)[:classes])
-    return np.random.default_rng(0).normal(size=(len(y), 2)) + y[:, None], y
+    return np.random.default_rng(0).normal(size=(len(y), 2)) + y[:, None] / 2, y
 
 
 def started(classes, **settings):
@@ -67,7 +67,7 @@ def test_the_formulas_show_the_weight_and_work_out(classes, settings):
         formulas = PointFormulas(update, update.point(row), Notation(all_digits=True))
         for formula in (formulas.point_loss(), formulas.delta(Neuron(formulas.last, 0))):
             assert formula.symbols.startswith("class weight·")
-            assert calculate(formula.numbers) == pytest.approx(formula.value, abs=1e-5)
+            assert calculator(formula.numbers) == pytest.approx(formula.value, abs=1e-5)
 
 
 @pytest.mark.parametrize(("classes", "settings"), MODELS)

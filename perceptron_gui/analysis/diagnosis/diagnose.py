@@ -71,7 +71,7 @@ def diagnose(run: Run, search: Search | None = None, guess: bool = True) -> list
     elif fault := _fault(exam, search, guess):
         found = [fault, *_beside(fault, exam), data.no_better_than_chance(exam, fault)]
     else:
-        found = [_not_yet(exam, search)]
+        found = [_not_yet(exam, search), curve.brief_rise(exam)]
     return [finding for finding in (*found, data.constant_column(exam)) if finding]
 
 
@@ -81,7 +81,8 @@ def _fault(exam: Examination, search: Search | None, guess: bool) -> Finding | N
     if hopeless := first_shown(causes.HOPELESS, exam):
         scale = data.unscaled_features(exam) if exam.outcome.unstable and not search else None
         return scale or hopeless
-    if (search.solved_by if search else not guess) or not (exam.ended or exam.stalled):
+    awaited = search.solved_by if search else not guess
+    if awaited or not (exam.ended or exam.stalled or curve.rate_too_small(exam)):
         return None
     if not search and (likely := first_shown(causes.LIKELY, exam)):
         return likely

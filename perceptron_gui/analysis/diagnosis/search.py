@@ -94,7 +94,8 @@ class _Searcher:
         yield from self._within(0.45, plans if sound or not straight else [])
         tuned = sound if straight else self._least_bad(plans)
         overfit = not straight and self._outcome(tuned, patient=False).trouble == "overfit"
-        growth = [] if overfit else [*sizes[:2], *others, *sizes[2:]]
+        first = len(sizes) if exam.settings.hidden else 2  # an input is less than a second layer
+        growth = [] if overfit else [*sizes[:first], *others, *sizes[first:]]
         yield from self._within(0.6, ((remedy,) for remedy in growth))
         if straight:
             plans = [(*sound, size, *rate) for size in sizes[:2] for rate in ((), rates[:1])]

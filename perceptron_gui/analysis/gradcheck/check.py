@@ -145,6 +145,7 @@ class _Checker:
             self.problem.scaler,
             self.problem.target_scaler,
         )
+        private.loss = self.problem.loss  # its class weights are those of all the training points
         if bug:
             BUGS[bug].plant(private)
         return step(private, initial_state(private, self.parameters))[1]

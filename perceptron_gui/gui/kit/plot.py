@@ -2,12 +2,12 @@
 
 import html
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QFontMetrics, QMouseEvent
 from PySide6.QtWidgets import QFrame
 
 from perceptron_gui.analysis.boundary.surfaces import Extent
@@ -22,9 +22,9 @@ class Axis(pg.AxisItem):
 
     def __init__(self, side: str) -> None:
         t = theme()
-        super().__init__(side, pen=t.pen(t.rule), textPen=t.pen(t.muted), maxTickLength=4)
         self.decades = False
         self.zero: tuple[float, float] | None = None  # the places of 0 and of the lowest decade
+        super().__init__(side, pen=t.pen(t.rule), textPen=t.pen(t.muted), maxTickLength=4)
         self.enableAutoSIPrefix(False)
         self.setStyle(maxTextLevel=0, hideOverlappingLabels=False)
 
@@ -60,14 +60,22 @@ class Axis(pg.AxisItem):
         digits = max(1, math.floor(math.log10(largest)) - math.floor(math.log10(spacing)) + 1)
         return [figure(v, max(digits, 6)) for v in values]
 
-    def generateDrawSpecs(self, painter: Any) -> Any:
-        specs = super().generateDrawSpecs(painter)
-        if specs and self.orientation == "left":  # widen for long numbers, and never jitter
-            widest = max((rect.width() for rect, _flags, _text in specs[2]), default=0)
-            needed = widest + theme().px(28 if self.labelText else 12)
-            if needed > self.width():
-                self.setWidth(needed)
-        return specs
+    def show_names(self, ticks: Sequence[tuple[float, str]]) -> None:
+        """In the place of numbers. With none, the numbers come back."""
+        self.setTicks([ticks] if ticks else None)
+        self._widen(text for _place, text in ticks)
+
+    def _widen(self, texts: Iterable[str]) -> None:
+        """It would not draw a text wider than itself. It never narrows, so it never jitters."""
+        widest = max(map(QFontMetrics(self.font()).horizontalAdvance, texts), default=0)
+        if (needed := widest + theme().px(28 if self.labelText else 12)) > self.maximumWidth():
+            self.setWidth(needed)
+
+    def setRange(self, low: float, high: float) -> None:
+        super().setRange(low, high)
+        if self.orientation == "left":
+            levels = self.tickValues(low, high, max(self.height(), theme().px(300)))
+            self._widen(text for gap, at in levels for text in self.tickStrings(at, 1, gap))
 
 
 class Plot(pg.PlotWidget):

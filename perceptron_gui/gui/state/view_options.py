@@ -88,6 +88,7 @@ class ViewState(QObject):
         self._part_of: object = None  # the shape of the network in which the part was selected
         self.check: Check | None = None  # the latest gradient check
         self._fitted_for: object = None
+        self._columns: object = None  # of the data that the options were chosen for
         self.fit()
 
     @property
@@ -114,15 +115,25 @@ class ViewState(QObject):
         if self.options.compares(run.problem):
             places = np.column_stack([cut.labels(run.dataset)] * 2)
         left, right, bottom, top = extent = Extent.around(places)
+        alike = self.options.compares(run.problem) or (len(cut.columns) > 1 and not cut.held)
         similar = 1 / _SIMILAR < (right - left) / (top - bottom) < _SIMILAR
-        self.choose(extent=extent, equal_scales=similar and len(cut.columns) > 1)
+        self.choose(extent=extent, equal_scales=similar and alike)
 
     def follow_axes(self) -> None:
         if self._fitted_for != self._axes():
             self.fit()
 
     def follow_new_data(self) -> None:
-        self.choose(plotted=(), target=0, note=(), decimals=DECIMALS)
+        # Fixed now, or an edit of the points could change the most telling columns.
+        run = self._trainer.run
+        same, self._columns = (
+            self._columns == (named := (run.dataset.title, run.dataset.columns)),
+            named,
+        )
+        plotted = Slice.of(run.problem, self.options.plotted * same).columns
+        if self.options.note and not same:  # an example ends
+            self.choose(note=(), decimals=DECIMALS, all_digits=False)
+        self.choose(plotted=plotted, target=self.options.target * same)
         self.fit()
 
     def toggle(self, name: str) -> None:

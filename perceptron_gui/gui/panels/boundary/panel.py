@@ -139,6 +139,9 @@ class BoundaryPanel(Panel):
             if dataset.regression and (compares or len(cut.columns) == 1):
                 codes = np.zeros_like(codes)  # its height shows a point's value
             self.canvas.set_labels(*names)
+            classes_go_up = len(cut.columns) == 1 and not dataset.regression
+            ticks = [(k, name[:10]) for k, name in enumerate(dataset.class_names)]
+            self.canvas.left_axis.show_names(ticks if classes_go_up else [])
             places = self.canvas.places(dataset)[shown]
             self.points.set_paint(point_marks(places, codes[shown], dataset.validating[shown]))
             self.points.keep_picture(len(dataset) > _MANY_POINTS and not compares)
@@ -195,7 +198,7 @@ class BoundaryPanel(Panel):
             at = to_pixels(canvas.pointer)
             if canvas.by_keyboard:
                 Marker("crosshair", t.px(12), None, t.ink).draw(painter, *at)
-            if canvas.pen.tool != "point" and canvas.drawing:
+            if canvas.brushing:
                 painter.setPen(t.pen(t.ink))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawEllipse(QPointF(*at), canvas.pen.radius, canvas.pen.radius)
@@ -251,7 +254,7 @@ class BoundaryPanel(Panel):
                 1,
             )
         handles = canvas.handles if canvas.held_handles is None else canvas.held_handles
-        if handles is not None and canvas.pen.tool == "point" and self.tools.isVisible():
+        if handles is not None and not canvas.brushing and self.tools.isVisible():
             draw_markers(painter, to_pixels(handles), Marker("s", t.px(9), t.paper, t.ink, 2))
 
 

@@ -28,6 +28,7 @@ _STRIPE = 4
 _ONE_OF_TWO = (
     *(("accuracy", "validation_accuracy"), ("epochs", "seconds")),
     *(("rmse", "validation_rmse"), ("r2", "validation_r2"), ("unexplained", "unexplained")),
+    ("log_loss", "validation_log_loss"),
 )
 
 

@@ -8,7 +8,6 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QLineEdit
 
 from perceptron_gui.analysis.explain import symbols
-from perceptron_gui.analysis.explain.notation import Notation
 from perceptron_gui.analysis.neurons import edges
 from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
 from perceptron_gui.core.network import Network
@@ -129,7 +128,7 @@ class DiagramEditor(Diagram):
         box.moveCenter(next(boxes, QRectF(QPointF(x0, y0), QPointF(x1, y1))).center())
         box.moveLeft(max(0, min(box.left(), self.width() - box.width())))
         box.moveTop(max(0, min(box.top(), self.height() - box.height())))
-        self._typing, notation = index, Notation(self._controller.view.options.all_digits)
+        self._typing, notation = index, self._controller.view.options.notation
         self.field.setAccessibleName(symbols.parameter(self.scene.network, index))
         self.field.setGeometry(box.toRect())
         self.field.setText(first_key or notation.number(self._value(index)))
@@ -139,7 +138,8 @@ class DiagramEditor(Diagram):
         if not first_key:
             self.field.selectAll()
 
-    def _finish_typing(self) -> None:
+    def _finish_typing(self) -> bool:
+        """False if what was typed is refused."""
         index, typed = self._typing, self.field.isModified()
         self._stop_typing()
         if index is not None and typed and self._current:
@@ -147,13 +147,19 @@ class DiagramEditor(Diagram):
                 self._controller.set_parameter(index, parse_number(self.field.text()))
             except UserError as error:
                 self._controller.notified.emit(str(error))
+                return False
+        return True
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        """While typing, Tab goes on to the next weight."""
+        """While typing, Tab goes on: neuron by neuron, each with its bias last."""
         if (index := self._typing) is None or not self._current:
             return super().focusNextPrevChild(forward)
-        self._finish_typing()
-        index = (index + (1 if forward else -1)) % self._controller.run.problem.network.size
+        if not self._finish_typing():
+            return True
+        order = np.argsort(
+            edges.ends(self._controller.run.problem.network)[1], kind="stable"
+        ).tolist()
+        index = order[(order.index(index) + (1 if forward else -1)) % len(order)]
         self._controller.view.choose(part=index)
         self.start_typing(index)
         return True
