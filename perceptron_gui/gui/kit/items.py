@@ -177,6 +177,31 @@ def draw_markers(painter: QPainter, pixels: Floats, marker: Marker) -> None:
         painter.drawPixmapFragments(*stamps.drawargs(), sprite)  # type: ignore[call-arg]
 
 
+def draw_squares(painter: QPainter, atlas: QImage, squares: Floats, outline: QPen) -> None:
+    """The square pictures that stand one below another in `atlas`, at (n, 3) x, y and side."""
+    count, size = len(squares), atlas.width()
+    frames = PrimitiveArray(QRectF, 4)
+    frames.resize(count)
+    frames.ndarray()[:] = squares[:, [0, 1, 2, 2]]
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    if _is_raster(painter):
+        stamps = PrimitiveArray(QPainter.PixmapFragment, 10)
+        stamps.resize(count)
+        fields = stamps.ndarray()
+        fields[:] = (0, 0, 0, 0, size, size, 0, 0, 0, 1)
+        fields[:, :2], fields[:, 3] = squares[:, :2] + squares[:, 2:] / 2, size * np.arange(count)
+        fields[:, 6:8] = squares[:, 2:] / size
+        painter.drawPixmapFragments(*stamps.drawargs(), QPixmap.fromImage(atlas))  # type: ignore[call-arg]
+    else:
+        for k, frame in enumerate(frames.ndarray().tolist()):
+            painter.drawImage(QRectF(*frame), atlas.copy(0, k * size, size, size))
+    painter.setPen(outline)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRects(*frames.drawargs())
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
 class Markers(Sketch):
     groups: Sequence[tuple[Floats, Marker]] = ()
 

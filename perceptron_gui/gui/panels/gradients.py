@@ -29,6 +29,7 @@ from perceptron_gui.gui.kit.plot import ONE_LINE, Plot
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import LegendEntry, Readout, column, row
 from perceptron_gui.gui.panel_parts.option_controls import maximise_button
+from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
@@ -128,6 +129,7 @@ class GradientPanel(Panel):
         self._shown: tuple[Frame, _View] | None = None
         self._ticks: list[str] = []
         self._pointer: float | None = None
+        self._pace = Pace()
         self.plot.hovered.connect(self._on_hover)
 
     def request(self) -> Compute:
@@ -148,7 +150,8 @@ class GradientPanel(Panel):
         self.plot.show_chart(view.chart, unit, None if run.at_head else frame.epoch)
         self.bars.show_extent(Extent(0, len(ticks), *view.chart.padded))
         self._bars.set_paint(self._paint_bars)
-        self._show_values()
+        if not self._pace.skips(frame):
+            self._show_values()
 
     def _paint_bars(self, painter: QPainter, to_pixels: ToPixels) -> None:
         assert self._shown

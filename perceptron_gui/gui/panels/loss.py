@@ -26,6 +26,7 @@ from perceptron_gui.gui.kit.charts import (
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import Readout, column, explain, row, tool_button
 from perceptron_gui.gui.panel_parts.option_controls import OptionLink, maximise_button
+from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
@@ -113,6 +114,7 @@ class LossPanel(Panel):
         self.pin_legend.hide()
         self._frame: Frame | None = None
         self._pointer: float | None = None
+        self._pace = Pace()
         self._named: object = None
         OptionLink(self.log_button, controller.view, "log_loss_axis")
         OptionLink(self.accuracy_button, controller.view, "accuracy_curve")
@@ -152,7 +154,8 @@ class LossPanel(Panel):
         if self.fontMetrics().horizontalAdvance(unit) > self.plot.height() - theme().px(24):
             unit = "%" if self.controller.view.options.accuracy_curve else _("Loss")
         self.plot.show_chart(chart, unit, None if run.at_head else frame.epoch)
-        self._show_values()
+        if not self._pace.skips(frame):
+            self._show_values()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.controller.refresh()  # the titles are chosen to fit

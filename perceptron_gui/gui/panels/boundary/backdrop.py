@@ -15,6 +15,7 @@ from perceptron_gui.analysis.neurons.edges import neuron_of
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.run import Run
+from perceptron_gui.core.settings import MAX_LAYERS, MAX_TARGETS, MAX_UNITS
 from perceptron_gui.gui.kit.items import heat_map
 from perceptron_gui.gui.panels.boundary import annotations
 from perceptron_gui.gui.panels.boundary.regression_marks import CurveMarks
@@ -22,8 +23,9 @@ from perceptron_gui.gui.state.controller import MAX_PINS
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.view_options import ViewOptions
 
-_STILL_GRID, _MOVING_GRID, _LARGE_MOVING_GRID = 144, 80, 56  # cells along each axis
-_LARGE_NETWORK = 2_000  # parameters
+# Cells along each axis, while moving and at rest, for networks of up to so many neurons.
+_GRIDS = {24: (80, 144), 100: (60, 144), MAX_LAYERS * MAX_UNITS + MAX_TARGETS: (40, 80)}
+_PIN_GRID = 80
 
 
 class Backdrop(NamedTuple):
@@ -53,7 +55,7 @@ def _pinned_boundary(pin: Run, extent: Extent, cut: Slice, names: object) -> lis
     if own.columns != cut.columns or _names(pin.dataset) != names:
         return []
     own = own._replace(through=cut.through) if cut.held else own
-    return surface(pin.problem, pin.state.parameters, extent, _MOVING_GRID, own).boundary
+    return surface(pin.problem, pin.state.parameters, extent, _PIN_GRID, own).boundary
 
 
 def backdrop(extent: Extent, options: ViewOptions, selected: int | None, frame: Frame) -> Backdrop:
@@ -64,9 +66,8 @@ def backdrop(extent: Extent, options: ViewOptions, selected: int | None, frame: 
         return Backdrop(extent, cut, boundary=[diagonal], compares=True)
     if problem.obstacle and not frame.run.head.step:  # leave the sheet blank for drawing
         return Backdrop(extent, cut)
-    size = _MOVING_GRID if frame.moving else _STILL_GRID
-    if problem.network.size > _LARGE_NETWORK:
-        size = _LARGE_MOVING_GRID if frame.moving else _MOVING_GRID
+    neurons = sum(problem.network.sizes[1:])
+    size = next(sizes for most, sizes in _GRIDS.items() if neurons <= most)[not frame.moving]
     regions = surface(problem, parameters, extent, size, cut)
     pins = frame.pins if options.pinned_boundaries else ()
     pinned = [_pinned_boundary(pin, extent, cut, _names(dataset)) for pin in pins]

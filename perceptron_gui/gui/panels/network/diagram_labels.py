@@ -44,8 +44,8 @@ def labels(scene: DiagramScene, layout: DiagramLayout, part: Part | None) -> lis
     lit = [] if part is None else np.flatnonzero(scene.lit(part)).tolist()
     written = {label.parameter for label in found}
     lit = [index for index in lit if index not in written]
-    tiles = [QRectF(x, y, side, side) for x, y, side in layout.tiles.tolist()]
-    taken = [*(tiles if len(tiles) < 30 else ()), *(label.box for label in found)]
+    tiles = layout.tiles.tolist() if len(layout.tiles) < 30 else []
+    taken = [*(QRectF(x, y, side, side) for x, y, side in tiles), *(label.box for label in found)]
     if isinstance(part, Neuron):
         lit = [index for index in lit if scene.network.is_weight[index]]
         found += writer.edge_numbers(lit if len(lit) <= 16 else [], taken)
@@ -56,8 +56,10 @@ def labels(scene: DiagramScene, layout: DiagramLayout, part: Part | None) -> lis
         return found  # only the numbers that the formula names
     written, taken = {label.parameter for label in found}, [*taken, *(each.box for each in found)]
     for layer in scene.network.layers:
-        weights = [k for k in range(layer.weights.start, layer.weights.stop) if k not in written]
         if layer.shape[0] * layer.shape[1] <= _EDGES_WITH_NUMBERS * (1 + (layer.shape[1] == 1)):
+            weights = [
+                k for k in range(layer.weights.start, layer.weights.stop) if k not in written
+            ]
             numbers = writer.edge_numbers(weights, taken)
             found += numbers if len(numbers) == len(weights) else []
     return found

@@ -11,7 +11,13 @@ from perceptron_gui.analysis.neurons.maps import position
 from perceptron_gui.analysis.neurons.response import Neuron, curve
 from perceptron_gui.core.arrays import Bools, Floats
 from perceptron_gui.gui.kit.charts import round_up
-from perceptron_gui.gui.kit.items import Marker, draw_line, draw_markers, draw_segments
+from perceptron_gui.gui.kit.items import (
+    Marker,
+    draw_line,
+    draw_markers,
+    draw_segments,
+    draw_squares,
+)
 from perceptron_gui.gui.kit.theme import Theme, faded, theme
 from perceptron_gui.gui.panels.network.diagram_labels import DiagramLabel
 from perceptron_gui.gui.panels.network.diagram_layout import DiagramLayout, as_in_a_textbook
@@ -79,16 +85,8 @@ def draw_halo(painter: QPainter, layout: DiagramLayout, part: Part, scene: Diagr
 def draw_tiles(painter: QPainter, scene: DiagramScene, layout: DiagramLayout) -> None:
     """Each neuron's thumbnail, and its bias as a small square on the left."""
     assert scene.thumbnails
-    t, network, size = theme(), scene.network, scene.thumbnails.width()
-    tiles = [QRectF(x, y, side, side) for x, y, side in layout.tiles.tolist()]
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-    for k, tile in enumerate(tiles):
-        painter.drawImage(tile, scene.thumbnails.copy(0, k * size, size, size))
-    painter.setPen(t.pen(faded(t.muted, 0.55)))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawRects(tiles)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    t, network = theme(), scene.network
+    draw_squares(painter, scene.thumbnails, layout.tiles, t.pen(faded(t.muted, 0.55)))
     sides = layout.tiles[edges.ends(network)[1], 2]
     biases = ~network.is_weight & (sides >= SMALLEST_TILE_WITH_BIAS)
     values, places = scene.edge_values[biases], layout.segments[biases, :2]
