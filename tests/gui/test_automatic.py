@@ -57,7 +57,7 @@ def spirals_are_fixed(hidden, seed):
 
 
 def test_every_built_in_set_is_covered():
-    assert {*STRAIGHT, *BENT, "spirals", "empty"} == set(GENERATORS)
+    assert {*STRAIGHT, *BENT, "spirals", "empty"} == {n for n, g in GENERATORS.items() if g.classes}
 
 
 @pytest.mark.parametrize(("name", "hidden"), CASES)

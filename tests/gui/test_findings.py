@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.core.recipe import Recipe
@@ -92,10 +92,8 @@ def test_class_weights_are_offered_and_have_a_switch(user, bar):
     assert diagnosed(user, bar) == ["imbalanced"]
     user.click(bar.apply_button)
     user.controller.set_playing(False)
-    sidebar = user.window.workspace.sidebar
-    user.click(sidebar.folds["training"])
-    assert sidebar.fields["class_weight"].isChecked()
-    user.qtbot.keyClick(sidebar.fields["class_weight"], Qt.Key.Key_Space)
+    assert user.field("class_weight").isChecked()
+    user.qtbot.mouseClick(user.field("class_weight"), Qt.MouseButton.LeftButton, pos=QPoint(8, 10))
     assert user.run.settings.class_weight is None
 
 

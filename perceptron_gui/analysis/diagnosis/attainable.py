@@ -47,7 +47,8 @@ def score_of(predicted: NDArray[Any], labels: NDArray[Any], balanced: bool) -> f
 @np.errstate(all="ignore")
 def attainable(dataset: Dataset) -> Attainable:
     """`dataset` is split. All of its columns count, whichever the network is given."""
-    rows, held = np.flatnonzero(~dataset.validating), np.flatnonzero(dataset.validating)
+    rows: Ints = np.flatnonzero(~dataset.validating)
+    held: Ints = np.flatnonzero(dataset.validating)
     balanced, chance = False, 0.0
     if not dataset.regression:
         counts = np.bincount(dataset.labels[rows])

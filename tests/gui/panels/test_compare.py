@@ -183,7 +183,7 @@ def test_pins_are_listed_by_what_differs_and_can_be_removed(user, tab):
     QTest.mouseClick(tab.options.boundaries, LEFT, pos=QPoint(8, 10))
     assert user.options.pinned_boundaries
 
-    click_heading(tab, "Log-loss")
+    click_heading(tab, "Validation log-loss")
     user.click(tab.table.indexWidget(tab.table.model().index(0, len(tab.table.keys))))
     wait(user, tab)
     assert [pin.settings.lr for pin in user.controller.pins] == [0.1, 1]
@@ -200,7 +200,7 @@ def test_pins_are_listed_by_what_differs_and_can_be_removed(user, tab):
 def test_export_writes_the_table_as_sorted(user, tab, tmp_path, monkeypatch):
     vary(user, tab, "lr", "0.01, 1")
     wait(user, tab)
-    click_heading(tab, "Log-loss")
+    click_heading(tab, "Validation log-loss")
     with answering(tmp_path / "rates"):
         user.click(tab.export_button)
     rows = list(csv.DictReader((tmp_path / "rates.csv").read_text("utf-8-sig").splitlines()))
@@ -242,3 +242,17 @@ def test_an_empty_canvas_is_explained(user, tab):
     tab.model.show_mode("pins")
     wait(user, tab)
     assert column(tab, "Ended") == ["Paused"]
+
+
+def test_validation_curves_are_drawn_and_a_surprise_offers_the_usual_case(user, tab):
+    load(user)
+    tab.options.run_preset("scaling")
+    wait(user, tab)
+    for curve, entry in zip(tab.plot.validation_curves, tab.model.drawable.entries, strict=True):
+        assert 10 ** curve[-1, 1] == pytest.approx(entry.run.score.validation_loss)
+    assert "Raw inputs train faster" in tab.status.text()
+    user.click(tab.surprise_button)
+    wait(user, tab)
+    assert user.run.dataset.recipe.name == "badly-scaled"
+    assert tab.model.drawable.result.best.name == "Standardise on"
+    assert not tab.surprise_button.isVisible()

@@ -81,7 +81,8 @@ def test_a_small_comparison_names_its_curves_and_has_its_table_a_click_away(user
     panel.model.chosen_epochs = 3
     panel.options.presets["scaling"].trigger()
     user.finish_jobs()
-    assert [name for _colour, name in panel.legend.entries] == ["Standardise on", "Standardise off"]
+    names = [name for _colour, name in panel.legend.entries]
+    assert names == ["Standardise on", "Standardise off", "Dashed: validation"]
     assert panel.plot.height() > panel.height() / 2 and not panel.table.isVisible()
     user.click(panel.pages.buttons["table"])
     assert panel.table.isVisible() and not panel.plot.isVisible()
