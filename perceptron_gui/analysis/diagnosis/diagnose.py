@@ -60,10 +60,10 @@ def diagnose(run: Run, search: Search | None = None, guess: bool = True) -> list
     if run.problem.obstacle:
         return []
     exam = Examination(run)
-    found: list[Finding | None]
     if one_answer(run.problem):
-        found = [first_shown(_WITH_ONE_ANSWER, exam) if exam.outcome.training != 1 else None]
-        return [finding for finding in (found[0] or curve.diverged(exam),) if finding]
+        only = curve.diverged(exam) if exam.metric == 1 else first_shown(_WITH_ONE_ANSWER, exam)
+        return [only] if only else []
+    found: list[Finding | None]
     if not exam.outcome.trouble:
         remarks = data.overlap(exam), first_shown(_REMARKS, exam)
         found = [replace(remark, fault=False) for remark in remarks if remark]

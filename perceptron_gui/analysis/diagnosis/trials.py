@@ -70,6 +70,10 @@ class _Trial:
     outcomes: dict[int, Outcome]  # by the epoch of the look
     stop: StopReason | None = None
 
+    def has_passed(self, epochs: int) -> bool:
+        """Whether it has gone beyond that epoch without a look."""
+        return epochs < self.state.epoch and epochs not in self.outcomes
+
 
 class Trials:
     """Trains each set-up once, and goes on from where it was when more epochs are asked for."""
@@ -81,9 +85,7 @@ class Trials:
         work = _trial_work(exam)
         self._budget = _QUICK_SEARCH if work <= _QUICK_TRIAL else _ASKED_TRIALS * work
         self._work, self._due = 0, 0.0
-        self._own = self._begun(exam.settings, exam.run.state)
-        self._own.losses = exam.losses.tolist()
-        self._own.outcomes[exam.run.state.epoch] = exam.outcome
+        self._own = self._copy_of_the_run()
 
     def __len__(self) -> int:
         return len(self._trials)
@@ -110,13 +112,15 @@ class Trials:
         run = self._exam.run
         if epochs <= run.state.epoch or (run.stopped and run.stop_reason != "finished"):
             return self._exam.outcome
+        if self._own.has_passed(epochs):
+            self._own = self._copy_of_the_run()
         return self._look(self._own, epochs)
 
     def outcome(self, settings: Settings, patient: bool) -> Outcome:
         """At the settings' last epoch; or, unless `patient`, where it stopped making headway."""
         key, epochs = settings.changed(epochs=None), settings.epochs or 0
         trial = self._trials.get(key)
-        if not trial or (epochs < trial.state.epoch and epochs not in trial.outcomes):
+        if not trial or trial.has_passed(epochs):
             trial = self._trials[key] = self._begun(key)
         least = max(
             READINGS,
@@ -133,11 +137,15 @@ class Trials:
                 before = max(found.lag, 0.0)
         return self._look(trial, epochs)
 
-    def _begun(self, settings: Settings, state: State | None = None) -> _Trial:
-        own = self._exam.problem
-        scalers = (own.scaler, own.target_scaler) if state else ()
-        problem = Problem(settings.changed(epochs=None), own.dataset, *scalers)
-        state = state or initial_state(problem)
+    def _copy_of_the_run(self) -> _Trial:
+        exam, own = self._exam, self._exam.problem
+        endless = exam.settings.changed(epochs=None)
+        problem = Problem(endless, own.dataset, own.scaler, own.target_scaler)
+        return _Trial(problem, exam.run.state, exam.losses.tolist(), {})
+
+    def _begun(self, settings: Settings) -> _Trial:
+        problem = Problem(settings, self._exam.problem.dataset)
+        state = initial_state(problem)
         first = float(measure(problem, state.parameters, problem.training)[0])
         return _Trial(problem, state, [first], {})
 
