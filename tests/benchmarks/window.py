@@ -17,6 +17,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 
+from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
@@ -98,6 +99,7 @@ def watched(run, view="network", top_speed=False):
         os.environ["XDG_CONFIG_HOME"] = folder
         window = app.open_window("en")
         window.resize(1366, 768)
+        window.controller.document.ask = lambda work: True
         window.controller.load_run(run)
         window.controller.view.choose(**VIEW_SETUPS[view])
         if top_speed:
@@ -117,6 +119,12 @@ def playground(hidden, points=500, batch_size=10):
         hidden=hidden, batch_size=batch_size, validation=0.5, lr=0.03, epochs=None
     )
     return Run.start(settings, generate(Recipe.of(name="circles", points=points), 42))
+
+
+def wide(columns, points, hidden):
+    x = np.random.default_rng(0).standard_normal((points, columns))
+    dataset = Dataset.from_arrays(x, x[:, :5].sum(axis=1) > 0)
+    return Run.start(Settings.of(hidden=hidden, epochs=None), dataset)
 
 
 def frames():
@@ -139,6 +147,13 @@ def frames():
     for name, batch_size in (("batch 10", 10), ("full batch", None)):
         with watched(playground((4, 2), 10_000, batch_size)) as window:
             rows.append((f"2-4-2-1, 10,000 points, {name}", f"{window.rates(4)[0]:.1f}", ""))
+    for name, hidden in (("one neuron", ()), ("a hidden layer of 8", (8,))):
+        with watched(wide(60, 1000, hidden)) as window:
+            rows.append((f"60 columns, 1,000 points, {name}", f"{window.rates(4)[0]:.1f}", ""))
+    for name in ("sine", "bumps"):
+        run = Run.start(Settings.of(hidden=8, epochs=None), generate(Recipe.of(name=name), 42))
+        with watched(run) as window:
+            rows.append((f"Regression, {name}", f"{window.rates(4)[0]:.1f}", ""))
     table(("Run", "Frames a second", "Epochs a second at top speed"), rows)
 
 
@@ -214,6 +229,7 @@ def latency():
     for name, run in (
         ("100,000 points", playground((4, 2), 100_000, None)),
         ("8 layers of 64", playground((64,) * 8)),
+        ("784 columns by 10,000 points", wide(784, 10_000, (32,))),
     ):
         with watched(run, top_speed=True) as w:
             worst = {}

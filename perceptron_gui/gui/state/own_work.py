@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from functools import lru_cache
-from hashlib import blake2b
+from hashlib import sha256
 
 import numpy as np
 
@@ -40,5 +40,6 @@ def _own_points(dataset: Dataset, seed: int) -> Items:
     items: set[Hashable] = {name for name in dataset.classes if isinstance(name, str)}
     items.update(map(tuple, np.column_stack([points[drawn], labels[drawn]]).tolist()))
     if not drawn.all() and (dataset.recipe is None or was_edited(dataset, seed)):
-        items.add(blake2b(points[~drawn].tobytes() + labels[~drawn].tobytes()).digest())
+        digest = sha256(np.ascontiguousarray(points[~drawn] if drawn.any() else points).data)
+        items.add((digest.digest(), labels[~drawn].tobytes()))
     return frozenset(items)

@@ -18,6 +18,7 @@ from perceptron_gui.i18n import N_, _
 Piece = tuple[str, str, bool]  # text, colour, and whether it is bold
 _SIZES, _LINE, _MARGIN = (17, 16, 14), 23, 10  # pixels
 _SMALLEST = 10
+_LONGEST = 400  # letters; more than any screen holds
 _TERMS = (8, 4, 3, 2, 1)  # of a sum: as many as fit
 _SIGNS = {
     " + [": N_("A number in [ ] stands for the other terms, added up."),
@@ -65,6 +66,9 @@ class FormulaCard(QWidget):
             ]
             if all(map(self._fits, lines[1:] if isinstance(second, Formula) else lines[1:2])):
                 break
+        if isinstance(second, str) and len(second) > _LONGEST:  # before it is measured at all
+            second = second[:_LONGEST]
+            lines[2] = _in_one_line(second, n)
         while isinstance(second, str) and not self._fits(lines[2]) and " " in second:
             second = re.sub(r" [+−] [^+−]*$| [^ ]*$", "", second, count=1)  # a term, or a word
             lines[2] = _in_one_line(second + " …", n)

@@ -69,6 +69,8 @@ class WeightsTable(Panel):
         self.raw_box.setVisible(scaled and not network.single_unit)
         raw = scaled and options.raw_units
         columns, names = _columns(problem, layer, raw), _row_names(problem, layer, raw)
+        if not network.bias and any(column.raw for column in columns):
+            names.append(_("constant from standardising"))
         self._shown = problem, layer, columns
         parameters = frame.run.state.parameters
         tables = {c.raw: _table(problem, parameters, layer, c.raw) for c in columns[:2]}
@@ -133,6 +135,11 @@ class WeightsTable(Panel):
         run, k, (_title, neuron, raw) = self.controller.run, shown[1], shown[2][column - 1]
         problem, parameters = run.problem, run.state.parameters.copy()
         layer, table = problem.network.layers[k], _table(problem, parameters, k, raw)
+        if source == len(table) - 1 and not problem.network.bias:
+            self.controller.notified.emit(
+                _("This constant follows from the weights. Switch the bias on to choose it.")
+            )
+            return
         table[source, neuron] = value
         weights, biases = table[:-1], table[-1]
         if raw and problem.target_scaler and layer is problem.network.layers[-1]:
