@@ -21,6 +21,7 @@ _LOWEST_DECADE = -16  # smaller values are drawn at it
 _HIGHEST = 1e300
 _ROOM_BELOW = 0.04  # of the axis
 _ZERO_BELOW = 0.22  # of a log axis: an exact 0 has a place of its own, under a break
+_VISIBLE_GROWTH = 1.5  # pixels
 _DOTTED = 12  # a curve with so few points shows each
 _SMOOTH_TRAVEL = 6  # a curve that travels more view heights than this is drawn as a hairline
 
@@ -123,6 +124,7 @@ class EpochPlot(Plot):
         self._pointer: float | None = None
         self.marks: Sequence[tuple[float, str]] = ()
         self.notice = ""
+        self._drawn_to = -math.inf  # the epoch
         self.left_axis.setWidth(theme().px(52))
         self.bottom_axis.setHeight(theme().px(ONE_LINE))
         self.getPlotItem().layout.setContentsMargins(0, theme().px(7), theme().px(12), 0)
@@ -139,6 +141,17 @@ class EpochPlot(Plot):
         self._dots.set_markers([(c.points, Marker("o", dot, c.colour, None)) for c in short])
         self._position = position
         self._overlay.set_paint(self._paint_overlay)
+
+    def would_grow(self, run: Run) -> bool:
+        """Whether the curves of a playing run are visibly longer than those that are drawn."""
+        gained = (
+            (run.epoch_of(run.state) - self._drawn_to)
+            * self.box.width()
+            / max(self.extent.right, 1)
+        )
+        if due := not 0 <= gained < _VISIBLE_GROWTH:
+            self._drawn_to = run.epoch_of(run.state)
+        return due
 
     def show_pointer(self, epoch: float | None) -> None:
         self._pointer = epoch

@@ -14,7 +14,10 @@ class Pace:
         self._next = 0.0
 
     def skips(self, frame: Frame) -> bool:
-        if frame.moving and perf_counter() < self._next:
+        return self.waits(frame.moving)
+
+    def waits(self, moving: bool) -> bool:
+        if moving and perf_counter() < self._next:
             return True
         self._next = perf_counter() + _READING_SECONDS
         return False

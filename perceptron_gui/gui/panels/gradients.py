@@ -1,5 +1,6 @@
 """The size of the gradient over time, and its present values as bars."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -61,13 +62,16 @@ def _grouped(problem: Problem, sizes: Floats) -> Floats:
 
 
 @np.errstate(all="ignore")
-def _view(frame: Frame) -> _View:
+def _view(drawn: _View | None, frame: Frame) -> _View:
+    """A chart that is `drawn` already is kept."""
     series, problem = frame.run.gradients, frame.problem
-    logged = _grouped(problem, series.rows[:, _FIRST_CURVE:])
-    count = logged.shape[1]
+    count = len(_names(problem)[0])
     sizes = np.full(count, np.nan)
     if frame.trace:
         sizes = _grouped(problem, gradient_sizes(problem, frame.trace)[None])[0]
+    if drawn and len(drawn.sizes) == count:
+        return drawn._replace(sizes=sizes)
+    logged = _grouped(problem, series.rows[:, _FIRST_CURVE:])
     width = 1.6 if count <= 4 else 1.0
     curves = []
     for k in range(count):
@@ -133,9 +137,11 @@ class GradientPanel(Panel):
         self.plot.hovered.connect(self._on_hover)
 
     def request(self) -> Compute:
-        return _view
+        unchanged = self.controller.playing and not self.plot.would_grow(self.controller.run)
+        return partial(_view, self._shown[1] if self._shown and unchanged else None)
 
     def draw(self, frame: Frame, view: _View) -> None:
+        redrawn = not self._shown or view.chart is not self._shown[1].chart
         self._shown, run, problem = (frame, view), frame.run, frame.problem
         single, descends = problem.network.single_unit, problem.rule.descends
         if (ticks := _names(problem)[1]) != self._ticks:
@@ -147,7 +153,8 @@ class GradientPanel(Panel):
         if view.all_zero and descends:
             self.plot.notice = _("The gradient is exactly 0, so no weight moves.")
         unit = f"|{problem.rule.signal_symbol.format(name='w')}|" if single else "‖∂L/∂W‖"
-        self.plot.show_chart(view.chart, unit, None if run.at_head else frame.epoch)
+        if redrawn:
+            self.plot.show_chart(view.chart, unit, None if run.at_head else frame.epoch)
         self.bars.show_extent(Extent(0, len(ticks), *view.chart.padded))
         self._bars.set_paint(self._paint_bars)
         if not self._pace.skips(frame):

@@ -122,10 +122,12 @@ class LossPanel(Panel):
         self.log_button.setDisabled(self.accuracy_button.isChecked())
         self.plot.hovered.connect(self._on_hover)
 
-    def request(self) -> Compute:
+    def request(self) -> Compute | None:
+        if self.controller.playing and not self.plot.would_grow(self.controller.run):
+            return None
         return partial(_chart, self.controller.view.options)
 
-    def draw(self, frame: Frame, chart: Chart) -> None:
+    def draw(self, frame: Frame, chart: Chart | None) -> None:
         self._frame, run = frame, frame.run
         short, metric = [], _(frame.problem.task.metric_title)
         if self.accuracy_button.text() != metric:
@@ -153,7 +155,8 @@ class LossPanel(Panel):
         )
         if self.fontMetrics().horizontalAdvance(unit) > self.plot.height() - theme().px(24):
             unit = "%" if self.controller.view.options.accuracy_curve else _("Loss")
-        self.plot.show_chart(chart, unit, None if run.at_head else frame.epoch)
+        if chart:
+            self.plot.show_chart(chart, unit, None if run.at_head else frame.epoch)
         if not self._pace.skips(frame):
             self._show_values()
 

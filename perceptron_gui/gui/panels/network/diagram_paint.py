@@ -27,7 +27,7 @@ from perceptron_gui.gui.state.view_options import Part
 
 SMALLEST_TILE_WITH_BIAS = 18  # pixels
 _LEVELS = 8
-_THICK_EDGES = 60  # a thick line is many times slower than a hairline, so only the strongest are
+_THICK_EDGES = 44  # a thick line is many times slower than a hairline, so only the strongest are
 _SIGNS = (None, POSITIVE, NEGATIVE)  # a value of exactly 0 is grey
 
 
@@ -90,31 +90,37 @@ def draw_tiles(painter: QPainter, scene: DiagramScene, layout: DiagramLayout) ->
     sides = layout.tiles[edges.ends(network)[1], 2]
     biases = ~network.is_weight & (sides >= SMALLEST_TILE_WITH_BIAS)
     values, places = scene.edge_values[biases], layout.segments[biases, :2]
-    batches = _batches(values, edges.strengths(values, not scene.shows_weights))
     size = round(float(np.clip(sides.min() / 4.5, 5, 9 * layout.zoom)))
-    draw_markers(painter, places, Marker("s", size, t.paper, t.muted))
+    _draw_dots(
+        painter,
+        places,
+        _batches(values, edges.strengths(values, not scene.shows_weights)),
+        "s",
+        size,
+    )
+
+
+def _draw_dots(painter: QPainter, places: Floats, batches: Floats, shape: str, size: int) -> None:
+    t = theme()
+    draw_markers(painter, places, Marker(shape, size, t.paper, t.muted))
     for batch in np.unique(batches).tolist():
         level, sign = divmod(int(batch), 3)
         colour = _pen(t, sign, level, 0, False).color().name(QColor.NameFormat.HexArgb)
-        draw_markers(painter, places[batches == batch], Marker("s", size, colour, None))
+        draw_markers(painter, places[batches == batch], Marker(shape, size, colour, None))
 
 
 def draw_values_as_colours(painter: QPainter, scene: DiagramScene, layout: DiagramLayout) -> None:
     """Where a layer has no room for numbers, a dot on each neuron carries its a or its δ."""
     if scene.point is None or scene.phase not in ("forward", "backward"):
         return
-    t, backward = theme(), scene.phase == "backward"
-    for layer, values in enumerate(scene.point.delta if backward else scene.point.a[1:]):
-        if layout.captions[layer + 1] is None:
-            first = position(scene.network, Neuron(layer, 0))
-            tiles = layout.tiles[first : first + len(values)]
-            centres, size = tiles[:, :2] + tiles[:, 2:] / 2, round(0.75 * tiles[0, 2])
-            batches = _batches(values, edges.strengths(values * (1 if backward else 6), backward))
-            draw_markers(painter, centres, Marker("o", size, t.paper, t.muted))
-            for batch in np.unique(batches).tolist():
-                level, sign = divmod(int(batch), 3)
-                colour = _pen(t, sign, level, 0, False).color().name(QColor.NameFormat.HexArgb)
-                draw_markers(painter, centres[batches == batch], Marker("o", size, colour, None))
+    backward, sizes = scene.phase == "backward", scene.network.sizes
+    crowded = np.repeat([captions is None for captions in layout.captions[1:]], sizes[1:])
+    values = np.concatenate(scene.point.delta if backward else scene.point.a[1:])[crowded]
+    tiles = layout.tiles[sizes[0] :][crowded]
+    batches = _batches(values, edges.strengths(values * (1 if backward else 6), backward))
+    for side in np.unique(tiles[:, 2]).tolist():
+        alike = tiles[:, 2] == side
+        _draw_dots(painter, tiles[alike, :2] + side / 2, batches[alike], "o", round(0.75 * side))
 
 
 def draw_one_neuron(painter: QPainter, scene: DiagramScene, layout: DiagramLayout) -> None:

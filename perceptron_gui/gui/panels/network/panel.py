@@ -63,7 +63,7 @@ class _Computed(NamedTuple):
     judgement: Judgement | None
 
 
-def _compute(selected: int | None, options: ViewOptions, frame: Frame) -> _Computed:
+def _compute(selected: int | None, options: ViewOptions, judge: bool, frame: Frame) -> _Computed:
     problem, network, thumbnails = frame.problem, frame.problem.network, None
     if not as_in_a_textbook(network):
         cut = options.cut(problem, selected)
@@ -74,7 +74,7 @@ def _compute(selected: int | None, options: ViewOptions, frame: Frame) -> _Compu
         maps = unit_maps(problem, frame.run.state.parameters, data_extent(problem, cut), size, cut)
         thumbnails = atlas(maps, unit_colours(network))
     formulas = followed_formulas(selected, options, frame)
-    return _Computed(formulas, thumbnails, Judgement.if_quick(frame))
+    return _Computed(formulas, thumbnails, Judgement.if_quick(frame) if judge else None)
 
 
 def _details_panel(name: str, controller: Controller) -> Panel:
@@ -108,7 +108,7 @@ class NetworkPanel(Panel):
         self.legend = Readout(theme().muted)
         self.health = HealthWatch(self, controller.jobs)
         self._details: dict[str, Panel] = {}
-        self._pace = Pace()
+        self._pace, self._with_text = Pace(), True
         top = boxed(row(self.phases, self.layer_count))
         self.controls = [top, self.layer_controls.strip, self.layer_controls.output]
         self.controls += self.formulas.controls
@@ -169,21 +169,25 @@ class NetworkPanel(Panel):
         self.controller.view.choose(phase=phase)
 
     def request(self) -> Compute:
-        return partial(_compute, self.controller.selected, self.controller.view.options)
+        # Decided now, so that the worker can skip what only goes with the text.
+        self._with_text = not self._pace.waits(self.controller.playing)
+        return partial(
+            _compute, self.controller.selected, self.controller.view.options, self._with_text
+        )
 
     def draw(self, frame: Frame, computed: _Computed) -> None:
         options, f, with_text = (
             self.options_for(frame),
             computed.formulas,
-            not self._pace.skips(frame),
+            self._with_text,
         )
         scene = DiagramScene(
             frame, options.phase, options.part, f.point if f else None, computed.thumbnails
         )
         self.diagram.show_scene(scene, with_text)
         self.layer_controls.follow()
-        self.health.follow(frame, computed.judgement)
         if with_text:
+            self.health.follow(frame, computed.judgement)
             self.formulas.show_frame(frame, options, f)
             self._show_health()
 

@@ -115,7 +115,11 @@ class WeightsTable(Panel):
         problem, k, columns = shown
         layer = problem.network.layers[k]
         place = index.row() * layer.shape[1] + columns[index.column() - 1].neuron
-        return int(layer.weights.start + place)
+        return (
+            int(layer.weights.start + place)
+            if layer.weights.start + place < layer.biases.stop
+            else None
+        )
 
     def _on_cell(self) -> None:
         if (parameter := self._parameter_at_cursor()) is not None:
