@@ -103,6 +103,8 @@ def others(exam: Examination) -> Iterator[Remedy]:
 def adam(exam: Examination) -> list[Remedy]:
     """At the present learning rate if that may suit it, and at its usual one."""
     usual = OPTIMIZERS["adam"].usual_rate
+    if exam.settings.optimizer == "adam":
+        return [Remedy(causes.SLOW if exam.settings.lr < usual else causes.FAST, {"lr": usual})]
     tried = [exam.settings.lr] if usual / 4 < exam.settings.lr < 4 * usual else []
     return [Remedy(causes.METHOD, {"optimizer": "adam", "lr": lr}) for lr in (*tried, usual)]
 
