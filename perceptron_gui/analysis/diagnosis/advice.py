@@ -9,6 +9,7 @@ from perceptron_gui.core.features import FEATURES, usable
 from perceptron_gui.core.settings import NOT_GIVEN, show_value
 from perceptron_gui.i18n import N_, _
 
+_CLEAR_GAIN = 0.05
 _TO_DO = {
     "activation": N_("Use {new} in the hidden layers."),
     "output": N_("Use {new} as the output activation."),
@@ -39,7 +40,11 @@ def go_on(later: Outcome) -> str:
 def for_fix(exam: Examination, changes: Changes, old: Outcome, new: Outcome) -> str:
     """`old` is the outcome without the changes, and `new` with them."""
     steps = list(_steps(exam, changes, new)) or [_("Start again with the present settings.")]
-    validation = new.validation > old.validation or (old.unstable and new.validation >= 0)
+    # The validation score is what counts, unless it hides the gain.
+    gain = new.validation - old.validation
+    validation = gain >= min(_CLEAR_GAIN, new.training - old.training)
+    if old.unstable:
+        validation = bool(len(new.problem.validation.rows))
     before, after = ((o.validation if validation else o.training) for o in (old, new))
     if old.unstable and not new.unstable:
         result = _(

@@ -93,15 +93,16 @@ class _Searcher:
         plans = [sound, *((*sound, rate) for rate in rates)]
         yield from self._within(0.45, plans if sound or not straight else [])
         tuned = sound if straight else self._least_bad(plans)
-        overfit = not straight and self._outcome(tuned, patient=False).trouble == "overfit"
+        sofar = self._outcome(tuned, patient=False)
+        fits = not (straight or sofar.unstable) and sofar.training_lag <= NEARLY
         first = len(sizes) if exam.settings.hidden else 2  # an input is less than a second layer
-        growth = [] if overfit else [*sizes[:first], *others, *sizes[first:]]
+        growth = [] if fits else [*sizes[:first], *others, *sizes[first:]]
         yield from self._within(0.6, ((remedy,) for remedy in growth))
         if straight:
             plans = [(*sound, size, *rate) for size in sizes[:2] for rate in ((), rates[:1])]
             yield from plans
             tuned, growth = self._least_bad(plans), growth[2:]
-        if not overfit:
+        if not fits:
             yield from self._within(0.7, ((*tuned, remedy) for remedy in (*time, *growth)))
             yield from ((*sound, method) for method in adam if not straight)
             yield from ((*sound, size, method) for method in adam for size in sizes[-2:])
@@ -176,10 +177,11 @@ class _Searcher:
         return min(_badness(outcome), 1e9) + _COST_OF_A_CHANGE * len(self._changes(plan))
 
     def _cause(self, plan: Plan) -> Cause | None:
-        """The first that the run shows signs of, or else the first."""
+        """The first that the run shows signs of, or else the first. Any activation may be sound."""
         overfit = self._exam.outcome.trouble == "overfit"
         blamed = [remedy for remedy in plan if overfit or remedy.cause is not causes.OVERFIT]
-        return min(blamed, key=lambda remedy: not self._shows(remedy)).cause if blamed else None
+        blamed.sort(key=lambda remedy: (not self._shows(remedy), remedy.cause is causes.ACTIVATION))
+        return blamed[0].cause if blamed else None
 
     def _shows(self, remedy: Remedy) -> bool:
         return first_shown(remedy.cause.symptoms, self._exam) is not None

@@ -19,7 +19,7 @@ from perceptron_gui.gui.state.latest_job import LatestJob
 _PAUSE_SECONDS = 0.4  # between two diagnoses
 _PAUSE_PER_COST = 10  # so that diagnosing a large run takes a tenth of the time at most
 # A trial sleeps this long after each few milliseconds of work, and so hands over the GIL.
-_REST_WHILE_PLAYING = 0.012
+_REST_WHILE_PLAYING = 0.008
 _REST_WHILE_PAUSED = 0.001
 _SEARCHES_KEPT = 8
 

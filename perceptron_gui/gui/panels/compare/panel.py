@@ -125,7 +125,7 @@ class ComparePanel(ResponsivePanel):
         show_name(self.options.preset_button, self.has_room(width=_ROOM_FOR_ALL_WORDS))
         show_name(self.export_button, roomy)
         self.surprise_button.setVisible(bool(self._shown and self._shown.surprise))
-        show_name(self.surprise_button, self.has_room(width=_ROOM_FOR_ALL_WORDS))
+        show_name(self.surprise_button, roomy)
         home = self.options.row if roomy or self.model.mode != "vary" else self._tools
         if home.indexOf(epochs) < 0:
             home.insertWidget(home.count() - 2, epochs)
