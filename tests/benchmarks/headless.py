@@ -32,7 +32,7 @@ from tests.benchmarks.report import fastest, table
 
 # Name, hidden layers, points, batch, epochs.
 RACES = (
-    ("one unit, 200, full", (), 200, 200, 2000),
+    ("one neuron, 200, full", (), 200, 200, 2000),
     ("2-4-2-1, 250, 10", (4, 2), 250, 10, 200),
     ("2-8-8-1, 250, 10", (8, 8), 250, 10, 200),
     ("2-4-2-1, 250, full", (4, 2), 250, 250, 2000),
@@ -110,7 +110,7 @@ def _jobs(folder, points):
         ),
         "Diagnose": lambda: diagnose(failing.pop()),
         "Find a fix": lambda: find_fix(failing[0], diagnose(failing[0])[0]),
-        "Landscape, 40 × 40": partial(
+        "Loss surface, 40 × 40": partial(
             landscape.survey, plane, Extent(-3, 3, -3, 3), (40, 40), run.problem.training
         ),
     }

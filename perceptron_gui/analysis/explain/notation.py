@@ -55,7 +55,12 @@ class Notation(NamedTuple):
     decimals: int = DECIMALS
 
     def number(self, value: float) -> str:
-        return short(value, self.decimals) if self.all_digits else rounded(value)
+        if self.all_digits:
+            return short(value, self.decimals)
+        # A saturated a must not read 1.00, or 1 − a² could not be worked out from it.
+        if 10.0**-DECIMALS < (gap := 1 - abs(value)) < 0.001:
+            return short(value, 1 - math.floor(math.log10(gap)))
+        return rounded(value)
 
     def operand(self, value: float) -> str:
         return f"({self.number(value)})" if value < 0 else self.number(value)

@@ -1,11 +1,14 @@
 """Controls that show and switch one of the view options."""
 
+from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractButton, QCheckBox, QMenu, QToolButton
 
+from perceptron_gui.gui.kit.switch import Switch
 from perceptron_gui.gui.kit.theme import icon, theme
 from perceptron_gui.gui.kit.widgets import explain, tool_button
 from perceptron_gui.gui.state.view_options import Slot, ViewState
@@ -48,6 +51,22 @@ def option_box(title: str, tip: str, view: ViewState, name: str) -> QCheckBox:
     explain(box, title, tip)
     OptionLink(box, view, name)
     return box
+
+
+def page_switch(
+    view: ViewState, name: str, pages: Mapping[str, tuple[str, str]], chosen: Callable[[], Any]
+) -> Switch:
+    """Between the two pages of the view `name`."""
+    first, second = pages
+
+    def turn() -> None:
+        others = view.options.turned - {name}
+        view.choose(turned=others | {name} if switch.current == second else others)
+        chosen()
+
+    switch = Switch(pages, turn)
+    switch.buttons[second if name in view.options.turned else first].setChecked(True)
+    return switch
 
 
 class MaximiseButton(QObject):

@@ -201,9 +201,12 @@ def _axis_names(space: HiddenSpace) -> list[str]:
         names = [symbols.neuron(space.problem, "a", neuron) for neuron in neurons]
         return [*names, _("(only one neuron)")][:2]
     if space.kind == "output":
-        return [_("along the output's weights: w·a / |w|"), _("at right angles to them")]
+        return [_("along the output's weights: w·a / |w|"), _("at right angles to those weights")]
     if space.kind == "classes":
-        return [_("along the weights that tell class 1 from class 0"), _("at right angles to them")]
+        return [
+            _("along the weights that tell class 1 from class 0"),
+            _("at right angles to those weights"),
+        ]
     return [_("first direction of wide spread"), _("second direction")]
 
 

@@ -1,35 +1,31 @@
 """The one owner of the window's state, and every undoable action on it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Signal
 
-from perceptron_gui.core.adapting import for_columns
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.core.generators import GENERATORS, generate
+from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import NOT_GIVEN, Settings
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import Experiment
 from perceptron_gui.gui.state.adapting import (
-    adapted,
-    empty_like,
     first_run,
     regenerated,
-    was_edited,
     with_start_of,
 )
 from perceptron_gui.gui.state.automatic import FIRST_WIDTH, rate_for
 from perceptron_gui.gui.state.document import Document, NextOrigin, Origin, Work
+from perceptron_gui.gui.state.edits import cleared, edited, settings_for, with_edits, with_value
 from perceptron_gui.gui.state.jobs import Jobs
 from perceptron_gui.gui.state.own_work import own_items, own_points, own_weights
-from perceptron_gui.gui.state.trainer import Trainer
+from perceptron_gui.gui.state.trainer import Trainer, why_halted
 from perceptron_gui.gui.state.undo import UndoEntry, UndoStack
 from perceptron_gui.gui.state.view_options import ViewState
 from perceptron_gui.i18n import N_, _
@@ -121,7 +117,7 @@ class Controller(Trainer):
 
     def change_settings(self, **changes: Any) -> bool:
         def changed(run: Run) -> Run:
-            new = _with(run, changes, run.dataset, self._rate_follows(run))
+            new = with_edits(run, changes, run.dataset, self._rate_follows(run))
             self._chosen_rate = new.settings.lr if "lr" in changes else self._chosen_rate
             return new
 
@@ -129,19 +125,9 @@ class Controller(Trainer):
 
     def edit_points(self, dataset: Dataset) -> bool:
         edit = N_("edit of points")
-        return self._edit(edit, lambda run: _with(run, {}, dataset, self._rate_follows(run)))
+        return self._edit(edit, lambda run: with_edits(run, {}, dataset, self._rate_follows(run)))
 
     def clear_points(self) -> bool:
-        def cleared(run: Run) -> Run:
-            recipe = Recipe.of(name=empty_like(run.dataset))
-            blank = run.dataset.without(slice(None))
-            plain = (
-                generate(recipe, 0).points.shape == blank.points.shape
-                and len(blank.target_names) < 2
-            )
-            blank = replace(blank, recipe=recipe if plain else None, title="", test_title="")
-            return Run.start(run.settings.changed(**NOT_GIVEN), blank)
-
         return self._replace(N_("edit of points"), cleared, Origin.kept)
 
     def set_parameters(self, parameters: Floats) -> bool:
@@ -192,7 +178,7 @@ class Controller(Trainer):
             assert run.dataset.recipe
             settings = run.settings if seed is None else run.settings.changed(seed=seed)
             dataset = regenerated(run.dataset, run.dataset.recipe.changed(**changes), settings.seed)
-            return Run.start(_settings_for(run, {"seed": settings.seed}, dataset, False), dataset)
+            return Run.start(settings_for(run, {"seed": settings.seed}, dataset, False), dataset)
 
         return self._replace(_OTHER_DATA, remake, Origin.left)
 
@@ -202,8 +188,8 @@ class Controller(Trainer):
     def _started_on(self, dataset: Dataset, run: Run) -> Run:
         if self.document.own.origin.example:
             run, self._chosen_rate = first_run(), None
-            return Run.start(_settings_for(run, {}, dataset, True), dataset)
-        return Run.start(_settings_for(run, NOT_GIVEN, dataset, self._rate_follows(run)), dataset)
+            return Run.start(settings_for(run, {}, dataset, True), dataset)
+        return Run.start(settings_for(run, NOT_GIVEN, dataset, self._rate_follows(run)), dataset)
 
     def load_run(self, run: Run) -> bool:
         """Show another run of this experiment, such as a compared one."""
@@ -285,7 +271,7 @@ class Controller(Trainer):
             run = now
         elif not moment.whole:
             now = now.seek(now.head.step)  # an edit further back would cut the steps after it
-            run = with_start_of(then, _edited(now, then.settings, then.dataset))
+            run = with_start_of(then, edited(now, then.settings, then.dataset))
         pins = None if moment.pins is None else self.pins
         back = UndoEntry(moment.label, now, moment.whole, pins)
         if moment.origin:
@@ -408,43 +394,4 @@ class Controller(Trainer):
         )
 
     def _say_why_halted(self) -> None:
-        run = self.run
-        if run.stop_reason == "diverged":
-            message = _("The numbers overflowed, so training stopped at the last finite step.")
-        elif run.stop_reason == "finished":
-            message = _("Reached epoch {epoch}. To go on, raise or clear “Stop at epoch”.")
-        elif run.stop_reason:
-            message = _(run.settings.rule.converged_message)
-        else:
-            message = run.dataset.obstacle() or ""
-        self.notified.emit(message.format(epoch=run.head.epoch))
-
-
-def with_value(parameters: Floats, index: int, value: float) -> Floats:
-    changed = parameters.copy()
-    changed[index] = value
-    return changed
-
-
-def _settings_for(run: Run, changes: Mapping[str, Any], dataset: Dataset, rated: bool) -> Settings:
-    """If `rated`, the learning rate follows too."""
-    classes = len(dataset.classes)
-    settings = for_columns(run.settings, run.dataset, dataset)
-    settings = adapted(settings, changes, len(run.dataset.classes), classes)
-    follows = rated and "lr" not in changes
-    return settings.changed(lr=rate_for(settings, dataset)) if follows else settings
-
-
-def _with(run: Run, changes: Mapping[str, Any], dataset: Dataset, rated: bool) -> Run:
-    settings = _settings_for(run, changes, dataset, rated)
-    recipe = dataset.recipe
-    reseeded = settings.seed != run.settings.seed and not was_edited(dataset, run.settings.seed)
-    if reseeded and recipe and GENERATORS[recipe.name].noise is not None:
-        dataset = regenerated(dataset, recipe, settings.seed)
-        settings = _settings_for(run, changes, dataset, rated)
-    return _edited(run, settings, dataset)
-
-
-def _edited(run: Run, settings: Settings, dataset: Dataset) -> Run:
-    unchanged = settings == run.settings and dataset is run.dataset
-    return run if unchanged else run.edited(settings, dataset)
+        self.notified.emit(why_halted(self.run))

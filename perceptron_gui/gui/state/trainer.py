@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from perceptron_gui.core.run import Run
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.worker import Worker
+from perceptron_gui.i18n import _
 
 TICK_MS = 16
 ONE_A_TICK = 1000 / TICK_MS
@@ -47,6 +48,18 @@ def _work(
         return None
     frame = Frame.of(run, pins, moving)
     return _Reply(frame, [compute(frame) if compute else None for compute in computes])
+
+
+def why_halted(run: Run) -> str:
+    if run.stop_reason == "diverged":
+        message = _("The numbers overflowed, so training stopped at the last finite step.")
+    elif run.stop_reason == "finished":
+        message = _("Reached epoch {epoch}. To go on, raise or clear “Stop at epoch”.")
+    elif run.stop_reason:
+        message = _(run.settings.rule.converged_message)
+    else:
+        message = run.dataset.obstacle() or ""
+    return message.format(epoch=run.head.epoch)
 
 
 class Trainer(QObject):

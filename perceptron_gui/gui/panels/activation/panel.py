@@ -15,11 +15,11 @@ from perceptron_gui.formatting import figure
 from perceptron_gui.gui.kit.charts import round_up
 from perceptron_gui.gui.kit.items import Band, Marker, colour_codes
 from perceptron_gui.gui.kit.remark import Remark
-from perceptron_gui.gui.kit.switch import Switch
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import STRETCH, boxed, column, drop_down, fill, lay_across, row
 from perceptron_gui.gui.panel_parts.choosers import activation_name, neuron_name, neurons_of
 from perceptron_gui.gui.panel_parts.health_watch import HealthWatch, Judgement
+from perceptron_gui.gui.panel_parts.option_controls import page_switch
 from perceptron_gui.gui.panel_parts.panel import ResponsivePanel
 from perceptron_gui.gui.panels.activation.health_chart import HealthChart
 from perceptron_gui.gui.panels.activation.response_plot import ResponsePlot
@@ -71,7 +71,7 @@ class ActivationPanel(ResponsivePanel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.chooser = drop_down(_("Neuron"), _("The neuron whose z and a are shown."), 14)
-        self.pages = Switch(_PAGES, self.arrange)
+        self.pages = page_switch(controller.view, "activation", _PAGES, self.arrange)
         self.controls = [boxed(row(self.chooser, STRETCH, self.pages))]
         self.summary, self.note = Remark(), Remark(theme().muted)
         self.f, self.slope = map(ResponsePlot, (_("Activation function"), _("Derivative")))

@@ -16,7 +16,8 @@ from perceptron_gui.gui.kit.arrow_keys import ARROWS
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import parse_number
 from perceptron_gui.gui.panels.network.diagram import Diagram
-from perceptron_gui.gui.state.controller import Controller, with_value
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.edits import with_value
 from perceptron_gui.gui.state.view_options import Part
 from perceptron_gui.i18n import N_, _
 

@@ -9,7 +9,6 @@ from PySide6.QtGui import QColor, QKeySequence
 from perceptron_gui.analysis.boundary.confusion import predictions
 from perceptron_gui.analysis.explain.notation import fixed
 from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.gui.kit.switch import Switch
 from perceptron_gui.gui.kit.theme import faded, theme
 from perceptron_gui.gui.kit.widgets import (
     STRETCH,
@@ -20,12 +19,14 @@ from perceptron_gui.gui.kit.widgets import (
     show_name,
     tool_button,
 )
+from perceptron_gui.gui.panel_parts.option_controls import page_switch
 from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import ResponsivePanel
 from perceptron_gui.gui.panel_parts.table import LazyTable
 from perceptron_gui.gui.panels.points.entry import ClassDelegate, PointEntry, edit_dataset
 from perceptron_gui.gui.panels.points.statistics import Statistics
-from perceptron_gui.gui.state.controller import Controller, with_value
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.edits import with_value
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.i18n import N_, _
@@ -61,7 +62,7 @@ class PointsPanel(ResponsivePanel):
             symbol="trash-can-outline",
             with_text=True,
         )
-        self.pages = Switch(_PAGES, self.arrange)
+        self.pages = page_switch(controller.view, "points", _PAGES, self.arrange)
         self._top = boxed(row(self.pages, STRETCH))
         self._entry_row = boxed(row(self.entry, self.remove_button, stretch=(1,)))
         self.controls = [self._top, self._entry_row]
