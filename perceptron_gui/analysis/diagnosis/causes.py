@@ -25,12 +25,8 @@ class Cause(NamedTuple):
     code: Code = "underfitting"
 
     def finding(self, exam: Examination) -> Finding:
-        if shown := first_shown(self.symptoms, exam):
+        if shown := first_shown((*self.symptoms, *INSTABILITY), exam):
             return shown
-        if instability := first_shown(INSTABILITY, exam):
-            return Finding(
-                instability.code, _(self.title), instability.evidence, _(self.explanation)
-            )
         return Finding(self.code, _(self.title), exam.outcome.in_words, _(self.explanation))
 
 

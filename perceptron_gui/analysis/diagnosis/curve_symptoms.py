@@ -63,6 +63,8 @@ def rate_too_small(exam: Examination) -> Finding | None:
     travel = exam.rate * np.sqrt(exam.problem.steps_per_epoch)
     if not exam.descends or not exam.lasted(20) or travel > exam.usual_rate / 20:
         return None
+    if exam.rate != exam.settings.lr:  # it has decayed, so no one rate made this curve
+        return None
     if exam.loss < max(0.7 * exam.losses[0], 0.15 * exam.baseline_loss):
         return None
     return Finding(

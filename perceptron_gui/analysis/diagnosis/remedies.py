@@ -30,8 +30,7 @@ def repairs(exam: Examination) -> Iterator[Remedy]:
         yield Remedy(causes.RULE, {"optimizer": "sgd"})
     elif settings.in_force(classes) != usual.in_force(classes):
         yield Remedy(causes.OUTPUT, {"output": None, "loss": None})
-    if settings.penalised:
-        yield Remedy(causes.PENALTY, {"l1": 0.0, "l2": 0.0})
+    yield from (Remedy(causes.PENALTY, {n: 0.0}) for n in ("l2", "l1") if getattr(settings, n))
     if not settings.bias:
         yield Remedy(causes.BIAS, {"bias": True})
     if settings.init != "auto" or settings.weights or settings.biases:
