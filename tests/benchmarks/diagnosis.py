@@ -1,6 +1,6 @@
 """How often the diagnosis is right on unplanted runs: `python -m tests.benchmarks.diagnosis`.
 
-It was tuned on seeds below 1,000. The default seeds were not used for that.
+It was tuned on seeds below 20,000. The default seeds were not used for that.
 """
 
 from typing import NamedTuple
@@ -64,7 +64,7 @@ def report(cases):
 
 
 @click.command()
-@click.option("--first", default=10_000, help="The first seed.")
+@click.option("--first", default=20_000, help="The first seed.")
 @click.option("--runs", default=400)
 @click.option("--messages", is_flag=True, help="Print each set-up, with its findings and fixes.")
 @threadpool_limits.wrap(1)

@@ -15,6 +15,7 @@ from perceptron_gui.core.tasks import r2_score
 _MOST_POINTS = 500  # the work grows with the cube of this
 _MOST_VALIDATED = 2_000
 _LOPSIDED, _FEWEST_LOPSIDED = 0.7, 10  # AND's three to one is a truth table, not a sample
+_POINTS_PER_STRAY, _MOST_STRAYS = 6, 2
 _WIDTHS = (0.3, 2, 10)  # γ of exp(−γ·distance²), times the number of columns
 _RIDGES = (1, 0.1)
 _WORTH_A_BEND = 0.01  # what a more flexible model has to gain, since the best of many is lucky
@@ -30,6 +31,7 @@ class Attainable(NamedTuple):
     balanced: bool  # one class has most of the points, so every class counts the same
     chance: float  # the score of ignoring the inputs
     table: bool  # the points are too few to be a sample, so all are there to be learned
+    strays: float = 0.0  # the share of a table's points that may lie outside its pattern
 
 
 def score_of(predicted: NDArray[Any], labels: NDArray[Any], balanced: bool) -> float:
@@ -66,15 +68,16 @@ def attainable(dataset: Dataset) -> Attainable:
         shares = np.where(y.any(axis=0), y.mean(axis=0), np.inf) if balanced else 1
         return score_of((guesses / shares).argmax(axis=1), true, balanced)
 
-    if not dataset.regression and len(rows) < MIN_POINTS_TO_SPLIT and not len(held):
-        # Only points in the same place can contradict each other.
-        best = score((x[:, None] == x).all(axis=2) @ y, labels)
-        return Attainable(best, np.nan, balanced, chance, table=True)
     best, validated = chance, np.nan
     for left_out, guesses in _models(x, y, others) if len(rows) > 3 else ():
         if (found := score(left_out, labels)) > best + _WORTH_A_BEND:
             best, validated = found, score(guesses, dataset.labels[held])
-    return Attainable(best, validated, balanced, chance, table=False)
+    if dataset.regression or len(rows) >= MIN_POINTS_TO_SPLIT or len(held):
+        return Attainable(best, validated, balanced, chance, table=False)
+    # Only points in the same place can contradict each other.
+    possible = score((x[:, None] == x).all(axis=2) @ y, labels)
+    strays = min(possible - best, min(len(rows) // _POINTS_PER_STRAY, _MOST_STRAYS) / len(rows))
+    return Attainable(possible, np.nan, balanced, chance, table=True, strays=strays)
 
 
 def _some(rows: Ints, limit: int) -> Ints:

@@ -18,6 +18,7 @@ CLEARLY = 0.06  # a lag from which a run is clearly worse than its points allow
 NEARLY = 0.02  # a lag up to which a trial has solved the problem
 READINGS = 21  # of the loss, by which its stability is judged
 _VALIDATION_LUCK = 0.02
+_ROUND_OFF = 1e-9
 # The rises of the loss over those readings, as a share of the loss of ignoring the inputs.
 _JUMPS, _JUMPS_WITH_BATCHES = 0.25, 0.45
 
@@ -64,9 +65,7 @@ class Outcome(NamedTuple):
     def trouble(self) -> Trouble | None:
         if self.unstable:
             return "unstable"
-        # Among ten points or more, a single stray one is no failure.
-        stray = min(1 / self.problem.size, 0.1) if self.goal.table else 0
-        if round(self.lag, 9) <= max(CLEARLY, stray + 1e-9):
+        if self.lag <= max(CLEARLY, self.goal.strays) + _ROUND_OFF:
             return None
         fits = self.training_lag <= NEARLY and self.training > self.validation
         return "overfit" if fits else "underfit"

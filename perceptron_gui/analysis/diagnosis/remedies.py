@@ -25,11 +25,13 @@ class Remedy(NamedTuple):
 def repairs(exam: Examination) -> Iterator[Remedy]:
     """One for each way in which the set-up departs from a sound one."""
     settings, problem = exam.settings, exam.problem
-    usual, classes = settings.changed(output=None, loss=None), len(problem.dataset.classes)
+    classes = len(problem.dataset.classes)
     if not exam.descends:
         yield Remedy(causes.RULE, {"optimizer": "sgd"})
-    elif settings.in_force(classes) != usual.in_force(classes):
-        yield Remedy(causes.OUTPUT, {"output": None, "loss": None})
+    usual = settings.changed(output=None, loss=None).in_force(classes)
+    for name in ("output", "loss"):
+        if getattr(settings, name) not in (None, usual[name]):
+            yield Remedy(causes.OUTPUT, {name: None})
     yield from (Remedy(causes.PENALTY, {n: 0.0}) for n in ("l2", "l1") if getattr(settings, n))
     if not settings.bias:
         yield Remedy(causes.BIAS, {"bias": True})

@@ -157,15 +157,21 @@ class _Searcher:
         return plan
 
     def _first_step(self, plan: Plan) -> Plan:
-        """Separate mistakes are put right one or two at a time, if that helps by itself."""
-        if len(self._changes(plan)) <= _FEW or not any(r in self._repairs for r in plan):
+        """One or two changes in the place of a larger plan, if they help by themselves."""
+        if len(self._changes(plan)) <= _FEW:
             return plan
         parts = [part for size in (1, 2) for part in combinations(plan, size)]
+        parts += [tried for tried, _outcome in self._tried if tried not in parts]
         parts = [p for p in parts if self._changed(p) and 0 < len(self._changes(p)) <= _FEW]
         if any(map(self._shows, plan)):  # what is plainly wrong is not left for later
             parts = [part for part in parts if any(map(self._shows, part))]
         parts.sort(key=lambda part: self._cost(part, self._outcome(part, patient=False)))
-        return next((part for part in parts[:2] if self._helps(part)), plan)
+        # Separate mistakes are put right in turn. Tuning that only works together stays together.
+        together = self._outcome(plan).solved and not any(r in self._repairs for r in plan)
+        for part in filter(self._helps, parts[:3]):
+            if not together or self._outcome(part).training_lag <= NEARLY:
+                return self._pruned(part)
+        return plan
 
     def _helps(self, plan: Plan) -> bool:
         old, new = self._unchanged(plan), self._outcome(plan)
