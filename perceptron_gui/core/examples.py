@@ -39,7 +39,7 @@ EXAMPLES = {
         N_("Li Hang, Statistical Learning Methods, example 2.1."),
         N_(
             "Seven corrections lead from zeros to w = (1, 1) and b = −3. As in the book, a point "
-            "with z = 0 counts as a mistake."
+            "with z = 0 counts as a mistake. Each step looks at one point. Class −1 has y = 0."
         ),
         "classification",
         [[3, 3], [4, 3], [1, 1]],

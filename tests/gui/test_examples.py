@@ -56,6 +56,24 @@ def test_li_hangs_seven_corrections(user):
     assert seen == [[0, 0, 0], *book]
 
 
+def test_a_mistake_at_z_0_is_worked_out_with_the_class_as_its_direction(user):
+    open_example(user, "Li Hang")
+    formula = OnDiagram(user, "backward").formula
+    assert "Δw₁ = lr·d·x₁" in formula and "= 1 × 1 × 3 = 3" in formula and "+1" in formula
+    user.train(1)
+    assert "= 1 × 0 × 4 = 0" in OnDiagram(user, "backward").formula
+    user.train(1)
+    assert "= 1 × (−1) × 1 = −1" in OnDiagram(user, "backward").formula
+
+
+def test_other_data_does_not_inherit_an_examples_settings(user):
+    usual = user.run.settings
+    open_example(user, "Mazur")
+    user.set("name", "moons")
+    assert user.run.settings == usual and user.controller.automatic_rate
+    assert not user.options.all_digits
+
+
 def test_mazurs_loss_and_new_weights(user):
     open_example(user, "Mazur")
     assert "Matt Mazur" in user.window.workspace.sidebar.note.text()

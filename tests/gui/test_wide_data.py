@@ -7,6 +7,7 @@ import pytest
 from sklearn.metrics import confusion_matrix, precision_score, recall_score
 
 from perceptron_gui.analysis.boundary import line
+from perceptron_gui.core.dataset import Dataset
 from tests.gui.cells import column_of, numbers_of, pick
 from tests.gui.driver import RIGHT
 from tests.shapes import (
@@ -39,6 +40,19 @@ def test_the_slice_follows_the_selected_point_and_the_rings_do_not(user):
         point[[3, 0]] = user.canvas.pointer
         name = dataset.class_names[predicted_at(user.run, [point])[0]]
         assert panel.readout._versions[0][0][1].endswith(f"predicts {name}")
+
+
+def test_a_regression_table_can_plot_its_target_against_one_column(user):
+    points = np.random.default_rng(0).uniform(1, 9, (30, 2))
+    panel = show(user, Dataset.from_arrays(points, points @ (2, -1), columns=("size", "age")), 20)
+    pick(panel.axes.up, "y")
+    user.settle()
+    (curve,) = panel.shown[1].boundary
+    mean_age = points[user.run.problem.training.rows, 1].mean()
+    on_slice = np.column_stack([curve[:, 0], np.full(len(curve), mean_age)])
+    assert curve[:, 1] == pytest.approx(np.ravel(predicted_at(user.run, on_slice)))
+    user.click_at(5, 12)
+    assert len(user.run.dataset) == 30 and "means" in panel.slice_note.text()
 
 
 def test_choosing_the_other_axis_swaps_the_two(user):

@@ -27,13 +27,17 @@ class Slice(NamedTuple):
     def of(
         cls, problem: Problem, wanted: Sequence[int] = (), target: int = 0, row: int | None = None
     ) -> "Slice":
-        """Over the `wanted` columns, as far as they are switched on; or else the most telling."""
+        """Over the `wanted` columns, as far as they are switched on; or else the most telling.
+
+        In regression, one wanted column gives the target against it.
+        """
         on, dataset = problem.columns, problem.dataset
-        held = max(0, len(on) - 2)
-        choices = [column for column in wanted if held and column in on]
-        columns = tuple(
-            dict.fromkeys([*choices, *(k for k in _telling(dataset) if held and k in on), *on[:2]])
-        )[:2]
+        wide = len(on) > 2
+        choices = [column for column in wanted if (wide or dataset.regression) and column in on]
+        count = 1 if dataset.regression and len(choices) == len(wanted) == 1 else 2
+        telling = (column for column in _telling(dataset) if wide and column in on)
+        columns = tuple(dict.fromkeys([*choices, *telling, *on[:2]]))[:count]
+        held = len(on) - len(columns)
         row = row if held and row is not None and row < len(dataset) else None
         through = _means(problem) if row is None else tuple(dataset.points[row].tolist())
         return cls(columns, through, held, min(target, max(0, len(dataset.target_names) - 1)), row)
@@ -67,6 +71,6 @@ class Slice(NamedTuple):
 @lru_cache(maxsize=4)
 def _means(problem: Problem) -> tuple[float, ...]:
     points: Floats = problem.dataset.points
-    if len(problem.columns) <= 2 or not problem.size:  # nothing holds still
+    if not problem.size:
         return (0.0,) * len(problem.dataset.columns)
     return tuple(map(float, points.mean(axis=0, where=~problem.dataset.validating[:, None])))

@@ -240,9 +240,11 @@ class PointFormulas:
         """Of the perceptron rule."""
         n, trace, (symbol, value) = self.notation, self.update.trace, self.weighed(parameter)
         error = f"({n.number(self.point.y[0])} − {n.number(self.point.a[-1][0])})"
+        if self.problem.settings.zero_is_mistake:  # then y − ŷ can be 0 for a mistake
+            error = n.operand(0.0 - self.point.delta[0][0])
         return Formula(
             f"Δ{self.name(parameter)}",
-            f"lr·(y − ŷ)·{symbol}",
+            f"lr·{symbols.direction(self.problem, True)}·{symbol}",
             f"{n.number(float(trace.rate))} × {error} × {n.operand(value)}",
             trace.change[parameter],
         )

@@ -31,6 +31,8 @@ def rounded(value: float) -> str:
     exact = f"{value + 0.0:.{digits}g}"
     if not math.isfinite(value):
         return fixed(value)
+    if 1e4 <= abs(value) < 1e7:  # such as a price
+        return f"{value:.0f}".replace("-", "−")
     text = exact if float(exact) == value else f"{value:#.{digits}g}".rstrip(".")
     return re.sub(r"e\+?(-?)0*", r"e\1", text).replace("-", "−")
 

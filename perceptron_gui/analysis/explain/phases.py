@@ -75,6 +75,11 @@ def key_formulas(
 
 
 def _answer(f: PointFormulas) -> str:
+    if f.problem.settings.zero_is_mistake:
+        text = _("Right: z has the sign of the class, {sign}. So d = 0, and nothing changes.")
+        if f.point.loss:
+            text = _("A mistake: z is 0 or has the wrong sign. So d is the class as ±1: {sign}.")
+        return text.format(sign="+1" if f.point.y[0] else "−1")
     if f.point.loss:
         return _("Wrong: ŷ is not y, so this point corrects the weights.")
     return _("Right: ŷ equals y, so this point changes nothing.")

@@ -44,3 +44,10 @@ def as_operand(name: str) -> str:
 
 def inputs(problem: Problem) -> list[str]:
     return [source(problem, 0, k) for k in range(len(problem.input_names))]
+
+
+def direction(problem: Problem, as_factor: bool = False) -> str:
+    """Of the perceptron rule's correction. d is the class as ±1 for a mistake, or else 0."""
+    if problem.settings.zero_is_mistake:
+        return "d"
+    return "(y − ŷ)" if as_factor else "y − ŷ"

@@ -75,12 +75,20 @@ def _loss(update: Explanation) -> _Parts:
     if update.problem.rule.descends:
         yield _("loss"), update.losses, _("This point's loss")
     else:
-        yield _("Answer"), np.where(update.losses, _("wrong"), _("right")), _("Whether ŷ equals y")
+        yield (
+            _("Answer"),
+            np.where(update.losses, _("wrong"), _("right")),
+            _("Whether it is a mistake"),
+        )
 
 
 def _correction(update: Explanation, parameter: int) -> _Parts:
     trace, network = update.trace, update.problem.network
-    yield "y − ŷ", -trace.deltas[0][:, 0].astype(int), _("The direction to correct in")
+    yield (
+        symbols.direction(update.problem),
+        -trace.deltas[0][:, 0].astype(int),
+        _("The direction to correct in"),
+    )
     for p in parameters_shown(network, parameter):
         yield f"Δ{symbols.parameter(network, p)}", trace.change[p : p + 1], _("The correction")
 
@@ -131,7 +139,7 @@ def parameter_columns(update: Explanation) -> list[StepColumn]:
     found = [(_("old value"), old, _("Before this update"))]
     if not problem.rule.descends:
         meaning = _("The correction before the learning rate; the input of a bias is 1")
-        found.append(("(y − ŷ)·x", -trace.gradient, meaning))
+        found.append((f"{symbols.direction(problem, True)}·x", -trace.gradient, meaning))
     else:
         if problem.settings.l1 or problem.settings.l2:
             meaning = _("The part of the gradient that comes from L1 and L2")

@@ -52,7 +52,12 @@ class Frame:
         if self.problem.size:
             task = self.problem.task
             if self.problem.dataset.regression:
-                parts.append(_("RMSE {error}").format(error=figure(score.rmse, 3, padded=True)))
+                error = (
+                    f"{score.rmse:.0f}"
+                    if 1e3 <= score.rmse < 1e7
+                    else figure(score.rmse, 3, padded=True)
+                )
+                parts.append(_("RMSE {error}").format(error=error))
             if not np.isnan(score.metric):  # R² needs targets that differ
                 parts.append(_(task.metric_phrase).format(share=task.show_metric(score.metric)))
         return parts

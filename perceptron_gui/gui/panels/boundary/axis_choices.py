@@ -1,9 +1,10 @@
 """What the plot shows of data that has too many columns, or targets, for one picture."""
 
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.gui.kit.widgets import STRETCH, drop_down, fill, label, row
 from perceptron_gui.gui.panel_parts.option_controls import option_box
+from perceptron_gui.gui.panels.boundary.drawing import is_regression_table
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
 
@@ -33,28 +34,38 @@ class AxisChoices(QWidget):
     def follow(self) -> None:
         problem, options = self._controller.run.problem, self._controller.view.options
         dataset, cut, compares = problem.dataset, options.cut(problem), options.compares(problem)
-        wanted = (dataset.columns, problem.columns, dataset.target_names, cut.columns, cut.target)
+        wanted = (
+            dataset.columns,
+            problem.columns,
+            dataset.target_names,
+            cut.columns,
+            cut.target,
+            is_regression_table(dataset),
+        )
         if (wanted, compares) == self._shown_for:
             return
         self._shown_for = wanted, compares
-        chooses, several = bool(cut.held) and not compares, len(dataset.target_names) > 1
+        wide, several = len(problem.columns) > 2, len(dataset.target_names) > 1
+        table = is_regression_table(dataset) and len(problem.columns) > 1 and len(dataset) > 1
+        chooses = (wide or table) and not compares
         for widgets, shown in ((self._columns, chooses), (self._targets, several)):
             for widget in widgets:
                 widget.setVisible(shown)
         self.setVisible(chooses or several)
-        self.against_true.setVisible(bool(cut.held) and dataset.regression)
+        self.against_true.setVisible(wide and dataset.regression)
         names = [dataset.columns[k] for k in problem.columns]
-        for box, column in zip((self.across, self.up), cut.columns, strict=False):
-            fill(box, names, problem.columns.index(column))
+        places = [*map(problem.columns.index, cut.columns), len(names)]
+        fill(self.across, names, places[0])
+        fill(self.up, names + [cut.label_name(dataset)] * dataset.regression, places[1])
         fill(self.target, dataset.target_names, cut.target)
 
     def _on_column(self) -> None:
         """Choosing the other axis's column swaps the two."""
         problem, view = self._controller.run.problem, self._controller.view
-        boxes: tuple[QComboBox, ...] = (self.across, self.up)
-        across, up = (problem.columns[box.currentIndex()] for box in boxes)
+        across = problem.columns[self.across.currentIndex()]
+        up = problem.columns[self.up.currentIndex() :][:1]  # none for the target, which comes last
         swapped = view.options.cut(problem).columns[::-1]
-        view.choose(plotted=swapped if across == up else (across, up))
+        view.choose(plotted=swapped if up == (across,) else (across, *up))
 
     def _on_target(self, target: int) -> None:
         self._controller.view.choose(target=target)

@@ -66,7 +66,7 @@ class Canvas(Plane):
 
     @property
     def drawing(self) -> bool:
-        return can_draw(self.controller.run.problem)
+        return can_draw(self.controller.run.problem, self.pen)
 
     @property
     def brushing(self) -> bool:

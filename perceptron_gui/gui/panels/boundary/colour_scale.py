@@ -6,6 +6,7 @@ from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.analysis.boundary.surfaces import Extent, Surface, value_range
+from perceptron_gui.analysis.explain.notation import rounded
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.formatting import figure
 from perceptron_gui.gui.kit.items import heat_map
@@ -32,7 +33,7 @@ class ColourScale(QWidget):
         self._shown_for, along = (classes, output.label, values), np.linspace(0, 1, _BAR)
         which, depth = (along >= 0.5)[None].astype(int), np.abs(2 * along - 1)[None]
         if values:
-            self.texts = figure(values[0], 3), figure(values[1], 3)
+            self.texts = rounded(values[0]), rounded(values[1])
             tip = _(
                 "The plane's colour is the predicted value, and a point's colour is its true value."
             )

@@ -22,10 +22,15 @@ def class_to_draw(pen: ViewOptions, dataset: Dataset, other: bool) -> int:
     return (min(pen.label, len(dataset.classes) - 1) + other) % len(dataset.classes)
 
 
-def can_draw(problem: Problem) -> bool:
-    """Only where the plot shows all of a point."""
-    dataset = problem.dataset
-    return len(dataset.columns) == len(problem.columns) <= 2 and len(dataset.target_names) <= 1
+def can_draw(problem: Problem, pen: ViewOptions) -> bool:
+    """Only where the plot shows all of a point. A click on a table's map has no value to give."""
+    dataset, columns = problem.dataset, pen.cut(problem).columns
+    whole = columns == tuple(range(len(dataset.columns))) and len(dataset.target_names) <= 1
+    return whole and not (len(columns) == 2 and is_regression_table(dataset))
+
+
+def is_regression_table(dataset: Dataset) -> bool:
+    return dataset.regression and not (dataset.recipe or dataset.drawn.all())
 
 
 def _label_at(places: Floats, pen: ViewOptions, dataset: Dataset, other: bool) -> ArrayLike:

@@ -77,6 +77,7 @@ class BoundaryPanel(Panel):
         controller.view.changed.connect(self._show_points)
         controller.changed.connect(self._show_points)
         controller.selection_changed.connect(self._show_points)
+        controller.data_replaced.connect(canvas.narrow_axis)
         controller.interrupted.connect(canvas.finish_gesture)
 
     def request(self) -> Compute:
@@ -106,7 +107,7 @@ class BoundaryPanel(Panel):
             editing and bool(view.curve) and curves.has_contributions(problem)
         )
         self.slice_note.setVisible(bool(view.cut.held) and not view.compares)
-        self.slice_note.setText(*_about(view.cut))
+        self.slice_note.setText(*_about(view.cut, dataset.regression))
         self._show_dataset(dataset)
 
     def _show_points(self) -> None:
@@ -258,19 +259,20 @@ class BoundaryPanel(Panel):
             draw_markers(painter, to_pixels(handles), Marker("s", t.px(9), t.paper, t.ink, 2))
 
 
-def _about(cut: Slice) -> list[str]:
+def _about(cut: Slice, regression: bool) -> list[str]:
     """Longest first."""
-    if cut.row is None:
-        texts = (
-            _("The colours are a slice: the other columns are at their means."),
-            _("A slice through the means"),
-        )
-    else:
-        texts = (
-            _("The colours are a slice: the other columns are as in point {number}."),
-            _("A slice through point {number}"),
-        )
-    return [text.format(number=(cut.row or 0) + 1) for text in texts]
+    where = (
+        _("A slice through the means.") if cut.row is None else _("A slice through point {number}.")
+    )
+    rest = (
+        _("Residuals use all columns.")
+        if len(cut.columns) == 1
+        else ""
+        if regression
+        else _("Red rings judge by all columns.")
+    )
+    where = where.format(number=(cut.row or 0) + 1)
+    return [f"{where} {rest}".strip(), where]
 
 
 def _prediction_at(place: Floats, frame: Frame, cut: Slice) -> list[str]:

@@ -18,7 +18,7 @@ class Plane(Plot):
     def __init__(self, view: ViewState) -> None:
         super().__init__(" ", " ")
         self._view = view
-        self.left_axis.setWidth(theme().px(46))
+        self.narrow_axis()
         self.getPlotItem().layout.setContentsMargins(0, theme().px(6), theme().px(6), 0)
         self.box.sigResized.connect(self._apply)
         view.changed.connect(self._apply)
@@ -28,6 +28,11 @@ class Plane(Plot):
         """The width and height of a pixel, in the data's units."""
         left, right, bottom, top = self.extent
         return np.array([right - left, top - bottom] / self._size())
+
+    def narrow_axis(self) -> None:
+        """To what the present numbers need, after other data had longer ones."""
+        self.left_axis.setWidth(theme().px(46))
+        self.left_axis.setRange(*self.left_axis.range)
 
     def point_at(self, position: QPointF) -> Floats:
         """The data's coordinates under a position in this widget."""

@@ -98,7 +98,7 @@ class ToolStrip(QWidget):
             _("The value of the points that you draw. A right-click gives minus this."),
         )
         self.value.setFixedWidth(theme().px(56))
-        self._value_box = boxed(row(label(_("Draw the value"), "note"), self.value, spacing=4))
+        self._value_box = boxed(row(label(_("New points' value"), "note"), self.value, spacing=4))
         self.value.committed.connect(self._on_value)
         self._fixed: list[QWidget] = [
             self._class_menu(),
@@ -191,7 +191,7 @@ class ToolStrip(QWidget):
 
     def _follow(self) -> None:
         dataset, pen = self._controller.run.dataset, self._controller.view.options
-        drawing = can_draw(self._controller.run.problem)
+        drawing = can_draw(self._controller.run.problem, pen)
         self.value.show_value(pen.value)
         if dataset.regression:
             name = pen.cut(self._controller.run.problem).label_name(dataset)

@@ -67,7 +67,7 @@ class DiagramEditor(Diagram):
         self._sliding: tuple[int, float] | None = None  # the parameter of an open undo step, and it
         self._slide_step = 0  # of the timeline, at which that undo step began
         self._typing: int | None = None
-        self._tabbed = False
+        self.tabbed = False
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._finish_slide)
         self.field = QLineEdit(self, alignment=Qt.AlignmentFlag.AlignCenter)
@@ -126,7 +126,9 @@ class DiagramEditor(Diagram):
         x0, y0, x1, y1 = self.places.segments[index].tolist()
         boxes = (label.box for label in self.labels if label.parameter == index)
         box = QRectF(0, 0, theme().px(84), theme().px(24))
-        box.moveCenter(next(boxes, QRectF(QPointF(x0, y0), QPointF(x1, y1))).center())
+        covered = next(boxes, None)
+        box.setSize(box.size().expandedTo((covered or box).size()))
+        box.moveCenter((covered or QRectF(QPointF(x0, y0), QPointF(x1, y1))).center())
         box.moveLeft(max(0, min(box.left(), self.width() - box.width())))
         box.moveTop(max(0, min(box.top(), self.height() - box.height())))
         self._typing, notation = index, self._controller.view.options.notation
@@ -229,8 +231,8 @@ class DiagramEditor(Diagram):
     def focusInEvent(self, event: QFocusEvent) -> None:
         reasons = Qt.FocusReason
         if event.reason() != reasons.OtherFocusReason:  # as on the way back from typing
-            self._tabbed = event.reason() in (reasons.TabFocusReason, reasons.BacktabFocusReason)
-        if self._tabbed and self._controller.view.options.part is None:
+            self.tabbed = event.reason() in (reasons.TabFocusReason, reasons.BacktabFocusReason)
+        if self.tabbed and self._controller.view.options.part is None:
             self._controller.view.choose(part=Neuron(0, 0))
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
@@ -253,7 +255,7 @@ class DiagramEditor(Diagram):
             escape = (
                 event.key() == _Key.Key_Escape and self._controller.view.options.part is not None
             )
-            if plain and (number or escape or (self._tabbed and event.key() in ARROWS)):
+            if plain and (number or escape or (self.tabbed and event.key() in ARROWS)):
                 event.accept()
                 return True
         return super().event(event)

@@ -194,13 +194,16 @@ class _Writer:
         yield self.put(rounded(point.z[0][0]), z_x, y + 0.75 * line)
         yield self.put(rounded(point.a[1][0]), a_x, y + 0.75 * line)
         if self.scene.phase not in (None, "forward"):
-            yield self.put(f"y = {rounded(point.y[0])}", a_x, y + 2 * line, "name")
+            target = self.put(f"y = {rounded(point.y[0])}", a_x, y + 2 * line, "name")
+            if target.box.left() < left + side:  # too long to stand beside the curve
+                target.box.moveTop(y + side / 2)
+            yield target
         if self.scene.phase == "loss":
             yield self._verdict(left + side + 4.3 * line, y - side / 2 - 0.7 * line, 1)
         elif self.scene.phase == "backward":
             error = f"δ = {rounded(point.delta[0][0])}"
             if not problem.rule.descends:
-                error = f"y − {a} = {rounded(-point.delta[0][0])}"
+                error = f"{symbols.direction(problem)} = {rounded(-point.delta[0][0])}"
             yield self.put(f"◀ {error}", left - 4, y + sum_side / 2 + 0.7 * line, "gradient", 1)
 
     def _verdict(self, x: float, y: float, align: float) -> DiagramLabel:
@@ -256,7 +259,9 @@ class _Writer:
 
     def _output(self, k: int, x: float, y: float, side: float) -> Iterator[DiagramLabel]:
         point, line, several = self.point, self.line, self.network.sizes[-1] > 1
-        target = point and self.scene.phase in ("loss", "backward") and f"y = {rounded(point.y[k])}"
+        symbol = symbols.neuron(self.problem, "y", Neuron(len(self.network.layers) - 1, k))
+        compared = self.scene.phase in ("loss", "backward")
+        target = point and compared and f"{symbol} = {rounded(point.y[k])}"
         if several:
             dataset = self.problem.dataset
             name = (

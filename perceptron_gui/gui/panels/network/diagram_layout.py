@@ -94,7 +94,7 @@ def _layers(network: Network, box: Box, scale: float) -> DiagramLayout:
     zoom = float(np.clip(min(width / 600, height / 280), 0.92 * scale, 1.7))
     roomy = width / len(sizes) >= 95 * zoom
     before = (_VALUES_WIDTH if roomy else _NAMES_WIDTH) * zoom
-    after = (76 if roomy else 34) * zoom if sizes[-1] > 1 else (22 if roomy else 4) * zoom
+    after = (76 if roomy else 44) * zoom if sizes[-1] > 1 else (22 if roomy else 4) * zoom
     # Each of the columns but the last is followed by a gap, and tiles take about half the room.
     stride = (width - before - after) / (len(sizes) - 0.5)
     first = min(_LARGEST_INPUT * zoom, stride * 0.45)

@@ -107,6 +107,7 @@ class NetworkPanel(Panel):
         self.layer_controls = LayerControls(controller, self.diagram)
         self.legend = Readout(theme().muted)
         self.health = HealthWatch(self, controller.jobs)
+        self._scales_targets = False
         self._details: dict[str, Panel] = {}
         self._pace, self._with_text = Pace(), True
         top = boxed(row(self.phases, self.layer_count))
@@ -184,6 +185,7 @@ class NetworkPanel(Panel):
         scene = DiagramScene(
             frame, options.phase, options.part, f.point if f else None, computed.thumbnails
         )
+        self._scales_targets = bool(f and f.scales_targets)
         self.diagram.show_scene(scene, with_text)
         self.layer_controls.follow()
         if with_text:
@@ -226,11 +228,20 @@ class NetworkPanel(Panel):
         )
         if numbered and not as_in_a_textbook(network):
             notes.append(_("Numbers on lines are ∂L/∂w."))
+        places = self.diagram.places
+        if places and None in places.captions[1:] and scene.phase in ("forward", "backward"):
+            notes.append(
+                _("Dots show {name}.").format(name="a" if scene.phase == "forward" else "δ")
+            )
+        if scene.phase == "loss" and self._scales_targets:
+            notes.append(_("a and y are standardised."))
         if scene.phase and not editing:  # a picture has no tabs to name the phase
             notes.insert(0, _(titles[PHASES.index(scene.phase)]) + ".")
         hint = _hint(scene, part) if editing else ""
         if judgement and isinstance(part, Neuron) and not scene.phase:
             hint = judgement.about(neuron_of(network, part)) or hint
+        if self.diagram.tabbed and self.diagram.hasFocus() and not isinstance(part, int):
+            hint = _("The arrow keys lead to a weight.")
         text = " ".join(filter(None, notes))
         both = f"{text} {hint}".strip()
         self.legend.set_entries(
@@ -257,7 +268,7 @@ def _scale_note(scene: DiagramScene) -> str:
 
 def _hint(scene: DiagramScene, part: Neuron | int | None) -> str:
     if scene.phase is None and isinstance(part, int):
-        return _("Type a number. Tab goes on; Esc lets go.")
+        return _("Type a number, then Enter, or Tab for the next weight.")
     if scene.phase is None:
         return _("Drag a weight, or click it and type.")
     if scene.phase == "loss":
