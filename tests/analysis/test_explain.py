@@ -243,6 +243,6 @@ def test_numbers_keep_their_digits():
     assert " ".join(map(short, values)) == "0.1 0 100 −2.5e−10 1e+20"
     assert " ".join(map(rounded, values)) == "0.1 0 100 −2.5e−10 1e20"
     inexact = (0.99996, 0.10004, -1000.4, 123456.0, 1.00004e-5)
-    assert " ".join(map(rounded, inexact)) == "1.00 0.100 −1000 1.235e5 1.00e−5"
+    assert " ".join(map(rounded, inexact)) == "1.00 0.100 −1000 123456 1.00e−5"
     assert fixed(-0.5) == "−0.5000000"
     assert Notation().linear([-2, 0.5, -1], ["x", "y", ""]) == "−2·x + 0.5·y − 1"

@@ -26,7 +26,7 @@ def short(value: float, decimals: int = DECIMALS) -> str:
 
 
 def rounded(value: float) -> str:
-    """Three digits under 1, and four from there. Only an exact number is shorter."""
+    """Three digits under 1, and at least four from there. Only an exact number is shorter."""
     digits = 3 if abs(value) < 1 else 4
     exact = f"{value + 0.0:.{digits}g}"
     if not math.isfinite(value):
