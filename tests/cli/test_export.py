@@ -117,7 +117,7 @@ def test_bad_input_is_explained_and_writes_nothing(tmp_path, monkeypatch, argume
     perceptron_gui.train("xor", epochs=0).save("new.perceptron")
     result = export(*arguments)
     assert result.exit_code == 2 and cause in result.stderr
-    assert len(list(tmp_path.iterdir())) == 3
+    assert len(list(tmp_path.iterdir())) == 2
 
 
 @pytest.mark.parametrize("frames", [2, 7, 19, 60])

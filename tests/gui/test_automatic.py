@@ -55,8 +55,8 @@ def spirals_are_fixed(hidden, seed):
     return best_accuracy(Run.start(run.settings.changed(**fix.changes), run.dataset)) >= 0.95
 
 
-def test_every_built_in_set_is_covered():
-    assert {*STRAIGHT, *BENT, "spirals", "empty"} == set(GENERATORS)
+def test_every_built_in_set_of_classes_is_covered():
+    assert {*STRAIGHT, *BENT, "spirals", "empty"} == {n for n, g in GENERATORS.items() if g.classes}
 
 
 @pytest.mark.parametrize(("name", "hidden"), CASES)

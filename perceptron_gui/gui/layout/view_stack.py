@@ -26,6 +26,7 @@ class ViewStack(QFrame):
         self.setLayout(column(self.header, self._stack, spacing=0))
         paper_behind(self)
         self.tabs.chosen.connect(self._choose)
+        self._show_tabs(controller.view.options.view)
 
     def panel(self, name: str) -> Panel:
         if name not in self._pages:
@@ -45,6 +46,9 @@ class ViewStack(QFrame):
     def show_view(self, name: str) -> None:
         self.panel(name)
         self._stack.setCurrentWidget(self._pages[name])
+        self._show_tabs(name)
+
+    def _show_tabs(self, name: str) -> None:
         tabs = [Tab(key, _(view.title), _(view.tip), view.icon) for key, view in VIEWS.items()]
         self.tabs.show_tabs(tabs, name)
 

@@ -122,5 +122,5 @@ def test_without_a_bias_there_is_none_to_type(user):
     user.controller.change_settings(bias=False)
     panel = opened(user)
     type_in_cell(user, panel.table, 0, "Raw units", "3")
-    assert column_of(panel.table, "Parameter") == ["w₁", "w₂"]
+    assert column_of(panel.table, "Parameter") == ["w₁", "w₂", "constant from standardising"]
     assert column_of(panel.table, "Raw units")[0] == "3"
