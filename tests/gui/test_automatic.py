@@ -56,7 +56,7 @@ def spirals_are_fixed(hidden, seed):
     return best_accuracy(Run.start(run.settings.changed(**fix), run.dataset)) >= 0.95
 
 
-def test_every_built_in_set_is_covered():
+def test_every_built_in_set_of_classes_is_covered():
     assert {*STRAIGHT, *BENT, "spirals", "empty"} == {n for n, g in GENERATORS.items() if g.classes}
 
 

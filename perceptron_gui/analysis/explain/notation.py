@@ -26,11 +26,13 @@ def short(value: float, decimals: int = DECIMALS) -> str:
 
 
 def rounded(value: float) -> str:
-    """Three digits under 1, and four from there. Only an exact number is shorter."""
+    """Three digits under 1, and at least four from there. Only an exact number is shorter."""
     digits = 3 if abs(value) < 1 else 4
     exact = f"{value + 0.0:.{digits}g}"
     if not math.isfinite(value):
         return fixed(value)
+    if 1e4 <= abs(value) < 1e7:  # such as a price
+        return f"{value:.0f}".replace("-", "−")
     text = exact if float(exact) == value else f"{value:#.{digits}g}".rstrip(".")
     return re.sub(r"e\+?(-?)0*", r"e\1", text).replace("-", "−")
 
