@@ -30,8 +30,15 @@ def _option(model: type[Declared], name: str) -> Callable[[Command], Command]:
     if field.annotation is bool:
         return click.option(f"--{flag}/--no-{flag}", default=None, help=words)
     if name in ("weights", "biases"):
-        return click.option(f"--{flag}", type=json.loads, metavar="JSON", help=words)
+        return click.option(f"--{flag}", type=_json, metavar="JSON", help=words)
     return click.option(f"--{flag}", metavar="VALUE", help=words)
+
+
+def _json(text: str) -> object:
+    try:
+        return json.loads(text)
+    except RecursionError:
+        raise click.BadParameter("it has too many brackets inside each other.") from None
 
 
 def experiment_options(command: Command) -> Command:

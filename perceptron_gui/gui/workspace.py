@@ -81,12 +81,12 @@ class Workspace(QWidget):
             self.area.boundary.canvas.setFocus()
 
     def notify(self, message: str) -> None:
-        """Show a message for some seconds, over the foot of the window so that nothing moves."""
+        """Show a message for some seconds, over the foot of the panels so that nothing moves."""
         self.toast.setText(message)
         self.toast.ensurePolished()
         width = min(self.width() - 40, self.toast.fontMetrics().horizontalAdvance(message) + 50)
         height = self.toast.heightForWidth(width)
-        top = self.timeline.geometry().bottom() + 2 - height
+        top = self.timeline.geometry().top() - theme().px(6) - height
         self.toast.setGeometry((self.width() - width) // 2, top + theme().px(4), width, height)
         self.toast.show()
         self.toast.raise_()
