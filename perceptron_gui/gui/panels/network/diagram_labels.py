@@ -1,6 +1,6 @@
 """The numbers on the network diagram: which are shown, and where each stands."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -24,6 +24,7 @@ Tone = Literal["name", "note", "value", "gradient", "change"]
 _TEXT, _SMALLEST = 13, 10
 _EDGES_WITH_NUMBERS = 8  # in a layer; of more, only the selected ones get theirs
 _ALONG = (0.3, 0.7, 0.2, 0.8, 0.4, 0.6, 0.5, 0.12, 0.88)  # places to try; lines cross at 0.5
+_FAN = 4
 _NAME_LETTERS = 10
 
 
@@ -130,11 +131,21 @@ class _Writer:
             if x0 == x1:  # a bias
                 placed.append(self.put(text, x0 - self.line / 2, y0, tone, 1, True, index))
                 continue
-            crossed = self.network.sizes[self.network.locate(index)[0] + 1] > 1
-            places = (
+            sources, targets = self.network.layers[self.network.locate(index)[0]].shape
+            crossed = targets > 1
+            places: Iterable[DiagramLabel] = (
                 self.put(text, x0 + t * (x1 - x0), y0 + t * (y1 - y0), tone, 0.5, True, index)
                 for t in (_ALONG if crossed else (0.5, *_ALONG))
             )
+            if (
+                sources > _FAN and not crossed
+            ):  # the lines run together, so each stands at its source
+                at_source = self.put(
+                    text, x0 + 6 * self.layout.zoom, y0, tone, 0, True, index, size=12
+                )
+                places = (
+                    [at_source, *places] if forced or isinstance(self.part, Neuron) else [at_source]
+                )
             boxes = [*taken, *(other.box for other in placed)]
             free = next((p for p in places if not any(map(p.box.intersects, boxes))), None)
             if free or forced:
