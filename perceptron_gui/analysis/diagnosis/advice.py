@@ -1,5 +1,6 @@
 """A fix as sentences: what to do, and what a trial of it gave."""
 
+import math
 from collections.abc import Iterator
 
 from perceptron_gui.analysis.diagnosis.examination import Examination
@@ -46,7 +47,9 @@ def for_fix(exam: Examination, changes: Changes, old: Outcome, new: Outcome) -> 
     if old.unstable:
         validation = bool(len(new.problem.validation.rows))
     before, after = ((o.validation if validation else o.training) for o in (old, new))
-    if old.unstable and not new.unstable:
+    if math.isnan(after):
+        result = _("In a trial of {epochs:,} epochs, the loss was stable.")
+    elif old.unstable and not new.unstable:
         result = _(
             "In a trial of {epochs:,} epochs, the loss was stable and the {measure} was {new}."
         )

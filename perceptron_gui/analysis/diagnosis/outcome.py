@@ -59,7 +59,8 @@ class Outcome(NamedTuple):
 
     @property
     def solved(self) -> bool:
-        return self.lag <= NEARLY and not self.unstable
+        """Never for targets that do not vary, and so have no R² to show it."""
+        return self.lag <= NEARLY and not (self.unstable or math.isnan(self.training))
 
     @property
     def trouble(self) -> Trouble | None:
