@@ -111,7 +111,7 @@ def _jobs(folder, points):
         "Diagnose": lambda: diagnose(failing.pop()),
         "Find a fix": lambda: find_fix(failing[0]),
         "Loss surface, 40 × 40": partial(
-            landscape.survey, plane, Extent(-3, 3, -3, 3), (40, 40), run.problem.training
+            landscape.loss_grid, plane, Extent(-3, 3, -3, 3), (40, 40), run.problem.training
         ),
     }
 

@@ -20,6 +20,7 @@ _PAUSE_SECONDS = 0.4  # between two diagnoses
 _PAUSE_PER_COST = 10  # so that diagnosing a large run takes a tenth of the time at most
 # A trial sleeps this long after each few milliseconds of work, and so hands over the GIL.
 _REST_WHILE_PLAYING = 0.008
+_REST_FOR_LATE_FRAMES = 0.06
 _REST_WHILE_PAUSED = 0.001
 _SEARCHES_KEPT = 8
 
@@ -54,7 +55,8 @@ def _diagnosis(run: Run, searches: dict[Case, Search], progress: Progress) -> _D
 def _search(controller: Controller, run: Run, progress: Progress) -> Search:
     def rest(share: float) -> None:
         progress(share)
-        time.sleep(_REST_WHILE_PLAYING if controller.playing else _REST_WHILE_PAUSED)
+        usual = _REST_WHILE_PLAYING if controller.playing else _REST_WHILE_PAUSED
+        time.sleep(_REST_FOR_LATE_FRAMES if controller.pressed else usual)
 
     return find_fix(run, rest)
 
