@@ -60,3 +60,12 @@ def test_labels_neither_overlap_nor_leave_the_diagram(user, size):
                 user.settle()  # the formulas may have made way
                 faults += [f"{name}, {phase}, {part}: {fault}" for fault in faults_of(diagram)]
     assert not faults, "\n".join(faults)
+
+
+@pytest.mark.parametrize("size", [(1024, 600), (1366, 768)])
+def test_no_weight_covers_the_output_of_a_deep_network(user, size):
+    user.window.resize(*size)
+    user.controller.change_settings(hidden=(8,) * 6)
+    diagram = user.view("network").diagram
+    x, y, side = diagram.places.tiles[-1]
+    assert not any(label.box.intersects(QRectF(x, y, side, side)) for label in diagram.labels)

@@ -45,7 +45,8 @@ def labels(scene: DiagramScene, layout: DiagramLayout, part: Part | None) -> lis
     lit = [] if part is None else np.flatnonzero(scene.lit(part)).tolist()
     written = {label.parameter for label in found}
     lit = [index for index in lit if index not in written]
-    tiles = layout.tiles.tolist() if len(layout.tiles) < 30 else []
+    # Of many squares, only the outputs are kept clear.
+    tiles = layout.tiles[0 if len(layout.tiles) < 30 else -scene.network.sizes[-1] :].tolist()
     taken = [*(QRectF(x, y, side, side) for x, y, side in tiles), *(label.box for label in found)]
     if isinstance(part, Neuron):
         lit = [index for index in lit if scene.network.is_weight[index]]
