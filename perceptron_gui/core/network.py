@@ -47,6 +47,7 @@ class Network:
         self.sizes = tuple(sizes)  # inputs, each hidden layer, outputs
         self.activations = tuple(activations)  # a name for each layer, the output included
         self.bias = bias
+        self.shape = self.sizes, bias  # networks of one shape have the same parameters
         self.layers: list[Layer] = []
         self.size = 0  # the number of parameters
         for (inputs, outputs), name in zip(pairwise(sizes), activations, strict=True):

@@ -39,7 +39,11 @@ class Slice(NamedTuple):
         columns = tuple(dict.fromkeys([*choices, *telling, *on[:2]]))[:count]
         held = len(on) - len(columns)
         row = row if held and row is not None and row < len(dataset) else None
-        through = _means(problem) if row is None else tuple(dataset.points[row].tolist())
+        through = (0.0,) * len(dataset.columns)  # which count only where a column holds still
+        if row is not None:
+            through = tuple(dataset.points[row].tolist())
+        elif held and problem.size:
+            through = _means(problem)
         return cls(columns, through, held, min(target, max(0, len(dataset.target_names) - 1)), row)
 
     def places(self, dataset: Dataset) -> Floats:
@@ -71,6 +75,4 @@ class Slice(NamedTuple):
 @lru_cache(maxsize=4)
 def _means(problem: Problem) -> tuple[float, ...]:
     points: Floats = problem.dataset.points
-    if not problem.size:
-        return (0.0,) * len(problem.dataset.columns)
     return tuple(map(float, points.mean(axis=0, where=~problem.dataset.validating[:, None])))

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QMenu,
     QPushButton,
     QSizePolicy,
     QSlider,
@@ -114,6 +115,14 @@ def tool_button(
     if clicked:
         button.clicked.connect(lambda: clicked())
     return button
+
+
+def attach_menu(button: QToolButton) -> QMenu:
+    """A new menu that a click on `button` opens."""
+    menu = QMenu(button)
+    button.setMenu(menu)
+    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return menu
 
 
 def show_name(button: QToolButton, shown: bool) -> None:

@@ -28,8 +28,8 @@ class Panel(QWidget):
 
     def options_for(self, shown: Frame) -> ViewOptions:
         """A frame may be of a network that has since been replaced; nothing is selected in that."""
-        options, networks = self.controller.view.options, (shown, self.controller.run)
-        same = len({(n.problem.network.sizes, n.problem.network.bias) for n in networks}) == 1
+        options = self.controller.view.options
+        same = shown.problem.network.shape == self.controller.run.problem.network.shape
         return options if same else options._replace(part=None)
 
     def request(self) -> Compute | None:

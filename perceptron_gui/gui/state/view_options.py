@@ -125,16 +125,14 @@ class ViewState(QObject):
             self.fit()
 
     def follow_new_data(self) -> None:
-        # Fixed now, or an edit of the points could change the most telling columns.
         run = self._trainer.run
-        same, self._columns = (
-            self._columns == (named := (run.dataset.title, run.dataset.columns)),
-            named,
-        )
-        plotted = Slice.of(run.problem, self.options.plotted * same).columns
+        named = run.dataset.title, run.dataset.columns
+        same, self._columns = named == self._columns, named
+        # Fixed now, or an edit of the points could change the most telling columns.
+        plotted = Slice.of(run.problem, self.options.plotted if same else ()).columns
         if self.options.note and not same:  # an example ends
             self.choose(note=(), decimals=DECIMALS, all_digits=False)
-        self.choose(plotted=plotted, target=self.options.target * same)
+        self.choose(plotted=plotted, target=self.options.target if same else 0)
         self.fit()
 
     def toggle(self, name: str) -> None:
@@ -154,5 +152,4 @@ class ViewState(QObject):
         return cut.columns, cut.target, self.options.compares(problem)
 
     def _shape(self) -> object:
-        network = self._trainer.run.problem.network
-        return network.sizes, network.bias
+        return self._trainer.run.problem.network.shape

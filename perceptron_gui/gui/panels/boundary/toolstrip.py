@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QResizeEvent
-from PySide6.QtWidgets import QButtonGroup, QInputDialog, QMenu, QSizePolicy, QSlider, QWidget
+from PySide6.QtWidgets import QButtonGroup, QInputDialog, QSizePolicy, QSlider, QWidget
 
 from perceptron_gui.core.settings import MAX_CLASSES
 from perceptron_gui.errors import UserError
@@ -15,6 +15,7 @@ from perceptron_gui.gui.kit.widgets import (
     STRETCH,
     NumberField,
     Readout,
+    attach_menu,
     boxed,
     explain,
     label,
@@ -160,23 +161,19 @@ class ToolStrip(QWidget):
 
     def _class_menu(self) -> QWidget:
         button = tool_button(_("Add, rename or remove a class"), symbol="dots-horizontal")
-        menu = QMenu(button)
+        menu = attach_menu(button)
         self._add = menu.addAction(_("Add a class"), self.add_class)
         menu.addAction(_("Rename the chosen class…"), self.rename_class)
         self._remove = menu.addAction(
             _("Remove the chosen class and its points"), self.remove_class
         )
-        button.setMenu(menu)
-        button.setPopupMode(button.ToolButtonPopupMode.InstantPopup)
         return button
 
     def _show_menu(self) -> QWidget:
         button, view = tool_button(_("Show or hide"), symbol="eye-outline"), self._controller.view
-        menu = QMenu(button)
+        menu = attach_menu(button)
         for name, title in SWITCHES.items():
             option_action(menu, _(title), view, name)
-        button.setMenu(menu)
-        button.setPopupMode(button.ToolButtonPopupMode.InstantPopup)
         return button
 
     def _on_radius(self, radius: int) -> None:

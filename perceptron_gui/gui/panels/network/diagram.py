@@ -79,7 +79,7 @@ class Diagram(QWidget):
             return False
         t, network, settings = theme(), self.scene.network, self.scene.frame.problem.settings
         named = max(map(len, self.scene.frame.problem.input_names)) > 4
-        wanted = (network.sizes, network.bias, settings.standardize, named, self.size())
+        wanted = (network.shape, settings.standardize, named, self.size())
         if wanted == self._arranged_for:
             return False
         self._arranged_for, self.pointed, self.marked = wanted, None, []

@@ -86,7 +86,7 @@ class DiagramEditor(Diagram):
     def _current(self) -> bool:
         """The picture may be a frame behind a change of the network."""
         shown, network = self.scene and self.scene.network, self._controller.run.problem.network
-        return shown is not None and (shown.sizes, shown.bias) == (network.sizes, network.bias)
+        return shown is not None and shown.shape == network.shape
 
     def _value(self, index: int) -> float:
         if self._sliding and self._sliding[0] == index:

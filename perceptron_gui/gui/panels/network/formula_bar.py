@@ -3,14 +3,14 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QMenu
+from PySide6.QtWidgets import QFrame
 
 from perceptron_gui.analysis.explain.formulas import PointFormulas
 from perceptron_gui.analysis.explain.notation import rounded
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.formatting import class_label
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import Readout, boxed, column, row, tool_button
+from perceptron_gui.gui.kit.widgets import Readout, attach_menu, boxed, column, row, tool_button
 from perceptron_gui.gui.panel_parts.option_controls import OptionLink, option_action
 from perceptron_gui.gui.panels.network.formula_card import FormulaCard
 from perceptron_gui.gui.state.controller import Controller
@@ -45,7 +45,7 @@ class FormulaBar(QFrame):
         )
         self.less.hide()
         self.more = tool_button(_("Show more") + " ▾", _("All digits, all formulas, or a table."))
-        menu = QMenu(self.more)
+        menu = attach_menu(self.more)
         self.entries = {
             "digits": option_action(menu, _("All digits"), view, "all_digits"),
             "formulas": option_action(menu, _("All formulas"), view, "details", "formulas"),
@@ -55,8 +55,6 @@ class FormulaBar(QFrame):
             ),
         }
         menu.insertSeparator(self.entries["formulas"])
-        self.more.setMenu(menu)
-        self.more.setPopupMode(self.more.ToolButtonPopupMode.InstantPopup)
         self.next_button = tool_button(
             _("Next"),
             _("Go through one update phase by phase, and on into the next. (W)"),

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QMenu, QToolButton, QWidget
 from perceptron_gui.core.features import FEATURES, PLAIN, POWERS, usable
 from perceptron_gui.core.settings import MAX_LAYERS, MAX_UNITS, Settings
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import CountField, explain, label, row, tool_button
+from perceptron_gui.gui.kit.widgets import CountField, attach_menu, explain, label, row, tool_button
 from perceptron_gui.gui.panel_parts.choices import choices_of
 from perceptron_gui.gui.panels.network.diagram import Diagram
 from perceptron_gui.gui.state.controller import Controller
@@ -33,11 +33,10 @@ def _menu_button(name: str, tip: str, fill: Callable[[QMenu], None]) -> QToolBut
     button = tool_button(name, tip)
     button.setProperty("role", "stepper")
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    menu = QMenu(button, toolTipsVisible=True)
+    menu = attach_menu(button)
+    menu.setToolTipsVisible(True)
     menu.aboutToShow.connect(menu.clear)
     menu.aboutToShow.connect(partial(fill, menu))
-    button.setMenu(menu)
-    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     return button
 
 

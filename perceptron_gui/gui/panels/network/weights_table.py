@@ -98,11 +98,7 @@ class WeightsTable(Panel):
     def _current(self) -> tuple[Problem, int, list[_WeightColumn]] | None:
         """None while the table is of a network that has just been replaced."""
         shown, network = self._shown, self.controller.run.problem.network
-        same = shown and (shown[0].network.sizes, shown[0].network.bias) == (
-            network.sizes,
-            network.bias,
-        )
-        return shown if same else None
+        return shown if shown and shown[0].network.shape == network.shape else None
 
     def _on_layer(self, layer: int) -> None:
         if shown := self._current:
