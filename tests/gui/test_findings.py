@@ -36,6 +36,14 @@ def load(user, bar, name, **recipe):
     return diagnosed(user, bar)
 
 
+def test_a_finding_does_not_outlive_its_data(user, bar):
+    load(user, bar, "xor")
+    user.train(100)
+    assert "not-separable" in diagnosed(user, bar)
+    user.controller.load_recipe(Recipe.of(name="blobs"))
+    assert not bar.diagnoser.findings and not bar.title.text()
+
+
 def test_the_first_launch_shows_no_fault_on_its_way(user, bar):
     seen = []
     bar.diagnoser.changed.connect(lambda: seen.extend(bar.diagnoser.findings))

@@ -79,6 +79,7 @@ class Diagnoser(QObject):
         self.asked_trial.changed.connect(self.changed)
         controller.frame_ready.connect(self._look)
         controller.changed.connect(self._on_edit)
+        controller.data_replaced.connect(self._on_other_data)
         controller.playing_changed.connect(self._on_pause)
         self._look()
 
@@ -160,6 +161,12 @@ class Diagnoser(QObject):
                 self.try_fixes(asked=False)
             self.changed.emit()
         self._look()
+
+    def _on_other_data(self) -> None:
+        """The old figures must not stand under the new points until the next diagnosis."""
+        if self._last and _basis(self._last.run) is not _basis(self._controller.run):
+            self._last, self._steady = None, SteadyFindings()
+            self.changed.emit()
 
     def _on_pause(self) -> None:
         if not self._controller.playing:
