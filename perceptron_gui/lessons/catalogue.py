@@ -17,11 +17,11 @@ from perceptron_gui.lessons.schema import (
     Lesson,
     LessonText,
     PanelName,
-    Setup,
     Stage,
     StageTable,
     Task,
 )
+from perceptron_gui.lessons.setup import Setup
 from perceptron_gui.lessons.text import located, parse_text, placeholders
 
 PLAN = "lesson.toml"

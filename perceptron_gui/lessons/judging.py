@@ -8,7 +8,8 @@ from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.settings import Settings, describe
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.figures import LessonState
-from perceptron_gui.lessons.schema import MAX_POINTS, Stage
+from perceptron_gui.lessons.schema import Stage
+from perceptron_gui.lessons.setup import MAX_POINTS
 
 
 class TaskStatus(NamedTuple):

@@ -18,7 +18,8 @@ from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.view_options import ViewOptions
 from perceptron_gui.gui.workspace import Workspace, workspace_in
 from perceptron_gui.lessons.figures import LessonState
-from perceptron_gui.lessons.schema import Speed, Stage, Task
+from perceptron_gui.lessons.schema import Stage, Task
+from perceptron_gui.lessons.setup import Speed
 from perceptron_gui.panel_names import VIEW_SETUPS
 
 
