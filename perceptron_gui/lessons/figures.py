@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.analysis.boundary.confusion import confusion_matrix
+from perceptron_gui.analysis.boundary.confusion import confusion_matrix, predictions
 from perceptron_gui.analysis.boundary.separability import linear_split
 from perceptron_gui.analysis.gradcheck.check import Check
 from perceptron_gui.analysis.neurons.health import unit_health
@@ -170,7 +170,7 @@ OF_THE_WINDOW: dict[str, Figure] = {
     "check_numeric": _of_check(lambda check: check.comparisons[0].numeric),
 }
 
-OF_A_POINT = ("x1", "x2", "y", "z", "z2", "z3", "a", "a2", "a3", "a_sum", "delta")
+OF_A_POINT = ("x1", "x2", "y", "z", "z2", "z3", "a", "a2", "a3", "a_sum", "delta", "residual")
 _POINT = re.compile(rf"(?:selected|point([1-9][0-9]{{0,5}}))_({'|'.join(OF_A_POINT)})")
 
 
@@ -183,7 +183,8 @@ def _of_point(run: Run, row: int | None, name: str) -> float:
     delta = problem.loss.delta(z, a, problem.task.targets(y), network.output)
     outputs = [_nth(values[0], unit) for values in (z, a) for unit in range(3)]
     given = [_nth(x[0], 0), _nth(x[0], 1), y.item(0)]
-    return float([*given, *outputs, a.sum(), delta[0, 0]][OF_A_POINT.index(name)])
+    residual = (y - predictions(problem, run.state.parameters, x)).item(0)
+    return float([*given, *outputs, a.sum(), delta[0, 0], residual][OF_A_POINT.index(name)])
 
 
 def _read(which: Callable[[LessonState], Run | None], name: str, state: LessonState) -> float:

@@ -21,11 +21,13 @@ _MAX_STEPS = 100_000
 
 LabelledPoint = tuple[float, float, Annotated[int, Field(ge=0, lt=MAX_CLASSES)]]  # x₁, x₂, class
 Speed = Literal[1, 3, 10, 30, 60, 250, 1000, "top"]  # steps a second
+_DATA_KEYS = {"data", "rows", "values"}  # each names the points, so the latest replaces the others
 _RECIPE_KEYS = {"data": "name", "points": "points", "noise": "noise"}
 
 
 class _Extras(Declared):
     rows: tuple[LabelledPoint, ...] = Field((), max_length=MAX_POINTS)
+    values: tuple[tuple[float, float], ...] = Field((), max_length=MAX_POINTS)  # x₁, target
     step: int = Field(0, ge=0, le=_MAX_STEPS)
     speed: Speed = 60
 
@@ -41,8 +43,8 @@ class Setup(NamedTuple):
         """From tables of data and settings, each of which overrides those before it."""
         values: dict[str, Any] = {}
         for table in tables:
-            if "data" in table:
-                values.pop("rows", None)
+            if _DATA_KEYS & table.keys():
+                values = {key: values[key] for key in values if key not in _DATA_KEYS}
             values |= table
         extras = _Extras.of(
             **{key: values.pop(key) for key in _Extras.model_fields & values.keys()}
@@ -55,6 +57,9 @@ class Setup(NamedTuple):
             rows = np.array(extras.rows)
             classes = range(max(2, int(rows[:, 2].max()) + 1))
             dataset = Dataset.of(rows[:, :2], rows[:, 2], classes)
+        elif extras.values:
+            rows = np.array(extras.values)
+            dataset = Dataset.of_values(rows[:, :1], rows[:, 1])
         else:
             dataset = generate(recipe, settings.seed)
         Run.start(settings, dataset)  # refuses settings that do not go together
