@@ -6,13 +6,15 @@ A name is only ever looked up in these tables, so a lesson can reach nothing els
 import math
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.analysis.boundary.confusion import confusion_matrix, predictions
+from perceptron_gui.analysis.boundary.confusion import confusion_matrix
 from perceptron_gui.analysis.boundary.separability import linear_split
+from perceptron_gui.analysis.explain.explanation import Explanation, PointPass
 from perceptron_gui.analysis.gradcheck.check import Check
 from perceptron_gui.analysis.neurons.health import unit_health
 from perceptron_gui.core.arrays import Bools, Floats
@@ -46,14 +48,6 @@ def _nth(values: Floats, index: int) -> float:
 
 def _next_update(run: Run) -> Trace:
     return step(run.problem, run.state)[1]
-
-
-def _weight(run: Run, parameters: Floats, index: int) -> float:
-    return _nth(run.problem.network.unpack(parameters)[0][0][:, 0], index)
-
-
-def _bias(run: Run, parameters: Floats, index: int) -> float:
-    return _nth(run.problem.network.unpack(parameters)[1][0], index)
 
 
 def _curve(run: Run, column: Logged) -> Floats:
@@ -126,15 +120,6 @@ OF_A_RUN: dict[str, Callable[[Run], float]] = {
     "mistakes": lambda run: run.state.mistakes,
     "fewest_mistakes": lambda run: _lowest(run, Logged.MISTAKES, first=1),
     "all_mistakes": lambda run: _curve(run, Logged.MISTAKES).sum(),
-    "w1": lambda run: _weight(run, run.state.parameters, 0),
-    "w2": lambda run: _weight(run, run.state.parameters, 1),
-    "w3": lambda run: _weight(run, run.state.parameters, 2),
-    "b": lambda run: _bias(run, run.state.parameters, 0),
-    "b2": lambda run: _bias(run, run.state.parameters, 1),
-    "b3": lambda run: _bias(run, run.state.parameters, 2),
-    "gradient_w1": lambda run: _weight(run, _next_update(run).gradient, 0),
-    "gradient_w2": lambda run: _weight(run, _next_update(run).gradient, 1),
-    "gradient_b": lambda run: _bias(run, _next_update(run).gradient, 0),
     "gradient": lambda run: float(np.linalg.norm(_next_update(run).gradient)),
     "first_gradient": lambda run: _gradient_size(run, 0),
     "last_gradient": lambda run: _gradient_size(run, -1),
@@ -170,30 +155,72 @@ OF_THE_WINDOW: dict[str, Figure] = {
     "check_numeric": _of_check(lambda check: check.comparisons[0].numeric),
 }
 
-OF_A_POINT = ("x1", "x2", "y", "z", "z2", "z3", "a", "a2", "a3", "a_sum", "delta", "residual")
-_POINT = re.compile(rf"(?:selected|point([1-9][0-9]{{0,5}}))_({'|'.join(OF_A_POINT)})")
+
+def _residual(problem: Problem, point: PointPass) -> float:
+    predicted = problem.task.predict(point.z[-1][None])
+    return float((problem.dataset.labels[point.row] - predicted).item(0))
 
 
-def _of_point(run: Run, row: int | None, name: str) -> float:
-    problem, network = run.problem, run.problem.network
-    if row is None or row >= len(problem.dataset):
+OF_A_POINT: dict[str, Callable[[Problem, PointPass], float]] = {
+    "x1": lambda problem, point: _nth(problem.dataset.points[point.row], 0),
+    "x2": lambda problem, point: _nth(problem.dataset.points[point.row], 1),
+    "y": lambda problem, point: problem.dataset.labels[point.row].item(0),
+    "a_sum": lambda problem, point: point.a[-1].sum(),
+    "loss": lambda problem, point: point.loss,
+    "residual": _residual,
+}
+
+_COUNT = "[1-9][0-9]{0,5}"
+_LAYER = rf"(?:layer(?P<layer>{_COUNT})_)?"
+_PARAMETER = re.compile(
+    rf"(?P<gradient>gradient_)?{_LAYER}"
+    rf"(?:w(?P<input>{_COUNT})(?:_(?P<to>{_COUNT}))?|b(?P<neuron>{_COUNT})?)"
+)
+_POINT = re.compile(
+    rf"(?:selected|point(?P<point>{_COUNT}))_"
+    rf"(?:(?P<name>{'|'.join(OF_A_POINT)})|{_LAYER}(?P<letter>z|a|delta)(?P<neuron>{_COUNT})?)"
+)
+
+
+def _index(number: str | None) -> int:
+    """Names count from 1, and may leave a 1 out."""
+    return int(number or 1) - 1
+
+
+def _of_parameter(run: Run, name: re.Match[str]) -> float:
+    """As on the diagram: layer2_w3_1 is the weight in layer 2 from input 3 to neuron 1."""
+    values = _next_update(run).gradient if name["gradient"] else run.state.parameters
+    weights, biases = run.problem.network.unpack(values)
+    layer = _index(name["layer"])
+    if name["input"]:
+        return float(weights[layer][_index(name["input"]), _index(name["to"])])
+    return float(biases[layer][_index(name["neuron"])])
+
+
+def _of_point(run: Run, selected: int | None, name: re.Match[str]) -> float:
+    """point1_layer1_a2 is the output of neuron 2 in layer 1. With no layer, the last is meant."""
+    row = _index(name["point"]) if name["point"] else selected
+    if row is None or row >= len(run.dataset):
         return math.nan
-    x, y = problem.dataset.points[row : row + 1], problem.dataset.labels[row : row + 1]
-    z, a = network.outputs(run.state.parameters, problem.inputs_at(x))
-    delta = problem.loss.delta(z, a, problem.task.targets(y), network.output)
-    outputs = [_nth(values[0], unit) for values in (z, a) for unit in range(3)]
-    given = [_nth(x[0], 0), _nth(x[0], 1), y.item(0)]
-    residual = (y - predictions(problem, run.state.parameters, x)).item(0)
-    return float([*given, *outputs, a.sum(), delta[0, 0], residual][OF_A_POINT.index(name)])
+    point = Explanation.of(run.problem, run.state).point(row)
+    if name["name"]:
+        return OF_A_POINT[name["name"]](run.problem, point)
+    layers = {"z": point.z, "a": point.a[1:], "delta": point.delta}[name["letter"]]
+    return float(layers[_index(name["layer"]) if name["layer"] else -1][_index(name["neuron"])])
 
 
 def _read(which: Callable[[LessonState], Run | None], name: str, state: LessonState) -> float:
     run = which(state)
     if run is None:
         return math.nan
-    if point := _POINT.fullmatch(name):
-        return _of_point(run, int(point[1]) - 1 if point[1] else state.selected, point[2])
-    return OF_A_RUN[name](run)
+    if name in OF_A_RUN:
+        return OF_A_RUN[name](run)
+    with suppress(IndexError):  # the network has no such layer, neuron or input
+        if point := _POINT.fullmatch(name):
+            return _of_point(run, state.selected, point)
+        if parameter := _PARAMETER.fullmatch(name):
+            return _of_parameter(run, parameter)
+    return math.nan
 
 
 def figure_called(name: str) -> Figure:
@@ -201,7 +228,7 @@ def figure_called(name: str) -> Figure:
         return OF_THE_WINDOW[name]
     for prefix, which in _RUNS.items():
         rest = name.removeprefix(prefix)
-        if rest in OF_A_RUN or _POINT.fullmatch(rest):
+        if rest in OF_A_RUN or _POINT.fullmatch(rest) or _PARAMETER.fullmatch(rest):
             return partial(_read, which, rest)
     raise UserError(_("There is no figure called “{name}”.").format(name=name))
 

@@ -10,6 +10,7 @@ from perceptron_gui.core.run import Run
 from perceptron_gui.lessons.catalogue import built_in
 from perceptron_gui.lessons.conditions import Condition
 from perceptron_gui.lessons.figures import OF_A_RUN, OF_THE_WINDOW, LessonState, value_of
+from perceptron_gui.lessons.setup import Setup
 
 
 def opening(name, number, **changes):
@@ -38,6 +39,46 @@ def test_figures_agree_with_a_hand_calculation():
     assert (round(-math.log(a1), 3), round(-math.log(1 - a2), 3)) == (0.049, 0.474)
 
 
+def test_figures_of_any_layer_agree_with_a_hand_calculation():
+    setup = Setup.of(
+        {
+            "rows": [[1, 2, 1], [-1, 3, 0]],
+            "standardize": False,
+            "hidden": [2],
+            "activation": "relu",
+            "batch_size": 1,
+            "shuffle": False,
+            "weights": [[[0.5, 2], [1, -0.5]], [[-0.8], [0.4]]],
+            "biases": [[-0.5, 0.5], [-0.1]],
+        }
+    )
+    run = Run.start(setup.settings, setup.dataset)
+    a1, a2 = 1 / (1 + math.exp(1.1)), 1 / (1 + math.exp(1.7))
+    expected = {
+        "w2": 1,
+        "w1_2": 2,
+        "layer1_w2_2": -0.5,
+        "b2": 0.5,
+        "layer2_w2": 0.4,
+        "layer2_b": -0.1,
+        "point1_layer1_z2": 1.5,
+        "point1_layer2_a": a1,
+        "point1_loss": -math.log(a1),
+        "point1_layer1_delta2": (a1 - 1) * 0.4,
+        "gradient_w2_2": (a1 - 1) * 0.4 * 2,
+        "gradient_layer2_w2": (a1 - 1) * 1.5,
+        "gradient_layer1_b1": (a1 - 1) * -0.8,
+        "selected_layer1_z2": -3,  # this point is not in the batch
+        "selected_layer1_a2": 0,
+        "selected_layer1_delta1": a2 * -0.8,
+        "selected_layer1_delta2": 0,
+    }
+    scene = LessonState(run, run, selected=1)
+    assert {name: value_of(name, scene) for name in expected} == pytest.approx(expected)
+    for absent in ("w3", "w1_3", "layer3_b", "point1_z2", "point1_layer3_a", "point3_loss"):
+        assert math.isnan(value_of(absent, scene))
+
+
 @pytest.mark.parametrize(
     ("text", "holds"),
     [
@@ -62,7 +103,7 @@ def test_conditions(text, holds):
 @pytest.mark.parametrize("name", ["xor", "perceptron-rule", "softmax"])
 def test_every_figure_is_a_number_even_before_training_or_without_points(name):
     run = opening(name, 1)
-    for figure in (*OF_A_RUN, *OF_THE_WINDOW, "selected_a", "point1_delta"):
+    for figure in (*OF_A_RUN, *OF_THE_WINDOW, "selected_a", "point1_delta", "gradient_w1"):
         assert isinstance(value_of(figure, LessonState(run, run)), float)
 
 
