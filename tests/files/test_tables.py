@@ -8,6 +8,7 @@ from perceptron_gui.files.csv_export import export_points
 from perceptron_gui.files.tables.points import points_of
 from perceptron_gui.files.tables.proposal import columns_named, propose
 from perceptron_gui.files.tables.reading import pasted_table, penguins, read_tables
+from perceptron_gui.files.tables.text import grid_of_text
 
 POINTS = [[1.5, -2.25], [3, 4.5], [-0.5, 6], [7.75, 0.5]]
 CLEAN = "a,b,c\n1.5,-2.25,0\n3,4.5,1\n-0.5,6,0\n7.75,0.5,1\n"
@@ -312,3 +313,19 @@ def test_penguins_come_with_their_credit():
     without_sex = points_of(table, propose(table, columns_named(table, "2-6")))
     assert (without_sex.dataset.class_counts, without_sex.dropped) == ([151, 68, 123], (5, 273))
     assert "Kristen Gorman" in notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("line", "cells"),
+    [
+        ("1,5;2,5", ["1,5", "2,5"]),
+        ("0,5，0,4，2", ["0,5", "0,4", "2"]),
+        ("0,3\tNA", ["0,3", "NA"]),
+        ("1.5,a;b;c;d", ["1.5", "a;b;c;d"]),
+        ("0,5;Smith, John", ["0,5", "Smith, John"]),
+        ('"1,5","a;b"', ["1,5", "a;b"]),
+        ("3.5\tc|d|e", ["3.5", "c|d|e"]),
+    ],
+)
+def test_the_delimiter_is_told_from_marks_inside_cells(line, cells):
+    assert list(grid_of_text(f"{line}\n" * 4).rows[0]) == cells

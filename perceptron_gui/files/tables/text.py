@@ -2,12 +2,19 @@
 
 import csv
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.tables.grid import Grid, Row, too_many_rows
-from perceptron_gui.files.tables.values import SPREADSHEET_ERROR, bare_number, tidy
+from perceptron_gui.files.tables.values import (
+    SPREADSHEET_ERROR,
+    bare_number,
+    is_blank,
+    quantity,
+    tidy,
+)
 from perceptron_gui.i18n import _
 
 # To offer where the detected one is wrong.
@@ -30,6 +37,8 @@ _FOREIGN_WORD = re.compile(rb"[\x80-\xff][^\x00-\x2f;|]*")
 _ENCODING_SAMPLE = 20_000
 
 _DELIMITERS = ",;\t|，；"
+# Signs of several cells in one. Between words, a comma may be mere punctuation.
+_UNSPLIT = re.compile(rf'\t|[\d"][{_DELIMITERS}]|[{_DELIMITERS}][-\d"]|^"|"$')
 _MAX_LINES = 1_100_000  # blank ones included; Excel can write 1,048,576
 _SAMPLE_LINES = 100
 _SAMPLE_CHARACTERS = 20_000
@@ -122,12 +131,28 @@ def _sample(lines: Iterator[str]) -> list[str]:
 
 
 def _delimiter(sample: list[str]) -> str:
-    import clevercsv
-
     if _is_spaced(sample):
         return " "
-    dialect = clevercsv.Detector().detect("\n".join(sample) + "\n", delimiters=list(_DELIMITERS))
-    return str(dialect.delimiter) if dialect and dialect.delimiter else ","
+    return max(_DELIMITERS, key=lambda delimiter: _tidiness(sample, delimiter))
+
+
+def _tidiness(sample: list[str], delimiter: str) -> float:
+    """High where the delimiter gives rows of one width, whose cells are single values.
+
+    csv.Sniffer only counts characters, and so takes the decimal commas in 1,5;2,5 for delimiters.
+    """
+
+    def worth(cell: str) -> float:
+        if "，" not in cell and "\t" not in cell and (is_blank(cell) or quantity(cell)):
+            return 1.0
+        return 0.01 if _UNSPLIT.search(cell) else 0.5
+
+    by_width: defaultdict[int, float] = defaultdict(float)
+    for row in (_split(line, delimiter) for line in sample if delimiter in line):
+        if len(row) > 1:
+            by_width[len(row)] += sum(map(worth, row)) / len(row)
+    # Rows of other widths count too, but for less: empty cells at the end may be left out.
+    return sum(by_width.values()) + max(by_width.values(), default=0.0)
 
 
 def _is_spaced(sample: list[str]) -> bool:
