@@ -1,4 +1,4 @@
 """The window. This is the only package that uses Qt."""
 
-# First, because pyqtgraph and qtawesome would otherwise pick any Qt binding that is installed.
+# First, because pyqtgraph would otherwise pick any Qt binding that is installed.
 import PySide6.QtWidgets  # noqa: F401

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
+from importlib.resources import files
 
-import qtawesome
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontInfo, QIcon, QPalette, QPen
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontInfo, QIcon, QPainter, QPalette, QPen, QPixmap
+from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QWidget
 
 # After Okabe and Ito's colour-blind-safe palette, with two colours from Paul Tol's.
@@ -97,18 +98,24 @@ def paper_behind(widget: QWidget) -> None:
 
 
 def icon(name: str, colour: str | None = None) -> QIcon:
-    """A Material Design icon."""
+    """A picture from resources/icons."""
     return _icon(name, colour or _current.ink, _current)
 
 
 @cache
 def _icon(name: str, colour: str, t: Theme) -> QIcon:
-    # As pictures: qtawesome's own icons run Python on every paint, and warn in a squeezed button.
-    glyph = qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=faded(t.muted, 0.4))
+    shape = QSvgRenderer((files("perceptron_gui.resources") / "icons" / f"{name}.svg").read_bytes())
+    inks = {QIcon.Mode.Normal: QColor(colour), QIcon.Mode.Disabled: faded(t.muted, 0.4)}
     made = QIcon()
-    for mode in (QIcon.Mode.Normal, QIcon.Mode.Disabled):
-        for sharpness in (1, 2):
-            made.addPixmap(glyph.pixmap(QSize(t.px(18), t.px(18)) * sharpness, 1.0, mode), mode)
+    for mode, ink in inks.items():
+        for side in (t.px(18), 2 * t.px(18)):
+            picture = QPixmap(side, side)
+            picture.fill(Qt.GlobalColor.transparent)
+            with QPainter(picture) as painter:
+                shape.render(painter)
+                painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
+                painter.fillRect(picture.rect(), ink)
+            made.addPixmap(picture, mode)
     return made
 
 
