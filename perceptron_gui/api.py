@@ -1,6 +1,7 @@
 """The Python interface: `train`, `load`, and the result that they return."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -68,8 +69,9 @@ class RunFinding:
 class Result:
     """A trained run."""
 
-    def __init__(self, run: Run, pins: Sequence[Run] = ()) -> None:
-        self._saved = (run, tuple(pins))
+    def __init__(self, run: Run, opened: Experiment | None = None) -> None:
+        """Saving keeps all else that the `opened` file held."""
+        self._saved = replace(opened, run=run) if opened else Experiment(run)
         self._run = run.seek(run.head.step)
 
     @property
@@ -216,7 +218,7 @@ class Result:
     def save(self, path: str | PathLike[str]) -> None:
         """Write a .perceptron file, which the window and `load` open. It replaces no other kind."""
         check_replaceable(Path(path), SUFFIX)
-        save_experiment(Path(path), Experiment(*self._saved))
+        save_experiment(Path(path), self._saved)
 
     def __repr__(self) -> str:
         task = self._run.problem.task
@@ -288,4 +290,4 @@ def trained(run: Run) -> Run:
 def load(path: str | PathLike[str]) -> Result:
     """Open a .perceptron file. One that cannot be read raises ValueError."""
     experiment = load_experiment(Path(path))
-    return Result(experiment.run, experiment.pins)
+    return Result(experiment.run, experiment)

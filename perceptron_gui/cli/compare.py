@@ -18,7 +18,7 @@ from perceptron_gui.analysis.compare.results import (
 from perceptron_gui.analysis.compare.variants import PRESETS, Variant
 from perceptron_gui.analysis.compare.variants import vary as vary_setting
 from perceptron_gui.cli.options import DATA_HELP, experiment_options, json_option
-from perceptron_gui.cli.output import echo_report
+from perceptron_gui.cli.output import aligned, echo_report
 from perceptron_gui.cli.source import open_source
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.run import Run
@@ -154,10 +154,6 @@ def _in_words(result: CompareResult, dataset: Dataset) -> str:
 
 
 def _table(records: list[dict[str, Any]], dataset: Dataset) -> list[str]:
-    columns = []
-    for key in shown_fields(records):
-        field = field_for(key, dataset)
-        cells = [field.title, *(field.show(record[key]) for record in records)]
-        align = str.ljust if isinstance(records[0][key], str) else str.rjust
-        columns.append([align(cell, max(map(len, cells))) for cell in cells])
-    return ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
+    fields = {key: field_for(key, dataset) for key in shown_fields(records)}
+    columns = [[f.title, *(f.show(record[key]) for record in records)] for key, f in fields.items()]
+    return aligned(columns, [isinstance(records[0][key], str) for key in fields])

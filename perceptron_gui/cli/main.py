@@ -16,6 +16,7 @@ COMMANDS = {
     "compare": "Train several ways on the same data, and print a table.",
     "check": "Compare the gradient with central differences.",
     "export": "Export an experiment as a table, a script or a picture.",
+    "report": "Print the results of the hand-ins in a folder.",
 }
 
 

@@ -35,7 +35,7 @@ def train(as_json: bool, save: Path | None, try_fixes: bool, **options: Any) -> 
     if save:
         _check_save(save, source)
     run = trained(source.run)
-    result = Result(run, source.saved.pins if source.saved else ())
+    result = Result(run, source.saved)
     try:
         if save:
             result.save(save)

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 from perceptron_gui.core.settings import MAX_CLASSES
 from perceptron_gui.gui.documents.documents import Documents
 from perceptron_gui.gui.documents.examples import fill_examples_menu
+from perceptron_gui.gui.exercises.exercises import Exercises
 from perceptron_gui.gui.export.exporting import Exporter
 from perceptron_gui.gui.kit.preferences import is_on
 from perceptron_gui.gui.language import has_font
@@ -46,7 +47,12 @@ class Actions(QObject):
     layout_reset = Signal()
 
     def __init__(
-        self, controller: Controller, window: QMainWindow, documents: Documents, tutor: Tutor
+        self,
+        controller: Controller,
+        window: QMainWindow,
+        documents: Documents,
+        tutor: Tutor,
+        exercises: Exercises,
     ) -> None:
         super().__init__(window)
         self._window, self._controller = window, controller
@@ -64,6 +70,7 @@ class Actions(QObject):
         for name, title in titles.items():
             self.menus[name] = window.menuBar().addMenu(title)
         documents.fill_menu(self.menus["file"])
+        self._add("file", "save_exercise", _("Save as exercise…"), exercises.save_as_exercise)
         self.menus["file"].addSeparator()
         self._exporter = Exporter(controller, window)
         self._exporter.fill_menu(self.menus["file"])
@@ -72,7 +79,7 @@ class Actions(QObject):
         self._fill_edit()
         self._fill_train()
         self._fill_view()
-        tutor.fill_menu(self.menus["lessons"])
+        tutor.fill_menu(self.menus["lessons"], exercises.add_commands)
         fill_examples_menu(self.menus["examples"], controller, window)
         for name, do in (("open", documents.open), ("first_lesson", partial(tutor.start, "1"))):
             self.named[name] = QAction(self)  # for the sidebar's buttons

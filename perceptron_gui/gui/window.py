@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMainWindow
 
 from perceptron_gui.gui.actions import Actions
 from perceptron_gui.gui.documents.documents import Documents
+from perceptron_gui.gui.exercises.exercises import Exercises
 from perceptron_gui.gui.kit.preferences import is_on, preferences
 from perceptron_gui.gui.kit.theme import apply_theme, theme
 from perceptron_gui.gui.language import NO_FONT, apply_language, has_font
@@ -26,6 +27,7 @@ class Window(QMainWindow):
         self.controller = controller or Controller()
         self.documents = Documents(self.controller, self)
         self.tutor = Tutor(self.controller, self)
+        self.exercises = Exercises(self.controller, self, self.documents)
         self._rebuilding = QTimer(self, singleShot=True)  # many changes in a row make one rebuild
         self._rebuilding.timeout.connect(self._rebuild)
         self._presenting = False
@@ -85,12 +87,13 @@ class Window(QMainWindow):
         self.controller.close()
 
     def _build(self) -> None:
-        self.commands = Actions(self.controller, self, self.documents, self.tutor)
+        self.commands = Actions(self.controller, self, self.documents, self.tutor, self.exercises)
         self.commands.preferred.connect(self.prefer)
         self.commands.layout_reset.connect(self.reset_layout)
         self.workspace = Workspace(self.controller, self.commands.named)
         self.setCentralWidget(self.workspace)
         self.tutor.attach()
+        self.exercises.attach()
         self.boundary.canvas.setFocus()
 
     def _rebuild(self) -> None:

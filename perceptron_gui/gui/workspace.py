@@ -14,7 +14,7 @@ from perceptron_gui.gui.sidebar.sidebar import Sidebar
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.transport import Timeline, Transport
 
-_LESSON_WIDTHS = (244, 310)  # pixels, the least and the most
+_TASK_WIDTHS = (244, 310)  # pixels, the least and the most
 
 
 class Workspace(QWidget):
@@ -24,7 +24,7 @@ class Workspace(QWidget):
         self.transport, self.sidebar = Transport(controller, actions), Sidebar(controller, actions)
         self.area, self.timeline = PanelArea(controller), Timeline(controller)
         self.findings = FindingsBar(controller)
-        self._lesson: QWidget | None = None
+        self._side_panels: dict[str, QWidget | None] = {"lesson": None, "exercise": None}
         policy = self.findings.sizePolicy()
         policy.setRetainSizeWhenHidden(True)  # so that nothing moves when they are revealed
         self.findings.setSizePolicy(policy)
@@ -44,34 +44,36 @@ class Workspace(QWidget):
         controller.notified.connect(self.notify)
         controller.view.changed.connect(self._arrange)
 
-    def show_lesson(self, lesson: QWidget | None) -> None:
-        """In the sidebar's place."""
-        if self._lesson and self._lesson is not lesson:
-            self._lesson.hide()
-        self._lesson = lesson
+    def show_beside(self, kind: str, panel: QWidget | None) -> None:
+        """The panel of a lesson or an exercise, in the sidebar's place."""
+        if (old := self._side_panels[kind]) and old is not panel:
+            old.hide()
+        self._side_panels[kind] = panel
         self._arrange()  # first, or the window would grow to hold the sidebar as well
-        if lesson:
-            self._body.insertWidget(0, lesson)
-            lesson.show()
+        if panel:
+            self._body.insertWidget(0, panel)
+            panel.show()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
     def _arrange(self) -> None:
         t, options, width = theme(), self._controller.view.options, self.width()
-        beside = not (self._lesson or options.maximised or "sidebar" in options.hidden)
+        task = self._side_panels["lesson"] or self._side_panels["exercise"]
+        beside = not (task or options.maximised or "sidebar" in options.hidden)
         self.sidebar.setVisible(beside)
         offered = t.presenting or "sidebar" in options.hidden
-        self.transport.sidebar_button.setVisible(offered and not self._lesson)
-        self.findings.setVisible(options.findings)
-        self._body.setContentsMargins(0 if beside or self._lesson else 6, 0, 6, 0)
-        if self._lesson:
-            least, most = map(t.px, _LESSON_WIDTHS)
-            self._lesson.setFixedWidth(max(least, min(most, round(0.215 * width))))
+        self.transport.sidebar_button.setVisible(offered and not task)
+        # Their fixes would solve an exercise.
+        self.findings.setVisible(options.findings and not self._side_panels["exercise"])
+        self._body.setContentsMargins(0 if beside or task else 6, 0, 6, 0)
+        if task:
+            least, most = map(t.px, _TASK_WIDTHS)
+            task.setFixedWidth(max(least, min(most, round(0.215 * width))))
         # From the window's width alone, so that it stays when a lesson or a view opens.
         share = 0.35 + 0.05 * min(1, max(0, width - 1024) / 600)
         if t.presenting:
-            share = 0.405 if beside or self._lesson else 0.46
+            share = 0.405 if beside or task else 0.46
         self.area.boundary_width = round(share * width)
         self.area.arrange()
 

@@ -11,6 +11,7 @@ from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import LANGUAGES, _
+from perceptron_gui.lessons.challenge import check_rules
 from perceptron_gui.lessons.conditions import Condition
 from perceptron_gui.lessons.figures import figure_called
 from perceptron_gui.lessons.schema import (
@@ -97,24 +98,51 @@ def _stages(plan: dict[str, Any]) -> tuple[Stage, ...]:
 def _stage(preset: Mapping[str, Any], table: StageTable) -> Stage:
     setup, task = Setup.of(preset, table.setup), Task.read(table.task)
     pin = None if table.pin is None else Setup.of(preset, table.setup, table.pin)
-    until, claims = (tuple(map(Condition.parse, texts)) for texts in (table.until, table.claims))
-    if not until:
-        raise UserError(_("“until” must list at least one condition."))
+    until, claims, goal = (
+        tuple(map(Condition.parse, texts)) for texts in (table.until, table.claims, table.goal)
+    )
+    _check_kind(table)
+    check_rules(goal, table.free)
     if pin and pin.settings.epochs is None:
         raise UserError(_("Say how many epochs to train for."))
     untrained = not (task.press or pin or setup.step)  # so both charts would stay empty
     empty: frozenset[PanelName] = frozenset(("loss", "gradients") if untrained else ())
     hidden = empty if table.hide is None else table.hide
-    stage = Stage(setup, pin, table.tab, hidden, table.curve, task, until, table.at_step, claims)
+    stage = Stage(
+        *(setup, pin, table.tab, hidden, table.curve, task, until, table.at_step, claims),
+        answer=table.answer,
+        concealed=table.conceal,
+        goal=goal,
+        free=table.free | {"training"} if table.train else table.free,
+    )
     _check_task(stage)
-    _check_figures(stage, [name for condition in until + claims for name in condition.names])
+    names = [name for condition in until + claims for name in condition.names]
+    _check_figures(stage, [*names, table.answer] if table.answer else names)
     return stage
+
+
+def _check_kind(table: StageTable) -> None:
+    """A stage is either a challenge or a prediction."""
+    if table.goal:
+        misplaced = ["until", "at_step", "claims", "answer", "conceal"]
+        message = _("A stage with “goal” cannot have “{key}”.")
+    elif table.until:
+        misplaced, message = ["free", "train"], _("“{key}” needs “goal” in its stage.")
+    else:
+        raise UserError(_("“until” or “goal” must list at least one condition."))
+    if keys := [key for key in misplaced if key in table.model_fields_set]:
+        raise UserError(message.format(key=keys[0]))
 
 
 def _check_task(stage: Stage) -> None:
     task, dataset = stage.task, stage.setup.dataset
     if task == Task():
         raise UserError(_("“task” must say what the learner is to do."))
+    used = {"weights": task.weights, "points": task.draw, "start": "new_start" in task.press}
+    needed = {*task.set, *filter(used.get, used)}
+    if stage.goal and (locked := sorted(needed - stage.free)):
+        message = _("The solution in “task” changes “{name}”, so “free” must list it.")
+        raise UserError(message.format(name=locked[0]))
     named = Settings.of(**task.set)
     if "activation" not in task.set and (conflict := named.conflict(len(dataset.classes))):
         raise UserError(conflict)
@@ -147,10 +175,7 @@ def _check_figures(stage: Stage, names: list[str]) -> None:
 
 
 def _text(markdown: str, stages: tuple[Stage, ...]) -> LessonText:
-    text = parse_text(markdown)
-    if len(text.stages) != len(stages):
-        message = _("It has {found} “## ” headings, but lesson.toml has {wanted} stages.")
-        raise UserError(message.format(found=len(text.stages), wanted=len(stages)))
+    text = parse_text(markdown, stages)
     for number, (stage, words) in enumerate(zip(stages, text.stages, strict=True), 1):
         with located(_("Stage {number}").format(number=number)):
             _check_figures(stage, placeholders(words.explanation))

@@ -23,6 +23,7 @@ from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Run, gradient_sizes
 from perceptron_gui.core.training import Trace, step
 from perceptron_gui.errors import UserError
+from perceptron_gui.formatting import figure, percent
 from perceptron_gui.i18n import _
 
 _ROUND_OFF = 1e-9  # a loss that grows by less than this share has not risen
@@ -97,6 +98,8 @@ def _separable(problem: Problem) -> float:
 OF_A_RUN: dict[str, Callable[[Run], float]] = {
     "epoch": lambda run: run.state.epoch,
     "step": lambda run: run.state.step,
+    "neurons": lambda run: sum(run.settings.hidden),
+    "layers": lambda run: len(run.settings.hidden),
     "stopped": lambda run: run.stopped,
     "converged": lambda run: run.stopped and run.stop_reason == "converged",
     "diverged": lambda run: run.stopped and run.stop_reason == "diverged",
@@ -241,3 +244,11 @@ def value_of(name: str, state: LessonState) -> float:
 
 def is_share(name: str) -> bool:
     return name.endswith(("accuracy", "flat", "saturated"))
+
+
+def show_figure(name: str, value: float) -> str:
+    if is_share(name):
+        return percent(value)
+    if abs(value) < 1e6 and (float(value).is_integer() or abs(value) >= 1000):
+        return f"{round(value):,}".replace("-", "−")
+    return figure(value)

@@ -1,12 +1,14 @@
 """Has the learner done a stage's task? An explanation is only ever shown for a run that fits it."""
 
-from typing import Any, Literal, NamedTuple
+import math
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.settings import Settings, describe
 from perceptron_gui.i18n import _
+from perceptron_gui.lessons.challenge import comparable
 from perceptron_gui.lessons.figures import LessonState
 from perceptron_gui.lessons.schema import Stage
 from perceptron_gui.lessons.setup import MAX_POINTS
@@ -23,7 +25,7 @@ def judge(stage: Stage, wanted: Settings, state: LessonState) -> TaskStatus:
     if not _fitting_points(run.dataset, state.before.dataset, bool(task.draw)):
         return TaskStatus("astray", _("The points have changed. Undo that, or press Start over."))
 
-    now, goal = (_in_force(each, len(run.dataset.classes)) for each in (run.settings, wanted))
+    now, goal = (comparable(each, len(run.dataset.classes)) for each in (run.settings, wanted))
     if missing := {name: goal[name] for name in task.set if now[name] != goal[name]}:
         return TaskStatus(
             "waiting", _("Still to set: {settings}").format(settings=describe(missing))
@@ -60,10 +62,6 @@ def _fitting_points(now: Dataset, given: Dataset, drawing: bool) -> bool:
     return np.array_equal(now.points, given.points) and np.array_equal(now.labels, given.labels)
 
 
-def _in_force(settings: Settings, classes: int) -> dict[str, Any]:
-    """The same whether a choice was made in the window or left to follow from the others."""
-    activations = settings.hidden_activations
-    return {
-        **settings.in_force(classes),
-        "activation": activations[:1] if len(set(activations)) == 1 else activations,
-    }
+def is_right(typed: float, value: float) -> bool:
+    """Whether a number worked out by hand is `value`, within 1 % or rounded to two digits."""
+    return math.isclose(typed, value, rel_tol=0.01, abs_tol=1e-9) or typed == float(f"{value:.2g}")

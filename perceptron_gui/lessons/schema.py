@@ -56,6 +56,11 @@ class StageTable(_Table):
     until: tuple[str, ...] = ()
     at_step: int | None = Field(None, ge=1)
     claims: tuple[str, ...] = ()
+    answer: str | None = None
+    conceal: frozenset[PanelName] = frozenset()
+    goal: tuple[str, ...] = ()
+    free: frozenset[str] = frozenset()
+    train: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +74,10 @@ class Stage:
     until: tuple[Condition, ...]  # the learner has done the task
     at_step: int | None  # the step that the explanation is about, if the run can go past it
     claims: tuple[Condition, ...]  # what the explanation says of the run
+    answer: str | None  # the figure that the learner works out, in place of choosing
+    concealed: frozenset[PanelName]  # until the learner has answered
+    goal: tuple[Condition, ...]  # of a challenge, whose `task` is only one of the solutions
+    free: frozenset[str]  # in a challenge
 
     def runs(self, progress: Progress) -> tuple[Run, tuple[Run, ...]]:
         """The run that the stage opens with, and its pins. This trains, so it can be slow."""
@@ -80,10 +89,10 @@ class StageText(NamedTuple):
     """Markdown, but for the title."""
 
     title: str
-    question: str
-    choices: tuple[str, ...]
+    question: str  # or the challenge
+    choices: tuple[str, ...]  # none if a number is asked for, or in a challenge
     answer: int
-    do: str
+    do: str  # or the challenge's hint
     explanation: str
 
 

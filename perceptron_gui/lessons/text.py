@@ -1,14 +1,13 @@
 """A lesson's Markdown: its parts, and the figures that it quotes."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
-from perceptron_gui.lessons.schema import LessonText, StageText
+from perceptron_gui.lessons.schema import LessonText, Stage, StageText
 
-_PARTS = ["predict", "do", "explain"]
 _CHOICE = re.compile(r"^[-*] \[([ xX])\] +(.+)$", re.MULTILINE)
 _PLACEHOLDER = re.compile(r"\{([^{}]*?)(:full)?\}")
 _LINK = re.compile(r"!\[|\][(:]|<[a-zA-Z][a-zA-Z0-9+.-]*[:@][^ ]*>")
@@ -32,20 +31,23 @@ def filled(text: str, show: Callable[[str, bool], str]) -> str:
     return _PLACEHOLDER.sub(lambda found: show(found[1], bool(found[2])), text)
 
 
-def parse_text(markdown: str) -> LessonText:
+def parse_text(markdown: str, stages: Sequence[Stage]) -> LessonText:
     if link := _LINK.search(markdown):
         line = markdown.count("\n", 0, link.start()) + 1
         raise UserError(
             _("Line {line} has a link or a picture; a lesson has text only.").format(line=line)
         )
-    head, stages = _sections(markdown, "##")
+    head, bodies = _sections(markdown, "##")
     before, titled = _sections(head, "#")
     if before or len(titled) != 1:
         raise UserError(_("The file must begin with one title, as in “# My lesson”."))
+    if len(bodies) != len(stages):
+        message = _("It has {found} “## ” headings, but lesson.toml has {wanted} stages.")
+        raise UserError(message.format(found=len(bodies), wanted=len(stages)))
     texts = []
-    for number, (title, body) in enumerate(stages, 1):
+    for number, (stage, (title, body)) in enumerate(zip(stages, bodies, strict=True), 1):
         with located(_("Stage {number}").format(number=number)):
-            texts.append(_stage(title, body))
+            texts.append(_stage(stage, title, body))
     return LessonText(*titled[0], tuple(texts))
 
 
@@ -55,16 +57,19 @@ def _sections(text: str, mark: str) -> tuple[str, list[tuple[str, str]]]:
     return before, list(zip(rest[::2], rest[1::2], strict=True))
 
 
-def _stage(title: str, body: str) -> StageText:
+def _stage(stage: Stage, title: str, body: str) -> StageText:
     before, parts = _sections(body, "###")
-    if before or [name.lower() for name, text in parts if text] != _PARTS:
-        raise UserError(
-            _("It needs “### Predict”, “### Do” and “### Explain” in that order, each with text.")
-        )
+    wanted = ["Challenge", "Hint", "Explain"] if stage.goal else ["Predict", "Do", "Explain"]
+    if before or [name.capitalize() for name, text in parts if text] != wanted:
+        message = _("It needs “### {0}”, “### {1}” and “### {2}” in that order, each with text.")
+        raise UserError(message.format(*wanted))
     predict, do, explanation = (text for name, text in parts if text)
     choices = _CHOICE.findall(predict)
     right = [k for k, (mark, choice) in enumerate(choices) if mark != " "]
-    if len(choices) < 2 or len(right) != 1:
+    if stage.goal or stage.answer:
+        if choices:
+            raise UserError(_("A stage with “goal” or “answer” has no choices."))
+    elif len(choices) < 2 or len(right) != 1:
         raise UserError(
             _("It needs two or more choices: “- [x] …” for the right one, “- [ ] …” for the rest.")
         )
@@ -72,4 +77,4 @@ def _stage(title: str, body: str) -> StageText:
         raise UserError(_("Figures can be quoted only under “### Explain”."))
     question = _CHOICE.sub("", predict).strip()
     texts = tuple(choice.strip() for mark, choice in choices)
-    return StageText(title, question, texts, right[0], do, explanation)
+    return StageText(title, question, texts, min(right, default=0), do, explanation)

@@ -1,5 +1,6 @@
 """Takes a lesson as a learner does: with the mouse and the keys."""
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
@@ -50,7 +51,11 @@ class Learner:
         self.user.settle()
 
     def predict(self, choice=0):
-        self.user.click(self.panel.answers[choice])
+        """A challenge asks nothing. Where a number is asked for, `choice` is typed."""
+        if self.panel.number:
+            self.user.type_into(self.panel.number.field, str(choice))
+        elif not self.place.stage.goal:
+            self.user.click(self.panel.answers[choice])
         self.user.settle()
 
     def click(self, control):
@@ -96,6 +101,8 @@ class Learner:
         if name == "features":
             for feature in set(value) ^ set(user.run.settings.features):
                 self.click(field.buttons[feature])
+        elif name == "hidden" and self.place.stage.goal:
+            user.type_into(field, ",".join(map(str, value)))
         elif name == "hidden":
             self.click(self.network.layer_count.add_button)
         else:
@@ -105,6 +112,9 @@ class Learner:
     def _change_weights(self, weights):
         """In the way that the stage's text says."""
         words = self.place.lesson.texts["en"].stages[self.place.index].do
+        if self.place.stage.goal:  # its text does not say how
+            self.user.controller.set_parameters(np.array(weights))
+            return
         if words.startswith("Drag"):
             self._drag_line()
             return

@@ -60,18 +60,20 @@ def test_a_learner_can_finish_it_and_all_its_claims_hold(user, name):
     for index, stage in enumerate(lesson.stages):
         learner.ready()
         assert (learner.place.lesson, learner.place.index) == (lesson, index)
-        assert not all(condition.holds(learner.place.opening) for condition in stage.until)
+        assert not all(each.holds(learner.place.opening) for each in stage.until or stage.goal)
         learner.predict(lesson.text.stages[index].answer)
         assert learner.place.doing and learner.place.verdict.state == "waiting"
         assert not user.window.workspace.findings.isVisible()
         learner.do(stage.task)
         assert user.window.workspace.findings.isVisible()
         assert_explained(learner)
-        assert "As you predicted" in learner.page
+        if not stage.answer:
+            assert ("You solved it" if stage.goal else "As you predicted") in learner.page
         assert_nothing_is_cut(learner, SMALL)
         user.click(learner.panel.next_button)
     assert len(finished_stages(lesson)) == len(lesson.stages)
-    assert learner.place is None if name == "accuracy" else learner.place.lesson is not lesson
+    last = name == [*built_in()][-1]
+    assert learner.place is None if last else learner.place.lesson is not lesson
 
 
 def test_show_me_does_each_kind_of_task(user):
@@ -79,12 +81,18 @@ def test_show_me_does_each_kind_of_task(user):
     learner.tutor.demonstration.timer.setInterval(1)
     for name, lesson in built_in().items():
         for number, stage in enumerate(lesson.stages, 1):
-            kind = (*stage.task.model_dump(exclude_defaults=True), stage.task.press)
+            kind = (
+                *stage.task.model_dump(exclude_defaults=True),
+                stage.task.press,
+                bool(stage.goal),
+            )
             if kind in seen:
                 continue
             seen.add(kind)
             learner.start(name, number)
             learner.predict()
+            if stage.goal:
+                learner.click(learner.panel.hint_button)
             user.click(learner.panel.show_button)
             user.until(lambda: learner.place.opening)
             learner.hurry()

@@ -12,7 +12,7 @@ from perceptron_gui.gui.app import open_window
 from perceptron_gui.gui.kit.preferences import app_folder
 from perceptron_gui.gui.state.trainer import SPEEDS
 from perceptron_gui.gui.transport import BUTTONS
-from perceptron_gui.gui.tutor.panel import _document
+from perceptron_gui.gui.tutor.passage import _document
 from perceptron_gui.lessons import schema
 from perceptron_gui.lessons.catalogue import built_in
 from tests.gui.answers import answering

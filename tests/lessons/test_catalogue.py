@@ -45,14 +45,13 @@ def test_the_chinese_names_each_control_as_the_chinese_window_does():
 
 
 def test_a_lesson_is_found_by_name_number_or_folder(folder):
-    assert len(built_in()) == 14
     assert find_lesson("10") is find_lesson("XOR") is built_in()["xor"]
     assert find_lesson("03") is built_in()["perceptron-rule"]
     assert find_lesson(str(folder)).text.title == "Adam"
     assert find_lesson(str(folder / "lesson.toml")).folder == folder
 
 
-@pytest.mark.parametrize("name", ["nonsense", "15", "0", ""])
+@pytest.mark.parametrize("name", ["nonsense", "99", "0", ""])
 def test_an_unknown_lesson_is_a_plain_error_that_lists_the_names(name):
     result = CliRunner().invoke(main, ["--lesson", name])
     assert result.exit_code == 2

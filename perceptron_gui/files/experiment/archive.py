@@ -14,10 +14,12 @@ from perceptron_gui.core.features import POWERS
 from perceptron_gui.core.run import Run
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.atomic import atomic_write
+from perceptron_gui.files.experiment.exercise import Exercise
 from perceptron_gui.files.experiment.schema import (
     FORMAT,
     NUMBER,
     VERSION,
+    ExerciseRecord,
     FileRecord,
     NumberReader,
     NumberWriter,
@@ -42,6 +44,7 @@ MAX_BYTES = {DESCRIPTION: 50_000_000, NUMBERS: 1_000_000_000}  # unpacked
 class Experiment:
     run: Run
     pins: tuple[Run, ...] = ()  # runs kept for comparison
+    exercise: Exercise | None = None
 
 
 def is_experiment(path: Path) -> bool:
@@ -60,13 +63,18 @@ def save_experiment(path: Path, experiment: Experiment) -> None:
     numbers = NumberWriter()
     datasets = DatasetWriter(numbers)
     run, *pins = (write_run(r, datasets, numbers) for r in (experiment.run, *experiment.pins))
+    version, exercise = max(map(_version_needed, (experiment.run, *experiment.pins))), None
+    if experiment.exercise:
+        given = write_run(experiment.exercise.given, datasets, numbers)
+        version, exercise = 2, ExerciseRecord(sheet=experiment.exercise.sheet, given=given)
     record = FileRecord(
         format="perceptron-gui",
-        version=max(map(_version_needed, (experiment.run, *experiment.pins))),
+        version=version,
         tables=datasets.tables,
         datasets=datasets.datasets,
         run=run,
         pins=pins,
+        exercise=exercise,
     )
     description = json.dumps(_described(record), allow_nan=False).encode()
     if (
@@ -150,6 +158,9 @@ def _read(description: dict[str, Any], archive: zipfile.ZipFile) -> Experiment:
     numbers = NumberReader(_unpack(archive, NUMBERS))
     datasets = read_datasets(record.tables, record.datasets, numbers)
     run, *pins = (read_run(stored, datasets, numbers) for stored in (record.run, *record.pins))
+    if stored := record.exercise:
+        given = read_run(stored.given, datasets, numbers)
+        return Experiment(run, tuple(pins), Exercise(stored.sheet, given))
     return Experiment(run, tuple(pins))
 
 

@@ -11,6 +11,7 @@ from perceptron_gui.core.dataset import Label
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import StopReason
 from perceptron_gui.core.settings import MAX_CLASSES, MAX_TARGETS
+from perceptron_gui.files.experiment.exercise import ExerciseSheet
 
 FORMAT = "perceptron-gui"
 VERSION = 2  # it only adds to version 1, and what it adds has a default
@@ -80,6 +81,11 @@ class RunRecord(Record):
     stop_reason: StopReason | None
 
 
+class ExerciseRecord(Record):
+    sheet: ExerciseSheet
+    given: RunRecord
+
+
 class FileRecord(Record):
     format: Literal["perceptron-gui"]
     version: Literal[1, 2]
@@ -87,6 +93,7 @@ class FileRecord(Record):
     datasets: list[DatasetRecord]
     run: RunRecord
     pins: list[RunRecord]
+    exercise: ExerciseRecord | None = None
 
 
 class NumberWriter:

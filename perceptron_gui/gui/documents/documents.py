@@ -1,5 +1,6 @@
 """The File menu, and the dialogs in which the document asks about unsaved work."""
 
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -78,7 +79,14 @@ class Documents(QObject):
             self._import(path).open_table(path)
             return
         stamp, experiment = stamp_of(path), self._read(path)
-        if experiment and self._controller.open(experiment, Origin.of(experiment, path, stamp)):
+        if not experiment:
+            return
+        origin = Origin.of(experiment, path, stamp)
+        if (exercise := experiment.exercise) and exercise.sheet.student is None:
+            # Save must not write a student's work over the teacher's file.
+            experiment = replace(experiment, exercise=exercise.signed("", ""))
+            origin = Origin.of(experiment)
+        if self._controller.open(experiment, origin):
             remember(path)
 
     def save(self, work: Work | None = None) -> bool:
@@ -93,15 +101,25 @@ class Documents(QObject):
 
     def save_to(self, path: Path, work: Work | None = None) -> bool:
         self._controller.finish_edits()
-        work, tables = work or self._document.shown, self._document.tables
+        work = work or self._document.shown
         if path.absolute() == work.origin.path and path.exists() and work.origin.overwritten:
             answer = self._ask_to_overwrite(path)
             if answer != "replace":
                 return answer == "copy" and self.save_as(work)
+        if not self.write(path, work.experiment):
+            return False
+        self._document.mark_saved(work, path)
+        self._controller.changed.emit()
+        self._controller.notified.emit(_("Saved {name}.").format(name=path.name))
+        return True
+
+    def write(self, path: Path, experiment: Experiment) -> bool:
+        """If it fails, the user is told."""
+        tables = self._document.tables
 
         def write(progress: Progress) -> None:
             check_output(path, SUFFIX, tables)
-            save_experiment(path, work.experiment)
+            save_experiment(path, experiment)
 
         text = _("Saving {name}…").format(name=path.name)
         try:
@@ -113,10 +131,7 @@ class Documents(QObject):
             message = _("Nothing was saved, and no file was changed. {cause}")
             warn(self._window, _("Save"), message.format(cause=error))
             return False
-        self._document.mark_saved(work, path)
         remember(path)
-        self._controller.changed.emit()
-        self._controller.notified.emit(_("Saved {name}.").format(name=path.name))
         return True
 
     def confirm_close(self) -> bool:
@@ -150,7 +165,8 @@ class Documents(QObject):
 
     def _restore(self, copy: Copy) -> bool:
         experiment = self._read(copy.path)
-        if not (experiment and self._controller.open(experiment, Origin(typed=True))):
+        origin = Origin(typed=True, exercise=experiment.exercise if experiment else None)
+        if not (experiment and self._controller.open(experiment, origin)):
             return False
         self._autosaves[0].adopt(copy)
         self._controller.undo_stack = UndoStack()  # undo would delete the work, and its only copy
@@ -160,7 +176,7 @@ class Documents(QObject):
     def _ask_to_save(self, work: Work) -> bool:
         if work is self._document.aside:
             question = _("Your work from before the lesson is not saved. Save it first?")
-        elif work.origin.path:
+        elif work.origin.guards_changes:
             question = _("{name} has unsaved changes. Save them first?").format(name=work.name)
         elif work.only_here & own_points(work.experiment):
             question = _("Your points are not saved. Save them first?")
@@ -210,7 +226,7 @@ class Documents(QObject):
             remember(self._table)
 
     def _after_frame(self) -> None:
-        if self._document.path and not self._window.isWindowModified():
+        if self._document.origin.guards_changes and not self._window.isWindowModified():
             self._show_title()
 
     def _show_title(self) -> None:

@@ -42,6 +42,12 @@ def file_to_open(window: QWidget, filters: list[str]) -> Path | None:
     return _chosen(dialog)
 
 
+def folder_to_open(window: QWidget, title: str) -> Path | None:
+    dialog = file_dialog(window, title, [])
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    return _chosen(dialog)
+
+
 def file_to_write(window: QWidget, title: str, name: str, kinds: Mapping[str, str]) -> Path | None:
     """`kinds` names each possible suffix. The path that is returned ends in one of them."""
     suffixes = {f"{kind} (*{suffix})": suffix for suffix, kind in kinds.items()}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from perceptron_gui.core.generators import GENERATORS
 from perceptron_gui.files.experiment.archive import Experiment
+from perceptron_gui.files.experiment.exercise import Exercise
 from perceptron_gui.gui.state.own_work import Items, own_items, own_points, own_weights
 from perceptron_gui.gui.state.trainer import Trainer
 from perceptron_gui.i18n import _
@@ -24,6 +25,11 @@ def stamp_of(path: Path | None) -> Stamp:
     return None
 
 
+def file_stem(text: str) -> str:
+    """Without what a file's name cannot hold on Windows."""
+    return re.sub(r'[\\/:*?"<>|\x00-\x1f]', "-", text)
+
+
 class Origin(NamedTuple):
     """Where the work came from, and how much of it can be had again."""
 
@@ -34,10 +40,17 @@ class Origin(NamedTuple):
     table: Path | None = None  # that the points were read from
     typed: bool = False  # weights were typed; dragged ones are not worth a question
     example: bool = False  # from a book, whose settings would not suit other data
+    exercise: Exercise | None = None  # that is being worked on
 
     @classmethod
     def of(cls, experiment: Experiment, path: Path | None = None, stamp: Stamp = None) -> "Origin":
-        return cls(experiment, own_items(experiment), path and path.absolute(), stamp)
+        items, exercise = own_items(experiment), experiment.exercise
+        return cls(experiment, items, path and path.absolute(), stamp, exercise=exercise)
+
+    @property
+    def guards_changes(self) -> bool:
+        """Built-in data is not worth a question, but any change to a file or an exercise is."""
+        return bool(self.path or self.exercise)
 
     @property
     def overwritten(self) -> bool:
@@ -57,6 +70,8 @@ class Origin(NamedTuple):
 
     def kept_if_whole(self, new: Experiment) -> "Origin":
         """The file stays for another run, if that leaves out none of its points."""
+        if self.exercise:  # its locks have let the run pass
+            return self
         if self.clean and own_items(self.clean) <= own_items(new):
             known = [run.dataset.recipe for run in (self.clean.run, *new.pins)]
             if new.run.dataset.recipe in known:
@@ -76,6 +91,8 @@ class Work(NamedTuple):
         dataset = self.experiment.run.dataset
         if self.origin.path:
             return self.origin.path.name
+        if exercise := self.origin.exercise:
+            return exercise.sheet.title
         if dataset.recipe:
             return _(GENERATORS[dataset.recipe.name].title)
         return dataset.title or _("Untitled")
@@ -83,14 +100,19 @@ class Work(NamedTuple):
     @property
     def stem(self) -> str:
         """The start of a proposed file name."""
-        return Path(re.sub(r'[\\/:*?"<>|\x00-\x1f]', "-", self.name)).stem
+        exercise = self.origin.exercise
+        if exercise and not self.origin.path:  # never the name of the teacher's file
+            return file_stem(f"{self.name} - {exercise.sheet.student or _('my work')}")
+        return Path(file_stem(self.name)).stem
 
     @property
     def changed(self) -> bool:
         """Moving along the timeline changes nothing."""
         if (clean := self.origin.clean) is None or self.origin.overwritten:
             return True
-        a, b = ((e.run.segments, e.run.head.step, e.pins) for e in (self.experiment, clean))
+        a, b = (
+            (e.run.segments, e.run.head.step, e.pins, e.exercise) for e in (self.experiment, clean)
+        )
         return a != b
 
     @property
@@ -101,8 +123,7 @@ class Work(NamedTuple):
 
     @property
     def unsaved(self) -> bool:
-        """Built-in data is not worth a question, but any change to a file is."""
-        return self.changed if self.origin.path else bool(self.only_here)
+        return self.changed if self.origin.guards_changes else bool(self.only_here)
 
 
 class Document:
@@ -118,7 +139,8 @@ class Document:
 
     @property
     def shown(self) -> Work:
-        return Work(Experiment(self._trainer.run, self._trainer.pins), self.origin)
+        trainer, origin = self._trainer, self.origin
+        return Work(Experiment(trainer.run, trainer.pins, origin.exercise), origin)
 
     @property
     def own(self) -> Work:
@@ -162,7 +184,7 @@ class Document:
         origin = next_origin(work.origin, new)
         other_file = origin is not work.origin
         if work.only_here <= own_items(new) and not (
-            other_file and work.origin.path and work.changed
+            other_file and work.origin.guards_changes and work.changed
         ):
             return not self._asking
         # If the answer was to save into the very file that is being opened, `new` is out of date.

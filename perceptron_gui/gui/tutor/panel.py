@@ -1,47 +1,41 @@
 """The side panel of a lesson."""
 
-import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import pairwise
 from typing import Any, Protocol
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QTextCursor, QTextDocument
-from PySide6.QtWidgets import QApplication, QFrame, QLabel, QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QLabel, QLineEdit, QPushButton, QWidget
 
 from perceptron_gui.analysis.explain.notation import short
 from perceptron_gui.core.settings import NOT_GIVEN
-from perceptron_gui.formatting import figure, percent
+from perceptron_gui.errors import UserError
 from perceptron_gui.gui.kit.theme import icon, theme
 from perceptron_gui.gui.kit.widgets import (
     STRETCH,
-    boxed,
     column,
     explain,
-    keep_focus_on_click,
     label,
+    parse_number,
     push_button,
     row,
     tool_button,
 )
 from perceptron_gui.gui.panel_parts.setting_fields import SettingsForm
+from perceptron_gui.gui.panel_parts.task_panel import TaskPanel, card, paragraph, what_is_free
 from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.tutor.passage import passage
 from perceptron_gui.gui.tutor.place import Place, finished_stages
 from perceptron_gui.i18n import _
-from perceptron_gui.lessons.figures import LessonState, is_share, value_of
-from perceptron_gui.lessons.judging import TaskStatus
-from perceptron_gui.lessons.schema import StageText
+from perceptron_gui.lessons.challenge import Challenge, describe_changes
+from perceptron_gui.lessons.figures import LessonState, is_share, show_figure, value_of
+from perceptron_gui.lessons.judging import TaskStatus, is_right
 from perceptron_gui.lessons.text import filled
-
-_MARGIN = 10
-# Spaces at which a line must not break: in "z = 0", "(3, 1)" and "90 %".
-_TIES = re.compile(r" [=≈<>≥←] (?!\*\*)|(?<=[0-9₁]), (?=[^ ]+\))| %| [×/] |(?<=\S )[+−=≈] ")
-_MARKDOWN = QTextDocument.MarkdownFeature.MarkdownNoHTML  # CommonMark, in which tags stay text
 
 
 class LessonCommands(Protocol):
-    def predict(self, choice: int) -> None: ...
+    def predict(self, answer: float) -> None: ...
+    def give_hint(self) -> None: ...
     def show_me(self) -> None: ...
     def start_over(self) -> None: ...
     def go_back(self) -> None: ...
@@ -49,47 +43,9 @@ class LessonCommands(Protocol):
     def leave(self) -> None: ...
 
 
-def _document(markdown: str) -> QTextDocument:
-    document = QTextDocument()
-    document.setDefaultFont(QApplication.font())
-    unbroken = _TIES.sub(lambda tie: tie[0].replace(" ", "\N{NO-BREAK SPACE}"), markdown)
-    document.setMarkdown(unbroken, _MARKDOWN)
-    return document
-
-
-def _passage(markdown: str, role: str = "") -> QLabel:
-    document = _document(markdown)
-    block = document.firstBlock()
-    while block.isValid():
-        form = block.blockFormat()
-        form.setTopMargin(theme().px(7) if block.blockNumber() else 0)
-        form.setBottomMargin(0)
-        QTextCursor(block).setBlockFormat(form)
-        block = block.next()
-    passage = label(role=role, wrap=True)
-    passage.setTextFormat(Qt.TextFormat.RichText)
-    passage.setText(document.toHtml())
-    passage.setAccessibleName(document.toPlainText())
-    passage.setMinimumWidth(1)  # a long word is cut rather than widening the page
-    return passage
-
-
 def _shown(scene: LessonState, name: str, full: bool) -> str:
     value = value_of(name, scene)
-    if is_share(name):
-        return percent(value)
-    if full:
-        return short(value)
-    if abs(value) < 1e6 and (value.is_integer() or abs(value) >= 1000):
-        return f"{round(value):,}".replace("-", "−")
-    return figure(value)
-
-
-def _card(name: str, *parts: QWidget) -> QFrame:
-    card = QFrame()
-    card.setObjectName(name)
-    card.setLayout(column(*parts, spacing=theme().px(6), margin=theme().px(9)))
-    return card
+    return short(value) if full and not is_share(name) else show_figure(name, value)
 
 
 class Answer(QPushButton):
@@ -98,7 +54,7 @@ class Answer(QPushButton):
     def __init__(self, markdown: str, clicked: Callable[[], Any]) -> None:
         super().__init__()
         self.setObjectName("answer")
-        text = _passage(markdown)
+        text = passage(markdown)
         bullet, size = label(), theme().px(16)
         bullet.setPixmap(icon("radiobox-blank", theme().accent).pixmap(size, size))
         for part in (bullet, text):
@@ -116,71 +72,66 @@ class Answer(QPushButton):
         return self._box.minimumSize()
 
 
-class LessonPanel(QFrame):
-    def __init__(self, tutor: LessonCommands, controller: Controller) -> None:
+class NumberAnswer(QWidget):
+    """A field for a number that is worked out by hand. It takes a fraction too."""
+
+    def __init__(self, in_percent: bool, answered: Callable[[float], Any]) -> None:
         super().__init__()
-        self.setObjectName("lesson")
-        self._tutor, self._controller = tutor, controller
-        t, px = theme(), theme().px
-        self.setAccessibleName(_("Lesson"))
-        self.setStyleSheet(f"""
-            #lesson {{ background: {t.paper}; border: 1px solid {t.rule}; margin: 0 6px; }}
-            #scroll, #page {{ background: {t.paper}; }}
-            #title {{ font-size: {px(15)}px; }}
-            #task {{ background: {t.tint}; border-radius: 6px; }}
-            #outcome {{ background: {t.window}; border-radius: 6px; }}
-            #right {{ color: {t.good}; }}
-            #answer {{ background: {t.window}; border: 1px solid {t.rule}; border-radius: 6px; }}
-            #answer:hover, #answer:focus {{ background: {t.tint}; border-color: {t.accent}; }}
-        """)
-        self.title, self.position = label(role="heading", wrap=True), label(role="note")
-        self.title.setObjectName("title")
+        self._in_percent, self._answered = in_percent, answered
+        self.field = QLineEdit(placeholderText=_("Your answer"))
+        tip = _("Type a number such as −0.25 or 1/4. A wrong answer costs nothing.")
+        explain(self.field, _("Your answer"), tip)
+        self.field.returnPressed.connect(self._submit)
+        self.button = push_button(_("OK"), tip, self._submit, "primary")
+        self._error = paragraph("", "error")
+        self._error.hide()
+        unit = [label("%")] * in_percent
+        self.setLayout(column(row(self.field, *unit, self.button), self._error))
+
+    def _submit(self) -> None:
+        text = self.field.text().replace("／", "/")
+        top, slash, bottom = (text.rstrip(" %％") if self._in_percent else text).partition("/")
+        try:
+            value = parse_number(top) / (parse_number(bottom) if slash else 1)
+        except (UserError, ZeroDivisionError):
+            self._error.setText(_("Type a number such as −0.25 or 1/4."))
+            self._error.show()
+            return
+        self._answered(value / 100 if self._in_percent and not slash else value)
+
+
+class LessonPanel(TaskPanel):
+    def __init__(self, tutor: LessonCommands, controller: Controller) -> None:
+        tip = _("Leave the lesson and return to your own work. Your progress is kept.")
+        super().__init__(controller, _("Lesson"), (_("Leave the lesson"), tip, tutor.leave))
+        self._tutor = tutor
+        self.position = label(role="note")
         self.position.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.leave_button = tool_button(
-            _("Leave the lesson"),
-            _("Leave the lesson and return to your own work. Your progress is kept."),
-            tutor.leave,
-            symbol="close",
-        )
-        self.scroll_area = QScrollArea(widgetResizable=True)
-        self.scroll_area.setFrameShape(QFrame.Shape.NoFrame)
-        self.scroll_area.setObjectName("scroll")
-        self.scroll_area.setAccessibleName(_("Lesson"))
-        self.scroll_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.scroll_area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.answers: list[Answer] = []
+        self.number: NumberAnswer | None = None
         self.form: SettingsForm | None = None  # the settings that the task asks for
         self.hint = label()
         self.back_button = tool_button(
             _("Previous stage"), "", tutor.go_back, symbol="chevron-left"
         )
         self.again_button = tool_button(
-            _("Start over"), _("Set this stage up afresh."), tutor.start_over
+            _("Start over"), _("Begin this stage again."), tutor.start_over
         )
         self.skip_button = tool_button(
             _("Skip"), _("Go on without this stage."), tutor.go_on, symbol="chevron-right"
         )
+        self.hint_button = push_button(_("Hint"), _("Show a hint."), tutor.give_hint)
         self.show_button = push_button(
-            _("Show me"), _("Set this stage up afresh, and watch it being done."), tutor.show_me
+            _("Show me"), _("Begin this stage again, and watch how it is done."), tutor.show_me
         )
         self.next_button = push_button(
             _("Next"), _("Go on to what comes next."), tutor.go_on, "primary"
         )
-
-        head = row(self.title, self.leave_button, stretch=(1,))
-        head.setAlignment(self.leave_button, Qt.AlignmentFlag.AlignTop)
-        position = row(
-            self.back_button, self.position, self.skip_button, spacing=0, stretch=(0, 1, 0)
+        self._foot = (self.again_button, self.hint_button, self.show_button, self.next_button)
+        self.lay_out(
+            row(self.back_button, self.position, self.skip_button, spacing=0, stretch=(0, 1, 0)),
+            row(self._foot[0], STRETCH, *self._foot[1:], spacing=2),
         )
-        foot = row(self.again_button, STRETCH, self.show_button, self.next_button, spacing=2)
-        layout = column(
-            *(column(head, position, spacing=0), self.scroll_area, foot),
-            spacing=px(8),
-            margin=px(_MARGIN),
-            stretch=(0, 1),
-        )
-        layout.setContentsMargins(px(_MARGIN) + 6, px(_MARGIN), px(_MARGIN) + 2, px(6))
-        self.setLayout(layout)
 
     def show_place(self, place: Place) -> None:
         text, count = place.lesson.text, len(place.lesson.stages)
@@ -191,29 +142,15 @@ class LessonPanel(QFrame):
         position = _("Stage {number} of {count}").format(number=place.index + 1, count=count)
         self.position.setText(f"{position}  {dots}")
 
-        self.answers, self.hint, self.form = [], label(wrap=True), None
-        if old := self.scroll_area.takeWidget():
-            old.deleteLater()  # not at once: one of its buttons may be at work
-        page = boxed(column(*self._parts(place), self.hint, STRETCH, spacing=theme().px(8)))
-        page.setObjectName("page")
-        self.scroll_area.setWidget(page)
+        self.answers, self.number, self.hint, self.form = [], None, label(wrap=True), None
+        parts = [*self._parts(place), self.hint]
+        self.show_page(parts, (self.back_button, self.skip_button), self._foot)
         self._show_buttons(place)
         self.show_hint(place.verdict if place.doing else TaskStatus("waiting"))
-        keep_focus_on_click(self)
-        stops = [
-            self.leave_button,
-            self.back_button,
-            self.skip_button,
-            self.scroll_area,
-            *self.answers,
-        ]
-        stops += self.form.findChildren(QWidget) if self.form else []
-        stops += [self.again_button, self.show_button, self.next_button]
-        for first, second in pairwise(stops):
-            QWidget.setTabOrder(first, second)
         if by_keyboard:
             self.scroll_area.setFocus()
-        QTimer.singleShot(0, self, self._scroll_to_card)
+        if not place.stage.goal or place.hinted:
+            QTimer.singleShot(0, self, self._scroll_to_card)
 
     def show_hint(self, verdict: TaskStatus) -> None:
         colour = theme().danger if verdict.state == "astray" else theme().muted
@@ -226,51 +163,99 @@ class LessonPanel(QFrame):
     def _scroll_to_card(self) -> None:
         """Where the page is too long, the question that was already read gives way."""
         for name in ("task", "outcome"):
-            for card in self.scroll_area.findChildren(QFrame, name):
-                self.scroll_area.verticalScrollBar().setValue(card.y())
+            for found in self.scroll_area.findChildren(QFrame, name):
+                self.scroll_area.verticalScrollBar().setValue(found.y())
 
     def _show_buttons(self, place: Place) -> None:
-        done = place.result is not None
+        done, hint_first = place.result is not None, bool(place.stage.goal) and not place.hinted
         self.back_button.setEnabled(place.index > 0)
         self.skip_button.setEnabled(not done)
-        self.show_button.setVisible(place.doing)
+        self.hint_button.setVisible(place.doing and hint_first)
+        self.show_button.setVisible(place.doing and not hint_first)
         self.next_button.setVisible(done)
         last = _("Next lesson") if place.next_lesson else _("Finish")
         self.next_button.setText(last if place.is_last else _("Next"))
         self.next_button.setAccessibleName(self.next_button.text())
 
     def _parts(self, place: Place) -> Iterator[QWidget]:
-        text = place.lesson.text
-        words = text.stages[place.index]
+        text, words = place.lesson.text, place.words
         if not place.index and place.prediction is None and text.introduction:
-            yield _passage(text.introduction, "note")
+            yield passage(text.introduction, "note")
         yield label(words.title, "heading", wrap=True)
-        if place.prediction is None:
-            yield _passage(words.question)
-            for k, choice in enumerate(words.choices):
-                self.answers.append(Answer(choice, partial(self._tutor.predict, k)))
-                yield self.answers[-1]
-        elif place.result is None:
-            yield _passage(words.question)
-            yield _passage(_predicted(words, place.prediction), "note")
-            asked = [name for name in place.stage.task.set if name not in NOT_GIVEN]
-            self.form = SettingsForm(self._controller, asked)
-            yield _card("task", label(_("Try it"), "heading"), _passage(words.do), self.form)
+        challenge = self.controller.challenge
+        if place.result:
+            if challenge:
+                yield card("outcome", *_solution(place, challenge, place.result))
+            else:
+                yield passage(words.question, "note")
+                yield card("outcome", *_outcome(place, place.result))
+            yield passage(filled(words.explanation, partial(_shown, place.result)))
+            return
+        yield passage(words.question)
+        if challenge:
+            yield from self._challenge(place, challenge)
+        elif place.prediction is None:
+            yield from self._question(place)
         else:
-            yield _passage(words.question, "note")
-            yield _card("outcome", *_outcome(words, place.prediction))
-            yield _passage(filled(words.explanation, partial(_shown, place.result)))
+            yield _predicted(place)
+            asked = [name for name in place.stage.task.set if name not in NOT_GIVEN]
+            self.form = SettingsForm(self.controller, asked)
+            yield card("task", label(_("Try it"), "heading"), passage(words.do), self.form)
+
+    def _question(self, place: Place) -> Iterator[QWidget]:
+        if place.stage.answer:
+            self.number = NumberAnswer(is_share(place.stage.answer), self._tutor.predict)
+            yield self.number
+        for k, choice in enumerate(place.words.choices):
+            self.answers.append(Answer(choice, partial(self._tutor.predict, k)))
+            yield self.answers[-1]
+
+    def _challenge(self, place: Place, challenge: Challenge) -> Iterator[QWidget]:
+        if place.hinted:
+            yield card("task", label(_("Hint"), "heading"), passage(place.words.do))
+        self.form = SettingsForm(self.controller, challenge.free_settings)
+        yield from (self.form, what_is_free(challenge))
 
 
-def _predicted(words: StageText, prediction: int) -> str:
-    return _("You predicted: {choice}").format(choice=words.choices[prediction])
+def _heading(text: str, right: bool) -> QLabel:
+    heading = label(text, "heading", wrap=True)
+    heading.setObjectName("right" if right else "")
+    return heading
 
 
-def _outcome(words: StageText, prediction: int) -> Iterator[QWidget]:
-    if prediction == words.answer:
-        heading = label(_("As you predicted"), "heading")
-        heading.setObjectName("right")
-        yield from (heading, _passage(words.choices[words.answer]))
+def _predicted(place: Place) -> QLabel:
+    assert place.prediction is not None
+    if name := place.stage.answer:
+        text = _("Your answer: {number}").format(number=show_figure(name, place.prediction))
     else:
-        yield from (label(_("The answer"), "heading"), _passage(words.choices[words.answer]))
-        yield _passage(_predicted(words, prediction), "note")
+        choice = place.words.choices[int(place.prediction)]
+        text = _("You predicted: {choice}").format(choice=choice)
+    return passage(text, "note")
+
+
+def _outcome(place: Place, result: LessonState) -> Iterator[QWidget]:
+    assert place.prediction is not None
+    if name := place.stage.answer:
+        value = value_of(name, result)
+        right, answer = is_right(place.prediction, value), show_figure(name, value)
+        praise = _("Your answer is right")
+    else:
+        right, answer = (
+            place.prediction == place.words.answer,
+            place.words.choices[place.words.answer],
+        )
+        praise = _("As you predicted")
+    yield from (_heading(praise if right else _("The answer"), right), passage(answer))
+    if not right:
+        yield _predicted(place)
+
+
+def _solution(place: Place, challenge: Challenge, result: LessonState) -> Iterator[QWidget]:
+    if place.demonstrated:
+        yield _heading(_("This is one solution"), False)
+    else:
+        yield _heading(_("You solved it"), True)
+    if changes := describe_changes(challenge.changes(result.run)):
+        yield paragraph(changes)
+    if place.demonstrated:
+        yield paragraph(_("Press Start over to find your own."), "note")

@@ -8,14 +8,16 @@ from perceptron_gui.gui.kit.preferences import preferences
 from perceptron_gui.lessons.catalogue import built_in
 from perceptron_gui.lessons.figures import LessonState
 from perceptron_gui.lessons.judging import TaskStatus
-from perceptron_gui.lessons.schema import Lesson, Stage
+from perceptron_gui.lessons.schema import Lesson, Stage, StageText
 
 
 @dataclass
 class Place:
     lesson: Lesson
     index: int
-    prediction: int | None = None
+    prediction: float | None = None  # the index of a choice, or a number worked out by hand
+    hinted: bool = False  # in a challenge
+    demonstrated: bool = False
     opening: LessonState | None = None  # None while the stage is being set up
     verdict: TaskStatus = field(default_factory=lambda: TaskStatus("waiting"))
     result: LessonState | None = None  # at the moment the task was done
@@ -25,8 +27,12 @@ class Place:
         return self.lesson.stages[self.index]
 
     @property
+    def words(self) -> StageText:
+        return self.lesson.text.stages[self.index]
+
+    @property
     def doing(self) -> bool:
-        return self.prediction is not None and self.result is None
+        return (self.prediction is not None or bool(self.stage.goal)) and self.result is None
 
     @property
     def is_last(self) -> bool:
@@ -44,6 +50,8 @@ class Place:
 
     def finish(self, scene: LessonState) -> None:
         self.result = scene
+        if self.stage.goal and self.demonstrated:  # a challenge is the learner's to solve
+            return
         finished = sorted(finished_stages(self.lesson) | {self.index})
         preferences().setValue(_key(self.lesson), " ".join(map(str, finished)))
 

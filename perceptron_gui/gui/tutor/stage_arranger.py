@@ -59,17 +59,17 @@ class StageArranger(QObject):
         return bool(canvas.stroke) or canvas.held_handles is not None
 
     def show_panel(self, panel: QWidget | None) -> None:
-        self._workspace.show_lesson(panel)
+        self._workspace.show_beside("lesson", panel)
 
     def remember(self) -> None:
         """Before the first stage takes the window."""
         if not self._controller.document.aside:
             self._own = self._controller.view.options, self._workspace.transport.speed.value()
 
-    def set_up(self, stage: Stage) -> None:
+    def set_up(self, stage: Stage, answered: bool) -> None:
         view = self._controller.view
         options = ViewOptions(
-            hidden=stage.hidden,
+            hidden=stage.hidden if answered else stage.hidden | stage.concealed,
             findings=False,  # until the task is done, they would give the answer away
             log_loss_axis=stage.curve == "log",
             accuracy_curve=stage.curve == "accuracy",
@@ -79,6 +79,10 @@ class StageArranger(QObject):
         view.fit()
         view.check = None
         self._workspace.transport.speed.setValue(get_args(Speed).index(stage.setup.speed))
+
+    def reveal(self, stage: Stage) -> None:
+        view = self._controller.view
+        view.choose(hidden=view.options.hidden - (stage.concealed - stage.hidden))
 
     def restore(self) -> None:
         """After the lesson."""

@@ -1,13 +1,14 @@
 """Takes the learner through a lesson: predict, do, and then an explanation with live figures."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import Experiment
-from perceptron_gui.gui.kit.dialogs import file_dialog, warn
+from perceptron_gui.gui.kit.dialogs import folder_to_open, warn
 from perceptron_gui.gui.panel_parts.waiting import wait_for
 from perceptron_gui.gui.state.adapting import adapted
 from perceptron_gui.gui.state.controller import Controller
@@ -17,8 +18,9 @@ from perceptron_gui.gui.tutor.place import Place, finished_stages
 from perceptron_gui.gui.tutor.stage_arranger import StageArranger
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.catalogue import built_in, find_lesson
+from perceptron_gui.lessons.challenge import Challenge
 from perceptron_gui.lessons.figures import LessonState
-from perceptron_gui.lessons.judging import judge
+from perceptron_gui.lessons.judging import TaskStatus, judge
 from perceptron_gui.lessons.schema import Lesson
 
 
@@ -41,8 +43,9 @@ class Tutor(QObject):
     def active(self) -> bool:
         return self.place is not None
 
-    def fill_menu(self, menu: QMenu) -> None:
-        self._menu = menu
+    def fill_menu(self, menu: QMenu, add_more: Callable[[QMenu], None]) -> None:
+        """`add_more` adds other commands under those of the lessons."""
+        self._menu, self._add_more = menu, add_more
         menu.aboutToShow.connect(self._list_lessons)
         self._add_commands()  # some platforms hide a menu that is empty
 
@@ -70,20 +73,27 @@ class Tutor(QObject):
         self.demonstration.stop()
         self._controller.leave_lesson()
 
-    def predict(self, choice: int) -> None:
+    def predict(self, answer: float) -> None:
         if self.place:
-            self.place.prediction = choice
+            self.place.prediction = answer
+            self._arranger.reveal(self.place.stage)
             self._show()
             self._watch()
 
+    def give_hint(self) -> None:
+        if self.place:
+            self.place.hinted = True
+            self._show()
+
     def show_me(self) -> None:
         if place := self.place:
-            self._enter(Place(place.lesson, place.index, place.prediction), demonstrate=True)
+            again = Place(place.lesson, place.index, place.prediction, place.hinted, True)
+            self._enter(again)
 
     def start_over(self) -> None:
         if place := self.place:
             prediction = None if place.result else place.prediction
-            self._enter(Place(place.lesson, place.index, prediction))
+            self._enter(Place(place.lesson, place.index, prediction, place.hinted))
 
     def go_back(self) -> None:
         if self.place and self.place.index:
@@ -105,34 +115,39 @@ class Tutor(QObject):
         self._arranger.restore()
         self._show()
 
-    def _enter(self, place: Place, demonstrate: bool = False) -> None:
+    def _enter(self, place: Place) -> None:
         self.demonstration.stop()
         self._controller.set_playing(False)
         controller, stage = self._controller, place.stage
         text = _("Setting up the lesson…")
         runs = wait_for(controller.jobs, self._window, _("Lesson"), text, stage.runs)
         self._arranger.remember()
-        if not (runs and controller.load_stage(Experiment(*runs), stage.task)):
+        if not runs:
             return
         run, pins = runs
+        challenge = Challenge(run, stage.goal, stage.free) if stage.goal else None
+        if not controller.load_stage(Experiment(run, pins), stage.task, challenge):
+            return
         self.place = place
-        self._arranger.set_up(stage)
+        self._arranger.set_up(stage, place.prediction is not None)
         place.opening = LessonState(run, run, pins[0] if pins else None)
         self._show()
-        if demonstrate:
+        if place.demonstrated:
             self.demonstration.perform(stage.task)
 
     def _watch(self) -> None:
         place, controller = self.place, self._controller
-        if not (place and place.opening) or place.prediction is None or place.result:
+        if not (place and place.opening and place.doing):
             return
         if self._arranger.dragging:  # a frame follows the release
             return
         stage, scene = place.stage, self._arranger.scene(place.opening)
-        classes = len(stage.setup.dataset.classes)
-        verdict = judge(
-            stage, adapted(stage.setup.settings, stage.task.set, classes, classes), scene
-        )
+        if challenge := controller.challenge:
+            verdict = TaskStatus("done" if challenge.is_met(scene.run) else "waiting")
+        else:
+            classes = len(stage.setup.dataset.classes)
+            wanted = adapted(stage.setup.settings, stage.task.set, classes, classes)
+            verdict = judge(stage, wanted, scene)
         if verdict.state == "overshot":
             controller.go_to(stage.at_step or 0)
         elif verdict.state == "done":
@@ -152,7 +167,9 @@ class Tutor(QObject):
         if place := self.place:
             assert self.panel
             self.panel.show_place(place)
-            self._arranger.point_at(place.stage.task if place.doing else None)
+            self._arranger.point_at(
+                place.stage.task if place.doing and not place.stage.goal else None
+            )
 
     def _list_lessons(self) -> None:
         self._menu.clear()
@@ -167,10 +184,9 @@ class Tutor(QObject):
     def _add_commands(self) -> None:
         self._menu.addAction(_("Open a lesson folder…"), self._choose_folder)
         self._menu.addAction(_("Leave the lesson"), self.leave).setEnabled(self.active)
+        self._menu.addSeparator()
+        self._add_more(self._menu)
 
     def _choose_folder(self) -> None:
-        dialog = file_dialog(self._window, _("Open a lesson folder"), [])
-        dialog.setFileMode(QFileDialog.FileMode.Directory)
-        if dialog.exec():
-            self.start(dialog.selectedFiles()[0])
-        dialog.deleteLater()
+        if folder := folder_to_open(self._window, _("Open a lesson folder")):
+            self.start(str(folder))

@@ -91,6 +91,8 @@ class Stroke:
             self.become(self.dataset.relabelled(under, label))
 
     def become(self, dataset: Dataset) -> None:
+        if self._controller.refuses("points"):
+            return
         if not self._begun:
             self._begun = True
             self._controller.begin_gesture(N_("edit of points"))

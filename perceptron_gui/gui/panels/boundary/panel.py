@@ -96,7 +96,8 @@ class BoundaryPanel(Panel):
         around = ring(len(dataset), 1.65, colour.name(colour.NameFormat.HexArgb), 1.1)
         self._wrong.set_markers([(view.wrong, around)])
         self.canvas.handles = None
-        if view.ends is not None and not frame.moving and line.can_be_dragged(frame.problem):
+        still = not (frame.moving or self.controller.locked("weights"))
+        if view.ends is not None and still and line.can_be_dragged(frame.problem):
             self.canvas.handles = np.array([[0.85, 0.15], [0.15, 0.85]]) @ view.ends
         problem, editing = frame.problem, not self.tools.isHidden()
         self.canvas.frame, over_a_plane = frame, len(view.cut.columns) > 1 and not view.compares

@@ -94,6 +94,8 @@ class DiagramEditor(Diagram):
         return float(self._controller.run.state.parameters[index])
 
     def _slide(self, index: int, value: float) -> None:
+        if self._controller.refuses("weights"):
+            return
         if not self._sliding or self._sliding[0] != index:
             self._finish_slide()
             self._controller.set_playing(False)

@@ -65,8 +65,9 @@ class LayerCount(QWidget):
     def _show(self) -> None:
         count = len(self._controller.run.settings.hidden)
         self._count.setText(str(count))
-        self.add_button.setEnabled(count < MAX_LAYERS)
-        self.remove_button.setEnabled(count > 0)
+        free = not self._controller.locked("hidden")
+        self.add_button.setEnabled(free and count < MAX_LAYERS)
+        self.remove_button.setEnabled(free and count > 0)
 
 
 class HiddenLayerControls:
@@ -97,8 +98,10 @@ class HiddenLayerControls:
         self.count.setValue(count)
         self.count.blockSignals(False)
         self.count.lineEdit().deselect()
-        self.fewer.setEnabled(count > 1)
-        self.more.setEnabled(count < MAX_UNITS)
+        free = not self._controller.locked("hidden")
+        self.count.setEnabled(free)
+        self.fewer.setEnabled(free and count > 1)
+        self.more.setEnabled(free and count < MAX_UNITS)
 
     def _set_count(self, count: int) -> None:
         layers = enumerate(layers_of(self._controller))
@@ -150,7 +153,12 @@ class LayerControls(QObject):
         if not (diagram.scene and (places := diagram.places)):
             return
         network, px = diagram.scene.network, theme().px
-        wanted = (id(places), network.activations, self.strip.isHidden())
+        wanted = (
+            id(places),
+            network.activations,
+            self.strip.isHidden(),
+            self._controller.challenge,
+        )
         if wanted == self._shown_for:
             return
         self._shown_for, diagram.headings = wanted, []

@@ -1,0 +1,174 @@
+"""The form in which a teacher turns the present set-up into an exercise."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QSpinBox, QWidget
+
+from perceptron_gui.core.run import Run
+from perceptron_gui.core.settings import MAX_EPOCHS, MAX_LAYERS, MAX_UNITS, STOP_RULES
+from perceptron_gui.errors import UserError
+from perceptron_gui.files.experiment.exercise import MAX_LINE, Exercise, ExerciseSheet, Score
+from perceptron_gui.gui.exercises.form_dialog import FormDialog, TextBox
+from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.kit.widgets import (
+    STRETCH,
+    NumberField,
+    drop_down,
+    explain,
+    label,
+    parse_number,
+    row,
+)
+from perceptron_gui.gui.state.adapting import with_start_of
+from perceptron_gui.i18n import N_, _
+from perceptron_gui.lessons.challenge import GOAL_FIGURES, challenge_of
+from perceptron_gui.lessons.figures import LessonState, is_share, show_figure, value_of
+
+# What a teacher can free with one tick. The points, their split and the seed are always locked.
+GROUPS = {
+    N_("Hidden layers and neurons"): ("hidden",),
+    N_("Hidden activation"): ("activation",),
+    N_("Inputs and bias"): ("features", "columns_off", "standardize", "bias"),
+    N_("Output activation and loss"): ("output", "loss", "class_weight"),
+    N_("Learning rate"): ("lr", "decay", "decay_every"),
+    N_("Method"): ("optimizer",),
+    N_("Batch size"): ("batch_size", "shuffle"),
+    N_("Initialisation"): ("init", "start"),
+    N_("Regularisation"): ("l1", "l2"),
+    N_("Weights set by hand"): ("weights",),
+}
+_FREE_AT_FIRST = ("hidden", "activation", "lr", "optimizer", "start", "training")
+_LIMITS: dict[Score, int] = {
+    "neurons": MAX_LAYERS * MAX_UNITS,
+    "layers": MAX_LAYERS,
+    "epoch": MAX_EPOCHS,
+}
+
+
+def _scores_for(run: Run) -> list[Score]:
+    """Those that these points and this method have, the fairest first."""
+    names: list[Score] = ["validation_accuracy", "accuracy"]
+    names = ["validation_r2", "r2"] if run.dataset.regression else names
+    names += ["validation_loss", "loss"] if run.settings.rule.descends else []
+    return names if run.dataset.validating.any() else names[1::2]
+
+
+def _check_start(exercise: Exercise) -> None:
+    challenge, given = challenge_of(exercise), exercise.given
+    missed = {c.figure for c in challenge.goal if not c.holds(LessonState(given, given))}
+    if missed & {"neurons", "layers"} and "hidden" not in challenge.free:
+        raise UserError(_("The network is over the limit, and students may not change it."))
+    if "epoch" in missed:
+        raise UserError(_("This step is already past the limit of epochs."))
+    if not missed:
+        raise UserError(_("The goal is met before the students do anything. Ask for more."))
+
+
+class ExerciseDialog(FormDialog):
+    def __init__(
+        self, window: QWidget, run: Run, old: ExerciseSheet | None, save: Callable[[], bool]
+    ) -> None:
+        """It opens with what `old` asked."""
+        super().__init__(window, _("Save as exercise"), save)
+        sheet = old or ExerciseSheet(title="", free=_FREE_AT_FIRST)
+        self._run, self._scores, px = run, _scores_for(run), theme().px
+        self.title = QLineEdit(sheet.title, maxLength=MAX_LINE)
+        explain(self.title, _("Title"))
+        self.text = TextBox(_("Task"), sheet.text, _("What should the students do?"))
+        self.score = drop_down(_("Goal"), _("The number by which the work is judged."))
+        self.score.addItems([_(GOAL_FIGURES[name]) for name in self._scores])
+        self.bound = NumberField()
+        self.bound.setFixedWidth(px(70))
+        explain(self.bound, _("Goal"), _("Any solution that reaches this number counts."))
+        self._comparison, self._unit, self._now = label(), label(), label(role="note")
+        self.limits = {name: QSpinBox(maximum=most) for name, most in _LIMITS.items()}
+        limits = row(spacing=px(6))
+        for name, field in self.limits.items():
+            field.setSpecialValueText(_("no limit"))
+            field.setValue(int(min(max(0, sheet.at_most.get(name, 0)), field.maximum())))
+            explain(field, _(GOAL_FIGURES[name]), _("A solution may have at most so many."))
+            limits.addLayout(row(label(_(GOAL_FIGURES[name])), field, STRETCH))
+        self.free = {title: QCheckBox(_(title)) for title in GROUPS}
+        grid = QGridLayout()
+        grid.setVerticalSpacing(px(2))
+        for k, (title, box) in enumerate(self.free.items()):
+            box.setChecked(any(name in sheet.free for name in GROUPS[title]))
+            grid.addWidget(box, *divmod(k, 2))
+        self.training = QCheckBox(_("Students may train the network"))
+        self.training.setChecked("training" in sheet.free)
+        self.trained = QCheckBox(_("Students start from this step, and not from the beginning"))
+        self.trained.setEnabled(run.state.step > 0)
+
+        form, goal = self.form, (self.score, self._comparison, self.bound, self._unit, self._now)
+        note = _(
+            "Students get one file with the points and the settings that are now in the window."
+        )
+        form.addRow(label(note, "note", wrap=True))
+        form.addRow(_("Title"), self.title)
+        form.addRow(_("Task"), self.text)
+        form.addRow(_("Goal"), row(*goal, STRETCH))
+        form.addRow(_("At most"), limits)
+        form.addRow(_("Students may change"), grid)
+        form.addRow("", self.training)
+        form.addRow("", self.trained)
+        self.score.currentIndexChanged.connect(self._on_score)
+        self._on_score()
+        for name, value in (sheet.at_least | sheet.at_most).items():
+            if name in self._scores:
+                self.score.setCurrentIndex(self._scores.index(name))
+                self.bound.show_value(100 * value if is_share(name) else value)
+        self.resize(px(640), px(460))
+
+    @property
+    def _score(self) -> Score:
+        return self._scores[self.score.currentIndex()]
+
+    def _on_score(self) -> None:
+        name = self._score
+        self._comparison.setText(_("at most") if name.endswith("loss") else _("at least"))
+        self._unit.setText("%" * is_share(name))
+        self.bound.setText("90" if is_share(name) else "0.1" if name.endswith("loss") else "0.9")
+        now = show_figure(name, value_of(name, LessonState(self._run, self._run)))
+        self._now.setText(_("(your run has {value})").format(value=now))
+
+    def exercise(self) -> Exercise:
+        """Raises UserError for one that cannot be solved, or needs no work."""
+        if not (title := self.title.text().strip()):
+            self.title.setFocus()
+            raise UserError(_("Give the exercise a title."))
+        free = [name for t, box in self.free.items() if box.isChecked() for name in GROUPS[t]]
+        if self.training.isChecked():
+            free += ["training", *sorted(STOP_RULES)]
+        elif "weights" not in free:
+            raise UserError(_("Students must be able to train, or to set the weights by hand."))
+        limits = {name: float(f.value()) for name, f in self.limits.items() if f.value()}
+        goal, is_loss = {self._score: self._bound()}, self._score.endswith("loss")
+        sheet = ExerciseSheet(
+            title=title,
+            text=self.text.checked_text(),
+            at_least={} if is_loss else goal,
+            at_most=goal | limits if is_loss else limits,
+            free=tuple(free),
+        )
+        exercise = Exercise(sheet, self._start(int(limits.get("epoch", 0))))
+        _check_start(exercise)
+        return exercise
+
+    def _bound(self) -> float:
+        name, value = self._score, parse_number(self.bound.text().rstrip(" %％"))
+        if is_share(name) and not 1 < value <= 100:
+            raise UserError(_("Give the accuracy in per cent, above 1 and up to 100."))
+        if name.endswith("r2") and value > 1:
+            raise UserError(_("R² cannot be more than 1."))
+        if name.endswith("loss") and value <= 0:
+            raise UserError(_("The loss to reach must be more than 0."))
+        return round(value / 100, 12) if is_share(name) else value
+
+    def _start(self, epochs: int) -> Run:
+        """It stops at the limit of `epochs`. Later steps of the teacher's run are left out."""
+        run = self._run
+        settings = run.settings.changed(epochs=epochs) if epochs else run.settings
+        if self.trained.isChecked():
+            return run.edited(settings, run.dataset)
+        start = with_start_of(run, run.restarted())
+        return with_start_of(start, start.edited(settings, start.dataset))

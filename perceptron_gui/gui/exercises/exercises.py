@@ -1,0 +1,110 @@
+"""The commands for exercises, and the panel of the one that is open."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from perceptron_gui.errors import UserError
+from perceptron_gui.files.experiment.archive import SUFFIX, Experiment
+from perceptron_gui.files.experiment.exercise import ExerciseSheet
+from perceptron_gui.files.guard import same_file
+from perceptron_gui.gui.documents.documents import Documents
+from perceptron_gui.gui.exercises.exercise_dialog import ExerciseDialog
+from perceptron_gui.gui.exercises.hand_in_dialog import HandInDialog
+from perceptron_gui.gui.exercises.panel import ExercisePanel
+from perceptron_gui.gui.exercises.report_dialog import ReportDialog
+from perceptron_gui.gui.kit.dialogs import file_to_write, folder_to_open, warn
+from perceptron_gui.gui.panel_parts.waiting import wait_for
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.document import file_stem
+from perceptron_gui.gui.workspace import workspace_in
+from perceptron_gui.i18n import _
+from perceptron_gui.lessons.report import report_on
+
+
+class Exercises(QObject):
+    def __init__(self, controller: Controller, window: QMainWindow, documents: Documents) -> None:
+        super().__init__(window)
+        self._controller, self._window, self._documents = controller, window, documents
+        self.panel: ExercisePanel | None = None
+        self._draft: ExerciseSheet | None = None  # the last one saved, to make a second from
+        controller.changed.connect(self._follow)
+
+    def add_commands(self, menu: QMenu) -> None:
+        menu.addAction(_("Save as exercise…"), self.save_as_exercise)
+        menu.addAction(_("Report on hand-ins…"), self.choose_folder)
+
+    def attach(self) -> None:
+        """To a new workspace."""
+        self.panel = None
+        self._follow()
+
+    def save_as_exercise(self) -> None:
+        controller = self._controller
+        controller.set_playing(False)
+        controller.finish_edits()
+        if obstacle := controller.run.dataset.obstacle():
+            warn(self._window, _("Save as exercise"), obstacle)
+            return
+
+        def save() -> bool:
+            exercise = dialog.exercise()
+            stem, kinds = file_stem(exercise.sheet.title), {SUFFIX: _("Exercise")}
+            if not (path := file_to_write(dialog, dialog.windowTitle(), stem, kinds)):
+                return False
+            if same_file(path, controller.document.path):
+                message = _("{name} holds your own work. Choose another name for the exercise.")
+                raise UserError(message.format(name=path.name))
+            if saved := self._documents.write(path, Experiment(exercise.given, (), exercise)):
+                self._draft = exercise.sheet
+                message = _("Saved {name}. Give this file to your students, or open it to try it.")
+                controller.notified.emit(message.format(name=path.name))
+            return saved
+
+        old = self.panel.exercise.sheet if self.panel else self._draft
+        dialog = ExerciseDialog(self._window, controller.run, old, save)
+        dialog.exec()
+        dialog.deleteLater()
+
+    def hand_in(self) -> None:
+        controller, document = self._controller, self._controller.document
+        controller.set_playing(False)
+        controller.finish_edits()
+        exercise, challenge = document.origin.exercise, controller.challenge
+        if not (exercise and challenge):
+            return
+
+        def save() -> bool:
+            signed = exercise.signed(dialog.checked_name(), dialog.notes.checked_text())
+            document.origin = document.origin._replace(exercise=signed)
+            controller.changed.emit()
+            return self._documents.save_as()
+
+        dialog = HandInDialog(self._window, exercise.sheet, challenge.is_met(controller.run), save)
+        dialog.exec()
+        dialog.deleteLater()
+
+    def choose_folder(self) -> None:
+        if folder := folder_to_open(self._window, _("Choose the folder of the hand-ins")):
+            self.show_report(folder)
+
+    def show_report(self, folder: Path) -> ReportDialog | None:
+        controller, text = self._controller, _("Reading the hand-ins…")
+        work = partial(report_on, folder)
+        if not (report := wait_for(controller.jobs, self._window, _("Hand-ins"), text, work)):
+            return None
+        dialog = ReportDialog(controller, self._window, folder, report, self._documents.open_path)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.show()
+        return dialog
+
+    def _follow(self) -> None:
+        exercise, old = self._controller.document.origin.exercise, self.panel
+        if exercise is (old and old.exercise):
+            return
+        self.panel = ExercisePanel(self._controller, exercise, self.hand_in) if exercise else None
+        workspace_in(self._window).show_beside("exercise", self.panel)
+        if old:
+            old.deleteLater()

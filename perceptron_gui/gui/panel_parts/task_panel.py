@@ -1,0 +1,106 @@
+"""The frame of a lesson or an exercise, which takes the sidebar's place."""
+
+from collections.abc import Callable, Iterable
+from itertools import pairwise
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QLabel, QLayout, QScrollArea, QWidget
+
+from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.kit.widgets import (
+    STRETCH,
+    boxed,
+    column,
+    keep_focus_on_click,
+    label,
+    row,
+    tool_button,
+)
+from perceptron_gui.gui.panel_parts.goal_list import GoalList
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.i18n import _
+from perceptron_gui.lessons.challenge import Challenge, title_of
+
+_MARGIN = 10
+
+
+def card(name: str, *parts: QWidget) -> QFrame:
+    """`name` is "task" or "outcome"."""
+    made = QFrame()
+    made.setObjectName(name)
+    made.setLayout(column(*parts, spacing=theme().px(6), margin=theme().px(9)))
+    return made
+
+
+def paragraph(text: str, role: str = "") -> QLabel:
+    made = label(text, role, wrap=True)
+    made.setMinimumWidth(1)  # a long word is cut rather than widening the page
+    return made
+
+
+def what_is_free(challenge: Challenge) -> QLabel:
+    names = [*challenge.free_settings, *sorted(challenge.free & {"weights", "points"})]
+    if not names:
+        return paragraph(_("All settings are locked."), "note")
+    text = _("You may change: {names}. The rest is locked.")
+    return paragraph(text.format(names=" · ".join(map(title_of, names))), "note")
+
+
+class TaskPanel(QFrame):
+    """A title, a page that scrolls, the goal if there is one, and a row of buttons."""
+
+    def __init__(
+        self, controller: Controller, name: str, leave: tuple[str, str, Callable[[], Any]]
+    ) -> None:
+        """`leave` is the name, the tip and the action of the button that closes it."""
+        super().__init__()
+        self.setObjectName("lesson")
+        self.controller, t = controller, theme()
+        self.setAccessibleName(name)
+        self.setStyleSheet(f"""
+            #lesson {{ background: {t.paper}; border: 1px solid {t.rule}; margin: 0 6px; }}
+            #scroll, #page {{ background: {t.paper}; }}
+            #title {{ font-size: {t.px(15)}px; }}
+            #task {{ background: {t.tint}; border-radius: 6px; }}
+            #outcome {{ background: {t.window}; border-radius: 6px; }}
+            #right {{ color: {t.good}; }}
+            #answer {{ background: {t.window}; border: 1px solid {t.rule}; border-radius: 6px; }}
+            #answer:hover, #answer:focus {{ background: {t.tint}; border-color: {t.accent}; }}
+        """)
+        self.title = paragraph("", "heading")
+        self.title.setObjectName("title")
+        self.leave_button = tool_button(*leave, symbol="close")
+        self.scroll_area = QScrollArea(widgetResizable=True)
+        self.scroll_area.setFrameShape(QFrame.Shape.NoFrame)
+        self.scroll_area.setObjectName("scroll")
+        self.scroll_area.setAccessibleName(name)
+        self.scroll_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroll_area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.goals = GoalList(controller)
+
+    def lay_out(self, under_title: QLayout, foot: QLayout) -> None:
+        px = theme().px
+        head = row(self.title, self.leave_button, stretch=(1,))
+        head.setAlignment(self.leave_button, Qt.AlignmentFlag.AlignTop)
+        parts = (column(head, under_title, spacing=0), self.scroll_area, self.goals, foot)
+        layout = column(*parts, spacing=px(8), stretch=(0, 1))
+        layout.setContentsMargins(px(_MARGIN) + 6, px(_MARGIN), px(_MARGIN) + 2, px(6))
+        self.setLayout(layout)
+
+    def show_page(
+        self, parts: Iterable[QWidget], before: Iterable[QWidget], after: Iterable[QWidget]
+    ) -> None:
+        """Tab leads through the buttons `before` the page, its controls, and those `after` it."""
+        if old := self.scroll_area.takeWidget():
+            old.deleteLater()  # not at once: one of its buttons may be at work
+        page = boxed(column(*parts, STRETCH, spacing=theme().px(8)))
+        page.setObjectName("page")
+        self.scroll_area.setWidget(page)
+        self.goals.follow(self.controller.challenge)
+        keep_focus_on_click(self)
+        stops = [self.leave_button, *before, self.scroll_area, *page.findChildren(QWidget), *after]
+        for first, second in pairwise(
+            s for s in stops if s.focusPolicy() != Qt.FocusPolicy.NoFocus
+        ):
+            QWidget.setTabOrder(first, second)

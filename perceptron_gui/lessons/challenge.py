@@ -1,0 +1,167 @@
+"""A goal that any solution may reach, and what may be changed on the way to it."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.run import Run
+from perceptron_gui.core.settings import NOT_GIVEN, Settings, describe
+from perceptron_gui.errors import UserError
+from perceptron_gui.files.experiment.exercise import Exercise
+from perceptron_gui.i18n import N_, _
+from perceptron_gui.lessons.conditions import Condition
+from perceptron_gui.lessons.figures import LessonState, show_figure
+
+GOAL_FIGURES = {
+    "accuracy": N_("Training accuracy"),
+    "validation_accuracy": N_("Validation accuracy"),
+    "loss": N_("Training loss"),
+    "validation_loss": N_("Validation loss"),
+    "r2": N_("Training R²"),
+    "validation_r2": N_("Validation R²"),
+    "rmse": N_("Training RMSE"),
+    "neurons": N_("Hidden neurons"),
+    "layers": N_("Hidden layers"),
+    "epoch": N_("Epochs"),
+    "step": N_("Updates"),
+    "points": N_("Training points"),
+    "rises": N_("Epochs in which the loss rose"),
+    "converged": N_("Training has converged"),
+    "separable": N_("A line can split the points"),
+}
+_YES_OR_NO = ("converged", "separable")
+_WANTED = {
+    ">=": N_("at least {value}"),
+    "<=": N_("at most {value}"),
+    ">": N_("more than {value}"),
+    "<": N_("less than {value}"),
+    "==": N_("exactly {value}"),
+    "~=": N_("about {value}"),
+    "!=": N_("not {value}"),
+}
+# What can be free or locked besides the settings: its name, and the refusal when it is locked.
+ACTIONS = {
+    "weights": (N_("Weights set by hand"), N_("The weights cannot be set by hand in this task.")),
+    "points": (N_("The points"), N_("The points cannot be changed in this task.")),
+    "training": (N_("Training"), N_("This task is solved by hand, so training is switched off.")),
+}
+
+
+def title_of(name: str) -> str:
+    """Of a setting or an action."""
+    return _(ACTIONS[name][0]) if name in ACTIONS else Settings.title(name)
+
+
+def refusal_of(name: str) -> str:
+    if name in ACTIONS:
+        return _(ACTIONS[name][1])
+    return _("“{setting}” cannot be changed in this task.").format(setting=title_of(name))
+
+
+def show_goal_value(name: str, value: float) -> str:
+    if name in _YES_OR_NO and not np.isnan(value):
+        return _("yes") if value else _("no")
+    return show_figure(name, value)
+
+
+def wanted_in_words(condition: Condition) -> str:
+    """Such as "at least 95 %"."""
+    value = show_goal_value(condition.figure, condition.factor)
+    bare = condition.figure in _YES_OR_NO
+    return value if bare else _(_WANTED[condition.comparison]).format(value=value)
+
+
+def describe_changes(changes: dict[str, Any]) -> str:
+    settings = describe({name: value for name, value in changes.items() if name not in ACTIONS})
+    actions = [title_of(name) for name in changes if name in ACTIONS and name != "training"]
+    return " · ".join(filter(None, [settings, *actions]))
+
+
+def check_rules(goal: tuple[Condition, ...], free: frozenset[str]) -> None:
+    for condition in goal:
+        if condition.other or condition.figure not in GOAL_FIGURES:
+            message = _("A goal compares one of these figures with a number: {names}.")
+            raise UserError(message.format(names=", ".join(GOAL_FIGURES)))
+    if unknown := sorted(free - Settings.model_fields.keys() - ACTIONS.keys()):
+        raise UserError(_("There is no setting called {name}.").format(name=unknown[0]))
+
+
+@dataclass(frozen=True, eq=False)
+class Challenge:
+    given: Run
+    goal: tuple[Condition, ...]  # limits too
+    free: frozenset[str]  # names of settings and of ACTIONS; all others are locked
+
+    @property
+    def free_settings(self) -> list[str]:
+        return [n for n in Settings.model_fields if n in self.free and n not in NOT_GIVEN]
+
+    def changes(self, run: Run) -> dict[str, Any]:
+        """What was changed anywhere on the run's timeline, with each setting's last new value."""
+        given, found = self.given.segments, dict[str, Any]()
+        classes = len(self.given.dataset.classes)
+        for settings in dict.fromkeys(segment.settings for segment in run.segments):
+            differences = [_differences(settings, old.settings, classes) for old in given]
+            found |= {n: v for n, v in differences[0].items() if all(n in d for d in differences)}
+        done = {
+            "weights": not _weights_by_hand(run) <= _weights_by_hand(self.given),
+            "points": not all(
+                any(_same_points(dataset, old.dataset) for old in given)
+                for dataset in {segment.dataset for segment in run.segments}
+            ),
+            "training": run.head.step > self.given.head.step,
+        }
+        return found | {name: True for name in ACTIONS if done[name]}
+
+    def locked_changes(self, run: Run) -> list[str]:
+        return [name for name in self.changes(run) if name not in self.free]
+
+    def is_met(self, run: Run) -> bool:
+        state = LessonState(run, self.given)
+        return all(each.holds(state) for each in self.goal) and not self.locked_changes(run)
+
+
+@lru_cache(maxsize=2)
+def challenge_of(exercise: Exercise) -> Challenge:
+    sheet = exercise.sheet
+    goal = tuple(
+        Condition(name, comparison, value, None)
+        for comparison, bounds in ((">=", sheet.at_least), ("<=", sheet.at_most))
+        for name, value in bounds.items()
+    )
+    known = Settings.model_fields.keys() | {"weights", "training"}  # the points are never free
+    return Challenge(exercise.given, goal, frozenset(sheet.free) & known)
+
+
+def comparable(settings: Settings, classes: int) -> dict[str, Any]:
+    """The same whether a choice was made in the window or left to follow from the others."""
+    activations = settings.hidden_activations
+    return {
+        **settings.in_force(classes),
+        "activation": activations[:1] if len(set(activations)) == 1 else activations,
+    }
+
+
+def _differences(new: Settings, old: Settings, classes: int) -> dict[str, Any]:
+    """Without what only follows from another change, such as an automatic loss."""
+    now, before = comparable(new, classes), comparable(old, classes)
+    names = [n for n in new.differences(old) if n not in NOT_GIVEN and now[n] != before[n]]
+    if new.hidden != old.hidden and set(new.activation) <= set(old.activation):
+        names = [name for name in names if name != "activation"]
+    return {name: now[name] for name in names}
+
+
+def _weights_by_hand(run: Run) -> set[object]:
+    first = run.segments[0].settings
+    edits = {s.state.parameters.tobytes() for s in run.segments if "parameters" in s.edits}
+    return {given for given in (first.weights, first.biases, *edits) if given is not None}
+
+
+def _same_points(new: Dataset, old: Dataset) -> bool:
+    """Another validation share is a change of that setting, and not of the points."""
+    parts = ["points", "labels", *["held_out"] * (new.split_by == old.split_by)]
+    pairs = ((getattr(new, part), getattr(old, part)) for part in parts)
+    return new.outline == old.outline and all(a is b or np.array_equal(a, b) for a, b in pairs)
