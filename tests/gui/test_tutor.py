@@ -15,6 +15,7 @@ from perceptron_gui.gui.transport import BUTTONS
 from perceptron_gui.gui.tutor.passage import _document
 from perceptron_gui.lessons import schema
 from perceptron_gui.lessons.catalogue import built_in
+from perceptron_gui.lessons.setup import Speed
 from tests.gui.answers import answering
 from tests.gui.learner import Learner
 
@@ -32,7 +33,7 @@ def lesson_menu(user):
 
 def test_the_schema_names_the_windows_buttons_and_speeds():
     assert get_args(schema.Button) == BUTTONS
-    assert get_args(schema.Speed)[:-1] == pytest.approx(SPEEDS[:-1], rel=0.05)
+    assert get_args(Speed)[:-1] == pytest.approx(SPEEDS[:-1], rel=0.05)
 
 
 def test_leaving_brings_back_the_run_its_pins_its_file_and_undo(user, learner, tmp_path):

@@ -42,7 +42,8 @@ class GoalList(Panel):
         self._marks: list[QLabel] = []
         self.values: list[Readout] = []
         self.ticks: list[bool] = []
-        self.heading = Readout()
+        self.heading = Readout(bold=True)
+        self.heading.setParent(self)
         self._box = column()
         self.setLayout(self._box)
         self.hide()
@@ -56,7 +57,7 @@ class GoalList(Panel):
             self._card.deleteLater()
         self._challenge, self._card = challenge, QFrame(self)
         self._marks, self.values, self.ticks = [], [], []
-        px, self.heading = theme().px, Readout(bold=True)
+        px = theme().px
         self._card.setProperty("role", "card")
         grid = QGridLayout(self._card)
         grid.setContentsMargins(px(9), px(5), px(9), px(7))
@@ -64,6 +65,7 @@ class GoalList(Panel):
         grid.setVerticalSpacing(0)
         grid.setColumnStretch(1, 1)
         grid.addWidget(self.heading, 0, 0, 1, 3)
+        self.heading.setText(_("Goal"))
         for k, condition in enumerate(challenge.goal if challenge else ()):
             mark, value = label(), Readout(right=True, bold=True)
             mark.setFixedWidth(px(16))

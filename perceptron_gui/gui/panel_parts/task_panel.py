@@ -99,7 +99,10 @@ class TaskPanel(QFrame):
         self.scroll_area.setWidget(page)
         self.goals.follow(self.controller.challenge)
         keep_focus_on_click(self)
-        stops = [self.leave_button, *before, self.scroll_area, *page.findChildren(QWidget), *after]
+        controls = [
+            w for w in page.findChildren(QWidget) if w.window() is self.window()
+        ]  # no lists
+        stops = [self.leave_button, *before, self.scroll_area, *controls, *after]
         for first, second in pairwise(
             s for s in stops if s.focusPolicy() != Qt.FocusPolicy.NoFocus
         ):
