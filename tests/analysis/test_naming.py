@@ -1,4 +1,4 @@
-from perceptron_gui.analysis.compare.naming import run_names
+from perceptron_gui.analysis.compare.naming import pin_names, run_names
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
@@ -35,3 +35,11 @@ def test_equal_settings_are_told_apart_by_data_then_epoch_then_number():
 def test_one_run_or_none():
     assert run_names([start()]) == ["Learning rate 0.1"]
     assert run_names([]) == []
+
+
+def test_a_kept_run_is_named_by_how_it_differs_or_as_the_same():
+    run = start()
+    assert pin_names([run.advance(3)], run) == ["Kept run with the same settings"]
+    assert pin_names([run.advance(3)], start(lr=1)) == ["Learning rate 0.1"]
+    assert pin_names([start("moons")], run) == ["Moons"]
+    assert len(set(pin_names([run.advance(3), run.advance(5)], run))) == 2

@@ -38,6 +38,16 @@ def run_names(runs: Sequence[Run]) -> list[str]:
     ]
 
 
+def pin_names(pins: Sequence[Run], present: Run) -> list[str]:
+    """How each kept run differs from the present one, or that it does not."""
+    runs = [*pins, present]
+    names = run_names(runs)[:-1]
+    if any(_by_settings(runs)) or not all(_same_points(p.dataset, present.dataset) for p in pins):
+        return names
+    same = _("Kept run with the same settings")
+    return [same] if len(pins) == 1 else [f"{name} · {same}" for name in names]
+
+
 def _by_settings(runs: Sequence[Run]) -> list[str]:
     values = [_in_effect(run) for run in runs]
     differing = [

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QResizeEvent
 
-from perceptron_gui.analysis.compare.naming import run_names
+from perceptron_gui.analysis.compare.naming import pin_names
 from perceptron_gui.core.history import Logged, epoch_row
 from perceptron_gui.core.problem import same_loss_scale
 from perceptron_gui.core.run import Run
@@ -164,10 +164,8 @@ class LossPanel(Panel):
         self.controller.refresh()  # the titles are chosen to fit
 
     def _name_pins(self, frame: Frame) -> None:
-        accuracy, names = (
-            self.controller.view.options.accuracy_curve,
-            run_names([*frame.pins, frame.run]),
-        )
+        accuracy = self.controller.view.options.accuracy_curve
+        names = pin_names(frame.pins, frame.run)
         entries = [(theme().pin(k), names[k]) for k in _drawn_pins(frame, accuracy)]
         self.pin_legend.setVisible(bool(entries))
         self.pin_legend.set_entries(entries)
