@@ -51,13 +51,15 @@ VIEWS = {
 }
 # These have a place of their own, whichever view is open.
 PLOTS = {"boundary": N_("Decision boundary"), "loss": N_("Loss"), "gradients": N_("Gradients")}
-# The view options that each name of a view, or of a part of the Network view, stands for.
+# The view options that each name of a view, or of a part of one, stands for.
 VIEW_SETUPS: dict[str, dict[str, Any]] = {
     **{name: {"view": name} for name in VIEWS},
     "network": {"view": "network", "phase": None, "details": None},
     "weights": {"view": "network", "phase": None, "details": "table"},
     "step": {"view": "network", "phase": "forward", "details": None},
     "check": {"view": "network", "phase": "backward", "details": "check"},
+    "activations": {"view": "activation", "turned": frozenset({"activations"})},
 }
 THREE_PLOTS = "all"
-STILL = ("check", "compare")  # they do not follow the timeline, so they make no animation
+# These do not follow the timeline, so they make no animation.
+STILL = ("check", "compare", "activations")

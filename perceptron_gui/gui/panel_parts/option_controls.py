@@ -53,20 +53,32 @@ def option_box(title: str, tip: str, view: ViewState, name: str) -> QCheckBox:
     return box
 
 
-def page_switch(
-    view: ViewState, name: str, pages: Mapping[str, tuple[str, str]], chosen: Callable[[], Any]
-) -> Switch:
-    """Between the two pages of the view `name`."""
-    first, second = pages
+class PageSwitch(Switch):
+    """Between the pages of a view. No two views have a page of the same name."""
 
-    def turn() -> None:
-        others = view.options.turned - {name}
-        view.choose(turned=others | {name} if switch.current == second else others)
-        chosen()
+    def __init__(
+        self, view: ViewState, pages: Mapping[str, tuple[str, str]], turned: Callable[[], Any]
+    ) -> None:
+        super().__init__(pages, self._turn)
+        self._view, self._turned = view, turned
+        self._page = self._chosen()
+        self.buttons[self._page].setChecked(True)
+        view.changed.connect(self._follow)
 
-    switch = Switch(pages, turn)
-    switch.buttons[second if name in view.options.turned else first].setChecked(True)
-    return switch
+    def _chosen(self) -> str:
+        first, *others = self.buttons
+        return str(next((page for page in others if page in self._view.options.turned), first))
+
+    def _turn(self) -> None:
+        self._view.choose(
+            turned=self._view.options.turned.difference(self.buttons) | {self.current}
+        )
+
+    def _follow(self) -> None:
+        if self._page != self._chosen():
+            self._page = self._chosen()
+            self.buttons[self._page].setChecked(True)
+            self._turned()
 
 
 class MaximiseButton(QObject):

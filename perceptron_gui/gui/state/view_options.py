@@ -28,7 +28,7 @@ class ViewOptions(NamedTuple):
     view: str = "network"  # a key of VIEWS
     hidden: frozenset[Slot] = frozenset()
     maximised: Slot | None = None
-    turned: frozenset[str] = frozenset()  # views that show the second of their two pages
+    turned: frozenset[str] = frozenset()  # the pages that views were turned to
     unfolded: frozenset[str] = frozenset()  # sections of the sidebar
     note: tuple[str, ...] = ()  # untranslated sentences about the open example
     part: Part | None = None  # selected in every view

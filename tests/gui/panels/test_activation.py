@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
-from perceptron_gui.gui.panels.activation import health_chart
+from perceptron_gui.core.activations import ACTIVATIONS
+from perceptron_gui.gui.panels.activation import gallery, health_chart
+from perceptron_gui.panel_names import VIEW_SETUPS
 from tests.gui.panels.scenes import BY_HAND, by_hand, load, on_a_line, pick
 
 
@@ -73,3 +75,46 @@ def test_with_many_points_the_dots_are_a_sample_and_the_share_is_not(user):
     user.until(lambda: not panel.health.caveat)
     assert "3,000 of the 100,000 training points" in panel.note.text()
     assert "f′ is 0 on 12.3 %" in panel.summary.text()
+
+
+def all_activations(user):
+    panel = user.view("activation")
+    user.click(panel.pages.buttons["activations"])
+    user.settle()
+    return panel
+
+
+def test_all_activations_marks_those_in_use_and_does_no_work_in_training(user, monkeypatch):
+    load(user, "three-classes", hidden=(3, 2), activation=("relu", "tanh"))
+    panel = all_activations(user)
+    assert panel.gallery.isVisible() and not panel.f.isVisible()
+    assert panel.gallery.in_use == {"relu", "tanh", "softmax"}
+    with monkeypatch.context() as patch:
+        patch.setattr(gallery, "plotted", lambda *a: pytest.fail("painted again"))
+        patch.setattr(panel.health, "follow", lambda *a: pytest.fail("judged the neurons"))
+        user.train(20)
+    load(user, "blobs")
+    assert panel.gallery.in_use == {"sigmoid"}
+    user.click(panel.pages.buttons["curves"])
+    user.settle()
+    assert not panel.gallery.isVisible() and len(dots(panel.f)) == user.run.problem.size
+
+
+@pytest.mark.parametrize("name", ACTIVATIONS)
+def test_each_dashed_curve_is_the_derivative_of_the_solid_one(name):
+    z, a, slope = gallery.plotted(ACTIVATIONS[name])
+    smooth = (np.abs(z) > 0.1) & (np.abs(z) < 4.9)
+    assert slope[smooth] == pytest.approx(np.gradient(a, z)[smooth], abs=2e-3)
+    assert not set("{}") & set("".join(gallery.formulas(ACTIVATIONS[name])))
+
+
+def test_the_page_follows_the_view_options_and_has_room_for_its_formulas(user):
+    user.window.resize(1366, 768)
+    panel = user.view("activation")
+    user.controller.view.choose(**VIEW_SETUPS["activations"])
+    user.settle()
+    assert panel.pages.current == "activations" and panel.gallery.isVisible()
+    advance = panel.gallery.fontMetrics().horizontalAdvance
+    for activation, cell in zip(ACTIVATIONS.values(), panel.gallery.cells(), strict=False):
+        assert max(map(advance, gallery.formulas(activation))) < cell.width() - 10
+        assert cell.height() > 120

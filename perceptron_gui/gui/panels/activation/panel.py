@@ -4,6 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from PySide6.QtWidgets import QSizePolicy
 
 from perceptron_gui.analysis.explain.phases import parameter_of
 from perceptron_gui.analysis.neurons.edges import neuron_of
@@ -19,8 +20,9 @@ from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import STRETCH, boxed, column, drop_down, fill, lay_across, row
 from perceptron_gui.gui.panel_parts.choosers import activation_name, neuron_name, neurons_of
 from perceptron_gui.gui.panel_parts.health_watch import HealthWatch, Judgement
-from perceptron_gui.gui.panel_parts.option_controls import page_switch
+from perceptron_gui.gui.panel_parts.option_controls import PageSwitch
 from perceptron_gui.gui.panel_parts.panel import ResponsivePanel
+from perceptron_gui.gui.panels.activation.gallery import Gallery
 from perceptron_gui.gui.panels.activation.health_chart import HealthChart
 from perceptron_gui.gui.panels.activation.response_plot import ResponsePlot
 from perceptron_gui.gui.state.controller import Controller
@@ -34,6 +36,7 @@ _WIDE, _TALL = 1000, 540  # the curves and the chart fit side by side, or one ab
 _PAGES = {
     "curves": (N_("f and f′"), N_("The activation function and its derivative, with the points.")),
     "chart": (N_("Over time"), N_("How many neurons are dead or saturated in each epoch.")),
+    "activations": (N_("All activations"), N_("Every activation function, with its formulas.")),
 }
 
 
@@ -71,7 +74,9 @@ class ActivationPanel(ResponsivePanel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.chooser = drop_down(_("Neuron"), _("The neuron whose z and a are shown."), 14)
-        self.pages = page_switch(controller.view, "activation", _PAGES, self.arrange)
+        self.pages = PageSwitch(controller.view, _PAGES, self._on_page)
+        self.chooser.setMinimumWidth(theme().px(110))  # it gives way to the pages' names
+        self.pages.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.controls = [boxed(row(self.chooser, STRETCH, self.pages))]
         self.summary, self.note = Remark(), Remark(theme().muted)
         self.f, self.slope = map(ResponsePlot, (_("Activation function"), _("Derivative")))
@@ -82,7 +87,10 @@ class ActivationPanel(ResponsivePanel):
         self._listed: object = None
         self._curves = boxed(column(row(self.f, self.slope, spacing=0), self.note, spacing=0))
         self._body = row(self._curves, self.chart, spacing=10, stretch=(3, 2))
-        self.setLayout(column(*self.controls, self.summary, self._body, margin=6, spacing=2))
+        self._of_network = boxed(column(self.summary, self._body, spacing=2))
+        self.gallery = Gallery()
+        parts = *self.controls, self._of_network, self.gallery
+        self.setLayout(column(*parts, margin=6, spacing=2, stretch=(0, 1, 1)))
         self.chooser.activated.connect(self._on_neuron)
         self.health.arrived.connect(self._describe)
         controller.selection_changed.connect(self._on_selection)
@@ -91,13 +99,25 @@ class ActivationPanel(ResponsivePanel):
         neurons = neurons_of(self.controller.run.problem.network)
         self.controller.view.choose(part=neurons[min(index, len(neurons) - 1)])
 
-    def request(self) -> Compute:
+    @property
+    def _shows_all(self) -> bool:
+        return "activations" in self.controller.view.options.turned
+
+    def least_height(self) -> int:
+        return theme().px(_TALL) if self._shows_all else super().least_height()
+
+    def request(self) -> Compute | None:
+        if self._shows_all:
+            return None
         network, part = self.controller.run.problem.network, self.controller.view.options.part
         return partial(
             _view, neuron_of(network, parameter_of(network, part)), self.controller.selected
         )
 
-    def draw(self, frame: Frame, view: _View) -> None:
+    def draw(self, frame: Frame, view: _View | None) -> None:
+        self.gallery.mark(frame.problem.network)
+        if not view:
+            return
         self._shown, network, layer = (frame, view), frame.problem.network, view.neuron.layer
         neurons = neurons_of(network)
         if self._listed != (
@@ -134,9 +154,16 @@ class ActivationPanel(ResponsivePanel):
     def arrange(self) -> None:
         both = self.has_room(width=_WIDE) or self.has_room(height=_TALL)
         lay_across(self._body, self.has_room(width=_WIDE))
-        self.pages.setVisible(not both)
+        self.pages.buttons["chart"].setVisible(not both or self.pages.current == "chart")
+        self.gallery.setVisible(self._shows_all)
+        for part in (self.chooser, self._of_network):
+            part.setVisible(not self._shows_all)
         self._curves.setVisible(both or self.pages.current == "curves")
         self.chart.setVisible(both or self.pages.current == "chart")
+
+    def _on_page(self) -> None:
+        self.health.job.cancel()
+        self.arrange()
 
     def _fit(self, frame: Frame, view: _View) -> float:
         """How far the z axis goes. It stands still where it can, so that the points move."""

@@ -25,7 +25,7 @@ from perceptron_gui.gui.kit.widgets import (
     show_name,
     tool_button,
 )
-from perceptron_gui.gui.panel_parts.option_controls import page_switch
+from perceptron_gui.gui.panel_parts.option_controls import PageSwitch
 from perceptron_gui.gui.panel_parts.panel import ResponsivePanel
 from perceptron_gui.gui.panel_parts.waiting import JobBar
 from perceptron_gui.gui.panels.compare.drawable import DrawableResult
@@ -70,7 +70,7 @@ class ComparePanel(ResponsivePanel):
         self.plot, self.table = ComparePlot(), ResultTable(controller)
         self.status, self.error = Remark(), Remark(theme().danger)
         self.job_bar = JobBar(*self.model.jobs)
-        self.pages = page_switch(controller.view, "compare", _PAGES, self.arrange)
+        self.pages = PageSwitch(controller.view, _PAGES, self.arrange)
         tip = _("Save this table as a CSV file, with every digit.")
         self.export_button = tool_button(_("Export CSV"), tip, self._export, symbol="download")
         tip = _("Load the set-up in which the usual warning comes true, and compare there.")

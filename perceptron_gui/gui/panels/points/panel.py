@@ -19,7 +19,7 @@ from perceptron_gui.gui.kit.widgets import (
     show_name,
     tool_button,
 )
-from perceptron_gui.gui.panel_parts.option_controls import page_switch
+from perceptron_gui.gui.panel_parts.option_controls import PageSwitch
 from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import ResponsivePanel
 from perceptron_gui.gui.panel_parts.table import LazyTable
@@ -62,7 +62,7 @@ class PointsPanel(ResponsivePanel):
             symbol="trash-can-outline",
             with_text=True,
         )
-        self.pages = page_switch(controller.view, "points", _PAGES, self.arrange)
+        self.pages = PageSwitch(controller.view, _PAGES, self.arrange)
         self._top = boxed(row(self.pages, STRETCH))
         self._entry_row = boxed(row(self.entry, self.remove_button, stretch=(1,)))
         self.controls = [self._top, self._entry_row]
