@@ -66,7 +66,7 @@ ACTIVATIONS = {
     "tanh": Activation(
         N_("Tanh"),
         f=fast.tanh,
-        slope=lambda z, a: 1.0 - a * a,
+        slope=lambda z, a: fast.one(a.dtype) - a * a,
         formula="tanh({z})",
         slope_formula="1 − {a}²",
         code="np.tanh({z})",
@@ -77,7 +77,7 @@ ACTIVATIONS = {
     ),
     "sigmoid": Activation(
         N_("Sigmoid"),
-        f=lambda z: 1.0 / (1.0 + np.exp(-z)),
+        f=fast.sigmoid,
         slope=lambda z, a: a * (1.0 - a),
         formula="1 / (1 + exp(−{z}))",
         slope_formula="{a} × (1 − {a})",

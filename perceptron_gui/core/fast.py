@@ -1,11 +1,13 @@
 """Faster ways to write plain maths. Each gives the same result, to within round-off."""
 
 from collections.abc import Callable
-from functools import lru_cache
-from typing import Any
+from functools import cache, lru_cache
+from inspect import unwrap
+from typing import Any, TypeVar
 
 from perceptron_gui.core.arrays import Bools, Floats, np
 
+F = TypeVar("F", bound=Callable[..., Any])
 LONG_ARRAY = 4096  # values
 
 
@@ -13,10 +15,46 @@ def tanh(z: Floats) -> Floats:
     """(e²ᶻ − 1) / (e²ᶻ + 1). Spelled out for long float64 arrays, where np.tanh is slower."""
     if z.size < LONG_ARRAY or z.itemsize < 8:
         return np.tanh(z)
-    a: Floats = np.minimum(z + z, 40.0)  # beyond this the result is 1 to the last digit
+    a: Floats = z + z
+    np.minimum(a, 40.0, out=a)  # beyond this the result is 1 to the last digit
     np.expm1(a, out=a)
     a /= a + 2.0
     return a
+
+
+@cache
+def one(dtype: "np.dtype[Any]") -> Floats:
+    """1. On a short array, converting Python's 1.0 takes as long as the arithmetic."""
+    return np.ones((), dtype)
+
+
+def sigmoid(z: Floats) -> Floats:
+    """1 / (1 + e⁻ᶻ)."""
+    a: Floats = np.reciprocal(one(z.dtype) + np.exp(-z))
+    return a
+
+
+def inside_errstate(function: F) -> F:
+    """A function without its `@np.errstate`, for a loop that has entered the same state once."""
+    bare: F = unwrap(function)
+    return bare
+
+
+def weights_and_biases(
+    parameters: Floats, shape: tuple[int, int], weights: slice, biases: slice
+) -> tuple[Floats, Floats]:
+    """A layer's W, and its b as a row. Without a stack axis, plain slices are quicker."""
+    if parameters.ndim == 1:
+        return parameters[weights].reshape(shape), parameters[biases]
+    stack = parameters.shape[:-1]
+    return parameters[..., weights].reshape(stack + shape), parameters[..., None, biases]
+
+
+def flat(matrices: list[Floats]) -> Floats:
+    """All their values in one row. Without a stack axis, one call does it."""
+    if matrices[0].ndim == 2:
+        return np.concatenate(matrices, axis=None)
+    return np.concatenate([m.reshape(*m.shape[:-2], -1) for m in matrices], axis=-1)
 
 
 def matrix_product(stack_axes: int) -> Callable[[Floats, Floats], Floats]:

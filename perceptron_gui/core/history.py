@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.training import Score, State
+from perceptron_gui.core.training import State
 
 # When a record is full, one entry in three stays. An even number would hide a loss that jumps
 # between two values.
@@ -33,8 +33,8 @@ class Logged(IntEnum):
     VALIDATION_RMSE = 8
 
 
-def epoch_row(state: State, score: Score) -> tuple[float, ...]:
-    """In the order of `Logged`."""
+def epoch_row(state: State, score: Sequence[float]) -> tuple[float, ...]:
+    """From a `Score`'s figures, in the order of `Logged`."""
     return (state.step, state.epoch, *score[:4], state.mistakes, *score[4:])
 
 

@@ -14,10 +14,13 @@ import numpy as np
 from perceptron_gui.core import fast
 from perceptron_gui.core.activations import ACTIVATIONS, Activation
 from perceptron_gui.core.arrays import Bools, Floats
+from perceptron_gui.core.cancelling import stop_if_cancelled
 from perceptron_gui.formatting import subscript
 
 # Values per layer that one forward pass may hold. Beyond it, arrays fall out of the cache.
 CHUNK_VALUES = 32_768
+
+Outputs = tuple[Floats, Floats]  # the last layer's z and a
 
 
 class Layer(NamedTuple):
@@ -57,20 +60,23 @@ class Network:
             self.size = biases.stop
         self.output = self.layers[-1].activation
         self.single_unit = self.sizes[1:] == (1,)
+        self.neurons = sum(self.sizes[1:])
+        self.chunk = CHUNK_VALUES // max(self.sizes[1:])  # points
 
     def forward(self, parameters: Floats, inputs: Floats) -> Pass:
         """z = a·W + b and a = f(z), layer by layer. `inputs` is (points, inputs)."""
+        stop_if_cancelled()
         zs, activations, matrices = [], [inputs], []
         a, times = inputs, fast.matrix_product(parameters.ndim - 1)
         for layer in self.layers:
-            weights = layer.weight_matrix(parameters)
-            z = times(a, weights)
+            w, b = fast.weights_and_biases(parameters, layer.shape, layer.weights, layer.biases)
+            z = times(a, w)
             if self.bias:
-                z += parameters[..., None, layer.biases]
+                z += b
             a = layer.activation.f(z)
             zs.append(z)
             activations.append(a)
-            matrices.append(weights)
+            matrices.append(w)
         return Pass(zs, activations, matrices)
 
     def backward(self, forward: Pass, delta: Floats) -> tuple[list[Floats], Floats]:
@@ -79,29 +85,28 @@ class Network:
         ∂L/∂W = aᵀδ / n and ∂L/∂b = Σδ / n; the layer before has δ = (δ·Wᵀ) f′(z).
         """
         points = delta.shape[-2]
-        flat = (*delta.shape[:-2], -1)
         times, ones = fast.matrix_product(delta.ndim - 2), fast.ones(points)
+        z, a, weights = forward
         deltas, parts = [], []
-        for k in range(len(self.layers) - 1, -1, -1):
+        for k in range(len(z) - 1, -1, -1):
             deltas.append(delta)
             if self.bias:
-                parts.append(times(ones, delta).reshape(flat))
-            parts.append(times(forward.a[k].mT, delta).reshape(flat))
+                parts.append(times(ones, delta))
+            parts.append(times(a[k].mT, delta))
             if k:
-                delta = times(delta, forward.weights[k].mT)
-                delta *= self.layers[k - 1].activation.slope(forward.z[k - 1], forward.a[k])
-        return deltas[::-1], np.concatenate(parts[::-1], axis=-1) / points
+                delta = times(delta, weights[k].mT)
+                delta *= self.layers[k - 1].activation.slope(z[k - 1], a[k])
+        return deltas[::-1], fast.flat(parts[::-1]) / float(points)
 
     @np.errstate(all="ignore")
-    def outputs(self, parameters: Floats, inputs: Floats) -> tuple[Floats, Floats]:
+    def outputs(self, parameters: Floats, inputs: Floats) -> Outputs:
         """The last layer's z and a, for any number of points in bounded memory."""
-        chunk = CHUNK_VALUES // max(self.sizes[1:])
+        chunk = self.chunk
         if len(inputs) <= chunk:
             forward = self.forward(parameters, inputs)
             return forward.z[-1], forward.a[-1]
         starts = range(0, len(inputs), chunk)
-        z, a = zip(*(self.outputs(parameters, inputs[i : i + chunk]) for i in starts), strict=True)
-        return np.concatenate(z, axis=-2), np.concatenate(a, axis=-2)
+        return joined([self.outputs(parameters, inputs[i : i + chunk]) for i in starts])
 
     def stack_parts(self, members: int, points: int) -> list[slice]:
         """Groups of a stack's members, each small enough for one pass over so many points."""
@@ -136,3 +141,9 @@ class Network:
         if self.single_unit:
             return "b" if source is None else f"w{subscript(source + 1)}"
         return f"b{k + 1}[{unit + 1}]" if source is None else f"W{k + 1}[{source + 1},{unit + 1}]"
+
+
+def joined(parts: Sequence[Outputs]) -> Outputs:
+    """The outputs on all the points, from those on each chunk."""
+    z, a = zip(*parts, strict=True)
+    return np.concatenate(z, axis=-2), np.concatenate(a, axis=-2)

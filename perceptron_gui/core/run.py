@@ -14,18 +14,13 @@ from typing import Literal, Self
 
 import numpy as np
 
+from perceptron_gui.core import fast
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.features import Scaler
-from perceptron_gui.core.history import (
-    EPOCH_ROWS,
-    GRADIENT_ROWS,
-    Checkpoints,
-    Logged,
-    Series,
-    epoch_row,
-)
+from perceptron_gui.core.history import EPOCH_ROWS, GRADIENT_ROWS, Checkpoints, Logged, Series
 from perceptron_gui.core.problem import Problem
+from perceptron_gui.core.recording import EpochRecorder, GradientRecorder, signal_sizes
 from perceptron_gui.core.rescaling import carried_over
 from perceptron_gui.core.settings import LIVE, MAX_EPOCHS, Settings
 from perceptron_gui.core.training import Score, State, Trace, initial_state, score, step
@@ -209,40 +204,42 @@ class Run:
     @np.errstate(all="ignore")
     def _train(self, steps: int, deadline: float, rows: int) -> Self:
         problem, state = self.problem, self.head
-        settings = problem.settings
-        epochs, gradients, checkpoints = [], [], []
+        epochs, gradients, checkpoints = EpochRecorder(problem), GradientRecorder(problem), []
         if not len(self.epochs):
-            epochs.append(epoch_row(state, self.score))
-        watched = problem.rule.converged or settings.target_loss is not None
-        stop = stop_rule(problem, state, None)
+            epochs.add(state)
+        watched = problem.rule.converged or problem.settings.target_loss is not None
+        stop, update = stop_rule(problem, state, None), fast.inside_errstate(step)
         for _count in range(0 if stop else steps):
-            after, trace = step(problem, state)
+            after, trace = update(problem, state)
+            epochs.offer(state, trace)
             if not math.isfinite(after.parameters.dot(after.parameters)):
                 stop = "diverged"
                 break
             if state.step % self.gradients.stride == 0:
-                epoch = state.epoch + state.cursor / problem.size
-                gradients.append((state.step, epoch, *gradient_sizes(problem, trace).tolist()))
+                gradients.add(state, trace)
             state = after
             if state.step % self.checkpoints.stride == 0:
                 checkpoints.append(state)
             if not state.cursor:
-                recorded = state.epoch % self.epochs.stride == 0
-                result = score(problem, state.parameters) if recorded or watched else None
-                if recorded and result:
-                    epochs.append(epoch_row(state, result))
+                result = score(problem, state.parameters) if watched else None
+                if state.epoch % self.epochs.stride == 0:
+                    epochs.add(state, result)
                 stop = stop_rule(problem, state, result)
             if stop or perf_counter() > deadline:
                 break
+        scored = epochs.rows()
         run = replace(
             self,
             state=state,
             head=state,
-            epochs=self.epochs.extended(epochs, rows),
-            gradients=self.gradients.extended(gradients, GRADIENT_ROWS),
+            epochs=self.epochs.extended(scored, rows),
+            gradients=self.gradients.extended(gradients.rows(), GRADIENT_ROWS),
             checkpoints=self.checkpoints.extended(checkpoints),
             stop_reason=stop,
         )
+        for row in scored:
+            if row[Logged.STEP] > self.head.step and not math.isfinite(row[Logged.LOSS]):
+                return run.seek(int(row[Logged.STEP]))._last_finite()
         return run._last_finite() if stop == "diverged" else run
 
     def _last_finite(self) -> Self:
@@ -373,12 +370,5 @@ def stop_rule(problem: Problem, state: State, result: Score | None) -> StopReaso
 
 
 def gradient_sizes(problem: Problem, trace: Trace) -> Floats:
-    """Each layer's Euclidean norm, or each parameter's absolute value in a single unit.
-
-    The perceptron rule has no gradient, so it gives the size of its correction.
-    """
-    if problem.network.single_unit:
-        return np.abs(trace.signal(problem.rule))
-    starts = [layer.weights.start for layer in problem.network.layers]
-    sizes: Floats = np.sqrt(np.add.reduceat(trace.gradient * trace.gradient, starts))
-    return sizes
+    """The perceptron rule has no gradient, so it gives the size of its correction."""
+    return signal_sizes(problem, trace.signal(problem.rule))

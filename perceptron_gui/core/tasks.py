@@ -151,7 +151,7 @@ class Regression:
     def metric(self, z: Floats, labels: NDArray[Any]) -> Floats:
         return r2_score(self.predict(z), labels)
 
-    def rmse(self, z: Floats, labels: NDArray[Any]) -> float:
+    def rmse(self, z: Floats, labels: NDArray[Any]) -> Floats:
         return rmse_score(self.predict(z), labels)
 
     def baseline(self, labels: NDArray[Any], loss: Loss) -> tuple[float, float]:
@@ -175,6 +175,7 @@ def r2_score(predicted: Floats, true: Floats) -> Floats:
 
 
 @np.errstate(all="ignore")
-def rmse_score(predicted: Floats, true: Floats) -> float:
+def rmse_score(predicted: Floats, true: Floats) -> Floats:
     """The root of the mean squared error over points and targets, in their own units."""
-    return float(np.sqrt(np.square(predicted - true).sum() / true.size))
+    rmse: Floats = np.sqrt(np.square(predicted - true).sum(axis=(-2, -1)) / true.size)
+    return rmse

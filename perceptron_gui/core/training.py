@@ -6,12 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.network import Pass
+from perceptron_gui.core.network import Outputs, Pass, joined
 from perceptron_gui.core.optimizers import Moments, Rate
 from perceptron_gui.core.problem import Problem, Sample
 from perceptron_gui.core.rules import Rule
 from perceptron_gui.core.starts import starting_parameters
 from perceptron_gui.core.tasks import Regression
+
+# Of the neurons' z, on all the points, that a trace may hold. Each brings an a and a δ with it.
+TRACE_VALUES = 6_000_000
 
 
 class State(NamedTuple):
@@ -26,10 +29,14 @@ class State(NamedTuple):
 
 
 class Trace(NamedTuple):
-    """Everything that one update computed."""
+    """Everything that one update computed.
+
+    In a huge batch, `forward` and `deltas` have only the first points: see `TRACE_VALUES`.
+    """
 
     batch: Sample
     forward: Pass
+    outputs: Outputs
     deltas: list[Floats]  # ∂loss/∂z for each layer and point, before the 1/n
     gradient: Floats  # flat like the parameters, penalties included
     rate: Rate
@@ -51,25 +58,51 @@ def initial_state(problem: Problem, parameters: Floats | None = None) -> State:
 @np.errstate(all="ignore")  # overflow is a result here; the caller looks for it
 def step(problem: Problem, state: State, lr: Rate | None = None) -> tuple[State, Trace]:
     """Forward, loss, backward, update. `lr` stands in for the settings' rate in a stack."""
-    settings, network = problem.settings, problem.network
+    settings = problem.settings
     parameters, moments, steps, epoch, cursor, mistakes = state
 
     batch = problem.batch(epoch, cursor)
-    forward = network.forward(parameters, batch.inputs)
-    delta = problem.loss.delta(forward.z[-1], forward.a[-1], batch.targets, network.output)
-    deltas, gradient = network.backward(forward, delta)
+    huge = len(batch.rows) * problem.network.neurons > TRACE_VALUES
+    passes = _backpropagate_in_chunks if huge else _backpropagate
+    forward, outputs, deltas, gradient = passes(problem, parameters, batch)
     if settings.l1 or settings.l2:
         gradient += penalty_gradient(problem, parameters)
     rate = (settings.lr if lr is None else lr) * settings.decay_at(epoch)
     change, moments = problem.optimizer.update(gradient, moments, rate, steps + 1)
 
     if not problem.rule.descends:
-        mistakes = (mistakes if cursor else 0) + int(np.count_nonzero(delta))
+        mistakes = (mistakes if cursor else 0) + int(np.count_nonzero(deltas[-1]))
     cursor += problem.batch_size
     if cursor >= problem.size:
         epoch, cursor = epoch + 1, 0
     after = State(parameters + change, moments, steps + 1, epoch, cursor, mistakes)
-    return after, Trace(batch, forward, deltas, gradient, rate, change)
+    return after, Trace(batch, forward, outputs, deltas, gradient, rate, change)
+
+
+_Passes = tuple[Pass, Outputs, list[Floats], Floats]  # as in a `Trace`, without penalties
+
+
+def _backpropagate(problem: Problem, parameters: Floats, batch: Sample) -> _Passes:
+    network = problem.network
+    forward = network.forward(parameters, batch.inputs)
+    z, a = outputs = forward.z[-1], forward.a[-1]
+    delta = problem.loss.delta(z, a, batch.targets, network.output)
+    deltas, gradient = network.backward(forward, delta)
+    return forward, outputs, deltas, gradient
+
+
+def _backpropagate_in_chunks(problem: Problem, parameters: Floats, batch: Sample) -> _Passes:
+    """The same in bounded memory: the mean over the batch is the weighted mean of its chunks'."""
+    points, chunk = len(batch.rows), problem.network.chunk
+    kept = TRACE_VALUES // problem.network.neurons
+    forward, first, deltas, mean = _backpropagate(problem, parameters, batch.take(slice(kept)))
+    outputs, total = [first], kept * mean
+    for start in range(kept, points, chunk):
+        part = batch.take(slice(start, start + chunk))
+        _forward, more, _deltas, mean = _backpropagate(problem, parameters, part)
+        outputs.append(more)
+        total += len(part.rows) * mean
+    return forward, joined(outputs), deltas, total / points
 
 
 def penalty(problem: Problem, parameters: Floats) -> Floats:
@@ -111,17 +144,20 @@ class Score(NamedTuple):
     validation_rmse: float = np.nan
 
     @classmethod
-    def of(cls, problem: Problem, outputs: Sequence[tuple[Floats, Floats]]) -> "Score":
-        """From the last layer's z and a on the training points, then on any validation points."""
-        parts = list(zip((problem.training, problem.validation), outputs, strict=False))
-        figures: list[Floats] = []
-        for sample, (z, a) in parts:
-            figures += assess(problem, sample, z, a)
-        found = cls(*map(float, figures))
-        if not isinstance(problem.task, Regression):
-            return found
-        errors = [problem.task.rmse(z, sample.labels) for sample, (z, _a) in parts]
-        return cls(*found[:4], *errors)
+    def of(cls, problem: Problem, outputs: Sequence[Outputs]) -> "Score":
+        """From the outputs on the training points, then on any validation points."""
+        return cls(*figures(problem, outputs).tolist())
+
+
+def figures(problem: Problem, outputs: Sequence[Outputs]) -> Floats:
+    """Those of a `Score`, in its order. For a stack, each is an array."""
+    found = np.full((len(Score._fields), *outputs[0][0].shape[:-2]), np.nan)
+    for k, (z, a) in enumerate(outputs):
+        sample = problem.validation if k else problem.training
+        found[2 * k], found[2 * k + 1] = assess(problem, sample, z, a)
+        if isinstance(problem.task, Regression):
+            found[4 + k] = problem.task.rmse(z, sample.labels)
+    return found
 
 
 def score(problem: Problem, parameters: Floats) -> Score:

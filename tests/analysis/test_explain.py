@@ -246,3 +246,19 @@ def test_numbers_keep_their_digits():
     assert " ".join(map(rounded, inexact)) == "1.00 0.100 −1000 123456 1.00e−5"
     assert fixed(-0.5) == "−0.5000000"
     assert Notation().linear([-2, 0.5, -1], ["x", "y", ""]) == "−2·x + 0.5·y − 1"
+
+
+@pytest.mark.parametrize("place", [2, 20])
+def test_a_huge_batch_is_explained_truly_from_the_first_points_of_its_trace(place, monkeypatch):
+    settings = Settings.of(hidden=3, l2=0.1, class_weight="balanced")
+    run = Run.start(settings, generate(Recipe.of(name="moons", points=40), 1)).advance(2)
+    whole = Explanation.of(run.problem, run.state)
+    monkeypatch.setattr("perceptron_gui.core.training.TRACE_VALUES", 5 * 4)
+    cut = Explanation.of(run.problem, run.state)
+    for full, first in zip(point_columns(whole, 1), point_columns(cut, 1), strict=True):
+        np.testing.assert_allclose(first.values, full.values[:5])
+    row = int(run.problem.training.rows[place])
+    f, g = (PointFormulas(update, update.point(row), Notation()) for update in (whole, cut))
+    assert g.batch_loss().value == pytest.approx(f.batch_loss().value)
+    assert g.share(1).value == pytest.approx(f.share(1).value)
+    assert calculator(g.gradient(1).numbers) == pytest.approx(f.gradient(1).value, abs=1e-3)

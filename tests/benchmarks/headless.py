@@ -6,7 +6,9 @@ import tempfile
 import warnings
 from functools import partial
 from pathlib import Path
+from time import process_time
 
+from sklearn import config_context
 from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
@@ -45,23 +47,37 @@ def start(name, points=None, **settings):
     return Run.start(Settings.of(**settings), generate(Recipe.of(name=name, points=points), 42))
 
 
+def _race(hidden, points, batch, epochs, shuffle):
+    """Our seconds and scikit-learn's, which is spared its checks and its momentum."""
+    data = generate(Recipe.of(name="circles", points=points), 42)
+    x, y = data.points, data.labels
+    same = {"batch_size": batch, "shuffle": shuffle}
+    peer = MLPClassifier(hidden, "tanh", solver="sgd", alpha=0, learning_rate_init=0.03, **same)
+    peer.set_params(momentum=0, nesterovs_momentum=False, max_iter=epochs, n_iter_no_change=epochs)
+    same |= {"hidden": hidden, "epochs": epochs, "lr": 0.03}
+    ours = partial(train, x, y, validation=0, standardize=False, **same)
+    unchecked = config_context(assume_finite=True, skip_parameter_validation=True)
+    with warnings.catch_warnings(action="ignore"), unchecked:
+        # In turns and by CPU time, so that other programs disturb both alike, and little.
+        turns = [
+            [fastest(work, 1, process_time) for work in (ours, partial(peer.fit, x, y))]
+            for _ in range(3)
+        ]
+    assert peer.n_iter_ == epochs
+    return map(min, zip(*turns, strict=True))
+
+
 @threadpool_limits.wrap(limits=1)
 def peers():
     rows = []
-    for name, hidden, points, batch, epochs in RACES:
-        data = generate(Recipe.of(name="circles", points=points), 42)
-        x, y = data.points, data.labels
-        peer = MLPClassifier(hidden, "tanh", solver="sgd", alpha=0, batch_size=batch, momentum=0)
-        peer.set_params(learning_rate_init=0.03, max_iter=epochs, n_iter_no_change=epochs)
-        with warnings.catch_warnings(action="ignore"):
-            theirs = fastest(partial(peer.fit, x, y))
-        assert peer.n_iter_ == epochs
-        same = {"hidden": hidden, "batch_size": batch, "epochs": epochs, "lr": 0.03}
-        ours = fastest(partial(train, x, y, validation=0, standardize=False, **same))
-        rows.append(
-            (name, f"{epochs / ours:,.0f}", f"{epochs / theirs:,.0f}", f"{theirs / ours:.1f}×")
-        )
-    table(("Network, points, batch", "Epochs a second", "scikit-learn", "Ratio"), rows)
+    for name, *race, epochs in RACES:
+        ours, theirs = _race(*race, epochs, shuffle=False)
+        rows.append([name, f"{epochs / ours:,.0f}", f"{epochs / theirs:,.0f}"])
+        rows[-1].append(f"{theirs / ours:.2f}×")
+        ours, theirs = _race(*race, epochs, shuffle=True)
+        rows[-1].append(f"{theirs / ours:.2f}×")
+    header = ("Epochs a second", "scikit-learn", "Ratio", "Ratio when both shuffle")
+    table(("Network, points, batch", *header), rows)
 
     stack = start("circles", 250, hidden=(4, 2), batch_size=10, validation=0, lr=0.03)
     rate = 64 * 200 / fastest(partial(many_starts, stack, 64))

@@ -8,11 +8,11 @@ def table(header, rows):
     print(flush=True)
 
 
-def fastest(work, repeats=3):
+def fastest(work, repeats=3, clock=perf_counter):
     """The seconds that `work` takes, at best."""
     times = []
     for _ in range(repeats):
-        began = perf_counter()
+        began = clock()
         work()
-        times.append(perf_counter() - began)
+        times.append(clock() - began)
     return min(times)

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from perceptron_gui.core import history
+from perceptron_gui.core.cancelling import Cancelled, cancelled_when
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.history import Logged
 from perceptron_gui.core.recipe import Recipe
@@ -139,3 +140,49 @@ def test_without_a_bias_the_line_turns_around_the_point_that_the_help_names(stan
     pivot = run.dataset.points.mean(axis=0) if standardize else np.zeros(2)
     assert outputs(run, pivot[None]).item() == pytest.approx(0, abs=1e-12)
     assert ("mean" if standardize else "origin") in Settings.help("bias")
+
+
+KINDS = [
+    ("moons", {"hidden": 3}),
+    ("moons", {"hidden": 3, "batch_size": 7, "validation": 0}),
+    ("three-classes", {"class_weight": "balanced"}),
+    ("sine", {"hidden": 3}),
+    ("moons", {"target_loss": 1e-9}),
+]
+
+
+@pytest.mark.parametrize(("data", "chosen"), KINDS)
+def test_each_epoch_s_row_is_the_score_of_its_weights_however_the_run_was_sliced(
+    data, chosen, monkeypatch
+):
+    monkeypatch.setattr("perceptron_gui.core.recording.CHUNK_VALUES", 400)
+    whole, sliced = start(data, **chosen).advance(60), start(data, **chosen)
+    for _ in range(20):
+        sliced = sliced.advance(3)
+    np.testing.assert_array_equal(sliced.epochs.rows, whole.epochs.rows)
+    np.testing.assert_array_equal(sliced.gradients.rows, whole.gradients.rows)
+    assert whole.epochs[Logged.EPOCH].tolist() == list(range(whole.head.epoch + 1))
+    for row in whole.epochs.rows:
+        then = whole.seek(int(row[Logged.STEP]))
+        np.testing.assert_array_equal(row, history.epoch_row(then.state, then.score))
+
+
+@pytest.mark.parametrize(("data", "chosen"), KINDS)
+def test_a_huge_batch_gives_the_same_update_in_chunks(data, chosen, monkeypatch):
+    run = start(data, l2=0.1, **chosen).advance(3)
+    problem = run.problem
+    after, trace = step(problem, run.state)
+    monkeypatch.setattr("perceptron_gui.core.training.TRACE_VALUES", 4 * problem.network.neurons)
+    monkeypatch.setattr(problem.network, "chunk", 5)
+    chunked_after, chunked = step(problem, run.state)
+    np.testing.assert_allclose(chunked_after.parameters, after.parameters, rtol=0, atol=1e-14)
+    np.testing.assert_allclose(chunked.outputs, trace.outputs, rtol=0, atol=1e-14)
+    np.testing.assert_allclose(chunked.deltas[0], trace.deltas[0][:4], rtol=0, atol=1e-14)
+
+
+def test_a_long_pass_can_be_cancelled_between_its_chunks(monkeypatch):
+    run, answers = start(hidden=3), [False, False, True]
+    monkeypatch.setattr(run.problem.network, "chunk", 5)
+    with pytest.raises(Cancelled), cancelled_when(lambda: answers.pop(0)):
+        outputs(run, run.dataset.points)
+    assert len(outputs(run, run.dataset.points)) == 40

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple, Self, get_args
 import numpy as np
 
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.problem import Problem
+from perceptron_gui.core.problem import Problem, Sample
 from perceptron_gui.core.training import State, Trace, step
 
 Phase = Literal["forward", "loss", "backward", "update"]
@@ -50,8 +50,12 @@ class Explanation:
     @cached_property
     @np.errstate(all="ignore")
     def losses(self) -> Floats:
-        forward, targets = self.trace.forward, self.trace.batch.targets
-        return self.problem.loss.per_point(forward.z[-1], forward.a[-1], targets)
+        return self.problem.loss.per_point(*self.trace.outputs, self.trace.batch.targets)
+
+    @property
+    def opened(self) -> Sample:
+        """The points whose z, a and δ the trace has: all, or the first of a huge batch."""
+        return self.trace.batch.take(slice(len(self.trace.deltas[0])))
 
     @np.errstate(all="ignore")
     def point(self, row: int) -> PointPass:
@@ -59,18 +63,20 @@ class Explanation:
         x, found = problem.dataset.points[[row]], np.flatnonzero(trace.batch.rows == row)
         place = int(found[0]) if len(found) else None
         forward, deltas, targets = trace.forward, trace.deltas, trace.batch.targets
-        if place is None:
+        at = place or 0
+        if place is None or place >= len(deltas[0]):
+            at = 0
             forward = network.forward(self.before.parameters, problem.inputs_at(x))
             targets = problem.task.targets(problem.dataset.labels[[row]])
             delta = problem.loss.delta(forward.z[-1], forward.a[-1], targets, network.output)
             deltas = network.backward(forward, delta)[0]
-        z, a, deltas = ([each[place or 0] for each in ls] for ls in (forward.z, forward.a, deltas))
-        y = targets[place or 0]
+        z, a, deltas = ([each[at] for each in ls] for ls in (forward.z, forward.a, deltas))
+        y = targets[at]
         loss = float(problem.loss.per_point(z[-1], a[-1], y))
         return PointPass(row, place, problem.features_at(x)[0], z, a, deltas, y, loss)
 
     def shares(self, parameter: int) -> Floats:
-        """Each point's part of the gradient. They add up to it, penalties aside."""
+        """Each `opened` point's part of the gradient. A batch's add up to it, penalties aside."""
         layer, source, number = self.problem.network.locate(parameter)
         inputs = 1.0 if source is None else self.trace.forward.a[layer][:, source]
         return self.trace.deltas[layer][:, number] * inputs / self.size

@@ -10,7 +10,7 @@ from perceptron_gui.analysis.explain.notation import Formula, Notation, Places, 
 from perceptron_gui.analysis.neurons.edges import into, out_of
 from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.core.network import Network
-from perceptron_gui.core.training import penalty
+from perceptron_gui.core.training import penalty, penalty_gradient
 from perceptron_gui.i18n import _
 
 FEW = 8  # up to so many inputs or parameters are all shown; of more, the chosen one
@@ -230,14 +230,19 @@ class PointFormulas:
 
     def gradient(self, parameter: int) -> Formula:
         settings, name, w = self.problem.settings, self.name(parameter), self.parameters[parameter]
-        words, numbers = self._over_the_batch(self.update.shares(parameter))
+        shares, found = self.update.shares(parameter), self.update.trace.gradient[parameter]
+        if len(shares) == self.update.size:
+            words, numbers = self._over_the_batch(shares)
+        else:  # the trace of a huge batch has their sum, but not every one of them
+            total = found - penalty_gradient(self.problem, self.parameters)[parameter]
+            words, numbers = self._over_the_batch(np.array([total]))
         penalties = ((settings.l1, f"λ₁·sign({name})", np.sign(w)), (settings.l2, f"λ₂·{name}", w))
         for strength, symbol, factor in penalties:
             if strength and self.network.is_weight[parameter]:
                 words += f" + {symbol}"
                 numbers += f" + {self.notation.product(strength, factor)}"
         numbers = numbers if " + " in numbers else ""
-        return Formula(f"∂L/∂{name}", words, numbers, self.update.trace.gradient[parameter])
+        return Formula(f"∂L/∂{name}", words, numbers, found)
 
     def correction(self, parameter: int) -> Formula:
         """Of the perceptron rule."""

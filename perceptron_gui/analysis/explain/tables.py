@@ -42,7 +42,7 @@ def _outputs(update: Explanation) -> list[Neuron]:
 
 def _forward(update: Explanation, parameter: int) -> _Parts:
     problem, forward = update.problem, update.trace.forward
-    features = problem.features_at(problem.dataset.points[update.trace.batch.rows])
+    features = problem.features_at(problem.dataset.points[update.opened.rows])
     inputs = inputs_shown(problem.network, parameter)
     for i in inputs:
         yield problem.input_names[i], features[:, i], _("The input in the data's own units")
@@ -68,19 +68,20 @@ def _forward(update: Explanation, parameter: int) -> _Parts:
 
 def _loss(update: Explanation) -> _Parts:
     for each in _outputs(update):
-        targets = update.trace.batch.targets[:, each.number]
+        targets = update.opened.targets[:, each.number]
         targets = targets if update.problem.dataset.regression else targets.astype(int)
         name = symbols.neuron(update.problem, "y", each)
         yield name, targets, _("The target: what the output should be")
     if weight_of := update.problem.loss.weight_of:
         meaning = _("n / (classes × the points of this class). It multiplies the loss and δ.")
-        yield _("class weight"), weight_of(update.trace.batch.targets), meaning
+        yield _("class weight"), weight_of(update.opened.targets), meaning
+    losses = update.losses[: len(update.opened.rows)]
     if update.problem.rule.descends:
-        yield _("loss"), update.losses, _("This point's loss")
+        yield _("loss"), losses, _("This point's loss")
     else:
         yield (
             _("Answer"),
-            np.where(update.losses, _("wrong"), _("right")),
+            np.where(losses, _("wrong"), _("right")),
             _("Whether it is a mistake"),
         )
 
@@ -114,7 +115,7 @@ def _backward(update: Explanation, parameter: int) -> _Parts:
 
     for each in _outputs(update):
         if problem.loss.uses_slope:
-            errors = (forward.a[-1] - trace.batch.targets)[:, each.number]
+            errors = (forward.a[-1] - update.opened.targets)[:, each.number]
             name = " − ".join(symbols.neuron(problem, letter, each) for letter in "ay")
             yield name if network.sizes[-1] > 1 else "a − y", errors, _("The error")
             yield from slope(each)

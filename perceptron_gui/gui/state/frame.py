@@ -28,12 +28,15 @@ class Frame:
         """Slow for large runs: call it off the GUI thread."""
         problem = run.problem
         predicted = np.empty_like(problem.dataset.labels)
+        after, trace = (None, None) if problem.obstacle else step(problem, run.state)
         outputs = []
         for sample in (problem.training, problem.validation):
-            z, a = problem.network.outputs(run.state.parameters, sample.inputs)
+            if trace and trace.batch is sample:
+                z, a = trace.outputs
+            else:
+                z, a = problem.network.outputs(run.state.parameters, sample.inputs)
             predicted[sample.rows] = problem.task.predict(z)
             outputs.append((z, a))
-        after, trace = (None, None) if problem.obstacle else step(problem, run.state)
         return cls(run, Score.of(problem, outputs), predicted, trace, after, pins, moving)
 
     @property

@@ -52,7 +52,7 @@ class StepTable(Panel):
             self._show_columns("", 0, str, [])
             return
         options, network, update = self.options_for(frame), f.network, f.update
-        parameter, rows = parameter_of(network, options.part), update.trace.batch.rows
+        parameter, rows = parameter_of(network, options.part), update.opened.rows
         if options.phase == "update":
             name = partial(symbols.parameter, network)
             self._show_columns(_("Parameter"), network.size, name, parameter_columns(update))
@@ -61,11 +61,14 @@ class StepTable(Panel):
             self._rows = rows  # type: ignore[assignment]
             columns = point_columns(update, parameter)
             self._show_columns(_("Point"), len(rows), lambda k: str(rows[k] + 1), columns)
-            self.table.choose(f.point.place)
+            self.table.choose(f.point.place if (f.point.place or 0) < len(rows) else None)
         text = _("From step {old:,} to step {new:,}, with a batch of n = {count:,}")
-        self.summary.setText(
-            text.format(old=update.before.step, new=update.after.step, count=update.size)
-        )
+        text = text.format(old=update.before.step, new=update.after.step, count=update.size)
+        if len(rows) < update.size and options.phase != "update":
+            text += "  ·  " + _("Only the first {count:,} points are listed.").format(
+                count=len(rows)
+            )
+        self.summary.setText(text)
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)

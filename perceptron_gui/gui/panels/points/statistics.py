@@ -122,7 +122,7 @@ class Statistics(QWidget):
         def cell(row: int, column: int) -> str:
             pair = predicted[:, [row]], true[:, [row]]
             if column == 1:
-                return figure(rmse_score(*pair))
+                return figure(float(rmse_score(*pair)))
             return r_squared(float(r2_score(*pair))) if column else dataset.target_names[row]
 
         self.accuracy.setText("")

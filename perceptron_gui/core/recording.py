@@ -1,0 +1,96 @@
+"""The rows that training adds to a run's curves.
+
+In a small network, numpy's calls cost more than their arithmetic. So the rows wait, and are
+worked out many at a time, as a stack.
+"""
+
+import numpy as np
+
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.history import epoch_row
+from perceptron_gui.core.network import CHUNK_VALUES, Outputs
+from perceptron_gui.core.problem import Problem
+from perceptron_gui.core.training import Score, State, Trace, figures
+
+
+class EpochRecorder:
+    """Scores the states at the ends of epochs."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+        self._rows: list[tuple[float, ...]] = []
+        self._states: list[State] = []  # those that wait
+        self._outputs: list[Outputs] = []  # on the training points; the last may be still to come
+        self._room = CHUNK_VALUES // max(1, len(problem.dataset) * problem.task.outputs)
+        # A pass in chunks has other round-off, and a row must not depend on where it came from.
+        self._shares_pass = problem.batch_size == problem.size <= problem.network.chunk
+
+    def add(self, state: State, known: Score | None = None) -> None:
+        self._complete_outputs()
+        if known or len(self._states) >= self._room:
+            self._score_waiting()
+        if known:
+            self._rows.append(epoch_row(state, known))
+        else:
+            self._states.append(state)
+
+    def offer(self, state: State, trace: Trace) -> None:
+        """At full batch, the update from `state` has made the forward pass that its score needs."""
+        if self._shares_pass and self._states and self._states[-1] is state:
+            self._outputs.append(trace.outputs)
+
+    def rows(self) -> list[tuple[float, ...]]:
+        self._complete_outputs()
+        self._score_waiting()
+        return self._rows
+
+    def _complete_outputs(self) -> None:
+        if len(self._outputs) < len(self._states):
+            network, inputs = self._problem.network, self._problem.training.inputs
+            self._outputs.append(network.outputs(self._states[-1].parameters, inputs))
+
+    def _score_waiting(self) -> None:
+        problem, states, parts = self._problem, self._states, [self._outputs]
+        if not states:
+            return
+        if len(inputs := problem.validation.inputs):
+            parts.append([problem.network.outputs(s.parameters, inputs) for s in states])
+        stacks = [(np.array([z for z, _a in p]), np.array([a for _z, a in p])) for p in parts]
+        self._rows += map(epoch_row, states, figures(problem, stacks).T.tolist())
+        self._states, self._outputs = [], []
+
+
+class GradientRecorder:
+    """Measures the gradients of updates."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+        self._blocks: list[Floats] = []
+        self._moments: list[tuple[int, float]] = []  # the step and the epoch of those that wait
+        self._signals: list[Floats] = []
+        self._room = CHUNK_VALUES // problem.network.size
+
+    def add(self, state: State, trace: Trace) -> None:
+        self._moments.append((state.step, state.epoch + state.cursor / self._problem.size))
+        self._signals.append(trace.signal(self._problem.rule))
+        if len(self._signals) > self._room:
+            self._measure_waiting()
+
+    def rows(self) -> Floats:
+        self._measure_waiting()
+        return np.concatenate(self._blocks) if self._blocks else np.empty(0)
+
+    def _measure_waiting(self) -> None:
+        if self._signals:
+            sizes = signal_sizes(self._problem, np.array(self._signals))
+            self._blocks.append(np.concatenate([self._moments, sizes], axis=1))
+            self._moments, self._signals = [], []
+
+
+def signal_sizes(problem: Problem, signal: Floats) -> Floats:
+    """Each layer's Euclidean norm, or each parameter's absolute value in a single neuron."""
+    if problem.network.single_unit:
+        return np.abs(signal)
+    starts = [layer.weights.start for layer in problem.network.layers]
+    sizes: Floats = np.sqrt(np.add.reduceat(signal * signal, starts, axis=-1))
+    return sizes
