@@ -3,6 +3,11 @@
 python dev.py app [ARGS]     open the window, or run any perceptron-gui command
 python dev.py test [ARGS]    run the tests
 python dev.py lint           run ruff, mypy and import-linter
+
+These need Debian or Ubuntu, and the programs that docs/downloads.md lists:
+
+python dev.py package        build the Windows and Linux downloads into dist/
+python dev.py test-windows [ARGS]    run the tests on Windows Python, under Wine
 """
 
 import os
@@ -19,6 +24,8 @@ TASKS = {
     "app": (".", ["perceptron-gui"]),
     "test": (".[test]", ["pytest"]),
     "lint": (".[lint]", ["ruff check", "ruff format --check", "mypy", "lint-imports"]),
+    "package": (".[package]", ["python .ci/downloads/build.py"]),
+    "test-windows": (".[package]", ["python .ci/downloads/suite_on_wine.py"]),
 }
 
 
@@ -29,7 +36,7 @@ def install(task):
         return
     print(f"Installing into {VENV} ...", file=sys.stderr)
     if not any(VENV.glob("installed-*")):
-        venv.create(VENV, with_pip=True)
+        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")  # as `python -m venv` does
     pip = [BIN / "python", "-m", "pip", "install", "--quiet", "--editable", TASKS[task][0]]
     subprocess.run(pip, cwd=ROOT, check=True)
     stamp.write_bytes(wanted)
