@@ -8,7 +8,7 @@ import numpy as np
 
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.run import Run
-from perceptron_gui.core.settings import NOT_GIVEN, Settings, describe
+from perceptron_gui.core.settings import NOT_GIVEN, STOP_RULES, Settings, describe
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.exercise import Exercise
 from perceptron_gui.i18n import N_, _
@@ -97,7 +97,8 @@ class Challenge:
 
     @property
     def free_settings(self) -> list[str]:
-        return [n for n in Settings.model_fields if n in self.free and n not in NOT_GIVEN]
+        names = [n for n in Settings.model_fields if n in self.free and n not in NOT_GIVEN]
+        return sorted(names, key=lambda name: name in ("init", "start", *STOP_RULES))  # rarer
 
     def changes(self, run: Run) -> dict[str, Any]:
         """What was changed anywhere on the run's timeline, with each setting's last new value."""

@@ -26,6 +26,8 @@ from perceptron_gui.gui import app
 from perceptron_gui.gui.app import open_window
 from perceptron_gui.gui.panel_parts.waiting import WaitDialog
 from perceptron_gui.i18n import _
+from perceptron_gui.lessons.catalogue import built_in
+from tests.exercises import save_exercise
 from tests.gui.answers import choose, submenu_of
 from tests.gui.driver import turn_wheel
 from tests.gui.ledger import KILLED, Ledger, LostWork, recovery_copies
@@ -53,6 +55,7 @@ class Monkey:
     def __init__(self, seed, folder):
         self.random, self.folder, self.done = random.Random(seed), folder, Counter()
         (folder / "table.csv").write_text(TABLE, encoding="utf-8")
+        save_exercise(folder / "exercise.perceptron", free=("hidden", "lr", "weights", "training"))
         self.window, self.ledger = open_window("en"), Ledger(folder)
         self.buttons = ("save", "discard", "cancel", "restore", "later")  # that it likes to press
         self._edited, self._numbers = False, count(1)
@@ -68,8 +71,9 @@ class Monkey:
         moves |= {self.close: 0.3, self.kill: 0.3, self.diagram: 4, self.layers: 2.5}
         moves |= {self.phase: 2, self.hidden_space: 1, self.arrange: 1}
         moves |= {self.other_shape: 1.2, self.example: 0.4, self.plot_controls: 1.5}
+        moves |= {self.exercise: 0.4, self.exercise_button: 1, self.report: 0.1}
         replacing = (self.kill, self.paste, self.open, self.other_data, self.compare_row)
-        replacing += (self.other_shape, self.example)
+        replacing += (self.other_shape, self.example, self.exercise)
         move = None
         for number in range(actions):
             regrets = move in replacing and self.random.random() < 0.4
@@ -198,7 +202,24 @@ class Monkey:
         return self.window.workspace.area.views.panel(name)
 
     def enter_lesson(self):
-        self.window.tutor.start(self.random.choice(("xor", "bias", "z-and-a")))
+        tutor = self.window.tutor
+        tutor.start(self.random.choice(list(built_in())))
+        if tutor.place and self.random.random() < 0.5:  # the challenge comes last
+            for _stage in tutor.place.lesson.stages[tutor.place.index + 1 :]:
+                tutor.go_on()
+
+    def exercise(self):
+        self.window.documents.open_path(self.folder / "exercise.perceptron")
+
+    def exercise_button(self):
+        if panel := self.window.exercises.panel:
+            self.poke(panel)
+
+    def report(self):
+        if dialog := self.window.exercises.show_report(self.folder):
+            for _poke in range(3):
+                self.poke(dialog)
+            dialog.close()
 
     def lesson_button(self):
         if self.window.tutor.active:
@@ -214,7 +235,7 @@ class Monkey:
 
     def name_class(self):
         controller, name = self.window.controller, f"name {next(self._numbers)}"
-        if not controller.run.dataset.regression:
+        if not (controller.run.dataset.regression or controller.locked("points")):
             self.ledger.made.add(name)
             controller.edit_points(controller.run.dataset.renamed(0, name))
             self._edited = True
@@ -319,7 +340,8 @@ class Monkey:
     def _weights_are_own(self):
         """Those that a lesson dictates are the lesson's."""
         place = self.window.tutor.place
-        return not (place and place.stage.task.weights)
+        dictated = place and (place.stage.task.weights or place.stage.goal)
+        return not (dictated or self.window.controller.locked("weights"))
 
     def _something_new(self):
         value = 0.1234567 + next(self._numbers) / 1000

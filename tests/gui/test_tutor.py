@@ -13,6 +13,7 @@ from perceptron_gui.gui.kit.preferences import app_folder
 from perceptron_gui.gui.state.trainer import SPEEDS
 from perceptron_gui.gui.transport import BUTTONS
 from perceptron_gui.gui.tutor.passage import _document
+from perceptron_gui.gui.tutor.place import finished_stages
 from perceptron_gui.lessons import schema
 from perceptron_gui.lessons.catalogue import built_in
 from perceptron_gui.lessons.setup import Speed
@@ -243,3 +244,61 @@ def test_all_emphasis_is_rendered_in_both_languages():
         for words in (stage for text in lesson.texts.values() for stage in text.stages):
             for text in (words.question, words.do, words.explanation, *words.choices):
                 assert "*" not in _document(text.replace("{", "0").replace("}", "0")).toPlainText()
+
+
+NUMBER = """### Predict
+What is w?
+### Do
+Step.
+### Explain
+It is {w1}."""
+CHALLENGE = """### Challenge
+Any way.
+### Hint
+Add a layer.
+### Explain
+With {neurons} neurons."""
+
+
+def one_stage(folder, stage, text):
+    (folder / "lesson.toml").write_text(f"[preset]\n[[stage]]\n{stage}", encoding="utf-8")
+    (folder / "en.md").write_text(f"# Title\n## Stage\n{text}", encoding="utf-8")
+    return folder
+
+
+@pytest.mark.parametrize(("typed", "right"), [("1/40", True), ("0,025", True), ("0.25", False)])
+def test_a_number_worked_out_by_hand_is_compared_with_the_run(
+    user, learner, tmp_path, typed, right
+):
+    # w = 0 − 0.1 × mean((0.5 − y)·x) = 0.1 × (0.5 × 1) / 2
+    stage = """setup = { rows = [[0, 0, 0], [1, 0, 1]], init = "zeros", standardize = false }
+        answer = "w1"\nconceal = ["view"]\ntask = { press = ["step"] }\nuntil = ["step == 1"]"""
+    learner.start(one_stage(tmp_path, stage, NUMBER))
+    for nonsense in ("", "1/0", "two"):
+        learner.predict(nonsense)
+        assert "Type a number" in learner.page and not learner.network.isVisible()
+    learner.predict(typed)
+    assert learner.network.isVisible()
+    learner.press("step")
+    assert "It is 0.025." in learner.page and ("Your answer is right" in learner.page) == right
+
+
+def test_a_challenge_takes_the_learners_own_solution_and_not_the_shown_one(user, learner, tmp_path):
+    stage = """setup = { data = "xor", epochs = 300, speed = "top", lr = 1 }
+        goal = ["accuracy == 1", "neurons <= 6"]\nfree = ["hidden", "features"]
+        task = { set = { hidden = [6] }, press = ["play"] }"""
+    learner.start(one_stage(tmp_path, stage, CHALLENGE))
+    learner.press("play")
+    assert learner.place.doing and learner.panel.goals.ticks == [False, True]
+    assert not learner.panel.show_button.isVisible() and "Add a layer" not in learner.page
+    learner.click(learner.panel.hint_button)
+    assert "Add a layer" in learner.page
+    learner.tutor.demonstration.timer.setInterval(1)
+    learner.click(learner.panel.show_button)
+    user.until(lambda: learner.place.result)
+    assert "This is one solution" in learner.page and not finished_stages(learner.place.lesson)
+    learner.click(learner.panel.again_button)
+    learner.set("features", ["x1", "x2", "x1*x2"])
+    learner.press("play")
+    assert "You solved it" in learner.page and "With 0 neurons" in learner.page
+    assert finished_stages(learner.place.lesson) == {0}

@@ -97,7 +97,7 @@ def test_files_saved_by_notepad_are_read(folder):
         ("lesson.toml", "epochs = 100", "rows = [[1, 2]]", "rows"),
         ("lesson.toml", "epochs = 100", "weights = [[[1]]]", "must have the shapes"),
         ("lesson.toml", "epochs = 100", 'output = "softmax"', "three or more classes"),
-        ("lesson.toml", "[[stage]]", "[stage]", "one or more [[stage]]"),
+        ("lesson.toml", "[preset]", "[[preset]]", "one or more [[stage]]"),
         ("lesson.toml", "[preset]", "", "one [preset]"),
         ("lesson.toml", "claims", "claim", "Stage 1: There is no key called “claim”"),
         ("lesson.toml", "press", "push", "There is no key called “push”"),
@@ -136,8 +136,8 @@ def test_a_teachers_mistake_is_named_with_its_file(folder, name, old, new, messa
 
 def test_missing_and_unreadable_files_are_named(folder):
     text = (folder / "en.md").read_text()
-    (folder / "en.md").write_text(text + text[text.index("## A") :])
-    with pytest.raises(ValueError, match="has 2 “## ” headings"):
+    (folder / "en.md").write_text(text + text[text.index("## Your") :])
+    with pytest.raises(ValueError, match="has 3 “## ” headings"):
         load_lesson(folder)
     (folder / "en.md").write_bytes("# 偏置".encode("gbk") + b"\xff")
     with pytest.raises(ValueError, match="UTF-8"):

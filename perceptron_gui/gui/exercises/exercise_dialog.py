@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from perceptron_gui.core.run import Run
-from perceptron_gui.core.settings import MAX_EPOCHS, MAX_LAYERS, MAX_UNITS, STOP_RULES
+from perceptron_gui.core.settings import MAX_EPOCHS, MAX_LAYERS, MAX_UNITS
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.exercise import MAX_LINE, Exercise, ExerciseSheet, Score
 from perceptron_gui.gui.exercises.form_dialog import FormDialog, TextBox
@@ -30,9 +30,9 @@ GROUPS = {
     N_("Hidden activation"): ("activation",),
     N_("Inputs and bias"): ("features", "columns_off", "standardize", "bias"),
     N_("Output activation and loss"): ("output", "loss", "class_weight"),
-    N_("Learning rate"): ("lr", "decay", "decay_every"),
+    N_("Learning rate"): ("lr",),
     N_("Method"): ("optimizer",),
-    N_("Batch size"): ("batch_size", "shuffle"),
+    N_("Batch size"): ("batch_size",),
     N_("Initialisation"): ("init", "start"),
     N_("Regularisation"): ("l1", "l2"),
     N_("Weights set by hand"): ("weights",),
@@ -138,7 +138,7 @@ class ExerciseDialog(FormDialog):
             raise UserError(_("Give the exercise a title."))
         free = [name for t, box in self.free.items() if box.isChecked() for name in GROUPS[t]]
         if self.training.isChecked():
-            free += ["training", *sorted(STOP_RULES)]
+            free += ["training", "epochs"]
         elif "weights" not in free:
             raise UserError(_("Students must be able to train, or to set the weights by hand."))
         limits = {name: float(f.value()) for name, f in self.limits.items() if f.value()}
@@ -167,7 +167,7 @@ class ExerciseDialog(FormDialog):
     def _start(self, epochs: int) -> Run:
         """It stops at the limit of `epochs`. Later steps of the teacher's run are left out."""
         run = self._run
-        settings = run.settings.changed(epochs=epochs) if epochs else run.settings
+        settings = run.settings.changed(epochs=epochs or run.settings.epochs, target_loss=None)
         if self.trained.isChecked():
             return run.edited(settings, run.dataset)
         start = with_start_of(run, run.restarted())

@@ -46,4 +46,4 @@ class ExercisePanel(TaskPanel):
         if sheet.student:
             name = paragraph(_("The work of {name}").format(name=sheet.student), "heading")
             yield card("outcome", name, *[paragraph(sheet.notes)] * bool(sheet.notes))
-        yield from (self.form, what_is_free(challenge_of(self.exercise)))
+        yield from (self.form, what_is_free(challenge_of(self.exercise), self.form))

@@ -18,6 +18,7 @@ from perceptron_gui.gui.kit.widgets import (
     tool_button,
 )
 from perceptron_gui.gui.panel_parts.goal_list import GoalList
+from perceptron_gui.gui.panel_parts.setting_fields import SettingsForm
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.challenge import Challenge, title_of
@@ -39,11 +40,13 @@ def paragraph(text: str, role: str = "") -> QLabel:
     return made
 
 
-def what_is_free(challenge: Challenge) -> QLabel:
-    names = [*challenge.free_settings, *sorted(challenge.free & {"weights", "points"})]
+def what_is_free(challenge: Challenge, form: SettingsForm) -> QLabel:
+    """It stands under `form`, and names what is free besides."""
+    names = [name for name in challenge.free_settings if name not in form.fields]
+    names += sorted(challenge.free & {"weights", "points"})
     if not names:
-        return paragraph(_("All settings are locked."), "note")
-    text = _("You may change: {names}. The rest is locked.")
+        return paragraph(_("Everything else is locked."), "note")
+    text = _("You may also change: {names}.") if form.fields else _("You may change: {names}.")
     return paragraph(text.format(names=" · ".join(map(title_of, names))), "note")
 
 

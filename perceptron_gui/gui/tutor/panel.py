@@ -214,7 +214,7 @@ class LessonPanel(TaskPanel):
         if place.hinted:
             yield card("task", label(_("Hint"), "heading"), passage(place.words.do))
         self.form = SettingsForm(self.controller, challenge.free_settings)
-        yield from (self.form, what_is_free(challenge))
+        yield from (self.form, what_is_free(challenge, self.form))
 
 
 def _heading(text: str, right: bool) -> QLabel:

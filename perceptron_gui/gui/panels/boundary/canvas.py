@@ -66,7 +66,7 @@ class Canvas(Plane):
 
     @property
     def drawing(self) -> bool:
-        return can_draw(self.controller.run.problem, self.pen)
+        return can_draw(self.controller)
 
     @property
     def brushing(self) -> bool:

@@ -7,7 +7,6 @@ from numpy.typing import ArrayLike
 
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.core.problem import Problem
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.view_options import ViewOptions
 from perceptron_gui.i18n import N_
@@ -22,8 +21,11 @@ def class_to_draw(pen: ViewOptions, dataset: Dataset, other: bool) -> int:
     return (min(pen.label, len(dataset.classes) - 1) + other) % len(dataset.classes)
 
 
-def can_draw(problem: Problem, pen: ViewOptions) -> bool:
+def can_draw(controller: Controller) -> bool:
     """Only where the plot shows all of a point. A click on a table's map has no value to give."""
+    if controller.locked("points"):
+        return False
+    problem, pen = controller.run.problem, controller.view.options
     dataset, columns = problem.dataset, pen.cut(problem).columns
     whole = columns == tuple(range(len(dataset.columns))) and len(dataset.target_names) <= 1
     return whole and not (len(columns) == 2 and is_regression_table(dataset))

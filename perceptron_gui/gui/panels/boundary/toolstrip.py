@@ -188,7 +188,7 @@ class ToolStrip(QWidget):
 
     def _follow(self) -> None:
         dataset, pen = self._controller.run.dataset, self._controller.view.options
-        drawing = can_draw(self._controller.run.problem, pen)
+        drawing = can_draw(self._controller)
         self.value.show_value(pen.value)
         if dataset.regression:
             name = pen.cut(self._controller.run.problem).label_name(dataset)

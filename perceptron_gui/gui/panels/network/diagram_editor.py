@@ -125,6 +125,8 @@ class DiagramEditor(Diagram):
     def start_typing(self, index: int, first_key: str = "") -> None:
         assert self.scene and self.places
         self._finish_gesture()
+        if self._controller.refuses("weights"):
+            return
         x0, y0, x1, y1 = self.places.segments[index].tolist()
         boxes = (label.box for label in self.labels if label.parameter == index)
         box = QRectF(0, 0, theme().px(84), theme().px(24))

@@ -237,7 +237,8 @@ class NetworkPanel(Panel):
             notes.append(_("a and y are standardised."))
         if scene.phase and not editing:  # a picture has no tabs to name the phase
             notes.insert(0, _(titles[PHASES.index(scene.phase)]) + ".")
-        hint = _hint(scene, part) if editing else ""
+        locked = scene.phase is None and self.controller.locked("weights")
+        hint = _hint(scene, part) if editing and not locked else ""
         if judgement and isinstance(part, Neuron) and not scene.phase:
             hint = judgement.about(neuron_of(network, part)) or hint
         if self.diagram.tabbed and self.diagram.hasFocus() and not isinstance(part, int):

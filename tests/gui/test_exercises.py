@@ -1,0 +1,208 @@
+"""From the teacher to the students to the report, through the window."""
+
+import csv
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLabel
+
+from perceptron_gui.core.recipe import Recipe
+from perceptron_gui.files.experiment.archive import load_experiment
+from perceptron_gui.gui.exercises.report_dialog import ReportDialog
+from tests.exercises import save_exercise
+from tests.gui.answers import answering, choose
+from tests.gui.learner import Learner
+
+
+@contextmanager
+def filling(fill):
+    """`fill` works the form that opens. The form is closed if it is still open then."""
+    failures = []
+
+    def work():
+        dialog = QApplication.activeModalWidget()
+        try:
+            fill(dialog)
+        except BaseException as error:
+            failures.append(error)
+        dialog.reject()
+
+    QTimer.singleShot(0, work)
+    yield
+    assert not failures
+
+
+def train_to_the_end(user):
+    Learner(user).hurry()
+    user.click(user.window.workspace.transport.buttons["play"])
+    user.until(lambda: user.run.stopped)
+    user.settle()
+
+
+def hand_in(user, path, name, notes=""):
+    def fill(dialog):
+        QTest.keyClicks(dialog.name, name)
+        QTest.keyClicks(dialog.notes, notes)
+        with answering(path):
+            user.click(dialog.save_button)
+        assert not dialog.isVisible()
+
+    with filling(fill):
+        user.click(user.window.exercises.panel.hand_in_button)
+    user.activate()
+
+
+@pytest.fixture
+def student(user, tmp_path):
+    save_exercise(tmp_path / "task.perceptron", text="<b>Any</b> network")
+    user.window.documents.open_path(tmp_path / "task.perceptron")
+    user.settle()
+    return user
+
+
+def test_from_the_teacher_to_three_hand_ins_to_a_report(user, tmp_path):
+    random = np.random.default_rng(0)
+    points = random.uniform(-1, 1, (120, 2))
+    lines = [f"{a},{b},{'in' if a * b > 0 else 'out'}" for a, b in points + 0.2 * np.sign(points)]
+    (table := tmp_path / "own.csv").write_text("\n".join(["a,b,kind", *lines]))
+    (folder := tmp_path / "class").mkdir()
+    user.window.documents.open_path(table)
+    user.until(QApplication.activeModalWidget)
+    QApplication.activeModalWidget().accept()
+    user.until(lambda: user.run.dataset.title)
+    user.train(5)
+
+    def set_it(dialog):
+        user.click(dialog.save_button)
+        assert "title" in dialog.error.text()
+        QTest.keyClicks(dialog.title, "Corners: 90 %")
+        dialog.limits["neurons"].setValue(8)
+        dialog.limits["epoch"].setValue(300)
+        with answering(folder / "task"):
+            user.click(dialog.save_button)
+
+    with filling(set_it):
+        choose(user.window, "Save as exercise")
+    assert user.run.state.step == 5 and not user.controller.challenge
+    table.unlink()
+    task = (folder / "task.perceptron").read_bytes()
+
+    for name, hidden in (("Ann", [4]), ("Bo", [4, 4]), ("Cy", [])):
+        user.window.documents.open_path(folder / "task.perceptron")
+        user.settle()
+        assert user.run.head.step == 0 and user.run.dataset.classes == ("in", "out")
+        user.set("hidden", hidden)
+        train_to_the_end(user)
+        assert user.window.exercises.panel.goals.ticks == [bool(hidden), True, True]
+        hand_in(user, folder / name, name, f"notes of {name}")
+        assert not user.window.isWindowModified()
+    assert (folder / "task.perceptron").read_bytes() == task
+
+    with answering(folder):
+        user.window.exercises.choose_folder()
+    dialog = user.window.findChild(ReportDialog)
+    assert [[dialog.table.text(r, c) for c in (1, 2)] for r in range(4)] == [
+        ["Ann", "Goal met"],
+        ["Bo", "Goal met"],
+        ["Cy", "Goal not met"],
+        ["", "The exercise itself"],
+    ]
+    with answering(tmp_path / "marks"):
+        user.click(dialog.csv_button)
+    with (tmp_path / "marks.csv").open(encoding="utf-8-sig") as file:
+        assert [row["neurons"] for row in csv.DictReader(file)] == ["4", "8", "0", "0"]
+    QTest.keyClick(dialog.table, Qt.Key.Key_Down)
+    assert "notes of Bo" in dialog.details.text()
+    user.click(dialog.open_button)
+    assert user.run.settings.hidden == (4, 4)
+
+
+def test_what_is_locked_stays_as_it_is_and_the_window_says_why(student):
+    user, controller, given = student, student.controller, student.run
+    panel = user.window.exercises.panel
+    assert list(panel.form.fields) == ["optimizer", "lr"]
+    assert not user.window.workspace.findings.isVisible()
+    assert "<b>Any</b> network" in [label.text() for label in panel.findChildren(QLabel)]
+    user.click_at(2.5, -2.5)
+    user.drag(given.dataset.points[0], (0, 2), (1, 2))
+    user.set("bias", False)
+    assert "“Bias” cannot be changed" in user.toast
+    user.command("new_start")
+    user.command("clear")
+    assert not controller.set_parameter(0, 5) and user.canvas.handles is None
+    assert not controller.load_recipe(Recipe.of(name="blobs"))
+    assert not controller.apply_fix({"l2": 0.1})
+    assert user.run.segments == given.segments and not controller.document.unsaved
+
+
+def test_an_exercise_by_hand_does_not_train(user, tmp_path):
+    save_exercise(tmp_path / "a.perceptron", free=("weights",))
+    user.window.documents.open_path(tmp_path / "a.perceptron")
+    for name in ("play", "step", "epoch"):
+        user.command(name)
+    assert user.run.head.step == 0 and "by hand" in user.toast
+    assert not user.view("network").layer_count.add_button.isEnabled()
+    assert user.controller.set_parameter(0, 5)
+
+
+def test_save_never_writes_over_the_teachers_file(student, tmp_path):
+    student.train(3)
+    assert student.controller.document.shown.stem == "Two moons - my work"
+    with answering(tmp_path / "mine"):
+        choose(student.window, "Save")
+    assert load_experiment(tmp_path / "task.perceptron").run.head.step == 0
+    assert load_experiment(tmp_path / "mine.perceptron").exercise.sheet.student == ""
+
+
+def test_the_work_is_guarded_and_outlives_a_lesson_a_theme_and_leaving(student):
+    user, exercises = student, student.window.exercises
+    user.set("hidden", [3])
+    user.window.tutor.start("1")
+    assert exercises.panel is None and not user.controller.challenge
+    user.window.tutor.leave()
+    user.switch("dark")
+    assert exercises.panel.isVisible() and not user.window.workspace.sidebar.isVisible()
+    assert user.controller.document.at_risk(False).exercise is exercises.panel.exercise
+    with answering("cancel"):
+        user.click(exercises.panel.leave_button)
+    user.click(exercises.panel.again_button)
+    assert user.run.settings.hidden == ()
+    user.command("undo")
+    with answering("discard"):
+        user.click(exercises.panel.leave_button)
+    assert user.run.settings.hidden == (3,) and user.window.workspace.sidebar.isVisible()
+    user.command("undo")
+    assert exercises.panel.isVisible() and user.controller.locked("l2")
+
+
+def test_notes_are_kept_when_the_file_dialog_is_cancelled(student):
+    def fill(dialog):
+        QTest.keyClicks(dialog.notes, "long thoughts")
+        student.click(dialog.save_button)
+        assert "your name" in dialog.error.text()
+        QTest.keyClicks(dialog.name, "Ann")
+        with answering("escape"):
+            student.click(dialog.save_button)
+        assert dialog.isVisible()
+
+    with filling(fill):
+        student.click(student.window.exercises.panel.hand_in_button)
+    assert student.controller.document.at_risk(False).exercise.sheet.notes == "long thoughts"
+
+
+@pytest.mark.parametrize(
+    ("bound", "message"),
+    [("0.9", "per cent"), ("101", "per cent"), ("x", "not a finite"), ("2", "before the students")],
+)
+def test_a_goal_that_makes_no_sense_is_refused(user, bound, message):
+    def fill(dialog):
+        QTest.keyClicks(dialog.title, "A")
+        dialog.bound.setText(bound)
+        user.click(dialog.save_button)
+        assert message in dialog.error.text()
+
+    with filling(fill):
+        choose(user.window, "Save as exercise")
