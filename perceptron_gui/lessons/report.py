@@ -85,7 +85,7 @@ class Report(NamedTuple):
         several = len({row.exercise for row in rows} - {None}) > 1
         columns = {
             _("File"): [row.file for row in rows],
-            _("Name"): [row.name or "" for row in rows],
+            _("Student"): [row.name or "" for row in rows],
             _("Exercise"): [row.exercise or "" for row in rows if several],
             _("Result"): [row.result for row in rows],
             **{_(GOAL_FIGURES[name]): [_cell(row, name) for row in rows] for name in SCORES},
