@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from perceptron_gui.files.experiment.exercise import Exercise
 from perceptron_gui.gui.kit.widgets import STRETCH, label, push_button, row, tool_button
 from perceptron_gui.gui.panel_parts.setting_fields import SettingsForm
-from perceptron_gui.gui.panel_parts.task_panel import TaskPanel, card, paragraph, what_is_free
+from perceptron_gui.gui.panel_parts.task_panel import TaskPanel, card, what_is_free, wrapped
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.challenge import challenge_of
@@ -42,8 +42,8 @@ class ExercisePanel(TaskPanel):
     def _parts(self) -> Iterator[QWidget]:
         sheet = self.exercise.sheet
         if sheet.text:
-            yield paragraph(sheet.text)
+            yield wrapped(sheet.text)
         if sheet.student:
-            name = paragraph(_("The work of {name}").format(name=sheet.student), "heading")
-            yield card("outcome", name, *[paragraph(sheet.notes)] * bool(sheet.notes))
+            name = wrapped(_("The work of {name}").format(name=sheet.student), "heading")
+            yield card("outcome", name, *[wrapped(sheet.notes)] * bool(sheet.notes))
         yield from (self.form, what_is_free(challenge_of(self.exercise), self.form))

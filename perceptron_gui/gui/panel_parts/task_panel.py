@@ -34,7 +34,7 @@ def card(name: str, *parts: QWidget) -> QFrame:
     return made
 
 
-def paragraph(text: str, role: str = "") -> QLabel:
+def wrapped(text: str, role: str = "") -> QLabel:
     made = label(text, role, wrap=True)
     made.setMinimumWidth(1)  # a long word is cut rather than widening the page
     return made
@@ -45,9 +45,9 @@ def what_is_free(challenge: Challenge, form: SettingsForm) -> QLabel:
     names = [name for name in challenge.free_settings if name not in form.fields]
     names += sorted(challenge.free & {"weights", "points"})
     if not names:
-        return paragraph(_("Everything else is locked."), "note")
+        return wrapped(_("Everything else is locked."), "note")
     text = _("You may also change: {names}.") if form.fields else _("You may change: {names}.")
-    return paragraph(text.format(names=" · ".join(map(title_of, names))), "note")
+    return wrapped(text.format(names=" · ".join(map(title_of, names))), "note")
 
 
 class TaskPanel(QFrame):
@@ -71,7 +71,7 @@ class TaskPanel(QFrame):
             #answer {{ background: {t.window}; border: 1px solid {t.rule}; border-radius: 6px; }}
             #answer:hover, #answer:focus {{ background: {t.tint}; border-color: {t.accent}; }}
         """)
-        self.title = paragraph("", "heading")
+        self.title = wrapped("", "heading")
         self.title.setObjectName("title")
         self.leave_button = tool_button(*leave, symbol="close")
         self.scroll_area = QScrollArea(widgetResizable=True)

@@ -22,7 +22,7 @@ from perceptron_gui.gui.kit.widgets import (
     tool_button,
 )
 from perceptron_gui.gui.panel_parts.setting_fields import SettingsForm
-from perceptron_gui.gui.panel_parts.task_panel import TaskPanel, card, paragraph, what_is_free
+from perceptron_gui.gui.panel_parts.task_panel import TaskPanel, card, what_is_free, wrapped
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.tutor.passage import passage
 from perceptron_gui.gui.tutor.place import Place, finished_stages
@@ -83,7 +83,7 @@ class NumberAnswer(QWidget):
         explain(self.field, _("Your answer"), tip)
         self.field.returnPressed.connect(self._submit)
         self.button = push_button(_("OK"), tip, self._submit, "primary")
-        self._error = paragraph("", "error")
+        self._error = wrapped("", "error")
         self._error.hide()
         unit = [label("%")] * in_percent
         self.setLayout(column(row(self.field, *unit, self.button), self._error))
@@ -256,6 +256,6 @@ def _solution(place: Place, challenge: Challenge, result: LessonState) -> Iterat
     else:
         yield _heading(_("You solved it"), True)
     if changes := describe_changes(challenge.changes(result.run)):
-        yield paragraph(changes)
+        yield wrapped(changes)
     if place.demonstrated:
-        yield paragraph(_("Press Start over to find your own."), "note")
+        yield wrapped(_("Press Start over to find your own."), "note")
