@@ -1,5 +1,6 @@
 import datetime
 import random
+import sys
 import zipfile
 
 import openpyxl
@@ -110,3 +111,10 @@ def test_an_open_document_spreadsheet(tmp_path):
         [3, 4.5],
         [0.5, 1],
     ]
+
+
+def test_a_missing_workbook_reader_is_named(book, tmp_path, monkeypatch):
+    book.save(tmp_path / "a.xlsx")
+    monkeypatch.setitem(sys.modules, "python_calamine", None)
+    with pytest.raises(ValueError, match="python-calamine"):
+        read_tables(tmp_path / "a.xlsx")

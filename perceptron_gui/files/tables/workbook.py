@@ -25,7 +25,11 @@ def is_workbook(data: bytes) -> bool:
 
 def grids_of_workbook(data: bytes) -> list[Grid]:
     """One for each visible sheet."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+    try:
+        from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+    except ModuleNotFoundError:  # on ARM Windows with Python 3.15
+        message = _("Workbooks need python-calamine, which is missing. Save the table as CSV.")
+        raise UserError(message) from None
 
     grids = []
     try:
