@@ -38,6 +38,7 @@ from perceptron_gui.files.experiment.archive import (
 )
 from perceptron_gui.files.guard import check_replaceable
 from perceptron_gui.i18n import _
+from perceptron_gui.printing import Printable, printable
 from perceptron_gui.progress import progress_bar
 
 
@@ -47,8 +48,8 @@ class RunFinding:
     def __init__(self, finding: Finding, search: Callable[[], Search]) -> None:
         self._search = search
         self.code: str = finding.code
-        self.message = finding.message
-        self.explanation = finding.explanation
+        self.message = Printable(finding.message)
+        self.explanation = Printable(finding.explanation)
         self.fault = finding.fault  # False for mere information
 
     @property
@@ -60,7 +61,7 @@ class RunFinding:
     @property
     def fix_message(self) -> str | None:
         """What to do, and what the trial runs showed. None for mere information."""
-        return self._search().message if self.fault else None
+        return Printable(self._search().message) if self.fault else None
 
     def __repr__(self) -> str:
         return f"<{self.code}: {self.message}>"
@@ -85,7 +86,7 @@ class Result:
     @property
     def inputs(self) -> list[str]:
         """A name for each row of the first layer's weights."""
-        return list(self._run.problem.input_names)
+        return list(map(Printable, self._run.problem.input_names))
 
     @property
     def classes(self) -> list[Any]:
@@ -223,7 +224,7 @@ class Result:
     def __repr__(self) -> str:
         task = self._run.problem.task
         metric = task.metric_phrase.format(share=task.show_metric(self._run.score.metric))
-        return f"<{self.stop_reason} after {self.epochs} epochs, {metric}>"
+        return printable(f"<{self.stop_reason} after {self.epochs} epochs, {metric}>")
 
     def _figure(self, task: TaskName, value: float) -> float | None:
         return value if task == self.task and not np.isnan(value) else None

@@ -19,7 +19,7 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
     with ExitStack() as shown:
 
         def report(share: float) -> None:
-            if perf_counter() >= due and sys.stderr.isatty():
+            if perf_counter() >= due and sys.stderr and sys.stderr.isatty():
                 if not bar.entered:
                     shown.enter_context(bar)
                 bar.update(round(share * _TICKS) - bar.pos)

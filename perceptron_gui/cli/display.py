@@ -1,8 +1,10 @@
-"""Why the window cannot open on Linux. Qt itself would abort, and blame the wrong library."""
+"""Why the window cannot open. Qt itself would abort, or blame the wrong library."""
 
 import ctypes
 import os
 import sys
+from contextlib import suppress
+from importlib import import_module
 
 # What Qt loads, and the Debian package of each.
 _QT_LIBRARIES = {
@@ -29,12 +31,27 @@ _ADVICE = (
     "Start it from a desktop, connect with `ssh -X`, or use a virtual screen: "
     "`xvfb-run perceptron-gui`. `perceptron-gui train` needs no display."
 )
+_ON_WINDOWS = (
+    "It needs Windows 10 (version 1809) or later. Under Anaconda, another package's copy of Qt "
+    "or of icuuc.dll can be in its way. "
+)
+_REINSTALL = "Install Perceptron GUI again; with pip, use a new virtual environment."
+_SYSTEM32_ONLY = 0x800  # LOAD_LIBRARY_SEARCH_SYSTEM32
 
 
 def require_qt() -> None:
     """Raise OSError with the cause and its cure if Qt cannot be imported."""
     if sys.platform == "linux":
         _require(_QT_LIBRARIES)
+    elif sys.platform == "win32":
+        # Qt needs Windows' own. Anaconda has another of that name, and the first loaded is used.
+        with suppress(OSError):
+            ctypes.CDLL("icuuc.dll", winmode=_SYSTEM32_ONLY)
+    try:
+        import_module("perceptron_gui.gui")
+    except ImportError as error:
+        needs = _ON_WINDOWS if sys.platform == "win32" else ""
+        raise OSError(f"Qt cannot be loaded: {error}\n{needs}{_REINSTALL}") from None
 
 
 def require_display() -> None:
@@ -54,6 +71,7 @@ def require_display() -> None:
     # Left open on purpose: an X server resets when its last client goes, and would refuse Qt.
     if xcb.xcb_connection_has_error(connection):
         raise OSError(f"The display {display} does not answer. {_ADVICE}")
+    require_qt()
 
 
 def _require(libraries: dict[str, str]) -> None:

@@ -1,6 +1,5 @@
 """`perceptron-gui export`."""
 
-import os
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +9,7 @@ import click
 from click.core import ParameterSource
 
 from perceptron_gui.api import trained
+from perceptron_gui.cli.display import require_qt
 from perceptron_gui.cli.source import BUILT_IN, open_source
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.csv_export import export_history, export_points
@@ -108,7 +108,7 @@ def export(file: str, out: Path, table: str, step: int | None, **looks: Any) -> 
         elif kind == ".csv":
             export_history(out, run)
         else:
-            os.environ["QT_QPA_PLATFORM"] = "offscreen"
+            require_qt()
             from perceptron_gui.gui.export.offscreen import export_offscreen
 
             export_offscreen(out, experiment, progress, **looks)

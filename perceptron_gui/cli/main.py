@@ -1,13 +1,13 @@
 """The entry point: it finds the command that is asked for, and prints its refusals."""
 
-import sys
 from importlib import import_module
-from io import TextIOWrapper
 from typing import Any
 
 import click
 
+from perceptron_gui.cli.process import run
 from perceptron_gui.errors import UserError
+from perceptron_gui.files.system_errors import in_words
 
 # Listed here, so that --help need not wait for the commands' modules and numpy.
 COMMANDS = {
@@ -27,6 +27,9 @@ class BadInput(click.ClickException):
 class Commands(click.Group):
     """Loads each command on demand, and opens the window when none is named."""
 
+    def main(self, args: Any = None, **options: Any) -> Any:  # type: ignore[override]
+        return run(super().main, args, **options)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -39,8 +42,6 @@ class Commands(click.Group):
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if isinstance(sys.stdout, TextIOWrapper):  # its encoding may lack x₁, as in a Windows pipe
-            sys.stdout.reconfigure(errors="backslashreplace")
         if not args or args[0] not in (*COMMANDS, "--help", "-h", "--version"):
             args = ["window", *args]
         return super().parse_args(ctx, args)
@@ -51,7 +52,7 @@ class Commands(click.Group):
         except BrokenPipeError:
             raise
         except (UserError, OSError) as error:
-            raise BadInput(str(error)) from None
+            raise BadInput(in_words(error)) from None
 
 
 @click.group(

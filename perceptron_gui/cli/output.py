@@ -1,6 +1,8 @@
 """Printing results."""
 
+import codecs
 import json
+import sys
 import unicodedata
 from collections.abc import Sequence
 
@@ -8,9 +10,10 @@ import click
 
 
 def echo_report(as_json: bool, report: object, words: str) -> None:
-    """The JSON is strict and in UTF-8. NaN and infinity become null."""
+    """The JSON is strict: NaN and infinity become null. It is in UTF-8, or else in ASCII."""
     strict = json.loads(json.dumps(report), parse_constant=lambda name: None)
-    text = json.dumps(strict, ensure_ascii=False, separators=(",", ":"))
+    escaped = codecs.lookup(sys.stdout.encoding or "utf-8").name != "utf-8"
+    text = json.dumps(strict, ensure_ascii=escaped, separators=(",", ":"))
     click.echo(text.encode(errors="backslashreplace") if as_json else words)
 
 

@@ -1,6 +1,6 @@
 """`perceptron-gui train`."""
 
-import shlex
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -97,12 +97,17 @@ def _as_options(fix: dict[str, Any]) -> str:
         if isinstance(value, bool):
             options.append(f"--{flag}" if value else f"--no-{flag}")
         elif isinstance(value, tuple):
-            options.append(f"--{flag} {shlex.quote(','.join(map(str, value)) or 'none')}")
+            options.append(f"--{flag} {_quoted(','.join(map(str, value)) or 'none')}")
         elif value is None:
             options.append(f"--{flag} {'null' if name in ('weights', 'biases') else 'none'}")
         else:
             options.append(f"--{flag} {value}")
     return " ".join(options)
+
+
+def _quoted(value: str) -> str:
+    """Only double quotes work in sh, cmd.exe and PowerShell, where a bare comma makes a list."""
+    return value if re.fullmatch(r"[\w.-]+", value) else f'"{value}"'
 
 
 def _findings_in_words(findings: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:

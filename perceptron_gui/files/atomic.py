@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from perceptron_gui.files.system_errors import reason
+from perceptron_gui.files.system_errors import open_elsewhere, reason
 
 
 @contextmanager
@@ -46,6 +46,8 @@ def _draft(path: Path) -> Iterator[tuple[Path, Path]]:
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
             code = errno.EISDIR if target.is_dir() else errno.EACCES
             raise OSError(code, os.strerror(code))
+        if open_elsewhere(target):
+            raise OSError(errno.EACCES, os.strerror(errno.EACCES), target)
         draft.touch(exist_ok=False)
         try:
             yield draft, target

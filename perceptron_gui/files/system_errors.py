@@ -1,6 +1,9 @@
 """The operating system's refusals, in the user's language, and the signs of a damaged file."""
 
+import ctypes
 import errno
+import os
+import sys
 import zipfile
 import zlib
 
@@ -29,8 +32,30 @@ _REASONS = {
     errno.ENAMETOOLONG: N_("File name too long"),
     errno.EIO: N_("Input/output error"),
 }
+_MAY_DELETE, _SHARED, _EXISTING, _SHARING_VIOLATION = 0x10000, 7, 3, 32  # Windows' numbers
 
 
 def reason(error: OSError) -> str:
     """Rare reasons stay in the system's own words."""
+    if error.errno == errno.EACCES and open_elsewhere(error.filename2 or error.filename):
+        return _("It is open in another program. Close it there, and try again")
     return _(_REASONS.get(error.errno or 0) or error.strerror or str(error))
+
+
+def in_words(error: Exception) -> str:
+    """A refusal as the user should read it, without "[Errno 13]"."""
+    if isinstance(error, OSError) and error.filename:
+        return _("{name}: {cause}.").format(name=error.filename, cause=reason(error))
+    return str(error)
+
+
+def open_elsewhere(path: str | os.PathLike[str] | None) -> bool:
+    """Whether a program such as Excel holds the file, so that Windows lets nobody replace it."""
+    if sys.platform == "win32" and path:
+        kernel = ctypes.WinDLL("kernel32", use_last_error=True)
+        kernel.CreateFileW.restype = ctypes.c_ssize_t
+        handle = kernel.CreateFileW(os.fspath(path), _MAY_DELETE, _SHARED, None, _EXISTING, 0, None)
+        if handle == -1:
+            return ctypes.get_last_error() == _SHARING_VIOLATION
+        kernel.CloseHandle(ctypes.c_ssize_t(handle))
+    return False

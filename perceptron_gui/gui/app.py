@@ -11,6 +11,8 @@ from types import TracebackType
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QTimer
 
+from perceptron_gui.error_log import where_logged
+from perceptron_gui.gui.kit.dialogs import warn
 from perceptron_gui.gui.kit.preferences import is_on, preferences
 from perceptron_gui.gui.kit.theme import apply_theme
 from perceptron_gui.gui.language import NO_FONT, apply_language, has_font, system_language
@@ -48,21 +50,32 @@ def begin(window: Window, file: Path | None, lesson: str | None) -> None:
         window.tutor.start(lesson)
 
 
+def report_errors(window: Window) -> None:
+    """Without a console, the first also gets a dialog. Not each: a bug may come on every frame."""
+    first = True
+
+    def report(
+        kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        nonlocal first
+        traceback.print_exception(error)
+        text = _("Something went wrong ({error}). Your work is still here.")
+        text = text.format(error=repr(error))
+        window.controller.notified.emit(text)
+        if first and (log := where_logged()):
+            QTimer.singleShot(0, window, lambda: warn(window, "Perceptron GUI", f"{text}\n\n{log}"))
+        first = False
+
+    sys.excepthook = report
+
+
 def launch(file: Path | None, lesson: str | None, language: str | None) -> int:
     faulthandler.enable()
     app = application()
     collector = collect_on_this_thread()
     window = open_window(language)
     gc.freeze()  # what start-up made stays, so collections need not look at it
-
-    def report(
-        kind: type[BaseException], error: BaseException, trace: TracebackType | None
-    ) -> None:
-        traceback.print_exception(error)
-        message = _("Something went wrong ({error}). Your work is still here.")
-        window.controller.notified.emit(message.format(error=repr(error)))
-
-    sys.excepthook = report
+    report_errors(window)
     signal.signal(signal.SIGINT, lambda *_ignored: app.exit(0))
     app.aboutToQuit.connect(window.controller.close)
 

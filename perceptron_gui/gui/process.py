@@ -10,9 +10,9 @@ from threadpoolctl import threadpool_limits
 from perceptron_gui.gui.kit.theme import apply_theme
 
 
-def application() -> QApplication:
+def application(*qt_options: str) -> QApplication:
     """The process, made ready for the window or for pictures without one."""
-    app = QApplication.instance() or QApplication(["perceptron-gui"])
+    app = QApplication.instance() or QApplication(["perceptron-gui", *qt_options])
     assert isinstance(app, QApplication)
     app.setWindowIcon(QIcon(str(files("perceptron_gui.resources") / "icon.svg")))
     threadpool_limits(1)  # leaves a core for the window

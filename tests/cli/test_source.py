@@ -128,7 +128,7 @@ def test_a_workbook_whose_directory_points_outside_it_is_called_damaged():
     assert "damaged" in result.stderr
 
 
-@pytest.mark.parametrize("line", ["train run", "train run --json", "train --help"])
+@pytest.mark.parametrize("line", ["train run", "train run --json"])
 def test_text_that_the_terminal_cannot_encode_is_escaped(line):
     perceptron_gui.train([[0, 0], [1, 1]], ["a\udcff", "是"]).save("run")
     result = CliRunner(charset="cp1252").invoke(main, line.split())

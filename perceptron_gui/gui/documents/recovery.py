@@ -13,6 +13,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import SUFFIX, Experiment, save_experiment
+from perceptron_gui.files.system_errors import in_words
 from perceptron_gui.gui.kit.preferences import app_folder
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.latest_job import LatestJob
@@ -50,7 +51,7 @@ class Copy:
                     save_experiment(self.path, experiment)
                 return None
         except (OSError, UserError) as error:
-            return str(error)
+            return in_words(error)
         finally:
             if self._discarded:
                 self.discard()

@@ -1,12 +1,14 @@
 """Pictures of an experiment without a window or a display."""
 
 import gc
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent
+from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.core.run import Progress
@@ -67,7 +69,10 @@ def export_offscreen(
     if "compare" in panel and not experiment.pins:
         raise UserError(_("This experiment has no runs that were kept for comparison."))
     gc.disable()  # it must not run on the controller's thread, and the process ends soon
-    application()
+    # On Windows, the offscreen platform has no fonts, and the usual one needs no display.
+    application("-platform", "windows" if sys.platform == "win32" else "offscreen")
+    if not QFontDatabase.families():
+        raise UserError(_("No font is installed, so the picture would have no text."))
     if not has_font(language):
         raise UserError(NO_FONT)
     apply_language(language)

@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, QThread, Signal
 
 from perceptron_gui.core.run import Progress
 from perceptron_gui.errors import UserError
+from perceptron_gui.files.system_errors import in_words
 
 T = TypeVar("T")
 Work = Callable[[Progress], T]  # runs on a job's thread, and must touch no widget
@@ -49,7 +50,7 @@ class Job(QThread, Generic[T]):
         try:
             self.outcome.set_result(self._work(self._report))
         except OSError as error:
-            self.outcome.set_exception(UserError(str(error)))
+            self.outcome.set_exception(UserError(in_words(error)))
         except Exception as error:
             self.outcome.set_exception(error)
 

@@ -10,6 +10,7 @@ from perceptron_gui.analysis.compare.variants import PRESETS
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.guard import check_output
 from perceptron_gui.files.spreadsheet import write_csv
+from perceptron_gui.files.system_errors import in_words
 from perceptron_gui.gui.kit.dialogs import file_to_write
 from perceptron_gui.gui.kit.legend import Legend
 from perceptron_gui.gui.kit.remark import Remark
@@ -175,7 +176,7 @@ class ComparePanel(ResponsivePanel):
                 check_output(path, ".csv", self.controller.document.tables)
                 write_csv(path, header, rows)
             except (OSError, UserError) as error:
-                self.model.report(str(error))
+                self.model.report(in_words(error))
             else:
                 self.controller.notified.emit(_("Saved {name}.").format(name=path.name))
 
