@@ -1,5 +1,7 @@
 """Translation of user-facing text, from the gettext catalogues in resources/locale."""
 
+import re
+import sys
 from importlib.resources import files
 
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
@@ -32,7 +34,14 @@ def language() -> str:
 def _(text: str) -> str:
     """`text` in the current language. Fill in `{named}` placeholders afterwards."""
     context = text.context if isinstance(text, _InContext) else None
-    return _catalogue.get((context, text), str(text))
+    return with_key_names(_catalogue.get((context, text), str(text)))
+
+
+def with_key_names(text: str) -> str:
+    """Qt gives Ctrl's shortcuts to ⌘ on a Mac, so there Ctrl+Z is called ⌘Z."""
+    if sys.platform == "darwin" and "Ctrl" in text:
+        return re.sub(r"Ctrl(\+(?=[A-Z0-9](?![a-z])))?", "⌘", text)
+    return text
 
 
 def N_(text: str) -> str:

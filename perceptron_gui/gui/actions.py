@@ -20,11 +20,12 @@ from PySide6.QtWidgets import (
 )
 
 from perceptron_gui.core.settings import MAX_CLASSES
+from perceptron_gui.gui.about import show_about
 from perceptron_gui.gui.documents.documents import Documents
 from perceptron_gui.gui.documents.examples import fill_examples_menu
 from perceptron_gui.gui.exercises.exercises import Exercises
 from perceptron_gui.gui.export.exporting import Exporter
-from perceptron_gui.gui.kit.preferences import is_on
+from perceptron_gui.gui.kit.preferences import is_on, preferences
 from perceptron_gui.gui.language import has_font
 from perceptron_gui.gui.panel_parts.option_controls import option_action
 from perceptron_gui.gui.panels.boundary.panel import BoundaryPanel
@@ -85,6 +86,7 @@ class Actions(QObject):
             self.named[name] = QAction(self)  # for the sidebar's buttons
             self.named[name].triggered.connect(lambda _checked=False, do=do: do())
         self._add("help", "shortcuts", _("Keyboard and mouse"), self._show_shortcuts, "F1")
+        self._add("help", "about", _("About Perceptron GUI"), partial(show_about, window))
         repeating = [self.named[name] for name in _REPEATING]
         for action in window.menuBar().findChildren(QAction):
             action.setAutoRepeat(action in repeating)
@@ -187,6 +189,9 @@ class Actions(QObject):
             action = self._add("view", name, text, partial(self._switch, name), key)
             action.setCheckable(True)
             action.setChecked(is_on(name))
+        follow = partial(self.preferred.emit, "dark", None)
+        action = self._add("view", "system_theme", _("Use the system's theme"), follow)
+        action.setEnabled(preferences().contains("dark"))
         languages = self.menus["language"] = menu.addMenu(_("Language"))
         group = QActionGroup(languages)
         for code, name in LANGUAGES.items():

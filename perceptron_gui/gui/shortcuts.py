@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMainWindow, QMenu, QTe
 
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import column, row
-from perceptron_gui.i18n import _
+from perceptron_gui.i18n import _, with_key_names
 
 
 def _on_the_plot() -> list[tuple[str, str]]:
@@ -37,7 +37,7 @@ def _in_the_views() -> list[tuple[str, str]]:
         ("Esc", _("Select nothing")),
         ("Enter", _("Restart from there, or load a compared run")),
         ("O", _("Order the compared runs")),
-        ("Ctrl+C", _("Copy a table")),
+        (with_key_names("Ctrl+C"), _("Copy a table")),
     ]
 
 

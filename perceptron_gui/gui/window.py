@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QApplication, QMainWindow
 
 from perceptron_gui.gui.actions import Actions
 from perceptron_gui.gui.documents.documents import Documents
@@ -19,6 +19,7 @@ from perceptron_gui.gui.workspace import Workspace
 
 _SIZE = QSize(1366, 768)
 _TITLE_BAR = 30
+_RETRY_MS = 300
 
 
 class Window(QMainWindow):
@@ -30,6 +31,7 @@ class Window(QMainWindow):
         self.exercises = Exercises(self.controller, self, self.documents)
         self._rebuilding = QTimer(self, singleShot=True)  # many changes in a row make one rebuild
         self._rebuilding.timeout.connect(self._rebuild)
+        QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self._presenting = False
         self.setAcceptDrops(True)
         self._build()
@@ -43,12 +45,15 @@ class Window(QMainWindow):
         return self.workspace.area.boundary
 
     def prefer(self, key: str, value: object) -> None:
-        """Change the language, the theme or presentation mode."""
+        """Change the language, the theme or presentation mode. None takes a choice back."""
         if key == "language" and not has_font(str(value)):
             self.controller.notified.emit(NO_FONT)
             self.commands.named["en"].setChecked(True)
             return
-        preferences().setValue(key, value)
+        if value is None:
+            preferences().remove(key)
+        else:
+            preferences().setValue(key, value)
         if key == "language":
             apply_language(str(value))
         self._rebuilding.start()  # not while a menu that goes is still at work
@@ -85,6 +90,16 @@ class Window(QMainWindow):
             return
         preferences().setValue("layout/window", self.saveGeometry())
         self.controller.close()
+
+    def _follow_system(self) -> None:
+        if is_on("dark") == theme().dark:
+            return
+        # A rebuild would delete the widgets that an open menu, a question or an export works for.
+        waiting = QApplication.activeModalWidget() or QApplication.activePopupWidget()
+        if waiting or self.thread().loopLevel() > 1:
+            QTimer.singleShot(_RETRY_MS, self, self._follow_system)
+        else:
+            self._rebuilding.start()
 
     def _build(self) -> None:
         self.commands = Actions(self.controller, self, self.documents, self.tutor, self.exercises)

@@ -232,4 +232,6 @@ class Documents(QObject):
     def _show_title(self) -> None:
         name = self._document.shown.name.replace("[*]", "[*][*]")  # Qt's mark for where the * goes
         self._window.setWindowTitle(f"{name}[*] – Perceptron GUI")
+        file = self._document.path or self._document.origin.table
+        self._window.setWindowFilePath(str(file.absolute()) if file else "")  # for file dialogs
         self._window.setWindowModified(self._document.unsaved)

@@ -19,6 +19,7 @@ def recent_files() -> list[Path]:
 
 def remember(path: Path) -> None:
     path, saved = path.absolute(), preferences()
+    saved.setValue("folder", str(path.parent))  # also of a file that no dialog chose
     paths = [path, *(other for other in recent_files() if other != path)]
     for k, each in enumerate(paths[:_LENGTH]):
         saved.setValue(f"recent/{k}", str(each))

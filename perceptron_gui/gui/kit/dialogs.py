@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QDir, QFileInfo, QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QToolButton, QWidget
 
 from perceptron_gui.gui.kit.preferences import preferences
@@ -67,7 +67,7 @@ def file_to_write(window: QWidget, title: str, name: str, kinds: Mapping[str, st
 
 
 def file_dialog(window: QWidget, title: str, filters: list[str]) -> QFileDialog:
-    dialog = QFileDialog(window, title, str(preferences().value("folder", "")))
+    dialog = QFileDialog(window, title, _first_folder(window))
     dialog.setNameFilters(filters)
     # Where the desktop has no dialog, Qt's own has gaps in its Chinese and black arrows on dark.
     dialog.setLabelText(QFileDialog.DialogLabel.LookIn, _("Look in:"))
@@ -77,6 +77,19 @@ def file_dialog(window: QWidget, title: str, filters: list[str]) -> QFileDialog:
         if symbol := _ARROWS.get(button.objectName()):
             button.setIcon(icon(symbol))
     return dialog
+
+
+def _first_folder(widget: QWidget) -> str:
+    """The open document's, or the last used, or Documents: the first that still exists."""
+    while parent := widget.parentWidget():
+        widget = parent
+    document = widget.windowFilePath()
+    folders = (
+        document and str(Path(document).parent),
+        str(preferences().value("folder", "")),
+        QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation),
+    )
+    return next((each for each in folders if QFileInfo(each).isDir()), QDir.homePath())
 
 
 def _chosen(dialog: QFileDialog) -> Path | None:

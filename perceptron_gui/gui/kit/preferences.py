@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtCore import QSettings, QStandardPaths, Qt
+from PySide6.QtGui import QGuiApplication
 
 
 def app_folder() -> Path:
@@ -17,4 +18,6 @@ def preferences() -> QSettings:
 
 
 def is_on(key: str) -> bool:
-    return bool(preferences().value(key, False, type=bool))
+    """The theme is the system's until the user chooses one."""
+    default = key == "dark" and QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    return bool(preferences().value(key, default, type=bool))

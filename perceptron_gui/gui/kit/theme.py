@@ -41,6 +41,10 @@ class Theme:
     def scale(self) -> float:
         return _PRESENTATION_SCALE if self.presenting else 1.0
 
+    @property
+    def dark(self) -> bool:
+        return self.window == DARK.window
+
     def px(self, size: float) -> int:
         """`size` pixels, enlarged in presentation mode."""
         return round(size * self.scale)

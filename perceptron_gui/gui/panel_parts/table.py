@@ -138,7 +138,9 @@ class LazyTable(QTableView):
         # A header that shares the selection asks about every selected row at each repaint.
         self.horizontalHeader().setSelectionModel(QItemSelectionModel(self._model, self))
         self.selectionModel().currentRowChanged.connect(self._on_current_row)
-        self.add_action(_("Copy"), QKeySequence.StandardKey.Copy, self.copy)
+        self.add_action(
+            _("Copy"), QKeySequence.keyBindings(QKeySequence.StandardKey.Copy), self.copy
+        )
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
     def show_cells(
@@ -172,9 +174,10 @@ class LazyTable(QTableView):
             self.selectRow(row)
         self._choosing = False
 
-    def add_action(self, name: str, key: QKeySequence.StandardKey, do: Callable[[], Any]) -> None:
-        """An entry in the context menu, whose key works while the table has the focus."""
-        action = self.addAction(name, key)
+    def add_action(self, name: str, keys: list[QKeySequence], do: Callable[[], Any]) -> None:
+        """An entry in the context menu, whose keys work while the table has the focus."""
+        action = self.addAction(name)
+        action.setShortcuts(keys)
         action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         action.triggered.connect(do)
 

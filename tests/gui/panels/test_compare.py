@@ -168,7 +168,8 @@ def test_the_main_run_stays_live_and_cancel_stops_the_job(user, tab):
     assert tab.model.drawable is None and not tab.job_bar.isVisible()
 
 
-def test_pins_are_listed_by_what_differs_and_can_be_removed(user, tab):
+@pytest.mark.parametrize("key", [Qt.Key.Key_Delete, Qt.Key.Key_Backspace])
+def test_pins_are_listed_by_what_differs_and_can_be_removed(user, tab, key):
     user.click(tab.options.modes.buttons["pins"])
     user.click(tab.options.pin_button)  # not yet trained
     wait(user, tab)
@@ -189,7 +190,7 @@ def test_pins_are_listed_by_what_differs_and_can_be_removed(user, tab):
     assert [pin.settings.lr for pin in user.controller.pins] == [0.1, 1]
     tab.table.setFocus()
     tab.table.choose(0)
-    user.key(Qt.Key.Key_Delete)
+    user.key(key)
     wait(user, tab)
     assert column(tab, "Learning rate") == ["1"]
     user.controller.undo()

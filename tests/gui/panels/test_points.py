@@ -12,7 +12,8 @@ from tests.gui.cells import add_point, click_cell, column_of, numbers_of, pick, 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 
 
-def test_points_are_typed_moved_relabelled_and_removed(user):
+@pytest.mark.parametrize("key", [Qt.Key.Key_Delete, Qt.Key.Key_Backspace])
+def test_points_are_typed_moved_relabelled_and_removed(user, key):
     user.controller.load_recipe(Recipe.of(name="xor"))
     panel = user.view("points")
     add_point(user, panel, "2,5", "-1e-3", "1")
@@ -31,7 +32,7 @@ def test_points_are_typed_moved_relabelled_and_removed(user):
 
     click_cell(panel.table, 0, "Point")
     click_cell(panel.table, 2, "Point", CONTROL)
-    press(user, Qt.Key.Key_Delete)
+    press(user, key)
     assert column_of(panel.table, "x₁") == ["0", "1", "2.5"]  # before the next frame
     assert not panel.remove_button.isEnabled()
     for _edit in range(4):

@@ -11,7 +11,7 @@ from perceptron_gui.analysis.boundary import line
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import MAX_MAGNITUDE, Dataset
 from perceptron_gui.errors import UserError
-from perceptron_gui.gui.kit.arrow_keys import ARROWS
+from perceptron_gui.gui.kit.keys import ARROWS, DELETE_KEYS
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.panels.boundary.drawing import (
     Stroke,
@@ -149,7 +149,7 @@ class Canvas(Plane):
             self.zoom(_ZOOMS[key])
         elif key in (_Key.Key_Return, _Key.Key_Enter):
             self._use_tool(other=shift)
-        elif key in (_Key.Key_Delete, _Key.Key_Backspace):
+        elif key in DELETE_KEYS:
             self._erase_one()
         else:
             event.ignore()

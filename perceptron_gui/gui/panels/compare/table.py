@@ -14,6 +14,7 @@ from perceptron_gui.analysis.compare.many_starts import ManyStarts
 from perceptron_gui.analysis.compare.results import FIELDS, field_for, shown_fields
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.gui.kit.items import Marker, draw_line, heat_map
+from perceptron_gui.gui.kit.keys import DELETE_KEYS
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import rich_tip, tool_button
 from perceptron_gui.gui.panel_parts.table import LEFT, CellDelegate, Index, LazyTable
@@ -234,7 +235,7 @@ class ResultTable(LazyTable):
         index, key = self.currentIndex(), event.key()
         if index.isValid() and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._on_click(index)
-        elif index.isValid() and key == Qt.Key.Key_Delete and self._removable:
+        elif index.isValid() and key in DELETE_KEYS and self._removable:
             self._unpin(index.row())
         elif index.isValid() and key == Qt.Key.Key_O and not event.modifiers().value:
             self._toggle_sorting(index.column())

@@ -10,7 +10,6 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QWheelE
 from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.analysis.loss_surface import Relief
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.gui.kit.arrow_keys import ARROWS
 from perceptron_gui.gui.kit.items import (
     Lines,
     Marker,
@@ -23,6 +22,7 @@ from perceptron_gui.gui.kit.items import (
     draw_markers,
     draw_segments,
 )
+from perceptron_gui.gui.kit.keys import ARROWS
 from perceptron_gui.gui.kit.plot import Plot
 from perceptron_gui.gui.kit.theme import Theme, faded, theme
 from perceptron_gui.i18n import _

@@ -12,7 +12,7 @@ from perceptron_gui.analysis.neurons import edges
 from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
 from perceptron_gui.core.network import Network
 from perceptron_gui.errors import UserError
-from perceptron_gui.gui.kit.arrow_keys import ARROWS
+from perceptron_gui.gui.kit.keys import ARROWS
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import parse_number
 from perceptron_gui.gui.panels.network.diagram import Diagram

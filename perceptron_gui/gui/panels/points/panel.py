@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QKeySequence
 from perceptron_gui.analysis.boundary.confusion import predictions
 from perceptron_gui.analysis.explain.notation import fixed
 from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.gui.kit.keys import DELETE_KEYS
 from perceptron_gui.gui.kit.theme import faded, theme
 from perceptron_gui.gui.kit.widgets import (
     STRETCH,
@@ -68,7 +69,9 @@ class PointsPanel(ResponsivePanel):
         self.controls = [self._top, self._entry_row]
         self._lay_out()
 
-        self.table.add_action(_("Remove"), QKeySequence.StandardKey.Delete, self.remove_selected)
+        self.table.add_action(
+            _("Remove"), [QKeySequence(key) for key in DELETE_KEYS], self.remove_selected
+        )
         self.table.edited.connect(self._on_edit)
         self.table.row_chosen.connect(lambda row: controller.select(row, controller.run.dataset))
         self.table.selectionModel().selectionChanged.connect(self._offer_removal)

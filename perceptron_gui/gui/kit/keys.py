@@ -1,10 +1,12 @@
-"""The arrow keys as steps. Plain Left and Right move the timeline, so pictures take Shift too."""
+"""Keys that several widgets share."""
 
 from PySide6.QtCore import Qt
 
+# Plain Left and Right move the timeline, so pictures take Shift too.
 ARROWS: dict[int, tuple[int, int]] = {  # rightwards and upwards
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
     Qt.Key.Key_Up: (0, 1),
     Qt.Key.Key_Down: (0, -1),
 }
+DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)  # a Mac laptop has only the second
