@@ -9,7 +9,7 @@ from perceptron_gui.analysis.explain.explanation import PHASES, Explanation
 from perceptron_gui.analysis.explain.formulas import PointFormulas
 from perceptron_gui.analysis.explain.notation import Formula, Notation
 from perceptron_gui.analysis.explain.phases import all_formulas, key_formulas
-from perceptron_gui.analysis.neurons.maps import all_units
+from perceptron_gui.analysis.neurons.maps import all_neurons
 from perceptron_gui.core.features import expand
 from perceptron_gui.core.training import step
 from tests.calculator import assert_adds_up, calculator
@@ -141,7 +141,7 @@ def assert_every_line_is_true(run, parts):
     )
     chosen = [
         each[k]
-        for each in (range(network.size), all_units(network))
+        for each in (range(network.size), all_neurons(network))
         for k in np.unique(np.linspace(0, len(each) - 1, parts).astype(int))
     ]
     batch, shared, rows = update.trace.batch.rows, update_values(run), set()

@@ -22,14 +22,14 @@ FEWEST_POINTS = 200
 CONTOURS = 12
 
 
-class Slice(NamedTuple):
+class ParameterPlane(NamedTuple):
     """The plane through `parameters` along which only the pair changes."""
 
     problem: Problem
     parameters: Floats
     pair: Pair
 
-    def same_as(self, other: "Slice") -> bool:
+    def same_as(self, other: "ParameterPlane") -> bool:
         """Where the pair stands makes no difference to the plane."""
         if self.problem is not other.problem or self.pair != other.pair:
             return False
@@ -50,7 +50,7 @@ class Slice(NamedTuple):
 
 
 class Landscape(NamedTuple):
-    plane: Slice
+    plane: ParameterPlane
     sample: Sample  # the training points that the loss is the mean of
     extent: Extent
     loss: Floats  # (rows, columns) at the centres of cells, from the bottom left
@@ -105,7 +105,7 @@ def cell_centres(extent: Extent, columns: int, rows: int) -> tuple[Floats, Float
 
 
 def loss_grid(
-    plane: Slice,
+    plane: ParameterPlane,
     extent: Extent,
     shape: tuple[int, int],
     sample: Sample,

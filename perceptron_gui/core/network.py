@@ -59,7 +59,7 @@ class Network:
             self.layers.append(Layer((inputs, outputs), weights, biases, ACTIVATIONS[name]))
             self.size = biases.stop
         self.output = self.layers[-1].activation
-        self.single_unit = self.sizes[1:] == (1,)
+        self.single_neuron = self.sizes[1:] == (1,)
         self.neurons = sum(self.sizes[1:])
         self.chunk = CHUNK_VALUES // max(self.sizes[1:])  # points
 
@@ -129,18 +129,20 @@ class Network:
         return mask
 
     def locate(self, index: int) -> tuple[int, int | None, int]:
-        """A parameter's layer, the input it weighs (None for a bias), and the unit it feeds."""
+        """A parameter's layer, the input it weighs (None for a bias), and the neuron it feeds."""
         k = next(k for k, layer in enumerate(self.layers) if index < layer.biases.stop)
         inputs, outputs = self.layers[k].shape
-        source, unit = divmod(index - self.layers[k].weights.start, outputs)
-        return k, source if source < inputs else None, unit
+        source, neuron = divmod(index - self.layers[k].weights.start, outputs)
+        return k, source if source < inputs else None, neuron
 
     def parameter_name(self, index: int) -> str:
-        """w₁ or b in a single unit; else W2[3,1] (layer 2, input 3, unit 1) or b2[1]."""
-        k, source, unit = self.locate(index)
-        if self.single_unit:
+        """w₁ or b in a single neuron; else W2[3,1] (layer 2, input 3, neuron 1) or b2[1]."""
+        k, source, neuron = self.locate(index)
+        if self.single_neuron:
             return "b" if source is None else f"w{subscript(source + 1)}"
-        return f"b{k + 1}[{unit + 1}]" if source is None else f"W{k + 1}[{source + 1},{unit + 1}]"
+        return (
+            f"b{k + 1}[{neuron + 1}]" if source is None else f"W{k + 1}[{source + 1},{neuron + 1}]"
+        )
 
 
 def joined(parts: Sequence[Outputs]) -> Outputs:

@@ -89,7 +89,7 @@ class GradientRecorder:
 
 def signal_sizes(problem: Problem, signal: Floats) -> Floats:
     """Each layer's Euclidean norm, or each parameter's absolute value in a single neuron."""
-    if problem.network.single_unit:
+    if problem.network.single_neuron:
         return np.abs(signal)
     starts = [layer.weights.start for layer in problem.network.layers]
     sizes: Floats = np.sqrt(np.add.reduceat(signal * signal, starts, axis=-1))

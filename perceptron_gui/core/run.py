@@ -88,7 +88,7 @@ class Run:
     def start(cls, settings: Settings, dataset: Dataset) -> Self:
         problem = Problem(settings, dataset)
         state, network = initial_state(problem), problem.network
-        curves = network.size if network.single_unit else len(network.layers)
+        curves = network.size if network.single_neuron else len(network.layers)
         return cls(
             (Segment.of(problem, state),),
             state,

@@ -14,10 +14,10 @@ from perceptron_gui.core.rules import Rule
 from perceptron_gui.i18n import N_, _
 
 MAX_LAYERS = 8
-MAX_UNITS = 64
+MAX_NEURONS = 64
 MAX_CLASSES = 10
 MAX_POINTS = 200_000
-MAX_TARGETS = MAX_UNITS
+MAX_TARGETS = MAX_NEURONS
 MAX_VALUES = 50_000_000  # points × columns: 400 MB
 MAX_EPOCHS = 1_000_000
 REGRESSION = 0  # as a number of classes
@@ -57,7 +57,7 @@ SHAPES_THE_START = frozenset({"hidden", "features", "columns_off", "init", "star
 Listed = BeforeValidator(listed)
 Optional = BeforeValidator(optional)
 Nested = BeforeValidator(nested)
-Units = Annotated[int, Field(ge=1, le=MAX_UNITS)]
+LayerWidth = Annotated[int, Field(ge=1, le=MAX_NEURONS)]
 
 
 class Settings(Declared):
@@ -107,7 +107,7 @@ class Settings(Declared):
             "another to see how much is luck."
         ),
     )
-    hidden: Annotated[tuple[Units, ...], Listed] = Field(
+    hidden: Annotated[tuple[LayerWidth, ...], Listed] = Field(
         (),
         max_length=MAX_LAYERS,
         title=N_("Hidden layers"),

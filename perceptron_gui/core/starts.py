@@ -12,7 +12,7 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
 
 SCALES = {"small": 0.01, "large": 3.0, "zeros": 0.0}
-RECTIFIER_BIAS = 0.05  # enough to keep a unit with small weights alive at the start
+RECTIFIER_BIAS = 0.05  # enough to keep a neuron with small weights alive at the start
 # Start 0 continues the seed's stream after the 200 × 2 draws of the default blobs. That is the
 # classic reference experiment, and it gives the same start whatever the data.
 _BLOB_DRAWS = 400

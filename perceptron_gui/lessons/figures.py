@@ -16,7 +16,7 @@ from perceptron_gui.analysis.boundary.confusion import confusion_matrix
 from perceptron_gui.analysis.boundary.separability import linear_split
 from perceptron_gui.analysis.explain.explanation import Explanation, PointPass
 from perceptron_gui.analysis.gradcheck.check import Check
-from perceptron_gui.analysis.neurons.health import unit_health
+from perceptron_gui.analysis.neurons.health import neuron_health
 from perceptron_gui.core.arrays import Bools, Floats
 from perceptron_gui.core.history import Logged
 from perceptron_gui.core.problem import Problem
@@ -128,8 +128,10 @@ OF_A_RUN: dict[str, Callable[[Run], float]] = {
     "last_gradient": lambda run: _gradient_size(run, -1),
     "gradient_ratio": lambda run: np.divide(_gradient_size(run, -1), _gradient_size(run, 0)),
     "rate": lambda run: float(_next_update(run).rate),
-    "flat": lambda run: unit_health(run.problem, run.state.parameters)[-1].flat_share[0],
-    "saturated": lambda run: unit_health(run.problem, run.state.parameters)[-1].saturated_share[0],
+    "flat": lambda run: neuron_health(run.problem, run.state.parameters)[-1].flat_share[0],
+    "saturated": lambda run: neuron_health(run.problem, run.state.parameters)[-1].saturated_share[
+        0
+    ],
     "points": lambda run: run.problem.size,
     "class1_points": lambda run: _confusion(run)[1].sum(),
     "class1_found": lambda run: _confusion(run)[1, 1],

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from perceptron_gui.analysis.neurons import edges
-from perceptron_gui.analysis.neurons.maps import all_units
+from perceptron_gui.analysis.neurons.maps import all_neurons
 from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.core.network import Network
 
@@ -28,7 +28,7 @@ def test_a_path_holds_just_the_parameters_that_its_number_depends_on(bias):
         deltas = network.backward(forward, np.ones((1, 1)))[0]
         return [each[neuron.layer][0, neuron.number] for each in (forward.z, deltas)]
 
-    for neuron in all_units(network)[2:]:
+    for neuron in all_neurons(network)[2:]:
         nudged = [numbers(parameters + nudge, neuron) for nudge in np.eye(network.size)]
         z_moves, delta_moves = (np.array(nudged) != numbers(parameters, neuron)).T
         assert np.array_equal(edges.path_to(network, neuron), z_moves)

@@ -20,7 +20,7 @@ def start(name="blobs", points=None, **settings):
 def loss_grid(run, extent, shape, pair=(0, 1)):
     problem = run.problem
     return ls.loss_grid(
-        ls.Slice(problem, run.state.parameters, pair), extent, shape, problem.training
+        ls.ParameterPlane(problem, run.state.parameters, pair), extent, shape, problem.training
     )
 
 

@@ -11,7 +11,7 @@ from perceptron_gui.analysis.compare.rate_finder import find_rates
 from perceptron_gui.analysis.compare.variants import vary
 from perceptron_gui.analysis.diagnosis.diagnose import diagnose
 from perceptron_gui.analysis.gradcheck.check import check_gradient
-from perceptron_gui.analysis.loss_surface import Slice
+from perceptron_gui.analysis.loss_surface import ParameterPlane
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.examples import EXAMPLES, blank
 from perceptron_gui.core.generators import generate
@@ -46,7 +46,9 @@ def test_the_gradient_check_passes_and_catches_a_bug(run):
 def test_the_loss_surface_of_a_line_is_the_textbook_bowl():
     run = start("line", standardize=False, validation=0)
     x, y, places = run.dataset.points, run.dataset.labels, np.array([[0.0, 0], [2, -1]])
-    found = Slice(run.problem, run.state.parameters, (0, 1)).loss_at(places, run.problem.training)
+    found = ParameterPlane(run.problem, run.state.parameters, (0, 1)).loss_at(
+        places, run.problem.training
+    )
     assert_allclose(found, [np.mean((w * x + b - y) ** 2) / 2 for w, b in places])
 
 

@@ -7,7 +7,7 @@ from perceptron_gui.analysis.boundary import curves
 from perceptron_gui.analysis.boundary.slices import Slice
 from perceptron_gui.analysis.boundary.surfaces import data_extent, neuron_lines, surface
 from perceptron_gui.analysis.neurons.hidden_space import hidden_space
-from perceptron_gui.analysis.neurons.maps import unit_maps
+from perceptron_gui.analysis.neurons.maps import neuron_maps
 from perceptron_gui.analysis.neurons.morph import morph
 from perceptron_gui.core.features import POWERS
 from perceptron_gui.core.run import Run
@@ -70,7 +70,7 @@ def test_a_slice_shows_the_whole_networks_values_and_neurons(model, wanted, row,
     (hidden, values), true = layers_at(run, points), run.dataset.labels[:, 1]
     shares = np.interp(values[:, 1], (true.min(), true.max()), (-1, 1))
     assert ((2 * shown.classes - 1) * shown.confidence).ravel() == pytest.approx(shares, abs=1e-4)
-    maps = unit_maps(run.problem, run.state.parameters, extent, SIZE, cut)
+    maps = neuron_maps(run.problem, run.state.parameters, extent, SIZE, cut)
     assert pytest.approx(np.tanh(hidden), abs=1e-4) == maps.values[-5:-2].reshape(3, -1).T
 
 

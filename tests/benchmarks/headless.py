@@ -94,7 +94,7 @@ def _jobs(folder, points):
     # A new one for each repeat, since a diagnosis remembers what it learned of the points.
     failing = [start("circles", points).complete() for _ in range(3)]
     saved, csv = folder / "run.perceptron", folder / "points.csv"
-    plane = landscape.Slice(run.problem, run.state.parameters, (0, 1))
+    plane = landscape.ParameterPlane(run.problem, run.state.parameters, (0, 1))
 
     def read():
         found = read_tables(csv)[0]

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from perceptron_gui.analysis.neurons.health import unit_health
+from perceptron_gui.analysis.neurons.health import neuron_health
 from perceptron_gui.core.run import Run
 from perceptron_gui.lessons.catalogue import built_in
 from perceptron_gui.lessons.conditions import Condition
@@ -137,7 +137,7 @@ def test_who_is_on_the_flat_side_of_the_relu():
 
 def test_about_half_of_the_deep_relu_units_are_off():
     run = opening("vanishing-gradients", 3, activation="relu")
-    layers = unit_health(run.problem, run.state.parameters)[:-1]
+    layers = neuron_health(run.problem, run.state.parameters)[:-1]
     assert 0.35 < np.mean([layer.flat_share for layer in layers]) < 0.65
 
 

@@ -1,4 +1,4 @@
-"""The straight boundary of a single unit on x₁ and x₂, in the data's own units."""
+"""The straight boundary of a single neuron on x₁ and x₂, in the data's own units."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from perceptron_gui.core.problem import Problem
 
 def draws_a_line(problem: Problem) -> bool:
     classifies_a_plane = len(problem.columns) == 2 and not problem.dataset.regression
-    return classifies_a_plane and problem.network.single_unit and straight_inputs(problem)
+    return classifies_a_plane and problem.network.single_neuron and straight_inputs(problem)
 
 
 def raw_form(problem: Problem, parameters: Floats) -> tuple[Floats, float]:

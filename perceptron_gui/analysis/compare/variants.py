@@ -119,12 +119,18 @@ def _classic(base: Settings, classes: int) -> list[Variant]:
     if classes != 2:
         raise UserError(_("The classic set-ups are single neurons, so they need two classes."))
     plain = {"hidden": (), "optimizer": "sgd", **PERCEPTRON_RULE.requires}
-    unit = with_changes(base, plain, classes, classes)
+    neuron = with_changes(base, plain, classes, classes)
     return [
-        Variant(_("Perceptron rule"), unit.changed(optimizer="perceptron", output=None, loss=None)),
-        Variant(_("Sigmoid, cross-entropy"), unit.changed(output="sigmoid", loss="cross-entropy")),
-        Variant(_("Sigmoid, squared error"), unit.changed(output="sigmoid", loss="squared-error")),
-        Variant(_("ReLU, squared error"), unit.changed(output="relu", loss="squared-error")),
+        Variant(
+            _("Perceptron rule"), neuron.changed(optimizer="perceptron", output=None, loss=None)
+        ),
+        Variant(
+            _("Sigmoid, cross-entropy"), neuron.changed(output="sigmoid", loss="cross-entropy")
+        ),
+        Variant(
+            _("Sigmoid, squared error"), neuron.changed(output="sigmoid", loss="squared-error")
+        ),
+        Variant(_("ReLU, squared error"), neuron.changed(output="relu", loss="squared-error")),
     ]
 
 
@@ -138,8 +144,8 @@ def _activations(base: Settings, classes: int) -> list[Variant]:
         raise UserError(_("Add a hidden layer first: with three classes, the output is softmax."))
     # Squared error is the one loss that every output can take, so only the activation differs.
     optimizer = base.optimizer if base.rule.descends else "sgd"
-    unit = base.changed(optimizer=optimizer, loss="squared-error", target_loss=None)
-    return vary(unit, "output", names, classes)
+    neuron = base.changed(optimizer=optimizer, loss="squared-error", target_loss=None)
+    return vary(neuron, "output", names, classes)
 
 
 def _examples_of(name: str) -> Callable[[Settings, int], list[Variant]]:

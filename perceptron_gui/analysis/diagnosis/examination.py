@@ -12,7 +12,7 @@ from perceptron_gui.analysis.diagnosis.outcome import (
     outcome_of,
     runs_away,
 )
-from perceptron_gui.analysis.neurons.health import LayerHealth, unit_health
+from perceptron_gui.analysis.neurons.health import LayerHealth, neuron_health
 from perceptron_gui.analysis.workload import at_most
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.history import Logged, epoch_row
@@ -109,7 +109,7 @@ class Examination:
 
     @cached_property
     def health(self) -> list[LayerHealth]:
-        return unit_health(self.problem, self.parameters)
+        return neuron_health(self.problem, self.parameters)
 
     @cached_property
     def backward(self) -> tuple[list[Floats], Floats]:

@@ -12,7 +12,7 @@ from perceptron_gui.core.activations import ACTIVATIONS
 from perceptron_gui.core.features import PLAIN, POWERS, usable
 from perceptron_gui.core.history import Logged
 from perceptron_gui.core.optimizers import OPTIMIZERS
-from perceptron_gui.core.settings import MAX_UNITS, NOT_GIVEN
+from perceptron_gui.core.settings import MAX_NEURONS, NOT_GIVEN
 
 Changes = dict[str, Any]
 
@@ -78,7 +78,7 @@ def sizes(exam: Examination) -> list[Remedy]:
     elif width <= 8:
         shapes.append((8, 8))
     if len(hidden) < 3:
-        shapes.append((min(MAX_UNITS, max(16, width * len(hidden))),) * 2)
+        shapes.append((min(MAX_NEURONS, max(16, width * len(hidden))),) * 2)
     also = _descent(exam)
     idle = ACTIVATIONS[exam.settings.activation[0]]
     if not hidden and (idle.jumps or idle.linear):

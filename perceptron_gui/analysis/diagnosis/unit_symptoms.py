@@ -4,7 +4,7 @@ import numpy as np
 
 from perceptron_gui.analysis.diagnosis.examination import Examination
 from perceptron_gui.analysis.diagnosis.finding import Finding
-from perceptron_gui.analysis.neurons.health import unit_health
+from perceptron_gui.analysis.neurons.health import neuron_health
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.network import Network
 from perceptron_gui.formatting import percent
@@ -159,7 +159,7 @@ def _saturated_layer(exam: Examination) -> str | None:
     k = int(np.argmax(shares))
     # Units also saturate as they grow sure of what they have learned, and that is no fault.
     if not exam.unlearned:
-        at_first = unit_health(exam.problem, exam.stretch.state.parameters)[k]
+        at_first = neuron_health(exam.problem, exam.stretch.state.parameters)[k]
         if at_first.saturated_share.mean() < 0.5:
             return None
     return _(

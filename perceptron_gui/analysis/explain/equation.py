@@ -49,7 +49,9 @@ def equation(problem: Problem, parameters: Floats, neuron: int, n: Notation) -> 
     weights, biases = (layers[0] for layers in network.unpack(parameters))
     raw_weights, raw_biases = (layers[0] for layers in problem.raw_layers(parameters))
     level = (
-        network.output.threshold if network.single_unit and not problem.dataset.regression else 0.0
+        network.output.threshold
+        if network.single_neuron and not problem.dataset.regression
+        else 0.0
     )
     fits = is_linear_regression(problem)
 

@@ -23,7 +23,7 @@ def loss_slope(symbol: str) -> str:
 
 
 def parameters_shown(network: Network, parameter: int) -> Sequence[int]:
-    return range(network.size) if network.single_unit and network.size <= FEW else [parameter]
+    return range(network.size) if network.single_neuron and network.size <= FEW else [parameter]
 
 
 def inputs_shown(network: Network, parameter: int) -> Sequence[int]:

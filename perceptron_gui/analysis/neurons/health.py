@@ -1,4 +1,4 @@
-"""Which units have stopped learning: dead and saturated ones, judged over all training points."""
+"""Which neurons have stopped learning: dead and saturated ones, judged over all training points."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from perceptron_gui.core.arrays import Bools, Floats
 from perceptron_gui.core.network import CHUNK_VALUES
 from perceptron_gui.core.problem import Problem
 
-MOST_POINTS = 0.95  # the share of points from which a unit is nearly dead, or saturated
+MOST_POINTS = 0.95  # the share of points from which a neuron is nearly dead, or saturated
 
 
 def can_fail(problem: Problem, layer: int) -> bool:
@@ -19,7 +19,7 @@ def can_fail(problem: Problem, layer: int) -> bool:
 
 
 class LayerHealth(NamedTuple):
-    """Shares of the training points, one for each unit of a layer."""
+    """Shares of the training points, one for each neuron of a layer."""
 
     flat_share: Floats  # where f′ is exactly 0
     saturated_share: Floats  # where |z| is beyond the activation's `saturation`
@@ -30,7 +30,7 @@ class LayerHealth(NamedTuple):
 
     @property
     def nearly_dead(self) -> Bools:
-        """Flat on 95 % of the points or more, but not on all: no unit is also `dead`."""
+        """Flat on 95 % of the points or more, but not on all: no neuron is also `dead`."""
         return (self.flat_share >= MOST_POINTS) & ~self.dead
 
     @property
@@ -40,11 +40,11 @@ class LayerHealth(NamedTuple):
 
 
 @np.errstate(all="ignore")
-def unit_health(problem: Problem, parameters: Floats) -> list[LayerHealth]:
-    """One entry a layer, the output included. A stack of networks gives (members, units) arrays."""
+def neuron_health(problem: Problem, parameters: Floats) -> list[LayerHealth]:
+    """One entry a layer, the output included. A stack gives (members, neurons) arrays."""
     network, inputs = problem.network, problem.training.inputs
     stack = parameters.shape[:-1]
-    flat = [np.zeros((*stack, units)) for units in network.sizes[1:]]
+    flat = [np.zeros((*stack, neurons)) for neurons in network.sizes[1:]]
     saturated = [np.zeros_like(counts) for counts in flat]
     chunk = max(256, CHUNK_VALUES // (max(network.sizes[1:]) * int(np.prod(stack))))
     for start in range(0, len(inputs), chunk):

@@ -1,4 +1,4 @@
-"""The share of each layer's units that are dead or saturated, along a run's timeline."""
+"""The share of each layer's neurons that are dead or saturated, along a run's timeline."""
 
 import math
 from time import perf_counter
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.analysis.neurons.health import unit_health
+from perceptron_gui.analysis.neurons.health import neuron_health
 from perceptron_gui.analysis.workload import work_per_point
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.run import Run, Segment
@@ -21,22 +21,22 @@ class HealthAtStep(NamedTuple):
     state: State
     segment: Segment
     epoch: float
-    dead: Floats  # a share of the units, for each layer
+    dead: Floats  # a share of the neurons, for each layer
     nearly_dead: Floats
     saturated: Floats
 
 
-class UnitHistory(NamedTuple):
+class HealthHistory(NamedTuple):
     moments: tuple[HealthAtStep, ...] = ()  # in step order
     complete: bool = False
 
-    def still_true_of(self, run: Run) -> "UnitHistory":
+    def still_true_of(self, run: Run) -> "HealthHistory":
         """Without what an edit or a restart has taken off the timeline."""
         kept = (m for m in self.moments if m.state.step <= run.head.step)
-        return UnitHistory(tuple(m for m in kept if m.segment is run.segment_at(m.state.step)))
+        return HealthHistory(tuple(m for m in kept if m.segment is run.segment_at(m.state.step)))
 
 
-def unit_history(run: Run, known: UnitHistory, deadline: float = math.inf) -> UnitHistory:
+def health_history(run: Run, known: HealthHistory, deadline: float = math.inf) -> HealthHistory:
     """From the start to the head. What is `known` and still on the timeline is not judged again.
 
     At `deadline`, a `perf_counter` time, it returns what it has: pass that back in to go on.
@@ -50,8 +50,8 @@ def unit_history(run: Run, known: UnitHistory, deadline: float = math.inf) -> Un
         if moment:
             moments.append(moment)
         elif in_time:
-            layers = unit_health(segment.problem, state.parameters)
+            layers = neuron_health(segment.problem, state.parameters)
             shares = [np.mean([h.dead, h.nearly_dead, h.saturated], axis=1) for h in layers]
             moments.append(HealthAtStep(state, segment, run.epoch_of(state), *np.array(shares).T))
             in_time = perf_counter() < deadline
-    return UnitHistory(tuple(moments), len(moments) == len(states))
+    return HealthHistory(tuple(moments), len(moments) == len(states))

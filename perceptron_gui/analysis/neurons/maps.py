@@ -1,4 +1,4 @@
-"""What each unit computes across the plane of the data."""
+"""What each neuron computes across the plane of the data."""
 
 import math
 from functools import lru_cache
@@ -17,19 +17,19 @@ from perceptron_gui.core.problem import Problem
 _FEWEST_CELLS = 8
 
 
-class UnitMaps(NamedTuple):
-    """For the inputs and then every unit, layer by layer; see `position`."""
+class NeuronMaps(NamedTuple):
+    """For the inputs and then every neuron, layer by layer; see `position`."""
 
-    values: Floats  # (units, size, size); row 0 is the bottom and column 0 the left
-    low: Floats  # (units,), the ends of each unit's colour scale
+    values: Floats  # (neurons, size, size); row 0 is the bottom and column 0 the left
+    low: Floats  # (neurons,), the ends of each neuron's colour scale
     high: Floats
 
 
-def position(network: Network, unit: Neuron) -> int:
-    return sum(network.sizes[: unit.layer + 1]) + unit.number
+def position(network: Network, neuron: Neuron) -> int:
+    return sum(network.sizes[: neuron.layer + 1]) + neuron.number
 
 
-def all_units(network: Network) -> list[Neuron]:
+def all_neurons(network: Network) -> list[Neuron]:
     """In the order of `position`."""
     layers = enumerate(network.sizes, start=INPUTS)
     return [Neuron(layer, number) for layer, size in layers for number in range(size)]
@@ -41,9 +41,9 @@ def affordable_size(network: Network, work: int, largest: int) -> int:
 
 
 @np.errstate(all="ignore")
-def unit_maps(
+def neuron_maps(
     problem: Problem, parameters: Floats, extent: Extent, size: int, cut: Slice | None = None
-) -> UnitMaps:
+) -> NeuronMaps:
     """A bounded activation keeps its own range as its scale; any other is scaled to fit.
 
     The middle of a single output's scale is where its prediction changes, as in the main plot.
@@ -59,16 +59,16 @@ def unit_maps(
     high[~((high > 0) & np.isfinite(high))] = 1.0
     low, start = -high, network.sizes[0]
     for layer in network.layers:
-        units = slice(start, start + layer.shape[1])
+        neurons = slice(start, start + layer.shape[1])
         if layer is network.layers[-1] and problem.target_scaler and not layer.activation.bounded:
             ranges = [value_range(problem.dataset, k) for k in range(layer.shape[1])]
-            low[units], high[units] = problem.target_scaler.apply(np.transpose(ranges))
+            low[neurons], high[neurons] = problem.target_scaler.apply(np.transpose(ranges))
         elif layer is network.layers[-1]:
-            low[units], high[units] = layer.activation.low, 1.0
+            low[neurons], high[neurons] = layer.activation.low, 1.0
         elif layer.activation.bounded:
-            low[units], high[units] = layer.activation.bounds
-        start = units.stop
-    maps = UnitMaps(values.reshape(-1, size, size), low, high)
+            low[neurons], high[neurons] = layer.activation.bounds
+        start = neurons.stop
+    maps = NeuronMaps(values.reshape(-1, size, size), low, high)
     return _areas(maps) if len(cut.columns) == 1 else maps
 
 
@@ -78,7 +78,7 @@ def _input_reach(problem: Problem) -> Floats:
     return reach
 
 
-def _areas(maps: UnitMaps) -> UnitMaps:
+def _areas(maps: NeuronMaps) -> NeuronMaps:
     values, low, high = maps.values, maps.low[:, None, None], maps.high[:, None, None]
     size, middle = values.shape[1], (low + high) / 2
     levels = (high - low) * ((np.arange(size)[:, None] + 0.5) / size - 0.5)

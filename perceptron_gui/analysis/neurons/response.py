@@ -1,4 +1,4 @@
-"""Where points lie on one unit's activation function."""
+"""Where points lie on one neuron's activation function."""
 
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ class Neuron(NamedTuple):
     number: int  # from 0
 
     def nearest_in(self, network: Network) -> "Neuron":
-        """This unit if the network has it, or else the closest that it has."""
+        """This neuron if the network has it, or else the closest that it has."""
         layer = max(INPUTS, min(self.layer, len(network.layers) - 1))
         return Neuron(layer, max(0, min(self.number, network.sizes[layer + 1] - 1)))
 
@@ -32,24 +32,24 @@ class Response(NamedTuple):
 
 
 def curve_of(network: Network, layer: int) -> Activation:
-    """The function of one number that a layer's units follow; see `response` for softmax."""
+    """The function of one number that a layer's neurons follow; see `response` for softmax."""
     activation = network.layers[layer].activation
     return ACTIVATIONS["sigmoid"] if activation.joint else activation
 
 
 @np.errstate(all="ignore")
-def response(network: Network, parameters: Floats, inputs: Floats, unit: Neuron) -> Response:
+def response(network: Network, parameters: Floats, inputs: Floats, neuron: Neuron) -> Response:
     """z, a and f′(z) for each point.
 
     A softmax output depends on every z, but it is exactly the sigmoid of its lead over the rest,
     zₖ − log Σ exp(zⱼ) for j ≠ k. That lead takes the place of its z.
     """
     forward = network.forward(parameters, inputs)
-    sums = forward.z[unit.layer]
-    z, a = sums[:, unit.number], forward.a[unit.layer + 1][:, unit.number]
-    if network.layers[unit.layer].activation.joint:
-        z = z - np.logaddexp.reduce(np.delete(sums, unit.number, axis=1), axis=1)
-    return Response(z, a, network.layers[unit.layer].activation.slope(z, a))
+    sums = forward.z[neuron.layer]
+    z, a = sums[:, neuron.number], forward.a[neuron.layer + 1][:, neuron.number]
+    if network.layers[neuron.layer].activation.joint:
+        z = z - np.logaddexp.reduce(np.delete(sums, neuron.number, axis=1), axis=1)
+    return Response(z, a, network.layers[neuron.layer].activation.slope(z, a))
 
 
 @np.errstate(all="ignore")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from perceptron_gui.core.run import Run
-from perceptron_gui.core.settings import MAX_EPOCHS, MAX_LAYERS, MAX_UNITS
+from perceptron_gui.core.settings import MAX_EPOCHS, MAX_LAYERS, MAX_NEURONS
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.exercise import MAX_LINE, Exercise, ExerciseSheet, Score
 from perceptron_gui.gui.exercises.form_dialog import FormDialog, TextBox
@@ -39,7 +39,7 @@ GROUPS = {
 }
 _FREE_AT_FIRST = ("hidden", "activation", "lr", "optimizer", "start", "training")
 _LIMITS: dict[Score, int] = {
-    "neurons": MAX_LAYERS * MAX_UNITS,
+    "neurons": MAX_LAYERS * MAX_NEURONS,
     "layers": MAX_LAYERS,
     "epoch": MAX_EPOCHS,
 }

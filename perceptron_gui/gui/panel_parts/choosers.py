@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from perceptron_gui.analysis.explain import symbols
-from perceptron_gui.analysis.neurons.maps import all_units
+from perceptron_gui.analysis.neurons.maps import all_neurons
 from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
 from perceptron_gui.core.network import Network
 from perceptron_gui.core.problem import Problem
@@ -37,7 +37,7 @@ def neuron_name(problem: Problem, neuron: Neuron) -> str:
 
 
 def neurons_of(network: Network) -> list[Neuron]:
-    return all_units(network)[network.sizes[0] :]
+    return all_neurons(network)[network.sizes[0] :]
 
 
 def layer_names(count: int) -> list[str]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from perceptron_gui.analysis.neurons.health import LayerHealth, unit_health
+from perceptron_gui.analysis.neurons.health import LayerHealth, neuron_health
 from perceptron_gui.analysis.neurons.health_sentence import health_sentence
 from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.analysis.workload import work_per_point
@@ -25,7 +25,7 @@ class Judgement(NamedTuple):
     @classmethod
     def of(cls, frame: Frame) -> "Judgement":
         state = frame.run.state
-        return cls(frame.problem, state.step, unit_health(frame.problem, state.parameters))
+        return cls(frame.problem, state.step, neuron_health(frame.problem, state.parameters))
 
     @classmethod
     def if_quick(cls, frame: Frame) -> "Judgement | None":

@@ -50,7 +50,7 @@ class _View(NamedTuple):
 
 
 def _has_many_weights(problem: Problem) -> bool:
-    return problem.network.single_unit and problem.network.size > _MOST_CURVES
+    return problem.network.single_neuron and problem.network.size > _MOST_CURVES
 
 
 def _grouped(problem: Problem, sizes: Floats) -> Floats:
@@ -80,7 +80,7 @@ def _view(drawn: _View | None, frame: Frame) -> _View:
             points = np.vstack([points, (frame.epoch, sizes[k])])
         curves.append(Curve(points, theme().curve(k), width))
     values = np.concatenate([values_of(curves), sizes])
-    if problem.network.single_unit and problem.dataset.regression:
+    if problem.network.single_neuron and problem.dataset.regression:
         # With centred data ∂L/∂b is 0. Its round-off must not stretch the axis by 16 decades.
         for points in (values, *(curve.points[:, 1] for curve in curves)):
             points[points < _ROUND_OFF * np.nanmax(values, initial=0)] = 0
@@ -95,7 +95,7 @@ def _names(problem: Problem) -> tuple[list[str], list[str]]:
         short = ["w", "b"][: 1 + network.bias]
         w, *b = (problem.rule.signal_symbol.format(name=name) for name in short)
         return [f"‖{w}‖", *b], short
-    if network.single_unit:
+    if network.single_neuron:
         short = [symbols.parameter(network, index) for index in range(network.size)]
         return [problem.rule.signal_symbol.format(name=name) for name in short], short
     numbers = [str(k + 1) for k in range(len(network.layers))]
@@ -110,7 +110,7 @@ def _headings(problem: Problem) -> tuple[str, str]:
         return _("Size of each correction (no gradient)"), _("Corrections")
     if _has_many_weights(problem):
         return _("Gradient of the weights and the bias"), _("Gradients")
-    if problem.network.single_unit:
+    if problem.network.single_neuron:
         return _("Gradient of each parameter"), _("Gradients")
     return _("Gradient of each layer"), _("Gradients")
 
@@ -143,7 +143,7 @@ class GradientPanel(Panel):
     def draw(self, frame: Frame, view: _View) -> None:
         redrawn = not self._shown or view.chart is not self._shown[1].chart
         self._shown, run, problem = (frame, view), frame.run, frame.problem
-        single, descends = problem.network.single_unit, problem.rule.descends
+        single, descends = problem.network.single_neuron, problem.rule.descends
         if (ticks := _names(problem)[1]) != self._ticks:
             self._ticks = ticks
             self.bars.bottom_axis.setTicks([[(k + 0.5, name) for k, name in enumerate(ticks)]])
@@ -192,7 +192,7 @@ class GradientPanel(Panel):
             self.heading.setText(*_headings(frame.problem))
         self.plot.show_pointer(epoch)
         names, short = _names(frame.problem)
-        single = frame.problem.network.single_unit
+        single = frame.problem.network.single_neuron
 
         if single and epoch is not None:  # only the sizes of earlier gradients are kept
             names = [name if name.startswith("‖") else f"|{name}|" for name in names]

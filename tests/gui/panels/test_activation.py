@@ -53,7 +53,7 @@ def test_the_history_covers_steps_trained_while_hidden_and_follows_edits(user, m
     history(user, panel)
     user.view("network")
     with monkeypatch.context() as patch:
-        patch.setattr(health_chart, "unit_history", lambda *a: pytest.fail("worked while hidden"))
+        patch.setattr(health_chart, "health_history", lambda *a: pytest.fail("worked while hidden"))
         user.train(200)
     user.view("activation")
     moments = history(user, panel)

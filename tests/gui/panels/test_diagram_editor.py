@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
+from perceptron_gui.gui.kit.arrow_keys import ARROWS
 from PySide6.QtCore import QPoint, Qt
 
-from perceptron_gui.analysis.neurons.maps import all_units
+from perceptron_gui.analysis.neurons.maps import all_neurons
 from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.core.network import Network
-from perceptron_gui.gui.kit.arrow_keys import ARROWS
 from perceptron_gui.gui.panels.network.diagram_editor import neighbour
 from tests.gui.driver import turn_wheel
 from tests.gui.panels.on_diagram import CONTROL, SHIFT, OnDiagram, number
@@ -189,7 +189,7 @@ def test_the_arrows_reach_every_part_and_no_other(sizes, bias):
     network, reached = Network(sizes, ["tanh"] * (len(sizes) - 1), bias), {Neuron(0, 0)}
     for _move in range(30):
         reached |= {neighbour(network, part, *way) for part in reached for way in ARROWS.values()}
-    assert reached == {*all_units(network), *range(network.size)}
+    assert reached == {*all_neurons(network), *range(network.size)}
 
 
 def test_layers_and_neurons_are_added_and_removed_one_undo_each(user):

@@ -165,6 +165,6 @@ def test_nothing_is_computed_while_hidden(user, monkeypatch):
     load(user, "moons", hidden=3)
     user.view("points")
     calls = []
-    monkeypatch.setattr(network, "unit_maps", lambda *arguments: calls.append(arguments))
+    monkeypatch.setattr(network, "neuron_maps", lambda *arguments: calls.append(arguments))
     user.train(3)
     assert not calls

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.analysis.explain.explanation import PHASES
-from perceptron_gui.analysis.neurons.maps import all_units
+from perceptron_gui.analysis.neurons.maps import all_neurons
 from perceptron_gui.analysis.neurons.response import Neuron
 from tests.gui.cells import add_point, click_cell, column_of, numbers_of, prose
 from tests.gui.panels.on_diagram import CONTROL, SHIFT, OnDiagram, number
@@ -74,7 +74,7 @@ def test_every_number_on_the_diagram_is_true(user, data, model):
     values = update_values(user.run) | point_values(user.run, row)
     for phase in (None, *PHASES):
         net = OnDiagram(user, phase)
-        for part in (None, *all_units(network)[::2], *range(0, network.size, 4)):
+        for part in (None, *all_neurons(network)[::2], *range(0, network.size, 4)):
             user.controller.view.choose(part=part)
             user.settle()
             for label in net.diagram.labels:
@@ -84,7 +84,7 @@ def test_every_number_on_the_diagram_is_true(user, data, model):
                     name = prefix + names[label.parameter]
                 elif " = " not in label.text:
                     continue
-                elif name in "zaδy" and not network.single_unit:
+                elif name in "zaδy" and not network.single_neuron:
                     name = _symbol_by(net, label, name, values)
                 shown = number(label.text.removesuffix(" →"))
                 assert shown == pytest.approx(values[name], rel=5e-3, abs=1e-8), label.text
@@ -93,7 +93,7 @@ def test_every_number_on_the_diagram_is_true(user, data, model):
 def _symbol_by(net, label, letter, values):
     """Of the neuron that the label stands nearest to. One under a neuron belongs to that."""
     network = net.diagram.scene.network
-    neurons = all_units(network)[network.sizes[0] :]
+    neurons = all_neurons(network)[network.sizes[0] :]
     at = label.box.center() - QPointF(0, label.box.height() / 2)
     gaps = [net.tile(each).center() - at for each in neurons]
     k = int(np.argmin([np.hypot(*gap.toTuple()) for gap in gaps]))

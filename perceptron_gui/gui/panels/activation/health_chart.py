@@ -7,7 +7,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.analysis.neurons.health import can_fail
-from perceptron_gui.analysis.neurons.health_history import UnitHistory, unit_history
+from perceptron_gui.analysis.neurons.health_history import HealthHistory, health_history
 from perceptron_gui.core.network import Network
 from perceptron_gui.gui.kit.charts import Chart, EpochPlot, last_epoch
 from perceptron_gui.gui.kit.theme import theme
@@ -31,7 +31,7 @@ class HealthChart(QWidget):
             _("A neuron counts as saturated, or nearly dead, from 95 % of the training points on.")
         )
         self.setLayout(column(self.heading, self.legend, self.plot, spacing=0))
-        self.history = UnitHistory()
+        self.history = HealthHistory()
         self.job = LatestJob(self, jobs)
         self._frame: Frame | None = None
         self._layer = 0
@@ -62,12 +62,12 @@ class HealthChart(QWidget):
             self.job.cancel()
         elif self.isVisible():
             self.job.follow(
-                lambda progress: unit_history(run, known, perf_counter() + _SLICE_SECONDS),
+                lambda progress: health_history(run, known, perf_counter() + _SLICE_SECONDS),
                 self._on_history,
                 frame.moving,
             )
 
-    def _on_history(self, history: UnitHistory) -> None:
+    def _on_history(self, history: HealthHistory) -> None:
         assert self._frame
         self.history = history
         self._draw(self._frame)

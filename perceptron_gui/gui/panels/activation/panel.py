@@ -52,7 +52,7 @@ def _view(wanted: Neuron, selected: int | None, frame: Frame) -> _View:
     problem, network = frame.problem, frame.problem.network
     neuron = wanted.nearest_in(network)
     sample = at_most(problem.training, _DOTS_MOVING if frame.moving else _DOTS_RESTING)
-    respond = partial(response, network, frame.run.state.parameters, unit=neuron)
+    respond = partial(response, network, frame.run.state.parameters, neuron=neuron)
     chosen = problem.dataset.points[slice(0) if selected is None else slice(selected, selected + 1)]
     points, one = respond(sample.inputs), respond(problem.inputs_at(chosen))
     return _View(

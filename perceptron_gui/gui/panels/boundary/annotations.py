@@ -18,7 +18,7 @@ _ARROW_PIXELS = 95
 
 
 def trail(frame: Frame, extent: Extent) -> list[Floats]:
-    """A single unit's latest earlier lines, oldest first. It depends on the step alone."""
+    """A single neuron's latest earlier lines, oldest first. It depends on the step alone."""
     run, record = frame.run, frame.run.checkpoints
     recent = record.until(run.state.step).states
     if not run.settings.rule.descends:  # most steps change nothing; show those that did

@@ -15,7 +15,7 @@ from perceptron_gui.analysis.neurons.edges import neuron_of
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.run import Run
-from perceptron_gui.core.settings import MAX_LAYERS, MAX_TARGETS, MAX_UNITS
+from perceptron_gui.core.settings import MAX_LAYERS, MAX_NEURONS, MAX_TARGETS
 from perceptron_gui.gui.kit.items import heat_map
 from perceptron_gui.gui.panels.boundary import annotations
 from perceptron_gui.gui.panels.boundary.regression_marks import CurveMarks
@@ -24,7 +24,7 @@ from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.view_options import ViewOptions
 
 # Cells along each axis, while moving and at rest, for networks of up to so many neurons.
-_GRIDS = {24: (80, 144), 100: (60, 144), MAX_LAYERS * MAX_UNITS + MAX_TARGETS: (40, 80)}
+_GRIDS = {24: (80, 144), 100: (60, 144), MAX_LAYERS * MAX_NEURONS + MAX_TARGETS: (40, 80)}
 _PIN_GRID = 80
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from perceptron_gui.analysis import loss_surface
 from perceptron_gui.analysis.explain import symbols
 from perceptron_gui.analysis.explain.phases import parameter_of
-from perceptron_gui.analysis.loss_surface import Pair, Slice
+from perceptron_gui.analysis.loss_surface import Pair, ParameterPlane
 from perceptron_gui.analysis.neurons.edges import into, neuron_of
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.network import Network
@@ -147,10 +147,10 @@ class LandscapePanel(ResponsivePanel):
         super().detach()
         self.surface_job.job.cancel()
 
-    def _plane(self) -> Slice:
+    def _plane(self) -> ParameterPlane:
         assert self._shown
         frame, view = self._shown
-        return Slice(frame.problem, frame.run.state.parameters, view.pair)
+        return ParameterPlane(frame.problem, frame.run.state.parameters, view.pair)
 
     def _redraw(self) -> None:
         if not self._shown:

@@ -8,8 +8,8 @@ from PySide6.QtCore import QObject, Signal
 from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.analysis.loss_surface import (
     Landscape,
+    ParameterPlane,
     Relief,
-    Slice,
     affordable,
     loss_grid,
     relief,
@@ -22,7 +22,7 @@ _COARSE_WORK, _FINE_WORK = 2_000_000, 150_000_000  # see `work_per_point`
 
 
 class SurfaceRequest(NamedTuple):
-    plane: Slice
+    plane: ParameterPlane
     extent: Extent
     aspect: float  # the picture's width over its height
     moving: bool

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from perceptron_gui.analysis.neurons import edges
-from perceptron_gui.analysis.neurons.maps import all_units
+from perceptron_gui.analysis.neurons.maps import all_neurons
 from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.core.arrays import Bools, Ints
 from perceptron_gui.gui.kit.theme import theme
@@ -156,7 +156,7 @@ class Diagram(QWidget):
         offsets = at - places.tiles[:, :2]
         inside = ((offsets >= 0) & (offsets <= places.tiles[:, 2:])).all(axis=1)
         if inside.any():
-            return all_units(scene.network)[int(inside.argmax())]
+            return all_neurons(scene.network)[int(inside.argmax())]
         distances[~self._drawn_edges(scene)] = np.inf
         if self.selected is not None:  # where edges cross, those that are lit come first
             distances[scene.lit(self.selected) & scene.network.is_weight] -= 2

@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF
 
 from perceptron_gui.analysis.explain import symbols
 from perceptron_gui.analysis.explain.notation import rounded
-from perceptron_gui.analysis.neurons.maps import all_units, position
+from perceptron_gui.analysis.neurons.maps import all_neurons, position
 from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
 from perceptron_gui.formatting import class_label
 from perceptron_gui.gui.kit.typeset import Typeset, typeset
@@ -230,7 +230,7 @@ class _Writer:
         network, layout = self.network, self.layout
         inputs = layout.tiles[: network.sizes[0]]
         folded = np.ptp(inputs[:, 0]) > 0  # into a block, where names have no room
-        for neuron in all_units(network)[len(inputs) * (folded and self.part is None) :]:
+        for neuron in all_neurons(network)[len(inputs) * (folded and self.part is None) :]:
             captions = layout.captions[neuron.layer + 1]
             outer = neuron.layer in (INPUTS, len(network.layers) - 1)
             if not (captions or outer or neuron == self.part):

@@ -7,7 +7,7 @@ import numpy as np
 from perceptron_gui.analysis.neurons.edges import ends
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.network import Network
-from perceptron_gui.core.settings import MAX_UNITS
+from perceptron_gui.core.settings import MAX_NEURONS
 
 Box = tuple[float, float, float, float]  # left, top, width and height
 Captions = Literal["below", "beside"] | None  # where a layer has room for a number by each neuron
@@ -32,7 +32,7 @@ class DiagramLayout(NamedTuple):
 
 def as_in_a_textbook(network: Network) -> bool:
     """One neuron with few enough inputs for each to have a line of text."""
-    return network.single_unit and network.size <= _MOST_LINES
+    return network.single_neuron and network.size <= _MOST_LINES
 
 
 def lay_out(
@@ -83,7 +83,7 @@ def _block(count: int, width: float, height: float, zoom: float) -> tuple[int, f
         return 1, height / count
     pitch, fewest = max(
         (min(height / -(-count // n), width / n), -n)
-        for n in range(1, 7 if count <= MAX_UNITS else 65)
+        for n in range(1, 7 if count <= MAX_NEURONS else 65)
     )
     return -fewest, max(2, int(pitch)) if pitch >= 2 else pitch
 

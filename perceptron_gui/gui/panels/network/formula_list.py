@@ -72,7 +72,7 @@ def _equations(frame: Frame, options: ViewOptions) -> Iterator[str]:
     title = _("{neuron}: where its z is 0").format(neuron=neuron_name(problem, neuron))
     if is_linear_regression(problem):
         title = _("The fitted equation")
-    elif network.single_unit and not problem.dataset.regression:
+    elif network.single_neuron and not problem.dataset.regression:
         title = _("The boundary: where the prediction changes")
     yield paragraph(title, bold=True)
     if reason := why_no_line(problem, parameters, neuron.number):

@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractSpinBox, QMenu, QToolButton, QWidget
 
 from perceptron_gui.core.features import FEATURES, PLAIN, POWERS, usable
-from perceptron_gui.core.settings import MAX_LAYERS, MAX_UNITS, Settings
+from perceptron_gui.core.settings import MAX_LAYERS, MAX_NEURONS, Settings
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import CountField, attach_menu, explain, label, row, tool_button
 from perceptron_gui.gui.panel_parts.choices import choices_of
@@ -74,7 +74,7 @@ class HiddenLayerControls:
     def __init__(self, controller: Controller, k: int, strip: QWidget) -> None:
         self._controller, self._k = controller, k
         number = {"number": k + 1}
-        self.count = CountField(minimum=1, maximum=MAX_UNITS)
+        self.count = CountField(minimum=1, maximum=MAX_NEURONS)
         self.count.setKeyboardTracking(False)
         self.count.setFrame(False)
         self.count.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
@@ -101,7 +101,7 @@ class HiddenLayerControls:
         free = not self._controller.locked("hidden")
         self.count.setEnabled(free)
         self.fewer.setEnabled(free and count > 1)
-        self.more.setEnabled(free and count < MAX_UNITS)
+        self.more.setEnabled(free and count < MAX_NEURONS)
 
     def _set_count(self, count: int) -> None:
         layers = enumerate(layers_of(self._controller))

@@ -8,7 +8,7 @@ from PySide6.QtGui import QResizeEvent
 from perceptron_gui.analysis.boundary.slices import Slice
 from perceptron_gui.analysis.boundary.surfaces import data_extent
 from perceptron_gui.analysis.neurons.edges import neuron_of
-from perceptron_gui.analysis.neurons.maps import UnitMaps, affordable_size, position, unit_maps
+from perceptron_gui.analysis.neurons.maps import NeuronMaps, affordable_size, neuron_maps, position
 from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
 from perceptron_gui.analysis.workload import at_most
 from perceptron_gui.formatting import figure
@@ -18,7 +18,7 @@ from perceptron_gui.gui.kit.plot import Plot
 from perceptron_gui.gui.kit.widgets import STRETCH, Readout, column, row
 from perceptron_gui.gui.panel_parts.choosers import neuron_name
 from perceptron_gui.gui.panel_parts.panel import Panel
-from perceptron_gui.gui.panels.network.thumbnails import atlas, unit_colours
+from perceptron_gui.gui.panels.network.thumbnails import atlas, neuron_colours
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.trainer import Compute
@@ -32,14 +32,14 @@ _LARGEST = 96
 
 def _map_of(
     wanted: Neuron, options: ViewOptions, selected: int | None, frame: Frame
-) -> tuple[Neuron, UnitMaps, Slice]:
+) -> tuple[Neuron, NeuronMaps, Slice]:
     problem, network = frame.problem, frame.problem.network
     neuron, cut = wanted.nearest_in(network), options.cut(problem, selected)
     size = affordable_size(network, _WORK_MOVING if frame.moving else _WORK_RESTING, _LARGEST)
-    everything = unit_maps(
+    everything = neuron_maps(
         problem, frame.run.state.parameters, data_extent(problem, cut), size, cut
     )
-    return neuron, UnitMaps(*(part[[position(network, neuron)]] for part in everything)), cut
+    return neuron, NeuronMaps(*(part[[position(network, neuron)]] for part in everything)), cut
 
 
 class NeuronPicture(Panel):
@@ -59,9 +59,9 @@ class NeuronPicture(Panel):
             _map_of, neuron_of(network, options.part or 0), options, self.controller.selected
         )
 
-    def draw(self, frame: Frame, computed: tuple[Neuron, UnitMaps, Slice]) -> None:
+    def draw(self, frame: Frame, computed: tuple[Neuron, NeuronMaps, Slice]) -> None:
         (neuron, maps, cut), problem, network = computed, frame.problem, frame.problem.network
-        dataset, colours = problem.dataset, unit_colours(network)[position(network, neuron)]
+        dataset, colours = problem.dataset, neuron_colours(network)[position(network, neuron)]
         extent, names, curve = (
             data_extent(problem, cut),
             cut.axis_names(dataset),

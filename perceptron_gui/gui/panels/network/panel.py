@@ -11,7 +11,7 @@ from perceptron_gui.analysis.boundary.surfaces import data_extent
 from perceptron_gui.analysis.explain.explanation import PHASES, Phase
 from perceptron_gui.analysis.explain.formulas import PointFormulas
 from perceptron_gui.analysis.neurons.edges import DECADES, EDGES_PER_LAYER, neuron_of
-from perceptron_gui.analysis.neurons.maps import affordable_size, unit_maps
+from perceptron_gui.analysis.neurons.maps import affordable_size, neuron_maps
 from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.gui.kit.items import Marker
 from perceptron_gui.gui.kit.tab_row import Tab, TabRow
@@ -38,7 +38,7 @@ from perceptron_gui.gui.panels.network.thumbnails import (
     NEGATIVE,
     POSITIVE,
     atlas,
-    unit_colours,
+    neuron_colours,
 )
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
@@ -71,8 +71,10 @@ def _compute(selected: int | None, options: ViewOptions, judge: bool, frame: Fra
         size = affordable_size(
             network, *(moving if frame.moving else (_WORK_RESTING, _LARGEST_RESTING))
         )
-        maps = unit_maps(problem, frame.run.state.parameters, data_extent(problem, cut), size, cut)
-        thumbnails = atlas(maps, unit_colours(network))
+        maps = neuron_maps(
+            problem, frame.run.state.parameters, data_extent(problem, cut), size, cut
+        )
+        thumbnails = atlas(maps, neuron_colours(network))
     formulas = followed_formulas(selected, options, frame)
     return _Computed(formulas, thumbnails, Judgement.if_quick(frame) if judge else None)
 

@@ -1,4 +1,4 @@
-"""Units' maps as pictures. Everything here is safe on any thread."""
+"""Neurons' maps as pictures. Everything here is safe on any thread."""
 
 from functools import lru_cache
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtGui import QImage
 
-from perceptron_gui.analysis.neurons.maps import UnitMaps
+from perceptron_gui.analysis.neurons.maps import NeuronMaps
 from perceptron_gui.core.network import Network
 from perceptron_gui.gui.kit.items import as_image, blend
 from perceptron_gui.gui.kit.theme import CLASS_COLOURS, Theme, theme
@@ -25,8 +25,8 @@ def _scales(t: Theme) -> Any:
     return np.array([both, *(blend(t.paper, colour, shares) for colour in CLASS_COLOURS)])
 
 
-def unit_colours(network: Network) -> Any:
-    """(units, shades): the colour scale of each input and unit."""
+def neuron_colours(network: Network) -> Any:
+    """(neurons, shades): the colour scale of each input and neuron."""
     rows = np.zeros(sum(network.sizes), dtype=int)
     if network.output.joint:
         classes = network.sizes[-1]
@@ -35,13 +35,13 @@ def unit_colours(network: Network) -> Any:
 
 
 @np.errstate(all="ignore")
-def atlas(maps: UnitMaps, colours: Any) -> QImage:
-    """One image with each unit's square below the one before, and each the right way up."""
-    units, size = maps.values.shape[:2]
+def atlas(maps: NeuronMaps, colours: Any) -> QImage:
+    """One image with each neuron's square below the one before, and each the right way up."""
+    neurons, size = maps.values.shape[:2]
     low, span = (
         v.astype(maps.values.dtype)[:, None, None] for v in (maps.low, maps.high - maps.low)
     )
     shade = (maps.values[:, ::-1] - low) / span * (_SHADES - 1) + 0.5
     shade[np.isnan(shade)] = _SHADES // 2
-    index = shade.clip(0, _SHADES - 1).astype(np.intp) + _SHADES * np.arange(units)[:, None, None]
+    index = shade.clip(0, _SHADES - 1).astype(np.intp) + _SHADES * np.arange(neurons)[:, None, None]
     return as_image(colours.ravel().take(index).reshape(-1, size))

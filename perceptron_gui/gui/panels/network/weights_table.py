@@ -66,7 +66,7 @@ class WeightsTable(Panel):
         scaled = problem.settings.standardize and (
             layer == 0 or (layer == len(network.layers) - 1 and problem.dataset.regression)
         )
-        self.raw_box.setVisible(scaled and not network.single_unit)
+        self.raw_box.setVisible(scaled and not network.single_neuron)
         raw = scaled and options.raw_units
         columns, names = _columns(problem, layer, raw), _row_names(problem, layer, raw)
         if not network.bias and any(column.raw for column in columns):
@@ -81,7 +81,7 @@ class WeightsTable(Panel):
             return notation.number(tables[columns[column - 1].raw][row, columns[column - 1].neuron])
 
         header = [
-            _("Parameter") if network.single_unit else _("Input"),
+            _("Parameter") if network.single_neuron else _("Input"),
             *(c.title for c in columns),
         ]
         self.table.in_full = partial(cell, options.notation._replace(all_digits=True))
@@ -154,12 +154,12 @@ class WeightsTable(Panel):
 
 def _columns(problem: Problem, layer: int, raw: bool) -> list[_WeightColumn]:
     network = problem.network
-    if network.single_unit and problem.settings.standardize:
+    if network.single_neuron and problem.settings.standardize:
         return [
             _WeightColumn(_("Standardised units"), 0, False),
             _WeightColumn(_("Raw units"), 0, True),
         ]
-    if network.single_unit:
+    if network.single_neuron:
         return [_WeightColumn(_("Value"), 0, False)]
     titles = [_("Neuron {number}").format(number=k + 1) for k in range(network.sizes[layer + 1])]
     if network.layers[layer].activation.joint:
@@ -169,7 +169,7 @@ def _columns(problem: Problem, layer: int, raw: bool) -> list[_WeightColumn]:
 
 def _row_names(problem: Problem, layer: int, raw: bool) -> list[str]:
     network = problem.network
-    if network.single_unit:
+    if network.single_neuron:
         names = [symbols.parameter(network, index) for index in range(network.size)]
         if problem.input_names != problem.input_symbols:  # a table's columns
             names[: network.sizes[0]] = map("{} ({})".format, names, problem.input_names)

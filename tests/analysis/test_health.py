@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from perceptron_gui.analysis.neurons.health import unit_health
+from perceptron_gui.analysis.neurons.health import neuron_health
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.settings import Settings
@@ -19,7 +19,7 @@ def test_dead_means_every_point_and_nearly_dead_95_percent():
     parameters = np.zeros(problem.network.size)
     parameters[:4] = 1
     parameters[8:12] = -99, -98, -94, -93  # z = 0 counts as flat
-    hidden, output = unit_health(problem, parameters)
+    hidden, output = neuron_health(problem, parameters)
     assert hidden.flat_share.tolist() == [1, 0.99, 0.95, 0.94]
     assert hidden.dead.tolist() == [True, False, False, False]
     assert hidden.nearly_dead.tolist() == [False, True, True, False]
@@ -27,7 +27,7 @@ def test_dead_means_every_point_and_nearly_dead_95_percent():
 
 
 def test_one_live_point_in_the_last_chunk_keeps_a_unit_alive():
-    (layer,) = unit_health(on_a_line(100_000, output="relu"), np.array([1, 0, -99_998.5]))
+    (layer,) = neuron_health(on_a_line(100_000, output="relu"), np.array([1, 0, -99_998.5]))
     assert layer.flat_share[0] == 0.99999
     assert layer.nearly_dead[0] and not layer.dead[0]
 
@@ -37,7 +37,7 @@ def test_one_live_point_in_the_last_chunk_keeps_a_unit_alive():
     [("sigmoid", 0, 0.91), ("tanh", 0, 0.95), ("step", 1, 0), ("leaky-relu", 0, 0)],
 )
 def test_each_activation_has_its_own_flat_region(output, flat, saturated):
-    (layer,) = unit_health(on_a_line(100, output=output), np.array([1.0, 0, -50]))
+    (layer,) = neuron_health(on_a_line(100, output=output), np.array([1.0, 0, -50]))
     assert (layer.flat_share[0], layer.saturated_share[0]) == (flat, saturated)
     assert layer.saturated[0] == (output == "tanh")
 
@@ -45,12 +45,12 @@ def test_each_activation_has_its_own_flat_region(output, flat, saturated):
 def test_a_stack_is_judged_member_by_member():
     problem = on_a_line(50, hidden=(3, 2), activation=("relu", "tanh"))
     stack = np.random.default_rng(1).normal(size=(4, problem.network.size))
-    together = unit_health(problem, stack)
+    together = neuron_health(problem, stack)
     for member, parameters in enumerate(stack):
-        for layer, alone in zip(together, unit_health(problem, parameters), strict=True):
+        for layer, alone in zip(together, neuron_health(problem, parameters), strict=True):
             np.testing.assert_array_equal(np.array(layer)[:, member], np.array(alone))
 
 
 def test_without_points_nothing_is_dead():
-    (layer,) = unit_health(on_a_line(0, output="relu"), np.zeros(3))
+    (layer,) = neuron_health(on_a_line(0, output="relu"), np.zeros(3))
     assert not layer.dead.any()
