@@ -30,6 +30,7 @@ class Curve(NamedTuple):
     points: Floats  # (n, 2): epoch and value
     colour: str
     width: float = 2.0
+    dashed: bool = False
 
 
 def peaks(x: Floats, y: Floats) -> Floats:
@@ -94,10 +95,11 @@ class Chart(NamedTuple):
         cls, curves: Sequence[Curve], end: float, bounds: tuple[float, float], log: bool
     ) -> "Chart":
         placed = []
-        for points, colour, width in curves:
+        for points, colour, width, dashed in curves:
             y = on_axis(points[:, 1], bounds, log)
             jumpy = np.nansum(np.abs(y[1:] - y[:-1])) > _SMOOTH_TRAVEL * (bounds[1] - bounds[0])
-            placed.append(Curve(np.column_stack([points[:, 0], y]), colour, 1 if jumpy else width))
+            line = np.column_stack([points[:, 0], y])
+            placed.append(Curve(line, colour, 1 if jumpy else width, dashed))
         zeros = log and any((curve.points[:, 1] == 0).any() for curve in curves)
         return cls(placed, end, bounds, log, zero_level(bounds) if zeros else None)
 
@@ -135,7 +137,9 @@ class EpochPlot(Plot):
         self.left_axis.zero = None if chart.zero is None else (chart.zero, chart.bounds[0])
         self.set_labels(_("Epoch"), y_label)
         self.show_extent(Extent(0, chart.end, *chart.padded))
-        self.lines.set_lines([(c.points, theme().pen(c.colour, c.width)) for c in chart.curves])
+        self.lines.set_lines(
+            [(c.points, theme().pen(c.colour, c.width, c.dashed)) for c in chart.curves]
+        )
         short = [c for c in chart.curves if len(c.points) <= _DOTTED]
         dot = theme().px(5)
         self._dots.set_markers([(c.points, Marker("o", dot, c.colour, None)) for c in short])

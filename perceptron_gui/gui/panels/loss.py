@@ -70,8 +70,9 @@ def _chart(options: ViewOptions, frame: Frame) -> Chart:
     )
     own = [_curve(run, shown, t.curve(k), 2, frame) for k, shown in enumerate(columns)]
     pinned = [
-        _curve(pin, _columns(pin, accuracy)[0], t.pin(k), 1.4)
+        _curve(pin, shown, t.pin(k), 1.4)._replace(dashed=validation > 0)
         for k, pin in _drawn_pins(frame, accuracy).items()
+        for validation, shown in enumerate(_columns(pin, accuracy, options.validation))
     ]
     values = [values_of(own)]
     if pinned:  # a pinned run that blew up must not flatten the present one
@@ -147,7 +148,8 @@ class LossPanel(Panel):
             heading, unit = _("Losses of different scales"), _("Loss")
             short = [_("Different scales")]
         self.heading.setText(heading, *short)
-        if self._named != (named := (run.segments, frame.pins, heading)):
+        validation = self.controller.view.options.validation
+        if self._named != (named := (run.segments, frame.pins, heading, validation)):
             self._named, self.plot.marks = named, _marks(run)
             self._name_pins(frame)
         self.plot.notice = (
@@ -164,11 +166,15 @@ class LossPanel(Panel):
         self.controller.refresh()  # the titles are chosen to fit
 
     def _name_pins(self, frame: Frame) -> None:
-        accuracy = self.controller.view.options.accuracy_curve
-        names = pin_names(frame.pins, frame.run)
-        entries = [(theme().pin(k), names[k]) for k in _drawn_pins(frame, accuracy)]
+        options, names = self.controller.view.options, pin_names(frame.pins, frame.run)
+        pins = _drawn_pins(frame, options.accuracy_curve)
+        entries = [(theme().pin(k), names[k]) for k in pins]
+        dashed = any(
+            _columns(p, options.accuracy_curve, options.validation)[1:] for p in pins.values()
+        )
+        key = _("Dashed: test") if frame.run.dataset.test_title else _("Dashed: validation")
         self.pin_legend.setVisible(bool(entries))
-        self.pin_legend.set_entries(entries)
+        self.pin_legend.set_entries([*entries, *[(None, key)] * dashed], entries)
 
     def _on_hover(self, position: QPointF | None) -> None:
         self._pointer = None if position is None else position.x()

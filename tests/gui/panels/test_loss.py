@@ -1,6 +1,6 @@
 import pytest
 
-from perceptron_gui.gui.panels.loss import LossPanel
+from perceptron_gui.gui.panels.loss import LossPanel, _chart
 
 
 @pytest.mark.parametrize(
@@ -25,3 +25,23 @@ def test_different_scales_are_named_only_for_curves_that_have_them(
         user.set("output", "sigmoid")
     user.train(5)
     assert user.window.findChild(LossPanel).heading.text() == heading
+
+
+def test_a_kept_runs_validation_curve_is_dashed_and_goes_with_the_validation_points(user):
+    user.train(30)
+    kept = user.run.score
+    user.controller.pin()
+    user.set("lr", 0.01)
+    user.settle()
+    panel = user.window.findChild(LossPanel)
+
+    def dashed_ends():
+        chart = _chart(user.controller.view.options, user.controller.frame)
+        return [curve.points[-1, 1] for curve in chart.curves if curve.dashed]
+
+    assert dashed_ends() == [pytest.approx(kept.validation_loss)]
+    assert "Dashed: validation" in panel.pin_legend.text()
+    user.controller.view.choose(validation=False)
+    user.settle()
+    assert dashed_ends() == []
+    assert "Dashed" not in panel.pin_legend.text()
