@@ -140,6 +140,8 @@ class LessonPanel(TaskPanel):
         finished = finished_stages(place.lesson)
         dots = "".join("●" if k in finished else "○" for k in range(count)) if count < 10 else ""
         position = _("Stage {number} of {count}").format(number=place.index + 1, count=count)
+        if len(dots) > 5:  # the words would not fit beside them
+            position = f"{place.index + 1}/{count}"
         self.position.setText(f"{position}  {dots}")
 
         self.answers, self.number, self.hint, self.form = [], None, label(wrap=True), None
