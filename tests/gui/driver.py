@@ -195,8 +195,8 @@ class Driver:
         self.settle()
 
     def set_field(self, field, value):
-        if isinstance(value, bool):
-            if field.isChecked() != value:
+        if hasattr(field, "isChecked"):
+            if field.isChecked() != bool(value):
                 QTest.mouseClick(field, LEFT, pos=QPoint(8, field.height() // 2))
         elif hasattr(field, "showPopup"):
             self.choose(field, value)
