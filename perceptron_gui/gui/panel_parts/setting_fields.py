@@ -10,7 +10,7 @@ from PySide6.QtGui import QStandardItemModel, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QGridLayout, QLineEdit, QWidget
 
 from perceptron_gui.core.dataset import MIN_POINTS_TO_SPLIT
-from perceptron_gui.core.features import POWERS
+from perceptron_gui.core.features import FEATURES, POWERS, usable
 from perceptron_gui.core.generators import GENERATORS
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
@@ -68,20 +68,23 @@ class ChoiceBox(QComboBox):
 
 
 class FeatureSwitches(QWidget):
-    def __init__(self, chosen: Callable[[Any], Any]) -> None:
+    def __init__(self, chosen: Callable[[Any], Any], columns: int) -> None:
         super().__init__()
         self._chosen, self.buttons = chosen, {}
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(2)
-        for k, choice in enumerate(c for c in choices_of("features") if c.value not in POWERS[2:]):
+        names = [name for name in FEATURES if name not in POWERS[2:]]
+        if columns == 1:  # the higher powers take the place of x₂
+            names = usable(list(dict.fromkeys([*POWERS, *names])), columns)
+        for k, name in enumerate(names):
             tip = Settings.help("features")
-            button = tool_button(choice.title, tip, self._on_click, checkable=True)
+            button = tool_button(FEATURES[name].label, tip, self._on_click, checkable=True)
             button.setProperty("role", "switch")
             policy = button.sizePolicy().Policy
             button.setSizePolicy(policy.Ignored, policy.Fixed)
             grid.addWidget(button, *divmod(k, 4))
-            self.buttons[choice.value] = button
+            self.buttons[name] = button
 
     def show_value(self, features: Sequence[str]) -> None:
         for value, button in self.buttons.items():
@@ -135,8 +138,10 @@ class SettingsForm(QWidget):
     def _field(self, name: str) -> QWidget:
         change = partial(self._change, name)
         field: Any
-        if name in ("features", "hidden"):
-            return FeatureSwitches(change) if name == "features" else WidthsField(change)
+        if name == "features":
+            return FeatureSwitches(change, len(self._controller.run.dataset.columns))
+        if name == "hidden":
+            return WidthsField(change)
         if _declared(name).model_fields[name].annotation is bool:
             field = QCheckBox(Settings.title(name))
             field.clicked.connect(lambda checked: change(checked))
