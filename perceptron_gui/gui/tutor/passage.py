@@ -20,6 +20,7 @@ def _document(markdown: str) -> QTextDocument:
     document = QTextDocument()
     document.setDefaultFont(QApplication.font())
     unbroken = _TIES.sub(lambda tie: tie[0].replace(" ", "\N{NO-BREAK SPACE}"), markdown)
+    unbroken = unbroken.replace("/∂", "/\N{WORD JOINER}∂")
     document.setMarkdown(unbroken, _MARKDOWN)
     return document
 
