@@ -65,7 +65,7 @@ def test_a_learner_can_finish_it_and_all_its_claims_hold(user, name):
         assert learner.place.doing and learner.place.verdict.state == "waiting"
         assert not user.window.workspace.findings.isVisible()
         learner.do(stage.task)
-        assert user.window.workspace.findings.isVisible()
+        assert user.window.workspace.findings.isVisible() == (stage.setup.settings.epochs != 0)
         assert_explained(learner)
         if not stage.answer:
             assert ("You solved it" if stage.goal else "As you predicted") in learner.page
@@ -99,3 +99,17 @@ def test_show_me_does_each_kind_of_task(user):
             user.until(lambda: learner.place.result, 20)
             assert_explained(learner)
     assert len(seen) >= 9
+
+
+def test_play_at_the_end_of_a_stage_names_no_hidden_setting(user):
+    learner = Learner(user)
+    learner.start("z-and-a", 4)
+    learner.predict()
+    learner.press("play")
+    assert "solved by hand" in user.toast
+    learner.start("bias")
+    learner.hurry()
+    learner.press("play")
+    user.until(lambda: user.run.stopped)
+    learner.press("step")
+    assert "ends at epoch 200" in user.toast

@@ -213,4 +213,5 @@ class Controller(Editor):
         return None
 
     def _say_why_halted(self) -> None:
-        self.notified.emit(why_halted(self.run))
+        free = not self.locked("epochs") if self.challenge else not self.document.aside
+        self.notified.emit(why_halted(self.run, may_go_on=free))

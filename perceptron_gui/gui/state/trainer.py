@@ -51,9 +51,16 @@ def _work(
     return _Reply(frame, [compute(frame) if compute else None for compute in computes])
 
 
-def why_halted(run: Run) -> str:
+def why_halted(run: Run, may_go_on: bool) -> str:
+    """Without `may_go_on`, the user cannot raise the last epoch, as in a lesson."""
     if run.stop_reason == "diverged":
         message = _("The numbers overflowed, so training stopped at the last finite step.")
+    elif run.stop_reason == "finished" and not may_go_on:
+        message = (
+            _("This task ends at epoch {epoch}. Press Reset to train again.")
+            if run.head.epoch
+            else _("This task is solved by hand, so training is switched off.")
+        )
     elif run.stop_reason == "finished":
         message = _("Reached epoch {epoch}. To go on, raise or clear “Stop at epoch”.")
     elif run.stop_reason:
