@@ -99,6 +99,7 @@ OF_A_RUN: dict[str, Callable[[Run], float]] = {
     "epoch": lambda run: run.state.epoch,
     "step": lambda run: run.state.step,
     "neurons": lambda run: sum(run.settings.hidden),
+    "inputs": lambda run: run.problem.network.sizes[0],
     "layers": lambda run: len(run.settings.hidden),
     "stopped": lambda run: run.stopped,
     "converged": lambda run: run.stopped and run.stop_reason == "converged",

@@ -80,7 +80,7 @@ class Learner:
             self._change_weights(task.weights)
         if task.select:
             on_screen(user.canvas.viewport())
-            user.click_at(*user.run.dataset.points[task.select - 1])
+            user.click_at(*user.canvas.places(user.run.dataset)[task.select - 1])
         self.hurry()
         for name in task.press:
             self.press(name)
