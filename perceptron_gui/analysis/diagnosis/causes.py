@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from perceptron_gui.analysis.diagnosis import curve_symptoms as curve
 from perceptron_gui.analysis.diagnosis import data_symptoms as data
+from perceptron_gui.analysis.diagnosis import neuron_symptoms as neurons
 from perceptron_gui.analysis.diagnosis import regression_symptoms as regression
-from perceptron_gui.analysis.diagnosis import unit_symptoms as units
 from perceptron_gui.analysis.diagnosis.examination import Examination
 from perceptron_gui.analysis.diagnosis.finding import Code, Finding
 from perceptron_gui.i18n import N_, _
@@ -34,30 +34,30 @@ INSTABILITY: tuple[Symptom, ...] = (curve.diverged, curve.oscillating)
 TOO_STRAIGHT: tuple[Symptom, ...] = (data.too_straight, regression.too_straight)
 # More training cannot cure these, so a run that is behind is at fault however young it is.
 HOPELESS: tuple[Symptom, ...] = (
-    units.step_no_gradient,
+    neurons.step_no_gradient,
     regression.unreachable_targets,
     *INSTABILITY,
-    units.symmetric_start,
+    neurons.symmetric_start,
     *TOO_STRAIGHT,
     data.never_settles,
-    units.dead_layer,
+    neurons.dead_layer,
 )
 # The best guess for a run that is too large to be tried unasked.
 LIKELY: tuple[Symptom, ...] = (
     curve.overfitting,
     data.unscaled_features,
-    units.dead_units,
-    units.saturated,
+    neurons.dead_neurons,
+    neurons.saturated,
     curve.decayed,
     curve.rate_too_small,
-    units.vanishing_gradient,
+    neurons.vanishing_gradient,
     data.imbalanced,
 )
 
 EDITS = Cause(
     N_("The edits have left poor weights"),
     N_("The same settings do well from a new beginning."),
-    (units.dead_layer, units.dead_units, units.saturated, *INSTABILITY),
+    (neurons.dead_layer, neurons.dead_neurons, neurons.saturated, *INSTABILITY),
 )
 TIME = Cause(
     N_("Training ended too early"),
@@ -74,22 +74,22 @@ OUTPUT = Cause(
         "In regression, the identity with squared error does."
     ),
     (
-        units.step_output,
+        neurons.step_output,
         regression.unreachable_targets,
-        units.dead_output,
-        units.saturated_output,
+        neurons.dead_output,
+        neurons.saturated_output,
     ),
 )
 ACTIVATION = Cause(
     N_("The hidden activation holds training back"),
     N_("The activation function decides how a neuron bends, and how much gradient passes it."),
     (
-        units.step_no_gradient,
+        neurons.step_no_gradient,
         data.identity_layers,
         regression.too_straight,
-        units.dead_layer,
-        units.dead_units,
-        units.vanishing_gradient,
+        neurons.dead_layer,
+        neurons.dead_neurons,
+        neurons.vanishing_gradient,
     ),
 )
 INITIALISATION = Cause(
@@ -99,17 +99,17 @@ INITIALISATION = Cause(
         "fit. The automatic initialisation suits their size to each layer."
     ),
     (
-        units.symmetric_start,
-        units.dead_layer,
-        units.dead_units,
-        units.saturated,
-        units.vanishing_gradient,
+        neurons.symmetric_start,
+        neurons.dead_layer,
+        neurons.dead_neurons,
+        neurons.saturated,
+        neurons.vanishing_gradient,
     ),
 )
 LUCK = Cause(
     N_("These initial weights were unlucky"),
     N_("Gradient descent only goes downhill from where it begins. Other random weights do better."),
-    (units.dead_layer, units.dead_units),
+    (neurons.dead_layer, neurons.dead_neurons),
 )
 SCALE = Cause(
     N_("The inputs are not standardised"),
@@ -146,7 +146,7 @@ SLOW = Cause(
 FAST = Cause(
     N_("The learning rate is too large"),
     N_("Long steps go past the minimum, and can throw the weights to where they learn no more."),
-    (*INSTABILITY, units.dead_layer, units.dead_units, units.saturated),
+    (*INSTABILITY, neurons.dead_layer, neurons.dead_neurons, neurons.saturated),
     "oscillating",
 )
 BATCHES = Cause(
@@ -162,12 +162,12 @@ SIZE = Cause(
 DEPTH = Cause(
     N_("The network is deeper than it needs to be"),
     N_("The gradient has to pass every layer, so a deep network is harder to train."),
-    (units.vanishing_gradient,),
+    (neurons.vanishing_gradient,),
 )
 METHOD = Cause(
     N_("This method learns these points slowly"),
     N_("Adam gives each weight a step size of its own, which helps where gradients are faint."),
-    (units.vanishing_gradient,),
+    (neurons.vanishing_gradient,),
 )
 RULE = Cause(
     N_("The perceptron rule does poorly here"),

@@ -7,8 +7,8 @@ import numpy as np
 from perceptron_gui.analysis.diagnosis import causes
 from perceptron_gui.analysis.diagnosis import curve_symptoms as curve
 from perceptron_gui.analysis.diagnosis import data_symptoms as data
+from perceptron_gui.analysis.diagnosis import neuron_symptoms as neurons
 from perceptron_gui.analysis.diagnosis import regression_symptoms as regression
-from perceptron_gui.analysis.diagnosis import unit_symptoms as units
 from perceptron_gui.analysis.diagnosis.causes import first_shown
 from perceptron_gui.analysis.diagnosis.difficulty import one_answer
 from perceptron_gui.analysis.diagnosis.examination import Examination
@@ -21,15 +21,15 @@ from perceptron_gui.i18n import _
 _EPOCHS_BEFORE_TRIALS = 40  # most healthy runs have caught up by then
 # The others measure a run against ignoring the inputs, which is perfect if there is one answer.
 _WITH_ONE_ANSWER = (
-    units.step_no_gradient,
+    neurons.step_no_gradient,
     regression.unreachable_targets,
     curve.diverged,
-    units.dead_layer,
+    neurons.dead_layer,
 )
 # Worth knowing of a run that does well all the same.
 _REMARKS = (
-    units.step_no_gradient,
-    units.symmetric_start,
+    neurons.step_no_gradient,
+    neurons.symmetric_start,
     curve.rate_too_small,
     curve.overfitting,
     regression.short_of_least_squares,

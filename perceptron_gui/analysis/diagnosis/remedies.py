@@ -72,9 +72,9 @@ def rates(exam: Examination) -> list[Remedy]:
 def sizes(exam: Examination) -> list[Remedy]:
     """Larger networks, the smallest first."""
     hidden, width = exam.settings.hidden, max(exam.settings.hidden, default=0)
-    shapes: list[tuple[int, ...]] = [(units,) for units in (4, 8) if units > width]
+    shapes: list[tuple[int, ...]] = [(neurons,) for neurons in (4, 8) if neurons > width]
     if len(hidden) > 1:
-        shapes = [tuple(max(units, 8) for units in hidden)] if min(hidden) < 8 else []
+        shapes = [tuple(max(neurons, 8) for neurons in hidden)] if min(hidden) < 8 else []
     elif width <= 8:
         shapes.append((8, 8))
     if len(hidden) < 3:

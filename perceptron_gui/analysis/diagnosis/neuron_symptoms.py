@@ -40,18 +40,18 @@ def step_output(exam: Examination) -> Finding | None:
 
 def symmetric_start(exam: Examination) -> Finding | None:
     network = exam.problem.network
-    for k, units in enumerate(exam.settings.hidden):
-        # Units that a penalty has shrunk to nothing are alike too, but they did not start so.
+    for k, count in enumerate(exam.settings.hidden):
+        # Neurons that a penalty has shrunk to nothing are alike too, but they did not start so.
         alike = _alike(network, exam.run.segments[0].state.parameters, k)
-        if alike.sum() == units:
+        if alike.sum() == count:
             continue
         copies = int((alike & _alike(network, exam.parameters, k)).sum(axis=1).max())
         if copies > 1:
             return Finding(
                 "symmetric-start",
                 _("Hidden neurons are copies of each other"),
-                _("{copies} of the {units} neurons in layer {layer} have the same weights.").format(
-                    copies=copies, units=units, layer=k + 1
+                _("{copies} of the {count} neurons in layer {layer} have the same weights.").format(
+                    copies=copies, count=count, layer=k + 1
                 ),
                 _(
                     "Neurons that start equal get equal gradients and stay equal, so together they "
@@ -62,10 +62,10 @@ def symmetric_start(exam: Examination) -> Finding | None:
 
 
 def _alike(network: Network, parameters: Floats, k: int) -> np.ndarray:
-    """Which pairs of layer k's units have the same weights in and out, to within round-off."""
+    """Which pairs of layer k's neurons have the same weights in and out, to within round-off."""
     weights, biases = network.unpack(parameters)
-    units = np.column_stack([weights[k].T, biases[k], weights[k + 1]])
-    return np.asarray(np.abs(units[:, None] - units).max(axis=2) <= 1e-9 * np.abs(units).max())
+    rows = np.column_stack([weights[k].T, biases[k], weights[k + 1]])
+    return np.asarray(np.abs(rows[:, None] - rows).max(axis=2) <= 1e-9 * np.abs(rows).max())
 
 
 def dead_layer(exam: Examination) -> Finding | None:
@@ -75,10 +75,10 @@ def dead_layer(exam: Examination) -> Finding | None:
 
 def dead_output(exam: Examination) -> Finding | None:
     output = exam.problem.network.output
-    return dead_units(exam) if output.can_die and exam.health[-1].dead.all() else None
+    return dead_neurons(exam) if output.can_die and exam.health[-1].dead.all() else None
 
 
-def dead_units(exam: Examination) -> Finding | None:
+def dead_neurons(exam: Examination) -> Finding | None:
     return _dead(exam, wholly=False)
 
 
@@ -98,14 +98,14 @@ def _dead(exam: Examination, wholly: bool) -> Finding | None:
     else:
         title = _("ReLU neurons are dead")
         evidence = _(
-            "In layer {layer}, {lost} of {units} neurons have f′(z) = 0 on at least {share} of the "
+            "In layer {layer}, {lost} of {count} neurons have f′(z) = 0 on at least {share} of the "
             "training points."
         )
     share = np.floor(100 * health.flat_share[lost].min()) / 100
     return Finding(
         "dead-units",
         title,
-        evidence.format(layer=k + 1, lost=lost.sum(), units=len(lost), share=percent(share)),
+        evidence.format(layer=k + 1, lost=lost.sum(), count=len(lost), share=percent(share)),
         _(
             "A ReLU is flat below 0. A neuron whose z is below 0 for every point gets no gradient, "
             "so it cannot recover. A leaky ReLU keeps a small derivative."
@@ -157,7 +157,7 @@ def _saturated_layer(exam: Examination) -> str | None:
     if max(shares, default=0) < 0.6:
         return None
     k = int(np.argmax(shares))
-    # Units also saturate as they grow sure of what they have learned, and that is no fault.
+    # Neurons also saturate as they grow sure of what they have learned, and that is no fault.
     if not exam.unlearned:
         at_first = neuron_health(exam.problem, exam.stretch.state.parameters)[k]
         if at_first.saturated_share.mean() < 0.5:
