@@ -9,6 +9,7 @@ PARTS = {
     "jobs": "headless",
     "frames": "window",
     "latency": "window",
+    "diagnosis": "window",
     "lecture": "window",
 }
 

@@ -18,7 +18,7 @@ from PySide6.QtCore import QEvent, QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 
 from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.core.generators import generate
+from perceptron_gui.core.generators import GENERATORS, generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
@@ -34,6 +34,23 @@ FIRST_SCREENS = {
     "8 layers of 64": ("spirals", (64,) * 8),
 }
 PLAYGROUND = {"2-4-2-1": (4, 2), "2-8-8-1": (8, 8), "six layers of 8": (8,) * 6}
+FAILING = [
+    ("xor", {"hidden": "1", "epochs": 2000}),
+    ("xor", {"hidden": "2", "bias": False, "lr": 0.5, "epochs": 2000}),
+    ("circles", {"hidden": "1", "epochs": 500}),
+    ("circles", {"hidden": "4,4", "l2": 0.1, "epochs": 500}),
+    ("circles", {"hidden": "8,8,8,8,8,8", "activation": "sigmoid"}),
+    ("blobs", {"output": "identity", "lr": 10}),
+    ("overlapping", {"hidden": "4,6,32", "activation": "sigmoid", "lr": 0.001}),
+    ("overlapping", {"optimizer": "perceptron", "epochs": 71}),
+    ("moons", {"hidden": "2", "batch_size": 10}),
+    ("spirals", {"hidden": "8"}),
+    ("spirals", {"hidden": "8,8"}),
+    ("spirals", {"hidden": "4,4", "epochs": 500}),
+    ("spirals", {"hidden": "4,4", "epochs": 3720}),
+    ("sine", {"hidden": "4"}),
+    ("bumps", {"hidden": "4"}),
+]
 
 
 def wait(seconds):
@@ -253,6 +270,38 @@ def latency():
         rows.append(("Command to the first painted frame", _milliseconds(_launch_seconds())))
     rows.append(("`--help`", _milliseconds(_median_of_five([command, "--help"]))))
     table(("Latency", "Time"), rows)
+
+
+def _until_fix(name, settings):
+    """From a Play that follows the set-up at once, so that no trial has a head start."""
+    run = Run.start(Settings.of(**{"epochs": None} | settings), generate(Recipe.of(name=name), 42))
+    with watched(Run.start(Settings.of(epochs=None), generate(Recipe.of(), 42))) as w:
+        diagnoser = w.window.workspace.findings.diagnoser
+        w.controller.load_run(run)
+        while not w.controller.idle:  # the picture of the set-up
+            wait(0.001)
+        w.frames.clear()
+        began = perf_counter()
+        w.controller.set_playing(True)
+        while diagnoser.fix_state != "tried" and (diagnoser.behind or perf_counter() < began + 2):
+            wait(0.01)
+        seconds, gaps = perf_counter() - began, np.diff(w.frames)
+        found = diagnoser.fix_state == "tried"
+        return (
+            diagnoser.findings[0].title if found else "No fault",
+            f"{seconds:.1f} s" if found else "",
+            f"{1 / gaps.mean():.0f}" if len(gaps) else "",
+            _milliseconds(gaps.max()) if len(gaps) else "",
+        )
+
+
+def diagnosis():
+    set_ups = [(name, {}) for name in GENERATORS if not name.startswith("empty")] + FAILING
+    rows = [
+        (name, ", ".join(f"{k} {v}" for k, v in settings.items()), *_until_fix(name, settings))
+        for name, settings in set_ups
+    ]
+    table(("Data", "Settings", "Finding", "Play to fix", "Frames a second", "Longest frame"), rows)
 
 
 def _megabytes():

@@ -15,19 +15,20 @@ def bar(user):
 @pytest.fixture
 def searches(monkeypatch):
     """The run of each search that began."""
-    runs, find_fix = [], diagnoser.find_fix
+    runs, find_fix = [], diagnoser.SearchProcess.find_fix
 
-    def counted(run, progress):
+    def counted(process, run, progress):
         runs.append(run)
-        return find_fix(run, progress)
+        return find_fix(process, run, progress)
 
-    monkeypatch.setattr(diagnoser, "find_fix", counted)
+    monkeypatch.setattr(diagnoser.SearchProcess, "find_fix", counted)
     return runs
 
 
 def diagnosed(user, bar):
     user.settle()
-    user.until(lambda: bar.diagnoser.up_to_date)
+    state = bar.diagnoser
+    user.until(lambda: state._is_current(user.run) and state._exact and not state._trying)
     return [finding.code for finding in bar.diagnoser.findings]
 
 

@@ -15,10 +15,11 @@ from perceptron_gui.analysis.diagnosis.examination import Examination
 from perceptron_gui.analysis.diagnosis.finding import Code, Finding
 from perceptron_gui.analysis.diagnosis.outcome import Trouble
 from perceptron_gui.analysis.diagnosis.search import Search
+from perceptron_gui.analysis.diagnosis.trials import quick_to_try
 from perceptron_gui.core.run import Run
 from perceptron_gui.i18n import _
 
-_EPOCHS_BEFORE_TRIALS = 40  # most healthy runs have caught up by then
+_UPDATES_BEFORE_TRIALS = 40  # most healthy runs have caught up by then
 # The others measure a run against ignoring the inputs, which is perfect if there is one answer.
 _WITH_ONE_ANSWER = (
     neurons.step_no_gradient,
@@ -47,8 +48,19 @@ def trouble_to_try(run: Run) -> Trouble | None:
         return "unstable" if curve.diverged(exam) else None
     if not exam.outcome.trouble:
         return None
-    due = exam.ended or exam.lasted(_EPOCHS_BEFORE_TRIALS) or first_shown(causes.HOPELESS, exam)
+    due = exam.ended or exam.updates >= _UPDATES_BEFORE_TRIALS or first_shown(causes.HOPELESS, exam)
     return exam.outcome.trouble if due else None
+
+
+@np.errstate(all="ignore")
+def when_due(run: Run) -> Run:
+    """A young run that is behind, as it will be when it is time for trials. They can begin now."""
+    if run.problem.obstacle:
+        return run
+    exam = Examination(run)
+    if 0 < exam.updates < _UPDATES_BEFORE_TRIALS and exam.outcome.trouble and quick_to_try(run):
+        return run.advance(_UPDATES_BEFORE_TRIALS - exam.updates)
+    return run
 
 
 @np.errstate(all="ignore")

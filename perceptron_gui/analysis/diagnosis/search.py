@@ -24,6 +24,7 @@ Plan = tuple[Remedy, ...]  # applied in this order
 _GAIN = 0.03  # in lag, which a fix that does not solve the problem has to bring
 _COST_OF_A_CHANGE = 0.01
 _COST_OF_INSTABILITY = 0.2
+_FAR_STOP = 1_000  # epochs: no trial of a young run with no end is longer
 _FEW = 2  # settings that one fix should change at most
 
 
@@ -41,7 +42,16 @@ class Search(NamedTuple):
 @np.errstate(all="ignore")
 def find_fix(run: Run, progress: Progress = unwatched) -> Search:
     """For a run that is in trouble at its position."""
-    return _Searcher(Examination(run), progress).search()
+    whole = _Searcher(Examination(run), progress)
+    if waiting := whole.go_on():
+        return waiting
+    # While the stop epoch is far off, short trials give an answer much sooner.
+    if (run.settings.epochs or 0) >= max(_FAR_STOP, 5 * run.state.epoch) and not run.stopped:
+        endless = run.edited(run.settings.changed(epochs=None), run.points_now)
+        short = _Searcher(Examination(endless), progress)
+        if plan := short.solution():
+            return short.offer(plan)
+    return whole.offer(whole.solution() or whole.best())
 
 
 def _badness(outcome: Outcome) -> float:
@@ -57,12 +67,31 @@ class _Searcher:
         self._hopeless = first_shown(causes.HOPELESS, exam)
         self._tried: list[tuple[Plan, Outcome]] = []
 
-    def search(self) -> Search:
-        if later := self._if_left_alone():
-            return Search(advice.go_on(later), causes.TIME, solved_by=later.epochs)
-        plan = self._first_to_solve(self._plans())
-        if plan is None:
-            plan = self._best()
+    def go_on(self) -> Search | None:
+        """If a run that has not ended does well by only going on."""
+        exam, end = self._exam, self._exam.settings.epochs
+        if exam.run.stopped or self._hopeless or first_shown(causes.SLOW.symptoms, exam):
+            return None
+        for later in map(self._trials.unchanged, self._trials.longer() if end is None else [end]):
+            if not later.trouble:
+                return Search(advice.go_on(later), causes.TIME, solved_by=later.epochs)
+        return None
+
+    def solution(self) -> Plan | None:
+        for plan in self._within(1, self._plans()):
+            if plan and self._changed(plan):
+                self._tried.append((plan, outcome := self._outcome(plan, patient=False)))
+                if outcome.solved:
+                    return plan
+        return None
+
+    def best(self) -> Plan | None:
+        """Of plans that solved nothing, the one that helps most for the least change."""
+        ranked = sorted(self._tried, key=lambda pair: self._cost(*pair))[:2]
+        helpful = [plan for plan, _outcome in ranked if self._helps(plan)]
+        return min(helpful, key=lambda plan: self._cost(plan, self._outcome(plan)), default=None)
+
+    def offer(self, plan: Plan | None) -> Search:
         if plan is None:
             message = _("Nothing that was tried did clearly better (trial runs: {count}).")
             return Search(message.format(count=len(self._trials)))
@@ -70,14 +99,6 @@ class _Searcher:
         outcome, changes = self._outcome(plan), self._changes(plan)
         message = advice.for_fix(self._exam, changes, self._unchanged(plan), outcome)
         return Search(message, self._cause(plan), changes)
-
-    def _if_left_alone(self) -> Outcome | None:
-        """How a run that has not ended does well by only going on, if it does."""
-        exam, end = self._exam, self._exam.settings.epochs
-        if exam.run.stopped or self._hopeless or first_shown(causes.SLOW.symptoms, exam):
-            return None
-        looks = self._trials.longer() if end is None else [end]
-        return next((o for o in map(self._trials.unchanged, looks) if not o.trouble), None)
 
     def _plans(self) -> Iterator[Plan]:
         """Ever larger changes. `_pruned` takes back what was needless.
@@ -130,20 +151,6 @@ class _Searcher:
     def _least_bad(self, plans: list[Plan]) -> Plan:
         tried = [pair for pair in self._tried if pair[0] in plans]
         return min(tried, key=lambda pair: self._cost(*pair))[0] if tried else plans[0]
-
-    def _first_to_solve(self, plans: Iterator[Plan]) -> Plan | None:
-        for plan in self._within(1, plans):
-            if plan and self._changed(plan):
-                self._tried.append((plan, outcome := self._outcome(plan, patient=False)))
-                if outcome.solved:
-                    return plan
-        return None
-
-    def _best(self) -> Plan | None:
-        """Of plans that solved nothing, the one that helps most for the least change."""
-        ranked = sorted(self._tried, key=lambda pair: self._cost(*pair))[:2]
-        helpful = [plan for plan, _outcome in ranked if self._helps(plan)]
-        return min(helpful, key=lambda plan: self._cost(plan, self._outcome(plan)), default=None)
 
     def _pruned(self, plan: Plan) -> Plan:
         """Without the remedies that it does as well without. The later ones go first."""

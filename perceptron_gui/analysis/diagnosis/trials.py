@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from time import perf_counter
 
 import numpy as np
 
@@ -20,7 +19,6 @@ from perceptron_gui.core.run import Progress, Run, StopReason, stop_rule
 from perceptron_gui.core.settings import MAX_EPOCHS, Settings
 from perceptron_gui.core.training import State, initial_state, measure, score, step
 
-_SLICE_SECONDS = 0.004  # between calls of `progress`, in which the window lets other threads work
 # Work is counted as in `work_per_point`, so that a diagnosis is the same on any machine.
 _WORK_PER_LAYER_STEP = 2_000  # Python's own share of an update
 _GROWN_WORK_PER_POINT = 20  # of the hidden layers that a remedy may add
@@ -84,7 +82,7 @@ class Trials:
         self.epochs = trial_epochs(exam)
         work = _trial_work(exam)
         self._budget = _QUICK_SEARCH if work <= _QUICK_TRIAL else _ASKED_TRIALS * work
-        self._work, self._due = 0, 0.0
+        self._work = 0
         self._own = self._copy_of_the_run()
 
     def __len__(self) -> int:
@@ -157,9 +155,7 @@ class Trials:
         watched = problem.rule.converged or problem.settings.target_loss is not None
         while trial.state.epoch < epochs and not trial.stop:
             state = trial.state = step(problem, trial.state)[0]
-            if perf_counter() >= self._due:
-                self._progress(min(1.0, self.spent))
-                self._due = perf_counter() + _SLICE_SECONDS
+            self._progress(min(1.0, self.spent))
             if state.cursor:
                 continue
             self._work += work

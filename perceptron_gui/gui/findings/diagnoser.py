@@ -1,15 +1,16 @@
 """Keeps a diagnosis of the window's run, with the cause and fix that trials find, up to date."""
 
-import time
+import atexit
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
-from perceptron_gui.analysis.diagnosis.diagnose import diagnose, trouble_to_try
+from perceptron_gui.analysis.diagnosis.diagnose import diagnose, trouble_to_try, when_due
 from perceptron_gui.analysis.diagnosis.finding import Finding
 from perceptron_gui.analysis.diagnosis.outcome import Trouble
-from perceptron_gui.analysis.diagnosis.search import Search, find_fix
+from perceptron_gui.analysis.diagnosis.search import Search
+from perceptron_gui.analysis.diagnosis.search_process import SearchProcess
 from perceptron_gui.analysis.diagnosis.steadying import SteadyFindings
 from perceptron_gui.analysis.diagnosis.trials import quick_to_try
 from perceptron_gui.core.run import Progress, Run, Segment
@@ -18,15 +19,15 @@ from perceptron_gui.gui.state.latest_job import LatestJob
 
 _PAUSE_SECONDS = 0.4  # between two diagnoses
 _PAUSE_PER_COST = 10  # so that diagnosing a large run takes a tenth of the time at most
-# A trial sleeps this long after each few milliseconds of work, and so hands over the GIL.
-_REST_WHILE_PLAYING = 0.008
-_REST_FOR_LATE_FRAMES = 0.06
-_REST_WHILE_PAUSED = 0.001
+_START_UP_MS = 300  # in which the first frames have the machine to themselves
 _SEARCHES_KEPT = 8
 
 # "on-request": too much work to do unasked. "outdated": Apply would use other points than these.
 FixState = Literal["none", "trying", "tried", "on-request", "outdated"]
 Case = tuple[Segment, Trouble]  # what trials are made for
+
+_process = SearchProcess()  # it outlives the widgets, which a change of theme builds anew
+atexit.register(_process.stop)
 
 
 class _Diagnosis(NamedTuple):
@@ -34,7 +35,7 @@ class _Diagnosis(NamedTuple):
     findings: list[Finding]
     case: Case | None
     search: Search | None
-    quick: bool
+    unasked: tuple[Case, Run] | None  # trials that should begin now
 
 
 def _basis(run: Run) -> Segment:
@@ -42,23 +43,29 @@ def _basis(run: Run) -> Segment:
     return run.segment_at(run.state.step)
 
 
+def _known(run: Run, searches: dict[Case, Search]) -> tuple[Case | None, Search | None]:
+    if not (trouble := trouble_to_try(run)):
+        return None, None
+    search = searches.get(case := (_basis(run), trouble))
+    return case, search if search and search.holds_for(run) else None
+
+
 def _diagnosis(run: Run, searches: dict[Case, Search], progress: Progress) -> _Diagnosis:
-    trouble = trouble_to_try(run)
-    case = (_basis(run), trouble) if trouble else None
-    search = searches.get(case) if case else None
-    if search and not search.holds_for(run):
-        search = None
-    quick = bool(case and quick_to_try(run))
-    return _Diagnosis(run, diagnose(run, search, guess=not quick), case, search, quick)
+    case, search = _known(run, searches)
+    due = run if case else when_due(run)
+    due_case, found = (case, search) if due is run else _known(due, searches)
+    quick = due_case is not None and due_case[0] is _basis(run) and quick_to_try(due)
+    unasked = (due_case, due) if due_case and quick and not found else None
+    return _Diagnosis(run, diagnose(run, search, guess=not quick), case, search, unasked)
 
 
-def _search(controller: Controller, run: Run, progress: Progress) -> Search:
-    def rest(share: float) -> None:
-        progress(share)
-        usual = _REST_WHILE_PLAYING if controller.playing else _REST_WHILE_PAUSED
-        time.sleep(_REST_FOR_LATE_FRAMES if controller.pressed else usual)
-
-    return find_fix(run, rest)
+def _large_search(run: Run, progress: Progress) -> Search:
+    """In a process of its own, so that its copy of the points goes when it is done."""
+    process = SearchProcess()
+    try:
+        return process.find_fix(run, progress)
+    finally:
+        process.stop()
 
 
 class Diagnoser(QObject):
@@ -81,16 +88,12 @@ class Diagnoser(QObject):
         controller.changed.connect(self._on_edit)
         controller.data_replaced.connect(self._on_other_data)
         controller.playing_changed.connect(self._on_pause)
+        QTimer.singleShot(_START_UP_MS, self, self._start_process)
         self._look()
 
     @property
     def findings(self) -> list[Finding]:
         return self._steady.shown
-
-    @property
-    def up_to_date(self) -> bool:
-        """The findings are those of the run as it stands, and no trial is under way."""
-        return self._is_current(self._controller.run) and self._exact and not self._trying
 
     @property
     def behind(self) -> bool:
@@ -112,12 +115,18 @@ class Diagnoser(QObject):
             return "outdated"
         return "tried" if self.search else "trying" if self._trying else "on-request"
 
-    def try_fixes(self, asked: bool = True) -> None:
+    def try_fixes(self) -> None:
         if self._last and (case := self._case) and not (self.search or self._trying):
             self._trial_case = case
-            trial = self.asked_trial if asked else self._quick_trial
-            work = partial(_search, self._controller, self._last.run)
-            trial.start(work, partial(self._on_search, case))
+            work = partial(_large_search, self._last.run)
+            self.asked_trial.start(work, partial(self._on_search, case))
+
+    def _start_process(self) -> None:
+        self._controller.jobs.start(self, lambda _progress: _process.start())
+
+    def _try_unasked(self, case: Case, run: Run) -> None:
+        self._trial_case = case
+        self._quick_trial.start(partial(_process.find_fix, run), partial(self._on_search, case))
 
     @property
     def _trying(self) -> bool:
@@ -157,8 +166,8 @@ class Diagnoser(QObject):
             else:
                 self._steady.update(new.findings)
             self._cancel_stale_trial()
-            if new.quick and not self._points_changed_later:
-                self.try_fixes(asked=False)
+            if new.unasked and not (self._trying or self._points_changed_later):
+                self._try_unasked(*new.unasked)
             self.changed.emit()
         self._look()
 

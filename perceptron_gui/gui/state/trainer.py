@@ -20,7 +20,6 @@ ONE_A_TICK = 1000 / TICK_MS
 SPEEDS = (1, 3, 10, 30, ONE_A_TICK, 4 * ONE_A_TICK, 16 * ONE_A_TICK, math.inf)
 _WORK_SECONDS = 0.017  # of training in one request; leaves time to paint 30 frames a second
 _SEEK_SECONDS = 0.08
-_PRESSED_SECONDS = 0.3
 
 Compute = Callable[[Frame], Any]
 
@@ -89,7 +88,6 @@ class Trainer(QObject):
         self._owed = 0.0  # steps that playing has earned
         self._stale = False  # the panels need a frame
         self._tick_missed = False
-        self._ticked = self._late = 0.0  # when the last tick came, and the last late one
         self._in_flight: list[Viewer] | None = None  # those that the request is for
         self._outdated = Event()  # set when the request in flight no longer counts
         self._staged: Callable[[Run], Run] | None = None
@@ -105,11 +103,6 @@ class Trainer(QObject):
         """Nothing is moving, and the panels show the run as it is."""
         waiting = self._in_flight is not None or self._goal is not None
         return not (self.playing or self._stale or waiting)
-
-    @property
-    def pressed(self) -> bool:
-        """Playing has just fallen behind the timer, so other work should give way."""
-        return self.playing and perf_counter() - self._late < _PRESSED_SECONDS
 
     def refresh(self) -> None:
         """Ask for a frame, because a panel wants to show something else."""
@@ -167,9 +160,6 @@ class Trainer(QObject):
         self._tick_missed = self._in_flight is not None
         if self._tick_missed or self._closed:
             return
-        before, self._ticked = self._ticked, perf_counter()
-        if self._ticked - before > 1.25 * TICK_MS / 1000 and self.speed <= ONE_A_TICK:
-            self._late = self._ticked
         self.settle()
         steps, seconds = 0, _WORK_SECONDS
         if self._goal is not None:
