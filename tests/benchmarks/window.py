@@ -288,7 +288,7 @@ def _until_fix(name, settings):
         seconds, gaps = perf_counter() - began, np.diff(w.frames)
         found = diagnoser.fix_state == "tried"
         return (
-            diagnoser.findings[0].title if found else "No fault",
+            diagnoser.findings[0].title if diagnoser.findings else "",
             f"{seconds:.1f} s" if found else "",
             f"{1 / gaps.mean():.0f}" if len(gaps) else "",
             _milliseconds(gaps.max()) if len(gaps) else "",

@@ -12,7 +12,12 @@ from perceptron_gui.analysis.diagnosis.causes import Cause, first_shown
 from perceptron_gui.analysis.diagnosis.examination import Examination
 from perceptron_gui.analysis.diagnosis.outcome import NEARLY, Outcome
 from perceptron_gui.analysis.diagnosis.remedies import Changes, Remedy
-from perceptron_gui.analysis.diagnosis.trials import Trials
+from perceptron_gui.analysis.diagnosis.trials import (
+    Trials,
+    quick_to_try,
+    short_epochs,
+    trial_epochs,
+)
 from perceptron_gui.core.adapting import with_changes
 from perceptron_gui.core.run import Progress, Run, unwatched
 from perceptron_gui.core.settings import Settings
@@ -24,7 +29,6 @@ Plan = tuple[Remedy, ...]  # applied in this order
 _GAIN = 0.03  # in lag, which a fix that does not solve the problem has to bring
 _COST_OF_A_CHANGE = 0.01
 _COST_OF_INSTABILITY = 0.2
-_FAR_STOP = 1_000  # epochs: no trial of a young run with no end is longer
 _FEW = 2  # settings that one fix should change at most
 
 
@@ -42,13 +46,13 @@ class Search(NamedTuple):
 @np.errstate(all="ignore")
 def find_fix(run: Run, progress: Progress = unwatched) -> Search:
     """For a run that is in trouble at its position."""
-    whole = _Searcher(Examination(run), progress)
+    exam = Examination(run)
+    whole = _Searcher(exam, trial_epochs(exam), progress)
     if waiting := whole.go_on():
         return waiting
-    # While the stop epoch is far off, short trials give an answer much sooner.
-    if (run.settings.epochs or 0) >= max(_FAR_STOP, 5 * run.state.epoch) and not run.stopped:
-        endless = run.edited(run.settings.changed(epochs=None), run.points_now)
-        short = _Searcher(Examination(endless), progress)
+    # While someone watches the run, short trials give an answer much sooner.
+    if not run.stopped and short_epochs(exam) < trial_epochs(exam) and quick_to_try(run):
+        short = _Searcher(exam, short_epochs(exam), progress)
         if plan := short.solution():
             return short.offer(plan)
     return whole.offer(whole.solution() or whole.best())
@@ -59,11 +63,12 @@ def _badness(outcome: Outcome) -> float:
 
 
 class _Searcher:
-    def __init__(self, exam: Examination, progress: Progress) -> None:
-        self._exam, self._trials = exam, Trials(exam, progress)
-        self._settings = exam.settings.changed(epochs=self._trials.epochs)
+    def __init__(self, exam: Examination, epochs: int, progress: Progress) -> None:
+        self._exam, self._trials = exam, Trials(exam, epochs, progress)
+        self._settings = exam.settings.changed(epochs=epochs)
         self._repairs = tuple(remedies.repairs(exam))
-        self._time = [Remedy(causes.TIME, {"epochs": n}) for n in self._trials.longer()]
+        longer = self._trials.longer() if epochs == trial_epochs(exam) else []
+        self._time = [Remedy(causes.TIME, {"epochs": n}) for n in longer]
         self._hopeless = first_shown(causes.HOPELESS, exam)
         self._tried: list[tuple[Plan, Outcome]] = []
 

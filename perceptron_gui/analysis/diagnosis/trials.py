@@ -37,8 +37,11 @@ def _epoch_work(problem: Problem, per_point: int = 0) -> int:
 
 
 def trial_epochs(exam: Examination) -> int:
-    if exam.settings.epochs is not None:
-        return exam.settings.epochs
+    return short_epochs(exam) if exam.settings.epochs is None else exam.settings.epochs
+
+
+def short_epochs(exam: Examination) -> int:
+    """Of a trial that does not go to a stop epoch."""
     work, so_far = _epoch_work(exam.problem, _GROWN_WORK_PER_POINT), exam.run.state.epoch
     usual = _OPEN_EPOCHS
     if exam.mini_batches:
@@ -76,10 +79,9 @@ class _Trial:
 class Trials:
     """Trains each set-up once, and goes on from where it was when more epochs are asked for."""
 
-    def __init__(self, exam: Examination, progress: Progress) -> None:
-        self._exam, self._progress = exam, progress
+    def __init__(self, exam: Examination, epochs: int, progress: Progress) -> None:
+        self._exam, self.epochs, self._progress = exam, epochs, progress
         self._trials: dict[Settings, _Trial] = {}
-        self.epochs = trial_epochs(exam)
         work = _trial_work(exam)
         self._budget = _QUICK_SEARCH if work <= _QUICK_TRIAL else _ASKED_TRIALS * work
         self._work = 0
@@ -97,11 +99,10 @@ class Trials:
         """Round numbers of epochs that count as more time: about five times as many at most."""
         now = max(1, self._exam.settings.epochs or 0, self._exam.run.state.epoch)
         rounds = [m * 10**power for power in range(2, 7) for m in (1, 2, 5)]
-        found = [
-            epochs
-            for epochs in rounds
-            if 1.5 * now <= epochs <= min(MAX_EPOCHS, max(1_000, 5 * now))
-        ]
+        # With small batches, a run with no end would take minutes to play a thousand epochs.
+        soon = min(1_000, 5 * self.epochs) if self._exam.settings.epochs is None else 1_000
+        last = min(MAX_EPOCHS, max(soon, 5 * now))
+        found = [epochs for epochs in rounds if 1.5 * now <= epochs <= last]
         affordable = self._budget / 8 / _epoch_work(self._exam.problem)
         return found[:1] + [epochs for epochs in found[1:] if epochs <= affordable]
 

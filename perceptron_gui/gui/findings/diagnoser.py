@@ -78,6 +78,7 @@ class Diagnoser(QObject):
         self._last: _Diagnosis | None = None
         self._exact = False  # the findings are the last run's own, with nothing held over
         self._searches: dict[Case, Search] = {}
+        self._unshown: Search | None = None  # found ahead of the run, or just now
         self._news = False  # a search has ended since the last diagnosis
         self.diagnosis = LatestJob(self, controller.jobs, _PAUSE_SECONDS, _PAUSE_PER_COST)
         self.asked_trial = LatestJob(self, controller.jobs)  # only this one has a progress bar
@@ -160,6 +161,8 @@ class Diagnoser(QObject):
         if _basis(new.run) is _basis(self._controller.run) and searches is self._searches:
             same_basis = self._last is not None and _basis(self._last.run) is _basis(new.run)
             self._exact = self._news or not (same_basis and self._controller.playing)
+            if new.search and new.search is self._unshown:  # a fix never precedes its cause
+                self._exact, self._unshown = True, None
             self._last, self._news = new, False
             if self._exact:
                 self._steady = SteadyFindings(new.findings)
@@ -195,5 +198,5 @@ class Diagnoser(QObject):
 
     def _on_search(self, case: Case, search: Search) -> None:
         self._searches = dict([*self._searches.items(), (case, search)][-_SEARCHES_KEPT:])
-        self._news = True
+        self._news, self._unshown = True, search
         self._look()
