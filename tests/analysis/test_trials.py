@@ -11,7 +11,7 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 import perceptron_gui
 from perceptron_gui.analysis.diagnosis import attainable, remedies
 from perceptron_gui.analysis.diagnosis.causes import SIZE
-from perceptron_gui.analysis.diagnosis.diagnose import diagnose, trouble_to_try
+from perceptron_gui.analysis.diagnosis.diagnose import diagnose, trouble_to_try, when_due
 from perceptron_gui.analysis.diagnosis.search import find_fix
 from perceptron_gui.analysis.diagnosis.trials import quick_to_try
 from perceptron_gui.cli.train import train as train_command
@@ -84,7 +84,7 @@ def test_the_message_quotes_what_the_fixed_run_then_gives():
 def test_time_is_advised_only_if_time_works():
     run = start("xor-clouds", hidden=4, activation="sigmoid", lr=0.3).advance(50)
     search = find_fix(run)
-    assert search.message.startswith("Give it time") and search.changes is None
+    assert search.message.startswith("Keep training") and search.changes is None
     assert [(f.code, f.fault) for f in diagnose(run, search)] == [("plateau", False)]
     later = run.advance(search.solved_by - 50)
     assert percent(later.score.validation_metric) in search.message
@@ -92,6 +92,39 @@ def test_time_is_advised_only_if_time_works():
 
     held = start("xor-clouds", hidden=4, activation="sigmoid", lr=0.3, l2=0.1).advance(50)
     assert diagnose(held, find_fix(held))[0].title == "The regularisation is too strong"
+
+
+def test_a_young_run_is_tried_as_it_will_be_when_its_trials_are_due():
+    run = start("moons", hidden=4)
+    assert when_due(run) is run  # nobody has pressed Play
+    assert not trouble_to_try(run.advance(39))
+    due = when_due(run.advance(1))
+    assert trouble_to_try(due)
+    assert (due.state.parameters == run.advance(40).state.parameters).all()
+
+
+def test_trials_go_to_the_stop_epoch_only_once_the_run_has_ended():
+    run = start("circles", hidden="4,4", l2=0.1)
+    run = Run.start(run.settings.changed(epochs=800), run.dataset)
+    playing, ended = find_fix(run.advance(40)), find_fix(run.complete())
+    assert playing.changes == ended.changes == {"l2": 0}
+    assert "trial of 800 epochs" in ended.message
+    fixed = Run.start(run.settings.changed(l2=0), run.dataset).advance(300)
+    assert (
+        f"300 epochs, the validation accuracy was {percent(fixed.score.validation_metric)} "
+        in playing.message
+    )
+
+
+def test_hidden_validation_is_quoted_only_where_it_matters_and_is_then_explained():
+    run = start("overlapping", 40, hidden="16,16", optimizer="adam", lr=0.03, validation=0.5)
+    run = run.advance(500)
+    assert trouble_to_try(run) == "overfit"
+    search = find_fix(run)
+    shown, hidden = (diagnose(run, search, validation_hidden=h)[0].message for h in (False, True))
+    assert "validation" in shown and "validation" in search.message
+    for text in (hidden, search.message_with_validation_hidden):
+        assert "validation" not in text and "on points not used for training" in text
 
 
 @pytest.mark.parametrize("settings", [{}, {"optimizer": "perceptron"}, {"weights": [[[-7], [2]]]}])
@@ -111,7 +144,7 @@ def test_it_says_so_when_nothing_helps(monkeypatch):
         monkeypatch.setattr(remedies, name, lambda exam: [])
     finding = perceptron_gui.train("xor").findings[0]
     assert (finding.code, finding.fix) == ("not-separable", None)
-    assert finding.fix_message.startswith("Nothing that was tried")
+    assert finding.fix_message.startswith("No change that was tried")
 
 
 def test_trials_run_once_and_for_a_large_run_only_when_a_fix_is_asked_for(monkeypatch):

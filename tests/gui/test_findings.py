@@ -3,6 +3,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.core.recipe import Recipe
+from perceptron_gui.formatting import percent
 from perceptron_gui.gui.findings import diagnoser
 
 
@@ -85,7 +86,7 @@ def test_a_slow_run_is_not_solved_yet_and_a_held_back_one_gets_its_cause(user, b
     assert diagnosed(user, bar) == ["not-solved-yet"]
     user.train(50)
     assert diagnosed(user, bar) == ["plateau"]
-    assert "Give it time" in bar.line.text() and not bar.apply_button.isVisible()
+    assert "Keep training" in bar.line.text() and not bar.apply_button.isVisible()
 
     user.controller.change_settings(l2=0.1)
     user.train(50)
@@ -93,6 +94,38 @@ def test_a_slow_run_is_not_solved_yet_and_a_held_back_one_gets_its_cause(user, b
     assert bar.title.text() == "The regularisation is too strong"
     user.click(bar.apply_button)
     assert user.run.settings.l2 == 0
+
+
+def test_trials_begin_with_the_first_update_and_their_cause_waits_for_its_time(user, bar, searches):
+    load(user, bar, "circles")
+    searches.clear()
+    user.controller.change_settings(hidden=(8,), l2=0.1)
+    assert (diagnosed(user, bar), searches) == ([], [])
+    user.train(1)
+    assert diagnosed(user, bar) == ["not-solved-yet"] and not bar.apply_button.isVisible()
+    assert [run.state.step for run in searches] == [40]
+
+    titles = set()  # that stood beside Apply
+    bar.diagnoser.changed.connect(lambda: bar.diagnoser.search and titles.add(bar.title.text()))
+    user.controller.set_playing(True)
+    user.until(bar.apply_button.isVisible)
+    assert titles == {"The regularisation is too strong"}
+    assert len(searches) == 1
+
+
+def test_hidden_validation_is_not_quoted(user, bar):
+    load(user, bar, "circles")
+    user.controller.change_settings(hidden=(8,), l2=0.1)
+    user.train(50)
+    diagnosed(user, bar)
+    assert "validation accuracy" in bar.line.text()
+    user.controller.view.choose(validation=False)
+    diagnosed(user, bar)
+    assert (
+        f"training accuracy is {percent(user.run.score.metric)}"
+        in bar.diagnoser.findings[0].evidence
+    )
+    assert "training accuracy was" in bar.line.text() and "validation" not in bar.line.text()
 
 
 def test_class_weights_are_offered_and_have_a_switch(user, bar):

@@ -12,40 +12,39 @@ from perceptron_gui.i18n import N_, _
 
 _CLEAR_GAIN = 0.05
 _TO_DO = {
-    "activation": N_("Use {new} in the hidden layers."),
-    "output": N_("Use {new} as the output activation."),
-    "loss": N_("Use {new} as the loss."),
-    "optimizer": N_("Switch the method to {new}."),
+    "activation": N_("Change the activation function of the hidden layers to {new}."),
+    "output": N_("Change the output activation to {new}."),
+    "loss": N_("Change the loss to {new}."),
+    "optimizer": N_("Change the method to {new}."),
     "bias": N_("Switch the bias on."),
     "standardize": N_("Standardise the inputs."),
     "class_weight": N_("Use balanced class weights."),
     "columns_off": N_("Switch all columns on."),
     "init": N_("Use the automatic initialisation."),
     "start": N_("Re-initialise with other random weights."),
-    "decay": N_("Switch the decay of the learning rate off."),
+    "decay": N_("Switch off the decay of the learning rate."),
     "target_loss": N_("Remove the target loss."),
     "batch_size": N_("Use all points in each batch."),
     "l1": N_("Switch L1 regularisation off."),
 }
 
 
-def go_on(later: Outcome) -> str:
-    validation = bool(len(later.problem.validation.rows))
-    return _("Give it time. In a trial, the {measure} was {new} by epoch {epochs:,}.").format(
-        measure=later.measure_name(validation),
+def go_on(now: Outcome, later: Outcome, hidden: bool) -> str:
+    validation = now.worth_quoting_validation(hidden)
+    return _("Keep training. In a trial, the {measure} reached {new} by epoch {epochs:,}.").format(
+        measure=later.measure_name(validation, hidden),
         new=later.show(later.validation if validation else later.training),
         epochs=later.epochs,
     )
 
 
-def for_fix(exam: Examination, changes: Changes, old: Outcome, new: Outcome) -> str:
-    """`old` is the outcome without the changes, and `new` with them."""
+def for_fix(exam: Examination, changes: Changes, old: Outcome, new: Outcome, hidden: bool) -> str:
+    """`old` is the outcome without the changes. `hidden` says whether validation is."""
     steps = list(_steps(exam, changes, new)) or [_("Start again with the present settings.")]
     # The validation score is what counts, unless it hides the gain.
     gain = new.validation - old.validation
-    validation = gain >= min(_CLEAR_GAIN, new.training - old.training)
-    if old.unstable:
-        validation = bool(len(new.problem.validation.rows))
+    shows_gain = old.unstable or gain >= min(_CLEAR_GAIN, new.training - old.training)
+    validation = shows_gain and old.worth_quoting_validation(hidden)
     before, after = ((o.validation if validation else o.training) for o in (old, new))
     if math.isnan(after):
         result = _("In a trial of {epochs:,} epochs, the loss was stable.")
@@ -57,11 +56,11 @@ def for_fix(exam: Examination, changes: Changes, old: Outcome, new: Outcome) -> 
         result = _("In a trial of {epochs:,} epochs, the {measure} was {new} instead of {old}.")
     result = result.format(
         epochs=new.epochs,
-        measure=new.measure_name(validation),
+        measure=new.measure_name(validation, hidden),
         new=new.show(after),
         old=new.show(before),
     )
-    more = [_("More may have to change after that.")] if new.trouble else []
+    more = [_("You may need more changes after this one.")] if new.trouble else []
     return " ".join([*steps, result, *more])
 
 
@@ -81,8 +80,9 @@ def _steps(exam: Examination, changes: Changes, trial: Outcome) -> Iterator[str]
             yield words.format(new=", ".join(FEATURES[k].named(columns) for k in added or now))
             continue
         if name == "hidden":
-            words = _layers(was, now)
-        elif name == "lr" and now > was:
+            yield _layers(was, now)
+            continue
+        if name == "lr" and now > was:
             words = _("Raise the learning rate from {old} to {new}.")
         elif name == "lr":
             words = _("Lower the learning rate from {old} to {new}.")
@@ -102,10 +102,12 @@ def _steps(exam: Examination, changes: Changes, trial: Outcome) -> Iterator[str]
 def _layers(old: tuple[int, ...], new: tuple[int, ...]) -> str:
     if not new:
         return _("Remove the hidden layers.")
-    if len(new) > 1:
-        return _("Use hidden layers of {new} neurons.")
-    return (
-        _("Use one hidden layer of {new} neurons.")
-        if old
-        else _("Add a hidden layer of {new} neurons.")
-    )
+    if len(new) == 1 and old:
+        words = _("Use one hidden layer of {new} neurons.")
+    elif len(new) == 1:
+        words = _("Add a hidden layer of {new} neurons.")
+    elif len(set(new)) == 1:
+        words = _("Use {layers} hidden layers of {new} neurons each.")
+    else:
+        return _("Use hidden layers of {new} neurons.").format(new=show_value("hidden", new))
+    return words.format(layers=len(new), new=new[0])

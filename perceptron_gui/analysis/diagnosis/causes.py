@@ -27,7 +27,7 @@ class Cause(NamedTuple):
     def finding(self, exam: Examination) -> Finding:
         if shown := first_shown((*self.symptoms, *INSTABILITY), exam):
             return shown
-        return Finding(self.code, _(self.title), exam.outcome.in_words, _(self.explanation))
+        return Finding(self.code, _(self.title), exam.shortfall, _(self.explanation))
 
 
 INSTABILITY: tuple[Symptom, ...] = (curve.diverged, curve.oscillating)
@@ -55,23 +55,26 @@ LIKELY: tuple[Symptom, ...] = (
 )
 
 EDITS = Cause(
-    N_("The edits have left poor weights"),
-    N_("The same settings do well from a new beginning."),
+    N_("The edits during training have left poor weights"),
+    N_("The same settings do well if training starts again from the beginning."),
     (neurons.dead_layer, neurons.dead_neurons, neurons.saturated, *INSTABILITY),
 )
 TIME = Cause(
     N_("Training ended too early"),
-    N_("With nothing changed but the number of epochs, the same run does better."),
+    N_("The same run does better if it only trains for more epochs."),
 )
 TARGET_LOSS = Cause(
     N_("The target loss ends training too early"),
-    N_("Training stops as soon as the loss is this low, though the fit could still improve."),
+    N_(
+        "Training stops when the loss reaches the target loss, although the fit could still "
+        "improve."
+    ),
 )
 OUTPUT = Cause(
     N_("The output activation or the loss does not suit the task"),
     N_(
-        "For classes, a sigmoid with cross-entropy gives a gradient that is as large as the error. "
-        "In regression, the identity with squared error does."
+        "For classes, use a sigmoid with cross-entropy. For regression, use the identity with "
+        "squared error. With these pairs, a large error gives a large gradient."
     ),
     (
         neurons.step_output,
@@ -81,8 +84,11 @@ OUTPUT = Cause(
     ),
 )
 ACTIVATION = Cause(
-    N_("The hidden activation holds training back"),
-    N_("The activation function decides how a neuron bends, and how much gradient passes it."),
+    N_("The hidden layers need another activation function"),
+    N_(
+        "The activation function decides which shapes the network can make, and how much of the "
+        "gradient passes through each neuron."
+    ),
     (
         neurons.step_no_gradient,
         data.identity_layers,
@@ -93,10 +99,10 @@ ACTIVATION = Cause(
     ),
 )
 INITIALISATION = Cause(
-    N_("The initial weights hold training back"),
+    N_("The initial weights make training difficult"),
     N_(
-        "Very small weights pass on almost no gradient, and very large ones begin far from a good "
-        "fit. The automatic initialisation suits their size to each layer."
+        "Very small weights give almost no gradient, and very large weights are far from a good "
+        "fit. The automatic initialisation chooses a good size for each layer."
     ),
     (
         neurons.symmetric_start,
@@ -108,18 +114,27 @@ INITIALISATION = Cause(
 )
 LUCK = Cause(
     N_("These initial weights were unlucky"),
-    N_("Gradient descent only goes downhill from where it begins. Other random weights do better."),
+    N_(
+        "The result of gradient descent depends on the initial weights. Other random weights do "
+        "better here."
+    ),
     (neurons.dead_layer, neurons.dead_neurons),
 )
 SCALE = Cause(
     N_("The inputs are not standardised"),
-    N_("One learning rate suits all weights best when every input has mean 0 and spread 1."),
+    N_(
+        "All weights share one learning rate. This works best when every input has mean 0 and "
+        "standard deviation 1."
+    ),
     (data.unscaled_features,),
     "unscaled-features",
 )
 PENALTY = Cause(
     N_("The regularisation is too strong"),
-    N_("The penalty pulls every weight towards 0, and here it outweighs the gain from a good fit."),
+    N_(
+        "Regularisation makes every weight smaller. Here the weights stay too small to fit the "
+        "points."
+    ),
 )
 BIAS = Cause(
     N_("The bias is missing"),
@@ -133,40 +148,49 @@ INPUTS = Cause(
 )
 FEATURES = Cause(
     N_("This shape is hard to learn from these inputs"),
-    N_("An input such as x₁² or x₁x₂ is bent already, so the network has less to learn."),
+    N_("An input such as x₁² or x₁x₂ is already non-linear, so the network has less to learn."),
     (data.not_separable, regression.too_straight),
 )
 DECAY = Cause(curve.DECAYS, curve.WHY_DECAYS, (curve.decayed,), "rate-too-small")
 SLOW = Cause(
     N_("The learning rate is too small"),
-    N_("The gradient shows the way down, but each step goes only a small part of it."),
+    N_("Each update changes the weights very little, so the loss falls slowly."),
     (curve.rate_too_small,),
     "rate-too-small",
 )
 FAST = Cause(
     N_("The learning rate is too large"),
-    N_("Long steps go past the minimum, and can throw the weights to where they learn no more."),
+    N_(
+        "Large updates go past the minimum of the loss. They can also make the weights so large "
+        "that the neurons stop learning."
+    ),
     (*INSTABILITY, neurons.dead_layer, neurons.dead_neurons, neurons.saturated),
     "oscillating",
 )
 BATCHES = Cause(
     N_("The batches are too small for this learning rate"),
-    N_("Each small batch pulls the weights its own way, so they do not settle."),
+    N_("Each small batch moves the weights in a different direction, so they do not converge."),
     code="oscillating",
 )
 SIZE = Cause(
-    N_("The network is small for this shape"),
-    N_("Each hidden neuron adds one bend. With more of them, a good fit is easier to find."),
+    N_("This shape needs a larger network"),
+    N_(
+        "With more hidden neurons, a network can make more complex shapes, and a good fit is "
+        "easier to find."
+    ),
     (data.not_separable, regression.too_straight),
 )
 DEPTH = Cause(
-    N_("The network is deeper than it needs to be"),
-    N_("The gradient has to pass every layer, so a deep network is harder to train."),
+    N_("The network has more layers than it needs"),
+    N_("The gradient has to pass through every layer, so a deep network is harder to train."),
     (neurons.vanishing_gradient,),
 )
 METHOD = Cause(
     N_("This method learns these points slowly"),
-    N_("Adam gives each weight a step size of its own, which helps where gradients are faint."),
+    N_(
+        "Adam adjusts the size of the update for each weight. This helps where gradients are very "
+        "small."
+    ),
     (neurons.vanishing_gradient,),
 )
 RULE = Cause(
@@ -175,16 +199,16 @@ RULE = Cause(
     (data.never_settles,),
 )
 IMBALANCE = Cause(
-    N_("The rare class is neglected"),
+    N_("The model often misses the rare class"),
     N_("Each point counts the same in the loss, so the largest class decides the boundary."),
     (data.imbalanced,),
     "imbalanced",
 )
 OVERFIT = Cause(
-    N_("It does worse on points that it has not seen"),
+    N_("The model does worse on new points"),
     N_(
-        "It fits the training points well. The model may be following their noise, or the points "
-        "may be too few to tell. More points help with both."
+        "The model fits the training points well. It may have learned their noise, or there may be "
+        "too few points to judge it. In both cases, more points help."
     ),
     (curve.overfitting,),
     "overfitting",

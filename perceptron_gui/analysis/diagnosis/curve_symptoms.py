@@ -9,7 +9,7 @@ from perceptron_gui.core.history import Logged
 from perceptron_gui.i18n import N_, _
 
 DECAYS = N_("The learning rate decays too fast")
-WHY_DECAYS = N_("The steps become tiny before the weights have reached a good fit.")
+WHY_DECAYS = N_("The updates become very small before the model fits the points.")
 
 
 def diverged(exam: Examination) -> Finding | None:
@@ -30,8 +30,8 @@ def diverged(exam: Examination) -> Finding | None:
             rate=exam.rate, updates=exam.run.state.step, first=exam.losses.min(), loss=exam.loss
         ),
         _(
-            "A step that is too long goes past the minimum, to a higher loss. The gradient is "
-            "larger there, so the next step is longer still."
+            "An update that is too large goes past the minimum, to a higher loss. The gradient is "
+            "larger there, so the next update is even larger."
         ),
     )
 
@@ -43,10 +43,10 @@ def oscillating(exam: Examination) -> Finding | None:
     rises = np.diff(recent) > 0
     return Finding(
         "oscillating",
-        _("The loss keeps jumping"),
+        _("The loss keeps going up and down"),
         _(
-            "At a learning rate of {rate:g} it rose in {rises} of its last {count} readings, "
-            "between {low:.3g} and {high:.3g}."
+            "At a learning rate of {rate:g} the loss rose {rises} times in its last {count} "
+            "changes, and moved between {low:.3g} and {high:.3g}."
         ).format(
             rate=exam.rate,
             rises=np.count_nonzero(rises),
@@ -54,7 +54,7 @@ def oscillating(exam: Examination) -> Finding | None:
             low=recent.min(),
             high=recent.max(),
         ),
-        _("The steps are too long, so they keep going past the minimum instead of settling."),
+        _("The updates are too large, so they keep going past the minimum of the loss."),
     )
 
 
@@ -74,7 +74,7 @@ def rate_too_small(exam: Examination) -> Finding | None:
             "In {epochs:,} epochs at a learning rate of {rate:.3g}, the loss only went from "
             "{first:.4g} to {loss:.4g}."
         ).format(epochs=exam.epochs, first=exam.losses[0], loss=exam.loss, rate=exam.rate),
-        _("The gradient shows the way down, but each step goes only a small part of it."),
+        _("Each update changes the weights very little, so the loss falls slowly."),
     )
 
 
@@ -102,7 +102,13 @@ def overfitting(exam: Examination) -> Finding | None:
     if last[Logged.LOSS] > 0.9 * best[Logged.LOSS]:
         return None
     then = rows[rows[:, Logged.VALIDATION_LOSS].argmin()]
-    if exam.problem.dataset.test_title:
+    if exam.validation_hidden:
+        evidence = _(
+            "Since epoch {epoch:,.0f} the loss on points not used for training rose from "
+            "{lowest:.3g} to {validation:.3g}, while the training loss went from {then:.3g} to "
+            "{loss:.3g}."
+        )
+    elif exam.problem.dataset.test_title:
         evidence = _(
             "Since epoch {epoch:,.0f} the test loss rose from {lowest:.3g} to "
             "{validation:.3g}, while the training loss went from {then:.3g} to {loss:.3g}."
@@ -123,8 +129,8 @@ def overfitting(exam: Examination) -> Finding | None:
             loss=now.loss,
         ),
         _(
-            "The model is bending around the noise in the training points, "
-            "which makes it worse on points it has not seen. More points help too."
+            "The model is learning the noise in the training points, so it gets worse on new "
+            "points. More training points would also help."
         ),
     )
 
@@ -141,10 +147,14 @@ def brief_rise(exam: Examination) -> Finding | None:
         return None  # not brief, or not normal: a fault may be on its way
     return Finding(
         "brief-rise",
-        _("A brief rise is normal"),
-        _("The loss went up from {low:.3g} to {high:.3g}. It matters only if it keeps on.").format(
-            low=recent[peak] - rises[peak], high=recent[peak]
+        _("A brief rise of the loss is normal"),
+        _(
+            "The loss went up from {low:.3g} to {high:.3g}. This is a problem only if it keeps "
+            "rising."
+        ).format(low=recent[peak] - rises[peak], high=recent[peak]),
+        _(
+            "An update can go past the minimum, especially with momentum or Adam. The next updates "
+            "usually correct this."
         ),
-        _("A step can overshoot, above all with momentum or Adam. The next ones usually mend it."),
         fault=False,
     )

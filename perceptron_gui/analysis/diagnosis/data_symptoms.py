@@ -23,7 +23,7 @@ def unscaled_features(exam: Examination) -> Finding | None:
     if max(reach[large], 1) < _BAD_SCALE * min(spread[small], 1):
         return None
     ranges = [
-        _("{name} runs from {low:.4g} to {high:.4g}.").format(
+        _("{name} ranges from {low:.4g} to {high:.4g}.").format(
             name=exam.problem.input_names[k], low=inputs[:, k].min(), high=inputs[:, k].max()
         )
         for k in sorted({large, small})
@@ -33,8 +33,9 @@ def unscaled_features(exam: Examination) -> Finding | None:
         _("The inputs are badly scaled"),
         " ".join(ranges),
         _(
-            "A weight's gradient grows with its input. When inputs are far from mean 0 and spread "
-            "1, the learning rate is too large for one weight or too small for another."
+            "A larger input gives its weight a larger gradient. When inputs are far from mean 0 "
+            "and standard deviation 1, the learning rate is too large for one weight or too small "
+            "for another."
         ),
     )
 
@@ -66,16 +67,19 @@ def needs_a_bias(exam: Examination) -> Finding | None:
 def not_separable(exam: Examination) -> Finding | None:
     if not is_linear(exam.problem):
         why = _(
-            "With one hidden neuron the boundary is still straight, so this network can never "
-            "succeed, however long it trains. It takes two or more to bend the boundary."
+            "With one hidden neuron the boundary is still straight, however long you train. A "
+            "curved boundary needs two or more hidden neurons."
         )
         return _unsplit(exam, _("The network has too few neurons"), why, "underfitting")
     if exam.settings.hidden:
-        why = _("Identity layers add up to a single layer, so they still draw a line.")
+        why = _(
+            "Layers with the identity as their activation function act like a single layer, so the "
+            "model is still linear."
+        )
     else:
         why = _(
-            "Without a hidden layer, the boundary is straight in the inputs however long it "
-            "trains. It takes a hidden layer, or an input such as x₁x₂, to bend it."
+            "Without a hidden layer, the boundary is linear in the inputs, however long you train. "
+            "To bend it, add a hidden layer or an input such as x₁x₂."
         )
     return _unsplit(exam, _("No straight boundary splits these classes"), why)
 
@@ -105,10 +109,13 @@ def overlap(exam: Examination) -> Finding | None:
     if not exam.descends:
         why = _(
             "The perceptron rule stops only after an epoch without a mistake, so here it never "
-            "settles. Gradient descent finds a good compromise instead."
+            "converges. Gradient descent can find a boundary with few mistakes."
         )
     else:
-        why = _("With a straight boundary some mistakes will remain, however long it trains.")
+        why = _(
+            "With a straight boundary, some points will always be wrong. More training cannot "
+            "change this."
+        )
     # Where some other shape gets nearly every point right, the classes do not overlap.
     if split and goal.training < 0.97 and goal.training - split.accuracy < CLEARLY / 2:
         return _unsplit(exam, _("The classes overlap"), why)
@@ -128,8 +135,8 @@ def imbalanced(exam: Examination) -> Finding | None:
         "imbalanced",
         _("The accuracy mostly reflects the largest class"),
         _(
-            "The model scores {accuracy}, and always answering “{name}” gives {majority}. "
-            "Of the {rare:,} other training points, it gets {found:,} right."
+            "The accuracy is {accuracy}, and always answering “{name}” gives {majority}. The model "
+            "gets {found:,} of the {rare:,} other training points right."
         ).format(
             accuracy=percent(exam.metric),
             name=problem.dataset.class_names[counts.argmax()],
@@ -138,8 +145,8 @@ def imbalanced(exam: Examination) -> Finding | None:
             found=found.sum(),
         ),
         _(
-            "When one class has most of the points, a high accuracy means little. Judge by the "
-            "balanced accuracy: the mean, over the classes, of the share of points that are found."
+            "When one class has most of the points, a high accuracy means little. Look at the "
+            "balanced accuracy: it is the mean of the accuracies of the classes."
         ),
     )
 
@@ -156,16 +163,26 @@ def no_better_than_chance(exam: Examination, cause: Finding | None) -> Finding |
     if cause:
         likely = _("Likely cause: {title}.").format(title=cause.title)
     elif exam.regression:
-        likely = _("Likely cause: the inputs say little about the target; even neighbours differ.")
+        likely = _(
+            "The inputs probably say little about the target: even points that are close together "
+            "have very different targets."
+        )
     else:
-        likely = _("Likely cause: the inputs say little about the class; even neighbours differ.")
+        likely = _(
+            "The inputs probably say little about the class: even points that are close together "
+            "often have different classes."
+        )
     if exam.regression:
-        title = _("No better than the mean")
-        why = _("Ignoring the inputs and always predicting the mean of the targets gives R² = 0.")
-    else:
-        title = _("No better than chance")
+        title = _("The model is no better than predicting the mean")
         why = _(
-            "Ignoring the inputs and always naming the largest class does about as well, or better."
+            "A model that ignores the inputs and always predicts the mean of the targets has R² = "
+            "0."
+        )
+    else:
+        title = _("The model is no better than guessing")
+        why = _(
+            "A model that ignores the inputs and always predicts the largest class does about as "
+            "well, or better."
         )
     evidence = _("The {measure} is {score}, and guessing can give {chance}. {cause}").format(
         measure=outcome.measure_name(validation=False),
@@ -191,6 +208,6 @@ def constant_column(exam: Examination) -> Finding | None:
             )
             for k in constant[:3]
         ),
-        _("It cannot help to tell the points apart, so the model works with the others alone."),
+        _("Such a column gives no information, so the model can use only the other columns."),
         fault=False,
     )

@@ -64,14 +64,16 @@ def when_due(run: Run) -> Run:
 
 
 @np.errstate(all="ignore")
-def diagnose(run: Run, search: Search | None = None, guess: bool = True) -> list[Finding]:
+def diagnose(
+    run: Run, search: Search | None = None, guess: bool = True, validation_hidden: bool = False
+) -> list[Finding]:
     """What is worth saying about `run` at its position, the faults first. It trains nothing.
 
     Without a `search`, the symptoms suggest a cause; unless `guess` is off, as one is on its way.
     """
     if run.problem.obstacle:
         return []
-    exam = Examination(run)
+    exam = Examination(run, validation_hidden)
     if one_answer(run.problem):
         only = curve.diverged(exam) if exam.metric == 1 else first_shown(_WITH_ONE_ANSWER, exam)
         return [only] if only else []
@@ -100,12 +102,14 @@ def _fault(exam: Examination, search: Search | None, guess: bool) -> Finding | N
         return likely
     if exam.outcome.trouble == "overfit":
         return causes.OVERFIT.finding(exam)
-    return Finding(
-        "underfitting",
-        _("Training falls short of a good fit"),
-        exam.outcome.in_words,
-        _("The other model is simple, and was not shown the points on which it is scored."),
-    )
+    if exam.outcome.goal.table:
+        why = _("A large enough network can learn so few points exactly.")
+    else:
+        why = _(
+            "A simple model of another kind does better, even on points that it was not trained "
+            "on. So a better fit is possible."
+        )
+    return Finding("underfitting", _("The model does not fit the points well"), exam.shortfall, why)
 
 
 def _beside(fault: Finding, exam: Examination) -> list[Finding]:
@@ -122,4 +126,4 @@ def _not_yet(exam: Examination, search: Search | None) -> Finding | None:
         code, why = "plateau", _("A copy of this run was trained further, and it did well.")
     else:
         code, why = "not-solved-yet", _("It is too early to tell whether more training is enough.")
-    return Finding(code, _("Not solved yet"), exam.outcome.in_words, why, fault=False)
+    return Finding(code, _("Not solved yet"), exam.shortfall, why, fault=False)

@@ -33,8 +33,9 @@ def last_edit(run: Run) -> Segment:
 class Examination:
     """Of a run at its position. Curves count from the last edit, so its jump is no symptom."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, validation_hidden: bool = False) -> None:
         self.run = run
+        self.validation_hidden = validation_hidden  # so a finding has to say what it is
         self.problem = run.problem
         self.settings = run.settings
         self.parameters = run.state.parameters
@@ -84,6 +85,10 @@ class Examination:
         run, unstable = self.run, self.runs_away or self.jumps
         overflowed = self.ended and run.stop_reason == "diverged"
         return outcome_of(self.problem, self.parameters, run.state.epoch, unstable, overflowed)
+
+    @property
+    def shortfall(self) -> str:
+        return self.outcome.in_words(self.validation_hidden)
 
     @property
     def stalled(self) -> bool:

@@ -19,8 +19,8 @@ def step_no_gradient(exam: Examination) -> Finding | None:
     if not steps or not exam.descends or exam.metric == 1:  # then it has nothing to learn
         return None
     evidence = _(
-        "Its derivative is 0, so the loss gives a gradient of exactly 0 to {cut_off:,} of the "
-        "{count:,} parameters."
+        "The derivative of the step function is 0, so {cut_off:,} of the {count:,} parameters get "
+        "a gradient of exactly 0 from the loss."
     )
     return Finding(
         "step-no-gradient",
@@ -129,8 +129,9 @@ def _saturation(evidence: str | None) -> Finding | None:
         _("Neurons are saturated"),
         evidence,
         _(
-            "Far from 0, a sigmoid or tanh is almost flat. Every gradient that passes through it "
-            "is multiplied by that tiny derivative, however wrong the answer is."
+            "Far from z = 0, a sigmoid or tanh is almost flat, so its derivative is almost 0. The "
+            "gradient is multiplied by this derivative, so it is small even when the error is "
+            "large."
         ),
     )
 
@@ -183,11 +184,12 @@ def vanishing_gradient(exam: Examination) -> Finding | None:
         "vanishing-gradient",
         _("The gradient vanishes"),
         _(
-            "After {layers} hidden layers, the first one's δ is only about {ratio:.2g} "
-            "times the output's, and the loss stays at {loss:.3g}."
+            "In the first of the {layers} hidden layers, δ is only about {ratio:.2g} times as "
+            "large as in the output layer. The loss stays at {loss:.3g}."
         ).format(layers=layers, ratio=first / last, loss=exam.loss),
         _(
-            "On its way back, the error is multiplied by each layer's weights and derivative. A "
-            "sigmoid's derivative is at most 0.25, and small weights shrink it as well."
+            "In backpropagation, δ is multiplied by the weights and the derivative of each layer. "
+            "A sigmoid's derivative is at most 0.25, so δ often gets smaller in each layer. Small "
+            "weights have the same effect."
         ),
     )

@@ -22,14 +22,25 @@ _ROUND_OFF = 1e-9
 # The rises of the loss over those readings, as a share of the loss of ignoring the inputs.
 _JUMPS, _JUMPS_WITH_BATCHES = 0.25, 0.45
 
-# For the training points, the validation points and the points of a test file.
+# For the training points, the validation points, a test file, and either where they are hidden.
 _MEASURES = {
-    "accuracy": (N_("training accuracy"), N_("validation accuracy"), N_("test accuracy")),
-    "r2": (N_("training R²"), N_("validation R²"), N_("test R²")),
+    "accuracy": (
+        N_("training accuracy"),
+        N_("validation accuracy"),
+        N_("test accuracy"),
+        N_("accuracy on points not used for training"),
+    ),
+    "r2": (
+        N_("training R²"),
+        N_("validation R²"),
+        N_("test R²"),
+        N_("R² on points not used for training"),
+    ),
     "balanced": (
         N_("balanced training accuracy"),
         N_("balanced validation accuracy"),
         N_("balanced test accuracy"),
+        N_("balanced accuracy on points not used for training"),
     ),
 }
 
@@ -71,24 +82,29 @@ class Outcome(NamedTuple):
         fits = self.training_lag <= NEARLY and self.training > self.validation
         return "overfit" if fits else "underfit"
 
-    def measure_name(self, validation: bool) -> str:
+    def worth_quoting_validation(self, hidden: bool) -> bool:
+        """While validation is hidden, only if the training score does not show the trouble."""
+        if not len(self.problem.validation.rows):
+            return False
+        return not hidden or (self.training_lag <= CLEARLY and not self.unstable)
+
+    def measure_name(self, validation: bool, hidden: bool = False) -> str:
         names = _MEASURES["balanced" if self.goal.balanced else self.problem.task.metric_key]
-        return _(names[validation * (2 if self.problem.dataset.test_title else 1)])
+        return _(names[validation * (3 if hidden else 2 if self.problem.dataset.test_title else 1)])
 
     def show(self, score: float) -> str:
         return r_squared(score) if self.problem.dataset.regression else percent(score)
 
-    @property
-    def in_words(self) -> str:
+    def in_words(self, hidden: bool) -> str:
         """The score that is furthest behind, beside its goal."""
-        validation = self.lag > self.training_lag
+        validation = self.lag > self.training_lag and self.worth_quoting_validation(hidden)
         if self.goal.table:
             words = _("The {measure} is {score}, and {goal} is possible.")
         else:
             words = _("The {measure} is {score}, and another kind of model gets {goal}.")
         goal = self.goal.validation if validation else self.goal.training
         return words.format(
-            measure=self.measure_name(validation),
+            measure=self.measure_name(validation, hidden),
             score=self.show(self.validation if validation else self.training),
             goal=self.show(goal),
         )

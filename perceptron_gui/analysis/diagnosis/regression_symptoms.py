@@ -23,15 +23,18 @@ def unreachable_targets(exam: Examination) -> Finding | None:
         "unreachable-targets",
         _("The output cannot reach the targets"),
         _(
-            "The output activation gives values from {low} to {high}, "
-            "but the targets run from {least} to {most}."
+            "The output activation gives values from {low} to {high}, but the targets range from "
+            "{least} to {most}."
         ).format(
             low=figure(output.bounds[0]),
             high=figure(output.bounds[1]),
             least=figure(targets.min()),
             most=figure(targets.max()),
         ),
-        _("No weights can take an output outside its range. The identity can give any value."),
+        _(
+            "The output always stays in the range of its activation function. The identity can "
+            "give any value."
+        ),
     )
 
 
@@ -40,13 +43,16 @@ def too_straight(exam: Examination) -> Finding | None:
     if best is None or goal - best <= CLEARLY:
         return None
     if exam.settings.hidden:
-        explanation = _("Identity layers add up to a single layer, so they still draw a line.")
+        explanation = _(
+            "Layers with the identity as their activation function act like a single layer, so the "
+            "model is still linear."
+        )
     elif not exam.settings.bias:
-        explanation = _("It may need a bias, a hidden layer, or an input such as x₁².")
+        explanation = _("The model may need a bias, a hidden layer, or an input such as x₁².")
     else:
         explanation = _(
-            "Without a hidden layer, the prediction is linear in the inputs however long it "
-            "trains. It takes a hidden layer, or an input such as x₁², to bend it."
+            "Without a hidden layer, the prediction is linear in the inputs, however long you "
+            "train. To fit a curve, add a hidden layer or an input such as x₁²."
         )
     return Finding(
         "underfitting",
@@ -66,13 +72,14 @@ def short_of_least_squares(exam: Examination) -> Finding | None:
         return None
     if exam.mini_batches:
         explanation = _(
-            "Each small batch pulls the weights its own way. Larger batches, or more epochs at a "
-            "lower learning rate, come closer to least squares."
+            "Each small batch moves the weights in a different direction. To come closer to the "
+            "least-squares fit, use larger batches, or more epochs at a lower learning rate."
         )
     else:
         explanation = _(
-            "The weights are not yet those of least squares. More epochs come closer. Where inputs "
-            "are much alike, gradient descent is slow and Adam helps."
+            "The weights have not reached the least-squares fit yet. Train for more epochs to come "
+            "closer. If some inputs are strongly correlated, gradient descent is slow and Adam "
+            "helps."
         )
     return Finding(
         "short-of-least-squares",

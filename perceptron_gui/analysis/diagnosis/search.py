@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import combinations, takewhile
 from typing import NamedTuple
 
@@ -34,6 +35,7 @@ _FEW = 2  # settings that one fix should change at most
 
 class Search(NamedTuple):
     message: str  # the advice, and what the trials showed
+    message_with_validation_hidden: str
     cause: Cause | None = None
     changes: Changes | None = None  # None if nothing helped, or if the run only has to go on
     solved_by: int | None = None  # the epoch by which it does well if it only goes on
@@ -79,7 +81,10 @@ class _Searcher:
             return None
         for later in map(self._trials.unchanged, self._trials.longer() if end is None else [end]):
             if not later.trouble:
-                return Search(advice.go_on(later), causes.TIME, solved_by=later.epochs)
+                words = partial(advice.go_on, exam.outcome, later)
+                return Search(
+                    words(hidden=False), words(hidden=True), causes.TIME, None, later.epochs
+                )
         return None
 
     def solution(self) -> Plan | None:
@@ -98,12 +103,16 @@ class _Searcher:
 
     def offer(self, plan: Plan | None) -> Search:
         if plan is None:
-            message = _("Nothing that was tried did clearly better (trial runs: {count}).")
-            return Search(message.format(count=len(self._trials)))
+            message = _(
+                "No change that was tried gave a clearly better result. The number of trials was "
+                "{count}."
+            )
+            message = message.format(count=len(self._trials))
+            return Search(message, message)
         plan = self._first_step(self._pruned(plan))
         outcome, changes = self._outcome(plan), self._changes(plan)
-        message = advice.for_fix(self._exam, changes, self._unchanged(plan), outcome)
-        return Search(message, self._cause(plan), changes)
+        words = partial(advice.for_fix, self._exam, changes, self._unchanged(plan), outcome)
+        return Search(words(hidden=False), words(hidden=True), self._cause(plan), changes)
 
     def _plans(self) -> Iterator[Plan]:
         """Ever larger changes. `_pruned` takes back what was needless.

@@ -84,7 +84,7 @@ class FindingsBar(QWidget):
         self.job_bar.setMaximumWidth(theme().px(220))
         self.try_button = tool_button(
             _("Try fixes"),
-            _("Train other settings in the background. This run is large, so it may take a while."),
+            _("Try other settings in the background. This run is large, so it may take some time."),
             self.diagnoser.try_fixes,
             symbol="flask-outline",
             with_text=True,
@@ -136,6 +136,8 @@ class FindingsBar(QWidget):
         state, search = self.diagnoser.fix_state, self.diagnoser.search
         if state == "outdated":
             return _("The points were edited later. Go to the end of the timeline to try fixes.")
+        if search and self.diagnoser.validation_hidden:
+            return search.message_with_validation_hidden
         if search:
             return search.message
         return _("Trying fixes…") if state == "trying" else ""

@@ -32,6 +32,7 @@ atexit.register(_process.stop)
 
 class _Diagnosis(NamedTuple):
     run: Run
+    validation_hidden: bool
     findings: list[Finding]
     case: Case | None
     search: Search | None
@@ -50,13 +51,16 @@ def _known(run: Run, searches: dict[Case, Search]) -> tuple[Case | None, Search 
     return case, search if search and search.holds_for(run) else None
 
 
-def _diagnosis(run: Run, searches: dict[Case, Search], progress: Progress) -> _Diagnosis:
+def _diagnosis(
+    run: Run, validation_hidden: bool, searches: dict[Case, Search], progress: Progress
+) -> _Diagnosis:
     case, search = _known(run, searches)
     due = run if case else when_due(run)
     due_case, found = (case, search) if due is run else _known(due, searches)
     quick = due_case is not None and due_case[0] is _basis(run) and quick_to_try(due)
     unasked = (due_case, due) if due_case and quick and not found else None
-    return _Diagnosis(run, diagnose(run, search, guess=not quick), case, search, unasked)
+    findings = diagnose(run, search, not quick, validation_hidden)
+    return _Diagnosis(run, validation_hidden, findings, case, search, unasked)
 
 
 def _large_search(run: Run, progress: Progress) -> Search:
@@ -95,6 +99,10 @@ class Diagnoser(QObject):
     @property
     def findings(self) -> list[Finding]:
         return self._steady.shown
+
+    @property
+    def validation_hidden(self) -> bool:
+        return not self._controller.view.options.validation
 
     @property
     def behind(self) -> bool:
@@ -146,7 +154,9 @@ class Diagnoser(QObject):
         return then.points is not now.points or then.labels is not now.labels
 
     def _is_current(self, run: Run) -> bool:
-        return self._last is not None and self._last.run is run and not self._news
+        if self._last is None or self._news:
+            return False
+        return self._last.run is run and self._last.validation_hidden == self.validation_hidden
 
     def _look(self, *_frame: Any, at_once: bool = False) -> None:
         run, searches = self._controller.run, self._searches
@@ -154,7 +164,7 @@ class Diagnoser(QObject):
             self.diagnosis.cancel()
         else:
             done = partial(self._on_diagnosis, searches)
-            work = partial(_diagnosis, run, searches)
+            work = partial(_diagnosis, run, self.validation_hidden, searches)
             self.diagnosis.follow(work, done, moving=not (at_once or self._news))
 
     def _on_diagnosis(self, searches: dict[Case, Search], new: _Diagnosis) -> None:
