@@ -30,7 +30,7 @@ def test_the_child_finds_the_same_fix_in_the_parents_language(process, only_in_t
         search = process.find_fix(run, unwatched)
         assert search == find_fix(run)
         messages.add(search.message)
-    assert len(messages) == 2
+    assert len(messages) == 2 and not any("。 " in message for message in messages)
 
 
 def test_after_a_cancelled_search_the_same_child_answers_the_next(process, only_in_the_child):

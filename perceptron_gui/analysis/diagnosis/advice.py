@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from perceptron_gui.analysis.diagnosis.examination import Examination
+from perceptron_gui.analysis.diagnosis.finding import joined
 from perceptron_gui.analysis.diagnosis.outcome import Outcome
 from perceptron_gui.analysis.diagnosis.remedies import Changes
 from perceptron_gui.core.features import FEATURES, usable
@@ -61,7 +62,7 @@ def for_fix(exam: Examination, changes: Changes, old: Outcome, new: Outcome, hid
         old=new.show(before),
     )
     more = [_("You may need more changes after this one.")] if new.trouble else []
-    return " ".join([*steps, result, *more])
+    return joined([*steps, result, *more])
 
 
 def _steps(exam: Examination, changes: Changes, trial: Outcome) -> Iterator[str]:

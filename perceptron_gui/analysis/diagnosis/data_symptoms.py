@@ -5,7 +5,7 @@ import numpy as np
 from perceptron_gui.analysis.boundary.separability import is_linear
 from perceptron_gui.analysis.diagnosis.difficulty import bias_would_split
 from perceptron_gui.analysis.diagnosis.examination import Examination
-from perceptron_gui.analysis.diagnosis.finding import Code, Finding
+from perceptron_gui.analysis.diagnosis.finding import Code, Finding, joined
 from perceptron_gui.analysis.diagnosis.outcome import CLEARLY
 from perceptron_gui.formatting import percent
 from perceptron_gui.i18n import _
@@ -31,7 +31,7 @@ def unscaled_features(exam: Examination) -> Finding | None:
     return Finding(
         "unscaled-features",
         _("The inputs are badly scaled"),
-        " ".join(ranges),
+        joined(ranges),
         _(
             "A larger input gives its weight a larger gradient. When inputs are far from mean 0 "
             "and standard deviation 1, the learning rate is too large for one weight or too small "
@@ -202,7 +202,7 @@ def constant_column(exam: Examination) -> Finding | None:
     return Finding(
         "constant-column",
         _("A column never changes"),
-        " ".join(
+        joined(
             _("{name} is {value:g} in every training point.").format(
                 name=dataset.columns[k], value=points[0, k]
             )

@@ -1,5 +1,6 @@
 """What a diagnosis says about a run."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -27,6 +28,11 @@ Code = Literal[
     "plateau",
     "brief-rise",
 ]
+
+
+def joined(sentences: Iterable[str]) -> str:
+    """Chinese has no space after its full stop."""
+    return " ".join(sentences).replace("。 ", "。")
 
 
 @dataclass(frozen=True)
