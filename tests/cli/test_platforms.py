@@ -106,7 +106,7 @@ main.main()
 
 
 def test_without_a_console_the_window_opens(tmp_path):
-    setup = "from perceptron_gui.gui import app\napp.begin = lambda window, *_: window.close()"
+    setup = "from perceptron_gui.gui import app\napp.begin = lambda *_: app.application().exit()"
     assert without_console(tmp_path, setup)[:2] == (0, "")
 
 
