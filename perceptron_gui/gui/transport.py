@@ -65,6 +65,7 @@ class Transport(QWidget):
         self.speed.valueChanged.connect(self._set_speed)
         controller.playing_changed.connect(self._show_playing)
         controller.frame_ready.connect(self._show_frame)
+        controller.delay_changed.connect(self._drop_outdated)
         self._set_speed(self.speed.value())
         self._show_playing()
 
@@ -85,6 +86,11 @@ class Transport(QWidget):
         button.setText(_("Pause") if playing else _("Play"))
         button.setAccessibleName(button.text())
         button.setIcon(icon("pause" if playing else "play", theme().on_accent))
+
+    def _drop_outdated(self) -> None:
+        frame = self._controller.frame
+        if frame and not frame.shows(self._controller.run):
+            self.status.setText("")
 
     def _show_frame(self, frame: Frame) -> None:
         parts = frame.summary

@@ -13,6 +13,7 @@ from perceptron_gui.gui.layout.panel_area import PanelArea
 from perceptron_gui.gui.sidebar.sidebar import Sidebar
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.transport import Timeline, Transport
+from perceptron_gui.gui.veil import Veil
 
 _TASK_WIDTHS = (244, 310)  # pixels, the least and the most
 
@@ -35,6 +36,7 @@ class Workspace(QWidget):
         keep_focus_on_click(self)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
+        self.veil = Veil(controller, self, self.area, self.timeline, self.findings)
         self.toast = label(role="toast", wrap=True)
         self.toast.setParent(self)
         self.toast.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from perceptron_gui.core.cancelling import Cancelled
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.run import Progress
 from perceptron_gui.errors import UserError
@@ -27,7 +28,6 @@ from perceptron_gui.gui.panel_parts.waiting import Waiter, wait_for
 from perceptron_gui.gui.state.adapting import first_run
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.document import Origin, Work, stamp_of
-from perceptron_gui.gui.state.jobs import Cancelled
 from perceptron_gui.gui.state.own_work import own_points
 from perceptron_gui.gui.state.undo import UndoStack
 from perceptron_gui.i18n import _

@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from perceptron_gui.core.cancelling import Cancelled
 from perceptron_gui.core.run import Run
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.guard import check_output
@@ -17,7 +18,6 @@ from perceptron_gui.gui.kit.dialogs import file_to_write, warn
 from perceptron_gui.gui.layout.panel_area import Arrangement
 from perceptron_gui.gui.panel_parts.waiting import Waiter
 from perceptron_gui.gui.state.controller import Controller
-from perceptron_gui.gui.state.jobs import Cancelled
 from perceptron_gui.gui.workspace import workspace_in
 from perceptron_gui.i18n import N_, _
 from perceptron_gui.panel_names import PLOTS, STILL, VIEWS

@@ -92,6 +92,7 @@ class Diagnoser(QObject):
         controller.frame_ready.connect(self._look)
         controller.changed.connect(self._on_edit)
         controller.data_replaced.connect(self._on_other_data)
+        controller.delay_changed.connect(self._on_other_data)
         controller.playing_changed.connect(self._on_pause)
         QTimer.singleShot(_START_UP_MS, self, self._start_process)
         self._look()

@@ -7,11 +7,12 @@ from typing import Any, Self
 from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
+from perceptron_gui.core.cancelling import Cancelled
 from perceptron_gui.errors import UserError
 from perceptron_gui.gui.kit.dialogs import warn
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import column, label, row, tool_button
-from perceptron_gui.gui.state.jobs import Cancelled, Job, Jobs, T, Work
+from perceptron_gui.gui.state.jobs import Job, Jobs, T, Work
 from perceptron_gui.gui.state.latest_job import LatestJob
 from perceptron_gui.i18n import _
 

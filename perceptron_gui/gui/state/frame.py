@@ -1,6 +1,6 @@
 """One moment of a run, with the figures that every panel needs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -24,8 +24,12 @@ class Frame:
     moving: bool = False  # another frame follows at once, so speed matters more than detail
 
     @classmethod
-    def of(cls, run: Run, pins: tuple[Run, ...] = (), moving: bool = False) -> Self:
-        """Slow for large runs: call it off the GUI thread."""
+    def of(
+        cls, run: Run, pins: tuple[Run, ...] = (), moving: bool = False, last: Self | None = None
+    ) -> Self:
+        """Slow for large runs, unless `last` has the figures: call it off the GUI thread."""
+        if last and last.shows(run):
+            return replace(last, run=run, pins=pins, moving=moving)
         problem = run.problem
         predicted = np.empty_like(problem.dataset.labels)
         after, trace = (None, None) if problem.obstacle else step(problem, run.state)
@@ -38,6 +42,11 @@ class Frame:
             predicted[sample.rows] = problem.task.predict(z)
             outputs.append((z, a))
         return cls(run, Score.of(problem, outputs), predicted, trace, after, pins, moving)
+
+    def shows(self, run: Run) -> bool:
+        """Whether its figures are those of `run` at its position."""
+        at = run.state.step
+        return run.state is self.run.state and run.segment_at(at) is self.run.segment_at(at)
 
     @property
     def problem(self) -> Problem:

@@ -11,6 +11,7 @@ from typing import Any, Generic, TypeVar
 import shiboken6
 from PySide6.QtCore import QObject, QThread, Signal
 
+from perceptron_gui.core.cancelling import Cancelled, cancelled_when
 from perceptron_gui.core.run import Progress
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.system_errors import in_words
@@ -18,10 +19,6 @@ from perceptron_gui.files.system_errors import in_words
 T = TypeVar("T")
 Work = Callable[[Progress], T]  # runs on a job's thread, and must touch no widget
 _REPORT_SECONDS = 0.05
-
-
-class Cancelled(Exception):
-    """Raised in a job's thread by its progress function."""
 
 
 class Job(QThread, Generic[T]):
@@ -48,7 +45,8 @@ class Job(QThread, Generic[T]):
 
     def run(self) -> None:
         try:
-            self.outcome.set_result(self._work(self._report))
+            with cancelled_when(lambda: self.cancelled):
+                self.outcome.set_result(self._work(self._report))
         except OSError as error:
             self.outcome.set_exception(UserError(in_words(error)))
         except Exception as error:

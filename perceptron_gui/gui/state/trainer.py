@@ -5,10 +5,12 @@ from collections.abc import Callable
 from functools import partial
 from threading import Event
 from time import perf_counter
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from perceptron_gui.analysis.workload import work_per_point
+from perceptron_gui.core.cancelling import Cancelled, cancelled_when
 from perceptron_gui.core.run import Run
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.worker import Worker
@@ -20,8 +22,12 @@ ONE_A_TICK = 1000 / TICK_MS
 SPEEDS = (1, 3, 10, 30, ONE_A_TICK, 4 * ONE_A_TICK, 16 * ONE_A_TICK, math.inf)
 _WORK_SECONDS = 0.017  # of training in one request; leaves time to paint 30 frames a second
 _SEEK_SECONDS = 0.08
+_PATIENCE_MS = 400  # a frame that comes sooner needs no sign of work
+_SURELY_SLOW = 30_000_000  # the work of one pass, from which the sign does not wait
 
 Compute = Callable[[Frame], Any]
+# While a frame is slow to come. "working": what is on screen still holds. "outdated": it does not.
+Delay = Literal["working", "outdated"] | None
 
 
 class Viewer(Protocol):
@@ -41,13 +47,16 @@ def _work(
     seconds: float,
     moving: bool,
     computes: list[Compute | None],
+    last: Frame | None,
     outdated: Event,
 ) -> _Reply | None:
-    run = run.advance(steps, perf_counter() + seconds)
-    if outdated.is_set():
+    try:
+        with cancelled_when(outdated.is_set):
+            run = run.advance(steps, perf_counter() + seconds)
+            frame = Frame.of(run, pins, moving, last)
+            return _Reply(frame, [compute(frame) if compute else None for compute in computes])
+    except Cancelled:
         return None
-    frame = Frame.of(run, pins, moving)
-    return _Reply(frame, [compute(frame) if compute else None for compute in computes])
 
 
 def why_halted(run: Run, may_go_on: bool) -> str:
@@ -74,6 +83,7 @@ class Trainer(QObject):
 
     frame_ready = Signal(object)
     playing_changed = Signal()
+    delay_changed = Signal()
     halted = Signal()  # asked to go on, but the run cannot
 
     def __init__(self, run: Run) -> None:
@@ -84,6 +94,8 @@ class Trainer(QObject):
         self.playing = False
         self.speed: float = ONE_A_TICK
         self.viewers: list[Viewer] = []
+        self.delay: Delay = None
+        self._drawn: list[Viewer] = []  # those that were given `frame`
         self._goal: int | None = None  # a step to move to
         self._owed = 0.0  # steps that playing has earned
         self._stale = False  # the panels need a frame
@@ -94,6 +106,8 @@ class Trainer(QObject):
         self._closed = False
         self._timer = QTimer(self, interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
+        self._patience = QTimer(self, interval=_PATIENCE_MS, singleShot=True)
+        self._patience.timeout.connect(self._announce_delay)
         self._worker = Worker()
         self._worker.replied.connect(self._on_reply)
         self.refresh()
@@ -107,6 +121,8 @@ class Trainer(QObject):
     def refresh(self) -> None:
         """Ask for a frame, because a panel wants to show something else."""
         self._stale = True
+        if self.delay:
+            self._announce_delay()
         if not self._timer.isActive() and not self._closed:
             self._timer.start()
             QTimer.singleShot(0, self, self._tick)
@@ -149,12 +165,27 @@ class Trainer(QObject):
     def close(self) -> None:
         self._closed = True
         self._timer.stop()
+        self._patience.stop()
+        self._outdated.set()
         self._worker.stop()
 
     def _replace_run(self, run: Run) -> None:
         self.run, self._goal = run, None
         self._outdated.set()
         self.refresh()
+        slow = work_per_point(run.problem.network) * len(run.points_now) > _SURELY_SLOW
+        if slow and not (self.frame and self.frame.shows(run)):
+            self._announce_delay()
+
+    def _announce_delay(self) -> None:
+        all_drawn = all(viewer in self._drawn for viewer in self.viewers)
+        holds = self.frame and self.frame.shows(self.run) and all_drawn
+        self._set_delay("working" if holds else "outdated")
+
+    def _set_delay(self, delay: Delay) -> None:
+        if delay != self.delay:
+            self.delay = delay
+            self.delay_changed.emit()
 
     def _tick(self) -> None:
         self._tick_missed = self._in_flight is not None
@@ -172,10 +203,15 @@ class Trainer(QObject):
             computes = [viewer.request() for viewer in self.viewers]
             self._in_flight, self._outdated = list(self.viewers), Event()
             moment = (self.run, self.pins, steps, seconds, self.playing)
-            self._worker.requested.emit(partial(_work, *moment, computes, self._outdated))
+            self._worker.requested.emit(
+                partial(_work, *moment, computes, self.frame, self._outdated)
+            )
+            if not self._patience.isActive():  # it runs on through requests that edits outdate
+                self._patience.start()
         elif not self.playing:
             self._goal = None
             self._timer.stop()
+            self._patience.stop()
 
     def _on_reply(self, reply: _Reply | Exception | None) -> None:
         viewers, self._in_flight = self._in_flight or [], None
@@ -190,6 +226,8 @@ class Trainer(QObject):
             # Report once, not on every tick.
             self.set_playing(False)
             self._goal, self._stale = None, False
+            self._patience.stop()
+            self._set_delay(None)
             raise
         if self._tick_missed or self._outdated.is_set():
             QTimer.singleShot(0, self, self._tick)
@@ -197,6 +235,8 @@ class Trainer(QObject):
     def _show(self, reply: _Reply, viewers: list[Viewer]) -> None:
         self.frame = frame = reply.frame
         self.run = run = frame.run
+        self._drawn, slow = viewers, not self._patience.isActive()
+        self._patience.stop()
         for viewer, computed in zip(viewers, reply.computed, strict=True):
             if viewer in self.viewers:
                 viewer.draw(frame, computed)
@@ -208,3 +248,7 @@ class Trainer(QObject):
             self.halted.emit()
         elif self._goal == run.state.step:
             self._goal = None
+        if slow and (self.playing or self._goal is not None):  # or the sign would blink
+            self._announce_delay()
+        else:
+            self._set_delay(None)
