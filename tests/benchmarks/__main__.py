@@ -1,17 +1,33 @@
-"""Prints the tables of docs/performance.md: python -m tests.benchmarks [PART ...]"""
+"""Prints the tables of docs/performance.md: python -m tests.benchmarks [PART ...] [FOLDER ...]
+
+A FOLDER holds another version of the source, which `starting` times beside this one.
+"""
 
 import sys
 from importlib import import_module
+from pathlib import Path
+from time import perf_counter
 
 # Each part is a function, in the module named beside it.
 PARTS = {
     "peers": "headless",
     "jobs": "headless",
     "frames": "window",
+    "top_speed": "window",
     "latency": "window",
+    "stalling": "window",
+    "starting": "window",
+    "routes": "routes",
+    "limits": "limits",
     "diagnosis": "window",
     "lecture": "window",
 }
 
-for part in sys.argv[1:] or [part for part in PARTS if part != "lecture"]:
-    getattr(import_module(f"tests.benchmarks.{PARTS[part]}"), part)()
+folders = [each for each in sys.argv[1:] if each not in PARTS]
+if unknown := [each for each in folders if not Path(each, "perceptron_gui").is_dir()]:
+    sys.exit(f"{unknown[0]} is no folder of source, and none of: {', '.join(PARTS)}")
+chosen = [each for each in sys.argv[1:] if each in PARTS]
+for part in chosen or [part for part in PARTS if part != "lecture"]:
+    began, measure = perf_counter(), getattr(import_module(f"tests.benchmarks.{PARTS[part]}"), part)
+    measure(*folders if part == "starting" else ())
+    print(f"({part} took {perf_counter() - began:.0f} s)\n", flush=True)

@@ -1,7 +1,5 @@
-"""Training against scikit-learn, and the slow jobs at their usual size and at ten times it."""
+"""Training against scikit-learn, and the functions behind the slow jobs."""
 
-import subprocess
-import sys
 import tempfile
 import warnings
 from functools import partial
@@ -100,17 +98,6 @@ def _jobs(folder, points):
         found = read_tables(csv)[0]
         assert len(points_of(found, propose(found))[0]) == points
 
-    def picture(ending):
-        command = [
-            sys.executable,
-            "-m",
-            "perceptron_gui",
-            "export",
-            saved,
-            folder / f"out.{ending}",
-        ]
-        return partial(subprocess.run, command, check=True, stdout=subprocess.DEVNULL)
-
     return {
         "Export points": partial(export_points, csv, run.dataset),
         "Import them": read,
@@ -118,9 +105,6 @@ def _jobs(folder, points):
         "Open": partial(load_experiment, saved),
         "Export history": partial(export_history, folder / "history.csv", run),
         "Export a script": partial(export_script, folder / "run.py", run),
-        "PNG (whole command)": picture("png"),
-        "SVG (whole command)": picture("svg"),
-        "GIF (whole command)": picture("gif"),
         "Compare three rates": partial(
             compare, vary(run.settings, "lr", "0.01,0.1,1", 2), run.dataset
         ),

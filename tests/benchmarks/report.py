@@ -16,3 +16,7 @@ def fastest(work, repeats=3, clock=perf_counter):
         work()
         times.append(clock() - began)
     return min(times)
+
+
+def milliseconds(seconds):
+    return f"{1000 * seconds:,.0f} ms"

@@ -1,30 +1,38 @@
 """Frames really painted, and latencies, in the real window."""
 
-import gc
-import math
+import compileall
 import os
-import resource
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
-from functools import cache
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 
 import numpy as np
-from PySide6.QtCore import QEvent, QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import GENERATORS, generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.gui import app
+from perceptron_gui.gui.language import has_font
 from perceptron_gui.panel_names import VIEW_SETUPS, VIEWS
-from tests.benchmarks.report import table
+from tests.benchmarks.report import fastest, milliseconds, table
+from tests.benchmarks.watching import (
+    megabytes,
+    playground,
+    seconds_until,
+    stalls,
+    until,
+    wait,
+    watched,
+    wide,
+)
+from tests.gui.driver import LEFT, NO_MODIFIER
 
 FIRST_SCREENS = {
     "one neuron": ("blobs", ()),
@@ -53,196 +61,142 @@ FAILING = [
 ]
 
 
-def wait(seconds):
-    loop = QEventLoop()
-    timer = QTimer(loop, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(loop.quit)
-    timer.start(round(1000 * seconds))
-    loop.exec()
-
-
-@cache
-def _application():
-    return app.application(), app.collect_on_this_thread()
-
-
-class Watched:
-    """A window, with the time of each painting of its boundary panel that showed a new step."""
-
-    def __init__(self, window):
-        self.window, self.controller, self.canvas = (
-            window,
-            window.controller,
-            window.boundary.canvas,
-        )
-        self.frames, self.paints, self._step = [], [], None
-        paint = self.canvas.paintEvent
-
-        def counted(event):
-            paint(event)
-            self.paints.append(perf_counter())
-            if self._step != (step := self.controller.run.state.step):
-                self._step = step
-                self.frames.append(perf_counter())
-
-        self.canvas.paintEvent = counted
-
-    def rates(self, seconds):
-        """Frames and epochs a second."""
-        self.controller.set_playing(True)
-        wait(0.7)
-        self.frames.clear()
-        began, epoch = perf_counter(), self.controller.frame.epoch
-        wait(seconds)
-        took = perf_counter() - began
-        return len(self.frames) / took, (self.controller.frame.epoch - epoch) / took
-
-    def settle(self):
-        while not self.controller.idle:
-            wait(0.001)
-
-    def until_painted(self, action):
-        began, count = perf_counter(), len(self.paints)
-        action()
-        while len(self.paints) == count:
-            wait(0.001)
-        return self.paints[count] - began
-
-
-@contextmanager
-def watched(run, view="network", top_speed=False):
-    application = _application()[0]
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["XDG_CONFIG_HOME"] = folder
-        window = app.open_window("en")
-        window.resize(1366, 768)
-        window.controller.document.ask = lambda work: True
-        window.controller.load_run(run)
-        window.controller.view.choose(**VIEW_SETUPS[view])
-        if top_speed:
-            window.controller.speed = math.inf
-        wait(0.5)
-        gc.freeze()
-        (seen := Watched(window)).settle()
-        yield seen
-        window.controller.close()
-        window.hide()
-        window.deleteLater()
-        application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-
-
-def playground(hidden, points=500, batch_size=10):
-    settings = Settings.of(
-        hidden=hidden, batch_size=batch_size, validation=0.5, lr=0.03, epochs=None
-    )
-    return Run.start(settings, generate(Recipe.of(name="circles", points=points), 42))
-
-
-def wide(columns, points, hidden):
-    x = np.random.default_rng(0).standard_normal((points, columns))
-    dataset = Dataset.from_arrays(x, x[:, :5].sum(axis=1) > 0)
-    return Run.start(Settings.of(hidden=hidden, epochs=None), dataset)
+def _built_in(name, hidden):
+    return Run.start(Settings.of(hidden=hidden, epochs=None), generate(Recipe.of(name=name), 42))
 
 
 def frames():
     views = {name: view.title for name, view in VIEWS.items()} | {"step": "Forward phase"}
     rows = []
     for name, (data, hidden) in FIRST_SCREENS.items():
-        run = Run.start(Settings.of(hidden=hidden, epochs=None), generate(Recipe.of(name=data), 42))
         rows.append([name])
-        for view in views:
-            with watched(run, view) as window:
-                rows[-1].append(f"{window.rates(3)[0]:.1f}")
+        with watched(run := _built_in(data, hidden)) as w:
+            for view in views:
+                w.controller.load_run(run)
+                w.show(view)
+                w.settle()
+                rows[-1].append(f"{w.rates(1.5)[0]:.1f}")
     table(("Frames a second", *views.values()), rows)
 
     rows = []
+    for name, run in {
+        **{name: playground(hidden) for name, hidden in PLAYGROUND.items()},
+        "2-4-2-1, 10,000 points, batch 10": playground((4, 2), 10_000),
+        "2-4-2-1, 10,000 points, full batch": playground((4, 2), 10_000, None),
+        "60 columns, 1,000 points, one neuron": wide(60, 1000, ()),
+        "60 columns, 1,000 points, a hidden layer of 8": wide(60, 1000, (8,)),
+        "Regression, sine": _built_in("sine", 8),
+        "Regression, bumps": _built_in("bumps", 8),
+    }.items():
+        with watched(run) as w:
+            rows.append((name, f"{w.rates(2)[0]:.1f}"))
+    table(("Run", "Frames a second"), rows)
+
+
+def top_speed():
+    """The same run in the window, and then without it for as many epochs."""
+    rows = []
     for name, hidden in PLAYGROUND.items():
-        with watched(playground(hidden)) as window:
-            rows.append([name, f"{window.rates(4)[0]:.1f}"])
-        with watched(playground(hidden), top_speed=True) as window:
-            rows[-1].append("{1:.0f} at {0:.0f} frames".format(*window.rates(4)))
-    for name, batch_size in (("batch 10", 10), ("full batch", None)):
-        with watched(playground((4, 2), 10_000, batch_size)) as window:
-            rows.append((f"2-4-2-1, 10,000 points, {name}", f"{window.rates(4)[0]:.1f}", ""))
-    for name, hidden in (("one neuron", ()), ("a hidden layer of 8", (8,))):
-        with watched(wide(60, 1000, hidden)) as window:
-            rows.append((f"60 columns, 1,000 points, {name}", f"{window.rates(4)[0]:.1f}", ""))
-    for name in ("sine", "bumps"):
-        run = Run.start(Settings.of(hidden=8, epochs=None), generate(Recipe.of(name=name), 42))
-        with watched(run) as window:
-            rows.append((f"Regression, {name}", f"{window.rates(4)[0]:.1f}", ""))
-    table(("Run", "Frames a second", "Epochs a second at top speed"), rows)
+        with watched(run := playground(hidden), top_speed=True) as w:
+            frame_rate, rate = w.rates(3)
+        epochs = round(rate)
+        alone = Run.start(run.settings.changed(epochs=epochs), run.dataset)
+        headless = epochs / fastest(alone.complete)
+        figures = f"{frame_rate:.1f}", f"{rate:.0f}", f"{headless:.0f}", f"{rate / headless:.0%}"
+        rows.append((name, *figures))
+    table(("Top speed", "Frames a second", "Epochs a second", "Headless", "Share"), rows)
 
 
-@contextmanager
-def stalls():
-    """Collects the gaps between the beats of a 1 ms timer on the GUI thread."""
-    beats, timer = [perf_counter()], QTimer(interval=1)
-    timer.timeout.connect(lambda: beats.append(perf_counter()))
-    timer.start()
-    yield lambda: float(np.diff(beats).max())
-    timer.stop()
+def _late(random):
+    """Wait until an event is due, at a random moment. Returns how late the window can take it."""
+    due = perf_counter() + (delay := random.integers(40, 80) / 1000)
+    wait(delay)
+    return max(0, perf_counter() - due)
 
 
-def _milliseconds(seconds):
-    return f"{1000 * seconds:.0f} ms"
+def _worst(times):
+    return milliseconds(np.percentile(times, 99))
 
 
-def _input_latency(top_speed):
-    """From when an event is due, at a random moment, until its effect is painted."""
+def _clicks_and_pauses(top_speed):
     random, clicks, pauses = np.random.default_rng(0), [], []
     with watched(playground((8, 8)), top_speed=top_speed) as w:
         play = w.window.workspace.transport.buttons["play"]
-
-        def late():
-            due = perf_counter() + (delay := random.integers(40, 80) / 1000)
-            wait(delay)
-            return max(0, perf_counter() - due)
-
-        def click():
-            at = QPoint(*random.integers(120, 400, 2).tolist())
-            QTest.mouseClick(w.canvas.viewport(), Qt.MouseButton.RightButton, pos=at)
-
         for _ in range(100):
             w.controller.set_playing(True)
-            clicks.append(late() + w.until_painted(click))
-            pauses.append(late() + w.until_painted(play.click))
-    return [_milliseconds(np.percentile(times, 99)) for times in (clicks, pauses)]
+            click = partial(w.add_point, *random.integers(120, 400, 2).tolist())
+            clicks.append(_late(random) + w.until_painted(click))
+            pauses.append(_late(random) + w.until_painted(play.click))
+    return _worst(clicks), _worst(pauses)
 
 
-def _launch_seconds():
-    program = (
-        "import os, sys; from perceptron_gui.cli.main import main\n"
-        "from perceptron_gui.gui.panels.boundary.panel import BoundaryPanel as B\n"
-        "B._paint_marks = lambda *arguments: os._exit(0)\n"
-        "main([])"
-    )
-    return _median_of_five([sys.executable, "-c", program])
+def _drags(run):
+    """From each move of the mouse until the boundary of the new weight is painted."""
+    random, times = np.random.default_rng(0), []
+    with watched(run) as w:
+        diagram = w.window.workspace.area.views.panel("network").diagram
+        x0, y0, x1, y1 = diagram.places.segments[0]
+        grip = QPoint(round(0.8 * x0 + 0.2 * x1), round(0.8 * y0 + 0.2 * y1))
+
+        def mouse(action, up):
+            kind = getattr(QTest.MouseAction, f"Mouse{action}")
+            button = Qt.MouseButton.NoButton if action == "Move" else LEFT
+            at = diagram.mapTo(w.window, grip - QPoint(0, up))
+            QTest.mouseEvent(kind, w.window.windowHandle(), button, NO_MODIFIER, at)
+
+        mouse("Move", 0)
+        mouse("Press", 0)
+        for k in range(100):
+            late, before = _late(random), w.painted.run.state.parameters
+            began = perf_counter()
+            mouse("Move", 20 + k % 40)
+            until(lambda old=before: (w.painted.run.state.parameters != old).any())
+            times.append(late + w.paints[-1] - began)
+        mouse("Release", 0)
+    return _worst(times)
 
 
-def _median_of_five(command):
-    times = []
-    for _ in range(5):
-        began = perf_counter()
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        times.append(perf_counter() - began)
-    return float(np.median(times))
+def _switches():
+    """From the command until the new window has painted a frame."""
+    names = {"theme": ("dark",) * 2, "language": ("zh_CN", "en"), "mode": ("presenting",) * 2}
+    with watched(playground((8, 8))) as w:
+
+        def switch(command):
+            old = w.window.workspace
+            w.window.commands.named[command].trigger()
+            until(lambda: w.window.workspace is not old and w.window.boundary.shown)
+            w.window.repaint()
+
+        for name, commands in names.items():
+            if "zh_CN" in commands and not has_font("zh_CN"):
+                yield f"Change of {name}", "no Chinese font"
+                continue
+            times = []
+            for command in commands * 2:
+                times.append(seconds_until(partial(switch, command)))
+                wait(0.3)
+            yield f"Change of {name} (worst of 4)", milliseconds(max(times))
 
 
 def latency():
     rows = []
     for name, top_speed in (("normal speed", False), ("top speed", True)):
-        click, pause = _input_latency(top_speed)
-        rows += [(f"Click to point, {name} (99th percentile)", click), (f"Pause, {name}", pause)]
+        click, pause = _clicks_and_pauses(top_speed)
+        rows += [(f"Click to point, {name}", click), (f"Pause, {name}", pause)]
+    for name in ("one neuron", "2-2-1", "six layers of 8"):
+        rows.append(
+            (f"Dragged weight to boundary, {name}", _drags(_built_in(*FIRST_SCREENS[name])))
+        )
+    table(("Latency (99th percentile of 100)", "Time"), [*rows, *_switches()])
+
+
+def stalling():
     with watched(playground((4, 2)).advance(1_000_000)) as w:
-        jumps = []
-        for step in np.random.default_rng(0).integers(0, 1_000_000, 100).tolist():
-            began = perf_counter()
-            w.controller.go_to(step)
-            while w._step != step:
-                wait(0.001)
-            jumps.append(w.frames[-1] - began)
-        rows.append(("Jump in a million-step run (worst of 100)", _milliseconds(max(jumps))))
+        jumps = [
+            seconds_until(partial(w.controller.go_to, step), lambda step=step: w.step == step)
+            for step in np.random.default_rng(0).integers(0, 1_000_000, 100).tolist()
+        ]
+    rows = [("Jump in a million-step run (worst of 100)", milliseconds(max(jumps)))]
     for name, run in (
         ("100,000 points", playground((4, 2), 100_000, None)),
         ("8 layers of 64", playground((64,) * 8)),
@@ -252,24 +206,59 @@ def latency():
             worst = {}
             for view in VIEW_SETUPS:
                 with stalls() as longest:
-                    w.controller.view.choose(**VIEW_SETUPS[view])
-                    w.rates(0.6)
-                    QTest.mouseClick(
-                        w.canvas.viewport(), Qt.MouseButton.RightButton, pos=QPoint(150, 90)
-                    )
+                    w.show(view)
+                    w.rates(0.3)
+                    w.add_point()
                     w.controller.set_playing(False)
                     w.settle()
                     wait(0.2)
                     worst[view] = longest()
-            view = max(worst, key=worst.get)
-            rows.append(
-                (f"Longest stall over all views, {name}", f"{_milliseconds(worst[view])} ({view})")
-            )
-    command = Path(sys.executable).with_name("perceptron-gui")
-    with tempfile.TemporaryDirectory() as os.environ["XDG_CONFIG_HOME"]:
-        rows.append(("Command to the first painted frame", _milliseconds(_launch_seconds())))
-    rows.append(("`--help`", _milliseconds(_median_of_five([command, "--help"]))))
-    table(("Latency", "Time"), rows)
+        view = max(worst, key=worst.get)
+        rows.append(
+            (f"Longest stall over all views, {name}", f"{milliseconds(worst[view])} ({view})")
+        )
+    table(("Wait", "Time"), rows)
+
+
+_UNTIL_FIRST_FRAME = """
+import os, sys
+from perceptron_gui.cli.main import main
+from perceptron_gui.gui.panels.boundary import panel
+assert panel.__file__.startswith(sys.argv[1]), panel.__file__
+panel.BoundaryPanel._paint_marks = lambda *arguments: os._exit(0)
+main([])
+"""
+
+
+def starting(*others):
+    """`others` are folders with other versions of the source. They take turns with this one."""
+    with tempfile.TemporaryDirectory() as folder:
+        # Each is copied, so that all are compiled in the same way and none is written to.
+        sources = {"this version": Path(__file__).parents[2], **{p: Path(p) for p in others}}
+        copies = [Path(folder, str(k)) for k in range(len(sources))]
+        for source, copy in zip(sources.values(), copies, strict=True):
+            shutil.copytree(source / "perceptron_gui", copy / "perceptron_gui")
+            shutil.copytree(source / "resources", copy / "perceptron_gui" / "resources")
+            compileall.compile_dir(copy, quiet=1)
+
+        def seconds(copy, *arguments):
+            env = os.environ | {"XDG_CONFIG_HOME": tempfile.mkdtemp(dir=folder)}
+            run = partial(subprocess.run, cwd=copy, env=env, check=True, stdout=subprocess.DEVNULL)
+            return fastest(partial(run, [sys.executable, *arguments]), 1)
+
+        turns = [
+            [
+                (
+                    seconds(copy, "-c", _UNTIL_FIRST_FRAME, copy.resolve()),
+                    seconds(copy, "-m", "perceptron_gui", "--help"),
+                )
+                for copy in copies
+            ]
+            for _ in range(7)
+        ]
+    medians = zip(sources, np.median(turns, axis=0), strict=True)
+    rows = [(name, *map(milliseconds, times)) for name, times in medians]
+    table(("Start (median of 7)", "Command to the first painted frame", "`--help`"), rows)
 
 
 def _until_fix(name, settings):
@@ -291,7 +280,7 @@ def _until_fix(name, settings):
             diagnoser.findings[0].title if diagnoser.findings else "",
             f"{seconds:.1f} s" if found else "",
             f"{1 / gaps.mean():.0f}" if len(gaps) else "",
-            _milliseconds(gaps.max()) if len(gaps) else "",
+            milliseconds(gaps.max()) if len(gaps) else "",
         )
 
 
@@ -304,10 +293,6 @@ def diagnosis():
     table(("Data", "Settings", "Finding", "Play to fix", "Frames a second", "Longest frame"), rows)
 
 
-def _megabytes():
-    return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 1e6
-
-
 def lecture(minutes=20):
     """Top speed for a long time, and then a stall of 5 s."""
     rows = []
@@ -317,7 +302,7 @@ def lecture(minutes=20):
             w.paints.clear()
             if minute in (1, 2, minutes) or minute % 5 == 0:
                 rows.append(
-                    (minute, f"{frame_rate:.1f}", f"{epoch_rate:.0f}", f"{_megabytes():.0f}")
+                    (minute, f"{frame_rate:.1f}", f"{epoch_rate:.0f}", f"{megabytes():.0f}")
                 )
         step = w.controller.run.state.step
         time.sleep(5)

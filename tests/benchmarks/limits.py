@@ -1,0 +1,89 @@
+"""The largest data with the largest network, in the real window."""
+
+from functools import partial
+
+from perceptron_gui.core.settings import MAX_LAYERS, MAX_POINTS, MAX_UNITS
+from perceptron_gui.panel_names import VIEW_SETUPS
+from tests.benchmarks.report import milliseconds, table
+from tests.benchmarks.watching import (
+    forget_peak,
+    megabytes,
+    playground,
+    seconds_until,
+    stalls,
+    until,
+    wait,
+    watched,
+    wide,
+)
+
+
+def _time(action, condition=lambda: True):
+    return milliseconds(seconds_until(action, condition))
+
+
+def _views(w):
+    """Each is opened, and then sees a step begin, beside which the old frame stays."""
+    for view in VIEW_SETUPS:
+        forget_peak()
+        with stalls() as longest:
+            opened = _time(partial(w.show, view), w.idle)
+            w.controller.set_playing(True)
+            wait(2)
+            paused = _time(partial(w.controller.set_playing, False), w.idle)
+        yield view, opened, paused, milliseconds(longest()), f"{megabytes('VmHWM'):,.0f}"
+
+
+def _cancel(w, mode):
+    """From the click until the comparison's thread has ended."""
+    panel = w.window.workspace.area.views.panel("compare")
+    panel.options.modes.buttons[mode].click()
+    panel.options.run_button.click()
+    until(panel.job_bar.isVisible)
+    wait(2)
+    threads = [job._job for job in panel.model.jobs if job.busy]
+    return _time(panel.job_bar.cancel_button.click, lambda: not any(t.active for t in threads))
+
+
+def limits():
+    largest = playground((MAX_UNITS,) * MAX_LAYERS, MAX_POINTS, None, validation=0.2)
+    with watched(playground((4, 2)).advance(100)) as w:
+        controller, veil = w.controller, w.window.workspace.veil
+        forget_peak()
+        rows = [
+            (
+                "New data, until old figures are greyed",
+                _time(partial(controller.load_run, largest), veil.isVisible),
+            ),
+            ("From then until its frame", _time(w.settle)),
+            ("One step", _time(partial(controller.move, 1), w.idle)),
+            ("Most memory so far", f"{megabytes('VmHWM'):,.0f} MB"),
+        ]
+        table(("View", "Open", "Pause", "Longest stall", "Most MB"), _views(w))
+        forget_peak()
+        w.show("compare")
+        for mode in w.window.workspace.area.views.panel("compare").options.modes.buttons:
+            rows.append((f"Cancel a comparison: {mode}", _cancel(w, mode)))
+        rows.append(("Most memory in those", f"{megabytes('VmHWM'):,.0f} MB"))
+        w.show("landscape")
+        w.settle()
+        controller.set_playing(True)
+        wait(1)
+        rows.append(("Close while playing", _time(w.window.close)))
+    table(("200,000 points, 8 layers of 64", ""), rows)
+
+    dataset, rows = wide(784, 10_000, ()).dataset, []
+    with watched(playground((32,))) as w:
+        for name, action in {
+            "Load": partial(w.controller.load_data, dataset),
+            "Delete a point": lambda: w.controller.edit_points(w.controller.run.dataset.without(0)),
+            "Change the learning rate": partial(w.controller.change_settings, lr=0.01),
+        }.items():
+            with stalls() as longest:
+                action()
+                w.settle()
+                wait(0.1)
+            rows.append((name, milliseconds(longest())))
+            w.controller.move(3)
+            w.settle()
+    table(("784 columns by 10,000 points", "Longest stall"), rows)
