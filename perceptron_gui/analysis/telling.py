@@ -8,6 +8,7 @@ from perceptron_gui.core.dataset import Dataset
 _MAX_ROWS = 2_000
 _FEW_VALUES = 7
 _ROUND_OFF = 1e-9
+_BEYOND_CHANCE = 10  # points of each class
 
 
 def explained(inputs: Floats, answers: Floats) -> Floats:
@@ -38,6 +39,22 @@ def telling_pair(dataset: Dataset) -> tuple[int, ...]:
     merit = explained(rest * (np.abs(rest).max(axis=0) > _ROUND_OFF), answers) - coarse
     merit[first] = -np.inf
     return tuple(sorted((first, int(np.argmax(merit)))))
+
+
+def giveaway(dataset: Dataset) -> str | None:
+    """The one input among many in which each class has a range of its own, if just one has.
+
+    The label may have been made from it, as "up" and "down" are from the day's change.
+    """
+    counts = dataset.class_counts
+    if len(dataset.source_names) <= 2 or len(counts) < 2 or min(counts) < _BEYOND_CHANCE:
+        return None
+    members = (dataset.points[dataset.labels == k] for k in range(len(counts)))
+    ranges = [(points.min(axis=0), points.max(axis=0)) for points in members]
+    lows, highs = np.sort(ranges, axis=0).swapaxes(0, 1)
+    apart = np.flatnonzero((highs[:-1] < lows[1:]).all(axis=0))
+    names = {(dataset.sources or dataset.columns)[k] for k in apart}
+    return names.pop() if len(names) == 1 else None
 
 
 def _standardised(columns: Floats) -> Floats:

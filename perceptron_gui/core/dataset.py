@@ -176,6 +176,11 @@ class Dataset:
         """The points that validate: none, once so few are left that all are needed to train."""
         return self.held_out & (bool(self.test_title) or len(self) >= MIN_POINTS_TO_SPLIT)
 
+    def same_points(self, other: "Dataset") -> bool:
+        """Whether both have the same points with the same labels."""
+        pairs = (self.points, other.points), (self.labels, other.labels)
+        return all(own is theirs or np.array_equal(own, theirs) for own, theirs in pairs)
+
     def row_in(self, other: "Dataset", row: int) -> int | None:
         """Where a point stands in an earlier or later version of these points, if it is there."""
         if other.columns != self.columns:

@@ -3,8 +3,6 @@
 import math
 from typing import Literal, NamedTuple
 
-import numpy as np
-
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.settings import Settings, describe
 from perceptron_gui.i18n import _
@@ -59,7 +57,7 @@ def _fitting_points(now: Dataset, given: Dataset, drawing: bool) -> bool:
         return False
     if drawing:
         return now.recipe == given.recipe and len(now) <= MAX_POINTS
-    return np.array_equal(now.points, given.points) and np.array_equal(now.labels, given.labels)
+    return now.same_points(given)
 
 
 def is_right(typed: float, value: float) -> bool:

@@ -32,6 +32,10 @@ def test_equal_settings_are_told_apart_by_data_then_epoch_then_number():
     assert run_names([run, run]) == ["Run 1", "Run 2"]
 
 
+def test_gates_differ_in_their_labels_only():
+    assert pin_names([start("and")], start("or")) == ["AND"]
+
+
 def test_one_run_or_none():
     assert run_names([start()]) == ["Learning rate 0.1"]
     assert run_names([]) == []

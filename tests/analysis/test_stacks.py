@@ -64,7 +64,7 @@ def test_starts_that_all_diverge_are_reported():
         ({"optimizer": "perceptron"}, {}, "all zeros"),
         ({"epochs": None}, {}, "how many epochs"),
         ({}, {"count": 1}, "from 2 to 1000"),
-        ({}, {"goal": 95}, "at most 100 %"),
+        ({}, {"goal": 95}, "at most 1 "),
     ],
 )
 def test_pointless_requests_are_refused(options, arguments, cause):

@@ -6,6 +6,7 @@ import pytest
 from perceptron_gui.analysis.telling import telling_pair
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.errors import UserError
+from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.held_out import with_test_file
 from perceptron_gui.files.tables.points import points_of
 from perceptron_gui.files.tables.proposal import columns_named, propose
@@ -43,6 +44,7 @@ KINDS = {
     "rare": lambda k, r: "" if k % 4 else round(r, 2),
     "early": lambda k, r: "" if k < 25 else round(r, 2),
     "late": lambda k, r: "" if k > 32 else round(r, 2),
+    "change": lambda k, r: round((k % 2 - 0.5) * (r + 0.01), 3),
     "split": lambda k, r: ("training", "validation")[k % 3 == 0],
     **{f"hot{j}": lambda k, r, j=j: int(k % 3 == j) for j in range(3)},
 }
@@ -78,6 +80,7 @@ def numbers(columns):
         ("", "code word telling real", [3, 4], 2),
         ("", "sorted rising real pixel", [2, 3, 4], 1),
         ("", "flag flag bit", [1, 2], 3),
+        ("", "real rare flag word", [1, 3], 4),
         ("", "flag real real word", [1, 2, 3], 4),
         ("", "colour doors colour word", [1, 2, 3], 4),
         ("", "score" + " pixel" * 60, list(range(2, 62)), 1),
@@ -140,6 +143,7 @@ def test_quantities(header, kinds, inputs, targets):
         ("", "word vote vote vote", [1, 4]),
         ("", "colour real real pixel", [1, 4]),
         ("", "real real rooms text", [1, 3]),
+        ("", "real rare third flag bit", [3, 4, 5]),
     ],
 )
 def test_an_ambiguous_label_is_a_question(header, kinds, candidates):
@@ -193,6 +197,40 @@ def test_what_is_left_out_has_its_reason_and_can_be_asked_for():
     asked = points_of(table, propose(table, columns_named(table, "id,alive"))).dataset
     assert asked.columns == ("id", "alive=cat", "alive=dog")
     assert asked.left_out["a"] == "not chosen"
+
+
+@pytest.mark.parametrize(
+    ("header", "kinds", "named"),
+    [
+        ("a,b,today,label", "real real change word", True),
+        ("a,b,today,label", "real real real word", False),
+        ("a,today,label", "real change word", False),  # a plane shows it by itself
+        ("a,b,today,label", "real telling change word", False),  # classes that lie far apart
+    ],
+)
+def test_an_input_that_gives_the_label_away_is_named(header, kinds, named):
+    table = table_with(header, kinds)
+    imported = points_of(table, propose(table))
+    assert "today" in imported.dataset.columns
+    assert any("“today” alone gives the class" in note for note in imported.notes) == named
+
+
+def test_a_gappy_column_is_not_gathered_again_for_each_gap(monkeypatch):
+    table, cells, asked = table_with("a,b,label", "early real bit"), Column.cells.fget, []
+    choice = propose(table)
+    monkeypatch.setattr(Column, "cells", property(lambda c: asked.append(c) or cells(c)))
+    assert len(points_of(table, choice).dropped) == 25 and len(asked) < 5
+
+
+def test_short_rows_under_a_huge_header_are_refused_before_they_are_filled_up():
+    header = ",".join(f"c{k}" for k in range(5000))
+    with pytest.raises(UserError, match="10,001 points with 5,000 columns"):
+        pasted_table(header + "\n1,2,3" * 10_001)
+
+
+def test_an_arff_file_may_begin_with_a_long_description():
+    head = "% a, long, story\n" * 2000 + "@attribute a real\n@attribute b {y,n}\n@data\n"
+    assert [column.name for column in pasted_table(head + "1,y\n2,n\n").columns] == ["a", "b"]
 
 
 def test_a_target_in_another_unit_is_left_out():

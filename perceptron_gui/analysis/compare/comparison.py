@@ -197,7 +197,7 @@ def compare(
 
 def check_target(target: float) -> None:
     if not 0 < target < math.inf:
-        raise UserError(_("The target log-loss must be a finite number greater than 0."))
+        raise UserError(_("The target loss must be a finite number greater than 0."))
 
 
 def measure_run(

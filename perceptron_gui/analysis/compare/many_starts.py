@@ -84,7 +84,7 @@ def many_starts(
     problem = stack_problem(run, **given)
     labels = problem.training.labels
     if problem.dataset.regression and (labels == labels[0]).all():
-        raise UserError(_("Starts are judged by R², and that needs targets that vary."))
+        raise UserError(_("Initialisations are judged by R², and that needs targets that vary."))
     members = [problem.settings.changed(start=k) for k in range(count)]
     first, second = (starting_parameters(member, problem.network) for member in members[:2])
     if np.array_equal(first, second):
@@ -102,4 +102,7 @@ def many_starts(
 
 def check_goal(goal: float) -> None:
     if not 0 < goal <= 1:
-        raise UserError(_("The accuracy that counts as solved must be over 0 and at most 100 %."))
+        message = _(
+            "The accuracy or R² that counts as solved must be over 0 and at most 1 (100 %)."
+        )
+        raise UserError(message)

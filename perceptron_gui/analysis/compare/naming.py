@@ -3,8 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
-
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import GENERATORS
 from perceptron_gui.core.run import Run
@@ -18,7 +16,7 @@ def run_names(runs: Sequence[Run]) -> list[str]:
     The names are plain text and may hold a file's name, so escape them for Qt.
     """
     parts = [[name] if name else [] for name in _by_settings(runs)]
-    if any(not _same_points(run.dataset, runs[0].dataset) for run in runs):
+    if any(not run.dataset.same_points(runs[0].dataset) for run in runs):
         titles = [data_title(run.dataset) for run in runs]
         if len(set(titles)) > 1:
             parts = [[title, *part] for title, part in zip(titles, parts, strict=True)]
@@ -42,7 +40,7 @@ def pin_names(pins: Sequence[Run], present: Run) -> list[str]:
     """How each kept run differs from the present one, or that it does not."""
     runs = [*pins, present]
     names = run_names(runs)[:-1]
-    if any(_by_settings(runs)) or not all(_same_points(p.dataset, present.dataset) for p in pins):
+    if any(_by_settings(runs)) or not all(p.dataset.same_points(present.dataset) for p in pins):
         return names
     same = _("Kept run with the same settings")
     return [same] if len(pins) == 1 else [f"{name} · {same}" for name in names]
@@ -80,10 +78,6 @@ def _in_effect(run: Run) -> dict[str, Any]:
     if not settings.rule.descends:
         idle.append("output")
     return {name: value for name, value in values.items() if name not in idle}
-
-
-def _same_points(one: Dataset, other: Dataset) -> bool:
-    return one.points is other.points or np.array_equal(one.points, other.points)
 
 
 def data_title(dataset: Dataset) -> str:

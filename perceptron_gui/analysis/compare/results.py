@@ -103,7 +103,9 @@ FIELDS = {
     "seconds": ResultField(N_("Time"), N_("Processor time spent on training."), _duration),
     "stop_reason": ResultField(N_("Ended"), N_("How the run ended."), _word),
     "outcome": ResultField(
-        N_("Outcome"), N_("Whether this initialisation reached the accuracy asked."), _word
+        N_("Outcome"),
+        N_("Whether this initialisation reached the accuracy, or R², that counts as solved."),
+        _word,
     ),
     "verdict": ResultField(N_("Range"), N_("The range that this learning rate lies in."), _word),
 }

@@ -60,7 +60,7 @@ def raw_inputs_win(raw: Problem) -> Surprise:
 
 def surprise_among(runs: Sequence[Run], losses: Sequence[float]) -> Surprise | None:
     """`losses` are the runs' common losses in training."""
-    same_points = all(run.dataset.points is runs[0].dataset.points for run in runs)
+    same_points = all(run.dataset.same_points(runs[0].dataset) for run in runs)
     if not same_points or len({run.state.epoch for run in runs}) > 1 or np.isinf(min(losses)):
         return None
     varied = {name for run in runs for name in run.settings.differences(runs[0].settings)}

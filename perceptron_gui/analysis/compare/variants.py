@@ -141,7 +141,9 @@ def _activations(base: Settings, classes: int) -> list[Variant]:
     if classes == REGRESSION:
         raise UserError(_("Add a hidden layer first: in regression, the output is the identity."))
     if classes > 2:
-        raise UserError(_("Add a hidden layer first: with three classes, the output is softmax."))
+        raise UserError(
+            _("Add a hidden layer first: with three or more classes, the output is softmax.")
+        )
     # Squared error is the one loss that every output can take, so only the activation differs.
     optimizer = base.optimizer if base.rule.descends else "sgd"
     neuron = base.changed(optimizer=optimizer, loss="squared-error", target_loss=None)

@@ -49,7 +49,7 @@ def too_many_rows() -> UserError:
     return UserError(message.format(limit=MAX_POINTS))
 
 
-def check_size(size: int) -> None:
+def check_bytes(size: int) -> None:
     if size > MAX_BYTES:
         message = _("The table is larger than {limit} MB, which is the limit. Use a part of it.")
         raise UserError(message.format(limit=MAX_BYTES // 1_000_000))

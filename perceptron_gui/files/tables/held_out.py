@@ -8,7 +8,7 @@ import numpy as np
 
 from perceptron_gui.core.arrays import Bools, Floats, Ints
 from perceptron_gui.core.conversion import task_for
-from perceptron_gui.core.dataset import Dataset, Label
+from perceptron_gui.core.dataset import Dataset, Label, check_size
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.grid import line_ranges
@@ -59,6 +59,7 @@ def _with_test_table(
     for column in words:
         if len(rows := np.flatnonzero(kept & (values[column] < 0))):
             notes.append(_new_words(test, twins[column], rows, column is label))
+    check_size(int(kept.sum()), len(dataset.columns))
     points = encoded(
         (values[c][kept], len(words[c]) if c in words else None) for c in choice.inputs
     )

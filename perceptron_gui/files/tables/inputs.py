@@ -37,7 +37,7 @@ def flaw(table: Table, column: Column) -> str | None:
     """Why a column is neither an input nor the label, whatever the others are used for."""
     if not column.sample:
         return _("it is empty")
-    if _is_id(table, column):
+    if not column.lacking.all() and _is_id(table, column):
         return _("it is an ID or a row number")
     if not column.numeric:
         if all(_DATE.match(cell.strip()) for cell in column.sample):

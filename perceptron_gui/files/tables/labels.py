@@ -28,7 +28,7 @@ from perceptron_gui.files.tables.names import (
 
 _MIN_ONE_HOT_ROWS = 6
 _UNRELATED = 0.02  # of the variance
-_MOSTLY = 0.6
+_MOSTLY, _HARDLY_ANY = 0.6, 0.01  # of the rows
 _WIDE = 50  # columns, as of pixels
 _NUMBERED_TARGET = re.compile(r"(y|target|output|label) ?\d+")
 
@@ -135,6 +135,8 @@ def _rivals_of_classes(table: Table, spare: list[Column]) -> list[Column]:
         return [column for column in spare[:-1] if _has_classes(column)]
     if last.numeric and _before_text(table, last):
         return [first]
+    if _is_raw_record(table, last) and _shares_values(last, spare[:-1]):
+        return [c for c in spare[:-1] if _has_classes(c) and c.lacking.mean() < _HARDLY_ANY]
     if better := _better_explained(spare):
         return better
     if not inner or first.variety < 2 or not _has_classes(first):
@@ -148,6 +150,11 @@ def _rivals_of_classes(table: Table, spare: list[Column]) -> list[Column]:
     worded = not first.numeric and last.numeric and last.variety > 2
     shared = first.variety <= last.variety and _shares_values(last, inner)
     return [first] if fewer or worded or shared else []
+
+
+def _is_raw_record(table: Table, last: Column) -> bool:
+    """Whether it has no header and a mostly empty column: nobody has arranged it for learning."""
+    return not last.heading and any(column.lacking.mean() > 0.5 for column in table.columns)
 
 
 def _better_explained(spare: list[Column]) -> list[Column]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from perceptron_gui.core.dataset import check_size
 from perceptron_gui.core.settings import MAX_POINTS
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.tables.column import MAX_WORDS, Column, spread
@@ -68,6 +69,7 @@ def table_of(grid: Grid, title: str) -> Table:
         message = _("Skipped as titles, comments, units or totals, by line: {lines}.")
         notes.append(message.format(lines=line_ranges(sorted(skipped))))
     width = max(width, len(header))
+    check_size(end - start, width)  # short rows are filled up to this width
     rows, lines, misfits = [], [], []
     for row, line in zip(grid.rows[start:end], grid.lines[start:end], strict=True):
         if len(row) != width:
@@ -78,8 +80,10 @@ def table_of(grid: Grid, title: str) -> Table:
             row = row + [""] * (width - len(row))
         rows.append(row)
         lines.append(line)
-    if not rows or width < 2:
-        raise _too_narrow(grid) if width < 2 else UserError(_("The table has no rows of data."))
+    if width < 2:
+        raise _too_narrow(grid)
+    if not rows:
+        raise UserError(_("The table has no rows of data."))
     if len(misfits) >= max(_MIN_MISFITS, len(rows) / 2):
         message = _(
             "Line {line} has {count} cells, but many others have more or fewer, by line: {lines}. "

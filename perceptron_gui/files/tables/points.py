@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from perceptron_gui.analysis.telling import giveaway
 from perceptron_gui.core.arrays import Bools, Floats, Ints
 from perceptron_gui.core.dataset import Dataset, Label, check_size
 from perceptron_gui.core.settings import MAX_CLASSES
@@ -65,6 +66,12 @@ def points_of(table: Table, choice: Choice) -> Imported:
         else:
             dataset = Dataset.of(points, values.argmax(axis=1), names, **details)
     notes = [*_roles(choice, words), *account]
+    if name := giveaway(dataset):
+        message = _(
+            "“{column}” alone gives the class of every point. "
+            "If the label was worked out from it, leave it out of the inputs."
+        )
+        notes.append(message.format(column=name))
     notes += _some(note for column in lacking if column.numeric for note in _readings(column))
     notes += _some(_spellings([*words, *labels[:by_class]], labels))
     for k, count in enumerate(dataset.class_counts):
@@ -223,18 +230,17 @@ def _spellings(columns: list[Column], labels: Sequence[Column]) -> Iterable[str]
 def _gaps(table: Table, column: Column, lacking: Bools) -> list[str]:
     """Why rows lack this column: it is empty there, or holds something that is no number."""
     rows = np.flatnonzero(lacking).tolist()
-    missing = {cell: is_missing(cell) for cell in {column.cells[row] for row in rows}}
-    empty = [table.lines[row] for row in rows if missing[column.cells[row]]]
-    unread = [row for row in rows if not missing[column.cells[row]]]
+    cells = {table.lines[row]: column.rows[row][column.position] for row in rows}
+    empty = [line for line, cell in cells.items() if is_missing(cell)]
+    unread = [line for line, cell in cells.items() if not is_missing(cell)]
     notes = []
     if empty:
         message = _("No value in “{column}”, by line: {lines}.")
         notes.append(message.format(column=column.name, lines=line_ranges(empty)))
     if unread:
         message = _("No usable number in “{column}”, such as “{text}”, by line: {lines}.")
-        text = tidy(column.cells[unread[0]])[:_MAX_SHOWN]
-        lines = line_ranges(table.lines[row] for row in unread)
-        notes.append(message.format(column=column.name, text=text, lines=lines))
+        text = tidy(cells[unread[0]])[:_MAX_SHOWN]
+        notes.append(message.format(column=column.name, text=text, lines=line_ranges(unread)))
     return notes
 
 

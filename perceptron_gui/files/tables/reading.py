@@ -10,7 +10,7 @@ from pathlib import Path
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.system_errors import reason
 from perceptron_gui.files.tables.foreign import refuse_foreign
-from perceptron_gui.files.tables.grid import MAX_BYTES, Grid, check_size
+from perceptron_gui.files.tables.grid import MAX_BYTES, Grid, check_bytes
 from perceptron_gui.files.tables.layout import Table, table_of
 from perceptron_gui.files.tables.text import grid_of_bytes, grid_of_text
 from perceptron_gui.files.tables.workbook import grids_of_workbook, is_workbook
@@ -23,13 +23,13 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".dat", ".data", ".arff", ".xl
 def read_tables(path: Path, encoding: str | None = None) -> list[Table]:
     """A text file's table, or that of each sheet that has one, the longest first."""
     try:
-        check_size(path.stat().st_size)
+        check_bytes(path.stat().st_size)
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)  # a pipe has no size to ask for
     except OSError as error:
         message = _("{name} cannot be read: {cause}.")
         raise UserError(message.format(name=path, cause=reason(error))) from None
-    check_size(len(data))
+    check_bytes(len(data))
     refuse_foreign(data)
     title = path.name.encode(errors="replace").decode()  # a name need not be valid text
     if not is_workbook(data):
@@ -46,7 +46,7 @@ def read_tables(path: Path, encoding: str | None = None) -> list[Table]:
 
 
 def pasted_table(text: str) -> Table:
-    check_size(len(text))
+    check_bytes(len(text))
     return table_of(grid_of_text(text), _("Pasted cells"))
 
 

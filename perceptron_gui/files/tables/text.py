@@ -42,6 +42,7 @@ _UNSPLIT = re.compile(rf'\t|[\d"][{_DELIMITERS}]|[{_DELIMITERS}][-\d"]|^"|"$')
 _MAX_LINES = 1_100_000  # blank ones included; Excel can write 1,048,576
 _SAMPLE_LINES = 100
 _SAMPLE_CHARACTERS = 20_000
+_LONGEST_PREFACE = 1_000_000  # characters of comments, before an ARFF file names its columns
 _COLOUR = r"#[0-9a-fA-F]{6}[,;\t]"
 _NO_DATA = re.compile(
     rf"(?!{SPREADSHEET_ERROR}|{_COLOUR})#|%[^,;\t]*$|\x1a$|```|sep=.\s*$|[-=|:+ ]{{5,}}$"
@@ -91,7 +92,7 @@ def grid_of_text(text: str) -> Grid:
     text = text.removeprefix("\ufeff").replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
     if text.count("\n") > _MAX_LINES:
         raise too_many_rows()
-    if _ATTRIBUTE.search(text, 0, _SAMPLE_CHARACTERS) and (start := _ARFF_DATA.search(text)):
+    if _ATTRIBUTE.search(text, 0, _LONGEST_PREFACE) and (start := _ARFF_DATA.search(text)):
         return _arff(text[: start.start()], text[start.end() :])
     comments: dict[int, str] = {}
     grid = Grid(delimiter=_delimiter(_sample(_content(text, {}))))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.system_errors import ZIP_DAMAGE
-from perceptron_gui.files.tables.grid import MAX_GRID_ROWS, Grid, check_size, too_many_rows
+from perceptron_gui.files.tables.grid import MAX_GRID_ROWS, Grid, check_bytes, too_many_rows
 from perceptron_gui.i18n import _
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ def _grid(sheet: "CalamineSheet", merged: bool) -> Grid:
 
 def _check_limits(archive: zipfile.ZipFile) -> None:
     """Refuse from the packed sizes and the raw XML, which is far quicker than parsing it."""
-    check_size(sum(part.file_size for part in archive.infolist()))
+    check_bytes(sum(part.file_size for part in archive.infolist()))
     for name in archive.namelist():
         if name.startswith("xl/worksheets/"):
             _check_extent(archive.read(name))

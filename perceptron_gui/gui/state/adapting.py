@@ -65,10 +65,7 @@ def was_edited(dataset: Dataset, seed: int) -> bool:
     """Whether built-in points were moved, erased or relabelled. Added ones do not count."""
     if dataset.recipe is None:
         return False
-    fresh, kept = generate(dataset.recipe, seed), dataset.without(dataset.drawn)
-    return not (
-        np.array_equal(fresh.points, kept.points) and np.array_equal(fresh.labels, kept.labels)
-    )
+    return not generate(dataset.recipe, seed).same_points(dataset.without(dataset.drawn))
 
 
 def regenerated(dataset: Dataset, recipe: Recipe, seed: int) -> Dataset:

@@ -60,8 +60,7 @@ class DrawableResult:
         """Whether `run` is still the set-up that was compared, or one of the compared runs."""
         if self.base is None:
             return True
-        old, new = self.base.dataset, run.dataset
-        if not (np.array_equal(old.points, new.points) and np.array_equal(old.labels, new.labels)):
+        if not run.dataset.same_points(self.base.dataset):
             return False
         if run.settings.differences(self.base.settings).keys() <= {"epochs"}:
             return True
