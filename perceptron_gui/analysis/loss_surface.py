@@ -64,7 +64,7 @@ def path_taken(run: Run, pair: Pair) -> Floats:
 
 def holds(extent: Extent, path: Floats) -> bool:
     """Whether the path is inside, and clear of the edges."""
-    low, high = np.reshape(extent, (2, 2)).T
+    low, high = extent.corners
     margin = 0.02 * (high - low)
     return bool(((path > low + margin) & (path < high - margin)).all())
 
@@ -84,11 +84,11 @@ def room_for(path: Floats, least: float, aspect: float | None, zoom: float = 1.0
     """
     low, high = path.min(axis=0), path.max(axis=0)
     reach = np.maximum(0.75 * (high - low), least) / zoom
-    x, y = centre = path[-1] if zoom > 1 else (low + high) / 2
+    centre = path[-1] if zoom > 1 else (low + high) / 2
     reach = np.maximum(reach, 1e-9 * np.abs(centre))  # or round-off would swallow it
     if aspect:
         reach = max(reach[0] / aspect, reach[1]) * np.array([aspect, 1.0])
-    return Extent(*map(float, (x - reach[0], x + reach[0], y - reach[1], y + reach[1])))
+    return Extent.between(centre - reach, centre + reach)
 
 
 def affordable(problem: Problem, work: int, aspect: float) -> tuple[tuple[int, int], Sample]:

@@ -17,7 +17,7 @@ def work_per_point(network: Network) -> int:
 
     Budgets are counted in these and not in seconds, so a picture is the same on any machine.
     """
-    return sum(network.sizes[1:]) + network.size // _WEIGHTS_PER_ACTIVATION + _OVERHEAD
+    return network.neurons + network.size // _WEIGHTS_PER_ACTIVATION + _OVERHEAD
 
 
 def at_most(sample: Sample, limit: int) -> Sample:

@@ -17,7 +17,7 @@ from perceptron_gui.analysis.compare.results import (
 )
 from perceptron_gui.analysis.compare.variants import PRESETS, Variant
 from perceptron_gui.analysis.compare.variants import vary as vary_setting
-from perceptron_gui.cli.options import DATA_HELP, experiment_options, json_option
+from perceptron_gui.cli.options import DATA_HELP, csv_option, experiment_options, json_option
 from perceptron_gui.cli.output import aligned, echo_report
 from perceptron_gui.cli.source import open_source
 from perceptron_gui.core.dataset import Dataset
@@ -45,17 +45,15 @@ _FAILURES_SHOWN = 10
     "--target",
     type=float,
     metavar="LOSS",
-    help="With --vary or --preset: count epochs to this log-loss, or 1 − R². [default: 0.1]",
+    help=f"With --vary or --preset: count epochs to this log-loss, or 1 − R². [default: {TARGET}]",
 )
 @click.option(
     "--goal",
     type=float,
     metavar="SHARE",
-    help="With --starts: the training accuracy, or R², that counts as solved. [default: 0.95]",
+    help=f"With --starts: the training accuracy, or R², that counts as solved. [default: {GOAL}]",
 )
-@click.option(
-    "--csv", type=click.Path(dir_okay=False, path_type=Path), help="Write the table to this file."
-)
+@csv_option
 @json_option
 @experiment_options
 def compare(

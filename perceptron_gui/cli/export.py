@@ -10,7 +10,8 @@ from click.core import ParameterSource
 
 from perceptron_gui.api import trained
 from perceptron_gui.cli.display import require_qt
-from perceptron_gui.cli.source import BUILT_IN, open_source
+from perceptron_gui.cli.options import BUILT_IN
+from perceptron_gui.cli.source import open_source
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.csv_export import export_history, export_points
 from perceptron_gui.files.experiment.archive import Experiment, is_experiment, load_experiment

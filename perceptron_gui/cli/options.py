@@ -8,15 +8,20 @@ from typing import Any, TypeVar, get_args
 import click
 
 from perceptron_gui.core.declared import Declared, choices
-from perceptron_gui.core.recipe import DataName, Recipe
+from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.settings import Settings, TaskName
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-_WITH_POINTS = [name for name in get_args(DataName) if not name.startswith("empty")]
-DATA_HELP = f"DATA is a file, or one of: {', '.join(_WITH_POINTS)}, penguins."
+PENGUINS = "penguins"
+BUILT_IN = (*choices(Recipe, "name"), PENGUINS)
+WITH_POINTS = ", ".join(name for name in BUILT_IN if not name.startswith("empty"))
+DATA_HELP = f"DATA is a file, or one of: {WITH_POINTS}."
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+csv_option = click.option(
+    "--csv", type=click.Path(dir_okay=False, path_type=Path), help="Write the table to this file."
+)
 
 
 def _option(model: type[Declared], name: str) -> Callable[[Command], Command]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from perceptron_gui.cli.options import json_option
+from perceptron_gui.cli.options import csv_option, json_option
 from perceptron_gui.cli.output import aligned, echo_report
 from perceptron_gui.files.guard import check_output
 from perceptron_gui.i18n import _
@@ -14,9 +14,7 @@ from perceptron_gui.progress import progress_bar
 
 @click.command()
 @click.argument("folder", type=click.Path(path_type=Path))
-@click.option(
-    "--csv", type=click.Path(dir_okay=False, path_type=Path), help="Write the table to this file."
-)
+@csv_option
 @json_option
 def report(folder: Path, csv: Path | None, as_json: bool) -> None:
     """Print a row for each .perceptron file in FOLDER: who, the goal, the scores, the changes.

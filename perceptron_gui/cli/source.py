@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import click
 
+from perceptron_gui.cli.options import PENGUINS, WITH_POINTS
 from perceptron_gui.core.adapting import with_changes, with_stable_rate
 from perceptron_gui.core.declared import choices
 from perceptron_gui.core.generators import generate
@@ -22,8 +23,6 @@ from perceptron_gui.files.tables.points import points_of
 from perceptron_gui.files.tables.proposal import Choice, columns_named, propose
 from perceptron_gui.files.tables.reading import penguins, read_tables
 
-PENGUINS = "penguins"
-BUILT_IN = (*choices(Recipe, "name"), PENGUINS)
 _FOR_TABLES = ("columns", "x", "y", "label", "task", "test", "encoding")
 
 Options = dict[str, Any]
@@ -54,8 +53,9 @@ def open_source(data: str, **options: Any) -> Source:
         if columns != {"task": source.run.problem.task.name}:
             _refuse(columns, "tables")
     elif data != PENGUINS and not Path(data).exists():
-        names = ", ".join(name for name in BUILT_IN if not name.startswith("empty"))
-        raise UserError(f"There is no file or built-in data called {data}. Built in: {names}.")
+        raise UserError(
+            f"There is no file or built-in data called {data}. Built in: {WITH_POINTS}."
+        )
     else:
         _refuse(recipe, "generated data")
         path = None if data == PENGUINS else Path(data)

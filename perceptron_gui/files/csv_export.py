@@ -7,13 +7,13 @@ import numpy as np
 
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.history import Logged
-from perceptron_gui.core.run import Progress, Run
+from perceptron_gui.core.run import Progress, Run, unwatched
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.spreadsheet import write_csv
 from perceptron_gui.i18n import _
 
 
-def export_points(path: Path, dataset: Dataset, progress: Progress | None = None) -> None:
+def export_points(path: Path, dataset: Dataset, progress: Progress = unwatched) -> None:
     """The columns, the label or the targets, and whether the point trains."""
     header = [*dataset.columns, *(dataset.target_names or [dataset.label_name])]
     set_name = "set"
@@ -24,7 +24,7 @@ def export_points(path: Path, dataset: Dataset, progress: Progress | None = None
     def rows() -> Iterator[list[object]]:
         marks = zip(dataset.labels.tolist(), dataset.validating.tolist(), strict=True)
         for row, (label, validates) in enumerate(marks):
-            if progress and row % every == 0:
+            if row % every == 0:
                 progress(row / len(dataset))
             part = dataset.held_out_name if validates else "training"
             labels = label if dataset.regression else [names[label]]

@@ -8,7 +8,7 @@ from perceptron_gui.core.settings import Settings
 
 
 def on_a_line(points, **settings):
-    """x₁ = 0, 1, 2 … so that a bias picks how many points lie on each side of a unit."""
+    """x₁ = 0, 1, 2 … so that a bias picks how many points lie on each side of a neuron."""
     x = np.column_stack([np.arange(points), np.zeros(points)])
     data = Dataset.from_arrays(x, np.arange(points) % 2)
     return Problem(Settings.of(standardize=False, validation=0, **settings), data)
@@ -40,15 +40,6 @@ def test_each_activation_has_its_own_flat_region(output, flat, saturated):
     (layer,) = neuron_health(on_a_line(100, output=output), np.array([1.0, 0, -50]))
     assert (layer.flat_share[0], layer.saturated_share[0]) == (flat, saturated)
     assert layer.saturated[0] == (output == "tanh")
-
-
-def test_a_stack_is_judged_member_by_member():
-    problem = on_a_line(50, hidden=(3, 2), activation=("relu", "tanh"))
-    stack = np.random.default_rng(1).normal(size=(4, problem.network.size))
-    together = neuron_health(problem, stack)
-    for member, parameters in enumerate(stack):
-        for layer, alone in zip(together, neuron_health(problem, parameters), strict=True):
-            np.testing.assert_array_equal(np.array(layer)[:, member], np.array(alone))
 
 
 def test_without_points_nothing_is_dead():

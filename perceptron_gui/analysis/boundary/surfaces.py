@@ -39,8 +39,16 @@ class Extent(NamedTuple):
         share = 0.1 if len(places) > 10 else 0.35
         margin = np.where(high > low, share * (high - low), 1.0)
         margin = np.maximum(margin, 1e-9 * np.maximum(np.abs(low), np.abs(high)) + 1e-100)
-        low, high = low - margin, high + margin
+        return cls.between(low - margin, high + margin)
+
+    @classmethod
+    def between(cls, low: Floats, high: Floats) -> "Extent":
         return cls(float(low[0]), float(high[0]), float(low[1]), float(high[1]))
+
+    @property
+    def corners(self) -> Floats:
+        """The bottom left and the top right."""
+        return np.array([(self.left, self.bottom), (self.right, self.top)])
 
     def axes(self, size: int) -> tuple[Floats, Floats]:
         """The centres of `size` cells across, and of `size` cells upwards."""
@@ -170,9 +178,8 @@ def surface(
         z = problem.network.outputs(parameters, _spread_out(problem))[0]
         if task.undecided(z):
             return Surface(extent, blank + task.predict(z)[0], blank * 0.0, [], undecided=True)
-        faint = min(task.leads(z).values()).item() < _FLOAT32_LEAD * max(
-            1, np.abs(parameters).max()
-        )
+        least_lead = min(task.leads(z).values()).item()
+        faint = least_lead < _FLOAT32_LEAD * max(1, np.abs(parameters).max())
     network, *given = on_grid(problem, parameters, extent, size, cut, exact=faint)
     return _picture(problem, *network.outputs(*given), extent, cut.target)
 
@@ -228,9 +235,9 @@ def neuron_lines(
     if not neurons:
         return {}
     size = 2 if straight_inputs(problem) else _LINE_CELLS
-    low, high = np.reshape(extent, (2, 2)).T
+    low, high = extent.corners
     beyond = (high - low) / (size - 1) / 2  # so that the outer cells' centres lie on the edges
-    wider = Extent(*np.column_stack([low - beyond, high + beyond]).ravel().tolist())
+    wider = Extent.between(low - beyond, high + beyond)
     network, *given = on_grid(problem, parameters, wider, size, cut, exact=True)
     z = network.forward(*given).z[0]
     return {k: _zero_lines(z[:, k].reshape(size, size), wider) for k in neurons}

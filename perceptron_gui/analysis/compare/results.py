@@ -1,6 +1,5 @@
 """The tables of comparisons: their columns, and their figures as people read them."""
 
-import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -8,12 +7,10 @@ from perceptron_gui.analysis.compare.comparison import Comparison
 from perceptron_gui.analysis.compare.many_starts import ManyStarts
 from perceptron_gui.analysis.compare.rate_finder import RateSweep
 from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.formatting import percent, r_squared
+from perceptron_gui.formatting import figure, percent, r_squared
 from perceptron_gui.i18n import N_, _
 
 CompareResult = Comparison | ManyStarts | RateSweep
-
-MISSING = "–"
 
 WORDS = {
     "finished": N_("Finished"),
@@ -28,10 +25,6 @@ WORDS = {
     "unstable": N_("Unstable"),
     "no-gain": N_("No gain"),
 }
-
-
-def _loss(value: float) -> str:
-    return "∞" if math.isinf(value) else f"{value:.4g}"
 
 
 def _word(value: str) -> str:
@@ -50,7 +43,7 @@ class ResultField(NamedTuple):
     format: Callable[[Any], str]
 
     def show(self, value: Any) -> str:
-        return MISSING if value is None else self.format(value)
+        return "–" if value is None else self.format(value)
 
 
 FIELDS = {
@@ -62,7 +55,7 @@ FIELDS = {
     "loss": ResultField(
         N_("Final loss"),
         N_("The run's own training loss. Where the scales differ, this sorts by log-loss."),
-        _loss,
+        figure,
     ),
     "log_loss": ResultField(
         N_("Log-loss"),
@@ -70,21 +63,21 @@ FIELDS = {
             "One measure for all runs: the mean of −log(probability given to the true class) on "
             "the training points. An output that is no probability is cut to 0…1 first."
         ),
-        _loss,
+        figure,
     ),
     "unexplained": ResultField(
         N_("1 − R²"),
         N_("One measure for all runs: the share of the targets' variance that is not explained."),
-        _loss,
+        figure,
     ),
     "validation_log_loss": ResultField(
         N_("Validation log-loss"),
         N_("Log-loss on the validation points. It ranks the runs."),
-        _loss,
+        figure,
     ),
-    "rmse": ResultField(N_("RMSE"), N_("The root of the mean squared error in training."), _loss),
+    "rmse": ResultField(N_("RMSE"), N_("The root of the mean squared error in training."), figure),
     "validation_rmse": ResultField(
-        N_("Validation RMSE"), N_("RMSE on the validation points."), _loss
+        N_("Validation RMSE"), N_("RMSE on the validation points."), figure
     ),
     "r2": ResultField(N_("R²"), N_("R² on the training points."), r_squared),
     "validation_r2": ResultField(

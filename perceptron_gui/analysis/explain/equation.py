@@ -48,11 +48,8 @@ def equation(problem: Problem, parameters: Floats, neuron: int, n: Notation) -> 
     network, scaler = problem.network, problem.scaler
     weights, biases = (layers[0] for layers in network.unpack(parameters))
     raw_weights, raw_biases = (layers[0] for layers in problem.raw_layers(parameters))
-    level = (
-        network.output.threshold
-        if network.single_neuron and not problem.dataset.regression
-        else 0.0
-    )
+    decides = network.single_neuron and not problem.dataset.regression
+    level = network.output.threshold if decides else 0.0
     fits = is_linear_regression(problem)
 
     def written(w: Floats, b: Floats, names: list[str], result: str) -> str:

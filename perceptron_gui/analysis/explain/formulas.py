@@ -9,11 +9,12 @@ from perceptron_gui.analysis.explain.explanation import Explanation, PointPass
 from perceptron_gui.analysis.explain.notation import Formula, Notation, Places, sum_of_symbols
 from perceptron_gui.analysis.neurons.edges import into, out_of
 from perceptron_gui.analysis.neurons.response import Neuron
+from perceptron_gui.core.features import Scaler
 from perceptron_gui.core.network import Network
 from perceptron_gui.core.training import penalty, penalty_gradient
 from perceptron_gui.i18n import _
 
-FEW = 8  # up to so many inputs or parameters are all shown; of more, the chosen one
+_ALL_SHOWN = 8  # up to so many inputs or parameters; of more, only the chosen one
 _LISTED = 4  # up to so many points of a batch are named one by one
 
 
@@ -23,12 +24,15 @@ def loss_slope(symbol: str) -> str:
 
 
 def parameters_shown(network: Network, parameter: int) -> Sequence[int]:
-    return range(network.size) if network.single_neuron and network.size <= FEW else [parameter]
+    few = network.single_neuron and network.size <= _ALL_SHOWN
+    return range(network.size) if few else [parameter]
 
 
 def inputs_shown(network: Network, parameter: int) -> Sequence[int]:
     layer, source, _number = network.locate(parameter)
-    return range(network.sizes[0]) if network.sizes[0] <= FEW else [0 if layer else source or 0]
+    return (
+        range(network.sizes[0]) if network.sizes[0] <= _ALL_SHOWN else [0 if layer else source or 0]
+    )
 
 
 class PointFormulas:
@@ -55,12 +59,15 @@ class PointFormulas:
             places["weight"] = (_("class weight"), weight_of(self.point.y))
         return places
 
+    def _standardised(self, value: float, scaler: Scaler, k: int) -> str:
+        n = self.notation
+        return f"({n.number(value)} − {n.operand(scaler.mean[k])}) / {n.number(scaler.std[k])}"
+
     def input(self, k: int) -> Formula:
-        name, given, n = symbols.source(self.problem, 0, k), self.point.a[0][k], self.notation
+        name, given = symbols.source(self.problem, 0, k), self.point.a[0][k]
         if not self.problem.settings.standardize:
             return Formula(name, "", "", given)
-        mean, std = (values[k] for values in self.problem.scaler)
-        numbers = f"({n.number(self.point.features[k])} − {n.operand(mean)}) / {n.number(std)}"
+        numbers = self._standardised(self.point.features[k], self.problem.scaler, k)
         column = symbols.as_operand(self.problem.input_names[k])
         return Formula(name, f"({column} − μ) / σ", numbers, given)
 
@@ -100,11 +107,8 @@ class PointFormulas:
     def target(self, k: int) -> Formula:
         """Of a regression whose targets are standardised."""
         assert self.problem.target_scaler
-        dataset, n = self.problem.dataset, self.notation
-        mean, std = (values[k] for values in self.problem.target_scaler)
-        numbers = (
-            f"({n.number(dataset.labels[self.point.row, k])} − {n.operand(mean)}) / {n.number(std)}"
-        )
+        dataset, scaler = self.problem.dataset, self.problem.target_scaler
+        numbers = self._standardised(dataset.labels[self.point.row, k], scaler, k)
         name = self.symbol("y", Neuron(self.last, k))
         words = _("(true {name} − μ) / σ").format(name=dataset.target_names[k])
         return Formula(name, words, numbers, self.point.y[k])

@@ -41,9 +41,8 @@ def key_formulas(
         meaning = _("μ and σ are the mean and the standard deviation of the training points.")
         return f.input(neuron.number), meaning if problem.settings.standardize else ""
     if phase is None and is_linear_regression(problem):
-        return f.weighted_sum(neuron), equation(
-            problem, f.parameters, neuron.number, f.notation
-        ).raw
+        fit = equation(problem, f.parameters, neuron.number, f.notation).raw
+        return f.weighted_sum(neuron), fit
     if phase in (None, "forward") and neuron.layer == f.last and f.scales_targets:
         return f.weighted_sum(neuron), f.prediction(neuron.number)
     draws_a_line = not (network.layers[0].activation.joint or problem.dataset.regression)
@@ -105,7 +104,7 @@ def all_formulas(f: PointFormulas, phase: Phase, part: Neuron | int | None) -> l
 
 def _neurons(f: PointFormulas, layer: int, parameter: int) -> list[Neuron]:
     """Those of a layer that are worked through."""
-    if layer == f.last or sum(f.network.sizes[1:]) <= SMALL_NETWORK:
+    if layer == f.last or f.network.neurons <= SMALL_NETWORK:
         return [Neuron(layer, k) for k in range(f.network.sizes[layer + 1])]
     chosen = neuron_of(f.network, parameter)
     return [chosen] if chosen.layer == layer else []
@@ -126,7 +125,7 @@ def _forward(f: PointFormulas, parameter: int) -> Iterator[Line]:
             yield from (line for n in neurons for line in (f.weighted_sum(n), f.activation(n)))
     yield from map(f.prediction, range(network.sizes[-1] * f.scales_targets))
     yield from dict.fromkeys(_(k.activation.note) for k in network.layers if k.activation.note)
-    if sum(network.sizes[1:]) > SMALL_NETWORK:
+    if network.neurons > SMALL_NETWORK:
         yield _("Select another neuron to see its formulas.")
 
 
@@ -137,7 +136,7 @@ def _loss(f: PointFormulas, parameter: int) -> Iterator[Line]:
         return
     yield from map(f.target, range(f.network.sizes[-1] * f.scales_targets))
     yield from (f.point_loss(), f.batch_loss())
-    if f.problem.settings.l1 or f.problem.settings.l2:
+    if f.problem.settings.penalised:
         yield f.penalty()
         yield _("Training lowers L plus the penalty. The loss curve shows L alone.")
     if f.update.size < f.problem.size:

@@ -58,12 +58,9 @@ def _forward(update: Explanation, parameter: int) -> _Parts:
         ):
             for each in neurons:
                 column = values[each.layer][:, each.number]
-                whole = letter == "a" and not problem.rule.descends
-                yield (
-                    symbols.neuron(problem, letter, each),
-                    column.astype(int) if whole else column,
-                    meaning,
-                )
+                if letter == "a" and not problem.rule.descends:
+                    column = column.astype(int)
+                yield symbols.neuron(problem, letter, each), column, meaning
 
 
 def _loss(update: Explanation) -> _Parts:
@@ -79,20 +76,13 @@ def _loss(update: Explanation) -> _Parts:
     if update.problem.rule.descends:
         yield _("loss"), losses, _("This point's loss")
     else:
-        yield (
-            _("Answer"),
-            np.where(losses, _("wrong"), _("right")),
-            _("Whether it is a mistake"),
-        )
+        yield _("Answer"), np.where(losses, _("wrong"), _("right")), _("Whether it is a mistake")
 
 
 def _correction(update: Explanation, parameter: int) -> _Parts:
     trace, network = update.trace, update.problem.network
-    yield (
-        symbols.direction(update.problem),
-        -trace.deltas[0][:, 0].astype(int),
-        _("The direction to correct in"),
-    )
+    directions = -trace.deltas[0][:, 0].astype(int)
+    yield symbols.direction(update.problem), directions, _("The direction to correct in")
     for p in parameters_shown(network, parameter):
         yield f"Δ{symbols.parameter(network, p)}", trace.change[p : p + 1], _("The correction")
 
@@ -145,7 +135,7 @@ def parameter_columns(update: Explanation) -> list[StepColumn]:
         meaning = _("The correction before the learning rate; the input of a bias is 1")
         found.append((f"{symbols.direction(problem, True)}·x", -trace.gradient, meaning))
     else:
-        if problem.settings.l1 or problem.settings.l2:
+        if problem.settings.penalised:
             meaning = _("The part of the gradient that comes from L1 and L2")
             found.append((_("penalty"), penalty_gradient(problem, old), meaning))
         found.append((_("gradient"), trace.gradient, _("g = ∂L/∂θ, penalties included")))

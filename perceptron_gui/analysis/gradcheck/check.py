@@ -96,7 +96,7 @@ def check_gradient(
 
 
 def _some_points(network: Network, batch: Ints, random: np.random.Generator) -> Ints:
-    per_pass = network.size + _WORK_PER_UNIT * sum(network.sizes[1:])
+    per_pass = network.size + _WORK_PER_UNIT * network.neurons
     limit = max(_MIN_POINTS, int(_WORK / (2 * min(network.size, MAX_PARAMETERS) * per_pass)))
     return batch if len(batch) <= limit else random.choice(batch, limit, replace=False)
 

@@ -1,6 +1,5 @@
 """The numeric gradient (L(θ + ε) − L(θ − ε)) / 2ε, and how far it can be trusted."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from perceptron_gui.core.arrays import Bools, Floats, Ints
 from perceptron_gui.core.network import Pass
 from perceptron_gui.core.problem import Problem
+from perceptron_gui.core.run import Progress
 from perceptron_gui.core.training import Trace, penalty
 
 # The difference's own error grows with the cube of how far any z moves. Up to here it is no
@@ -32,7 +32,7 @@ def central_differences(
     trace: Trace,
     indices: Ints,
     epsilons: Floats,
-    report: Callable[[float], None],
+    report: Progress,
 ) -> Differences:
     """Nudge each of `indices` both ways, as a stack of networks, on the batch of `trace`."""
     parts = []

@@ -6,7 +6,6 @@ import numpy as np
 
 from perceptron_gui.core import fast
 from perceptron_gui.core.arrays import Bools, Floats
-from perceptron_gui.core.network import CHUNK_VALUES
 from perceptron_gui.core.problem import Problem
 
 MOST_POINTS = 0.95  # the share of points from which a neuron is nearly dead, or saturated
@@ -41,14 +40,12 @@ class LayerHealth(NamedTuple):
 
 @np.errstate(all="ignore")
 def neuron_health(problem: Problem, parameters: Floats) -> list[LayerHealth]:
-    """One entry a layer, the output included. A stack gives (members, neurons) arrays."""
+    """One entry a layer, the output included."""
     network, inputs = problem.network, problem.training.inputs
-    stack = parameters.shape[:-1]
-    flat = [np.zeros((*stack, neurons)) for neurons in network.sizes[1:]]
+    flat = [np.zeros(neurons) for neurons in network.sizes[1:]]
     saturated = [np.zeros_like(counts) for counts in flat]
-    chunk = max(256, CHUNK_VALUES // (max(network.sizes[1:]) * int(np.prod(stack))))
-    for start in range(0, len(inputs), chunk):
-        forward = network.forward(parameters, inputs[start : start + chunk])
+    for start in range(0, len(inputs), network.chunk):
+        forward = network.forward(parameters, inputs[start : start + network.chunk])
         ones = fast.ones(len(forward.a[0]))[0]
         for k, layer in enumerate(network.layers):
             z = forward.z[k]

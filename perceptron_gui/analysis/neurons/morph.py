@@ -36,7 +36,7 @@ class Morph(NamedTuple):
 def _grid(extent: Extent) -> Floats:
     along = np.append(np.linspace(0, 1, _GRID_SAMPLES), np.nan)
     lines = np.stack(np.meshgrid(along, np.linspace(0, 1, _GRID_LINES)), axis=-1).reshape(-1, 2)
-    low, high = np.reshape(extent, (2, 2)).T
+    low, high = extent.corners
     grid: Floats = low + np.concatenate([lines, lines[:, ::-1]]) * (high - low)
     return grid
 
@@ -48,7 +48,7 @@ def _around(places: Floats) -> Extent:
     spans = np.maximum(high - low, 0.1 * max(*(high - low), 1e-6 * np.abs(high).max(), 1e-3))
     steps = 2.0 ** np.floor(np.log2(spans / 3))
     low, high = np.floor((low - 0.04 * spans) / steps), np.ceil((high + 0.04 * spans) / steps)
-    return Extent(*np.column_stack([low * steps, high * steps]).ravel().tolist())
+    return Extent.between(low * steps, high * steps)
 
 
 @np.errstate(all="ignore")
@@ -63,7 +63,7 @@ def morph(space: HiddenSpace, share: float, rows: Ints, keep: int | None, moving
     placed = space.place(np.concatenate([dataset.points[rows], cut.points_at(grid)]))
     placed += 0 * given[:, :1]  # a step function would swallow the NaN
     hidden = _around(placed)
-    (start, end), (low, high) = (np.reshape(each, (2, 2)).T for each in (plane, hidden))
+    (start, end), (low, high) = plane.corners, hidden.corners
 
     def on_the_way(inputs: Floats, outputs: Floats) -> Floats:
         from_input = low + (inputs - start) / (end - start) * (high - low)

@@ -14,7 +14,7 @@ from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.features import FEATURES, usable
 from perceptron_gui.core.network import Network
 from perceptron_gui.core.optimizers import Optimizer
-from perceptron_gui.core.run import Progress, Run, Segment
+from perceptron_gui.core.run import Progress, Run, Segment, unwatched
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.training import State, step
 from perceptron_gui.errors import UserError
@@ -22,10 +22,9 @@ from perceptron_gui.files.atomic import write_bytes
 from perceptron_gui.files.row_changes import difference
 
 
-def export_script(path: Path, run: Run, progress: Progress | None = None) -> None:
+def export_script(path: Path, run: Run, progress: Progress = unwatched) -> None:
     text = script_text(run)
-    if progress:
-        progress(1.0)  # the last moment to cancel
+    progress(1.0)  # the last moment to cancel
     write_bytes(path, text.encode())
 
 

@@ -28,7 +28,7 @@ _FLATTENED = 0.3  # how tall a set is drawn whose axes have very different scale
 def _picture(name: str, side: int, t: Theme) -> QPixmap:
     dataset = generate(Recipe.of(name=name), 42)
     places = Slice(tuple(range(len(dataset.columns))), (), 0).places(dataset)
-    low, high = np.reshape(Extent.around(places), (2, 2)).T
+    low, high = Extent.around(places).corners
     shares = (places - (low + high) / 2) / (high - low) * (1.1, -1.1)
     if GENERATORS[name].scale != (1, 1):
         shares *= (1, _FLATTENED)

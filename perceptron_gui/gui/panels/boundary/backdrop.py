@@ -66,7 +66,7 @@ def backdrop(extent: Extent, options: ViewOptions, selected: int | None, frame: 
         return Backdrop(extent, cut, boundary=[diagonal], compares=True)
     if problem.obstacle and not frame.run.head.step:  # leave the sheet blank for drawing
         return Backdrop(extent, cut)
-    neurons = sum(problem.network.sizes[1:])
+    neurons = problem.network.neurons
     size = next(sizes for most, sizes in _GRIDS.items() if neurons <= most)[not frame.moving]
     regions = surface(problem, parameters, extent, size, cut)
     pins = frame.pins if options.pinned_boundaries else ()

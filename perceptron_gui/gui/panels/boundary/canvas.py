@@ -167,7 +167,7 @@ class Canvas(Plane):
         self.sketched.emit()
 
     def _nudge(self, direction: tuple[int, int]) -> None:
-        low, high = np.reshape(self.extent, (2, 2)).T
+        low, high = self.extent.corners
         at = (low + high) / 2 if self.pointer is None else self.pointer
         stride = self.grid if self.pen.snap else self.pixel * _KEY_PIXELS
         self._point_to(self._snapped(np.clip(at + direction * stride, low, high)), by_keyboard=True)

@@ -220,7 +220,7 @@ class BoundaryPanel(Panel):
             draw_line(painter, to_pixels(points), t.pen(t.ink, 2))
         if view.image is not None and line.draws_a_line(frame.problem):
             # From the middle of the line; with no line in sight, from the middle of the view.
-            ends = np.reshape(view.extent, (2, 2)).T if view.ends is None else view.ends
+            ends = view.extent.corners if view.ends is None else view.ends
             room = canvas.box.height()
             arrows = annotations.weight_arrows(frame, view.undecided, canvas.pixel, room)
             annotations.paint_arrows(painter, to_pixels(ends.mean(axis=0)), arrows)

@@ -61,7 +61,7 @@ class Plane(Plot):
         reach = np.abs(corners).max(axis=0)
         resolved = corners[1] - corners[0] > 1e-9 * reach + 1e-100
         if resolved.all() and reach.max() < 10 * MAX_MAGNITUDE:
-            self._view.choose(extent=Extent(*corners.T.ravel().tolist()))
+            self._view.choose(extent=Extent.between(*corners))
 
     def _apply(self) -> None:
         low, high = self._corners()
@@ -69,5 +69,5 @@ class Plane(Plot):
         if self._view.options.equal_scales:
             spans = (spans / self._size()).max() * self._size()
         corners = (low + high) / 2 + np.outer([-0.5, 0.5], spans)
-        self.show_extent(Extent(*corners.T.ravel().tolist()))
+        self.show_extent(Extent.between(*corners))
         self.view_changed.emit()

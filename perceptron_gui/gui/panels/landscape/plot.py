@@ -170,7 +170,7 @@ class LandscapePlot(Plot):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ARROWS and len(self.path):
-            low, high = np.reshape(self.extent, (2, 2)).T
+            low, high = self.extent.corners
             stride = (high - low) * theme().px(_KEY_PIXELS) / (self.box.width(), self.box.height())
             place = self.path[-1] if self.pointer is None else self.pointer
             self._point(np.clip(place + stride * ARROWS[event.key()], low, high), by_keyboard=True)
