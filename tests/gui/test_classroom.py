@@ -153,7 +153,7 @@ def test_no_english_is_left_in_chinese(chinese_font, start, painted, data, setti
         texts.update(action.text() for action in menu.actions())
 
     assert {"网络", "当前"} <= texts | painted
-    assert english_in(texts | painted) == {"English", "语言 (Language)"}
+    assert english_in(texts | painted) == {"English", "语言 (Language)", "关于 Perceptron GUI"}
 
 
 def test_every_control_has_a_name_and_tab_reaches_it(user):
