@@ -206,3 +206,9 @@ def test_a_goal_that_makes_no_sense_is_refused(user, bound, message):
 
     with filling(fill):
         choose(user.window, "Save as exercise")
+
+
+def test_after_the_last_epoch_a_change_begins_a_new_try(student):
+    train_to_the_end(student)
+    student.set_field(student.window.exercises.panel.form.fields["lr"].field, 1)
+    assert (student.run.head.step, student.run.settings.lr) == (0, 1)

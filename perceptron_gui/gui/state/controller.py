@@ -70,9 +70,16 @@ class Controller(Editor):
         usual = _BOOK_WIDTH if self.document.origin.example else FIRST_WIDTH
         return next(iter(Settings.of(**self._task.set).hidden), usual)
 
+    @property
+    def _epochs_are_limited(self) -> bool:
+        goal = self.challenge.goal if self.challenge else ()
+        return self.locked("epochs") or any(each.figure == "epoch" for each in goal)
+
     def change_settings(self, **changes: Any) -> bool:
         def changed(run: Run) -> Run:
             new = with_edits(run, changes, run.dataset, self._rate_follows(run))
+            if run.stopped and new is not run and self._epochs_are_limited:
+                new = new.restarted()  # or Play would have no epoch left to try the change in
             self._chosen_rate = new.settings.lr if "lr" in changes else self._chosen_rate
             return new
 
