@@ -118,6 +118,10 @@ class Window(QMainWindow):
             menu.deleteLater()
         self.menuBar().clear()
         self.commands.deleteLater()
+        # Gone before the theme changes, or each of their widgets would be styled once more.
+        self.takeCentralWidget()
+        self.workspace.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         apply_theme(is_on("dark"), is_on("presenting"))
         self._build()
         self._present()

@@ -130,7 +130,7 @@ class SettingsForm(QWidget):
                 form.addRow(row(title, field, stretch=(0, 1)))
             else:
                 form.addRow(title, field)
-        self._shown: object = None
+        self._shown: Settings | None = None
         controller.changed.connect(self._show)
         controller.frame_ready.connect(self._follow_timeline)
         self._show()
@@ -171,7 +171,14 @@ class SettingsForm(QWidget):
                 controller.change_settings(**{name: value}, **(NOT_GIVEN if name == "init" else {}))
 
     def _follow_timeline(self) -> None:
-        if self._shown is not self._controller.run.settings:
+        shown, settings = self._shown, self._controller.run.settings
+        if shown is settings:
+            return
+        # A drag of the starting weights changes them in every frame, and no field shows them.
+        given = shown and shown.weights is not None and settings.weights is not None
+        if shown and given and settings.differences(shown).keys() <= {"weights", "biases"}:
+            self._shown = settings
+        else:
             self._show()
 
     def _show(self) -> None:

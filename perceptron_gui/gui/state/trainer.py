@@ -132,7 +132,7 @@ class Trainer(QObject):
             self.playing, self._owed, self._goal = playing, 1.0, None
             self._outdated.set()  # so that a pause holds the very step that is on screen
             self.playing_changed.emit()
-            self.refresh()
+            self._hurry()
 
     def go_to(self, step: int) -> None:
         self.set_playing(False)
@@ -154,7 +154,7 @@ class Trainer(QObject):
         A drag edits faster than frames return; applied at once, it would make them all stale.
         """
         self._staged = edit
-        self.refresh()
+        self._hurry()
 
     def settle(self) -> None:
         """Make the staged edit now."""
@@ -168,6 +168,12 @@ class Trainer(QObject):
         self._patience.stop()
         self._outdated.set()
         self._worker.stop()
+
+    def _hurry(self) -> None:
+        """A frame without waiting for the next tick, unless the ticks set the pace of playing."""
+        if self._timer.isActive() and not self.playing:
+            QTimer.singleShot(0, self, self._tick)
+        self.refresh()
 
     def _replace_run(self, run: Run) -> None:
         self.run, self._goal = run, None

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
-from perceptron_gui.gui.kit.arrow_keys import ARROWS
 from PySide6.QtCore import QPoint, Qt
 
 from perceptron_gui.analysis.neurons.maps import all_neurons
 from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.core.network import Network
+from perceptron_gui.gui.kit.keys import ARROWS
 from perceptron_gui.gui.panels.network.diagram_editor import neighbour
 from tests.gui.driver import turn_wheel
 from tests.gui.panels.on_diagram import CONTROL, SHIFT, OnDiagram, number
