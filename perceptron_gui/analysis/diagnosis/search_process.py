@@ -20,6 +20,7 @@ from typing import IO, Any
 from threadpoolctl import threadpool_limits
 
 from perceptron_gui.analysis.diagnosis.search import Search, find_fix
+from perceptron_gui.core.cancelling import Cancelled
 from perceptron_gui.core.history import Checkpoints
 from perceptron_gui.core.run import Progress, Run
 from perceptron_gui.i18n import language, set_language
@@ -95,10 +96,6 @@ class SearchProcess:
         return reply
 
 
-class _Cancelled(Exception):
-    pass
-
-
 def serve() -> None:
     """The child's whole life. It ends with an EOFError or a broken pipe."""
     if sys.platform != "win32":
@@ -111,12 +108,12 @@ def serve() -> None:
         if perf_counter() >= due:
             _send(replies, share)
             if not pickle.load(requests):
-                raise _Cancelled
+                raise Cancelled
             due = perf_counter() + _REPORT_SECONDS
 
     while True:
         code, run = pickle.load(requests)
         if code != language():
             set_language(code)
-        with suppress(_Cancelled):
+        with suppress(Cancelled):
             _send(replies, find_fix(run, report))
