@@ -51,7 +51,7 @@ class Declared(BaseModel):
         if name not in cls.model_fields:
             return _("There is no setting called {name}.").format(name=name)
         reason = _REASONS.get(kind) or _REASONS.get(kind.split("_")[0], N_("its shape is wrong"))
-        names = ", ".join(choices(cls, name))
+        names = ", ".join(map(str, choices(cls, name)))  # some are numbers
         return _("{title} ({name}) cannot be {value}: {reason}.").format(
             title=cls.title(name),
             name=name,

@@ -54,9 +54,10 @@ def load_lesson(folder: Path) -> Lesson:
     folder = folder.resolve()
     with located(str(folder / PLAN)):
         try:
-            stages = _stages(tomllib.loads(_read(folder / PLAN)))
-        except tomllib.TOMLDecodeError as error:
+            plan = tomllib.loads(_read(folder / PLAN))
+        except (ValueError, RecursionError) as error:  # also endless digits, or brackets
             raise UserError(str(error)) from None
+        stages = _stages(plan)
     texts = {}
     for code in LANGUAGES:
         if (path := folder / f"{code}.md").exists():

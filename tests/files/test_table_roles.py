@@ -228,6 +228,12 @@ def test_short_rows_under_a_huge_header_are_refused_before_they_are_filled_up():
         pasted_table(header + "\n1,2,3" * 10_001)
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_column_with_no_number_in_range_is_left_out():
+    choice = propose(pasted_table("a,b,label\n1e99,1.5,0\n2e99,2.5,1\n3e99,4,0\n"))
+    assert numbers(choice.inputs) == [2]
+
+
 def test_an_arff_file_may_begin_with_a_long_description():
     head = "% a, long, story\n" * 2000 + "@attribute a real\n@attribute b {y,n}\n@data\n"
     assert [column.name for column in pasted_table(head + "1,y\n2,n\n").columns] == ["a", "b"]

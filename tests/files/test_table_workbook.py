@@ -51,9 +51,10 @@ def test_hidden_sheets_are_left_out_and_the_longest_comes_first(book, tmp_path):
     assert [table.sheet for table in read_tables(saved(book, tmp_path))] == ["longer", "数据"]
 
 
-def test_a_stray_cell_in_the_far_corner_is_refused_before_it_takes_all_memory(book, tmp_path):
-    book["数据"]["XFD1048576"] = 1
-    with pytest.raises(ValueError, match="1,048,576 rows and 16,384 columns"):
+@pytest.mark.parametrize(("column", "number"), [("XFD", "16,384"), ("Z", "26")])
+def test_a_stray_far_cell_is_refused_before_it_takes_all_memory(book, tmp_path, column, number):
+    book["数据"][f"{column}1048576"] = 1
+    with pytest.raises(ValueError, match=f"1,048,576 rows and {number} columns"):
         read_tables(saved(book, tmp_path))
 
 

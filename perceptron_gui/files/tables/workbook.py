@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _MAX_AREA = 25_000_000  # cells, blank ones included: the reader holds the whole rectangle
-_FAR_COLUMN = re.compile(rb'<c r="([A-Z]{2,3})\d+"[^>/]*>')
-_ROW_NUMBER = re.compile(rb'<row r="(\d+)"')
+_FAR_COLUMN = re.compile(rb' r="([A-Z]{2,3}|[A-Z](?=\d{7}))\d+"[^>/]*>')  # past Z, or far down
+_ROW_NUMBER = re.compile(rb' r="[A-Z]+(\d{1,9})"')
 
 
 def is_workbook(data: bytes) -> bool:
@@ -85,11 +85,11 @@ def _check_extent(xml: bytes) -> None:
     end = max(xml.rfind(b"</v>"), xml.rfind(b"</is>"), 0)  # rows below are only formatted
     if xml.count(b"</row>", 0, end) > MAX_GRID_ROWS:
         raise too_many_rows()
-    last_row = _ROW_NUMBER.match(xml, max(0, xml.rfind(b"<row ", 0, end)))
+    last_row = _ROW_NUMBER.search(xml, max(0, xml.rfind(b"<row ", 0, end)))
     columns = 0
-    for letter in max(_FAR_COLUMN.findall(xml), key=lambda name: (len(name), name), default=b"Z"):
+    for letter in max(_FAR_COLUMN.findall(xml), key=lambda name: (len(name), name), default=b""):
         columns = 26 * columns + letter - ord("A") + 1
-    if last_row and columns > 26 and columns * int(last_row[1]) > _MAX_AREA:
+    if last_row and columns * int(last_row[1]) > _MAX_AREA:
         message = _(
             "A sheet's cells are spread over {rows:,} rows and {columns:,} columns, "
             "which is too large. Copy the table to a new workbook."
