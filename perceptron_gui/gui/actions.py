@@ -25,7 +25,7 @@ from perceptron_gui.gui.documents.documents import Documents
 from perceptron_gui.gui.documents.examples import fill_examples_menu
 from perceptron_gui.gui.exercises.exercises import Exercises
 from perceptron_gui.gui.export.exporting import Exporter
-from perceptron_gui.gui.kit.preferences import is_on, preferences
+from perceptron_gui.gui.kit.preferences import is_on, lesson_to_offer, preferences
 from perceptron_gui.gui.language import has_font
 from perceptron_gui.gui.panel_parts.option_controls import option_action
 from perceptron_gui.gui.panels.boundary.panel import BoundaryPanel
@@ -82,7 +82,8 @@ class Actions(QObject):
         self._fill_view()
         tutor.fill_menu(self.menus["lessons"], exercises.add_commands)
         fill_examples_menu(self.menus["examples"], controller, window)
-        for name, do in (("open", documents.open), ("first_lesson", partial(tutor.start, "1"))):
+        buttons = {"open": documents.open, "lesson": lambda: tutor.start(str(lesson_to_offer()))}
+        for name, do in buttons.items():
             self.named[name] = QAction(self)  # for the sidebar's buttons
             self.named[name].triggered.connect(lambda _checked=False, do=do: do())
         self._add("help", "shortcuts", _("Keyboard and mouse"), self._show_shortcuts, "F1")

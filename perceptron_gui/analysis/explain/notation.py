@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 DECIMALS = 7
+NEARLY_ZERO = "≈ 0"
 _PLACE = re.compile(r"\{([^{}]+)\}")
 Places = Mapping[str, tuple[str, float]]  # the symbol and the value for each place of a template
 
@@ -37,6 +38,11 @@ def rounded(value: float) -> str:
     return re.sub(r"e\+?(-?)0*", r"e\1", text).replace("-", "−")
 
 
+def nearly(text: str) -> str:
+    """Turns "b = ≈ 0" into "b ≈ 0"."""
+    return text.replace(f"= {NEARLY_ZERO}", NEARLY_ZERO)
+
+
 class Formula(NamedTuple):
     """name = symbols = numbers = value. Either of the two in the middle may be empty."""
 
@@ -55,6 +61,11 @@ class Notation(NamedTuple):
     all_digits: bool = False
     terms: int = 8  # of a longer sum, the rest is given as one number
     decimals: int = DECIMALS
+    round_off: frozenset[float] = frozenset()  # the sizes of the numbers that are written ≈ 0
+
+    def brief(self, value: float) -> str:
+        """For where there is no room for all digits."""
+        return NEARLY_ZERO if abs(value) in self.round_off else rounded(value)
 
     def number(self, value: float) -> str:
         if self.all_digits:
@@ -62,10 +73,14 @@ class Notation(NamedTuple):
         # A saturated a must not read 1.00, or 1 − a² could not be worked out from it.
         if 10.0**-DECIMALS < (gap := 1 - abs(value)) < 0.001:
             return short(value, 1 - math.floor(math.log10(gap)))
-        return rounded(value)
+        return self.brief(value)
 
     def operand(self, value: float) -> str:
-        return f"({self.number(value)})" if value < 0 else self.number(value)
+        return (
+            f"({self.number(value)})"
+            if value < 0 or value in self.round_off
+            else self.number(value)
+        )
 
     def product(self, *factors: float) -> str:
         return " × ".join(map(self.operand, factors))
@@ -102,9 +117,9 @@ class Notation(NamedTuple):
         """Such as "2·x₁ − 0.5·x₂ + 1", where the constant's name is empty."""
         text = ""
         for value, name in zip(coefficients, names, strict=True):
-            term = self.number(abs(value)) + (f"·{name}" if name else "")
+            term = self.operand(abs(value)) + (f"·{name}" if name else "")
             signs = (" + ", " − ") if text else ("", "−")
-            text += signs[bool(value < 0)] + term
+            text += signs[bool(value < 0 and -value not in self.round_off)] + term
         return text
 
     def text(self, line: Line) -> str:
@@ -112,7 +127,7 @@ class Notation(NamedTuple):
             return line
         value = self.number(line.value)
         numbers = "" if line.numbers == value else line.numbers
-        return " = ".join(filter(None, (line.name, line.symbols, numbers, value)))
+        return nearly(" = ".join(filter(None, (line.name, line.symbols, numbers, value))))
 
 
 def sum_of_symbols(terms: Sequence[str]) -> str:

@@ -5,12 +5,14 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QMouseEvent
 from PySide6.QtWidgets import QFrame
 
 from perceptron_gui.analysis.boundary.surfaces import Extent
+from perceptron_gui.core.arrays import Floats
 from perceptron_gui.formatting import figure
 from perceptron_gui.gui.kit.theme import theme
 
@@ -115,6 +117,16 @@ class Plot(pg.PlotWidget):
     def extent(self) -> Extent:
         (left, right), (bottom, top) = self.box.viewRange()
         return Extent(left, right, bottom, top)
+
+    @property
+    def box_size(self) -> Floats:
+        return np.array([max(1.0, self.box.width()), max(1.0, self.box.height())])
+
+    @property
+    def pixel(self) -> Floats:
+        """The width and height of a pixel, in the plot's units."""
+        left, right, bottom, top = self.extent
+        return np.array([right - left, top - bottom] / self.box_size)
 
     def show_extent(self, extent: Extent) -> None:
         """A new range is slow to paint, so change it in steps and not on every frame."""

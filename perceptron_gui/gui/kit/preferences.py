@@ -21,3 +21,9 @@ def is_on(key: str) -> bool:
     """The theme is the system's until the user chooses one."""
     default = key == "dark" and QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     return bool(preferences().value(key, default, type=bool))
+
+
+def lesson_to_offer() -> int:
+    """The first unfinished lesson's number, or 0. It is stored, as the lessons are slow to load."""
+    saved = str(preferences().value("next_lesson", 1))
+    return int(saved) if saved.isdecimal() else 1

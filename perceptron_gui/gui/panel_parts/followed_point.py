@@ -24,4 +24,4 @@ def followed_formulas(
     if row is None or frame.trace is None or frame.after is None:
         return None
     update = Explanation(frame.problem, frame.run.state, frame.after, frame.trace)
-    return PointFormulas(update, update.point(row), options.notation)
+    return PointFormulas(update, update.point(row), options.notation_for(frame))

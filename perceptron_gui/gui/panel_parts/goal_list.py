@@ -81,8 +81,9 @@ class GoalList(Panel):
         self.controller.refresh()
 
     def request(self) -> Compute | None:
-        skip = self._challenge is None or self._pace.waits(self.controller.playing)
-        return None if skip or not self._challenge else partial(_progress, self._challenge)
+        if self._challenge is None or self._pace.waits(self.controller.playing):
+            return None
+        return partial(_progress, self._challenge)
 
     def draw(self, frame: Frame, computed: _Progress | None) -> None:
         if computed is None or computed[0] is not self._challenge:
@@ -91,6 +92,8 @@ class GoalList(Panel):
         self.heading.setText(_("The goal is met") if met else _("Goal"))
         for readout, (value, _holds) in zip(self.values, parts, strict=True):
             readout.setText(value)
+            # It only grows, so that the words beside it do not jitter.
+            readout.setFixedWidth(max(readout.width(), readout.width_of(readout.entries)))
         if (ticks := [holds for _value, holds in parts]) != self.ticks:
             self.ticks = ticks
             for mark, holds in zip(self._marks, ticks, strict=True):

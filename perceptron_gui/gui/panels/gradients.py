@@ -9,6 +9,8 @@ from PySide6.QtGui import QColor, QPainter
 
 from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.analysis.explain import symbols
+from perceptron_gui.analysis.explain.notation import NEARLY_ZERO
+from perceptron_gui.analysis.explain.round_off import NEGLIGIBLE
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.history import Logged
 from perceptron_gui.core.problem import Problem
@@ -38,7 +40,7 @@ from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.i18n import _
 
 _FIRST_CURVE = 2  # the column of `run.gradients` after STEP and EPOCH
-_MOST_CURVES, _ROUND_OFF = 10, 1e-13
+_MOST_CURVES = 10
 _TALL = 175  # pixels; from here the legend may take a second line for its values
 _LEAST_PLOT = 280  # pixels of width that the bars must leave to the curves
 
@@ -83,7 +85,7 @@ def _view(drawn: _View | None, frame: Frame) -> _View:
     if problem.network.single_neuron and problem.dataset.regression:
         # With centred data ∂L/∂b is 0. Its round-off must not stretch the axis by 16 decades.
         for points in (values, *(curve.points[:, 1] for curve in curves)):
-            points[points < _ROUND_OFF * np.nanmax(values, initial=0)] = 0
+            points[points < NEGLIGIBLE * np.nanmax(values, initial=0)] = 0
     chart = Chart.of(curves, last_epoch([frame.run, *frame.pins]), value_range(values, True), True)
     return _View(chart, sizes, not values.any())
 
@@ -152,7 +154,9 @@ class GradientPanel(Panel):
         self.plot.notice = ""
         if view.all_zero and descends:
             self.plot.notice = _("The gradient is exactly 0, so no weight moves.")
-        unit = f"|{problem.rule.signal_symbol.format(name='w')}|" if single else "‖∂L/∂W‖"
+        unit = _("Size of gradient") if descends else _("Size of correction")
+        if self.fontMetrics().horizontalAdvance(unit) > self.plot.height() - theme().px(24):
+            unit = _("Size")
         if redrawn:
             self.plot.show_chart(view.chart, unit, None if run.at_head else frame.epoch)
         self.bars.show_extent(Extent(0, len(ticks), *view.chart.padded))
@@ -204,7 +208,9 @@ class GradientPanel(Panel):
         def entries(texts: list[str]) -> list[LegendEntry]:
             return [(theme().curve(k), text) for k, text in enumerate(texts)]
 
-        valued = entries([f"{n}: {figure(size, 3)}" for n, size in zip(names, sizes, strict=True)])
+        round_off = self.controller.view.options.notation_for(frame).round_off
+        numbers = [NEARLY_ZERO if abs(size) in round_off else figure(size, 3) for size in sizes]
+        valued = entries([f"{name}: {number}" for name, number in zip(names, numbers, strict=True)])
         sample = entries([f"{name}: −0.000e0" for name in names])  # so that the lines hold still
         prefix = frame.problem.rule.signal_symbol.format(name="…") if single else _("Layer")
         numbered = [(None, prefix + " "), *entries(short)]

@@ -7,16 +7,18 @@ from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QToolButton, QWidget
 
 from perceptron_gui.core.generators import GENERATORS
+from perceptron_gui.gui.kit.preferences import lesson_to_offer
 from perceptron_gui.gui.kit.theme import icon, theme
 from perceptron_gui.gui.kit.widgets import (
     STRETCH,
     Readout,
     boxed,
     column,
+    explain,
     keep_focus_on_click,
     label,
     rich_tip,
@@ -77,9 +79,7 @@ class Sidebar(QWidget):
             _("Open a table of your own, or a saved experiment."),
             actions["open"].trigger,
         )
-        self.lesson_button = tool_button(
-            _("New here? Start lesson 1"), "", actions["first_lesson"].trigger
-        )
+        self.lesson_button = tool_button("", "", actions["lesson"].trigger)
         self.lesson_button.setMinimumHeight(t.px(30))
         buttons = row(
             *(_wide(b, "switch") for b in (self.new_button, draw, self.open_button)), spacing=3
@@ -119,6 +119,14 @@ class Sidebar(QWidget):
     def fields(self) -> dict[str, Any]:
         forms = (*self.forms.values(), *self._rare.values())
         return {name: field for form in forms for name, field in form.fields.items()}
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """A lesson takes the sidebar's place, so this follows every lesson."""
+        number = lesson_to_offer()
+        text = _("New here? Start lesson 1") if number == 1 else _("Continue with lesson {number}")
+        self.lesson_button.setText(text.format(number=number))
+        self.lesson_button.setVisible(number > 0)
+        explain(self.lesson_button, self.lesson_button.text())
 
     def _head(self, section: str) -> QWidget:
         fold = self.folds[section] = tool_button(

@@ -1,11 +1,13 @@
 """One moment of a run, with the figures that every panel needs."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from perceptron_gui.analysis.explain.round_off import round_off
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.training import Score, State, Trace, step
@@ -51,6 +53,10 @@ class Frame:
     @property
     def problem(self) -> Problem:
         return self.run.problem
+
+    @cached_property
+    def round_off(self) -> frozenset[float]:
+        return round_off(self.problem, self.run.state.parameters, self.trace)
 
     @property
     def summary(self) -> list[str]:

@@ -10,7 +10,10 @@ from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.analysis.explain.explanation import Phase
 from perceptron_gui.analysis.explain.notation import DECIMALS, Notation
 from perceptron_gui.analysis.neurons.response import Neuron
+from perceptron_gui.core.arrays import Ints
+from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.problem import Problem
+from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.trainer import Trainer
 
 if TYPE_CHECKING:
@@ -70,6 +73,13 @@ class ViewOptions(NamedTuple):
     @property
     def notation(self) -> Notation:
         return Notation(self.all_digits, decimals=self.decimals)
+
+    def notation_for(self, frame: Frame) -> Notation:
+        """Round-off is written ≈ 0, unless all digits are asked for."""
+        return self.notation._replace(round_off=frozenset() if self.all_digits else frame.round_off)
+
+    def shown_rows(self, dataset: Dataset) -> Ints:
+        return np.flatnonzero(self.validation | ~dataset.validating)
 
     def cut(self, problem: Problem, selected: int | None = None) -> Slice:
         return Slice.of(problem, self.plotted, self.target, selected)

@@ -54,6 +54,9 @@ class Place:
             return
         finished = sorted(finished_stages(self.lesson) | {self.index})
         preferences().setValue(_key(self.lesson), " ".join(map(str, finished)))
+        lessons = enumerate(built_in().values(), 1)
+        unfinished = (n for n, each in lessons if len(finished_stages(each)) < len(each.stages))
+        preferences().setValue("next_lesson", next(unfinished, 0))
 
 
 def finished_stages(lesson: Lesson) -> set[int]:

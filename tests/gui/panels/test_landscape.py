@@ -5,6 +5,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.analysis.loss_surface import cell_centres
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.panels.landscape import surface_job
 from tests.gui.driver import RIGHT
 from tests.gui.panels.scenes import BY_HAND, SHIFT, by_hand, load
@@ -142,3 +144,17 @@ def test_nothing_is_computed_while_hidden(user, monkeypatch):
     user.window.resize(1200, 700)
     user.settle()
     assert not panel.surface_job.job.busy and len(panel.plot.path) == 1
+
+
+def test_the_arrow_goes_at_the_minimum(user):
+    def arrow_pixels():
+        image, red = opened(user).plot.viewport().grab().toImage(), theme().danger
+        places = ((x, y) for x in range(image.width()) for y in range(0, image.height(), 2))
+        return sum(image.pixelColor(x, y).name() == red for x, y in places)
+
+    points = Dataset.from_arrays([[-1], [0], [1], [2]], [0, 3, 2, 5], task="regression")
+    load(user, points, standardize=False, weights=[[[-1.5]]], biases=[[-1]], lr=0.1)
+    assert arrow_pixels() > 10
+    user.train(150)
+    assert user.run.state.parameters == pytest.approx([1.4, 1.8], abs=1e-4)
+    assert arrow_pixels() == 0

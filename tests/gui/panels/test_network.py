@@ -168,3 +168,26 @@ def test_nothing_is_computed_while_hidden(user, monkeypatch):
     monkeypatch.setattr(network, "neuron_maps", lambda *arguments: calls.append(arguments))
     user.train(3)
     assert not calls
+
+
+def test_a_layer_without_room_for_its_buttons_has_them_in_its_menu(user):
+    user.window.resize(1024, 600)
+    load(user, "moons", hidden=(3,) * 6)
+    layer = user.layers().layers[1]
+    assert not layer.more.isVisible()
+    user.pick(layer.activation, "Add a neuron")
+    assert user.run.settings.hidden == (3, 4, 3, 3, 3, 3)
+    user.pick(user.layers().layers[0].activation, "Remove a neuron")
+    assert user.run.settings.hidden == (2, 4, 3, 3, 3, 3)
+
+
+def test_the_gradient_check_can_be_closed_under_the_perceptron_rule(user):
+    network = user.phase("backward")
+    user.click(network.formulas.check_button)
+    user.set("optimizer", "perceptron")
+    user.finish_jobs()
+    assert "correction" in network.phases.buttons["backward"].toolTip()
+    assert network.formulas.check_button.isVisible()
+    user.click(network.formulas.check_button)
+    user.settle()
+    assert not network.details("check").isVisible()

@@ -23,12 +23,6 @@ class Plane(Plot):
         self.box.sigResized.connect(self._apply)
         view.changed.connect(self._apply)
 
-    @property
-    def pixel(self) -> Floats:
-        """The width and height of a pixel, in the data's units."""
-        left, right, bottom, top = self.extent
-        return np.array([right - left, top - bottom] / self._size())
-
     def narrow_axis(self) -> None:
         """To what the present numbers need, after other data had longer ones."""
         self.left_axis.setWidth(theme().px(46))
@@ -51,9 +45,6 @@ class Plane(Plot):
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom(1.0015 ** event.angleDelta().y(), self.point_at(event.position()))
 
-    def _size(self) -> Floats:
-        return np.array([max(1.0, self.box.width()), max(1.0, self.box.height())])
-
     def _corners(self) -> Floats:
         return np.reshape(self._view.options.extent, (2, 2)).T
 
@@ -67,7 +58,7 @@ class Plane(Plot):
         low, high = self._corners()
         spans = high - low
         if self._view.options.equal_scales:
-            spans = (spans / self._size()).max() * self._size()
+            spans = (spans / self.box_size).max() * self.box_size
         corners = (low + high) / 2 + np.outer([-0.5, 0.5], spans)
         self.show_extent(Extent.between(*corners))
         self.view_changed.emit()

@@ -152,7 +152,9 @@ class ResultTable(LazyTable):
             text = FIELDS[keys[column]].show(records[order[row]].get(keys[column]))
             return text.removeprefix(varied).strip() if column == 0 else text
 
-        fields = [field_for(key, self._controller.run.dataset) for key in keys]
+        assert self.drawable
+        compared = self.drawable.base or self.drawable.entries[0].run
+        fields = [field_for(key, compared.dataset) for key in keys]
         self.meanings = [_(field.help) for field in fields]
         titles = [_(field.title) for field in fields] + [""] * self._removable
         self.show_cells([varied or titles[0], *titles[1:]], len(order), cell)

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.analysis.explain import symbols
+from perceptron_gui.analysis.explain.notation import NEARLY_ZERO, Notation, nearly
 from perceptron_gui.analysis.loss_surface import Landscape, Pair, Relief
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.problem import Problem
@@ -63,7 +64,7 @@ class LandscapeKey(QWidget):
         for layout in (self._legend, self._numbers):
             lay_across(layout, not beside)
 
-    def describe(self, frame: Frame, pair: Pair, landscape: Landscape | None) -> None:
+    def describe(self, frame: Frame, pair: Pair, landscape: Landscape | None, n: Notation) -> None:
         problem, descends = frame.problem, frame.problem.rule.descends
         if not descends:
             arrow = _("Direction of the correction")
@@ -74,9 +75,9 @@ class LandscapeKey(QWidget):
         self.arrow.set_entries([(theme().danger, arrow)])
         for readout, index, down in zip(self.values, pair, downhill(frame, pair), strict=True):
             name = symbols.parameter(problem.network, index)
-            readout.setText(
-                f"∂L/∂{name} = {figure(-down)}" if descends else f"Δ{name} = {figure(down)}"
-            )
+            name, value = (f"∂L/∂{name}", -down) if descends else (f"Δ{name}", down)
+            number = NEARLY_ZERO if abs(value) in n.round_off else figure(value)
+            readout.setText(nearly(f"{name} = {number}"))
         notes, details = _notes(frame, landscape), _details(frame)
         text = "".join(f"\n{n}\n" for n in notes + details) if self._beside else " ".join(notes)
         self.notes.setText(text, frame.moving)

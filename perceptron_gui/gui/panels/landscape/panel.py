@@ -196,8 +196,8 @@ class LandscapePanel(ResponsivePanel):
 
     def _describe(self, frame: Frame, view: _View) -> None:
         self.key.show()
-        computed = self.surface_job.computed
-        self.key.describe(frame, view.pair, computed.landscape if computed else None)
+        computed, notation = self.surface_job.computed, self.options_for(frame).notation_for(frame)
+        self.key.describe(frame, view.pair, computed.landscape if computed else None, notation)
         self._read_out()
 
     def _read_out(self) -> None:

@@ -29,6 +29,7 @@ from perceptron_gui.i18n import _
 
 _SHADES = 128
 _ARROW_PIXELS, _KEY_PIXELS = 44, 8
+_ARROW_GAIN, _BARB_PIXELS = 100, 9
 _WHEEL_NOTCH = 120
 # Pixels of path. A longer one is a faint hairline, and a far longer one is not smoothed.
 _THICK_TRAVEL, _SMOOTH_TRAVEL = 1_500, 40_000
@@ -123,13 +124,14 @@ class LandscapePlot(Plot):
 
     @np.errstate(all="ignore")
     def _paint_arrow(self, painter: QPainter, start: Floats) -> None:
-        """Its length is fixed, since a gradient is not in the units of the axes."""
-        t, (left, right, bottom, top) = theme(), self.extent
-        along = self.downhill / np.abs(self.downhill).max()
-        along = along * (self.box.width() / (right - left), -self.box.height() / (top - bottom))
-        along /= np.hypot(*along)
-        tip, across = start + t.px(_ARROW_PIXELS) * along, along[::-1] * (1, -1)
-        barbs = [tip - t.px(9) * along + side * t.px(5) * across for side in (-1, 1)]
+        """The gradient, magnified and cut to one length. So it shrinks only close to a minimum."""
+        t, along = theme(), self.downhill / self.pixel * (_ARROW_GAIN, -_ARROW_GAIN)
+        length = np.hypot(*along)
+        if not length > t.px(_BARB_PIXELS):
+            return
+        along /= length
+        tip, across = start + min(length, t.px(_ARROW_PIXELS)) * along, along[::-1] * (1, -1)
+        barbs = [tip - t.px(_BARB_PIXELS) * along + side * t.px(5) * across for side in (-1, 1)]
         draw_segments(
             painter, np.array([[*end, *tip] for end in (start, *barbs)]), t.pen(t.danger, 2)
         )

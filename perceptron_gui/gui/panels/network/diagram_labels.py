@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from perceptron_gui.analysis.explain import symbols
-from perceptron_gui.analysis.explain.notation import rounded
+from perceptron_gui.analysis.explain.notation import NEARLY_ZERO, nearly, rounded
 from perceptron_gui.analysis.neurons.maps import all_neurons, position
 from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
 from perceptron_gui.formatting import class_label
@@ -112,14 +112,16 @@ class _Writer:
         scene, name = self.scene, symbols.parameter(self.network, index)
         if not (named or self.network.is_weight[index]):
             name, named = "b", True
-        weight, value = scene.frame.run.state.parameters[index], scene.edge_values[index]
+        value = scene.edge_values[index]
+        number = scene.notation.brief(value)
         if scene.carries_delta and not named:
-            return f"◀ × {rounded(weight)}", "name"
+            return f"◀ × {number}", "name"
         if scene.shows_weights:
-            return f"{name} = " * named + rounded(weight), "name"
-        if not scene.shows_gradient:
-            return f"Δ{name} = " * named + "+" * bool(value > 0) + rounded(value), "change"
-        return f"∂L/∂{name} = " * named + rounded(value), "gradient"
+            return nearly(f"{name} = " * named + number), "name"
+        if scene.shows_gradient:
+            return nearly(f"∂L/∂{name} = " * named + number), "gradient"
+        plus = "+" * bool(value > 0 and number != NEARLY_ZERO)
+        return nearly(f"Δ{name} = " * named + plus + number), "change"
 
     def edge_numbers(
         self, indices: list[int], taken: list[QRectF], forced: bool = False

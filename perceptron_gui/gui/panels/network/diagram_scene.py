@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtGui import QImage
 
 from perceptron_gui.analysis.explain.explanation import Phase, PointPass
+from perceptron_gui.analysis.explain.notation import Notation
 from perceptron_gui.analysis.neurons import edges
 from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
 from perceptron_gui.core.arrays import Bools, Floats
@@ -21,6 +22,7 @@ class DiagramScene(NamedTuple):
     part: Part | None  # that is selected
     point: PointPass | None  # the one that is followed; None if there are no points
     thumbnails: QImage | None  # from `atlas`; a single neuron has none
+    notation: Notation = Notation()
 
     @property
     def network(self) -> Network:

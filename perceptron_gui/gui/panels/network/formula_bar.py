@@ -73,7 +73,8 @@ class FormulaBar(QFrame):
 
     def show_frame(self, frame: Frame, options: ViewOptions, f: PointFormulas | None) -> None:
         phase, dataset = options.phase, frame.problem.dataset
-        self.check_button.setVisible(phase == "backward" and frame.problem.rule.descends)
+        checks = frame.problem.rule.descends or options.details == "check"  # it also closes that
+        self.check_button.setVisible(phase == "backward" and checks)
         self.less.setVisible(options.details not in (None, "check"))
         tables = {None: _("Table of weights"), "update": _("Table of every parameter")}
         self.entries["table"].setText(tables.get(phase, _("Table of every point")))
@@ -97,7 +98,7 @@ class FormulaBar(QFrame):
                 else _("not in this batch")
             )
         versions = [f"{named} · {batch}"] * bool(phase) + [named, number]
-        self.point.set_entries(*([(None, text)] for text in versions))
+        self.point.setText(*versions)
 
     def _other_point(self, by: int) -> None:
         follow_next_point(self._controller, self._row, by)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.analysis.explain.explanation import Phase
 from perceptron_gui.analysis.explain.formulas import PointFormulas
-from perceptron_gui.analysis.explain.notation import Formula, Line, Notation
+from perceptron_gui.analysis.explain.notation import NEARLY_ZERO, Formula, Line, Notation
 from perceptron_gui.analysis.explain.phases import key_formulas
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.typeset import typeset
@@ -22,6 +22,7 @@ _LONGEST = 400  # letters; more than any screen holds
 _TERMS = (8, 4, 3, 2, 1)  # of a sum: as many as fit
 _SIGNS = {
     " + [": N_("A number in [ ] stands for the other terms, added up."),
+    NEARLY_ZERO: N_("≈ 0 differs from 0 only by round-off. “All digits” shows its value."),
     "μ": N_("μ and σ are the mean and the standard deviation of the training points."),
 }
 
@@ -55,6 +56,7 @@ class FormulaCard(QWidget):
             main, second = key_formulas(PointFormulas(f.update, f.point, n), phase, part)
             value = n.number(main.value)
             numbers = f"= {main.numbers} = " if main.numbers not in ("", value) else "= "
+            numbers = numbers.removesuffix("= ") if value == NEARLY_ZERO else numbers
             rest = "  " + _("[ ] = the other terms") if " + [" in main.numbers else ""
             lines = [
                 [

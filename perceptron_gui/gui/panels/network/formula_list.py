@@ -6,7 +6,7 @@ from functools import partial
 
 from perceptron_gui.analysis.explain.equation import equation, is_linear_regression, why_no_line
 from perceptron_gui.analysis.explain.formulas import PointFormulas
-from perceptron_gui.analysis.explain.notation import Formula, Line, Notation
+from perceptron_gui.analysis.explain.notation import NEARLY_ZERO, Formula, Line, Notation
 from perceptron_gui.analysis.explain.phases import all_formulas, parameter_of
 from perceptron_gui.analysis.neurons.edges import neuron_of
 from perceptron_gui.gui.kit.prose import Prose, paragraph
@@ -41,7 +41,9 @@ class FormulaList(Panel):
             self.prose.show_paragraphs(_equations(frame, options))
         else:
             lines = all_formulas(f, options.phase, options.part) if f else []
-            self.prose.show_paragraphs(_as_html(line, options.notation) for line in lines)
+            self.prose.show_paragraphs(
+                _as_html(line, options.notation_for(frame)) for line in lines
+            )
 
 
 def _as_html(line: Line, n: Notation) -> str:
@@ -51,9 +53,11 @@ def _as_html(line: Line, n: Notation) -> str:
     # With spaces that do not break, a long line wraps between terms and before an equals sign.
     terms = html.escape(line.numbers).replace(" ", "&nbsp;").replace("&nbsp;+", " +")
     numbers = f' =&nbsp;<span style="color: {theme().accent}">{terms}</span>' if terms else ""
+    value = n.number(line.value)
+    equals = "" if value == NEARLY_ZERO else "=&nbsp;"
     return scripts_as_html(
         f'<p class="formula"><b>{html.escape(line.name)}</b>{symbols}{numbers}'
-        f" =&nbsp;<b>{n.number(line.value)}</b></p>"
+        f" {equals}<b>{value}</b></p>"
     )
 
 
@@ -68,7 +72,7 @@ def _equations(frame: Frame, options: ViewOptions) -> Iterator[str]:
         )
         yield paragraph(text, t.muted)
         return
-    line = equation(problem, parameters, neuron.number, options.notation)
+    line = equation(problem, parameters, neuron.number, options.notation_for(frame))
     title = _("{neuron}: where its z is 0").format(neuron=neuron_name(problem, neuron))
     if is_linear_regression(problem):
         title = _("The fitted equation")

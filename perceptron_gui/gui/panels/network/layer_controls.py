@@ -124,6 +124,9 @@ class HiddenLayerControls:
                 partial(set_layers, controller, new),
             )
         menu.addSeparator()
+        for stepper in (self.more, self.fewer):
+            if stepper.isHidden():  # for lack of room
+                menu.addAction(stepper.text(), stepper.click).setEnabled(stepper.isEnabled())
         copied, removed = layers[: k + 1] + layers[k:], layers[:k] + layers[k + 1 :]
         action = menu.addAction(
             _("Add a layer after this one"), partial(set_layers, controller, copied)

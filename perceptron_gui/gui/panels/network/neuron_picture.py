@@ -62,31 +62,21 @@ class NeuronPicture(Panel):
     def draw(self, frame: Frame, computed: tuple[Neuron, NeuronMaps, Slice]) -> None:
         (neuron, maps, cut), problem, network = computed, frame.problem, frame.problem.network
         dataset, colours = problem.dataset, neuron_colours(network)[position(network, neuron)]
-        extent, names, curve = (
-            data_extent(problem, cut),
-            cut.axis_names(dataset),
-            len(cut.columns) == 1,
-        )
-        if curve:  # the neuron's value goes up the picture
-            extent, names[1] = extent._replace(bottom=maps.low[0], top=maps.high[0]), "a"
+        extent, names = data_extent(problem, cut), cut.axis_names(dataset)
+        name, low, high = _("Value") if neuron.layer == INPUTS else "a", maps.low[0], maps.high[0]
+        if curve := len(cut.columns) == 1:  # the neuron's value goes up the picture
+            extent, names[1] = extent._replace(bottom=low, top=high), name
         self._picture.set_image(atlas(maps, colours), extent)
         self.bar.setVisible(not curve)
-        low, high = maps.low[0], maps.high[0]
-        if (
-            low < 0
-            and neuron.layer != INPUTS
-            and not network.layers[neuron.layer].activation.bounds[0]
-        ):
+        from_zero = neuron.layer != INPUTS and not network.layers[neuron.layer].activation.bounds[0]
+        if low < 0 and from_zero:
             low, colours = 0.0, colours[len(colours) // 2 :]
         ticks = [figure(value, 3) for value in (low, (low + high) / 2, high)]
-        self.bar.show_scale(_("Value") if neuron.layer == INPUTS else "a", colours, ticks)
+        self.bar.show_scale(name, colours, ticks)
         self.plot.set_labels(*names)
         self.plot.show_extent(extent)
-        sample = at_most(problem.training, _DOTS)
-        points, codes = (
-            cut.places(dataset)[sample.rows],
-            colour_codes(dataset, cut.target)[sample.rows],
-        )
+        rows = at_most(problem.training, _DOTS).rows
+        points, codes = cut.places(dataset)[rows], colour_codes(dataset, cut.target)[rows]
         shown = [] if curve else np.unique(codes).tolist()
         self._dots.set_markers([(points[codes == k], Marker.of_class(k, 6)) for k in shown])
         sampled = _("{count:,} points shown").format(count=_DOTS) if problem.size > _DOTS else ""

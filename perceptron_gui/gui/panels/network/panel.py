@@ -54,6 +54,7 @@ _PHASE_TIPS = (
     N_("δ goes back from right to left, and gives each weight its gradient."),
     N_("Each weight changes."),
 )
+_CORRECTION_TIP = N_("If the prediction is wrong, each weight gets a correction.")
 _AROUND_THE_DIAGRAM, _FORMULAS, _LEAST_PITCH = 115, 80, 22  # pixels
 
 
@@ -150,10 +151,11 @@ class NetworkPanel(Panel):
         return "weights" if options.details == "table" and not options.phase else options.details
 
     def _follow_options(self) -> None:
-        titles, opened = self.controller.run.settings.rule.stage_titles, self._open_details()
+        rule, opened = self.controller.run.settings.rule, self._open_details()
         tabs = [Tab(None, _("Weights"), _("Read and change the weights."), "weight")]
-        for k, (phase, title, tip) in enumerate(zip(PHASES, titles, _PHASE_TIPS, strict=True), 1):
-            tabs.append(Tab(phase, _(title), _(tip), f"numeric-{k}-circle-outline"))
+        for k, (phase, title) in enumerate(zip(PHASES, rule.stage_titles, strict=True)):
+            tip = _CORRECTION_TIP if phase == "backward" and not rule.descends else _PHASE_TIPS[k]
+            tabs.append(Tab(phase, _(title), _(tip), f"numeric-{k + 1}-circle-outline"))
         self.phases.show_tabs(tabs, self.controller.view.options.phase)
         for name, panel in self._details.items():
             if name != opened:
@@ -179,13 +181,10 @@ class NetworkPanel(Panel):
         )
 
     def draw(self, frame: Frame, computed: _Computed) -> None:
-        options, f, with_text = (
-            self.options_for(frame),
-            computed.formulas,
-            self._with_text,
-        )
+        options, f, with_text = self.options_for(frame), computed.formulas, self._with_text
+        point, notation = (f.point, f.notation) if f else (None, options.notation)
         scene = DiagramScene(
-            frame, options.phase, options.part, f.point if f else None, computed.thumbnails
+            frame, options.phase, options.part, point, computed.thumbnails, notation
         )
         self._scales_targets = bool(f and f.scales_targets)
         self.diagram.show_scene(scene, with_text)

@@ -28,6 +28,7 @@ class StepTable(Panel):
         self._rows: Sequence[int] = ()  # of the dataset, that the table lists
         self._pace = Pace()
         self._scrolled_for: object = None
+        self._brief: Callable[[float], str] = rounded
         self.summary = Readout(theme().muted)
         self.table = WideTable(controller, _("The numbers of this update"))
         self.copy_button = tool_button(
@@ -52,6 +53,7 @@ class StepTable(Panel):
             self._show_columns("", 0, str, [])
             return
         options, network, update = self.options_for(frame), f.network, f.update
+        self._brief = f.notation.brief
         parameter, rows = parameter_of(network, options.part), update.opened.rows
         if options.phase == "update":
             name = partial(symbols.parameter, network)
@@ -97,7 +99,7 @@ class StepTable(Panel):
         table.meanings = [heading, *(each.meaning for each in columns)]
         header = [heading, *(each.title for each in columns)] if columns else []
         table.in_full = partial(cell, exact)
-        table.show_cells(header, rows, partial(cell, exact if options.all_digits else rounded))
+        table.show_cells(header, rows, partial(cell, exact if options.all_digits else self._brief))
         if (phase, header) != self._scrolled_for:
             self._scrolled_for = (phase, header)
             table.reveal(*((current[0], current[-1]) if current and phase != "update" else (1, 1)))

@@ -86,7 +86,7 @@ class WeightsTable(Panel):
         ]
         self.table.in_full = partial(cell, options.notation._replace(all_digits=True))
         self.table.show_cells(
-            header, len(names), partial(cell, options.notation), range(1, len(header))
+            header, len(names), partial(cell, options.notation_for(frame)), range(1, len(header))
         )
         if isinstance(options.part, int) and self._parameter_at_cursor() != options.part:
             source, neuron = divmod(

@@ -11,6 +11,8 @@ from perceptron_gui.gui.kit.widgets import label
 from perceptron_gui.gui.panel_parts.table import RIGHT, Cell, LazyTable
 from perceptron_gui.gui.state.controller import Controller
 
+_NAMED_ROWS = 100
+
 
 class _RowNames(QHeaderView):
     def initStyleOptionForIndex(self, option: QStyleOptionHeader, row: int) -> None:
@@ -45,7 +47,9 @@ class WideTable(LazyTable):
         names, gap = self.verticalHeader(), theme().px(4)
         self.setColumnHidden(0, True)
         self._corner.setText(header[0] if header else "")
-        texts = [self._corner.text(), *(cell(row, 0) for row in (0, rows - 1) if rows)]
+        # Long lists are numbered, and there the last name is the longest.
+        measured = (cell(row, 0) for row in (*range(rows)[:_NAMED_ROWS], *range(rows)[-1:]))
+        texts = [self._corner.text(), max(measured, key=len, default="")]
         width = max(map(self.fontMetrics().horizontalAdvance, texts)) + 4 * gap
         if width != names.maximumWidth():
             names.setFixedWidth(width)

@@ -9,7 +9,8 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.analysis.boundary.confusion import confusion_matrix, precision_and_recall
-from perceptron_gui.analysis.explain.notation import short
+from perceptron_gui.analysis.explain.notation import NEARLY_ZERO, short
+from perceptron_gui.analysis.explain.round_off import NEGLIGIBLE
 from perceptron_gui.core.arrays import Bools, Ints
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.tasks import r2_score, rmse_score
@@ -114,7 +115,10 @@ class Statistics(QWidget):
         def cell(row: int, column: int) -> str:
             if not (column and group.any()):
                 return "–" if column else names[row]
-            return short((np.mean, np.std)[column - 1](columns[row][group]))
+            values = columns[row][group]
+            result = (np.mean, np.std)[column - 1](values)
+            cancelled = 0 < abs(result) < NEGLIGIBLE * np.abs(values).mean()
+            return NEARLY_ZERO if cancelled else short(result)
 
         self.spreads.show_cells([_("Column"), _("Mean"), _("Standard deviation")], len(names), cell)
 

@@ -1,0 +1,57 @@
+"""Which numbers of an update differ from 0 only by round-off.
+
+Being small is not enough: a vanishing gradient is small, and true. A number is round-off if it is
+negligible beside the others in the same sum.
+"""
+
+import numpy as np
+
+from perceptron_gui.analysis.neurons.edges import ends
+from perceptron_gui.core.arrays import Bools, Floats
+from perceptron_gui.core.problem import Problem
+from perceptron_gui.core.training import Trace
+
+NEGLIGIBLE = 1e-13  # a share; a float has 16 digits, and long sums lose the last of them
+
+
+def round_off(problem: Problem, parameters: Floats, trace: Trace | None) -> frozenset[float]:
+    """The sizes of those parameters, and of those gradients and changes in `trace`."""
+    if trace is None:
+        return frozenset()
+    cancelled = _cancelled(problem, trace)
+    found = [trace.gradient[cancelled], trace.change[cancelled & _tiny(trace.change)]]
+    for values in (parameters, parameters + trace.change):
+        found.append(values[_without_effect(problem, values)])
+    return frozenset(np.abs(np.concatenate(found)).tolist())
+
+
+def _tiny(values: Floats) -> Bools:
+    tiny: Bools = (values != 0) & (np.abs(values) < NEGLIGIBLE)
+    return tiny
+
+
+@np.errstate(all="ignore")
+def _cancelled(problem: Problem, trace: Trace) -> Bools:
+    """Gradients in which the shares of the points cancel out."""
+    tiny, shares = _tiny(trace.gradient), np.zeros(problem.network.size)
+    for layer, a, delta in zip(problem.network.layers, trace.forward.a, trace.deltas, strict=False):
+        if tiny[layer.weights].any():
+            shares[layer.weights] = (np.abs(a).T @ np.abs(delta)).ravel() / len(delta)
+        if tiny[layer.biases].any():
+            shares[layer.biases] = np.abs(delta).mean(axis=0)
+    return tiny & (np.abs(trace.gradient) < NEGLIGIBLE * shares)
+
+
+@np.errstate(all="ignore")
+def _without_effect(problem: Problem, parameters: Floats) -> Bools:
+    """Parameters whose term is lost in their neuron's z. Of the weights, only the first layer's."""
+    network, tiny = problem.network, _tiny(parameters)
+    if not tiny.any():
+        return tiny
+    first, terms, neurons = network.layers[0], np.abs(parameters), ends(network)[1]
+    terms[first.weights] *= np.abs(problem.training.inputs).max(axis=0).repeat(first.shape[1])
+    largest = np.zeros(sum(network.sizes))
+    np.maximum.at(largest, neurons, terms)
+    tiny[first.biases.stop :] &= ~network.is_weight[first.biases.stop :]
+    lost: Bools = tiny & (terms < NEGLIGIBLE * largest[neurons])
+    return lost
