@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from time import perf_counter
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ _LOWEST_DECADE = -16  # smaller values are drawn at it
 _HIGHEST = 1e300
 _ROOM_BELOW = 0.04  # of the axis
 _ZERO_BELOW = 0.22  # of a log axis: an exact 0 has a place of its own, under a break
+_TOP_SPEED_SECONDS = 0.08  # between two redrawings, whose time is taken from training
 _VISIBLE_GROWTH = 1.5  # pixels
 _DOTTED = 12  # a curve with so few points shows each
 _SMOOTH_TRAVEL = 6  # a curve that travels more view heights than this is drawn as a hairline
@@ -127,6 +129,7 @@ class EpochPlot(Plot):
         self.marks: Sequence[tuple[float, str]] = ()
         self.notice = ""
         self._drawn_to = -math.inf  # the epoch
+        self._drawn_at = 0.0
         self.left_axis.setWidth(theme().px(52))
         self.bottom_axis.setHeight(theme().px(ONE_LINE))
         self.getPlotItem().layout.setContentsMargins(0, theme().px(7), theme().px(12), 0)
@@ -146,15 +149,17 @@ class EpochPlot(Plot):
         self._position = position
         self._overlay.set_paint(self._paint_overlay)
 
-    def would_grow(self, run: Run) -> bool:
+    def would_grow(self, run: Run, top_speed: bool) -> bool:
         """Whether the curves of a playing run are visibly longer than those that are drawn."""
+        if top_speed and perf_counter() < self._drawn_at + _TOP_SPEED_SECONDS:
+            return False
         gained = (
             (run.epoch_of(run.state) - self._drawn_to)
             * self.box.width()
             / max(self.extent.right, 1)
         )
         if due := not 0 <= gained < _VISIBLE_GROWTH:
-            self._drawn_to = run.epoch_of(run.state)
+            self._drawn_to, self._drawn_at = run.epoch_of(run.state), perf_counter()
         return due
 
     def show_pointer(self, epoch: float | None) -> None:

@@ -139,7 +139,9 @@ class GradientPanel(Panel):
         self.plot.hovered.connect(self._on_hover)
 
     def request(self) -> Compute:
-        unchanged = self.controller.playing and not self.plot.would_grow(self.controller.run)
+        unchanged = self.controller.playing and not self.plot.would_grow(
+            self.controller.run, self.controller.top_speed
+        )
         return partial(_view, self._shown[1] if self._shown and unchanged else None)
 
     def draw(self, frame: Frame, view: _View) -> None:

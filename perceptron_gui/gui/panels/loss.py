@@ -124,7 +124,9 @@ class LossPanel(Panel):
         self.plot.hovered.connect(self._on_hover)
 
     def request(self) -> Compute | None:
-        if self.controller.playing and not self.plot.would_grow(self.controller.run):
+        if self.controller.playing and not self.plot.would_grow(
+            self.controller.run, self.controller.top_speed
+        ):
             return None
         return partial(_chart, self.controller.view.options)
 

@@ -20,7 +20,9 @@ TICK_MS = 16
 ONE_A_TICK = 1000 / TICK_MS
 # In steps a second.
 SPEEDS = (1, 3, 10, 30, ONE_A_TICK, 4 * ONE_A_TICK, 16 * ONE_A_TICK, math.inf)
-_WORK_SECONDS = 0.017  # of training in one request; leaves time to paint 30 frames a second
+_WORK_SECONDS = 0.017  # of training in one request
+# At top speed, training gets what painting leaves of a frame, within these limits.
+_TOP_SPEED_FRAME, _LEAST_WORK, _MOST_WORK = 1 / 31.5, 0.012, 0.028
 _SEEK_SECONDS = 0.08
 _PATIENCE_MS = 400  # a frame that comes sooner needs no sign of work
 _SURELY_SLOW = 30_000_000  # the work of one pass, from which the sign does not wait
@@ -100,6 +102,7 @@ class Trainer(QObject):
         self._owed = 0.0  # steps that playing has earned
         self._stale = False  # the panels need a frame
         self._tick_missed = False
+        self._asked, self._top_work = 0.0, _WORK_SECONDS  # of the last request at top speed
         self._in_flight: list[Viewer] | None = None  # those that the request is for
         self._outdated = Event()  # set when the request in flight no longer counts
         self._staged: Callable[[Run], Run] | None = None
@@ -117,6 +120,10 @@ class Trainer(QObject):
         """Nothing is moving, and the panels show the run as it is."""
         waiting = self._in_flight is not None or self._goal is not None
         return not (self.playing or self._stale or waiting)
+
+    @property
+    def top_speed(self) -> bool:
+        return self.speed == SPEEDS[-1]
 
     def refresh(self) -> None:
         """Ask for a frame, because a panel wants to show something else."""
@@ -204,6 +211,7 @@ class Trainer(QObject):
         elif self.playing:
             steps, self._owed = int(min(self._owed, 1e9)), min(self._owed, 1e9) % 1
             self._owed += self.speed / ONE_A_TICK
+            seconds = self._time_left_for_training() if self.top_speed else seconds
         if steps or self._stale:
             self._stale = False
             computes = [viewer.request() for viewer in self.viewers]
@@ -218,6 +226,12 @@ class Trainer(QObject):
             self._goal = None
             self._timer.stop()
             self._patience.stop()
+
+    def _time_left_for_training(self) -> float:
+        before, self._asked = self._asked, perf_counter()
+        spare = max(-_TOP_SPEED_FRAME, _TOP_SPEED_FRAME - (self._asked - before))
+        self._top_work = max(_LEAST_WORK, min(self._top_work + spare / 8, _MOST_WORK))
+        return self._top_work
 
     def _on_reply(self, reply: _Reply | Exception | None) -> None:
         viewers, self._in_flight = self._in_flight or [], None

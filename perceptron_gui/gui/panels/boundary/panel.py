@@ -40,7 +40,7 @@ from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.i18n import _
 
-_MANY_POINTS, _MOVING_POINTS = 1_500, 3_000
+_MANY_POINTS, _MOVING_POINTS = 300, 3_000
 _MANY_RINGS = 25  # more are drawn faintly, or they would hide the points
 
 
