@@ -248,7 +248,10 @@ class Result:
         return curve
 
     def _points(self, X: ArrayLike) -> Floats:
-        return as_points_like(X, self._run.dataset.columns)
+        dataset = self._run.dataset
+        if len(dataset.classes) == 1:  # the window saves such data; the other class has no name
+            raise UserError(dataset.flaw())
+        return as_points_like(X, dataset.columns)
 
 
 def train(

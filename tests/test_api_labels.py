@@ -9,6 +9,10 @@ import pandas as pd
 import pytest
 
 from perceptron_gui import load, train
+from perceptron_gui.api import Result
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.run import Run
+from perceptron_gui.core.settings import Settings
 
 X = [[0, 0], [1, 1]]
 DAYS = ["2020-01-01", "2021-06-30"]
@@ -113,3 +117,9 @@ def test_columns_that_cannot_be_matched_are_refused(trained, given):
     assert len(run.predict(frame(list(trained)))) == 60
     with pytest.raises(ValueError, match="X has the columns"):
         run.predict(frame(list(given)))
+
+
+def test_a_saved_run_with_one_class_predicts_nothing():
+    dataset = Dataset.from_arrays([[1, 2], [2, 1]], ["cat", "cat"])
+    with pytest.raises(ValueError, match="of one class"):
+        Result(Run.start(Settings.of(), dataset)).predict([[9, 9], [-9, -9]])

@@ -147,7 +147,8 @@ def _in_words(report: dict[str, Any]) -> str:
         lines["Classes"] = f"{classes}, from {report['label']}"
     else:
         lines["Target"] = f"{report['label']} (regression)"
-    lines["Ended"] = f"{report['stop_reason']} after {report['epochs']} epochs"
+    epochs = "1 epoch" if report["epochs"] == 1 else f"{report['epochs']} epochs"
+    lines["Ended"] = f"{report['stop_reason']} after {epochs}"
     if report["loss"] is not None:
         lines["Loss"] = f"{report['loss']:.7g}"
     if report["mistakes"]:

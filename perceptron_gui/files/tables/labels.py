@@ -33,46 +33,43 @@ _WIDE = 50  # columns, as of pixels
 _NUMBERED_TARGET = re.compile(r"(y|target|output|label) ?\d+")
 
 
-class Found(NamedTuple):
+class LabelGuess(NamedTuple):
     labels: tuple[Column, ...] = ()
     candidates: tuple[Column, ...] = ()  # where only the user can say
 
 
-def find_labels(table: Table, free: list[Column], task: TaskName | None) -> Found:
+def find_labels(table: Table, free: list[Column], task: TaskName | None) -> LabelGuess:
     if task == "regression":
         free = [column for column in free if column.numeric]
     if table.declared_label and table.declared_label in free:
-        return Found((table.declared_label,))
+        return LabelGuess((table.declared_label,))
     spare = [c for c in free if not flaw(table, c) and words_of(c.heading) not in DATE_NAMES]
+    coordinates = _coordinates(table)
+    targets = {c for c in spare if c.numeric and is_target_name(c.heading)} - coordinates
     # A column called "class" is meant even when it cannot serve; the user then hears why.
     named = [column for column in free if words_of(column.heading) in LABEL_NAMES]
     if named := [column for column in named if column in spare] or named[-1:]:
-        inner = named[0] in spare[1:-1] and (
-            _has_classes(spare[-1]) or _is_target(table, spare[-1])
-        )
+        inner = named[0] in spare[1:-1] and (_has_classes(spare[-1]) or spare[-1] in targets)
         return _one_of(named + spare[-1:] * (inner and not _is_trait(spare[-1])))
     if not spare:
-        return Found()
-    hinted = [
-        c
-        for c in spare
-        if _is_likely(table, c) or (_is_target(table, c) and task != "classification")
-    ]
+        return LabelGuess()
+    likely = set(filter(_is_likely, spare)) - coordinates
+    hinted = [c for c in spare if c in likely or (c in targets and task != "classification")]
     if group := _numbered_targets(spare):
-        return Found(group)
+        return LabelGuess(group)
     if task != "regression" and (group := _one_hot(spare)):
         rivals = [column for column in hinted if column not in group]
-        return Found((), (*rivals, *group)) if rivals else Found(group)
+        return LabelGuess((), (*rivals, *group)) if rivals else LabelGuess(group)
     if task == "classification" and not _has_classes(spare[-1]):
         return _one_of(hinted or _likeliest_classes(spare))
     if spare[-1] in hinted:
-        return Found((spare[-1],))
-    if why := [column for column in hinted if words_of(column.heading) == "y"]:
-        return _one_of(why)
+        return LabelGuess((spare[-1],))
+    if called_y := [column for column in hinted if words_of(column.heading) == "y"]:
+        return _one_of(called_y)
     if task == "regression":
         return _one_of([*hinted, spare[-1]])
     if not hinted and _leads_pixels(spare):
-        return Found((spare[0],))
+        return LabelGuess((spare[0],))
     if _has_classes(spare[-1]) or not spare[-1].numeric:
         names = [c for c in spare if not c.numeric and repeats(c, spare[-1])]
         rivals = _rivals_of_classes(table, spare) + names * (len(table.lines) >= MANY_ROWS)
@@ -228,34 +225,30 @@ def _likeliest_classes(spare: list[Column]) -> list[Column]:
     return [column for column in found if not column.numeric] or fewest or spare[-1:]
 
 
-def _one_of(columns: list[Column]) -> Found:
+def _one_of(columns: list[Column]) -> LabelGuess:
     """One, that with words, if all give the same classes, as a code and its name do."""
     columns = sorted(set(columns), key=lambda column: column.position)
     if all(repeats(other, columns[0]) for other in columns[1:]):
-        return Found((min(reversed(columns), key=lambda column: column.numeric),))
-    return Found((), tuple(columns))
+        return LabelGuess((min(reversed(columns), key=lambda column: column.numeric),))
+    return LabelGuess((), tuple(columns))
 
 
 def _has_classes(column: Column) -> bool:
     return column.variety <= MAX_CLASSES and task_of(column) == "classification"
 
 
-def _is_likely(table: Table, column: Column) -> bool:
-    name = words_of(column.heading)
-    return name in LIKELY_LABEL_NAMES and _has_classes(column) and not _is_coordinate(table, column)
+def _is_likely(column: Column) -> bool:
+    return words_of(column.heading) in LIKELY_LABEL_NAMES and _has_classes(column)
 
 
-def _is_target(table: Table, column: Column) -> bool:
-    return column.numeric and is_target_name(column.heading) and not _is_coordinate(table, column)
-
-
-def _is_coordinate(table: Table, column: Column) -> bool:
-    """Whether it is the "y" of "x, y, z" or of "colour, x, y"."""
-    endings = {other: words_of(other.heading).rpartition(" ")[2] for other in table.columns}
-    if endings[column] != "y" or "x" not in endings.values():
-        return False
+def _coordinates(table: Table) -> set[Column]:
+    """The "y" of "x, y, z" or of "colour, x, y", which is no label."""
+    endings = {column: words_of(column.heading).rpartition(" ")[2] for column in table.columns}
+    if "x" not in endings.values():
+        return set()
     others = [c for c in table.columns if endings[c] not in ("x", "y") and not flaw(table, c)]
-    return any(other.position > column.position or _has_classes(other) for other in others)
+    ys = [column for column in table.columns if endings[column] == "y"]
+    return {y for y in ys if any(c.position > y.position or _has_classes(c) for c in others)}
 
 
 def _is_trait(column: Column) -> bool:
