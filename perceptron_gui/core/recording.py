@@ -21,7 +21,8 @@ class EpochRecorder:
         self._rows: list[tuple[float, ...]] = []
         self._states: list[State] = []  # those that wait
         self._outputs: list[Outputs] = []  # on the training points; the last may be still to come
-        self._room = CHUNK_VALUES // max(1, len(problem.dataset) * problem.task.outputs)
+        values = max(len(problem.dataset) * problem.task.outputs, problem.network.size)
+        self._room = CHUNK_VALUES // values
         # A pass in chunks has other round-off, and a row must not depend on where it came from.
         self._shares_pass = problem.batch_size == problem.size <= problem.network.chunk
 

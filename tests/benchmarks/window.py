@@ -221,12 +221,13 @@ def stalling():
 
 
 _UNTIL_FIRST_FRAME = """
-import os, sys
-from perceptron_gui.cli.main import main
-from perceptron_gui.gui.panels.boundary import panel
-assert panel.__file__.startswith(sys.argv[1]), panel.__file__
-panel.BoundaryPanel._paint_marks = lambda *arguments: os._exit(0)
-main([])
+import os, runpy, sys
+from perceptron_gui.gui.panels import boundary
+assert boundary.__file__.startswith(sys.argv.pop()), boundary.__file__
+if not hasattr(boundary, "BoundaryPanel"):  # versions differ in where it is
+    from perceptron_gui.gui.panels.boundary import panel as boundary
+boundary.BoundaryPanel._paint_marks = lambda *arguments: os._exit(0)
+runpy.run_module("perceptron_gui", run_name="__main__")
 """
 
 
