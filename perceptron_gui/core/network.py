@@ -140,9 +140,9 @@ class Network:
         k, source, neuron = self.locate(index)
         if self.single_neuron:
             return "b" if source is None else f"w{subscript(source + 1)}"
-        return (
-            f"b{k + 1}[{neuron + 1}]" if source is None else f"W{k + 1}[{source + 1},{neuron + 1}]"
-        )
+        if source is None:
+            return f"b{k + 1}[{neuron + 1}]"
+        return f"W{k + 1}[{source + 1},{neuron + 1}]"
 
 
 def joined(parts: Sequence[Outputs]) -> Outputs:

@@ -16,7 +16,7 @@ from perceptron_gui.analysis.boundary.confusion import confusion_matrix
 from perceptron_gui.analysis.boundary.separability import linear_split
 from perceptron_gui.analysis.explain.explanation import Explanation, PointPass
 from perceptron_gui.analysis.gradcheck.check import Check
-from perceptron_gui.analysis.neurons.health import neuron_health
+from perceptron_gui.analysis.neurons.health import LayerHealth, neuron_health
 from perceptron_gui.core.arrays import Bools, Floats
 from perceptron_gui.core.history import Logged
 from perceptron_gui.core.problem import Problem
@@ -45,6 +45,10 @@ Figure = Callable[[LessonState], float]
 
 def _nth(values: Floats, index: int) -> float:
     return float(values[index]) if -len(values) <= index < len(values) else math.nan
+
+
+def _output_health(run: Run) -> LayerHealth:
+    return neuron_health(run.problem, run.state.parameters)[-1]
 
 
 def _next_update(run: Run) -> Trace:
@@ -129,10 +133,8 @@ OF_A_RUN: dict[str, Callable[[Run], float]] = {
     "last_gradient": lambda run: _gradient_size(run, -1),
     "gradient_ratio": lambda run: np.divide(_gradient_size(run, -1), _gradient_size(run, 0)),
     "rate": lambda run: float(_next_update(run).rate),
-    "flat": lambda run: neuron_health(run.problem, run.state.parameters)[-1].flat_share[0],
-    "saturated": lambda run: neuron_health(run.problem, run.state.parameters)[-1].saturated_share[
-        0
-    ],
+    "flat": lambda run: _output_health(run).flat_share[0],
+    "saturated": lambda run: _output_health(run).saturated_share[0],
     "points": lambda run: run.problem.size,
     "class1_points": lambda run: _confusion(run)[1].sum(),
     "class1_found": lambda run: _confusion(run)[1, 1],

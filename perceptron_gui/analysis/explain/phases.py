@@ -50,9 +50,8 @@ def key_formulas(
         if reason := why_no_line(problem, f.parameters, neuron.number):
             return f.weighted_sum(neuron), reason
         line = equation(problem, f.parameters, neuron.number, f.notation).raw
-        text = (
-            _("The boundary is {line}") if network.single_neuron else _("Its z is 0 where {line}")
-        )
+        alone = network.single_neuron
+        text = _("The boundary is {line}") if alone else _("Its z is 0 where {line}")
         return f.weighted_sum(neuron), text.format(line=line)
     if phase in (None, "forward"):
         return f.weighted_sum(neuron), f.activation(neuron)
