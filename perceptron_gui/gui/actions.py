@@ -15,7 +15,6 @@ from PySide6.QtWidgets import (
     QComboBox,
     QMainWindow,
     QMenu,
-    QTabBar,
     QWidget,
 )
 
@@ -259,7 +258,7 @@ class Actions(QObject):
             return
         takes_space = isinstance(new, QAbstractButton | QComboBox)
         grouped = isinstance(new, QAbstractButton) and new.group() is not None
-        takes_arrows = grouped or isinstance(new, QAbstractSlider | QAbstractItemView | QTabBar)
+        takes_arrows = grouped or isinstance(new, QAbstractSlider | QAbstractItemView)
         self.named["play"].setShortcut(QKeySequence("" if takes_space else "Space"))
         self.named["back"].setShortcut(QKeySequence("" if takes_arrows else "Left"))
         self.named["step"].setShortcut(QKeySequence("" if takes_arrows else "Right"))

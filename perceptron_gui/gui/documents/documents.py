@@ -204,13 +204,8 @@ class Documents(QObject):
 
     def _read(self, path: Path) -> Experiment | None:
         text = _("Opening {name}…").format(name=path.name)
-        return wait_for(
-            self._controller.jobs,
-            self._window,
-            _("Open"),
-            text,
-            lambda progress: load_experiment(path),
-        )
+        jobs = self._controller.jobs
+        return wait_for(jobs, self._window, _("Open"), text, lambda progress: load_experiment(path))
 
     def _import(self, table: Path | None = None, stored: bool = True) -> "Importer":
         from perceptron_gui.gui.documents.importing import Importer

@@ -45,14 +45,8 @@ class Importer(QObject):
     def _read(self, read: Read) -> None:
         previewer = Previewer(read)
         text, refusal = _("Reading the table…"), _("Nothing was imported. {cause}")
-        if preview := wait_for(
-            self._controller.jobs,
-            self._window,
-            _("Import"),
-            text,
-            lambda progress: previewer.preview(Wishes()),
-            refusal,
-        ):
+        jobs, work = self._controller.jobs, lambda progress: previewer.preview(Wishes())
+        if preview := wait_for(jobs, self._window, _("Import"), text, work, refusal):
             dialog = ImportDialog(previewer, preview, self._controller, self._window)
             dialog.imported.connect(self.imported)
             dialog.open()

@@ -25,14 +25,9 @@ class Caption:
     def __init__(self, run: Run, with_classes: bool, width: int, font: QFont) -> None:
         px, metrics = theme().px, QFontMetrics(font)
         self._font = font
-        self._names = [
-            metrics.elidedText(
-                class_label(name),
-                Qt.TextElideMode.ElideRight,
-                px(_LONGEST_NAME),
-            )
-            for name in (run.dataset.classes if with_classes else ())
-        ]
+        names = map(class_label, run.dataset.classes if with_classes else ())
+        elide = Qt.TextElideMode.ElideRight
+        self._names = [metrics.elidedText(name, elide, px(_LONGEST_NAME)) for name in names]
         spans = [px(_SYMBOL + _GAP) + metrics.horizontalAdvance(name) for name in self._names]
         x, line = width - sum(spans), 0
         if spans and x < px(_STATUS_WIDTH):

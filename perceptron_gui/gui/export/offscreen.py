@@ -5,7 +5,6 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QFontDatabase
@@ -22,10 +21,10 @@ from perceptron_gui.gui.language import NO_FONT, apply_language, has_font
 from perceptron_gui.gui.layout.panel_area import Arrangement
 from perceptron_gui.gui.process import application
 from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.jobs import T, Work
 from perceptron_gui.i18n import _
 from perceptron_gui.panel_names import STILL, VIEW_SETUPS
 
-T = TypeVar("T")
 _SIZES: dict[tuple[str, ...], tuple[int, int]] = {
     ("boundary",): (720, 720),
     ("loss",): (720, 450),
@@ -39,7 +38,7 @@ class _AtOnce:
     def __init__(self, progress: Progress) -> None:
         self._progress = progress
 
-    def run(self, work: Callable[[Progress], T]) -> T:
+    def run(self, work: Work[T]) -> T:
         return work(self._progress)
 
     def until(self, condition: Callable[[], bool]) -> None:

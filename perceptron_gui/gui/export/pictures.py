@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol
 
 from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QImage, QImageWriter
@@ -13,17 +13,17 @@ from perceptron_gui.files.atomic import write_bytes
 from perceptron_gui.gui.export.sheet import Sheet
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.state.frame import Frame
+from perceptron_gui.gui.state.jobs import T, Work
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-T = TypeVar("T")
 SHARPNESS = 2.0  # pixels of a PNG for each of the window's
 _DRAWING_SHARE = 0.8  # of the time that a GIF takes; the rest is writing it
 
 
 class Background(Protocol):
-    def run(self, work: Callable[[Progress], T]) -> T:
+    def run(self, work: Work[T]) -> T:
         """Do `work` where it holds nothing up, and return its result."""
 
     def until(self, condition: Callable[[], bool]) -> None:

@@ -6,11 +6,12 @@ from time import perf_counter
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 
 from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.history import Logged
 from perceptron_gui.core.run import Run
 from perceptron_gui.gui.kit.items import Lines, Marker, Markers, Sketch, ToPixels, draw_segments
 from perceptron_gui.gui.kit.plot import ONE_LINE, Plot
@@ -61,8 +62,8 @@ def last_epoch(runs: Sequence[Run]) -> float:
     )
 
 
-def value_range(values: Floats, log: bool) -> tuple[float, float]:
-    """Round bounds around `values`; on a log axis, as powers of ten."""
+def round_bounds(values: Floats, log: bool) -> tuple[float, float]:
+    """Around `values`; on a log axis, as powers of ten."""
     usable = values[np.isfinite(values) & (values > 0)]
     if not len(usable):
         return (-4, 0) if log else (0, 1)
@@ -119,13 +120,16 @@ def values_of(curves: Sequence[Curve]) -> Floats:
 class EpochPlot(Plot):
     """Shows a Chart, the timeline's position, marks, and where the pointer is."""
 
+    pointer_moved = Signal()
+
     def __init__(self) -> None:
         super().__init__(_("Epoch"), " ")
         self.lines = self.add(Lines())
         self._dots = self.add(Markers())
         self._overlay = self.add(Sketch())
         self._position: float | None = None
-        self._pointer: float | None = None
+        self._pointer: float | None = None  # the epoch under the mouse
+        self._pointed: float | None = None  # the nearest one that was logged
         self.marks: Sequence[tuple[float, str]] = ()
         self.notice = ""
         self._drawn_to = -math.inf  # the epoch
@@ -133,6 +137,7 @@ class EpochPlot(Plot):
         self.left_axis.setWidth(theme().px(52))
         self.bottom_axis.setHeight(theme().px(ONE_LINE))
         self.getPlotItem().layout.setContentsMargins(0, theme().px(7), theme().px(12), 0)
+        self.hovered.connect(self._on_hover)
 
     def show_chart(self, chart: Chart, y_label: str, position: float | None) -> None:
         """`position` is the epoch that the timeline is rewound to, if it is."""
@@ -153,18 +158,27 @@ class EpochPlot(Plot):
         """Whether the curves of a playing run are visibly longer than those that are drawn."""
         if top_speed and perf_counter() < self._drawn_at + _TOP_SPEED_SECONDS:
             return False
-        gained = (
-            (run.epoch_of(run.state) - self._drawn_to)
-            * self.box.width()
-            / max(self.extent.right, 1)
-        )
+        epoch = run.epoch_of(run.state)
+        gained = (epoch - self._drawn_to) * self.box.width() / max(self.extent.right, 1)
         if due := not 0 <= gained < _VISIBLE_GROWTH:
-            self._drawn_to, self._drawn_at = run.epoch_of(run.state), perf_counter()
+            self._drawn_to, self._drawn_at = epoch, perf_counter()
         return due
 
-    def show_pointer(self, epoch: float | None) -> None:
-        self._pointer = epoch
+    def fits(self, y_label: str) -> bool:
+        return bool(self.fontMetrics().horizontalAdvance(y_label) <= self.height() - theme().px(24))
+
+    def pointed_row(self, logged: Floats) -> Floats | None:
+        """Of the rows of a log, the one nearest to the pointer. The plot marks it."""
+        row = None
+        if self._pointer is not None and len(logged):
+            row = logged[np.abs(logged[:, Logged.EPOCH] - self._pointer).argmin()]
+        self._pointed = None if row is None else row[Logged.EPOCH]
         self._overlay.update()
+        return row
+
+    def _on_hover(self, position: QPointF | None) -> None:
+        self._pointer = None if position is None else position.x()
+        self.pointer_moved.emit()
 
     def _paint_overlay(self, painter: QPainter, to_pixels: ToPixels) -> None:
         t, width, height = theme(), self.box.width(), self.box.height()
@@ -189,13 +203,9 @@ class EpochPlot(Plot):
             if text and x > free_from:
                 painter.drawText(QPointF(x, t.px(12)), text)
                 free_from = x + room
-        if self._pointer is not None:
-            rule(self._pointer, t.ink)
+        if self._pointed is not None:
+            rule(self._pointed, t.ink)
         if self.notice:
             painter.setPen(t.pen(t.muted))
             flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
             painter.drawText(QRectF(8, 0, width - 16, height), flags, self.notice)
-
-
-def nearest_row(epochs: Floats, epoch: float) -> int:
-    return int(np.abs(epochs - epoch).argmin())

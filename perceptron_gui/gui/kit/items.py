@@ -116,15 +116,10 @@ class Marker(NamedTuple):
         """Training points are solid, and validation points hollow. `label` is a colour code."""
         if label >= MAX_CLASSES:  # a hollow point could not show its value, so it is a diamond
             signed = 2 * (label - MAX_CLASSES) / (_VALUE_SHADES - 1) - 1
-            fill = _shades(theme(), True)[
-                round(abs(signed) * (_SHADES - 1)) + _SHADES * (signed > 0)
-            ]
+            shade = round(abs(signed) * (_SHADES - 1)) + _SHADES * (signed > 0)
+            fill = f"#{_shades(theme(), True)[shade]:08x}"
             return cls(
-                "d" if hollow else "o",
-                size * (1.3 if hollow else 1),
-                f"#{fill:08x}",
-                theme().ink,
-                0.7,
+                "d" if hollow else "o", size * (1.3 if hollow else 1), fill, theme().ink, 0.7
             )
         shape, colour = CLASS_SHAPES[label], CLASS_COLOURS[label]
         size *= 1.0 if shape in "os" else 1.25  # pointed shapes look smaller

@@ -10,3 +10,6 @@ ARROWS: dict[int, tuple[int, int]] = {  # rightwards and upwards
     Qt.Key.Key_Down: (0, -1),
 }
 DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)  # a Mac laptop has only the second
+ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+NUMBER_KEYS = frozenset("0123456789+-.,")  # the texts of the keys that begin a number
+TAB_REASONS = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QMouseEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter
 from PySide6.QtWidgets import QFrame
 
 from perceptron_gui.analysis.boundary.surfaces import Extent
@@ -132,6 +132,12 @@ class Plot(pg.PlotWidget):
         """A new range is slow to paint, so change it in steps and not on every frame."""
         if extent != self.extent:
             self.box.setRange(xRange=extent[:2], yRange=extent[2:], padding=0)
+
+    def paint_notice(self, painter: QPainter, text: str) -> None:
+        """Across the top of the plot."""
+        painter.setPen(theme().pen(theme().ink))
+        box = QRectF(8, 8, self.box.width() - 16, self.box.height())
+        painter.drawText(box, Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap, text)
 
     def position_of(self, event: QMouseEvent) -> QPointF | None:
         """In the plot's units; None on an axis or outside."""

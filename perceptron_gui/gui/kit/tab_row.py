@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QIcon, QResizeEvent
 from PySide6.QtWidgets import QButtonGroup, QSizePolicy, QToolButton, QWidget
 
 from perceptron_gui.gui.kit.theme import icon, theme
@@ -46,8 +46,8 @@ class TabRow(QWidget):
         for tab in tabs:
             if tab.key not in self.buttons:
                 choose = partial(self.chosen.emit, tab.key)
-                button = self.buttons[tab.key] = tool_button("", "", choose, checkable=True)
-                button.setProperty("role", self._role)
+                button = tool_button("", "", choose, checkable=True, role=self._role)
+                self.buttons[tab.key] = button
                 button.setIconSize(QSize(theme().px(_ICON), theme().px(_ICON)))
                 button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
                 button.setParent(self)
@@ -62,7 +62,7 @@ class TabRow(QWidget):
         self._arrange()
 
     def _arrange(self) -> None:
-        px, style = theme().px, Qt.ToolButtonStyle
+        px = theme().px
         widths = {tab.key: self.fontMetrics().horizontalAdvance(tab.title) for tab in self._tabs}
         icons = set()
         for key in dict.fromkeys([*list(widths)[: self._first_gives_way], *reversed(widths)]):
@@ -73,15 +73,7 @@ class TabRow(QWidget):
         spare = (self.width() - sum(widths.values())) // max(1, len(widths))
         x, padding = 0, max(px(_PADDINGS[0]), min(spare, px(_PADDINGS[1])))
         for tab in self._tabs:
-            button, titled, width = (
-                self.buttons[tab.key],
-                tab.key not in icons,
-                widths[tab.key] + padding,
-            )
-            if not titled:
-                button.setIcon(icon(tab.icon, theme().muted))
-            button.setToolButtonStyle(
-                style.ToolButtonTextOnly if titled else style.ToolButtonIconOnly
-            )
+            button, width = self.buttons[tab.key], widths[tab.key] + padding
+            button.setIcon(icon(tab.icon, theme().muted) if tab.key in icons else QIcon())
             button.setGeometry(x, 0, width, self.height())
             x += width

@@ -21,7 +21,6 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QSlider,
     QSpinBox,
-    QTabBar,
     QToolButton,
     QWidget,
 )
@@ -102,11 +101,13 @@ def tool_button(
     symbol: str = "",
     checkable: bool = False,
     with_text: bool = False,
+    role: str = "",
 ) -> QToolButton:
-    """A flat button that shows its name, an icon called `symbol`, or both."""
+    """A flat button that shows its name, an icon called `symbol`, or both. `role` is its style."""
     button = QToolButton()
     button.setText(name)
     button.setCheckable(checkable)
+    button.setProperty("role", role)
     if symbol:
         button.setIcon(icon(symbol))
         button.setIconSize(QSize(theme().px(18), theme().px(18)))
@@ -303,5 +304,5 @@ class Readout(QWidget):
 def keep_focus_on_click(root: QWidget) -> None:
     """Controls take the focus from Tab only, so Space and the arrows still work after a click."""
     for child in root.findChildren(QWidget):
-        if isinstance(child, QAbstractButton | QComboBox | QSlider | QTabBar):
+        if isinstance(child, QAbstractButton | QComboBox | QSlider):
             child.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -59,14 +59,9 @@ class PanelArea(QWidget):
             "boundary": self.boundary,
         }
         tip = _("There is no room for this chart just now. Click to see it large.")
+        button = partial(tool_button, symbol="chart-line", with_text=True)
         self.chart_buttons = {
-            slot: tool_button(
-                _(PLOTS[slot]),
-                tip,
-                partial(controller.view.maximise, slot),
-                symbol="chart-line",
-                with_text=True,
-            )
+            slot: button(_(PLOTS[slot]), tip, partial(controller.view.maximise, slot))
             for slot in _CHARTS
         }
         self.strip = boxed(row(*self.chart_buttons.values(), STRETCH))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget
 from perceptron_gui.gui.kit.tab_row import Tab, TabRow
 from perceptron_gui.gui.kit.theme import paper_behind, theme
 from perceptron_gui.gui.kit.widgets import boxed, column, keep_focus_on_click, row
-from perceptron_gui.gui.panel_parts.option_controls import maximise_button
+from perceptron_gui.gui.panel_parts.option_controls import MaximiseButton
 from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
@@ -21,7 +21,7 @@ class ViewStack(QFrame):
         self._controller = controller
         self._pages: dict[str, QScrollArea] = {}
         self._stack, self.tabs = QStackedWidget(), TabRow("tab")
-        self.header = boxed(row(self.tabs, maximise_button(controller.view, "view"), spacing=0))
+        self.header = boxed(row(self.tabs, MaximiseButton(controller.view, "view"), spacing=0))
         self.header.setContentsMargins(theme().px(4), 2, theme().px(4), 0)
         self.setLayout(column(self.header, self._stack, spacing=0))
         paper_behind(self)

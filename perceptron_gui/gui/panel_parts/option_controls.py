@@ -1,7 +1,6 @@
 """Controls that show and switch one of the view options."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject
@@ -10,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QCheckBox, QMenu, QToolButton
 
 from perceptron_gui.gui.kit.switch import Switch
 from perceptron_gui.gui.kit.theme import icon, theme
-from perceptron_gui.gui.kit.widgets import explain, tool_button
+from perceptron_gui.gui.kit.widgets import explain
 from perceptron_gui.gui.state.view_options import Slot, ViewState
 from perceptron_gui.i18n import _
 
@@ -81,22 +80,17 @@ class PageSwitch(Switch):
             self._turned()
 
 
-class MaximiseButton(QObject):
-    def __init__(self, view: ViewState, slot: Slot, button: QToolButton) -> None:
-        super().__init__(button)
-        self._view, self._slot, self._button = view, slot, button
+class MaximiseButton(QToolButton):
+    def __init__(self, view: ViewState, slot: Slot) -> None:
+        super().__init__()
+        self._view, self._slot = view, slot
+        self.clicked.connect(lambda: view.maximise(slot))
         view.changed.connect(self._follow)
         self._follow()
 
     def _follow(self) -> None:
         large = self._view.options.maximised == self._slot
         name = _("Show the other panels again") if large else _("Maximise this panel")
-        if name != self._button.accessibleName():
-            self._button.setIcon(icon("arrow-collapse" if large else "arrow-expand", theme().muted))
-            explain(self._button, name)
-
-
-def maximise_button(view: ViewState, slot: Slot) -> QToolButton:
-    button = tool_button("", "", partial(view.maximise, slot))
-    MaximiseButton(view, slot, button)
-    return button
+        if name != self.accessibleName():
+            self.setIcon(icon("arrow-collapse" if large else "arrow-expand", theme().muted))
+            explain(self, name)

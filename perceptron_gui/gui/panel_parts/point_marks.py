@@ -52,11 +52,8 @@ def point_marks(points: Floats, labels: Ints, hollow: Bools) -> Paint:
     def paint(painter: QPainter, to_pixels: ToPixels) -> None:
         pixels = to_pixels(points) + turns[:, None] * (size * 1.05, 0)
         for members, kind in groups:
-            draw_markers(
-                painter,
-                pixels[members],
-                Marker.of_class(kind % _CODES, size, not kind // _CODES % 2),
-            )
+            marker = Marker.of_class(kind % _CODES, size, not kind // _CODES % 2)
+            draw_markers(painter, pixels[members], marker)
         painter.setPen(theme().pen(theme().ink))
         for k in counted if len(counted) <= _MOST_COUNTS else ():
             text, (x, y) = f"×{counts[k]}", pixels[k]

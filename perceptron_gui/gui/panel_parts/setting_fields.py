@@ -137,27 +137,22 @@ class SettingsForm(QWidget):
 
     def _field(self, name: str) -> QWidget:
         change = partial(self._change, name)
-        field: Any
         if name == "features":
             return FeatureSwitches(change, len(self._controller.run.dataset.columns))
         if name == "hidden":
             return WidthsField(change)
-        if _declared(name).model_fields[name].annotation is bool:
-            field = QCheckBox(Settings.title(name))
-            field.clicked.connect(lambda checked: change(checked))
-            return field  # type: ignore[no-any-return]
         if name == "class_weight":
-            field = QCheckBox(Settings.title(name))
-            field.clicked.connect(lambda checked: change("balanced" if checked else None))
-            return field  # type: ignore[no-any-return]
+            return check_box(
+                Settings.title(name), "", lambda on: change("balanced" if on else None)
+            )
+        if _declared(name).model_fields[name].annotation is bool:
+            return check_box(Settings.title(name), "", lambda on: change(on))
         if name in Settings.model_fields and (offered := choices_of(name)):
             return ChoiceBox(offered, change)
-        if name in _STOPS:
-            field = SliderField(_STOPS[name])
-        else:
-            field = NumberField(_(_EMPTY_MEANS[name]) if name in _EMPTY_MEANS else "")
+        empty = _(_EMPTY_MEANS[name]) if name in _EMPTY_MEANS else ""
+        field = SliderField(_STOPS[name]) if name in _STOPS else NumberField(empty)
         field.committed.connect(lambda text: change(text))
-        return field  # type: ignore[no-any-return]
+        return field
 
     def _change(self, name: str, value: Any) -> None:
         controller, field = self._controller, self.fields[name]

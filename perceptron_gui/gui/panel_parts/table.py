@@ -26,6 +26,7 @@ from PySide6.QtWidgets import (
 
 from perceptron_gui.core.run import Progress
 from perceptron_gui.files.spreadsheet import as_cell
+from perceptron_gui.gui.kit.keys import ENTER_KEYS, NUMBER_KEYS
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import explain, rich_tip
 from perceptron_gui.gui.state.controller import Controller
@@ -37,7 +38,6 @@ Shade = Callable[[int, int], QColor | None]  # the background at (row, column)
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_NUMBER_KEYS = frozenset("0123456789+-.,")
 _CELLS_AT_ONCE = 10_000  # more are copied in the background
 MOST_TYPED = 8  # inputs and targets of a point that has a field for each
 _ROW = 21  # pixels
@@ -85,7 +85,7 @@ class CellDelegate(QStyledItemDelegate):
     def eventFilter(self, editor: QObject, event: QEvent) -> bool:
         # Qt commits a moment after Enter, by when a frame may have reset the table.
         pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
-        if pressed and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):  # type: ignore[attr-defined]
+        if pressed and event.key() in ENTER_KEYS:  # type: ignore[attr-defined]
             self.finish(editor)
             return True
         return super().eventFilter(editor, event)
@@ -197,7 +197,7 @@ class LazyTable(QTableView):
         # On a cell that can be edited, a digit begins a number; it is not the window's shortcut.
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             editable = self.currentIndex().flags() & Qt.ItemFlag.ItemIsEditable
-            if editable and event.text() in _NUMBER_KEYS:
+            if editable and event.text() in NUMBER_KEYS:
                 event.accept()
                 return True
         return super().event(event)

@@ -102,11 +102,9 @@ class TaskPanel(QFrame):
         self.scroll_area.setWidget(page)
         self.goals.follow(self.controller.challenge)
         keep_focus_on_click(self)
-        controls = [
-            w for w in page.findChildren(QWidget) if w.window() is self.window()
-        ]  # no lists
+        # An open list is a window of its own.
+        controls = [w for w in page.findChildren(QWidget) if w.window() is self.window()]
         stops = [self.leave_button, *before, self.scroll_area, *controls, *after]
-        for first, second in pairwise(
-            s for s in stops if s.focusPolicy() != Qt.FocusPolicy.NoFocus
-        ):
+        stops = [stop for stop in stops if stop.focusPolicy() != Qt.FocusPolicy.NoFocus]
+        for first, second in pairwise(stops):
             QWidget.setTabOrder(first, second)

@@ -4,7 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from perceptron_gui.analysis.boundary.surfaces import Extent
@@ -21,17 +21,17 @@ from perceptron_gui.gui.kit.charts import (
     Curve,
     EpochPlot,
     last_epoch,
-    nearest_row,
     on_axis,
     peaks,
-    value_range,
+    round_bounds,
     values_of,
 )
 from perceptron_gui.gui.kit.items import Sketch, ToPixels
+from perceptron_gui.gui.kit.legend import Legend, in_curve_colours
 from perceptron_gui.gui.kit.plot import ONE_LINE, Plot
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import LegendEntry, Readout, column, row
-from perceptron_gui.gui.panel_parts.option_controls import maximise_button
+from perceptron_gui.gui.kit.widgets import Readout, column, row
+from perceptron_gui.gui.panel_parts.option_controls import MaximiseButton
 from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.state.controller import Controller
@@ -86,7 +86,7 @@ def _view(drawn: _View | None, frame: Frame) -> _View:
         # With centred data ∂L/∂b is 0. Its round-off must not stretch the axis by 16 decades.
         for points in (values, *(curve.points[:, 1] for curve in curves)):
             points[points < NEGLIGIBLE * np.nanmax(values, initial=0)] = 0
-    chart = Chart.of(curves, last_epoch([frame.run, *frame.pins]), value_range(values, True), True)
+    chart = Chart.of(curves, last_epoch([frame.run, *frame.pins]), round_bounds(values, True), True)
     return _View(chart, sizes, not values.any())
 
 
@@ -101,10 +101,8 @@ def _names(problem: Problem) -> tuple[list[str], list[str]]:
         short = [symbols.parameter(network, index) for index in range(network.size)]
         return [problem.rule.signal_symbol.format(name=name) for name in short], short
     numbers = [str(k + 1) for k in range(len(network.layers))]
-    return [
-        *(_("Layer {number}").format(number=n) for n in numbers[:-1]),
-        _("Output"),
-    ], numbers
+    hidden = [_("Layer {number}").format(number=number) for number in numbers[:-1]]
+    return [*hidden, _("Output")], numbers
 
 
 def _headings(problem: Problem) -> tuple[str, str]:
@@ -120,7 +118,7 @@ def _headings(problem: Problem) -> tuple[str, str]:
 class GradientPanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.heading, self.legend, self.more_legend = Readout(bold=True), Readout(), Readout()
+        self.heading, self.legend = Readout(bold=True), Legend()
         self.plot, self.bars = EpochPlot(), Plot()
         self.plot.setAccessibleName(_("Gradients"))
         self.bars.setAccessibleName(_("The present gradients"))
@@ -129,14 +127,13 @@ class GradientPanel(Panel):
         self.bars.getPlotItem().layout.setContentsMargins(0, theme().px(7), 0, 0)
         self.bars.setMinimumWidth(0)
         self._bars = self.bars.add(Sketch())
-        self.controls = [maximise_button(controller.view, "gradients")]
-        parts = row(self.heading, *self.controls), self.legend, self.more_legend
+        self.controls = [MaximiseButton(controller.view, "gradients")]
+        parts = row(self.heading, *self.controls), self.legend
         self.setLayout(column(*parts, row(self.plot, self.bars, spacing=0), spacing=0, margin=4))
         self._shown: tuple[Frame, _View] | None = None
         self._ticks: list[str] = []
-        self._pointer: float | None = None
         self._pace = Pace()
-        self.plot.hovered.connect(self._on_hover)
+        self.plot.pointer_moved.connect(self._show_values)
 
     def request(self) -> Compute:
         unchanged = self.controller.playing and not self.plot.would_grow(
@@ -157,7 +154,7 @@ class GradientPanel(Panel):
         if view.all_zero and descends:
             self.plot.notice = _("The gradient is exactly 0, so no weight moves.")
         unit = _("Size of gradient") if descends else _("Size of correction")
-        if self.fontMetrics().horizontalAdvance(unit) > self.plot.height() - theme().px(24):
+        if not self.plot.fits(unit):
             unit = _("Size")
         if redrawn:
             self.plot.show_chart(view.chart, unit, None if run.at_head else frame.epoch)
@@ -179,52 +176,36 @@ class GradientPanel(Panel):
                 bar = QRectF(x + 0.15 * slot, y, 0.7 * slot, floor - y)
                 painter.fillRect(bar, QColor(theme().curve(k)))
 
-    def _on_hover(self, position: QPointF | None) -> None:
-        self._pointer = None if position is None else position.x()
-        self._show_values()
-
     def _show_values(self) -> None:
         """Values go before names do, and names take a second line before they are shortened."""
         if not self._shown:
             return
         frame, view = self._shown
-        series, sizes, epoch = frame.run.gradients, view.sizes, None
-        if self._pointer is not None and len(series):
-            values = series.rows[nearest_row(series[Logged.EPOCH], self._pointer)]
-            sizes = _grouped(frame.problem, values[None, _FIRST_CURVE:])[0]
-            epoch = float(values[Logged.EPOCH])
-            self.heading.setText(_("Step {step}").format(step=int(values[Logged.STEP])))
+        sizes, pointed = view.sizes, self.plot.pointed_row(frame.run.gradients.rows)
+        (names, short), single = _names(frame.problem), frame.problem.network.single_neuron
+        if pointed is not None:
+            self.heading.setText(_("Step {step}").format(step=f"{pointed[Logged.STEP]:,.0f}"))
+            sizes = _grouped(frame.problem, pointed[None, _FIRST_CURVE:])[0]
+            if single:  # only the sizes of earlier gradients are kept
+                names = [name if name.startswith("‖") else f"|{name}|" for name in names]
         else:
             self.heading.setText(*_headings(frame.problem))
-        self.plot.show_pointer(epoch)
-        names, short = _names(frame.problem)
-        single = frame.problem.network.single_neuron
-
-        if single and epoch is not None:  # only the sizes of earlier gradients are kept
-            names = [name if name.startswith("‖") else f"|{name}|" for name in names]
-        elif single and frame.trace:
-            signed = frame.trace.signal(frame.problem.rule)
-            norms = int(_has_many_weights(frame.problem))
-            sizes = np.append(sizes[:norms], signed[len(signed) - len(sizes) + norms :])
-
-        def entries(texts: list[str]) -> list[LegendEntry]:
-            return [(theme().curve(k), text) for k, text in enumerate(texts)]
-
+            if single and frame.trace:
+                signed = frame.trace.signal(frame.problem.rule)
+                norms = int(_has_many_weights(frame.problem))
+                sizes = np.append(sizes[:norms], signed[len(signed) - len(sizes) + norms :])
         round_off = self.controller.view.options.notation_for(frame).round_off
         numbers = [NEARLY_ZERO if abs(size) in round_off else figure(size, 3) for size in sizes]
-        valued = entries([f"{name}: {number}" for name, number in zip(names, numbers, strict=True)])
-        sample = entries([f"{name}: −0.000e0" for name in names])  # so that the lines hold still
-        prefix = frame.problem.rule.signal_symbol.format(name="…") if single else _("Layer")
-        numbered = [(None, prefix + " "), *entries(short)]
-        half = (len(names) + 1) // 2
-        versions = [(valued, sample), (entries(names),) * 2, (numbered,) * 2]
-        spare_line = self.height() >= theme().px(_TALL) or epoch is not None
-        fits = self.legend.width_of(sample) <= self.legend.width()
-        for version, widest in versions[not (spare_line or fits) :]:
-            whole, *halves = map(self.legend.width_of, (widest, widest[:half], widest[half:]))
-            lines = [version] if whole <= self.legend.width() else [version[:half], version[half:]]
-            if max(halves) <= self.legend.width():
-                break
-        self.legend.set_entries(lines[0])
-        self.more_legend.set_entries(lines[-1])
-        self.more_legend.setVisible(len(lines) > 1)
+        valued = in_curve_colours(list(map("{}: {}".format, names, numbers)))
+        widest, named = (
+            in_curve_colours([f"{name}: −0.000e0" for name in names]),
+            in_curve_colours(names),
+        )
+        spare_line = self.height() >= theme().px(_TALL) or pointed is not None
+        if len(self.legend.line_starts(widest)) <= 1 + spare_line:
+            self.legend.set_entries(valued, widest)
+        elif len(self.legend.line_starts(named)) <= 2:
+            self.legend.set_entries(named)
+        else:
+            prefix = frame.problem.rule.signal_symbol.format(name="…") if single else _("Layer")
+            self.legend.set_entries([(None, prefix + " "), *in_curve_colours(short)])

@@ -4,7 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt, QVariantAnimation
+from PySide6.QtCore import Qt, QVariantAnimation
 from PySide6.QtGui import QImage, QMouseEvent, QPainter
 
 from perceptron_gui.analysis.explain import symbols
@@ -70,13 +70,10 @@ def _drawing(options: ViewOptions, selected: int | None, frame: Frame) -> _Drawi
     space = hidden_space(
         problem, frame.run.state.parameters, layer, first, options.cut(problem, selected)
     )
-    rows = np.flatnonzero(options.validation | ~dataset.validating)
+    rows = options.shown_rows(dataset)
     made = morph(space, options.morph, rows, selected, frame.moving)
-    marks = point_marks(
-        made.points,
-        colour_codes(dataset, space.cut.target)[made.rows],
-        dataset.validating[made.rows],
-    )
+    codes = colour_codes(dataset, space.cut.target)[made.rows]
+    marks = point_marks(made.points, codes, dataset.validating[made.rows])
     regions = heat_map(made.regions) if made.regions else None
     return _Drawing(space, made, regions, marks, made.points[made.rows == selected])
 
@@ -90,9 +87,7 @@ class SpacePlot(Plot):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.morph and len(self.morph.rows) and (at := self.position_of(event)) is not None:
-            left, right, bottom, top = self.extent
-            scale = (self.box.width() / (right - left), self.box.height() / (top - bottom))
-            distances = np.hypot(*((self.morph.points - QPointF.toTuple(at)) * scale).T)
+            distances = np.hypot(*((self.morph.points - at.toTuple()) / self.pixel).T)
             near = distances.min() <= theme().px(_GRAB_PIXELS)
             self._controller.select(int(self.morph.rows[distances.argmin()]) if near else None)
 
@@ -200,13 +195,11 @@ def _axis_names(space: HiddenSpace) -> list[str]:
         neurons = (Neuron(space.layer, int(axis.argmax())) for axis in space.basis.T if axis.any())
         names = [symbols.neuron(space.problem, "a", neuron) for neuron in neurons]
         return [*names, _("(only one neuron)")][:2]
+    across = _("at right angles to those weights")
     if space.kind == "output":
-        return [_("along the output's weights: w·a / |w|"), _("at right angles to those weights")]
+        return [_("along the output's weights: w·a / |w|"), across]
     if space.kind == "classes":
-        return [
-            _("along the weights that tell class 1 from class 0"),
-            _("at right angles to those weights"),
-        ]
+        return [_("along the weights that separate class 1 from class 0"), across]
     return [_("first direction of wide spread"), _("second direction")]
 
 

@@ -1,10 +1,8 @@
 """Loss or accuracy over the epochs."""
 
-from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF
 from PySide6.QtGui import QResizeEvent
 
 from perceptron_gui.analysis.compare.naming import pin_names
@@ -18,14 +16,14 @@ from perceptron_gui.gui.kit.charts import (
     Curve,
     EpochPlot,
     last_epoch,
-    nearest_row,
     peaks,
-    value_range,
+    round_bounds,
     values_of,
 )
+from perceptron_gui.gui.kit.legend import in_curve_colours
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import Readout, column, explain, row, tool_button
-from perceptron_gui.gui.panel_parts.option_controls import OptionLink, maximise_button
+from perceptron_gui.gui.kit.widgets import LegendEntry, Readout, column, explain, row, tool_button
+from perceptron_gui.gui.panel_parts.option_controls import MaximiseButton, OptionLink
 from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.state.controller import Controller
@@ -64,10 +62,8 @@ def _drawn_pins(frame: Frame, accuracy: bool) -> dict[int, Run]:
 
 def _chart(options: ViewOptions, frame: Frame) -> Chart:
     run, t, accuracy = frame.run, theme(), options.accuracy_curve
-    log, columns = (
-        options.log_loss_axis and not accuracy,
-        _columns(run, accuracy, options.validation),
-    )
+    log = options.log_loss_axis and not accuracy
+    columns = _columns(run, accuracy, options.validation)
     own = [_curve(run, shown, t.curve(k), 2, frame) for k, shown in enumerate(columns)]
     pinned = [
         _curve(pin, shown, t.pin(k), 1.4)._replace(dashed=validation > 0)
@@ -79,9 +75,9 @@ def _chart(options: ViewOptions, frame: Frame) -> Chart:
         reach = 100 * np.nanmax(np.concatenate([*values, [0.01]]))
         heights = (curve.points[:, 1] for curve in pinned)
         values += [y if y.max(initial=0) <= reach else y[:1][y[:1] <= reach] for y in heights]
-    bounds = (0, 102) if accuracy else value_range(np.concatenate(values), log)
+    bounds = (0, 102) if accuracy else round_bounds(np.concatenate(values), log)
     if accuracy and run.dataset.regression:  # R² is negative where the mean would do better
-        bounds = -value_range(-values[0], False)[1] * bool((values[0] < -0.04).any()), 1.02
+        bounds = -round_bounds(-values[0], False)[1] * bool((values[0] < -0.04).any()), 1.02
     return Chart.of([*pinned, *own[::-1]], last_epoch([run, *frame.pins]), bounds, log)
 
 
@@ -99,29 +95,25 @@ class LossPanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.heading = Readout(bold=True)
-        self.log_button = tool_button(
-            _("Log"), _("A logarithmic axis shows the tail of the curve."), checkable=True
-        )
-        self.accuracy_button = tool_button("", checkable=True)
+        tip = _("Use a logarithmic axis, on which small losses are easier to see.")
+        self.log_button = tool_button(_("Log"), tip, role="switch")
+        self.accuracy_button = tool_button("", role="switch")
         self.legend, self.pin_legend = Readout(), Readout(theme().muted)
         self.plot = EpochPlot()
         self.plot.setAccessibleName(_("Loss"))
         self.controls = [self.log_button, self.accuracy_button]
-        for button in self.controls:
-            button.setProperty("role", "switch")
-        self.controls.append(maximise_button(controller.view, "loss"))
+        self.controls.append(MaximiseButton(controller.view, "loss"))
         header = row(self.heading, *self.controls, spacing=2)
         self.setLayout(column(header, self.legend, self.pin_legend, self.plot, spacing=0, margin=4))
         self.pin_legend.hide()
         self._frame: Frame | None = None
-        self._pointer: float | None = None
         self._pace = Pace()
         self._named: object = None
         OptionLink(self.log_button, controller.view, "log_loss_axis")
         OptionLink(self.accuracy_button, controller.view, "accuracy_curve")
         self.accuracy_button.toggled.connect(self.log_button.setDisabled)
         self.log_button.setDisabled(self.accuracy_button.isChecked())
-        self.plot.hovered.connect(self._on_hover)
+        self.plot.pointer_moved.connect(self._show_values)
 
     def request(self) -> Compute | None:
         if self.controller.playing and not self.plot.would_grow(
@@ -135,10 +127,9 @@ class LossPanel(Panel):
         short, metric = [], _(frame.problem.task.metric_title)
         if self.accuracy_button.text() != metric:
             self.accuracy_button.setText(metric)
-            r2 = _("Show the share of the targets' variance that the model explains.")
-            tip = (
-                r2 if run.dataset.regression else _("Show the share of points classified rightly.")
-            )
+            tip = _("Show the share of points that are classified correctly.")
+            if run.dataset.regression:
+                tip = _("Show the share of the targets' variance that the model explains.")
             explain(self.accuracy_button, metric, tip)
         if self.controller.view.options.accuracy_curve and run.dataset.regression:
             heading = unit = metric
@@ -157,7 +148,7 @@ class LossPanel(Panel):
         self.plot.notice = (
             "" if run.head.step or run.stopped or frame.pins else _("Press Play to train.")
         )
-        if self.fontMetrics().horizontalAdvance(unit) > self.plot.height() - theme().px(24):
+        if not self.plot.fits(unit):
             unit = "%" if self.controller.view.options.accuracy_curve else _("Loss")
         if chart:
             self.plot.show_chart(chart, unit, None if run.at_head else frame.epoch)
@@ -178,35 +169,26 @@ class LossPanel(Panel):
         self.pin_legend.setVisible(bool(entries))
         self.pin_legend.set_entries([*entries, *[(None, key)] * dashed], entries)
 
-    def _on_hover(self, position: QPointF | None) -> None:
-        self._pointer = None if position is None else position.x()
-        self._show_values()
-
     def _show_values(self) -> None:
         if not self._frame:
             return
         run, accuracy = self._frame.run, self.controller.view.options.accuracy_curve
-        values: Sequence[float] = epoch_row(run.state, self._frame.score)
-        prefix: list[tuple[str | None, str]] = []
-        if self._pointer is not None and len(run.epochs):
-            values = run.epochs.rows[nearest_row(run.epochs[Logged.EPOCH], self._pointer)].tolist()
-            prefix = [(None, _("Epoch {epoch}").format(epoch=int(values[Logged.EPOCH])) + "   ")]
-        self.plot.show_pointer(values[Logged.EPOCH] if prefix else None)
-        shown = [
-            run.problem.task.show_metric(values[c])
-            if accuracy
-            else figure(values[c], 7 if prefix else 4)
-            for c in _columns(run, accuracy, self.controller.view.options.validation)
-        ]
+        pointed = self.plot.pointed_row(run.epochs.rows)
+        values = epoch_row(run.state, self._frame.score) if pointed is None else pointed.tolist()
+        prefix: list[LegendEntry] = []
+        if pointed is not None:
+            prefix = [
+                (None, _("Epoch {epoch}").format(epoch=f"{values[Logged.EPOCH]:,.0f}") + "   ")
+            ]
+        show = (
+            run.problem.task.show_metric if accuracy else partial(figure, digits=7 if prefix else 4)
+        )
+        validation = self.controller.view.options.validation
+        shown = [show(values[each]) for each in _columns(run, accuracy, validation)]
         names = [_("Training"), _("Test") if run.dataset.test_title else _("Validation")]
         if _columns(run, accuracy) == [Logged.MISTAKES] and not prefix:
             under_way = run.state.cursor or not run.state.step
             names[0] = _("So far in this epoch:") if under_way else _("In the last epoch:")
-        self.legend.set_entries(
-            prefix + [(theme().curve(k), f"{names[k]} {text}") for k, text in enumerate(shown)],
-            prefix
-            + [
-                (theme().curve(k), text)
-                for k, text in enumerate(shown if prefix or len(shown) == 1 else names)
-            ],
-        )
+        whole = [f"{names[k]} {text}" for k, text in enumerate(shown)]
+        short = shown if prefix or len(shown) == 1 else names
+        self.legend.set_entries(prefix + in_curve_colours(whole), prefix + in_curve_colours(short))

@@ -56,21 +56,16 @@ class DataPictures(QWidget):
         self._controller, side = controller, theme().px(_SIDE)
         self.tasks = TabRow("phase")
         self.tasks.chosen.connect(self._choose_task)
-        self.draw_button = tool_button(
-            _("Draw"),
-            _("Start with an empty canvas, and click in your own points."),
-            self._draw,
-            checkable=True,
-        )
+        tip = _("Start with an empty plot, and click to add your own points.")
+        self.draw_button = tool_button(_("Draw"), tip, self._draw, checkable=True)
         self.buttons: dict[str, QToolButton] = {}
         grid = QGridLayout()
         grid.setSpacing(3)
         for regression in (False, True):
             for k, name in enumerate(_names(regression)):
-                button = self.buttons[name] = tool_button(
-                    _(GENERATORS[name].title), "", partial(self._choose, name), checkable=True
-                )
-                button.setProperty("role", "picture")
+                title, choose = _(GENERATORS[name].title), partial(self._choose, name)
+                button = tool_button(title, "", choose, checkable=True, role="picture")
+                self.buttons[name] = button
                 button.setIconSize(QSize(side - 6, side - 6))
                 button.setFixedSize(side, side)
                 grid.addWidget(button, *divmod(k, _COLUMNS))

@@ -36,17 +36,8 @@ SECTIONS = {
     "training": (
         ("optimizer", "loss", "lr", "batch_size"),
         (
-            "init",
-            "start",
-            "shuffle",
-            "zero_is_mistake",
-            "decay",
-            "decay_every",
-            "class_weight",
-            "l1",
-            "l2",
-            "epochs",
-            "target_loss",
+            *("init", "start", "shuffle", "zero_is_mistake", "decay", "decay_every"),
+            *("class_weight", "l1", "l2", "epochs", "target_loss"),
         ),
     ),
 }
@@ -74,11 +65,8 @@ class Sidebar(QWidget):
         self.new_button = tool_button(
             _("New data"), _("Make other random points of the same kind."), controller.new_data
         )
-        self.open_button = tool_button(
-            _("Open…"),
-            _("Open a table of your own, or a saved experiment."),
-            actions["open"].trigger,
-        )
+        tip = _("Open a table of your own, or a saved experiment.")
+        self.open_button = tool_button(_("Open…"), tip, actions["open"].trigger)
         self.lesson_button = tool_button("", "", actions["lesson"].trigger)
         self.lesson_button.setMinimumHeight(t.px(30))
         buttons = row(
@@ -129,14 +117,9 @@ class Sidebar(QWidget):
         explain(self.lesson_button, self.lesson_button.text())
 
     def _head(self, section: str) -> QWidget:
-        fold = self.folds[section] = tool_button(
-            _("More"),
-            _("Show or hide the rarer settings."),
-            partial(self._fold, section),
-            checkable=True,
-            with_text=True,
-        )
-        fold.setProperty("role", "fold")
+        tip, toggle = _("Show or hide the less common settings."), partial(self._fold, section)
+        fold = tool_button(_("More"), tip, toggle, checkable=True, with_text=True, role="fold")
+        self.folds[section] = fold
         fold.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
         self.headings[section] = Readout(bold=True)
         return boxed(row(self.headings[section], fold, spacing=0))

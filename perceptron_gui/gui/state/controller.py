@@ -1,6 +1,7 @@
 """The one owner of the window's state, and what the user can do with it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import NOT_GIVEN, Settings
+from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import Experiment
 from perceptron_gui.files.experiment.exercise import Exercise
 from perceptron_gui.gui.state.adapting import (
@@ -44,6 +46,14 @@ class Controller(Editor):
     def close(self) -> None:
         super().close()
         self.jobs.stop()
+
+    @contextmanager
+    def showing_refusals(self) -> Iterator[None]:
+        """A `UserError` ends the block, and the user sees its message."""
+        try:
+            yield
+        except UserError as error:
+            self.notified.emit(str(error))
 
     @property
     def automatic_rate(self) -> bool:

@@ -8,7 +8,7 @@ from tests.gui.panels.scenes import BY_HAND, by_hand, load
 
 def legend(user):
     panel = user.area.gradients
-    lines = (panel.legend, panel.more_legend)
+    lines = panel.legend.lines
     assert all(line.width_of(line.entries) <= line.width() for line in lines if line.isVisible())
     return [text for line in lines if line.isVisible() for _colour, text in line.entries]
 

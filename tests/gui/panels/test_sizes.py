@@ -79,7 +79,7 @@ def test_nothing_is_cut_off_or_overlaps(user, alone, kind, language):
 def test_a_small_comparison_names_its_curves_and_has_its_table_a_click_away(user, alone):
     panel = alone(ComparePanel, (600, 430))
     panel.model.chosen_epochs = 3
-    panel.options.presets["scaling"].trigger()
+    panel.options.run_preset("scaling")
     user.finish_jobs()
     names = [name for _colour, name in panel.legend.entries]
     assert names == ["Standardise on", "Standardise off", "Dashed: validation"]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QPointF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from perceptron_gui.analysis.boundary import line
@@ -75,12 +75,6 @@ def paint_arrows(painter: QPainter, start: Floats, arrows: Sequence[Floats]) -> 
             corners = (tip, base + 0.45 * head * across, base - 0.45 * head * across)
             painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in corners]))
         start = start + arrow
-
-
-def paint_notice(painter: QPainter, plot: QSizeF, text: str) -> None:
-    painter.setPen(theme().pen(theme().ink))
-    flags = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
-    painter.drawText(QRectF(QPointF(), plot).adjusted(8, 8, -8, -8), flags, text)
 
 
 def paint_origin(painter: QPainter, to_pixels: ToPixels, plot: QSizeF) -> None:

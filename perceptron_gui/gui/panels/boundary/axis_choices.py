@@ -34,17 +34,11 @@ class AxisChoices(QWidget):
     def follow(self) -> None:
         problem, options = self._controller.run.problem, self._controller.view.options
         dataset, cut, compares = problem.dataset, options.cut(problem), options.compares(problem)
-        wanted = (
-            dataset.columns,
-            problem.columns,
-            dataset.target_names,
-            cut.columns,
-            cut.target,
-            is_regression_table(dataset),
-        )
-        if (wanted, compares) == self._shown_for:
+        data = dataset.columns, dataset.target_names, is_regression_table(dataset)
+        wanted = (data, problem.columns, cut.columns, cut.target, compares)
+        if wanted == self._shown_for:
             return
-        self._shown_for = wanted, compares
+        self._shown_for = wanted
         wide, several = len(problem.columns) > 2, len(dataset.target_names) > 1
         table = is_regression_table(dataset) and len(problem.columns) > 1 and len(dataset) > 1
         chooses = (wide or table) and not compares

@@ -50,7 +50,7 @@ def _names(dataset: Dataset) -> object:
 
 @lru_cache(maxsize=MAX_PINS)
 def _pinned_boundary(pin: Run, extent: Extent, cut: Slice, names: object) -> list[Floats]:
-    """None for a run on other columns or targets than the plot's, which have these `names`."""
+    """Empty for a run on other columns or targets than the plot's, which have these `names`."""
     own = Slice.of(pin.problem, cut.columns, cut.target)
     if own.columns != cut.columns or _names(pin.dataset) != names:
         return []

@@ -10,8 +10,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 from perceptron_gui.analysis.boundary import line
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import MAX_MAGNITUDE, Dataset
-from perceptron_gui.errors import UserError
-from perceptron_gui.gui.kit.keys import ARROWS, DELETE_KEYS
+from perceptron_gui.gui.kit.keys import ARROWS, DELETE_KEYS, ENTER_KEYS, TAB_REASONS
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.panels.boundary.drawing import (
     Stroke,
@@ -78,10 +77,9 @@ class Canvas(Plane):
         cut = self.pen.cut(problem)
         if not self.pen.compares(problem):
             return cut.places(dataset)
-        known = frame is not None and frame.problem.dataset is dataset
-        predicted = (
-            frame.predicted[:, cut.target] if frame and known else np.full(len(dataset), np.nan)
-        )
+        predicted = np.full(len(dataset), np.nan)
+        if frame and frame.problem.dataset is dataset:
+            predicted = frame.predicted[:, cut.target]
         return np.column_stack([cut.labels(dataset), predicted])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -129,7 +127,7 @@ class Canvas(Plane):
             self._point_to(None, by_keyboard=False)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+        if event.reason() in TAB_REASONS:
             self._nudge((0, 0))
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
@@ -147,7 +145,7 @@ class Canvas(Plane):
             self._nudge(ARROWS[key])
         elif key in _ZOOMS:
             self.zoom(_ZOOMS[key])
-        elif key in (_Key.Key_Return, _Key.Key_Enter):
+        elif key in ENTER_KEYS:
             self._use_tool(other=shift)
         elif key in DELETE_KEYS:
             self._erase_one()
@@ -196,7 +194,7 @@ class Canvas(Plane):
 
     def _point_near(self, at: Floats, reach: int = _GRAB_PIXELS) -> int | None:
         dataset = self.controller.run.dataset
-        shown = np.flatnonzero(self.pen.validation | ~dataset.validating)
+        shown = self.pen.shown_rows(dataset)
         found = self._nearest(self.places(dataset)[shown], at, reach)
         return None if found is None else int(shown[found])
 
@@ -220,19 +218,14 @@ class Canvas(Plane):
         if (there := self._point_near(at, reach=1)) is not None:  # as on a grid, or by keyboard
             self.controller.select(there, dataset)
             return
-        try:
+        with self.controller.showing_refusals():
             added = with_points(dataset, at, self.pen, other)
-        except UserError as error:
-            self.controller.notified.emit(str(error))
-        else:
             self.controller.select(None)
             self.controller.edit_points(added)
 
     def _brush(self, at: Floats, other: bool) -> None:
-        try:
+        with self.controller.showing_refusals():
             self._stroke().brush(self.pen, at, self.pixel, other)
-        except UserError as error:
-            self.controller.notified.emit(str(error))
         self.sketched.emit()
 
     def _pan_to(self, grabbed: Floats, event: QMouseEvent) -> None:

@@ -49,11 +49,8 @@ def with_points(dataset: Dataset, places: Floats, pen: ViewOptions, other: bool)
 
 def with_point_moved(dataset: Dataset, row: int, place: Floats) -> Dataset:
     moved = dataset.moved(row, place[: len(dataset.columns)])
-    return (
-        moved.relabelled(row, place[1])
-        if dataset.regression and len(dataset.columns) == 1
-        else moved
-    )
+    height_is_value = dataset.regression and len(dataset.columns) == 1
+    return moved.relabelled(row, place[1]) if height_is_value else moved
 
 
 def grid_spacing(span: float) -> float:

@@ -121,23 +121,17 @@ class BoundaryPanel(Panel):
         if dataset.outline != problem.dataset.outline:  # a frame of data that has been replaced
             return
         cut, compares = options.cut(problem), options.compares(problem)
-        wanted = (
-            dataset,
-            options.validation,
-            cut.columns,
-            cut.target,
-            compares and self.canvas.frame,
-        )
+        predictions_of = compares and self.canvas.frame
+        wanted = (dataset, options.validation, cut.columns, cut.target, predictions_of)
         if wanted != self._marked:
             self._marked, self._drawn = wanted, dataset
-            shown = np.flatnonzero(options.validation | ~dataset.validating)
+            shown = options.shown_rows(dataset)
             names, codes = cut.axis_names(dataset), colour_codes(dataset, cut.target)
             if compares:
                 name = {"name": cut.label_name(dataset)}
                 names = [_("true {name}").format(**name), _("predicted {name}").format(**name)]
-                shown = (
-                    shown[:: 1 + len(shown) // _MOVING_POINTS] if self.controller.playing else shown
-                )
+                if self.controller.playing:
+                    shown = shown[:: 1 + len(shown) // _MOVING_POINTS]
             if dataset.regression and (compares or len(cut.columns) == 1):
                 codes = np.zeros_like(codes)  # its height shows a point's value
             self.canvas.set_labels(*names)
@@ -195,7 +189,7 @@ class BoundaryPanel(Panel):
             self._paint_boundaries(painter, to_pixels, *self.shown)
             self._paint_marks(painter, to_pixels, self.shown[0])
         if self.notice:
-            annotations.paint_notice(painter, canvas.box.size(), self.notice)
+            canvas.paint_notice(painter, self.notice)
         if canvas.pointer is not None:
             at = to_pixels(canvas.pointer)
             if canvas.by_keyboard:
@@ -237,10 +231,7 @@ class BoundaryPanel(Panel):
 
         if frame.trace and frame.problem.batch_size < frame.problem.size:
             circle(dataset, frame.trace.batch.rows, 2.1, t.ink, 1.4)
-        drawn, options = (
-            self._drawn if self._drawn is not None else dataset,
-            self.options_for(frame),
-        )
+        drawn, options = dataset if self._drawn is None else self._drawn, self.options_for(frame)
         selected = self.controller.selected_in(drawn)
         followed = followed_row(frame, None, options.phase) if self.beside_network else None
         if selected is not None:
@@ -248,13 +239,8 @@ class BoundaryPanel(Panel):
         elif followed is not None:
             circle(dataset, [followed], 2.7, t.accent, 2.2)
         if newest is not dataset and not canvas.stroke:  # rewound to before they were drawn
-            circle(
-                newest,
-                np.flatnonzero(newest.drawn)[np.count_nonzero(dataset.drawn) :],
-                0.7,
-                t.muted,
-                1,
-            )
+            later = np.flatnonzero(newest.drawn)[np.count_nonzero(dataset.drawn) :]
+            circle(newest, later, 0.7, t.muted, 1)
         handles = canvas.handles if canvas.held_handles is None else canvas.held_handles
         if handles is not None and not canvas.brushing and self.tools.isVisible():
             draw_markers(painter, to_pixels(handles), Marker("s", t.px(9), t.paper, t.ink, 2))
@@ -262,27 +248,18 @@ class BoundaryPanel(Panel):
 
 def _about(cut: Slice, regression: bool) -> list[str]:
     """Longest first."""
-    where = (
-        _("A slice through the means.") if cut.row is None else _("A slice through point {number}.")
-    )
-    rest = (
-        _("Residuals use all columns.")
-        if len(cut.columns) == 1
-        else ""
-        if regression
-        else _("Red rings judge by all columns.")
-    )
-    where = where.format(number=(cut.row or 0) + 1)
-    return [f"{where} {rest}".strip(), where]
+    where = _("A slice through the means.")
+    if cut.row is not None:
+        where = _("A slice through point {number}.").format(number=cut.row + 1)
+    if len(cut.columns) == 1:
+        return [f"{where} " + _("Residuals use all columns."), where]
+    return [where] if regression else [f"{where} " + _("Red rings use all columns."), where]
 
 
 def _prediction_at(place: Floats, frame: Frame, cut: Slice) -> list[str]:
     """Longest first."""
-    problem, parameters, point = (
-        frame.problem,
-        frame.run.state.parameters,
-        cut.points_at(place[None]),
-    )
+    problem, parameters = frame.problem, frame.run.state.parameters
+    point = cut.points_at(place[None])
     predicted = predictions(problem, parameters, point)[0]
     where = f"({', '.join(map(figure, place[: len(cut.columns)]))})"
     if problem.dataset.regression:

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
 from perceptron_gui.analysis.boundary import curves
@@ -62,7 +61,6 @@ class CurveMarks(NamedTuple):
             draw_line(painter, to_pixels(part), pen)
         for line, colour, width in ((self.level, t.accent, 1), (self.least_squares, t.good, 1.6)):
             if line is not None:
-                dashed = t.pen(colour, width)
-                dashed.setStyle(Qt.PenStyle.DashLine)
+                dashed = t.pen(colour, width, dashed=True)
                 room = painter.device().height()  # dashes far outside would take very long
                 draw_line(painter, to_pixels(line).clip(-room, 3 * room + 3000), dashed)

@@ -7,7 +7,6 @@ from PySide6.QtGui import QIcon, QResizeEvent
 from PySide6.QtWidgets import QButtonGroup, QInputDialog, QSizePolicy, QSlider, QWidget
 
 from perceptron_gui.core.settings import MAX_CLASSES
-from perceptron_gui.errors import UserError
 from perceptron_gui.formatting import class_label
 from perceptron_gui.gui.kit.items import Marker
 from perceptron_gui.gui.kit.theme import theme
@@ -21,11 +20,12 @@ from perceptron_gui.gui.kit.widgets import (
     label,
     parse_number,
     row,
+    show_name,
     tool_button,
 )
 from perceptron_gui.gui.panel_parts.option_controls import (
+    MaximiseButton,
     OptionLink,
-    maximise_button,
     option_action,
 )
 from perceptron_gui.gui.panels.boundary.drawing import can_draw, class_to_draw
@@ -78,11 +78,8 @@ class ToolStrip(QWidget):
         for k, chip in enumerate(self.chips):
             chip.setIcon(QIcon(Marker.of_class(k, 11).pixmap(4)))
             chip.setIconSize(QSize(theme().px(14), theme().px(14)))
-        self.snap = tool_button(
-            _("Snap to grid"),
-            _("Put points exactly on a grid. Try it for an exact XOR."),
-            symbol="grid",
-        )
+        tip = _("Put points exactly on a grid. Try it for an exact XOR.")
+        self.snap = tool_button(_("Snap to grid"), tip, symbol="grid")
         OptionLink(self.snap, view, "snap")
         self.radius = QSlider(Qt.Orientation.Horizontal)
         self.radius.setRange(6, 80)
@@ -93,34 +90,17 @@ class ToolStrip(QWidget):
             _("Fit the view to the points"), "", view.fit, symbol="fit-to-screen-outline"
         )
         self.title, self.value = Readout(bold=True), NumberField()
-        explain(
-            self.value,
-            _("Value"),
-            _("The value of the points that you draw. A right-click gives minus this."),
-        )
+        tip = _("The value of the points that you draw. A right-click uses the opposite sign.")
+        explain(self.value, _("Value"), tip)
         self.value.setFixedWidth(theme().px(56))
         self._value_box = boxed(row(label(_("New points' value"), "note"), self.value, spacing=4))
         self.value.committed.connect(self._on_value)
-        self._fixed: list[QWidget] = [
-            self._class_menu(),
-            self._value_box,
-            self.radius,
-            *self.tools.values(),
-            self.snap,
-            self.fit,
-        ]
-        self._fixed += [self._show_menu(), maximise_button(view, "boundary")]
-        self.setLayout(
-            row(
-                self.title,
-                *self.chips,
-                self._fixed[0],
-                STRETCH,
-                *self._fixed[1:],
-                spacing=1,
-                stretch=(99,),
-            )
-        )
+        self._class_button = self._class_menu()
+        tools = [self._value_box, self.radius, *self.tools.values(), self.snap, self.fit]
+        tools += [self._show_menu(), MaximiseButton(view, "boundary")]
+        self._fixed = [self._class_button, *tools]  # in width, unlike the chips
+        parts = self.title, *self.chips, self._class_button, STRETCH, *tools
+        self.setLayout(row(*parts, spacing=1, stretch=(99,)))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setMinimumWidth(theme().px(240))  # the classes' names give way, but not the buttons
         self.radius.valueChanged.connect(self._on_radius)
@@ -142,16 +122,12 @@ class ToolStrip(QWidget):
             self.choose_class(len(dataset.classes))
 
     def rename_class(self) -> None:
-        name = self._controller.run.dataset.class_names[self._label]
-        name, accepted = QInputDialog.getText(
-            self.window(), _("Rename class"), _("Name"), text=name
-        )
-        try:
-            if accepted:
-                dataset = self._controller.run.dataset
-                self._controller.edit_points(dataset.renamed(self._label, name))
-        except UserError as error:
-            self._controller.notified.emit(str(error))
+        controller = self._controller
+        old = controller.run.dataset.class_names[self._label]
+        name, accepted = QInputDialog.getText(self.window(), _("Rename class"), _("Name"), text=old)
+        if accepted:
+            with controller.showing_refusals():
+                controller.edit_points(controller.run.dataset.renamed(self._label, name))
 
     def remove_class(self) -> None:
         self._controller.edit_points(self._controller.run.dataset.without_class(self._label))
@@ -180,11 +156,9 @@ class ToolStrip(QWidget):
         self._controller.view.choose(radius=radius)
 
     def _on_value(self, text: str) -> None:
-        try:
+        with self._controller.showing_refusals():
             self._controller.view.choose(value=parse_number(text))
-        except UserError as error:
-            self._controller.notified.emit(str(error))
-            self._follow()
+        self._follow()
 
     def _follow(self) -> None:
         dataset, pen = self._controller.run.dataset, self._controller.view.options
@@ -195,16 +169,15 @@ class ToolStrip(QWidget):
             self.title.setText(_("Predicting {name}").format(name=name), name)
         else:
             self.chips[self._label].setChecked(True)
-        if self._shown_for == (
-            wanted := (dataset.outline, dataset.classes, drawing, pen.tool, self.width())
-        ):
+        wanted = (dataset.outline, dataset.classes, drawing, pen.tool, self.width())
+        if wanted == self._shown_for:
             return
         self._shown_for = wanted
         self.tools[pen.tool].setChecked(True)
         self.radius.setVisible(drawing and pen.tool != "point")
         self.title.setVisible(dataset.regression)
         self._value_box.setVisible(drawing and dataset.regression and len(dataset.columns) == 2)
-        self._fixed[0].setVisible(not dataset.regression)
+        self._class_button.setVisible(not dataset.regression)
         for button in self.tools.values():
             button.setVisible(drawing)
         roomy = self.width() >= theme().px(_ROOMY + 16 * len(dataset.classes))
@@ -222,10 +195,7 @@ class ToolStrip(QWidget):
             short = name if metrics.horizontalAdvance(name) <= room else str(given)
             text = metrics.elidedText(short, Qt.TextElideMode.ElideRight, max(room, 0))
             chip.setText(text.replace("&", "&&"))
-            style = Qt.ToolButtonStyle
-            chip.setToolButtonStyle(
-                style.ToolButtonTextBesideIcon if text else style.ToolButtonIconOnly
-            )
+            show_name(chip, bool(text))
             explain(chip, name, _("Draw points of “{name}”.").format(name=name))
         self._add.setEnabled(count < MAX_CLASSES)
         self._remove.setEnabled(count > 2)

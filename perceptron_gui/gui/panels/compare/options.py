@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from perceptron_gui.analysis.compare.comparison import check_target
@@ -15,6 +14,7 @@ from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import (
     STRETCH,
     NumberField,
+    attach_menu,
     boxed,
     drop_down,
     explain,
@@ -32,10 +32,7 @@ from perceptron_gui.i18n import N_, _
 MODES: dict[Mode, tuple[str, str]] = {
     "pins": (N_("Kept runs"), N_("Compare the runs that you kept with the present one.")),
     "vary": (N_("Settings"), N_("Change one setting. The data and the initialisation stay.")),
-    "starts": (
-        N_("Initialisations"),
-        N_("Train from many random weights, to test for luck."),
-    ),
+    "starts": (N_("Initialisations"), N_("Train many times, each from other random weights.")),
     "rates": (N_("Learning rates"), N_("Train at 41 learning rates, to see which ones work.")),
 }
 
@@ -66,14 +63,16 @@ class CompareOptions(QWidget):
         )
         self._add_setting_controls()
         self.count, self.goal, self.target, self.epochs = (NumberField() for _k in range(4))
-        self.run_button = tool_button(_("Run"), _("Train these runs in the background."), self._run)
-        self.run_button.setProperty("role", "primary")
-        self.presets = {name: self._preset_action(name) for name in PRESETS}
+        tip = _("Train these runs in the background.")
+        self.run_button = tool_button(_("Run"), tip, self._run, role="primary")
         self.preset_button = tool_button(
             _("Examples"), _("Run an example comparison."), symbol="format-list-bulleted"
         )
-        self.preset_button.addActions(list(self.presets.values()))
-        self.preset_button.setPopupMode(self.preset_button.ToolButtonPopupMode.InstantPopup)
+        menu = attach_menu(self.preset_button)
+        menu.setToolTipsVisible(True)
+        for name, preset in PRESETS.items():
+            action = menu.addAction(_(preset.title), partial(self.run_preset, name))
+            action.setToolTip(rich_tip(_(preset.help)))
         count_tip = _("How many random initialisations to train.")
         epochs_tip = _("How long each run trains.")
         self.epochs_box = self._field(
@@ -97,11 +96,6 @@ class CompareOptions(QWidget):
         target = self._field(self.target, _("Target loss"), target_tip, "pins", "vary")
         goal = self._field(self.goal, _("Solved at %"), goal_tip, "starts")
         self.thresholds = boxed(row(target, goal))
-
-    def _preset_action(self, name: str) -> QAction:
-        action = QAction(_(PRESETS[name].title), self, toolTip=rich_tip(_(PRESETS[name].help)))
-        action.triggered.connect(partial(self.run_preset, name))
-        return action
 
     def _on_mode(self) -> None:
         self._model.show_mode(self.modes.current)

@@ -1,9 +1,10 @@
 """The Compare view: kept runs, one setting varied, many initialisations, and learning rates."""
 
+from functools import partial
 from typing import Any
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QGridLayout, QPushButton
+from PySide6.QtWidgets import QGridLayout
 
 from perceptron_gui.analysis.compare.results import csv_table
 from perceptron_gui.analysis.compare.variants import PRESETS
@@ -78,7 +79,10 @@ class ComparePanel(ResponsivePanel):
         self.surprise_button = tool_button(
             _("Show where it fails"), tip, self.model.show_the_warning, symbol="flask-outline"
         )
-        self.presets = {name: self._preset_button(name) for name in PRESETS}
+        self.presets = {
+            name: push_button(_(each.title), _(each.help), partial(self.options.run_preset, name))
+            for name, each in PRESETS.items()
+        }
         self._lay_out()
 
         self.table.opened.connect(self._open)
@@ -94,15 +98,12 @@ class ComparePanel(ResponsivePanel):
         self.model.open(index)
 
     def draw(self, frame: Frame, computed: Any) -> None:
-        """Results come from jobs; of a frame, only the overlay switch can matter."""
+        """Results come from jobs, and not from frames."""
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        if (
-            self.model.mode == "vary"
-            and self.controller.pins
-            and not (self.model.drawables or self.model.busy)
-        ):
+        unused = self.model.mode == "vary" and not (self.model.drawables or self.model.busy)
+        if unused and self.controller.pins:
             self.model.mode = "pins"  # whoever has only pinned so far has come for the pins
         self._refresh()
 
@@ -141,12 +142,8 @@ class ComparePanel(ResponsivePanel):
             return [*zip(self.table.colours, names, strict=True), *legend_of(self._shown.result)]
         return legend_of(self._shown.result)
 
-    def _preset_button(self, name: str) -> QPushButton:
-        preset = PRESETS[name]
-        return push_button(_(preset.title), _(preset.help), self.options.presets[name].trigger)
-
     def _lay_out(self) -> None:
-        self.legend = Legend()
+        self.legend = Legend(theme().muted)
         self._figure = boxed(column(self.legend, self.plot, spacing=0, stretch=(0, 1)))
         self._invitation = Remark(theme().muted)
         grid = QGridLayout()
@@ -205,8 +202,7 @@ class ComparePanel(ResponsivePanel):
         self.arrange()
 
     def _summary(self, drawable: DrawableResult) -> str:
+        summary = drawable.result.summary()
         if drawable.describes(self.controller.run):
-            return drawable.result.summary()
-        return _("For earlier settings or data: {summary}").format(
-            summary=drawable.result.summary()
-        )
+            return summary
+        return _("For earlier settings or data: {summary}").format(summary=summary)

@@ -14,7 +14,7 @@ from perceptron_gui.analysis.compare.many_starts import ManyStarts
 from perceptron_gui.analysis.compare.results import FIELDS, field_for, shown_fields
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.gui.kit.items import Marker, draw_line, heat_map
-from perceptron_gui.gui.kit.keys import DELETE_KEYS
+from perceptron_gui.gui.kit.keys import DELETE_KEYS, ENTER_KEYS
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import rich_tip, tool_button
 from perceptron_gui.gui.panel_parts.table import LEFT, CellDelegate, Index, LazyTable
@@ -48,10 +48,8 @@ def paint_thumbnail(painter: QPainter, square: QRect, thumbnail: Thumbnail) -> N
     painter.drawImage(square, heat_map(thumbnail.surface))
     dot = square.width() / (20 if len(thumbnail.points) > 10 else 7)
     for (x, y), label in zip(to_pixels(thumbnail.points), thumbnail.labels, strict=True):
-        painter.fillRect(
-            QRectF(x - dot / 2, y - dot / 2, dot, dot),
-            QColor(Marker.of_class(label, dot).fill or ""),
-        )
+        colour = QColor(Marker.of_class(label, dot).fill or "")
+        painter.fillRect(QRectF(x - dot / 2, y - dot / 2, dot, dot), colour)
     for line in thumbnail.surface.boundary:
         draw_line(painter, to_pixels(line), theme().pen(theme().ink))
     painter.restore()
@@ -235,7 +233,7 @@ class ResultTable(LazyTable):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         index, key = self.currentIndex(), event.key()
-        if index.isValid() and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if index.isValid() and key in ENTER_KEYS:
             self._on_click(index)
         elif index.isValid() and key in DELETE_KEYS and self._removable:
             self._unpin(index.row())

@@ -51,10 +51,8 @@ class LandscapeKey(QWidget):
         self.notes.setAccessibleName(_("About this loss surface"))
         self.marks.set_entries([(start_marker(), _("Initial")), (now_marker(), _("Now"))])
         self.marks.setMinimumWidth(self.marks.width_of(self.marks.entries))
-        self._legend, self._numbers = (
-            row(self.marks, self.arrow, spacing=0, stretch=(0, 1)),
-            row(*self.values, spacing=0),
-        )
+        self._legend = row(self.marks, self.arrow, spacing=0, stretch=(0, 1))
+        self._numbers = row(*self.values, spacing=0)
         self.setLayout(column(self._legend, self._numbers, self.notes, STRETCH, spacing=0))
         self._beside = False
 

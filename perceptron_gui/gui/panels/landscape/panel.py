@@ -77,12 +77,7 @@ class LandscapePanel(ResponsivePanel):
         self.up = ParameterChooser(_("Up"), _("The parameter on the vertical axis."))
         tip = _("With equal scales, shapes and angles are true. Without, the path fills the plot.")
         self.equal = tool_button(
-            _("Equal scales"),
-            tip,
-            self._on_scales,
-            symbol="equal-box",
-            checkable=True,
-            with_text=True,
+            _("Equal scales"), tip, self._on_scales, symbol="equal-box", checkable=True
         )
         self.zoom_in = tool_button(
             _("Zoom in"), "", partial(self._zoom_by, 1), symbol="magnify-plus-outline"

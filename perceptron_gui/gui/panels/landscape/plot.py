@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 
 from perceptron_gui.analysis.boundary.surfaces import Extent
@@ -22,7 +22,7 @@ from perceptron_gui.gui.kit.items import (
     draw_markers,
     draw_segments,
 )
-from perceptron_gui.gui.kit.keys import ARROWS
+from perceptron_gui.gui.kit.keys import ARROWS, ENTER_KEYS, TAB_REASONS
 from perceptron_gui.gui.kit.plot import Plot
 from perceptron_gui.gui.kit.theme import Theme, faded, theme
 from perceptron_gui.i18n import _
@@ -72,7 +72,7 @@ class LandscapePlot(Plot):
 
     @property
     def aspect(self) -> float:
-        return float(max(1, self.box.width()) / max(1, self.box.height()))
+        return float(self.box_size[0] / self.box_size[1])
 
     def show_relief(self, relief: Relief, extent: Extent) -> None:
         t = theme()
@@ -103,11 +103,7 @@ class LandscapePlot(Plot):
         if self.pointer is not None and self._by_keyboard:
             Marker("crosshair", t.px(12), None, t.ink).draw(painter, *to_pixels(self.pointer))
         if self.notice:
-            painter.setPen(t.pen(t.ink))
-            box = QRectF(8, 4, self.box.width() - 16, self.box.height())
-            painter.drawText(
-                box, Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap, self.notice
-            )
+            self.paint_notice(painter, self.notice)
 
     def _paint_path(self, painter: QPainter, pixels: Floats) -> None:
         t, cells = theme(), np.floor(pixels)
@@ -160,11 +156,7 @@ class LandscapePlot(Plot):
         self.zoomed.emit(event.angleDelta().y() / _WHEEL_NOTCH)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        tabbed = event.reason() in (
-            Qt.FocusReason.TabFocusReason,
-            Qt.FocusReason.BacktabFocusReason,
-        )
-        if tabbed and len(self.path):
+        if event.reason() in TAB_REASONS and len(self.path):
             self._point(self.path[-1], by_keyboard=True)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
@@ -173,10 +165,10 @@ class LandscapePlot(Plot):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ARROWS and len(self.path):
             low, high = self.extent.corners
-            stride = (high - low) * theme().px(_KEY_PIXELS) / (self.box.width(), self.box.height())
+            stride = self.pixel * theme().px(_KEY_PIXELS)
             place = self.path[-1] if self.pointer is None else self.pointer
             self._point(np.clip(place + stride * ARROWS[event.key()], low, high), by_keyboard=True)
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.pointer is not None:
+        elif event.key() in ENTER_KEYS and self.pointer is not None:
             self.picked.emit(self.pointer)
         else:
             event.ignore()

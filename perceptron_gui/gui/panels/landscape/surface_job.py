@@ -14,7 +14,7 @@ from perceptron_gui.analysis.loss_surface import (
     loss_grid,
     relief,
 )
-from perceptron_gui.core.run import Progress, unwatched
+from perceptron_gui.core.run import Progress
 from perceptron_gui.gui.state.jobs import Jobs
 from perceptron_gui.gui.state.latest_job import LatestJob
 
@@ -37,7 +37,7 @@ class ComputedSurface(NamedTuple):
         return self.landscape.extent == wanted.extent and self.landscape.plane.same_as(wanted.plane)
 
 
-def _compute(wanted: SurfaceRequest, fine: bool, progress: Progress = unwatched) -> ComputedSurface:
+def _compute(wanted: SurfaceRequest, fine: bool, progress: Progress) -> ComputedSurface:
     detail = affordable(wanted.plane.problem, _FINE_WORK if fine else _COARSE_WORK, wanted.aspect)
     landscape = loss_grid(wanted.plane, wanted.extent, *detail, progress)
     return ComputedSurface(landscape, relief(landscape), fine)

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QPushButton
 
 from perceptron_gui.analysis.explain import symbols
 from perceptron_gui.analysis.explain.notation import short
@@ -15,7 +14,14 @@ from perceptron_gui.analysis.gradcheck.verdict import STATUS_LABELS, verdict
 from perceptron_gui.core.run import Progress, Run
 from perceptron_gui.gui.kit.prose import Prose, paragraph
 from perceptron_gui.gui.kit.theme import faded, theme
-from perceptron_gui.gui.kit.widgets import STRETCH, column, drop_down, explain, label, row
+from perceptron_gui.gui.kit.widgets import (
+    STRETCH,
+    column,
+    drop_down,
+    label,
+    push_button,
+    row,
+)
 from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.panel_parts.table import LazyTable
 from perceptron_gui.gui.panel_parts.waiting import JobBar
@@ -46,17 +52,10 @@ class CheckPanel(Panel):
         self._answered: Run | None = None  # the run that `result` is about
         self._obstacle = ""
 
-        self.run_button = QPushButton(_("Check the gradient"))
-        self.run_button.setProperty("role", "primary")
-        explain(
-            self.run_button,
-            _("Check the gradient"),
-            _("Compare the gradient of the next update with one measured from the loss alone."),
-        )
-        self.bug_box = drop_down(
-            _("Planted bug"),
-            _("An exercise: break the checked gradient on purpose. Training is never affected."),
-        )
+        tip = _("Compare the gradient of the next update with one measured from the loss alone.")
+        self.run_button = push_button(_("Check the gradient"), tip, self.run_check, "primary")
+        tip = _("An exercise: break the checked gradient on purpose. Training is never affected.")
+        self.bug_box = drop_down(_("Planted bug"), tip)
         self.bug_box.addItems([_("None"), *(_(bug.title) for bug in BUGS.values())])
         self._job = LatestJob(self, controller.jobs)
         self.job_bar = JobBar(self._job)
@@ -67,7 +66,6 @@ class CheckPanel(Panel):
 
         top = row(self.run_button, label(_("Planted bug")), self.bug_box, self.job_bar, STRETCH)
         self.setLayout(column(top, self.verdict, self.table, stretch=(0, 2, 3)))
-        self.run_button.clicked.connect(self.run_check)
         self.bug_box.activated.connect(self._on_bug)
         self._show_table()
         self._show_verdict()
@@ -123,22 +121,16 @@ class CheckPanel(Panel):
         ).format(epsilon=short(EPSILON), tolerance=short(TOLERANCE))
         parts = [paragraph(self._obstacle)] if self._obstacle else []
         if result and self._answered:
-            outdated = result.bug != self.bug or not _same_moment(
-                self._answered, self.controller.run
-            )
+            current = result.bug == self.bug and _same_moment(self._answered, self.controller.run)
             headline, details = verdict(result)
             good = t.good if result.counts["agrees"] else t.ink
-            colour = t.muted if outdated else good if result.passed else t.danger
-            when = (
-                _("This result is from step {step:,}, and is out of date.")
-                if outdated
-                else _("Checked at step {step:,}.")
-            )
+            colour = (good if result.passed else t.danger) if current else t.muted
             parts += [paragraph(headline, colour, bold=True), *map(paragraph, details)]
-            parts.insert(
-                1 if outdated else len(parts),
-                paragraph(when.format(step=result.step), t.muted),
-            )
+            when = _("Checked at step {step:,}.")
+            if not current:
+                when = _("This result is from step {step:,}, and is out of date.")
+            note = paragraph(when.format(step=result.step), t.muted)
+            parts.insert(len(parts) if current else 1, note)
         self.verdict.show_paragraphs([*parts, paragraph(method, t.muted)])
 
     def _show_table(self) -> None:
@@ -177,8 +169,6 @@ def _same_moment(one: Run, other: Run) -> bool:
 
 
 def _scientific(value: float, decimals: int) -> str:
-    return (
-        f"{value:.{decimals}e}".replace("-", "−")
-        if value and math.isfinite(value)
-        else short(value)
-    )
+    if not (value and math.isfinite(value)):
+        return short(value)
+    return f"{value:.{decimals}e}".replace("-", "−")

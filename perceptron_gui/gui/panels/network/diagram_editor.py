@@ -11,8 +11,7 @@ from perceptron_gui.analysis.explain import symbols
 from perceptron_gui.analysis.neurons import edges
 from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
 from perceptron_gui.core.network import Network
-from perceptron_gui.errors import UserError
-from perceptron_gui.gui.kit.keys import ARROWS
+from perceptron_gui.gui.kit.keys import ARROWS, ENTER_KEYS, NUMBER_KEYS, TAB_REASONS
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import parse_number
 from perceptron_gui.gui.panels.network.diagram import Diagram
@@ -25,9 +24,8 @@ NUDGE = 0.1  # for a notch of the wheel or a key; with Shift, a tenth of it
 _PER_PIXEL = 0.02
 _SLACK = 4  # pixels that a hand may wander and still mean a click
 _PAUSE_MS = 700  # nudges closer than this are one undo
-_NUMBER_KEYS = frozenset("0123456789-.,")
 _Key, _Modifier = Qt.Key, Qt.KeyboardModifier
-_EDIT_KEYS = (_Key.Key_F2, _Key.Key_Return, _Key.Key_Enter)
+_EDIT_KEYS = (_Key.Key_F2, *ENTER_KEYS)
 
 
 class _Grip(NamedTuple):
@@ -49,13 +47,15 @@ def neighbour(network: Network, part: Part, across: int, up: int) -> Part:
     layer, source, number = network.locate(part)
     if across:
         return Neuron(layer, number) if across > 0 else Neuron(layer - 1, source or 0)
-    column = np.concatenate(
-        [
-            edges.into(network, Neuron(layer, k)).nonzero()[0]
-            for k in range(network.sizes[layer + 1])
-        ]
-    ).tolist()
-    return int(column[max(0, min(column.index(part) - up, len(column) - 1))])
+    own = network.layers[layer]
+    column = _reading_order(network)[own.weights.start : own.biases.stop]
+    return column[max(0, min(column.index(part) - up, len(column) - 1))]
+
+
+def _reading_order(network: Network) -> list[int]:
+    """The parameters neuron by neuron, each with its bias last."""
+    order: list[int] = np.argsort(edges.ends(network)[1], kind="stable").tolist()
+    return order
 
 
 class DiagramEditor(Diagram):
@@ -149,23 +149,19 @@ class DiagramEditor(Diagram):
         """False if what was typed is refused."""
         index, typed = self._typing, self.field.isModified()
         self._stop_typing()
-        if index is not None and typed and self._current:
-            try:
+        with self._controller.showing_refusals():
+            if index is not None and typed and self._current:
                 self._controller.set_parameter(index, parse_number(self.field.text()))
-            except UserError as error:
-                self._controller.notified.emit(str(error))
-                return False
-        return True
+            return True
+        return False
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        """While typing, Tab goes on: neuron by neuron, each with its bias last."""
+        """While typing, Tab goes on to the next parameter."""
         if (index := self._typing) is None or not self._current:
             return super().focusNextPrevChild(forward)
         if not self._finish_typing():
             return True
-        order = np.argsort(
-            edges.ends(self._controller.run.problem.network)[1], kind="stable"
-        ).tolist()
+        order = _reading_order(self._controller.run.problem.network)
         index = order[(order.index(index) + (1 if forward else -1)) % len(order)]
         self._controller.view.choose(part=index)
         self.start_typing(index)
@@ -233,9 +229,8 @@ class DiagramEditor(Diagram):
         self._point_at(None)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        reasons = Qt.FocusReason
-        if event.reason() != reasons.OtherFocusReason:  # as on the way back from typing
-            self.tabbed = event.reason() in (reasons.TabFocusReason, reasons.BacktabFocusReason)
+        if event.reason() != Qt.FocusReason.OtherFocusReason:  # as on the way back from typing
+            self.tabbed = event.reason() in TAB_REASONS
         if self.tabbed and self._controller.view.options.part is None:
             self._controller.view.choose(part=Neuron(0, 0))
 
@@ -253,12 +248,9 @@ class DiagramEditor(Diagram):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             plain = not event.modifiers() & (_Modifier.ControlModifier | _Modifier.AltModifier)
-            number = (
-                isinstance(self._controller.view.options.part, int) and event.text() in _NUMBER_KEYS
-            )
-            escape = (
-                event.key() == _Key.Key_Escape and self._controller.view.options.part is not None
-            )
+            part = self._controller.view.options.part
+            number = isinstance(part, int) and event.text() in NUMBER_KEYS
+            escape = event.key() == _Key.Key_Escape and part is not None
             if plain and (number or escape or (self.tabbed and event.key() in ARROWS)):
                 event.accept()
                 return True
@@ -278,13 +270,11 @@ class DiagramEditor(Diagram):
                 fine = bool(event.modifiers() & _Modifier.ShiftModifier)
                 self._nudge(part, sum(ARROWS[key]), fine)
         elif key in ARROWS:
-            start = Neuron(INPUTS, 0)
-            controller.view.choose(
-                part=start if part is None else neighbour(network, part, *ARROWS[key])
-            )
+            part = Neuron(INPUTS, 0) if part is None else neighbour(network, part, *ARROWS[key])
+            controller.view.choose(part=part)
         elif isinstance(part, int) and key in _EDIT_KEYS:
             self.start_typing(part)
-        elif isinstance(part, int) and event.text() in _NUMBER_KEYS:
+        elif isinstance(part, int) and event.text() in NUMBER_KEYS:
             self.start_typing(part, event.text())
         else:
             event.ignore()

@@ -140,15 +140,11 @@ class _Writer:
                 self.put(text, x0 + t * (x1 - x0), y0 + t * (y1 - y0), tone, 0.5, True, index)
                 for t in (_ALONG if crossed else (0.5, *_ALONG))
             )
-            if (
-                sources > _FAN and not crossed
-            ):  # the lines run together, so each stands at its source
-                at_source = self.put(
-                    text, x0 + 6 * self.layout.zoom, y0, tone, 0, True, index, size=12
-                )
-                places = (
-                    [at_source, *places] if forced or isinstance(self.part, Neuron) else [at_source]
-                )
+            if sources > _FAN and not crossed:  # the lines run together, so each is at its source
+                x = x0 + 6 * self.layout.zoom
+                at_source = self.put(text, x, y0, tone, 0, True, index, size=12)
+                elsewhere = places if forced or isinstance(self.part, Neuron) else ()
+                places = [at_source, *elsewhere]
             boxes = [*taken, *(other.box for other in placed)]
             free = next((p for p in places if not any(map(p.box.intersects, boxes))), None)
             if free or forced:

@@ -114,10 +114,8 @@ def _layers(network: Network, box: Box, scale: float) -> DiagramLayout:
         side = max(1, int(side if below else min(widest, pitch - max(1, pitch / 9))))
         pitch = min(pitch, side + 70 * zoom)
         down, across = np.divmod(np.arange(count), columns)
-        wide, tall = (
-            (columns - 1) * pitch + side,
-            down[-1] * pitch + side + (LINE + 4) * zoom * below,
-        )
+        wide = (columns - 1) * pitch + side
+        tall = down[-1] * pitch + side + (LINE + 4) * zoom * below
         x0, y0 = x - wide / 2, top + (height - tall) / 2
         corners = np.rint([x0 + across * pitch, y0 + down * pitch])
         tiles.append(np.column_stack([*corners, [side] * count]))

@@ -91,13 +91,8 @@ def draw_tiles(painter: QPainter, scene: DiagramScene, layout: DiagramLayout) ->
     biases = ~network.is_weight & (sides >= SMALLEST_TILE_WITH_BIAS)
     values, places = scene.edge_values[biases], layout.segments[biases, :2]
     size = round(float(np.clip(sides.min() / 4.5, 5, 9 * layout.zoom)))
-    _draw_dots(
-        painter,
-        places,
-        _batches(values, edges.strengths(values, not scene.shows_weights)),
-        "s",
-        size,
-    )
+    batches = _batches(values, edges.strengths(values, not scene.shows_weights))
+    _draw_dots(painter, places, batches, "s", size)
 
 
 def _draw_dots(painter: QPainter, places: Floats, batches: Floats, shape: str, size: int) -> None:
@@ -142,7 +137,7 @@ def draw_one_neuron(painter: QPainter, scene: DiagramScene, layout: DiagramLayou
 
     activation = scene.network.output
     at = (scene.point.z[0][0], scene.point.a[1][0]) if scene.point else (0.0, 0.0)
-    reach = max(1.5 * activation.saturation if activation.saturation < np.inf else 2.0, 0)
+    reach = 1.5 * activation.saturation if activation.saturation < np.inf else 2.0
     line = curve(activation, max(reach, round_up(1.05 * abs(np.nan_to_num(at[0])))))
     low, high = np.array([line.z[0], min(0, line.a.min())]), np.array([line.z[-1], line.a.max()])
     inner = box.adjusted(7 * zoom, 11 * zoom, -7 * zoom, -11 * zoom)

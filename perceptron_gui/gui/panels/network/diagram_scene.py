@@ -31,11 +31,8 @@ class DiagramScene(NamedTuple):
     @property
     def shows_weights(self) -> bool:
         """If not, the lines show the gradient or the change."""
-        return (
-            self.phase not in ("backward", "update")
-            or self.frame.trace is None
-            or self.carries_delta
-        )
+        updating = self.phase in ("backward", "update") and self.frame.trace is not None
+        return self.carries_delta or not updating
 
     @property
     def carries_delta(self) -> bool:

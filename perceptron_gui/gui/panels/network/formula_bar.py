@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QToolButton
 
 from perceptron_gui.analysis.explain.formulas import PointFormulas
 from perceptron_gui.analysis.explain.notation import rounded
@@ -26,23 +25,14 @@ class FormulaBar(QFrame):
         self._controller, self._row, view = controller, 0, controller.view
         self.setProperty("role", "card")
         self.card, self.point = FormulaCard(), Readout(theme().muted)
-        tip = _("You can also click a point on the plot.")
-        self.previous_point, self.next_point = (
-            tool_button(name, f"{name}. {tip}", partial(self._other_point, by), symbol=symbol)
-            for name, by, symbol in (
-                (_("Previous point"), -1, "chevron-left"),
-                (_("Next point"), 1, "chevron-right"),
-            )
-        )
-        self.check_button = tool_button(
-            _("Gradient check"),
-            _("Compare backpropagation with a gradient measured from the loss."),
-        )
+        self.previous_point = self._stepper(_("Previous point"), -1, "chevron-left")
+        self.next_point = self._stepper(_("Next point"), 1, "chevron-right")
+        tip = _("Compare backpropagation with a gradient measured from the loss.")
+        self.check_button = tool_button(_("Gradient check"), tip)
         OptionLink(self.check_button, view, "details", "check")
         self.check_button.clicked.connect(lambda on: view.choose(checking=on))
-        self.less = tool_button(
-            _("Close what is below."), "", partial(view.choose, details=None), symbol="close"
-        )
+        close = partial(view.choose, details=None)
+        self.less = tool_button(_("Close the details"), "", close, symbol="close")
         self.less.hide()
         self.more = tool_button(_("Show more") + " ▾", _("All digits, all formulas, or a table."))
         menu = attach_menu(self.more)
@@ -55,21 +45,14 @@ class FormulaBar(QFrame):
             ),
         }
         menu.insertSeparator(self.entries["formulas"])
-        self.next_button = tool_button(
-            _("Next"),
-            _("Go through one update phase by phase, and on into the next. (W)"),
-            partial(walk, controller, 1),
-        )
-        self.next_button.setProperty("role", "link")
+        tip = _("Go through one update phase by phase, and then through the next update. (W)")
+        self.next_button = tool_button(_("Next"), tip, partial(walk, controller, 1), role="link")
         steppers = boxed(row(self.previous_point, self.next_point, spacing=0))
         buttons = boxed(row(self.check_button, self.more, self.less, self.next_button, spacing=2))
-        for button in (self.previous_point, self.next_point):
-            button.setProperty("role", "stepper")
         self.controls = [steppers, buttons]
         foot = row(steppers, self.point, buttons, spacing=2)
         foot.setContentsMargins(theme().px(8), 0, theme().px(4), theme().px(2))
         self.setLayout(column(self.card, foot, spacing=0))
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def show_frame(self, frame: Frame, options: ViewOptions, f: PointFormulas | None) -> None:
         phase, dataset = options.phase, frame.problem.dataset
@@ -92,13 +75,14 @@ class FormulaBar(QFrame):
         named = f"{number} · {_label_of(dataset, self._row)}"
         batch = _("batch of n = {count:,}").format(count=f.update.size)
         if f.point.place is None:
-            batch = (
-                _(dataset.held_out_name)
-                if dataset.validating[self._row]
-                else _("not in this batch")
-            )
+            held_out = dataset.validating[self._row]
+            batch = _(dataset.held_out_name) if held_out else _("not in this batch")
         versions = [f"{named} · {batch}"] * bool(phase) + [named, number]
         self.point.setText(*versions)
+
+    def _stepper(self, name: str, by: int, symbol: str) -> QToolButton:
+        tip = f"{name}. " + _("You can also click a point on the plot.")
+        return tool_button(name, tip, partial(self._other_point, by), symbol=symbol, role="stepper")
 
     def _other_point(self, by: int) -> None:
         follow_next_point(self._controller, self._row, by)

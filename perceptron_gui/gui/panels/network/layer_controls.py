@@ -22,16 +22,14 @@ _ROW, _STEPPER, _COUNT = 22, 19, 24  # pixels
 
 
 def _stepper(name: str, symbol: str, clicked: Callable[[], Any]) -> QToolButton:
-    button = tool_button(name, "", clicked, symbol=f"{symbol}-circle-outline")
-    button.setProperty("role", "stepper")
+    button = tool_button(name, "", clicked, symbol=f"{symbol}-circle-outline", role="stepper")
     button.setFixedSize(theme().px(_STEPPER), theme().px(_ROW))
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return button
 
 
 def _menu_button(name: str, tip: str, fill: Callable[[QMenu], None]) -> QToolButton:
-    button = tool_button(name, tip)
-    button.setProperty("role", "stepper")
+    button = tool_button(name, tip, role="stepper")
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     menu = attach_menu(button)
     menu.setToolTipsVisible(True)
@@ -52,15 +50,14 @@ class LayerCount(QWidget):
         super().__init__()
         self._controller = controller
         self.title, self._count = label(_("Hidden layers")), label()
-        self.remove_button = _stepper(
-            _("Remove the last hidden layer"),
-            "minus",
-            lambda: set_layers(controller, layers_of(controller)[:-1]),
-        )
+        self.remove_button = _stepper(_("Remove the last hidden layer"), "minus", self._remove)
         self.add_button = _stepper(_("Add a hidden layer"), "plus", partial(add_layer, controller))
         self.setLayout(row(self.title, self.remove_button, self._count, self.add_button, spacing=3))
         controller.changed.connect(self._show)
         self._show()
+
+    def _remove(self) -> None:
+        set_layers(self._controller, layers_of(self._controller)[:-1])
 
     def _show(self) -> None:
         count = len(self._controller.run.settings.hidden)
@@ -84,11 +81,8 @@ class HiddenLayerControls:
         explain(self.count, name, Settings.help("hidden"))
         self.fewer = _stepper(_("Remove a neuron"), "minus", self.count.stepDown)
         self.more = _stepper(_("Add a neuron"), "plus", self.count.stepUp)
-        self.activation = _menu_button(
-            _("Activation function of hidden layer {number}").format(**number),
-            Settings.help("activation"),
-            self._fill,
-        )
+        name = _("Activation function of hidden layer {number}").format(**number)
+        self.activation = _menu_button(name, Settings.help("activation"), self._fill)
         self.widgets = (self.fewer, self.count, self.more, self.activation)
         for widget in self.widgets:
             widget.setParent(strip)
@@ -117,12 +111,8 @@ class HiddenLayerControls:
                 (count, choice.value if later >= k and name == layers[k][1] else name)
                 for later, (count, name) in enumerate(layers)
             ]
-            _add_switch(
-                menu,
-                choice.title,
-                choice.value == layers[k][1],
-                partial(set_layers, controller, new),
-            )
+            chosen = choice.value == layers[k][1]
+            _add_switch(menu, choice.title, chosen, partial(set_layers, controller, new))
         menu.addSeparator()
         for stepper in (self.more, self.fewer):
             if stepper.isHidden():  # for lack of room
@@ -156,12 +146,8 @@ class LayerControls(QObject):
         if not (diagram.scene and (places := diagram.places)):
             return
         network, px = diagram.scene.network, theme().px
-        wanted = (
-            id(places),
-            network.activations,
-            self.strip.isHidden(),
-            self._controller.challenge,
-        )
+        challenge = self._controller.challenge
+        wanted = (id(places), network.activations, self.strip.isHidden(), challenge)
         if wanted == self._shown_for:
             return
         self._shown_for, diagram.headings = wanted, []
@@ -220,12 +206,9 @@ class LayerControls(QObject):
         # Regression on one of two columns is drawn as a curve, so there they switch as columns.
         by_column = len(run.dataset.columns) > 2 - run.dataset.regression
         if by_column:
-            for name in run.dataset.source_names:
-                off = [
-                    n
-                    for n in run.dataset.source_names
-                    if (n in settings.columns_off) != (n == name)
-                ]
+            sources = run.dataset.source_names
+            for name in sources:
+                off = [each for each in sources if (each in settings.columns_off) != (each == name)]
                 on = name not in settings.columns_off
                 _add_switch(menu, name, on, partial(change, columns_off=off, features=PLAIN))
             menu.addSeparator()
@@ -241,9 +224,8 @@ class LayerControls(QObject):
             features = [each for each in FEATURES if (each in settings.features) != (each == name)]
             if not (by_column and name in PLAIN):
                 title, on = FEATURES[name].named(columns), name in settings.features
-                _add_switch(menu, title, on, partial(change, features=features)).setEnabled(
-                    bool(features)
-                )
+                action = _add_switch(menu, title, on, partial(change, features=features))
+                action.setEnabled(bool(features))
         menu.addSeparator()
         action = _add_switch(
             menu, Settings.title("bias"), settings.bias, partial(change, bias=not settings.bias)

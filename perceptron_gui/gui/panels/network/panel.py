@@ -34,20 +34,14 @@ from perceptron_gui.gui.panels.network.diagram_scene import DiagramScene
 from perceptron_gui.gui.panels.network.formula_bar import FormulaBar
 from perceptron_gui.gui.panels.network.health_marks import HEALTH_MARKS, marked_neurons
 from perceptron_gui.gui.panels.network.layer_controls import LayerControls, LayerCount
-from perceptron_gui.gui.panels.network.thumbnails import (
-    NEGATIVE,
-    POSITIVE,
-    atlas,
-    neuron_colours,
-)
+from perceptron_gui.gui.panels.network.thumbnails import NEGATIVE, POSITIVE, atlas, neuron_colours
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.gui.state.view_options import ViewOptions
 from perceptron_gui.i18n import N_, _
 
-_WORK_MOVING, _WORK_RESTING = 25_000, 600_000
-_LARGEST_MOVING, _LARGEST_RESTING = 32, 72
+_MOVING, _RESTING = (25_000, 32), (600_000, 72)  # the work for the thumbnails; their largest side
 _PHASE_TIPS = (
     N_("The point's values go from left to right."),
     N_("The output is compared with the target y."),
@@ -68,13 +62,9 @@ def _compute(selected: int | None, options: ViewOptions, judge: bool, frame: Fra
     problem, network, thumbnails = frame.problem, frame.problem.network, None
     if not as_in_a_textbook(network):
         cut = options.cut(problem, selected)
-        moving = (_WORK_MOVING, _LARGEST_MOVING)
-        size = affordable_size(
-            network, *(moving if frame.moving else (_WORK_RESTING, _LARGEST_RESTING))
-        )
-        maps = neuron_maps(
-            problem, frame.run.state.parameters, data_extent(problem, cut), size, cut
-        )
+        size = affordable_size(network, *(_MOVING if frame.moving else _RESTING))
+        extent = data_extent(problem, cut)
+        maps = neuron_maps(problem, frame.run.state.parameters, extent, size, cut)
         thumbnails = atlas(maps, neuron_colours(network))
     formulas = followed_formulas(selected, options, frame)
     return _Computed(formulas, thumbnails, Judgement.if_quick(frame) if judge else None)
@@ -102,10 +92,8 @@ def _details_panel(name: str, controller: Controller) -> Panel:
 class NetworkPanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.phases, self.layer_count = (
-            TabRow("phase", first_gives_way=True),
-            LayerCount(controller),
-        )
+        self.phases = TabRow("phase", first_gives_way=True)
+        self.layer_count = LayerCount(controller)
         self.diagram, self.formulas = DiagramEditor(controller), FormulaBar(controller)
         self.layer_controls = LayerControls(controller, self.diagram)
         self.legend = Readout(theme().muted)
@@ -223,13 +211,10 @@ class NetworkPanel(Panel):
             signs.append((Marker("s", theme().px(8), theme().paper, theme().muted), _("bias")))
         editing, titles = self.formulas.more.isVisible(), scene.frame.problem.rule.stage_titles
         notes = [self.health.caveat, _scale_note(scene)]
-        numbered = any(
-            label.tone == "gradient" and label.parameter is not None
-            for label in self.diagram.labels
-        )
+        labels, places = self.diagram.labels, self.diagram.places
+        numbered = any(each.tone == "gradient" and each.parameter is not None for each in labels)
         if numbered and not as_in_a_textbook(network):
             notes.append(_("Numbers on lines are ∂L/∂w."))
-        places = self.diagram.places
         if places and None in places.captions[1:] and scene.phase in ("forward", "backward"):
             notes.append(
                 _("Dots show {name}.").format(name="a" if scene.phase == "forward" else "δ")
@@ -260,11 +245,9 @@ def _scale_note(scene: DiagramScene) -> str:
         return _("Each layer shows its {count} strongest lines.").format(count=EDGES_PER_LAYER)
     if scene.shows_weights or len(network.layers) < 3:
         return ""
-    text = (
-        _("Lines show ∂L/∂w, from {low} to 1.")
-        if scene.shows_gradient
-        else _("Lines show Δw, from {low} to 1.")
-    )
+    text = _("Lines show Δw, from {low} to 1.")
+    if scene.shows_gradient:
+        text = _("Lines show ∂L/∂w, from {low} to 1.")
     return text.format(low=f"1e−{DECADES}")
 
 

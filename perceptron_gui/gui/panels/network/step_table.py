@@ -31,12 +31,8 @@ class StepTable(Panel):
         self._brief: Callable[[float], str] = rounded
         self.summary = Readout(theme().muted)
         self.table = WideTable(controller, _("The numbers of this update"))
-        self.copy_button = tool_button(
-            _("Copy"),
-            _("Copy the table, or its selected rows, for a spreadsheet."),
-            self.table.copy,
-            symbol="content-copy",
-        )
+        tip = _("Copy the table, or its selected rows, for a spreadsheet.")
+        self.copy_button = tool_button(_("Copy"), tip, self.table.copy, symbol="content-copy")
         self.controls = [self.copy_button]
         self.setLayout(column(row(self.summary, self.copy_button), self.table, spacing=0))
         self.table.row_chosen.connect(self._on_row)

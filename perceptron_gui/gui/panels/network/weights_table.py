@@ -12,14 +12,7 @@ from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.errors import UserError
 from perceptron_gui.formatting import class_label
-from perceptron_gui.gui.kit.widgets import (
-    STRETCH,
-    column,
-    drop_down,
-    fill,
-    parse_number,
-    row,
-)
+from perceptron_gui.gui.kit.widgets import STRETCH, column, drop_down, fill, parse_number, row
 from perceptron_gui.gui.panel_parts.choosers import layer_names
 from perceptron_gui.gui.panel_parts.option_controls import option_box
 from perceptron_gui.gui.panel_parts.pace import Pace
@@ -80,10 +73,8 @@ class WeightsTable(Panel):
                 return names[row]
             return notation.number(tables[columns[column - 1].raw][row, columns[column - 1].neuron])
 
-        header = [
-            _("Parameter") if network.single_neuron else _("Input"),
-            *(c.title for c in columns),
-        ]
+        header = [_("Parameter") if network.single_neuron else _("Input")]
+        header += [each.title for each in columns]
         self.table.in_full = partial(cell, options.notation._replace(all_digits=True))
         self.table.show_cells(
             header, len(names), partial(cell, options.notation_for(frame)), range(1, len(header))
@@ -111,35 +102,29 @@ class WeightsTable(Panel):
         problem, k, columns = shown
         layer = problem.network.layers[k]
         place = index.row() * layer.shape[1] + columns[index.column() - 1].neuron
-        return (
-            int(layer.weights.start + place)
-            if layer.weights.start + place < layer.biases.stop
-            else None
-        )
+        parameter: int = layer.weights.start + place
+        return parameter if parameter < layer.biases.stop else None
 
     def _on_cell(self) -> None:
         if (parameter := self._parameter_at_cursor()) is not None:
             self.controller.view.choose(part=parameter)
 
-    @np.errstate(all="ignore")  # the controller refuses what overflows
     def _on_edit(self, source: int, column: int, text: str) -> None:
-        """The source after the last input is the bias."""
-        if not (shown := self._current):
-            return
-        try:
-            value = parse_number(text)
-        except UserError as error:
-            self.controller.notified.emit(str(error))
-            return
+        if shown := self._current:
+            with self.controller.showing_refusals():
+                self._set(shown[1], source, shown[2][column - 1], parse_number(text))
+
+    @np.errstate(all="ignore")  # the controller refuses what overflows
+    def _set(self, k: int, source: int, column: _WeightColumn, value: float) -> None:
+        """In layer `k`. The source after the last input is the bias."""
         self.controller.settle()
-        run, k, (_title, neuron, raw) = self.controller.run, shown[1], shown[2][column - 1]
+        run, (_title, neuron, raw) = self.controller.run, column
         problem, parameters = run.problem, run.state.parameters.copy()
         layer, table = problem.network.layers[k], _table(problem, parameters, k, raw)
         if source == len(table) - 1 and not problem.network.bias:
-            self.controller.notified.emit(
+            raise UserError(
                 _("This constant follows from the weights. Switch the bias on to choose it.")
             )
-            return
         table[source, neuron] = value
         weights, biases = table[:-1], table[-1]
         if raw and problem.target_scaler and layer is problem.network.layers[-1]:
@@ -155,10 +140,8 @@ class WeightsTable(Panel):
 def _columns(problem: Problem, layer: int, raw: bool) -> list[_WeightColumn]:
     network = problem.network
     if network.single_neuron and problem.settings.standardize:
-        return [
-            _WeightColumn(_("Standardised units"), 0, False),
-            _WeightColumn(_("Raw units"), 0, True),
-        ]
+        standardised = _WeightColumn(_("Standardised units"), 0, False)
+        return [standardised, _WeightColumn(_("Raw units"), 0, True)]
     if network.single_neuron:
         return [_WeightColumn(_("Value"), 0, False)]
     titles = [_("Neuron {number}").format(number=k + 1) for k in range(network.sizes[layer + 1])]

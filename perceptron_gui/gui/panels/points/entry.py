@@ -1,6 +1,6 @@
 """Fields for typing a new point, and the drop-down for a point's class."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -8,7 +8,6 @@ from PySide6.QtCore import QAbstractItemModel
 from PySide6.QtWidgets import QComboBox, QStyleOptionViewItem, QWidget
 
 from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.errors import UserError
 from perceptron_gui.formatting import class_label
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import (
@@ -67,33 +66,20 @@ class PointEntry(QWidget):
 
     def _add(self) -> None:
         controller, point = self._controller, []
-        for field in self.fields:
-            field.setFocus()  # so that it stays in the one that needs attention
-            if not field.text().strip():
-                return
-            try:
-                point.append(parse_number(field.text()))
-            except UserError as error:
-                field.selectAll()
-                controller.notified.emit(str(error))
-                return
-        columns = len(controller.run.dataset.columns)
-        label = point[columns:] or self.class_box.currentIndex()
-        if edit_dataset(controller, lambda dataset: dataset.added(point[:columns], label)):
-            controller.select(len(controller.run.dataset) - 1)
+        with controller.showing_refusals():
             for field in self.fields:
-                field.clear()
-            self.fields[0].setFocus()
-
-
-def edit_dataset(controller: Controller, edit: Callable[[Dataset], Dataset]) -> bool:
-    """Edit the newest points, or say why that cannot be done."""
-    try:
-        dataset = edit(controller.run.dataset)
-    except UserError as error:
-        controller.notified.emit(str(error))
-        return False
-    return controller.edit_points(dataset)
+                field.setFocus()  # so that it stays in the one that needs attention
+                field.selectAll()
+                if not field.text().strip():
+                    return
+                point.append(parse_number(field.text()))
+            columns = len(controller.run.dataset.columns)
+            label = point[columns:] or self.class_box.currentIndex()
+            if controller.edit_points(controller.run.dataset.added(point[:columns], label)):
+                controller.select(len(controller.run.dataset) - 1)
+                for field in self.fields:
+                    field.clear()
+                self.fields[0].setFocus()
 
 
 class ClassDelegate(CellDelegate):

@@ -24,7 +24,7 @@ from perceptron_gui.gui.panel_parts.option_controls import PageSwitch
 from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import ResponsivePanel
 from perceptron_gui.gui.panel_parts.table import LazyTable
-from perceptron_gui.gui.panels.points.entry import ClassDelegate, PointEntry, edit_dataset
+from perceptron_gui.gui.panels.points.entry import ClassDelegate, PointEntry
 from perceptron_gui.gui.panels.points.statistics import Statistics
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.edits import with_value
@@ -47,27 +47,22 @@ class PointsPanel(ResponsivePanel):
         self._pace = Pace()
 
         self.statistics = Statistics(controller)
-        self.table = LazyTable(
-            controller,
-            _("Table of points"),
-            _("Type over a coordinate, or double-click a class."),
-            44,
-        )
+        tip = _("Type over a coordinate, or double-click a class.")
+        self.table = LazyTable(controller, _("Table of points"), tip, 44)
         self._classes = ClassDelegate(self.table)
         self._class_column: int | None = None
         self.entry = PointEntry(controller)
+        tip = _("Remove the selected points. Ctrl+Z brings them back.")
         self.remove_button = tool_button(
-            _("Remove"),
-            _("Remove the selected points. Ctrl+Z brings them back."),
-            self.remove_selected,
-            symbol="trash-can-outline",
-            with_text=True,
+            _("Remove"), tip, self.remove_selected, symbol="trash-can-outline"
         )
         self.pages = PageSwitch(controller.view, _PAGES, self.arrange)
         self._top = boxed(row(self.pages, STRETCH))
         self._entry_row = boxed(row(self.entry, self.remove_button, stretch=(1,)))
         self.controls = [self._top, self._entry_row]
-        self._lay_out()
+        self._list = boxed(column(self.table, self._entry_row))
+        body = row(self._list, self.statistics, spacing=14, stretch=(3, 2))
+        self.setLayout(column(self._top, body, margin=6))
 
         self.table.add_action(
             _("Remove"), [QKeySequence(key) for key in DELETE_KEYS], self.remove_selected
@@ -77,11 +72,6 @@ class PointsPanel(ResponsivePanel):
         self.table.selectionModel().selectionChanged.connect(self._offer_removal)
         controller.selection_changed.connect(self._follow_selection)
         controller.changed.connect(self._follow_edit)
-
-    def _lay_out(self) -> None:
-        self._list = boxed(column(self.table, self._entry_row))
-        body = row(self._list, self.statistics, spacing=14, stretch=(3, 2))
-        self.setLayout(column(self._top, body, margin=6))
 
     def arrange(self) -> None:
         both = self.has_room(width=_WIDE)
@@ -94,7 +84,7 @@ class PointsPanel(ResponsivePanel):
     def remove_selected(self) -> None:
         spans: Any = self.table.selectionModel().selection()
         if rows := [np.arange(span.top(), span.bottom() + 1) for span in spans]:
-            edit_dataset(self.controller, lambda dataset: dataset.without(np.concatenate(rows)))
+            self.controller.edit_points(self.controller.run.dataset.without(np.concatenate(rows)))
 
     def request(self) -> Compute:
         return _predict_newest
@@ -126,11 +116,8 @@ class PointsPanel(ResponsivePanel):
 
     def _show_points(self, dataset: Dataset, predicted: NDArray[Any] | None) -> None:
         """The point's number, its columns, its class or targets, their predictions, and its use."""
-        names, validating, wrong = (
-            dataset.class_names,
-            dataset.validating,
-            faded(theme().danger, 0.16),
-        )
+        names, validating = dataset.class_names, dataset.validating
+        wrong = faded(theme().danger, 0.16)
         labels, predictions = [_("Class")], [_("Predicted")]
         if dataset.regression:
             labels = list(dataset.target_names)
@@ -171,18 +158,17 @@ class PointsPanel(ResponsivePanel):
             self._class_column = column
 
     def _on_edit(self, row: int, column: int, text: str) -> None:
-        def edit(dataset: Dataset) -> Dataset:
+        dataset = self.controller.run.dataset
+        with self.controller.showing_refusals():
             if (target := column - 1 - len(dataset.columns)) < 0:
-                return dataset.moved(
-                    row, with_value(dataset.points[row], column - 1, parse_number(text))
-                )
-            if dataset.regression:
-                return dataset.relabelled(
-                    row, with_value(dataset.labels[row], target, parse_number(text))
-                )
-            return dataset.relabelled(row, dataset.class_names.index(text))
-
-        edit_dataset(self.controller, edit)
+                point = with_value(dataset.points[row], column - 1, parse_number(text))
+                edited = dataset.moved(row, point)
+            elif dataset.regression:
+                targets = with_value(dataset.labels[row], target, parse_number(text))
+                edited = dataset.relabelled(row, targets)
+            else:
+                edited = dataset.relabelled(row, dataset.class_names.index(text))
+            self.controller.edit_points(edited)
 
 
 def _coordinate(value: float) -> str:

@@ -22,47 +22,31 @@ from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
 
 
-def _group(dataset: Dataset, which: int) -> Bools:
-    validating = dataset.validating
-    return (np.ones_like(validating), ~validating, validating)[which]
-
-
 class Statistics(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._shown: tuple[Dataset, NDArray[Any] | None] | None = None
         self._spreads_for: object = None
-        self.group_box = drop_down(
-            _("Points to count"),
-            _(
-                "The points behind the statistics and the confusion matrix. "
-                "Standardising uses the mean and standard deviation of the training points."
-            ),
+        tip = _(
+            "The statistics and the confusion matrix use these points. "
+            "Standardising uses the mean and standard deviation of the training points."
         )
+        self.group_box = drop_down(_("Points to count"), tip)
         self.counts, self.heading = Readout(), label(role="heading")
         self.accuracy = Readout(theme().muted, right=True)
         self.spreads = LazyTable(controller, _("Mean and standard deviation of each column"))
-        self.confusion = LazyTable(
-            controller,
-            _("Confusion matrix"),
-            _(
-                "A row for each true class, a column for each predicted class. Recall is the share "
-                "of a class that is found. Precision is the share of its predictions that is right."
-            ),
-            48,
+        tip = _(
+            "Rows are true classes, and columns are predicted classes. Recall is the share of a "
+            "class that is found. Precision is the share of its predictions that are right."
         )
+        self.confusion = LazyTable(controller, _("Confusion matrix"), tip, 48)
         self.errors = LazyTable(controller, _("Errors"), "", 70)
-        for table in (self.spreads, self.confusion, self.errors):
+        tables = self.confusion, self.errors, self.spreads
+        for table in tables:
             table.setSelectionMode(table.SelectionMode.NoSelection)
         counts = row(self.group_box, self.counts, spacing=12)
-        parts = (
-            counts,
-            row(self.heading, self.accuracy),
-            self.confusion,
-            self.errors,
-            self.spreads,
-        )
-        self.setLayout(column(*parts, stretch=(0, 0, 3, 1, 2)))
+        head = row(self.heading, self.accuracy)
+        self.setLayout(column(counts, head, *tables, stretch=(0, 0, 3, 1, 2)))
         self.group_box.activated.connect(self._render)
 
     def show_points(self, dataset: Dataset, predicted: NDArray[Any] | None) -> None:
@@ -77,7 +61,8 @@ class Statistics(QWidget):
         if not self._shown:
             return
         dataset, predicted = self._shown
-        group = _group(dataset, self.group_box.currentIndex())
+        validating = dataset.validating
+        group = (np.ones_like(validating), ~validating, validating)[self.group_box.currentIndex()]
         self.heading.setText(_("Errors") if dataset.regression else _("Confusion matrix"))
         self.confusion.setVisible(not dataset.regression)
         self.errors.setVisible(dataset.regression)
