@@ -21,7 +21,7 @@ def _on_the_plot() -> list[tuple[str, str]]:
         ("0 … 9", _("Choose a class")),
         (_("Shift+arrows"), _("Move the cursor")),
         ("Enter", _("Use the tool at the cursor")),
-        ("Shift+Enter", _("The same, with the other class")),
+        ("Shift+Enter", _("Use the tool with the other class")),
         ("Delete", _("Erase the selected point")),
         (_("Ctrl+arrows"), _("Move the view")),
         ("Tab", _("Go to the next control")),
@@ -30,13 +30,13 @@ def _on_the_plot() -> list[tuple[str, str]]:
 
 def _in_the_views() -> list[tuple[str, str]]:
     return [
-        (_("Drag, wheel"), _("Change a weight; with Shift, by less")),
+        (_("Drag, wheel"), _("Change a weight; hold Shift for small changes")),
         (_("Shift+arrows"), _("Move in the network or the loss surface")),
-        (_("A number, Enter"), _("Type over the selected weight; Tab goes to the next")),
+        (_("A number, Enter"), _("Set the selected weight; Tab goes to the next")),
         (_("Ctrl+arrows"), _("Change the selected weight by 0.1")),
-        ("Esc", _("Select nothing")),
-        ("Enter", _("Restart from there, or load a compared run")),
-        ("O", _("Order the compared runs")),
+        ("Esc", _("Clear the selection")),
+        ("Enter", _("Restart from the cursor, or load a compared run")),
+        ("O", _("Sort the compared runs")),
         (with_key_names("Ctrl+C"), _("Copy a table")),
     ]
 

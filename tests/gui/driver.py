@@ -56,7 +56,9 @@ class Driver:
 
     @property
     def fields(self):
-        return self.window.workspace.sidebar.fields
+        sidebar = self.window.workspace.sidebar
+        forms = (*sidebar.forms.values(), *sidebar.rare_forms.values())
+        return {name: field for form in forms for name, field in form.fields.items()}
 
     @property
     def toast(self):
@@ -98,7 +100,7 @@ class Driver:
         for section, (_usual, rare) in SECTIONS.items():
             if name in rare and not sidebar.folds[section].isChecked():
                 self.click(sidebar.folds[section])
-        field = sidebar.fields[name]
+        field = self.fields[name]
         return field.field if isinstance(field, SliderField) else field
 
     def click(self, widget):

@@ -197,3 +197,11 @@ def test_the_panels_on_screen_are_exported_as_they_are_arranged(user, tmp_path):
     user.command("maximise_loss")
     text = exported("c.svg")
     assert [part for part in parts if part in text] == [loss]
+
+
+def test_a_picture_leaves_out_the_validation_score_while_that_is_hidden(user, tmp_path):
+    for shown in (True, False):
+        user.controller.view.choose(validation=shown)
+        path = export(user, tmp_path / f"{shown}.svg", "Picture", "Decision")
+        caption = next(text for text in texts_in(path) if text.startswith("Epoch 0"))
+        assert ("validation" in caption) == shown

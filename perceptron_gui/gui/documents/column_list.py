@@ -24,7 +24,7 @@ class ColumnList(QTreeWidget):
         self.setSelectionMode(self.SelectionMode.ExtendedSelection)
         self.header().setSectionsMovable(False)
         self.header().setSectionResizeMode(TARGET, QHeaderView.ResizeMode.ResizeToContents)
-        tip = _("Tick the columns to learn from. Space switches all the selected ones.")
+        tip = _("Tick the columns to learn from. The space bar ticks or clears all selected rows.")
         explain(self, _("Columns"), tip)
         self.itemChanged.connect(self._on_change)
 

@@ -148,7 +148,9 @@ class Documents(QObject):
         restored = False
         for copy, time in orphans():
             when = f"{datetime.fromtimestamp(time):%Y-%m-%d %H:%M}"
-            question = _("Perceptron GUI ended before your work of {time} was saved. Restore it?")
+            question = _(
+                "Perceptron GUI closed before your work from {time} was saved. Restore it?"
+            )
             answers = {
                 "restore": (_("Restore"), Role.AcceptRole),
                 "discard": (_("Discard"), Role.DestructiveRole),

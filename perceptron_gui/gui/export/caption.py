@@ -43,13 +43,13 @@ class Caption:
         self._settings.setHeight(lines)
         self.height = self._settings.bottom() + px(6)
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: Frame, title: str) -> None:
         px, ink = theme().px, QColor(theme().ink)
         drop = QFontMetrics(self._font).capHeight() // 2
         painter.setFont(self._font)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(ink)
-        painter.drawText(px(_MARGIN), _middle(0) + drop, status(frame))
+        painter.drawText(px(_MARGIN), _middle(0) + drop, title)
         painter.setPen(QColor(theme().muted))
         painter.drawText(self._settings, _WRAP, settings_line(frame.run))
         for label, (name, place) in enumerate(zip(self._names, self._places, strict=True)):
@@ -62,11 +62,11 @@ def _middle(line: int) -> int:
     return theme().px(_LINE * (line + 1))
 
 
-def status(frame: Frame) -> str:
+def status(frame: Frame, validation: bool) -> str:
     parts, state = frame.summary, frame.run.state
     if state.cursor:
         parts.insert(1, _("step {step:,}").format(step=state.step))
-    return " · ".join(parts + frame.held_out_summary)
+    return " · ".join(parts + frame.held_out_summary * validation)
 
 
 def settings_line(run: Run) -> str:

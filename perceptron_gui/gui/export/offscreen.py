@@ -64,7 +64,7 @@ def export_offscreen(
     run = experiment.run
     steps = animation_steps(run, frames) if path.suffix.lower() == ".gif" else None
     if steps and set(panel) & set(STILL):
-        raise UserError(_("That panel does not follow the timeline, so it makes no animation."))
+        raise UserError(_("That panel does not change during training, so it cannot be animated."))
     if "compare" in panel and not experiment.pins:
         raise UserError(_("This experiment has no runs that were kept for comparison."))
     gc.disable()  # it must not run on the controller's thread, and the process ends soon

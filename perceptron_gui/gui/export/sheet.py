@@ -25,6 +25,7 @@ class Sheet:
     def __init__(self, controller: Controller, area: PanelArea, caption: Caption) -> None:
         self.controller, self.area, self.caption = controller, area, caption
         self._frame: Frame | None = None
+        self._title = ""
         self._hide_controls()
 
     @property
@@ -51,7 +52,7 @@ class Sheet:
         return compute
 
     def draw(self, frame: Frame, computed: list[Any]) -> None:
-        self._frame = frame
+        self._frame, self._title = frame, status(frame, self.controller.view.options.validation)
         for panel, each in zip(self.panels, computed, strict=True):
             panel.detach()  # or the window's own frames would replace this one
             panel.draw(frame, each)
@@ -68,13 +69,12 @@ class Sheet:
         return image.convertToFormat(QImage.Format.Format_RGBX8888)
 
     def svg(self) -> bytes:
-        assert self._frame
         drawing = Drawing(self.size, self.area.logicalDpiX())
         whole = QRect(QPoint(), self.size)
         drawing.add(self._paint_caption, whole, whole)
         with self._uncached():
             drawing.add_widget(self.area, QPoint(0, self.caption.height))
-        return drawing.to_bytes(status(self._frame))
+        return drawing.to_bytes(self._title)
 
     def _hide_controls(self) -> None:
         for control in (self.area.views.header, self.area.strip):
@@ -101,7 +101,7 @@ class Sheet:
     def _paint_caption(self, painter: QPainter) -> None:
         assert self._frame
         painter.fillRect(QRect(QPoint(), self.size), QColor(theme().paper))
-        self.caption.paint(painter, self._frame)
+        self.caption.paint(painter, self._frame, self._title)
 
 
 @contextmanager

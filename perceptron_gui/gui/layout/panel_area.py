@@ -58,7 +58,7 @@ class PanelArea(QWidget):
             "gradients": self.gradients,
             "boundary": self.boundary,
         }
-        tip = _("There is no room for this chart just now. Click to see it large.")
+        tip = _("There is no room for this chart. Click to maximise it.")
         button = partial(tool_button, symbol="chart-line", with_text=True)
         self.chart_buttons = {
             slot: button(_(PLOTS[slot]), tip, partial(controller.view.maximise, slot))

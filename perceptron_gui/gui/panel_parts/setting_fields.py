@@ -113,7 +113,7 @@ class SettingsForm(QWidget):
         super().__init__()
         self._controller = controller
         self.fields: dict[str, Any] = {name: self._field(name) for name in names}
-        tip = _("The learning rate follows the network and the method, until you set it yourself.")
+        tip = _("The learning rate is chosen for the network and the method, until you set it.")
         self.automatic = check_box(_("Automatic"), tip, controller.set_automatic_rate)
         self.automatic.setParent(self)
         form = QFormLayout(self, verticalSpacing=theme().px(4), horizontalSpacing=5)
@@ -205,7 +205,7 @@ def _in_force(name: str, run: Run) -> tuple[Any, str | None]:
     settings, recipe = run.settings, run.dataset.recipe
     if name in Recipe.model_fields:
         if recipe is None or (generator := GENERATORS[recipe.name]).noise is None:
-            return None, _("This applies only to built-in data that is drawn at random.")
+            return None, _("This applies only to built-in data with random points.")
         value = getattr(recipe, name)
         return getattr(generator, name) if value is None else value, None
     if reason := settings.rule.unused.get(name):
@@ -215,7 +215,7 @@ def _in_force(name: str, run: Run) -> tuple[Any, str | None]:
     if name == "class_weight" and run.dataset.regression:
         return None, _("Class weights are for classes, and not for regression.")
     if name == "validation" and np.count_nonzero(~run.dataset.drawn) < MIN_POINTS_TO_SPLIT:
-        reason = _("All points train: validation needs {count} points that you did not draw.")
+        reason = _("Validation needs at least {count} points that you did not draw.")
         return None, reason.format(count=MIN_POINTS_TO_SPLIT)
     if name == "init" and settings.weights is not None:
         return None, None

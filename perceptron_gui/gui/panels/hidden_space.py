@@ -102,9 +102,12 @@ class HiddenSpacePanel(Panel):
         )
         self.slider = JumpSlider()
         self.slider.setMaximum(_STOPS)
-        explain(self.slider, _("Morph"), _("Slide from input space into hidden space."))
+        explain(self.slider, _("From input space to hidden space"))
         self.play_button = tool_button(
-            _("Morph"), _("Watch input space turn into hidden space."), self._animate, symbol="play"
+            _("Animate"),
+            _("Watch input space turn into hidden space."),
+            self._animate,
+            symbol="play",
         )
         self.plot, self.note = SpacePlot(controller), Readout(theme().muted)
         self._regions, self._lines, self._points = map(
@@ -112,7 +115,7 @@ class HiddenSpacePanel(Panel):
         )
         self.add_button = push_button(_("Add a hidden layer"), "", self._add_layer, "primary")
         text = _(
-            "A hidden layer moves the points until one straight line can split them. "
+            "A hidden layer moves the points so that a straight line can separate or fit them. "
             "This network has no hidden layer yet."
         )
         why = label(text, "note", wrap=True)
@@ -200,17 +203,19 @@ def _axis_names(space: HiddenSpace) -> list[str]:
         return [_("along the output's weights: w·a / |w|"), across]
     if space.kind == "classes":
         return [_("along the weights that separate class 1 from class 0"), across]
-    return [_("first direction of wide spread"), _("second direction")]
+    return [_("direction in which the points spread most"), _("second direction")]
 
 
 def _notes(space: HiddenSpace, made: Morph) -> list[str]:
     """Longest first."""
-    width, grid = len(space.basis), _("Thin lines: the grid of the input plane.")
+    width, grid = len(space.basis), _("The thin lines are the grid of the input plane.")
     if space.cut.held:
-        grid = _("The points use all their columns; the thin grid is the plot's slice.")
+        grid = _("The points use all columns. The thin grid is the slice in the main plot.")
     if space.problem.dataset.regression and (made.share < 1 or made.regions):
         flat = _("Here the prediction changes only from left to right.")
-        about = flat if made.share == 1 and space.kind == "output" else _("Colour is the value.")
+        about = (
+            flat if made.share == 1 and space.kind == "output" else _("The colour shows the value.")
+        )
     elif made.share < 1:
         about = _("The thick line is the decision boundary.")
     elif made.regions and made.regions.undecided:
@@ -218,9 +223,9 @@ def _notes(space: HiddenSpace, made: Morph) -> list[str]:
     elif made.regions:
         about = _("Here the boundary is exactly straight.")
     elif width > 2:
-        about = _("A flat picture of {count} dimensions.").format(count=width)
+        about = _("This shows 2 of {count} dimensions.").format(count=width)
     else:
-        about = _("Later layers bend this space further.")
+        about = _("Later layers change this space further.")
     if made.sampled:
-        about += " " + _("{count:,} points shown").format(count=len(made.rows))
+        about += " " + _("Only {count:,} points are shown.").format(count=len(made.rows))
     return [f"{about} {grid}", about]

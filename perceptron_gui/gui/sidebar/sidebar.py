@@ -4,7 +4,6 @@ import textwrap
 from collections.abc import Mapping
 from functools import partial
 from itertools import pairwise
-from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QShowEvent
@@ -60,7 +59,7 @@ class Sidebar(QWidget):
         self.forms = {
             name: SettingsForm(controller, usual) for name, (usual, _r) in SECTIONS.items()
         }
-        self._rare: dict[str, SettingsForm] = {}  # built when first unfolded
+        self.rare_forms: dict[str, SettingsForm] = {}  # built when first unfolded
         draw, self.note = self.pictures.draw_button, label(role="note", wrap=True)
         self.new_button = tool_button(
             _("New data"), _("Make other random points of the same kind."), controller.new_data
@@ -103,11 +102,6 @@ class Sidebar(QWidget):
         self._name_data()
         self._unfold()
 
-    @property
-    def fields(self) -> dict[str, Any]:
-        forms = (*self.forms.values(), *self._rare.values())
-        return {name: field for form in forms for name, field in form.fields.items()}
-
     def showEvent(self, event: QShowEvent) -> None:
         """A lesson takes the sidebar's place, so this follows every lesson."""
         number = lesson_to_offer()
@@ -133,15 +127,17 @@ class Sidebar(QWidget):
             opened = section in self._controller.view.options.unfolded
             fold.setChecked(opened)
             fold.setIcon(icon("chevron-up" if opened else "chevron-down", theme().muted))
-            if opened and section not in self._rare:
-                form = self._rare[section] = SettingsForm(self._controller, SECTIONS[section][1])
+            if opened and section not in self.rare_forms:
+                form = self.rare_forms[section] = SettingsForm(
+                    self._controller, SECTIONS[section][1]
+                )
                 keep_focus_on_click(form)
                 self._sections[section].addWidget(form)
                 last = [*self.forms[section].findChildren(QWidget), *form.findChildren(QWidget)]
                 for before, after in pairwise(last):
                     QWidget.setTabOrder(before, after)
-            if section in self._rare:
-                self._rare[section].setVisible(opened)
+            if section in self.rare_forms:
+                self.rare_forms[section].setVisible(opened)
 
     def _name_data(self) -> None:
         dataset = self._controller.run.dataset

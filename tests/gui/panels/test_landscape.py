@@ -127,7 +127,7 @@ def test_a_zigzag_is_spread_out_unless_equal_scales_are_asked_for(user):
 
 def test_a_dead_neuron_is_said_to_be_flat(user):
     load(user, "blobs", output="relu", biases=[[-100]])
-    assert opened(user).plot.notice.startswith("Flat")
+    assert "does not depend" in opened(user).plot.notice
 
 
 def test_a_sample_of_many_points_is_owned_up_to(user, monkeypatch):

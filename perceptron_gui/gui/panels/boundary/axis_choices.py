@@ -16,7 +16,7 @@ class AxisChoices(QWidget):
         self.across = drop_down(_("Across"), _("The column along the horizontal axis."), 6)
         self.up = drop_down(_("Up"), _("The column along the vertical axis."), 6)
         self.target = drop_down(_("Target"), _("The target that the plot shows."), 6)
-        tip = _("Plot each point's prediction against its true value. All columns count.")
+        tip = _("Plot each point's prediction against its true value. This uses all columns.")
         self.against_true = option_box(
             _("Predicted against true"), tip, controller.view, "against_true"
         )

@@ -40,7 +40,7 @@ class ColourScale(QWidget):
         elif classes > 2:
             self.texts = _("unsure"), _("sure")
             tip = _(
-                "The colour is the predicted class. It is deeper where that class leads by more."
+                "The colour is the predicted class. It is stronger where the network is more sure."
             )
             which, depth = np.meshgrid(along, np.arange(classes))[::-1]
         else:

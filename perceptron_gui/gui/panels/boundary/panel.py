@@ -54,7 +54,9 @@ class BoundaryPanel(Panel):
         self.key, self.readout = Readout(theme().muted), Readout(theme().muted)
         tip = _("Draw where each neuron of the first hidden layer has z = 0.")
         self.lines_box = option_box(_("Neurons' lines"), tip, controller.view, "neuron_lines")
-        tip = _("Draw what each neuron of the last hidden layer adds to the dashed bias.")
+        tip = _(
+            "Draw what each neuron of the last hidden layer adds to the bias (the dashed line)."
+        )
         self.parts_box = option_box(_("Contributions"), tip, controller.view, "contributions")
         self.axes, self.slice_note = AxisChoices(controller), Readout()
         boxes = (self.lines_box, self.parts_box, self.axes.against_true)

@@ -39,7 +39,7 @@ TOOLS: dict[ToolName, tuple[str, str, str, str]] = {
         *(NC_("tool", "Point"), "cursor-default-click-outline", "P"),
         N_("Click to add a point, right-click for the other class. Drag a point or the view."),
     ),
-    "spray": (N_("Spray"), "spray", "S", N_("Drag to spray points of the chosen class.")),
+    "spray": (N_("Spray"), "spray", "S", N_("Drag to add many points of the chosen class.")),
     "erase": (N_("Erase"), "eraser", "X", N_("Drag over points to erase them.")),
     "relabel": (
         *(N_("Relabel"), "format-color-fill", "L"),
@@ -78,7 +78,7 @@ class ToolStrip(QWidget):
         for k, chip in enumerate(self.chips):
             chip.setIcon(QIcon(Marker.of_class(k, 11).pixmap(4)))
             chip.setIconSize(QSize(theme().px(14), theme().px(14)))
-        tip = _("Put points exactly on a grid. Try it for an exact XOR.")
+        tip = _("Put points exactly on a grid, for example to draw XOR.")
         self.snap = tool_button(_("Snap to grid"), tip, symbol="grid")
         OptionLink(self.snap, view, "snap")
         self.radius = QSlider(Qt.Orientation.Horizontal)

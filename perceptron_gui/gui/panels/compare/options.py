@@ -31,7 +31,10 @@ from perceptron_gui.i18n import N_, _
 
 MODES: dict[Mode, tuple[str, str]] = {
     "pins": (N_("Kept runs"), N_("Compare the runs that you kept with the present one.")),
-    "vary": (N_("Settings"), N_("Change one setting. The data and the initialisation stay.")),
+    "vary": (
+        N_("Settings"),
+        N_("Change one setting. The data and the initialisation stay the same."),
+    ),
     "starts": (N_("Initialisations"), N_("Train many times, each from other random weights.")),
     "rates": (N_("Learning rates"), N_("Train at 41 learning rates, to see which ones work.")),
 }
@@ -91,7 +94,9 @@ class CompareOptions(QWidget):
         )
         self.row.setStretchFactor(self.values, 60)
         self.setLayout(self.row)
-        goal_tip = _("The training accuracy, or R², in percent, from which a run counts as solved.")
+        goal_tip = _(
+            "A run counts as solved if its training accuracy, or R², reaches this percentage."
+        )
         target_tip = _("The table counts the epochs until the log-loss, or 1 − R², is under this.")
         target = self._field(self.target, _("Target loss"), target_tip, "pins", "vary")
         goal = self._field(self.goal, _("Solved at %"), goal_tip, "starts")
@@ -110,7 +115,7 @@ class CompareOptions(QWidget):
         self.values = QLineEdit()
         self.values.setMinimumWidth(theme().px(60))
         self.values.setMaximumWidth(theme().px(300))
-        tip = _("Values with commas between them. If a value has commas, use semicolons: 4; 8,8")
+        tip = _("Separate the values with commas. If a value has commas, use semicolons: 4; 8,8")
         explain(self.values, _("Values to compare"), tip)
         self.values.textEdited.connect(self._on_values)
         self.values.returnPressed.connect(self._run)

@@ -75,7 +75,9 @@ class ComparePanel(ResponsivePanel):
         self.pages = PageSwitch(controller.view, _PAGES, self.arrange)
         tip = _("Save this table as a CSV file, with every digit.")
         self.export_button = tool_button(_("Export CSV"), tip, self._export, symbol="download")
-        tip = _("Load the set-up in which the usual warning comes true, and compare there.")
+        tip = _(
+            "Load data and settings on which the expected problem does occur, and compare there."
+        )
         self.surprise_button = tool_button(
             _("Show where it fails"), tip, self.model.show_the_warning, symbol="flask-outline"
         )

@@ -48,7 +48,7 @@ def legend_of(result: CompareResult) -> list[LegendEntry]:
     if isinstance(result, Comparison) and result.validated:
         tested = result.entries[0].run.dataset.test_title
         return [(None, _("Dashed: test") if tested else _("Dashed: validation"))]
-    hint = _("Click to load · △▽ beyond the axis · × diverged")
+    hint = _("Click to load a run · △▽ outside the plot · × diverged")
     return [(None, hint)] if isinstance(result, RateSweep) else []
 
 

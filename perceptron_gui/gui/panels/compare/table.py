@@ -94,7 +94,9 @@ class ResultTable(LazyTable):
     highlighted = Signal(int)
 
     def __init__(self, controller: Controller) -> None:
-        tip = _("Click a row (Enter) to load its run. Click a heading (O) to order the rows.")
+        tip = _(
+            "Click a row, or press Enter, to load its run. Click a heading, or press O, to sort."
+        )
         super().__init__(controller, _("Compared runs"), tip, alignment=LEFT)
         self.drawable: DrawableResult | None = None
         self.order: list[int] = []

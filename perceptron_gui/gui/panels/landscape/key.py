@@ -67,9 +67,9 @@ class LandscapeKey(QWidget):
         if not descends:
             arrow = _("Direction of the correction")
         elif problem.batch_size < problem.size:
-            arrow = _("Minus the next batch's gradient")
+            arrow = _("Negative gradient of the next batch")
         else:
-            arrow = _("Minus the gradient")
+            arrow = _("Negative gradient")
         self.arrow.set_entries([(theme().danger, arrow)])
         for readout, index, down in zip(self.values, pair, downhill(frame, pair), strict=True):
             name = symbols.parameter(problem.network, index)

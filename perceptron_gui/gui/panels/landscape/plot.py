@@ -80,8 +80,8 @@ class LandscapePlot(Plot):
         self._picture.set_image(as_image(shades(t)[index]), extent)
         self._contours.set_lines([(relief.contours, t.pen(faded(t.ink, 0.35)))])
         flat, overflowed = not relief.high > relief.low, relief.low == np.inf
-        self.notice = _("Flat: these two parameters change nothing here.") if flat else ""
-        self.notice = _("The loss overflows here.") if overflowed else self.notice
+        self.notice = _("Here the loss does not depend on these two parameters.") if flat else ""
+        self.notice = _("Here the loss is too large to calculate.") if overflowed else self.notice
 
     def clear_relief(self) -> None:
         self.notice = ""

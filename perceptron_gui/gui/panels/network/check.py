@@ -36,8 +36,8 @@ _COLUMNS = (
     (N_("Verdict"), N_("Only “wrong” fails the check")),
     (N_("Analytic"), N_("From backpropagation, as in training")),
     (N_("Numeric"), N_("From the loss at θ + ε and at θ − ε")),
-    (N_("Relative error"), N_("The gap, divided by the larger of the two")),
-    ("ε", N_("The size of the nudge")),
+    (N_("Relative error"), N_("The difference between the two, divided by the larger one")),
+    ("ε", N_("How far the parameter is moved each way")),
 )
 
 
@@ -115,7 +115,7 @@ class CheckPanel(Panel):
     def _show_verdict(self) -> None:
         t, result = theme(), self.result
         method = _(
-            "Each parameter θ is nudged by ε = {epsilon} both ways. The numeric gradient, "
+            "Each parameter θ is moved up and down by ε = {epsilon}. The numeric gradient, "
             "(L(θ + ε) − L(θ − ε)) / 2ε, should match the analytic one from backpropagation "
             "to a relative error under {tolerance}."
         ).format(epsilon=short(EPSILON), tolerance=short(TOLERANCE))

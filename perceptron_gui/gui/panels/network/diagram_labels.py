@@ -206,7 +206,7 @@ class _Writer:
         if self.scene.phase not in (None, "forward"):
             target = self.put(f"y = {rounded(point.y[0])}", a_x, y + 2 * line, "name")
             if target.box.left() < left + side:  # too long to stand beside the curve
-                target.box.moveTop(y + side / 2)
+                target = self.put(target.text, a_x, y + (side + line) / 2, "name", size=11)
             yield target
         if self.scene.phase == "loss":
             yield self._verdict(left + side + 4.3 * line, y - side / 2 - 0.7 * line, 1)

@@ -34,7 +34,9 @@ class FormulaBar(QFrame):
         close = partial(view.choose, details=None)
         self.less = tool_button(_("Close the details"), "", close, symbol="close")
         self.less.hide()
-        self.more = tool_button(_("Show more") + " ▾", _("All digits, all formulas, or a table."))
+        self.more = tool_button(
+            _("Show more") + " ▾", _("Show all digits, all formulas, a table or a large picture.")
+        )
         menu = attach_menu(self.more)
         self.entries = {
             "digits": option_action(menu, _("All digits"), view, "all_digits"),

@@ -67,8 +67,8 @@ def _equations(frame: Frame, options: ViewOptions) -> Iterator[str]:
     neuron = neuron_of(network, parameter_of(network, options.part))
     if neuron.layer:
         text = _(
-            "This neuron weighs the outputs of the layer before, so it draws no straight line "
-            "in the data. The neurons of the first layer do."
+            "The inputs of this neuron come from a hidden layer, so it has no straight line "
+            "in the data. Select a neuron of the first layer to see one."
         )
         yield paragraph(text, t.muted)
         return
@@ -88,5 +88,5 @@ def _equations(frame: Frame, options: ViewOptions) -> Iterator[str]:
     yield paragraph(_("In raw units, as on the plot:"), t.muted)
     yield from (paragraph(text, t.accent) for text in (line.raw, line.solved) if text)
     if network.layers[0].activation.joint:
-        yield paragraph(_("The boundary is elsewhere: where the two largest z tie."), t.muted)
+        yield paragraph(_("The decision boundary is where the two largest z are equal."), t.muted)
     yield from (paragraph(scaling, t.muted) for scaling in line.scaling)

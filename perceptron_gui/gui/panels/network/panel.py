@@ -228,7 +228,7 @@ class NetworkPanel(Panel):
         if judgement and isinstance(part, Neuron) and not scene.phase:
             hint = judgement.about(neuron_of(network, part)) or hint
         if self.diagram.tabbed and self.diagram.hasFocus() and not isinstance(part, int):
-            hint = _("The arrow keys lead to a weight.")
+            hint = _("Use the arrow keys to select a weight.")
         text = " ".join(filter(None, notes))
         both = f"{text} {hint}".strip()
         self.legend.set_entries(
@@ -253,7 +253,7 @@ def _scale_note(scene: DiagramScene) -> str:
 
 def _hint(scene: DiagramScene, part: Neuron | int | None) -> str:
     if scene.phase is None and isinstance(part, int):
-        return _("Type a number, then Enter, or Tab for the next weight.")
+        return _("Type a number and press Enter. Tab goes to the next weight.")
     if scene.phase is None:
         return _("Drag a weight, or click it and type.")
     if scene.phase == "loss":
@@ -262,5 +262,5 @@ def _hint(scene: DiagramScene, part: Neuron | int | None) -> str:
     if scene.phase == "forward" or (scene.shows_gradient and isinstance(part, int)):
         return _("Click a neuron to see its formula.")
     if scene.shows_gradient and part is None and not as_in_a_textbook(scene.network):
-        return _("Click a neuron for its δ, or a line.")
+        return _("Click a neuron or a line for its formula.")
     return _("Click a weight to see its formula.")

@@ -40,7 +40,10 @@ class WeightsTable(Panel):
         tip = _("Show and type the weights for inputs and targets that are not standardised.")
         self.raw_box = option_box(_("Raw units"), tip, controller.view, "raw_units")
         self.table = WideTable(
-            controller, _("Weights and biases"), _("Type over any number. Ctrl+Z undoes it."), 70
+            controller,
+            _("Weights and biases"),
+            _("Select a number and type a new one. Ctrl+Z undoes it."),
+            70,
         )
         self.table.setSelectionBehavior(self.table.SelectionBehavior.SelectItems)
         self.table.setSelectionMode(self.table.SelectionMode.SingleSelection)

@@ -47,7 +47,7 @@ class PointsPanel(ResponsivePanel):
         self._pace = Pace()
 
         self.statistics = Statistics(controller)
-        tip = _("Type over a coordinate, or double-click a class.")
+        tip = _("Select a number and type a new one, or double-click a class.")
         self.table = LazyTable(controller, _("Table of points"), tip, 44)
         self._classes = ClassDelegate(self.table)
         self._class_column: int | None = None
