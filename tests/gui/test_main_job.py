@@ -134,7 +134,7 @@ def test_the_timeline_rewinds_every_panel_and_replays_the_same(user):
     assert 20 < step < 30
     assert f"{user.run.epochs[Logged.LOSS][step]:.4g}" in loss.legend.text()
     assert user.field("lr").text() == "0.1"
-    assert f"{user.run.gradients[2][step]:.3g}" in user.area.gradients.legend.text()
+    assert f"{user.run.gradients[2][step]:.3g}" in user.area.gradients.legend.lines[0].text()
     user.train(100 - step)
     np.testing.assert_array_equal(user.run.state.parameters, last)
 
