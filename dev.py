@@ -1,12 +1,13 @@
 """Set the project up in .venv and run it. Needs only Python 3.11 or later, with pip.
 
-python dev.py app [ARGS]     open the window, or run any perceptron-gui command
-python dev.py test [ARGS]    run the tests
-python dev.py lint           run ruff, mypy and import-linter
+python dev.py app [ARGS]             open the window, or run any perceptron-gui command
+python dev.py test [ARGS]            run the tests
+python dev.py lint                   run ruff, mypy and import-linter
 
 These need Debian or Ubuntu, and the programs that docs/downloads.md lists:
 
-python dev.py package        build the Windows and Linux downloads into dist/
+python dev.py package                build the Windows and Linux downloads into dist/
+python dev.py test-downloads         install, use and remove them; Windows is Wine
 python dev.py test-windows [ARGS]    run the tests on Windows Python, under Wine
 """
 
@@ -25,6 +26,7 @@ TASKS = {
     "test": (".[test]", ["pytest"]),
     "lint": (".[lint]", ["ruff check", "ruff format --check", "mypy", "lint-imports"]),
     "package": (".[package]", ["python .ci/downloads/build.py"]),
+    "test-downloads": (".[package,test]", ["pytest -o pythonpath=.ci/downloads .ci/tests"]),
     "test-windows": (".[package]", ["python .ci/downloads/suite_on_wine.py"]),
 }
 

@@ -1,4 +1,4 @@
-; The installer, for one user. windows.py also defines FOLDER, its SIZE in kB, and REMOVALS.
+; The installer, for one user. windows.py also defines SIDE_PICTURE, FOLDER, its SIZE in kB, and REMOVALS.
 !include common.nsh
 SetCompressor /SOLID lzma
 SetCompressorDictSize 32
@@ -19,6 +19,7 @@ BrandingText "${NAME} ${VERSION}"
 
 !define MUI_ICON "${ICON}"
 !define MUI_UNICON "${ICON}"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "${SIDE_PICTURE}"
 !define MUI_WELCOMEPAGE_TEXT "$(Welcome)"
 !insertmacro MUI_PAGE_WELCOME
 !define MUI_PAGE_CUSTOMFUNCTION_LEAVE CheckFolder

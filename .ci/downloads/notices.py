@@ -8,7 +8,7 @@ from importlib.metadata import distributions
 from pathlib import Path
 
 import conda
-from tools import HERE, ROOT, VERSION, files_in
+from tools import BUILD, HERE, ROOT, VERSION, files_in
 
 NOTICES = "THIRD-PARTY-NOTICES.txt"
 # Debian and Ubuntu keep these texts here. Qt's wheels come without them.
@@ -22,10 +22,13 @@ Notice = tuple[str, list[Path]]  # a heading, and the files to quote under it
 def write_notices(
     folder: Path, site: Path, packages: dict[str, conda.Package], *others: Notice
 ) -> None:
+    icons = ROOT / "resources" / "icons"
     notices = [
         *((f"{name} {p.version} ({p.licence})", p.licence_files) for name, p in packages.items()),
         *sorted(_of_wheels(site), key=lambda notice: notice[0].lower()),
         *others,
+        *_of_parts_of_qt(),
+        ("Material Design Icons (Apache-2.0)", [icons / "README.md", icons / "LICENSE.txt"]),
         ("Palmer penguins (CC0)", [ROOT / "resources" / "datasets" / "README.md"]),
         ("GNU Lesser General Public License 3", [_COMMON_LICENCES / "LGPL-3"]),
         ("GNU General Public License 3", [_COMMON_LICENCES / "GPL-3"]),
@@ -49,6 +52,13 @@ def _of_wheels(site: Path) -> Iterator[Notice]:
         if name.lower() not in ("perceptron_gui", *_QT_WHEELS):
             files = [info / file for file in files_in(info) if _LICENCE_FILE.search(str(file))]
             yield f"{name} {version}", files
+
+
+def _of_parts_of_qt() -> Iterator[Notice]:
+    """Only the texts are used. Those of Qt's font and image libraries are in Pillow's file."""
+    specs = (HERE / "pins" / "qt-licences.txt").read_text().split()
+    for name, package in conda.install(BUILD / "qt-licences", "linux-64", specs).items():
+        yield f"{name}, as a part of Qt", package.licence_files
 
 
 def _text(file: Path) -> str:

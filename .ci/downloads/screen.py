@@ -1,5 +1,6 @@
 """A virtual screen, with the keyboard and the eyes of a person in front of it."""
 
+import io
 import os
 import subprocess
 import time
@@ -8,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from PIL import Image, ImageGrab
+from PIL import Image, ImageGrab, ImageOps
 
 T = TypeVar("T")
 
@@ -24,9 +25,16 @@ def wait_for(what: str, find: Callable[[], T], seconds: float = 120) -> T:
 
 def read_text(picture: Path, language: str = "eng") -> str:
     """The words that tesseract finds, with no spaces."""
-    command = ("tesseract", str(picture), "-", "-l", language, "--psm", "11")
-    environment = os.environ | {"OMP_THREAD_LIMIT": "1"}
-    done = subprocess.run(command, env=environment, capture_output=True, check=True)
+    enlarged = io.BytesIO()  # it misreads letters of the size that screens have
+    with Image.open(picture) as image:
+        ImageOps.contain(image.convert("L"), (2800, 2800)).save(enlarged, "PPM")
+    done = subprocess.run(
+        ("tesseract", "-", "-", "-l", language, "--psm", "11"),
+        input=enlarged.getvalue(),
+        env=os.environ | {"OMP_THREAD_LIMIT": "1"},
+        capture_output=True,
+        check=True,
+    )
     return "".join(done.stdout.decode().split())
 
 
@@ -51,8 +59,10 @@ class Screen:
     def press(self, *keys: str) -> None:
         self.xdotool("key", "--delay", "200", *keys)
 
-    def picture(self) -> Image.Image:
-        return ImageGrab.grab(xdisplay=self.display)
+    def save(self, picture: Path) -> Path:
+        picture.parent.mkdir(parents=True, exist_ok=True)
+        ImageGrab.grab(xdisplay=self.display).save(picture)
+        return picture
 
 
 @contextmanager

@@ -15,7 +15,7 @@ _WITHOUT_COPY_FILE = "import _winapi; del _winapi.CopyFile2"
 
 
 def main() -> int:
-    require("micromamba", "wine", "Xvfb", "ld")
+    require("micromamba", "wine", "Xvfb", "ld", "localedef")
     with new_screen() as screen, new_windows(screen.display) as wine:
         # The downloads' Python and versions, with the whole of Qt and the tests' own packages.
         python = wine.drive / "python"

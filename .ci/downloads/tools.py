@@ -18,7 +18,7 @@ _SOURCES = {
     "strip": "sudo apt install binutils",
     "ld": "sudo apt install binutils",
     "localedef": "sudo apt install locales",
-    "wine": "sudo apt install wine wine64",
+    "wine": "sudo apt install wine wine64 fonts-wine fonts-dejavu-core fonts-noto-cjk",
     "Xvfb": "sudo apt install xvfb",
     "xdotool": "sudo apt install xdotool",
     "tesseract": "sudo apt install tesseract-ocr tesseract-ocr-chi-sim",

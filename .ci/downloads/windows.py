@@ -6,7 +6,7 @@ import zipfile
 from importlib import metadata, resources
 from pathlib import Path, PureWindowsPath
 
-from PIL import ImageQt
+from PIL import Image, ImageQt
 from PySide6.QtGui import QImage
 
 from download import NAME, assemble
@@ -17,6 +17,7 @@ INSTALLER = DIST / f"{NAME}-windows-setup.exe"
 PORTABLE = DIST / f"{NAME}-windows-portable.zip"
 _LARGEST_INSTALLER = 60_000_000
 _ICON = BUILD / "icon.ico"
+_SIDE_PICTURE = BUILD / "side.bmp"
 _NSIS_LICENCE = Path("/usr/share/doc/nsis-common/copyright")
 
 
@@ -32,9 +33,18 @@ def build_folder(wheel: Path) -> Path:
     paths = folder / "runtime" / f"python{PYTHON.replace('.', '')}._pth"
     paths.write_text("Lib\nDLLs\nLib\\site-packages\n")
     write_command(folder, "runtime\\python.exe")
-    ImageQt.fromqimage(QImage(ROOT / "resources" / "icon.svg")).save(_ICON)
+    _draw_pictures()
     _makensis("launcher.nsi", OUT=folder / "Perceptron GUI.exe")
     return folder
+
+
+def _draw_pictures() -> None:
+    icon = ImageQt.fromqimage(QImage(ROOT / "resources" / "icon.svg"))
+    icon.save(_ICON)
+    # Twice the size of the installer's side panel, so that it is sharp on a fine screen.
+    side = Image.new("RGB", (328, 628), "#eef0f8")
+    side.paste(icon, (36, 60), icon)
+    side.save(_SIDE_PICTURE)
 
 
 def write_command(folder: Path, python: str) -> None:
@@ -53,7 +63,7 @@ def build_portable(folder: Path) -> None:
             archive.write(folder / file, NAME / file)
 
 
-def build_installer(folder: Path) -> None:
+def build_installer(folder: Path, out: Path = INSTALLER) -> None:
     # The uninstaller names each file, so it leaves whatever else the user keeps in the folder.
     removals = BUILD / "removals.nsh"
     with removals.open("w", encoding="utf-8") as script:
@@ -61,12 +71,12 @@ def build_installer(folder: Path) -> None:
             name = str(PureWindowsPath(path.relative_to(folder))).replace("$", "$$")
             print("RMDir" if path.is_dir() else "Delete", f'"$INSTDIR\\{name}"', file=script)
     kilobytes = sum((folder / file).stat().st_size for file in files_in(folder)) // 1024
-    _makensis("installer.nsi", OUT=INSTALLER, FOLDER=folder, REMOVALS=removals, SIZE=kilobytes)
-    if INSTALLER.stat().st_size >= _LARGEST_INSTALLER:
-        sys.exit(f"{INSTALLER.name} must stay under {_LARGEST_INSTALLER:,} bytes.")
+    _makensis("installer.nsi", OUT=out, FOLDER=folder, REMOVALS=removals, SIZE=kilobytes)
+    if out.stat().st_size >= _LARGEST_INSTALLER:
+        sys.exit(f"{out.name} must stay under {_LARGEST_INSTALLER:,} bytes.")
 
 
 def _makensis(script: str, **values: object) -> None:
-    values |= {"VERSION": VERSION, "ICON": _ICON}
+    values |= {"VERSION": VERSION, "ICON": _ICON, "SIDE_PICTURE": _SIDE_PICTURE}
     defines = (f"-D{name}={value}" for name, value in values.items())
     run("makensis", "-WX", "-V2", "-INPUTCHARSET", "UTF8", *defines, HERE / script)

@@ -16,8 +16,12 @@ import conda
 from tools import BUILD, run
 
 _ICU = "78"
-_FONTS = ("truetype/dejavu/DejaVuSans.ttf", "truetype/dejavu/DejaVuSans-Bold.ttf")
-_CHINESE_FONT = "opentype/noto/NotoSansCJK-Regular.ttc"
+# For Qt's offscreen platform, which reads one folder of fonts.
+_FONTS = (
+    "truetype/dejavu/DejaVuSans.ttf",
+    "truetype/dejavu/DejaVuSans-Bold.ttf",
+    "opentype/noto/NotoSansCJK-Regular.ttc",
+)
 _NATIVE = "mscms,ucrtbase,msvcp140,msvcp140_1,msvcp140_2,vcruntime140,vcruntime140_1"
 
 
@@ -63,10 +67,10 @@ class Wine:
         inside = path.is_relative_to(self.drive)
         return (f"C:/{path.relative_to(self.drive)}" if inside else f"Z:{path}").replace("/", "\\")
 
-    def quietly(self, *command: str) -> None:
-        """For commands that start Wine's services, which would hold a pipe open."""
-        null = subprocess.DEVNULL
-        subprocess.run(command, env=self.environment, stdin=null, stdout=null, stderr=null)
+    def quietly(self, *command: str | Path, **variables: str) -> int:
+        """For a command that leaves others running, which would hold a pipe open."""
+        null, environment = subprocess.DEVNULL, self.environment | variables
+        return subprocess.call(command, env=environment, stdin=null, stdout=null, stderr=null)
 
 
 @contextmanager
@@ -80,7 +84,7 @@ def new_windows(display: str) -> Iterator[Wine]:
         try:
             wine.quietly("wine", "winecfg", "-v", "win10")
             _add_stand_ins(wine.drive / "windows" / "system32", folder)
-            for font in (*_FONTS, _CHINESE_FONT):
+            for font in _FONTS:
                 shutil.copy(Path("/usr/share/fonts", font), wine.drive / "windows" / "Fonts")
             crashes = (r"HKCU\Software\Wine\WineDbg", "/v", "ShowCrashDialog", "/t", "REG_DWORD")
             wine.quietly("wine", "reg", "add", *crashes, "/d", "0", "/f")
