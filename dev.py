@@ -26,7 +26,7 @@ TASKS = {
     "test": (".[test]", ["pytest"]),
     "lint": (".[lint]", ["ruff check", "ruff format --check", "mypy", "lint-imports"]),
     "package": (".[package]", ["python .ci/downloads/build.py"]),
-    "test-downloads": (".[package,test]", ["pytest -o pythonpath=.ci/downloads .ci/tests"]),
+    "test-downloads": (".[package,test]", ["pytest -x -o pythonpath=.ci/downloads .ci/tests"]),
     "test-windows": (".[package]", ["python .ci/downloads/suite_on_wine.py"]),
 }
 

@@ -27,7 +27,8 @@ def read_text(picture: Path, language: str = "eng") -> str:
     """The words that tesseract finds, with no spaces."""
     enlarged = io.BytesIO()  # it misreads letters of the size that screens have
     with Image.open(picture) as image:
-        ImageOps.contain(image.convert("L"), (2800, 2800)).save(enlarged, "PPM")
+        lit = image.crop(image.getbbox())  # a black desktop would spoil its threshold
+        ImageOps.contain(lit.convert("L"), (2400, 2400)).save(enlarged, "PPM")
     done = subprocess.run(
         ("tesseract", "-", "-", "-l", language, "--psm", "11"),
         input=enlarged.getvalue(),

@@ -6,6 +6,7 @@ The stand-ins go into Wine's own system folder, and never into a download.
 import os
 import re
 import shutil
+import struct
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -21,6 +22,12 @@ _FONTS = (
     "truetype/dejavu/DejaVuSans.ttf",
     "truetype/dejavu/DejaVuSans-Bold.ttf",
     "opentype/noto/NotoSansCJK-Regular.ttc",
+)
+# A LOGFONT. Qt cannot find Wine's usual font, and would take the first by name.
+_DIALOG_FONT = struct.pack("<5i8x64s", -12, 0, 0, 0, 400, "DejaVu Sans".encode("utf-16-le"))
+_SETTINGS = (
+    (r"HKCU\Control Panel\Desktop\WindowMetrics", "MessageFont", "REG_BINARY", _DIALOG_FONT.hex()),
+    (r"HKCU\Software\Wine\WineDbg", "ShowCrashDialog", "REG_DWORD", "0"),
 )
 _NATIVE = "mscms,ucrtbase,msvcp140,msvcp140_1,msvcp140_2,vcruntime140,vcruntime140_1"
 
@@ -86,8 +93,8 @@ def new_windows(display: str) -> Iterator[Wine]:
             _add_stand_ins(wine.drive / "windows" / "system32", folder)
             for font in _FONTS:
                 shutil.copy(Path("/usr/share/fonts", font), wine.drive / "windows" / "Fonts")
-            crashes = (r"HKCU\Software\Wine\WineDbg", "/v", "ShowCrashDialog", "/t", "REG_DWORD")
-            wine.quietly("wine", "reg", "add", *crashes, "/d", "0", "/f")
+            for key, name, kind, value in _SETTINGS:
+                wine.quietly("wine", "reg", "add", key, "/v", name, "/t", kind, "/d", value, "/f")
             wine.quietly("wineserver", "--wait")
             wine.quietly("wineserver", "--persistent")
             wine.quietly("wine", "wineboot")
