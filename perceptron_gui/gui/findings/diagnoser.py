@@ -166,7 +166,9 @@ class Diagnoser(QObject):
         else:
             done = partial(self._on_diagnosis, searches)
             work = partial(_diagnosis, run, self.validation_hidden, searches)
-            self.diagnosis.follow(work, done, moving=not (at_once or self._news))
+            # Trials can begin with the first update, so its diagnosis does not wait.
+            begun = self._last and self._last.run.state.step == 0 < run.state.step
+            self.diagnosis.follow(work, done, moving=not (at_once or begun or self._news))
 
     def _on_diagnosis(self, searches: dict[Case, Search], new: _Diagnosis) -> None:
         if _basis(new.run) is _basis(self._controller.run) and searches is self._searches:
