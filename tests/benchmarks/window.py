@@ -191,12 +191,7 @@ def latency():
 
 
 def stalling():
-    with watched(playground((4, 2)).advance(1_000_000)) as w:
-        jumps = [
-            seconds_until(partial(w.controller.go_to, step), lambda step=step: w.step == step)
-            for step in np.random.default_rng(0).integers(0, 1_000_000, 100).tolist()
-        ]
-    rows = [("Jump in a million-step run (worst of 100)", milliseconds(max(jumps)))]
+    rows = []
     for name, run in (
         ("100,000 points", playground((4, 2), 100_000, None)),
         ("8 layers of 64", playground((64,) * 8)),
@@ -295,7 +290,7 @@ def diagnosis():
 
 
 def lecture(minutes=20):
-    """Top speed for a long time, and then a stall of 5 s."""
+    """Top speed for a long time, then a stall of 5 s, and jumps along that long run."""
     rows = []
     with watched(playground((8, 8)), top_speed=True) as w:
         for minute in range(1, minutes + 1):
@@ -309,5 +304,10 @@ def lecture(minutes=20):
         time.sleep(5)
         wait(0.1)
         steps = w.controller.run.state.step - step
+        jumps = [
+            seconds_until(partial(w.controller.go_to, to), lambda to=to: w.step == to)
+            for to in np.random.default_rng(0).integers(0, step, 100).tolist()
+        ]
     table(("Minute", "Frames a second", "Epochs a second", "MB"), rows)
     print(f"Steps in a stall of 5 s and the 0.1 s after it: {steps}\n")
+    print(f"Jump in this run of {step:,} steps (worst of 100): {milliseconds(max(jumps))}\n")
