@@ -129,7 +129,7 @@ class GradientPanel(Panel):
         self._bars = self.bars.add(Sketch())
         self.controls = [MaximiseButton(controller.view, "gradients")]
         parts = row(self.heading, *self.controls), self.legend
-        self.setLayout(column(*parts, row(self.plot, self.bars, spacing=0), spacing=0, margin=4))
+        self.setLayout(column(*parts, row(self.plot, self.bars, spacing=6), spacing=0, margin=4))
         self._shown: tuple[Frame, _View] | None = None
         self._ticks: list[str] = []
         self._pace = Pace()

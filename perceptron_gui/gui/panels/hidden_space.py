@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt, QVariantAnimation
 from PySide6.QtGui import QImage, QMouseEvent, QPainter
 
+from perceptron_gui.analysis.boundary.separability import is_linear
 from perceptron_gui.analysis.explain import symbols
 from perceptron_gui.analysis.neurons.edges import neuron_of
 from perceptron_gui.analysis.neurons.hidden_space import HiddenSpace, hidden_space
@@ -220,6 +221,8 @@ def _notes(space: HiddenSpace, made: Morph) -> list[str]:
         about = _("The thick line is the decision boundary.")
     elif made.regions and made.regions.undecided:
         about = _("The model is undecided everywhere.")
+    elif made.regions and is_linear(space.problem):  # then it is straight in every space
+        about = _("The thick line is the decision boundary.")
     elif made.regions:
         about = _("Here the boundary is exactly straight.")
     elif width > 2:

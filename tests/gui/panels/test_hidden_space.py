@@ -24,6 +24,12 @@ def test_one_neuron_is_offered_a_hidden_layer(user):
     assert user.run.settings.hidden and panel.plot.isVisible() and not panel.add_button.isVisible()
 
 
+def test_a_boundary_that_is_straight_everywhere_is_not_called_straight_here(user):
+    load(user, "circles", 100, hidden=2, activation="identity")
+    panel = user.view("hidden")
+    assert "decision boundary" in panel.note.text() and "straight" not in panel.note.text()
+
+
 def test_it_follows_training_and_the_colours_change_at_one_upright_line(user):
     load(user, "circles", 100, hidden=5, optimizer="adam", lr=0.03)
     panel = user.view("hidden")
