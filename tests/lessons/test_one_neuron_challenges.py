@@ -50,6 +50,7 @@ def test_by_hand(name, solutions, failures):
         ("fitting-a-line", {"features": ["x1", "x1^2", "x1^3"]}, False),
         ("fitting-a-line", {"features": ["x1", "x1^5"]}, True),
         ("fitting-a-line", {"features": ["sin(x1)", "x1^3"]}, True),
+        ("fitting-a-line", {"features": ["x1", "sin(x1)"]}, True),
     ],
 )
 def test_by_training(name, changes, solved):
