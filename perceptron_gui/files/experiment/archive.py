@@ -1,4 +1,4 @@
-"""The .perceptron file: a ZIP of a JSON description and a block of numbers. See docs/file-format.md."""
+"""The .perceptron file: a ZIP of JSON and a block of numbers. See docs/file-format.md."""
 
 import json
 import zipfile
