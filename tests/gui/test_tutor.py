@@ -92,10 +92,11 @@ def test_a_lessons_own_points_raise_no_question(user, learner):
 
 def test_progress_is_remembered_by_another_window(user, learner):
     learner.start("bias")
-    learner.predict(0)
+    learner.predict(wrong := learner.place.words.answer - 1)
     learner.do(learner.place.stage.task)
-    assert "You predicted: Yes" in learner.page and "The answer" in learner.page
-    assert "2. The bias\t1/3" in lesson_menu(user)
+    assert f"You predicted: {learner.place.words.choices[wrong]}" in learner.page
+    assert "The answer" in learner.page
+    assert f"2. The bias\t1/{len(learner.place.lesson.stages)}" in lesson_menu(user)
     other = open_window("en")
     other.tutor.start("2")
     assert other.tutor.place.index == 1
@@ -108,9 +109,9 @@ def test_playing_past_the_step_in_question_comes_back_to_it(user, learner):
     learner.predict()
     user.train(7)
     user.until(lambda: learner.place.result)
-    assert user.run.state.step == 1 and "1.0212483" in learner.page
+    assert user.run.state.step == 1 and "−0.01651" in learner.page
     user.train(5)
-    assert "1.0212483" in learner.page
+    assert "−0.01651" in learner.page
 
 
 def test_a_setting_made_too_late_asks_for_a_reset(user, learner):
@@ -156,13 +157,13 @@ def test_an_earlier_gradient_check_does_not_finish_the_stage(user, learner):
 
 def test_the_place_outlives_a_change_of_theme(user, learner):
     learner.start("one-step", 5)
-    learner.predict(1)
+    learner.predict(7)
     old = learner.panel
     user.window.prefer("dark", True)
     user.until(lambda: learner.panel is not old and learner.panel.isVisible())
     assert "Planted bug" in learner.page
     learner.do(learner.place.stage.task)
-    assert "As you predicted" in learner.page
+    assert learner.place.result and "Your answer: 7" in learner.page
 
 
 def test_a_stage_can_be_taken_with_the_keyboard_alone(user, learner):
@@ -176,17 +177,20 @@ def test_a_stage_can_be_taken_with_the_keyboard_alone(user, learner):
         assert button.hasFocus()
         QTest.keyClick(user.window.windowHandle(), Qt.Key.Key_Space)
 
-    tab_to(learner.panel.answers[1])
+    user.key(Qt.Key.Key_Tab)
+    for key in (Qt.Key.Key_Minus, Qt.Key.Key_1, Qt.Key.Key_Return):
+        user.key(key)
     tab_to(learner.panel.show_button)
     user.until(lambda: learner.place.result)
     tab_to(learner.panel.next_button)
-    assert learner.place.index == 1
+    tab_to(learner.panel.answers[1])
+    assert (learner.place.index, learner.place.prediction) == (1, 1)
 
 
 def test_a_teachers_folder_opens_and_its_tags_stay_text(user, learner, tmp_path):
     folder = shutil.copytree(built_in()["bias"].folder, tmp_path / "我的课")
     text = (folder / "en.md").read_text(encoding="utf-8")
-    text = text.replace("Why add", '<img src="a.png"> Why add').replace("# The", "# <b>My", 1)
+    text = text.replace("Why", '<img src="a.png"> Why').replace("# The", "# <b>My", 1)
     (folder / "en.md").write_text(text, encoding="utf-8")
     with answering(folder):
         lesson_menu(user)["Open a lesson folder…"].trigger()

@@ -172,7 +172,7 @@ class FindingsBar(QWidget):
 
     def _all_clear(self) -> str:
         frame = self._controller.frame
-        if not (frame and frame.run.state.step):
+        if not (frame and frame.run.state.step and self.diagnoser.has_judged):
             return _("If training goes wrong, the reason appears here.")
         # A finding takes a moment to arrive while the run plays.
         return _("Not solved yet.") if self.diagnoser.behind else _("No fault found.")

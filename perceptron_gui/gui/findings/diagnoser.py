@@ -106,6 +106,12 @@ class Diagnoser(QObject):
         return not self._controller.view.options.validation
 
     @property
+    def has_judged(self) -> bool:
+        """Whether any trained step of these settings and points has been diagnosed."""
+        last = self._last and self._last.run
+        return bool(last and last.state.step and _basis(last) is _basis(self._controller.run))
+
+    @property
     def behind(self) -> bool:
         """Whether the last diagnosis had more to say than is shown so far."""
         return bool(
