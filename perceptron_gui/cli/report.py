@@ -15,8 +15,13 @@ from perceptron_gui.progress import progress_bar
 @click.command()
 @click.argument("folder", type=click.Path(path_type=Path))
 @csv_option
+@click.option(
+    "--exercise",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Your own exercise file, to compare the hand-ins with. [default: the most common one]",
+)
 @json_option
-def report(folder: Path, csv: Path | None, as_json: bool) -> None:
+def report(folder: Path, csv: Path | None, exercise: Path | None, as_json: bool) -> None:
     """Print a row for each .perceptron file in FOLDER: who, the goal, the scores, the changes.
 
     Scores are worked out again from the stored weights and points. Nothing is trained.
@@ -24,7 +29,7 @@ def report(folder: Path, csv: Path | None, as_json: bool) -> None:
     if csv:
         check_output(csv, ".csv")
     with progress_bar("Reading") as progress:
-        result = report_on(folder, progress)
+        result = report_on(folder, progress, exercise)
     try:
         if csv:
             result.write(csv)
@@ -36,7 +41,9 @@ def report(folder: Path, csv: Path | None, as_json: bool) -> None:
 def _in_words(result: Report) -> str:
     """Long texts stand under their row, so that the table fits a terminal."""
     columns = result.table()
-    under = {title: columns.pop(title) for title in result.long_titles if title in columns}
+    under = {
+        title: columns.pop(title) for title in [_("Goal"), *result.long_titles] if title in columns
+    }
     # Each word of a title takes a line of its own, for the same reason.
     titles = [title.rpartition(" ")[::2] for title in columns]
     cells = [[*title, *column] for title, column in zip(titles, columns.values(), strict=True)]

@@ -66,8 +66,7 @@ class Workspace(QWidget):
         self.sidebar.setVisible(beside)
         offered = t.presenting or "sidebar" in options.hidden
         self.transport.sidebar_button.setVisible(offered and not task)
-        # Their fixes would solve an exercise.
-        self.findings.setVisible(options.findings and not self._side_panels["exercise"])
+        self.findings.setVisible(options.findings)
         self._body.setContentsMargins(0 if beside or task else 6, 0, 6, 0)
         if task:
             least, most = map(t.px, _TASK_WIDTHS)

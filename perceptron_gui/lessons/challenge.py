@@ -1,5 +1,6 @@
 """A goal that any solution may reach, and what may be changed on the way to it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -36,6 +37,7 @@ GOAL_FIGURES = {
     "converged": N_("Training has converged"),
     "separable": N_("A line can split the points"),
 }
+LIMITS = ("neurons", "layers", "epoch", "step", "inputs")  # they hold until they are overstepped
 _YES_OR_NO = ("converged", "separable")
 _WANTED = {
     ">=": N_("at least {value}"),
@@ -78,10 +80,17 @@ def wanted_in_words(condition: Condition) -> str:
     return value if bare else _(_WANTED[condition.comparison]).format(value=value)
 
 
+def goal_in_words(goal: Iterable[Condition]) -> str:
+    return " · ".join(f"{_(GOAL_FIGURES[each.figure])} {wanted_in_words(each)}" for each in goal)
+
+
 def describe_changes(changes: dict[str, Any]) -> str:
-    settings = describe({name: value for name, value in changes.items() if name not in ACTIONS})
-    actions = [title_of(name) for name in changes if name in ACTIONS and name != "training"]
-    return " · ".join(filter(None, [settings, *actions]))
+    def phrase(name: str, value: Any) -> str:
+        if name == "hidden":  # "Hidden layers 4" would read as four layers
+            return f"{_(GOAL_FIGURES['neurons'])} {' + '.join(map(str, value)) or 0}"
+        return title_of(name) if name in ACTIONS else describe({name: value})
+
+    return " · ".join(phrase(name, value) for name, value in changes.items() if name != "training")
 
 
 def check_rules(goal: tuple[Condition, ...], free: frozenset[str]) -> None:
@@ -124,9 +133,19 @@ class Challenge:
     def locked_changes(self, run: Run) -> list[str]:
         return [name for name in self.changes(run) if name not in self.free]
 
+    def missed(self, run: Run) -> list[Condition]:
+        return [each for each in self.goal if not each.holds(LessonState(run, self.given))]
+
     def is_met(self, run: Run) -> bool:
-        state = LessonState(run, self.given)
-        return all(each.holds(state) for each in self.goal) and not self.locked_changes(run)
+        return not (self.missed(run) or self.locked_changes(run))
+
+    def why_not_met(self, run: Run) -> str:
+        reasons = []
+        if missed := self.missed(run):
+            reasons.append(_("Not met: {goal}.").format(goal=goal_in_words(missed)))
+        if locked := ", ".join(map(title_of, self.locked_changes(run))):
+            reasons.append(_("Changed although it is locked: {names}.").format(names=locked))
+        return " ".join(reasons)
 
 
 @lru_cache(maxsize=2)

@@ -1,26 +1,26 @@
 """A row for each hand-in in a folder. Scores are worked out from the stored weights and points."""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
 
-import numpy as np
+from numpy.typing import NDArray
 
 from perceptron_gui.core.run import Progress, Run, unwatched
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import SUFFIX, is_experiment, load_experiment
-from perceptron_gui.files.experiment.exercise import Exercise, Score
+from perceptron_gui.files.experiment.exercise import Score
 from perceptron_gui.files.spreadsheet import write_csv
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.challenge import (
     GOAL_FIGURES,
     challenge_of,
     describe_changes,
-    title_of,
+    goal_in_words,
 )
 from perceptron_gui.lessons.figures import LessonState, show_figure, value_of
 
@@ -33,7 +33,9 @@ class HandIn(NamedTuple):
     file: str  # within the folder
     name: str | None = None  # None unless it is a student's work on an exercise
     exercise: str | None = None  # its title
+    goal: str = ""
     goal_met: bool | None = None
+    why_not: str = ""
     scores: dict[str, float] = {}  # noqa: RUF012
     changed: str = ""
     notes: str = ""
@@ -53,7 +55,8 @@ class HandIn(NamedTuple):
     def record(self) -> dict[str, object]:
         fields = self._asdict()
         scores = fields.pop("scores")
-        keys = ["file", "name", "exercise", "goal_met", *SCORES, *fields]
+        fields["result"] = self.result
+        keys = ["file", "name", "result", "goal_met", *SCORES, *fields]
         return {key: fields.get(key, scores.get(key)) for key in keys}
 
 
@@ -64,8 +67,13 @@ class Report(NamedTuple):
     @property
     def summary(self) -> str:
         judged = [row.goal_met for row in self.rows if row.name is not None]
+        goals = {row.goal for row in self.rows if row.goal_met is not None}
         text = _("Hand-ins: {count}. Goal met: {met}.")
         parts = [text.format(count=len(judged), met=judged.count(True))]
+        if len(goals) == 1:
+            parts.append(_("The goal: {goal}.").format(goal=goals.pop()))
+        elif goals:
+            parts.append(_("These hand-ins do not all have the same goal."))
         if damaged := sum(bool(row.error) for row in self.rows):
             parts.append(_("Files that cannot be read: {count}.").format(count=damaged))
         if self.left_out:
@@ -77,34 +85,52 @@ class Report(NamedTuple):
     @property
     def long_titles(self) -> list[str]:
         """Of the columns that hold sentences."""
-        return [_("What was changed"), _("Notes"), _("Problem")]
+        return [_("Problem"), _("What was changed"), _("Notes")]
 
     def table(self) -> dict[str, list[str]]:
         """Each column's title and cells, as they are read. Empty columns are left out."""
         rows = self.rows
-        several = len({row.exercise for row in rows} - {None}) > 1
+        several = len({(row.exercise, row.goal) for row in rows if row.exercise is not None}) > 1
         columns = {
             _("File"): [row.file for row in rows],
             _("Student"): [row.name or "" for row in rows],
             _("Exercise"): [row.exercise or "" for row in rows if several],
+            _("Goal"): [row.goal for row in rows if several],
             _("Result"): [row.result for row in rows],
             **{_(GOAL_FIGURES[name]): [_cell(row, name) for row in rows] for name in SCORES},
         }
         long = zip(
-            *((row.changed, row.notes, row.error or row.warning) for row in rows), strict=True
+            *(
+                (row.error or f"{row.warning} {row.why_not}", row.changed, row.notes)
+                for row in rows
+            ),
+            strict=True,
         )
         columns |= zip(self.long_titles, map(list, long), strict=True)
-        return {
-            title: list(map(_one_line, cells)) for title, cells in columns.items() if any(cells)
-        }
+        lines = {title: list(map(_one_line, cells)) for title, cells in columns.items()}
+        return {title: cells for title, cells in lines.items() if any(cells)}
 
     def write(self, path: Path) -> None:
         records = [row.record() for row in self.rows]
         write_csv(path, list(records[0]), (list(record.values()) for record in records))
 
 
-def report_on(folder: Path, progress: Progress = unwatched) -> Report:
-    """On the folder and those in it, as course websites give each student one."""
+class _File(NamedTuple):
+    row: HandIn
+    points: bytes = b""  # a digest of its exercise's points
+    identity: Hashable = None  # what tells its exercise from any other
+    weights: bytes = b""
+
+
+def report_on(folder: Path, progress: Progress = unwatched, original: Path | None = None) -> Report:
+    """On the folder and those in it, as course websites give each student one.
+
+    With the teacher's `original` file, no hand-in of any other exercise can pass.
+    """
+    reference = _read(original, original.name) if original else None
+    if reference and reference.identity is None:
+        message = _("{name} is not an exercise.").format(name=reference.row.file)
+        raise UserError(reference.row.error or message)
     if not folder.is_dir():
         raise UserError(_("{name} is not a folder.").format(name=folder))
     entries = list(islice(folder.rglob("*"), MAX_ENTRIES + 1))
@@ -124,31 +150,38 @@ def report_on(folder: Path, progress: Progress = unwatched) -> Report:
         raise UserError(
             _("There is no {suffix} file in {name}.").format(suffix=SUFFIX, name=folder)
         )
-    return Report(_with_other_exercises_marked(read), left_out)
+    return Report([_compared(file, read, reference) for file in read], left_out)
 
 
-def _read(path: Path, file: str) -> tuple[HandIn, Hashable]:
-    """The row, and what tells its exercise from any other."""
+def _read(path: Path, file: str) -> _File:
     try:
         experiment = load_experiment(path)
     except UserError as error:
-        return HandIn(file, error=str(error)), None
+        return _File(HandIn(file, error=str(error)))
     run, exercise = experiment.run, experiment.exercise
     row = HandIn(file, scores=_scores(run))
     if exercise is None:
-        return row, None
+        return _File(row)
     sheet, challenge = exercise.sheet, challenge_of(exercise)
-    row = row._replace(exercise=sheet.title)
+    row = row._replace(exercise=sheet.title, goal=goal_in_words(challenge.goal))
     if sheet.student is not None:
-        locked = ", ".join(map(title_of, challenge.locked_changes(run)))
+        why_not = challenge.why_not_met(run)
         row = row._replace(
             name=sheet.student,
-            goal_met=challenge.is_met(run),
+            goal_met=not why_not,
+            why_not=why_not,
             changed=describe_changes(challenge.changes(run)),
             notes=sheet.notes,
-            warning=locked and _("Changed although it is locked: {names}.").format(names=locked),
         )
-    return row, _identity(exercise)
+    given, dataset = exercise.given, exercise.given.dataset
+    points = _digest(dataset.points, dataset.labels)
+    start = _digest(dataset.held_out, given.state.parameters), given.settings
+    identity = hash((points, start, frozenset(challenge.goal), challenge.free))
+    return _File(row, points, identity, _digest(run.state.parameters))
+
+
+def _digest(*arrays: NDArray[Any]) -> bytes:
+    return sha256(b"".join(array.tobytes() for array in arrays)).digest()
 
 
 def _scores(run: Run) -> dict[str, float]:
@@ -159,37 +192,30 @@ def _scores(run: Run) -> dict[str, float]:
     return {name: value for name, value in scores.items() if not math.isnan(value)} | counts
 
 
-def _identity(exercise: Exercise) -> Hashable:
-    challenge, given = challenge_of(exercise), exercise.given
-    digest, dataset = sha256(), given.dataset
-    for part in (dataset.points, dataset.labels, dataset.held_out, given.state.parameters):
-        digest.update(np.ascontiguousarray(part).tobytes())
-    return digest.digest(), given.settings, frozenset(challenge.goal), challenge.free
-
-
-def _with_other_exercises_marked(read: Sequence[tuple[HandIn, Hashable]]) -> list[HandIn]:
+def _compared(file: _File, files: Sequence[_File], reference: _File | None) -> HandIn:
     """A hand-in carries its own goal, so one that is not the teacher's must not pass as met."""
-    by_teacher, handed_in = defaultdict(set), defaultdict[str | None, Counter[Hashable]](Counter)
-    for row, identity in read:
-        if row.name is None:
-            by_teacher[row.exercise].add(identity)
-        else:
-            handed_in[row.exercise][identity] += 1
-
-    def differs(row: HandIn, identity: Hashable) -> bool:
-        if row.name is None:
-            return False
-        if by_teacher[row.exercise]:
-            return identity not in by_teacher[row.exercise]
-        return handed_in[row.exercise][identity] < max(handed_in[row.exercise].values())
-
-    warning = _(
-        "Its points, start, goal or locks differ from those of the exercise with its title."
-    )
-    return [
-        row._replace(goal_met=None, warning=warning) if differs(row, identity) else row
-        for row, identity in read
-    ]
+    row = file.row
+    if row.name is None:
+        return row
+    alike = [f for f in files if f.row.exercise == row.exercise or f.points == file.points]
+    votes = Counter(f.identity for f in alike if f.row.name is not None)
+    top = max(votes.values())
+    most = [identity for identity, count in votes.items() if count == top]
+    # A student can hand in an exercise file too, so such files only break a tie.
+    most = [i for i in most if any(f.identity == i and f.row.name is None for f in alike)] or most
+    if file.identity not in ([reference.identity] if reference else most):
+        warning = _("Its points, start, goal or locks differ from those of the exercise.")
+        return row._replace(goal_met=None, why_not="", warning=warning)
+    same_work = (f.row for f in alike if (f.weights, f.row.notes) == (file.weights, row.notes))
+    if len(most) > 1 and not reference:
+        warning = _("The hand-ins come from different exercises. Compare them with your own file.")
+    elif not row.name:
+        warning = _("This work was saved without “Hand in”, so it has no name.")
+    elif row.notes and (other := next((r for r in same_work if r.name != row.name), None)):
+        warning = _("It has the same weights and notes as {file}.").format(file=other.file)
+    else:
+        warning = ""
+    return row._replace(warning=warning)
 
 
 def _cell(row: HandIn, score: str) -> str:

@@ -15,6 +15,7 @@ from perceptron_gui.gui.documents.import_dialog import ImportDialog
 from tests.benchmarks.headless import start
 from tests.benchmarks.report import fastest, table
 from tests.benchmarks.watching import until, watched, wide
+from tests.exercises import SOLUTION, moons_exercise, save_hand_in, worked
 from tests.gui.answers import answering, choose
 
 EPOCHS = 200
@@ -74,7 +75,7 @@ def _jobs(w, folder, scale):
     def play_and_diagnose():
         _play(w, start("circles", points))
         diagnoser = w.window.workspace.findings.diagnoser
-        until(lambda: diagnoser.up_to_date)
+        until(lambda: diagnoser.has_judged and not diagnoser.diagnosis.busy)
         diagnoser.try_fixes()
         until(lambda: diagnoser.search)
 
@@ -94,6 +95,18 @@ def _jobs(w, folder, scale):
         partial(result.save, saved),
         None,
         partial(documents.save_to, folder / "2.perceptron"),
+    )
+
+    (hand_ins := folder / f"hand-ins{scale}").mkdir()
+    exercise = moons_exercise()
+    solved = worked(exercise, **SOLUTION)
+    for number in range(100 * scale):
+        save_hand_in(hand_ins / f"{number}.perceptron", exercise, solved, str(number))
+    yield (
+        "Report on 100 hand-ins",
+        None,
+        _command("report", hand_ins),
+        lambda: (w.window.exercises.show_report(hand_ins), w.window.exercises.report.close()),
     )
 
     def export(path, entries):

@@ -52,7 +52,7 @@ def test_each_file_has_a_row_and_nothing_is_trained(folder, monkeypatch):
         "task.perceptron": (None, None),
     }
     assert "damaged" in found["cut.perceptron"]["error"]
-    assert found["Li_4711/作业.PERCEPTRON"]["changed"] == "Hidden layers 4 · Method Adam"
+    assert found["Li_4711/作业.PERCEPTRON"]["changed"] == "Hidden neurons 4 · Method Adam"
     text = report(folder).stdout
     assert "Hand-ins: 2. Goal met: 1." in text and "essay.docx" in text and "\x1b" not in text
 
@@ -76,13 +76,14 @@ def test_scores_come_from_the_weights_and_not_from_the_stored_curves(tmp_path):
 
 
 def test_a_changed_lock_or_an_easier_exercise_does_not_pass(folder):
-    exercise, easy = moons_exercise(), moons_exercise(at_least={"validation_accuracy": 0.6})
+    exercise = moons_exercise()
+    easy = save_exercise(folder / "easy.perceptron", title="Two moons.", at_least={"accuracy": 0.6})
     save_hand_in(folder / "b.perceptron", exercise, worked(exercise, **SOLUTION, l2=1e-6), "B")
     save_hand_in(folder / "c.perceptron", easy, worked(easy), "C")
     for _with_and_without_the_teachers_file in range(2):
         found = rows(folder)
         assert found["b.perceptron"]["goal_met"] is False
-        assert "L2" in found["b.perceptron"]["warning"]
+        assert "L2" in found["b.perceptron"]["why_not"]
         assert found["c.perceptron"]["goal_met"] is None and found["c.perceptron"]["warning"]
         assert not found["ann.perceptron"]["warning"]
         (folder / "task.perceptron").unlink(missing_ok=True)
@@ -153,3 +154,24 @@ def test_any_damage_to_the_exercise_gives_a_row(tmp_path, solved):
     found = rows(tmp_path).values()
     assert len(found) == 151 and 50 < sum(bool(row["error"]) for row in found) < 150
     assert report(tmp_path, "--csv", tmp_path / "all.csv").exit_code == 0
+
+
+def test_one_against_one_needs_the_teachers_file(tmp_path, solved):
+    (folder := tmp_path / "in").mkdir()
+    real, easy = save_exercise(tmp_path / "task.perceptron"), moons_exercise(at_least={"loss": 0})
+    save_hand_in(folder / "a.perceptron", real, solved, "A")
+    save_hand_in(folder / "b.perceptron", easy, easy.given, "B")
+    assert all("different exercises" in row["warning"] for row in rows(folder).values())
+    result = report(folder, "--json", "--exercise", tmp_path / "task.perceptron")
+    assert [row["goal_met"] for row in json.loads(result.stdout)["files"]] == [True, None]
+    assert "cannot be opened" in report(folder, "--exercise", tmp_path / "no.perceptron").stderr
+
+
+def test_a_row_says_what_is_missed_copied_or_unsigned(tmp_path):
+    exercise = moons_exercise()
+    large = worked(exercise, **SOLUTION | {"hidden": (4, 4)})
+    for file, name in (("a", "A"), ("b", "B"), ("c", "")):
+        save_hand_in(tmp_path / f"{file}.perceptron", exercise, large, name, "my own words")
+    a, _b, c = rows(tmp_path).values()
+    assert a["why_not"] == "Not met: Hidden neurons at most 6." and "4 + 4" in a["changed"]
+    assert "as b.perceptron" in a["warning"] and "no name" in c["warning"]

@@ -216,10 +216,11 @@ class Monkey:
             self.poke(panel)
 
     def report(self):
-        if dialog := self.window.exercises.show_report(self.folder):
+        self.window.exercises.show_report(self.folder)
+        if self.window.exercises.report:
             for _poke in range(3):
-                self.poke(dialog)
-            dialog.close()
+                self.poke(self.window.exercises.report)
+            self.window.exercises.report.close()
 
     def lesson_button(self):
         if self.window.tutor.active:

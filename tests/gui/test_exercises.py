@@ -5,13 +5,12 @@ from contextlib import contextmanager
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.files.experiment.archive import load_experiment
-from perceptron_gui.gui.exercises.report_dialog import ReportDialog
 from tests.exercises import save_exercise
 from tests.gui.answers import answering, choose
 from tests.gui.learner import Learner
@@ -103,7 +102,7 @@ def test_from_the_teacher_to_three_hand_ins_to_a_report(user, tmp_path):
 
     with answering(folder):
         user.window.exercises.choose_folder()
-    dialog = user.window.findChild(ReportDialog)
+    dialog = user.window.exercises.report
     assert [[dialog.table.text(r, c) for c in (1, 2)] for r in range(4)] == [
         ["Ann", "Goal met"],
         ["Bo", "Goal met"],
@@ -118,13 +117,22 @@ def test_from_the_teacher_to_three_hand_ins_to_a_report(user, tmp_path):
     assert "notes of Bo" in dialog.details.text()
     user.click(dialog.open_button)
     assert user.run.settings.hidden == (4, 4)
+    assert user.controller.document.path is None  # so Save cannot change the hand-in
+    header, neurons = dialog.table.horizontalHeader(), dialog.table.header.index("Hidden\nneurons")
+    for _click in range(2):
+        at = QPoint(header.sectionViewportPosition(neurons) + 12, 8)
+        QTest.mouseClick(header.viewport(), Qt.MouseButton.LeftButton, pos=at)
+    assert [dialog.table.text(row, 1) for row in range(2)] == ["Bo", "Ann"]
+    save_exercise(tmp_path / "other.perceptron")
+    with answering(tmp_path / "other.perceptron"):
+        user.click(dialog.original_button)
+    assert "Goal met: 0" in user.window.exercises.report.summary.text()
 
 
 def test_what_is_locked_stays_as_it_is_and_the_window_says_why(student):
     user, controller, given = student, student.controller, student.run
     panel = user.window.exercises.panel
     assert list(panel.form.fields) == ["optimizer", "lr"]
-    assert not user.window.workspace.findings.isVisible()
     assert "<b>Any</b> network" in [label.text() for label in panel.findChildren(QLabel)]
     user.click_at(2.5, -2.5)
     user.drag(given.dataset.points[0], (0, 2), (1, 2))
@@ -136,6 +144,10 @@ def test_what_is_locked_stays_as_it_is_and_the_window_says_why(student):
     assert not controller.load_recipe(Recipe.of(name="blobs"))
     assert not controller.apply_fix({"l2": 0.1})
     assert user.run.segments == given.segments and not controller.document.unsaved
+    user.train(200)
+    user.finish_jobs()
+    assert not user.window.workspace.findings.apply_button.isVisible()
+    assert user.window.workspace.findings.line.text() == "There are no findings in an exercise."
 
 
 def test_an_exercise_by_hand_does_not_train(user, tmp_path):
@@ -173,8 +185,9 @@ def test_the_work_is_guarded_and_outlives_a_lesson_a_theme_and_leaving(student):
     user.command("undo")
     with answering("discard"):
         user.click(exercises.panel.leave_button)
-    assert user.run.settings.hidden == (3,) and user.window.workspace.sidebar.isVisible()
+    assert "Ctrl+Z" in user.toast and user.window.workspace.sidebar.isVisible()
     user.command("undo")
+    assert user.run.settings.hidden == (3,)
     assert exercises.panel.isVisible() and user.controller.locked("l2")
 
 
@@ -212,3 +225,20 @@ def test_after_the_last_epoch_a_change_begins_a_new_try(student):
     train_to_the_end(student)
     student.set_field(student.window.exercises.panel.form.fields["lr"].field, 1)
     assert (student.run.head.step, student.run.settings.lr) == (0, 1)
+
+
+def test_enter_saves_and_escape_keeps_what_was_typed(student, tmp_path):
+    def escape(dialog):
+        QTest.keyClicks(dialog.focusWidget(), "Ann")
+        QTest.keyClick(dialog.name, Qt.Key.Key_Escape)
+
+    def enter(dialog):
+        dialog.notes.setFocus()
+        dialog.name.setFocus()
+        with answering(tmp_path / "ann"):
+            QTest.keyClick(dialog.name, Qt.Key.Key_Return)
+
+    for fill in (escape, enter):
+        with filling(fill):
+            student.click(student.window.exercises.panel.hand_in_button)
+    assert load_experiment(tmp_path / "ann.perceptron").exercise.sheet.student == "Ann"

@@ -50,7 +50,7 @@ class Documents(QObject):
 
     def fill_menu(self, menu: QMenu) -> None:
         """Also called anew after a change of language or theme."""
-        menu.addAction(_("New"), QKeySequence("Ctrl+N"), self.new)
+        menu.addAction(_("New"), QKeySequence("Ctrl+N"), lambda: self.new())
         menu.addAction(_("Open…"), QKeySequence("Ctrl+O"), self.open)
         menu.addMenu(RecentMenu(menu, self.open_path))
         menu.addAction(_("Open the penguins sample"), lambda: self._import().open_penguins())
@@ -62,9 +62,9 @@ class Documents(QObject):
         menu.addAction(_("Save as…"), QKeySequence("Ctrl+Shift+S"), lambda: self.save_as())
         self._show_title()
 
-    def new(self) -> None:
+    def new(self) -> bool:
         opening = Experiment(first_run())
-        self._controller.open(opening, Origin.of(opening))
+        return self._controller.open(opening, Origin.of(opening))
 
     def open(self) -> None:
         from perceptron_gui.files.tables.reading import TABLE_SUFFIXES
@@ -83,7 +83,7 @@ class Documents(QObject):
             return
         origin = Origin.of(experiment, path, stamp)
         if (exercise := experiment.exercise) and exercise.sheet.student is None:
-            # Save must not write a student's work over the teacher's file.
+            # From here on it is a student's work, which has no file yet.
             experiment = replace(experiment, exercise=exercise.signed("", ""))
             origin = Origin.of(experiment)
         if self._controller.open(experiment, origin):

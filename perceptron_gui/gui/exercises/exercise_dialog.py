@@ -7,7 +7,13 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QSpinBox, QWidg
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import MAX_EPOCHS, MAX_LAYERS, MAX_NEURONS
 from perceptron_gui.errors import UserError
-from perceptron_gui.files.experiment.exercise import MAX_LINE, Exercise, ExerciseSheet, Score
+from perceptron_gui.files.experiment.exercise import (
+    MAX_LINE,
+    MAX_TEXT,
+    Exercise,
+    ExerciseSheet,
+    Score,
+)
 from perceptron_gui.gui.exercises.form_dialog import FormDialog, TextBox
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import (
@@ -54,8 +60,8 @@ def _scores_for(run: Run) -> list[Score]:
 
 
 def _check_start(exercise: Exercise) -> None:
-    challenge, given = challenge_of(exercise), exercise.given
-    missed = {c.figure for c in challenge.goal if not c.holds(LessonState(given, given))}
+    challenge = challenge_of(exercise)
+    missed = {each.figure for each in challenge.missed(exercise.given)}
     if missed & {"neurons", "layers"} and "hidden" not in challenge.free:
         raise UserError(_("The network is over the limit, and students may not change it."))
     if "epoch" in missed:
@@ -118,6 +124,8 @@ class ExerciseDialog(FormDialog):
                 self.score.setCurrentIndex(self._scores.index(name))
                 self.bound.show_value(100 * value if is_share(name) else value)
         self.resize(px(640), px(460))
+        self.title.textEdited.connect(self.error.clear)
+        self.title.setFocus()
 
     @property
     def _score(self) -> Score:
@@ -138,7 +146,7 @@ class ExerciseDialog(FormDialog):
             raise UserError(_("Give the exercise a title."))
         free = [name for t, box in self.free.items() if box.isChecked() for name in GROUPS[t]]
         if self.training.isChecked():
-            free += ["training", "epochs"]
+            free += ["training"] if self.limits["epoch"].value() else ["training", "epochs"]
         elif "weights" not in free:
             raise UserError(_("Students must be able to train, or to set the weights by hand."))
         limits = {name: float(f.value()) for name, f in self.limits.items() if f.value()}
@@ -153,6 +161,14 @@ class ExerciseDialog(FormDialog):
         exercise = Exercise(sheet, self._start(int(limits.get("epoch", 0))))
         _check_start(exercise)
         return exercise
+
+    def draft(self) -> ExerciseSheet:
+        """What to open with next time: at least the words, if the rest is not yet right."""
+        try:
+            return self.exercise().sheet
+        except UserError:
+            text = self.text.toPlainText()[:MAX_TEXT]
+            return ExerciseSheet(title=self.title.text(), text=text, free=_FREE_AT_FIRST)
 
     def _bound(self) -> float:
         name, value = self._score, parse_number(self.bound.text().rstrip(" %％"))

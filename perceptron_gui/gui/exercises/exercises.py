@@ -3,12 +3,13 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from perceptron_gui.core.arrays import Floats
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import SUFFIX, Experiment
-from perceptron_gui.files.experiment.exercise import ExerciseSheet
+from perceptron_gui.files.experiment.exercise import MAX_TEXT, Exercise, ExerciseSheet
 from perceptron_gui.files.guard import same_file
 from perceptron_gui.gui.documents.documents import Documents
 from perceptron_gui.gui.exercises.exercise_dialog import ExerciseDialog
@@ -29,7 +30,10 @@ class Exercises(QObject):
         super().__init__(window)
         self._controller, self._window, self._documents = controller, window, documents
         self.panel: ExercisePanel | None = None
-        self._draft: ExerciseSheet | None = None  # the last one saved, to make a second from
+        self.report: ReportDialog | None = None
+        # What was typed into each dialog, for as long as the points or the exercise stay.
+        self._draft: tuple[Floats, ExerciseSheet] | None = None
+        self._typed: tuple[Exercise, ExerciseSheet] | None = None
         controller.changed.connect(self._follow)
 
     def add_commands(self, menu: QMenu) -> None:
@@ -58,14 +62,19 @@ class Exercises(QObject):
                 message = _("{name} holds your own work. Choose another name for the exercise.")
                 raise UserError(message.format(name=path.name))
             if saved := self._documents.write(path, Experiment(exercise.given, (), exercise)):
-                self._draft = exercise.sheet
                 message = _("Saved {name}. Give this file to your students, or open it to try it.")
                 controller.notified.emit(message.format(name=path.name))
             return saved
 
-        old = self.panel.exercise.sheet if self.panel else self._draft
+        points, old = (
+            controller.run.dataset.points,
+            self.panel.exercise.sheet if self.panel else None,
+        )
+        if self._draft and self._draft[0] is points:
+            old = self._draft[1]
         dialog = ExerciseDialog(self._window, controller.run, old, save)
         dialog.exec()
+        self._draft = points, dialog.draft()
         dialog.deleteLater()
 
     def hand_in(self) -> None:
@@ -80,31 +89,55 @@ class Exercises(QObject):
             signed = exercise.signed(dialog.checked_name(), dialog.notes.checked_text())
             document.origin = document.origin._replace(exercise=signed)
             controller.changed.emit()
-            return self._documents.save_as()
+            if saved := self._documents.save_as():
+                controller.notified.emit(_("Your work is saved. Send that file to your teacher."))
+            return saved
 
-        dialog = HandInDialog(self._window, exercise.sheet, challenge.is_met(controller.run), save)
+        sheet = self._typed[1] if self._typed and self._typed[0] is exercise else exercise.sheet
+        dialog = HandInDialog(self._window, sheet, challenge.why_not_met(controller.run), save)
         dialog.exec()
+        typed = exercise.signed(dialog.name.text(), dialog.notes.toPlainText()[:MAX_TEXT])
+        self._typed = exercise, typed.sheet
         dialog.deleteLater()
+
+    def leave(self) -> None:
+        if self._documents.new():
+            self._controller.notified.emit(_("The exercise is closed. Ctrl+Z brings it back."))
 
     def choose_folder(self) -> None:
         if folder := folder_to_open(self._window, _("Choose the folder of the hand-ins")):
             self.show_report(folder)
 
-    def show_report(self, folder: Path) -> ReportDialog | None:
+    def show_report(self, folder: Path, original: Path | None = None) -> None:
         controller, text = self._controller, _("Reading the hand-ins…")
-        work = partial(report_on, folder)
+        work = partial(report_on, folder, original=original)
         if not (report := wait_for(controller.jobs, self._window, _("Hand-ins"), text, work)):
-            return None
-        dialog = ReportDialog(controller, self._window, folder, report, self._documents.open_path)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.show()
-        return dialog
+            return
+        if self.report:
+            self.report.close()
+            self.report.deleteLater()
+        # It has no parent, or it would always cover the work that it opens.
+        self.report = ReportDialog(controller, folder, report)
+        self.report.opened.connect(self._open)
+        self.report.original_chosen.connect(self.show_report)
+        self._window.destroyed.connect(self.report.deleteLater)
+        self.report.resize(round(0.95 * self._window.width()), round(0.65 * self._window.height()))
+        self.report.show()
+
+    def _open(self, path: Path) -> None:
+        self._window.raise_()
+        self._window.activateWindow()
+        self._documents.open_path(path)
 
     def _follow(self) -> None:
         exercise, old = self._controller.document.origin.exercise, self.panel
         if exercise is (old and old.exercise):
             return
-        self.panel = ExercisePanel(self._controller, exercise, self.hand_in) if exercise else None
+        self.panel = (
+            ExercisePanel(self._controller, exercise, self.hand_in, self.leave)
+            if exercise
+            else None
+        )
         workspace_in(self._window).show_beside("exercise", self.panel)
         if old:
             old.deleteLater()

@@ -14,7 +14,7 @@ from perceptron_gui.i18n import _
 
 class HandInDialog(FormDialog):
     def __init__(
-        self, window: QWidget, sheet: ExerciseSheet, met: bool, save: Callable[[], bool]
+        self, window: QWidget, sheet: ExerciseSheet, why_not: str, save: Callable[[], bool]
     ) -> None:
         super().__init__(window, _("Hand in"), save)
         self.name = QLineEdit(sheet.student or "", maxLength=MAX_LINE)
@@ -22,17 +22,18 @@ class HandInDialog(FormDialog):
         self.notes = TextBox(
             _("Notes"), sheet.notes, _("What did you try, and what did you learn?")
         )
-        state = (
-            _("The goal is met.")
-            if met
-            else _("The goal is not met at this step. You can still hand in your work.")
-        )
+        state = _("The goal is not met yet. You can still hand in your work.")
+        state = state if why_not else _("The goal is met.")
         self.form.addRow(label(state, "heading", wrap=True))
+        if why_not:
+            self.form.addRow(label(why_not, wrap=True))
         self.form.addRow(_("Your name"), self.name)
         self.form.addRow(_("Notes"), self.notes)
         note = _("This saves your work as one file. Send that file to your teacher.")
         self.form.addRow(label(note, "note", wrap=True))
         self.resize(theme().px(460), theme().px(280))
+        self.name.textEdited.connect(self.error.clear)
+        self.name.setFocus()
 
     def checked_name(self) -> str:
         if not (name := self.name.text().strip()):

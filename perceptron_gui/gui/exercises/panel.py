@@ -19,11 +19,13 @@ _ON_THE_DIAGRAM = ("features", "columns_off", "bias", "hidden", "activation", "o
 
 class ExercisePanel(TaskPanel):
     def __init__(
-        self, controller: Controller, exercise: Exercise, hand_in: Callable[[], Any]
+        self,
+        controller: Controller,
+        exercise: Exercise,
+        hand_in: Callable[[], Any],
+        leave: Callable[[], Any],
     ) -> None:
-        tip = _("Keep the points and the network, without the goal and the locks.")
-        leave = (_("Leave the exercise"), tip, controller.leave_exercise)
-        super().__init__(controller, _("Exercise"), leave)
+        super().__init__(controller, _("Exercise"), (_("Close the exercise"), "", leave))
         self.exercise = exercise
         self.title.setText(exercise.sheet.title)
         self.again_button = tool_button(
@@ -46,4 +48,4 @@ class ExercisePanel(TaskPanel):
         if sheet.student:
             name = wrapped(_("The work of {name}").format(name=sheet.student), "heading")
             yield card("outcome", name, *[wrapped(sheet.notes)] * bool(sheet.notes))
-        yield from (self.form, what_is_free(challenge_of(self.exercise), self.form))
+        yield from (what_is_free(challenge_of(self.exercise), self.form), self.form)

@@ -145,6 +145,8 @@ class FindingsBar(QWidget):
     def _refresh(self) -> None:
         diagnoser = self.diagnoser
         findings, state, search = diagnoser.findings, diagnoser.fix_state, diagnoser.search
+        if self._controller.document.origin.exercise:  # a fix would solve it
+            findings, state = [], "none"
         fixable = bool(state == "tried" and search and search.changes is not None)
         self.apply_button.setVisible(fixable)
         self.details.apply_button.setVisible(fixable)
@@ -172,6 +174,8 @@ class FindingsBar(QWidget):
 
     def _all_clear(self) -> str:
         frame = self._controller.frame
+        if self._controller.document.origin.exercise:
+            return _("There are no findings in an exercise.")
         if not (frame and frame.run.state.step and self.diagnoser.has_judged):
             return _("If training goes wrong, the reason appears here.")
         # A finding takes a moment to arrive while the run plays.

@@ -15,6 +15,7 @@ from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.challenge import (
     GOAL_FIGURES,
+    LIMITS,
     Challenge,
     show_goal_value,
     wanted_in_words,
@@ -88,7 +89,7 @@ class GoalList(Panel):
     def draw(self, frame: Frame, computed: _Progress | None) -> None:
         if computed is None or computed[0] is not self._challenge:
             return
-        t, (_challenge, parts, met) = theme(), computed
+        t, (challenge, parts, met) = theme(), computed
         self.heading.setText(_("The goal is met") if met else _("Goal"))
         for readout, (value, _holds) in zip(self.values, parts, strict=True):
             readout.setText(value)
@@ -96,7 +97,9 @@ class GoalList(Panel):
             readout.setFixedWidth(max(readout.width(), readout.width_of(readout.entries)))
         if (ticks := [holds for _value, holds in parts]) != self.ticks:
             self.ticks = ticks
-            for mark, holds in zip(self._marks, ticks, strict=True):
-                sign = icon("check-circle", t.good) if holds else icon("radiobox-blank", t.muted)
+            for mark, holds, each in zip(self._marks, ticks, challenge.goal, strict=True):
+                broken = each.figure in LIMITS and each.comparison.startswith("<")
+                missed = icon("alert", t.danger) if broken else icon("radiobox-blank", t.muted)
+                sign = icon("check-circle", t.good) if holds else missed
                 mark.setPixmap(sign.pixmap(t.px(16), t.px(16)))
                 mark.setAccessibleName(_("yes") if holds else _("no"))

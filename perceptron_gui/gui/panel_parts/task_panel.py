@@ -41,12 +41,13 @@ def wrapped(text: str, role: str = "") -> QLabel:
 
 
 def what_is_free(challenge: Challenge, form: SettingsForm) -> QLabel:
-    """It stands under `form`, and names what is free besides."""
+    """Names what is free besides the settings in `form`."""
     names = [name for name in challenge.free_settings if name not in form.fields]
     names += sorted(challenge.free & {"weights", "points"})
     if not names:
         return wrapped(_("Everything else is locked."), "note")
-    text = _("You may also change: {names}.") if form.fields else _("You may change: {names}.")
+    text = _("You may change on the plot: {names}.")
+    text = text if "points" in names else _("You may change on the network's diagram: {names}.")
     return wrapped(text.format(names=" · ".join(map(title_of, names))), "note")
 
 

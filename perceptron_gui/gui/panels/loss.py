@@ -85,8 +85,8 @@ def _marks(run: Run) -> list[tuple[float, str]]:
     """Changes in mid-run. Those of settings are named."""
     marks: list[tuple[float, str]] = []
     for segment in run.segments[1:][-_MARKS:]:
-        named = {name: value for name, value in segment.settings if name in segment.edits}
-        if segment.edits - STOP_RULES:
+        if edits := segment.edits - STOP_RULES:
+            named = {name: value for name, value in segment.settings if name in edits}
             marks.append((run.epoch_of(segment.state), describe(named)))
     return marks
 

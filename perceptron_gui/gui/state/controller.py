@@ -80,15 +80,10 @@ class Controller(Editor):
         usual = _BOOK_WIDTH if self.document.origin.example else FIRST_WIDTH
         return next(iter(Settings.of(**self._task.set).hidden), usual)
 
-    @property
-    def _epochs_are_limited(self) -> bool:
-        goal = self.challenge.goal if self.challenge else ()
-        return self.locked("epochs") or any(each.figure == "epoch" for each in goal)
-
     def change_settings(self, **changes: Any) -> bool:
         def changed(run: Run) -> Run:
             new = with_edits(run, changes, run.dataset, self._rate_follows(run))
-            if run.stopped and new is not run and self._epochs_are_limited:
+            if run.stopped and new is not run and self.locked("epochs"):
                 new = new.restarted()  # or Play would have no epoch left to try the change in
             self._chosen_rate = new.settings.lr if "lr" in changes else self._chosen_rate
             return new
@@ -186,10 +181,6 @@ class Controller(Editor):
 
     def restart_exercise(self, exercise: Exercise) -> bool:
         return self._replace(N_("restart"), lambda run: exercise.given, Origin.kept)
-
-    def leave_exercise(self) -> bool:
-        """The run stays, without the goal and the locks."""
-        return self._replace(OTHER_DATA, lambda run: run, Origin.left, own=True)
 
     def apply_fix(self, changes: Mapping[str, Any]) -> bool:
         """Pin the run, and train it again from the start with exactly these changes."""

@@ -45,6 +45,8 @@ class Origin(NamedTuple):
     @classmethod
     def of(cls, experiment: Experiment, path: Path | None = None, stamp: Stamp = None) -> "Origin":
         items, exercise = own_items(experiment), experiment.exercise
+        if exercise and exercise.sheet.student:  # Save must not change what was handed in
+            path = stamp = None
         return cls(experiment, items, path and path.absolute(), stamp, exercise=exercise)
 
     @property
