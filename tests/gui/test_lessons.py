@@ -1,6 +1,7 @@
 """Every built-in lesson, played to its end through the window."""
 
 import re
+from pathlib import Path
 
 import pytest
 from PySide6.QtWidgets import QAbstractButton, QLabel
@@ -113,3 +114,15 @@ def test_play_at_the_end_of_a_stage_names_no_hidden_setting(user):
     user.until(lambda: user.run.stopped)
     learner.press("step")
     assert "ends at epoch 200" in user.toast
+
+
+def test_a_lesson_written_for_the_released_manual_still_plays(user):
+    learner = Learner(user)
+    learner.start(Path(__file__).parents[1] / "lessons" / "fixtures" / "released-lesson")
+    for stage in learner.place.lesson.stages:
+        learner.ready()
+        learner.predict()
+        learner.do(stage.task)
+        assert_explained(learner)
+        user.click(learner.panel.next_button)
+    assert learner.place is None

@@ -31,6 +31,7 @@ from perceptron_gui.gui.state.document import Origin, Work, stamp_of
 from perceptron_gui.gui.state.own_work import own_points
 from perceptron_gui.gui.state.undo import UndoStack
 from perceptron_gui.i18n import _
+from perceptron_gui.panel_names import VIEW_SETUPS
 
 if TYPE_CHECKING:
     from perceptron_gui.gui.documents.importing import Importer
@@ -88,6 +89,8 @@ class Documents(QObject):
             origin = Origin.of(experiment)
         if self._controller.open(experiment, origin):
             remember(path)
+            if exercise:  # most of the work is done on the diagram
+                self._controller.view.choose(**VIEW_SETUPS["network"], maximised=None)
 
     def save(self, work: Work | None = None) -> bool:
         """`work` defaults to what is on screen."""
