@@ -31,6 +31,7 @@ def install_python(system: System, runtime: Path) -> dict[str, conda.Package]:
             copy = runtime / str(file).replace("Library/bin/", "DLLs/")
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(prefix / file, copy, follow_symlinks=system is WINDOWS)
+    packages.pop("pip", None)  # micromamba adds it unasked, and none of it is copied
     return packages
 
 

@@ -126,6 +126,7 @@ def test_the_start_menu_opens_a_window_that_trains_saves_and_exports(
         screen.xdotool("type", "--delay", "100", name)
         screen.press("Return")
         wait_for(name, (documents / name).exists)
+        wait_for("the dialogs to close", lambda: screen.windows(".") == screen.windows(WINDOW))
     screen.save(BUILD / "screenshots" / "window-chinese.png")
     quit_window(wine, screen)
 
@@ -143,11 +144,11 @@ def test_a_double_click_opens_an_experiment_and_it_is_safe_from_the_installer(
     file = shutil.copy(documents / "a.perceptron", documents / "第一次 实验.perceptron")
     wine.quietly("wine", "start", wine.path(file))
     screen.focus(f"^第一次 实验.*{WINDOW}")
-    page(screen, "window", "Gradient|Timeline", "eng")
 
     before = names_in(folder)
     assert install(wine, windows.INSTALLER) == 2
     assert names_in(folder) == before
+    page(screen, "window", "Gradient|Timeline", "eng")
     quit_window(wine, screen)
 
 
