@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -24,11 +25,17 @@ def contents():
     return {path: path.read_bytes() for path in Path().iterdir()}
 
 
+def link():
+    with suppress(OSError):
+        Path("link.csv").symlink_to("mine.csv")
+    if not Path("link.csv").is_symlink():
+        pytest.skip("Wine makes no symbolic links, and Windows only with a privilege")
+
+
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("mine.csv").write_text("a,b,pet\n1.5,2,cat\n2.5,3,dog\n0.5,1,cat\n")
-    Path("link.csv").symlink_to("mine.csv")
     Path("edited.perceptron").write_bytes(EDITED.read_bytes())
     perceptron_gui.train("xor", weights=[[[1], [2]]], epochs=1).save("given")
 
@@ -50,6 +57,8 @@ def folder(tmp_path, monkeypatch):
     ],
 )
 def test_a_bad_output_is_refused_before_any_training(line, cause, monkeypatch):
+    if "link.csv" in line:
+        link()
     monkeypatch.setattr(Run, "complete", None)
     monkeypatch.setattr("perceptron_gui.cli.compare.many_starts", None)
     before, result = contents(), command(line)
@@ -58,6 +67,7 @@ def test_a_bad_output_is_refused_before_any_training(line, cause, monkeypatch):
 
 
 def test_python_does_not_save_over_a_table_either():
+    link()
     before = contents()
     with pytest.raises(ValueError, match=r"not a \.perceptron file"):
         perceptron_gui.train("xor", epochs=1).save("link.csv")
