@@ -41,6 +41,7 @@ from perceptron_gui.i18n import _
 _ROOM_FOR_WORDS, _WIDE = 560, 860  # pixels; the key stands beside a wide picture
 _LEAST_REACH = 2.0
 _CLOSER_WHEN_FREE = 0.03  # without equal scales, a short path fills the picture too
+_HIDDEN_BY_ITS_DOT = 0.05  # of the reach: a finished path this short is shown from closer
 _LEAST_CORRECTIONS = 3  # the perceptron rule's weights are on the scale of its rate
 _ZOOM_A_NOTCH, _MOST_NOTCHES = 1.5, 30
 
@@ -101,6 +102,7 @@ class LandscapePanel(ResponsivePanel):
         self._scales_chosen = False  # by the user, for this subject
         self._framed: object = None  # all that the plot's extent was chosen for
         self._pace = Pace()
+        controller.data_replaced.connect(self._forget)
         self.across.chosen.connect(partial(self.choose, 0))
         self.up.chosen.connect(partial(self.choose, 1))
         self.plot.box.sigResized.connect(self._redraw)
@@ -142,6 +144,10 @@ class LandscapePanel(ResponsivePanel):
         super().detach()
         self.surface_job.job.cancel()
 
+    def _forget(self) -> None:
+        """Another run, such as a lesson's next stage, is framed afresh."""
+        self._shown = self._framed = None
+
     def _plane(self) -> ParameterPlane:
         assert self._shown
         frame, view = self._shown
@@ -164,12 +170,15 @@ class LandscapePanel(ResponsivePanel):
         """The view stands still for as long as the path is in it, through rewinds and restarts."""
         settings, zoom = frame.run.settings, _ZOOM_A_NOTCH**self._notches
         aspect = self.plot.aspect if self.equal.isChecked() else None
-        framed = (_subject(frame, view), settings.lr, zoom, self.plot.box.height(), aspect)
+        least = _LEAST_REACH if settings.rule.descends else _LEAST_CORRECTIONS * settings.lr
+        least *= 1 if aspect else _CLOSER_WHEN_FREE
+        span = float(np.ptp(view.path, axis=0).max())
+        if frame.run.stopped and 0 < span < _HIDDEN_BY_ITS_DOT * least:
+            least = 2 * span
+        framed = (_subject(frame, view), settings.lr, least, zoom, self.plot.box.height(), aspect)
         in_view = view.path[-1:] if zoom > 1 else view.path
         if framed != self._framed or not loss_surface.holds(self.plot.extent, in_view):
             self._framed = framed
-            least = _LEAST_REACH if settings.rule.descends else _LEAST_CORRECTIONS * settings.lr
-            least *= 1 if aspect else _CLOSER_WHEN_FREE
             self.plot.show_extent(loss_surface.room_for(view.path, least, aspect, zoom))
 
     def _show_surface(self) -> None:
