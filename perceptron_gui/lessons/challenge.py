@@ -14,7 +14,7 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.exercise import Exercise
 from perceptron_gui.i18n import N_, _
 from perceptron_gui.lessons.conditions import Condition
-from perceptron_gui.lessons.figures import LessonState, show_figure
+from perceptron_gui.lessons.figures import LessonState, is_share, show_figure
 
 GOAL_FIGURES = {
     "accuracy": N_("Training accuracy"),
@@ -74,10 +74,14 @@ def show_goal_value(name: str, value: float) -> str:
 
 
 def wanted_in_words(condition: Condition) -> str:
-    """Such as "at least 95 %"."""
-    value = show_goal_value(condition.figure, condition.factor)
-    bare = condition.figure in _YES_OR_NO
-    return value if bare else _(_WANTED[condition.comparison]).format(value=value)
+    """Such as "at least 95 %". Nothing, where the figure's name already says what is wanted."""
+    figure, comparison = condition.figure, condition.comparison
+    value = show_goal_value(figure, condition.factor)
+    if figure in _YES_OR_NO:
+        return "" if condition.factor else value
+    if is_share(figure) and (comparison, condition.factor) == (">=", 1):
+        comparison = "=="
+    return _(_WANTED[comparison]).format(value=value)
 
 
 def goal_in_words(goal: Iterable[Condition]) -> str:

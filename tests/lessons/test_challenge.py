@@ -5,6 +5,7 @@ import pytest
 
 from perceptron_gui.lessons.catalogue import load_lesson
 from perceptron_gui.lessons.challenge import challenge_of, describe_changes, wanted_in_words
+from perceptron_gui.lessons.conditions import Condition
 from perceptron_gui.lessons.judging import is_right
 from tests.exercises import SOLUTION, moons_exercise, worked
 
@@ -31,6 +32,8 @@ def test_any_solution_within_the_limits_and_locks_counts(changes, met):
 
 def test_the_goal_reads_as_words():
     assert [wanted_in_words(each) for each in CHALLENGE.goal] == ["at least 95 %", "at most 6"]
+    goal = (Condition("accuracy", ">=", 1, None), Condition("converged", "==", 1, None))
+    assert [wanted_in_words(each) for each in goal] == ["exactly 100 %", ""]
 
 
 def test_a_locked_setting_that_was_changed_in_mid_run_and_put_back_is_found():

@@ -72,7 +72,8 @@ class GoalList(Panel):
             mark.setFixedWidth(px(16))
             value.setFixedWidth(px(62))
             words = label(wrap=True)
-            words.setText(f"{_(GOAL_FIGURES[condition.figure])}\n{wanted_in_words(condition)}")
+            name = _(GOAL_FIGURES[condition.figure])
+            words.setText(f"{name}\n{wanted_in_words(condition)}".strip())
             words.setContentsMargins(0, px(3), 0, 0)
             for place, part in enumerate((mark, words, value)):
                 grid.addWidget(part, k + 1, place, Qt.AlignmentFlag.AlignVCenter)
