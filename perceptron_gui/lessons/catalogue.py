@@ -113,6 +113,7 @@ def _stage(preset: Mapping[str, Any], table: StageTable) -> Stage:
         *(setup, pin, table.tab, hidden, table.curve, task, until, table.at_step, claims),
         answer=table.answer,
         concealed=table.conceal,
+        findings=table.findings and setup.settings.epochs != 0,  # they judge training
         goal=goal,
         free=table.free | {"training"} if table.train else table.free,
     )

@@ -34,6 +34,9 @@ def judge(stage: Stage, wanted: Settings, state: LessonState) -> TaskStatus:
             return TaskStatus("waiting")
         free |= {"start", "init", "weights", "biases"}
     if changed := {name: now[name] for name in now if now[name] != goal[name] and name not in free}:
+        if changed.keys() <= {"weights", "biases"}:
+            message = _("The initial weights have changed. Undo that, or press Start over.")
+            return TaskStatus("astray", message)
         message = _("This stage does not ask for: {settings}. Undo that, or press Start over.")
         return TaskStatus("astray", message.format(settings=describe(changed)))
     if len(run.segments) > 1 and not (task.weights or task.draw):

@@ -58,6 +58,7 @@ class StageTable(_Table):
     claims: tuple[str, ...] = ()
     answer: str | None = None
     conceal: frozenset[PanelName] = frozenset()
+    findings: bool = True
     goal: tuple[str, ...] = ()
     free: frozenset[str] = frozenset()
     train: bool = True
@@ -76,6 +77,7 @@ class Stage:
     claims: tuple[Condition, ...]  # what the explanation says of the run
     answer: str | None  # the figure that the learner works out, in place of choosing
     concealed: frozenset[PanelName]  # until the learner has answered
+    findings: bool  # are shown once the task is done
     goal: tuple[Condition, ...]  # of a challenge, whose `task` is only one of the solutions
     free: frozenset[str]  # in a challenge
 

@@ -66,7 +66,7 @@ def test_a_learner_can_finish_it_and_all_its_claims_hold(user, name):
         assert learner.place.doing and learner.place.verdict.state == "waiting"
         assert not user.window.workspace.findings.isVisible()
         learner.do(stage.task)
-        assert user.window.workspace.findings.isVisible() == (stage.setup.settings.epochs != 0)
+        assert user.window.workspace.findings.isVisible() == stage.findings
         assert_explained(learner)
         if not stage.answer:
             assert ("You solved it" if stage.goal else "As you predicted") in learner.page

@@ -306,3 +306,32 @@ def test_a_challenge_takes_the_learners_own_solution_and_not_the_shown_one(user,
     learner.press("play")
     assert "You solved it" in learner.page and "With 0 neurons" in learner.page
     assert finished_stages(learner.place.lesson) == {0}
+
+
+def test_a_line_does_not_break_inside_a_term():
+    text = _document("f′(z), 1/n, ln 2").toRawText()
+    assert text == "f′\N{WORD JOINER}(z), 1/\N{WORD JOINER}n, ln\N{NO-BREAK SPACE}2"
+
+
+def test_findings_that_answer_a_later_stage_stay_hidden(user, learner):
+    learner.start("cross-entropy")
+    learner.predict()
+    learner.do(learner.place.stage.task)
+    assert learner.place.result and not user.window.workspace.findings.isVisible()
+
+
+def test_the_loss_surface_forgets_the_last_stage_and_closes_in_on_a_short_path(user, learner):
+    def width():
+        user.settle()
+        extent = user.area.views.panel("landscape").plot.extent
+        return extent.right - extent.left
+
+    learner.start("standardising")
+    learner.predict()
+    learner.do(learner.place.stage.task)
+    assert width() > 30
+    learner.click(learner.panel.next_button)
+    assert width() < 20
+    learner.predict()
+    learner.do(learner.place.stage.task)
+    assert learner.place.result and width() < 0.5

@@ -12,8 +12,8 @@ from perceptron_gui.lessons.figures import LessonState
 # Changes that solve each lesson's challenge, and changes that do not.
 ATTEMPTS = {
     "cross-entropy": (
-        [{"lr": 30}, {"output": "identity"}, {"optimizer": "rmsprop"}],
-        [{"lr": 1}, {"output": "tanh"}, {"output": "relu"}, {"optimizer": "momentum"}],
+        [{"output": "identity"}, {"optimizer": "rmsprop", "lr": 1}, {"optimizer": "adam", "lr": 3}],
+        [{"lr": 100}, {"output": "tanh"}, {"output": "relu", "lr": 100}, {"optimizer": "adam"}],
     ),
     "learning-rate": (
         [{"lr": 20}, {"lr": 100, "decay": 0.9, "decay_every": 1}],

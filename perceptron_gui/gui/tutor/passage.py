@@ -11,8 +11,9 @@ from perceptron_gui.gui.kit.widgets import (
     label,
 )
 
-# Spaces at which a line must not break: in "z = 0", "(3, 1)" and "90 %".
-_TIES = re.compile(r" [=≈<>≥←] (?!\*\*)|(?<=[0-9₁]), (?=[^ ]+\))| %| [×/] |(?<=\S )[+−=≈] ")
+# Spaces at which a line must not break: in "z = 0", "(3, 1)", "ln 2" and "90 %".
+_TIES = re.compile(r" [=≈<>≥←] (?!\*\*)|(?<=[0-9₁]), (?=[^ ]+\))| %| [×/] |(?<=\S )[+−=≈] |\bln ")
+_JOINTS = re.compile(r"(?<=/)(?=[∂n])|(?<=′)(?=\()")  # nor inside "∂L/∂b", "1/n" and "f′(z)"
 _MARKDOWN = QTextDocument.MarkdownFeature.MarkdownNoHTML  # CommonMark, in which tags stay text
 
 
@@ -20,7 +21,7 @@ def _document(markdown: str) -> QTextDocument:
     document = QTextDocument()
     document.setDefaultFont(QApplication.font())
     unbroken = _TIES.sub(lambda tie: tie[0].replace(" ", "\N{NO-BREAK SPACE}"), markdown)
-    unbroken = unbroken.replace("/∂", "/\N{WORD JOINER}∂")
+    unbroken = _JOINTS.sub("\N{WORD JOINER}", unbroken)
     document.setMarkdown(unbroken, _MARKDOWN)
     return document
 

@@ -154,7 +154,7 @@ class Tutor(QObject):
             controller.set_playing(False)
             self.demonstration.stop()
             place.finish(scene)
-            controller.view.choose(findings=stage.setup.settings.epochs != 0)  # they judge training
+            controller.view.choose(findings=stage.findings)
             self._show()
         elif verdict != place.verdict and self.panel:
             place.verdict = verdict
