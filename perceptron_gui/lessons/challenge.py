@@ -85,7 +85,8 @@ def wanted_in_words(condition: Condition) -> str:
 
 
 def goal_in_words(goal: Iterable[Condition]) -> str:
-    return " · ".join(f"{_(GOAL_FIGURES[each.figure])} {wanted_in_words(each)}" for each in goal)
+    parts = (f"{_(GOAL_FIGURES[each.figure])} {wanted_in_words(each)}" for each in goal)
+    return " · ".join(map(str.strip, parts))
 
 
 def describe_changes(changes: dict[str, Any]) -> str:
