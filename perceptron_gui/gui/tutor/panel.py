@@ -171,7 +171,6 @@ class LessonPanel(TaskPanel):
     def _show_buttons(self, place: Place) -> None:
         done, hint_first = place.result is not None, bool(place.stage.goal) and not place.hinted
         self.back_button.setEnabled(place.index > 0)
-        self.skip_button.setEnabled(not done)
         self.hint_button.setVisible(place.doing and hint_first)
         self.show_button.setVisible(place.doing and not hint_first)
         self.next_button.setVisible(done)
