@@ -210,7 +210,7 @@ class Result:
     def predict_proba(self, X: ArrayLike) -> Floats:
         """(rows, classes). An output that is no probability is scaled and cut to 0…1."""
         if self.task == "regression":
-            raise UserError(_("A regression gives values, and no probabilities. Use predict."))
+            raise UserError(_("Regression predicts values, not probabilities. Use predict."))
         problem = self._run.problem
         inputs = problem.inputs_at(self._points(X))
         a = problem.network.outputs(self._run.head.parameters, inputs)[1]

@@ -23,7 +23,7 @@ VIEWS = {
     ),
     "hidden": View(
         N_("Hidden space"),
-        N_("The points as a hidden layer sees them."),
+        N_("Where a hidden layer moves the points."),
         "vector-curve",
         "hidden_space.HiddenSpacePanel",
     ),
@@ -35,7 +35,7 @@ VIEWS = {
     ),
     "landscape": View(
         N_("Loss surface"),
-        N_("The loss over two parameters."),
+        N_("How the loss changes with two parameters."),
         "terrain",
         "landscape.panel.LandscapePanel",
     ),

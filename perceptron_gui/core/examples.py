@@ -50,8 +50,8 @@ EXAMPLES = {
         N_("One step of backpropagation (Mazur)"),
         N_("Matt Mazur, A Step by Step Backpropagation Example."),
         N_(
-            "The loss starts at 0.298371109, and the first step gives his new weights. He leaves "
-            "the biases alone. Here they are updated too, so later steps differ from his."
+            "The loss starts at 0.298371109, and the first step gives his new weights. He does not "
+            "update the biases. Here they are updated too, so later steps differ from his."
         ),
         "regression",
         [[0.05, 0.10]],

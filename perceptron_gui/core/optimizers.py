@@ -107,7 +107,10 @@ OPTIMIZERS = {
         usual_rate=0.03,
         moments=("m", "v"),
         derived=unbiased,
-        note=N_("t counts the updates. m* and v* make up for m and v starting at 0."),
+        note=N_(
+            "t counts the updates. m and v start at 0, so at first they are too small. m* and v* "
+            "correct this."
+        ),
         adaptive=True,
     ),
     "perceptron": Optimizer(

@@ -35,7 +35,9 @@ class Recipe(Declared):
     name: DataName = Field(
         "blobs",
         title=N_("Data"),
-        description=N_("The points to learn from. Try the empty canvas, and click in your own."),
+        description=N_(
+            "The points to learn from. Try the empty canvas, and click to add your own points."
+        ),
     )
     points: Annotated[Annotated[int, Field(ge=2, le=MAX_POINTS)] | None, Optional] = Field(
         None,

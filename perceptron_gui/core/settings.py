@@ -68,7 +68,7 @@ class Settings(Declared):
         min_length=1,
         title=N_("Inputs"),
         description=N_(
-            "What the first layer is given. Try x₁x₂ on XOR, or the squares on circles."
+            "The values that the first layer gets. Try x₁x₂ on XOR, or x₁² and x₂² on the circles."
         ),
     )
     columns_off: Annotated[tuple[str, ...], Listed] = Field(
@@ -93,8 +93,8 @@ class Settings(Declared):
         le=0.9,
         title=N_("Validation share"),
         description=N_(
-            "The share of each class kept out of training, to judge it fairly; "
-            "none under 20 points. Try 0 to train on every point."
+            "The share of each class that is not trained on, and is used to judge the model. Data "
+            "with fewer than 20 points is not split. Try 0 to train on every point."
         ),
     )
     seed: int = Field(
@@ -103,8 +103,8 @@ class Settings(Declared):
         le=2**32 - 1,
         title=N_("Seed"),
         description=N_(
-            "Fixes the built-in data, the split, the initial weights and the batch order. Try "
-            "another to see how much is luck."
+            "Decides the random numbers for the built-in data, the split, the initial weights and "
+            "the batch order. Try another seed to see how much the result depends on luck."
         ),
     )
     hidden: Annotated[tuple[LayerWidth, ...], Listed] = Field(
@@ -121,8 +121,8 @@ class Settings(Declared):
         min_length=1,
         title=N_("Hidden activation"),
         description=N_(
-            "The function f in a = f(z) for hidden neurons: one for all layers, or one a layer. "
-            "Try sigmoid in a deep network."
+            "The function f in a = f(z) for hidden neurons: one for all layers, or one for each "
+            "layer. Try sigmoid in a deep network."
         ),
     )
     output: Annotated[OutputName | None, Optional] = Field(
@@ -137,8 +137,8 @@ class Settings(Declared):
         None,
         title=N_("Loss"),
         description=N_(
-            "The measure of error that training lowers. Try squared error from weights that are "
-            "confidently wrong."
+            "The measure of error that training lowers. Try squared error with large, wrong "
+            "initial weights."
         ),
     )
     class_weight: Annotated[Literal["balanced"] | None, Optional] = Field(
@@ -161,8 +161,8 @@ class Settings(Declared):
         "auto",
         title=N_("Initialisation"),
         description=N_(
-            "Automatic is small for one neuron, and Xavier or He for layers. Try zeros with a "
-            "hidden layer."
+            "How the initial weights are chosen. Automatic uses small weights for one neuron, and "
+            "Xavier or He initialisation with hidden layers. Try zeros with a hidden layer."
         ),
     )
     start: int = Field(
@@ -178,17 +178,17 @@ class Settings(Declared):
     weights: Annotated[tuple[tuple[tuple[float, ...], ...], ...] | None, Nested] = Field(
         None,
         title=N_("Given weights"),
-        description=N_("Weights to start from: one (inputs, outputs) matrix a layer."),
+        description=N_("The initial weights: one (inputs, outputs) matrix for each layer."),
     )
     biases: Annotated[tuple[tuple[float, ...], ...] | None, Nested] = Field(
         None,
         title=N_("Given biases"),
-        description=N_("Biases to start from: one list a layer."),
+        description=N_("The initial biases: one list for each layer."),
     )
     optimizer: OptimizerName = Field(
         "sgd",
         title=N_("Method"),
-        description=N_("How errors become changes of the weights. Try Adam on the spirals."),
+        description=N_("How the weights are updated. Try Adam on the spirals."),
     )
     zero_is_mistake: bool = Field(
         False,
@@ -208,15 +208,16 @@ class Settings(Declared):
         None,
         title=N_("Batch size"),
         description=N_(
-            "Points used for one update; all of them if left empty. "
-            "Try 10: noisier, but fewer epochs."
+            "The number of points in one update. Leave it empty to use all points. Try 10: the "
+            "loss is noisier, but fewer epochs are needed."
         ),
     )
     shuffle: bool = Field(
         True,
         title=N_("Shuffle"),
         description=N_(
-            "Take the points in a new order each epoch. Try without, with a batch size of 1."
+            "Take the points in a new order each epoch. Try switching it off, with a batch size of "
+            "1."
         ),
     )
     decay: float = Field(
@@ -225,8 +226,8 @@ class Settings(Declared):
         le=1,
         title=N_("Decay factor"),
         description=N_(
-            "Multiplies the learning rate every so many epochs; 1 keeps it. Try 0.5 on a jumpy "
-            "loss."
+            "The learning rate is multiplied by this at regular intervals. With 1, it does not "
+            "change. Try 0.5 if the loss goes up and down."
         ),
     )
     decay_every: int = Field(
@@ -235,20 +236,25 @@ class Settings(Declared):
         le=MAX_EPOCHS,
         title=N_("Decay every"),
         description=N_(
-            "Epochs between two cuts of the learning rate. Try 50, with a factor of 0.5."
+            "The number of epochs between two decays of the learning rate. Try 50, with a factor "
+            "of 0.5."
         ),
     )
     l1: float = Field(
         0.0,
         ge=0,
         title=N_("L1 regularisation"),
-        description=N_("Adds λ·Σ|w|, which drives useless weights to 0. Try 0.01 with all inputs."),
+        description=N_(
+            "Adds λ·Σ|w| to the loss, which moves useless weights to 0. Try 0.01 with all inputs."
+        ),
     )
     l2: float = Field(
         0.0,
         ge=0,
         title=N_("L2 regularisation"),
-        description=N_("Adds λ/2·Σw², which keeps weights small. Try 0.01 against overfitting."),
+        description=N_(
+            "Adds λ/2·Σw² to the loss, which keeps weights small. Try 0.01 against overfitting."
+        ),
     )
     epochs: Annotated[Annotated[int, Field(ge=0, le=MAX_EPOCHS)] | None, Optional] = Field(
         200,
@@ -333,7 +339,9 @@ class Settings(Declared):
         if output.joint and not loss.fits(output):
             return _("Softmax is trained with cross-entropy.")
         if not loss.fits(output):
-            message = _("{loss} needs a probability, so a sigmoid or softmax output.")
+            message = _(
+                "{loss} needs a probability, so the output activation must be sigmoid or softmax."
+            )
             return message.format(loss=_(loss.label))
         return None
 

@@ -54,7 +54,7 @@ def _given(name: str, layers: Sequence[Any], shapes: Sequence[tuple[int, ...]]) 
     found = [np.array(layer, dtype=object).shape for layer in layers]
     if found != list(shapes):
         raise UserError(
-            _("{name} must have the shapes {wanted}, one a layer, but has {found}.").format(
+            _("{name} must have the shapes {wanted}, one for each layer, but has {found}.").format(
                 name=name, wanted=list(shapes), found=found
             )
         )

@@ -139,7 +139,7 @@ class Actions(QObject):
             _("Go back one update."),
             _("Make one update."),
             _("Train to the end of this pass over the points."),
-            _("Return to the same initial weights. The rerun is identical."),
+            _("Return to the same initial weights. Training again gives the same result."),
             _("Start from other random weights."),
         )
         for (name, text, do, key, symbol), tip in zip(commands, tips, strict=True):

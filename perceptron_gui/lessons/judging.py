@@ -40,7 +40,9 @@ def judge(stage: Stage, wanted: Settings, state: LessonState) -> TaskStatus:
         message = _("This stage does not ask for: {settings}. Undo that, or press Start over.")
         return TaskStatus("astray", message.format(settings=describe(changed)))
     if len(run.segments) > 1 and not (task.weights or task.draw):
-        return TaskStatus("astray", _("Something changed in mid-run. Press Reset and train again."))
+        return TaskStatus(
+            "astray", _("Something was changed during training. Press Reset and train again.")
+        )
 
     if task.check and not (state.check and (state.check.bug or "none") == task.check):
         return TaskStatus("waiting")

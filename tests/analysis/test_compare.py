@@ -163,7 +163,7 @@ def test_each_optimiser_gets_its_own_rate_whatever_the_present_one():
 
 @pytest.mark.parametrize(
     ("name", "why", "loser"),
-    [("rates", "once every point is right", -1), ("scaling", "on one scale already", 1)],
+    [("rates", "Once every point is right", -1), ("scaling", "on one scale already", 1)],
 )
 def test_a_result_against_the_usual_warning_offers_a_set_up_where_it_holds(name, why, loser):
     result = preset(name)

@@ -167,8 +167,8 @@ def test_a_real_error_of_one_part_in_ten_thousand_is_caught(monkeypatch):
 @pytest.mark.parametrize(
     ("bug", "settings", "reason"),
     [
-        ("no-slope", {}, "no f′ to forget"),
-        ("no-slope", {"data": "three-classes"}, "no f′ to forget"),
+        ("no-slope", {}, "no f′ to leave out"),
+        ("no-slope", {"data": "three-classes"}, "no f′ to leave out"),
         ("no-slope", {"output": "identity"}, "passes through is 1"),
         ("no-mean", {"batch_size": 1}, "one point"),
         ("wrong-sign", {"output": "step"}, "exactly 0"),

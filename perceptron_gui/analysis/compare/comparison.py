@@ -142,12 +142,15 @@ class Comparison:
 
     def summary(self) -> str:
         if all(math.isinf(entry.common_loss) for entry in self.entries):
-            return _("Every run blew up. Try a smaller learning rate.")
+            return _("Every run diverged. Try a smaller learning rate.")
         ends = [entry.run.state.parameters for entry in self.entries]
         if len(ends) > 1 and all(np.array_equal(end, ends[0]) for end in ends):
-            return _("All runs end with the same weights: what differs has no effect here.")
+            return _(
+                "All runs end with the same weights, so the setting that differs has no effect "
+                "here."
+            )
         if self.mixed_tasks:
-            return _("Runs for classes and runs for regression cannot be ranked together.")
+            return _("Classification runs and regression runs cannot be ranked together.")
         if (best := self.best) is None:
             return _("The step function gives no probabilities, so compare these runs by accuracy.")
         sentences = [self._winner(best)]
@@ -158,7 +161,9 @@ class Comparison:
         if any(self.ranked_loss(entry) < self.ranked_loss(best) for entry in self.entries):
             sentences.append(_("Runs with the step function are not ranked."))
         if not self.same_scale:
-            sentences.append(_("Their own losses have different scales."))
+            sentences.append(
+                _("The final losses have different scales, so they cannot be compared.")
+            )
         if surprise := self.surprise:
             sentences.append(surprise.message)
         return " ".join(sentences)

@@ -8,7 +8,7 @@ from perceptron_gui.analysis.compare.many_starts import ManyStarts
 from perceptron_gui.analysis.compare.rate_finder import RateSweep
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.formatting import figure, percent, r_squared
-from perceptron_gui.i18n import N_, _
+from perceptron_gui.i18n import N_, NC_, _
 
 CompareResult = Comparison | ManyStarts | RateSweep
 
@@ -16,7 +16,7 @@ WORDS = {
     "finished": N_("Finished"),
     "converged": N_("Converged"),
     "diverged": N_("Diverged"),
-    "runaway": N_("Blew up"),
+    "runaway": N_("Huge outputs"),
     "paused": N_("Paused"),
     "solved": N_("Solved"),
     "failed": N_("Failed"),
@@ -47,7 +47,7 @@ class ResultField(NamedTuple):
 
 
 FIELDS = {
-    "name": ResultField(N_("Run"), N_("What sets this run apart."), str),
+    "name": ResultField(NC_("noun", "Run"), N_("How this run differs from the others."), str),
     "start": ResultField(
         N_("Initialisation"), N_("The initialisation number, which picks the random weights."), str
     ),
@@ -61,7 +61,7 @@ FIELDS = {
         N_("Log-loss"),
         N_(
             "One measure for all runs: the mean of −log(probability given to the true class) on "
-            "the training points. An output that is no probability is cut to 0…1 first."
+            "the training points. An output that is not a probability is first clipped to 0…1."
         ),
         figure,
     ),
@@ -75,7 +75,9 @@ FIELDS = {
         N_("Log-loss on the validation points. It ranks the runs."),
         figure,
     ),
-    "rmse": ResultField(N_("RMSE"), N_("The root of the mean squared error in training."), figure),
+    "rmse": ResultField(
+        N_("RMSE"), N_("The root mean squared error on the training points."), figure
+    ),
     "validation_rmse": ResultField(
         N_("Validation RMSE"), N_("RMSE on the validation points."), figure
     ),
@@ -89,7 +91,7 @@ FIELDS = {
     ),
     "epochs_to_target": ResultField(
         N_("To target"),
-        N_("Epochs until the log-loss, or 1 − R², first fell under the target."),
+        N_("The number of epochs until the log-loss, or 1 − R², first fell below the target."),
         "{:,}".format,
     ),
     "epochs": ResultField(N_("Epochs"), N_("Epochs trained."), "{:,}".format),

@@ -35,8 +35,8 @@ def no_rate_too_high(problem: Problem, metric: float) -> Surprise:
     """`metric` is that of the highest rate."""
     if problem.loss.needs_probability and metric == 1:
         why = _(
-            "No learning rate here is too high: once every point is right, the gradient of "
-            "cross-entropy fades, so even long steps do no harm."
+            "No learning rate here is too high. Once every point is right, the gradient of "
+            "cross-entropy is almost 0, so even large steps do no harm."
         )
     else:
         why = _("No learning rate here is too high: the limit depends on the data and the model.")

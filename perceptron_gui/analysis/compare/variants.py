@@ -170,8 +170,8 @@ PRESETS = {
     "classic": Preset(
         N_("Classic four"),
         N_(
-            "A single neuron four ways: the perceptron rule, sigmoid with cross-entropy, sigmoid "
-            "with squared error, and ReLU with squared error."
+            "Four ways to train a single neuron: the perceptron rule, sigmoid with cross-entropy, "
+            "sigmoid with squared error, and ReLU with squared error."
         ),
         _classic,
     ),
@@ -180,7 +180,10 @@ PRESETS = {
     ),
     "activations": Preset(
         N_("Activations"),
-        N_("Every hidden activation. In a single neuron, every output, all with squared error."),
+        N_(
+            "Compare all hidden activation functions. For a single neuron, compare all output "
+            "activations, with squared error."
+        ),
         _activations,
     ),
     "optimizers": Preset(
@@ -192,6 +195,8 @@ PRESETS = {
         N_("Batch sizes"), N_("Batches of 1, 10, 50 and all points."), _examples_of("batch_size")
     ),
     "scaling": Preset(
-        N_("Scaling"), N_("Standardised inputs against raw ones."), _examples_of("standardize")
+        N_("Scaling"),
+        N_("Compare standardised inputs with raw inputs."),
+        _examples_of("standardize"),
     ),
 }

@@ -103,7 +103,7 @@ def _fault(exam: Examination, search: Search | None, guess: bool) -> Finding | N
     if exam.outcome.trouble == "overfit":
         return causes.OVERFIT.finding(exam)
     if exam.outcome.goal.table:
-        why = _("A large enough network can learn so few points exactly.")
+        why = _("There are few points, so a large enough network can learn all of them.")
     else:
         why = _(
             "A simple model of another kind does better, even on points that it was not trained "

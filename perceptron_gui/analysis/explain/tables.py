@@ -82,7 +82,7 @@ def _loss(update: Explanation) -> _Parts:
 def _correction(update: Explanation, parameter: int) -> _Parts:
     trace, network = update.trace, update.problem.network
     directions = -trace.deltas[0][:, 0].astype(int)
-    yield symbols.direction(update.problem), directions, _("The direction to correct in")
+    yield symbols.direction(update.problem), directions, _("The direction of the correction")
     for p in parameters_shown(network, parameter):
         yield f"Δ{symbols.parameter(network, p)}", trace.change[p : p + 1], _("The correction")
 
@@ -120,7 +120,7 @@ def _backward(update: Explanation, parameter: int) -> _Parts:
     if layer and source is not None:
         inputs = forward.a[layer][:, source]
         yield symbols.source(problem, layer, source), inputs, _("The weight's input")
-    meaning = _("δ × input / n. The column adds up to the gradient, penalties aside.")
+    meaning = _("δ × input / n. The sum of this column is the gradient without regularisation.")
     for p in parameters_shown(network, parameter):
         name = _("share of {name}").format(name=symbols.parameter(network, p))
         yield name, update.shares(p), meaning
@@ -139,7 +139,7 @@ def parameter_columns(update: Explanation) -> list[StepColumn]:
             meaning = _("The part of the gradient that comes from L1 and L2")
             found.append((_("penalty"), penalty_gradient(problem, old), meaning))
         found.append((_("gradient"), trace.gradient, _("g = ∂L/∂θ, penalties included")))
-    found.append(("lr", np.full(len(old), trace.rate), _("The learning rate in force")))
+    found.append(("lr", np.full(len(old), trace.rate), _("The current learning rate")))
     memory = _("What the optimiser remembers from step to step")
     for k, name in enumerate(problem.optimizer.moments):
         found.append((_("old {name}").format(name=name), update.before.moments[k], memory))

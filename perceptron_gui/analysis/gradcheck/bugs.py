@@ -40,7 +40,7 @@ BUGS = {
     ),
     "no-slope": Bug(
         N_("No f′"),
-        N_("δ is not multiplied by f′(z), so every gradient that passes through an f′ is off."),
+        N_("δ is not multiplied by f′(z), so every gradient that passes through an f′ is wrong."),
         _forget_slope,
     ),
     "wrong-sign": Bug(

@@ -16,8 +16,8 @@ STATUS_LABELS: dict[Status, str] = {
 _COUNTED: dict[Status, str] = {
     "zero": N_("Both gradients are exactly 0 for {count} of {total}: the loss is flat there."),
     "round-off": N_(
-        "Round-off explains the gap for {count} of {total}: "
-        "the gradient is too small to measure to seven digits."
+        "For {count} of {total}, the difference is only round-off: the gradient is too small to "
+        "measure to seven digits."
     ),
     "kink": N_(
         "A kink or a jump (ReLU, step function or L1) lies within ε for {count} of {total}: there "
@@ -30,7 +30,7 @@ _COUNTED: dict[Status, str] = {
 def verdict(check: Check) -> tuple[str, list[str]]:
     """A headline, and the sentences that explain it."""
     if not check.comparisons:
-        reason = _("The perceptron rule follows no gradient: it has no loss to differentiate.")
+        reason = _("The perceptron rule uses no gradient, because it has no loss to differentiate.")
         return _("Nothing to check."), [reason]
     counts, total = check.counts, len(check.comparisons)
     details = _about_the_bug(check)
@@ -87,8 +87,8 @@ def _why_harmless(check: Check) -> str:
     if check.bug == "no-slope" and check.counts["zero"] < len(check.comparisons):
         if len(check.network.layers) == 1 and check.network.output.gives_probability:
             return _(
-                "Under cross-entropy δ = a − y, with no f′ to forget. "
-                "Try squared error or a hidden layer."
+                "With cross-entropy, δ = a − y has no f′ to leave out. Try squared error or a "
+                "hidden layer."
             )
         return _("Every f′ that the gradient passes through is 1. Try a tanh hidden layer.")
     return _("The points' gradients add up to exactly 0, with the bug or without.")

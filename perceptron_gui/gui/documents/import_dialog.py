@@ -45,7 +45,7 @@ from perceptron_gui.gui.kit.widgets import (
 from perceptron_gui.gui.panel_parts.table import LEFT, LazyTable
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.latest_job import LatestJob
-from perceptron_gui.i18n import _
+from perceptron_gui.i18n import NC_, _
 
 _MAX_PLOTTED = 4_000
 _MAX_SHOWN_COLUMNS = 50  # beside the label
@@ -244,7 +244,9 @@ class ImportDialog(QDialog):
             each = shown[position - 1]
             return tidy(each.rows[at][each.position][:_MAX_SHOWN_TEXT])
 
-        self.rows.show_cells([_("Line"), *(each.name for each in shown)], len(table.lines), cell)
+        self.rows.show_cells(
+            [_(NC_("of a file", "Line")), *(each.name for each in shown)], len(table.lines), cell
+        )
 
 
 def _box(name: str, tip: str, activated: Any) -> QComboBox:

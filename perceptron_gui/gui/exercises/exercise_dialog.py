@@ -67,7 +67,7 @@ def _check_start(exercise: Exercise) -> None:
     if "epoch" in missed:
         raise UserError(_("This step is already past the limit of epochs."))
     if not missed:
-        raise UserError(_("The goal is met before the students do anything. Ask for more."))
+        raise UserError(_("The goal is met before the students do anything. Set a harder goal."))
 
 
 class ExerciseDialog(FormDialog):
@@ -92,7 +92,7 @@ class ExerciseDialog(FormDialog):
         for name, field in self.limits.items():
             field.setSpecialValueText(_("no limit"))
             field.setValue(int(min(max(0, sheet.at_most.get(name, 0)), field.maximum())))
-            explain(field, _(GOAL_FIGURES[name]), _("A solution may have at most so many."))
+            explain(field, _(GOAL_FIGURES[name]), _("The largest number that a solution may have."))
             limits.addLayout(row(label(_(GOAL_FIGURES[name])), field, STRETCH))
         self.free = {title: QCheckBox(_(title)) for title in GROUPS}
         grid = QGridLayout()

@@ -210,11 +210,11 @@ class Controller(Editor):
         work = self.document.shown
         own = (work.only_here | work.origin.stored) & own_items(work.experiment)
         if own <= own_items(Experiment(self.run, pins)):
-            message = _("There is room for {count} kept runs, so the oldest was removed.")
+            message = _("At most {count} runs can be kept, so the oldest was removed.")
             self.notified.emit(message.format(count=MAX_PINS))
             return pins
         message = _(
-            "There is room for {count} kept runs, and the oldest has points or weights that the "
+            "At most {count} runs can be kept, and the oldest has points or weights that the "
             "others lack. Remove one in Compare first."
         )
         self.notified.emit(message.format(count=MAX_PINS))

@@ -62,7 +62,11 @@ class Answer(QPushButton):
         self._box = row(bullet, text, margin=theme().px(8), stretch=(0, 1))
         self.setLayout(self._box)
         self.setSizePolicy(text.sizePolicy())
-        explain(self, text.accessibleName(), _("Predict this. A wrong guess costs nothing."))
+        explain(
+            self,
+            text.accessibleName(),
+            _("Choose this prediction. It does not matter if you are wrong."),
+        )
         self.clicked.connect(lambda: clicked())
 
     def sizeHint(self) -> QSize:
@@ -79,7 +83,7 @@ class NumberAnswer(QWidget):
         super().__init__()
         self._in_percent, self._answered = in_percent, answered
         self.field = QLineEdit(placeholderText=_("Your answer"))
-        tip = _("Type a number such as −0.25 or 1/4. A wrong answer costs nothing.")
+        tip = _("Type a number such as −0.25 or 1/4. It does not matter if you are wrong.")
         explain(self.field, _("Your answer"), tip)
         self.field.returnPressed.connect(self._submit)
         self.button = push_button(_("OK"), tip, self._submit, "primary")
@@ -118,7 +122,7 @@ class LessonPanel(TaskPanel):
             _("Start over"), _("Begin this stage again."), tutor.start_over
         )
         self.skip_button = tool_button(
-            _("Skip"), _("Go on without this stage."), tutor.go_on, symbol="chevron-right"
+            _("Skip"), _("Skip this stage."), tutor.go_on, symbol="chevron-right"
         )
         self.hint_button = push_button(_("Hint"), _("Show a hint."), tutor.give_hint)
         self.show_button = push_button(

@@ -28,7 +28,10 @@ class HealthChart(QWidget):
         self.heading, self.legend, self.plot = Readout(), Readout(theme().muted), EpochPlot()
         self.plot.setAccessibleName(_("Dead and saturated neurons over time"))
         self.plot.setToolTip(
-            _("A neuron counts as saturated, or nearly dead, from 95 % of the training points on.")
+            _(
+                "A neuron counts as saturated, or nearly dead, if this is true on at least 95 % of "
+                "the training points."
+            )
         )
         self.setLayout(column(self.heading, self.legend, self.plot, spacing=0))
         self.history = HealthHistory()

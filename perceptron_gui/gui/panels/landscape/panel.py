@@ -76,7 +76,10 @@ class LandscapePanel(ResponsivePanel):
         super().__init__(controller)
         self.across = ParameterChooser(_("Across"), _("The parameter on the horizontal axis."))
         self.up = ParameterChooser(_("Up"), _("The parameter on the vertical axis."))
-        tip = _("With equal scales, shapes and angles are true. Otherwise the path fills the plot.")
+        tip = _(
+            "With equal scales, shapes and angles are not distorted. Otherwise the path fills the "
+            "plot."
+        )
         self.equal = tool_button(
             _("Equal scales"), tip, self._on_scales, symbol="equal-box", checkable=True
         )

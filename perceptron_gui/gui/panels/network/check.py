@@ -33,7 +33,7 @@ from perceptron_gui.i18n import N_, _
 _BUG_NAMES = (None, *BUGS)
 _COLUMNS = (
     (N_("Parameter"), N_("A weight or a bias")),
-    (N_("Verdict"), N_("Only “wrong” fails the check")),
+    (N_("Verdict"), N_("The check fails only if a verdict is “wrong”")),
     (N_("Analytic"), N_("From backpropagation, as in training")),
     (N_("Numeric"), N_("From the loss at θ + ε and at θ − ε")),
     (N_("Relative error"), N_("The difference between the two, divided by the larger one")),
@@ -54,7 +54,9 @@ class CheckPanel(Panel):
 
         tip = _("Compare the gradient of the next update with one measured from the loss alone.")
         self.run_button = push_button(_("Check the gradient"), tip, self.run_check, "primary")
-        tip = _("An exercise: break the checked gradient on purpose. Training is never affected.")
+        tip = _(
+            "For practice: make the checked gradient wrong on purpose. Training is never affected."
+        )
         self.bug_box = drop_down(_("Planted bug"), tip)
         self.bug_box.addItems([_("None"), *(_(bug.title) for bug in BUGS.values())])
         self._job = LatestJob(self, controller.jobs)
