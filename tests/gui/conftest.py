@@ -1,4 +1,5 @@
 import gc
+import os
 
 import pytest
 from PySide6.QtCore import QEvent, QStandardPaths, QTimer
@@ -80,7 +81,8 @@ def user(window, qtbot):
 
 @pytest.fixture
 def path(tmp_path):
-    return tmp_path / "我的 <b>&.perceptron"
+    markup = "&amp;" if os.name == "nt" else "<b>&"  # Windows allows no < or > in a name
+    return tmp_path / f"我的 {markup}.perceptron"
 
 
 @pytest.fixture

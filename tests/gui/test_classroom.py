@@ -296,4 +296,4 @@ def test_presentation_mode_is_full_screen_until_escape(user):
     assert user.window.isFullScreen() and not user.window.workspace.sidebar.isVisible()
     user.key(Qt.Key.Key_Escape)
     user.until(lambda: not user.window.isFullScreen(), 10)
-    assert user.window.workspace.sidebar.isVisible()
+    user.until(lambda: user.window.workspace.sidebar.isVisible(), 10)
