@@ -106,7 +106,7 @@ def new_windows(display: str) -> Iterator[Wine]:
 
 def _add_stand_ins(system: Path, scratch: Path) -> None:
     prefix = BUILD / "wine-conda"
-    conda.install(prefix, "win-64", [f"icu={_ICU}", "ucrt", "vc14_runtime"])
+    conda.install(prefix, "win-64", [f"icu={_ICU}", "ucrt"])
     # Wine's own C library lacks the complex numbers that numpy uses.
     for name in ("ucrtbase.dll", f"icuuc{_ICU}.dll", f"icudt{_ICU}.dll"):
         (system / name).unlink(missing_ok=True)
