@@ -75,8 +75,10 @@ class GoalList(Panel):
             name = _(GOAL_FIGURES[condition.figure])
             words.setText(f"{name}\n{wanted_in_words(condition)}".strip())
             words.setContentsMargins(0, px(3), 0, 0)
-            for place, part in enumerate((mark, words, value)):
-                grid.addWidget(part, k + 1, place, Qt.AlignmentFlag.AlignVCenter)
+            middle = Qt.AlignmentFlag.AlignVCenter
+            grid.addWidget(mark, k + 1, 0, middle)
+            grid.addWidget(words, k + 1, 1, middle)
+            grid.addWidget(value, k + 1, 2, middle | Qt.AlignmentFlag.AlignRight)
             self._marks.append(mark)
             self.values.append(value)
         self._box.addWidget(self._card)
