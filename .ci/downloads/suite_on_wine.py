@@ -25,12 +25,13 @@ def main() -> int:
         # The checkout comes after site-packages, so it supplies only the tests.
         lines = f"{wine.path(ROOT)}\n{_WITHOUT_COPY_FILE}\n"
         (python / WINDOWS.site_packages / "suite.pth").write_text(lines, "utf-8")
-        options = ("-o", "pythonpath=", "-p", "no:cacheprovider", "--timeout=600", *sys.argv[1:])
+        options = ("-p", "no:cacheprovider", "--timeout=600", *sys.argv[1:])
         with wine.start(
             python / "python.exe",
             *("-u", "-m", "pytest", *options),
             cwd=ROOT,
             PYTHONSAFEPATH="1",
+            PYTEST_ADDOPTS="-o pythonpath=",  # one test starts another pytest
             # Wine drops variables that start with QT_, and takes WINE off these.
             WINEQT_QPA_FONTDIR=r"C:\windows\Fonts",
         ) as tests:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QFileDialog,
     QLineEdit,
+    QListView,
     QMenu,
     QMessageBox,
 )
@@ -56,6 +57,8 @@ def answering(*answers):
         if isinstance(dialog, QMessageBox):
             texts.append(dialog.text())
         if isinstance(given, Path) and isinstance(dialog, QFileDialog):
+            # Typing does this; a file that stayed selected would count for more than the text.
+            dialog.findChild(QListView, "listView").clearSelection()
             field = dialog.findChild(QLineEdit, "fileNameEdit")
             field.setText(str(given))
             QTest.keyClick(field, Qt.Key.Key_Return)

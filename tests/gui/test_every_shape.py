@@ -134,6 +134,6 @@ def test_pictures_are_exported(user, tmp_path, shape):
         with answering(tmp_path / name):
             choose(user.window, "Export", kind, "Network and")
         assert user.toast == f"Exported {name}."
-    assert user.canvas.left_axis.labelText in (tmp_path / "a.svg").read_text()
+    assert user.canvas.left_axis.labelText in (tmp_path / "a.svg").read_text("utf-8")
     with Image.open(tmp_path / "a.gif") as animation:
         assert animation.n_frames > 2
