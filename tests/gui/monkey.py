@@ -53,6 +53,7 @@ class Monkey:
     """After each action, the ledger checks that nothing that it drew or typed is lost."""
 
     def __init__(self, seed, folder):
+        (folder := folder / "files").mkdir()  # a report must not find the recovery copies
         self.random, self.folder, self.done = random.Random(seed), folder, Counter()
         (folder / "table.csv").write_text(TABLE, encoding="utf-8")
         save_exercise(folder / "exercise.perceptron", free=("hidden", "lr", "weights", "training"))

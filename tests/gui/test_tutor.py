@@ -335,3 +335,13 @@ def test_the_loss_surface_forgets_the_last_stage_and_closes_in_on_a_short_path(u
     learner.predict()
     learner.do(learner.place.stage.task)
     assert learner.place.result and width() < 0.5
+
+
+def test_training_waits_for_the_prediction(user, learner):
+    learner.start("bias")
+    for name in ("play", "step", "epoch"):
+        learner.press(name)
+    assert user.run.head.step == 0 and "First answer" in user.toast
+    learner.tutor.leave()
+    learner.press("step")
+    assert user.run.head.step == 1

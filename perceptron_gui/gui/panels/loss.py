@@ -145,9 +145,9 @@ class LossPanel(Panel):
         if self._named != (named := (run.segments, frame.pins, heading, validation)):
             self._named, self.plot.marks = named, _marks(run)
             self._name_pins(frame)
-        self.plot.notice = (
-            "" if run.head.step or run.stopped or frame.pins else _("Press Play to train.")
-        )
+        empty = not (run.head.step or run.stopped or frame.pins)
+        invites = empty and not self.controller.locked("training")
+        self.plot.notice = _("Press Play to train.") if invites else ""
         if not self.plot.fits(unit):
             unit = "%" if self.controller.view.options.accuracy_curve else _("Loss")
         if chart:

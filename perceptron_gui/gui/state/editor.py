@@ -44,6 +44,7 @@ class Editor(Trainer):
         self.undo_stack = self._own_undo_stack = UndoStack()
         self._task = Task()  # of the lesson's stage
         self._stage_challenge: Challenge | None = None
+        self.awaits_answer = False  # to a lesson's question, which training would give away
         self._selection: tuple[Dataset, int] | None = None
 
     @property
@@ -78,12 +79,15 @@ class Editor(Trainer):
 
     def locked(self, name: str) -> bool:
         """Whether a challenge locks a setting, or one of its ACTIONS."""
+        if self.awaits_answer:
+            return name == "training"
         return self.challenge is not None and name not in self.challenge.free
 
     def refuses(self, name: str) -> bool:
         """`locked`, and the user is told."""
         if locked := self.locked(name):
-            self.notified.emit(refusal_of(name))
+            first = _("First answer the lesson's question. A wrong guess costs nothing.")
+            self.notified.emit(first if self.awaits_answer else refusal_of(name))
         return locked
 
     def set_playing(self, playing: bool) -> None:
@@ -208,7 +212,7 @@ class Editor(Trainer):
         self.set_playing(False)
         self.select(None)
         self.document.origin, self.undo_stack = work.origin, undo_stack
-        self._task, self._stage_challenge = task, challenge
+        self._task, self._stage_challenge, self.awaits_answer = task, challenge, False
         self._adopt(work.experiment.run, work.experiment.pins)
         self.data_replaced.emit()
 

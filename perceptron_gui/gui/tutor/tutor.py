@@ -166,6 +166,8 @@ class Tutor(QObject):
         self._arranger.show_panel(self.panel if self.active else None)
         if place := self.place:
             assert self.panel
+            self._controller.awaits_answer = not (place.doing or place.result)
+            self._controller.refresh()
             self.panel.show_place(place)
             self._arranger.point_at(
                 place.stage.task if place.doing and not place.stage.goal else None
