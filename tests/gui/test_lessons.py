@@ -109,6 +109,7 @@ def test_play_at_the_end_of_a_stage_names_no_hidden_setting(user):
     learner.press("play")
     assert "solved by hand" in user.toast
     learner.start("bias")
+    learner.predict()
     learner.hurry()
     learner.press("play")
     user.until(lambda: user.run.stopped)

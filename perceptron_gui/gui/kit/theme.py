@@ -18,6 +18,7 @@ CLASS_SHAPES = ("o", "t1", "s", "d", "t", "p", "star", "h", "+", "x")  # pyqtgra
 
 # Left to itself, an English system may draw Chinese with a Japanese font, whose shapes differ.
 _CHINESE_FONTS = ("Noto Sans CJK SC", "Source Han Sans SC", "Microsoft YaHei", "PingFang SC")
+_SYMBOL_FONT = "Segoe UI Symbol"  # the Chinese fonts of Windows lack ▾
 _TEXT_PIXELS = 13
 _PRESENTATION_SCALE = 1.3
 
@@ -131,7 +132,7 @@ def apply_theme(dark: bool = False, presenting: bool = False) -> None:
     if not app.styleSheet():
         app.setStyle("Fusion")
     font = QFont(app.font())
-    font.setFamilies([QFontInfo(font).family(), *_CHINESE_FONTS])
+    font.setFamilies([QFontInfo(font).family(), *_CHINESE_FONTS, _SYMBOL_FONT])
     font.setPixelSize(chosen.px(_TEXT_PIXELS))
     app.setFont(font)
     app.setPalette(_palette(chosen))
