@@ -20,6 +20,7 @@ from perceptron_gui.gui.state.latest_job import LatestJob
 _PAUSE_SECONDS = 0.4  # between two diagnoses
 _PAUSE_PER_COST = 10  # so that diagnosing a large run takes a tenth of the time at most
 _START_UP_MS = 300  # in which the first frames have the machine to themselves
+_RESPONSE_MS = 60  # the same for the frame that answers a click or Pause
 _SEARCHES_KEPT = 8
 
 # "on-request": too much work to do unasked. "outdated": Apply would use other points than these.
@@ -88,6 +89,8 @@ class Diagnoser(QObject):
         self.asked_trial = LatestJob(self, controller.jobs)  # only this one has a progress bar
         self._quick_trial = LatestJob(self, controller.jobs)
         self._trial_case: Case | None = None
+        self._soon = QTimer(self, singleShot=True, interval=_RESPONSE_MS)
+        self._soon.timeout.connect(self._look_at_once)
         self.asked_trial.changed.connect(self.changed)
         controller.frame_ready.connect(self._look)
         controller.changed.connect(self._on_edit)
@@ -176,6 +179,9 @@ class Diagnoser(QObject):
             begun = self._last and self._last.run.state.step == 0 < run.state.step
             self.diagnosis.follow(work, done, moving=not (at_once or begun or self._news))
 
+    def _look_at_once(self) -> None:
+        self._look(at_once=True)
+
     def _on_diagnosis(self, searches: dict[Case, Search], new: _Diagnosis) -> None:
         if _basis(new.run) is _basis(self._controller.run) and searches is self._searches:
             same_basis = self._last is not None and _basis(self._last.run) is _basis(new.run)
@@ -201,12 +207,12 @@ class Diagnoser(QObject):
 
     def _on_pause(self) -> None:
         if not self._controller.playing:
-            self._look(at_once=True)
+            self._soon.start()
 
     def _on_edit(self) -> None:
         self._cancel_stale_trial()
         if self._last and _basis(self._last.run) is not _basis(self._controller.run):
-            self._look(at_once=True)
+            self._soon.start()
         self.changed.emit()
 
     def _cancel_stale_trial(self) -> None:

@@ -172,8 +172,9 @@ class EpochPlot(Plot):
         row = None
         if self._pointer is not None and len(logged):
             row = logged[np.abs(logged[:, Logged.EPOCH] - self._pointer).argmin()]
-        self._pointed = None if row is None else row[Logged.EPOCH]
-        self._overlay.update()
+        if (epoch := None if row is None else row[Logged.EPOCH]) != self._pointed:
+            self._pointed = epoch
+            self._overlay.update()
         return row
 
     def _on_hover(self, position: QPointF | None) -> None:

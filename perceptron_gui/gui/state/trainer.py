@@ -22,7 +22,7 @@ ONE_A_TICK = 1000 / TICK_MS
 SPEEDS = (1, 3, 10, 30, ONE_A_TICK, 4 * ONE_A_TICK, 16 * ONE_A_TICK, math.inf)
 _WORK_SECONDS = 0.017  # of training in one request
 # At top speed, training gets what painting leaves of a frame, within these limits.
-_TOP_SPEED_FRAME, _LEAST_WORK, _MOST_WORK = 1 / 31.5, 0.012, 0.028
+_TOP_SPEED_FRAME, _LEAST_WORK, _MOST_WORK = 1 / 30.6, 0.012, 0.028
 _SEEK_SECONDS = 0.08
 _PATIENCE_MS = 400  # a frame that comes sooner needs no sign of work
 _SURELY_SLOW = 30_000_000  # the work of one pass, from which the sign does not wait

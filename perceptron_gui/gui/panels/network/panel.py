@@ -161,14 +161,18 @@ class NetworkPanel(Panel):
     def _choose_phase(self, phase: Phase | None) -> None:
         self.controller.view.choose(phase=phase)
 
-    def request(self) -> Compute:
+    def request(self) -> Compute | None:
         # Decided now, so that the worker can skip what only goes with the text.
         self._with_text = not self._pace.waits(self.controller.playing)
+        if self.controller.top_speed and not self._with_text:  # training gets the time
+            return None
         return partial(
             _compute, self.controller.selected, self.controller.view.options, self._with_text
         )
 
-    def draw(self, frame: Frame, computed: _Computed) -> None:
+    def draw(self, frame: Frame, computed: _Computed | None) -> None:
+        if computed is None:
+            return
         options, f, with_text = self.options_for(frame), computed.formulas, self._with_text
         point, notation = (f.point, f.notation) if f else (None, options.notation)
         scene = DiagramScene(
