@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from perceptron_gui.core.settings import MAX_LAYERS, MAX_POINTS, MAX_UNITS
+from perceptron_gui.core.settings import MAX_LAYERS, MAX_NEURONS, MAX_POINTS
 from perceptron_gui.panel_names import VIEW_SETUPS
 from tests.benchmarks.report import milliseconds, table
 from tests.benchmarks.watching import (
@@ -46,7 +46,7 @@ def _cancel(w, mode):
 
 
 def limits():
-    largest = playground((MAX_UNITS,) * MAX_LAYERS, MAX_POINTS, None, validation=0.2)
+    largest = playground((MAX_NEURONS,) * MAX_LAYERS, MAX_POINTS, None, validation=0.2)
     with watched(playground((4, 2)).advance(100)) as w:
         controller, veil = w.controller, w.window.workspace.veil
         forget_peak()
