@@ -191,6 +191,5 @@ def _weights_by_hand(run: Run) -> set[object]:
 
 def _same_points(new: Dataset, old: Dataset) -> bool:
     """Another validation share is a change of that setting, and not of the points."""
-    parts = ["points", "labels", *["held_out"] * (new.split_by == old.split_by)]
-    pairs = ((getattr(new, part), getattr(old, part)) for part in parts)
-    return new.outline == old.outline and all(a is b or np.array_equal(a, b) for a, b in pairs)
+    same_split = new.split_by != old.split_by or np.array_equal(new.held_out, old.held_out)
+    return new.outline == old.outline and new.same_points(old) and same_split

@@ -1,8 +1,9 @@
 """A row for each hand-in in a folder. Scores are worked out from the stored weights and points."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
+from functools import cache
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path
@@ -99,14 +100,9 @@ class Report(NamedTuple):
             _("Result"): [row.result for row in rows],
             **{_(GOAL_FIGURES[name]): [_cell(row, name) for row in rows] for name in SCORES},
         }
-        long = zip(
-            *(
-                (row.error or f"{row.warning} {row.why_not}", row.changed, row.notes)
-                for row in rows
-            ),
-            strict=True,
-        )
-        columns |= zip(self.long_titles, map(list, long), strict=True)
+        problems = [row.error or f"{row.warning} {row.why_not}" for row in rows]
+        long = problems, [row.changed for row in rows], [row.notes for row in rows]
+        columns |= zip(self.long_titles, long, strict=True)
         lines = {title: list(map(_one_line, cells)) for title, cells in columns.items()}
         return {title: cells for title, cells in lines.items() if any(cells)}
 
@@ -150,7 +146,7 @@ def report_on(folder: Path, progress: Progress = unwatched, original: Path | Non
         raise UserError(
             _("There is no {suffix} file in {name}.").format(suffix=SUFFIX, name=folder)
         )
-    return Report([_compared(file, read, reference) for file in read], left_out)
+    return Report(_compared(read, reference), left_out)
 
 
 def _read(path: Path, file: str) -> _File:
@@ -192,30 +188,45 @@ def _scores(run: Run) -> dict[str, float]:
     return {name: value for name, value in scores.items() if not math.isnan(value)} | counts
 
 
-def _compared(file: _File, files: Sequence[_File], reference: _File | None) -> HandIn:
+def _compared(files: Sequence[_File], reference: _File | None) -> list[HandIn]:
     """A hand-in carries its own goal, so one that is not the teacher's must not pass as met."""
-    row = file.row
-    if row.name is None:
-        return row
-    alike = [f for f in files if f.row.exercise == row.exercise or f.points == file.points]
-    votes = Counter(f.identity for f in alike if f.row.name is not None)
-    top = max(votes.values())
-    most = [identity for identity, count in votes.items() if count == top]
-    # A student can hand in an exercise file too, so such files only break a tie.
-    most = [i for i in most if any(f.identity == i and f.row.name is None for f in alike)] or most
-    if file.identity not in ([reference.identity] if reference else most):
-        warning = _("Its points, start, goal or locks differ from those of the exercise.")
-        return row._replace(goal_met=None, why_not="", warning=warning)
-    same_work = (f.row for f in alike if (f.weights, f.row.notes) == (file.weights, row.notes))
-    if len(most) > 1 and not reference:
-        warning = _("The hand-ins come from different exercises. Compare them with your own file.")
-    elif not row.name:
-        warning = _("This work was saved without “Hand in”, so it has no name.")
-    elif row.notes and (other := next((r for r in same_work if r.name != row.name), None)):
-        warning = _("It has the same weights and notes as {file}.").format(file=other.file)
-    else:
-        warning = ""
-    return row._replace(warning=warning)
+    handed_in = [file for file in files if file.row.name is not None]
+    votes = Counter((file.row.exercise, file.points, file.identity) for file in handed_in)
+    blank = {file.identity for file in files if file.row.name is None}
+    same_work: defaultdict[Hashable, dict[str | None, str]] = defaultdict(dict)
+    for file in handed_in:
+        same_work[file.weights, file.row.notes][file.row.name] = file.row.file
+
+    @cache
+    def likeliest(title: str | None, points: bytes) -> list[Hashable]:
+        """The most common of the exercises with this title or these points."""
+        alike: Counter[Hashable] = Counter()
+        for (other_title, other_points, identity), count in votes.items():
+            if other_title == title or other_points == points:
+                alike[identity] += count
+        # A student can hand in an exercise file too, so such files only break a tie.
+        ranks = {identity: (count, identity in blank) for identity, count in alike.items()}
+        best = max(ranks.values())
+        return [identity for identity, rank in ranks.items() if rank == best]
+
+    def compared(file: _File) -> HandIn:
+        row, warning = file.row, ""
+        accepted = [reference.identity] if reference else likeliest(row.exercise, file.points)
+        if file.identity not in accepted:
+            warning = _("Its points, start, goal or locks differ from those of the exercise.")
+            return row._replace(goal_met=None, why_not="", warning=warning)
+        others = (f for name, f in same_work[file.weights, row.notes].items() if name != row.name)
+        if len(accepted) > 1:
+            warning = _(
+                "The hand-ins come from different exercises. Compare them with your own file."
+            )
+        elif not row.name:
+            warning = _("This work was saved without “Hand in”, so it has no name.")
+        elif row.notes and (other := next(others, None)):
+            warning = _("It has the same weights and notes as {file}.").format(file=other)
+        return row._replace(warning=warning)
+
+    return [file.row if file.row.name is None else compared(file) for file in files]
 
 
 def _cell(row: HandIn, score: str) -> str:
