@@ -43,7 +43,7 @@ def test_after_a_cancelled_search_the_same_child_answers_the_next(process, only_
 
 
 def test_a_killed_child_loses_no_fix_and_is_replaced(process, request):
-    process.start()
+    process.find_fix(start("xor"), unwatched)  # Wine can hang on a kill during the child's start
     process._child.kill()
     assert process.find_fix(start("xor"), unwatched).changes == {"hidden": (4,)}
     request.getfixturevalue("only_in_the_child")
