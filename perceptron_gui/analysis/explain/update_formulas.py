@@ -12,7 +12,8 @@ def decayed_rate(update: Explanation, n: Notation) -> Formula:
     settings = update.problem.settings
     decay = short(settings.decay)  # rounded, 0.9999 would read 1.00
     cuts = update.before.epoch // settings.decay_every
-    written = f"lr₀·{decay}^⌊{_('epoch')} / {settings.decay_every}⌋"
+    word = _("epoch")
+    written = f"lr₀·{decay}^⌊{word} / {settings.decay_every}⌋"
     numbers = f"{n.number(settings.lr)} × {decay}^{cuts}"
     return Formula("lr", written, numbers, float(update.trace.rate))
 

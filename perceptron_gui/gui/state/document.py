@@ -104,7 +104,8 @@ class Work(NamedTuple):
         """The start of a proposed file name."""
         exercise = self.origin.exercise
         if exercise and not self.origin.path:  # never the name of the teacher's file
-            return file_stem(f"{self.name} - {exercise.sheet.student or _('my work')}")
+            who = exercise.sheet.student or _("my work")
+            return file_stem(f"{self.name} - {who}")
         return Path(file_stem(self.name)).stem
 
     @property
