@@ -15,12 +15,12 @@ from perceptron_gui.lessons.challenge import check_rules
 from perceptron_gui.lessons.conditions import Condition
 from perceptron_gui.lessons.figures import figure_called
 from perceptron_gui.lessons.schema import (
+    Activity,
     Lesson,
     LessonText,
     PanelName,
     Stage,
     StageTable,
-    Task,
 )
 from perceptron_gui.lessons.setup import Setup
 from perceptron_gui.lessons.text import located, parse_text, placeholders
@@ -97,7 +97,7 @@ def _stages(plan: dict[str, Any]) -> tuple[Stage, ...]:
 
 
 def _stage(preset: Mapping[str, Any], table: StageTable) -> Stage:
-    setup, task = Setup.of(preset, table.setup), Task.read(table.task)
+    setup, task = Setup.of(preset, table.setup), Activity.read(table.task)
     pin = None if table.pin is None else Setup.of(preset, table.setup, table.pin)
     until, claims, goal = (
         tuple(map(Condition.parse, texts)) for texts in (table.until, table.claims, table.goal)
@@ -138,7 +138,7 @@ def _check_kind(table: StageTable) -> None:
 
 def _check_task(stage: Stage) -> None:
     task, dataset = stage.task, stage.setup.dataset
-    if task == Task():
+    if task == Activity():
         raise UserError(_("“task” must say what the learner is to do."))
     used = {"weights": task.weights, "points": task.draw, "start": "new_start" in task.press}
     needed = {*task.set, *filter(used.get, used)}

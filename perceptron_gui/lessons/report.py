@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from perceptron_gui.core.run import Progress, Run, unwatched
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import SUFFIX, is_experiment, load_experiment
-from perceptron_gui.files.experiment.exercise import Score
+from perceptron_gui.files.experiment.exercise import ScoreName
 from perceptron_gui.files.spreadsheet import write_csv
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.challenge import (
@@ -26,7 +26,7 @@ from perceptron_gui.lessons.challenge import (
 from perceptron_gui.lessons.figures import LessonState, show_figure, value_of
 
 MAX_ENTRIES = 20_000  # files and folders, so that a home folder is refused at once
-SCORES: tuple[str, ...] = get_args(Score)
+SCORES: tuple[str, ...] = get_args(ScoreName)
 _NAMED = 5  # of the files that were left out
 
 

@@ -32,7 +32,7 @@ class _Table(Declared):
         return cls.of(**table)
 
 
-class Task(_Table):
+class Activity(_Table):
     """What the learner is asked to do. "Show me" does it, in the order of these fields."""
 
     set: dict[str, Any] = Field(default_factory=dict)
@@ -71,7 +71,7 @@ class Stage:
     tab: str | None
     hidden: frozenset[PanelName]
     curve: str
-    task: Task
+    task: Activity
     until: tuple[Condition, ...]  # the learner has done the task
     at_step: int | None  # the step that the explanation is about, if the run can go past it
     claims: tuple[Condition, ...]  # what the explanation says of the run

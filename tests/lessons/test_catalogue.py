@@ -11,7 +11,7 @@ from perceptron_gui.i18n import NC_, _, set_language
 from perceptron_gui.lessons.catalogue import built_in, find_lesson, load_lesson
 from perceptron_gui.lessons.figures import OF_A_POINT, OF_A_RUN, OF_THE_WINDOW, LessonState
 from perceptron_gui.lessons.judging import judge
-from perceptron_gui.lessons.schema import StageTable, Task
+from perceptron_gui.lessons.schema import Activity, StageTable
 from perceptron_gui.lessons.text import placeholders
 from tests.catalogue import marked_strings
 
@@ -74,10 +74,10 @@ def test_the_manuals_example_works(folder):
 
 
 def test_the_manual_names_every_lesson_key_and_figure(manual):
-    keys = [*StageTable.model_fields, *Task.model_fields, *choices(Task, "check")]
+    keys = [*StageTable.model_fields, *Activity.model_fields, *choices(Activity, "check")]
     names = [*built_in(), *keys, *OF_A_RUN, *OF_A_POINT, *OF_THE_WINDOW]
     assert [name for name in names if f"`{name}`" not in manual] == []
-    assert set(get_args(get_args(Task.model_fields["check"].annotation)[0])) == {"none", *BUGS}
+    assert set(get_args(get_args(Activity.model_fields["check"].annotation)[0])) == {"none", *BUGS}
 
 
 def test_files_saved_by_notepad_are_read(folder):
@@ -116,7 +116,7 @@ def test_files_saved_by_notepad_are_read(folder):
         ("lesson.toml", 'press = ["play"]', "select = 201", "does not have"),
         ("lesson.toml", 'press = ["play"]', 'check = "none"', "needs tab"),
         ("en.md", "# Adam\n", "", "one title"),
-        ("en.md", "### Do", "### Task", "Stage 1: It needs “### Predict”"),
+        ("en.md", "### Do", "### Activity", "Stage 1: It needs “### Predict”"),
         ("en.md", "[x]", "[ ]", "the right one"),
         ("en.md", "{loss}", "{los}", "no figure called “los”"),
         ("en.md", "{loss}", "{loss.__class__}", "no figure called"),

@@ -10,7 +10,7 @@ from perceptron_gui.core.run import Run
 MAX_LINE, MAX_TEXT = 200, 20_000  # characters
 
 # Each of these can be worked out again from the stored weights and points.
-Score = Literal[
+ScoreName = Literal[
     "accuracy",
     "validation_accuracy",
     "r2",
@@ -31,8 +31,8 @@ class ExerciseSheet(BaseModel):
 
     title: _Name
     text: str = Field(default="", max_length=MAX_TEXT)
-    at_least: dict[Score, float] = Field(default_factory=dict)
-    at_most: dict[Score, float] = Field(default_factory=dict)
+    at_least: dict[ScoreName, float] = Field(default_factory=dict)
+    at_most: dict[ScoreName, float] = Field(default_factory=dict)
     free: tuple[_Name, ...] = Field(default=(), max_length=100)  # see `Challenge.free`
     student: _Name | None = None  # None in the teacher's own file
     notes: str = Field(default="", max_length=MAX_TEXT)

@@ -12,7 +12,7 @@ from perceptron_gui.files.experiment.exercise import (
     MAX_TEXT,
     Exercise,
     ExerciseSheet,
-    Score,
+    ScoreName,
 )
 from perceptron_gui.gui.exercises.form_dialog import FormDialog, TextBox
 from perceptron_gui.gui.kit.theme import theme
@@ -44,16 +44,16 @@ GROUPS = {
     N_("Weights set by hand"): ("weights",),
 }
 _FREE_AT_FIRST = ("hidden", "activation", "lr", "optimizer", "start", "training")
-_LIMITS: dict[Score, int] = {
+_LIMITS: dict[ScoreName, int] = {
     "neurons": MAX_LAYERS * MAX_NEURONS,
     "layers": MAX_LAYERS,
     "epoch": MAX_EPOCHS,
 }
 
 
-def _scores_for(run: Run) -> list[Score]:
+def _scores_for(run: Run) -> list[ScoreName]:
     """Those that these points and this method have, the fairest first."""
-    names: list[Score] = ["validation_accuracy", "accuracy"]
+    names: list[ScoreName] = ["validation_accuracy", "accuracy"]
     names = ["validation_r2", "r2"] if run.dataset.regression else names
     names += ["validation_loss", "loss"] if run.settings.rule.descends else []
     return names if run.dataset.validating.any() else names[1::2]
@@ -128,7 +128,7 @@ class ExerciseDialog(FormDialog):
         self.title.setFocus()
 
     @property
-    def _score(self) -> Score:
+    def _score(self) -> ScoreName:
         return self._scores[self.score.currentIndex()]
 
     def _on_score(self) -> None:

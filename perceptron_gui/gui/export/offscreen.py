@@ -21,7 +21,7 @@ from perceptron_gui.gui.language import NO_FONT, apply_language, has_font
 from perceptron_gui.gui.layout.panel_area import Arrangement
 from perceptron_gui.gui.process import application
 from perceptron_gui.gui.state.controller import Controller
-from perceptron_gui.gui.state.jobs import T, Work
+from perceptron_gui.gui.state.jobs import JobFunction, T
 from perceptron_gui.i18n import _
 from perceptron_gui.panel_names import STILL, VIEW_SETUPS
 
@@ -38,7 +38,7 @@ class _AtOnce:
     def __init__(self, progress: Progress) -> None:
         self._progress = progress
 
-    def run(self, work: Work[T]) -> T:
+    def run(self, work: JobFunction[T]) -> T:
         return work(self._progress)
 
     def until(self, condition: Callable[[], bool]) -> None:

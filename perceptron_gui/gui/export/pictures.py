@@ -13,7 +13,7 @@ from perceptron_gui.files.atomic import write_bytes
 from perceptron_gui.gui.export.sheet import Sheet
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.state.frame import Frame
-from perceptron_gui.gui.state.jobs import T, Work
+from perceptron_gui.gui.state.jobs import JobFunction, T
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -23,7 +23,7 @@ _DRAWING_SHARE = 0.8  # of the time that a GIF takes; the rest is writing it
 
 
 class Background(Protocol):
-    def run(self, work: Work[T]) -> T:
+    def run(self, work: JobFunction[T]) -> T:
         """Do `work` where it holds nothing up, and return its result."""
 
     def until(self, condition: Callable[[], bool]) -> None:

@@ -12,7 +12,7 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.gui.kit.dialogs import warn
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import column, label, row, tool_button
-from perceptron_gui.gui.state.jobs import Job, Jobs, T, Work
+from perceptron_gui.gui.state.jobs import Job, JobFunction, Jobs, T
 from perceptron_gui.gui.state.latest_job import LatestJob
 from perceptron_gui.i18n import _
 
@@ -95,7 +95,7 @@ class Waiter(QObject):
         self._dialog.deleteLater()
         self.deleteLater()
 
-    def run(self, work: Work[T], only_reads: bool = False) -> T:
+    def run(self, work: JobFunction[T], only_reads: bool = False) -> T:
         """What `work` returns, from a job. Raises UserError if it fails, or Cancelled.
 
         After Cancel it waits for the work to stop, unless that `only_reads`.
@@ -133,7 +133,12 @@ class Waiter(QObject):
 
 
 def wait_for(
-    jobs: Jobs, window: QWidget, title: str, text: str, work: Work[T], refusal: str = "{cause}"
+    jobs: Jobs,
+    window: QWidget,
+    title: str,
+    text: str,
+    work: JobFunction[T],
+    refusal: str = "{cause}",
 ) -> T | None:
     """What `work`, which writes nothing, returns: None after Cancel, or a refusal that is shown."""
     try:

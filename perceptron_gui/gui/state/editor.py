@@ -18,7 +18,7 @@ from perceptron_gui.gui.state.trainer import Trainer
 from perceptron_gui.gui.state.undo import UndoEntry, UndoStack
 from perceptron_gui.i18n import N_, _
 from perceptron_gui.lessons.challenge import Challenge, challenge_of, refusal_of
-from perceptron_gui.lessons.schema import Task
+from perceptron_gui.lessons.schema import Activity
 
 OTHER_DATA, PINS = N_("change of data"), N_("change of kept runs")
 _CHALLENGE_POINTS = 20
@@ -42,7 +42,7 @@ class Editor(Trainer):
         super().__init__(run)
         self.document = Document(self)
         self.undo_stack = self._own_undo_stack = UndoStack()
-        self._task = Task()  # of the lesson's stage
+        self._task = Activity()  # of the lesson's stage
         self._stage_challenge: Challenge | None = None
         self.awaits_answer = False  # to a lesson's question, which training would give away
         self._selection: tuple[Dataset, int] | None = None
@@ -98,7 +98,7 @@ class Editor(Trainer):
         if not (step > self.run.head.step and self.refuses("training")):
             super().go_to(step)
 
-    def load_stage(self, stage: Experiment, task: Task, challenge: Challenge | None) -> bool:
+    def load_stage(self, stage: Experiment, task: Activity, challenge: Challenge | None) -> bool:
         """Show a stage of a lesson. The first sets the user's work aside."""
         self.finish_edits()
         document, work = self.document, self.document.shown
@@ -203,11 +203,11 @@ class Editor(Trainer):
 
     def _end_lesson(self) -> None:
         work, self.document.aside = self.document.own, None
-        self._switch(work, self._own_undo_stack, Task(), None)
+        self._switch(work, self._own_undo_stack, Activity(), None)
         self.lesson_ended.emit()
 
     def _switch(
-        self, work: Work, undo_stack: UndoStack, task: Task, challenge: Challenge | None
+        self, work: Work, undo_stack: UndoStack, task: Activity, challenge: Challenge | None
     ) -> None:
         self.set_playing(False)
         self.select(None)

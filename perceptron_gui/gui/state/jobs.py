@@ -17,7 +17,7 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.files.system_errors import in_words
 
 T = TypeVar("T")
-Work = Callable[[Progress], T]  # runs on a job's thread, and must touch no widget
+JobFunction = Callable[[Progress], T]  # runs on a job's thread, and must touch no widget
 _REPORT_SECONDS = 0.05
 
 
@@ -28,7 +28,7 @@ class Job(QThread, Generic[T]):
     def __init__(
         self,
         owner: QObject,
-        work: Work[T],
+        work: JobFunction[T],
         done: Callable[[T], Any] | None,
         failed: Callable[[str], Any],
     ) -> None:
@@ -86,7 +86,7 @@ class Jobs(QObject):
     def start(
         self,
         owner: QObject,
-        work: Work[T],
+        work: JobFunction[T],
         done: Callable[[T], Any] | None = None,
         failed: Callable[[str], Any] | None = None,
     ) -> Job[T]:

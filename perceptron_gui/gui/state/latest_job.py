@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from perceptron_gui.gui.state.jobs import Job, Jobs, T, Work
+from perceptron_gui.gui.state.jobs import Job, JobFunction, Jobs, T
 
 
 class LatestJob(QObject):
@@ -33,14 +33,17 @@ class LatestJob(QObject):
         return bool(self._waiting or (self._job and not self._job.cancelled))
 
     def start(
-        self, work: Work[T], done: Callable[[T], Any], failed: Callable[[str], Any] | None = None
+        self,
+        work: JobFunction[T],
+        done: Callable[[T], Any],
+        failed: Callable[[str], Any] | None = None,
     ) -> None:
         """Cancel the earlier request, and begin at once. The arguments are as for `Jobs.start`."""
         self.cancel()
         self._job, self._waiting = None, partial(self._jobs.start, self, work, done, failed)
         self._start_waiting()
 
-    def follow(self, work: Work[T], done: Callable[[T], Any], moving: bool) -> None:
+    def follow(self, work: JobFunction[T], done: Callable[[T], Any], moving: bool) -> None:
         """For what every frame asks for: begin when the running job has given its result.
 
         While the run is `moving`, there is a rest between two jobs.

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.tutor.stage_arranger import StageArranger
-from perceptron_gui.lessons.schema import Task
+from perceptron_gui.lessons.schema import Activity
 
 _PAUSE_MS = 700
 
@@ -20,7 +20,7 @@ class Demonstration(QObject):
         self.timer = QTimer(self, interval=_PAUSE_MS)
         self.timer.timeout.connect(self._move)
 
-    def perform(self, task: Task) -> None:
+    def perform(self, task: Activity) -> None:
         self._moves = self._each_move(task)
         self.timer.start()
 
@@ -31,7 +31,7 @@ class Demonstration(QObject):
         if self._controller.idle and not next(self._moves, False):
             self.stop()
 
-    def _each_move(self, task: Task) -> Iterator[bool]:
+    def _each_move(self, task: Activity) -> Iterator[bool]:
         """Yields after each move whether the window accepted it."""
         controller = self._controller
         if task.set:

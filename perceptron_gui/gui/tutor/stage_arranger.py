@@ -18,7 +18,7 @@ from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.view_options import ViewOptions
 from perceptron_gui.gui.workspace import Workspace, workspace_in
 from perceptron_gui.lessons.figures import LessonState
-from perceptron_gui.lessons.schema import Stage, Task
+from perceptron_gui.lessons.schema import Activity, Stage
 from perceptron_gui.lessons.setup import Speed
 from perceptron_gui.panel_names import VIEW_SETUPS
 
@@ -91,7 +91,7 @@ class StageArranger(QObject):
             self._controller.view.restore(self._own[0]._replace(part=None))
             self._workspace.transport.speed.setValue(self._own[1])
 
-    def work_controls(self, task: Task) -> Iterator[bool]:
+    def work_controls(self, task: Activity) -> Iterator[bool]:
         """The part of “Show me” that takes place on the controls. Yields after each move."""
         view = self._controller.view
         for name in task.press:
@@ -113,14 +113,14 @@ class StageArranger(QObject):
             check=controller.view.check,
         )
 
-    def point_at(self, task: Task | None) -> None:
+    def point_at(self, task: Activity | None) -> None:
         """Outline the controls of `task`, and no others. Its settings are in the lesson itself."""
         for ring in filter(shiboken6.isValid, self._rings):
             ring.hide()
             ring.deleteLater()
         self._rings = [Ring(control) for control in self._controls(task)] if task else []
 
-    def _controls(self, task: Task) -> Iterator[QWidget]:
+    def _controls(self, task: Activity) -> Iterator[QWidget]:
         workspace = self._workspace
         yield from (workspace.transport.buttons[name] for name in task.press if name != "play")
         network = workspace.area.views.panel("network")
