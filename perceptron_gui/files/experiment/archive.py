@@ -3,7 +3,7 @@
 import json
 import zipfile
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
@@ -31,13 +31,15 @@ from perceptron_gui.files.experiment.stored_datasets import (
     read_datasets,
 )
 from perceptron_gui.files.experiment.stored_runs import SETTINGS_SINCE_2, read_run, write_run
+from perceptron_gui.files.experiment.stored_window import Drafts, WindowRecord, write_window
 from perceptron_gui.files.system_errors import ZIP_DAMAGE, reason
 from perceptron_gui.i18n import _
 
 SUFFIX = ".perceptron"
 DESCRIPTION = "experiment.json"
 NUMBERS = "numbers.bin"
-MAX_BYTES = {DESCRIPTION: 50_000_000, NUMBERS: 1_000_000_000}  # unpacked
+WINDOW = "window.json"
+MAX_BYTES = {DESCRIPTION: 50_000_000, NUMBERS: 1_000_000_000, WINDOW: 50_000_000}  # unpacked
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,8 @@ class Experiment:
     run: Run
     pins: tuple[Run, ...] = ()  # runs kept for comparison
     exercise: Exercise | None = None
+    drafts: Drafts = field(default_factory=dict, hash=False)
+    automatic_rate: bool | None = None  # None if the file does not say
 
 
 def is_experiment(path: Path) -> bool:
@@ -77,8 +81,10 @@ def save_experiment(path: Path, experiment: Experiment) -> None:
         exercise=exercise,
     )
     description = json.dumps(_described(record), allow_nan=False).encode()
+    window = write_window(experiment.drafts, experiment.automatic_rate)
     if (
         len(description) > MAX_BYTES[DESCRIPTION]
+        or len(window) > MAX_BYTES[WINDOW]
         or numbers.count * NUMBER.itemsize > MAX_BYTES[NUMBERS]
         or datasets.coordinates > MAX_COORDINATES
     ):
@@ -93,6 +99,8 @@ def save_experiment(path: Path, experiment: Experiment) -> None:
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):
         archive.writestr(DESCRIPTION, description)
+        if window:
+            archive.writestr(WINDOW, window)
         with archive.open(NUMBERS, "w") as member:
             for block in numbers.blocks:
                 member.write(block.ravel().view(np.uint8).data)
@@ -158,10 +166,13 @@ def _read(description: dict[str, Any], archive: zipfile.ZipFile) -> Experiment:
     numbers = NumberReader(_unpack(archive, NUMBERS))
     datasets = read_datasets(record.tables, record.datasets, numbers)
     run, *pins = (read_run(stored, datasets, numbers) for stored in (record.run, *record.pins))
+    exercise = None
     if stored := record.exercise:
-        given = read_run(stored.given, datasets, numbers)
-        return Experiment(run, tuple(pins), Exercise(stored.sheet, given))
-    return Experiment(run, tuple(pins))
+        exercise = Exercise(stored.sheet, read_run(stored.given, datasets, numbers))
+    window = WindowRecord()
+    if WINDOW in archive.namelist():
+        window = WindowRecord.model_validate(json.loads(_unpack(archive, WINDOW)))
+    return Experiment(run, tuple(pins), exercise, window.drafts, window.automatic_rate)
 
 
 def _cause(error: Exception) -> str:

@@ -1,0 +1,61 @@
+"""What the window keeps beside the run. It has a member of its own, which older programs skip."""
+
+import json
+from collections.abc import Mapping
+from typing import Annotated
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StrictFloat,
+    StrictInt,
+    StrictStr,
+    ValidationError,
+)
+
+from perceptron_gui.errors import UserError
+from perceptron_gui.files.experiment.exercise import MAX_LINE, MAX_TEXT
+from perceptron_gui.files.experiment.schema import require
+from perceptron_gui.i18n import _
+
+MAX_FORMS = 20
+MAX_FIELDS = 200  # in one form
+
+# What was typed into forms and not yet used: form name → field name → value.
+Drafts = Mapping[str, Mapping[str, str | bool | int | float]]
+
+
+def _short_enough(text: str) -> str:
+    """Not `max_length`, which refuses the half of an emoji that a text field can hold."""
+    require(len(text) <= MAX_TEXT, "drafts")
+    return text
+
+
+_Name = Annotated[str, Field(max_length=MAX_LINE)]
+_Value = Annotated[StrictStr, AfterValidator(_short_enough)] | StrictBool | StrictInt | StrictFloat
+_Form = Annotated[dict[_Name, _Value], Field(max_length=MAX_FIELDS)]
+
+
+class WindowRecord(BaseModel):
+    # The experiment is whole without these, so a newer program's keys are skipped.
+    model_config = ConfigDict(frozen=True, extra="ignore", allow_inf_nan=False, defer_build=True)
+
+    drafts: Annotated[dict[_Name, _Form], Field(max_length=MAX_FORMS)] = {}
+    automatic_rate: StrictBool | None = None
+
+
+def write_window(drafts: Drafts, automatic_rate: bool | None) -> bytes:
+    """The member's content, which is empty if there is nothing to keep."""
+    try:
+        record = WindowRecord.model_validate({"drafts": drafts, "automatic_rate": automatic_rate})
+    except ValidationError:
+        message = _(
+            "What was typed into a form cannot be saved. A text can have at most {limit:,} "
+            "characters, and a number must be finite."
+        )
+        raise UserError(message.format(limit=MAX_TEXT)) from None
+    used = record.model_dump(exclude_defaults=True)
+    return json.dumps(used).encode() if used else b""
