@@ -19,6 +19,7 @@ from perceptron_gui.analysis.diagnosis.diagnose import diagnose, trouble_to_try
 from perceptron_gui.analysis.diagnosis.finding import Finding
 from perceptron_gui.analysis.diagnosis.search import Search, find_fix
 from perceptron_gui.analysis.diagnosis.trials import quick_to_try
+from perceptron_gui.analysis.scoring import score_on_test
 from perceptron_gui.core.adapting import with_stable_rate
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.conversion import as_array, as_points_like
@@ -143,6 +144,11 @@ class Result:
         return self._figure("classification", self._run.score.validation_metric)
 
     @property
+    def test_accuracy(self) -> float | None:
+        """On the points of the test file, if the experiment has one."""
+        return self._figure("classification", score_on_test(self._run).metric)
+
+    @property
     def r2(self) -> float | None:
         """R² on the training points, averaged over the targets that vary."""
         return self._figure("regression", self._run.score.metric)
@@ -152,6 +158,10 @@ class Result:
         return self._figure("regression", self._run.score.validation_metric)
 
     @property
+    def test_r2(self) -> float | None:
+        return self._figure("regression", score_on_test(self._run).metric)
+
+    @property
     def rmse(self) -> float | None:
         """The root of the mean squared error on the training points, in the targets' own units."""
         return self._figure("regression", self._run.score.rmse)
@@ -159,6 +169,10 @@ class Result:
     @property
     def validation_rmse(self) -> float | None:
         return self._figure("regression", self._run.score.validation_rmse)
+
+    @property
+    def test_rmse(self) -> float | None:
+        return self._figure("regression", score_on_test(self._run).rmse)
 
     @property
     def precision(self) -> list[float | None] | None:
@@ -176,6 +190,14 @@ class Result:
     @property
     def validation_recall(self) -> list[float | None] | None:
         return self._by_class(self._run.problem.validation, 1)
+
+    @property
+    def test_precision(self) -> list[float | None] | None:
+        return self._by_class(self._run.problem.test, 0)
+
+    @property
+    def test_recall(self) -> list[float | None] | None:
+        return self._by_class(self._run.problem.test, 1)
 
     @property
     def stop_reason(self) -> StopReason:

@@ -18,7 +18,7 @@ from perceptron_gui.files.experiment.archive import SUFFIX
 from perceptron_gui.files.guard import check_output, same_file
 from perceptron_gui.formatting import figure, percent, r_squared
 
-_PARTS = ("", "validation_")
+_PARTS = ("", "validation_", "test_")
 _SCORES = ("accuracy", "precision", "recall", "r2", "rmse")
 _PARAMETERS = ("weights", "biases", "raw_weights", "raw_biases")
 _NAMES_SHOWN = 12
@@ -129,7 +129,7 @@ def _listed(names: list[str]) -> str:
 
 
 def _scores_in_words(report: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    places = ("in training", "in test" if report["test"] else "in validation")
+    places = ("in training", "in validation", "in test")
     shown: list[tuple[str, str, Callable[[float], str]]] = [
         ("Accuracy", "accuracy", percent),
         ("RMSE", "rmse", lambda value: figure(value, 6)),

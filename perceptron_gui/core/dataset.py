@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -62,7 +63,8 @@ class Dataset:
     labels: NDArray[Any]  # (n,) positions in `classes`; in regression, (n, targets) values
     classes: tuple[Label, ...]  # none in regression
     drawn: Bools  # (n,) added by the user; these always train
-    held_out: Bools  # (n,) kept for validation, or read from the test file
+    held_out: Bools  # (n,) kept for validation
+    testing: Bools  # (n,) read from the test file; these are scored, and choose nothing
     columns: tuple[str, ...]
     label_name: str = "class"
     title: str = ""  # of imported data, such as its file's name
@@ -72,7 +74,10 @@ class Dataset:
     # For each column, the table's column that it was made from; empty if each is its own.
     sources: tuple[str, ...] = ()
     left_out: Mapping[str, str] = field(default_factory=dict)  # a table's columns, and why
-    test_title: str = ""  # of the test file, if `held_out` comes from one
+    test_title: str = ""  # of the test file
+    # In files of format 2, a test file took the place of the split. Such data is never split, and
+    # the curves saved with it have the test points' figures in their validation columns.
+    test_replaces_split: bool = False
 
     def __post_init__(self) -> None:
         if len(self.classes) > MAX_CLASSES:
@@ -106,7 +111,7 @@ class Dataset:
     ) -> Self:
         nobody = np.zeros(len(points), dtype=bool)
         details.setdefault("columns", default_columns(points.shape[1]))
-        return cls(points, labels, classes, nobody, nobody, **details)
+        return cls(points, labels, classes, nobody, nobody, nobody, **details)
 
     @classmethod
     def from_arrays(
@@ -158,8 +163,13 @@ class Dataset:
 
     @property
     def held_out_name(self) -> str:
-        """What the points that never train are called, in English. Translate it to show it."""
-        return N_("test") if self.test_title else N_("validation")
+        return N_("validation")
+
+    def set_name(self, row: int) -> str:
+        """The set that a point is in, in English. Translate it to show it."""
+        if self.testing[row]:
+            return N_("test")
+        return N_("validation") if self.validating[row] else N_("training")
 
     @property
     def class_names(self) -> list[str]:
@@ -171,10 +181,19 @@ class Dataset:
             return []
         return [int(count) for count in np.bincount(self.labels, minlength=len(self.classes))]
 
-    @property
+    @cached_property
     def validating(self) -> Bools:
         """The points that validate: none, once so few are left that all are needed to train."""
-        return self.held_out & (bool(self.test_title) or len(self) >= MIN_POINTS_TO_SPLIT)
+        return self.held_out & bool(np.count_nonzero(~self.testing) >= MIN_POINTS_TO_SPLIT)
+
+    @cached_property
+    def training(self) -> Bools:
+        return ~(self.validating | self.testing)
+
+    @property
+    def can_split(self) -> bool:
+        """Whether the validation setting has any effect."""
+        return not (self.test_title and self.test_replaces_split)
 
     def same_points(self, other: "Dataset") -> bool:
         """Whether both have the same points with the same labels."""
@@ -193,16 +212,17 @@ class Dataset:
     def split(self, share: float, seed: int) -> Self:
         """Hold out `share` of each class. A split stays as it is through later edits.
 
-        A test file takes the place of the split.
+        It is the same with and without a test file.
         """
-        if self.test_title or self.split_by == (share, seed):
+        if not self.can_split or self.split_by == (share, seed):
             return self
         held_out = np.zeros(len(self), dtype=bool)
-        if share and np.count_nonzero(~self.drawn) >= MIN_POINTS_TO_SPLIT:
+        eligible = ~(self.drawn | self.testing)
+        if share and np.count_nonzero(eligible) >= MIN_POINTS_TO_SPLIT:
             random = np.random.default_rng([seed, 2])
             groups = np.zeros(len(self)) if self.regression else self.labels
             for group in np.unique(groups):
-                rows = random.permutation(np.flatnonzero((groups == group) & ~self.drawn))
+                rows = random.permutation(np.flatnonzero((groups == group) & eligible))
                 held_out[rows[: min(round(share * len(rows)), len(rows) - 1)]] = True
         return replace(self, held_out=held_out, split_by=(share, seed))
 
@@ -212,8 +232,7 @@ class Dataset:
 
     def with_test_points(self, points: ArrayLike, labels: ArrayLike, title: str) -> Self:
         """With the points of the test file `title`, in the place of any earlier ones."""
-        own = self.without(self.held_out) if self.test_title else self
-        own = replace(own, held_out=np.zeros(len(own), dtype=bool), split_by=None, test_title=title)
+        own = replace(self.without(self.testing), test_title=title, test_replaces_split=False)
         return own._extended(points, labels, drawn=False)
 
     def _extended(self, points: ArrayLike, labels: ArrayLike, drawn: bool) -> Self:
@@ -225,7 +244,8 @@ class Dataset:
             points=np.concatenate([self.points, new]),
             labels=np.concatenate([self.labels, np.broadcast_to(given, (len(new), *each))]),
             drawn=np.append(self.drawn, np.full(len(new), drawn)),
-            held_out=np.append(self.held_out, np.full(len(new), not drawn)),
+            held_out=np.append(self.held_out, np.full(len(new), False)),
+            testing=np.append(self.testing, np.full(len(new), not drawn)),
         )
 
     def without(self, rows: Any) -> Self:
@@ -235,13 +255,20 @@ class Dataset:
             labels=np.delete(self.labels, rows, axis=0),
             drawn=np.delete(self.drawn, rows),
             held_out=np.delete(self.held_out, rows),
+            testing=np.delete(self.testing, rows),
         )
 
     def for_training(self, rows: Ints) -> Self:
         """Only these points, in this order, with none held out."""
         nobody = np.zeros(len(rows), dtype=bool)
-        points, labels = self.points[rows], self.labels[rows]
-        return replace(self, points=points, labels=labels, drawn=nobody, held_out=nobody)
+        return replace(
+            self,
+            points=self.points[rows],
+            labels=self.labels[rows],
+            drawn=nobody,
+            held_out=nobody,
+            testing=nobody,
+        )
 
     def moved(self, row: int, point: ArrayLike) -> Self:
         points = self.points.copy()
@@ -273,7 +300,7 @@ class Dataset:
 
     def obstacle(self) -> str | None:
         """Why no update can be made, if that is so."""
-        if not self.validating.all():
+        if self.training.any():
             return None
         if self.regression:
             return _("There are no points to train on. Add some.")
@@ -281,7 +308,7 @@ class Dataset:
 
     def flaw(self) -> str | None:
         """Why these points are probably a mistake, though a worked example may look like this."""
-        training = ~self.validating
+        training = self.training
         if obstacle := self.obstacle():
             return obstacle
         if self.regression:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_gui.core.activations import ACTIVATIONS
-from perceptron_gui.core.arrays import Floats, Ints
+from perceptron_gui.core.arrays import Bools, Floats, Ints
 from perceptron_gui.core.conversion import default_columns
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.features import CONSTANT, Scaler, expand, feature_names, usable
@@ -52,7 +52,7 @@ class Problem:
         self.input_names = feature_names(
             settings.features, [dataset.columns[k] for k in self.columns]
         )
-        rows = np.flatnonzero(~dataset.validating), np.flatnonzero(dataset.validating)
+        rows = [np.flatnonzero(members) for members in _sets(dataset)]
         chosen = _Chosen(dataset, self.columns, settings.features)
         self.scaler = scaler or _fitted(chosen, settings.standardize)
         name = settings.output_for(classes)
@@ -81,7 +81,7 @@ class Problem:
         if settings.class_weight:
             self.loss = weighted(self.loss, _balancing(dataset.labels[rows[0]], classes))
         inputs = _inputs(chosen, *(tuple(part.tolist()) for part in self.scaler))
-        self.training, self.validation = map(self._sample, rows, inputs)
+        self.training, self.validation, self.test = map(self._sample, rows, inputs)
         self.obstacle = dataset.obstacle() is not None
         self.size = len(self.training.rows)
         self.batch_size = settings.batch_size_for(self.size)
@@ -132,6 +132,10 @@ class Problem:
         return Sample(rows, inputs, self.task.targets(labels), labels)
 
 
+def _sets(dataset: Dataset) -> tuple[Bools, Bools, Bools]:
+    return dataset.training, dataset.validating, dataset.testing
+
+
 def _balancing(labels: Ints, classes: int) -> tuple[float, ...]:
     """n / (classes × the class's points), which gives each class the same total weight."""
     counts = np.bincount(labels, minlength=max(2, classes)).tolist()
@@ -156,7 +160,7 @@ class _Chosen(NamedTuple):
 @lru_cache(maxsize=2)
 def _fitted(chosen: _Chosen, standardize: bool) -> Scaler:
     dataset, columns, features = chosen
-    scaler = Scaler.fit(chosen.of(dataset.points[~dataset.validating]), standardize)
+    scaler = Scaler.fit(chosen.of(dataset.points[dataset.training]), standardize)
     if CONSTANT in features:  # centring would turn the constant 1 into 0
         scaler.mean[usable(features, len(columns)).index(CONSTANT)] = 0.0
     return scaler
@@ -164,9 +168,8 @@ def _fitted(chosen: _Chosen, standardize: bool) -> Scaler:
 
 @lru_cache(maxsize=2)
 def _inputs(chosen: _Chosen, mean: tuple[float, ...], std: tuple[float, ...]) -> list[Floats]:
-    """Those of the training points and those of the validation points."""
-    points, validating = chosen.dataset.points, chosen.dataset.validating
-    parts = [chosen.of(points[rows]) for rows in (~validating, validating)]
+    """Those of each of the three sets."""
+    parts = [chosen.of(chosen.dataset.points[members]) for members in _sets(chosen.dataset)]
     for part in parts:  # each is a copy already
         part -= mean
         part /= std

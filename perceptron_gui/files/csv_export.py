@@ -14,7 +14,7 @@ from perceptron_gui.i18n import _
 
 
 def export_points(path: Path, dataset: Dataset, progress: Progress = unwatched) -> None:
-    """The columns, the label or the targets, and whether the point trains."""
+    """The columns, the label or the targets, and the set that the point is in."""
     header = [*dataset.columns, *(dataset.target_names or [dataset.label_name])]
     set_name = "set"
     while set_name in header:
@@ -22,13 +22,11 @@ def export_points(path: Path, dataset: Dataset, progress: Progress = unwatched) 
     names, every = dataset.class_names, max(1, 3000 // len(header))
 
     def rows() -> Iterator[list[object]]:
-        marks = zip(dataset.labels.tolist(), dataset.validating.tolist(), strict=True)
-        for row, (label, validates) in enumerate(marks):
+        for row, label in enumerate(dataset.labels.tolist()):
             if row % every == 0:
                 progress(row / len(dataset))
-            part = dataset.held_out_name if validates else "training"
             labels = label if dataset.regression else [names[label]]
-            yield [*dataset.points[row].tolist(), *labels, part]
+            yield [*dataset.points[row].tolist(), *labels, dataset.set_name(row)]
 
     write_csv(path, [*header, set_name], rows())
 

@@ -44,13 +44,14 @@ def test_switching_off_is_checked(off, cause):
 
 
 @pytest.mark.parametrize("rows", [8, 60])
-def test_a_test_file_replaces_the_split_and_never_trains(rows):
-    own = Dataset.from_arrays(X[:rows], Y[:rows]).split(0.3, 42)
+def test_a_test_file_is_a_third_set_and_changes_nothing_else(rows):
+    own = Dataset.from_arrays(X[:rows], Y[:rows])
     data = own.with_test_points(X[85:], Y[85:], "test.csv")
     run = Result(Run.start(Settings.of(), data).complete())
-    assert data.held_out_name == "test"
-    assert_array_equal(run.weights[0], train(X[:rows], Y[:rows], validation=0).weights[0])
-    assert run.validation_accuracy == np.mean(run.predict(X[85:]) == Y[85:])
+    without = train(X[:rows], Y[:rows])
+    assert_array_equal(run.weights[0], without.weights[0])
+    assert (run.validation_accuracy, without.test_accuracy) == (without.validation_accuracy, None)
+    assert run.test_accuracy == np.mean(run.predict(X[85:]) == Y[85:])
     assert len(data.with_test_points(X[88:], Y[88:], "other.csv")) == rows + 2
 
 

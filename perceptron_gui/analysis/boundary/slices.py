@@ -75,4 +75,4 @@ class Slice(NamedTuple):
 @lru_cache(maxsize=4)
 def _means(problem: Problem) -> tuple[float, ...]:
     points: Floats = problem.dataset.points
-    return tuple(map(float, points.mean(axis=0, where=~problem.dataset.validating[:, None])))
+    return tuple(map(float, points.mean(axis=0, where=problem.dataset.training[:, None])))

@@ -23,8 +23,9 @@ from perceptron_gui.i18n import _
 
 MAX_COORDINATES = 200_000_000  # in all the versions of the points together: 1.6 GB of memory
 _MARKS = 2  # the last columns: drawn, held out
+_HELD_OUT, _TEST = 1, 2  # in the last column
 
-_Arrays = tuple[Floats, NDArray[Any], Bools, Bools]  # points, labels, drawn, held out
+_Arrays = tuple[Floats, NDArray[Any], Bools, Floats]  # points, labels, drawn, the last column
 
 
 class DatasetWriter:
@@ -48,7 +49,9 @@ class DatasetWriter:
         return self._known[dataset]
 
     def _add_table(self, dataset: Dataset) -> None:
-        table = np.column_stack([dataset.points, dataset.labels, dataset.drawn, dataset.held_out])
+        test_mark = _TEST if dataset.can_split else _HELD_OUT
+        marks = np.select([dataset.testing, dataset.held_out], [test_mark, _HELD_OUT])
+        table = np.column_stack([dataset.points, dataset.labels, dataset.drawn, marks])
         previous, self._previous = self._previous, table
         targets = len(dataset.target_names)
         alike = table.shape[1] == previous.shape[1] and targets == self.tables[-1].targets
@@ -81,7 +84,7 @@ def read_datasets(
     datasets = []
     for record in records:
         require(record.table < len(arrays), "datasets")
-        points, labels, drawn, held_out = arrays[record.table]
+        points, labels, drawn, marks = arrays[record.table]
         require(points.shape[1] == len(record.columns), "columns")
         require(len(record.sources) in (0, len(record.columns)), "sources")
         require(len(record.target_names) == tables[record.table].targets, "target_names")
@@ -90,8 +93,19 @@ def read_datasets(
         else:
             require(record.classes and (labels < len(record.classes)).all(), "classes")
         details = {name: value for name, value in record if name != "table"}
-        datasets.append(Dataset(points, labels, drawn=drawn, held_out=held_out, **details))
+        datasets.append(Dataset(points, labels, drawn=drawn, **_sets(record, marks), **details))
     return datasets
+
+
+def _sets(record: DatasetRecord, marks: Floats) -> dict[str, Any]:
+    """The fields of a dataset that say which points do not train."""
+    held_out = marks == _HELD_OUT
+    testing = marks == _TEST
+    require(record.test_title or not testing.any(), "test_title")
+    if record.test_title and record.split_by is None and not testing.any():
+        # In format 2, the points that are held out are those of the test file.
+        return {"held_out": testing, "testing": held_out, "test_replaces_split": True}
+    return {"held_out": held_out, "testing": testing}
 
 
 def _read_tables(records: list[TableRecord], numbers: NumberReader) -> list[_Arrays]:
@@ -117,10 +131,10 @@ def _read_tables(records: list[TableRecord], numbers: NumberReader) -> list[_Arr
             shifts = np.repeat(starts - (lengths.cumsum() - lengths), lengths)
             table = pool.take(np.arange(len(shifts)) + shifts, axis=0)
         points, labels, marks = np.split(table, [_width(record), -_MARKS], axis=1)
-        require(whole_below(marks, 2), "tables")
+        require(whole_below(marks[:, 0], 2) and whole_below(marks[:, 1], _TEST + 1), "tables")
         require(record.targets or whole_below(labels, MAX_CLASSES), "tables")
         kept = labels.copy() if record.targets else labels[:, 0].astype(np.int8)
-        arrays.append((points.copy(), kept, marks[:, 0] > 0, marks[:, 1] > 0))
+        arrays.append((points.copy(), kept, marks[:, 0] > 0, marks[:, 1].copy()))
     return arrays
 
 
