@@ -87,7 +87,7 @@ _FEATURES = {
 def layers_at(run, points):
     """Each layer's z, for tanh hidden layers. In regression the last is in the targets' units."""
     dataset, settings = run.problem.dataset, run.settings
-    names, training = dataset.sources or dataset.columns, ~dataset.validating
+    names, training = dataset.sources or dataset.columns, dataset.training
 
     def features(x):
         x = x[:, [name not in settings.columns_off for name in names]]

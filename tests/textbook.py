@@ -51,7 +51,7 @@ def point_values(run, row):
     y, mean, std = problem.task.targets(dataset.labels[[row]])[0], 0, 1
     if dataset.regression:
         if problem.settings.standardize and network.activations[-1] == "identity":
-            known = dataset.labels[~dataset.validating]
+            known = dataset.labels[dataset.training]
             mean, std = known.mean(axis=0), known.std(axis=0)
         y = (dataset.labels[row] - mean) / std
     values = dict(zip([*problem.input_names, *problem.input_symbols], [*x, *x], strict=True))

@@ -83,7 +83,7 @@ def nested(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
 
 
-def choices(model: type[Declared], name: str) -> tuple[str, ...]:
+def choices(model: type[BaseModel], name: str) -> tuple[str, ...]:
     """The names that a field can take, if it is a choice among names."""
 
     def search(annotation: Any) -> tuple[str, ...]:

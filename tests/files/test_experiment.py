@@ -1,8 +1,5 @@
 import copy
-import json
-import zipfile
 from dataclasses import fields
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -22,8 +19,9 @@ from perceptron_gui.files.experiment.archive import (
     load_experiment,
     save_experiment,
 )
+from tests.files.archives import FIXTURES, members, repack
 
-VERSION_1 = Path(__file__).parent / "fixtures" / "version-1.perceptron"
+VERSION_1 = FIXTURES / "version-1.perceptron"
 
 
 def start(data="moons", points=None, **settings):
@@ -55,17 +53,6 @@ def contents(run):
 
 def assert_same(found, expected):
     np.testing.assert_equal(contents(found), contents(expected))
-
-
-def members(path):
-    with zipfile.ZipFile(path) as archive:
-        return json.loads(archive.read("experiment.json")), archive.read("numbers.bin")
-
-
-def repack(path, description, numbers):
-    with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("experiment.json", json.dumps(description))
-        archive.writestr("numbers.bin", numbers)
 
 
 @pytest.mark.parametrize("seed", range(15))
@@ -147,8 +134,8 @@ def test_the_version_1_file_still_opens():
 
 
 def test_a_newer_file_says_so(path):
-    repack(path, {"format": "perceptron-gui", "version": 3, "other": []}, b"")
-    with pytest.raises(ValueError, match=r"newer.*format 3"):
+    repack(path, {"format": "perceptron-gui", "version": 4, "other": []}, b"")
+    with pytest.raises(ValueError, match=r"newer.*format 4"):
         load_experiment(path)
 
 
@@ -220,25 +207,22 @@ def test_a_mangled_file_is_refused_or_usable(path):
     assert 0 < opened < 600
 
 
-def test_all_that_version_2_adds_comes_back(path):
+def test_all_that_versions_2_and_3_add_comes_back(path):
     random = np.random.default_rng(0)
     x, y = random.normal(size=(40, 20)), random.normal(9, 3, (40, 2))
     sources = ("town",) * 3 + tuple("abcdefghijklmnopq")
     data = Dataset.from_arrays(x[:35], y[:35], sources=sources, left_out={"id": "an ID"})
     data = data.with_test_points(x[35:], y[35:], "test.csv")
-    run = Run.start(Settings.of(columns_off="town", features="x1,x1^7"), data).advance(4)
+    run = Run.start(
+        Settings.of(columns_off="town", features="x1,x1^7", batch_size=9), data
+    ).advance(4)
     run = run.edited(run.settings, run.dataset.added(x[0], [30, 2])).advance(4).seek(2)
     assert (run.epochs[Logged.VALIDATION_METRIC] < 0).any()
     # The first two pins have tables of one width: two inputs and a class, or a target.
     pins = [start("blobs").advance(2), start("plane").advance(2), start("empty-regression")]
     pins += [example.run().advance(3) for example in EXAMPLES.values()]
     found = reopened(path, run, *pins)
-    assert members(path)[0]["version"] == 2
+    assert members(path)[0]["version"] == 3
     for each, expected in zip((found.run, *found.pins), (run, *pins), strict=True):
         assert_same(each, expected)
     assert_same(found.run.advance(20), run.advance(20))
-
-
-def test_a_version_1_file_is_saved_as_it_was(path):
-    save_experiment(path, load_experiment(VERSION_1))
-    assert members(path) == members(VERSION_1)

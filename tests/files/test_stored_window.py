@@ -1,7 +1,6 @@
 import json
 import zipfile
 from dataclasses import replace
-from pathlib import Path
 from types import MappingProxyType
 
 import pytest
@@ -10,8 +9,9 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import load_experiment, save_experiment
 from perceptron_gui.files.experiment.exercise import MAX_TEXT
 from perceptron_gui.files.experiment.stored_window import MAX_FIELDS, MAX_FORMS
+from tests.files.archives import FIXTURES
 
-PLAIN = Path(__file__).parent / "fixtures" / "version-1.perceptron"
+PLAIN = FIXTURES / "version-1.perceptron"
 UNFIT = {
     "long text": {"form": {"notes": "x" * (MAX_TEXT + 1)}},
     "long name": {"f" * 201: {"notes": ""}},
@@ -27,7 +27,7 @@ def path(tmp_path):
     return tmp_path / "a.perceptron"
 
 
-def members(path):
+def contents(path):
     with zipfile.ZipFile(path) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
 
@@ -46,16 +46,16 @@ def test_drafts_come_back_with_their_types_and_change_no_other_member(path, auto
     found = load_experiment(path)
     assert repr(found.drafts) == repr({"hand-in": form})
     assert found.automatic_rate is automatic
-    saved = members(path)
+    saved = contents(path)
     del saved["window.json"]
-    assert saved == members(PLAIN)
+    assert saved == contents(PLAIN)
 
 
 def test_nothing_is_written_where_there_is_nothing_to_keep(path):
     plain = load_experiment(PLAIN)
     assert (plain.drafts, plain.automatic_rate) == ({}, None)
     save_experiment(path, plain)
-    assert "window.json" not in members(path)
+    assert "window.json" not in contents(path)
 
 
 @pytest.mark.parametrize("drafts", UNFIT.values(), ids=UNFIT)

@@ -5,12 +5,11 @@ import zipfile
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from pydantic import ValidationError
 
-from perceptron_gui.core.features import POWERS
 from perceptron_gui.core.run import Run
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.atomic import atomic_write
@@ -30,8 +29,14 @@ from perceptron_gui.files.experiment.stored_datasets import (
     DatasetWriter,
     read_datasets,
 )
-from perceptron_gui.files.experiment.stored_runs import SETTINGS_SINCE_2, read_run, write_run
+from perceptron_gui.files.experiment.stored_runs import read_run, write_run
 from perceptron_gui.files.experiment.stored_window import Drafts, WindowRecord, write_window
+from perceptron_gui.files.experiment.versions import (
+    UnknownName,
+    refuse_unknown_names,
+    to_write,
+    version_needed,
+)
 from perceptron_gui.files.system_errors import ZIP_DAMAGE, reason
 from perceptron_gui.i18n import _
 
@@ -66,21 +71,24 @@ def save_experiment(path: Path, experiment: Experiment) -> None:
     """Atomically: if it raises, a file that was at `path` is as it was."""
     numbers = NumberWriter()
     datasets = DatasetWriter(numbers)
-    run, *pins = (write_run(r, datasets, numbers) for r in (experiment.run, *experiment.pins))
-    version, exercise = max(map(_version_needed, (experiment.run, *experiment.pins))), None
+    runs = [experiment.run, *experiment.pins]
+    run, *pins = (write_run(each, datasets, numbers) for each in runs)
+    exercise = None
     if experiment.exercise:
+        runs.append(experiment.exercise.given)
         given = write_run(experiment.exercise.given, datasets, numbers)
-        version, exercise = 2, ExerciseRecord(sheet=experiment.exercise.sheet, given=given)
+        exercise = ExerciseRecord(sheet=experiment.exercise.sheet, given=given)
     record = FileRecord(
-        format="perceptron-gui",
-        version=version,
+        format=FORMAT,
+        version=VERSION,
         tables=datasets.tables,
         datasets=datasets.datasets,
         run=run,
         pins=pins,
         exercise=exercise,
     )
-    description = json.dumps(_described(record), allow_nan=False).encode()
+    record = record.model_copy(update={"version": version_needed(record, runs)})
+    description = json.dumps(record, default=to_write, allow_nan=False).encode()
     window = write_window(experiment.drafts, experiment.automatic_rate)
     if (
         len(description) > MAX_BYTES[DESCRIPTION]
@@ -106,25 +114,6 @@ def save_experiment(path: Path, experiment: Experiment) -> None:
                 member.write(block.ravel().view(np.uint8).data)
 
 
-def _version_needed(run: Run) -> Literal[1, 2]:
-    """Version 1 where nothing newer is used, so that older programs open the file too."""
-    settings, datasets = run.settings, [segment.dataset for segment in run.segments]
-    newer = (
-        any(getattr(settings, name) for name in SETTINGS_SINCE_2)
-        or any(name in settings.features for name in POWERS[2:])
-        or any(d.regression or d.sources or d.left_out or d.test_title for d in datasets)
-    )
-    return 2 if newer else 1
-
-
-def _described(record: FileRecord) -> dict[str, Any]:
-    """Without the fields of version 2 that are not in use. A recipe is always written whole."""
-    description = record.model_dump(exclude_defaults=True)
-    for described, dataset in zip(description["datasets"], record.datasets, strict=True):
-        described["recipe"] = dataset.recipe and dataset.recipe.model_dump()
-    return description
-
-
 def load_experiment(path: Path) -> Experiment:
     """A file that cannot be read, is damaged or is of a newer version raises ValueError."""
     try:
@@ -139,6 +128,12 @@ def load_experiment(path: Path) -> Experiment:
             version = description["version"]
             if not isinstance(version, int) or version <= VERSION:
                 return _read(description, archive)
+    except UnknownName as unknown:
+        message = _(
+            "{name} was saved by a newer version of Perceptron GUI. It uses “{unknown}”, which "
+            "this version does not know. Update the program to open it."
+        )
+        raise UserError(message.format(name=path.name, unknown=_cause(unknown))) from None
     except ZIP_DAMAGE as error:
         message = _("{name} is damaged, or is not a Perceptron GUI experiment ({cause}).")
         raise UserError(message.format(name=path.name, cause=_cause(error))) from None
@@ -162,6 +157,7 @@ def _unpack(archive: zipfile.ZipFile, name: str) -> bytes:
 
 @np.errstate(all="ignore")
 def _read(description: dict[str, Any], archive: zipfile.ZipFile) -> Experiment:
+    refuse_unknown_names(FileRecord, description)
     record = FileRecord.model_validate(description)
     numbers = NumberReader(_unpack(archive, NUMBERS))
     datasets = read_datasets(record.tables, record.datasets, numbers)

@@ -1,6 +1,6 @@
 """The description inside a .perceptron file, and the block of numbers that it points into."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,7 +14,7 @@ from perceptron_gui.core.settings import MAX_CLASSES, MAX_TARGETS
 from perceptron_gui.files.experiment.exercise import ExerciseSheet
 
 FORMAT = "perceptron-gui"
-VERSION = 2  # it only adds to version 1, and what it adds has a default
+VERSION = 3  # each only adds to the one before, and what it adds has a default: see versions.py
 NUMBER = np.dtype("<f8")
 COUNTERS = 4  # a row of states begins with step, epoch, cursor and mistakes
 MAX_COUNT = 2**48
@@ -87,8 +87,8 @@ class ExerciseRecord(Record):
 
 
 class FileRecord(Record):
-    format: Literal["perceptron-gui"]
-    version: Literal[1, 2]
+    format: str
+    version: Annotated[int, Field(ge=1, le=VERSION, strict=True)]
     tables: list[TableRecord]
     datasets: list[DatasetRecord]
     run: RunRecord

@@ -23,10 +23,9 @@ from perceptron_gui.files.experiment.schema import (
     whole_below,
 )
 from perceptron_gui.files.experiment.stored_datasets import DatasetWriter
+from perceptron_gui.files.experiment.versions import UnknownName, refuse_unknown_names, to_write
 
 _EDITS = LIVE | {"points", "parameters"}
-# These are written only where they are in use.
-SETTINGS_SINCE_2 = ("columns_off", "zero_is_mistake", "class_weight")
 
 
 def write_run(run: Run, datasets: DatasetWriter, numbers: NumberWriter) -> RunRecord:
@@ -44,9 +43,7 @@ def write_run(run: Run, datasets: DatasetWriter, numbers: NumberWriter) -> RunRe
 
     first = run.segments[0]
     return RunRecord(
-        settings={
-            name: value for name, value in first.settings if value or name not in SETTINGS_SINCE_2
-        },
+        settings=to_write(first.settings),
         segments=[
             SegmentRecord(
                 changes=segment.settings.differences(before.settings),
@@ -70,6 +67,7 @@ def write_run(run: Run, datasets: DatasetWriter, numbers: NumberWriter) -> RunRe
 
 
 def read_run(record: RunRecord, datasets: Sequence[Dataset], numbers: NumberReader) -> Run:
+    _refuse_unknown_settings(record)
     require(all(part.dataset < len(datasets) for part in record.segments), "segments")
     settings = Settings.of(**record.settings)
     # A new run with these settings has every shape that the stored one must have.
@@ -126,6 +124,14 @@ def read_run(record: RunRecord, datasets: Sequence[Dataset], numbers: NumberRead
     return run
 
 
+def _refuse_unknown_settings(record: RunRecord) -> None:
+    refuse_unknown_names(Settings, record.settings)
+    for part in record.segments:
+        refuse_unknown_names(Settings, part.changes)
+        if unknown := set(part.edits) - _EDITS - Settings.model_fields.keys():
+            raise UnknownName(min(unknown))
+
+
 def _epoch_columns(run: Run) -> int:
     """Classes have no RMSE."""
     return len(Logged) if run.dataset.regression else Logged.RMSE
@@ -140,7 +146,7 @@ def _check_timeline(run: Run) -> None:
     require(len(steps) == run.head.step // stride, "checkpoints")
     require(steps == list(range(stride, run.head.step + 1, stride)), "checkpoints")
 
-    sizes = {s: int(np.count_nonzero(~s.dataset.validating)) for s in run.segments}
+    sizes = {s: int(np.count_nonzero(s.dataset.training)) for s in run.segments}
     for segment in run.segments:
         require(segment.state.cursor < max(1, sizes[segment]), "segments")
 

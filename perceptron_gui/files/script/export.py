@@ -67,7 +67,7 @@ def _settings_in_use(segments: Sequence[Segment]) -> list[str]:
     if any(settings.decay != 1 for settings in used):
         names += ["decay", "decay_every"]
     names += [name for name in ("l1", "l2") if any(getattr(settings, name) for settings in used)]
-    sizes = {segment: int((~segment.dataset.validating).sum()) for segment in segments}
+    sizes = {segment: int(segment.dataset.training.sum()) for segment in segments}
     if any(segment.settings.batch_size_for(size) < size for segment, size in sizes.items()):
         names += ["batch_size", "shuffle", "seed"]
     return names
@@ -117,7 +117,7 @@ def _parameters(segment: Segment) -> dict[str, list[Any]]:
 def _training_points(segment: Segment) -> Floats:
     dataset = segment.dataset
     points = dataset.points.take(dataset.columns_on(segment.settings.columns_off), axis=1)
-    return np.column_stack([points, dataset.labels])[~dataset.validating]
+    return np.column_stack([points, dataset.labels])[dataset.training]
 
 
 def _edit(run: Run, before: Segment, after: Segment, names: Sequence[str]) -> dict[str, Any]:
