@@ -1,5 +1,6 @@
 """What a run remembers of its past, in bounded memory."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -73,7 +74,10 @@ class Series:
 
 @dataclass(frozen=True, eq=False)
 class Checkpoints:
-    """The states at every `stride`-th step. Any other step is a short replay away."""
+    """The states at every `stride`-th step. Any other step is a short replay away.
+
+    Before a cut, they may be further apart: see `refined`.
+    """
 
     states: tuple[State, ...] = ()
     stride: int = 1
@@ -83,9 +87,13 @@ class Checkpoints:
         size = like.parameters.nbytes * (1 + len(like.moments))
         return max(2 * THINNING, min(CHECKPOINTS, CHECKPOINT_BYTES // size))
 
-    def too_sparse(self, head: State) -> bool:
-        """Whether a run that never went beyond `head` would have more."""
-        return _finest(head.step, self.capacity(head)) < self.stride
+    def refined(self, head: State) -> Self:
+        """With the stride of a run that never went beyond `head`. No state comes back."""
+        stride = _finest(head.step, self.capacity(head))
+        return replace(self, stride=stride) if stride < self.stride else self
+
+    def has_gaps(self, head: State) -> bool:
+        return len(self.states) < head.step // self.stride
 
     def steps_until_full(self, like: State) -> int:
         return max(1, self.capacity(like) - len(self.states) + 1) * self.stride
@@ -100,8 +108,9 @@ class Checkpoints:
         return replace(self, states=states, stride=stride)
 
     def until(self, step: int) -> Self:
-        """The states up to and including `step`. The first is at step `stride`."""
-        return replace(self, states=self.states[: step // self.stride])
+        """The states up to and including `step`."""
+        count = bisect_right(self.states, step, key=lambda state: state.step)
+        return replace(self, states=self.states[:count])
 
 
 def _finest(last: int, capacity: int) -> int:

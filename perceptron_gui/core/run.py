@@ -8,17 +8,17 @@ from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import pairwise
 from time import perf_counter
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
 
-from perceptron_gui.core import fast
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.features import Scaler
 from perceptron_gui.core.history import EPOCH_ROWS, GRADIENT_ROWS, Checkpoints, Logged, Series
+from perceptron_gui.core.loop import Loop
+from perceptron_gui.core.loop import StopReason as StopReason
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.recording import EpochRecorder, GradientRecorder, signal_sizes
 from perceptron_gui.core.rescaling import carried_over
@@ -27,7 +27,6 @@ from perceptron_gui.core.training import Score, State, Trace, initial_state, sco
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
 
-StopReason = Literal["finished", "converged", "diverged"]
 Progress = Callable[[float], None]  # is told the share done; raises to cancel
 
 _PROGRESS_SECONDS = 0.1
@@ -35,10 +34,6 @@ _PROGRESS_SECONDS = 0.1
 
 def unwatched(share: float) -> None:
     """The progress report for work that nobody watches."""
-
-
-# What a replay after a cut may cost: in an edit, which the window waits for, and in training.
-_EDIT_REPLAY_SECONDS, _TRAINING_REPLAY_SECONDS = 0.05, 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,7 +138,7 @@ class Run:
         return state.epoch + state.cursor / max(1, self.segment_at(state.step).problem.size)
 
     def states_up_to(self, last: State, limit: int) -> list[State]:
-        """About `limit` or fewer evenly spaced states, from the first to `last`, with no replay.
+        """About `limit` or fewer of the stored states, from the first to `last`, with no replay.
 
         The spacing doubles as the run grows, so most of an earlier choice is chosen again.
         """
@@ -203,44 +198,38 @@ class Run:
 
     @np.errstate(all="ignore")
     def _train(self, steps: int, deadline: float, rows: int) -> Self:
-        problem, state = self.problem, self.head
-        epochs, gradients, checkpoints = EpochRecorder(problem), GradientRecorder(problem), []
+        loop = Loop(self.problem, self.head)
+        epochs, gradients = EpochRecorder(self.problem), GradientRecorder(self.problem)
+        checkpoints: list[State] = []
         if not len(self.epochs):
-            epochs.add(state)
-        watched = problem.rule.converged or problem.settings.target_loss is not None
-        stop, update = stop_rule(problem, state, None), fast.inside_errstate(step)
-        for _count in range(0 if stop else steps):
-            after, trace = update(problem, state)
-            epochs.offer(state, trace)
-            if not math.isfinite(after.parameters.dot(after.parameters)):
-                stop = "diverged"
-                break
-            if state.step % self.gradients.stride == 0:
-                gradients.add(state, trace)
-            state = after
-            if state.step % self.checkpoints.stride == 0:
-                checkpoints.append(state)
-            if not state.cursor:
-                result = score(problem, state.parameters) if watched else None
-                if state.epoch % self.epochs.stride == 0:
-                    epochs.add(state, result)
-                stop = stop_rule(problem, state, result)
-            if stop or perf_counter() > deadline:
-                break
+            epochs.add(self.head)
+
+        def record(before: State, trace: Trace) -> bool:
+            after = loop.state
+            epochs.offer(before, trace)
+            if before.step % self.gradients.stride == 0:
+                gradients.add(before, trace)
+            if after.step % self.checkpoints.stride == 0:
+                checkpoints.append(after)
+            if not after.cursor and after.epoch % self.epochs.stride == 0:
+                epochs.add(after, loop.score)
+            return perf_counter() > deadline
+
+        loop.run(record, to_step=self.head.step + steps)
         scored = epochs.rows()
         run = replace(
             self,
-            state=state,
-            head=state,
+            state=loop.state,
+            head=loop.state,
             epochs=self.epochs.extended(scored, rows),
             gradients=self.gradients.extended(gradients.rows(), GRADIENT_ROWS),
             checkpoints=self.checkpoints.extended(checkpoints),
-            stop_reason=stop,
+            stop_reason=loop.stop,
         )
-        for row in scored:
+        for row in scored:  # these losses were measured many at a time, after the loop
             if row[Logged.STEP] > self.head.step and not math.isfinite(row[Logged.LOSS]):
                 return run.seek(int(row[Logged.STEP]))._last_finite()
-        return run._last_finite() if stop == "diverged" else run
+        return run._last_finite() if loop.stop == "diverged" else run
 
     def _last_finite(self) -> Self:
         """The loss can overflow some steps before the weights do; end before either."""
@@ -312,49 +301,19 @@ class Run:
         if earlier[-1].state.step == segment.state.step:
             earlier, edits = earlier[:-1], edits | earlier[-1].edits
         segments = (*earlier, replace(segment, edits=frozenset(edits)))
-        run = replace(run, segments=segments, state=segment.state, head=segment.state)
-        return run._recorded_again(_EDIT_REPLAY_SECONDS, EPOCH_ROWS)
-
-    def _finer_curves(self, rows: int) -> tuple[Series, Series]:
-        return (
-            self.epochs.refined(self.head.epoch, rows),
-            self.gradients.refined(self.head.step - 1, GRADIENT_ROWS),
-        )
+        return replace(run, segments=segments, state=segment.state, head=segment.state)
 
     def _refined(self, rows: int) -> Self:
-        """Ready to train on. Even where the past stays thinned, new rows are a fresh run's."""
-        run = self._recorded_again(_TRAINING_REPLAY_SECONDS, rows)
-        epochs, gradients = run._finer_curves(rows)
-        if (epochs, gradients) == (run.epochs, run.gradients):
-            return run
-        return replace(run, epochs=epochs, gradients=gradients)
+        """After a cut, new steps are recorded as finely as in a run that never went further.
 
-    def _recorded_again(self, seconds: float, rows: int) -> Self:
-        """Replay records that were thinned for steps since cut off, if `seconds` should do."""
-        thinned = self._finer_curves(rows) != (self.epochs, self.gradients)
-        if not (thinned or self.checkpoints.too_sparse(self.head)):
+        What was thinned out before the cut does not come back.
+        """
+        epochs = self.epochs.refined(self.head.epoch, rows)
+        gradients = self.gradients.refined(self.head.step - 1, GRADIENT_ROWS)
+        checkpoints = self.checkpoints.refined(self.head)
+        if (epochs, gradients, checkpoints) == (self.epochs, self.gradients, self.checkpoints):
             return self
-        if self._replay_seconds() > seconds:
-            return self
-        # From each stored state to the next, as `seek` does. An edit overrides a checkpoint.
-        states = {s.step: s for s in (*self.checkpoints.states, *(s.state for s in self.segments))}
-        run = replace(self.restarted(), segments=self.segments)
-        for begin, end in pairwise(sorted({*states, self.head.step})):
-            run = replace(run, state=states[begin], head=states[begin], stop_reason=None)
-            run = run._train(end - begin, math.inf, rows)
-            if run.head.step < end:  # another machine's round-off has met a stop rule
-                return self
-        return replace(
-            self, epochs=run.epochs, gradients=run.gradients, checkpoints=run.checkpoints
-        )
-
-    def _replay_seconds(self) -> float:
-        """Estimated and not measured, so that a run's records are the same on any machine."""
-        problem = self.problem
-        network, points = problem.network, max(len(s.dataset) for s in self.segments)
-        per_pass = 3e-8 * points * (sum(network.sizes) + network.size / 16)
-        passes = self.head.epoch + 1 + len(self.segments)
-        return 5e-5 * len(network.layers) * self.head.step + per_pass * passes
+        return replace(self, epochs=epochs, gradients=gradients, checkpoints=checkpoints)
 
 
 def stop_rule(problem: Problem, state: State, result: Score | None) -> StopReason | None:

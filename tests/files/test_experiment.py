@@ -89,6 +89,7 @@ def test_unusual_runs_reopen_whole(path, make):
 def test_opening_and_rewinding_train_nothing(path, monkeypatch):
     run = start(optimizer="adam").advance(30).seek(7)
     monkeypatch.setattr("perceptron_gui.core.run.step", None)
+    monkeypatch.setattr("perceptron_gui.core.loop.step", None)
     assert_same(reopened(path, run).run.seek(20), run.seek(20))
 
 

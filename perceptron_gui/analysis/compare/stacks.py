@@ -10,11 +10,12 @@ import numpy as np
 
 from perceptron_gui.analysis.compare.common_loss import common_loss, common_loss_key
 from perceptron_gui.core.arrays import Bools, Floats, Ints
+from perceptron_gui.core.loop import StackLoop
 from perceptron_gui.core.problem import Problem, Sample
 from perceptron_gui.core.run import Progress, Run, unwatched
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.starts import starting_parameters
-from perceptron_gui.core.training import initial_state, measure, step
+from perceptron_gui.core.training import State, Trace, initial_state, measure
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
 
@@ -102,23 +103,25 @@ def _train_chunk(
 ) -> tuple[Floats, Floats]:
     starts = np.array([starting_parameters(member, problem.network) for member in members])
     rates = np.array([[member.lr] for member in members])
-    state, steps = initial_state(problem, starts), int(marks[-1]) * problem.steps_per_epoch
-    losses = np.empty((len(marks), len(starts)))
-    # Members share no sum, so an overflow stays in its own row. This remembers that it happened.
-    largest = np.zeros(len(starts))
+    loop = StackLoop(problem, initial_state(problem, starts), rates)
+    steps = int(marks[-1]) * problem.steps_per_epoch
     due = perf_counter()
+
+    def report() -> None:
+        progress(loop.state.step / steps)
+
+    def report_if_due(before: State, trace: Trace) -> None:
+        nonlocal due
+        if perf_counter() >= due:
+            report()
+            due = perf_counter() + _PROGRESS_SECONDS
+
+    losses = np.empty((len(marks), len(starts)))
     for k, mark in enumerate(marks.tolist()):
-        while state.epoch < mark:
-            state = step(problem, state, rates)[0]
-            np.maximum(largest, np.vecdot(state.parameters, state.parameters), out=largest)
-            if perf_counter() >= due:
-                progress(state.step / steps)
-                due = perf_counter() + _PROGRESS_SECONDS
-        watch = partial(progress, state.step / steps)
-        loss = _in_parts(measure, problem, state.parameters, problem.training, watch)[0]
-        largest[~np.isfinite(loss)] = np.inf
-        losses[k] = np.where(np.isfinite(largest), loss, np.inf)
-    return state.parameters, losses
+        loop.run(report_if_due, to_epoch=mark)
+        loss = _in_parts(measure, problem, loop.state.parameters, problem.training, report)[0]
+        losses[k] = np.where(loop.diverged(loss), np.inf, loss)
+    return loop.state.parameters, losses
 
 
 def _in_parts(

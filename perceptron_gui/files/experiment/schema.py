@@ -8,8 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Label
+from perceptron_gui.core.loop import StopReason
 from perceptron_gui.core.recipe import Recipe
-from perceptron_gui.core.run import StopReason
 from perceptron_gui.core.settings import MAX_CLASSES, MAX_TARGETS
 from perceptron_gui.files.experiment.exercise import ExerciseSheet
 

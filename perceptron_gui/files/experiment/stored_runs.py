@@ -143,8 +143,8 @@ def _check_timeline(run: Run) -> None:
     require(all(a.state.step < b.state.step for a, b in pairwise(run.segments)), "segments")
     require(max(run.state.step, run.segments[-1].state.step) <= run.head.step, "head")
     stride, steps = run.checkpoints.stride, [state.step for state in run.checkpoints.states]
-    require(len(steps) == run.head.step // stride, "checkpoints")
-    require(steps == list(range(stride, run.head.step + 1, stride)), "checkpoints")
+    require(all(a < b for a, b in pairwise([0, *steps, run.head.step + 1])), "checkpoints")
+    require(not any(step % stride for step in steps), "checkpoints")
 
     sizes = {s: int(np.count_nonzero(s.dataset.training)) for s in run.segments}
     for segment in run.segments:

@@ -7,7 +7,7 @@ The tables describe released programs, so they never change. Any other name make
 Programs that read version 3 notice an unknown name themselves, so a new name needs no new version.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -81,7 +81,7 @@ def to_write(model: BaseModel) -> dict[str, Any]:
     }
 
 
-def version_needed(record: FileRecord, runs: Iterable[Run]) -> int:
+def version_needed(record: FileRecord, runs: Sequence[Run]) -> int:
     segments = [segment for run in runs for segment in run.segments]
     versions = set(_versions_in(record))
     for settings in {segment.settings for segment in segments}:
@@ -90,8 +90,11 @@ def version_needed(record: FileRecord, runs: Iterable[Run]) -> int:
         # An edit names its setting, even if it was put back at the same step.
         edited = segment.edits & Settings.model_fields.keys()
         versions.update(_since(_KEYS, Settings, name) for name in edited)
-        if segment.dataset.can_split and segment.dataset.test_title:
-            versions.add(3)  # test points beside a split have a mark of their own
+    # Version 3 also allows two things that have no name.
+    if any(segment.dataset.can_split and segment.dataset.test_title for segment in segments):
+        versions.add(3)
+    if any(run.checkpoints.has_gaps(run.head) for run in runs):
+        versions.add(3)
     return max(versions)
 
 
