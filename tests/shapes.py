@@ -69,7 +69,7 @@ SHAPES = {
 
 def show(user, dataset, steps=0, **settings):
     user.controller.document.ask = lambda work: True
-    assert user.controller.load_data(dataset) and user.controller.change_settings(**settings)
+    assert user.controller.loader.load_data(dataset) and user.controller.change_settings(**settings)
     user.train(steps)
     return user.window.boundary
 

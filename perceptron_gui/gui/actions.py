@@ -108,8 +108,8 @@ class Actions(QObject):
 
     def _fill_edit(self) -> None:
         controller, menu = self._controller, self.menus["edit"]
-        self._add("edit", "undo", "", controller.undo, "Ctrl+Z")
-        self._add("edit", "redo", "", controller.redo, "Ctrl+Shift+Z", "Ctrl+Y")
+        self._add("edit", "undo", "", controller.editor.undo, "Ctrl+Z")
+        self._add("edit", "redo", "", controller.editor.redo, "Ctrl+Shift+Z", "Ctrl+Y")
         menu.addSeparator()
         for tool, (name, _icon, key, _tip) in TOOLS.items():
             self._add("edit", tool, _(name), partial(controller.view.choose, tool=tool), key)
@@ -127,10 +127,16 @@ class Actions(QObject):
     def _fill_train(self) -> None:
         c = self._controller
         commands: tuple[tuple[str, str, Callable[[], Any], str, str], ...] = (
-            ("play", _("Play or pause"), lambda: c.set_playing(not c.playing), "Space", "play"),
-            ("back", _("Back"), partial(c.move, -1), "Left", "step-backward"),
-            ("step", _("Step"), partial(c.move, 1), "Right", "step-forward"),
-            ("epoch", _(NC_("button", "Epoch")), c.next_epoch, "E", "skip-next"),
+            (
+                "play",
+                _("Play or pause"),
+                lambda: c.clock.set_playing(not c.clock.playing),
+                "Space",
+                "play",
+            ),
+            ("back", _("Back"), partial(c.clock.move, -1), "Left", "step-backward"),
+            ("step", _("Step"), partial(c.clock.move, 1), "Right", "step-forward"),
+            ("epoch", _(NC_("button", "Epoch")), c.clock.next_epoch, "E", "skip-next"),
             ("reset", _("Reset"), c.reset, "R", "restore"),
             ("new_start", _("Re-initialise"), c.new_start, "N", "dice-5-outline"),
         )
@@ -155,7 +161,7 @@ class Actions(QObject):
             "train", "walk_back", _("Previous phase"), partial(walk, c, -1), "Shift+W", "PgUp"
         )
         self.menus["train"].addSeparator()
-        self._add("train", "pin", _("Keep for comparison"), c.pin, "Ctrl+P")
+        self._add("train", "pin", _("Keep for comparison"), c.kept_runs.keep, "Ctrl+P")
 
     def _fill_view(self) -> None:
         menu, view = self.menus["view"], self._controller.view
@@ -221,12 +227,16 @@ class Actions(QObject):
 
     def _show_or_hide(self, slot: Slot) -> None:
         view = self._controller.view
-        view.choose(hidden=view.options.hidden ^ {slot}, maximised=None)
+        if slot == "sidebar" and is_on("presenting"):
+            view.choose(presented_sidebar=not view.options.presented_sidebar, maximised=None)
+        else:
+            view.choose(hidden=view.options.hidden ^ {slot}, maximised=None)
 
     def _check_panels(self) -> None:
         options = self._controller.view.options
         for slot in get_args(Slot):
-            states = {"show": slot not in options.hidden, "maximise": slot == options.maximised}
+            shown = options.shows(slot, is_on("presenting"))
+            states = {"show": shown, "maximise": slot == options.maximised}
             for kind, checked in states.items():
                 if action := self.named.get(f"{kind}_{slot}"):
                     action.setCheckable(True)
@@ -235,16 +245,16 @@ class Actions(QObject):
     def _escape(self) -> None:
         """Let go of one thing at a time."""
         controller, options = self._controller, self._controller.view.options
-        if options.part is not None or controller.selected is not None:
+        if options.part is not None or controller.selection.row is not None:
             controller.view.choose(part=None)
-            controller.select(None)
+            controller.selection.choose(None)
         elif options.maximised:
             controller.view.choose(maximised=None)
         elif is_on("presenting"):
             self._switch("presenting")
 
     def _name_undo(self) -> None:
-        stack = self._controller.undo_stack
+        stack = self._controller.editor.history
         for name, moments, bare, named in (
             ("undo", stack.past, _("Undo"), _("Undo {action}")),
             ("redo", stack.future, _("Redo"), _("Redo {action}")),

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QSlider, QToolButton, QWidget
 from perceptron_gui.gui.kit.slider_field import JumpSlider
 from perceptron_gui.gui.kit.theme import icon, theme
 from perceptron_gui.gui.kit.widgets import Readout, explain, label, row, show_name, tool_button
+from perceptron_gui.gui.state.clock import SPEEDS
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
-from perceptron_gui.gui.state.trainer import SPEEDS
 from perceptron_gui.i18n import _
 
 BUTTONS = ("play", "back", "step", "epoch", "reset", "new_start")
@@ -43,7 +43,6 @@ class Transport(QWidget):
         self.speed.setMaximum(len(SPEEDS) - 1)
         self.speed.setPageStep(1)
         self.speed.setFixedWidth(theme().px(100))
-        self.speed.setValue(SPEEDS.index(controller.speed))
         explain(
             self.speed, _("Speed"), _("How fast Play trains. Try the far right on the spirals.")
         )
@@ -63,10 +62,11 @@ class Transport(QWidget):
         layout.insertWidget(0, self.sidebar_button)
         self.setLayout(layout)
         self.speed.valueChanged.connect(self._set_speed)
-        controller.playing_changed.connect(self._show_playing)
-        controller.frame_ready.connect(self._show_frame)
-        controller.delay_changed.connect(self._drop_outdated)
-        self._set_speed(self.speed.value())
+        controller.clock.playing_changed.connect(self._show_playing)
+        controller.clock.frame_ready.connect(self._show_frame)
+        controller.clock.delay_changed.connect(self._drop_outdated)
+        controller.view.changed.connect(self._show_speed)
+        self._show_speed()
         self._show_playing()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -78,17 +78,21 @@ class Transport(QWidget):
             show_name(button, spare >= 0 or name == "play")
 
     def _set_speed(self, index: int) -> None:
-        self._controller.speed = SPEEDS[index]
-        self._speed_text.setText(_speed_name(SPEEDS[index]))
+        self._controller.view.choose(speed=SPEEDS[index])
+
+    def _show_speed(self) -> None:
+        speed = self._controller.view.options.speed
+        self.speed.setValue(SPEEDS.index(speed))
+        self._speed_text.setText(_speed_name(speed))
 
     def _show_playing(self) -> None:
-        playing, button = self._controller.playing, self.buttons["play"]
+        playing, button = self._controller.clock.playing, self.buttons["play"]
         button.setText(_("Pause") if playing else _("Play"))
         button.setAccessibleName(button.text())
         button.setIcon(icon("pause" if playing else "play", theme().on_accent))
 
     def _drop_outdated(self) -> None:
-        frame = self._controller.frame
+        frame = self._controller.clock.frame
         if frame and not frame.shows(self._controller.run):
             self.status.setText("")
 
@@ -113,10 +117,10 @@ class Timeline(QWidget):
             layout.setContentsMargins(8, 2, 8, 2)
         self.slider.actionTriggered.connect(self._scrub)
         self.slider.sliderPressed.connect(self._scrub)
-        controller.frame_ready.connect(self._show_frame)
+        controller.clock.frame_ready.connect(self._show_frame)
 
     def _scrub(self) -> None:
-        self._controller.go_to(self.slider.sliderPosition())
+        self._controller.clock.go_to(self.slider.sliderPosition())
 
     def _show_frame(self, frame: Frame) -> None:
         step, last = frame.run.state.step, frame.run.head.step

@@ -6,17 +6,17 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from perceptron_gui.gui.kit.theme import faded, paper_behind, theme
 from perceptron_gui.gui.kit.widgets import label, row
-from perceptron_gui.gui.state.trainer import Trainer
+from perceptron_gui.gui.state.clock import Clock
 from perceptron_gui.i18n import _
 
 
 class Veil(QWidget):
     """A sign of work, and a haze over figures that are out of date. Clicks pass through it."""
 
-    def __init__(self, trainer: Trainer, parent: QWidget, *covered: QWidget) -> None:
+    def __init__(self, clock: Clock, parent: QWidget, *covered: QWidget) -> None:
         """`covered` are children of `parent`. The sign stands on the first."""
         super().__init__(parent)
-        self._trainer, self._parent, self._covered = trainer, parent, covered
+        self._clock, self._parent, self._covered = clock, parent, covered
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         bar = QProgressBar(maximum=0)
         bar.setAccessibleName(_("Progress"))
@@ -27,7 +27,7 @@ class Veil(QWidget):
         self.sign.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         paper_behind(self.sign)
         covered[0].installEventFilter(self)
-        trainer.delay_changed.connect(self._follow)
+        clock.delay_changed.connect(self._follow)
         self._follow()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -41,7 +41,7 @@ class Veil(QWidget):
                 painter.fillRect(widget.geometry(), faded(theme().window, 0.85))
 
     def _follow(self) -> None:
-        if delay := self._trainer.delay:
+        if delay := self._clock.delay:
             self.setGeometry(self._parent.rect())
             self.sign.adjustSize()
             place, room = self.sign.rect(), self._covered[0].geometry()

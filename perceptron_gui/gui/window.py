@@ -32,7 +32,6 @@ class Window(QMainWindow):
         self._rebuilding = QTimer(self, singleShot=True)  # many changes in a row make one rebuild
         self._rebuilding.timeout.connect(self._rebuild)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
-        self._presenting = False
         self.setAcceptDrops(True)
         self._build()
         self._default_size()
@@ -112,7 +111,7 @@ class Window(QMainWindow):
         self.boundary.canvas.setFocus()
 
     def _rebuild(self) -> None:
-        self.controller.interrupted.emit()
+        self.controller.editor.interrupted.emit()
         self.workspace.hide()
         for menu in self.commands.menus.values():
             menu.deleteLater()
@@ -127,12 +126,8 @@ class Window(QMainWindow):
         self._present()
 
     def _present(self) -> None:
-        """Presentation mode takes the whole screen, and gives the settings' room to the panels."""
-        if (presenting := theme().presenting) != self._presenting:
-            self._presenting, view = presenting, self.controller.view
-            hidden = view.options.hidden
-            view.choose(hidden=hidden | {"sidebar"} if presenting else hidden - {"sidebar"})
-        if presenting != self.isFullScreen():
+        """Presentation mode takes the whole screen."""
+        if theme().presenting != self.isFullScreen():
             self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def _default_size(self) -> None:

@@ -2,18 +2,20 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QFocusEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from perceptron_gui.gui.findings.bar import FindingsBar
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import column, keep_focus_on_click, label, row
+from perceptron_gui.gui.kit.toast import Toast
+from perceptron_gui.gui.kit.widgets import column, keep_focus_on_click, row
 from perceptron_gui.gui.layout.panel_area import PanelArea
 from perceptron_gui.gui.sidebar.sidebar import Sidebar
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.transport import Timeline, Transport
 from perceptron_gui.gui.veil import Veil
+from perceptron_gui.i18n import _
 
 _TASK_WIDTHS = (244, 310)  # pixels, the least and the most
 
@@ -36,14 +38,12 @@ class Workspace(QWidget):
         keep_focus_on_click(self)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
-        self.veil = Veil(controller, self, self.area, self.timeline, self.findings)
-        self.toast = label(role="toast", wrap=True)
-        self.toast.setParent(self)
-        self.toast.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.toast.hide()
-        self._toast_timer = QTimer(self, singleShot=True)
-        self._toast_timer.timeout.connect(self.toast.hide)
-        controller.notified.connect(self.notify)
+        self.veil = Veil(controller.clock, self, self.area, self.timeline, self.findings)
+        self.toast = Toast(self, above=self.timeline)
+        controller.notified.connect(self.toast.say)
+        controller.stopped_by_setting.connect(self._offer_to_train_on)
+        controller.changed.connect(self.toast.withdraw_offer)
+        controller.editor.experiment_replaced.connect(self.toast.hide)
         controller.view.changed.connect(self._arrange)
 
     def show_beside(self, kind: str, panel: QWidget | None) -> None:
@@ -62,7 +62,7 @@ class Workspace(QWidget):
     def _arrange(self) -> None:
         t, options, width = theme(), self._controller.view.options, self.width()
         task = self._side_panels["lesson"] or self._side_panels["exercise"]
-        beside = not (task or options.maximised or "sidebar" in options.hidden)
+        beside = not (task or options.maximised) and options.shows("sidebar", t.presenting)
         self.sidebar.setVisible(beside)
         offered = t.presenting or "sidebar" in options.hidden
         self.transport.sidebar_button.setVisible(offered and not task)
@@ -83,17 +83,8 @@ class Workspace(QWidget):
         if self.area.boundary.isVisible():
             self.area.boundary.canvas.setFocus()
 
-    def notify(self, message: str) -> None:
-        """Show a message for some seconds, over the foot of the panels so that nothing moves."""
-        self.toast.setText(message)
-        self.toast.ensurePolished()
-        width = min(self.width() - 40, self.toast.fontMetrics().horizontalAdvance(message) + 50)
-        height = self.toast.heightForWidth(width)
-        top = self.timeline.geometry().top() - theme().px(6) - height
-        self.toast.setGeometry((self.width() - width) // 2, top + theme().px(4), width, height)
-        self.toast.show()
-        self.toast.raise_()
-        self._toast_timer.start(3500 + 35 * len(message))
+    def _offer_to_train_on(self, message: str) -> None:
+        self.toast.offer(message, _("Train on"), self._controller.train_on)
 
 
 def workspace_in(window: QMainWindow) -> Workspace:

@@ -28,9 +28,9 @@ def _views(w):
         forget_peak()
         with stalls() as longest:
             opened = _time(partial(w.show, view), w.idle)
-            w.controller.set_playing(True)
+            w.controller.clock.set_playing(True)
             wait(2)
-            paused = _time(partial(w.controller.set_playing, False), w.idle)
+            paused = _time(partial(w.controller.clock.set_playing, False), w.idle)
         yield view, opened, paused, milliseconds(longest()), f"{megabytes('VmHWM'):,.0f}"
 
 
@@ -53,10 +53,10 @@ def limits():
         rows = [
             (
                 "New data, until old figures are greyed",
-                _time(partial(controller.load_run, largest), veil.isVisible),
+                _time(partial(controller.loader.load_run, largest), veil.isVisible),
             ),
             ("From then until its frame", _time(w.settle)),
-            ("One step", _time(partial(controller.move, 1), w.idle)),
+            ("One step", _time(partial(controller.clock.move, 1), w.idle)),
             ("Most memory so far", f"{megabytes('VmHWM'):,.0f} MB"),
         ]
         table(("View", "Open", "Pause", "Longest stall", "Most MB"), _views(w))
@@ -67,7 +67,7 @@ def limits():
         rows.append(("Most memory in those", f"{megabytes('VmHWM'):,.0f} MB"))
         w.show("landscape")
         w.settle()
-        controller.set_playing(True)
+        controller.clock.set_playing(True)
         wait(1)
         rows.append(("Close while playing", _time(w.window.close)))
     table(("200,000 points, 8 layers of 64", ""), rows)
@@ -75,7 +75,7 @@ def limits():
     dataset, rows = wide(784, 10_000, ()).dataset, []
     with watched(playground((32,))) as w:
         for name, action in {
-            "Load": partial(w.controller.load_data, dataset),
+            "Load": partial(w.controller.loader.load_data, dataset),
             "Delete a point": lambda: w.controller.edit_points(w.controller.run.dataset.without(0)),
             "Change the learning rate": partial(w.controller.change_settings, lr=0.01),
         }.items():
@@ -84,6 +84,6 @@ def limits():
                 w.settle()
                 wait(0.1)
             rows.append((name, milliseconds(longest())))
-            w.controller.move(3)
+            w.controller.clock.move(3)
             w.settle()
     table(("784 columns by 10,000 points", "Longest stall"), rows)

@@ -38,9 +38,9 @@ def _command(*arguments):
 def _play(w, run=None):
     """At top speed, to the last epoch."""
     if run:
-        w.controller.load_run(run)
+        w.controller.loader.load_run(run)
     w.controller.change_settings(epochs=EPOCHS)
-    w.controller.set_playing(True)
+    w.controller.clock.set_playing(True)
     w.settle()
     assert w.controller.run.head.epoch == EPOCHS
 

@@ -69,16 +69,16 @@ class Watched:
 
     def rates(self, seconds):
         """Frames and epochs a second."""
-        self.controller.set_playing(True)
+        self.controller.clock.set_playing(True)
         wait(0.5)
         self.frames.clear()
-        began, epoch = perf_counter(), self.controller.frame.epoch
+        began, epoch = perf_counter(), self.controller.clock.frame.epoch
         wait(seconds)
         took = perf_counter() - began
-        return len(self.frames) / took, (self.controller.frame.epoch - epoch) / took
+        return len(self.frames) / took, (self.controller.clock.frame.epoch - epoch) / took
 
     def idle(self):
-        return self.controller.idle
+        return self.controller.clock.idle
 
     def settle(self):
         until(self.idle)
@@ -104,10 +104,10 @@ def watched(run, view="network", top_speed=False):
         window = app.open_window("en")
         window.resize(1366, 768)
         window.controller.document.ask = lambda work: True
-        window.controller.load_run(run)
+        window.controller.loader.load_run(run)
         window.controller.view.choose(**VIEW_SETUPS[view])
         if top_speed:
-            window.controller.speed = math.inf
+            window.controller.clock.speed = math.inf
         wait(0.5)
         gc.freeze()
         (seen := Watched(window)).settle()

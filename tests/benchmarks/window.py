@@ -72,7 +72,7 @@ def frames():
         rows.append([name])
         with watched(run := _built_in(data, hidden)) as w:
             for view in views:
-                w.controller.load_run(run)
+                w.controller.loader.load_run(run)
                 w.show(view)
                 w.settle()
                 rows[-1].append(f"{w.rates(1.5)[0]:.1f}")
@@ -123,7 +123,7 @@ def _clicks_and_pauses(top_speed):
     with watched(playground((8, 8)), top_speed=top_speed) as w:
         play = w.window.workspace.transport.buttons["play"]
         for _ in range(100):
-            w.controller.set_playing(True)
+            w.controller.clock.set_playing(True)
             click = partial(w.add_point, *random.integers(120, 400, 2).tolist())
             clicks.append(_late(random) + w.until_painted(click))
             pauses.append(_late(random) + w.until_painted(play.click))
@@ -204,7 +204,7 @@ def stalling():
                     w.show(view)
                     w.rates(0.3)
                     w.add_point()
-                    w.controller.set_playing(False)
+                    w.controller.clock.set_playing(False)
                     w.settle()
                     wait(0.2)
                     worst[view] = longest()
@@ -262,12 +262,12 @@ def _until_fix(name, settings):
     run = Run.start(Settings.of(**{"epochs": None} | settings), generate(Recipe.of(name=name), 42))
     with watched(Run.start(Settings.of(epochs=None), generate(Recipe.of(), 42))) as w:
         diagnoser = w.window.workspace.findings.diagnoser
-        w.controller.load_run(run)
-        while not w.controller.idle:  # the picture of the set-up
+        w.controller.loader.load_run(run)
+        while not w.controller.clock.idle:  # the picture of the set-up
             wait(0.001)
         w.frames.clear()
         began = perf_counter()
-        w.controller.set_playing(True)
+        w.controller.clock.set_playing(True)
         while diagnoser.fix_state != "tried" and (diagnoser.behind or perf_counter() < began + 2):
             wait(0.01)
         seconds, gaps = perf_counter() - began, np.diff(w.frames)
@@ -305,7 +305,7 @@ def lecture(minutes=20):
         wait(0.1)
         steps = w.controller.run.state.step - step
         jumps = [
-            seconds_until(partial(w.controller.go_to, to), lambda to=to: w.step == to)
+            seconds_until(partial(w.controller.clock.go_to, to), lambda to=to: w.step == to)
             for to in np.random.default_rng(0).integers(0, step, 100).tolist()
         ]
     table(("Minute", "Frames a second", "Epochs a second", "MB"), rows)

@@ -70,14 +70,14 @@ class Driver:
     def settle(self):
         """Wait until the panels show the run as it is."""
         QTest.qWait(1)
-        self.until(lambda: self.controller.idle)
+        self.until(lambda: self.controller.clock.idle)
 
     def finish_jobs(self):
         self.until(lambda: not self.controller.jobs.busy)
         self.settle()
 
     def train(self, steps):
-        self.controller.move(steps)
+        self.controller.clock.move(steps)
         self.settle()
 
     def view(self, name):

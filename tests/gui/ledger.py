@@ -56,15 +56,15 @@ class Ledger:
 
     def before(self, window):
         controller, place = window.controller, window.tutor.place
-        self._screen = contents(controller.run, controller.pins)
-        self._dataset, self._pins = controller.run.dataset, controller.pins
+        self._screen = contents(controller.run, controller.clock.pins)
+        self._dataset, self._pins = controller.run.dataset, controller.clock.pins
         self._asked_to_draw = len(place.stage.task.draw) if place else 0
         self.answers = []
 
     def after(self, window, edited):
         """`edited`: the action was the user's own edit of points, or the undoing of an edit."""
         controller = window.controller
-        dataset, screen = controller.run.dataset, contents(controller.run, controller.pins)
+        dataset, screen = controller.run.dataset, contents(controller.run, controller.clock.pins)
         gone = self._screen - screen
         self._seen |= self._screen
         self.made |= points_of(dataset, dataset.drawn) - self._seen
@@ -90,7 +90,7 @@ class Ledger:
         self.expect_copy_of(self.owed - screen, "" if window.tutor.active else KILLED)
         if not window.isWindowModified() and (unsaved := (self.owed & screen) - self.saved()):
             raise LostWork(f"the title has no *, but no file holds {unsaved.pop()}")
-        if not len(dataset) or len(controller.pins) < len(self._pins):
+        if not len(dataset) or len(controller.clock.pins) < len(self._pins):
             self.owed -= gone  # cleared or unpinned while it was safe; Save may now drop it
 
     def expect_copy_of(self, items, prefix=""):

@@ -119,7 +119,7 @@ class Monkey:
         tab = self._open_view("compare")
         QTest.mouseClick(tab.options.modes.buttons["pins"], Button.LeftButton)
         self._wait_for(tab.model)
-        if self.window.controller.pins:
+        if self.window.controller.clock.pins:
             tab.pages.buttons["table"].click()
             self._wait_for(tab.model)
             cell = tab.table.model().index(self.random.randrange(len(tab.table.order)), 1)
@@ -135,7 +135,7 @@ class Monkey:
     def other_shape(self):
         """Regression, or a table with one column or many."""
         make, _hidden = self.random.choice(list(SHAPES.values()))
-        self.window.controller.load_data(make())
+        self.window.controller.loader.load_data(make())
 
     def example(self):
         self._pick_from(self.window.commands.menus["examples"])
@@ -237,7 +237,7 @@ class Monkey:
 
     def name_class(self):
         controller, name = self.window.controller, f"name {next(self._numbers)}"
-        if not (controller.run.dataset.regression or controller.locked("points")):
+        if not (controller.run.dataset.regression or controller.locks.locked("points")):
             self.ledger.made.add(name)
             controller.edit_points(controller.run.dataset.renamed(0, name))
             self._edited = True
@@ -286,7 +286,7 @@ class Monkey:
         app.begin(self.window, file, self.random.choice((None, None, "bias")))
 
     def close(self):
-        self.window.controller.set_playing(True)
+        self.window.controller.clock.set_playing(True)
         QTest.qWait(20)
         if self.window.close():
             self.window.deleteLater()
@@ -343,7 +343,7 @@ class Monkey:
         """Those that a lesson dictates are the lesson's."""
         place = self.window.tutor.place
         dictated = place and (place.stage.task.weights or place.stage.goal)
-        return not (dictated or self.window.controller.locked("weights"))
+        return not (dictated or self.window.controller.locks.locked("weights"))
 
     def _something_new(self):
         value = 0.1234567 + next(self._numbers) / 1000

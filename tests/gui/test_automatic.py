@@ -15,8 +15,8 @@ from perceptron_gui.core.generators import GENERATORS, generate
 from perceptron_gui.core.history import Logged
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
-from perceptron_gui.gui.state.adapting import first_run
 from perceptron_gui.gui.state.automatic import FIRST_WIDTH, automatic_rate
+from perceptron_gui.gui.state.opening import first_run
 
 STEPS = 310  # five seconds at the usual speed
 ONE_NEURON, ONE_CLICK = (), (FIRST_WIDTH,)

@@ -52,16 +52,16 @@ def test_switching_language_theme_and_size_loses_no_work(chinese_font, user):
     points = len(user.run.dataset.points)
     user.click_at(0, 2.5)
     user.train(7)
-    user.controller.pin()
+    user.controller.kept_runs.keep()
     user.view("points")
-    run, pins, text_size = user.run, user.controller.pins, user.window.font().pixelSize()
+    run, pins, text_size = user.run, user.controller.clock.pins, user.window.font().pixelSize()
 
     for name in ("zh_CN", "dark", "presenting"):
         user.switch(name)
         assert user.run.segments is run.segments
         assert user.run.state.step == 7
         assert (user.run.state.parameters == run.state.parameters).all()
-        assert user.controller.pins == pins
+        assert user.controller.clock.pins == pins
         assert user.area.on_screen.view == "points"
     assert user.window.commands.menus["file"].title() == "文件(&F)"
     assert user.window.palette().window().color().name() == DARK.window
@@ -133,10 +133,10 @@ def test_no_english_is_left_in_chinese(chinese_font, start, painted, data, setti
             if widget.isVisible():
                 texts.update(texts_of(widget))
 
-    user.controller.load_recipe(Recipe.of(name=data))
+    user.controller.loader.load_recipe(Recipe.of(name=data))
     assert user.controller.change_settings(**settings)
     user.train(40)
-    user.controller.pin()
+    user.controller.kept_runs.keep()
     unfold(user)
     for _place in each_place(user):
         read()
@@ -252,7 +252,7 @@ def test_a_rebuilt_window_keeps_the_users_place(chinese_font, user, command):
         rows = (network.phases.buttons, user.area.views.tabs.buttons, tools.tools)
         return (
             [key for row in rows for key, button in row.items() if button.isChecked()],
-            (network.diagram.selected, user.controller.selected, tools.chips[1].isChecked()),
+            (network.diagram.selected, user.controller.selection.row, tools.chips[1].isChecked()),
             (user.area.on_screen, network.details("table").isVisible()),
             user.area.loss.log_button.isChecked(),
             user.window.workspace.sidebar.folds["training"].isChecked(),

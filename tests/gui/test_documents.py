@@ -18,7 +18,7 @@ CTRL = Qt.KeyboardModifier.ControlModifier
 def test_save_new_and_reopen_from_the_recent_files(drawn, path):
     window, controller = drawn.window, drawn.controller
     drawn.train(9)
-    controller.pin()
+    controller.kept_runs.keep()
     drawn.train(-4)
     assert window.isWindowModified()
     with answering(path.with_suffix("")):
@@ -26,10 +26,15 @@ def test_save_new_and_reopen_from_the_recent_files(drawn, path):
     assert window.windowTitle().startswith(path.name) and not window.isWindowModified()
     with answering():
         choose(window, "New")
-        assert (len(drawn.run.dataset), controller.pins) == (200, ())
+        assert (len(drawn.run.dataset), controller.clock.pins) == (200, ())
         choose(window, "Open recent", "我的")
     run = drawn.run
-    assert (len(run.dataset), run.state.step, run.head.step, len(controller.pins)) == (201, 5, 9, 1)
+    assert (len(run.dataset), run.state.step, run.head.step, len(controller.clock.pins)) == (
+        201,
+        5,
+        9,
+        1,
+    )
     drawn.train(2)
     assert not window.isWindowModified()  # still on the recorded timeline
     drawn.train(10)
@@ -67,13 +72,13 @@ def test_every_edit_of_points_is_worth_a_question_until_it_is_undone(user):
     for edited in (data.without(0), data.moved(0, (0, 0)), data.renamed(0, "a")):
         user.controller.edit_points(edited)
         assert documents.unsaved
-        user.controller.undo()
+        user.controller.editor.undo()
         assert not documents.unsaved
 
 
 def test_points_that_only_a_pin_holds_are_worth_a_question(drawn):
-    drawn.controller.pin()
-    drawn.controller.load_recipe(Recipe.of(name="xor"))
+    drawn.controller.kept_runs.keep()
+    drawn.controller.loader.load_recipe(Recipe.of(name="xor"))
     assert drawn.controller.document.unsaved
 
 
@@ -98,7 +103,7 @@ def test_a_name_without_its_suffix_does_not_overwrite_unasked(drawn, path):
 
 def test_other_data_is_not_saved_over_the_old_file(drawn, path):
     drawn.window.documents.save_to(path)
-    drawn.controller.load_recipe(Recipe.of(name="xor"))
+    drawn.controller.loader.load_recipe(Recipe.of(name="xor"))
     with answering("escape"):
         choose(drawn.window, "Save")
     assert len(load_experiment(path).run.dataset) == 201
@@ -197,6 +202,6 @@ def test_undoing_an_open_brings_back_the_unsaved_work(drawn, path):
     drawn.click_at(-2.5, 2.5)
     with answering("discard"):
         drawn.window.documents.open_path(path)
-    drawn.controller.undo()
+    drawn.controller.editor.undo()
     assert len(drawn.run.dataset) == 202
     assert drawn.controller.document.path == path and drawn.controller.document.unsaved

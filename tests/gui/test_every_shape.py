@@ -46,7 +46,7 @@ def walk_through_an_update(user):
 @pytest.mark.parametrize("shape", SHAPES)
 def test_every_view_and_phase_draws(user, shape):
     begin(user, shape)
-    user.controller.select(0)
+    user.controller.selection.choose(0)
     look_at_every_view(user)
     walk_through_an_update(user)
     look(user, view="hidden", morph=0.5, against_true=False, target=1)
@@ -62,15 +62,15 @@ def test_undo_and_redo_lead_through_every_shape(user, view):
         user.controller.document.ask = lambda work: True
         user.controller.change_settings(hidden=2)
         runs.append(user.run)
-        user.controller.load_data(make())
+        user.controller.loader.load_data(make())
         user.train(2)
-        user.controller.select(0)
+        user.controller.selection.choose(0)
     for run in reversed(runs):
-        user.controller.undo()
+        user.controller.editor.undo()
         look(user)
         assert user.run.dataset is run.dataset and user.run.state.step == run.state.step
     for _run in runs:
-        user.controller.redo()
+        user.controller.editor.redo()
     look(user)
     assert user.run.dataset.source_names == ("sky", "wind")
 
@@ -90,16 +90,16 @@ def test_every_comparison_runs(user, shape):
 def test_kept_runs_of_mixed_shapes_are_compared_saved_and_opened(user, path):
     for shape in ("line", "bumps", "three targets", "iris", "one column", "words"):
         begin(user, shape)
-        user.controller.pin()
+        user.controller.kept_runs.keep()
         look(user, pinned_boundaries=True)
-    assert len(user.controller.pins) == 6
+    assert len(user.controller.clock.pins) == 6
     look(user, view="compare")
-    kept = [pin.state.parameters for pin in user.controller.pins]
+    kept = [pin.state.parameters for pin in user.controller.clock.pins]
     assert user.window.documents.save_to(path)
     user.window.documents.new()
     user.window.documents.open_path(path)
     look(user)
-    for pin, parameters in zip(user.controller.pins, kept, strict=True):
+    for pin, parameters in zip(user.controller.clock.pins, kept, strict=True):
         assert np.array_equal(pin.state.parameters, parameters)
 
 
@@ -121,7 +121,7 @@ def test_a_lesson_gives_the_regression_back(user):
     user.window.tutor.start("1")
     look(user)
     assert not user.run.dataset.regression and user.window.boundary.axes.isHidden()
-    assert user.controller.leave_lesson()
+    assert user.controller.editor.leave_lesson()
     look(user)
     assert user.run.problem is run.problem and user.run.state.step == 6
     assert user.window.boundary.axes.isVisible()

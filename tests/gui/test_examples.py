@@ -70,7 +70,7 @@ def test_other_data_does_not_inherit_an_examples_settings(user):
     usual = user.run.settings
     open_example(user, "Mazur")
     user.set("name", "moons")
-    assert user.run.settings == usual and user.controller.automatic_rate
+    assert user.run.settings == usual and user.controller.document.automatic_rate
     assert not user.options.all_digits
 
 

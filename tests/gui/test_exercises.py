@@ -85,7 +85,7 @@ def test_from_the_teacher_to_three_hand_ins_to_a_report(user, tmp_path):
 
     with filling(set_it):
         choose(user.window, "Save as exercise")
-    assert user.run.state.step == 5 and not user.controller.challenge
+    assert user.run.state.step == 5 and not user.controller.locks.challenge
     table.unlink()
     task = (folder / "task.perceptron").read_bytes()
 
@@ -141,8 +141,8 @@ def test_what_is_locked_stays_as_it_is_and_the_window_says_why(student):
     user.command("new_start")
     user.command("clear")
     assert not controller.set_parameter(0, 5) and user.canvas.handles is None
-    assert not controller.load_recipe(Recipe.of(name="blobs"))
-    assert not controller.apply_fix({"l2": 0.1})
+    assert not controller.loader.load_recipe(Recipe.of(name="blobs"))
+    assert not controller.kept_runs.apply_fix({"l2": 0.1})
     assert user.run.segments == given.segments and not controller.document.unsaved
     user.train(200)
     user.finish_jobs()
@@ -173,7 +173,7 @@ def test_the_work_is_guarded_and_outlives_a_lesson_a_theme_and_leaving(student):
     user, exercises = student, student.window.exercises
     user.set("hidden", [3])
     user.window.tutor.start("1")
-    assert exercises.panel is None and not user.controller.challenge
+    assert exercises.panel is None and not user.controller.locks.challenge
     user.window.tutor.leave()
     user.switch("dark")
     assert exercises.panel.isVisible() and not user.window.workspace.sidebar.isVisible()
@@ -188,7 +188,7 @@ def test_the_work_is_guarded_and_outlives_a_lesson_a_theme_and_leaving(student):
     assert "Ctrl+Z" in user.toast and user.window.workspace.sidebar.isVisible()
     user.command("undo")
     assert user.run.settings.hidden == (3,)
-    assert exercises.panel.isVisible() and user.controller.locked("l2")
+    assert exercises.panel.isVisible() and user.controller.locks.locked("l2")
 
 
 def test_notes_are_kept_when_the_file_dialog_is_cancelled(student):

@@ -38,16 +38,18 @@ def where(image, colour):
 
 def test_a_png_shows_each_class_where_it_is_and_leaves_the_window_as_it_was(user, tmp_path):
     user.train(5)
-    before = (user.run.state.step, user.canvas.extent, list(user.controller.viewers))
+    before = (user.run.state.step, user.canvas.extent, list(user.controller.clock.viewers))
     with Image.open(export(user, tmp_path / "a.png", "Picture", "Decision")) as image:
         assert image.size == (2560, 1440)
         lower_left, upper_right = (np.median(where(image, c), axis=0) for c in CLASS_COLOURS[:2])
     assert lower_left[0] > 720 > upper_right[0] and lower_left[1] < 1280 < upper_right[1]
-    assert (user.run.state.step, user.canvas.extent, user.controller.viewers) == before
+    assert (user.run.state.step, user.canvas.extent, user.controller.clock.viewers) == before
 
 
 def test_an_svg_has_shapes_and_text_and_follows_the_view(user, tmp_path):
-    user.controller.load_recipe(Recipe.of(points=1600))  # enough for the window to cache them
+    user.controller.loader.load_recipe(
+        Recipe.of(points=1600)
+    )  # enough for the window to cache them
     user.controller.edit_points(user.run.dataset.renamed(0, '<是> & id="x"\x01'))
     user.train(8)
     user.train(-3)
@@ -69,7 +71,7 @@ def test_each_view_is_exported_and_keeps_its_controls(user, tmp_path, name):
     hidden = [control.isHidden() for control in panel.controls]
     assert len(texts_in(export(user, tmp_path / "a.svg", "Picture", VIEWS[name].title))) > 1
     assert [control.isHidden() for control in panel.controls] == hidden
-    assert user.controller.viewers.count(panel) == 1
+    assert user.controller.clock.viewers.count(panel) == 1
 
 
 def test_each_neuron_of_the_network_has_a_picture_of_its_own(user, tmp_path):
@@ -125,7 +127,7 @@ def test_tables_and_the_script(user, tmp_path):
 
 
 def test_a_refusal_is_explained(user, tmp_path):
-    user.controller.load_recipe(Recipe.of(name="empty"))
+    user.controller.loader.load_recipe(Recipe.of(name="empty"))
     with answering(tmp_path / "s.py", "ok") as texts:
         choose(user.window, "Export", "Python")
     assert texts[0].startswith("Nothing was exported. There are no points")
@@ -133,7 +135,7 @@ def test_a_refusal_is_explained(user, tmp_path):
 
 def test_ten_long_class_names_are_all_written_out(user, tmp_path):
     names = [f"a long class name {k}" for k in range(10)]
-    user.controller.load_data(Dataset.from_arrays(np.arange(20).reshape(10, 2), names))
+    user.controller.loader.load_data(Dataset.from_arrays(np.arange(20).reshape(10, 2), names))
     assert set(names) < set(texts_in(export(user, tmp_path / "a.svg", "Picture", "Decision")))
 
 
@@ -145,7 +147,7 @@ def arrange_a_slide(user):
     user.set("l2", 0.001)
     user.train(3)
     dataset = user.run.dataset
-    right = user.controller.frame.predicted == dataset.labels
+    right = user.controller.clock.frame.predicted == dataset.labels
     shares = [percent(right[rows].mean()) for rows in (~dataset.validating, dataset.validating)]
     assert shares[0] != shares[1]
     settings = [

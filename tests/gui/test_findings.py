@@ -34,7 +34,7 @@ def diagnosed(user, bar):
 
 
 def load(user, bar, name, **recipe):
-    user.controller.load_recipe(Recipe.of(name=name, **recipe))
+    user.controller.loader.load_recipe(Recipe.of(name=name, **recipe))
     return diagnosed(user, bar)
 
 
@@ -42,17 +42,17 @@ def test_a_finding_does_not_outlive_its_data(user, bar):
     load(user, bar, "xor")
     user.train(100)
     assert "not-separable" in diagnosed(user, bar)
-    user.controller.load_recipe(Recipe.of(name="blobs"))
+    user.controller.loader.load_recipe(Recipe.of(name="blobs"))
     assert not bar.diagnoser.findings and not bar.title.text()
 
 
 def test_the_first_launch_shows_no_fault_on_its_way(user, bar):
     seen = []
     bar.diagnoser.changed.connect(lambda: seen.extend(bar.diagnoser.findings))
-    user.controller.speed *= 4
-    user.controller.set_playing(True)
+    user.controller.clock.speed *= 4
+    user.controller.clock.set_playing(True)
     user.until(lambda: user.run.state.epoch > 200)
-    user.controller.set_playing(False)
+    user.controller.clock.set_playing(False)
     assert diagnosed(user, bar) == []
     assert not any(finding.fault for finding in seen)
     assert bar.line.text() == "No fault found."
@@ -67,14 +67,14 @@ def test_apply_solves_xor_pins_the_failure_and_is_one_undo(user, bar, searches):
     assert "Add a hidden layer of 4 neurons" in bar.line.text()
     user.click(bar.apply_button)
     assert not bar.apply_button.isVisible()
-    assert [pin.settings for pin in user.controller.pins] == [failed.settings]
-    user.controller.go_to(1000)
+    assert [pin.settings for pin in user.controller.clock.pins] == [failed.settings]
+    user.controller.clock.go_to(1000)
     assert diagnosed(user, bar) == []
     assert user.run.score.metric == 1
 
     user.key(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
     assert diagnosed(user, bar) == ["not-separable"]
-    assert (user.run.settings, user.controller.pins) == (failed.settings, ())
+    assert (user.run.settings, user.controller.clock.pins) == (failed.settings, ())
     assert bar.apply_button.isVisible()
     assert len(searches) == 1
 
@@ -107,7 +107,7 @@ def test_trials_begin_with_the_first_update_and_their_cause_waits_for_its_time(u
 
     titles = set()  # that stood beside Apply
     bar.diagnoser.changed.connect(lambda: bar.diagnoser.search and titles.add(bar.title.text()))
-    user.controller.set_playing(True)
+    user.controller.clock.set_playing(True)
     user.until(bar.apply_button.isVisible)
     assert titles == {"The regularisation is too strong"}
     assert len(searches) == 1
@@ -133,7 +133,7 @@ def test_class_weights_are_offered_and_have_a_switch(user, bar):
     user.train(100)
     assert diagnosed(user, bar) == ["imbalanced"]
     user.click(bar.apply_button)
-    user.controller.set_playing(False)
+    user.controller.clock.set_playing(False)
     assert user.field("class_weight").isChecked()
     user.qtbot.mouseClick(user.field("class_weight"), Qt.MouseButton.LeftButton, pos=QPoint(8, 10))
     assert user.run.settings.class_weight is None
@@ -177,7 +177,7 @@ def test_no_fix_is_offered_for_points_that_apply_would_not_use(user, bar):
     load(user, bar, "xor")
     user.train(10)
     user.controller.edit_points(user.run.dataset.without([0]))
-    user.controller.go_to(5)
+    user.controller.clock.go_to(5)
     assert diagnosed(user, bar) == ["not-separable"]
     assert not bar.apply_button.isVisible()
     assert "edited later" in bar.line.text()
@@ -203,7 +203,9 @@ def test_a_large_run_is_tried_only_on_request_and_can_be_cancelled(user, bar, se
 def test_a_columns_name_stays_text(user, bar):
     data = user.run.dataset
     columns = ("a", "<b>year</b>")
-    user.controller.load_data(data.of(data.points * [1, 0], data.labels, (0, 1), columns=columns))
+    user.controller.loader.load_data(
+        data.of(data.points * [1, 0], data.labels, (0, 1), columns=columns)
+    )
     assert "constant-column" in diagnosed(user, bar)
     user.click(bar.details_button)
     assert "<b>year</b> is " in bar.details.prose.toPlainText()

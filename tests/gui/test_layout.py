@@ -167,7 +167,7 @@ def test_a_hidden_panel_leaves_its_room_to_the_others_and_catches_up(user, slot)
     user.command(f"show_{slot}")
     assert user.area.on_screen.slots == tuple(other for other in SLOTS if other != slot)
     assert covered() == pytest.approx(whole, rel=0.02)
-    assert not any(panel.isAncestorOf(viewer) for viewer in user.controller.viewers)
+    assert not any(panel.isAncestorOf(viewer) for viewer in user.controller.clock.viewers)
     user.train(3)
     user.command(f"show_{slot}")
     assert user.area.on_screen.slots == SLOTS

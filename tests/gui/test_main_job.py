@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from perceptron_gui.core import run as run_module
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.history import Logged
-from perceptron_gui.gui.state.trainer import SPEEDS
+from perceptron_gui.gui.state.clock import SPEEDS
 from tests.gui.driver import LEFT, RIGHT
 
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
@@ -45,12 +45,12 @@ def test_dots_regions_and_predictions_agree_on_lopsided_data(user):
     random = np.random.default_rng(0)
     points = np.array([(100, -5), (900, -5), (100, -4), (900, -4)]).repeat(5, axis=0)
     labels = np.array([0, 1, 0, 0]).repeat(5)
-    user.controller.load_data(
+    user.controller.loader.load_data(
         Dataset.from_arrays(points + random.normal(size=(20, 2)) * (0.5, 0.001), labels)
     )
     user.controller.change_settings(hidden=4, lr=1, validation=0)
     user.train(300)
-    assert user.controller.frame.predicted.tolist() == labels.tolist()
+    assert user.controller.clock.frame.predicted.tolist() == labels.tolist()
     picture = user.canvas.viewport().grab().toImage()
     for (x, y), label in zip(user.run.dataset.points[::5], labels[::5], strict=True):
         dot, region = (QColor(picture.pixel(user.pixel(x, y) + QPoint(0, dy))) for dy in (0, 27))
@@ -77,7 +77,7 @@ def test_steps_run_off_the_gui_thread(user, monkeypatch):
 
 def test_the_default_speed_is_one_step_a_frame(user):
     steps = []
-    user.controller.frame_ready.connect(lambda frame: steps.append(frame.run.state.step))
+    user.controller.clock.frame_ready.connect(lambda frame: steps.append(frame.run.state.step))
     user.key(Key.Key_Space)
     user.until(lambda: len(steps) > 10)
     assert steps[:10] == list(range(1, 11))
@@ -208,7 +208,7 @@ def test_divergence_halts_on_the_last_finite_step(user):
     user.controller.change_settings(output="identity", lr=10)
     user.train(1000)
     assert "overflowed" in user.toast
-    assert np.isfinite(user.controller.frame.score.loss)
+    assert np.isfinite(user.controller.clock.frame.score.loss)
     assert not user.window.grab().isNull()
 
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 
 from perceptron_gui.core.run import Run
 from perceptron_gui.files.experiment.archive import load_experiment
-from perceptron_gui.gui.state.adapting import first_run
+from perceptron_gui.gui.state.opening import first_run
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 OPENING = first_run().state.parameters.tolist()
@@ -36,7 +36,7 @@ def test_compare_and_a_fix_start_from_small_weights(user):
     runs = [entry.run for entry in tab.model.drawable.result.entries]
     assert len(runs) == 4 and all(np.abs(start_of(run)).max() < 0.1 for run in runs)
     assert all(run.score.validation_metric > 0.95 for run in runs)
-    user.controller.apply_fix({"lr": 1})
+    user.controller.kept_runs.apply_fix({"lr": 1})
     assert np.abs(start_of(user.run)).max() < 0.1
 
 

@@ -109,7 +109,7 @@ def test_predicted_against_true_shows_the_chosen_target(user):
     assert user.canvas.places(dataset) == pytest.approx(places)
     assert user.canvas.left_axis.labelText == "predicted rent"
     user.click_at(*places[(row := places[:, 0].argmax())])
-    assert user.controller.selected == row and user.run.dataset is dataset
+    assert user.controller.selection.row == row and user.run.dataset is dataset
 
 
 def test_each_targets_errors_are_scikit_learns(user):

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from perceptron_gui.files.experiment.archive import Experiment, load_experiment, save_experiment
 from perceptron_gui.gui.app import begin
 from perceptron_gui.gui.kit.preferences import app_folder
-from perceptron_gui.gui.state.adapting import first_run
+from perceptron_gui.gui.state.opening import first_run
 from tests.gui.answers import CELLS, accept_preview, answering, choose
 from tests.gui.driver import LEFT
 from tests.gui.learner import Learner
@@ -182,15 +182,17 @@ def test_undoing_other_data_returns_to_the_file(drawn, path):
 
 def test_a_pin_that_alone_has_points_is_not_dropped_unasked(drawn):
     drawn.key(Qt.Key.Key_P, CTRL)
-    first = drawn.controller.pins[0]
+    first = drawn.controller.clock.pins[0]
     with answering("cancel"):
         drawn.set("name", "xor")  # the pin has the points, so this asks nothing
         drawn.canvas.setFocus()
         for _pin in range(8):
             drawn.key(Qt.Key.Key_P, CTRL)
-        assert "Remove one in Compare" in drawn.toast and not drawn.controller.apply_fix({"lr": 1})
-        drawn.controller.unpin(first)
-    assert drawn.controller.pins[0] is first and len(drawn.controller.pins) == 8
+        assert "Remove one in Compare" in drawn.toast and not drawn.controller.kept_runs.apply_fix(
+            {"lr": 1}
+        )
+        drawn.controller.kept_runs.remove(first)
+    assert drawn.controller.clock.pins[0] is first and len(drawn.controller.clock.pins) == 8
 
 
 def test_typed_weights_are_worth_a_question_and_a_dragged_line_is_not(user):

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 
 from perceptron_gui.core import network
 from perceptron_gui.core.cancelling import stop_if_cancelled
-from perceptron_gui.gui.state import trainer
+from perceptron_gui.gui.state import clock
 
 
 class Gate:
@@ -62,7 +62,7 @@ def test_old_figures_are_greyed_or_gone_until_the_new_ones_come(user, gate, name
 
 
 def test_a_huge_run_greys_them_at_once(user, gate, monkeypatch):
-    monkeypatch.setattr(trainer, "_SURELY_SLOW", 100)
+    monkeypatch.setattr(clock, "_SURELY_SLOW", 100)
     user.set("name", "moons")
     assert user.window.workspace.veil.isVisible()
 
@@ -82,16 +82,16 @@ def test_a_slow_step_leaves_true_figures_readable_and_pause_ends_it(user, gate):
 
 def test_a_view_that_was_hidden_is_greyed_until_it_has_caught_up(user, gate):
     user.click(user.area.views.tabs.buttons["hidden"])
-    user.until(lambda: user.controller.delay == "outdated")
+    user.until(lambda: user.controller.clock.delay == "outdated")
     gate.opened.set()
     user.settle()
-    assert user.controller.delay is None
+    assert user.controller.clock.delay is None
 
 
 def test_quick_frames_show_no_sign(user):
-    user.controller._patience.setInterval(60_000)  # on a slow machine, too
+    user.controller.clock._patience.setInterval(60_000)  # on a slow machine, too
     changes = []
-    user.controller.delay_changed.connect(lambda: changes.append(user.controller.delay))
+    user.controller.clock.delay_changed.connect(lambda: changes.append(user.controller.clock.delay))
     user.set("name", "moons")
     user.key(Qt.Key.Key_Space)
     user.until(lambda: user.run.state.step > 5)

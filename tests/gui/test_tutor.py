@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from perceptron_gui.files.experiment.archive import load_experiment
 from perceptron_gui.gui.app import open_window
 from perceptron_gui.gui.kit.preferences import app_folder
-from perceptron_gui.gui.state.trainer import SPEEDS
+from perceptron_gui.gui.state.clock import SPEEDS
 from perceptron_gui.gui.transport import BUTTONS
 from perceptron_gui.gui.tutor.passage import _document
 from perceptron_gui.gui.tutor.place import finished_stages
@@ -42,22 +42,22 @@ def test_leaving_brings_back_the_run_its_pins_its_file_and_undo(user, learner, t
     documents.save_to(path)
     user.click_at(2, -2)
     user.train(3)
-    user.controller.pin()
+    user.controller.kept_runs.keep()
     user.view("points")
-    mine, pins = user.run, user.controller.pins
+    mine, pins = user.run, user.controller.clock.pins
     lesson_menu(user)["2. The bias\t"].trigger()
     learner.ready()
-    assert len(user.run.dataset) == 10 and not user.controller.undo_stack.past
+    assert len(user.run.dataset) == 10 and not user.controller.editor.history.past
     learner.start("xor")
     user.click(learner.panel.leave_button)
     user.settle()
     assert (user.run.segments, user.run.state.step) == (mine.segments, 3)
-    assert (user.controller.pins, user.controller.document.path) == (pins, path)
+    assert (user.controller.clock.pins, user.controller.document.path) == (pins, path)
     assert user.window.workspace.findings.isVisible()
     assert user.controller.document.unsaved and learner.panel.isHidden()
     assert user.options.view == "points"
-    user.controller.undo()
-    user.controller.undo()
+    user.controller.editor.undo()
+    user.controller.editor.undo()
     assert len(user.run.dataset) == 200
 
 

@@ -126,7 +126,7 @@ def test_a_test_files_precision_and_recall_are_scikit_learns(user):
 )
 def test_a_kept_runs_boundary_is_drawn_only_over_its_own_columns(user, kept, shown, drawn):
     show(user, kept(), 20)
-    user.controller.pin()
+    user.controller.kept_runs.keep()
     user.controller.view.choose(pinned_boundaries=True)
     [lines] = show(user, shown()).shown[1].pinned
     assert bool(lines) == drawn

@@ -22,16 +22,15 @@ from perceptron_gui.files.experiment.archive import (
 )
 from perceptron_gui.files.guard import check_output
 from perceptron_gui.gui.documents.recent import RecentMenu, remember
-from perceptron_gui.gui.documents.recovery import Autosave, Copy, orphans
+from perceptron_gui.gui.documents.recovery import Autosave, Copy, describe_copy, orphans
 from perceptron_gui.gui.kit.dialogs import Role, ask, file_to_open, file_to_write, warn
 from perceptron_gui.gui.panel_parts.waiting import Waiter, wait_for
-from perceptron_gui.gui.state.adapting import first_run
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.document import Origin, Work, stamp_of
-from perceptron_gui.gui.state.own_work import own_points
-from perceptron_gui.gui.state.undo import UndoStack
+from perceptron_gui.gui.state.edits import as_opened
+from perceptron_gui.gui.state.opening import first_experiment
+from perceptron_gui.gui.state.own_work import own_points, own_text
 from perceptron_gui.i18n import _
-from perceptron_gui.panel_names import VIEW_SETUPS
 
 if TYPE_CHECKING:
     from perceptron_gui.gui.documents.importing import Importer
@@ -47,7 +46,7 @@ class Documents(QObject):
         self._autosaves = [Autosave(controller, self, in_lesson) for in_lesson in (False, True)]
         self._document.ask = self._ask_to_save
         controller.changed.connect(self._show_title)
-        controller.frame_ready.connect(self._after_frame)
+        controller.clock.frame_ready.connect(self._after_frame)
 
     def fill_menu(self, menu: QMenu) -> None:
         """Also called anew after a change of language or theme."""
@@ -64,8 +63,8 @@ class Documents(QObject):
         self._show_title()
 
     def new(self) -> bool:
-        opening = Experiment(first_run())
-        return self._controller.open(opening, Origin.of(opening))
+        opening = first_experiment()
+        return self._controller.loader.open(opening, Origin.of(opening))
 
     def open(self) -> None:
         from perceptron_gui.files.tables.reading import TABLE_SUFFIXES
@@ -82,15 +81,14 @@ class Documents(QObject):
         stamp, experiment = stamp_of(path), self._read(path)
         if not experiment:
             return
+        experiment = as_opened(experiment)
         origin = Origin.of(experiment, path, stamp)
         if (exercise := experiment.exercise) and exercise.sheet.student is None:
             # From here on it is a student's work, which has no file yet.
             experiment = replace(experiment, exercise=exercise.signed("", ""))
             origin = Origin.of(experiment)
-        if self._controller.open(experiment, origin):
+        if self._controller.loader.open(experiment, origin):
             remember(path)
-            if exercise:  # most of the work is done on the diagram
-                self._controller.view.choose(**VIEW_SETUPS["network"], maximised=None)
 
     def save(self, work: Work | None = None) -> bool:
         """`work` defaults to what is on screen."""
@@ -103,7 +101,7 @@ class Documents(QObject):
         return path is not None and self.save_to(path, work)
 
     def save_to(self, path: Path, work: Work | None = None) -> bool:
-        self._controller.finish_edits()
+        self._controller.editor.finish_edits()
         work = work or self._document.shown
         if path.absolute() == work.origin.path and path.exists() and work.origin.overwritten:
             answer = self._ask_to_overwrite(path)
@@ -138,7 +136,7 @@ class Documents(QObject):
         return True
 
     def confirm_close(self) -> bool:
-        self._controller.finish_edits()
+        self._controller.editor.finish_edits()
         document = self._document
         if not (document.releases(document.shown) and document.releases(document.aside)):
             return False
@@ -149,33 +147,47 @@ class Documents(QObject):
     def offer_recovery(self) -> bool:
         """Whether work was restored. What is put off is offered again at the next start."""
         restored = False
-        for copy, time in orphans():
-            when = f"{datetime.fromtimestamp(time):%Y-%m-%d %H:%M}"
-            question = _(
-                "Perceptron GUI closed before your work from {time} was saved. Restore it?"
-            )
-            answers = {
-                "restore": (_("Restore"), Role.AcceptRole),
-                "discard": (_("Discard"), Role.DestructiveRole),
-                "later": (_("Not now"), Role.RejectRole),
-            }
-            answer = ask(self._window, _("Recover work"), question.format(time=when), answers)
+        copies = list(orphans())
+        for number, (copy, time) in enumerate(copies, 1):
+            experiment = self._read(copy.path)
+            answer = self._ask_to_restore(copy, time, experiment, number, len(copies))
             if answer == "discard":
                 copy.discard()
-            elif answer == "restore" and self._restore(copy):
+            elif answer == "restore" and experiment and self._restore(copy, experiment):
                 restored = True
             else:
                 copy.release()
         return restored
 
-    def _restore(self, copy: Copy) -> bool:
-        experiment = self._read(copy.path)
-        origin = Origin(typed=True, exercise=experiment.exercise if experiment else None)
-        if not (experiment and self._controller.open(experiment, origin)):
+    def _ask_to_restore(
+        self, copy: Copy, time: float, experiment: Experiment | None, number: int, count: int
+    ) -> str | None:
+        when = f"{datetime.fromtimestamp(time):%Y-%m-%d %H:%M}"
+        answers = {
+            "restore": (_("Restore"), Role.AcceptRole),
+            "discard": (_("Discard"), Role.DestructiveRole),
+            "later": (_("Not now"), Role.RejectRole),
+        }
+        if experiment:
+            question = _(
+                "Perceptron GUI closed before your work from {time} was saved. Restore it?"
+            )
+            parts = [question.format(time=when), describe_copy(copy, experiment)]
+        else:
+            question = _("The recovery copy from {time} could not be read. Keep it?")
+            parts = [question.format(time=when)]
+            keep = (_("Keep"), Role.AcceptRole)
+            answers = {"keep": keep, "discard": answers["discard"], "later": answers["later"]}
+        if count > 1:
+            parts.append(_("This is copy {number} of {count}.").format(number=number, count=count))
+        return ask(self._window, _("Recover work"), "\n\n".join(parts), answers)
+
+    def _restore(self, copy: Copy, experiment: Experiment) -> bool:
+        origin = Origin(typed=True, exercise=experiment.exercise)
+        if not self._controller.loader.open(as_opened(experiment), origin):
             return False
         self._autosaves[0].adopt(copy)
-        self._controller.undo_stack = UndoStack()  # undo would delete the work, and its only copy
-        self._controller.changed.emit()
+        self._controller.editor.forget_history()  # undo would delete the work, and its only copy
         return True
 
     def _ask_to_save(self, work: Work) -> bool:
@@ -185,6 +197,8 @@ class Documents(QObject):
             question = _("{name} has unsaved changes. Save them first?").format(name=work.name)
         elif work.only_here & own_points(work.experiment):
             question = _("Your points are not saved. Save them first?")
+        elif work.only_here & own_text(work.experiment):
+            question = _("What you typed into the form is not saved. Save it first?")
         else:
             question = _("The weights that you typed are not saved. Save them first?")
         answers = {
@@ -222,7 +236,7 @@ class Documents(QObject):
         return self._importer
 
     def _take_table(self, dataset: Dataset) -> None:
-        if self._controller.load_table(dataset, self._table, self._stored) and self._table:
+        if self._controller.loader.load_table(dataset, self._table, self._stored) and self._table:
             remember(self._table)
 
     def _after_frame(self) -> None:

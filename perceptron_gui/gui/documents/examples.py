@@ -32,15 +32,13 @@ def fill_examples_menu(menu: QMenu, controller: Controller, window: QWidget) -> 
 
 def open_example(controller: Controller, example: Example, start: int) -> None:
     if _open(controller, example.run(start), example.credit, example.remark):
-        controller.view.choose(view="network", phase="forward")
+        controller.view.choose(phase="forward")
 
 
 def _open(controller: Controller, run: Run, *note: str) -> bool:
-    experiment = Experiment(run)
-    if opened := controller.open(experiment, Origin.of(experiment)._replace(example=True)):
-        controller.set_automatic_rate(False)
-        controller.view.reveal("view")
-        controller.view.choose(note=note, all_digits=True, decimals=_BOOK_DECIMALS, details=None)
+    experiment = Experiment(run, automatic_rate=False)
+    if opened := controller.loader.open(experiment, Origin.of(experiment)._replace(example=True)):
+        controller.view.choose(note=note, all_digits=True, decimals=_BOOK_DECIMALS)
     return opened
 
 
@@ -75,4 +73,4 @@ class BlankExampleDialog(QDialog):
     def _begin(self) -> None:
         run = blank(self.inputs.value(), self.targets.value() * self.kind.currentIndex())
         if _open(self._controller, run, BLANK_REMARK):
-            self._controller.view.choose(view="points", phase=None)
+            self._controller.view.choose(view="points")

@@ -16,11 +16,14 @@ from perceptron_gui.files.experiment.archive import SUFFIX, Experiment, save_exp
 from perceptron_gui.files.system_errors import in_words
 from perceptron_gui.gui.kit.preferences import app_folder
 from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.document import Origin, Work
 from perceptron_gui.gui.state.latest_job import LatestJob
+from perceptron_gui.gui.state.own_work import own_text, own_weights
 from perceptron_gui.i18n import _
 
 _EDIT_DELAY_MS = 400
 _TRAINING_DELAY_MS = 15_000
+_LESSON_MARK = "-lesson"  # ends the name of a lesson's copy
 _REST = 3  # times as long as the last copy took, so that a large run does not hog the disk
 
 
@@ -35,7 +38,10 @@ class Copy:
         self._discarded = False
 
     def claim(self) -> bool:
-        return self._lock.isLocked() or self._lock.tryLock(0)
+        """The system refuses to remove a lock that a running program holds, whatever it says."""
+        if self._lock.isLocked() or self._lock.tryLock(0):
+            return True
+        return self._lock.removeStaleLockFile() and self._lock.tryLock(0)
 
     def release(self) -> None:
         self._lock.unlock()
@@ -72,6 +78,11 @@ def _folder() -> Path:
     return app_folder() / "recovery"
 
 
+def _new_copy(in_lesson: bool) -> Copy:
+    mark = _LESSON_MARK if in_lesson else ""
+    return Copy(_folder() / f"{secrets.token_hex(8)}{mark}{SUFFIX}")
+
+
 def orphans() -> Iterator[tuple[Copy, float]]:
     """Copies without a window, each claimed, and when they were made; the newest first."""
     times = {}
@@ -82,6 +93,25 @@ def orphans() -> Iterator[tuple[Copy, float]]:
         copy = Copy(path)
         if copy.claim() and path.exists():
             yield copy, times[path]
+
+
+def describe_copy(copy: Copy, experiment: Experiment) -> str:
+    """Enough to tell one copy from another, a fact on each line."""
+    run = experiment.run
+    name = Work(experiment, Origin(exercise=experiment.exercise)).name
+    if copy.path.stem.endswith(_LESSON_MARK):
+        name = _("Your work in a lesson")
+    points = _("Points: {count:,}, of which you drew {drawn:,}")
+    lines = [name, points.format(count=len(run.dataset), drawn=run.dataset.drawn.sum())]
+    if run.head.step:
+        lines.append(_("Trained up to step {step:,}").format(step=run.head.step))
+    if experiment.pins:
+        lines.append(_("Kept runs: {count}").format(count=len(experiment.pins)))
+    if own_weights(experiment):
+        lines.append(_("Weights set by hand"))
+    if own_text(experiment):
+        lines.append(_("Text that you typed into a form"))
+    return "\n".join(lines)
 
 
 class Autosave(QObject):
@@ -95,13 +125,20 @@ class Autosave(QObject):
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._write)
         controller.changed.connect(self._after_edit)
-        controller.playing_changed.connect(self._after_edit)
-        controller.frame_ready.connect(self._after_frame)
+        controller.clock.playing_changed.connect(self._after_edit)
+        controller.clock.frame_ready.connect(self._after_frame)
         self._seen = controller.run.head
 
     def adopt(self, copy: Copy) -> None:
         """Go on with a recovered copy, so that the work is on the disk at every moment."""
         self.discard()
+        if copy.path.stem.endswith(_LESSON_MARK):  # it is the user's own work from now on
+            with suppress(OSError):
+                own = _new_copy(in_lesson=False)
+                own.claim()
+                copy.path.replace(own.path)
+                copy.release()
+                copy = own
         self._copy = copy
 
     def discard(self) -> None:
@@ -119,7 +156,7 @@ class Autosave(QObject):
     def _after_frame(self) -> None:
         if self._seen is not self._controller.run.head:
             self._seen = self._controller.run.head
-            self._within(_TRAINING_DELAY_MS if self._controller.playing else _EDIT_DELAY_MS)
+            self._within(_TRAINING_DELAY_MS if self._controller.clock.playing else _EDIT_DELAY_MS)
 
     def _within(self, milliseconds: int) -> None:
         if not self._timer.isActive() or self._timer.remainingTime() > milliseconds:
@@ -130,7 +167,7 @@ class Autosave(QObject):
         if self._stopped or experiment is None:
             self.discard()
         else:
-            copy = self._copy = self._copy or Copy(_folder() / f"{secrets.token_hex(8)}{SUFFIX}")
+            copy = self._copy = self._copy or _new_copy(self._in_lesson)
             self._writing.follow(lambda progress: copy.write(experiment), self._warn, moving=True)
 
     def _warn(self, cause: str | None) -> None:

@@ -9,12 +9,11 @@ from perceptron_gui.core.settings import MAX_EPOCHS, MAX_LAYERS, MAX_NEURONS
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.exercise import (
     MAX_LINE,
-    MAX_TEXT,
     Exercise,
     ExerciseSheet,
     ScoreName,
 )
-from perceptron_gui.gui.exercises.form_dialog import FormDialog, TextBox
+from perceptron_gui.gui.exercises.form_dialog import FormDialog, FormField, TextBox
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import (
     STRETCH,
@@ -25,7 +24,8 @@ from perceptron_gui.gui.kit.widgets import (
     parse_number,
     row,
 )
-from perceptron_gui.gui.state.adapting import with_start_of
+from perceptron_gui.gui.state.opening import with_start_of
+from perceptron_gui.gui.state.own_work import Draft
 from perceptron_gui.i18n import N_, _
 from perceptron_gui.lessons.challenge import GOAL_FIGURES, challenge_of
 from perceptron_gui.lessons.figures import LessonState, is_share, show_figure, value_of
@@ -72,9 +72,14 @@ def _check_start(exercise: Exercise) -> None:
 
 class ExerciseDialog(FormDialog):
     def __init__(
-        self, window: QWidget, run: Run, old: ExerciseSheet | None, save: Callable[[], bool]
+        self,
+        window: QWidget,
+        run: Run,
+        old: ExerciseSheet | None,
+        draft: Draft,
+        save: Callable[[], bool],
     ) -> None:
-        """It opens with what `old` asked."""
+        """It opens with what `old` asked, and what the teacher has typed since."""
         super().__init__(window, _("Save as exercise"), save)
         sheet = old or ExerciseSheet(title="", free=_FREE_AT_FIRST)
         self._run, self._scores, px = run, _scores_for(run), theme().px
@@ -82,7 +87,8 @@ class ExerciseDialog(FormDialog):
         explain(self.title, _("Title"))
         self.text = TextBox(_("Task"), sheet.text, _("What should the students do?"))
         self.score = drop_down(_("Goal"), _("The number by which the work is judged."))
-        self.score.addItems([_(GOAL_FIGURES[name]) for name in self._scores])
+        for score in self._scores:
+            self.score.addItem(_(GOAL_FIGURES[score]), score)
         self.bound = NumberField()
         self.bound.setFixedWidth(px(70))
         explain(self.bound, _("Goal"), _("Any solution that reaches this number counts."))
@@ -124,7 +130,17 @@ class ExerciseDialog(FormDialog):
                 self.score.setCurrentIndex(self._scores.index(name))
                 self.bound.show_value(100 * value if is_share(name) else value)
         self.resize(px(640), px(460))
-        self.title.textEdited.connect(self.error.clear)
+        fields: dict[str, FormField] = {
+            "title": self.title,
+            "text": self.text,
+            "score": self.score,
+            "bound": self.bound,
+            "training": self.training,
+            "trained": self.trained,
+        }
+        fields |= {f"most {name}": field for name, field in self.limits.items()}
+        fields |= {f"free {GROUPS[title][0]}": box for title, box in self.free.items()}
+        self.keep_as_draft(fields, draft)
         self.title.setFocus()
 
     @property
@@ -153,7 +169,7 @@ class ExerciseDialog(FormDialog):
         goal, is_loss = {self._score: self._bound()}, self._score.endswith("loss")
         sheet = ExerciseSheet(
             title=title,
-            text=self.text.checked_text(),
+            text=self.text.toPlainText().strip(),
             at_least={} if is_loss else goal,
             at_most=goal | limits if is_loss else limits,
             free=tuple(free),
@@ -161,14 +177,6 @@ class ExerciseDialog(FormDialog):
         exercise = Exercise(sheet, self._start(int(limits.get("epoch", 0))))
         _check_start(exercise)
         return exercise
-
-    def draft(self) -> ExerciseSheet:
-        """What to open with next time: at least the words, if the rest is not yet right."""
-        try:
-            return self.exercise().sheet
-        except UserError:
-            text = self.text.toPlainText()[:MAX_TEXT]
-            return ExerciseSheet(title=self.title.text(), text=text, free=_FREE_AT_FIRST)
 
     def _bound(self) -> float:
         name, value = self._score, parse_number(self.bound.text().rstrip(" %％"))

@@ -1,28 +1,31 @@
 """The commands for exercises, and the panel of the one that is open."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from perceptron_gui.core.arrays import Floats
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import SUFFIX, Experiment
-from perceptron_gui.files.experiment.exercise import MAX_TEXT, Exercise, ExerciseSheet
 from perceptron_gui.files.guard import same_file
 from perceptron_gui.gui.documents.documents import Documents
 from perceptron_gui.gui.exercises.exercise_dialog import ExerciseDialog
+from perceptron_gui.gui.exercises.form_dialog import FormDialog
 from perceptron_gui.gui.exercises.hand_in_dialog import HandInDialog
 from perceptron_gui.gui.exercises.panel import ExercisePanel
 from perceptron_gui.gui.exercises.report_dialog import ReportDialog
 from perceptron_gui.gui.kit.dialogs import file_to_write, folder_to_open, warn
 from perceptron_gui.gui.panel_parts.waiting import wait_for
 from perceptron_gui.gui.state.controller import Controller
-from perceptron_gui.gui.state.document import file_stem
+from perceptron_gui.gui.state.document import Work, file_stem
+from perceptron_gui.gui.state.own_work import own_text
 from perceptron_gui.gui.workspace import workspace_in
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.report import report_on
+
+_EXERCISE_FORM, _HAND_IN_FORM = "exercise", "hand-in"
 
 
 class Exercises(QObject):
@@ -31,9 +34,6 @@ class Exercises(QObject):
         self._controller, self._window, self._documents = controller, window, documents
         self.panel: ExercisePanel | None = None
         self.report: ReportDialog | None = None
-        # What was typed into each dialog, for as long as the points or the exercise stay.
-        self._draft: tuple[Floats, ExerciseSheet] | None = None
-        self._typed: tuple[Exercise, ExerciseSheet] | None = None
         controller.changed.connect(self._follow)
 
     def add_commands(self, menu: QMenu) -> None:
@@ -47,8 +47,8 @@ class Exercises(QObject):
 
     def save_as_exercise(self) -> None:
         controller = self._controller
-        controller.set_playing(False)
-        controller.finish_edits()
+        controller.clock.set_playing(False)
+        controller.editor.finish_edits()
         if obstacle := controller.run.dataset.obstacle():
             warn(self._window, _("Save as exercise"), obstacle)
             return
@@ -62,42 +62,45 @@ class Exercises(QObject):
                 message = _("{name} holds your own work. Choose another name for the exercise.")
                 raise UserError(message.format(name=path.name))
             if saved := self._documents.write(path, Experiment(exercise.given, (), exercise)):
+                document = controller.document
+                document.mark_stored(own_text(document.shown.experiment, _EXERCISE_FORM))
+                controller.changed.emit()
                 message = _("Saved {name}. Give this file to your students, or open it to try it.")
                 controller.notified.emit(message.format(name=path.name))
             return saved
 
-        points, old = (
-            controller.run.dataset.points,
-            self.panel.exercise.sheet if self.panel else None,
-        )
-        if self._draft and self._draft[0] is points:
-            old = self._draft[1]
-        dialog = ExerciseDialog(self._window, controller.run, old, save)
-        dialog.exec()
-        self._draft = points, dialog.draft()
-        dialog.deleteLater()
+        old = self.panel.exercise.sheet if self.panel else None
+        draft = controller.document.drafts.get(_EXERCISE_FORM, {})
+        dialog = ExerciseDialog(self._window, controller.run, old, draft, save)
+        self._ask(dialog, _EXERCISE_FORM)
 
     def hand_in(self) -> None:
         controller, document = self._controller, self._controller.document
-        controller.set_playing(False)
-        controller.finish_edits()
-        exercise, challenge = document.origin.exercise, controller.challenge
+        controller.clock.set_playing(False)
+        controller.editor.finish_edits()
+        exercise, challenge = document.origin.exercise, controller.locks.challenge
         if not (exercise and challenge):
             return
 
         def save() -> bool:
-            signed = exercise.signed(dialog.checked_name(), dialog.notes.checked_text())
-            document.origin = document.origin._replace(exercise=signed)
-            controller.changed.emit()
-            if saved := self._documents.save_as():
+            signed = exercise.signed(dialog.checked_name(), dialog.notes.toPlainText().strip())
+            experiment, origin = document.shown
+            drafts = {k: draft for k, draft in experiment.drafts.items() if k != _HAND_IN_FORM}
+            experiment = replace(experiment, exercise=signed, drafts=drafts)
+            if saved := self._documents.save_as(Work(experiment, origin._replace(exercise=signed))):
                 controller.notified.emit(_("Your work is saved. Send that file to your teacher."))
             return saved
 
-        sheet = self._typed[1] if self._typed and self._typed[0] is exercise else exercise.sheet
-        dialog = HandInDialog(self._window, sheet, challenge.why_not_met(controller.run), save)
+        draft, why_not = (
+            document.drafts.get(_HAND_IN_FORM, {}),
+            challenge.why_not_met(controller.run),
+        )
+        dialog = HandInDialog(self._window, exercise.sheet, draft, why_not, save)
+        self._ask(dialog, _HAND_IN_FORM)
+
+    def _ask(self, dialog: FormDialog, form: str) -> None:
+        dialog.drafted.connect(partial(self._controller.keep_draft, form))
         dialog.exec()
-        typed = exercise.signed(dialog.name.text(), dialog.notes.toPlainText()[:MAX_TEXT])
-        self._typed = exercise, typed.sheet
         dialog.deleteLater()
 
     def leave(self) -> None:

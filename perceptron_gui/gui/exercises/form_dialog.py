@@ -1,13 +1,26 @@
-"""A form that closes only once its file is written, so that nothing typed into it is lost."""
+"""A form that closes only once its file is written, and whose fields are kept as a draft."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QPlainTextEdit, QWidget
+from PySide6.QtCore import Signal, SignalInstance
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QSpinBox,
+    QWidget,
+)
 
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.exercise import MAX_TEXT
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import column, explain, label
+from perceptron_gui.gui.state.own_work import Draft, DraftValue
 from perceptron_gui.i18n import _
 
 
@@ -18,14 +31,13 @@ class TextBox(QPlainTextEdit):
         self.setMinimumHeight(theme().px(56))
         explain(self, name, placeholder)
 
-    def checked_text(self) -> str:
-        if len(text := self.toPlainText().strip()) > MAX_TEXT:
-            message = _("The text has {count:,} characters. At most {limit:,} are possible.")
-            raise UserError(message.format(count=len(text), limit=MAX_TEXT))
-        return text
+
+FormField = QLineEdit | TextBox | QSpinBox | QCheckBox | QComboBox
 
 
 class FormDialog(QDialog):
+    drafted = Signal(object)  # every field that the user has changed, with its value
+
     def __init__(self, window: QWidget, title: str, save: Callable[[], bool]) -> None:
         """`save` returns whether it wrote the file, or raises UserError about the form."""
         super().__init__(window)
@@ -41,6 +53,26 @@ class FormDialog(QDialog):
         buttons.rejected.connect(self.reject)
         self.setLayout(column(self.form, self.error, buttons, margin=theme().px(12), stretch=(1,)))
 
+    def keep_as_draft(self, fields: Mapping[str, FormField], draft: Draft) -> None:
+        """Show `draft` in `fields`, in their order, and report each change from then on."""
+        self._draft = dict(draft)
+        for name, field in fields.items():
+            if name in draft:
+                _show(field, draft[name])
+        for name, field in fields.items():
+            _change_signal(field).connect(partial(self._on_change, name, field))
+
+    def _on_change(self, name: str, field: FormField, *_new: object) -> None:
+        value = _value_of(field)
+        self.error.clear()
+        if isinstance(field, TextBox) and len(str(value)) > MAX_TEXT:
+            field.undo()
+            message = _("The text has {count:,} characters. At most {limit:,} are possible.")
+            self.error.setText(message.format(count=len(str(value)), limit=MAX_TEXT))
+            return
+        self._draft = {**self._draft, name: value}
+        self.drafted.emit(self._draft)
+
     def accept(self) -> None:
         self.error.clear()
         try:
@@ -48,3 +80,35 @@ class FormDialog(QDialog):
                 super().accept()
         except UserError as error:
             self.error.setText(str(error))
+
+
+def _change_signal(field: FormField) -> SignalInstance:
+    if isinstance(field, QCheckBox):
+        return field.toggled
+    if isinstance(field, QComboBox):
+        return field.currentIndexChanged
+    return field.textChanged
+
+
+def _value_of(field: FormField) -> DraftValue:
+    if isinstance(field, QCheckBox):
+        return field.isChecked()
+    if isinstance(field, QComboBox):
+        return str(field.currentData())
+    if isinstance(field, QSpinBox):
+        return field.value()
+    return field.toPlainText() if isinstance(field, TextBox) else field.text()
+
+
+def _show(field: FormField, value: DraftValue) -> None:
+    """A draft comes from a file, so a value may be of any kind."""
+    if isinstance(field, QCheckBox):
+        field.setChecked(bool(value) and field.isEnabled())
+    elif isinstance(field, QComboBox):
+        field.setCurrentIndex(max(0, field.findData(str(value))))
+    elif isinstance(field, QSpinBox):
+        field.setValue(min(max(0, value), field.maximum()) if isinstance(value, int) else 0)
+    elif isinstance(field, TextBox):
+        field.setPlainText(str(value))
+    else:
+        field.setText(str(value))

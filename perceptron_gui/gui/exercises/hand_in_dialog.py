@@ -9,12 +9,18 @@ from perceptron_gui.files.experiment.exercise import MAX_LINE, ExerciseSheet
 from perceptron_gui.gui.exercises.form_dialog import FormDialog, TextBox
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import explain, label
+from perceptron_gui.gui.state.own_work import Draft
 from perceptron_gui.i18n import _
 
 
 class HandInDialog(FormDialog):
     def __init__(
-        self, window: QWidget, sheet: ExerciseSheet, why_not: str, save: Callable[[], bool]
+        self,
+        window: QWidget,
+        sheet: ExerciseSheet,
+        draft: Draft,
+        why_not: str,
+        save: Callable[[], bool],
     ) -> None:
         super().__init__(window, _("Hand in"), save)
         self.name = QLineEdit(sheet.student or "", maxLength=MAX_LINE)
@@ -32,7 +38,7 @@ class HandInDialog(FormDialog):
         note = _("This saves your work as one file. Send that file to your teacher.")
         self.form.addRow(label(note, "note", wrap=True))
         self.resize(theme().px(460), theme().px(280))
-        self.name.textEdited.connect(self.error.clear)
+        self.keep_as_draft({"name": self.name, "notes": self.notes}, draft)
         self.name.setFocus()
 
     def checked_name(self) -> str:

@@ -31,7 +31,7 @@ class ExercisePanel(TaskPanel):
         self.again_button = tool_button(
             _("Start over"),
             _("Go back to what your teacher gave you. Undo brings your work back."),
-            partial(controller.restart_exercise, exercise),
+            partial(controller.loader.restart_exercise, exercise),
         )
         tip = _("Save your work, with your name and notes, as a file for your teacher.")
         self.hand_in_button = push_button(_("Hand in…"), tip, hand_in, "primary")

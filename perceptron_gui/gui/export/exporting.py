@@ -97,7 +97,7 @@ class Exporter:
 
     def _paused_run(self) -> Run:
         """So that the picture is of the moment at which it was asked for."""
-        self._controller.set_playing(False)
+        self._controller.clock.set_playing(False)
         return self._controller.run
 
     def _trained(self) -> bool:
@@ -137,7 +137,7 @@ class Exporter:
     def _sheet(self, names: tuple[str, ...], waiter: Waiter) -> Iterator[Sheet]:
         controller, area = self._controller, workspace_in(self._window).area
         with new_sheet(controller, Arrangement.named(names) if names else area.on_screen) as sheet:
-            waiter.until(lambda: controller.idle and not sheet.busy)
+            waiter.until(lambda: controller.clock.idle and not sheet.busy)
             yield sheet
 
 

@@ -76,9 +76,7 @@ def export_offscreen(
         raise UserError(NO_FONT)
     apply_language(language)
     apply_theme(dark)
-    controller = Controller(run)
-    controller.pins = experiment.pins
-
+    controller = Controller(Experiment(run, experiment.pins))
     for name in VIEW_SETUPS.keys() & panel:
         controller.view.choose(**VIEW_SETUPS[name], checking=name == "check")
     if "step" in panel:  # nobody can ask a picture for more
@@ -86,7 +84,7 @@ def export_offscreen(
     at_once = _AtOnce(progress)
     try:
         with new_sheet(controller, Arrangement.named(panel), size or _SIZES.get(panel)) as sheet:
-            at_once.until(lambda: controller.idle and not sheet.busy)
+            at_once.until(lambda: controller.clock.idle and not sheet.busy)
             if steps:
                 export_gif(path, sheet, run, steps, at_once)
             else:

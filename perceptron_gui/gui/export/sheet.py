@@ -43,7 +43,7 @@ class Sheet:
 
     def request(self, run: Run) -> Callable[[], tuple[Frame, list[Any]]]:
         """The slow part of showing `run`, for any thread."""
-        computes, pins = [panel.request() for panel in self.panels], self.controller.pins
+        computes, pins = [panel.request() for panel in self.panels], self.controller.clock.pins
 
         def compute() -> tuple[Frame, list[Any]]:
             frame = Frame.of(run, pins)

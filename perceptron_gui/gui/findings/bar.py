@@ -130,7 +130,7 @@ class FindingsBar(QWidget):
         self.details.hide()
         search = self.diagnoser.search
         if search and search.changes is not None and self.diagnoser.fix_state == "tried":
-            self._controller.apply_fix(search.changes)
+            self._controller.kept_runs.apply_fix(search.changes)
 
     def _fix_in_words(self) -> str:
         state, search = self.diagnoser.fix_state, self.diagnoser.search
@@ -173,7 +173,7 @@ class FindingsBar(QWidget):
             self._fill_details()
 
     def _all_clear(self) -> str:
-        frame = self._controller.frame
+        frame = self._controller.clock.frame
         if self._controller.document.origin.exercise:
             return _("There are no findings in an exercise.")
         if not (frame and frame.run.state.step and self.diagnoser.has_judged):

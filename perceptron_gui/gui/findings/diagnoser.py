@@ -92,11 +92,11 @@ class Diagnoser(QObject):
         self._soon = QTimer(self, singleShot=True, interval=_RESPONSE_MS)
         self._soon.timeout.connect(self._look_at_once)
         self.asked_trial.changed.connect(self.changed)
-        controller.frame_ready.connect(self._look)
+        controller.clock.frame_ready.connect(self._look)
         controller.changed.connect(self._on_edit)
-        controller.data_replaced.connect(self._on_other_data)
-        controller.delay_changed.connect(self._on_other_data)
-        controller.playing_changed.connect(self._on_pause)
+        controller.editor.data_replaced.connect(self._on_other_data)
+        controller.clock.delay_changed.connect(self._on_other_data)
+        controller.clock.playing_changed.connect(self._on_pause)
         QTimer.singleShot(_START_UP_MS, self, self._start_process)
         self._look()
 
@@ -170,7 +170,7 @@ class Diagnoser(QObject):
 
     def _look(self, *_frame: Any, at_once: bool = False) -> None:
         run, searches = self._controller.run, self._searches
-        if self._is_current(run) and (self._exact or self._controller.playing):
+        if self._is_current(run) and (self._exact or self._controller.clock.playing):
             self.diagnosis.cancel()
         else:
             done = partial(self._on_diagnosis, searches)
@@ -185,7 +185,7 @@ class Diagnoser(QObject):
     def _on_diagnosis(self, searches: dict[Case, Search], new: _Diagnosis) -> None:
         if _basis(new.run) is _basis(self._controller.run) and searches is self._searches:
             same_basis = self._last is not None and _basis(self._last.run) is _basis(new.run)
-            self._exact = self._news or not (same_basis and self._controller.playing)
+            self._exact = self._news or not (same_basis and self._controller.clock.playing)
             if new.search and new.search is self._unshown:  # a fix never precedes its cause
                 self._exact, self._unshown = True, None
             self._last, self._news = new, False
@@ -206,7 +206,7 @@ class Diagnoser(QObject):
             self.changed.emit()
 
     def _on_pause(self) -> None:
-        if not self._controller.playing:
+        if not self._controller.clock.playing:
             self._soon.start()
 
     def _on_edit(self) -> None:

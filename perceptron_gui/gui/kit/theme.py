@@ -214,8 +214,8 @@ def _style_sheet(t: Theme) -> str:
     QLabel[role="heading"] {{ font-weight: bold; }}
     QLabel[role="note"] {{ color: {t.muted}; }}
     QLabel[role="error"] {{ color: {t.danger}; }}
-    QLabel[role="toast"] {{
-        background: {t.ink}; color: {t.paper}; border-radius: 6px; padding: 7px 12px; }}
+    QFrame[role="toast"] {{ background: {t.ink}; border-radius: 6px; }}
+    QFrame[role="toast"] QLabel {{ color: {t.paper}; }}
     QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
     QTableView {{ gridline-color: {t.rule}; border: 1px solid {t.rule};
         selection-background-color: {t.tint}; selection-color: {t.ink}; }}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from perceptron_gui.core.declared import choices
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import NOT_GIVEN, Settings, show_value
-from perceptron_gui.gui.state.adapting import adapted
+from perceptron_gui.gui.state.implied_settings import adapted
 
 
 class SettingChoice(NamedTuple):

@@ -9,9 +9,9 @@ from perceptron_gui.gui.kit.theme import icon, theme
 from perceptron_gui.gui.kit.widgets import Readout, column, label
 from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import Panel
+from perceptron_gui.gui.state.clock import Compute
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
-from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.challenge import (
     GOAL_FIGURES,
@@ -82,10 +82,10 @@ class GoalList(Panel):
             self._marks.append(mark)
             self.values.append(value)
         self._box.addWidget(self._card)
-        self.controller.refresh()
+        self.controller.clock.refresh()
 
     def request(self) -> Compute | None:
-        if self._challenge is None or self._pace.waits(self.controller.playing):
+        if self._challenge is None or self._pace.waits(self.controller.clock.playing):
             return None
         return partial(_progress, self._challenge)
 

@@ -7,9 +7,9 @@ from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.gui.kit.theme import paper_behind, theme
+from perceptron_gui.gui.state.clock import Compute
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
-from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.gui.state.view_options import ViewOptions
 
 
@@ -42,13 +42,13 @@ class Panel(QWidget):
 
     def detach(self) -> None:
         """Take no frames until shown again."""
-        if self in self.controller.viewers:
-            self.controller.viewers.remove(self)
+        if self in self.controller.clock.viewers:
+            self.controller.clock.viewers.remove(self)
 
     def attach(self) -> None:
         self.detach()
-        self.controller.viewers.append(self)
-        self.controller.refresh()
+        self.controller.clock.viewers.append(self)
+        self.controller.clock.refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.attach()

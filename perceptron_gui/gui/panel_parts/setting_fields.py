@@ -132,7 +132,7 @@ class SettingsForm(QWidget):
                 form.addRow(title, field)
         self._shown: Settings | None = None
         controller.changed.connect(self._show)
-        controller.frame_ready.connect(self._follow_timeline)
+        controller.clock.frame_ready.connect(self._follow_timeline)
         self._show()
 
     def _field(self, name: str) -> QWidget:
@@ -157,9 +157,11 @@ class SettingsForm(QWidget):
     def _change(self, name: str, value: Any) -> None:
         controller, field = self._controller, self.fields[name]
         dragged = isinstance(field, SliderField) and field.slider.held
-        with controller.undo_stack.as_one_step((name, field.slider.presses) if dragged else None):
+        with controller.editor.history.as_one_step(
+            (name, field.slider.presses) if dragged else None
+        ):
             if name in Recipe.model_fields:
-                controller.change_recipe(**{name: value})
+                controller.loader.change_recipe(**{name: value})
             elif name == "lr" and not value:
                 controller.set_automatic_rate(True)
             else:
@@ -179,7 +181,7 @@ class SettingsForm(QWidget):
     def _show(self) -> None:
         run = self._controller.run
         self._shown = run.settings
-        self.automatic.setChecked(self._controller.automatic_rate)
+        self.automatic.setChecked(self._controller.document.automatic_rate)
         self.automatic.setVisible("lr" in self.fields and not self._controller.document.aside)
         for name, field in self.fields.items():
             value, idle = _in_force(name, run)

@@ -101,7 +101,7 @@ class TaskPanel(QFrame):
         page = boxed(column(*parts, STRETCH, spacing=theme().px(8)))
         page.setObjectName("page")
         self.scroll_area.setWidget(page)
-        self.goals.follow(self.controller.challenge)
+        self.goals.follow(self.controller.locks.challenge)
         keep_focus_on_click(self)
         # An open list is a window of its own.
         controls = [w for w in page.findChildren(QWidget) if w.window() is self.window()]

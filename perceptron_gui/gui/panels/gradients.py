@@ -34,9 +34,9 @@ from perceptron_gui.gui.kit.widgets import Readout, column, row
 from perceptron_gui.gui.panel_parts.option_controls import MaximiseButton
 from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import Panel
+from perceptron_gui.gui.state.clock import Compute
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
-from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.i18n import _
 
 _FIRST_CURVE = 2  # the column of `run.gradients` after STEP and EPOCH
@@ -136,8 +136,8 @@ class GradientPanel(Panel):
         self.plot.pointer_moved.connect(self._show_values)
 
     def request(self) -> Compute:
-        unchanged = self.controller.playing and not self.plot.would_grow(
-            self.controller.run, self.controller.top_speed
+        unchanged = self.controller.clock.playing and not self.plot.would_grow(
+            self.controller.run, self.controller.clock.top_speed
         )
         return partial(_view, self._shown[1] if self._shown and unchanged else None)
 

@@ -43,10 +43,10 @@ from perceptron_gui.gui.panel_parts.choosers import layer_names
 from perceptron_gui.gui.panel_parts.option_controls import option_box
 from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.panel_parts.point_marks import point_marks, ring
+from perceptron_gui.gui.state.clock import Compute
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.layer_edits import add_layer
-from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.gui.state.view_options import ViewOptions
 from perceptron_gui.i18n import _
 
@@ -90,7 +90,9 @@ class SpacePlot(Plot):
         if self.morph and len(self.morph.rows) and (at := self.position_of(event)) is not None:
             distances = np.hypot(*((self.morph.points - at.toTuple()) / self.pixel).T)
             near = distances.min() <= theme().px(_GRAB_PIXELS)
-            self._controller.select(int(self.morph.rows[distances.argmin()]) if near else None)
+            self._controller.selection.choose(
+                int(self.morph.rows[distances.argmin()]) if near else None
+            )
 
 
 class HiddenSpacePanel(Panel):
@@ -137,7 +139,7 @@ class HiddenSpacePanel(Panel):
         self.layer_box.activated.connect(self._on_layer)
 
     def request(self) -> Compute:
-        return partial(_drawing, self.controller.view.options, self.controller.selected)
+        return partial(_drawing, self.controller.view.options, self.controller.selection.row)
 
     def draw(self, frame: Frame, drawing: _Drawing | None) -> None:
         self._content.setVisible(drawing is not None)

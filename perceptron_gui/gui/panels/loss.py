@@ -26,9 +26,9 @@ from perceptron_gui.gui.kit.widgets import LegendEntry, Readout, column, explain
 from perceptron_gui.gui.panel_parts.option_controls import MaximiseButton, OptionLink
 from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import Panel
+from perceptron_gui.gui.state.clock import Compute
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
-from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.gui.state.view_options import ViewOptions
 from perceptron_gui.i18n import _
 
@@ -116,8 +116,8 @@ class LossPanel(Panel):
         self.plot.pointer_moved.connect(self._show_values)
 
     def request(self) -> Compute | None:
-        if self.controller.playing and not self.plot.would_grow(
-            self.controller.run, self.controller.top_speed
+        if self.controller.clock.playing and not self.plot.would_grow(
+            self.controller.run, self.controller.clock.top_speed
         ):
             return None
         return partial(_chart, self.controller.view.options)
@@ -146,7 +146,7 @@ class LossPanel(Panel):
             self._named, self.plot.marks = named, _marks(run)
             self._name_pins(frame)
         empty = not (run.head.step or run.stopped or frame.pins)
-        invites = empty and not self.controller.locked("training")
+        invites = empty and not self.controller.locks.locked("training")
         self.plot.notice = _("Press Play to train.") if invites else ""
         if not self.plot.fits(unit):
             unit = "%" if self.controller.view.options.accuracy_curve else _("Loss")
@@ -156,7 +156,7 @@ class LossPanel(Panel):
             self._show_values()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.controller.refresh()  # the titles are chosen to fit
+        self.controller.clock.refresh()  # the titles are chosen to fit
 
     def _name_pins(self, frame: Frame) -> None:
         options, names = self.controller.view.options, pin_names(frame.pins, frame.run)

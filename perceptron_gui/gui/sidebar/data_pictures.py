@@ -16,7 +16,7 @@ from perceptron_gui.gui.kit.items import Marker, colour_codes, draw_markers
 from perceptron_gui.gui.kit.tab_row import Tab, TabRow
 from perceptron_gui.gui.kit.theme import Theme, theme
 from perceptron_gui.gui.kit.widgets import column, tool_button
-from perceptron_gui.gui.state.adapting import empty_like
+from perceptron_gui.gui.state.built_in_points import empty_like
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
 
@@ -74,7 +74,7 @@ class DataPictures(QWidget):
         self._follow()
 
     def _choose(self, name: str) -> None:
-        self._controller.load_recipe(Recipe.of(name=name))
+        self._controller.loader.load_recipe(Recipe.of(name=name))
         self._follow()
 
     def _choose_task(self, regression: bool) -> None:

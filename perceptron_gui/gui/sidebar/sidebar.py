@@ -62,7 +62,9 @@ class Sidebar(QWidget):
         self.rare_forms: dict[str, SettingsForm] = {}  # built when first unfolded
         draw, self.note = self.pictures.draw_button, label(role="note", wrap=True)
         self.new_button = tool_button(
-            _("New data"), _("Make other random points of the same kind."), controller.new_data
+            _("New data"),
+            _("Make other random points of the same kind."),
+            controller.loader.new_data,
         )
         tip = _("Open a table of your own, or a saved experiment.")
         self.open_button = tool_button(_("Open…"), tip, actions["open"].trigger)

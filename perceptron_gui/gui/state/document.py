@@ -3,14 +3,15 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from perceptron_gui.core.generators import GENERATORS
 from perceptron_gui.files.experiment.archive import Experiment
 from perceptron_gui.files.experiment.exercise import Exercise
-from perceptron_gui.gui.state.own_work import Items, own_items, own_points, own_weights
-from perceptron_gui.gui.state.trainer import Trainer
+from perceptron_gui.gui.state.clock import Clock
+from perceptron_gui.gui.state.own_work import Items, own_items, own_points, own_text, own_weights
 from perceptron_gui.i18n import _
 
 Stamp = tuple[int, int, int] | None
@@ -68,7 +69,8 @@ class Origin(NamedTuple):
 
     def left(self, new: Experiment) -> "Origin":
         """Other data is another experiment: Save must not write it over the old one's points."""
-        return Origin(Experiment(new.run), self.safe, typed=self.typed and bool(own_weights(new)))
+        typed = self.typed and bool(own_weights(new))
+        return Origin(replace(new, pins=()), self.safe, typed=typed)
 
     def kept_if_whole(self, new: Experiment) -> "Origin":
         """The file stays for another run, if that leaves out none of its points."""
@@ -82,6 +84,12 @@ class Origin(NamedTuple):
 
 
 NextOrigin = Callable[[Origin, Experiment], Origin]
+
+
+def _contents(experiment: Experiment) -> tuple[object, ...]:
+    run = experiment.run
+    beside_the_run = (experiment.pins, experiment.exercise, experiment.drafts)
+    return run.segments, run.head.step, *beside_the_run, bool(experiment.automatic_rate)
 
 
 class Work(NamedTuple):
@@ -113,16 +121,15 @@ class Work(NamedTuple):
         """Moving along the timeline changes nothing."""
         if (clean := self.origin.clean) is None or self.origin.overwritten:
             return True
-        a, b = (
-            (e.run.segments, e.run.head.step, e.pins, e.exercise) for e in (self.experiment, clean)
-        )
-        return a != b
+        return _contents(self.experiment) != _contents(clean)
 
     @property
     def only_here(self) -> Items:
         """What the user drew or typed, and no file holds."""
-        own = own_items if self.origin.typed else own_points
-        return own(self.experiment) - self.origin.safe
+        items = own_points(self.experiment) | own_text(self.experiment)
+        if self.origin.typed:
+            items |= own_weights(self.experiment)
+        return items - self.origin.safe
 
     @property
     def unsaved(self) -> bool:
@@ -130,11 +137,13 @@ class Work(NamedTuple):
 
 
 class Document:
-    """The controller replaces nothing that this does not allow."""
+    """The open experiment, and its guard: the editor replaces nothing that this does not allow."""
 
-    def __init__(self, trainer: Trainer) -> None:
-        self._trainer = trainer
-        self.origin = Origin.of(Experiment(trainer.run))
+    def __init__(self, clock: Clock, experiment: Experiment) -> None:
+        self._clock = clock
+        self.origin = Origin.of(experiment)
+        self.drafts = experiment.drafts  # what is typed into forms
+        self.automatic_rate = bool(experiment.automatic_rate)
         self.aside: Work | None = None  # the user's work, while a lesson has the window
         # Whether the user saves the work or gives it up. Without a window to ask in, it stays.
         self.ask: Callable[[Work], bool] = lambda work: False
@@ -142,8 +151,20 @@ class Document:
 
     @property
     def shown(self) -> Work:
-        trainer, origin = self._trainer, self.origin
-        return Work(Experiment(trainer.run, trainer.pins, origin.exercise), origin)
+        experiment = Experiment(
+            self._clock.run,
+            self._clock.pins,
+            self.origin.exercise,
+            drafts=self.drafts,
+            automatic_rate=self.automatic_rate,
+        )
+        return Work(experiment, self.origin)
+
+    def show(self, experiment: Experiment) -> None:
+        self.drafts = experiment.drafts
+        self.automatic_rate = bool(experiment.automatic_rate)
+        self._clock.pins = experiment.pins
+        self._clock.set_run(experiment.run)
 
     @property
     def own(self) -> Work:
@@ -176,6 +197,11 @@ class Document:
             self.aside = Work(work.experiment, origin)
         else:
             self.origin = origin
+            self.drafts = work.experiment.drafts
+
+    def mark_stored(self, items: Items) -> None:
+        """These can be had again from elsewhere, so they are no longer worth a question."""
+        self.origin = self.origin._replace(stored=self.origin.stored | items)
 
     def move_on(self, new: Experiment, next_origin: NextOrigin) -> NextOrigin:
         """Take note of a replacement that was allowed, and return the way back for undo."""
@@ -200,7 +226,7 @@ class Document:
             return False
         if work is None or not work.unsaved:
             return True
-        self._trainer.set_playing(False)
+        self._clock.set_playing(False)
         self._asking = True
         try:
             return self.ask(work)

@@ -1,6 +1,6 @@
 """What in an experiment is the user's own, as items that two experiments can be compared by."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from functools import lru_cache
 from hashlib import sha256
 
@@ -8,9 +8,11 @@ import numpy as np
 
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.files.experiment.archive import Experiment
-from perceptron_gui.gui.state.adapting import was_edited
+from perceptron_gui.gui.state.built_in_points import was_edited
 
 Items = frozenset[Hashable]
+DraftValue = str | bool | int | float
+Draft = Mapping[str, DraftValue]  # the fields of one form
 
 
 def own_points(experiment: Experiment) -> Items:
@@ -30,8 +32,18 @@ def own_weights(experiment: Experiment) -> Items:
     )
 
 
+def own_text(experiment: Experiment, only: str | None = None) -> Items:
+    """Each field that the user has changed, in any form or `only` in one."""
+    return frozenset(
+        (form, field, value)
+        for form, fields in experiment.drafts.items()
+        for field, value in fields.items()
+        if value != "" and only in (None, form)
+    )
+
+
 def own_items(experiment: Experiment) -> Items:
-    return own_points(experiment) | own_weights(experiment)
+    return own_points(experiment) | own_weights(experiment) | own_text(experiment)
 
 
 @lru_cache(maxsize=32)

@@ -13,8 +13,8 @@ from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.core.arrays import Ints
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.problem import Problem
+from perceptron_gui.gui.state.clock import ONE_A_TICK, Clock
 from perceptron_gui.gui.state.frame import Frame
-from perceptron_gui.gui.state.trainer import Trainer
 
 if TYPE_CHECKING:
     from perceptron_gui.analysis.gradcheck.check import Check
@@ -29,7 +29,9 @@ _SIMILAR = 2.5  # axes whose spans differ less than this share a scale, so that 
 
 class ViewOptions(NamedTuple):
     view: str = "network"  # a key of VIEWS
+    speed: float = ONE_A_TICK  # one of SPEEDS
     hidden: frozenset[Slot] = frozenset()
+    presented_sidebar: bool = False  # presentation mode shows it only on request
     maximised: Slot | None = None
     turned: frozenset[str] = frozenset()  # the pages that views were turned to
     unfolded: frozenset[str] = frozenset()  # sections of the sidebar
@@ -70,6 +72,11 @@ class ViewOptions(NamedTuple):
     log_loss_axis: bool = False
     accuracy_curve: bool = False
 
+    def shows(self, slot: Slot, presenting: bool) -> bool:
+        if slot == "sidebar" and presenting:
+            return self.presented_sidebar
+        return slot not in self.hidden
+
     @property
     def notation(self) -> Notation:
         return Notation(self.all_digits, decimals=self.decimals)
@@ -79,7 +86,7 @@ class ViewOptions(NamedTuple):
         return self.notation._replace(round_off=frozenset() if self.all_digits else frame.round_off)
 
     def shown_rows(self, dataset: Dataset) -> Ints:
-        return np.flatnonzero(self.validation | ~dataset.validating)
+        return np.flatnonzero(self.validation | dataset.training)
 
     def cut(self, problem: Problem, selected: int | None = None) -> Slice:
         return Slice.of(problem, self.plotted, self.target, selected)
@@ -93,14 +100,14 @@ class ViewState(QObject):
     changed = Signal()
     checked = Signal()  # `check` is new
 
-    def __init__(self, trainer: Trainer) -> None:
-        super().__init__(trainer)
-        self._trainer, self._options = trainer, ViewOptions()
+    def __init__(self, clock: Clock) -> None:
+        super().__init__(clock)
+        self._clock, self._options = clock, ViewOptions()
         self._part_of: object = None  # the shape of the network in which the part was selected
         self.check: Check | None = None  # the latest gradient check
         self._fitted_for: object = None
         self._columns: object = None  # of the data that the options were chosen for
-        self.fit()
+        self.follow_new_data()
 
     @property
     def options(self) -> ViewOptions:
@@ -114,13 +121,19 @@ class ViewState(QObject):
     def restore(self, options: ViewOptions) -> None:
         if options != self.options:
             self._options, self._part_of = options, self._shape()
+            self._clock.speed = options.speed
             self.follow_axes()
-            self._trainer.refresh()
+            self._clock.refresh()
             self.changed.emit()
+
+    def start_afresh(self) -> None:
+        """As in a new window."""
+        self.check = None
+        self.restore(ViewOptions())
 
     def fit(self) -> None:
         """The boundary plot, to the points."""
-        run, self._fitted_for = self._trainer.run, self._axes()
+        run, self._fitted_for = self._clock.run, self._axes()
         cut = self.options.cut(run.problem)
         places = cut.places(run.dataset)
         if self.options.compares(run.problem):
@@ -135,13 +148,13 @@ class ViewState(QObject):
             self.fit()
 
     def follow_new_data(self) -> None:
-        run = self._trainer.run
+        run = self._clock.run
         named = run.dataset.title, run.dataset.columns
         same, self._columns = named == self._columns, named
         # Fixed now, or an edit of the points could change the most telling columns.
         plotted = Slice.of(run.problem, self.options.plotted if same else ()).columns
         if self.options.note and not same:  # an example ends
-            self.choose(note=(), decimals=DECIMALS, all_digits=False)
+            self.choose(note=(), decimals=DECIMALS, all_digits=False, phase=None)
         self.choose(plotted=plotted, target=self.options.target if same else 0)
         self.fit()
 
@@ -157,9 +170,9 @@ class ViewState(QObject):
         self.choose(maximised=None if self.options.maximised == slot else slot)
 
     def _axes(self) -> object:
-        problem = self._trainer.run.problem
+        problem = self._clock.run.problem
         cut = self.options.cut(problem)
         return cut.columns, cut.target, self.options.compares(problem)
 
     def _shape(self) -> object:
-        return self._trainer.run.problem.network.shape
+        return self._clock.run.problem.network.shape

@@ -9,14 +9,14 @@ from perceptron_gui.gui.state.controller import Controller
 def walk(controller: Controller, by: int) -> None:
     """One phase on, for 1, or back, for −1. Passing Update makes the update."""
     options, run = controller.view.options, controller.run
-    controller.set_playing(False)
+    controller.clock.set_playing(False)
     controller.view.reveal("view")
     if options.view != "network" or options.phase is None:
         controller.view.choose(view="network", phase=options.phase or PHASES[0])
         return
     steps, phase = divmod(PHASES.index(options.phase) + by, len(PHASES))
     if steps:
-        controller.move(steps)
+        controller.clock.move(steps)
     if not (steps > 0 and (run.stopped or run.problem.obstacle)) and run.state.step + steps >= 0:
         controller.view.choose(phase=PHASES[phase])
 
@@ -30,4 +30,4 @@ def follow_next_point(controller: Controller, now: int, by: int) -> None:
         rows = problem.training.rows
     if len(rows):
         place = rows.searchsorted(now, "right") if by > 0 else rows.searchsorted(now) - 1
-        controller.select(int(rows[place % len(rows)]))
+        controller.selection.choose(int(rows[place % len(rows)]))

@@ -28,7 +28,7 @@ class Demonstration(QObject):
         self.timer.stop()
 
     def _move(self) -> None:
-        if self._controller.idle and not next(self._moves, False):
+        if self._controller.clock.idle and not next(self._moves, False):
             self.stop()
 
     def _each_move(self, task: Activity) -> Iterator[bool]:
@@ -36,14 +36,13 @@ class Demonstration(QObject):
         controller = self._controller
         if task.set:
             yield controller.change_settings(**task.set)
-        origin = controller.document.origin  # these points are not the user's work
-        controller.document.origin = origin._replace(stored=origin.stored | frozenset(task.draw))
+        controller.document.mark_stored(frozenset(task.draw))  # they are not the user's work
         for x1, x2, label in task.draw:
             dataset = controller.run.dataset
             yield controller.edit_points(dataset.added((x1, x2), label % len(dataset.classes)))
         if len(task.weights) == controller.run.problem.network.size:
             yield controller.set_parameters(np.array(task.weights))
         if task.select and task.select <= len(controller.run.dataset):
-            controller.select(task.select - 1)
+            controller.selection.choose(task.select - 1)
             yield True
         yield from self._arranger.work_controls(task)

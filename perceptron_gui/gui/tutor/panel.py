@@ -187,7 +187,7 @@ class LessonPanel(TaskPanel):
         if not place.index and place.prediction is None and text.introduction:
             yield passage(text.introduction, "note")
         yield label(words.title, "heading", wrap=True)
-        challenge = self.controller.challenge
+        challenge = self.controller.locks.challenge
         if place.result:
             if challenge:
                 yield card("outcome", *_solution(place, challenge, place.result))

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QFrame, QMainWindow, QWidget
 from perceptron_gui.analysis.explain.explanation import PHASES
 from perceptron_gui.gui.kit.theme import faded, theme
 from perceptron_gui.gui.panels.network.panel import NetworkPanel
+from perceptron_gui.gui.state.clock import SPEEDS
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.view_options import ViewOptions
 from perceptron_gui.gui.workspace import Workspace, workspace_in
@@ -46,7 +47,7 @@ class StageArranger(QObject):
     def __init__(self, controller: Controller, window: QMainWindow) -> None:
         super().__init__(window)
         self._controller, self._window = controller, window
-        self._own: tuple[ViewOptions, int] | None = None  # and the speed, from before the lesson
+        self._own: ViewOptions | None = None  # from before the lesson
         self._rings: list[Ring] = []
 
     @property
@@ -64,11 +65,12 @@ class StageArranger(QObject):
     def remember(self) -> None:
         """Before the first stage takes the window."""
         if not self._controller.document.aside:
-            self._own = self._controller.view.options, self._workspace.transport.speed.value()
+            self._own = self._controller.view.options
 
     def set_up(self, stage: Stage, answered: bool) -> None:
         view = self._controller.view
         options = ViewOptions(
+            speed=SPEEDS[get_args(Speed).index(stage.setup.speed)],
             hidden=stage.hidden if answered else stage.hidden | stage.concealed,
             findings=False,  # until the task is done, they would give the answer away
             log_loss_axis=stage.curve == "log",
@@ -78,7 +80,6 @@ class StageArranger(QObject):
         view.restore(options)
         view.fit()
         view.check = None
-        self._workspace.transport.speed.setValue(get_args(Speed).index(stage.setup.speed))
 
     def reveal(self, stage: Stage) -> None:
         view = self._controller.view
@@ -88,8 +89,7 @@ class StageArranger(QObject):
         """After the lesson."""
         self.point_at(None)
         if self._own:
-            self._controller.view.restore(self._own[0]._replace(part=None))
-            self._workspace.transport.speed.setValue(self._own[1])
+            self._controller.view.restore(self._own._replace(part=None))
 
     def work_controls(self, task: Activity) -> Iterator[bool]:
         """The part of “Show me” that takes place on the controls. Yields after each move."""
@@ -108,7 +108,7 @@ class StageArranger(QObject):
         controller, phase = self._controller, self._controller.view.options.phase
         return opening._replace(
             run=controller.run,
-            selected=controller.selected,
+            selected=controller.selection.row,
             step_stage=PHASES.index(phase) + 1 if phase else 0,
             check=controller.view.check,
         )

@@ -10,8 +10,8 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import Experiment
 from perceptron_gui.gui.kit.dialogs import folder_to_open, warn
 from perceptron_gui.gui.panel_parts.waiting import wait_for
-from perceptron_gui.gui.state.adapting import adapted
 from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.implied_settings import adapted
 from perceptron_gui.gui.tutor.demonstration import Demonstration
 from perceptron_gui.gui.tutor.panel import LessonPanel
 from perceptron_gui.gui.tutor.place import Place, finished_stages
@@ -34,9 +34,9 @@ class Tutor(QObject):
         self.panel: LessonPanel | None = None
         self._arranger = StageArranger(controller, window)
         self.demonstration = Demonstration(controller, self._arranger)
-        controller.frame_ready.connect(self._watch)
-        controller.selection_changed.connect(self._watch)
-        controller.lesson_ended.connect(self._end)
+        controller.clock.frame_ready.connect(self._watch)
+        controller.selection.changed.connect(self._watch)
+        controller.editor.lesson_ended.connect(self._end)
         controller.view.checked.connect(self._watch)
 
     @property
@@ -71,7 +71,7 @@ class Tutor(QObject):
 
     def leave(self) -> None:
         self.demonstration.stop()
-        self._controller.leave_lesson()
+        self._controller.editor.leave_lesson()
 
     def predict(self, answer: float) -> None:
         if self.place:
@@ -117,7 +117,7 @@ class Tutor(QObject):
 
     def _enter(self, place: Place) -> None:
         self.demonstration.stop()
-        self._controller.set_playing(False)
+        self._controller.clock.set_playing(False)
         controller, stage = self._controller, place.stage
         text = _("Setting up the lesson…")
         runs = wait_for(controller.jobs, self._window, _("Lesson"), text, stage.runs)
@@ -126,7 +126,7 @@ class Tutor(QObject):
             return
         run, pins = runs
         challenge = Challenge(run, stage.goal, stage.free) if stage.goal else None
-        if not controller.load_stage(Experiment(run, pins), stage.task, challenge):
+        if not controller.editor.load_stage(Experiment(run, pins), stage.task, challenge):
             return
         self.place = place
         self._arranger.set_up(stage, place.prediction is not None)
@@ -142,16 +142,16 @@ class Tutor(QObject):
         if self._arranger.dragging:  # a frame follows the release
             return
         stage, scene = place.stage, self._arranger.scene(place.opening)
-        if challenge := controller.challenge:
+        if challenge := controller.locks.challenge:
             verdict = TaskStatus("done" if challenge.is_met(scene.run) else "waiting")
         else:
             classes = len(stage.setup.dataset.classes)
             wanted = adapted(stage.setup.settings, stage.task.set, classes, classes)
             verdict = judge(stage, wanted, scene)
         if verdict.state == "overshot":
-            controller.go_to(stage.at_step or 0)
+            controller.clock.go_to(stage.at_step or 0)
         elif verdict.state == "done":
-            controller.set_playing(False)
+            controller.clock.set_playing(False)
             self.demonstration.stop()
             place.finish(scene)
             controller.view.choose(findings=stage.findings)
@@ -166,8 +166,8 @@ class Tutor(QObject):
         self._arranger.show_panel(self.panel if self.active else None)
         if place := self.place:
             assert self.panel
-            self._controller.awaits_answer = not (place.doing or place.result)
-            self._controller.refresh()
+            self._controller.locks.awaits_answer = not (place.doing or place.result)
+            self._controller.clock.refresh()
             self.panel.show_place(place)
             self._arranger.point_at(
                 place.stage.task if place.doing and not place.stage.goal else None

@@ -29,7 +29,7 @@ def load(user, data, steps=0, points=None, **settings):
     if isinstance(data, str):
         data = generate(Recipe(name=data, points=points), 42)
     with discarding():
-        user.controller.load_run(
+        user.controller.loader.load_run(
             Run.start(Settings.of(epochs=None, **settings), data).advance(steps)
         )
     user.settle()

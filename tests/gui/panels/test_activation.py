@@ -23,7 +23,7 @@ def test_the_by_hand_points_sit_on_f_and_on_its_derivative(user):
     panel = user.view("activation")
     assert dots(panel.f) == pytest.approx(np.array([[-0.5, 0.3775407], [3, 0.9525741]]))
     assert dots(panel.slope) == pytest.approx(np.array([[-0.5, 0.2350037], [3, 0.04517666]]))
-    user.controller.select(0)
+    user.controller.selection.choose(0)
     user.settle()
     assert "at 3, with a = 0.9526 and f′ = 0.04518" in panel.note.text()
     user.train(1)

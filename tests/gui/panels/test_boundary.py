@@ -43,7 +43,7 @@ def test_a_click_in_mid_run_trains_on_without_a_jump(user):
     undo(user)
     assert len(user.run.dataset) == 200
     assert user.run.state.step > 35
-    assert user.controller.playing
+    assert user.controller.clock.playing
     user.key(Key.Key_Y, Modifier.ControlModifier)
     assert len(user.run.dataset) == 201
 
@@ -156,9 +156,9 @@ def test_the_selection_is_the_same_point_before_and_after_an_erasure(user):
     user.train(-3)
     leftmost = user.run.points_now.points[:, 0].argmin()
     user.click_at(*user.run.points_now.points[leftmost])
-    assert user.controller.selected == leftmost
+    assert user.controller.selection.row == leftmost
     user.train(3)
-    assert user.controller.selected == leftmost - 30
+    assert user.controller.selection.row == leftmost - 30
 
 
 def test_edited_built_in_points_outlive_a_new_seed_and_a_refused_remake(user):
@@ -209,7 +209,7 @@ def test_a_right_click_on_a_point_stacks_no_other_on_it(blank, snap):
     blank.click_at(1, 1)
     for off in (0, 3 * blank.canvas.pixel[0]):
         blank.click_at(1 + off, 1, RIGHT)
-    assert (blank.run.dataset.labels.tolist(), blank.controller.selected) == ([0], 0)
+    assert (blank.run.dataset.labels.tolist(), blank.controller.selection.row) == ([0], 0)
     blank.click_at(-1, 1, RIGHT)
     assert blank.run.dataset.labels.tolist() == [0, 1]
 

@@ -24,7 +24,7 @@ def test_one_button_checks_every_parameter(user):
     user.controller.change_settings(hidden=(4, 2))
     panel = checked(user)
     assert prose(panel.verdict).startswith("Passed")
-    gradient = user.controller.frame.trace.gradient
+    gradient = user.controller.clock.frame.trace.gradient
     assert numbers_of(panel.table, "Analytic") == pytest.approx(gradient, rel=1e-8)
     assert numbers_of(panel.table, "Numeric") == pytest.approx(gradient, abs=1e-8)
 
@@ -54,9 +54,9 @@ def test_a_harmless_bug_is_said_to_be_harmless(user):
 
 def test_it_follows_the_timeline_and_owns_up_while_it_lags(user):
     panel = checked(user)
-    user.controller.set_playing(True)
+    user.controller.clock.set_playing(True)
     user.until(lambda: "out of date" in prose(panel.verdict))
-    user.controller.set_playing(False)
+    user.controller.clock.set_playing(False)
     user.settle()
     user.finish_jobs()
     assert panel.result.step == user.run.state.step > 0
@@ -90,7 +90,7 @@ def test_it_says_when_there_is_nothing_to_check(user):
     user.settle()
     user.finish_jobs()
     assert prose(panel.verdict).startswith("Nothing to check")
-    user.controller.load_recipe(Recipe.of(name="empty"))
+    user.controller.loader.load_recipe(Recipe.of(name="empty"))
     user.settle()
     user.finish_jobs()
     assert panel.result is None

@@ -27,7 +27,7 @@ def tab(user):
 
 def load(user, data="blobs", **options):
     settings = Settings.of(epochs=None, **options)
-    user.controller.load_run(Run.start(settings, generate(Recipe(name=data), 42)))
+    user.controller.loader.load_run(Run.start(settings, generate(Recipe(name=data), 42)))
 
 
 def wait(user, tab):
@@ -79,7 +79,7 @@ def test_the_classic_four_in_one_click_sort_by_log_loss_and_load(user, tab):
     assert (user.run.problem.loss_name, user.run.state.epoch) == ("squared-error", 600)
     assert f"{user.run.score.loss:.4g}" == column(tab, "Final loss")[0]
     assert "earlier" not in tab.status.text()
-    user.controller.undo()
+    user.controller.editor.undo()
     assert user.run.settings == before.settings
 
 
@@ -159,9 +159,9 @@ def test_a_click_on_the_rate_plot_loads_that_rate(user, tab):
 def test_the_main_run_stays_live_and_cancel_stops_the_job(user, tab):
     user.type_into(tab.options.epochs, "1000000")
     run(user, tab, "starts")
-    user.controller.set_playing(True)
+    user.controller.clock.set_playing(True)
     user.until(lambda: user.run.state.step > 5)
-    user.controller.set_playing(False)
+    user.controller.clock.set_playing(False)
     assert tab.model.busy
     user.click(tab.job_bar.cancel_button)
     user.until(lambda: not user.controller.jobs.busy)
@@ -187,13 +187,13 @@ def test_pins_are_listed_by_what_differs_and_can_be_removed(user, tab, key):
     click_heading(tab, "Validation log-loss")
     user.click(tab.table.indexWidget(tab.table.model().index(0, len(tab.table.keys))))
     wait(user, tab)
-    assert [pin.settings.lr for pin in user.controller.pins] == [0.1, 1]
+    assert [pin.settings.lr for pin in user.controller.clock.pins] == [0.1, 1]
     tab.table.setFocus()
     tab.table.choose(0)
     user.key(key)
     wait(user, tab)
     assert column(tab, "Learning rate") == ["1"]
-    user.controller.undo()
+    user.controller.editor.undo()
     wait(user, tab)
     assert column(tab, "Learning rate") == ["0.1", "1"]
 
@@ -224,7 +224,9 @@ def test_results_outlive_a_change_of_theme(user, tab):
 
 def test_a_picture_is_the_right_way_up(user, tab):
     points = [[0, 0], [10, 0], [0, 1], [10, 1]]  # class 1 is on top
-    user.controller.load_run(Run.start(Settings.of(), Dataset.from_arrays(points, [0, 0, 1, 1])))
+    user.controller.loader.load_run(
+        Run.start(Settings.of(), Dataset.from_arrays(points, [0, 0, 1, 1]))
+    )
     vary(user, tab, "lr", "1")
     wait(user, tab)
     image, side = tab.table.viewport().grab().toImage(), tab.table.rowHeight(0)
@@ -239,7 +241,7 @@ def test_an_empty_canvas_is_explained(user, tab):
         run(user, tab, mode)
         wait(user, tab)
         assert "no points" in tab.error.text()
-    user.controller.pin()
+    user.controller.kept_runs.keep()
     tab.model.show_mode("pins")
     wait(user, tab)
     assert column(tab, "Ended") == ["Paused"]

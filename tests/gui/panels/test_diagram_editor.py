@@ -25,11 +25,11 @@ def assert_one_edit(net, before, index, value):
     expected = before.copy()
     expected[index] = value
     assert net.parameters == pytest.approx(expected, abs=1e-12)
-    assert np.array_equal(net.user.controller.frame.run.state.parameters, net.parameters)
+    assert np.array_equal(net.user.controller.clock.frame.run.state.parameters, net.parameters)
     assert number(net.label(index).text) == pytest.approx(value, rel=5e-3)
     net.undo()
     assert np.array_equal(net.parameters, before)
-    assert net.user.controller.undo_stack.past[-1].label == "change of data"
+    assert net.user.controller.editor.history.past[-1].label == "change of data"
 
 
 @pytest.mark.parametrize(("hidden", "index"), PARAMETERS)

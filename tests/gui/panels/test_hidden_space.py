@@ -79,7 +79,7 @@ def test_a_click_selects_a_point_and_validation_points_can_be_hidden(user):
     load(user, "moons", points=20, hidden=3)
     panel = user.view("hidden")
     user.click_at(*panel.plot.morph.points[7], plot=panel.plot)
-    assert user.controller.selected == 7
+    assert user.controller.selection.row == 7
     user.controller.view.choose(validation=False)
     user.settle()
     assert np.array_equal(panel.plot.morph.rows, user.run.problem.training.rows)

@@ -71,7 +71,7 @@ def test_a_click_restarts_from_there_in_a_view_that_stands_still_and_is_undone(u
     assert user.run.state.parameters[:2] == pytest.approx([-2, 1.2], abs=0.03)
     assert user.run.state.parameters[2] == before.state.parameters[2]
     assert user.run.score.loss == pytest.approx(promised, rel=1e-3)
-    user.controller.undo()
+    user.controller.editor.undo()
     assert user.run is before
 
 

@@ -19,7 +19,7 @@ def test_different_scales_are_named_only_for_curves_that_have_them(
         user.set("loss", "squared-error")
     user.set(name, pinned)
     user.train(5)
-    user.controller.pin()
+    user.controller.kept_runs.keep()
     user.set(name, now)
     if name == "optimizer":
         user.set("output", "sigmoid")
@@ -30,13 +30,13 @@ def test_different_scales_are_named_only_for_curves_that_have_them(
 def test_a_kept_runs_validation_curve_is_dashed_and_goes_with_the_validation_points(user):
     user.train(30)
     kept = user.run.score
-    user.controller.pin()
+    user.controller.kept_runs.keep()
     user.set("lr", 0.01)
     user.settle()
     panel = user.window.findChild(LossPanel)
 
     def dashed_ends():
-        chart = _chart(user.controller.view.options, user.controller.frame)
+        chart = _chart(user.controller.view.options, user.controller.clock.frame)
         return [curve.points[-1, 1] for curve in chart.curves if curve.dashed]
 
     assert dashed_ends() == [pytest.approx(kept.validation_loss)]

@@ -125,7 +125,7 @@ def test_a_late_judgement_says_which_step_it_is_of(user, monkeypatch):
     panel = user.view("network")
     user.until(lambda: not panel.health.caveat)
     legends = []
-    user.controller.frame_ready.connect(lambda frame: legends.append(panel.legend.text()))
+    user.controller.clock.frame_ready.connect(lambda frame: legends.append(panel.legend.text()))
     user.train(1)
     assert "checked at step 0" in legends[0]
     user.until(lambda: "checked" not in panel.legend.text())

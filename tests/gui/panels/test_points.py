@@ -14,11 +14,11 @@ CONTROL = Qt.KeyboardModifier.ControlModifier
 
 @pytest.mark.parametrize("key", [Qt.Key.Key_Delete, Qt.Key.Key_Backspace])
 def test_points_are_typed_moved_relabelled_and_removed(user, key):
-    user.controller.load_recipe(Recipe.of(name="xor"))
+    user.controller.loader.load_recipe(Recipe.of(name="xor"))
     panel = user.view("points")
     add_point(user, panel, "2,5", "-1e-3", "1")
     assert user.run.dataset.points[4].tolist() == [2.5, -0.001]
-    assert (user.run.dataset.labels[4], user.controller.selected) == (1, 4)
+    assert (user.run.dataset.labels[4], user.controller.selection.row) == (1, 4)
 
     type_in_cell(user, panel.table, 1, "x₂", "0.123456789")
     assert user.run.dataset.points[1].tolist() == [0, 0.123456789]
@@ -52,7 +52,7 @@ def test_a_bad_number_is_refused_and_stays_to_be_mended(user, text, cause):
 
 
 def test_statistics_and_confusion_matrix_of_each_group(user):
-    user.controller.load_recipe(Recipe.of(name="three-classes", noise=1.5))
+    user.controller.loader.load_recipe(Recipe.of(name="three-classes", noise=1.5))
     panel = user.view("points")
     user.train(10)
     problem = user.run.problem
@@ -67,7 +67,7 @@ def test_statistics_and_confusion_matrix_of_each_group(user):
         expected = [statistics.fmean(values), statistics.pstdev(values)]
         assert list(map(float, shown)) == pytest.approx(expected, abs=1e-7)
         assert f"2: {len(rows) // 3}" in panel.statistics.counts.text()
-        matrix = confusion_matrix(labels, user.controller.frame.predicted[rows])
+        matrix = confusion_matrix(labels, user.controller.clock.frame.predicted[rows])
         assert [numbers_of(panel.statistics.confusion, name) for name in "012"] == matrix.T.tolist()
 
 
@@ -85,14 +85,14 @@ def test_after_a_rewind_it_still_lists_and_edits_the_newest_points(user):
 def test_selection_goes_both_ways(user):
     panel = user.view("points")
     click_cell(panel.table, 3, "Point")
-    assert user.controller.selected == 3
-    user.controller.select(150)
+    assert user.controller.selection.row == 3
+    user.controller.selection.choose(150)
     assert panel.table.currentIndex().row() == 150
 
 
 def test_names_stay_text_and_an_empty_group_is_said_to_be_empty(user):
     data = Dataset.from_arrays([[0, 1], [1, 0]], ["<b>{a}", "猫"], columns=("{0}", "<i>"))
-    user.controller.load_data(data)
+    user.controller.loader.load_data(data)
     panel = user.view("points")
     assert column_of(panel.table, "Class") == ["<b>{a}", "猫"]
     pick(panel.statistics.group_box, "Validation points")

@@ -62,7 +62,7 @@ def assert_tidy(panel):
 def test_nothing_is_cut_off_or_overlaps(user, alone, kind, language):
     apply_language(language)
     load(user, "moons", steps=5, points=40, hidden=(6, 5), activation="relu")
-    user.controller.select(0)
+    user.controller.selection.choose(0)
     panel = alone(kind, SIZES[0])
     if kind is ComparePanel:
         panel.model.chosen_epochs = 3

@@ -70,7 +70,7 @@ def test_every_number_on_the_diagram_is_true(user, data, model):
     load(user, data, 3, **model)
     problem, network = user.run.problem, user.run.problem.network
     row, names = int(problem.training.rows[7]), parameter_names(network)
-    user.controller.select(row)
+    user.controller.selection.choose(row)
     values = update_values(user.run) | point_values(user.run, row)
     for phase in (None, *PHASES):
         net = OnDiagram(user, phase)
@@ -108,7 +108,7 @@ def test_a_point_is_chosen_on_the_plot_with_the_arrows_or_in_the_table(user):
 
     def check(place):
         user.settle()
-        assert user.controller.selected == rows[place] and table.currentIndex().row() == place
+        assert user.controller.selection.row == rows[place] and table.currentIndex().row() == place
         assert bar.point.text().startswith(f"Point {rows[place] + 1}")
         assert net.formula.endswith(column_of(table, "a")[place])
 
@@ -196,7 +196,7 @@ def test_the_table_copies_as_numbers(user, points):
     header, *rows = (line.split("\t") for line in QApplication.clipboard().text().splitlines())
     assert header == table.header
     z = np.array(rows, dtype=float)[:, header.index("z")]
-    assert z == pytest.approx(user.controller.frame.trace.forward.z[0][:, 0], abs=1e-7)
+    assert z == pytest.approx(user.controller.clock.frame.trace.forward.z[0][:, 0], abs=1e-7)
 
 
 def test_without_points_it_says_why_there_is_no_step(user):

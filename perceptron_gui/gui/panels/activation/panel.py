@@ -25,9 +25,9 @@ from perceptron_gui.gui.panel_parts.panel import ResponsivePanel
 from perceptron_gui.gui.panels.activation.gallery import Gallery
 from perceptron_gui.gui.panels.activation.health_chart import HealthChart
 from perceptron_gui.gui.panels.activation.response_plot import ResponsePlot
+from perceptron_gui.gui.state.clock import Compute
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
-from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.i18n import N_, _
 
 _DOTS_MOVING, _DOTS_RESTING = 500, 3_000
@@ -93,7 +93,7 @@ class ActivationPanel(ResponsivePanel):
         self.setLayout(column(*parts, margin=6, spacing=2, stretch=(0, 1, 1)))
         self.chooser.activated.connect(self._on_neuron)
         self.health.arrived.connect(self._describe)
-        controller.selection_changed.connect(self._on_selection)
+        controller.selection.changed.connect(self._on_selection)
 
     def _on_neuron(self, index: int) -> None:
         neurons = neurons_of(self.controller.run.problem.network)
@@ -111,7 +111,7 @@ class ActivationPanel(ResponsivePanel):
             return None
         network, part = self.controller.run.problem.network, self.controller.view.options.part
         return partial(
-            _view, neuron_of(network, parameter_of(network, part)), self.controller.selected
+            _view, neuron_of(network, parameter_of(network, part)), self.controller.selection.row
         )
 
     def draw(self, frame: Frame, view: _View | None) -> None:
@@ -197,7 +197,7 @@ class ActivationPanel(ResponsivePanel):
 
     def _on_selection(self) -> None:
         if self.isVisible():
-            self.controller.refresh()
+            self.controller.clock.refresh()
 
 
 def _groups(view: _View, values: Floats, selected: Floats) -> list[tuple[Floats, Marker]]:

@@ -19,8 +19,8 @@ from perceptron_gui.core.settings import MAX_LAYERS, MAX_NEURONS, MAX_TARGETS
 from perceptron_gui.gui.kit.items import heat_map
 from perceptron_gui.gui.panels.boundary import annotations
 from perceptron_gui.gui.panels.boundary.regression_marks import CurveMarks
-from perceptron_gui.gui.state.controller import MAX_PINS
 from perceptron_gui.gui.state.frame import Frame
+from perceptron_gui.gui.state.kept_runs import MAX_PINS
 from perceptron_gui.gui.state.view_options import ViewOptions
 
 # Cells along each axis, while moving and at rest, for networks of up to so many neurons.

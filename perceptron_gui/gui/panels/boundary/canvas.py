@@ -23,6 +23,7 @@ from perceptron_gui.gui.panels.boundary.drawing import (
 from perceptron_gui.gui.panels.boundary.plane import Plane
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
+from perceptron_gui.gui.state.history import Reach
 from perceptron_gui.gui.state.view_options import ViewOptions
 from perceptron_gui.i18n import N_
 
@@ -99,7 +100,7 @@ class Canvas(Plane):
             self._click = partial(self._select_near, at)
         elif (row := self._point_near(at)) is not None:
             self._drag = self._drag if other else partial(self._move_point, row)
-            self.controller.select(row, self.controller.run.dataset)
+            self.controller.selection.choose(row, self.controller.run.dataset)
         else:
             self._click, self._slack = partial(self._add, at, other), _CLICK_PIXELS
 
@@ -158,7 +159,7 @@ class Canvas(Plane):
         if stroke:
             stroke.finish()
         if held is not None:
-            self.controller.end_gesture()
+            self.controller.editor.end_gesture()
 
     def _point_to(self, at: Floats | None, by_keyboard: bool) -> None:
         self.pointer, self.by_keyboard = at, by_keyboard
@@ -182,11 +183,11 @@ class Canvas(Plane):
             self.finish_gesture()
 
     def _select_near(self, at: Floats, reach: int = _GRAB_PIXELS) -> None:
-        self.controller.select(self._point_near(at, reach), self.controller.run.dataset)
+        self.controller.selection.choose(self._point_near(at, reach), self.controller.run.dataset)
 
     def _erase_one(self) -> None:
         dataset = self.controller.run.dataset
-        row = self.controller.selected_in(dataset)
+        row = self.controller.selection.row_in(dataset)
         if row is None and self.pointer is not None:
             row = self._point_near(self.pointer, _KEY_PIXELS)
         if row is not None:
@@ -216,11 +217,11 @@ class Canvas(Plane):
     def _add(self, at: Floats, other: bool) -> None:
         dataset, at = self.controller.run.dataset, self._snapped(at)
         if (there := self._point_near(at, reach=1)) is not None:  # as on a grid, or by keyboard
-            self.controller.select(there, dataset)
+            self.controller.selection.choose(there, dataset)
             return
         with self.controller.showing_refusals():
             added = with_points(dataset, at, self.pen, other)
-            self.controller.select(None)
+            self.controller.selection.choose(None)
             self.controller.edit_points(added)
 
     def _brush(self, at: Floats, other: bool) -> None:
@@ -241,12 +242,12 @@ class Canvas(Plane):
         if self.held_handles is None:
             if self.handles is None:
                 return
-            self.controller.begin_gesture(N_("edit of weights"), whole=True)
+            self.controller.editor.begin_gesture(N_("edit of weights"), Reach.RUN)
             self.held_handles = self.handles
         ends = self.held_handles = self.held_handles.copy()
         ends[handle] = self._snapped(self.point_at(event.position()))
         if (pivot := line.pivot(self.controller.run.problem)) is not None:
             ends[1 - handle] = 2 * pivot - ends[handle]
-        self.controller.stage(
+        self.controller.editor.stage(
             lambda run: run.with_parameters(line.through(run.problem, run.state.parameters, ends))
         )

@@ -23,7 +23,7 @@ def class_to_draw(pen: ViewOptions, dataset: Dataset, other: bool) -> int:
 
 def can_draw(controller: Controller) -> bool:
     """Only where the plot shows all of a point. A click on a table's map has no value to give."""
-    if controller.locked("points"):
+    if controller.locks.locked("points"):
         return False
     problem, pen = controller.run.problem, controller.view.options
     dataset, columns = problem.dataset, pen.cut(problem).columns
@@ -84,17 +84,17 @@ class Stroke:
         places = pen.cut(self._controller.run.problem).places(self.dataset)
         under = pixel_distances(places, at, pixel) <= pen.radius
         if pen.tool == "erase" and under.any():
-            self._controller.select(None)
+            self._controller.selection.choose(None)
             self.become(self.dataset.without(under))
         elif pen.tool == "relabel" and (self.dataset.labels[under] != label).any():
             self.become(self.dataset.relabelled(under, label))
 
     def become(self, dataset: Dataset) -> None:
-        if self._controller.refuses("points"):
+        if self._controller.locks.refuses("points"):
             return
         if not self._begun:
             self._begun = True
-            self._controller.begin_gesture(N_("edit of points"))
+            self._controller.editor.begin_gesture(N_("edit of points"))
         self.dataset = dataset
         if len(dataset) <= _LIVE_POINTS:
             self._stage()
@@ -102,8 +102,8 @@ class Stroke:
     def finish(self) -> None:
         if self._begun:
             self._stage()
-            self._controller.end_gesture()
+            self._controller.editor.end_gesture()
 
     def _stage(self) -> None:
         dataset = self.dataset
-        self._controller.stage(lambda run: run.edited(run.settings, dataset))
+        self._controller.editor.stage(lambda run: run.edited(run.settings, dataset))

@@ -35,9 +35,9 @@ from perceptron_gui.gui.panels.boundary.backdrop import Backdrop, backdrop
 from perceptron_gui.gui.panels.boundary.canvas import Canvas
 from perceptron_gui.gui.panels.boundary.colour_scale import ColourScale
 from perceptron_gui.gui.panels.boundary.toolstrip import ToolStrip
+from perceptron_gui.gui.state.clock import Compute
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
-from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.i18n import _
 
 _MANY_POINTS, _MOVING_POINTS = 300, 3_000
@@ -74,17 +74,20 @@ class BoundaryPanel(Panel):
         self.shown: tuple[Frame, Backdrop] | None = None
         self._marked: tuple[object, ...] = ()  # all that the marks of the points depend on
         self._drawn: Dataset | None = None
-        canvas.view_changed.connect(controller.refresh)
+        canvas.view_changed.connect(controller.clock.refresh)
         canvas.sketched.connect(self._show_points)
         controller.view.changed.connect(self._show_points)
         controller.changed.connect(self._show_points)
-        controller.selection_changed.connect(self._show_points)
-        controller.data_replaced.connect(canvas.narrow_axis)
-        controller.interrupted.connect(canvas.finish_gesture)
+        controller.selection.changed.connect(self._show_points)
+        controller.editor.data_replaced.connect(canvas.narrow_axis)
+        controller.editor.interrupted.connect(canvas.finish_gesture)
 
     def request(self) -> Compute:
         return partial(
-            backdrop, self.canvas.extent, self.controller.view.options, self.controller.selected
+            backdrop,
+            self.canvas.extent,
+            self.controller.view.options,
+            self.controller.selection.row,
         )
 
     def draw(self, frame: Frame, view: Backdrop) -> None:
@@ -98,7 +101,7 @@ class BoundaryPanel(Panel):
         around = ring(len(dataset), 1.65, colour.name(colour.NameFormat.HexArgb), 1.1)
         self._wrong.set_markers([(view.wrong, around)])
         self.canvas.handles = None
-        still = not (frame.moving or self.controller.locked("weights"))
+        still = not (frame.moving or self.controller.locks.locked("weights"))
         if view.ends is not None and still and line.can_be_dragged(frame.problem):
             self.canvas.handles = np.array([[0.85, 0.15], [0.15, 0.85]]) @ view.ends
         problem, editing = frame.problem, not self.tools.isHidden()
@@ -132,7 +135,7 @@ class BoundaryPanel(Panel):
             if compares:
                 name = {"name": cut.label_name(dataset)}
                 names = [_("true {name}").format(**name), _("predicted {name}").format(**name)]
-                if self.controller.playing:
+                if self.controller.clock.playing:
                     shown = shown[:: 1 + len(shown) // _MOVING_POINTS]
             if dataset.regression and (compares or len(cut.columns) == 1):
                 codes = np.zeros_like(codes)  # its height shows a point's value
@@ -234,7 +237,7 @@ class BoundaryPanel(Panel):
         if frame.trace and frame.problem.batch_size < frame.problem.size:
             circle(dataset, frame.trace.batch.rows, 2.1, t.ink, 1.4)
         drawn, options = dataset if self._drawn is None else self._drawn, self.options_for(frame)
-        selected = self.controller.selected_in(drawn)
+        selected = self.controller.selection.row_in(drawn)
         followed = followed_row(frame, None, options.phase) if self.beside_network else None
         if selected is not None:
             circle(drawn, [selected], 2.7, t.accent, 2.2)

@@ -14,8 +14,10 @@ from perceptron_gui.analysis.compare.results import CompareResult
 from perceptron_gui.analysis.compare.stacks import part_of
 from perceptron_gui.analysis.compare.surprises import Surprise
 from perceptron_gui.core.arrays import Floats, Ints
+from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Progress, Run
+from perceptron_gui.core.settings import STOP_RULES
 from perceptron_gui.gui.kit.charts import peaks
 from perceptron_gui.gui.kit.items import colour_codes
 
@@ -36,6 +38,7 @@ class DrawableResult:
     curves: Sequence[Floats]  # a row each: (epochs, 2) of epoch and loss
     base: Run | None = None  # what the comparison began from; None for pins
     validation_curves: Sequence[Floats] = ()  # like `curves`, where the runs are ranked by them
+    demonstration: bool = False  # `base` is the app's own set-up, and not the user's
 
     @property
     def surprise(self) -> Surprise | None:
@@ -56,17 +59,23 @@ class DrawableResult:
             entries=tuple(e if e.name == n else replace(e, name=n) for e, n in pairs)
         )
 
+    def is_about(self, points: Dataset) -> bool:
+        """Whether these are the points that were compared. Kept runs come and go by themselves."""
+        return self.base is None or points.same_points(self.base.dataset)
+
     def describes(self, run: Run) -> bool:
         """Whether `run` is still the set-up that was compared, or one of the compared runs."""
         if self.base is None:
             return True
-        if not run.dataset.same_points(self.base.dataset):
+        if not self.is_about(run.dataset):
             return False
-        if run.settings.differences(self.base.settings).keys() <= {"epochs"}:
-            return True
-        if isinstance(self.result, Comparison):
-            return any(run.settings == entry.run.settings for entry in self.entries)
-        return run.settings in self.result.stack.members
+        compared = [entry.run.settings for entry in self.entries]
+        if not isinstance(self.result, Comparison):
+            compared = list(self.result.stack.members)
+        return any(
+            run.settings.differences(settings).keys() <= STOP_RULES
+            for settings in (self.base.settings, *compared)
+        )
 
 
 def make_drawable(result: CompareResult, base: Run | None, progress: Progress) -> DrawableResult:

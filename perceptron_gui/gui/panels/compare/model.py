@@ -5,6 +5,7 @@ It belongs to the controller, so that results and running jobs outlive a rebuilt
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Literal
 
@@ -22,6 +23,7 @@ from perceptron_gui.core.settings import Settings
 from perceptron_gui.errors import UserError
 from perceptron_gui.gui.panels.compare.drawable import DrawableResult, drawable_pins, make_drawable
 from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.edits import with_stop_rules_of
 from perceptron_gui.gui.state.latest_job import LatestJob
 
 Mode = Literal["pins", "vary", "starts", "rates"]
@@ -37,16 +39,31 @@ class CompareModel(QObject):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self._controller = controller
-        self.mode: Mode = "vary"
-        self.drawables: dict[Mode, DrawableResult] = {}
         self.jobs = [LatestJob(self, controller.jobs) for _kind in range(3)]
         self._comparing, self._measuring_pins, self._opening = self.jobs
-        self.error = ""
+        self._start_afresh()
+        controller.editor.experiment_replaced.connect(self._start_afresh)
+        controller.editor.data_replaced.connect(self._drop_results_of_other_data)
+
+    def _start_afresh(self) -> None:
+        for job in self.jobs:
+            job.cancel()
+        self.mode: Mode = "vary"
+        self.drawables: dict[Mode, DrawableResult] = {}
         self.setting, self.values = "lr", example_values("lr")
         self.chosen_epochs: int | None = None
         self.target, self.count, self.goal = TARGET, STARTS, GOAL
         self._pins_asked: tuple[Run, ...] = ()
         self._varied: Variants | None = None  # what made the runs that "vary" shows
+        self.report("")
+
+    def _drop_results_of_other_data(self) -> None:
+        self._comparing.cancel()
+        points = self._controller.run.dataset
+        self.drawables = {
+            mode: drawable for mode, drawable in self.drawables.items() if drawable.is_about(points)
+        }
+        self.changed.emit()
 
     @classmethod
     def of(cls, controller: Controller) -> "CompareModel":
@@ -75,7 +92,7 @@ class CompareModel(QObject):
         self.report("")
 
     def report(self, error: str) -> None:
-        self.error = error
+        self.error: str = error
         self.changed.emit()
 
     def run(self) -> None:
@@ -88,12 +105,12 @@ class CompareModel(QObject):
         else:
             self._compare(find_rates)
 
-    def run_variants(self, make: Variants) -> None:
+    def run_variants(self, make: Variants, demonstration: Run | None = None) -> None:
         def work(run: Run, progress: Progress) -> Comparison:
             variants = make(run.settings, len(run.dataset.classes))
             return compare(variants, run.dataset, progress=progress)
 
-        self._compare(work, make)
+        self._compare(work, make, demonstration)
 
     def retranslate(self) -> None:
         """Name the varied runs in the present language."""
@@ -106,25 +123,32 @@ class CompareModel(QObject):
                 self.drawables["vary"] = shown.renamed(names)
 
     def show_the_warning(self) -> None:
-        """Load the set-up that a surprising result offers, and compare the same thing there."""
+        """Compare the same thing on the set-up that a surprising result offers."""
         if self.drawable and (surprise := self.drawable.surprise):
-            if not self._controller.load_run(surprise.run()):
-                return
             if self.mode == "rates":
-                self.run()
+                self._compare(find_rates, demonstration=surprise.run())
             else:
                 self.mode = "vary"
-                self.run_variants(PRESETS[surprise.preset].variants)
+                self.run_variants(PRESETS[surprise.preset].variants, surprise.run())
 
     def open(self, index: int) -> None:
         """Load a row's run into the main window. A member of a stack is trained again first."""
-        if self.drawable:
-            result = self.drawable.result
-            self._opening.start(partial(result.open, index), self._controller.load_run, self.report)
+        if drawable := self.drawable:
+            load = partial(self._load, drawable)
+            self._opening.start(partial(drawable.result.open, index), load, self.report)
+
+    def _load(self, source: DrawableResult, run: Run) -> None:
+        controller = self._controller
+        if source.demonstration:
+            controller.loader.load_demonstration(run)
+        elif source.base is None or controller.locks.locked("epochs"):
+            controller.loader.load_run(run)
+        else:
+            controller.loader.load_run(with_stop_rules_of(run, controller.run.settings))
 
     def follow_pins(self) -> None:
         """Measure the pins that are new, and name them all by how they differ from the main run."""
-        pins, known = self._controller.pins, self.drawables.get("pins")
+        pins, known = self._controller.clock.pins, self.drawables.get("pins")
         if not pins:
             self._measuring_pins.cancel()
             self.drawables.pop("pins", None)
@@ -141,15 +165,21 @@ class CompareModel(QObject):
         self.changed.emit()
 
     def _compare(
-        self, train: Callable[[Run, Progress], CompareResult], varied: Variants | None = None
+        self,
+        train: Callable[[Run, Progress], CompareResult],
+        varied: Variants | None = None,
+        demonstration: Run | None = None,
     ) -> None:
-        self._controller.settle()
-        run, epochs, mode = self._controller.run, self.epochs, self.mode
+        """From the user's run, or else from that of a `demonstration`."""
+        self._controller.clock.settle()
+        run, mode = demonstration or self._controller.run, self.mode
+        epochs = DEFAULT_EPOCHS if demonstration else self.epochs
 
         def work(progress: Progress) -> DrawableResult:
             base = Run.start(run.settings.changed(epochs=epochs), run.dataset)
             result = train(base, lambda share: progress(share * (_PARTS - 1) / _PARTS))
-            return make_drawable(result, base, part_of(progress, _PARTS - 1, _PARTS))
+            made = make_drawable(result, base, part_of(progress, _PARTS - 1, _PARTS))
+            return replace(made, demonstration=demonstration is not None)
 
         def done(made: DrawableResult) -> None:
             self._varied = varied or self._varied

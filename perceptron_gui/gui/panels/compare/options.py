@@ -58,7 +58,11 @@ class CompareOptions(QWidget):
         self.modes = Switch(MODES, self._on_mode)
         tip = _("Keep this run's curve and boundary, then change something and train again.")
         self.pin_button = tool_button(
-            _("Keep for comparison"), tip, controller.pin, symbol="pin-outline", with_text=True
+            _("Keep for comparison"),
+            tip,
+            controller.kept_runs.keep,
+            symbol="pin-outline",
+            with_text=True,
         )
         tip = _("Draw the boundaries of the kept runs on the main plot.")
         self.boundaries = option_box(

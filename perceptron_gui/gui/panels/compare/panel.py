@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QGridLayout
 
 from perceptron_gui.analysis.compare.results import csv_table
 from perceptron_gui.analysis.compare.variants import PRESETS
+from perceptron_gui.core.generators import GENERATORS
+from perceptron_gui.core.settings import Settings, describe
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.guard import check_output
 from perceptron_gui.files.spreadsheet import write_csv
@@ -76,7 +78,8 @@ class ComparePanel(ResponsivePanel):
         tip = _("Save this table as a CSV file, with every digit.")
         self.export_button = tool_button(_("Export CSV"), tip, self._export, symbol="download")
         tip = _(
-            "Load data and settings on which the expected problem does occur, and compare there."
+            "Compare on data and settings where the expected problem does occur. Your own "
+            "experiment stays as it is."
         )
         self.surprise_button = tool_button(
             _("Show where it fails"), tip, self.model.show_the_warning, symbol="flask-outline"
@@ -105,7 +108,7 @@ class ComparePanel(ResponsivePanel):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         unused = self.model.mode == "vary" and not (self.model.drawables or self.model.busy)
-        if unused and self.controller.pins:
+        if unused and self.controller.clock.pins:
             self.model.mode = "pins"  # whoever has only pinned so far has come for the pins
         self._refresh()
 
@@ -124,6 +127,7 @@ class ComparePanel(ResponsivePanel):
         # In a small panel the named curves need the room, and the table's page has the summary.
         crowded = page == "plot" and not (both or self.has_room(height=_ROOM_FOR_SUMMARY))
         named = self._shown and self._shown.entries and self._shown.describes(self.controller.run)
+        named = named and self._shown and not self._shown.demonstration
         self.status.setVisible(not (self.model.error or (crowded and named)))
         roomy, epochs = self.has_room(width=_ROOM_FOR_WORDS), self.options.epochs_box
         show_name(self.options.preset_button, self.has_room(width=_ROOM_FOR_ALL_WORDS))
@@ -205,6 +209,12 @@ class ComparePanel(ResponsivePanel):
 
     def _summary(self, drawable: DrawableResult) -> str:
         summary = drawable.result.summary()
+        if drawable.demonstration and drawable.base and drawable.base.dataset.recipe:
+            data = _(GENERATORS[drawable.base.dataset.recipe.name].title)
+            changes = describe(drawable.base.settings.differences(Settings.of()))
+            setup = f"{data} · {changes}" if changes else data
+            message = _("A demonstration, and not your experiment ({setup}). {summary}")
+            return message.format(setup=setup, summary=summary)
         if drawable.describes(self.controller.run):
             return summary
         return _("For earlier settings or data: {summary}").format(summary=summary)

@@ -227,7 +227,7 @@ class ResultTable(LazyTable):
 
     def _unpin(self, row: int) -> None:
         assert self.drawable
-        self._controller.unpin(self.drawable.entries[self.order[row]].run)
+        self._controller.kept_runs.remove(self.drawable.entries[self.order[row]].run)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -32,9 +32,9 @@ from perceptron_gui.gui.panel_parts.panel import ResponsivePanel
 from perceptron_gui.gui.panels.landscape.key import LandscapeKey, downhill, height_name, scale_ticks
 from perceptron_gui.gui.panels.landscape.plot import LandscapePlot, shades
 from perceptron_gui.gui.panels.landscape.surface_job import SurfaceJob, SurfaceRequest
+from perceptron_gui.gui.state.clock import Compute
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
-from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.gui.state.view_options import ViewOptions
 from perceptron_gui.i18n import _
 
@@ -105,7 +105,7 @@ class LandscapePanel(ResponsivePanel):
         self._scales_chosen = False  # by the user, for this subject
         self._framed: object = None  # all that the plot's extent was chosen for
         self._pace = Pace()
-        controller.data_replaced.connect(self._forget)
+        controller.editor.data_replaced.connect(self._forget)
         self.across.chosen.connect(partial(self.choose, 0))
         self.up.chosen.connect(partial(self.choose, 1))
         self.plot.box.sigResized.connect(self._redraw)

@@ -78,7 +78,7 @@ class CheckPanel(Panel):
 
     def run_check(self) -> None:
         """Pause, and check the next update in the background."""
-        self.controller.set_playing(False)
+        self.controller.clock.set_playing(False)
         self.controller.view.choose(checking=True)
         self._start(self.controller.run)
 

@@ -17,6 +17,7 @@ from perceptron_gui.gui.kit.widgets import parse_number
 from perceptron_gui.gui.panels.network.diagram import Diagram
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.edits import with_value
+from perceptron_gui.gui.state.history import Reach
 from perceptron_gui.gui.state.view_options import Part
 from perceptron_gui.i18n import N_, _
 
@@ -79,7 +80,7 @@ class DiagramEditor(Diagram):
         self.setAccessibleDescription(
             _("Shift+arrows select a neuron or a weight. Type a number to change the weight.")
         )
-        controller.interrupted.connect(self._finish_gesture)
+        controller.editor.interrupted.connect(self._finish_gesture)
         self.laid_out.connect(self._stop_typing)
 
     @property
@@ -94,20 +95,20 @@ class DiagramEditor(Diagram):
         return float(self._controller.run.state.parameters[index])
 
     def _slide(self, index: int, value: float) -> None:
-        if self._controller.refuses("weights"):
+        if self._controller.locks.refuses("weights"):
             return
         if not self._sliding or self._sliding[0] != index:
             self._finish_slide()
-            self._controller.set_playing(False)
-            self._controller.begin_gesture(N_("edit of weights"), whole=True)
+            self._controller.clock.set_playing(False)
+            self._controller.editor.begin_gesture(N_("edit of weights"), Reach.RUN)
             self._slide_step = self._controller.run.state.step
         self._sliding = index, value
-        self._controller.stage(
+        self._controller.editor.stage(
             lambda run: run.with_parameters(with_value(run.state.parameters, index, value))
         )
 
     def _nudge(self, index: int, notches: float, fine: bool) -> None:
-        if self._controller.playing or self._controller.run.state.step != self._slide_step:
+        if self._controller.clock.playing or self._controller.run.state.step != self._slide_step:
             self._finish_slide()  # training has gone on from the last nudge
         self._slide(index, round(self._value(index) + notches * NUDGE / (10 if fine else 1), 4))
         self._pause.start()
@@ -116,7 +117,7 @@ class DiagramEditor(Diagram):
         self._pause.stop()
         if self._sliding:
             self._sliding = None
-            self._controller.end_gesture()
+            self._controller.editor.end_gesture()
 
     def _finish_gesture(self) -> None:
         self._pressed = None
@@ -125,7 +126,7 @@ class DiagramEditor(Diagram):
     def start_typing(self, index: int, first_key: str = "") -> None:
         assert self.scene and self.places
         self._finish_gesture()
-        if self._controller.refuses("weights"):
+        if self._controller.locks.refuses("weights"):
             return
         x0, y0, x1, y1 = self.places.segments[index].tolist()
         boxes = (label.box for label in self.labels if label.parameter == index)

@@ -17,9 +17,9 @@ from perceptron_gui.gui.panel_parts.choosers import neuron_name
 from perceptron_gui.gui.panel_parts.followed_point import followed_formulas
 from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import Panel
+from perceptron_gui.gui.state.clock import Compute
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
-from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.gui.state.view_options import ViewOptions
 from perceptron_gui.i18n import _
 
@@ -31,7 +31,9 @@ class FormulaList(Panel):
         self.setLayout(column(self.prose))
 
     def request(self) -> Compute:
-        return partial(followed_formulas, self.controller.selected, self.controller.view.options)
+        return partial(
+            followed_formulas, self.controller.selection.row, self.controller.view.options
+        )
 
     def draw(self, frame: Frame, f: PointFormulas | None) -> None:
         options = self.options_for(frame)

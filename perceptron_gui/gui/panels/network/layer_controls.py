@@ -62,7 +62,7 @@ class LayerCount(QWidget):
     def _show(self) -> None:
         count = len(self._controller.run.settings.hidden)
         self._count.setText(str(count))
-        free = not self._controller.locked("hidden")
+        free = not self._controller.locks.locked("hidden")
         self.add_button.setEnabled(free and count < MAX_LAYERS)
         self.remove_button.setEnabled(free and count > 0)
 
@@ -92,7 +92,7 @@ class HiddenLayerControls:
         self.count.setValue(count)
         self.count.blockSignals(False)
         self.count.lineEdit().deselect()
-        free = not self._controller.locked("hidden")
+        free = not self._controller.locks.locked("hidden")
         self.count.setEnabled(free)
         self.fewer.setEnabled(free and count > 1)
         self.more.setEnabled(free and count < MAX_NEURONS)
@@ -146,7 +146,7 @@ class LayerControls(QObject):
         if not (diagram.scene and (places := diagram.places)):
             return
         network, px = diagram.scene.network, theme().px
-        challenge = self._controller.challenge
+        challenge = self._controller.locks.challenge
         wanted = (id(places), network.activations, self.strip.isHidden(), challenge)
         if wanted == self._shown_for:
             return

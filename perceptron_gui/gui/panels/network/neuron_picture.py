@@ -19,9 +19,9 @@ from perceptron_gui.gui.kit.widgets import STRETCH, Readout, column, row
 from perceptron_gui.gui.panel_parts.choosers import neuron_name
 from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.panels.network.thumbnails import atlas, neuron_colours
+from perceptron_gui.gui.state.clock import Compute
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
-from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.gui.state.view_options import ViewOptions
 from perceptron_gui.i18n import _
 
@@ -56,7 +56,7 @@ class NeuronPicture(Panel):
     def request(self) -> Compute:
         network, options = self.controller.run.problem.network, self.controller.view.options
         return partial(
-            _map_of, neuron_of(network, options.part or 0), options, self.controller.selected
+            _map_of, neuron_of(network, options.part or 0), options, self.controller.selection.row
         )
 
     def draw(self, frame: Frame, computed: tuple[Neuron, NeuronMaps, Slice]) -> None:

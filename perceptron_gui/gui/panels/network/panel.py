@@ -35,9 +35,9 @@ from perceptron_gui.gui.panels.network.formula_bar import FormulaBar
 from perceptron_gui.gui.panels.network.health_marks import HEALTH_MARKS, marked_neurons
 from perceptron_gui.gui.panels.network.layer_controls import LayerControls, LayerCount
 from perceptron_gui.gui.panels.network.thumbnails import NEGATIVE, POSITIVE, atlas, neuron_colours
+from perceptron_gui.gui.state.clock import Compute
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
-from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.gui.state.view_options import ViewOptions
 from perceptron_gui.i18n import N_, _
 
@@ -163,11 +163,11 @@ class NetworkPanel(Panel):
 
     def request(self) -> Compute | None:
         # Decided now, so that the worker can skip what only goes with the text.
-        self._with_text = not self._pace.waits(self.controller.playing)
-        if self.controller.top_speed and not self._with_text:  # training gets the time
+        self._with_text = not self._pace.waits(self.controller.clock.playing)
+        if self.controller.clock.top_speed and not self._with_text:  # training gets the time
             return None
         return partial(
-            _compute, self.controller.selected, self.controller.view.options, self._with_text
+            _compute, self.controller.selection.row, self.controller.view.options, self._with_text
         )
 
     def draw(self, frame: Frame, computed: _Computed | None) -> None:
@@ -227,7 +227,7 @@ class NetworkPanel(Panel):
             notes.append(_("a and y are standardised."))
         if scene.phase and not editing:  # a picture has no tabs to name the phase
             notes.insert(0, _(titles[PHASES.index(scene.phase)]) + ".")
-        locked = scene.phase is None and self.controller.locked("weights")
+        locked = scene.phase is None and self.controller.locks.locked("weights")
         hint = _hint(scene, part) if editing and not locked else ""
         if judgement and isinstance(part, Neuron) and not scene.phase:
             hint = judgement.about(neuron_of(network, part)) or hint

@@ -16,9 +16,9 @@ from perceptron_gui.gui.panel_parts.followed_point import followed_formulas
 from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.panels.network.wide_table import WideTable
+from perceptron_gui.gui.state.clock import Compute
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
-from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.i18n import _
 
 
@@ -38,7 +38,9 @@ class StepTable(Panel):
         self.table.row_chosen.connect(self._on_row)
 
     def request(self) -> Compute:
-        return partial(followed_formulas, self.controller.selected, self.controller.view.options)
+        return partial(
+            followed_formulas, self.controller.selection.row, self.controller.view.options
+        )
 
     def draw(self, frame: Frame, f: PointFormulas | None) -> None:
         if self._pace.skips(frame):
@@ -102,6 +104,6 @@ class StepTable(Panel):
 
     def _on_row(self, row: int) -> None:
         if self.controller.view.options.phase != "update":
-            self.controller.select(int(self._rows[row]))
+            self.controller.selection.choose(int(self._rows[row]))
         elif row < self.controller.run.problem.network.size:
             self.controller.view.choose(part=row)

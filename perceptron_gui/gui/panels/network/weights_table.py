@@ -120,7 +120,7 @@ class WeightsTable(Panel):
     @np.errstate(all="ignore")  # the controller refuses what overflows
     def _set(self, k: int, source: int, column: _WeightColumn, value: float) -> None:
         """In layer `k`. The source after the last input is the bias."""
-        self.controller.settle()
+        self.controller.clock.settle()
         run, (_title, neuron, raw) = self.controller.run, column
         problem, parameters = run.problem, run.state.parameters.copy()
         layer, table = problem.network.layers[k], _table(problem, parameters, k, raw)

@@ -76,7 +76,7 @@ class PointEntry(QWidget):
             columns = len(controller.run.dataset.columns)
             label = point[columns:] or self.class_box.currentIndex()
             if controller.edit_points(controller.run.dataset.added(point[:columns], label)):
-                controller.select(len(controller.run.dataset) - 1)
+                controller.selection.choose(len(controller.run.dataset) - 1)
                 for field in self.fields:
                     field.clear()
                 self.fields[0].setFocus()

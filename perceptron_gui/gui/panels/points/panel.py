@@ -26,10 +26,10 @@ from perceptron_gui.gui.panel_parts.panel import ResponsivePanel
 from perceptron_gui.gui.panel_parts.table import LazyTable
 from perceptron_gui.gui.panels.points.entry import ClassDelegate, PointEntry
 from perceptron_gui.gui.panels.points.statistics import Statistics
+from perceptron_gui.gui.state.clock import Compute
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.edits import with_value
 from perceptron_gui.gui.state.frame import Frame
-from perceptron_gui.gui.state.trainer import Compute
 from perceptron_gui.i18n import N_, _
 
 _PAGES = {
@@ -68,9 +68,11 @@ class PointsPanel(ResponsivePanel):
             _("Remove"), [QKeySequence(key) for key in DELETE_KEYS], self.remove_selected
         )
         self.table.edited.connect(self._on_edit)
-        self.table.row_chosen.connect(lambda row: controller.select(row, controller.run.dataset))
+        self.table.row_chosen.connect(
+            lambda row: controller.selection.choose(row, controller.run.dataset)
+        )
         self.table.selectionModel().selectionChanged.connect(self._offer_removal)
-        controller.selection_changed.connect(self._follow_selection)
+        controller.selection.changed.connect(self._follow_selection)
         controller.changed.connect(self._follow_edit)
 
     def arrange(self) -> None:
@@ -102,7 +104,7 @@ class PointsPanel(ResponsivePanel):
 
     def _follow_selection(self) -> None:
         if self.isVisible():
-            self.table.choose(self.controller.selected_in(self.controller.run.dataset))
+            self.table.choose(self.controller.selection.row_in(self.controller.run.dataset))
 
     def _offer_removal(self) -> None:
         self.remove_button.setEnabled(self.table.selectionModel().hasSelection())
@@ -146,7 +148,7 @@ class PointsPanel(ResponsivePanel):
         self._choose_classes_in(None if dataset.regression else first_label)
         header = [_("Point"), *dataset.columns, *labels, *predictions, _("Used for")]
         self.table.show_cells(header, len(dataset), cell, range(1, first_prediction))
-        self.table.choose(self.controller.selected_in(self.controller.run.dataset))
+        self.table.choose(self.controller.selection.row_in(self.controller.run.dataset))
         self._offer_removal()
 
     def _choose_classes_in(self, column: int | None) -> None:

@@ -1,30 +1,50 @@
-"""Undo and redo."""
+"""What undo and redo remember."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from perceptron_gui.core.run import Run
-from perceptron_gui.gui.state.adapting import with_start_of
+from perceptron_gui.files.experiment.archive import Experiment
 from perceptron_gui.gui.state.document import NextOrigin
+from perceptron_gui.gui.state.opening import with_start_of
+from perceptron_gui.gui.state.view_options import ViewOptions
 
 _DEPTH = 300
 _HISTORY_BYTES = 120_000_000
 _STATE_OVERHEAD = 300  # bytes of Python objects around one checkpoint's numbers
 
 
+class Reach(IntEnum):
+    """How much an action changes, and its undoing brings back. Each adds to the last."""
+
+    KEPT_RUNS = auto()
+    POINTS_AND_SETTINGS = auto()  # training carries on from where it is
+    RUN = auto()
+    DATA = auto()  # the views fit themselves to it
+    EXPERIMENT = auto()  # with its typed text, and how it was viewed
+
+
 class UndoEntry(NamedTuple):
     """How things stood before an action."""
 
     label: str  # of the action, untranslated
-    run: Run
-    # If not, only its points and settings come back, and training carries on from where it is.
-    whole: bool
-    pins: tuple[Run, ...] | None = None  # if the action changed them
+    reach: Reach
+    experiment: Experiment
+    view: ViewOptions
     origin: NextOrigin | None = None  # if it replaced work, rather than editing it
 
+    def without_training(self) -> "UndoEntry":
+        run = self.experiment.run
+        if not run.head.step:
+            return self
+        untrained = with_start_of(run, run.restarted())
+        return self._replace(experiment=replace(self.experiment, run=untrained))
 
-class UndoStack:
+
+class History:
     def __init__(self) -> None:
         self.past: list[UndoEntry] = []
         self.future: list[UndoEntry] = []
@@ -40,25 +60,21 @@ class UndoStack:
         finally:
             self._drag = None
 
-    def push(self, moment: UndoEntry) -> None:
+    def push(self, newest: UndoEntry) -> None:
         repeated = self._drag is not None and self._drag == self._last_drag and not self.future
         self._last_drag = self._drag
         if repeated:
             return
         self.future.clear()
-        self.past = [*self.past[1 - _DEPTH :], moment]
-        # The oldest moments give up their curves and checkpoints, but never their points.
+        self.past = [*self.past[1 - _DEPTH :], newest]
+        # The oldest entries give up their curves and checkpoints, but never their points.
         spent = 0
         for index in reversed(range(len(self.past))):
-            run = self.past[index].run
-            spent += _history_bytes(run) if self.past[index].whole else 0
-            unneeded = not self.past[index].whole or (
-                spent > _HISTORY_BYTES and run is not moment.run
-            )
-            if unneeded and run.head.step:
-                self.past[index] = self.past[index]._replace(
-                    run=with_start_of(run, run.restarted())
-                )
+            entry = self.past[index]
+            if entry.reach >= Reach.RUN:
+                spent += _history_bytes(entry.experiment.run)
+            if entry.reach < Reach.RUN or (spent > _HISTORY_BYTES and entry is not newest):
+                self.past[index] = entry.without_training()
 
 
 def _history_bytes(run: Run) -> int:

@@ -14,7 +14,6 @@ from perceptron_gui.core.cancelling import Cancelled, cancelled_when
 from perceptron_gui.core.run import Run
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.worker import Worker
-from perceptron_gui.i18n import _
 
 TICK_MS = 16
 ONE_A_TICK = 1000 / TICK_MS
@@ -61,26 +60,7 @@ def _work(
         return None
 
 
-def why_halted(run: Run, may_go_on: bool) -> str:
-    """Without `may_go_on`, the user cannot raise the last epoch, as in a lesson."""
-    if run.stop_reason == "diverged":
-        message = _("The numbers overflowed, so training stopped at the last finite step.")
-    elif run.stop_reason == "finished" and not may_go_on:
-        message = (
-            _("This task ends at epoch {epoch}. Press Reset to train again.")
-            if run.head.epoch
-            else _("This task is solved by hand, so training is switched off.")
-        )
-    elif run.stop_reason == "finished":
-        message = _("Reached epoch {epoch}. To go on, raise or clear “Stop at epoch”.")
-    elif run.stop_reason:
-        message = _(run.settings.rule.converged_message)
-    else:
-        message = run.dataset.obstacle() or ""
-    return message.format(epoch=run.head.epoch)
-
-
-class Trainer(QObject):
+class Clock(QObject):
     """Moves a run along its timeline and hands each frame to the visible panels."""
 
     frame_ready = Signal(object)
@@ -88,8 +68,10 @@ class Trainer(QObject):
     delay_changed = Signal()
     halted = Signal()  # asked to go on, but the run cannot
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, may_train: Callable[[], bool]) -> None:
+        """`may_train` is asked before the run goes past its end."""
         super().__init__()
+        self._may_train = may_train
         self.run = run
         self.pins: tuple[Run, ...] = ()
         self.frame: Frame | None = None
@@ -135,6 +117,8 @@ class Trainer(QObject):
             QTimer.singleShot(0, self, self._tick)
 
     def set_playing(self, playing: bool) -> None:
+        if playing and not self._may_train():
+            return
         if playing != self.playing:
             self.playing, self._owed, self._goal = playing, 1.0, None
             self._outdated.set()  # so that a pause holds the very step that is on screen
@@ -142,6 +126,8 @@ class Trainer(QObject):
             self._hurry()
 
     def go_to(self, step: int) -> None:
+        if step > self.run.head.step and not self._may_train():
+            return
         self.set_playing(False)
         self._goal = max(0, step)
         self.refresh()
@@ -167,7 +153,7 @@ class Trainer(QObject):
         """Make the staged edit now."""
         edit, self._staged = self._staged, None
         if edit:
-            self._replace_run(edit(self.run))
+            self.set_run(edit(self.run))
 
     def close(self) -> None:
         self._closed = True
@@ -182,7 +168,7 @@ class Trainer(QObject):
             QTimer.singleShot(0, self, self._tick)
         self.refresh()
 
-    def _replace_run(self, run: Run) -> None:
+    def set_run(self, run: Run) -> None:
         self.run, self._goal = run, None
         self._outdated.set()
         self.refresh()

@@ -1,0 +1,41 @@
+"""The run that a new window opens with, and the settings that count as its defaults."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.generators import generate
+from perceptron_gui.core.recipe import Recipe
+from perceptron_gui.core.run import Run
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.files.experiment.archive import Experiment
+
+DEFAULT_SETTINGS = Settings.of(epochs=None)  # the window trains until the user stops it
+_OPENING_PARAMETERS = (-0.6, 1.6, 0.1)  # w₁, w₂ and b
+
+
+def first_run() -> Run:
+    """Blobs and a tilted line: few points are wrong, and it visibly swings into place.
+
+    Its weights are in no setting, so nothing that is made from the settings can inherit them.
+    """
+    run = Run.start(DEFAULT_SETTINGS, generate(Recipe.of(), DEFAULT_SETTINGS.seed))
+    return _starting_at(run, np.array(_OPENING_PARAMETERS))
+
+
+def first_experiment() -> Experiment:
+    return Experiment(first_run(), automatic_rate=True)
+
+
+def with_start_of(old: Run, new: Run) -> Run:
+    """If `new` begins again with the first settings of `old`, it begins at the same weights."""
+    first = old.segments[0]
+    same = new.settings == first.settings and new.dataset.outline == first.dataset.outline
+    again = same and new is not old and not new.head.step
+    return _starting_at(new, first.state.parameters) if again else new
+
+
+def _starting_at(run: Run, parameters: Floats) -> Run:
+    state = run.state._replace(parameters=parameters)
+    return replace(run, segments=(replace(run.segments[0], state=state),), state=state, head=state)
