@@ -1,7 +1,7 @@
 """Set the project up in .venv and run it. Needs only Python 3.11 or later, with pip.
 
 python dev.py app [ARGS]             open the window, or run any perceptron-gui command
-python dev.py test [ARGS]            run the tests
+python dev.py test [ARGS]            run the tests, on several cores; -n0 keeps them in one process
 python dev.py lint                   run ruff, mypy and import-linter
 
 These need Debian or Ubuntu, and the programs that docs/downloads.md lists:
@@ -23,7 +23,7 @@ BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 # For each task: what it installs, and the commands that it runs.
 TASKS = {
     "app": (".", ["perceptron-gui"]),
-    "test": (".[test]", ["pytest"]),
+    "test": (".[test]", ["pytest --numprocesses=logical --maxprocesses=8 --dist=worksteal"]),
     "lint": (".[lint]", ["ruff check", "ruff format --check", "mypy", "lint-imports"]),
     "package": (".[package]", ["python .ci/downloads/build.py"]),
     "test-downloads": (".[package,test]", ["pytest -x -o pythonpath=.ci/downloads .ci/tests"]),

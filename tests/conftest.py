@@ -6,6 +6,9 @@ from perceptron_gui.i18n import set_language
 
 # Real windows would steal the focus from whoever runs the tests.
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# The tests share the cores already, and idle BLAS threads spin. Child processes inherit this.
+for _name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+    os.environ.setdefault(_name, "1")
 
 
 @pytest.fixture(autouse=True)
