@@ -10,9 +10,10 @@ from perceptron_gui.analysis.compare.comparison import compare as compare_varian
 from perceptron_gui.analysis.compare.many_starts import GOAL, ManyStarts, many_starts
 from perceptron_gui.analysis.compare.rate_finder import find_rates
 from perceptron_gui.analysis.compare.results import (
+    FIELDS,
     CompareResult,
     csv_table,
-    field_for,
+    loss_note,
     shown_fields,
 )
 from perceptron_gui.analysis.compare.variants import PRESETS, Variant
@@ -147,11 +148,13 @@ def _in_words(result: CompareResult, dataset: Dataset) -> str:
                 f"Above are {len(records)} of the {len(failures)} failures; "
                 f"`train` repeats one with --start {failures[0]}."
             )
-    table = [*_table(records, dataset), ""] if records else []
+    if records and (note := loss_note(result)):
+        notes.append(note)
+    table = [*_table(records), ""] if records else []
     return "\n".join([*table, result.summary(), *notes])
 
 
-def _table(records: list[dict[str, Any]], dataset: Dataset) -> list[str]:
-    fields = {key: field_for(key, dataset) for key in shown_fields(records)}
+def _table(records: list[dict[str, Any]]) -> list[str]:
+    fields = {key: FIELDS[key] for key in shown_fields(records)}
     columns = [[f.title, *(f.show(record[key]) for record in records)] for key, f in fields.items()]
     return aligned(columns, [isinstance(records[0][key], str) for key in fields])

@@ -107,7 +107,7 @@ def export(file: str, out: Path, table: str, step: int | None, **looks: Any) -> 
         elif kind == ".csv" and table == "points":
             export_points(out, run.dataset, progress)
         elif kind == ".csv":
-            export_history(out, run)
+            export_history(out, run, progress)
         else:
             require_qt()
             from perceptron_gui.gui.export.offscreen import export_offscreen

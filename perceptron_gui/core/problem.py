@@ -99,6 +99,11 @@ class Problem:
         assert isinstance(self.task, Classification)
         return self.task
 
+    @property
+    def standardizes_targets(self) -> bool:
+        """If so, the loss is in standardised units, and the RMSE in the targets' own."""
+        return self.dataset.regression and self.settings.standardize and self.network.output.linear
+
     def features_at(self, points: Floats) -> Floats:
         """The inputs before standardising, for points with all of the data's columns."""
         return _Chosen(self.dataset, self.columns, self.settings.features).of(points)

@@ -140,6 +140,12 @@ class Regression:
     def outputs(self) -> int:
         return len(self.scaler.mean)
 
+    @cached_property
+    def _units(self) -> Floats:
+        """In these, the errors of tiny targets can be squared. A power of two changes no digit."""
+        units: Floats = np.ldexp(1.0, np.frexp(self.scaler.std)[1])
+        return units
+
     def targets(self, labels: NDArray[Any]) -> Floats:
         return self.scaler.apply(labels)
 
@@ -149,10 +155,19 @@ class Regression:
         return self.scaler.undo(self.output.f(z))
 
     def metric(self, z: Floats, labels: NDArray[Any]) -> Floats:
-        return r2_score(self.predict(z), labels)
+        return r2_score(self.predict(z) / self._units, labels / self._units)
 
     def rmse(self, z: Floats, labels: NDArray[Any]) -> Floats:
-        return rmse_score(self.predict(z), labels)
+        """Over all the targets together."""
+        unit = self._units.max()
+        rmse: Floats = rmse_score(self.predict(z) / unit, labels / unit) * unit
+        return rmse
+
+    @np.errstate(all="ignore")
+    def rmse_by_target(self, z: Floats, labels: NDArray[Any]) -> Floats:
+        errors = (self.predict(z) - labels) / self._units
+        rmse: Floats = np.sqrt(np.square(errors).mean(axis=-2)) * self._units
+        return rmse
 
     def baseline(self, labels: NDArray[Any], loss: Loss) -> tuple[float, float]:
         """The loss and the metric of a model that ignores its inputs and gives the mean target."""

@@ -5,8 +5,16 @@ from pathlib import Path
 
 import numpy as np
 
+from perceptron_gui.analysis.scoring import (
+    SampleScore,
+    replayed_epochs,
+    rmse_columns,
+    samples_by_prefix,
+    score_on,
+)
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.history import Logged
+from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Progress, Run, unwatched
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.spreadsheet import write_csv
@@ -31,12 +39,12 @@ def export_points(path: Path, dataset: Dataset, progress: Progress = unwatched) 
     write_csv(path, [*header, set_name], rows())
 
 
-def export_history(path: Path, run: Run) -> None:
+def export_history(path: Path, run: Run, progress: Progress = unwatched) -> None:
     """A row for the start and for each recorded epoch, to the end of the timeline."""
     if not len(run.epochs):
         raise UserError(_("There is no history yet. Train first."))
     has_loss = run.settings.rule.descends
-    validates = not np.isnan(run.epochs[Logged.VALIDATION_LOSS]).all()
+    validates = run.dataset.can_split and not np.isnan(run.epochs[Logged.VALIDATION_LOSS]).all()
     wanted = {
         Logged.EPOCH: True,
         Logged.STEP: True,
@@ -56,8 +64,41 @@ def export_history(path: Path, run: Run) -> None:
         columns[name] = (values.astype(int) if counts else values).tolist()
     if not has_loss:
         columns["mistakes"][0] = None  # no epoch has ended at the start
+    columns |= _replayed_columns(run, progress)
     columns["lr"] = [  # of the update that ended the epoch
         run.segment_at(step - 1).settings.rate_at(epoch - 1) if step else None
         for step, epoch in run.epochs.rows[:, [Logged.STEP, Logged.EPOCH]].astype(int).tolist()
     ]
+    if run.problem.standardizes_targets:
+        columns["loss_standardized"] = [True] * len(run.epochs)
     write_csv(path, list(columns), zip(*columns.values(), strict=True))
+
+
+def _replayed_columns(run: Run, progress: Progress) -> dict[str, list[object]]:
+    """What a run does not record: the test points' scores, and each of several targets' RMSE."""
+    dataset = run.dataset
+    several = len(dataset.target_names) > 1
+    samples = samples_by_prefix(run.problem)
+    prefixes = [p for p in samples if len(samples[p].rows) and (several or p == "test_")]
+    if not prefixes:
+        return {}
+    rows = []
+    for problem, parameters in replayed_epochs(run, progress):
+        row: dict[str, float] = {}
+        for prefix in prefixes:
+            score = score_on(problem, parameters, samples_by_prefix(problem)[prefix])
+            if prefix == "test_":
+                row |= _test_figures(problem, score)
+            row |= rmse_columns(problem, score, prefix)
+        rows.append(row)
+    names = dict.fromkeys(name for row in rows for name in row)
+    return {name: [row.get(name) for row in rows] for name in names}
+
+
+def _test_figures(problem: Problem, score: SampleScore) -> dict[str, float]:
+    figures = {}
+    if problem.rule.descends:
+        figures["test_loss"] = score.loss
+    if problem.dataset.regression:
+        figures["test_rmse"] = score.rmse
+    return figures | {f"test_{problem.task.metric_key}": score.metric}

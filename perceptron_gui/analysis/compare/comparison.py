@@ -13,6 +13,13 @@ from perceptron_gui.analysis.compare.rate_finder import best_rate
 from perceptron_gui.analysis.compare.stacks import part_of
 from perceptron_gui.analysis.compare.surprises import Surprise, surprise_among
 from perceptron_gui.analysis.compare.variants import Variant
+from perceptron_gui.analysis.scoring import (
+    SampleScore,
+    rmse_columns,
+    rmse_in_words,
+    samples_by_prefix,
+    score_on,
+)
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.history import Logged
@@ -20,25 +27,10 @@ from perceptron_gui.core.losses import cross_entropy
 from perceptron_gui.core.problem import same_loss_scale
 from perceptron_gui.core.run import Progress, Run, unwatched
 from perceptron_gui.errors import UserError
-from perceptron_gui.formatting import figure, r_squared
-from perceptron_gui.i18n import N_, _
+from perceptron_gui.formatting import r_squared
+from perceptron_gui.i18n import _
 
 TARGET = 0.1  # a log-loss, or 1 − R²
-# By the training points, the validation points or a test file: in regression, and for classes.
-_WINNER = (
-    (
-        N_("Closest fit to the training points: {run}, with RMSE {rmse} and R² {r2}."),
-        N_("Lowest log-loss: {run}, at {loss:.3g}."),
-    ),
-    (
-        N_("Closest fit to the validation points: {run}, with RMSE {rmse} and R² {r2}."),
-        N_("Lowest validation log-loss: {run}, at {loss:.3g}."),
-    ),
-    (
-        N_("Closest fit to the test points: {run}, with RMSE {rmse} and R² {r2}."),
-        N_("Lowest test log-loss: {run}, at {loss:.3g}."),
-    ),
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +44,7 @@ class Entry:
     common_loss: float  # at the end; infinite if the run diverged
     validation_losses: Floats  # the same two on the validation points; NaN without any
     validation_loss: float
+    scores: dict[str, SampleScore]  # at the end, by the prefix of each set
     seconds: float = math.nan  # of processor time, which other threads do not inflate
 
     def epochs_to(self, target: float) -> int | None:
@@ -119,26 +112,29 @@ class Comparison:
         return [self._record(entry) for entry in self.entries]
 
     def _record(self, entry: Entry) -> dict[str, Any]:
-        run = entry.run
-        has_loss, score, metric = run.problem.rule.descends, run.score, run.problem.task.metric_key
-        figures = {
-            f"validation_{common_loss_key(run.problem)}": entry.validation_loss,
-            metric: score.metric,
-            f"validation_{metric}": score.validation_metric,
-        }
-        if run.dataset.regression:
-            figures |= {"rmse": score.rmse, "validation_rmse": score.validation_rmse}
-        return {
+        problem = entry.run.problem
+        has_loss = problem.rule.descends
+        figures = {f"validation_{common_loss_key(problem)}": entry.validation_loss}
+        for prefix, score in entry.scores.items():
+            figures[prefix + problem.task.metric_key] = score.metric
+        if problem.dataset.regression:
+            figures |= {f"{prefix}rmse": score.rmse for prefix, score in entry.scores.items()}
+            for prefix, score in entry.scores.items():
+                figures |= rmse_columns(problem, score, prefix)
+        record = {
             "name": entry.name,
-            "loss_name": run.problem.loss_name if has_loss else None,
-            "loss": score.loss if has_loss else None,
-            common_loss_key(run.problem): entry.common_loss,
+            "loss_name": problem.loss_name if has_loss else None,
+            "loss": entry.run.score.loss if has_loss else None,
+            common_loss_key(problem): entry.common_loss,
             **{name: None if math.isnan(value) else value for name, value in figures.items()},
             "epochs_to_target": entry.epochs_to(self.target),
-            "epochs": run.state.epoch,
+            "epochs": entry.run.state.epoch,
             "seconds": None if math.isnan(entry.seconds) else entry.seconds,
             "stop_reason": entry.ending,
         }
+        if problem.dataset.regression:
+            record["loss_standardized"] = problem.standardizes_targets
+        return record
 
     def summary(self) -> str:
         if all(math.isinf(entry.common_loss) for entry in self.entries):
@@ -169,13 +165,22 @@ class Comparison:
         return " ".join(sentences)
 
     def _winner(self, best: Entry) -> str:
-        score, dataset = best.run.score, best.run.dataset
-        regression, classes = _WINNER[self.validated * (2 if dataset.test_title else 1)]
-        if not dataset.regression:
-            return _(classes).format(run=best.name, loss=self.ranked_loss(best))
-        rmse = score.validation_rmse if self.validated else score.rmse
-        r2 = score.validation_metric if self.validated else score.metric
-        return _(regression).format(run=best.name, rmse=figure(rmse), r2=r_squared(r2))
+        if not best.run.dataset.regression:
+            if self.validated:
+                message = _("Lowest validation log-loss: {run}, at {loss:.3g}.")
+            else:
+                message = _("Lowest log-loss: {run}, at {loss:.3g}.")
+            return message.format(run=best.name, loss=self.ranked_loss(best))
+        if self.validated:
+            score = best.scores["validation_"]
+            message = _(
+                "Closest fit to the validation points: {run}, with RMSE {rmse} and R² {r2}."
+            )
+        else:
+            score = best.scores[""]
+            message = _("Closest fit to the training points: {run}, with RMSE {rmse} and R² {r2}.")
+        rmse = rmse_in_words(best.run.problem, score)
+        return message.format(run=best.name, rmse=rmse, r2=r_squared(score.metric))
 
 
 def compare(
@@ -225,10 +230,19 @@ def measure_run(
     final, validated = _common_losses_at(run)
     if math.isinf(final) or (run.stopped and run.stop_reason == "diverged"):
         final, validated = math.inf, math.inf if len(run.problem.validation.rows) else math.nan
+    if not len(run.problem.validation.rows):  # an old file can have its test curve in that place
+        curves[:, 1] = np.nan
+    samples = samples_by_prefix(run.problem)
+    if not run.dataset.test_title:
+        del samples["test_"]
+    scores = {
+        prefix: score_on(run.problem, run.state.parameters, sample)
+        for prefix, sample in samples.items()
+    }
     _scored = run.score  # here, so that whoever shows the table finds it cached
     progress(1.0)
     epochs = recorded[Logged.EPOCH]
-    return Entry(name, run, epochs, curves[:, 0], final, curves[:, 1], validated, seconds)
+    return Entry(name, run, epochs, curves[:, 0], final, curves[:, 1], validated, scores, seconds)
 
 
 def _common_losses_at(run: Run) -> list[float]:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from perceptron_gui.analysis.compare.stack_records import stack_records
 from perceptron_gui.analysis.compare.stacks import Stack, stack_problem, train_stack
 from perceptron_gui.core.arrays import Bools
 from perceptron_gui.core.run import Progress, Run, unwatched
@@ -23,6 +24,7 @@ class ManyStarts:
     """Member k is the run with start number k."""
 
     stack: Stack
+    scores: tuple[dict[str, Any], ...]  # for each member
     goal: float = GOAL
 
     @property
@@ -41,7 +43,7 @@ class ManyStarts:
         outcomes = np.where(self.solved, "solved", "failed")
         outcomes = np.where(self.stack.diverged, "diverged", outcomes)
         return [
-            {"start": k, **self.stack.record(k), "outcome": str(outcome)}
+            {"start": k, **self.scores[k], "outcome": str(outcome)}
             for k, outcome in enumerate(outcomes)
         ]
 
@@ -97,7 +99,8 @@ def many_starts(
     epochs = problem.settings.epochs or 0
     stretches = min(100, max(20, epochs // 10))  # measuring costs about as much as an epoch
     marks = np.unique(np.linspace(0, epochs, stretches + 1).round())
-    return ManyStarts(train_stack(problem, members, marks.astype(int), progress), goal)
+    stack = train_stack(problem, members, marks.astype(int), progress)
+    return ManyStarts(stack, stack_records(stack, progress), goal)
 
 
 def check_goal(goal: float) -> None:

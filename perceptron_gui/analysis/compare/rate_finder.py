@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from perceptron_gui.analysis.compare.common_loss import common_loss
+from perceptron_gui.analysis.compare.stack_records import stack_records
 from perceptron_gui.analysis.compare.stacks import Stack, stack_problem, train_stack
 from perceptron_gui.analysis.compare.surprises import Surprise, no_rate_too_high
 from perceptron_gui.core.arrays import Floats
@@ -34,6 +35,7 @@ class RateRange(NamedTuple):
 class RateSweep:
     stack: Stack
     verdicts: tuple[RateRating, ...]
+    scores: tuple[dict[str, Any], ...]  # for each rate
 
     @property
     def rates(self) -> list[float]:
@@ -59,7 +61,7 @@ class RateSweep:
 
     def records(self) -> list[dict[str, Any]]:
         return [
-            {"lr": rate, **self.stack.record(k), "verdict": self.verdicts[k]}
+            {"lr": rate, **self.scores[k], "verdict": self.verdicts[k]}
             for k, rate in enumerate(self.rates)
         ]
 
@@ -91,25 +93,26 @@ def find_rates(run: Run, progress: Progress = unwatched) -> RateSweep:
                 "scales w and b."
             )
         )
-    return _sweep(run, RATES, progress)
+    stack, verdicts = _sweep(run, RATES, progress)
+    return RateSweep(stack, verdicts, stack_records(stack, progress))
 
 
 def best_rate(run: Run, progress: Progress = unwatched) -> float:
     """The stable learning rate that ends lowest, on the validation points if there are any."""
-    sweep = _sweep(run, _USUAL_RATES, progress)
-    problem = sweep.stack.problem
+    stack, verdicts = _sweep(run, _USUAL_RATES, progress)
+    problem = stack.problem
     sample = problem.validation if len(problem.validation.rows) else problem.training
     losses = {
         rate: float(common_loss(problem, end, sample))
-        for rate, end, verdict in zip(
-            sweep.rates, sweep.stack.parameters, sweep.verdicts, strict=True
-        )
+        for rate, end, verdict in zip(_USUAL_RATES, stack.parameters, verdicts, strict=True)
         if verdict != "unstable"
     }
     return min(losses, key=losses.__getitem__, default=_USUAL_RATES[0])
 
 
-def _sweep(run: Run, rates: tuple[float, ...], progress: Progress) -> RateSweep:
+def _sweep(
+    run: Run, rates: tuple[float, ...], progress: Progress
+) -> tuple[Stack, tuple[RateRating, ...]]:
     problem = stack_problem(run)
     epochs = problem.settings.epochs or 0
     last = max(1, min(_LAST_EPOCHS, epochs // 10))
@@ -117,7 +120,7 @@ def _sweep(run: Run, rates: tuple[float, ...], progress: Progress) -> RateSweep:
     stack = train_stack(problem, [problem.settings.changed(lr=r) for r in rates], marks, progress)
     baseline = measure(problem, np.zeros(problem.network.size), problem.training)[0]
     verdicts = judge(float(stack.losses[0, 0]), stack.losses[1:].max(axis=0), float(baseline))
-    return RateSweep(stack, verdicts)
+    return stack, verdicts
 
 
 def judge(start: float, ends: Floats, baseline: float) -> tuple[RateRating, ...]:

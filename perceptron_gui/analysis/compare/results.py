@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from perceptron_gui.analysis.compare.comparison import Comparison
 from perceptron_gui.analysis.compare.many_starts import ManyStarts
 from perceptron_gui.analysis.compare.rate_finder import RateSweep
-from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.formatting import figure, percent, r_squared
 from perceptron_gui.i18n import N_, NC_, _
 
@@ -81,13 +80,22 @@ FIELDS = {
     "validation_rmse": ResultField(
         N_("Validation RMSE"), N_("RMSE on the validation points."), figure
     ),
+    "test_rmse": ResultField(
+        N_("Test RMSE"), N_("RMSE on the test points. It does not rank the runs."), figure
+    ),
     "r2": ResultField(N_("R²"), N_("R² on the training points."), r_squared),
     "validation_r2": ResultField(
         N_("Validation R²"), N_("R² on the validation points."), r_squared
     ),
+    "test_r2": ResultField(
+        N_("Test R²"), N_("R² on the test points. It does not rank the runs."), r_squared
+    ),
     "accuracy": ResultField(N_("Training"), N_("Accuracy on the training points."), percent),
     "validation_accuracy": ResultField(
         N_("Validation"), N_("Accuracy on the validation points."), percent
+    ),
+    "test_accuracy": ResultField(
+        N_("Test"), N_("Accuracy on the test points. It does not rank the runs."), percent
     ),
     "epochs_to_target": ResultField(
         N_("To target"),
@@ -106,30 +114,33 @@ FIELDS = {
 }
 
 
-_FROM_A_TEST_FILE = {
-    "validation_accuracy": (N_("Test"), N_("Accuracy on the test points.")),
-    "validation_log_loss": (N_("Test log-loss"), N_("Log-loss on the test points.")),
-    "validation_rmse": (N_("Test RMSE"), N_("RMSE on the test points.")),
-    "validation_r2": (N_("Test R²"), N_("R² on the test points.")),
-}
-
-
-def field_for(key: str, dataset: Dataset) -> ResultField:
-    """The entry of FIELDS, in the words that fit this data."""
-    if dataset.test_title and key in _FROM_A_TEST_FILE:
-        return ResultField(*_FROM_A_TEST_FILE[key], FIELDS[key].format)
-    return FIELDS[key]
-
-
 def shown_fields(records: list[dict[str, Any]]) -> list[str]:
     """The columns worth reading. A target that nobody reached is a result, so it stays."""
-    return [
+    keys = [
         key
         for key in FIELDS
         if any(
             key in row and (row[key] is not None or key == "epochs_to_target") for row in records
         )
     ]
+    # One RMSE for several targets would mix their units. The summary and the CSV have each one's.
+    if any(key.startswith("rmse[") for row in records for key in row):
+        return [key for key in keys if not key.endswith("rmse")]
+    return keys
+
+
+def loss_note(result: CompareResult) -> str:
+    """Says so, if the runs' own losses are in standardised units."""
+    if isinstance(result, Comparison):
+        problems = [entry.run.problem for entry in result.entries]
+    else:
+        problems = [result.stack.problem]
+    standardised = [problem.standardizes_targets for problem in problems]
+    if not any(standardised):
+        return ""
+    if all(standardised):
+        return _("The loss is in standardised units.")
+    return _("Where the targets are standardised, the loss is in standardised units.")
 
 
 def csv_table(result: CompareResult) -> tuple[list[str], list[list[Any]]]:

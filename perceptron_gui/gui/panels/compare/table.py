@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QStyleOptionViewItem, QToolTip
 
 from perceptron_gui.analysis.compare.comparison import Comparison
 from perceptron_gui.analysis.compare.many_starts import ManyStarts
-from perceptron_gui.analysis.compare.results import FIELDS, field_for, shown_fields
+from perceptron_gui.analysis.compare.results import FIELDS, shown_fields
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.gui.kit.items import Marker, draw_line, heat_map
 from perceptron_gui.gui.kit.keys import DELETE_KEYS, ENTER_KEYS
@@ -29,7 +29,7 @@ _STRIPE = 4
 _ONE_OF_TWO = (
     *(("accuracy", "validation_accuracy"), ("epochs", "seconds")),
     *(("rmse", "validation_rmse"), ("r2", "validation_r2"), ("unexplained", "unexplained")),
-    ("log_loss", "validation_log_loss"),
+    *(("log_loss", "validation_log_loss"), ("test_rmse", "test_r2")),
 )
 
 
@@ -128,7 +128,8 @@ class ResultTable(LazyTable):
         self.keys = shown_fields(self._records)
         if isinstance(drawable.result, Comparison):  # there is room for one of each pair
             for spare, kept in _ONE_OF_TWO:
-                if all(record.get(kept) is not None for record in self._records):
+                complete = all(record.get(kept) is not None for record in self._records)
+                if complete and spare in self.keys:
                     self.keys.remove(spare)
         self._fill()
         if other_runs:
@@ -152,9 +153,7 @@ class ResultTable(LazyTable):
             text = FIELDS[keys[column]].show(records[order[row]].get(keys[column]))
             return text.removeprefix(varied).strip() if column == 0 else text
 
-        assert self.drawable
-        compared = self.drawable.base or self.drawable.entries[0].run
-        fields = [field_for(key, compared.dataset) for key in keys]
+        fields = [FIELDS[key] for key in keys]
         self.meanings = [_(field.help) for field in fields]
         titles = [_(field.title) for field in fields] + [""] * self._removable
         self.show_cells([varied or titles[0], *titles[1:]], len(order), cell)
