@@ -10,16 +10,12 @@ from typing import Any, get_args
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from perceptron_gui.analysis.boundary.confusion import (
-    confusion_matrix,
-    precision_and_recall,
-    predictions,
-)
+from perceptron_gui.analysis.boundary.confusion import precision_and_recall, predictions
 from perceptron_gui.analysis.diagnosis.diagnose import diagnose, trouble_to_try
 from perceptron_gui.analysis.diagnosis.finding import Finding
 from perceptron_gui.analysis.diagnosis.search import Search, find_fix
 from perceptron_gui.analysis.diagnosis.trials import quick_to_try
-from perceptron_gui.analysis.scoring import score_on_test
+from perceptron_gui.analysis.scoring import confusion_on, replayed_epochs, score_on, score_on_test
 from perceptron_gui.core.adapting import with_stable_rate
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.conversion import as_array, as_points_like
@@ -38,6 +34,7 @@ from perceptron_gui.files.experiment.archive import (
     save_experiment,
 )
 from perceptron_gui.files.guard import check_replaceable
+from perceptron_gui.files.kept_work import check_keeps_work
 from perceptron_gui.i18n import _
 from perceptron_gui.printing import Printable, printable
 from perceptron_gui.progress import progress_bar
@@ -101,13 +98,27 @@ class Result:
     @property
     def losses(self) -> Floats:
         """The training loss without penalties: [0] before any update, [k] after k epochs."""
-        return self._loss_curve(Logged.LOSS)
+        return self._loss_curve(self._run.epochs[Logged.LOSS])
 
     @property
     def validation_losses(self) -> Floats:
         """Like `losses`; empty without validation points."""
-        validates = len(self._run.problem.validation.rows)
-        return self._loss_curve(Logged.VALIDATION_LOSS) if validates else np.empty(0)
+        if not len(self._run.problem.validation.rows):
+            return np.empty(0)
+        return self._loss_curve(self._run.epochs[Logged.VALIDATION_LOSS])
+
+    @cached_property
+    def test_losses(self) -> Floats:
+        """The same for a test file. They are not recorded, so this repeats the training."""
+        if not len(self._run.problem.test.rows):
+            return np.empty(0)
+        epochs = replayed_epochs(self._run)
+        return self._loss_curve([score_on(each, at, each.test).loss for each, at in epochs])
+
+    @property
+    def loss_standardized(self) -> bool:
+        """Whether the losses are in standardised units, and not in the targets' own."""
+        return self._run.problem.standardizes_targets
 
     @property
     def mistakes(self) -> list[int]:
@@ -175,6 +186,19 @@ class Result:
         return self._figure("regression", score_on_test(self._run).rmse)
 
     @property
+    def rmse_by_target(self) -> dict[str, float] | None:
+        """Each target's name and RMSE. `rmse` takes them together, whatever their units."""
+        return self._by_target(self._run.problem.training)
+
+    @property
+    def validation_rmse_by_target(self) -> dict[str, float] | None:
+        return self._by_target(self._run.problem.validation)
+
+    @property
+    def test_rmse_by_target(self) -> dict[str, float] | None:
+        return self._by_target(self._run.problem.test)
+
+    @property
     def precision(self) -> list[float | None] | None:
         """On the training points, one for each of `classes`."""
         return self._by_class(self._run.problem.training, 0)
@@ -239,8 +263,12 @@ class Result:
         return problem.classification.probabilities(a)
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write a .perceptron file, which the window and `load` open. It replaces no other kind."""
+        """Write a .perceptron file, which the window and `load` open.
+
+        It replaces no other kind of file, and none with work that it lacks, such as a hand-in.
+        """
         check_replaceable(Path(path), SUFFIX)
+        check_keeps_work(Path(path), self._saved)
         save_experiment(Path(path), self._saved)
 
     def __repr__(self) -> str:
@@ -251,22 +279,23 @@ class Result:
     def _figure(self, task: TaskName, value: float) -> float | None:
         return value if task == self.task and not np.isnan(value) else None
 
+    def _by_target(self, sample: Sample) -> dict[str, float] | None:
+        errors = score_on(self._run.problem, self._run.head.parameters, sample).rmse_by_target
+        return dict(zip(self._run.dataset.target_names, errors, strict=True)) if errors else None
+
     def _by_class(self, sample: Sample, which: int) -> list[float | None] | None:
         if self.task == "regression" or not len(sample.rows):
             return None
-        problem = self._run.problem
-        z = problem.network.outputs(self._run.head.parameters, sample.inputs)[0]
-        predicted = problem.classification.predict(z)
-        matrix = confusion_matrix(sample.labels, predicted, max(2, len(self.classes)))
+        matrix = confusion_on(self._run.problem, self._run.head.parameters, sample)
         shares = precision_and_recall(matrix)[which].tolist()
         return [self._figure("classification", share) for share in shares]
 
-    def _loss_curve(self, column: Logged) -> Floats:
+    def _loss_curve(self, recorded: ArrayLike) -> Floats:
         if not self.settings.rule.descends:
             return np.empty(0)
         # The window thins the curves of very long runs; those epochs stay NaN.
         curve, epochs = np.full(self.epochs + 1, np.nan), self._run.epochs
-        curve[epochs[Logged.EPOCH].astype(int)] = epochs[column]
+        curve[epochs[Logged.EPOCH].astype(int)] = recorded
         return curve
 
     def _points(self, X: ArrayLike) -> Floats:

@@ -2,24 +2,26 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
+from perceptron_gui.analysis.scoring import samples_by_prefix
 from perceptron_gui.api import Result, RunFinding, trained
 from perceptron_gui.cli.options import DATA_HELP, experiment_options, json_option
 from perceptron_gui.cli.output import echo_report
 from perceptron_gui.cli.source import Source, open_source
 from perceptron_gui.core.run import Run
-from perceptron_gui.core.settings import NOT_GIVEN
-from perceptron_gui.errors import UserError
-from perceptron_gui.files.experiment.archive import SUFFIX
-from perceptron_gui.files.guard import check_output, same_file
+from perceptron_gui.files.experiment.archive import SUFFIX, Experiment
+from perceptron_gui.files.guard import check_output
+from perceptron_gui.files.kept_work import check_keeps_work
 from perceptron_gui.formatting import figure, percent, r_squared
 
+_SETS = ("training", "validation", "test")
 _PARTS = ("", "validation_", "test_")
-_SCORES = ("accuracy", "precision", "recall", "r2", "rmse")
+_SCORES = ("accuracy", "precision", "recall", "r2", "rmse", "rmse_by_target")
 _PARAMETERS = ("weights", "biases", "raw_weights", "raw_biases")
 _NAMES_SHOWN = 12
 
@@ -46,22 +48,17 @@ def train(as_json: bool, save: Path | None, try_fixes: bool, **options: Any) -> 
 
 def _check_save(path: Path, source: Source) -> None:
     check_output(path, SUFFIX, reading=[] if source.saved else [source.path, source.test])
-    # An experiment may replace itself, if the new run has all that the user put into the old one.
-    if source.saved and same_file(path, source.path):
-        old, new = source.saved.run, source.run.settings
-        given = {name for name in NOT_GIVEN if getattr(old.settings, name) is not None}
-        if len(old.segments) > 1 or given & new.differences(old.settings).keys():
-            raise UserError(
-                f"This would overwrite {path}, and lose its edits in mid-run or its given "
-                "starting weights. Choose another name."
-            )
+    untrained = replace(source.saved, run=source.run) if source.saved else Experiment(source.run)
+    check_keeps_work(path, untrained, trained=False)
 
 
 def _report(result: Result, run: Run, dropped: int, try_fixes: bool) -> dict[str, Any]:
     dataset, has_loss = run.dataset, run.settings.rule.descends
+    samples = samples_by_prefix(run.problem).values()
     return {
         "task": result.task,
         "points": len(dataset),
+        "sets": {name: len(sample.rows) for name, sample in zip(_SETS, samples, strict=True)},
         "dropped": dropped,
         "features": [dataset.columns[k] for k in run.problem.columns],
         "inputs": result.inputs,
@@ -71,6 +68,7 @@ def _report(result: Result, run: Run, dropped: int, try_fixes: bool) -> dict[str
         "classes": dict(zip(dataset.class_names, dataset.class_counts, strict=True)),
         "epochs": result.epochs,
         "loss": run.score.loss if has_loss else None,
+        "loss_standardized": result.loss_standardized,
         "mistakes": result.mistakes,
         **{part + name: getattr(result, part + name) for name in _SCORES for part in _PARTS},
         "stop_reason": result.stop_reason,
@@ -128,21 +126,30 @@ def _listed(names: list[str]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
-def _scores_in_words(report: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    places = ("in training", "in validation", "in test")
-    shown: list[tuple[str, str, Callable[[float], str]]] = [
-        ("Accuracy", "accuracy", percent),
-        ("RMSE", "rmse", lambda value: figure(value, 6)),
-        ("R²", "r2", r_squared),
-    ]
-    for title, key, show in shown:
-        values = zip((report[part + key] for part in _PARTS), places, strict=True)
-        if texts := [f"{show(value)} {place}" for value, place in values if value is not None]:
-            yield title, ", ".join(texts)
+def _across_sets(values: list[float | None], show: Callable[[float], str]) -> str:
+    pairs = zip(values, _SETS, strict=True)
+    return ", ".join(f"{show(value)} in {name}" for value, name in pairs if value is not None)
+
+
+def _scores_in_words(report: dict[str, Any]) -> list[tuple[str, str]]:
+    def in_each_set(key: str) -> list[Any]:
+        return [report[part + key] for part in _PARTS]
+
+    rows = [("Accuracy", _across_sets(in_each_set("accuracy"), percent))]
+    targets = report["rmse_by_target"] or {}
+    for target in targets:
+        errors = [each and each[target] for each in in_each_set("rmse_by_target")]
+        text = _across_sets(errors, lambda value: figure(value, 6))
+        rows.append(("RMSE", f"{target}: {text}" if len(targets) > 1 else text))
+    rows.append(("R²", _across_sets(in_each_set("r2"), r_squared)))
+    return [(title, text) for title, text in rows if text]
 
 
 def _in_words(report: dict[str, Any]) -> str:
     lines = {"Points": f"{report['points']}, by {_listed(report['features'])}"}
+    if report["test"]:
+        sizes = [f"{count} in {name}" for name, count in report["sets"].items() if count]
+        lines["Sets"] = ", ".join(sizes)
     if classes := ", ".join(f"{name} ({count})" for name, count in report["classes"].items()):
         lines["Classes"] = f"{classes}, from {report['label']}"
     else:
@@ -151,6 +158,8 @@ def _in_words(report: dict[str, Any]) -> str:
     lines["Ended"] = f"{report['stop_reason']} after {epochs}"
     if report["loss"] is not None:
         lines["Loss"] = f"{report['loss']:.7g}"
+        if report["loss_standardized"]:
+            lines["Loss"] += ", in standardised units"
     if report["mistakes"]:
         lines["Mistakes"] = f"{report['mistakes'][-1]} in the last epoch"
     rows = (*lines.items(), *_scores_in_words(report), *_findings_in_words(report["findings"]))

@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import zipfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,6 +14,7 @@ import perceptron_gui
 from perceptron_gui.cli.main import main
 from perceptron_gui.core.run import Run
 from perceptron_gui.files.experiment.archive import Experiment, load_experiment, save_experiment
+from tests.exercises import save_exercise, save_hand_in, worked
 
 EDITED = Path(__file__).parents[1] / "files" / "fixtures" / "version-1.perceptron"
 
@@ -101,3 +103,76 @@ def test_the_results_are_printed_when_the_disk_turns_out_to_be_full(line, monkey
 def test_an_experiment_without_an_ending_is_read_back(line):
     assert command(line).exit_code == 0
     assert perceptron_gui.load("given").epochs == 1
+
+
+@pytest.fixture
+def classroom():
+    exercise = save_exercise(Path("task.perceptron"))
+    for name in ("ann", "bob"):
+        save_hand_in(Path(f"{name}.perceptron"), exercise, worked(exercise), name, "my notes")
+    Path("ann.png").write_bytes(Path("ann.perceptron").read_bytes())
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("train xor --save ann.perceptron", "a student's hand-in"),
+        ("train xor --save ann.png", "a student's hand-in"),
+        ("train bob.perceptron --save ann.perceptron", "a student's hand-in"),
+        ("train task.perceptron --save ann.perceptron", "a student's hand-in"),
+        ("train ann.perceptron --lr 1 --save ann.perceptron", "a student's hand-in"),
+        ("train xor --save task.perceptron", "a teacher's exercise"),
+        ("train ann.perceptron --save task.perceptron", "a teacher's exercise"),
+        ("train task.perceptron --save task.perceptron", "a teacher's exercise"),
+        ("export xor ann.png", "not a .png file"),
+        ("compare xor --starts 2 --csv ann.png", "not a .csv file"),
+        ("report . --csv task.perceptron", "not a .csv file"),
+    ],
+)
+def test_no_command_replaces_a_hand_in_or_an_exercise(classroom, line, cause):
+    before, result = contents(), command(line)
+    assert (result.exit_code, contents()) == (2, before)
+    assert cause in result.stderr
+
+
+@pytest.mark.parametrize("target", ["ann.perceptron", "task.perceptron"])
+def test_python_replaces_neither_of_them(classroom, target):
+    before = contents()
+    for result in (perceptron_gui.train("xor", epochs=1), perceptron_gui.load("bob.perceptron")):
+        with pytest.raises(ValueError, match=f"overwrite {target}, and lose a "):
+            result.save(target)
+    perceptron_gui.load(target).save(target)
+    assert contents().keys() == before.keys() and load_experiment(Path(target)).exercise
+
+
+def with_a_drawn_point(run):
+    return Experiment(Run.start(run.settings, run.dataset.added([3, 3], 1)))
+
+
+@pytest.mark.parametrize(
+    ("made", "cause"),
+    [
+        (with_a_drawn_point, "drawn"),
+        (lambda run: Experiment(run, (run,)), "kept for comparison"),
+        (lambda run: Experiment(run, drafts={"hand_in": {"name": "Ann"}}), "typed into its forms"),
+        (lambda run: Experiment(run.restarted().with_parameters(run.head.parameters)), "weights"),
+        (lambda run: Experiment(run.edited(run.settings.changed(lr=1), run.dataset)), "mid-run"),
+    ],
+)
+def test_other_work_from_the_window_is_safe_too(made, cause):
+    path = Path("plain.perceptron")
+    for epochs in (1, 2):  # a mere result may be replaced
+        assert command(f"train xor --epochs {epochs} --save {path}").exit_code == 0
+    save_experiment(path, made(load_experiment(path).run))
+    perceptron_gui.load(path).save(path)
+    before, result = contents(), command(f"train xor --save {path}")
+    assert (result.exit_code, result.stdout, contents()) == (2, "", before)
+    assert cause in result.stderr
+
+
+def test_a_file_of_a_newer_program_is_safe():
+    with zipfile.ZipFile("newer.perceptron", "w") as archive:
+        archive.writestr("experiment.json", '{"format": "perceptron-gui", "version": 99}')
+    before, result = contents(), command("train xor --save newer.perceptron")
+    assert (result.exit_code, contents()) == (2, before)
+    assert "may hold somebody's work" in result.stderr
