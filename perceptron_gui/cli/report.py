@@ -47,7 +47,7 @@ def _in_words(result: Report) -> str:
     # Each word of a title takes a line of its own, for the same reason.
     titles = [title.rpartition(" ")[::2] for title in columns]
     cells = [[*title, *column] for title, column in zip(titles, columns.values(), strict=True)]
-    texts = [_("File"), _("Student"), _("Exercise"), _("Result")]
+    texts = [_("File"), _("Student"), _("Exercise"), _("Result"), _("Loss")]
     first, second, *rows = aligned(cells, [title in texts for title in columns])
     lines = [first, second]
     for index, line in enumerate(rows):

@@ -7,22 +7,30 @@ from typing import Any
 
 import numpy as np
 
+from perceptron_gui.analysis.scoring import loss_title, samples_by_prefix
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import NOT_GIVEN, STOP_RULES, Settings, describe
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.exercise import Exercise
+from perceptron_gui.formatting import figure
 from perceptron_gui.i18n import N_, _
 from perceptron_gui.lessons.conditions import Condition
-from perceptron_gui.lessons.figures import LessonState, is_share, show_figure
+from perceptron_gui.lessons.figures import LessonState, as_shown, is_share, show_figure, value_of
+from perceptron_gui.lessons.goal_loss import loss_as_in
 
 GOAL_FIGURES = {
     "accuracy": N_("Training accuracy"),
     "validation_accuracy": N_("Validation accuracy"),
+    "test_accuracy": N_("Test accuracy"),
+    "balanced_accuracy": N_("Balanced training accuracy"),
+    "validation_balanced_accuracy": N_("Balanced validation accuracy"),
     "loss": N_("Training loss"),
     "validation_loss": N_("Validation loss"),
+    "test_loss": N_("Test loss"),
     "r2": N_("Training R²"),
     "validation_r2": N_("Validation R²"),
+    "test_r2": N_("Test R²"),
     "rmse": N_("Training RMSE"),
     "neurons": N_("Hidden neurons"),
     "layers": N_("Hidden layers"),
@@ -38,7 +46,9 @@ GOAL_FIGURES = {
     "separable": N_("A line can split the points"),
 }
 LIMITS = ("neurons", "layers", "epoch", "step", "inputs")  # they hold until they are overstepped
+_LOSSES = ("loss", "validation_loss", "test_loss")
 _YES_OR_NO = ("converged", "separable")
+_ALL_DIGITS = 12
 _WANTED = {
     ">=": N_("at least {value}"),
     "<=": N_("at most {value}"),
@@ -75,18 +85,21 @@ def show_goal_value(name: str, value: float) -> str:
 
 def wanted_in_words(condition: Condition) -> str:
     """Such as "at least 95 %". Nothing, where the figure's name already says what is wanted."""
-    figure, comparison = condition.figure, condition.comparison
-    value = show_goal_value(figure, condition.factor)
-    if figure in _YES_OR_NO:
+    name, comparison = condition.figure, condition.comparison
+    value = show_goal_value(name, condition.factor)
+    if name in _YES_OR_NO:
         return "" if condition.factor else value
-    if is_share(figure) and (comparison, condition.factor) == (">=", 1):
+    if as_shown(name, condition.factor) != condition.factor:  # a goal is never rounded
+        value = _in_full(name, condition.factor)
+    if is_share(name) and (comparison, condition.factor) == (">=", 1):
         comparison = "=="
     return _(_WANTED[comparison]).format(value=value)
 
 
-def goal_in_words(goal: Iterable[Condition]) -> str:
-    parts = (f"{_(GOAL_FIGURES[each.figure])} {wanted_in_words(each)}" for each in goal)
-    return " · ".join(map(str.strip, parts))
+def _in_full(name: str, value: float) -> str:
+    if is_share(name):
+        return f"{figure(100 * value, _ALL_DIGITS)} %"
+    return figure(value, _ALL_DIGITS)
 
 
 def describe_changes(changes: dict[str, Any]) -> str:
@@ -138,8 +151,25 @@ class Challenge:
     def locked_changes(self, run: Run) -> list[str]:
         return [name for name in self.changes(run) if name not in self.free]
 
+    def value(self, name: str, run: Run) -> float:
+        """The figure as it is judged. A loss is the one that the task was set with."""
+        if name not in _LOSSES:
+            return value_of(name, LessonState(run, self.given))
+        sample = samples_by_prefix(run.problem)[name.removesuffix("loss")]
+        return loss_as_in(self.given.problem, run.problem, run.state.parameters, sample)
+
+    def figure_title(self, name: str) -> str:
+        title = _(GOAL_FIGURES[name])
+        if name not in _LOSSES:
+            return title
+        return _("{figure} ({loss})").format(figure=title, loss=loss_title(self.given.problem))
+
+    def in_words(self, goal: Iterable[Condition]) -> str:
+        parts = (f"{self.figure_title(each.figure)} {wanted_in_words(each)}" for each in goal)
+        return " · ".join(map(str.strip, parts))
+
     def missed(self, run: Run) -> list[Condition]:
-        return [each for each in self.goal if not each.holds(LessonState(run, self.given))]
+        return [each for each in self.goal if not each.is_reached_by(self.value(each.figure, run))]
 
     def is_met(self, run: Run) -> bool:
         return not (self.missed(run) or self.locked_changes(run))
@@ -147,7 +177,7 @@ class Challenge:
     def why_not_met(self, run: Run) -> str:
         reasons = []
         if missed := self.missed(run):
-            reasons.append(_("Not met: {goal}.").format(goal=goal_in_words(missed)))
+            reasons.append(_("Not met: {goal}.").format(goal=self.in_words(missed)))
         if locked := ", ".join(map(title_of, self.locked_changes(run))):
             reasons.append(_("Changed although it is locked: {names}.").format(names=locked))
         return " ".join(reasons)
@@ -157,12 +187,19 @@ class Challenge:
 def challenge_of(exercise: Exercise) -> Challenge:
     sheet = exercise.sheet
     goal = tuple(
-        Condition(name, comparison, value, None)
+        Condition(_as_meant(name, exercise.given.dataset), comparison, value, None)
         for comparison, bounds in ((">=", sheet.at_least), ("<=", sheet.at_most))
         for name, value in bounds.items()
     )
     known = Settings.model_fields.keys() | {"weights", "training"}  # the points are never free
     return Challenge(exercise.given, goal, frozenset(sheet.free) & known)
+
+
+def _as_meant(score: str, dataset: Dataset) -> str:
+    """Where a test file took the place of the validation points, the goal was set on it."""
+    if dataset.can_split or "balanced" in score:
+        return score
+    return score.replace("validation_", "test_")
 
 
 def comparable(settings: Settings, classes: int) -> dict[str, Any]:
@@ -192,4 +229,5 @@ def _weights_by_hand(run: Run) -> set[object]:
 def _same_points(new: Dataset, old: Dataset) -> bool:
     """Another validation share is a change of that setting, and not of the points."""
     same_split = new.split_by != old.split_by or np.array_equal(new.held_out, old.held_out)
-    return new.outline == old.outline and new.same_points(old) and same_split
+    same_sets = same_split and np.array_equal(new.testing, old.testing)
+    return new.outline == old.outline and new.same_points(old) and same_sets

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
-from perceptron_gui.lessons.figures import LessonState, value_of
+from perceptron_gui.lessons.figures import LessonState, as_shown, value_of
 
 _COMPARISONS: dict[str, Callable[[float, float], bool]] = {
     "<=": operator.le,
@@ -50,3 +50,8 @@ class Condition(NamedTuple):
     def holds(self, state: LessonState) -> bool:
         right = self.factor * (value_of(self.other, state) if self.other else 1)
         return _COMPARISONS[self.comparison](value_of(self.figure, state), right)
+
+    def is_reached_by(self, value: float) -> bool:
+        """As a goal: by the value as it is shown, or by its further digits."""
+        compare = _COMPARISONS[self.comparison]
+        return compare(as_shown(self.figure, value), self.factor) or compare(value, self.factor)

@@ -12,18 +12,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.analysis.boundary.confusion import confusion_matrix
 from perceptron_gui.analysis.boundary.separability import linear_split
 from perceptron_gui.analysis.explain.explanation import Explanation, PointPass
 from perceptron_gui.analysis.gradcheck.check import Check
 from perceptron_gui.analysis.neurons.health import LayerHealth, neuron_health
+from perceptron_gui.analysis.scoring import balanced_accuracy, confusion_on, score_on_test
 from perceptron_gui.core.arrays import Bools, Floats
 from perceptron_gui.core.history import Logged
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Run, gradient_sizes
 from perceptron_gui.core.training import Trace, step
 from perceptron_gui.errors import UserError
-from perceptron_gui.formatting import figure, percent
+from perceptron_gui.formatting import figure, percent, r_squared
 from perceptron_gui.i18n import _
 
 _ROUND_OFF = 1e-9  # a loss that grows by less than this share has not risen
@@ -85,11 +85,7 @@ def _confusion(run: Run) -> Floats:
     problem = run.problem
     if problem.dataset.regression:
         return np.full((2, 2), np.nan)
-    z = problem.network.outputs(run.state.parameters, problem.training.inputs)[0]
-    classes = len(problem.dataset.classes)
-    return (
-        confusion_matrix(problem.training.labels, problem.classification.predict(z), classes) * 1.0
-    )
+    return confusion_on(problem, run.state.parameters, problem.training).astype(float)
 
 
 @lru_cache(maxsize=2)
@@ -140,6 +136,19 @@ OF_A_RUN: dict[str, Callable[[Run], float]] = {
     "class1_found": lambda run: _confusion(run)[1, 1],
     "class0_predicted": lambda run: _confusion(run)[:, 0].sum(),
     "separable": lambda run: _separable(run.problem),
+}
+
+# Exercises are judged and reported by these too. A lesson has no test file.
+OF_AN_EXERCISE: dict[str, Callable[[Run], float]] = {
+    "balanced_accuracy": lambda run: balanced_accuracy(
+        run.problem, run.state.parameters, run.problem.training
+    ),
+    "validation_balanced_accuracy": lambda run: balanced_accuracy(
+        run.problem, run.state.parameters, run.problem.validation
+    ),
+    "test_loss": lambda run: score_on_test(run).loss,
+    "test_accuracy": lambda run: math.nan if run.dataset.regression else score_on_test(run).metric,
+    "test_r2": lambda run: score_on_test(run).metric if run.dataset.regression else math.nan,
 }
 
 _RUNS: dict[str, Callable[[LessonState], Run | None]] = {
@@ -234,6 +243,8 @@ def _read(which: Callable[[LessonState], Run | None], name: str, state: LessonSt
 def figure_called(name: str) -> Figure:
     if name in OF_THE_WINDOW:
         return OF_THE_WINDOW[name]
+    if name in OF_AN_EXERCISE:
+        return lambda state: OF_AN_EXERCISE[name](state.run)
     for prefix, which in _RUNS.items():
         rest = name.removeprefix(prefix)
         if rest in OF_A_RUN or _POINT.fullmatch(rest) or _PARAMETER.fullmatch(rest):
@@ -254,6 +265,16 @@ def is_share(name: str) -> bool:
 def show_figure(name: str, value: float) -> str:
     if is_share(name):
         return percent(value)
+    if name.endswith("r2"):
+        return r_squared(value)
     if abs(value) < 1e6 and (float(value).is_integer() or abs(value) >= 1000):
         return f"{round(value):,}".replace("-", "−")
     return figure(value)
+
+
+def as_shown(name: str, value: float) -> float:
+    """The number that a reader takes `show_figure` for: 0.886 for 0.88571, shown as 88.6 %."""
+    if not math.isfinite(value):
+        return value
+    text = show_figure(name, value)
+    return float(text.replace("−", "-").replace(",", "").replace(" %", "e-2"))

@@ -7,26 +7,36 @@ from functools import cache
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
+from perceptron_gui.analysis.scoring import confusion_on, loss_title
 from perceptron_gui.core.run import Progress, Run, unwatched
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import SUFFIX, is_experiment, load_experiment
-from perceptron_gui.files.experiment.exercise import ScoreName
 from perceptron_gui.files.spreadsheet import write_csv
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.challenge import (
     GOAL_FIGURES,
+    Challenge,
     challenge_of,
     describe_changes,
-    goal_in_words,
 )
-from perceptron_gui.lessons.figures import LessonState, show_figure, value_of
+from perceptron_gui.lessons.figures import show_figure
 
 MAX_ENTRIES = 20_000  # files and folders, so that a home folder is refused at once
-SCORES: tuple[str, ...] = get_args(ScoreName)
+_COUNTS = ("neurons", "layers", "epoch")
+_MEASURED = ("accuracy", "balanced_accuracy", "r2", "loss")
+SCORES = (
+    *(
+        prefix + name
+        for name in _MEASURED
+        for prefix in ("", "validation_", "test_")
+        if prefix + name in GOAL_FIGURES
+    ),
+    *_COUNTS,
+)
 _NAMED = 5  # of the files that were left out
 
 
@@ -42,6 +52,7 @@ class HandIn(NamedTuple):
     notes: str = ""
     warning: str = ""
     error: str | None = None
+    loss_name: str | None = None  # of the losses among the scores
 
     @property
     def result(self) -> str:
@@ -75,6 +86,9 @@ class Report(NamedTuple):
             parts.append(_("The goal: {goal}.").format(goal=goals.pop()))
         elif goals:
             parts.append(_("These hand-ins do not all have the same goal."))
+        losses = {row.loss_name for row in self.rows if row.loss_name}
+        if len(losses) == 1:
+            parts.append(_("The loss: {loss}.").format(loss=losses.pop()))
         if damaged := sum(bool(row.error) for row in self.rows):
             parts.append(_("Files that cannot be read: {count}.").format(count=damaged))
         if self.left_out:
@@ -92,6 +106,7 @@ class Report(NamedTuple):
         """Each column's title and cells, as they are read. Empty columns are left out."""
         rows = self.rows
         several = len({(row.exercise, row.goal) for row in rows if row.exercise is not None}) > 1
+        several_losses = len({row.loss_name for row in rows if row.loss_name}) > 1
         columns = {
             _("File"): [row.file for row in rows],
             _("Student"): [row.name or "" for row in rows],
@@ -99,6 +114,7 @@ class Report(NamedTuple):
             _("Goal"): [row.goal for row in rows if several],
             _("Result"): [row.result for row in rows],
             **{_(GOAL_FIGURES[name]): [_cell(row, name) for row in rows] for name in SCORES},
+            _("Loss"): [row.loss_name or "" for row in rows if several_losses],
         }
         problems = [row.error or f"{row.warning} {row.why_not}" for row in rows]
         long = problems, [row.changed for row in rows], [row.notes for row in rows]
@@ -155,11 +171,11 @@ def _read(path: Path, file: str) -> _File:
     except UserError as error:
         return _File(HandIn(file, error=str(error)))
     run, exercise = experiment.run, experiment.exercise
-    row = HandIn(file, scores=_scores(run))
     if exercise is None:
-        return _File(row)
+        return _File(_scored(file, run, Challenge(run, (), frozenset())))
     sheet, challenge = exercise.sheet, challenge_of(exercise)
-    row = row._replace(exercise=sheet.title, goal=goal_in_words(challenge.goal))
+    row = _scored(file, run, challenge)
+    row = row._replace(exercise=sheet.title, goal=challenge.in_words(challenge.goal))
     if sheet.student is not None:
         why_not = challenge.why_not_met(run)
         row = row._replace(
@@ -169,9 +185,11 @@ def _read(path: Path, file: str) -> _File:
             changed=describe_changes(challenge.changes(run)),
             notes=sheet.notes,
         )
+        if row.goal_met and _gives_one_answer(run):
+            row = row._replace(warning=_("It gives every training point the same class."))
     given, dataset = exercise.given, exercise.given.dataset
     points = _digest(dataset.points, dataset.labels)
-    start = _digest(dataset.held_out, given.state.parameters), given.settings
+    start = _digest(dataset.held_out, dataset.testing, given.state.parameters), given.settings
     identity = hash((points, start, frozenset(challenge.goal), challenge.free))
     return _File(row, points, identity, _digest(run.state.parameters))
 
@@ -180,12 +198,25 @@ def _digest(*arrays: NDArray[Any]) -> bytes:
     return sha256(b"".join(array.tobytes() for array in arrays)).digest()
 
 
-def _scores(run: Run) -> dict[str, float]:
-    scores = {name: value_of(name, LessonState(run, run)) for name in SCORES}
-    if not run.settings.rule.descends:  # it has no loss
-        del scores["loss"], scores["validation_loss"]
-    counts = {name: int(scores[name]) for name in ("neurons", "layers", "epoch")}
-    return {name: value for name, value in scores.items() if not math.isnan(value)} | counts
+def _scored(file: str, run: Run, challenge: Challenge) -> HandIn:
+    """Every hand-in gets the exercise's loss, so that one column has one scale."""
+    names = list(SCORES)
+    given = challenge.given.problem
+    if not given.rule.descends:  # it has no loss
+        names = [name for name in names if not name.endswith("loss")]
+    if not any("balanced" in condition.figure for condition in challenge.goal):
+        names = [name for name in names if "balanced" not in name]
+    values = {name: challenge.value(name, run) for name in names}
+    scores = {name: value for name, value in values.items() if not math.isnan(value)}
+    scores |= {name: int(values[name]) for name in _COUNTS}
+    return HandIn(file, scores=scores, loss_name=loss_title(given) if given.rule.descends else None)
+
+
+def _gives_one_answer(run: Run) -> bool:
+    if run.dataset.regression:
+        return False
+    matrix = confusion_on(run.problem, run.state.parameters, run.problem.training)
+    return bool(matrix.any(axis=0).sum() == 1 < matrix.any(axis=1).sum())
 
 
 def _compared(files: Sequence[_File], reference: _File | None) -> list[HandIn]:
@@ -210,7 +241,7 @@ def _compared(files: Sequence[_File], reference: _File | None) -> list[HandIn]:
         return [identity for identity, rank in ranks.items() if rank == best]
 
     def compared(file: _File) -> HandIn:
-        row, warning = file.row, ""
+        row, warning = file.row, file.row.warning
         accepted = [reference.identity] if reference else likeliest(row.exercise, file.points)
         if file.identity not in accepted:
             warning = _("Its points, start, goal or locks differ from those of the exercise.")

@@ -89,6 +89,23 @@ def test_a_changed_lock_or_an_easier_exercise_does_not_pass(folder):
         (folder / "task.perceptron").unlink(missing_ok=True)
 
 
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"free": ("hidden", "optimizer", "lr", "training", "l2")},
+        {"free": ("hidden", "optimizer", "training")},
+        {"at_most": {"neurons": 7}},
+        {"at_least": {"validation_accuracy": 0.9}},
+    ],
+)
+def test_an_exercise_that_differs_in_one_rule_is_another_exercise(folder, solved, other):
+    save_hand_in(folder / "b.perceptron", moons_exercise(**other), solved, "B")
+    for options in ([], ["--exercise", folder / "task.perceptron"]):
+        found = json.loads(report(folder, "--json", *options).stdout)["files"]
+        results = {row["name"]: row["result"] for row in found}
+        assert (results["B"], results["李雷"]) == ("Another exercise", "Goal met")
+
+
 def test_ordinary_experiments_have_their_scores(tmp_path):
     x = np.linspace(0, 1, 30)[:, None]
     line = perceptron_gui.train(x, 2.5 * x[:, 0] + 0.1, task="regression")

@@ -13,6 +13,8 @@ MAX_LINE, MAX_TEXT = 200, 20_000  # characters
 ScoreName = Literal[
     "accuracy",
     "validation_accuracy",
+    "balanced_accuracy",
+    "validation_balanced_accuracy",
     "r2",
     "validation_r2",
     "loss",

@@ -14,24 +14,28 @@ from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.challenge import (
-    GOAL_FIGURES,
     LIMITS,
     Challenge,
     show_goal_value,
     wanted_in_words,
 )
-from perceptron_gui.lessons.figures import LessonState, value_of
 
 _Progress = tuple[Challenge, list[tuple[str, bool]], bool]  # each value and tick; all is met
 
 
 def _progress(challenge: Challenge, frame: Frame) -> _Progress:
-    state = LessonState(frame.run, challenge.given)
-    parts = [
-        (show_goal_value(each.figure, value_of(each.figure, state)), each.holds(state))
+    parts = []
+    for condition in challenge.goal:
+        value = challenge.value(condition.figure, frame.run)
+        parts.append((show_goal_value(condition.figure, value), condition.is_reached_by(value)))
+    return challenge, parts, all(holds for _value, holds in parts) and challenge.is_met(frame.run)
+
+
+def _goal_texts(challenge: Challenge) -> list[str]:
+    return [
+        f"{challenge.figure_title(each.figure)}\n{wanted_in_words(each)}".strip()
         for each in challenge.goal
     ]
-    return challenge, parts, all(holds for _value, holds in parts) and challenge.is_met(frame.run)
 
 
 class GoalList(Panel):
@@ -67,13 +71,12 @@ class GoalList(Panel):
         grid.setColumnStretch(1, 1)
         grid.addWidget(self.heading, 0, 0, 1, 3)
         self.heading.setText(_("Goal"))
-        for k, condition in enumerate(challenge.goal if challenge else ()):
+        for k, text in enumerate(_goal_texts(challenge) if challenge else ()):
             mark, value = label(), Readout(right=True, bold=True)
             mark.setFixedWidth(px(16))
             value.setFixedWidth(px(62))
             words = label(wrap=True)
-            name = _(GOAL_FIGURES[condition.figure])
-            words.setText(f"{name}\n{wanted_in_words(condition)}".strip())
+            words.setText(text)
             words.setContentsMargins(0, px(3), 0, 0)
             middle = Qt.AlignmentFlag.AlignVCenter
             grid.addWidget(mark, k + 1, 0, middle)

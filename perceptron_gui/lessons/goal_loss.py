@@ -1,0 +1,32 @@
+"""The loss by which a goal is judged: the task's own, whatever loss the learner trained with."""
+
+import math
+
+import numpy as np
+
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.problem import Problem, Sample, same_loss_scale
+
+
+@np.errstate(all="ignore")
+def loss_as_in(given: Problem, problem: Problem, parameters: Floats, sample: Sample) -> float:
+    """The loss of `given`, with its class weights and its targets, for this network's predictions.
+
+    It is NaN where they have none, as outputs that are no probabilities have no cross-entropy.
+    """
+    if not len(sample.rows) or given.dataset.outline[1:] != problem.dataset.outline[1:]:
+        return math.nan
+    z, a = problem.network.outputs(parameters, sample.inputs)
+    own, wanted = problem.network.output, given.network.output
+    if same_loss_scale([given, problem]):
+        pass
+    elif given.dataset.regression:
+        a = given.task.targets(problem.task.predict(z))
+    elif not given.rule.descends:  # its loss is the share of mistakes
+        return 1 - float(problem.task.metric(z, sample.labels))
+    elif given.loss.needs_probability and not own.log_odds:
+        return math.nan
+    else:
+        z = own.log_odds * z
+        a = wanted.low + (a - own.low) * (1 - wanted.low) / (1 - own.low)
+    return float(given.loss.per_point(z, a, given.task.targets(sample.labels)).mean())
