@@ -4,6 +4,7 @@ import numpy as np
 
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.magnitudes import standard_deviation
 
 _MAX_ROWS = 2_000
 _FEW_VALUES = 7
@@ -25,9 +26,10 @@ def telling_pair(dataset: Dataset) -> tuple[int, ...]:
     their points hide each other.
     """
     count = len(dataset.columns)
-    if count <= 2 or not len(dataset):
+    rows = np.flatnonzero(~dataset.testing)
+    if count <= 2 or not len(rows):
         return tuple(range(min(count, 2)))
-    rows = slice(None, None, len(dataset) // _MAX_ROWS | 1)
+    rows = rows[:: len(rows) // _MAX_ROWS | 1]
     x = _standardised(dataset.points[rows])
     answers = dataset.labels[rows]
     if not dataset.regression:
@@ -60,6 +62,6 @@ def giveaway(dataset: Dataset) -> str | None:
 def _standardised(columns: Floats) -> Floats:
     """Each with mean 0 and length 1; or all 0, if it is constant."""
     centred = (columns - columns.mean(axis=0)) * (np.ptp(columns, axis=0) > 0)
-    lengths = np.linalg.norm(centred, axis=0)
+    lengths = standard_deviation(centred) * np.sqrt(len(centred))
     result: Floats = centred / np.where(lengths > 0, lengths, 1)
     return result

@@ -13,6 +13,7 @@ from perceptron_gui.core.activations import Activation
 from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.features import Scaler
 from perceptron_gui.core.losses import Loss
+from perceptron_gui.core.magnitudes import unit_near
 from perceptron_gui.core.settings import TaskName
 from perceptron_gui.formatting import percent, r_squared
 from perceptron_gui.i18n import N_
@@ -142,9 +143,7 @@ class Regression:
 
     @cached_property
     def _units(self) -> Floats:
-        """In these, the errors of tiny targets can be squared. A power of two changes no digit."""
-        units: Floats = np.ldexp(1.0, np.frexp(self.scaler.std)[1])
-        return units
+        return unit_near(self.scaler.std)
 
     def targets(self, labels: NDArray[Any]) -> Floats:
         return self.scaler.apply(labels)

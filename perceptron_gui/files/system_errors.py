@@ -44,6 +44,11 @@ def reason(error: OSError) -> str:
 
 def in_words(error: Exception) -> str:
     """A refusal as the user should read it, without "[Errno 13]"."""
+    if isinstance(error, MemoryError):
+        return _(
+            "The computer has run out of memory. Use fewer points or columns, a smaller network "
+            "or a smaller batch size, or close other programs."
+        )
     if isinstance(error, OSError) and error.filename:
         return _("{name}: {cause}.").format(name=error.filename, cause=reason(error))
     return str(error)

@@ -102,7 +102,8 @@ def test_a_test_files_precision_and_recall_are_scikit_learns(user):
     points, true = whole.points[::3], whole.labels[::3]
     show(user, whole.without(slice(None, None, 3)).with_test_points(points, true, "test.csv"), 4)
     panel, predicted = user.view("points"), predicted_at(user.run, points)
-    assert column_of(panel.table, "Used for") == ["training"] * 100 + ["test"] * 50
+    uses = column_of(panel.table, "Used for")
+    assert (set(uses[:100]), uses[100:]) == ({"training", "validation"}, ["test"] * 50)
     user.click(panel.pages.buttons["statistics"])
     pick(panel.statistics.group_box, "Test points")
     table = panel.statistics.confusion

@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 
 from perceptron_gui.analysis.compare.naming import data_title
+from perceptron_gui.analysis.scoring import loss_title
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings, describe
 from perceptron_gui.formatting import class_label
@@ -79,5 +80,5 @@ def settings_line(run: Run) -> str:
     changed = settings.differences(Settings.of())
     named = {name: getattr(settings, name) for name in _ALWAYS_NAMED}
     named |= {name: value for name, value in changed.items() if name not in _SAID_OTHERWISE}
-    loss = [_(problem.loss.label)] if problem.rule.descends else []
+    loss = [loss_title(problem)] if problem.rule.descends else []
     return " · ".join([data_title(run.dataset), shape, *loss, describe(named)])

@@ -5,15 +5,19 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
+from sklearn.metrics import r2_score
 
+from perceptron_gui import Result
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
+from perceptron_gui.formatting import r_squared
 from perceptron_gui.gui.kit.theme import CLASS_COLOURS
 from perceptron_gui.gui.panels.compare import panel
 from tests.gui.answers import answering
+from tests.gui.cells import column_of
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -154,6 +158,24 @@ def test_a_click_on_the_rate_plot_loads_that_rate(user, tab):
     user.click_at(-2, -1, plot=tab.plot)
     wait(user, tab)
     assert user.run.settings.lr == 0.01
+
+
+@pytest.mark.parametrize("targets", [1, 2])
+def test_a_test_file_has_a_column_and_a_standardised_loss_a_note(user, tab, targets):
+    random = np.random.default_rng(0)
+    x = random.normal(size=(50, 2))
+    y = 100 * x[:, :targets] + random.normal(size=(50, targets))
+    data = Dataset.from_arrays(x[:40], y[:40]).with_test_points(x[40:], y[40:], "test.csv")
+    user.controller.loader.load_run(Run.start(Settings.of(), data))
+    vary(user, tab, "Learning rate", "0.001, 0.1")
+    user.click(tab.options.run_button)
+    wait(user, tab)
+    drawable = tab.table.drawable
+    scores = [r2_score(y[40:], Result(entry.run).predict(x[40:])) for entry in drawable.entries]
+    assert column_of(tab.table, "Test R²") == [r_squared(score) for score in scores]
+    assert "validation points" in drawable.result.summary()
+    assert ("validation_rmse" in tab.table.keys) == (targets == 1)
+    assert tab.status.text().endswith("The loss is in standardised units.")
 
 
 def test_the_main_run_stays_live_and_cancel_stops_the_job(user, tab):

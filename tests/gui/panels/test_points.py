@@ -7,6 +7,8 @@ from sklearn.metrics import confusion_matrix
 
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.recipe import Recipe
+from perceptron_gui.core.run import Run
+from perceptron_gui.core.settings import Settings
 from tests.gui.cells import add_point, click_cell, column_of, numbers_of, pick, press, type_in_cell
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -97,3 +99,19 @@ def test_names_stay_text_and_an_empty_group_is_said_to_be_empty(user):
     assert column_of(panel.table, "Class") == ["<b>{a}", "猫"]
     pick(panel.statistics.group_box, "Validation points")
     assert [panel.statistics.spreads.text(0, k) for k in range(3)] == ["{0}", "–", "–"]
+
+
+def test_the_test_points_are_a_group_of_their_own(user):
+    x = [[k, k % 3] for k in range(30)]
+    data = Dataset.from_arrays(x, [k % 2 for k in range(30)])
+    data = data.with_test_points([[100, 0], [300, 0]], [0, 1], "test.csv")
+    user.controller.loader.load_run(Run.start(Settings.of(validation=0.2), data))
+    panel = user.view("points")
+    uses = column_of(panel.table, "Used for")
+    assert [uses.count(name) for name in ("training", "validation", "test")] == [24, 6, 2]
+    for name, each in (("Training points", 12), ("Validation points", 3), ("Test points", 1)):
+        pick(panel.statistics.group_box, name)
+        assert f"1: {each}" in panel.statistics.counts.text()
+    assert panel.statistics.spreads.text(0, 1) == "200"
+    panel.statistics.show_points(Dataset.from_arrays(x, [0, 1] * 15), None)
+    assert panel.statistics.group_box.currentText() == "All points"

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout
 
-from perceptron_gui.analysis.compare.results import csv_table
+from perceptron_gui.analysis.compare.results import csv_table, loss_note
 from perceptron_gui.analysis.compare.variants import PRESETS
 from perceptron_gui.core.generators import GENERATORS
 from perceptron_gui.core.settings import Settings, describe
@@ -208,7 +208,7 @@ class ComparePanel(ResponsivePanel):
         self.arrange()
 
     def _summary(self, drawable: DrawableResult) -> str:
-        summary = drawable.result.summary()
+        summary = f"{drawable.result.summary()} {loss_note(drawable.result)}".strip()
         if drawable.demonstration and drawable.base and drawable.base.dataset.recipe:
             data = _(GENERATORS[drawable.base.dataset.recipe.name].title)
             changes = describe(drawable.base.settings.differences(Settings.of()))

@@ -12,7 +12,7 @@ from perceptron_gui.analysis.compare.common_loss import common_loss_key
 from perceptron_gui.analysis.compare.comparison import Comparison
 from perceptron_gui.analysis.compare.many_starts import ManyStarts
 from perceptron_gui.analysis.compare.rate_finder import RateSweep
-from perceptron_gui.analysis.compare.results import FIELDS, WORDS, CompareResult, loss_note
+from perceptron_gui.analysis.compare.results import FIELDS, WORDS, CompareResult
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.gui.kit.items import Bands, Lines, Marker, Markers
 from perceptron_gui.gui.kit.plot import Plot
@@ -40,13 +40,6 @@ def row_colours(drawable: DrawableResult) -> list[str]:
 
 
 def legend_of(result: CompareResult) -> list[LegendEntry]:
-    entries = _marks_of(result)
-    if note := loss_note(result):
-        entries.append((None, note))
-    return entries
-
-
-def _marks_of(result: CompareResult) -> list[LegendEntry]:
     if isinstance(result, ManyStarts):
         return [
             (theme().accent, _("Solved: {count}").format(count=int(result.solved.sum()))),

@@ -118,7 +118,7 @@ class PointsPanel(ResponsivePanel):
 
     def _show_points(self, dataset: Dataset, predicted: NDArray[Any] | None) -> None:
         """The point's number, its columns, its class or targets, their predictions, and its use."""
-        names, validating = dataset.class_names, dataset.validating
+        names = dataset.class_names
         wrong = faded(theme().danger, 0.16)
         labels, predictions = [_("Class")], [_("Predicted")]
         if dataset.regression:
@@ -138,7 +138,7 @@ class PointsPanel(ResponsivePanel):
             if column < first_prediction + len(labels):
                 k = column - first_prediction
                 return "…" if predicted is None else label_at(predicted, row, k)
-            return _(dataset.held_out_name) if validating[row] else _("training")
+            return _(dataset.set_name(row))
 
         def shade(row: int, column: int) -> QColor | None:
             judged = column == first_prediction and predicted is not None and not dataset.regression

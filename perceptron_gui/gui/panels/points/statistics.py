@@ -13,6 +13,7 @@ from perceptron_gui.analysis.explain.notation import NEARLY_ZERO, short
 from perceptron_gui.analysis.explain.round_off import NEGLIGIBLE
 from perceptron_gui.core.arrays import Bools, Ints
 from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.magnitudes import standard_deviation, unit_near
 from perceptron_gui.core.tasks import r2_score, rmse_score
 from perceptron_gui.formatting import figure, percent, r_squared
 from perceptron_gui.gui.kit.theme import CLASS_COLOURS, faded, theme
@@ -20,6 +21,17 @@ from perceptron_gui.gui.kit.widgets import Readout, column, drop_down, fill, lab
 from perceptron_gui.gui.panel_parts.table import LazyTable
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
+
+
+def _groups(dataset: Dataset) -> dict[str, Bools]:
+    groups = {
+        _("All points"): np.ones(len(dataset), dtype=bool),
+        _("Training points"): dataset.training,
+        _("Validation points"): dataset.validating,
+    }
+    if dataset.test_title:
+        groups[_("Test points")] = dataset.testing
+    return groups
 
 
 class Statistics(QWidget):
@@ -52,17 +64,16 @@ class Statistics(QWidget):
     def show_points(self, dataset: Dataset, predicted: NDArray[Any] | None) -> None:
         """`predicted` is None until the frame for an edit arrives."""
         self._shown = dataset, predicted
-        held_out = _("Test points") if dataset.test_title else _("Validation points")
-        groups = [_("All points"), _("Training points"), held_out]
-        fill(self.group_box, groups, max(0, self.group_box.currentIndex()))
+        names = list(_groups(dataset))
+        chosen = self.group_box.currentIndex()
+        fill(self.group_box, names, chosen if 0 <= chosen < len(names) else 0)
         self._render()
 
     def _render(self) -> None:
         if not self._shown:
             return
         dataset, predicted = self._shown
-        validating = dataset.validating
-        group = (np.ones_like(validating), ~validating, validating)[self.group_box.currentIndex()]
+        group = list(_groups(dataset).values())[self.group_box.currentIndex()]
         self.heading.setText(_("Errors") if dataset.regression else _("Confusion matrix"))
         self.confusion.setVisible(not dataset.regression)
         self.errors.setVisible(dataset.regression)
@@ -101,7 +112,7 @@ class Statistics(QWidget):
             if not (column and group.any()):
                 return "–" if column else names[row]
             values = columns[row][group]
-            result = (np.mean, np.std)[column - 1](values)
+            result = float(values.mean() if column == 1 else standard_deviation(values))
             cancelled = 0 < abs(result) < NEGLIGIBLE * np.abs(values).mean()
             return NEARLY_ZERO if cancelled else short(result)
 
@@ -109,9 +120,11 @@ class Statistics(QWidget):
 
     def _show_errors(self, dataset: Dataset, true: NDArray[Any], predicted: NDArray[Any]) -> None:
         def cell(row: int, column: int) -> str:
-            pair = predicted[:, [row]], true[:, [row]]
+            both = np.stack([predicted[:, [row]], true[:, [row]]])
+            unit = float(unit_near(np.abs(both).max(initial=0)))
+            pair = both / unit
             if column == 1:
-                return figure(float(rmse_score(*pair)))
+                return figure(unit * float(rmse_score(*pair)))
             return r_squared(float(r2_score(*pair))) if column else dataset.target_names[row]
 
         self.accuracy.setText("")
