@@ -13,9 +13,10 @@ from perceptron_gui.core.declared import choices
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
-from perceptron_gui.core.settings import MAX_CLASSES, NOT_GIVEN, Settings
+from perceptron_gui.core.settings import NOT_GIVEN, Settings
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import Experiment, is_experiment, load_experiment
+from perceptron_gui.files.tables.gaps import rows_to_fill
 from perceptron_gui.files.tables.held_out import with_test_file
 from perceptron_gui.files.tables.labels import task_of
 from perceptron_gui.files.tables.layout import Table
@@ -23,7 +24,7 @@ from perceptron_gui.files.tables.points import points_of
 from perceptron_gui.files.tables.proposal import Choice, columns_named, propose
 from perceptron_gui.files.tables.reading import penguins, read_tables
 
-_FOR_TABLES = ("columns", "x", "y", "label", "task", "test", "encoding")
+_FOR_TABLES = ("columns", "x", "y", "label", "task", "test", "encoding", "fill_gaps")
 
 Options = dict[str, Any]
 
@@ -76,7 +77,7 @@ def open_source(data: str, **options: Any) -> Source:
 
 def _refuse(options: Options, applies_to: str) -> None:
     if options:
-        raise UserError(f"--{next(iter(options))} applies only to {applies_to}.")
+        raise UserError(f"--{next(iter(options)).replace('_', '-')} applies only to {applies_to}.")
 
 
 def _table(path: Path | None, options: Options, settings: Settings) -> Source:
@@ -84,12 +85,12 @@ def _table(path: Path | None, options: Options, settings: Settings) -> Source:
     table, *others = read_tables(path, encoding) if path else [penguins()]
     choice = _choice(table, options)
     try:
-        imported = points_of(table, choice)
+        imported = points_of(table, choice, settings)
     except UserError as error:
-        raise UserError(f"{error} {_how_to_choose(choice)}") from None
+        raise UserError(" ".join([str(error), _how_to_choose(choice), *_offer(choice)])) from None
     if test:
         imported = with_test_file(imported, table, choice, test, encoding)
-    _tell("\n".join(imported.notes))
+    _tell("\n".join([*imported.notes, *_offer(choice)]))
     if others:
         _tell(f"Read the sheet “{table.sheet}”, the longest table. The window offers the rest.")
     return Source(Run.start(settings, imported.dataset), len(imported.dropped), path, test=test)
@@ -98,28 +99,34 @@ def _table(path: Path | None, options: Options, settings: Settings) -> Source:
 def _choice(table: Table, options: Options) -> Choice:
     labels = [column for name in options.get("label", ()) for column in columns_named(table, name)]
     task = options.get("task")
+    proposed = partial(propose, table, fill="fill_gaps" in options)
     pair = [
         column for axis in "xy" if axis in options for column in columns_named(table, options[axis])
     ]
     if "columns" in options:
         if pair:
             raise UserError("Give either --columns, or --x and --y.")
-        return propose(table, columns_named(table, options["columns"]), labels, task)
+        return proposed(columns_named(table, options["columns"]), labels, task)
     if not pair:
-        return propose(table, None, labels, task)
+        return proposed(None, labels, task)
     # A plane is for classes, if the table has any.
-    choice = propose(table, pair, labels, task or "classification")
-    if not task and choice.labels:
-        meant = task_of(*choice.labels)
-        if meant == "regression" or (not meant and choice.labels[0].variety > MAX_CLASSES):
-            choice = propose(table, pair, labels)
+    choice = proposed(pair, labels, task or "classification")
+    if not task and choice.labels and task_of(table, choice.labels) != "classification":
+        choice = proposed(pair, labels)
     if len(pair) > 1 or not choice.labels:
         return choice
-    rest = [c for c in propose(table, None, choice.labels).inputs if c.numeric and c not in pair]
+    rest = [c for c in proposed(None, choice.labels).inputs if c.numeric and c not in pair]
     other = sorted(rest, key=lambda column: column.variety <= 3)[:1]  # codes and years come last
-    return propose(
-        table, pair + other if "x" in options else other + pair, choice.labels, choice.task
-    )
+    return proposed(pair + other if "x" in options else other + pair, choice.labels, choice.task)
+
+
+def _offer(choice: Choice) -> list[str]:
+    if choice.fill or not (count := rows_to_fill(choice)):
+        return []
+    return [
+        f"To keep the {count:,} rows that have gaps in their inputs, add --fill-gaps. "
+        "It fills them from the training points."
+    ]
 
 
 def _how_to_choose(choice: Choice) -> str:

@@ -13,6 +13,8 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.formatting import subscript
 from perceptron_gui.i18n import _
 
+_REPEATING = 0.6  # different numbers for each point, at most
+
 
 def as_points(x: ArrayLike) -> Floats:
     """A float64 copy of `x`, shaped (points, columns)."""
@@ -65,12 +67,37 @@ def as_points_like(x: ArrayLike, columns: tuple[str, ...]) -> Floats:
     raise UserError(message.format(found=list(names), wanted=list(columns)))
 
 
-def task_for(y: ArrayLike) -> TaskName:
-    """The task that these labels mean, when nobody has said.
+def evident_task(values: NDArray[Any]) -> TaskName | None:
+    """Whether numbers are classes or a quantity, in a table and in Python alike. None if in doubt.
 
-    Words, and up to ten different numbers, are classes. More numbers are a quantity, unless they
-    look like numbered classes: those are then refused as too many, and never fitted as a quantity.
+    Classes are two different numbers, or a few small whole ones that come again and again.
     """
+    if values.ndim == 2 and values.shape[1] > 1:
+        one_hot = np.isin(values, (0, 1)).all() and (values.sum(axis=1) == 1).all()
+        return "classification" if one_hot else "regression"
+    values = values[np.isfinite(values)].astype(float)
+    different = np.unique(values)
+    count = len(different)
+    if not count:
+        return "classification"
+    whole = (different == np.floor(different)).all()
+    counted = whole and different[0] in (0, 1) and different[-1] <= 1.1 * count
+    if count > MAX_CLASSES:
+        # Numbered classes, such as 0 to 25, are too many, but must not be fitted as a quantity.
+        signs = [count <= 2 * MAX_CLASSES, values.size >= 2 * count, counted]
+        return None if whole and signs.count(True) >= 2 else "regression"
+    small = whole and different[-1] <= different[0] + 2 * MAX_CLASSES
+    if count == 2 or (count == 1 and (small or values.size > 1)):
+        return "classification"
+    if count <= _REPEATING * values.size:
+        return "classification" if small else None
+    if counted:  # too few points for the numbers to repeat
+        return "classification" if count == 3 else None
+    return "regression"
+
+
+def task_for(y: ArrayLike) -> TaskName:
+    """The task that these labels mean, when nobody has said. Anything but numbers is classes."""
     try:
         values = np.asarray(y)
         if values.dtype == object and all(isinstance(value, Real) for value in values.flat):
@@ -79,17 +106,16 @@ def task_for(y: ArrayLike) -> TaskName:
         return "classification"
     if values.dtype.kind not in "iuf":
         return "classification"
-    if values.ndim == 2 and values.shape[1] > 1:
-        one_hot = np.isin(values, (0, 1)).all() and (values.sum(axis=1) == 1).all()
-        return "classification" if one_hot else "regression"
-    different = np.unique(values[~np.isnan(values)])
-    if len(different) <= MAX_CLASSES:
-        return "classification"
-    few = len(different) <= 2 * MAX_CLASSES
-    repeated = values.size >= 2 * len(different)
-    counted = different[0] in (0, 1) and different[-1] <= 1.1 * len(different)
-    numbered = (different == np.floor(different)).all() and sum([few, repeated, counted]) >= 2
-    return "classification" if numbered else "regression"
+    if task := evident_task(values):
+        return task
+    count = len(np.unique(values))
+    if count > MAX_CLASSES:
+        return "classification"  # and then refused as too many classes
+    message = _(
+        "Are the {count} different numbers in y classes, or a quantity? "
+        'Give task="classification" or task="regression".'
+    )
+    raise UserError(message.format(count=count))
 
 
 def as_values(y: ArrayLike, count: int) -> Floats:

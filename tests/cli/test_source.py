@@ -77,6 +77,15 @@ def test_a_test_file_is_scored_and_never_overwritten():
     assert Path("v.csv").read_text().startswith("pet,a")
 
 
+def test_filling_is_offered_by_its_option_where_gaps_cost_over_a_tenth_of_the_rows():
+    assert "--fill-gaps" not in train("t.csv --label pet --epochs 1").stderr  # 1 of 12
+    Path("u.csv").write_text(TABLE.replace("\n5,1.25,", "\n5,,"))
+    result = train("u.csv --label pet --epochs 1")
+    assert "keep the 2 rows that have gaps in their inputs, add --fill-gaps" in result.stderr
+    found = report("u.csv --label pet --epochs 1 --fill-gaps")
+    assert (found["points"], found["dropped"]) == (12, 0)
+
+
 def test_penguins():
     found = report("penguins --epochs 1")
     assert (found["points"], found["dropped"], found["label"]) == (333, 11, "species")
@@ -86,10 +95,13 @@ def test_penguins():
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("t.csv", "any of: pet, region. Columns are chosen with --label"),
+        ("t.csv", "any of: pet, region."),
+        ("t.csv", "Columns are chosen with --label"),
         ("blob", "Built in: blobs, "),
         ("missing.csv", "penguins"),
-        ("one.csv", "one class"),
+        ("one.csv", "“c” (it is the same in every row)"),
+        ("one.csv --label c", "one class"),
+        ("blobs --fill-gaps", "--fill-gaps applies only to tables"),
         ("none.csv", "no rows"),
         (".", "cannot be read"),
         ("t.csv --columns a,b --x a", "either --columns, or --x"),

@@ -157,7 +157,7 @@ def test_high_powers_overfit_ten_points():
 @pytest.mark.parametrize(
     ("y", "task"),
     [
-        ([0.5, 1.5, 2.5], "classification"),
+        ([0.5, 1.5, 2.5], "regression"),
         (list("abcdefghijkl"), "classification"),
         (range(11), "classification"),
         (list(range(1, 27)) * 5, "classification"),

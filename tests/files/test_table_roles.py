@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from perceptron_gui import train
 from perceptron_gui.analysis.telling import telling_pair
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.errors import UserError
@@ -75,12 +76,13 @@ def numbers(columns):
         ("", "price real real bit", [1, 2, 3], 4),
         ("", "miles real real word", [1, 2, 3], 4),
         ("", "income real real word", [1, 2, 3], 4),
-        ("", "colour flag real bit", [1, 2, 3], 4),
         ("", "bit telling real", [2, 3], 1),
         ("", "code word telling real", [3, 4], 2),
-        ("", "sorted rising real pixel", [2, 3, 4], 1),
         ("", "flag flag bit", [1, 2], 3),
         ("", "real rare flag word", [1, 3], 4),
+        ("", "flag real real real real word", [1, 2, 3, 4, 5], 6),
+        ("", "score score score score bit", [1, 2, 3, 4], 5),
+        ("a,b,c,loan_status", "colour real real bit", [1, 2, 3], 4),
         ("", "flag real real word", [1, 2, 3], 4),
         ("", "colour doors colour word", [1, 2, 3], 4),
         ("", "score" + " pixel" * 60, list(range(2, 62)), 1),
@@ -114,7 +116,6 @@ def test_classes(header, kinds, inputs, label):
         ("", "rooms real", [1], [2]),
         ("", "one real real", [1, 2], [3]),
         ("", "rising rooms price", [1, 2], [3]),
-        ("", "rooms rising price", [1, 2], [3]),
         ("", "real flag real real", [1, 2, 3], [4]),
         ("x,y,z", "real real real", [1, 2], [3]),
         ("y,x", "real real", [2], [1]),
@@ -142,8 +143,14 @@ def test_quantities(header, kinds, inputs, targets):
         ("survived,class,a", "bit colour real", [1, 2]),
         ("", "word vote vote vote", [1, 4]),
         ("", "colour real real pixel", [1, 4]),
-        ("", "real real rooms text", [1, 3]),
-        ("", "real rare third flag bit", [3, 4, 5]),
+        ("", "real real rooms text", [1, 2, 3]),
+        ("", "flag rare real third flag bit", [1, 6]),
+        ("", "colour flag real bit", [1, 4]),
+        ("", "sorted rising real pixel", [1, 4]),
+        ("", "rooms rising price", [1, 3]),
+        ("", "real real one", [1, 2]),
+        ("a,b,label", "real bit one", [1, 2]),
+        ("", "real real rare", [1, 2]),
     ],
 )
 def test_an_ambiguous_label_is_a_question(header, kinds, candidates):
@@ -229,9 +236,46 @@ def test_short_rows_under_a_huge_header_are_refused_before_they_are_filled_up():
 
 
 @pytest.mark.filterwarnings("error")
-def test_a_column_with_no_number_in_range_is_left_out():
-    choice = propose(pasted_table("a,b,label\n1e99,1.5,0\n2e99,2.5,1\n3e99,4,0\n"))
-    assert numbers(choice.inputs) == [2]
+def test_numbers_that_are_too_large_are_not_called_missing():
+    table = pasted_table("a,b,label\n1e300,1.5,0\n2e300,2.5,1\n-3e300,4,0\n")
+    assert points_of(table, propose(table)).dataset.left_out == {
+        "a": "it has numbers beyond ±1e+30, which are too large"
+    }
+    with pytest.raises(UserError, match=r"“a” are too large, beyond ±1e\+30, by line: 2–4"):
+        points_of(table, propose(table, columns_named(table, "a,b")))
+    table = pasted_table("x,y\n1,1e300\n2,2.5e300\n3,9e999\n")
+    with pytest.raises(UserError, match=r"“y” \(it has numbers beyond"):
+        points_of(table, propose(table))
+
+
+@pytest.mark.parametrize(
+    ("y", "task"),
+    [
+        ([2.1, 3.9, 6.2, 7.8], "regression"),
+        ([150, 210, 250, 330], "regression"),
+        ([0, 1, 1, 0], "classification"),
+        ([0.1, 0.9, 0.9, 0.1], "classification"),
+        ([3, 5, 7] * 4, "classification"),
+        ([0.5, 1, 2] * 4, None),
+        ([0, 1, 2, 3], None),
+    ],
+)
+def test_a_table_and_python_agree_on_the_task(y, task):
+    table = pasted_table("a,label\n" + "".join(f"{k}.5,{value}\n" for k, value in enumerate(y)))
+    assert propose(table).task == task
+    x = np.arange(len(y))[:, None]
+    if task:
+        assert train(x, y, epochs=1).task == task
+    else:
+        with pytest.raises(ValueError, match='Give task="classification" or task="regression"'):
+            train(x, y)
+        assert train(x, y, task="classification", epochs=1).classes == sorted(set(y))
+
+
+def test_in_a_short_table_different_values_make_no_copy_of_the_target():
+    rows = "2600,20,550\n3000,15,565\n3200,18,610\n3600,30,595\n4000,8,760\n"
+    assert numbers(propose(pasted_table("area,age,price\n" + rows)).inputs) == [1, 2]
+    assert numbers(propose(pasted_table("price,area,age\n" + rows)).candidates) == [1, 3]
 
 
 def test_an_arff_file_may_begin_with_a_long_description():
@@ -294,7 +338,7 @@ def with_test(tmp_path, text, training=TRAINING):
 )
 def test_a_test_file_is_read_with_the_training_files_columns_and_words(tmp_path, text):
     dataset = with_test(tmp_path, text).dataset
-    assert dataset.points[dataset.validating].tolist() == [[7, 0, 0, 1], [8.5, 0, 1, 0]]
+    assert dataset.points[dataset.testing].tolist() == [[7, 0, 0, 1], [8.5, 0, 1, 0]]
     assert dataset.labels.tolist() == [0, 0, 1, 1, 1, 1]
 
 
@@ -308,7 +352,7 @@ def test_new_words_and_gaps_in_a_test_file_are_named(tmp_path):
 
 def test_a_test_file_for_regression(tmp_path):
     dataset = with_test(tmp_path, "9,1.25\n", "1,2.5\n2,4.5\n3,7.5\n").dataset
-    assert (dataset.points[-1], dataset.labels[-1], dataset.held_out.sum()) == (9, 1.25, 1)
+    assert (dataset.points[-1], dataset.labels[-1], dataset.testing.sum()) == (9, 1.25, 1)
 
 
 @pytest.mark.parametrize(

@@ -96,22 +96,51 @@ def test_a_class_in_merged_cells_holds_for_all_their_rows(tmp_path):
     assert (dataset.class_counts, dropped) == ([2, 1], (5,))
 
 
-def test_an_open_document_spreadsheet(tmp_path):
-    cell = '<table:table-cell office:value-type="float" office:value="{}"/>'
-    rows = "".join(
-        f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>"
-        for row in ([1.5, 2, 0], [3, 4.5, 1], [0.5, 1, 0])
+ODS_CELL = '<table:table-cell office:value-type="float" office:value="{}"/>'
+
+
+def ods(tmp_path, attributes="", extra=""):
+    """Three rows; the second has the `attributes`, and `extra` after its cells."""
+    first, second, third = (
+        "".join(map(ODS_CELL.format, row)) for row in ([1.5, 2, 0], [3, 4.5, 1], [0.5, 1, 0])
     )
+    row = "<table:table-row {}>{}</table:table-row>".format
+    formatted = row('table:number-rows-repeated="1048000"', "<table:table-cell/>")
+    rows = row("", first) + row(attributes, second + extra) + row("", third) + formatted
     with zipfile.ZipFile(tmp_path / "t.ods", "w", zipfile.ZIP_DEFLATED) as file:
         file.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         file.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
         file.writestr("content.xml", f'<table:table table:name="s">{rows}</table:table>')
-    (table,) = read_tables(tmp_path / "t.ods")
-    assert points_of(table, propose(table)).dataset.points.tolist() == [
-        [1.5, 2],
-        [3, 4.5],
-        [0.5, 1],
-    ]
+    return tmp_path / "t.ods"
+
+
+def test_an_open_document_spreadsheet(tmp_path):
+    (table,) = read_tables(ods(tmp_path))
+    points = points_of(table, propose(table)).dataset.points
+    assert (points.tolist(), table.notes) == ([[1.5, 2], [3, 4.5], [0.5, 1]], ())
+    (table,) = read_tables(ods(tmp_path, 'table:visibility="filter"'))
+    assert "hidden rows or columns" in table.notes[0]
+
+
+def test_repeated_cells_are_counted_before_the_workbook_is_parsed(tmp_path, monkeypatch):
+    monkeypatch.setattr("python_calamine.CalamineWorkbook", None)
+    with pytest.raises(ValueError, match="200,000 rows"):
+        read_tables(ods(tmp_path, 'table:number-rows-repeated="100000000"'))
+    wide = ODS_CELL.format('1" table:number-columns-repeated="16000')
+    with pytest.raises(ValueError, match="16,000 columns"):
+        read_tables(ods(tmp_path, 'table:number-rows-repeated="9000"', wide))
+
+
+def test_only_the_sheet_with_hidden_cells_has_the_note(book, tmp_path):
+    book.copy_worksheet(book["数据"]).column_dimensions["C"].hidden = True
+    plain, hidden = read_tables(saved(book, tmp_path))
+    assert ["hidden" in " ".join(table.notes) for table in (plain, hidden)] == [False, True]
+
+
+def test_a_single_formula_without_a_result_is_only_noted(book, tmp_path):
+    book["数据"]["C6"] = "=C5*2"
+    (table,) = read_tables(saved(book, tmp_path))
+    assert "“数据” have no stored results" in table.notes[0]
 
 
 def test_a_missing_workbook_reader_is_named(book, tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 import threading
 
+import numpy as np
 import openpyxl
 import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
@@ -78,6 +79,7 @@ def test_the_preview_accounts_for_the_rows_and_import_emits_them(
     dialog = shown()
     assert roles(dialog)[:3] == ["Label", "3 inputs of 0 or 1, one for each word", "Input"]
     assert dialog.summary.text() == "Points: 333 · Inputs: 10 · Rows dropped: 11"
+    assert not dialog.fill_box.isVisible()
     tick(dialog, 6)
     assert roles(dialog)[6] == "Left out: not chosen"
     assert "Dropped 2 of 344 rows, by line: 5, 273." in dialog.notes.toPlainText()
@@ -172,10 +174,28 @@ def test_a_test_file_is_chosen_checked_and_removed(opened, press, tmp_path, monk
     press(dialog.test_box, Key.Key_End)
     assert (dialog.test_box.currentText(), dialog.dataset) == ("bad.csv", None)
     press(dialog.test_box, Key.Key_End)
-    assert dialog.dataset.points[dialog.dataset.validating].tolist() == [[8], [9]]
+    assert dialog.dataset.points[dialog.dataset.testing].tolist() == [[8], [9]]
     assert dialog.summary.text().endswith("Test points: 2")
     press(dialog.test_box, Key.Key_Home)
     assert len(dialog.dataset) == 3
+
+
+def test_gaps_are_filled_on_request_from_the_points_that_then_train(window, shown, qtbot, tmp_path):
+    rows = "".join(
+        f"{'' if k % 4 == 0 else k * k},{k % 7 / 2},{'pq'[k % 3 == 0]}\n" for k in range(60)
+    )
+    (tmp_path / "t.csv").write_text("a,b,label\n" + rows)
+    window.documents.open_path(tmp_path / "t.csv")
+    dialog = shown()
+    assert dialog.fill_box.isVisible() and "15 rows" in dialog.fill_box.text()
+    assert len(dialog.dataset) == 45
+    qtbot.mouseClick(dialog.fill_box, Qt.MouseButton.LeftButton, pos=QPoint(8, 8))
+    qtbot.waitUntil(lambda: dialog.dataset is not None)
+    qtbot.mouseClick(dialog.import_button, Qt.MouseButton.LeftButton)
+    dataset, gaps = window.controller.run.dataset, np.arange(60) % 4 == 0
+    assert dataset.validating.any()
+    median = np.median(np.flatnonzero(dataset.training & ~gaps) ** 2)
+    assert dataset.points[gaps, 0].tolist() == [median] * 15
 
 
 def test_another_sheet(importer, shown, press, tmp_path):

@@ -9,9 +9,12 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from perceptron_gui.core.arrays import Bools, Floats, Ints
-from perceptron_gui.core.dataset import Label
-from perceptron_gui.core.settings import MAX_CLASSES
+from perceptron_gui.core.conversion import evident_task
+from perceptron_gui.core.dataset import MAX_MAGNITUDE, Label
+from perceptron_gui.core.settings import MAX_CLASSES, TaskName
+from perceptron_gui.files.tables.declared import Declaration
 from perceptron_gui.files.tables.grid import Row
+from perceptron_gui.files.tables.names import is_target_name
 from perceptron_gui.files.tables.values import (
     PLACEHOLDERS,
     Quantity,
@@ -52,6 +55,7 @@ class Column:
     position: int  # in the rows, from 0
     rows: Sequence[Row]
     table_mark: str  # the decimal mark of the table as a whole
+    declared: Declaration
 
     @property
     def cells(self) -> list[str]:
@@ -84,6 +88,8 @@ class Column:
 
     @cached_property
     def numeric(self) -> bool:
+        if self.declared.kind in ("numbers", "words"):
+            return self.declared.kind == "numbers"
         if not self.sample or 2 * len(self.strays) > len(self.sample):
             return False
         if not self.strays or len(self.sample) > MAX_CLASSES:
@@ -112,6 +118,10 @@ class Column:
             return self.classes.of_rows < 0
         return np.array([is_missing(cell) for cell in self.cells])
 
+    def is_too_large(self, cell: str) -> bool:
+        found = quantity(cell)
+        return found is not None and abs(found.value(self.mark)) > MAX_MAGNITUDE
+
     @cached_property
     def values(self) -> Floats:
         """Its numbers, without the gaps."""
@@ -125,15 +135,32 @@ class Column:
         return len(self.classes.names if self.classes else set(self.cells))
 
     @cached_property
+    def task(self) -> TaskName | None:
+        """The task in which it would be the label; None if its values leave that open."""
+        if not self.numeric:
+            return "classification"
+        if self.declared.kind == "numbers" and self.variety > 2:
+            return "regression"
+        task = evident_task(self.values)
+        return "regression" if task is None and is_target_name(self.heading) else task
+
+    @property
+    def has_classes(self) -> bool:
+        return self.task == "classification"
+
+    @cached_property
     def classes(self) -> Classes | None:
         """None if there are far too many."""
         if len(spellings := Counter(self.cells)) > MAX_WORDS:
             return None
-        keys = {cell: self.key_of(cell) for cell in spellings if not is_blank(cell)}
+        listed = self.declared.words
+        keys = {c: self.key_of(c) for c in spellings if not is_blank(c) or tidy(c) in listed}
         kinds = set(keys.values())
         # "-" is a class beside "+", and "none" beside "soft"; beside numbers both mean no value.
         words = {key for key in kinds if isinstance(key, str)}
-        if words <= PLACEHOLDERS and len(kinds - words) > 1:
+        if listed:
+            absent = set()
+        elif words <= PLACEHOLDERS and len(kinds - words) > 1:
             absent = words
         else:
             absent = set() if "+" in words or len(kinds) < 3 else (words & PLACEHOLDERS) - {"none"}

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from perceptron_gui.core.settings import MAX_POINTS
 from perceptron_gui.errors import UserError
+from perceptron_gui.files.tables.declared import Declaration
 from perceptron_gui.i18n import _
 
 MAX_BYTES = 100_000_000
@@ -23,7 +24,7 @@ class Grid:
     rows: list[Row] = field(default_factory=list)  # none is blank; their lengths may differ
     lines: list[int] = field(default_factory=list)  # where each row begins in the file, from 1
     delimiter: str = ""  # " " stands for any run of white space; a workbook has none
-    names: Row | None = None  # of the columns, where the format declares them
+    declared: list[Declaration] | None = None  # the columns, where the format declares them
     comments: dict[int, Row] = field(default_factory=dict)  # by line; one may be the header
     notes: list[str] = field(default_factory=list)
     sheet: str = ""

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from perceptron_gui.core.arrays import Bools, Floats, Ints
-from perceptron_gui.core.conversion import task_for
+from perceptron_gui.core.arrays import Floats, Ints
+from perceptron_gui.core.conversion import evident_task
 from perceptron_gui.core.dataset import Dataset, Label, check_size
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.grid import line_ranges
 from perceptron_gui.files.tables.layout import Table
-from perceptron_gui.files.tables.points import Imported, encoded, listed, usable_rows
+from perceptron_gui.files.tables.points import Imported, filled, listed, usable_rows
 from perceptron_gui.files.tables.proposal import Choice
 from perceptron_gui.files.tables.reading import read_tables
 from perceptron_gui.files.tables.values import folded, is_missing, read_numbers, tidy
@@ -41,31 +41,32 @@ def with_test_file(
 def _with_test_table(
     imported: Imported, table: Table, choice: Choice, test: Table
 ) -> tuple[Dataset, list[str]]:
-    dataset, words = imported.dataset, dict(imported.words)
+    dataset, codings = imported.dataset, imported.codings
+    words = {c: coding.words for c, coding in codings.items() if coding.words is not None}
     twins, notes = _twins(table, choice, test)
     label = choice.labels[0]
     by_class = not dataset.regression and len(choice.labels) == 1
     if by_class:
         words[label] = list(dataset.classes)
-    values: dict[Column, Floats | Ints] = {}
-    lacking: dict[Column, Bools] = {}
+    values: dict[Column, Floats] = {}
     for column, twin in twins.items():
         if column in words:
-            values[column], lacking[twin] = _positions(twin, words[column])
+            values[column] = _positions(twin, words[column])
         else:
             values[column] = read_numbers(twin.cells, twin.mark, column.unit)
-            lacking[twin] = np.isnan(values[column])
-    kept, _dropped, account = usable_rows(test, lacking)
+    needed = choice.labels if choice.fill else twins
+    kept, _dropped, account = usable_rows(test, {twins[c]: np.isnan(values[c]) for c in needed})
+    if choice.fill:
+        gaps = {twins[c]: np.isnan(values[c]) & kept for c in choice.inputs}
+        account += filled(test, {twins[c]: codings[c] for c in choice.inputs}, gaps)
     for column in words:
         if len(rows := np.flatnonzero(kept & (values[column] < 0))):
             notes.append(_new_words(test, twins[column], rows, column is label))
     check_size(int(kept.sum()), len(dataset.columns))
-    points = encoded(
-        (values[c][kept], len(words[c]) if c in words else None) for c in choice.inputs
-    )
+    points = np.column_stack([codings[c].inputs(values[c][kept]) for c in choice.inputs])
     answers = np.column_stack([values[column][kept] for column in choice.labels])
     if not dataset.regression and not by_class:
-        if task_for(answers) == "regression":
+        if evident_task(answers) == "regression":
             message = _("Not every row has a 1 in one of {columns} and 0 in the others.")
             raise UserError(message.format(columns=listed(dataset.classes)))
         answers = answers.argmax(axis=1)
@@ -100,8 +101,8 @@ def _twins(table: Table, choice: Choice, test: Table) -> tuple[dict[Column, Colu
     return twins, notes
 
 
-def _positions(column: Column, words: list[Label]) -> tuple[Ints, Bools]:
-    """Each row's position among `words`, or -1; and the rows that have no value."""
+def _positions(column: Column, words: list[Label]) -> Floats:
+    """Each row's position among `words`, -1 for a new word, and NaN in a gap."""
     known = {column.key_of(str(word)): k for k, word in enumerate(words)}
     known |= {folded(str(word)): k for k, word in enumerate(words)}
     cells = column.cells
@@ -109,7 +110,7 @@ def _positions(column: Column, words: list[Label]) -> tuple[Ints, Bools]:
         cell: known.get(column.key_of(cell), known.get(folded(cell), -1)) for cell in set(cells)
     }
     empty = {cell for cell, position in found.items() if position < 0 and is_missing(cell)}
-    return np.array([found[cell] for cell in cells]), np.array([cell in empty for cell in cells])
+    return np.array([np.nan if cell in empty else found[cell] for cell in cells], dtype=float)
 
 
 def _new_words(test: Table, column: Column, rows: Ints, is_label: bool) -> str:

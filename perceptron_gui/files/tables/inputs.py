@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from perceptron_gui.analysis.telling import explained
+from perceptron_gui.core.dataset import MAX_MAGNITUDE
 from perceptron_gui.core.settings import MAX_CLASSES
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.layout import Table
@@ -13,17 +14,18 @@ from perceptron_gui.files.tables.names import (
     LABEL_NAMES,
     REMARK_NAMES,
     SPLIT_NAMES,
+    is_date_name,
     is_id_name,
     words_of,
 )
+from perceptron_gui.files.tables.pictures import picture_columns
 from perceptron_gui.files.tables.values import folded, tidy
 from perceptron_gui.i18n import _
 
 _MAX_VALUES = 50  # words in a column that becomes inputs unasked
 _FEW_SLIPS = 4
-_MIN_CODE = 10_000
+_MIN_CODE = 100_000
 _SOME_ROWS, MANY_ROWS = 10, 20  # in fewer, a pattern may well be chance
-RELATED = 0.25  # of the variance
 _SAME = 1 - 1e-6
 _DATE = re.compile(r"\d{1,4}([-/.年])\w{1,3}[-/.月]\d{1,4}|\d\d?:\d\d")
 
@@ -35,47 +37,47 @@ def is_usable(column: Column) -> bool:
 
 def flaw(table: Table, column: Column) -> str | None:
     """Why a column is neither an input nor the label, whatever the others are used for."""
+    if column.declared.role == "unused":
+        return _("the file marks it as not for learning")
     if not column.sample:
         return _("it is empty")
+    if _holds_dates(column):
+        return _("it holds dates or times")
     if not column.lacking.all() and _is_id(table, column):
         return _("it is an ID or a row number")
+    if is_split(column):
+        return _("it only says which rows were for training")
     if not column.numeric:
-        if all(_DATE.match(cell.strip()) for cell in column.sample):
-            return _("it holds dates or times")
-        if all(folded(cell) in SPLIT_NAMES for cell in column.sample):
-            return _("it only says which rows were for training")
-        if is_text(column):
-            return _("it is free text, with {count:,} different values").format(
-                count=column.variety
-            )
+        if _is_text(column):
+            message = _("it is free text, with {count:,} different values")
+            return message.format(count=column.variety)
         if words_of(column.heading) in REMARK_NAMES:
             return _("it holds remarks")
     elif len(column.strays) > max(_FEW_SLIPS, len(column.sample) / 10):
-        return _("it mixes numbers and text, such as “{text}”").format(
-            text=tidy(column.strays[0])[:20]
-        )
+        message = _("it mixes numbers and text, such as “{text}”")
+        return message.format(text=tidy(column.strays[0])[:20])
     if 2 * column.lacking.sum() > len(column.rows):
         return _gaps(column)
     return None
 
 
-def is_text(column: Column) -> bool:
-    """Whether it holds names or remarks, and not a few words that come again."""
-    if column.numeric:
-        return False
-    filled = int(np.count_nonzero(~column.lacking))
-    unique = column.variety == filled > 2
-    return unique or column.variety > min(_MAX_VALUES, max(MAX_CLASSES, filled / 2))
+def is_split(column: Column) -> bool:
+    """Whether it says which rows are for training, as in exported points."""
+    return bool(column.sample) and all(folded(cell) in SPLIT_NAMES for cell in column.sample)
 
 
-def reasons_to_leave_out(table: Table, labels: Sequence[Column]) -> dict[Column, str]:
+def reasons_to_leave_out(table: Table, labels: Sequence[Column], fill: bool) -> dict[Column, str]:
+    """With `fill`, gaps cost no rows."""
     reasons, kept = {}, []
+    pixels = set(picture_columns(table))  # a picture stays whole
     for column in table.columns:
-        if column in labels:
+        if column in labels or (column in pixels and column.numeric and not column.lacking.any()):
             continue
         if reason := flaw(table, column):
             reasons[column] = reason
-        elif not column.numeric and column.variety == 1:
+        elif column.declared.role == "label" and labels:
+            reasons[column] = _("the file marks it as a column to predict")
+        elif column.variety == 1 and not (column.numeric and labels):
             reasons[column] = _("it is the same in every row")
         else:
             kept.append(column)
@@ -85,6 +87,8 @@ def reasons_to_leave_out(table: Table, labels: Sequence[Column]) -> dict[Column,
         copies = [c for c in kept if any(repeats(c, label) for label in labels)]
         if len(copies) < len(kept):
             reasons |= dict.fromkeys(copies, _("it repeats the label"))
+    if fill:
+        return reasons
     # Gaps in several columns must not add up to most of the rows.
     lacking = np.zeros(len(table.lines), dtype=bool)
     for column in sorted((c for c in kept if c not in reasons), key=lambda c: c.lacking.sum()):
@@ -97,32 +101,38 @@ def reasons_to_leave_out(table: Table, labels: Sequence[Column]) -> dict[Column,
 
 def repeats(column: Column, label: Column) -> bool:
     """Whether it is the label under other names, or in another unit or scale."""
-    if len(label.sample) > MAX_CLASSES and label.numeric:
+    if not label.has_classes:
         if not column.numeric:
             return False
+        both = ~(column.lacking | label.lacking)
+        x, y = column.numbers[both], label.numbers[both]
         if folded(label.name) in folded(column.name):  # such as "logwage" beside "wage"
-            both = ~(column.lacking | label.lacking)
-            x, y = column.numbers[both], label.numbers[both]
             return bool((np.diff(x[np.lexsort((x, y))]) >= 0).all()) and column.variety > 2
-        return share_explained(column, label) > _SAME
+        return bool(both.any() and explained(x[:, None], y[:, None])[0] > _SAME)
     if column.variety != label.variety or not (column.classes and label.classes):
         return False
     pairs = np.column_stack([column.classes.of_rows, label.classes.of_rows])
     return len(np.unique(pairs[(pairs >= 0).all(axis=1)], axis=0)) == label.variety
 
 
-def share_explained(column: Column, other: Column) -> float:
-    """How much a column of numbers says about another column, from 0 to 1."""
-    both = ~(column.lacking | other.lacking)
-    if other.classes and other.variety <= MAX_CLASSES:
-        answers = (other.classes.of_rows[:, None] == np.arange(other.variety)).astype(float)
-    else:
-        answers = other.numbers[:, None]
-        both &= other.numeric
-    return float(explained(column.numbers[both, None], answers[both])[0]) if both.any() else 0
+def _holds_dates(column: Column) -> bool:
+    if column.declared.kind == "dates" or is_date_name(column.heading):
+        return True
+    return not column.numeric and all(_DATE.match(cell.strip()) for cell in column.sample)
+
+
+def _is_text(column: Column) -> bool:
+    """Whether it holds names or remarks, and not a few words that come again."""
+    filled = int(np.count_nonzero(~column.lacking))
+    unique = column.variety == filled > 2
+    return unique or column.variety > min(_MAX_VALUES, max(MAX_CLASSES, filled / 2))
 
 
 def _gaps(column: Column) -> str:
+    if any(map(column.is_too_large, column.sample)):
+        return _("it has numbers beyond ±{limit:g}, which are too large").format(
+            limit=MAX_MAGNITUDE
+        )
     message = _("it has no value in {count:,} of {total:,} rows")
     return message.format(count=column.lacking.sum(), total=len(column.rows))
 
@@ -145,11 +155,6 @@ def _is_id(table: Table, column: Column) -> bool:
         return rows > 2 if first else rows >= MANY_ROWS and not column.heading
     if not first or column.heading or rows < _SOME_ROWS or column.variety < 0.8 * rows:
         return False
-    if (np.diff(values) > 0).all() and np.ptp(values) < 2 * rows:
-        return True  # row numbers, with some rows taken out
-    if values.min() < _MIN_CODE / 10 or np.median(values) < _MIN_CODE:
-        return False
-    # Large amounts are mostly round, or else they go with the last column.
-    return bool(
-        np.mean(values % 10 == 0) < 0.5 and share_explained(column, table.columns[-1]) < RELATED
-    )
+    counts_up = (np.diff(values) > 0).all() and np.ptp(values) < 2 * rows
+    # Amounts that are as large as codes are mostly round.
+    return bool(counts_up or (np.median(values) >= _MIN_CODE and np.mean(values % 10 == 0) < 0.5))

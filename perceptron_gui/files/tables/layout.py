@@ -9,6 +9,7 @@ from perceptron_gui.core.dataset import check_size
 from perceptron_gui.core.settings import MAX_POINTS
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.tables.column import MAX_WORDS, Column, spread
+from perceptron_gui.files.tables.declared import Declaration, orange_heading
 from perceptron_gui.files.tables.grid import MAX_HEADING_ROWS, Grid, Row, line_ranges, too_many_rows
 from perceptron_gui.files.tables.names import LABEL_NAMES, TOTAL_NAMES, words_of
 from perceptron_gui.files.tables.values import (
@@ -27,6 +28,7 @@ _MAX_NAME = 80
 _NEARBY_ROWS = 2_000
 _MIN_MISFITS = 5
 _FEW_ROWS = 4
+_LONGEST_COUNT_IN_DATA = 12  # a row of data may begin 0, 1, 2, but does not go on so
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +38,6 @@ class Table:
     columns: tuple[Column, ...]
     lines: list[int]  # of each row in the file
     misfits: list[int]  # lines whose cells do not line up with the columns, and are not among them
-    declared_label: Column | None  # where the file itself marks one
     notes: tuple[str, ...]
     delimiter: str
     encoding: str  # empty unless it is from a text file
@@ -56,12 +57,19 @@ def table_of(grid: Grid, title: str) -> Table:
         raise UserError(_("The table has no rows of data."))
     sample = _sample(grid.rows)
     width = Counter(map(len, reversed(sample))).most_common(1)[0][0]
-    header, header_line, start = _heading(grid, sample, width)
+    declared, start = grid.declared, 0
+    if declared is None and (orange := orange_heading(grid.rows)):
+        declared, start = orange
+    if declared is None:
+        header, header_line, start = _heading(grid, sample, width)
+        above = grid.lines[:start]
+    else:
+        header, header_line, above = [column.name for column in declared], 0, []
     end = _end(grid.rows, start)
     if end - start > MAX_POINTS:
         raise too_many_rows()
     notes = list(grid.notes)
-    skipped = {*grid.lines[:start], *grid.lines[end:], *grid.comments} - {header_line}
+    skipped = {*above, *grid.lines[end:], *grid.comments} - {header_line}
     header = _aligned(header, sample, width, grid.delimiter)
     if header_line and not header:
         skipped.add(header_line)
@@ -93,24 +101,12 @@ def table_of(grid: Grid, title: str) -> Table:
     default_mark = "," if grid.delimiter == ";" else "."
     cells = (cell for row in spread(rows, _SAMPLE_CELLS // width + 1) for cell in row)
     mark = decimal_mark(map(quantity, cells), default_mark)
-    columns = _columns(header + [""] * (width - len(header)), rows, mark)
+    columns = _columns(header, declared or [], rows, mark)
     if len(columns) < 2:
         raise _too_narrow(grid)
     _check_arrangement(header, rows, columns)
-    # Orange's files mark the label with the word "class" in a row under the names.
-    below = [row for row, n in zip(grid.rows[:start], grid.lines, strict=False) if n > header_line]
-    marked = (c for c in columns for row in below if row[c.position : c.position + 1] == ["class"])
-    label = next(marked, None)
     return Table(
-        title,
-        grid.sheet,
-        columns,
-        lines,
-        misfits,
-        label,
-        tuple(notes),
-        grid.delimiter,
-        grid.encoding,
+        title, grid.sheet, columns, lines, misfits, tuple(notes), grid.delimiter, grid.encoding
     )
 
 
@@ -154,8 +150,6 @@ def _sample(rows: list[Row]) -> Sequence[Row]:
 
 def _heading(grid: Grid, sample: Sequence[Row], width: int) -> tuple[Row, int, int]:
     """The header (or no cells), its line (or 0), and the position of the first row of data."""
-    if grid.names is not None:
-        return grid.names, 0, 0
     numeric = {
         k
         for k in range(width)
@@ -188,7 +182,7 @@ def _heading(grid: Grid, sample: Sequence[Row], width: int) -> tuple[Row, int, i
         (n for n in grid.comments if n < grid.lines[min(start, len(grid.lines) - 1)]), default=0
     )
     comment = grid.comments.get(line, [])
-    if len(comment) == width and not _count(comment, numeric).numbers:
+    if len(comment) == width and all(comment[1:]) and not _count(comment, numeric).numbers:
         return [comment[0] or "#", *comment[1:]], line, start
     return [], 0, start
 
@@ -230,7 +224,7 @@ def _recurs(rows: list[Row], position: int, column: int) -> bool:
 
 
 def _is_numbered_header(rows: list[Row], position: int, sample: Sequence[Row]) -> bool:
-    """Such as "2019,2020,label", or the "0,1,2" that pandas writes above decimals."""
+    """Such as "2019,2020,label", or the "0,1,2" that pandas writes for columns without names."""
     row = rows[position]
     if any(
         len(cell.strip()) > 1 and folded(cell) in LABEL_NAMES and not _recurs(rows, position, k)
@@ -240,7 +234,8 @@ def _is_numbered_header(rows: list[Row], position: int, sample: Sequence[Row]) -
     first = 0 if row[0] else 1
     counted = len(row) - first > 2 and row[first:] == [str(k) for k in range(len(row) - first)]
     values = [bare_number(cell) for other in sample for cell in other[first : first + 2]]
-    return counted and 2 * sum(bool(value and value % 1) for value in values) > len(values)
+    decimals = 2 * sum(bool(value and value % 1) for value in values) > len(values)
+    return counted and (decimals or len(row) > _LONGEST_COUNT_IN_DATA)
 
 
 def _is_gappy_data(rows: list[Row], position: int, counts: _Counts, width: int) -> bool:
@@ -293,14 +288,17 @@ def _aligned(header: Row, sample: Sequence[Row], width: int, delimiter: str) -> 
     raise UserError(message.format(names=len(header), cells=used))
 
 
-def _columns(header: Row, rows: list[Row], mark: str) -> tuple[Column, ...]:
+def _columns(
+    header: Row, declared: list[Declaration], rows: list[Row], mark: str
+) -> tuple[Column, ...]:
     """Those that have a name or a value, each under a name of its own."""
     columns: dict[str, Column] = {}
-    for position, cell in enumerate(header):
-        heading = tidy(cell)[:_MAX_NAME]
+    for position in range(len(rows[0])):
+        heading = tidy(header[position])[:_MAX_NAME] if position < len(header) else ""
+        declaration = declared[position] if position < len(declared) else Declaration()
         if heading or any(row[position].strip() for row in rows):
             name = heading or _("column {number}").format(number=len(columns) + 1)
             while name in columns:
                 name = f"{name} ({len(columns) + 1})"
-            columns[name] = Column(name, heading, position, rows, mark)
+            columns[name] = Column(name, heading, position, rows, mark, declaration)
     return tuple(columns.values())

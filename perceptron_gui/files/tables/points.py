@@ -1,16 +1,18 @@
 """From a table and the roles of its columns to a dataset, and notes on what is left out."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from perceptron_gui.analysis.telling import giveaway
 from perceptron_gui.core.arrays import Bools, Floats, Ints
-from perceptron_gui.core.dataset import Dataset, Label, check_size
-from perceptron_gui.core.settings import MAX_CLASSES
+from perceptron_gui.core.dataset import MAX_MAGNITUDE, Dataset, Label, check_size
+from perceptron_gui.core.settings import MAX_CLASSES, Settings
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.tables.column import MAX_WORDS, Column
+from perceptron_gui.files.tables.gaps import filler
 from perceptron_gui.files.tables.grid import line_ranges
 from perceptron_gui.files.tables.inputs import is_usable
 from perceptron_gui.files.tables.labels import is_one_hot
@@ -24,68 +26,94 @@ _MAX_SHOWN = 40  # characters of a cell
 _MAX_LISTED = 12  # names in a sentence, or notes of one kind
 
 
+class Coding(NamedTuple):
+    """How a column of the table becomes inputs."""
+
+    words: list[Label] | None  # each gives an input of 0 or 1; None for a column of numbers
+    filler: float = np.nan  # for a gap: a number, or the position of a word
+
+    def inputs(self, values: Floats) -> Floats:
+        """`values` are numbers, or positions among the words; NaN in a gap."""
+        filled = np.where(np.isnan(values), self.filler, values)
+        if self.words is None:
+            return filled
+        return np.equal(filled[:, None], np.arange(len(self.words))).astype(float)
+
+
 class Imported(NamedTuple):
     dataset: Dataset
     dropped: tuple[int, ...]  # lines of the file
     notes: tuple[str, ...]  # the first names the columns used
-    words: dict[Column, list[Label]]  # of each column that became 0/1 inputs
+    codings: dict[Column, Coding]  # of each input
 
 
-def points_of(table: Table, choice: Choice) -> Imported:
+def points_of(table: Table, choice: Choice, settings: Settings | None = None) -> Imported:
+    """To fill gaps, the `settings` must say which points will train."""
     _check(choice)
     inputs, labels = choice.inputs, choice.labels
     by_class = choice.task == "classification" and len(labels) == 1
-    lacking = {column: column.lacking for column in (*inputs, *labels)}
+    lacking = {column: column.lacking for column in (labels if choice.fill else inputs + labels)}
     if by_class:
         lacking[labels[0]] = _classes(labels[0])[1] < 0
     kept, dropped, account = usable_rows(table, lacking)
-    words = {column: _words(column, kept)[0] for column in inputs if not column.numeric}
-    named = [(c.name, name) for c in inputs for name in _input_names(c, words.get(c))]
-    check_size(int(kept.sum()), len(named))
-    points = encoded(
-        (c.numbers[kept], None) if c.numeric else (_words(c, kept)[1], len(words[c]))
-        for c in inputs
+    dataset = _labelled(choice, kept)
+    codings = {c: Coding(None if c.numeric else _words(c, kept)[0]) for c in inputs}
+    if choice.fill:
+        assert settings is not None
+        training = dataset.split(settings.validation, settings.seed).training
+        for column, coding in codings.items():
+            codings[column] = Coding(coding.words, filler(column, _values(column, kept), training))
+        account += filled(table, codings, {c: c.lacking & kept for c in inputs})
+    worded = [column for column in inputs if not column.numeric]
+    named = [(c.name, name) for c in inputs for name in _input_names(c, codings[c].words)]
+    check_size(len(dataset), len(named))
+    dataset = replace(
+        dataset,
+        points=np.column_stack([codings[c].inputs(_values(c, kept)) for c in inputs]),
+        columns=tuple(name for _source, name in named),
+        sources=tuple(source for source, _name in named) if worded else (),
+        left_out={column.name: reason for column, reason in choice.left_out.items()},
+        title=table.title,
     )
-    details: dict[str, Any] = {
-        "columns": tuple(name for _source, name in named),
-        "sources": tuple(source for source, _name in named) if words else (),
-        "left_out": {column.name: reason for column, reason in choice.left_out.items()},
-        "label_name": ", ".join(column.name for column in labels),
-        "title": table.title,
-    }
-    names = [column.name for column in labels]
-    if by_class:
-        classes, positions = _words(labels[0], kept)
-        if len(classes) > MAX_CLASSES:
-            raise _too_many_classes(labels[0])
-        dataset = Dataset.of(points, positions, classes, **details)
-    else:
-        values = np.column_stack([column.numbers[kept] for column in labels])
-        if choice.task == "regression":
-            dataset = Dataset.of_values(points, values, target_names=names, **details)
-        else:
-            dataset = Dataset.of(points, values.argmax(axis=1), names, **details)
-    notes = [*_roles(choice, words), *account]
+    notes = [*_roles(choice, worded), *account]
     if name := giveaway(dataset):
         message = _(
             "“{column}” alone gives the class of every point. "
             "If the label was worked out from it, leave it out of the inputs."
         )
         notes.append(message.format(column=name))
-    notes += _some(note for column in lacking if column.numeric for note in _readings(column))
-    notes += _some(_spellings([*words, *labels[:by_class]], labels))
+    notes += _some(
+        note for column in inputs + labels if column.numeric for note in _readings(column)
+    )
+    notes += _some(_spellings([*worded, *labels] if by_class else worded, labels))
     for k, count in enumerate(dataset.class_counts):
         if count == 1 and len(dataset) >= _LONE_CLASS_ROWS:
             message = _("The class “{name}” has only one point, on line {line}.")
             line = np.array(table.lines)[kept][dataset.labels == k][0]
             notes.append(message.format(name=dataset.classes[k], line=line))
-    return Imported(dataset, dropped, (*notes, *table.notes), words)
+    return Imported(dataset, dropped, (*notes, *table.notes), codings)
 
 
-def encoded(columns: Iterable[tuple[Floats | Ints, int | None]]) -> Floats:
-    """Each is numbers and None, or positions among a number of words, which become 0/1 inputs."""
-    parts = [v if count is None else v[:, None] == np.arange(count) for v, count in columns]
-    return np.column_stack(parts).astype(float, copy=False)
+def filled(table: Table, codings: dict[Column, Coding], gaps: dict[Column, Bools]) -> list[str]:
+    """A note for each column whose gaps were filled."""
+    notes = []
+    for column, rows in gaps.items():
+        words, value = codings[column]
+        if not rows.any():
+            continue
+        if words is None:
+            message = _(
+                "In “{column}”, gaps were filled with {value:g}, the median of the training points."
+            )
+            note = message.format(column=column.name, value=value)
+        else:
+            message = _(
+                "In “{column}”, gaps were filled with “{word}”, "
+                "the most common word of the training points."
+            )
+            note = message.format(column=column.name, word=words[int(value)])
+        notes.append(" ".join([note, *_gaps(table, column, rows)]))
+    return _some(notes)
 
 
 def usable_rows(
@@ -96,7 +124,7 @@ def usable_rows(
     gaps = _some(note for column, rows in lacking.items() for note in _gaps(table, column, rows))
     if not kept.any():
         raise UserError(
-            " ".join([_("No row has a value in all of the chosen columns."), *gaps[:3]])
+            " ".join([_("No row has a usable value in all of the chosen columns."), *gaps[:3]])
         )
     dropped = tuple(sorted([*np.array(table.lines)[~kept].tolist(), *table.misfits]))
     notes = []
@@ -112,17 +140,44 @@ def usable_rows(
 
 def listed(names: Sequence[object]) -> str:
     """In quotation marks; of many, the first ones and the last."""
-    quoted = [f"“{name}”" for name in names]
-    return ", ".join(quoted if len(quoted) <= _MAX_LISTED else [*quoted[:3], "…", quoted[-1]])
+    return ", ".join(_shortened([f"“{name}”" for name in names]))
+
+
+def _shortened(names: list[str]) -> list[str]:
+    return names if len(names) <= _MAX_LISTED else [*names[:3], "…", names[-1]]
+
+
+def _labelled(choice: Choice, kept: Bools) -> Dataset:
+    """The kept rows with their classes or targets, as yet without inputs."""
+    points = np.empty((np.count_nonzero(kept), 0))
+    names = [column.name for column in choice.labels]
+    if choice.task == "classification" and len(names) == 1:
+        classes, positions = _words(choice.labels[0], kept)
+        if len(classes) > MAX_CLASSES:
+            raise _too_many_classes(choice.labels[0])
+        return Dataset.of(points, positions, classes, label_name=names[0])
+    values = np.column_stack([column.numbers[kept] for column in choice.labels])
+    if choice.task == "regression":
+        return Dataset.of_values(points, values, target_names=names)
+    return Dataset.of(points, values.argmax(axis=1), names, label_name=", ".join(names))
+
+
+def _values(column: Column, kept: Bools) -> Floats:
+    """Its numbers, or the positions of its words; NaN in a gap."""
+    if column.numeric:
+        return column.numbers[kept]
+    return np.where(column.lacking[kept], np.nan, _words(column, kept)[1])
 
 
 def _check(choice: Choice) -> None:
     inputs, labels = choice.inputs, choice.labels
     if not labels and choice.candidates:
         message = _("Which column is to be predicted? It could be any of: {names}.")
-        raise UserError(message.format(names=", ".join(c.name for c in choice.candidates)))
+        names = ", ".join(_shortened([column.name for column in choice.candidates]))
+        raise UserError(" ".join([message.format(names=names), *_left_out(choice)[:3]]))
     if not labels:
-        raise UserError(_("No column looks like a label or a target. Choose the one to predict."))
+        message = _("No column looks like a label or a target. Choose the one to predict.")
+        raise UserError(" ".join([message, *_left_out(choice)[:3]]))
     if not inputs:
         raise UserError(" ".join([_("No column is left as an input."), *_left_out(choice)[:3]]))
     if len({*inputs, *labels}) < len(inputs) + len(labels):
@@ -164,8 +219,8 @@ def _classes(column: Column) -> tuple[tuple[Label, ...], Ints]:
 def _words(column: Column, kept: Bools) -> tuple[list[Label], Ints]:
     """Those in the kept rows, and each row's position among them."""
     names, of_rows = _classes(column)
-    present, positions = np.unique(of_rows[kept], return_inverse=True)
-    return [names[k] for k in present], positions
+    present = np.unique(of_rows[kept & (of_rows >= 0)])
+    return [names[k] for k in present], np.searchsorted(present, of_rows[kept])
 
 
 def _input_names(column: Column, words: list[Label] | None) -> list[str]:
@@ -194,7 +249,7 @@ def _some(notes: Iterable[str]) -> list[str]:
     return found
 
 
-def _roles(choice: Choice, words: dict[Column, list[Label]]) -> list[str]:
+def _roles(choice: Choice, worded: list[Column]) -> list[str]:
     used = (
         _("Regression of {label} on {inputs}.")
         if choice.task == "regression"
@@ -202,9 +257,9 @@ def _roles(choice: Choice, words: dict[Column, list[Label]]) -> list[str]:
     )
     label, inputs = (listed([c.name for c in part]) for part in (choice.labels, choice.inputs))
     notes = [used.format(label=label, inputs=inputs), *_left_out(choice)]
-    if words:
+    if worded:
         message = _("Each different word in {columns} became an input that is 0 or 1.")
-        notes.append(message.format(columns=listed([column.name for column in words])))
+        notes.append(message.format(columns=listed([column.name for column in worded])))
     return notes
 
 
@@ -228,15 +283,20 @@ def _spellings(columns: list[Column], labels: Sequence[Column]) -> Iterable[str]
 
 
 def _gaps(table: Table, column: Column, lacking: Bools) -> list[str]:
-    """Why rows lack this column: it is empty there, or holds something that is no number."""
+    """Why rows lack this column: it is empty there, or holds no number or too large a one."""
     rows = np.flatnonzero(lacking).tolist()
     cells = {table.lines[row]: column.rows[row][column.position] for row in rows}
     empty = [line for line, cell in cells.items() if is_missing(cell)]
-    unread = [line for line, cell in cells.items() if not is_missing(cell)]
+    large = [line for line, cell in cells.items() if column.is_too_large(cell)]
+    unread = sorted(cells.keys() - {*empty, *large})
     notes = []
     if empty:
         message = _("No value in “{column}”, by line: {lines}.")
         notes.append(message.format(column=column.name, lines=line_ranges(empty)))
+    if large:
+        message = _("Numbers in “{column}” are too large, beyond ±{limit:g}, by line: {lines}.")
+        lines = line_ranges(large)
+        notes.append(message.format(column=column.name, limit=MAX_MAGNITUDE, lines=lines))
     if unread:
         message = _("No usable number in “{column}”, such as “{text}”, by line: {lines}.")
         text = tidy(cells[unread[0]])[:_MAX_SHOWN]

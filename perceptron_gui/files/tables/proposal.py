@@ -22,6 +22,7 @@ class Choice(NamedTuple):
     task: TaskName | None  # likewise
     left_out: dict[Column, str]  # every other column, with the reason
     candidates: tuple[Column, ...]  # for the label, when it is ambiguous
+    fill: bool  # whether gaps in the inputs are filled; else their rows are dropped
 
 
 def columns_named(table: Table, wanted: str) -> list[Column]:
@@ -46,15 +47,17 @@ def propose(
     inputs: Sequence[Column] | None = None,
     labels: Sequence[Column] = (),
     task: TaskName | None = None,
+    fill: bool = False,
 ) -> Choice:
     """Keep what is given, and fill in the rest. Proposed inputs keep the file's order."""
     candidates: tuple[Column, ...] = ()
     if not labels:
         given = set(inputs or ())
         labels, candidates = find_labels(table, [c for c in table.columns if c not in given], task)
-    reasons = reasons_to_leave_out(table, labels)
+    reasons = reasons_to_leave_out(table, labels, fill)
     if inputs is None:
         inputs = [c for c in table.columns if c not in reasons and c not in labels]
     used = {*inputs, *labels}
     left_out = {c: reasons.get(c, _("not chosen")) for c in table.columns if c not in used}
-    return Choice(tuple(inputs), tuple(labels), task or task_of(*labels), left_out, candidates)
+    task = task or task_of(table, labels)
+    return Choice(tuple(inputs), tuple(labels), task, left_out, candidates, fill)

@@ -17,7 +17,7 @@ from perceptron_gui.files.tables.workbook import grids_of_workbook, is_workbook
 from perceptron_gui.i18n import _
 
 # For file dialogs. The reader itself goes by a file's content.
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".dat", ".data", ".arff", ".xlsx", ".ods")
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".dat", ".data", ".arff", ".xlsx", ".xls", ".ods")
 
 
 def read_tables(path: Path, encoding: str | None = None) -> list[Table]:
@@ -35,7 +35,7 @@ def read_tables(path: Path, encoding: str | None = None) -> list[Table]:
     if not is_workbook(data):
         return [table_of(grid_of_bytes(data, encoding), title)]
     tables, refusals = [], []
-    for grid in sorted(grids_of_workbook(data), key=lambda grid: -len(grid.rows)) or [Grid()]:
+    for grid in grids_of_workbook(data) or [Grid()]:
         try:
             tables.append(table_of(grid, title))
         except UserError as refusal:

@@ -3,19 +3,27 @@
 import csv
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
+from typing import Any
 
 from perceptron_gui.errors import UserError
+from perceptron_gui.files.tables.declared import (
+    ARFF_ATTRIBUTE,
+    ARFF_QUOTED,
+    arff_attribute,
+    row_weights,
+)
 from perceptron_gui.files.tables.grid import Grid, Row, too_many_rows
 from perceptron_gui.files.tables.values import (
     SPREADSHEET_ERROR,
     bare_number,
     is_blank,
     quantity,
-    tidy,
 )
 from perceptron_gui.i18n import _
+
+Content = Callable[[int, str], str]  # from a line's number and text to the data in it, if any
 
 # To offer where the detected one is wrong.
 ENCODINGS = (
@@ -43,13 +51,14 @@ _MAX_LINES = 1_100_000  # blank ones included; Excel can write 1,048,576
 _SAMPLE_LINES = 100
 _SAMPLE_CHARACTERS = 20_000
 _LONGEST_PREFACE = 1_000_000  # characters of comments, before an ARFF file names its columns
-_COLOUR = r"#[0-9a-fA-F]{6}[,;\t]"
-_NO_DATA = re.compile(
-    rf"(?!{SPREADSHEET_ERROR}|{_COLOUR})#|%[^,;\t]*$|\x1a$|```|sep=.\s*$|[-=|:+ ]{{5,}}$"
-)
-_REMARK = re.compile(r'^(\s*[-+.\d][^"#]*\S)\s+# [^"]*$')
+_COMMENT = re.compile(rf"(?!{SPREADSHEET_ERROR})#|%[^,;\t]*$")
+_HASH_CELL = re.compile(rf"^#(?:[\w-]+[{_DELIMITERS}]|\d+ )", re.MULTILINE)  # an ID, or a colour
+_DECORATION = re.compile(r"\x1a$|```|sep=.\s*$|[-=|:+ ]{5,}$")
+_QUOTED_CELL = re.compile(rf'(?<![^{_DELIMITERS}\n ])"[^"]*(?:""[^"]*)*"')
+_REMARK = re.compile(r'^(\s*[-+.\d][^"#]*\S)\s+# [^",;\t|]*$')
 _WORD = re.compile(r""""([^"]*)"|'([^']*)'(?!\S)|(\S+)""")
-_ATTRIBUTE = re.compile(r"""@attribute\s+("[^"]*"|'[^']*'|[^\s{]+)""", re.IGNORECASE)
+_ARFF_COMMENT = re.compile(rf"({ARFF_QUOTED})|%.*")
+_ARFF_WEIGHT = re.compile(r"\{[^{}]*\}\s*$")
 _ARFF_DATA = re.compile(r"^[ \t]*@data\b", re.IGNORECASE | re.MULTILINE)
 
 
@@ -92,13 +101,26 @@ def grid_of_text(text: str) -> Grid:
     text = text.removeprefix("\ufeff").replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
     if text.count("\n") > _MAX_LINES:
         raise too_many_rows()
-    if _ATTRIBUTE.search(text, 0, _LONGEST_PREFACE) and (start := _ARFF_DATA.search(text)):
+    if ARFF_ATTRIBUTE.search(text, 0, _LONGEST_PREFACE) and (start := _ARFF_DATA.search(text)):
         return _arff(text[: start.start()], text[start.end() :])
+    # "#" marks a comment, unless it is how most of the rows begin.
+    hash_cells = len(_HASH_CELL.findall(text)) if "#" in text else 0
+    hashed = hash_cells > 1 and 2 * hash_cells > sum(not line.isspace() for line in _lines(text))
     comments: dict[int, str] = {}
-    grid = Grid(delimiter=_delimiter(_sample(_content(text, {}))))
-    _fill(grid, _content(text, comments))
-    for line, comment in comments.items():
-        grid.comments[line] = _split(comment, grid.delimiter)
+
+    def content(number: int, line: str) -> str:
+        bare = line.strip()
+        if _COMMENT.match(bare) and not (hashed and _HASH_CELL.match(bare)):
+            comments[number] = bare[1:].lstrip(" ")[:_SAMPLE_CHARACTERS]
+            return ""
+        if _DECORATION.match(bare):
+            return ""
+        return _REMARK.sub(r"\1", line) if "# " in line else line
+
+    grid = Grid(delimiter=_delimiter(_sample(text, content)))
+    comments.clear()  # the sample may have begun inside a cell of several lines
+    _fill(grid, text, content)
+    grid.comments = {line: _split(comment, grid.delimiter) for line, comment in comments.items()}
     return grid
 
 
@@ -107,23 +129,16 @@ def _lines(text: str) -> Iterator[str]:
     return (match[0] for match in re.finditer(r".+\n?|\n", text))
 
 
-def _content(text: str, comments: dict[int, str]) -> Iterator[str]:
-    """Every line, with comments, rules and code fences blanked so that the numbering holds."""
-    for number, line in enumerate(_lines(text), 1):
-        bare = line.strip()
-        # An odd quote may be the end of a cell that has several lines.
-        if _NO_DATA.match(bare) and line.count('"') % 2 == 0:
-            if bare.startswith(("#", "%")):
-                comments[number] = bare[1:].lstrip(" ")[:_SAMPLE_CHARACTERS]
-            yield ""
-        else:
-            yield _REMARK.sub(r"\1", line) if "# " in line else line
-
-
-def _sample(lines: Iterator[str]) -> list[str]:
-    """Lines from the start, with digits if most have some; the later ones, as titles come first."""
+def _sample(text: str, content: Content) -> list[str]:
+    """Rows from the start, with digits if most have some; the later ones, as titles come first."""
+    lines = (content(number, line) for number, line in enumerate(_lines(text), 1))
     filled = (line.strip(" \n")[:_SAMPLE_CHARACTERS] for line in lines if line.strip())
-    found = list(islice(filled, _SAMPLE_LINES))
+    start = "\n".join(islice(filled, _SAMPLE_LINES))
+    found = (
+        _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), start).split("\n")
+        if start
+        else []
+    )
     with_digits = [line for line in found if re.search(r"\d", line)]
     if 3 * len(with_digits) > len(found):
         found = with_digits
@@ -181,48 +196,56 @@ def _split(line: str, delimiter: str) -> Row:
     return line.split()
 
 
-def _fill(grid: Grid, lines: Iterator[str], first: int = 1, quote: str = '"') -> None:
+def _fill(grid: Grid, text: str, content: Content, first: int = 1, **dialect: Any) -> None:
     if grid.delimiter == " ":
-        for number, line in enumerate(lines, first):
-            grid.add(number, _split(line, " "))
+        for number, line in enumerate(_lines(text), first):
+            grid.add(number, _split(content(number, line), " "))
         return
-    reader = csv.reader(
-        lines,
-        delimiter=grid.delimiter,
-        quotechar=quote,
-        escapechar=None if grid.names is None else "\\",
-        skipinitialspace=True,
-    )
-    unclosed = _("A quotation mark on line {line} is not closed, or a cell there is far too long.")
-    read = 0
+    dialect |= {"delimiter": grid.delimiter, "skipinitialspace": True}
+    begun: list[str] = []  # the lines of the row that is being read
+
+    def lines() -> Iterator[str]:
+        for number, line in enumerate(_lines(text), first):
+            begun.append(line if begun else content(number, line))  # no comment begins in a cell
+            yield begun[-1]
+
+    number = first
     try:
-        for row in reader:
-            if reader.line_num > read + 1 and _swallows_rows(row, grid.delimiter):
-                raise UserError(unclosed.format(line=first + read))
-            grid.add(first + read, row)
-            read = reader.line_num
+        for row in csv.reader(lines(), **dialect):
+            if len(begun) > 1:  # here a stray quotation mark would swallow rows
+                next(csv.reader(begun, strict=True, **dialect))
+            grid.add(number, row)
+            number += len(begun)
+            begun.clear()
     except csv.Error:
-        raise UserError(unclosed.format(line=first + read)) from None
-
-
-def _swallows_rows(row: Row, delimiter: str) -> bool:
-    """Whether a cell of several lines holds what look like rows of the table."""
-    inner = (line.split(delimiter) for cell in row for line in cell.split("\n")[1:])
-    return any(
-        len(cells) > 1 and any(bare_number(cell) is not None for cell in cells) for cells in inner
-    )
+        message = _(
+            "A quotation mark on line {line} is not closed, or a cell there is far too long."
+        )
+        raise UserError(message.format(line=number)) from None
 
 
 def _arff(head: str, body: str) -> Grid:
-    def content() -> Iterator[str]:
-        return ("" if line.lstrip().startswith("%") else line for line in _lines(body))
+    first = head.count("\n") + 1
 
-    sample = _sample(content())
-    if any(line.startswith("{") for line in sample):
-        raise UserError(_("This ARFF file is sparse. Save it as a dense one, or as CSV."))
-    declared = (_ATTRIBUTE.match(line.strip()) for line in head.split("\n"))
-    names = [tidy(match[1].strip('"')) for match in declared if match]
-    grid = Grid(delimiter=_delimiter(sample), names=names)
+    def content(number: int, line: str) -> str:
+        line = _without_arff_comment(line)
+        if line.lstrip().startswith("{"):
+            raise UserError(_("This ARFF file is sparse. Save it as a dense one, or as CSV."))
+        return line
+
+    def unweighted(number: int, line: str) -> str:
+        line = content(number, line)
+        if "{" in line and _ARFF_WEIGHT.search(line):
+            raise row_weights(number)
+        return line
+
+    lines = (_without_arff_comment(line).strip() for line in head.split("\n"))
+    declared = [arff_attribute(*m.groups()) for m in map(ARFF_ATTRIBUTE.match, lines) if m]
+    grid = Grid(delimiter=_delimiter(_sample(body, content)), declared=declared)
     quote = '"' if body.count('"') > body.count("'") else "'"
-    _fill(grid, content(), head.count("\n") + 1, quote)
+    _fill(grid, body, unweighted, first, quotechar=quote, escapechar="\\")
     return grid
+
+
+def _without_arff_comment(line: str) -> str:
+    return _ARFF_COMMENT.sub(r"\1", line) if "%" in line else line

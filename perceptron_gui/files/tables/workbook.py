@@ -1,22 +1,20 @@
 """From a workbook's sheets to rows of cells. Formulas give their stored results; none is run."""
 
 import io
-import re
 import zipfile
 from typing import TYPE_CHECKING
+from xml.etree.ElementTree import ParseError
 
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.system_errors import ZIP_DAMAGE
-from perceptron_gui.files.tables.grid import MAX_GRID_ROWS, Grid, check_bytes, too_many_rows
+from perceptron_gui.files.tables.grid import Grid
+from perceptron_gui.files.tables.sheet_xml import Unseen, inspect_sheets
 from perceptron_gui.i18n import _
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_MAX_AREA = 25_000_000  # cells, blank ones included: the reader holds the whole rectangle
-_FAR_COLUMN = re.compile(rb' r="([A-Z]{2,3}|[A-Z](?=\d{7}))\d+"[^>/]*>')  # past Z, or far down
-_ROW_NUMBER = re.compile(rb' r="[A-Z]+(\d{1,9})"')
 
 
 def is_workbook(data: bytes) -> bool:
@@ -24,7 +22,7 @@ def is_workbook(data: bytes) -> bool:
 
 
 def grids_of_workbook(data: bytes) -> list[Grid]:
-    """One for each visible sheet."""
+    """One for each visible sheet, the longest first."""
     try:
         from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
     except ModuleNotFoundError:  # on ARM Windows with Python 3.15
@@ -32,11 +30,12 @@ def grids_of_workbook(data: bytes) -> list[Grid]:
         raise UserError(message) from None
 
     grids = []
+    unseen: dict[str, Unseen] = {}
     try:
         merged = True
         if data.startswith(_ZIP):
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                _check_limits(archive)
+                unseen = inspect_sheets(archive)
                 merged = "content.xml" not in archive.namelist()  # calamine finds none in ODS
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
             for index, about in enumerate(workbook.sheets_metadata):
@@ -45,11 +44,29 @@ def grids_of_workbook(data: bytes) -> list[Grid]:
                     grids.append(_grid(sheet, merged))
     except UserError:
         raise
-    except (CalamineError, *ZIP_DAMAGE):
+    except (CalamineError, ParseError, *ZIP_DAMAGE):
         raise UserError(
             _("This file cannot be read as a workbook: it is damaged, locked or of another kind.")
         ) from None
+    grids.sort(key=lambda grid: -len(grid.rows))
+    for grid in grids:
+        _account_for(unseen.get(grid.sheet, Unseen()), grid, grid is grids[0])
     return grids
+
+
+def _account_for(unseen: Unseen, grid: Grid, longest: bool) -> None:
+    if unseen.hidden:
+        grid.notes.append(
+            _("The sheet has hidden rows or columns. They were read like the others.")
+        )
+    if unseen.formulas:
+        message = _(
+            "Formulas in the sheet “{sheet}” have no stored results. "
+            "Open the file in a spreadsheet program and save it there."
+        ).format(sheet=grid.sheet)
+        if longest and 2 * unseen.formulas >= len(grid.rows):  # a whole column would be missing
+            raise UserError(message)
+        grid.notes.append(message)
 
 
 def _grid(sheet: "CalamineSheet", merged: bool) -> Grid:
@@ -71,30 +88,6 @@ def _grid(sheet: "CalamineSheet", merged: bool) -> Grid:
                 row[k] = text
         grid.add(number + 1, row)
     return grid
-
-
-def _check_limits(archive: zipfile.ZipFile) -> None:
-    """Refuse from the packed sizes and the raw XML, which is far quicker than parsing it."""
-    check_bytes(sum(part.file_size for part in archive.infolist()))
-    for name in archive.namelist():
-        if name.startswith("xl/worksheets/"):
-            _check_extent(archive.read(name))
-
-
-def _check_extent(xml: bytes) -> None:
-    end = max(xml.rfind(b"</v>"), xml.rfind(b"</is>"), 0)  # rows below are only formatted
-    if xml.count(b"</row>", 0, end) > MAX_GRID_ROWS:
-        raise too_many_rows()
-    last_row = _ROW_NUMBER.search(xml, max(0, xml.rfind(b"<row ", 0, end)))
-    columns = 0
-    for letter in max(_FAR_COLUMN.findall(xml), key=lambda name: (len(name), name), default=b""):
-        columns = 26 * columns + letter - ord("A") + 1
-    if last_row and columns * int(last_row[1]) > _MAX_AREA:
-        message = _(
-            "A sheet's cells are spread over {rows:,} rows and {columns:,} columns, "
-            "which is too large. Copy the table to a new workbook."
-        )
-        raise UserError(message.format(rows=int(last_row[1]), columns=columns))
 
 
 def _text(cell: object) -> str:

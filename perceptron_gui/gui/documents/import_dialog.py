@@ -34,6 +34,7 @@ from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import (
     STRETCH,
     boxed,
+    check_box,
     column,
     drop_down,
     explain,
@@ -79,6 +80,11 @@ class ImportDialog(QDialog):
         tip = _("A second table with the same columns. Its points are used only for testing.")
         self.test_box = _box(_("Test file"), tip, self._on_test)
         self.problem = label(role="error", wrap=True)
+        tip = _(
+            "A gap gets the median, or the most common word, of the training points. "
+            "Otherwise its row is dropped."
+        )
+        self.fill_box = check_box(_("Fill gaps from the training points"), tip, self._on_fill)
         self.columns = ColumnList()
         self.columns.input_ticked.connect(self._on_inputs)
         self.columns.target_ticked.connect(self._on_target)
@@ -128,7 +134,7 @@ class ImportDialog(QDialog):
         middle = row(self.columns, row(self.plot, self.legend), spacing=px(12), stretch=(1, 1))
         below = row(self.rows, self.notes, spacing=px(12), stretch=(1, 1))
         foot = row(self.summary, STRETCH, buttons)
-        parts = (row(*fields, spacing=px(12)), self.problem, middle, below, foot)
+        parts = (row(*fields, spacing=px(12)), self.problem, middle, below, self.fill_box, foot)
         self.setLayout(column(*parts, spacing=px(10), margin=px(14), stretch=(0, 0, 2, 1)))
         fields[0].setHidden(len(self._preview.tables) < 2)
         fields[-1].setHidden(not self._preview.table.encoding)
@@ -161,6 +167,9 @@ class ImportDialog(QDialog):
         shown = (k for k, role in enumerate(self._preview.roles) if role.is_label)
         others = set(self._wishes.labels or shown) - {place}
         self._change(labels=tuple(sorted(others | {place} if on else others)), task="regression")
+
+    def _on_fill(self, on: bool) -> None:
+        self._change(fill=on)
 
     def _on_test(self, index: int) -> None:
         if index == 0:
@@ -197,6 +206,7 @@ class ImportDialog(QDialog):
         tests = [_("No test file"), *([test.name] if test else []), _("Choose a file…")]
         fill(self.test_box, tests, 1 if test else 0)
         self.columns.show_roles(preview.roles, choice.task == "regression")
+        self._offer_filling(preview.fillable)
         self.problem.setText(preview.problem)
         self.problem.setVisible(bool(preview.problem))
         self.import_button.setEnabled(dataset is not None)
@@ -210,6 +220,16 @@ class ImportDialog(QDialog):
             notes.append(message.format(stride=stride))
         self.notes.setPlainText("\n".join(f"• {note}" for note in notes))
         self._show_rows(preview.table, choice)
+
+    def _offer_filling(self, rows: int) -> None:
+        text = self.fill_box.accessibleName()
+        if rows:
+            message = _(
+                "Keep the {count:,} rows with gaps, and fill the gaps from the training points"
+            )
+            text = message.format(count=rows)
+        self.fill_box.setText(text)
+        self.fill_box.setVisible(bool(rows) or self._wishes.fill)
 
     def _show_points(self, dataset: Dataset, plotted: tuple[int, ...]) -> int:
         """Returns how many points each one drawn stands for."""
@@ -257,7 +277,7 @@ def _box(name: str, tip: str, activated: Any) -> QComboBox:
 
 
 def _summary(dataset: Dataset, dropped: int) -> str:
-    tested = np.count_nonzero(dataset.held_out)
+    tested = np.count_nonzero(dataset.testing)
     text = _("Points: {points:,} · Inputs: {inputs:,} · Rows dropped: {dropped:,}").format(
         points=len(dataset) - tested, inputs=len(dataset.columns), dropped=dropped
     )

@@ -14,6 +14,7 @@ from perceptron_gui.gui.documents.import_dialog import ImportDialog
 from perceptron_gui.gui.documents.preview import Previewer, Read, Wishes
 from perceptron_gui.gui.panel_parts.waiting import wait_for
 from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.opening import first_experiment
 from perceptron_gui.i18n import _
 
 
@@ -43,7 +44,7 @@ class Importer(QObject):
         self._read(lambda encoding: [penguins()])
 
     def _read(self, read: Read) -> None:
-        previewer = Previewer(read)
+        previewer = Previewer(read, first_experiment().run.settings)  # a table starts afresh
         text, refusal = _("Reading the table…"), _("Nothing was imported. {cause}")
         jobs, work = self._controller.jobs, lambda progress: previewer.preview(Wishes())
         if preview := wait_for(jobs, self._window, _("Import"), text, work, refusal):

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from perceptron_gui.analysis.telling import telling_pair
 from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.core.settings import TaskName
+from perceptron_gui.core.settings import Settings, TaskName
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.tables.column import Column
+from perceptron_gui.files.tables.gaps import rows_to_fill
 from perceptron_gui.files.tables.held_out import with_test_file
 from perceptron_gui.files.tables.inputs import is_usable
 from perceptron_gui.files.tables.layout import Table
@@ -30,6 +31,7 @@ class Wishes(NamedTuple):
     task: TaskName | None = None
     switched: Mapping[int, bool] = {}  # inputs ticked on or off
     test: Path | None = None
+    fill: bool = False  # gaps in the inputs
 
 
 class Role(NamedTuple):
@@ -47,6 +49,7 @@ class Preview(NamedTuple):
     choice: Choice
     roles: list[Role]
     notes: tuple[str, ...]
+    fillable: int  # rows, if they are enough for filling to be offered
     problem: str = ""  # why nothing can be imported
     dataset: Dataset | None = None
     dropped: int = 0
@@ -56,7 +59,9 @@ class Preview(NamedTuple):
 class Previewer:
     """Keeps the files that it has read, so that a change of columns does not read them again."""
 
-    def __init__(self, read: Read) -> None:
+    def __init__(self, read: Read, settings: Settings) -> None:
+        """`settings` are those with which the points will first be split."""
+        self._settings = settings
         self._read, self._read_test = lru_cache(1)(read), lru_cache(1)(read_tables)
 
     def preview(self, wishes: Wishes) -> Preview:
@@ -64,9 +69,9 @@ class Previewer:
         table = tables[wishes.sheet]
         choice = _choice(table, wishes)
         roles = [_role(column, choice) for column in table.columns]
-        preview = Preview(tables, table, choice, roles, table.notes)
+        preview = Preview(tables, table, choice, roles, table.notes, rows_to_fill(choice))
         try:
-            imported = points_of(table, choice)
+            imported = points_of(table, choice, self._settings)
             if wishes.test:
                 imported = with_test_file(
                     imported, table, choice, wishes.test, wishes.encoding, self._read_test
@@ -82,7 +87,8 @@ class Previewer:
 
 
 def _choice(table: Table, wishes: Wishes) -> Choice:
-    choice = propose(table, None, [table.columns[k] for k in wishes.labels], wishes.task)
+    labels = [table.columns[k] for k in wishes.labels]
+    choice = propose(table, None, labels, wishes.task, wishes.fill)
     if not wishes.switched:
         return choice
     inputs = [
@@ -92,7 +98,7 @@ def _choice(table: Table, wishes: Wishes) -> Choice:
     ]
     if not choice.labels:  # the question stays open
         return choice._replace(inputs=tuple(inputs))
-    return propose(table, inputs, choice.labels, wishes.task)
+    return propose(table, inputs, choice.labels, wishes.task, wishes.fill)
 
 
 def _role(column: Column, choice: Choice) -> Role:
