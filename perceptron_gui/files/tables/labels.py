@@ -36,24 +36,24 @@ def find_labels(table: Table, free: list[Column], task: TaskName | None) -> Labe
     """`free` are the columns that the user has not made inputs."""
     free = [c for c in free if (c.numeric or task != "regression") and not is_split(c)]
     declared = [column for column in free if column.declared.role == "label"]
-    if declared and all(column.variety > 1 for column in declared):
-        return (
-            LabelGuess(tuple(declared)) if all(c.numeric for c in declared) else _one_of(declared)
-        )
     named = [column for column in free if _has_label_name(table, column)]
     ends = [column for column in picture_labels(table) if column in free]
-    if ends and not (declared or named or is_target_name(free[-1].heading)):
+    if ends and not named and not is_target_name(free[-1].heading):
         return LabelGuess(tuple(ends)) if len(ends) == 1 else LabelGuess((), tuple(ends))
     spare = [column for column in free if _may_be_label(table, column)]
-    if not declared and (serving := [column for column in named if column in spare]):
-        return _one_of(_named_or_last(serving, spare))
-    if declared or named or not spare:
-        return LabelGuess((), tuple(spare))  # the column that was meant cannot serve
-    if len(spare) == 1 and len(free) < len(table.columns):
-        return LabelGuess((spare[0],))
-    placed = [column for column in free if column in spare or not is_aside_name(column.heading)]
-    blank_pixel = len(placed) > _NARROW and are_blank(placed[-2:])
-    return _by_place(spare, spare[-1] is placed[-1] and not blank_pixel, task)
+    meant = [column for column in declared or named if column in spare]
+    if not spare or ((declared or named) and not meant):
+        return LabelGuess((), tuple(spare))
+    if declared:
+        return LabelGuess(tuple(meant)) if all(c.numeric for c in meant) else _one_of(meant)
+    if named:
+        return _one_of(_named_or_last(meant, spare))
+    if group := _numbered_targets(spare) or _one_hot(spare, task):
+        rivals = [column for column in spare if _is_hinted(column) and column not in group]
+        return LabelGuess((), (*rivals, *group)) if rivals else LabelGuess(group)
+    if len(spare) > 1 and not _is_hinted(spare[-1]) and not _ends_with_label(free, spare):
+        return LabelGuess((), tuple(spare))
+    return _one_of(_by_place(spare, task))
 
 
 def task_of(table: Table, labels: Sequence[Column]) -> TaskName | None:
@@ -76,8 +76,8 @@ def is_one_hot(columns: Sequence[Column]) -> bool:
 
 
 def _may_be_label(table: Table, column: Column) -> bool:
-    is_date = words_of(column.heading) in DATE_PARTS
-    return column.variety > 1 and not is_date and not flaw(table, column)
+    unsuited = words_of(column.heading) in DATE_PARTS or flaw(table, column)
+    return column.variety > 1 and (column.declared.role == "label" or not unsuited)
 
 
 def _has_label_name(table: Table, column: Column) -> bool:
@@ -95,69 +95,63 @@ def _is_hinted(column: Column) -> bool:
     return words_of(column.heading) in LIKELY_LABEL_NAMES and column.has_classes
 
 
+def _is_trait(column: Column) -> bool:
+    return words_of(column.heading) in TRAIT_NAMES
+
+
 def _named_or_last(named: list[Column], spare: list[Column]) -> list[Column]:
     """In the middle of a table, "class" may be only the class of a ticket."""
     last = spare[-1]
-    likely = last.has_classes and words_of(last.heading) not in TRAIT_NAMES
-    return [*named, last] if spare[0] not in named and (likely or _is_hinted(last)) else named
+    likely = _is_hinted(last) or (last.has_classes and not _is_trait(last))
+    return [*named, last] if likely and spare[0] not in named else named
 
 
-def _by_place(spare: list[Column], ends_table: bool, task: TaskName | None) -> LabelGuess:
-    """The last column, unless something speaks against it."""
-    last, hinted = spare[-1], list(filter(_is_hinted, spare))
-    if group := _numbered_targets(spare) or _one_hot(spare, task):
-        rivals = [column for column in hinted if column not in group]
-        return LabelGuess((), (*rivals, *group)) if rivals else LabelGuess(group)
-    few_values = [column for column in spare if column.variety <= MAX_CLASSES]
-    if task == "classification" and few_values and last not in few_values:
-        return _one_of([column for column in few_values if column in hinted] or few_values)
+def _ends_with_label(free: list[Column], spare: list[Column]) -> bool:
+    """Whether the last column could be one. If not, the order of the columns says nothing."""
+    placed = [column for column in free if column in spare or not is_aside_name(column.heading)]
+    return placed[-1] in spare and not (len(placed) > _NARROW and are_blank(placed[-2:]))
+
+
+def _by_place(spare: list[Column], task: TaskName | None) -> list[Column]:
+    """The last column, and those that could be the label as well as it."""
+    first, last = spare[0], spare[-1]
+    hinted = list(filter(_is_hinted, spare))
+    classes = [column for column in spare if column.has_classes]
+    if task == "classification" and classes and last.variety > MAX_CLASSES:
+        return [column for column in classes if column in hinted] or classes
     if last in hinted:
-        return LabelGuess((last,))
-    if not ends_table:
-        return LabelGuess((), tuple(spare))  # nobody has put the label last
-    if task != "regression" and hinted in ([], spare[:1]) and _classes_before_measurements(spare):
-        return LabelGuess((spare[0],))
-    rivals = hinted if hinted or task == "regression" else _rivals_of_last(spare)
-    return _one_of([*rivals, last])
-
-
-def _classes_before_measurements(spare: list[Column]) -> bool:
-    first, *others = spare
-    if words_of(first.heading) in TRAIT_NAMES or (first.numeric and first.variety > 2):
-        return False
-    measured = all(column.numeric and not column.whole for column in others)
-    return len(others) > 1 and measured and first.has_classes
-
-
-def _rivals_of_last(spare: list[Column]) -> list[Column]:
-    """The columns that could be the label as well as the last one."""
-    *others, last = spare
-    classes = [column for column in others if column.has_classes]
-    if not classes or words_of(last.heading) in TRAIT_NAMES or not last.task:
-        return classes
-    if LIKELY_LABEL_NAMES.intersection(words_of(last.heading).split()) and last.has_classes:
-        return []  # such as "loan status"
-    rivals = [spare[0]] if spare[0] in classes and _first_is_rival(spare) else []
+        return [last]
+    if hinted in ([], [first]) and task != "regression" and _leads_measurements(spare):
+        return [first]
+    if hinted or task == "regression":
+        return [*hinted, last]
+    if _is_trait(last) or not last.task:
+        return [*classes, last]
+    rivals = [first] if _first_is_rival(spare) else []
     if last.variety > 2:
-        return rivals + [c for c in classes if not c.numeric or (c.heading and c.variety == 2)]
-    # A code and its name are one label, and the name is the better one to show.
-    names = [column for column in classes if not column.numeric and repeats(column, last)]
-    return rivals + names if len(last.rows) >= MANY_ROWS else rivals
+        rivals += [c for c in classes if not c.numeric or (c.heading and c.variety == 2)]
+    elif len(last.rows) >= MANY_ROWS:  # a code's name is the better label to show
+        rivals += [column for column in classes if not column.numeric and repeats(column, last)]
+    return [*rivals, last]
+
+
+def _leads_measurements(spare: list[Column]) -> bool:
+    """Whether words or two numbers come first, and then only numbers with decimals."""
+    first, *others = spare
+    classes = (not first.numeric or first.variety == 2) and not _is_trait(first)
+    return classes and len(others) > 1 and all(c.numeric and not c.whole for c in others)
 
 
 def _first_is_rival(spare: list[Column]) -> bool:
-    """Whether a first column of classes, the other usual place, may be the label."""
-    first, *inner, last = spare
-    if not inner or words_of(first.heading) in TRAIT_NAMES:
+    """Whether the other usual place holds classes that are as likely as the last column."""
+    first, last = spare[0], spare[-1]
+    if len(spare) < 3 or not first.has_classes or _is_trait(first):
         return False
-    if not last.numeric and all(column.numeric for column in spare[:-1]):
-        return False
+    if first.variety < last.variety:
+        return True
     textbook = len(spare) <= _NARROW and (first.numeric or len(first.rows) < MANY_ROWS)
-    if textbook and last.has_classes and last.variety <= first.variety:
-        return False
     # A label's values are its own, while inputs share theirs.
-    shared = [column.sample.keys() for column in inner]
-    return first.sample.keys() not in shared or last.sample.keys() in shared
+    return not textbook and any(last.sample.keys() == c.sample.keys() for c in spare[:-1])
 
 
 def _one_hot(spare: list[Column], task: TaskName | None) -> tuple[Column, ...]:
@@ -172,11 +166,6 @@ def _numbered_targets(spare: list[Column]) -> tuple[Column, ...]:
     """Such as "y1" and "y2" at the end."""
     group = [c for c in spare if c.numeric and _NUMBERED_TARGET.fullmatch(words_of(c.heading))]
     return tuple(group) if len(group) < len(spare) and spare[-len(group) :] == group else ()
-
-
-def _several(declared: list[Column]) -> LabelGuess:
-    """Numbers can be predicted together, but of several columns of classes only one."""
-    return LabelGuess(tuple(declared)) if all(c.numeric for c in declared) else _one_of(declared)
 
 
 def _one_of(columns: list[Column]) -> LabelGuess:
