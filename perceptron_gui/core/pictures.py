@@ -1,0 +1,156 @@
+"""Making small grey pictures: from pen strokes, and by moving and scaling other pictures.
+
+A picture is a (height, width) array of bytes, in which paper is 0 and full ink is 255.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from perceptron_gui.core.arrays import Floats
+
+Pixels = NDArray[np.uint8]
+Shape = tuple[int, int]  # height, width
+
+INK = 255
+FILL = 20 / 24  # the share of the picture's side that the ink's longer side takes
+PEN = 0.1  # the pen's width, as a share of the picture's shorter side
+_FAINT = 0.2  # of the strongest ink; what is fainter does not count for the ink's size
+_CANVAS = 60  # pixels a side of the picture on which strokes are drawn before they are centred
+
+
+def render_centred(strokes: Sequence[ArrayLike], shape: Shape, fill: float = FILL) -> Pixels:
+    """Strokes of (x, y) points in any units, y down, scaled and centred as `centred` does it."""
+    lines = _lines(strokes)
+    if not lines:
+        return np.zeros(shape, np.uint8)
+    points = np.concatenate(lines)
+    low, high = points.min(axis=0), points.max(axis=0)
+    extent = float((high - low).max()) or 1.0  # a dot has none
+    pen = PEN * _CANVAS
+    scale = max(fill * _CANVAS - pen, pen) / extent
+    placed = [(line - (low + high) / 2) * scale + _CANVAS / 2 for line in lines]
+    canvas = _draw(placed, (_CANVAS, _CANVAS), pen)
+    return _centred_at_scale(canvas, shape, min(shape) / _CANVAS)
+
+
+def render_in_place(strokes: Sequence[ArrayLike], shape: Shape, pad: tuple[float, float]) -> Pixels:
+    """Strokes as they lie on a pad from (0, 0) to `pad`, which is (width, height)."""
+    scale = np.array([shape[1] / pad[0], shape[0] / pad[1]])
+    placed = [line * scale for line in _lines(strokes)]
+    return as_bytes(_draw(placed, shape, PEN * min(shape)))
+
+
+def centred(picture: Pixels, shape: Shape, fill: float = FILL) -> Pixels:
+    """With the ink's centre of mass in the middle, and its longer side `fill` of the picture's.
+
+    Ink that would then reach over an edge is made smaller, so that nothing is cut off.
+    """
+    if not picture.any():
+        return np.zeros(shape, np.uint8)
+    return _centred_at_scale(picture, shape, fill * min(shape) / ink_size(picture))
+
+
+def shifted(pictures: Pixels, right: int, down: int) -> Pixels:
+    """One picture or many. What leaves the picture is lost, and paper comes in."""
+    height, width = pictures.shape[-2:]
+    moved = np.zeros_like(pictures)
+    target = (..., _kept(height, down), _kept(width, right))
+    moved[target] = pictures[..., _kept(height, -down), _kept(width, -right)]
+    return moved
+
+
+def resized(picture: Pixels, shape: Shape) -> Pixels:
+    """The whole picture, in its own proportions, in the middle of paper of this shape."""
+    height, width = picture.shape
+    scale = min(shape[0] / height, shape[1] / width)
+    return _resampled(picture, shape, (height / 2, width / 2), scale)
+
+
+def ink_size(picture: Pixels) -> int:
+    """The longer side, in pixels, of the box around the ink."""
+    if not picture.any():
+        return 0
+    return max(end - start for start, end in _ink_spans(picture))
+
+
+def usual_fill(pictures: Pixels) -> float:
+    """The `fill` that makes a drawing as large as these pictures' ink usually is."""
+    sample = pictures[:: max(1, len(pictures) // 200)]
+    sizes = [ink_size(picture) for picture in sample if picture.any()]
+    if not sizes:
+        return FILL
+    side: int = min(pictures.shape[1:])
+    return min(1.0, float(np.median(sizes)) / side)
+
+
+def _lines(strokes: Sequence[ArrayLike]) -> list[Floats]:
+    lines = [np.asarray(stroke, float).reshape(-1, 2) for stroke in strokes]
+    return [line for line in lines if len(line)]
+
+
+def _draw(lines: Sequence[Floats], shape: Shape, pen: float) -> Floats:
+    """Press a round pen with a soft edge on the paper, at close points along every line."""
+    picture = np.zeros(shape)
+    if not lines:
+        return picture
+    points = np.concatenate([_evenly_spaced(line, pen / 4) for line in lines])
+    reach = math.ceil(pen / 2)
+    near = np.floor(points).astype(int)[:, :, None] + np.arange(-reach, reach + 1)
+    # A pixel beyond an edge becomes the one at the edge, and is measured as that one.
+    columns = near[:, 0].clip(0, shape[1] - 1)[:, None, :]
+    rows = near[:, 1].clip(0, shape[0] - 1)[:, :, None]
+    across = columns + 0.5 - points[:, 0, None, None]
+    down = rows + 0.5 - points[:, 1, None, None]
+    cover = pen / 2 + 0.5 - np.sqrt(across**2 + down**2)
+    np.maximum.at(picture.ravel(), (rows * shape[1] + columns).ravel(), cover.ravel())
+    return np.minimum(picture, 1) * INK
+
+
+def _evenly_spaced(line: Floats, spacing: float) -> Floats:
+    steps = np.linalg.norm(np.diff(line, axis=0), axis=1)
+    travelled = np.concatenate([[0], np.cumsum(steps)])
+    places = np.linspace(0, travelled[-1], math.ceil(travelled[-1] / spacing) + 1)
+    return np.column_stack([np.interp(places, travelled, values) for values in line.T])
+
+
+def _ink_spans(picture: Pixels | Floats) -> list[tuple[int, int]]:
+    """Where the ink starts and ends, from top to bottom and from left to right."""
+    inked = picture > _FAINT * picture.max()
+    found = (np.flatnonzero(inked.any(axis=axis)) for axis in (1, 0))
+    return [(int(places[0]), int(places[-1]) + 1) for places in found]
+
+
+def _centred_at_scale(picture: Pixels | Floats, shape: Shape, scale: float) -> Pixels:
+    centre = []
+    masses = (picture.sum(axis=1), picture.sum(axis=0))
+    for mass, (start, end), side in zip(masses, _ink_spans(picture), shape, strict=True):
+        middle = float(np.average(np.arange(len(mass)) + 0.5, weights=mass))
+        centre.append(middle)
+        scale = min(scale, side / 2 / max(middle - start, end - middle))
+    return _resampled(picture, shape, centre, scale)
+
+
+def _resampled(
+    picture: Pixels | Floats, shape: Shape, centre: Sequence[float], scale: float
+) -> Pixels:
+    """Each new pixel is the mean of the area that it covers. `centre` lands in the middle."""
+    rows = _overlaps(shape[0], picture.shape[0], centre[0], scale)
+    columns = _overlaps(shape[1], picture.shape[1], centre[1], scale)
+    return as_bytes(rows @ picture @ columns.T)
+
+
+def _overlaps(new: int, old: int, centre: float, scale: float) -> Floats:
+    """(new, old): the share of each new pixel that each old pixel covers, along one axis."""
+    edges = (np.arange(old + 1) - centre) * scale + new / 2
+    return np.diff((edges - np.arange(new)[:, None]).clip(0, 1), axis=1)
+
+
+def _kept(side: int, shift: int) -> slice:
+    return slice(max(shift, 0), max(side + shift, 0))
+
+
+def as_bytes(values: Floats) -> Pixels:
+    return np.rint(values).astype(np.uint8)
