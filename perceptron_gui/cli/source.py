@@ -13,7 +13,7 @@ from perceptron_gui.core.declared import choices
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
-from perceptron_gui.core.settings import NOT_GIVEN, Settings
+from perceptron_gui.core.settings import MAX_CLASSES, NOT_GIVEN, Settings
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import Experiment, is_experiment, load_experiment
 from perceptron_gui.files.tables.gaps import rows_to_fill
@@ -111,8 +111,10 @@ def _choice(table: Table, options: Options) -> Choice:
         return proposed(None, labels, task)
     # A plane is for classes, if the table has any.
     choice = proposed(pair, labels, task or "classification")
-    if not task and choice.labels and task_of(table, choice.labels) != "classification":
-        choice = proposed(pair, labels)
+    if not task and choice.labels:
+        meant = task_of(table, choice.labels)
+        if meant == "regression" or (not meant and choice.labels[0].variety > MAX_CLASSES):
+            choice = proposed(pair, labels)
     if len(pair) > 1 or not choice.labels:
         return choice
     rest = [c for c in proposed(None, choice.labels).inputs if c.numeric and c not in pair]

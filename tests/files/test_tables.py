@@ -47,6 +47,7 @@ FORMS = {
     "blank rows": "\n" + CLEAN.replace("\n", "\n \n,,\n"),
     "trailing comma": CLEAN.replace("\n", ",\n"),
     "trailing comma in the rows": "a,b,c\n" + BODY.replace("\n", ",\n"),
+    "trailing commas in one row": CLEAN.replace(",0\n", ",0,,\n", 1),
     "titles": "Week 3, exercise 2\nRows:,4\n\n" + CLEAN,
     "comments": "# made in 2024\n" + CLEAN.replace("1\n-", "1 # checked\n# 9,9,1\n-"),
     "MATLAB's comments": CLEAN.replace("1\n-", "1\n% two more\n-") + "\x1a",

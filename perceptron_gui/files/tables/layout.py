@@ -85,7 +85,7 @@ def table_of(grid: Grid, title: str) -> Table:
             if grid.delimiter == " " or "".join(row[width:]).strip():
                 misfits.append(line)
                 continue
-            row = row + [""] * (width - len(row))
+            row = row[:width] + [""] * (width - len(row))
         rows.append(row)
         lines.append(line)
     if width < 2:
