@@ -4,8 +4,10 @@ from collections.abc import Callable
 from math import inf
 from typing import NamedTuple
 
+import numpy as np
+
 from perceptron_gui.core import fast
-from perceptron_gui.core.arrays import Floats, np
+from perceptron_gui.core.arrays import Floats
 from perceptron_gui.i18n import N_
 
 LEAK = 0.01

@@ -5,7 +5,9 @@ from functools import cache, lru_cache
 from inspect import unwrap
 from typing import Any, TypeVar
 
-from perceptron_gui.core.arrays import Bools, Floats, np
+import numpy as np
+
+from perceptron_gui.core.arrays import Bools, Floats
 
 F = TypeVar("F", bound=Callable[..., Any])
 LONG_ARRAY = 4096  # values
@@ -23,7 +25,7 @@ def tanh(z: Floats) -> Floats:
 
 
 @cache
-def one(dtype: "np.dtype[Any]") -> Floats:
+def one(dtype: np.dtype[Any]) -> Floats:
     """1. On a short array, converting Python's 1.0 takes as long as the arithmetic."""
     return np.ones((), dtype)
 

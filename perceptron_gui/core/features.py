@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from perceptron_gui.core.arrays import Floats, np
+import numpy as np
+
+from perceptron_gui.core.arrays import Floats
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
 

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
 from perceptron_gui.core import fast
 from perceptron_gui.core.activations import Activation
-from perceptron_gui.core.arrays import Floats, np
+from perceptron_gui.core.arrays import Floats
 from perceptron_gui.i18n import N_
 
 

@@ -6,7 +6,9 @@ One entry holds all that is known of each optimiser.
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from perceptron_gui.core.arrays import Floats, np
+import numpy as np
+
+from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.rules import GRADIENT_DESCENT, PERCEPTRON_RULE, Rule
 from perceptron_gui.i18n import N_
 

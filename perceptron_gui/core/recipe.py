@@ -1,4 +1,4 @@
-"""Which built-in data to make. Apart from the generators, so that help needs no numpy."""
+"""Which built-in data to make."""
 
 from typing import Annotated, Literal
 
