@@ -64,13 +64,13 @@ class Network:
         self.chunk = CHUNK_VALUES // max(self.sizes[1:])  # points
 
     def forward(self, parameters: Floats, inputs: Floats) -> Pass:
-        """z = a·W + b and a = f(z), layer by layer. `inputs` is (points, inputs)."""
+        """z = a @ W + b and a = f(z), layer by layer. `inputs` is (points, inputs)."""
         stop_if_cancelled()
         zs, activations, matrices = [], [inputs], []
         a, times = inputs, fast.matrix_product(parameters.ndim - 1)
         for layer in self.layers:
             w, b = fast.weights_and_biases(parameters, layer.shape, layer.weights, layer.biases)
-            z = times(a, w)
+            z = times(a, w)  # a @ W
             if self.bias:
                 z += b
             a = layer.activation.f(z)
