@@ -16,7 +16,7 @@ from perceptron_gui.core.losses import LOSSES
 from perceptron_gui.core.optimizers import OPTIMIZERS
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
-from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.settings import LIVE, Settings
 from perceptron_gui.files.script.export import export_script, script_text
 
 
@@ -89,6 +89,63 @@ def test_a_separate_python_prints_the_same_curve(tmp_path, optimizer):
 def test_every_kind_of_model_is_repeated(execute, settings):
     run = start(**settings).complete()
     assert_repeats(execute(run), run)
+
+
+ON_THE_LINE = {"standardize": False, "weights": [[[1], [1]]], "biases": [[-2]]}  # z = 0 at (1, 1)
+# For each setting: a value, and the other settings with which that value changes the training.
+SETTING_CASES = {
+    "features": ("x1*x2,x2", {}),
+    "columns_off": ("x₁", {}),
+    "standardize": (False, {}),
+    "validation": (0.6, {}),
+    "seed": (7, {"batch_size": 16}),
+    "hidden": (3, {}),
+    "activation": ("relu", {"hidden": 3}),
+    "output": ("tanh", {}),
+    "loss": ("squared-error", {}),
+    "class_weight": ("balanced", {"data": "imbalanced"}),
+    "bias": (False, {}),
+    "init": ("large", {}),
+    "start": (1, {}),
+    "weights": ([[[1], [-2]]], {}),
+    "biases": ([[2]], {}),
+    "optimizer": ("adam", {}),
+    "zero_is_mistake": (True, {"data": "and", "optimizer": "perceptron", **ON_THE_LINE}),
+    "lr": (0.5, {}),
+    "batch_size": (16, {}),
+    "shuffle": (False, {"batch_size": 16}),
+    "decay": (0.5, {"decay_every": 3}),
+    "decay_every": (3, {"decay": 0.5}),
+    "l1": (0.05, {}),
+    "l2": (0.5, {}),
+    "epochs": (5, {}),
+    "target_loss": (0.6, {}),
+}
+
+
+@pytest.mark.parametrize("name", Settings.model_fields)
+def test_every_setting_reaches_the_script(execute, name):
+    assert name in SETTING_CASES, "Add this setting to SETTING_CASES, and to files/script/."
+    value, others = SETTING_CASES[name]
+    plain, changed = start(**others), start(**others, **{name: value})
+    # Each pair is what is exported, and the run that its script must repeat.
+    pairs = [(changed, changed.complete()), (changed.complete(), changed.complete())]
+    if name in LIVE:
+        edited = plain.advance(2).edited(changed.settings, plain.dataset).complete()
+        pairs.append((edited, edited))
+    without = plain.complete().head.parameters.tolist()
+    for exported, run in pairs:
+        changes_nothing = run.head.parameters.tolist() == pytest.approx(without)
+        assert not changes_nothing, "Choose a case in which the value matters."
+        assert_repeats(execute(exported), run)
+
+
+def test_the_points_of_a_test_file_stay_out_of_the_script(execute):
+    run = start(batch_size=16)
+    data = run.dataset.with_test_points([[9, 9], [8, 8]], [0, 1], "test.csv")
+    tested = Run.start(run.settings, data).complete()
+    assert script_text(tested) == script_text(run.complete())
+    assert_repeats(execute(tested), tested)
 
 
 def test_a_wide_chaotic_run_differs_by_the_engine_s_fast_tanh_alone(execute, monkeypatch):
