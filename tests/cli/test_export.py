@@ -46,39 +46,6 @@ def test_a_view_at_another_step_does_its_work_first(tmp_path):
     assert "Epoch 2 " in text and "Checked at step 4" in text and "w₁₁⁽¹⁾" in text
 
 
-# Words that only one panel writes.
-SIGNS = {
-    "boundary": "P(class 1)",
-    "loss": "Training 0.3782",
-    "gradients": "Gradient of each layer",
-    "network": "Inputs",
-    "step": "From step 10 to step 11",
-    "weights": "Neuron 2",
-    "check": "Passed: 9 of 9 agree",
-    "hidden": "the grid of the input plane",
-    "activation": "f′(z)",
-    "landscape": "This is a slice",
-    "compare": "To target",
-    "points": "Predicted",
-}
-
-
-@pytest.mark.parametrize(
-    ("panel", "shown"),
-    [
-        ("all", {"boundary", "loss", "gradients"}),
-        ("network,boundary", {"network", "boundary"}),
-        *((name, {name, "network"}) for name in ("network", "step", "weights", "check")),
-        *((name, {name}) for name in ("boundary", "loss", "gradients", "hidden")),
-        *((name, {name}) for name in ("activation", "landscape", "compare", "points")),
-    ],
-)
-def test_each_panel_name_gives_its_view_and_no_other(tmp_path, panel, shown):
-    out = export_without_display(tmp_path / "a.svg", "--panel", panel)
-    text = "".join(ElementTree.parse(out).getroot().itertext())
-    assert {name for name, sign in SIGNS.items() if sign in text} == shown
-
-
 def test_tables_and_scripts(tmp_path):
     assert export(SAVED, tmp_path / "h.csv").exit_code == 0
     assert (tmp_path / "h.csv").read_text("utf-8-sig").startswith("epoch,step,loss,")

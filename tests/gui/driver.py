@@ -1,5 +1,7 @@
 """Works the window as a user does: with mouse and key events."""
 
+import time
+
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QWheelEvent
 from PySide6.QtTest import QTest
@@ -65,7 +67,11 @@ class Driver:
         return self.window.workspace.toast.text()
 
     def until(self, condition, seconds=60):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=seconds * 1000)
+        """Not `waitUntil`, which looks every 10 ms: most frames come sooner than that."""
+        deadline = time.monotonic() + seconds
+        while not condition():
+            assert time.monotonic() < deadline, f"It did not happen within {seconds} s."
+            self.qtbot.wait(2)
 
     def settle(self):
         """Wait until the panels show the run as it is."""
