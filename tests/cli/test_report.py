@@ -44,6 +44,7 @@ def folder(tmp_path, solved):
 
 def test_each_file_has_a_row_and_nothing_is_trained(folder, monkeypatch):
     monkeypatch.setattr(run_module, "step", None)
+    monkeypatch.setattr("perceptron_gui.core.loop.step", None)
     found = rows(folder)
     assert {file: (row["name"], row["goal_met"]) for file, row in found.items()} == {
         "ann.perceptron": ("=Ann", False),

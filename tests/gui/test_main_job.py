@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt, QThread
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
-from perceptron_gui.core import run as run_module
+from perceptron_gui.core import loop
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.history import Logged
 from perceptron_gui.gui.state.clock import SPEEDS
@@ -61,13 +61,13 @@ def test_dots_regions_and_predictions_agree_on_lopsided_data(user):
 
 
 def test_steps_run_off_the_gui_thread(user, monkeypatch):
-    threads, real = [], run_module.step
+    threads, real = [], loop.step
 
     def spy(*arguments):
         threads.append(QThread.isMainThread())
         return real(*arguments)
 
-    monkeypatch.setattr(run_module, "step", spy)
+    monkeypatch.setattr(loop, "step", spy)
     user.key(Key.Key_Right)
     user.settle()
     play_until(user, 50)

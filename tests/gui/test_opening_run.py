@@ -57,5 +57,5 @@ def test_a_long_opening_run_that_is_cut_keeps_its_own_curves():
     opening = first_run()
     cut = opening.advance(7000).seek(10)
     edited = cut.edited(cut.settings.changed(lr=0.2), cut.dataset)
-    assert np.array_equal(edited.gradients.rows, opening.advance(10).gradients.rows)
+    assert np.array_equal(edited.gradients.rows, opening.advance(10).gradients.rows[::3])
     assert start_of(edited) == OPENING != start_of(Run.start(cut.settings, cut.dataset))
