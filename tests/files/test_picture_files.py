@@ -82,6 +82,14 @@ def test_blank_paper_gives_a_blank_picture(tmp_path):
     assert not read_picture(save(drawn([]), tmp_path / "a.png"), SHAPE, FILL)[0].any()
 
 
+@pytest.mark.parametrize("size", [(1, 1), (2, 3), (27_000, 30), (1, 5000)])
+def test_a_picture_of_any_proportions_can_be_fitted(tmp_path, size):
+    image = Image.new("RGB", size, "white")
+    image.putpixel((0, 0), (0, 0, 0))
+    for fill in (FILL, None):
+        assert read_picture(save(image, tmp_path / "a.png"), SHAPE, fill)[0].shape == SHAPE
+
+
 def test_a_huge_picture_is_refused(tmp_path):
     for side in (9000, 14_000):
         with pytest.raises(UserError, match="64 million pixels"):

@@ -66,8 +66,6 @@ def _decode(path: Path) -> Image.Image:
             image.draft(None, (_WORKING_SIDE, _WORKING_SIDE))
             image.load()
             ImageOps.exif_transpose(image, in_place=True)
-            if 0 in image.size:
-                raise damaged(path.name)
             return image
         except UserError:
             raise
@@ -85,7 +83,9 @@ def _opened(image: Image.Image) -> Opened:
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     if image.mode != "L" or image.has_transparency_data:
         image = image.convert("RGBA")
-    image.thumbnail((_WORKING_SIDE, _WORKING_SIDE), Image.Resampling.BOX)
+    scale = min(1, _WORKING_SIDE / max(image.size))
+    width, height = (max(1, round(side * scale)) for side in image.size)
+    image = image.resize((width, height), Image.Resampling.BOX)
     if image.mode == "L":
         return Opened(np.asarray(image), coloured=False)
     image = Image.alpha_composite(Image.new("RGBA", image.size, _backing(image)), image)

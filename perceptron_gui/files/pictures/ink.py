@@ -110,5 +110,5 @@ def _thickened(ink: Pixels, fill: float) -> Pixels:
     width = 2 * inked.sum() / outline
     reach = max(0, int((PEN / fill * ink_size(canvas) - width) / 2))
     canvas = _spread(np.pad(canvas, reach), reach)
-    strong = np.percentile(canvas[canvas > 0], 75)
+    strong = np.median(canvas[canvas > 0])
     return (canvas / strong * INK).clip(0, INK).astype(np.uint8)
