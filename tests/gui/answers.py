@@ -79,6 +79,27 @@ def answering(*answers):
 
 
 @contextmanager
+def filling(fill):
+    """`fill` works the form that opens. The form is closed if it is still open then."""
+    failures, done = [], []
+
+    def work():
+        dialog = QApplication.activeModalWidget()
+        try:
+            fill(dialog)
+        except BaseException as error:
+            failures.append(error)
+        dialog.reject()
+        done.append(True)
+
+    QTimer.singleShot(0, work)
+    yield
+    if failures:
+        raise failures[0]
+    assert done
+
+
+@contextmanager
 def discarding():
     """For setting a scene: any unsaved work is given up."""
 

@@ -12,6 +12,7 @@ from perceptron_gui.files.experiment.archive import load_experiment
 from perceptron_gui.gui.kit.preferences import app_folder
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.catalogue import built_in
+from tests.gui.marks import is_given_up, marks_in, marks_shown
 
 KILLED = "killed"  # begins the name of a copy that the monkey's kill left behind
 _ABOUT_WORK_SET_ASIDE = "Your work from before the lesson is not saved. Save it first?"
@@ -25,11 +26,16 @@ def points_of(dataset, rows=slice(None)):
     return set(map(tuple, dataset.points[rows].tolist()))
 
 
-def contents(run, pins):
-    """Points as pairs, the names of classes, and the weights at which a stretch of a run begins."""
-    found = set()
-    for each in (run, *pins):
-        found |= points_of(each.dataset) | set(each.dataset.class_names)
+def in_forms(experiment):
+    return marks_in(experiment.drafts, experiment.exercise and experiment.exercise.sheet)
+
+
+def contents(experiment):
+    """Points as pairs, names of classes, marks, and the weights at which a run's stretch begins."""
+    found = in_forms(experiment)
+    for each in (experiment.run, *experiment.pins):
+        names = each.dataset.class_names
+        found |= points_of(each.dataset) | set(names) | marks_in(names)
         for segment in each.segments:
             found.update(segment.state.parameters.tolist())
     return found
@@ -37,6 +43,14 @@ def contents(run, pins):
 
 def recovery_copies(prefix=""):
     return sorted((app_folder() / "recovery").glob(f"{prefix}*.perceptron"))
+
+
+def points_in_copies():
+    return sorted(len(load_experiment(path).run.dataset) for path in recovery_copies())
+
+
+def drafts_in_copies():
+    return [draft for path in recovery_copies() for draft in load_experiment(path).drafts.values()]
 
 
 class Ledger:
@@ -49,14 +63,40 @@ class Ledger:
         self._seen = {point[:2] for stage in stages for point in stage.task.draw}
         self._seen.update(*(points_of(stage.setup.dataset) for stage in stages))
         self._read = {}
+        self._typed_in = {}  # the kind of dialog, for each mark
+        self._open = {}  # the marks that each open dialog has shown
 
     @property
     def recovery_offered(self):
         return any("Restore" in question for question, _button in self.answers)
 
+    def see(self, dialog):
+        """A dialog must show again what was typed into it, for as long as the window has that."""
+        if dialog in self._open:
+            return
+        self._open[dialog] = marks_shown(dialog)
+        dialog.finished.connect(lambda: self._closed(dialog))
+        due = {mark for mark in self._in_forms if self._typed_in.get(mark) is type(dialog)}
+        self._not_shown |= (due & self.owed) - self._open[dialog]
+
+    def typed(self, mark, dialog):
+        self.see(dialog)
+        self._open[dialog].add(mark)
+        self._typed_in[mark] = type(dialog)
+
+    def _closed(self, dialog):
+        """What the user typed over is given up. What still stands in a field is owed."""
+        standing = marks_shown(dialog) & self._typed_in.keys()
+        shown = self._open.pop(dialog, set())
+        if not is_given_up(dialog):
+            self.made = self.made - shown | standing
+            self.owed = self.owed - shown | standing
+
     def before(self, window):
         controller, place = window.controller, window.tutor.place
-        self._screen = contents(controller.run, controller.clock.pins)
+        experiment = controller.document.shown.experiment
+        self._screen, self._in_forms = contents(experiment), in_forms(experiment)
+        self._not_shown = set()
         self._dataset, self._pins = controller.run.dataset, controller.clock.pins
         self._asked_to_draw = len(place.stage.task.draw) if place else 0
         self.answers = []
@@ -64,7 +104,9 @@ class Ledger:
     def after(self, window, edited):
         """`edited`: the action was the user's own edit of points, or the undoing of an edit."""
         controller = window.controller
-        dataset, screen = controller.run.dataset, contents(controller.run, controller.clock.pins)
+        if self._not_shown:
+            raise LostWork(f"a dialog opened without {self._not_shown.pop()}")
+        dataset, screen = controller.run.dataset, contents(controller.document.shown.experiment)
         gone = self._screen - screen
         self._seen |= self._screen
         self.made |= points_of(dataset, dataset.drawn) - self._seen
@@ -72,7 +114,7 @@ class Ledger:
             self.made |= moved
 
         if edited:
-            self.owed -= gone
+            self.owed -= gone - self._in_forms
         elif self._dataset.points is dataset.points:  # the user changed the model, or reset it
             self.owed -= {item for item in gone if isinstance(item, float)}
         if window.tutor.active and 0 < self._dataset.drawn.sum() <= self._asked_to_draw:
@@ -110,8 +152,7 @@ class Ledger:
             try:
                 key = (path, path.stat().st_mtime_ns)
                 if key not in self._read:
-                    experiment = load_experiment(path)
-                    self._read[key] = contents(experiment.run, experiment.pins)
+                    self._read[key] = contents(load_experiment(path))
             except (OSError, UserError):  # a copy may go at any moment
                 continue
             found |= self._read[key]

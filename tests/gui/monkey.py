@@ -6,11 +6,12 @@ from collections import Counter
 from itertools import count
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
-from PySide6.QtTest import QTest
+from PySide6.QtTest import QSignalSpy, QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
     QComboBox,
+    QDialog,
     QFileDialog,
     QGraphicsView,
     QLineEdit,
@@ -25,12 +26,16 @@ from PySide6.QtWidgets import (
 from perceptron_gui.gui import app
 from perceptron_gui.gui.app import open_window
 from perceptron_gui.gui.panel_parts.waiting import WaitDialog
+from perceptron_gui.gui.window import Window
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.catalogue import built_in
+from perceptron_gui.panel_names import VIEWS
 from tests.exercises import save_exercise
 from tests.gui.answers import choose, submenu_of
 from tests.gui.driver import turn_wheel
 from tests.gui.ledger import KILLED, Ledger, LostWork, recovery_copies
+from tests.gui.likeness import expect_alike
+from tests.gui.marks import Mark, text_fields
 from tests.shapes import SHAPES
 
 Key, Button, Modifier = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier
@@ -49,8 +54,18 @@ MODIFIERS = (Modifier.NoModifier, Modifier.ShiftModifier, Modifier.ControlModifi
 TABLE = "a;b;kind\n1;2;是\n2;1,5;否\n3;3;是\n4;;否\n5;1;否\n"
 
 
+def _give_usual_size(window):
+    """What a window shows depends on its size, which is no part of an experiment."""
+    window.showNormal()
+    window.resize(1366, 768)
+    QTest.qWait(20)
+
+
 class Monkey:
-    """After each action, the ledger checks that nothing that it drew or typed is lost."""
+    """After each action, the ledger checks that nothing that it drew or typed is lost.
+
+    After New, Open or an example, the window must be like a fresh one that did the same.
+    """
 
     def __init__(self, seed, folder):
         (folder := folder / "files").mkdir()  # a report must not find the recovery copies
@@ -60,6 +75,8 @@ class Monkey:
         self.window, self.ledger = open_window("en"), Ledger(folder)
         self.buttons = ("save", "discard", "cancel", "restore", "later")  # that it likes to press
         self._edited, self._numbers = False, count(1)
+        self._at_work = []  # dialogs that are saving, when no real key would reach them
+        self.views = list(VIEWS)  # in one of which it looks for leaks
         self._answering = QTimer(interval=20)
         self._answering.timeout.connect(self._answer)
         self._answering.start()
@@ -73,8 +90,9 @@ class Monkey:
         moves |= {self.phase: 2, self.hidden_space: 1, self.arrange: 1}
         moves |= {self.other_shape: 1.2, self.example: 0.4, self.plot_controls: 1.5}
         moves |= {self.exercise: 0.4, self.exercise_button: 1, self.report: 0.1}
+        moves |= {self.new: 0.4, self.form: 0.8, self.rename_class: 0.2}
         replacing = (self.kill, self.paste, self.open, self.other_data, self.compare_row)
-        replacing += (self.other_shape, self.example, self.exercise)
+        replacing += (self.other_shape, self.example, self.exercise, self.new)
         move = None
         for number in range(actions):
             regrets = move in replacing and self.random.random() < 0.4
@@ -89,13 +107,38 @@ class Monkey:
         if not self.window.isActiveWindow():
             self.window.activateWindow()
         self.ledger.before(self.window)
-        self._edited = False
+        self._edited, self._repeat = False, None
         move()
         QTest.qWait(self.random.choice((1, 1, 1, 20)))
         while QApplication.activeModalWidget() or QApplication.activePopupWidget():
             QTest.qWait(5)
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         self.ledger.after(self.window, self._edited)
+        if self._repeat:
+            self._compare_with_a_fresh_window(self._repeat)
+
+    def _start_over(self, action):
+        """`action` takes a window. The user may cancel it, or the file may be no experiment."""
+        _give_usual_size(self.window)
+        replaced = QSignalSpy(self.window.controller.editor.experiment_replaced)
+        action(self.window)
+        self._repeat = action if replaced.count() else None
+
+    def _compare_with_a_fresh_window(self, action):
+        fresh, patience = Window(), self.ledger.patience
+        try:
+            fresh.show()
+            _give_usual_size(fresh)
+            action(fresh)
+            expect_alike(self.window, fresh, patience)
+            view = self.random.choice(self.views)
+            for window in (self.window, fresh):
+                window.commands.named[view].trigger()
+            expect_alike(self.window, fresh, patience)
+        finally:
+            fresh.controller.close()
+            fresh.hide()
+            fresh.deleteLater()
 
     def stop(self):
         self._answering.stop()
@@ -138,7 +181,32 @@ class Monkey:
         self.window.controller.loader.load_data(make())
 
     def example(self):
-        self._pick_from(self.window.commands.menus["examples"])
+        def entries(window):
+            actions = window.commands.menus["examples"].actions()
+            submenus = [submenu_of(action, window) for action in actions]
+            inside = [action for menu in submenus if menu for action in menu.actions()]
+            return [a for a in actions + inside if a.text() and not submenu_of(a, window)]
+
+        number = self.random.randrange(len(entries(self.window)))
+        self._start_over(lambda window: entries(window)[number].trigger())
+
+    def new(self):
+        self._start_over(lambda window: choose(window, _("New")))
+
+    def form(self):
+        if (panel := self.window.exercises.panel) and self.random.random() < 0.7:
+            QTest.mouseClick(panel.hand_in_button, Button.LeftButton)
+        else:
+            choose(self.window, _("Save as exercise…"))
+
+    def rename_class(self):
+        if not (self.window.controller.run.dataset.regression or self._points_are_locked()):
+            self._edited = True
+            tools = self.window.findChildren(QWidget)
+            next(each for each in tools if hasattr(each, "rename_class")).rename_class()
+
+    def _points_are_locked(self):
+        return self.window.controller.locks.locked("points")
 
     def plot_controls(self):
         self.poke(self.window.boundary)
@@ -210,7 +278,7 @@ class Monkey:
                 tutor.go_on()
 
     def exercise(self):
-        self.window.documents.open_path(self.folder / "exercise.perceptron")
+        self._open_file("exercise.perceptron")
 
     def exercise_button(self):
         if panel := self.window.exercises.panel:
@@ -237,7 +305,7 @@ class Monkey:
 
     def name_class(self):
         controller, name = self.window.controller, f"name {next(self._numbers)}"
-        if not (controller.run.dataset.regression or controller.locks.locked("points")):
+        if not (controller.run.dataset.regression or self._points_are_locked()):
             self.ledger.made.add(name)
             controller.edit_points(controller.run.dataset.renamed(0, name))
             self._edited = True
@@ -263,7 +331,10 @@ class Monkey:
         self.window.documents.save()
 
     def open(self):
-        self.window.documents.open_path(self.folder / self.random.choice(self._files()))
+        self._open_file(self.random.choice(self._files()))
+
+    def _open_file(self, name):
+        self._start_over(lambda window: window.documents.open_path(self.folder / name))
 
     def kill(self):
         """The window ends with no question, and leaves on the disk what was there just then."""
@@ -293,6 +364,12 @@ class Monkey:
             self._start()
 
     def poke(self, within=None):
+        if isinstance(within, QDialog):
+            self.ledger.see(within)
+            fields = [each for each in text_fields(within) if each.isVisible() and each.isEnabled()]
+            if fields and self.random.random() < 0.5:
+                self._type_a_mark(self.random.choice(fields))
+                return
         kinds = (
             QAbstractButton,
             QComboBox,
@@ -355,6 +432,14 @@ class Monkey:
             QTest.qWait(5)
         QTest.qWait(5)  # for the layout
 
+    def _type_a_mark(self, field):
+        mark = Mark.numbered(next(self._numbers))
+        self.ledger.typed(mark, field.window())
+        field.selectAll()
+        QTest.keyClicks(field, mark.text)
+        if self.random.random() < 0.3:
+            QTest.keyClick(field, Key.Key_Return)
+
     def _type(self, field, text=None):
         field.selectAll()
         QTest.keyClick(field, Key.Key_Delete)
@@ -402,10 +487,14 @@ class Monkey:
             button = self.random.choice(liked or dialog.buttons())
             self.ledger.answers.append((dialog.text(), button.objectName()))
             QTest.mouseClick(button, Button.LeftButton)
-        elif dialog and self.random.random() < 0.1:
-            dialog.reject() if isinstance(dialog, WaitDialog) else dialog.close()
-        elif dialog and not isinstance(dialog, WaitDialog):
-            self.poke(dialog)
+        elif isinstance(dialog, WaitDialog):
+            if self.random.random() < 0.1 and dialog.parent() is self.window:
+                dialog.reject()
+        elif dialog and dialog not in self._at_work:
+            self.ledger.see(dialog)
+            self._at_work.append(dialog)
+            dialog.close() if self.random.random() < 0.1 else self.poke(dialog)
+            self._at_work.pop()
 
     def _files(self):
         return sorted(path.name for path in self.folder.iterdir())

@@ -78,8 +78,10 @@ def test_every_edit_of_points_is_worth_a_question_until_it_is_undone(user):
 
 def test_points_that_only_a_pin_holds_are_worth_a_question(drawn):
     drawn.controller.kept_runs.keep()
-    drawn.controller.loader.load_recipe(Recipe.of(name="xor"))
-    assert drawn.controller.document.unsaved
+    drawn.controller.edit_points(drawn.run.dataset.without(slice(200, None)))
+    with answering("cancel") as texts:
+        choose(drawn.window, "New")
+    assert "Your points" in texts[0] and drawn.controller.clock.pins
 
 
 def test_a_failed_save_discards_nothing(drawn, path, monkeypatch):
@@ -191,10 +193,10 @@ def test_after_a_kill_the_work_is_offered_to_one_window(user, second_window):
 def test_a_damaged_copy_stays_until_it_is_discarded(user):
     (app_folder() / "recovery").mkdir(parents=True)
     (app_folder() / "recovery" / "a.perceptron").write_bytes(b"")
-    with answering("restore", "ok", "discard") as texts:
+    with answering("ok", "keep", "ok", "discard") as texts:
         user.window.documents.offer_recovery()
         user.window.documents.offer_recovery()
-    assert "damaged" in texts[1] and not recovery_copies()
+    assert "damaged" in texts[0] and "could not be read" in texts[1] and not recovery_copies()
 
 
 def test_undoing_an_open_brings_back_the_unsaved_work(drawn, path):

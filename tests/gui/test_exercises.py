@@ -1,37 +1,19 @@
 """From the teacher to the students to the report, through the window."""
 
 import csv
-from contextlib import contextmanager
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.files.experiment.archive import load_experiment
 from tests.exercises import save_exercise
-from tests.gui.answers import answering, choose
+from tests.gui.answers import answering, choose, filling
 from tests.gui.learner import Learner
-
-
-@contextmanager
-def filling(fill):
-    """`fill` works the form that opens. The form is closed if it is still open then."""
-    failures = []
-
-    def work():
-        dialog = QApplication.activeModalWidget()
-        try:
-            fill(dialog)
-        except BaseException as error:
-            failures.append(error)
-        dialog.reject()
-
-    QTimer.singleShot(0, work)
-    yield
-    assert not failures
+from tests.gui.ledger import drafts_in_copies
 
 
 def train_to_the_end(user):
@@ -203,7 +185,7 @@ def test_notes_are_kept_when_the_file_dialog_is_cancelled(student):
 
     with filling(fill):
         student.click(student.window.exercises.panel.hand_in_button)
-    assert student.controller.document.at_risk(False).exercise.sheet.notes == "long thoughts"
+    student.until(lambda: drafts_in_copies() == [{"name": "Ann", "notes": "long thoughts"}])
 
 
 @pytest.mark.parametrize(
@@ -242,3 +224,16 @@ def test_enter_saves_and_escape_keeps_what_was_typed(student, tmp_path):
         with filling(fill):
             student.click(student.window.exercises.panel.hand_in_button)
     assert load_experiment(tmp_path / "ann.perceptron").exercise.sheet.student == "Ann"
+
+
+def test_on_rare_classes_the_form_proposes_a_balanced_goal_and_frees_class_weights(user):
+    user.set("name", "imbalanced")
+
+    def fill(dialog):
+        QTest.keyClicks(dialog.title, "Rare")
+        sheet = dialog.exercise().sheet
+        assert list(sheet.at_least) == ["validation_balanced_accuracy"]
+        assert "class_weight" in sheet.free and "loss" not in sheet.free
+
+    with filling(fill):
+        choose(user.window, "Save as exercise")

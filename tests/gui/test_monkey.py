@@ -3,10 +3,17 @@
 import os
 
 import pytest
+from PySide6.QtWidgets import QDialog, QLabel, QLineEdit, QPlainTextEdit
 
+from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.gui.documents.recovery import Autosave
+from perceptron_gui.gui.exercises import form_dialog
+from perceptron_gui.gui.state import document
+from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.document import Document
+from perceptron_gui.gui.state.view_options import ViewState
 from tests.gui.ledger import LostWork
+from tests.gui.likeness import Leak
 from tests.gui.monkey import Monkey
 
 ACTIONS = int(os.environ.get("MONKEY_ACTIONS", "300"))
@@ -25,21 +32,66 @@ def test_random_use_loses_no_work_and_raises_no_exception_or_qt_warning(qtbot, t
     assert monkey.done.total() == ACTIONS
 
 
-@pytest.mark.parametrize(
-    ("owner", "method", "answer", "moves"),
-    [
-        (Document, "allows", True, "pin name_class compare_row"),
-        (Document, "releases", True, "enter_lesson name_class close"),
-        (Autosave, "_write", None, "name_class kill"),
-    ],
-)
-def test_the_monkey_notices_a_planted_fault(tmp_path, monkeypatch, owner, method, answer, moves):
-    monkeypatch.setattr(owner, method, lambda *_arguments: answer)
-    monkey = Monkey(0, tmp_path)
+def do_nothing(*_arguments):
+    return None
+
+
+def agree(*_arguments):
+    return True
+
+
+def play(monkey, moves):
     monkey.ledger.patience = 1
     try:
-        with pytest.raises(LostWork):
-            for move in moves.split():
-                monkey.do(getattr(monkey, move))
+        for move in moves.split():
+            monkey.do(getattr(monkey, move))
     finally:
         monkey.stop()
+
+
+@pytest.mark.parametrize(
+    ("owner", "method", "fault", "moves"),
+    [
+        (Document, "allows", agree, "pin name_class compare_row"),
+        (Document, "releases", agree, "enter_lesson name_class close"),
+        (Autosave, "_write", do_nothing, "name_class kill"),
+        (Controller, "keep_draft", do_nothing, "form form form"),
+        (form_dialog, "_show", do_nothing, "form form form form"),
+        (document, "own_text", lambda experiment: frozenset(), "form form form new"),
+        (Dataset, "renamed", lambda dataset, *name: dataset, "rename_class " * 12),
+    ],
+)
+def test_the_monkey_notices_a_planted_loss(tmp_path, monkeypatch, owner, method, fault, moves):
+    monkeypatch.setattr(owner, method, fault)
+    with pytest.raises(LostWork):
+        play(Monkey(0, tmp_path), moves)
+
+
+@pytest.mark.parametrize("kind", [QLineEdit, QPlainTextEdit])
+def test_the_monkey_notices_a_new_dialog_that_forgets(tmp_path, kind):
+    monkey = Monkey(0, tmp_path)
+
+    def ask():
+        dialog = QDialog(monkey.window)
+        kind(dialog)
+        dialog.exec()
+
+    monkey.ask = ask
+    with pytest.raises(LostWork):
+        play(monkey, "ask " * 5)
+
+
+def test_the_monkey_notices_a_view_that_outlives_new(tmp_path, monkeypatch):
+    monkeypatch.setattr(ViewState, "start_afresh", do_nothing)
+    with pytest.raises(Leak, match="'view', 'hidden'"):
+        play(Monkey(0, tmp_path), "hidden_space new")
+
+
+@pytest.mark.parametrize("move", ["new", "example", "exercise"])
+def test_the_monkey_notices_a_leak_that_only_a_widget_holds(tmp_path, move):
+    monkey = Monkey(0, tmp_path)
+    monkey.views = ["compare"]
+    monkey.window.commands.named["compare"].trigger()
+    QLabel("left over", monkey.window.workspace.area.views.panel("compare")).show()
+    with pytest.raises(Leak, match="left over"):
+        play(monkey, f"{move} " * 3)

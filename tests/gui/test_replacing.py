@@ -13,7 +13,7 @@ from perceptron_gui.gui.state.opening import first_run
 from tests.gui.answers import CELLS, accept_preview, answering, choose
 from tests.gui.driver import LEFT
 from tests.gui.learner import Learner
-from tests.gui.ledger import recovery_copies
+from tests.gui.ledger import points_in_copies, recovery_copies
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 
@@ -34,10 +34,6 @@ def left_behind():
 
 def points_in(file):
     return len(load_experiment(file).run.dataset)
-
-
-def points_in_copies():
-    return sorted(map(points_in, recovery_copies()))
 
 
 def click_pinned_row(user):
@@ -181,18 +177,17 @@ def test_undoing_other_data_returns_to_the_file(drawn, path):
 
 
 def test_a_pin_that_alone_has_points_is_not_dropped_unasked(drawn):
+    clock, kept_runs = drawn.controller.clock, drawn.controller.kept_runs
     drawn.key(Qt.Key.Key_P, CTRL)
-    first = drawn.controller.clock.pins[0]
-    with answering("cancel"):
-        drawn.set("name", "xor")  # the pin has the points, so this asks nothing
-        drawn.canvas.setFocus()
-        for _pin in range(8):
-            drawn.key(Qt.Key.Key_P, CTRL)
-        assert "Remove one in Compare" in drawn.toast and not drawn.controller.kept_runs.apply_fix(
-            {"lr": 1}
-        )
-        drawn.controller.kept_runs.remove(first)
-    assert drawn.controller.clock.pins[0] is first and len(drawn.controller.clock.pins) == 8
+    first = clock.pins[0]
+    drawn.controller.edit_points(drawn.run.dataset.without(slice(200, None)))
+    for _pin in range(8):
+        drawn.key(Qt.Key.Key_P, CTRL)
+    assert "Remove one in Compare" in drawn.toast and not kept_runs.apply_fix({"lr": 1})
+    with answering("cancel", "cancel"):
+        kept_runs.remove(first)
+        drawn.set("name", "xor")
+    assert clock.pins[0] is first and len(clock.pins) == 8
 
 
 def test_typed_weights_are_worth_a_question_and_a_dragged_line_is_not(user):

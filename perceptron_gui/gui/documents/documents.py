@@ -153,7 +153,7 @@ class Documents(QObject):
             answer = self._ask_to_restore(copy, time, experiment, number, len(copies))
             if answer == "discard":
                 copy.discard()
-            elif answer == "restore" and experiment and self._restore(copy, experiment):
+            elif answer == "restore" and experiment and self._restore(copy, experiment, restored):
                 restored = True
             else:
                 copy.release()
@@ -182,7 +182,11 @@ class Documents(QObject):
             parts.append(_("This is copy {number} of {count}.").format(number=number, count=count))
         return ask(self._window, _("Recover work"), "\n\n".join(parts), answers)
 
-    def _restore(self, copy: Copy, experiment: Experiment) -> bool:
+    def _restore(self, copy: Copy, experiment: Experiment, over_another: bool) -> bool:
+        shown = self._document.shown
+        # Training alone is not worth a question, unless the user has just asked to have it back.
+        if over_another and not shown.unsaved and not self._ask_to_save(shown):
+            return False
         origin = Origin(typed=True, exercise=experiment.exercise)
         if not self._controller.loader.open(as_opened(experiment), origin):
             return False
@@ -199,8 +203,10 @@ class Documents(QObject):
             question = _("Your points are not saved. Save them first?")
         elif work.only_here & own_text(work.experiment):
             question = _("What you typed into the form is not saved. Save it first?")
-        else:
+        elif work.only_here:
             question = _("The weights that you typed are not saved. Save them first?")
+        else:
+            question = _("The work that you restored is not saved. Save it first?")
         answers = {
             "save": (_("Save"), Role.AcceptRole),
             "discard": (_("Discard"), Role.DestructiveRole),

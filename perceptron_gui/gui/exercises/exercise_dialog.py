@@ -29,13 +29,15 @@ from perceptron_gui.gui.state.own_work import Draft
 from perceptron_gui.i18n import N_, _
 from perceptron_gui.lessons.challenge import GOAL_FIGURES, challenge_of
 from perceptron_gui.lessons.figures import LessonState, is_share, show_figure, value_of
+from perceptron_gui.lessons.goals import default_bound, default_free, goal_scores
 
 # What a teacher can free with one tick. The points, their split and the seed are always locked.
 GROUPS = {
     N_("Hidden layers and neurons"): ("hidden",),
     N_("Hidden activation"): ("activation",),
     N_("Inputs and bias"): ("features", "columns_off", "standardize", "bias"),
-    N_("Output activation and loss"): ("output", "loss", "class_weight"),
+    N_("Output activation and loss"): ("output", "loss"),
+    N_("Class weights"): ("class_weight",),
     N_("Learning rate"): ("lr",),
     N_("Method"): ("optimizer",),
     N_("Batch size"): ("batch_size",),
@@ -43,20 +45,11 @@ GROUPS = {
     N_("Regularisation"): ("l1", "l2"),
     N_("Weights set by hand"): ("weights",),
 }
-_FREE_AT_FIRST = ("hidden", "activation", "lr", "optimizer", "start", "training")
 _LIMITS: dict[ScoreName, int] = {
     "neurons": MAX_LAYERS * MAX_NEURONS,
     "layers": MAX_LAYERS,
     "epoch": MAX_EPOCHS,
 }
-
-
-def _scores_for(run: Run) -> list[ScoreName]:
-    """Those that these points and this method have, the fairest first."""
-    names: list[ScoreName] = ["validation_accuracy", "accuracy"]
-    names = ["validation_r2", "r2"] if run.dataset.regression else names
-    names += ["validation_loss", "loss"] if run.settings.rule.descends else []
-    return names if run.dataset.validating.any() else names[1::2]
 
 
 def _check_start(exercise: Exercise) -> None:
@@ -81,8 +74,8 @@ class ExerciseDialog(FormDialog):
     ) -> None:
         """It opens with what `old` asked, and what the teacher has typed since."""
         super().__init__(window, _("Save as exercise"), save)
-        sheet = old or ExerciseSheet(title="", free=_FREE_AT_FIRST)
-        self._run, self._scores, px = run, _scores_for(run), theme().px
+        sheet = old or ExerciseSheet(title="", free=default_free(run))
+        self._run, self._scores, px = run, goal_scores(run), theme().px
         self.title = QLineEdit(sheet.title, maxLength=MAX_LINE)
         explain(self.title, _("Title"))
         self.text = TextBox(_("Task"), sheet.text, _("What should the students do?"))
@@ -128,7 +121,7 @@ class ExerciseDialog(FormDialog):
         for name, value in (sheet.at_least | sheet.at_most).items():
             if name in self._scores:
                 self.score.setCurrentIndex(self._scores.index(name))
-                self.bound.show_value(100 * value if is_share(name) else value)
+                self._show_bound(value)
         self.resize(px(640), px(460))
         fields: dict[str, FormField] = {
             "title": self.title,
@@ -150,10 +143,13 @@ class ExerciseDialog(FormDialog):
     def _on_score(self) -> None:
         name = self._score
         self._comparison.setText(_("at most") if name.endswith("loss") else _("at least"))
-        self._unit.setText("%" * is_share(name))
-        self.bound.setText("90" if is_share(name) else "0.1" if name.endswith("loss") else "0.9")
+        self._unit.setText("%" if is_share(name) else "")
+        self._show_bound(default_bound(self._run, name))
         now = show_figure(name, value_of(name, LessonState(self._run, self._run)))
         self._now.setText(_("(your run has {value})").format(value=now))
+
+    def _show_bound(self, bound: float) -> None:
+        self.bound.setText(f"{100 * bound if is_share(self._score) else bound:.10g}")
 
     def exercise(self) -> Exercise:
         """Raises UserError for one that cannot be solved, or needs no work."""

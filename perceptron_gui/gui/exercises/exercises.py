@@ -20,12 +20,10 @@ from perceptron_gui.gui.kit.dialogs import file_to_write, folder_to_open, warn
 from perceptron_gui.gui.panel_parts.waiting import wait_for
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.document import Work, file_stem
-from perceptron_gui.gui.state.own_work import own_text
+from perceptron_gui.gui.state.own_work import EXERCISE_FORM, HAND_IN_FORM, own_text, without_hand_in
 from perceptron_gui.gui.workspace import workspace_in
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.report import report_on
-
-_EXERCISE_FORM, _HAND_IN_FORM = "exercise", "hand-in"
 
 
 class Exercises(QObject):
@@ -63,16 +61,16 @@ class Exercises(QObject):
                 raise UserError(message.format(name=path.name))
             if saved := self._documents.write(path, Experiment(exercise.given, (), exercise)):
                 document = controller.document
-                document.mark_stored(own_text(document.shown.experiment, _EXERCISE_FORM))
+                document.mark_stored(own_text(document.shown.experiment, EXERCISE_FORM))
                 controller.changed.emit()
                 message = _("Saved {name}. Give this file to your students, or open it to try it.")
                 controller.notified.emit(message.format(name=path.name))
             return saved
 
         old = self.panel.exercise.sheet if self.panel else None
-        draft = controller.document.drafts.get(_EXERCISE_FORM, {})
+        draft = controller.document.drafts.get(EXERCISE_FORM, {})
         dialog = ExerciseDialog(self._window, controller.run, old, draft, save)
-        self._ask(dialog, _EXERCISE_FORM)
+        self._ask(dialog, EXERCISE_FORM)
 
     def hand_in(self) -> None:
         controller, document = self._controller, self._controller.document
@@ -85,18 +83,16 @@ class Exercises(QObject):
         def save() -> bool:
             signed = exercise.signed(dialog.checked_name(), dialog.notes.toPlainText().strip())
             experiment, origin = document.shown
-            drafts = {k: draft for k, draft in experiment.drafts.items() if k != _HAND_IN_FORM}
+            drafts = without_hand_in(experiment.drafts)
             experiment = replace(experiment, exercise=signed, drafts=drafts)
             if saved := self._documents.save_as(Work(experiment, origin._replace(exercise=signed))):
                 controller.notified.emit(_("Your work is saved. Send that file to your teacher."))
             return saved
 
-        draft, why_not = (
-            document.drafts.get(_HAND_IN_FORM, {}),
-            challenge.why_not_met(controller.run),
-        )
+        draft = document.drafts.get(HAND_IN_FORM, {})
+        why_not = challenge.why_not_met(controller.run)
         dialog = HandInDialog(self._window, exercise.sheet, draft, why_not, save)
-        self._ask(dialog, _HAND_IN_FORM)
+        self._ask(dialog, HAND_IN_FORM)
 
     def _ask(self, dialog: FormDialog, form: str) -> None:
         dialog.drafted.connect(partial(self._controller.keep_draft, form))

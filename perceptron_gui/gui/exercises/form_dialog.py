@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import Signal, SignalInstance
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -55,6 +56,8 @@ class FormDialog(QDialog):
 
     def keep_as_draft(self, fields: Mapping[str, FormField], draft: Draft) -> None:
         """Show `draft` in `fields`, in their order, and report each change from then on."""
+        self._fields = fields
+        self._untouched = self._values()
         self._draft = dict(draft)
         for name, field in fields.items():
             if name in draft:
@@ -62,15 +65,20 @@ class FormDialog(QDialog):
         for name, field in fields.items():
             _change_signal(field).connect(partial(self._on_change, name, field))
 
+    def _values(self) -> Draft:
+        return {name: _value_of(field) for name, field in self._fields.items()}
+
     def _on_change(self, name: str, field: FormField, *_new: object) -> None:
         value = _value_of(field)
-        self.error.clear()
         if isinstance(field, TextBox) and len(str(value)) > MAX_TEXT:
-            field.undo()
+            # Not `undo`, which takes back all that was typed without a pause.
+            field.setPlainText(str(self._draft.get(name, self._untouched[name]))[:MAX_TEXT])
+            field.moveCursor(QTextCursor.MoveOperation.End)
             message = _("The text has {count:,} characters. At most {limit:,} are possible.")
             self.error.setText(message.format(count=len(str(value)), limit=MAX_TEXT))
             return
-        self._draft = {**self._draft, name: value}
+        self.error.clear()
+        self._draft = {} if self._values() == self._untouched else {**self._draft, name: value}
         self.drafted.emit(self._draft)
 
     def accept(self) -> None:

@@ -14,7 +14,7 @@ from perceptron_gui.gui.state.edits import edited
 from perceptron_gui.gui.state.history import History, Reach, UndoEntry
 from perceptron_gui.gui.state.locks import Locks
 from perceptron_gui.gui.state.opening import with_start_of
-from perceptron_gui.gui.state.own_work import own_items, own_points, own_weights
+from perceptron_gui.gui.state.own_work import own_items, own_points, own_weights, without_hand_in
 from perceptron_gui.gui.state.selection import Selection
 from perceptron_gui.gui.state.view_options import ViewState
 from perceptron_gui.i18n import _
@@ -245,4 +245,9 @@ def _brought_back(entry: UndoEntry, now: Experiment) -> Experiment:
     elif entry.reach == Reach.POINTS_AND_SETTINGS:
         head = now.run.seek(now.run.head.step)  # an edit further back would cut the steps after it
         run = with_start_of(run, edited(head, run.settings, run.dataset))
-    return replace(then, run=run, drafts=now.drafts)
+    drafts = now.drafts  # undo does not take back what was typed into a form
+    if not then.exercise:
+        drafts = without_hand_in(drafts)
+    elif not now.exercise:
+        drafts = {**then.drafts, **drafts}
+    return replace(then, run=run, drafts=drafts)

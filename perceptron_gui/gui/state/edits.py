@@ -16,6 +16,7 @@ from perceptron_gui.gui.state.automatic import rate_for
 from perceptron_gui.gui.state.built_in_points import empty_like, regenerated, was_edited
 from perceptron_gui.gui.state.implied_settings import adapted
 from perceptron_gui.gui.state.opening import first_experiment
+from perceptron_gui.gui.state.own_work import without_hand_in
 
 _NO_STOP_RULES = dict.fromkeys(STOP_RULES)
 
@@ -61,8 +62,9 @@ def with_other_data(old: Experiment, dataset: Dataset) -> Experiment:
 
 
 def with_data_alone(old: Experiment, dataset: Dataset) -> Experiment:
-    """Every setting is at its default. Only typed text stays."""
-    return replace(with_other_data(first_experiment(), dataset), drafts=old.drafts)
+    """Every setting is at its default. Typed text stays, but a hand-in's goes with its task."""
+    drafts = without_hand_in(old.drafts)
+    return replace(with_other_data(first_experiment(), dataset), drafts=drafts)
 
 
 def with_run(old: Experiment, run: Run) -> Experiment:

@@ -13,6 +13,7 @@ from perceptron_gui.gui.state.built_in_points import was_edited
 Items = frozenset[Hashable]
 DraftValue = str | bool | int | float
 Draft = Mapping[str, DraftValue]  # the fields of one form
+EXERCISE_FORM, HAND_IN_FORM = "exercise", "hand-in"
 
 
 def own_points(experiment: Experiment) -> Items:
@@ -40,6 +41,10 @@ def own_text(experiment: Experiment, only: str | None = None) -> Items:
         for field, value in fields.items()
         if value != "" and only in (None, form)
     )
+
+
+def without_hand_in(drafts: Mapping[str, Draft]) -> dict[str, Draft]:
+    return {form: draft for form, draft in drafts.items() if form != HAND_IN_FORM}
 
 
 def own_items(experiment: Experiment) -> Items:

@@ -143,8 +143,10 @@ def test_a_failed_start_opens_and_fails_in_the_main_window(user, tab):
     wait(user, tab)
     assert user.run.settings.start == tab.model.drawable.result.failures[0]
     assert user.run.score.metric < 1
-    load(user, "moons")
+    user.set("l2", 0.01)
     assert tab.status.text().startswith("For earlier settings")
+    load(user, "moons")
+    assert not tab.model.drawables and not tab.status.text()
 
 
 def test_a_click_on_the_rate_plot_loads_that_rate(user, tab):
@@ -278,6 +280,7 @@ def test_validation_curves_are_drawn_and_a_surprise_offers_the_usual_case(user, 
     assert "Raw inputs train faster" in tab.status.text()
     user.click(tab.surprise_button)
     wait(user, tab)
-    assert user.run.dataset.recipe.name == "badly-scaled"
+    assert tab.model.drawable.base.dataset.recipe.name == "badly-scaled"
+    assert user.run.dataset.recipe.name == "blobs" and "A demonstration" in tab.status.text()
     assert tab.model.drawable.result.best.name == "Standardise on"
     assert not tab.surprise_button.isVisible()

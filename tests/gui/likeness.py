@@ -1,0 +1,90 @@
+"""Whether a used window is like a fresh one. It knows Qt's widgets, and none of the app's own."""
+
+import time
+from collections import Counter
+
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QAction
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QApplication,
+    QGraphicsTextItem,
+    QGraphicsView,
+    QWidget,
+)
+
+_PROPERTIES = ("text", "plainText", "currentText", "value", "checked", "enabled")
+_ROWS = 5  # of each table
+
+
+class Leak(AssertionError):
+    pass
+
+
+def _state(window):
+    controller = window.controller
+    experiment, origin = controller.document.shown
+    for number, run in enumerate((experiment.run, *experiment.pins)):
+        yield from ((number, *each) for each in vars(run.settings).items())
+        yield number, "steps", run.state.step, run.head.step, run.stop_reason
+        arrays = (run.state.parameters, run.dataset.points, run.dataset.labels)
+        yield number, "arrays", *(hash(array.tobytes()) for array in arrays)
+    yield "beside the run", experiment.drafts, experiment.automatic_rate
+    yield "title", window.windowTitle(), window.isWindowModified()
+    yield "origin", origin.path, origin.table, origin.typed, origin.example
+    yield "clock", controller.clock.playing, controller.clock.speed, controller.selection.row
+    yield "locks", controller.locks.challenge is None, controller.locks.awaits_answer
+    yield from controller.view.options._asdict().items()
+
+
+def _shown_by(widget):
+    yield {name: value for name in _PROPERTIES if (value := widget.property(name)) is not None}
+    paints_text = widget.property("text") is None and hasattr(widget, "text")
+    if paints_text and not isinstance(widget, QAbstractItemView):
+        yield widget.text()
+    if isinstance(widget, QGraphicsView):
+        items = [item for item in widget.scene().items() if item.isVisible()]
+        yield sorted(item.toPlainText() for item in items if isinstance(item, QGraphicsTextItem))
+        yield sum(len(item.xData) > 0 for item in items if getattr(item, "xData", None) is not None)
+    elif isinstance(widget, QAbstractItemView) and (model := widget.model()):
+        rows, columns = range(min(model.rowCount(), _ROWS)), range(model.columnCount())
+        yield model.rowCount(), [model.index(r, c).data() for r in rows for c in columns]
+
+
+def _name_of(widget):
+    kinds = []
+    while widget.parentWidget():
+        kinds.append(widget.accessibleName() or type(widget).__name__)
+        widget = widget.parentWidget()
+    return " / ".join(reversed(kinds))
+
+
+def facts_about(window):
+    facts = list(_state(window))
+    for widget in window.findChildren(QWidget):
+        if widget.isVisible() and widget.window() is window:
+            facts.append((_name_of(widget), *_shown_by(widget)))
+    for action in window.commands.findChildren(QAction):
+        facts.append((action.text(), action.isChecked(), action.isEnabled()))
+    return Counter(map(repr, facts))
+
+
+def expect_alike(used, fresh, patience):
+    """Frames and jobs take their time, so a difference counts only if it stays."""
+    for window in (used, fresh):  # where the keys and the pointer are is no part of an experiment
+        window.setFocus()
+        for widget in window.findChildren(QWidget):
+            QApplication.sendEvent(widget, QEvent(QEvent.Type.Leave))
+        window.controller.clock.refresh()
+    deadline = time.monotonic() + patience
+    while True:
+        QTest.qWait(20)
+        settled = used.controller.clock.idle and fresh.controller.clock.idle
+        ours, theirs = facts_about(used), facts_about(fresh)
+        if settled and ours == theirs:
+            return
+        if time.monotonic() > deadline:
+            lines = [f"only used: {fact}" for fact in ours - theirs]
+            lines += [f"only fresh: {fact}" for fact in theirs - ours]
+            raise Leak("\n".join(lines) or "a window does not come to rest")
