@@ -1,12 +1,15 @@
-; The installer, for one user. windows.py also defines SIDE_PICTURE, FOLDER, its SIZE in kB, and REMOVALS.
+; The installer, for one user. windows.py also defines SIDE_PICTURE, FOLDER, its SIZE in kB, REMOVALS
+; and APP_ID.
 !include common.nsh
 SetCompressor /SOLID lzma
 SetCompressorDictSize 32
 !include LogicLib.nsh
 !include MUI2.nsh
 !include WinVer.nsh
+!include shortcut.nsh
 
 !define LAUNCHER "${NAME}.exe"
+!define SHORTCUT "$SMPROGRAMS\${NAME}.lnk"
 !define UNINSTALLER "Uninstall ${NAME}.exe"
 !define APP_KEY "Software\Microsoft\Windows\CurrentVersion\Uninstall\PerceptronGUI"
 !define FILE_TYPE "PerceptronGUI.Experiment"
@@ -140,12 +143,14 @@ Section
   File /r "${FOLDER}/*"
   SetDetailsPrint both
 
-  ; The taskbar takes a window's icon and pin from the shortcut that started its own process.
   SetOutPath $DOCUMENTS
-  CreateShortcut "$SMPROGRAMS\${NAME}.lnk" "$INSTDIR\${PYTHON}" "${ARGUMENTS}" "$INSTDIR\${LAUNCHER}"
+  CreateShortcut "${SHORTCUT}" "$INSTDIR\${PYTHON}" "${ARGUMENTS}" "$INSTDIR\${LAUNCHER}"
+  ; The taskbar takes a window's name, icon and pin from the shortcut with the ID of its process.
+  !insertmacro SetShortcutAppId "${SHORTCUT}" "${APP_ID}"
 
   WriteRegStr HKCU "${ENDING_KEY}" "" "${FILE_TYPE}"
   WriteRegStr HKCU "${TYPE_KEY}" "" "$(Experiment)"
+  WriteRegStr HKCU "${TYPE_KEY}" AppUserModelID "${APP_ID}"
   WriteRegStr HKCU "${TYPE_KEY}\DefaultIcon" "" "$INSTDIR\${LAUNCHER},0"
   WriteRegStr HKCU "${TYPE_KEY}\shell\open\command" "" '"$INSTDIR\${LAUNCHER}" "%1"'
   !insertmacro AnnounceFileTypes
@@ -160,7 +165,7 @@ Section Uninstall
   ; These may by now belong to a copy in another folder, or to another program.
   ReadRegStr $0 HKCU "${APP_KEY}" InstallLocation
   ${If} $0 == $INSTDIR
-    Delete "$SMPROGRAMS\${NAME}.lnk"
+    Delete "${SHORTCUT}"
     ReadRegStr $0 HKCU "${ENDING_KEY}" ""
     ${If} $0 == "${FILE_TYPE}"
       DeleteRegValue HKCU "${ENDING_KEY}" ""

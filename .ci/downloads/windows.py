@@ -10,6 +10,7 @@ from PIL import Image, ImageQt
 from PySide6.QtGui import QImage
 
 from download import NAME, assemble
+from perceptron_gui.gui.process import APP_USER_MODEL_ID
 from systems import PYTHON, WINDOWS
 from tools import BUILD, DIST, HERE, ROOT, VERSION, files_in, run
 
@@ -71,7 +72,14 @@ def build_installer(folder: Path, out: Path = INSTALLER) -> None:
             name = str(PureWindowsPath(path.relative_to(folder))).replace("$", "$$")
             print("RMDir" if path.is_dir() else "Delete", f'"$INSTDIR\\{name}"', file=script)
     kilobytes = sum((folder / file).stat().st_size for file in files_in(folder)) // 1024
-    _makensis("installer.nsi", OUT=out, FOLDER=folder, REMOVALS=removals, SIZE=kilobytes)
+    _makensis(
+        "installer.nsi",
+        OUT=out,
+        FOLDER=folder,
+        REMOVALS=removals,
+        SIZE=kilobytes,
+        APP_ID=APP_USER_MODEL_ID,
+    )
     if out.stat().st_size >= _LARGEST_INSTALLER:
         sys.exit(f"{out.name} must stay under {_LARGEST_INSTALLER:,} bytes.")
 

@@ -1,13 +1,15 @@
 import os
 import re
+import shutil
 import subprocess
 
 import pytest
 
 import linux
 from download import NAME
+from fcitx import new_desktop_with_fcitx
 from notices import NOTICES
-from screen import read_text
+from screen import read_text, wait_for
 from tools import ROOT
 
 # Debian 12's GNOME, KDE, Xfce, MATE, Cinnamon and LXDE all come with these.
@@ -51,6 +53,22 @@ def test_the_window_opens_through_a_link(folder, screen, tmp_path):
     (tmp_path / "link").symlink_to(folder / "perceptron-gui")
     command = ["bash", ROOT / ".ci" / "open-window", tmp_path / "link"]
     subprocess.run(command, env=os.environ | {"DISPLAY": screen.display}, check=True)
+
+
+@pytest.mark.skipif(not shutil.which("fcitx5"), reason="needs fcitx5, with pinyin")
+def test_chinese_can_be_typed_with_fcitx(folder, screen, tmp_path):
+    with new_desktop_with_fcitx(screen.display, tmp_path) as environment:
+        app = subprocess.Popen([folder / "perceptron-gui"], env=environment, cwd=tmp_path)
+        try:
+            screen.focus("– Perceptron GUI$")
+            screen.press("ctrl+s")
+            screen.focus("^Save")
+            screen.press("ctrl+a", "BackSpace", "ctrl+space", *"ganzhiqi", "space", "Return")
+            saved = wait_for("a saved file", lambda: list(tmp_path.glob("*.perceptron")), 60)
+        finally:
+            app.kill()
+            app.wait()
+    assert [path.stem for path in saved] == ["感知器"]
 
 
 def test_it_exports_legible_text_beside_another_python(folder, tmp_path, monkeypatch):

@@ -164,6 +164,17 @@ def test_the_command_exports_legible_text(wine, folder, documents, language, rea
     assert words in read_text(picture, reader)
 
 
+def test_the_process_gives_the_taskbar_the_id_that_the_installer_registered(wine, folder):
+    # Wine 8 keeps neither a process's ID nor a shortcut's, but it can log the call.
+    registered = wine.run(
+        "reg", "query", rf"HKCU\Software\Classes\{TYPES[1]}", "/v", "AppUserModelID"
+    )
+    assert registered.split()[-1] == "PerceptronGUI.Window"
+    program = "from perceptron_gui.gui.process import application; application()"
+    log = wine.run(folder / "runtime/python.exe", "-c", program, WINEDEBUG="fixme+all")
+    assert 'SetCurrentProcessExplicitAppUserModelID L"PerceptronGUI.Window"' in log
+
+
 def test_a_child_process_of_the_window_has_the_packages_and_no_console(wine, folder):
     child = "import ctypes, numpy; print('console', ctypes.windll.kernel32.GetConsoleWindow())"
     parent = "import subprocess as s, sys; print(s.check_output([sys.executable, *sys.argv[1:]]))"

@@ -1,5 +1,6 @@
-"""How the window fits into each system: folders, keys, the theme, errors and Help → About."""
+"""How the window fits each system: folders, keys, typing, the theme, errors and Help → About."""
 
+import os
 import sys
 from importlib.metadata import version
 from pathlib import Path
@@ -14,6 +15,7 @@ from perceptron_gui import error_log, i18n
 from perceptron_gui.gui.app import report_errors
 from perceptron_gui.gui.kit.dialogs import file_dialog
 from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.process import application
 from perceptron_gui.gui.shortcuts import ShortcutSheet
 from tests.gui.answers import answering, choose
 
@@ -49,6 +51,25 @@ def test_a_mac_has_no_ctrl_in_its_messages(window, monkeypatch, language):
     menus = dict.fromkeys(window.commands.menus, window.commands.menus["help"])  # Qt names theirs
     sheet = "".join(page.toPlainText() for page in ShortcutSheet(window, menus).pages)
     assert "⌘C" in sheet and "⌘+" in sheet and "Ctrl" not in sheet
+
+
+@pytest.mark.parametrize(
+    ("desktop", "modules"),
+    [
+        ({"QT_IM_MODULE": "fcitx", "XMODIFIERS": "@im=fcitx"}, "fcitx;ibus"),
+        ({"QT_IM_MODULE": "fcitx5"}, "fcitx5;ibus"),
+        ({"QT_IM_MODULES": "wayland;fcitx", "QT_IM_MODULE": "fcitx"}, "wayland;fcitx;ibus"),
+        ({"XMODIFIERS": "@im=fcitx"}, "wayland;ibus"),
+        ({"QT_IM_MODULE": "compose", "XMODIFIERS": "@im=fcitx"}, None),
+        ({"QT_IM_MODULE": "ibus", "XMODIFIERS": "@im=ibus"}, None),
+        ({}, None),
+    ],
+)
+def test_only_a_desktop_with_fcitx_gets_ibus_as_its_last_choice(monkeypatch, desktop, modules):
+    monkeypatch.setattr(os, "environ", dict(desktop))
+    application()
+    added = {"QT_IM_MODULES": modules, "IBUS_USE_PORTAL": "1"} if modules else {}
+    assert os.environ == desktop | added
 
 
 @pytest.fixture
