@@ -10,6 +10,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 BUILD = ROOT / "build" / "downloads"
 DIST = ROOT / "dist"
+LICENCES = HERE / "licences"  # texts and credits that no package supplies
 VERSION: str = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
 
 _SOURCES = {
