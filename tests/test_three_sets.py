@@ -138,6 +138,8 @@ def test_an_old_file_keeps_its_training_points_and_its_test_curve():
     assert not any(name.startswith("validation") for name in table("history.csv")[0])
     compared = json.loads(command("compare old.perceptron --vary lr=0.01,0.1 --json"))
     assert compared["ranked_on"] == "training"
+    again = CliRunner().invoke(main, ["train", "old.perceptron", "--validation", "0.2"])
+    assert "has no effect" in again.stderr and "in validation" not in again.stdout
 
 
 def test_an_old_exercises_validation_goal_is_still_judged_on_its_test_points():

@@ -34,6 +34,12 @@ _NAMES_SHOWN = 12
 def train(as_json: bool, save: Path | None, try_fixes: bool, **options: Any) -> None:
     """Train without a window and print how it went."""
     source = open_source(**options)
+    if options["validation"] and not source.run.dataset.can_split:
+        click.echo(
+            "--validation has no effect: this experiment was saved by an earlier version, in which "
+            "the test file took the place of the validation points.",
+            err=True,
+        )
     if save:
         _check_save(save, source)
     run = trained(source.run)
