@@ -51,7 +51,7 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise
-        except (UserError, OSError) as error:
+        except (UserError, OSError, MemoryError) as error:
             raise BadInput(in_words(error)) from None
 
 

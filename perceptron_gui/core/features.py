@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.magnitudes import standard_deviation
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
 
@@ -84,10 +85,7 @@ class Scaler(NamedTuple):
         # Round-off gives a constant column a tiny spread, so compare the values themselves.
         constant = (values == values[0]).all(axis=0)
         mean = np.where(constant, values[0], values.mean(axis=0))
-        with np.errstate(over="ignore"):
-            std = values.std(axis=0)
-        if not np.isfinite(std).all():
-            raise UserError(_("These values are too large for such a high power of x₁."))
+        std = standard_deviation(values)
         return cls(mean, np.where(constant | (std == 0), 1.0, std))
 
     def apply(self, values: Floats) -> Floats:

@@ -6,8 +6,8 @@ from perceptron_gui.core.arrays import Floats
 
 
 def unit_near(sizes: Floats) -> Floats:
-    """A power of two near each size, and 1 for 0. Dividing by it changes no digit."""
-    units: Floats = np.ldexp(1.0, np.frexp(sizes)[1])
+    """A power of two near each size. Dividing by it changes no digit."""
+    units: Floats = np.ldexp(0.5, np.frexp(sizes)[1])
     return units
 
 

@@ -141,10 +141,6 @@ class Regression:
     def outputs(self) -> int:
         return len(self.scaler.mean)
 
-    @cached_property
-    def _units(self) -> Floats:
-        return unit_near(self.scaler.std)
-
     def targets(self, labels: NDArray[Any]) -> Floats:
         return self.scaler.apply(labels)
 
@@ -154,19 +150,15 @@ class Regression:
         return self.scaler.undo(self.output.f(z))
 
     def metric(self, z: Floats, labels: NDArray[Any]) -> Floats:
-        return r2_score(self.predict(z) / self._units, labels / self._units)
+        return r2_score(self.predict(z), labels)
 
     def rmse(self, z: Floats, labels: NDArray[Any]) -> Floats:
         """Over all the targets together."""
-        unit = self._units.max()
-        rmse: Floats = rmse_score(self.predict(z) / unit, labels / unit) * unit
-        return rmse
+        return rmse_score(self.predict(z), labels)
 
-    @np.errstate(all="ignore")
     def rmse_by_target(self, z: Floats, labels: NDArray[Any]) -> Floats:
-        errors = (self.predict(z) - labels) / self._units
-        rmse: Floats = np.sqrt(np.square(errors).mean(axis=-2)) * self._units
-        return rmse
+        """For one network."""
+        return rmse_score(self.predict(z).T[..., None], labels.T[..., None])
 
     def baseline(self, labels: NDArray[Any], loss: Loss) -> tuple[float, float]:
         """The loss and the metric of a model that ignores its inputs and gives the mean target."""
@@ -182,8 +174,9 @@ Task = Classification | Regression
 def r2_score(predicted: Floats, true: Floats) -> Floats:
     """R², averaged over the targets that vary; NaN if none does."""
     varies = (true != true[:1]).any(axis=0)
-    unexplained = np.square(predicted - true).sum(axis=-2)
-    spread = np.square(true - true.sum(axis=0) / len(true)).sum(axis=0)
+    unit = unit_near(np.abs(true).max(axis=0, initial=0))
+    unexplained = np.square((predicted - true) / unit).sum(axis=-2)
+    spread = np.square((true - true.sum(axis=0) / len(true)) / unit).sum(axis=0)
     r2: Floats = 1 - (unexplained / spread)[..., varies].sum(axis=-1) / varies.sum()
     return r2
 
@@ -191,5 +184,8 @@ def r2_score(predicted: Floats, true: Floats) -> Floats:
 @np.errstate(all="ignore")
 def rmse_score(predicted: Floats, true: Floats) -> Floats:
     """The root of the mean squared error over points and targets, in their own units."""
-    rmse: Floats = np.sqrt(np.square(predicted - true).sum(axis=(-2, -1)) / true.size)
+    errors = predicted - true
+    unit = unit_near(np.abs(errors).max(axis=(-2, -1), initial=0))
+    squares = np.square(errors / unit[..., None, None]).sum(axis=(-2, -1))
+    rmse: Floats = np.sqrt(squares / (true.shape[-2] * true.shape[-1])) * unit
     return rmse

@@ -13,7 +13,7 @@ from perceptron_gui.analysis.explain.notation import NEARLY_ZERO, short
 from perceptron_gui.analysis.explain.round_off import NEGLIGIBLE
 from perceptron_gui.core.arrays import Bools, Ints
 from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.core.magnitudes import standard_deviation, unit_near
+from perceptron_gui.core.magnitudes import standard_deviation
 from perceptron_gui.core.tasks import r2_score, rmse_score
 from perceptron_gui.formatting import figure, percent, r_squared
 from perceptron_gui.gui.kit.theme import CLASS_COLOURS, faded, theme
@@ -120,11 +120,9 @@ class Statistics(QWidget):
 
     def _show_errors(self, dataset: Dataset, true: NDArray[Any], predicted: NDArray[Any]) -> None:
         def cell(row: int, column: int) -> str:
-            both = np.stack([predicted[:, [row]], true[:, [row]]])
-            unit = float(unit_near(np.abs(both).max(initial=0)))
-            pair = both / unit
+            pair = predicted[:, [row]], true[:, [row]]
             if column == 1:
-                return figure(unit * float(rmse_score(*pair)))
+                return figure(float(rmse_score(*pair)))
             return r_squared(float(r2_score(*pair))) if column else dataset.target_names[row]
 
         self.accuracy.setText("")
