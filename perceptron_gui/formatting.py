@@ -1,6 +1,7 @@
 """Numbers as users read them."""
 
 import math
+import re
 
 from perceptron_gui.i18n import _
 
@@ -12,9 +13,13 @@ def figure(value: float, digits: int = 4, padded: bool = False) -> str:
     """
     if math.isnan(value):
         return "–"
-    return (
-        f"{value + 0.0:{'#' * padded}.{digits}g}".rstrip(".").replace("-", "−").replace("inf", "∞")
-    )
+    text = f"{value + 0.0:#.{digits}g}" if padded else f"{value + 0.0:.{digits}g}"
+    return tidy_number(text.rstrip(".")).replace("inf", "∞")
+
+
+def tidy_number(text: str) -> str:
+    """Python's "-2.2e-07" as "−2.2e−7"."""
+    return re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", text).replace("-", "−")
 
 
 def subscript(number: int) -> str:

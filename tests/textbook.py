@@ -107,7 +107,7 @@ def update_values(run):
 
     gradient = _slope(lambda each: loss(each).mean() + penalty(each), old)
     lr = settings.lr * settings.decay ** (run.state.epoch // settings.decay_every)
-    values = {"L": loss(old).mean(), "penalty": penalty(old), "n": len(batch.rows), "lr": lr}
+    values = {"L": loss(old).mean(), "penalty": penalty(old), "n": len(batch.rows), "η": lr}
     new = step(problem, run.state)[0].parameters
     for k, name in enumerate(parameter_names(network)):
         values |= {name: old[k], f"∂L/∂{name}": gradient[k]}

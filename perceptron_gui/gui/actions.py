@@ -35,8 +35,8 @@ from perceptron_gui.gui.state.view_options import Slot
 from perceptron_gui.gui.state.walking import walk
 from perceptron_gui.gui.tutor.tutor import Tutor
 from perceptron_gui.gui.workspace import workspace_in
-from perceptron_gui.i18n import LANGUAGES, NC_, _, language
-from perceptron_gui.panel_names import PLOTS, VIEWS
+from perceptron_gui.i18n import LANGUAGES, _, language
+from perceptron_gui.panel_names import PLOTS, VIEW_SETUPS, VIEWS
 
 # Holding a key repeats only these. Any other would pile up work faster than it is done.
 _REPEATING = ("back", "step", "epoch", "undo", "redo")
@@ -90,6 +90,8 @@ class Actions(QObject):
         repeating = [self.named[name] for name in _REPEATING]
         for action in window.menuBar().findChildren(QAction):
             action.setAutoRepeat(action in repeating)
+        for menu in self.menus.values():  # their keys still work while the menu bar is hidden
+            window.addAction(menu.menuAction())
         self._controller.changed.connect(self._name_undo)
         self._name_undo()
         app = QApplication.instance()
@@ -125,34 +127,33 @@ class Actions(QObject):
         self._boundary.tools.choose_class(label)
 
     def _fill_train(self) -> None:
-        c = self._controller
-        commands: tuple[tuple[str, str, Callable[[], Any], str, str], ...] = (
-            (
-                "play",
-                _("Play or pause"),
-                lambda: c.clock.set_playing(not c.clock.playing),
-                "Space",
-                "play",
-            ),
-            ("back", _("Back"), partial(c.clock.move, -1), "Left", "step-backward"),
-            ("step", _("Step"), partial(c.clock.move, 1), "Right", "step-forward"),
-            ("epoch", _(NC_("button", "Epoch")), c.clock.next_epoch, "E", "skip-next"),
-            ("reset", _("Reset"), c.reset, "R", "restore"),
-            ("new_start", _("Re-initialise"), c.new_start, "N", "dice-5-outline"),
-        )
-        tips = (
-            _("Train, one update after another."),
-            _("Go back one update."),
-            _("Make one update."),
-            _("Train to the end of this pass over the points."),
-            _("Return to the same initial weights. Training again gives the same result."),
-            _("Start from other random weights."),
-        )
-        for (name, text, do, key, symbol), tip in zip(commands, tips, strict=True):
+        c, clock = self._controller, self._controller.clock
+
+        def add(
+            name: str, text: str, do: Callable[[], Any], key: str, symbol: str, tip: str
+        ) -> None:
             action = self._add("train", name, text, do, key)
             action.setData(symbol)
             native = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
             action.setToolTip(f"{tip} ({native})")
+
+        def play_or_pause() -> None:
+            clock.set_playing(not clock.playing)
+
+        tip = _("Train, one update after another.")
+        add("play", _("Play or pause"), play_or_pause, "Space", "play", tip)
+        tip = _("Go back one update.")
+        add("back", _("Back"), partial(clock.move, -1), "Left", "step-backward", tip)
+        tip = _("Make one update.")
+        add("step", _("Step"), partial(clock.move, 1), "Right", "step-forward", tip)
+        tip = _("Train to the end of this pass over the points.")
+        add("epoch", _("Finish the epoch"), clock.next_epoch, "E", "skip-next", tip)
+        tip = _("Return to the same initial weights. Training again gives the same result.")
+        add("reset", _("Reset to the same initial weights"), c.reset, "R", "restore", tip)
+        self.named["reset"].setIconText(_("Reset"))
+        tip = _("Start from other random weights.")
+        text = _("Re-initialise with other random weights")
+        add("new_start", text, c.new_start, "N", "dice-5-outline", tip)
         self.menus["train"].addSeparator()
         self._add(
             "train", "walk", _("Next phase of the update"), partial(walk, c, 1), "W", "PgDown"
@@ -182,6 +183,7 @@ class Actions(QObject):
                 self._add("maximise", f"maximise_{slot}", title, partial(view.maximise, slot), key)
         for name, title in SWITCHES.items():
             self.named[name] = option_action(menu, _(title), view, name)
+        self._add("view", "weights", _("Table of weights"), self._show_weights)
         view.changed.connect(self._check_panels)
         self._check_panels()
         escape = QAction(self, shortcut=QKeySequence("Escape"))
@@ -225,6 +227,10 @@ class Actions(QObject):
         self._controller.view.reveal("view")
         self._controller.view.choose(view=name)
 
+    def _show_weights(self) -> None:
+        self._controller.view.reveal("view")
+        self._controller.view.choose(**VIEW_SETUPS["weights"])
+
     def _show_or_hide(self, slot: Slot) -> None:
         view = self._controller.view
         if slot == "sidebar" and is_on("presenting"):
@@ -248,6 +254,8 @@ class Actions(QObject):
         if options.part is not None or controller.selection.row is not None:
             controller.view.choose(part=None)
             controller.selection.choose(None)
+        elif options.phase and not controller.document.aside:
+            controller.view.choose(phase=None)
         elif options.maximised:
             controller.view.choose(maximised=None)
         elif is_on("presenting"):

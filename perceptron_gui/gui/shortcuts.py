@@ -16,8 +16,9 @@ def _on_the_plot() -> list[tuple[str, str]]:
     return [
         (_("Click"), _("Add a point, or select one")),
         (_("Right-click"), _("Add a point of the other class")),
-        (_("Drag"), _("Move a point, the line's handle or the view")),
-        (_("Wheel, + and −"), _("Zoom")),
+        (_("Drag"), _("Draw points, or move a point or the line's handle")),
+        (_("Shift+drag"), _("Move the view")),
+        (_("Wheel, pinch, + and −"), _("Zoom")),
         ("0 … 9", _("Choose a class")),
         (_("Shift+arrows"), _("Move the cursor")),
         ("Enter", _("Use the tool at the cursor")),
@@ -30,7 +31,8 @@ def _on_the_plot() -> list[tuple[str, str]]:
 
 def _in_the_views() -> list[tuple[str, str]]:
     return [
-        (_("Drag, wheel"), _("Change a weight; hold Shift for small changes")),
+        (_("Drag"), _("Change a weight; hold Shift for small changes")),
+        (_("Wheel"), _("Change the selected weight")),
         (_("Shift+arrows"), _("Move in the network or the loss surface")),
         (_("A number, Enter"), _("Set the selected weight; Tab goes to the next")),
         (_("Ctrl+arrows"), _("Change the selected weight by 0.1")),

@@ -3,20 +3,29 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QFont, QResizeEvent
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QSlider, QToolButton, QWidget
 
 from perceptron_gui.gui.kit.slider_field import JumpSlider
 from perceptron_gui.gui.kit.theme import icon, theme
-from perceptron_gui.gui.kit.widgets import Readout, explain, label, row, show_name, tool_button
+from perceptron_gui.gui.kit.widgets import (
+    Readout,
+    attach_menu,
+    boxed,
+    explain,
+    label,
+    row,
+    show_name,
+    tool_button,
+)
+from perceptron_gui.gui.panel_parts.audience import HiddenFromAudience
+from perceptron_gui.gui.scoreboard import Scoreboard
 from perceptron_gui.gui.state.clock import SPEEDS
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.i18n import _
 
-BUTTONS = ("play", "back", "step", "epoch", "reset", "new_start")
-_NAMED_FIRST = ("play", "step", "back", "reset", "epoch", "new_start")
-_WITHOUT_NAMES = 850  # pixels
+_WITHOUT_NAMES = 790  # pixels
 
 
 def _speed_name(speed: float) -> str:
@@ -30,52 +39,74 @@ def _speed_name(speed: float) -> str:
 class Transport(QWidget):
     def __init__(self, controller: Controller, actions: Mapping[str, QAction]) -> None:
         super().__init__()
-        self._controller = controller
+        self._controller, px = controller, theme().px
         self.buttons: dict[str, QToolButton] = {}
-        for name in BUTTONS:
+        for name in ("play", "back", "step", "reset", "epoch"):
             action = actions[name]
             self.buttons[name] = tool_button(
                 action.iconText(), action.toolTip(), action.trigger, symbol=action.data()
             )
         self.buttons["play"].setProperty("role", "primary")
-        self.buttons["play"].setFixedWidth(theme().px(96))
+        self.buttons["play"].setFixedSize(px(96), px(32))
+        show_name(self.buttons["play"], True)
+        self.reset_menu = tool_button(_("Ways to start again"), symbol="chevron-down")
+        self.reset_menu.setProperty("role", "stepper")
+        attach_menu(self.reset_menu).addActions([actions["reset"], actions["new_start"]])
         self.speed = QSlider(Qt.Orientation.Horizontal)
         self.speed.setMaximum(len(SPEEDS) - 1)
         self.speed.setPageStep(1)
-        self.speed.setFixedWidth(theme().px(100))
+        self.speed.setFixedWidth(px(90))
         explain(
             self.speed, _("Speed"), _("How fast Play trains. Try the far right on the spirals.")
         )
         self._speed_text = label(role="note")
         advance = self._speed_text.fontMetrics().horizontalAdvance
         self._speed_text.setFixedWidth(max(advance(_speed_name(each)) for each in SPEEDS) + 4)
-        self.status = Readout(right=True)
-        font = QFont(self.status.font())
-        font.setPixelSize(theme().px(14))
-        self.status.setFont(font)
+        self.scores = Scoreboard()
         self.sidebar_button = tool_button(
             _("Show or hide the settings"), "", actions["show_sidebar"].trigger, symbol="tune"
         )
-        self.sidebar_button.setVisible(False)
-        layout = row(*self.buttons.values(), self.speed, self._speed_text, self.status, margin=5)
-        layout.insertSpacing(len(BUTTONS), 12)
-        layout.insertWidget(0, self.sidebar_button)
-        self.setLayout(layout)
+        self.leave_button = tool_button(
+            _("Leave presentation mode"), "", actions["presenting"].trigger, symbol="close"
+        )
+        self._lay_out()
         self.speed.valueChanged.connect(self._set_speed)
         controller.clock.playing_changed.connect(self._show_playing)
         controller.clock.frame_ready.connect(self._show_frame)
         controller.clock.delay_changed.connect(self._drop_outdated)
         controller.view.changed.connect(self._show_speed)
+        controller.changed.connect(self._arrange)
         self._show_speed()
         self._show_playing()
 
+    def _lay_out(self) -> None:
+        buttons, gap = self.buttons, theme().px(12)
+        reset = row(buttons["reset"], self.reset_menu, spacing=0)
+        rest = row(buttons["back"], buttons["step"], reset, self.speed, self._speed_text)
+        rest.insertSpacing(3, gap)
+        rest.addWidget(buttons["epoch"])  # last, so that nothing moves when it comes
+        rarer = boxed(rest)
+        layout = row(self.sidebar_button, buttons["play"], rarer, self.scores, self.leave_button)
+        layout.setStretchFactor(self.scores, 1)
+        layout.setContentsMargins(6, 2, gap, 2)
+        self.setLayout(layout)
+        self.sidebar_button.hide()
+        self.leave_button.setVisible(theme().presenting)
+        HiddenFromAudience(self._controller, rarer)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """The buttons' names make way for the loss and the accuracy, the rarest first."""
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """The buttons' names make way for the scores, the rarest first."""
+        # Where one step is a whole epoch, the two buttons would do the same.
+        has_batches = self._controller.run.problem.steps_per_epoch > 1
+        self.buttons["epoch"].setVisible(has_batches)
         spare = self.width() - theme().px(_WITHOUT_NAMES)
-        for name in sorted(BUTTONS, key=_NAMED_FIRST.index):
+        for name in ("step", "back", "reset", "epoch"):
             button = self.buttons[name]
             spare -= button.fontMetrics().horizontalAdvance(button.text()) + theme().px(8)
-            show_name(button, spare >= 0 or name == "play")
+            show_name(button, spare >= 0)
 
     def _set_speed(self, index: int) -> None:
         self._controller.view.choose(speed=SPEEDS[index])
@@ -94,14 +125,10 @@ class Transport(QWidget):
     def _drop_outdated(self) -> None:
         frame = self._controller.clock.frame
         if frame and not frame.shows(self._controller.run):
-            self.status.setText("")
+            self.scores.show_scores([])
 
     def _show_frame(self, frame: Frame) -> None:
-        parts = frame.summary
-        held_out = frame.held_out_summary * self._controller.view.options.validation
-        without_loss = [parts[0], *parts[2:]] if frame.problem.dataset.regression else parts
-        versions = [parts + held_out, without_loss + held_out, without_loss]
-        self.status.set_entries(*([(None, "  ·  ".join(each) + " ")] for each in versions))
+        self.scores.show_scores(frame.shown_scores(self._controller.view.options.validation))
 
 
 class Timeline(QWidget):
@@ -112,9 +139,11 @@ class Timeline(QWidget):
         explain(self.slider, _("Timeline"), _("Drag to any earlier step. Every panel follows."))
         self.position = Readout(theme().muted, right=True)
         self.position.setFixedWidth(theme().px(200))
-        self.setLayout(row(label(_("Timeline"), "note"), self.slider, self.position, spacing=10))
-        if layout := self.layout():
-            layout.setContentsMargins(8, 2, 8, 2)
+        self._parts = boxed(row(label(_("Timeline"), "note"), self.slider, self.position))
+        self._parts.hide()  # until there is a step to go back to
+        self.setLayout(row(self._parts))
+        self.setContentsMargins(8, 2, 8, 0)
+        self.setFixedHeight(theme().px(22))
         self.slider.actionTriggered.connect(self._scrub)
         self.slider.sliderPressed.connect(self._scrub)
         controller.clock.frame_ready.connect(self._show_frame)
@@ -124,6 +153,7 @@ class Timeline(QWidget):
 
     def _show_frame(self, frame: Frame) -> None:
         step, last = frame.run.state.step, frame.run.head.step
+        self._parts.setVisible(last > 0)
         if not self.slider.isSliderDown():
             self.slider.setMaximum(last)
             self.slider.setPageStep(max(1, last // 10))

@@ -12,6 +12,7 @@ from perceptron_gui.gui.exercises.exercises import Exercises
 from perceptron_gui.gui.kit.preferences import is_on, preferences
 from perceptron_gui.gui.kit.theme import apply_theme, theme
 from perceptron_gui.gui.language import NO_FONT, apply_language, has_font
+from perceptron_gui.gui.panel_parts.audience import HiddenFromAudience
 from perceptron_gui.gui.panels.boundary.panel import BoundaryPanel
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.tutor.tutor import Tutor
@@ -106,6 +107,7 @@ class Window(QMainWindow):
         self.commands.layout_reset.connect(self.reset_layout)
         self.workspace = Workspace(self.controller, self.commands.named)
         self.setCentralWidget(self.workspace)
+        self._menu_bar_guard = HiddenFromAudience(self.controller, self.menuBar())
         self.tutor.attach()
         self.exercises.attach()
         self.boundary.canvas.setFocus()
@@ -116,6 +118,8 @@ class Window(QMainWindow):
         for menu in self.commands.menus.values():
             menu.deleteLater()
         self.menuBar().clear()
+        self.menuBar().show()
+        self._menu_bar_guard.deleteLater()
         self.commands.deleteLater()
         # Gone before the theme changes, or each of their widgets would be styled once more.
         self.takeCentralWidget()

@@ -73,8 +73,8 @@ class Workspace(QWidget):
             task.setFixedWidth(max(least, min(most, round(0.215 * width))))
         # From the window's width alone, so that it stays when a lesson or a view opens.
         share = 0.35 + 0.05 * min(1, max(0, width - 1024) / 600)
-        if t.presenting:
-            share = 0.405 if beside or task else 0.46
+        if t.presenting and not (beside or task):
+            share = 0.44
         self.area.boundary_width = round(share * width)
         self.area.arrange()
 

@@ -89,7 +89,7 @@ def test_the_by_hand_example_reads_as_on_paper():
     ]
     assert "L = (the sum over all points) / n = (0.0485874 + 0.474077) / 2 = 0.2613322" in lines
     assert "δ = a − y = 0.9525741 − 1 = −0.0474259" in lines
-    assert lines[-3] == "new w₁ = w₁ − lr·∂L/∂w₁ = 1 − 0.1 × (−0.2124833) = 1.0212483"
+    assert lines[-3] == "new w₁ = w₁ − η·∂L/∂w₁ = 1 − 0.1 × (−0.2124833) = 1.0212483"
     assert [line.split(" = ")[-1] for line in lines[-2:]] == ["0.9953041", "−0.0165057"]
 
 
@@ -188,7 +188,7 @@ def test_the_perceptron_rule_says_right_or_wrong_and_corrects():
     assert written(right, "loss")[-1].startswith("Right")
     wrong = by_hand(optimizer="perceptron", shuffle=False, weights=[[[-1], [0]]])
     assert written(wrong, "loss")[-1].startswith("Wrong")
-    assert written(wrong, "backward")[1] == "Δw₂ = lr·(y − ŷ)·x₂ = 0.1 × (1 − 0) × 2 = 0.2"
+    assert written(wrong, "backward")[1] == "Δw₂ = η·(y − ŷ)·x₂ = 0.1 × (1 − 0) × 2 = 0.2"
 
 
 @pytest.mark.parametrize("name", ["line", "raw cubic", "two raw targets", "ten columns"])

@@ -94,9 +94,14 @@ class Driver:
         return views.panel(name)
 
     def phase(self, phase):
-        """Click a phase of the Network view, or Weights for None, and return that view."""
+        """Go to a phase of the Network view, or leave them for None, and return that view."""
         network = self.view("network")
-        self.click(network.phases.buttons[phase])
+        if phase is None and self.options.phase:
+            self.click(network.foot.close_button)
+        elif phase:
+            if not self.options.phase:
+                self.click(network.foot.next_button)
+            self.click(network.foot.phases.buttons[phase])
         self.settle()
         return network
 
@@ -194,7 +199,7 @@ class Driver:
             self.set_field(self.field(name), value)
 
     def _set_hidden(self, widths):
-        count = self.view("network").layer_count
+        count = self.layers().count
         missing = len(widths) - len(self.run.settings.hidden)
         for _click in range(abs(missing)):
             self.click(count.add_button if missing > 0 else count.remove_button)

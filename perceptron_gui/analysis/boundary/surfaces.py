@@ -20,6 +20,7 @@ from perceptron_gui.core.problem import Problem
 _FLOAT32_REACH = 1e4
 _FLOAT32_LEAD = 1e-3  # and while classes differ in z by this share of the largest weight
 _LINE_CELLS, _CURVE_POINTS = 40, 240
+_HALVINGS = 4  # a cell has a few pixels
 
 
 class Extent(NamedTuple):
@@ -36,7 +37,7 @@ class Extent(NamedTuple):
         if not len(places):
             return cls(-3.0, 3.0, -3.0, 3.0)
         low, high = places.min(axis=0), places.max(axis=0)
-        share = 0.1 if len(places) > 10 else 0.35
+        share = 0.07 if len(places) > 10 else 0.35
         margin = np.where(high > low, share * (high - low), 1.0)
         margin = np.maximum(margin, 1e-9 * np.maximum(np.abs(low), np.abs(high)) + 1e-100)
         return cls.between(low - margin, high + margin)
@@ -181,7 +182,38 @@ def surface(
         least_lead = min(task.leads(z).values()).item()
         faint = least_lead < _FLOAT32_LEAD * max(1, np.abs(parameters).max())
     network, *given = on_grid(problem, parameters, extent, size, cut, exact=faint)
-    return _picture(problem, *network.outputs(*given), extent, cut.target)
+    made = _picture(problem, *network.outputs(*given), extent, cut.target)
+    if any(layer.activation.jumps for layer in network.layers[:-1]):
+        cell = np.diff(extent.corners, axis=0)[0] / size
+        lines = [
+            _onto_the_jump(problem, parameters, cut, line, extent, cell) for line in made.boundary
+        ]
+        return made._replace(boundary=lines)
+    return made
+
+
+def _onto_the_jump(
+    problem: Problem, parameters: Floats, cut: Slice, line: Floats, extent: Extent, cell: Floats
+) -> Floats:
+    """Where z jumps, a contour is a staircase. Each corner lies between two cells' centres.
+
+    Bisection moves it to the place between them at which the class really changes.
+    """
+
+    def classes(places: Floats) -> Floats | Ints:
+        z = problem.network.outputs(parameters, problem.inputs_at(cut.points_at(places)))[0]
+        return problem.task.predict(z)
+
+    first_centre = extent.corners[0] + cell / 2
+    in_cells = ((line - first_centre) / cell).round(9)
+    one, other = (first_centre + cell * end(in_cells) for end in (np.floor, np.ceil))
+    own = classes(one)
+    for _halving in range(_HALVINGS):
+        middle = (one + other) / 2
+        same = (classes(middle) == own)[:, None]
+        one, other = np.where(same, middle, one), np.where(same, other, middle)
+    found: Floats = (one + other) / 2
+    return found
 
 
 @np.errstate(all="ignore")

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from perceptron_gui.formatting import tidy_number
+
 DECIMALS = 7
 NEARLY_ZERO = "≈ 0"
 _PLACE = re.compile(r"\{([^{}]+)\}")
@@ -35,7 +37,7 @@ def rounded(value: float) -> str:
     if 1e4 <= abs(value) < 1e7:  # such as a price
         return f"{value:.0f}".replace("-", "−")
     text = exact if float(exact) == value else f"{value:#.{digits}g}".rstrip(".")
-    return re.sub(r"e\+?(-?)0*", r"e\1", text).replace("-", "−")
+    return tidy_number(text)
 
 
 def nearly(text: str) -> str:

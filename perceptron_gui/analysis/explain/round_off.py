@@ -4,6 +4,8 @@ Being small is not enough: a vanishing gradient is small, and true. A number is 
 negligible beside the others in the same sum.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from perceptron_gui.analysis.neurons.edges import ends
@@ -23,6 +25,17 @@ def round_off(problem: Problem, parameters: Floats, trace: Trace | None) -> froz
     for values in (parameters, parameters + trace.change):
         found.append(values[_without_effect(problem, values)])
     return frozenset(np.abs(np.concatenate(found)).tolist())
+
+
+def lost_in_the_pass(problem: Problem, values: Iterable[Floats]) -> frozenset[float]:
+    """The sizes of those z that are round-off beside what a z usually is."""
+    sizes = np.abs(np.concatenate(list(values)))
+    return frozenset(sizes[(sizes > 0) & (sizes < NEGLIGIBLE * _usual_size(problem))].tolist())
+
+
+def _usual_size(problem: Problem) -> float:
+    """Of a z. Classes part on a scale of 1, and so do standardised targets; others have none."""
+    return 1.0 if problem.standardizes_targets or not problem.dataset.regression else 0.0
 
 
 def _tiny(values: Floats) -> Bools:
@@ -50,7 +63,7 @@ def _without_effect(problem: Problem, parameters: Floats) -> Bools:
         return tiny
     first, terms, neurons = network.layers[0], np.abs(parameters), ends(network)[1]
     terms[first.weights] *= np.abs(problem.training.inputs).max(axis=0).repeat(first.shape[1])
-    largest = np.zeros(sum(network.sizes))
+    largest = np.full(sum(network.sizes), _usual_size(problem))
     np.maximum.at(largest, neurons, terms)
     tiny[first.biases.stop :] &= ~network.is_weight[first.biases.stop :]
     lost: Bools = tiny & (terms < NEGLIGIBLE * largest[neurons])

@@ -139,7 +139,7 @@ def parameter_columns(update: Explanation) -> list[StepColumn]:
             meaning = _("The part of the gradient that comes from L1 and L2")
             found.append((_("penalty"), penalty_gradient(problem, old), meaning))
         found.append((_("gradient"), trace.gradient, _("g = ∂L/∂θ, penalties included")))
-    found.append(("lr", np.full(len(old), trace.rate), _("The current learning rate")))
+    found.append(("η", np.full(len(old), trace.rate), _("The current learning rate")))
     memory = _("What the optimiser remembers from step to step")
     for k, name in enumerate(problem.optimizer.moments):
         found.append((_("old {name}").format(name=name), update.before.moments[k], memory))

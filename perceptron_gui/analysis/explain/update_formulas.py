@@ -13,9 +13,9 @@ def decayed_rate(update: Explanation, n: Notation) -> Formula:
     decay = short(settings.decay)  # rounded, 0.9999 would read 1.00
     cuts = update.before.epoch // settings.decay_every
     word = _("epoch")
-    written = f"lr₀·{decay}^⌊{word} / {settings.decay_every}⌋"
+    written = f"η₀·{decay}^⌊{word} / {settings.decay_every}⌋"
     numbers = f"{n.number(settings.lr)} × {decay}^{cuts}"
-    return Formula("lr", written, numbers, float(update.trace.rate))
+    return Formula("η", written, numbers, float(update.trace.rate))
 
 
 def new_value(update: Explanation, index: int, n: Notation) -> Formula:
@@ -37,7 +37,7 @@ def _places(update: Explanation, index: int, g: str) -> dict[str, tuple[str, flo
     moments = zip(update.problem.optimizer.moments, update.before.moments, strict=True)
     return {
         "g": (g, update.trace.gradient[index]),
-        "lr": ("lr", float(update.trace.rate)),
+        "lr": ("η", float(update.trace.rate)),
         "t": ("t", update.after.step),
         **{name: (name, values[index]) for name, values in moments},
     }

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QApplication, QGraphicsView, QWidget
 
 from perceptron_gui.core.run import Run
-from perceptron_gui.gui.export.caption import Caption, status
+from perceptron_gui.gui.export.caption import MARGIN, Caption, status
 from perceptron_gui.gui.export.vector import Drawing
 from perceptron_gui.gui.kit.theme import paper_behind, theme
 from perceptron_gui.gui.layout.panel_area import Arrangement, PanelArea
@@ -21,11 +21,16 @@ SLIDE = (1280, 720)
 _WITH_CLASSES = ("network", "hidden", "activation")  # views that show classes by colour
 
 
+def _side_margin() -> int:
+    """The panels' own margins make up the rest."""
+    return theme().px(MARGIN - 6)
+
+
 class Sheet:
     def __init__(self, controller: Controller, area: PanelArea, caption: Caption) -> None:
         self.controller, self.area, self.caption = controller, area, caption
         self._frame: Frame | None = None
-        self._title = ""
+        self._status = ""
         self._hide_controls()
 
     @property
@@ -34,7 +39,11 @@ class Sheet:
 
     @property
     def size(self) -> QSize:
-        return self.area.size() + QSize(0, self.caption.height)
+        return self.area.size() + QSize(2 * _side_margin(), self.caption.height + _side_margin())
+
+    @property
+    def _corner(self) -> QPoint:
+        return QPoint(_side_margin(), self.caption.height)
 
     @property
     def busy(self) -> bool:
@@ -52,7 +61,7 @@ class Sheet:
         return compute
 
     def draw(self, frame: Frame, computed: list[Any]) -> None:
-        self._frame, self._title = frame, status(frame, self.controller.view.options.validation)
+        self._frame, self._status = frame, status(frame, self.controller.view.options.validation)
         for panel, each in zip(self.panels, computed, strict=True):
             panel.detach()  # or the window's own frames would replace this one
             panel.draw(frame, each)
@@ -64,7 +73,7 @@ class Sheet:
         with QPainter(image) as painter:
             self._paint_caption(painter)
         with self._uncached(), QPainter(image) as painter:  # a new one: plots inherit its brush
-            self.area.render(painter, QPoint(0, self.caption.height))
+            self.area.render(painter, self._corner)
         image.setDevicePixelRatio(1)
         return image.convertToFormat(QImage.Format.Format_RGBX8888)
 
@@ -73,14 +82,14 @@ class Sheet:
         whole = QRect(QPoint(), self.size)
         drawing.add(self._paint_caption, whole, whole)
         with self._uncached():
-            drawing.add_widget(self.area, QPoint(0, self.caption.height))
-        return drawing.to_bytes(self._title)
+            drawing.add_widget(self.area, self._corner)
+        return drawing.to_bytes(f"{self.caption.title}: {self._status}")
 
     def _hide_controls(self) -> None:
         for control in (self.area.views.header, self.area.strip):
             control.hide()
-        for control in (control for panel in self.panels for control in panel.controls):
-            control.hide()
+        for panel in self.panels:
+            panel.hide_controls()
         for _level in range(4):  # each pass of the layouts can ask for another, further out
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
@@ -101,7 +110,7 @@ class Sheet:
     def _paint_caption(self, painter: QPainter) -> None:
         assert self._frame
         painter.fillRect(QRect(QPoint(), self.size), QColor(theme().paper))
-        self.caption.paint(painter, self._frame, self._title)
+        self.caption.paint(painter, self._frame, self._status)
 
 
 @contextmanager
@@ -118,7 +127,7 @@ def new_sheet(
     width, height = size or map(theme().px, SLIDE)
     coloured = "boundary" in arrangement.slots or arrangement.view in _WITH_CLASSES
     caption = Caption(controller.run, coloured, width, area.font())
-    area.resize(width, height - caption.height)
+    area.resize(width - 2 * _side_margin(), height - caption.height - _side_margin())
     host.resize(area.size())
     try:
         host.show()

@@ -123,7 +123,7 @@ class EpochPlot(Plot):
     pointer_moved = Signal()
 
     def __init__(self) -> None:
-        super().__init__(_("Epoch"), " ")
+        super().__init__(_("Epoch"))
         self.lines = self.add(Lines())
         self._dots = self.add(Markers())
         self._overlay = self.add(Sketch())
@@ -136,11 +136,14 @@ class EpochPlot(Plot):
         self._drawn_at = 0.0
         self.left_axis.setWidth(theme().px(52))
         self.bottom_axis.setHeight(theme().px(ONE_LINE))
-        self.getPlotItem().layout.setContentsMargins(0, theme().px(7), theme().px(12), 0)
+        self.getPlotItem().layout.setContentsMargins(0, theme().px(7), theme().px(18), 0)
         self.hovered.connect(self._on_hover)
 
     def show_chart(self, chart: Chart, y_label: str, position: float | None) -> None:
-        """`position` is the epoch that the timeline is rewound to, if it is."""
+        """`position` is the epoch that the timeline is rewound to, if it is.
+
+        Without a `y_label`, the panel's title names the axis.
+        """
         self.left_axis.decades = chart.log
         self.left_axis.zero = None if chart.zero is None else (chart.zero, chart.bounds[0])
         self.set_labels(_("Epoch"), y_label)

@@ -15,6 +15,7 @@ from perceptron_gui.analysis.boundary.surfaces import Extent, Surface, value_ran
 from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.settings import MAX_CLASSES
+from perceptron_gui.gui.kit.colours import blend, marker_colour, region_colour, shades_of
 from perceptron_gui.gui.kit.theme import CLASS_COLOURS, CLASS_SHAPES, Theme, faded, theme
 
 _FAR = 1e5  # pixels; Qt draws wrongly, or for ever, far outside a widget
@@ -121,7 +122,7 @@ class Marker(NamedTuple):
             return cls(
                 "d" if hollow else "o", size * (1.3 if hollow else 1), fill, theme().ink, 0.7
             )
-        shape, colour = CLASS_SHAPES[label], CLASS_COLOURS[label]
+        shape, colour = CLASS_SHAPES[label], marker_colour(theme(), label)
         size *= 1.0 if shape in "os" else 1.25  # pointed shapes look smaller
         if hollow:
             return cls(shape, size * 0.9, theme().paper, colour, min(1.6, size / 4))
@@ -172,9 +173,26 @@ def draw_markers(painter: QPainter, pixels: Floats, marker: Marker) -> None:
         painter.drawPixmapFragments(*stamps.drawargs(), sprite)  # type: ignore[call-arg]
 
 
-def draw_squares(painter: QPainter, atlas: QImage, squares: Floats, outline: QPen) -> None:
-    """The square pictures that stand one below another in `atlas`, at (n, 3) x, y and side."""
+def draw_rectangles(painter: QPainter, boxes: Floats, colour: QColor) -> None:
+    """Filled, at (n, 4) x, y, width and height."""
+    if len(boxes):
+        rectangles = PrimitiveArray(QRectF, 4)
+        rectangles.resize(len(boxes))
+        rectangles.ndarray()[:] = boxes
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour)
+        painter.drawRects(*rectangles.drawargs())
+
+
+def draw_squares(
+    painter: QPainter, atlas: QImage, squares: Floats, outline: QPen, numbers: Ints | None = None
+) -> None:
+    """The square pictures that stand one below another in `atlas`, at (n, 3) x, y and side.
+
+    `numbers` chooses some of the pictures.
+    """
     count, size = len(squares), atlas.width()
+    tops = size * (np.arange(count) if numbers is None else numbers)
     frames = PrimitiveArray(QRectF, 4)
     frames.resize(count)
     frames.ndarray()[:] = squares[:, [0, 1, 2, 2]]
@@ -185,12 +203,12 @@ def draw_squares(painter: QPainter, atlas: QImage, squares: Floats, outline: QPe
         stamps.resize(count)
         fields = stamps.ndarray()
         fields[:] = (0, 0, 0, 0, size, size, 0, 0, 0, 1)
-        fields[:, :2], fields[:, 3] = squares[:, :2] + squares[:, 2:] / 2, size * np.arange(count)
+        fields[:, :2], fields[:, 3] = squares[:, :2] + squares[:, 2:] / 2, tops
         fields[:, 6:8] = squares[:, 2:] / size
         painter.drawPixmapFragments(*stamps.drawargs(), QPixmap.fromImage(atlas))  # type: ignore[call-arg]
     else:
-        for k, frame in enumerate(frames.ndarray().tolist()):
-            painter.drawImage(QRectF(*frame), atlas.copy(0, k * size, size, size))
+        for top, frame in zip(tops.tolist(), frames.ndarray().tolist(), strict=True):
+            painter.drawImage(QRectF(*frame), atlas.copy(0, top, size, size))
     painter.setPen(outline)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRects(*frames.drawargs())
@@ -248,13 +266,6 @@ class Bands(Sketch):
         self.set_paint(paint)
 
 
-def blend(start: str, end: str, shares: Floats) -> Any:
-    """Colours from `start` to `end`, as 0xffRRGGBB for `as_image`."""
-    first, last = (np.array(QColor(colour).getRgb())[:3] for colour in (start, end))
-    rgb = np.rint(first + shares[:, None] * (last - first)).astype(np.uint32)
-    return 0xFF000000 | rgb[:, 0] << 16 | rgb[:, 1] << 8 | rgb[:, 2]
-
-
 def as_image(pixels: Any) -> QImage:
     """From uint32 (rows, columns), first row on top. Safe on any thread."""
     pixels = np.ascontiguousarray(pixels, dtype=np.uint32)
@@ -264,8 +275,11 @@ def as_image(pixels: Any) -> QImage:
 
 @lru_cache(maxsize=4)
 def _shades(t: Theme, of_values: bool) -> Any:
-    shares = np.linspace(0, 0.8, _SHADES) if of_values else np.linspace(0.04, 0.38, _SHADES)
-    return np.concatenate([blend(t.paper, colour, shares) for colour in CLASS_COLOURS])
+    if of_values:
+        return np.concatenate([shades_of(t, label, _SHADES) for label in (0, 1)])
+    shares = np.linspace(0.1, 1, _SHADES)
+    regions = (region_colour(t, label) for label in range(len(CLASS_COLOURS)))
+    return np.concatenate([blend(t.paper, colour, shares) for colour in regions])
 
 
 @lru_cache(maxsize=4)

@@ -1,6 +1,7 @@
 """Keys that several widgets share."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QInputDevice, QWheelEvent
 
 # Plain Left and Right move the timeline, so pictures take Shift too.
 ARROWS: dict[int, tuple[int, int]] = {  # rightwards and upwards
@@ -13,3 +14,8 @@ DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)  # a Mac laptop has only
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 NUMBER_KEYS = frozenset("0123456789+-.,")  # the texts of the keys that begin a number
 TAB_REASONS = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+
+
+def is_trackpad(event: QWheelEvent) -> bool:
+    touched = event.device().type() == QInputDevice.DeviceType.TouchPad
+    return touched or event.phase() != Qt.ScrollPhase.NoScrollPhase

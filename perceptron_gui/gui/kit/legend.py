@@ -6,12 +6,7 @@ from itertools import pairwise
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import LegendEntry, Readout, column
-
-
-def in_curve_colours(texts: Sequence[str]) -> list[LegendEntry]:
-    return [(theme().curve(k), text) for k, text in enumerate(texts)]
 
 
 class Legend(QWidget):

@@ -28,7 +28,7 @@ class Axis(pg.AxisItem):
         self.zero: tuple[float, float] | None = None  # the places of 0 and of the lowest decade
         super().__init__(side, pen=t.pen(t.rule), textPen=t.pen(t.muted), maxTickLength=4)
         self.enableAutoSIPrefix(False)
-        self.setStyle(maxTextLevel=0, hideOverlappingLabels=False)
+        self.setStyle(maxTextLevel=0, hideOverlappingLabels=t.px(30))  # how far one may stick out
 
     def resizeEvent(self, event: Any = None) -> None:
         super().resizeEvent(event)
@@ -38,7 +38,9 @@ class Axis(pg.AxisItem):
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         low, high = sorted((low, high))
         zeros, low = ([self.zero[0]], self.zero[1]) if self.zero else ([], low)
-        room = theme().px(32 if self.orientation == "left" else 60)
+        room = float(theme().px(60))
+        if self.orientation == "left":  # closer on a flat chart
+            room = float(np.clip(size / 8, theme().px(26), theme().px(44)))
         wanted = (high - low) * min(1, room / max(size, 1))
         if not wanted > 0:
             return []
@@ -107,6 +109,7 @@ class Plot(pg.PlotWidget):
         for axis, text in ((self.bottom_axis, x_label), (self.left_axis, y_label)):
             if html.escape(text) != axis.labelText:
                 axis.setLabel(html.escape(text), color=theme().muted)
+                axis.showLabel(bool(text))
                 axis.resizeEvent()  # centres the label
 
     def add(self, item: Any) -> Any:

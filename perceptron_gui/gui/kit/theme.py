@@ -35,7 +35,8 @@ class Theme:
     tint: str  # a pale accent, for selections
     danger: str
     good: str
-    curves: tuple[str, ...]  # for things that are not classes: layers, parameters, runs
+    curves: tuple[str, ...]  # for things that are not classes and have no order: parameters, runs
+    ramp: tuple[str, str, str]  # for layers
     presenting: bool = False
 
     @property
@@ -66,20 +67,38 @@ class Theme:
 
 
 LIGHT = Theme(
-    *("#f3f4f7", "#ffffff", "#1d2330", "#5d6677", "#d9dde5"),
-    *("#4f46e5", "#ffffff", "#e4e3fb", "#c62828", "#1b7f4b"),
+    window="#f3f4f7",
+    paper="#ffffff",
+    ink="#1d2330",
+    muted="#5d6677",
+    rule="#d9dde5",
+    accent="#4f46e5",
+    on_accent="#ffffff",
+    tint="#e4e3fb",
+    danger="#c62828",
+    good="#1b7f4b",
     curves=(
         *("#4f46e5", "#0d9488", "#db2777", "#b7791f", "#0284c7"),
         *("#65a30d", "#9333ea", "#dc2626", "#475569", "#92400e"),
     ),
+    ramp=("#38c3c0", "#5a6ff0", "#2a1560"),
 )
 DARK = Theme(
-    *("#15181f", "#1e222b", "#e8eaf0", "#a0a8b8", "#373d4a"),
-    *("#918cff", "#12141a", "#35355e", "#ff7b72", "#56d391"),
+    window="#15181f",
+    paper="#1e222b",
+    ink="#e8eaf0",
+    muted="#a0a8b8",
+    rule="#373d4a",
+    accent="#918cff",
+    on_accent="#12141a",
+    tint="#35355e",
+    danger="#ff7b72",
+    good="#56d391",
     curves=(
         *("#918cff", "#2dd4bf", "#f472b6", "#fbbf24", "#38bdf8"),
         *("#a3e635", "#d8a4fe", "#f87171", "#cbd5e1", "#d6a77a"),
     ),
+    ramp=("#12908d", "#7f8cff", "#f3e8ff"),
 )
 
 _current = LIGHT
@@ -136,7 +155,7 @@ def apply_theme(dark: bool = False, presenting: bool = False) -> None:
     font.setPixelSize(chosen.px(_TEXT_PIXELS))
     app.setFont(font)
     app.setPalette(_palette(chosen))
-    app.setStyleSheet(_style_sheet(chosen) + (_dark_outlines(chosen) if dark else ""))
+    app.setStyleSheet(_style_sheet(chosen) + _outlines(chosen))
 
 
 def _palette(t: Theme) -> QPalette:
@@ -158,13 +177,22 @@ def _palette(t: Theme) -> QPalette:
     return palette
 
 
-def _dark_outlines(t: Theme) -> str:
-    """Fusion outlines controls in a shade darker than the window, which cannot be seen here."""
+def _tick_file(t: Theme) -> str:
+    name = "tick-dark.svg" if t.dark else "tick-light.svg"
+    return str(files("perceptron_gui.resources") / "icons" / name).replace("\\", "/")
+
+
+def _outlines(t: Theme) -> str:
+    """Fusion chooses its outlines by the system's theme, which need not be the app's."""
     return f"""
-    QCheckBox::indicator:unchecked {{ width: 12px; height: 12px;
+    QCheckBox::indicator {{ width: {t.px(12)}px; height: {t.px(12)}px;
         border: 1px solid {t.muted}; border-radius: 2px; background: {t.paper}; }}
-    QCheckBox::indicator:unchecked:focus {{ border-color: {t.accent}; }}
-    NumberField, .QLineEdit {{ border: 1px solid {t.rule}; border-radius: 2px; padding: 1px; }}
+    QCheckBox::indicator:checked {{
+        background: {t.accent}; border-color: {t.accent}; image: url("{_tick_file(t)}"); }}
+    QCheckBox::indicator:disabled {{ border-color: {t.rule}; }}
+    QCheckBox::indicator:checked:disabled {{ background: {t.rule}; }}
+    QCheckBox::indicator:focus {{ border-color: {t.ink}; }}
+    NumberField, .QLineEdit {{ border: 1px solid {t.rule}; border-radius: 3px; padding: 2px; }}
     NumberField:focus, .QLineEdit:focus {{ border-color: {t.accent}; }}
     QSpinBox > .QLineEdit {{ border: none; padding: 0; }}
     QSlider {{ min-height: 16px; }}
@@ -204,14 +232,18 @@ def _style_sheet(t: Theme) -> str:
     QToolButton[role="phase"]:focus {{ border-color: {t.accent}; }}
     QToolButton[role="stepper"] {{ padding: 0; }}
     QToolButton[role="link"] {{ color: {t.accent}; background: {t.tint}; }}
+    QToolButton[role="add"] {{ color: {t.accent}; padding: 0; }}
+    QToolButton[role="add"]:disabled {{ color: {t.muted}; }}
     QToolButton[role="link"]:hover {{ border-color: {t.accent}; }}
     QToolButton[role="picture"] {{ background: {t.paper}; padding: 0; border-color: {t.rule}; }}
     QToolButton[role="picture"]:hover, QToolButton[role="picture"]:focus {{
         border-color: {t.ink}; }}
     QToolButton[role="picture"]:checked {{ border: 2px solid {t.accent}; }}
+    QLabel[changed="true"], QCheckBox[changed="true"] {{ color: {t.accent}; }}
     QLineEdit:disabled {{ background: {t.window}; border: 1px solid {t.rule}; }}
     QFrame[role="card"] {{ background: {t.window}; border-radius: 6px; }}
     QLabel[role="heading"] {{ font-weight: bold; }}
+    QLabel[role="changed"] {{ color: {t.accent}; font-weight: bold; }}
     QLabel[role="note"] {{ color: {t.muted}; }}
     QLabel[role="error"] {{ color: {t.danger}; }}
     QFrame[role="toast"] {{ background: {t.ink}; border-radius: 6px; }}

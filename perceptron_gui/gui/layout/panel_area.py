@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.gui.kit.theme import paper_behind, theme
 from perceptron_gui.gui.kit.widgets import STRETCH, boxed, row, tool_button
-from perceptron_gui.gui.layout.view_stack import ViewStack
+from perceptron_gui.gui.layout.view_stack import HEADER, ViewStack
 from perceptron_gui.gui.panels.boundary.panel import BoundaryPanel
 from perceptron_gui.gui.panels.gradients import GradientPanel
 from perceptron_gui.gui.panels.loss import LossPanel
@@ -22,7 +22,7 @@ from perceptron_gui.gui.state.view_options import Slot, ViewOptions
 from perceptron_gui.i18n import _
 from perceptron_gui.panel_names import PLOTS, VIEW_SETUPS
 
-_GAP, _STRIP = 6, 26  # pixels
+_GAP, _STRIP, _LEAST_CHART = 6, 26, 112  # pixels
 _CHARTS: tuple[Slot, ...] = ("loss", "gradients")
 _SLOTS: tuple[Slot, ...] = ("view", *_CHARTS, "boundary")
 
@@ -83,7 +83,12 @@ class PanelArea(QWidget):
         self.arrange()
 
     def arrange(self) -> None:
-        shown, view = self._fixed or Arrangement.of(self._controller.view.options)
+        options = self._controller.view.options
+        shown, view = self._fixed or Arrangement.of(options)
+        spared = view == "network" and "boundary" in shown and self._plot_is_wasted()
+        self.views.plot_button.setVisible(spared)
+        if spared:
+            shown = tuple(slot for slot in shown if slot != "boundary")
         if view:
             self.views.show_view(view)
         places = self._places(shown, view)
@@ -92,10 +97,21 @@ class PanelArea(QWidget):
             button.setVisible(slot in shown)
         for widget in (*self.slots.values(), self.strip):
             if widget not in places:
+                if (focused := self.window().focusWidget()) and widget.isAncestorOf(focused):
+                    focused.clearFocus()  # or the next control would get it, as if by Tab
                 widget.hide()
         for widget, place in places.items():
             widget.setGeometry(place)
             widget.show()
+
+    def _plot_is_wasted(self) -> bool:
+        """On the one point of a book's example, but not on the first that somebody draws."""
+        controller, dataset = self._controller, self._controller.run.dataset
+        if self._fixed or controller.view.options.lone_point_plotted or controller.document.aside:
+            return False
+        if len(dataset) != 1 or dataset.recipe:
+            return False
+        return not dataset.drawn[0] or len(dataset.target_names) > 1
 
     def _places(self, shown: Sequence[Slot], view: str | None) -> dict[QWidget, QRect]:
         px, rest, places = theme().px, self.rect(), {}
@@ -107,9 +123,9 @@ class PanelArea(QWidget):
             places[self.slots["boundary"]] = QRect(rest.width() - width, 0, width, rest.height())
             rest.setWidth(rest.width() - width - _GAP)
         if view:
-            height = max(px(150), round(0.3 * rest.height())) if charts else -_GAP
+            height = max(px(_LEAST_CHART), round(0.215 * rest.height())) if charts else -_GAP
             least = self.views.panel(view).least_height()
-            squeezed = rest.height() - height - _GAP - self.views.tabs.height() < least
+            squeezed = rest.height() - height - _GAP - px(HEADER) < least
             if charts and squeezed and not self._fixed:
                 charts, height = [self.strip], px(_STRIP)
             places[self.views] = rest.adjusted(0, 0, 0, -height - _GAP)

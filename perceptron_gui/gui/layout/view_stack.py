@@ -7,12 +7,14 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget
 
 from perceptron_gui.gui.kit.tab_row import Tab, TabRow
 from perceptron_gui.gui.kit.theme import paper_behind, theme
-from perceptron_gui.gui.kit.widgets import boxed, column, keep_focus_on_click, row
+from perceptron_gui.gui.kit.widgets import boxed, column, keep_focus_on_click, row, tool_button
 from perceptron_gui.gui.panel_parts.option_controls import MaximiseButton
 from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
 from perceptron_gui.panel_names import VIEWS
+
+HEADER = 28  # pixels
 
 
 class ViewStack(QFrame):
@@ -21,7 +23,12 @@ class ViewStack(QFrame):
         self._controller = controller
         self._pages: dict[str, QScrollArea] = {}
         self._stack, self.tabs = QStackedWidget(), TabRow("tab")
-        self.header = boxed(row(self.tabs, MaximiseButton(controller.view, "view"), spacing=0))
+        tip = _("With only one point, the network gets the plot's room.")
+        self.plot_button = tool_button(_("Show the plot"), tip, self._show_plot, role="link")
+        maximise = MaximiseButton(controller.view, "view", self)
+        self.header = boxed(row(self.tabs, self.plot_button, maximise, spacing=0))
+        self.header.setFixedHeight(theme().px(HEADER))
+        self.plot_button.hide()
         self.header.setContentsMargins(theme().px(4), 2, theme().px(4), 0)
         self.setLayout(column(self.header, self._stack, spacing=0))
         paper_behind(self)
@@ -51,6 +58,9 @@ class ViewStack(QFrame):
     def _show_tabs(self, name: str) -> None:
         tabs = [Tab(key, _(view.title), _(view.tip), view.icon) for key, view in VIEWS.items()]
         self.tabs.show_tabs(tabs, name)
+
+    def _show_plot(self) -> None:
+        self._controller.view.choose(lone_point_plotted=True)
 
     def _choose(self, name: str) -> None:
         self._controller.view.choose(view=name)

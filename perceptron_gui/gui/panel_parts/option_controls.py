@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QAbstractButton, QCheckBox, QMenu, QToolButton
+from PySide6.QtWidgets import QAbstractButton, QCheckBox, QMenu, QToolButton, QWidget
 
 from perceptron_gui.gui.kit.switch import Switch
 from perceptron_gui.gui.kit.theme import icon, theme
@@ -81,15 +81,30 @@ class PageSwitch(Switch):
 
 
 class MaximiseButton(QToolButton):
-    def __init__(self, view: ViewState, slot: Slot) -> None:
-        super().__init__()
-        self._view, self._slot = view, slot
+    """It shows while the pointer is on its panel, or that panel is maximised."""
+
+    def __init__(self, view: ViewState, slot: Slot, panel: QWidget) -> None:
+        super().__init__(panel)
+        self._view = view
+        self._slot = slot
+        self._pointed = False
+        policy = self.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.setSizePolicy(policy)
         self.clicked.connect(lambda: view.maximise(slot))
         view.changed.connect(self._follow)
+        panel.installEventFilter(self)
         self._follow()
+
+    def eventFilter(self, panel: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Enter, QEvent.Type.Leave):
+            self._pointed = event.type() == QEvent.Type.Enter
+            self._follow()
+        return False
 
     def _follow(self) -> None:
         large = self._view.options.maximised == self._slot
+        self.setVisible(large or self._pointed)
         name = _("Show the other panels again") if large else _("Maximise this panel")
         if name != self.accessibleName():
             self.setIcon(icon("arrow-collapse" if large else "arrow-expand", theme().muted))

@@ -24,13 +24,18 @@ class Panel(QWidget):
 
     def least_height(self) -> int:
         """With less room than this, the charts under a view make way for it."""
-        return theme().px(280)
+        return theme().px(260)
+
+    def hide_controls(self) -> None:
+        """For an exported picture."""
+        for control in self.controls:
+            control.hide()
 
     def options_for(self, shown: Frame) -> ViewOptions:
         """A frame may be of a network that has since been replaced; nothing is selected in that."""
         options = self.controller.view.options
         same = shown.problem.network.shape == self.controller.run.problem.network.shape
-        return options if same else options._replace(part=None)
+        return options if same else options._replace(part=None, opened=None)
 
     def request(self) -> Compute | None:
         """The slow part of drawing, as a function for the worker. It must not hold the widget."""

@@ -4,11 +4,13 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
-from perceptron_gui.core.arrays import Bools, Floats, Ints
+from perceptron_gui.core.arrays import Floats, Ints
+from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.settings import MAX_CLASSES
 from perceptron_gui.gui.kit.items import Marker, Paint, ToPixels, draw_markers
 from perceptron_gui.gui.kit.theme import theme
 
+TEST, VALIDATION, TRAINING = range(3)  # in the order in which they are painted
 _TURNS = 6  # in a crowd the classes take turns, so that the last one does not cover the others
 _CROWD = 400
 _MOST_COUNTS = 12
@@ -40,19 +42,30 @@ def stacks(points: Floats, labels: Ints) -> tuple[Ints, Ints, Floats]:
     return order[firsts], np.diff(firsts, append=len(order)), turns
 
 
-def point_marks(points: Floats, labels: Ints, hollow: Bools) -> Paint:
+def set_marker(label: int, size: float, which: int) -> Marker:
+    """Training points are solid, validation points hollow, and test points hollow and small."""
+    return Marker.of_class(label, size * 0.62 if which == TEST else size, which != TRAINING)
+
+
+def sets_of(dataset: Dataset) -> Ints:
+    """TRAINING, VALIDATION or TEST for each point."""
+    sets: Ints = np.select([dataset.testing, dataset.validating], [TEST, VALIDATION], TRAINING)
+    return sets
+
+
+def point_marks(points: Floats, labels: Ints, sets: Ints) -> Paint:
     """Classes at the same place stand side by side, and equal points show their number."""
     size, (rows, counts, turns) = marker_size(len(points)), stacks(points, labels)
-    points, labels, hollow = points[rows], labels[rows], hollow[rows]
+    points, labels, sets = points[rows], labels[rows], sets[rows]
     layers = rows % (_TURNS if len(rows) > _CROWD and labels.max() < MAX_CLASSES else 1)
-    kinds = (layers * 2 + ~hollow) * _CODES + labels
+    kinds = (layers * 3 + sets) * _CODES + labels
     groups = [(np.flatnonzero(kinds == kind), int(kind)) for kind in np.unique(kinds)]
     counted = np.flatnonzero(counts > 1)
 
     def paint(painter: QPainter, to_pixels: ToPixels) -> None:
         pixels = to_pixels(points) + turns[:, None] * (size * 1.05, 0)
         for members, kind in groups:
-            marker = Marker.of_class(kind % _CODES, size, not kind // _CODES % 2)
+            marker = set_marker(kind % _CODES, size, kind // _CODES % 3)
             draw_markers(painter, pixels[members], marker)
         painter.setPen(theme().pen(theme().ink))
         for k in counted if len(counted) <= _MOST_COUNTS else ():

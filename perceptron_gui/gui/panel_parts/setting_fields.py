@@ -15,28 +15,33 @@ from perceptron_gui.core.generators import GENERATORS
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import NOT_GIVEN, Settings
+from perceptron_gui.gui.kit.menu_field import MenuField
 from perceptron_gui.gui.kit.slider_field import SliderField
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import (
-    STRETCH,
     NumberField,
     check_box,
+    column,
     explain,
     label,
-    row,
     tool_button,
 )
 from perceptron_gui.gui.panel_parts.choices import SettingChoice, choices_of
 from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.defaults import changed_settings
 from perceptron_gui.i18n import N_, _
 
 _EMPTY_MEANS = {"batch_size": N_("all"), "epochs": N_("never"), "target_loss": N_("never")}
 _STOPS = {
     "noise": [k / 20 for k in range(41)],
     "validation": [k / 20 for k in range(19)],
-    "lr": [m * 10.0**power for power in range(-4, 2) for m in (1, 2, 3, 5)] + [100],
 }
-_ON_A_LINE_OF_THEIR_OWN = ("lr", "features", "activation", "output", "init")
+_USUAL_RATES = ("0.001", "0.003", "0.01", "0.03", "0.1", "0.3", "1", "3", "10")
+_USUAL_BATCHES = ("1", "10", "32", "128")
+_ON_A_LINE_OF_THEIR_OWN = (
+    *("optimizer", "lr", "batch_size", "loss"),
+    *("features", "activation", "output", "init"),
+)
 
 
 class ChoiceBox(QComboBox):
@@ -113,21 +118,20 @@ class SettingsForm(QWidget):
         super().__init__()
         self._controller = controller
         self.fields: dict[str, Any] = {name: self._field(name) for name in names}
-        tip = _("The learning rate is chosen for the network and the method, until you set it.")
-        self.automatic = check_box(_("Automatic"), tip, controller.set_automatic_rate)
-        self.automatic.setParent(self)
-        form = QFormLayout(self, verticalSpacing=theme().px(4), horizontalSpacing=5)
+        self._titles: dict[str, QWidget] = {}
+        form = QFormLayout(self, verticalSpacing=theme().px(5), horizontalSpacing=5)
         form.setFieldGrowthPolicy(form.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         form.setContentsMargins(0, 0, 0, 0)
         for name, field in self.fields.items():
             title = label(_("Validation") if name == "validation" else _declared(name).title(name))
-            if name in _ON_A_LINE_OF_THEIR_OWN:
-                form.addRow(row(title, STRETCH, *[self.automatic] * (name == "lr")))
-            if name in _ON_A_LINE_OF_THEIR_OWN or isinstance(field, QCheckBox):
+            if isinstance(field, QCheckBox):
+                self._titles[name] = field
+                title.deleteLater()
                 form.addRow(field)
-            elif isinstance(field, ChoiceBox):  # its entries need more room than a number
-                title.setMinimumWidth(theme().px(48))
-                form.addRow(row(title, field, stretch=(0, 1)))
+                continue
+            self._titles[name] = title
+            if name in _ON_A_LINE_OF_THEIR_OWN:
+                form.addRow(column(title, field, spacing=1))
             else:
                 form.addRow(title, field)
         self._shown: Settings | None = None
@@ -141,6 +145,8 @@ class SettingsForm(QWidget):
             return FeatureSwitches(change, len(self._controller.run.dataset.columns))
         if name == "hidden":
             return WidthsField(change)
+        if name in ("lr", "batch_size"):
+            return self._menu_field(name)
         if name == "class_weight":
             return check_box(
                 Settings.title(name), "", lambda on: change("balanced" if on else None)
@@ -152,6 +158,17 @@ class SettingsForm(QWidget):
         empty = _(_EMPTY_MEANS[name]) if name in _EMPTY_MEANS else ""
         field = SliderField(_STOPS[name]) if name in _STOPS else NumberField(empty)
         field.committed.connect(lambda text: change(text))
+        return field
+
+    def _menu_field(self, name: str) -> MenuField:
+        entries = {_("all"): "", **{size: size for size in _USUAL_BATCHES}}
+        if name == "lr":
+            in_lesson = self._controller.document.aside is not None
+            entries = {} if in_lesson else {_("Automatic"): ""}
+            entries |= {rate: rate for rate in _USUAL_RATES}
+        field = MenuField(entries)
+        field.setPlaceholderText(_("all"))
+        field.committed.connect(partial(self._change, name))
         return field
 
     def _change(self, name: str, value: Any) -> None:
@@ -181,11 +198,17 @@ class SettingsForm(QWidget):
     def _show(self) -> None:
         run = self._controller.run
         self._shown = run.settings
-        self.automatic.setChecked(self._controller.document.automatic_rate)
-        self.automatic.setVisible("lr" in self.fields and not self._controller.document.aside)
+        automatic = self._controller.document.automatic_rate
+        changed = {} if self._controller.document.aside else changed_settings(run, automatic)
         for name, field in self.fields.items():
             value, idle = _in_force(name, run)
             field.setEnabled(idle is None)
+            _mark(self._titles[name], name in changed)
+            if name == "lr" and automatic:
+                field.setPlaceholderText(_("{value:g} (automatic)").format(value=value))
+                value = None
+            elif name == "lr":
+                field.setPlaceholderText("")
             title, tip = _declared(name).title(name), idle or _declared(name).help(name)
             for part in (field.slider, field.field) if isinstance(field, SliderField) else (field,):
                 explain(part, title, tip)
@@ -196,6 +219,13 @@ class SettingsForm(QWidget):
                 field.show_choices(choices_of(name, run), value, otherwise)
             else:
                 field.show_value(value)
+
+
+def _mark(title: QWidget, changed: bool) -> None:
+    """In the colour of the list of changed settings."""
+    if bool(title.property("changed")) != changed:
+        title.setProperty("changed", changed)
+        title.style().polish(title)
 
 
 def _declared(name: str) -> type[Recipe | Settings]:
@@ -212,11 +242,14 @@ def _in_force(name: str, run: Run) -> tuple[Any, str | None]:
         return getattr(generator, name) if value is None else value, None
     if reason := settings.rule.unused.get(name):
         return settings.rule.batch_size if name == "batch_size" else None, _(reason)
-    if name == "validation" and run.dataset.test_title:
-        return None, _("The points of the test file take the place of the validation points.")
+    if name == "validation" and not run.dataset.can_split:
+        return None, _("This file was saved with test points in the place of validation points.")
     if name == "class_weight" and run.dataset.regression:
         return None, _("Class weights are for classes, and not for regression.")
-    if name == "validation" and np.count_nonzero(~run.dataset.drawn) < MIN_POINTS_TO_SPLIT:
+    if (
+        name == "validation"
+        and np.count_nonzero(~run.dataset.drawn & ~run.dataset.testing) < MIN_POINTS_TO_SPLIT
+    ):
         reason = _("Validation needs at least {count} points that you did not draw.")
         return None, reason.format(count=MIN_POINTS_TO_SPLIT)
     if name == "init" and settings.weights is not None:

@@ -1,11 +1,12 @@
 """The size of the gradient over time, and its present values as bars."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QResizeEvent
 
 from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.analysis.explain import symbols
@@ -26,12 +27,12 @@ from perceptron_gui.gui.kit.charts import (
     round_bounds,
     values_of,
 )
+from perceptron_gui.gui.kit.colours import layer_colour
 from perceptron_gui.gui.kit.items import Sketch, ToPixels
-from perceptron_gui.gui.kit.legend import Legend, in_curve_colours
 from perceptron_gui.gui.kit.plot import ONE_LINE, Plot
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import Readout, column, row
-from perceptron_gui.gui.panel_parts.option_controls import MaximiseButton
+from perceptron_gui.gui.kit.widgets import LegendEntry, column, row
+from perceptron_gui.gui.panel_parts.chart_header import ChartHeader
 from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.state.clock import Compute
@@ -41,8 +42,7 @@ from perceptron_gui.i18n import _
 
 _FIRST_CURVE = 2  # the column of `run.gradients` after STEP and EPOCH
 _MOST_CURVES = 10
-_TALL = 175  # pixels; from here the legend may take a second line for its values
-_LEAST_PLOT = 280  # pixels of width that the bars must leave to the curves
+_LEAST_PLOT = 330  # pixels of width that the bars must leave to the curves
 
 
 class _View(NamedTuple):
@@ -80,10 +80,10 @@ def _view(drawn: _View | None, frame: Frame) -> _View:
         points = peaks(series[Logged.EPOCH], logged[:, k])
         if frame.run.at_head and frame.trace:  # the next update is not in the log yet
             points = np.vstack([points, (frame.epoch, sizes[k])])
-        curves.append(Curve(points, theme().curve(k), width))
+        curves.append(Curve(points, _colour(problem, k), width))
     values = np.concatenate([values_of(curves), sizes])
-    if problem.network.single_neuron and problem.dataset.regression:
-        # With centred data ∂L/∂b is 0. Its round-off must not stretch the axis by 16 decades.
+    if problem.network.single_neuron:
+        # With centred data ∂L/∂b can be 0. Its round-off must not stretch the axis by 16 decades.
         for points in (values, *(curve.points[:, 1] for curve in curves)):
             points[points < NEGLIGIBLE * np.nanmax(values, initial=0)] = 0
     chart = Chart.of(curves, last_epoch([frame.run, *frame.pins]), round_bounds(values, True), True)
@@ -105,20 +105,27 @@ def _names(problem: Problem) -> tuple[list[str], list[str]]:
     return [*hidden, _("Output")], numbers
 
 
-def _headings(problem: Problem) -> tuple[str, str]:
+def _colour(problem: Problem, curve: int) -> str:
+    network = problem.network
+    return (
+        theme().curve(curve) if network.single_neuron else layer_colour(curve, len(network.layers))
+    )
+
+
+def _titles(problem: Problem) -> list[str]:
+    """Longest first."""
     if not problem.rule.descends:
-        return _("Size of each correction (no gradient)"), _("Corrections")
-    if _has_many_weights(problem):
-        return _("Gradient of the weights and the bias"), _("Gradients")
+        return [_("Size of each correction (no gradient)"), _("Correction size")]
     if problem.network.single_neuron:
-        return _("Gradient of each parameter"), _("Gradients")
-    return _("Gradient of each layer"), _("Gradients")
+        return [_("Size of each parameter's gradient"), _("Gradient size"), _("Gradient")]
+    return [_("Size of each layer's gradient"), _("Gradient size"), _("Gradient")]
 
 
 class GradientPanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.heading, self.legend = Readout(bold=True), Legend()
+        self.header = ChartHeader(controller, "gradients", self)
+        self.heading, self.legend = self.header.title, self.header.legend
         self.plot, self.bars = EpochPlot(), Plot()
         self.plot.setAccessibleName(_("Gradients"))
         self.bars.setAccessibleName(_("The present gradients"))
@@ -127,9 +134,9 @@ class GradientPanel(Panel):
         self.bars.getPlotItem().layout.setContentsMargins(0, theme().px(7), 0, 0)
         self.bars.setMinimumWidth(0)
         self._bars = self.bars.add(Sketch())
-        self.controls = [MaximiseButton(controller.view, "gradients")]
-        parts = row(self.heading, *self.controls), self.legend
-        self.setLayout(column(*parts, row(self.plot, self.bars, spacing=6), spacing=0, margin=4))
+        self.controls = [self.header.controls]
+        self.setLayout(column(self.header, row(self.plot, self.bars, spacing=6), spacing=0))
+        self.setContentsMargins(theme().px(8), 2, 2, 0)
         self._shown: tuple[Frame, _View] | None = None
         self._ticks: list[str] = []
         self._pace = Pace()
@@ -153,59 +160,63 @@ class GradientPanel(Panel):
         self.plot.notice = ""
         if view.all_zero and descends:
             self.plot.notice = _("The gradient is exactly 0, so no weight moves.")
-        unit = _("Size of gradient") if descends else _("Size of correction")
-        if not self.plot.fits(unit):
-            unit = _("Size")
         if redrawn:
-            self.plot.show_chart(view.chart, unit, None if run.at_head else frame.epoch)
+            self.plot.show_chart(view.chart, "", None if run.at_head else frame.epoch)
         self.bars.show_extent(Extent(0, len(ticks), *view.chart.padded))
         self._bars.set_paint(self._paint_bars)
         if not self._pace.skips(frame):
             self._show_values()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.controller.clock.refresh()  # the title and the bars are chosen to fit
+
     def _paint_bars(self, painter: QPainter, to_pixels: ToPixels) -> None:
         assert self._shown
-        chart, sizes, _all_zero = self._shown[1]
+        problem, (chart, sizes, _all_zero) = self._shown[0].problem, self._shown[1]
         tops = np.column_stack([np.arange(len(sizes)), on_axis(sizes, chart.bounds, True)])
         floor, slot = self.bars.box.height(), self.bars.box.width() / len(sizes)
         for k, (x, y) in enumerate(to_pixels(tops).tolist()):
             if sizes[k] == 0:
-                painter.setPen(QColor(theme().curve(k)))
+                painter.setPen(QColor(_colour(problem, k)))
                 painter.drawText(QRectF(x, floor - 20, slot, 20), Qt.AlignmentFlag.AlignCenter, "0")
             elif sizes[k] > 0:
                 bar = QRectF(x + 0.15 * slot, y, 0.7 * slot, floor - y)
-                painter.fillRect(bar, QColor(theme().curve(k)))
+                painter.fillRect(bar, QColor(_colour(problem, k)))
 
     def _show_values(self) -> None:
-        """Values go before names do, and names take a second line before they are shortened."""
+        """Values go before names do. Under the pointer, it is the names that go."""
         if not self._shown:
             return
         frame, view = self._shown
-        sizes, pointed = view.sizes, self.plot.pointed_row(frame.run.gradients.rows)
-        (names, short), single = _names(frame.problem), frame.problem.network.single_neuron
+        problem, sizes = frame.problem, view.sizes
+        names, short = _names(problem)
+        titles, single = _titles(problem), problem.network.single_neuron
+        pointed = self.plot.pointed_row(frame.run.gradients.rows)
         if pointed is not None:
-            self.heading.setText(_("Step {step}").format(step=f"{pointed[Logged.STEP]:,.0f}"))
-            sizes = _grouped(frame.problem, pointed[None, _FIRST_CURVE:])[0]
+            titles = [_("Step {step}").format(step=f"{pointed[Logged.STEP]:,.0f}")]
+            sizes = _grouped(problem, pointed[None, _FIRST_CURVE:])[0]
             if single:  # only the sizes of earlier gradients are kept
                 names = [name if name.startswith("‖") else f"|{name}|" for name in names]
-        else:
-            self.heading.setText(*_headings(frame.problem))
-            if single and frame.trace:
-                signed = frame.trace.signal(frame.problem.rule)
-                norms = int(_has_many_weights(frame.problem))
-                sizes = np.append(sizes[:norms], signed[len(signed) - len(sizes) + norms :])
+        elif single and frame.trace:
+            signed = frame.trace.signal(problem.rule)
+            norms = int(_has_many_weights(problem))
+            sizes = np.append(sizes[:norms], signed[len(signed) - len(sizes) + norms :])
         round_off = self.controller.view.options.notation_for(frame).round_off
         numbers = [NEARLY_ZERO if abs(size) in round_off else figure(size, 3) for size in sizes]
-        valued = in_curve_colours(list(map("{}: {}".format, names, numbers)))
-        widest, named = (
-            in_curve_colours([f"{name}: −0.000e0" for name in names]),
-            in_curve_colours(names),
-        )
-        spare_line = self.height() >= theme().px(_TALL) or pointed is not None
-        if len(self.legend.line_starts(widest)) <= 1 + spare_line:
-            self.legend.set_entries(valued, widest)
-        elif len(self.legend.line_starts(named)) <= 2:
-            self.legend.set_entries(named)
-        else:
-            prefix = frame.problem.rule.signal_symbol.format(name="…") if single else _("Layer")
-            self.legend.set_entries([(None, prefix + " "), *in_curve_colours(short)])
+
+        def legend(texts: Iterable[str]) -> list[LegendEntry]:
+            return [(_colour(problem, k), text) for k, text in enumerate(texts)]
+
+        legends = [legend(map("{}: {}".format, names, numbers)), legend(names)]
+        if pointed is not None:
+            legends[1] = legend(numbers)
+        if single:
+            legends.append(legend(short))
+        else:  # the two ends of the ramp are enough to read it
+            if pointed is None:
+                legends.append(legend([names[0], *short[1:-1], names[-1]]))
+            whole = legends[1]
+            legends.append([whole[0], whole[-1]])
+            if pointed is None:
+                legends.append([legend(short)[0], whole[-1]])
+        self.header.show_texts(titles, legends)

@@ -42,7 +42,7 @@ from perceptron_gui.gui.kit.widgets import (
 from perceptron_gui.gui.panel_parts.choosers import layer_names
 from perceptron_gui.gui.panel_parts.option_controls import option_box
 from perceptron_gui.gui.panel_parts.panel import Panel
-from perceptron_gui.gui.panel_parts.point_marks import point_marks, ring
+from perceptron_gui.gui.panel_parts.point_marks import point_marks, ring, sets_of
 from perceptron_gui.gui.state.clock import Compute
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
@@ -74,7 +74,7 @@ def _drawing(options: ViewOptions, selected: int | None, frame: Frame) -> _Drawi
     rows = options.shown_rows(dataset)
     made = morph(space, options.morph, rows, selected, frame.moving)
     codes = colour_codes(dataset, space.cut.target)[made.rows]
-    marks = point_marks(made.points, codes, dataset.validating[made.rows])
+    marks = point_marks(made.points, codes, sets_of(dataset)[made.rows])
     regions = heat_map(made.regions) if made.regions else None
     return _Drawing(space, made, regions, marks, made.points[made.rows == selected])
 

@@ -5,7 +5,8 @@ from functools import partial
 import numpy as np
 from PySide6.QtGui import QResizeEvent
 
-from perceptron_gui.analysis.compare.naming import pin_names
+from perceptron_gui.analysis.explain.notation import NEARLY_ZERO
+from perceptron_gui.analysis.scoring import loss_title
 from perceptron_gui.core.history import Logged, epoch_row
 from perceptron_gui.core.problem import same_loss_scale
 from perceptron_gui.core.run import Run
@@ -20,10 +21,11 @@ from perceptron_gui.gui.kit.charts import (
     round_bounds,
     values_of,
 )
-from perceptron_gui.gui.kit.legend import in_curve_colours
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import LegendEntry, Readout, column, explain, row, tool_button
-from perceptron_gui.gui.panel_parts.option_controls import MaximiseButton, OptionLink
+from perceptron_gui.gui.kit.widgets import column
+from perceptron_gui.gui.panel_parts.chart_header import ChartHeader
+from perceptron_gui.gui.panel_parts.kept_runs_legend import KeptRunsLegend
+from perceptron_gui.gui.panel_parts.option_controls import option_action
 from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.state.clock import Compute
@@ -39,8 +41,14 @@ _SCORE_COLUMNS = (Logged.LOSS, Logged.METRIC, Logged.VALIDATION_LOSS, Logged.VAL
 def _columns(run: Run, accuracy: bool, validation: bool = False) -> list[Logged]:
     if not accuracy and (curve := Logged[run.settings.rule.curve]) not in _SCORE_COLUMNS:
         return [curve]
-    validates = validation and len(run.problem.validation.rows) > 0
+    # An older file has the curve of its test points in the place of the validation curve.
+    validates = validation and (len(run.problem.validation.rows) > 0 or not run.dataset.can_split)
     return list(_SCORE_COLUMNS[accuracy::2][: 1 + validates])
+
+
+def _colour(place: int) -> str:
+    """Of the training curve, and then of the validation curve."""
+    return theme().curve(1) if place else theme().ink
 
 
 def _curve(run: Run, shown: Logged, colour: str, width: float, now: Frame | None = None) -> Curve:
@@ -64,7 +72,7 @@ def _chart(options: ViewOptions, frame: Frame) -> Chart:
     run, t, accuracy = frame.run, theme(), options.accuracy_curve
     log = options.log_loss_axis and not accuracy
     columns = _columns(run, accuracy, options.validation)
-    own = [_curve(run, shown, t.curve(k), 2, frame) for k, shown in enumerate(columns)]
+    own = [_curve(run, shown, _colour(k), 2, frame) for k, shown in enumerate(columns)]
     pinned = [
         _curve(pin, shown, t.pin(k), 1.4)._replace(dashed=validation > 0)
         for k, pin in _drawn_pins(frame, accuracy).items()
@@ -91,28 +99,41 @@ def _marks(run: Run) -> list[tuple[float, str]]:
     return marks
 
 
+def _titles(frame: Frame, accuracy: bool) -> list[str]:
+    """Longest first."""
+    problem = frame.problem
+    if accuracy:
+        metric = _(problem.task.metric_title)
+        return [metric] if problem.dataset.regression else [_("Accuracy (%)")]
+    if not same_loss_scale(
+        each.problem for each in (frame.run, *_drawn_pins(frame, False).values())
+    ):
+        return [_("Losses of different scales"), _("Different scales")]
+    title = _(problem.rule.curve_title)
+    if not problem.rule.descends:
+        return [title]
+    return [_("Loss: {name}").format(name=loss_title(problem)), title]
+
+
 class LossPanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.heading = Readout(bold=True)
-        tip = _("Use a logarithmic axis, on which small losses are easier to see.")
-        self.log_button = tool_button(_("Log"), tip, role="switch")
-        self.accuracy_button = tool_button("", role="switch")
-        self.legend, self.pin_legend = Readout(), Readout(theme().muted)
+        self.header, view = ChartHeader(controller, "loss", self), controller.view
+        self.heading, self.legend = self.header.title, self.header.legend
+        self.accuracy_entry = option_action(self.header.menu, "", view, "accuracy_curve")
+        self.log_entry = option_action(
+            self.header.menu, _("Logarithmic axis"), view, "log_loss_axis"
+        )
+        self.kept = KeptRunsLegend(controller)
         self.plot = EpochPlot()
         self.plot.setAccessibleName(_("Loss"))
-        self.controls = [self.log_button, self.accuracy_button]
-        self.controls.append(MaximiseButton(controller.view, "loss"))
-        header = row(self.heading, *self.controls, spacing=2)
-        self.setLayout(column(header, self.legend, self.pin_legend, self.plot, spacing=0, margin=4))
-        self.pin_legend.hide()
+        self.controls = [self.header.controls, self.kept.remove_button]
+        self.setLayout(column(self.header, self.kept, self.plot, spacing=0))
+        self.setContentsMargins(theme().px(8), 2, 2, 0)
         self._frame: Frame | None = None
         self._pace = Pace()
         self._named: object = None
-        OptionLink(self.log_button, controller.view, "log_loss_axis")
-        OptionLink(self.accuracy_button, controller.view, "accuracy_curve")
-        self.accuracy_button.toggled.connect(self.log_button.setDisabled)
-        self.log_button.setDisabled(self.accuracy_button.isChecked())
+        self._titles: list[str] = []
         self.plot.pointer_moved.connect(self._show_values)
 
     def request(self) -> Compute | None:
@@ -123,72 +144,59 @@ class LossPanel(Panel):
         return partial(_chart, self.controller.view.options)
 
     def draw(self, frame: Frame, chart: Chart | None) -> None:
-        self._frame, run = frame, frame.run
-        short, metric = [], _(frame.problem.task.metric_title)
-        if self.accuracy_button.text() != metric:
-            self.accuracy_button.setText(metric)
-            tip = _("Show the share of points that are classified correctly.")
-            if run.dataset.regression:
-                tip = _("Show the share of the targets' variance that the model explains.")
-            explain(self.accuracy_button, metric, tip)
-        if self.controller.view.options.accuracy_curve and run.dataset.regression:
-            heading = unit = metric
-        elif self.controller.view.options.accuracy_curve:
-            heading, unit = _("Accuracy"), _("Correct (%)")
-        elif same_loss_scale(each.problem for each in (run, *_drawn_pins(frame, False).values())):
-            heading, unit = _(frame.problem.rule.curve_title), _(frame.problem.loss.label)
-        else:
-            heading, unit = _("Losses of different scales"), _("Loss")
-            short = [_("Different scales")]
-        self.heading.setText(heading, *short)
-        validation = self.controller.view.options.validation
-        if self._named != (named := (run.segments, frame.pins, heading, validation)):
-            self._named, self.plot.marks = named, _marks(run)
+        self._frame, run, options = frame, frame.run, self.controller.view.options
+        named = (run.segments, frame.pins, options.accuracy_curve, options.validation)
+        if self._named != named:
+            self._named = named
+            self._titles = _titles(frame, options.accuracy_curve)
+            self.plot.marks = _marks(run)
             self._name_pins(frame)
+            self.accuracy_entry.setText(_(frame.problem.task.metric_title))
+            self.log_entry.setEnabled(not options.accuracy_curve)
         empty = not (run.head.step or run.stopped or frame.pins)
         invites = empty and not self.controller.locks.locked("training")
         self.plot.notice = _("Press Play to train.") if invites else ""
-        if not self.plot.fits(unit):
-            unit = "%" if self.controller.view.options.accuracy_curve else _("Loss")
+        self.header.offer_menu(not empty or options.accuracy_curve or options.log_loss_axis)
         if chart:
-            self.plot.show_chart(chart, unit, None if run.at_head else frame.epoch)
+            self.plot.show_chart(chart, "", None if run.at_head else frame.epoch)
         if not self._pace.skips(frame):
             self._show_values()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.controller.clock.refresh()  # the titles are chosen to fit
+        self._show_values()  # the title is chosen to fit
 
     def _name_pins(self, frame: Frame) -> None:
-        options, names = self.controller.view.options, pin_names(frame.pins, frame.run)
-        pins = _drawn_pins(frame, options.accuracy_curve)
-        entries = [(theme().pin(k), names[k]) for k in pins]
-        dashed = any(
-            _columns(p, options.accuracy_curve, options.validation)[1:] for p in pins.values()
+        options = self.controller.view.options
+        drawn = _drawn_pins(frame, options.accuracy_curve)
+        curves = (
+            _columns(pin, options.accuracy_curve, options.validation) for pin in drawn.values()
         )
-        key = _("Dashed: test") if frame.run.dataset.test_title else _("Dashed: validation")
-        self.pin_legend.setVisible(bool(entries))
-        self.pin_legend.set_entries([*entries, *[(None, key)] * dashed], entries)
+        self.kept.show_runs(frame, list(drawn), dashed=any(len(each) > 1 for each in curves))
 
     def _show_values(self) -> None:
+        """The scores are written large elsewhere, so the values here give way to the names."""
         if not self._frame:
             return
-        run, accuracy = self._frame.run, self.controller.view.options.accuracy_curve
+        run, options = self._frame.run, self.controller.view.options
+        columns = _columns(run, options.accuracy_curve, options.validation)
         pointed = self.plot.pointed_row(run.epochs.rows)
         values = epoch_row(run.state, self._frame.score) if pointed is None else pointed.tolist()
-        prefix: list[LegendEntry] = []
+        show = partial(figure, digits=4 if pointed is None else 7)
+        if options.accuracy_curve:
+            numbers = [run.problem.task.show_metric(values[each]) for each in columns]
+        elif pointed is None and self._frame.fits_exactly:
+            numbers = [NEARLY_ZERO, *(show(values[each]) for each in columns[1:])]
+        else:
+            numbers = [show(values[each]) for each in columns]
+        names = [_("Training"), _("Validation") if run.dataset.can_split else _("Test")]
+        titles, short = self._titles, names[: len(columns)]
         if pointed is not None:
-            prefix = [
-                (None, _("Epoch {epoch}").format(epoch=f"{values[Logged.EPOCH]:,.0f}") + "   ")
-            ]
-        show = (
-            run.problem.task.show_metric if accuracy else partial(figure, digits=7 if prefix else 4)
-        )
-        validation = self.controller.view.options.validation
-        shown = [show(values[each]) for each in _columns(run, accuracy, validation)]
-        names = [_("Training"), _("Test") if run.dataset.test_title else _("Validation")]
-        if _columns(run, accuracy) == [Logged.MISTAKES] and not prefix:
+            titles = [_("Epoch {epoch}").format(epoch=f"{values[Logged.EPOCH]:,.0f}")]
+            short = numbers
+        elif columns == [Logged.MISTAKES]:
             under_way = run.state.cursor or not run.state.step
-            names[0] = _("So far in this epoch:") if under_way else _("In the last epoch:")
-        whole = [f"{names[k]} {text}" for k, text in enumerate(shown)]
-        short = shown if prefix or len(shown) == 1 else names
-        self.legend.set_entries(prefix + in_curve_colours(whole), prefix + in_curve_colours(short))
+            names = [_("So far in this epoch:") if under_way else _("In the last epoch:")]
+            short = numbers
+        whole = [f"{name} {number}" for name, number in zip(names, numbers, strict=False)]
+        legends = [[(_colour(k), text) for k, text in enumerate(each)] for each in (whole, short)]
+        self.header.show_texts(titles, legends)

@@ -11,10 +11,10 @@ from perceptron_gui.analysis.boundary.slices import Slice
 from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.core.generators import GENERATORS, generate
 from perceptron_gui.core.recipe import Recipe
-from perceptron_gui.core.settings import REGRESSION
+from perceptron_gui.core.settings import MAX_CLASSES, REGRESSION
 from perceptron_gui.gui.kit.items import Marker, colour_codes, draw_markers
 from perceptron_gui.gui.kit.tab_row import Tab, TabRow
-from perceptron_gui.gui.kit.theme import Theme, theme
+from perceptron_gui.gui.kit.theme import CLASS_COLOURS, Theme, theme
 from perceptron_gui.gui.kit.widgets import column, tool_button
 from perceptron_gui.gui.state.built_in_points import empty_like
 from perceptron_gui.gui.state.controller import Controller
@@ -39,7 +39,8 @@ def _picture(name: str, side: int, t: Theme) -> QPixmap:
     with QPainter(picture) as painter:
         for k in np.unique(codes).tolist():
             size = side / (6 if few else 11 if dataset.regression else 17)
-            dot = Marker("o", size, Marker.of_class(k, size).fill, None)
+            fill = CLASS_COLOURS[k] if k < MAX_CLASSES else Marker.of_class(k, size).fill
+            dot = Marker("o", size, fill, None)
             draw_markers(painter, (shares[codes == k] + 0.5) * side, dot)
         if few:  # the three gates look much alike
             font = painter.font()

@@ -6,8 +6,8 @@ from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QShowEvent
-from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QToolButton, QWidget
+from PySide6.QtGui import QAction, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QSizePolicy, QToolButton, QWidget
 
 from perceptron_gui.core.generators import GENERATORS
 from perceptron_gui.gui.kit.preferences import lesson_to_offer
@@ -25,28 +25,47 @@ from perceptron_gui.gui.kit.widgets import (
     tool_button,
 )
 from perceptron_gui.gui.panel_parts.setting_fields import SettingsForm
+from perceptron_gui.gui.sidebar.changed_settings import ChangedSettings
 from perceptron_gui.gui.sidebar.data_pictures import DataPictures
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
 
 # Those that are always shown, and those under "More". The model is edited on its diagram.
 SECTIONS = {
-    "data": (("noise", "validation", "standardize"), ("points", "seed")),
+    "data": ((), ("noise", "points", "validation", "standardize", "seed")),
     "training": (
-        ("optimizer", "loss", "lr", "batch_size"),
+        ("optimizer", "lr", "batch_size"),
         (
-            *("init", "start", "shuffle", "zero_is_mistake", "decay", "decay_every"),
+            *("loss", "init", "start", "shuffle", "zero_is_mistake", "decay", "decay_every"),
             *("class_weight", "l1", "l2", "epochs", "target_loss"),
         ),
     ),
 }
-WIDTH = 222
+WIDTH = 226
 
 
 def _wide(button: QToolButton, role: str) -> QToolButton:
     button.setProperty("role", role)
     button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
     return button
+
+
+def _scrolling(layout: QLayout) -> QScrollArea:
+    t, page = theme(), boxed(layout)
+    page.setContentsMargins(t.px(8), 0, t.px(9), 0)
+    page.setFixedWidth(t.px(WIDTH))  # the scroll bar takes the margin, not the fields
+    area = QScrollArea(widgetResizable=True)
+    area.setWidget(page)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.verticalScrollBar().setStyleSheet(
+        f"""QScrollBar {{ width: 7px; background: {t.window}; }}
+        QScrollBar::handle {{ background: {t.muted}; border-radius: 2px; margin: 0 2px; }}
+        QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; }}
+        QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}"""
+    )
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return area
 
 
 class Sidebar(QWidget):
@@ -57,7 +76,7 @@ class Sidebar(QWidget):
         self.headings: dict[str, Readout] = {}
         self.folds: dict[str, QToolButton] = {}
         self.forms = {
-            name: SettingsForm(controller, usual) for name, (usual, _r) in SECTIONS.items()
+            name: SettingsForm(controller, usual) for name, (usual, _r) in SECTIONS.items() if usual
         }
         self.rare_forms: dict[str, SettingsForm] = {}  # built when first unfolded
         draw, self.note = self.pictures.draw_button, label(role="note", wrap=True)
@@ -74,35 +93,25 @@ class Sidebar(QWidget):
             *(_wide(b, "switch") for b in (self.new_button, draw, self.open_button)), spacing=3
         )
         self._sections = {
-            "data": column(
-                self._head("data"), self.note, self.pictures, buttons, self.forms["data"]
-            ),
+            "data": column(self._head("data"), self.note, self.pictures, buttons),
             "training": column(self._head("training"), self.forms["training"]),
         }
         self.headings["training"].setText(_("Training"))
-        page = boxed(column(*self._sections.values(), STRETCH, spacing=t.px(8)))
-        page.setContentsMargins(t.px(8), 0, t.px(9), 0)
-        page.setFixedWidth(t.px(WIDTH))  # the scroll bar takes the margin, not the fields
-        self.scroll_area = area = QScrollArea(widgetResizable=True)
-        area.setWidget(page)
-        area.setFrameShape(QFrame.Shape.NoFrame)
-        area.verticalScrollBar().setStyleSheet(
-            f"""QScrollBar {{ width: 7px; background: {t.window}; }}
-            QScrollBar::handle {{ background: {t.muted}; border-radius: 2px; margin: 0 2px; }}
-            QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; }}
-            QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}"""
-        )
-        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.changed = ChangedSettings(controller)
+        self.scroll_area = _scrolling(column(*self._sections.values(), STRETCH, spacing=t.px(12)))
+        # It has a place of its own, so that it is in sight whatever is unfolded.
+        self._changed_area = _scrolling(column(self.changed, STRETCH))
+        self.changed.listed.connect(self._fit_changed)
         foot = row(_wide(self.lesson_button, "link"))
         foot.setContentsMargins(t.px(8), 0, t.px(9), 0)
-        self.setLayout(column(area, foot))
+        self.setLayout(column(self.scroll_area, self._changed_area, foot, stretch=(1,)))
         self.setFixedWidth(t.px(WIDTH))
         controller.changed.connect(self._name_data)
         controller.view.changed.connect(self._unfold)
         controller.view.changed.connect(self._name_data)
         self._name_data()
         self._unfold()
+        self._fit_changed()
 
     def showEvent(self, event: QShowEvent) -> None:
         """A lesson takes the sidebar's place, so this follows every lesson."""
@@ -111,6 +120,13 @@ class Sidebar(QWidget):
         self.lesson_button.setText(text.format(number=number))
         self.lesson_button.setVisible(number > 0)
         explain(self.lesson_button, self.lesson_button.text())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_changed()
+
+    def _fit_changed(self) -> None:
+        self._changed_area.setVisible(bool(self.changed.names))
+        self._changed_area.setFixedHeight(min(self.changed.wanted_height, self.height() // 3))
 
     def _head(self, section: str) -> QWidget:
         tip, toggle = _("Show or hide the less common settings."), partial(self._fold, section)
@@ -135,8 +151,10 @@ class Sidebar(QWidget):
                 )
                 keep_focus_on_click(form)
                 self._sections[section].addWidget(form)
-                last = [*self.forms[section].findChildren(QWidget), *form.findChildren(QWidget)]
-                for before, after in pairwise(last):
+                usual = self.forms.get(section)
+                order = usual.findChildren(QWidget) if usual else [self.open_button]
+                order += form.findChildren(QWidget)
+                for before, after in pairwise(order):
                     QWidget.setTabOrder(before, after)
             if section in self.rare_forms:
                 self.rare_forms[section].setVisible(opened)

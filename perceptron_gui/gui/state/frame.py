@@ -2,23 +2,36 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from perceptron_gui.analysis.explain.notation import NEARLY_ZERO
 from perceptron_gui.analysis.explain.round_off import round_off
+from perceptron_gui.analysis.scoring import loss_title
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Run
-from perceptron_gui.core.training import Score, State, Trace, step
+from perceptron_gui.core.training import Score, State, Trace, assess, step
 from perceptron_gui.formatting import figure
 from perceptron_gui.i18n import _
+
+# A fit whose error is this share of the targets' spread, or less, is exact but for round-off.
+_EXACT_FIT = 1e-13
+
+
+class ShownScore(NamedTuple):
+    title: str
+    value: str
+    meaning: str
+    alarming: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
     run: Run
     score: Score
+    test_metric: float  # NaN without test points
     predicted: NDArray[Any]  # like the labels of `problem.dataset`: classes, or values
     trace: Trace | None  # of the update that comes next; None if nothing can be trained
     after: State | None  # what that update leads to
@@ -36,14 +49,16 @@ class Frame:
         predicted = np.empty_like(problem.dataset.labels)
         after, trace = (None, None) if problem.obstacle else step(problem, run.state)
         outputs = []
-        for sample in (problem.training, problem.validation):
+        for sample in (problem.training, problem.validation, problem.test):
             if trace and trace.batch is sample:
                 z, a = trace.outputs
             else:
                 z, a = problem.network.outputs(run.state.parameters, sample.inputs)
             predicted[sample.rows] = problem.task.predict(z)
             outputs.append((z, a))
-        return cls(run, Score.of(problem, outputs), predicted, trace, after, pins, moving)
+        test_metric = float(assess(problem, problem.test, *outputs.pop())[1])
+        score = Score.of(problem, outputs)
+        return cls(run, score, test_metric, predicted, trace, after, pins, moving)
 
     def shows(self, run: Run) -> bool:
         """Whether its figures are those of `run` at its position."""
@@ -59,36 +74,48 @@ class Frame:
         return round_off(self.problem, self.run.state.parameters, self.trace)
 
     @property
-    def summary(self) -> list[str]:
-        """The epoch and how the training points fare, in phrases."""
-        run, score = self.run, self.score
-        parts = [_("Epoch {epoch}").format(epoch=f"{run.state.epoch:,}")]
-        if run.stopped and run.stop_reason == "diverged":
-            parts.append(_("diverged"))
-        if self.problem.size and run.settings.rule.descends:
-            parts.append(_("loss {loss}").format(loss=figure(score.loss, 4, padded=True)))
-        if self.problem.size:
-            task = self.problem.task
-            if self.problem.dataset.regression:
-                error = (
-                    f"{score.rmse:.0f}"
-                    if 1e3 <= score.rmse < 1e7
-                    else figure(score.rmse, 3, padded=True)
-                )
-                parts.append(_("RMSE {error}").format(error=error))
-            if not np.isnan(score.metric):  # R² needs targets that differ
-                parts.append(_(task.metric_phrase).format(share=task.show_metric(score.metric)))
-        return parts
+    def fits_exactly(self) -> bool:
+        """Whether a regression's error is only round-off."""
+        if not (self.problem.dataset.regression and self.problem.size):
+            return False
+        return 0 < self.score.rmse <= _EXACT_FIT * float(np.abs(self.problem.training.labels).max())
+
+    def shown_scores(self, held_out: bool) -> list[ShownScore]:
+        """The epoch, how the training points fare, and if asked for, how the others do."""
+        problem, score, task = self.problem, self.score, self.problem.task
+        meaning = _("The number of passes over the training points so far.")
+        scores = [ShownScore(_("Epoch"), f"{self.run.state.epoch:,}", meaning)]
+        if not problem.size:
+            return scores
+        if problem.rule.descends:
+            diverged = self.run.stopped and self.run.stop_reason == "diverged"
+            value = NEARLY_ZERO if self.fits_exactly else figure(score.loss, 4, padded=True)
+            title = _("Loss (diverged)") if diverged else _("Loss")
+            scores.append(ShownScore(title, value, loss_title(problem), diverged))
+        if problem.dataset.regression:
+            meaning = _("The usual size of an error on the training points, in the target's units.")
+            scores.append(ShownScore(_("RMSE"), self._rmse, meaning))
+        metric = _(task.metric_title)
+        sets = [(metric, score.metric, _("On the training points."))]
+        if held_out:
+            validation = _("Validation R²") if problem.dataset.regression else _("Validation")
+            test = _("Test R²") if problem.dataset.regression else _("Test")
+            meaning = _("{score} on points that the network does not train on.").format(
+                score=metric
+            )
+            sets.append((validation, score.validation_metric, meaning))
+            sets.append((test, self.test_metric, _("On the points of the test file.")))
+        for title, share, meaning in sets:
+            if not np.isnan(share):  # there are no such points, or no targets that differ
+                scores.append(ShownScore(title, task.show_metric(share), meaning))
+        return scores
 
     @property
-    def held_out_summary(self) -> list[str]:
-        """How the validation or test points fare, if there are any."""
-        problem = self.problem
-        share = problem.task.show_metric(self.score.validation_metric)
-        if problem.dataset.regression:  # or it would be taken for the validation loss
-            share = _(problem.task.metric_phrase).format(share=share)
-        text = _("test {share}") if problem.dataset.test_title else _("validation {share}")
-        return [text.format(share=share)] * bool(len(problem.validation.rows))
+    def _rmse(self) -> str:
+        if self.fits_exactly:
+            return NEARLY_ZERO
+        rmse = self.score.rmse
+        return f"{rmse:.0f}" if 1e3 <= rmse < 1e7 else figure(rmse, 3, padded=True)
 
     @property
     def epoch(self) -> float:

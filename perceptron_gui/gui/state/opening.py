@@ -5,18 +5,23 @@ from dataclasses import replace
 import numpy as np
 
 from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
-from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.settings import LIVE, Settings
 from perceptron_gui.files.experiment.archive import Experiment
 
 DEFAULT_SETTINGS = Settings.of(epochs=None)  # the window trains until the user stops it
-_OPENING_PARAMETERS = (-0.6, 1.6, 0.1)  # w₁, w₂ and b
+_OPENING_PARAMETERS = (-3.0, 2.0, 0.5)  # w₁, w₂ and b
+
+
+def default_settings(dataset: Dataset) -> Settings:
+    return DEFAULT_SETTINGS
 
 
 def first_run() -> Run:
-    """Blobs and a tilted line: few points are wrong, and it visibly swings into place.
+    """Blobs and a line that is plainly wrong, and swings into place slowly enough to watch.
 
     Its weights are in no setting, so nothing that is made from the settings can inherit them.
     """
@@ -29,9 +34,12 @@ def first_experiment() -> Experiment:
 
 
 def with_start_of(old: Run, new: Run) -> Run:
-    """If `new` begins again with the first settings of `old`, it begins at the same weights."""
+    """If `new` begins again with the network of `old`, it begins at the same weights."""
     first = old.segments[0]
-    same = new.settings == first.settings and new.dataset.outline == first.dataset.outline
+    same = (
+        new.settings.differences(first.settings).keys() <= LIVE
+        and new.dataset.outline == first.dataset.outline
+    )
     again = same and new is not old and not new.head.step
     return _starting_at(new, first.state.parameters) if again else new
 

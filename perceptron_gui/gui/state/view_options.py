@@ -9,6 +9,7 @@ from perceptron_gui.analysis.boundary.slices import Slice
 from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.analysis.explain.explanation import Phase
 from perceptron_gui.analysis.explain.notation import DECIMALS, Notation
+from perceptron_gui.analysis.neurons.edges import neuron_of
 from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.core.arrays import Ints
 from perceptron_gui.core.dataset import Dataset
@@ -24,7 +25,9 @@ Slot = Literal["sidebar", "view", "boundary", "loss", "gradients"]
 Details = Literal["formulas", "table", "neuron", "check"]
 ToolName = Literal["point", "spray", "erase", "relabel"]
 
-_SIMILAR = 2.5  # axes whose spans differ less than this share a scale, so that circles are round
+# Axes whose spans differ less than this share a scale, so that circles are round. Points of any
+# other shape fill the plot.
+_SIMILAR = 1.35
 
 
 class ViewOptions(NamedTuple):
@@ -39,6 +42,8 @@ class ViewOptions(NamedTuple):
     part: Part | None = None  # selected in every view
 
     phase: Phase | None = None  # of the update that the diagram shows; None shows the weights
+    opened: Neuron | None = None  # that the diagram shows as one neuron; it goes with the `part`
+    delta_layer: int | None = None  # the hidden layer to which Backward has come by itself
     details: Details | None = None  # under the diagram
     all_digits: bool = False
     decimals: int = DECIMALS  # that "all" stands for
@@ -54,6 +59,7 @@ class ViewOptions(NamedTuple):
 
     extent: Extent = Extent(-3.0, 3.0, -3.0, 3.0)  # that the boundary plot shows at least
     equal_scales: bool = True
+    lone_point_plotted: bool = False  # although the network could use the room
     plotted: tuple[int, ...] = ()  # the columns across and up, if there are more than two
     target: int = 0  # that is plotted
     against_true: bool = True  # regression on many columns shows predictions, and not a slice
@@ -112,13 +118,18 @@ class ViewState(QObject):
     @property
     def options(self) -> ViewOptions:
         if self._options.part is not None and self._part_of != self._shape():
-            self._options = self._options._replace(part=None)
+            self._options = self._options._replace(part=None, opened=None)
         return self._options
 
     def choose(self, **changes: Any) -> None:
         self.restore(self.options._replace(**changes))
 
     def restore(self, options: ViewOptions) -> None:
+        network = self._clock.run.problem.network
+        if options.part is None or neuron_of(network, options.part) != options.opened:
+            options = options._replace(opened=None)
+        if options.phase != "backward":
+            options = options._replace(delta_layer=None)
         if options != self.options:
             self._options, self._part_of = options, self._shape()
             self._clock.speed = options.speed

@@ -14,11 +14,27 @@ def walk(controller: Controller, by: int) -> None:
     if options.view != "network" or options.phase is None:
         controller.view.choose(view="network", phase=options.phase or PHASES[0])
         return
+    if _passes_hidden_layer(controller, by):
+        return
     steps, phase = divmod(PHASES.index(options.phase) + by, len(PHASES))
     if steps:
         controller.clock.move(steps)
     if not (steps > 0 and (run.stopped or run.problem.obstacle)) and run.state.step + steps >= 0:
-        controller.view.choose(phase=PHASES[phase])
+        from_the_update = by < 0 and bool(run.settings.hidden) and options.part is None
+        controller.view.choose(phase=PHASES[phase], delta_layer=0 if from_the_update else None)
+
+
+def _passes_hidden_layer(controller: Controller, by: int) -> bool:
+    """Backward stops at each hidden layer's δ, unless the user has selected something."""
+    options, output = controller.view.options, len(controller.run.settings.hidden)
+    if options.phase != "backward" or options.part is not None:
+        return False
+    now = output if options.delta_layer is None else min(options.delta_layer, output)
+    layer = now - by
+    if not 0 <= layer <= output:
+        return False
+    controller.view.choose(delta_layer=None if layer == output else layer)
+    return True
 
 
 def follow_next_point(controller: Controller, now: int, by: int) -> None:

@@ -93,9 +93,12 @@ class StageArranger(QObject):
 
     def work_controls(self, task: Activity) -> Iterator[bool]:
         """The part of “Show me” that takes place on the controls. Yields after each move."""
-        view = self._controller.view
+        view, transport = self._controller.view, self._workspace.transport
         for name in task.press:
-            self._workspace.transport.buttons[name].click()
+            if name == "new_start":  # which is in a menu
+                self._controller.new_start()
+            else:
+                transport.buttons[name].click()
             yield True
         if task.step_stage:
             view.choose(view="network", phase=PHASES[task.step_stage - 1])
@@ -122,10 +125,13 @@ class StageArranger(QObject):
 
     def _controls(self, task: Activity) -> Iterator[QWidget]:
         workspace = self._workspace
-        yield from (workspace.transport.buttons[name] for name in task.press if name != "play")
+        buttons = {**workspace.transport.buttons, "new_start": workspace.transport.reset_menu}
+        yield from (buttons[name] for name in task.press if name != "play")
         network = workspace.area.views.panel("network")
         assert isinstance(network, NetworkPanel)
         if "hidden" in task.set and not self._controller.run.settings.hidden:
-            yield network.layer_count.add_button
+            yield network.layer_controls.count.add_button
         if task.step_stage:
-            yield network.phases.buttons[PHASES[task.step_stage - 1]]
+            yield network.foot.phases.buttons[PHASES[task.step_stage - 1]]
+            if not self._controller.view.options.phase:
+                yield network.foot.next_button

@@ -10,6 +10,7 @@ from perceptron_gui.analysis.neurons.health import can_fail
 from perceptron_gui.analysis.neurons.health_history import HealthHistory, health_history
 from perceptron_gui.core.network import Network
 from perceptron_gui.gui.kit.charts import Chart, EpochPlot, last_epoch
+from perceptron_gui.gui.kit.colours import layer_colour
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import Readout, column
 from perceptron_gui.gui.state.frame import Frame
@@ -84,10 +85,14 @@ class HealthChart(QWidget):
         for k in sorted(layers if moments else [], key=lambda k: k == self._layer):
             failed = np.array([m.dead[k] + m.saturated[k] for m in moments])
             nearly = np.array([m.nearly_dead[k] for m in moments])
-            pen = t.pen(t.curve(k), 2.4 if k == self._layer else 1)
+            pen = t.pen(layer_colour(k, len(network.layers)), 2.4 if k == self._layer else 1)
             lines.append((np.column_stack([epochs, 100 * failed]), pen))
             if nearly.any():
-                dashed = t.pen(t.curve(k), 1.6 if k == self._layer else 1, dashed=True)
+                dashed = t.pen(
+                    layer_colour(k, len(network.layers)),
+                    1.6 if k == self._layer else 1,
+                    dashed=True,
+                )
                 lines.append((np.column_stack([epochs, 100 * (failed + nearly)]), dashed))
         self.plot.notice = self._notice(frame, layers)
         chart = Chart([], last_epoch([run]), (0, 104), log=False)
@@ -110,6 +115,9 @@ class HealthChart(QWidget):
             heading = _("Dead or saturated neurons")
         key = _("Dashed: including the nearly dead") if dashes else ""
         self.heading.setText(" · ".join(filter(None, (heading, key))))
-        names = [(theme().curve(k), _("Layer {number}").format(number=k + 1)) for k in layers]
-        numbers = [(theme().curve(k), str(k + 1)) for k in layers]
+        names = [
+            (layer_colour(k, len(network.layers)), _("Layer {number}").format(number=k + 1))
+            for k in layers
+        ]
+        numbers = [(layer_colour(k, len(network.layers)), str(k + 1)) for k in layers]
         self.legend.set_entries(names, numbers)

@@ -81,9 +81,7 @@ def paint_origin(painter: QPainter, to_pixels: ToPixels, plot: QSizeF) -> None:
     """The two axes through (0, 0), where they are in view."""
     t, (x, y) = theme(), to_pixels((0, 0))
     axes = np.array([[x, 0, x, plot.height()], [0, y, plot.width(), y]])
-    draw_segments(painter, axes, t.pen(faded(t.ink, 0.2)))
-    painter.setPen(t.pen(t.muted))
-    painter.drawText(QPointF(x - t.px(11), y + t.px(14)), "0")
+    draw_segments(painter, axes, t.pen(faded(t.ink, 0.12)))
 
 
 def paint_neuron_lines(

@@ -25,6 +25,7 @@ from perceptron_gui.gui.state.view_options import ViewOptions
 
 # Cells along each axis, while moving and at rest, for networks of up to so many neurons.
 _GRIDS = {24: (80, 144), 100: (60, 144), MAX_LAYERS * MAX_NEURONS + MAX_TARGETS: (40, 80)}
+_FINER_AT_JUMPS = 3  # where the colour jumps, coarse cells show as saw-teeth
 _PIN_GRID = 80
 
 
@@ -68,6 +69,8 @@ def backdrop(extent: Extent, options: ViewOptions, selected: int | None, frame: 
         return Backdrop(extent, cut)
     neurons = problem.network.neurons
     size = next(sizes for most, sizes in _GRIDS.items() if neurons <= most)[not frame.moving]
+    if not frame.moving and any(layer.activation.jumps for layer in problem.network.layers):
+        size *= _FINER_AT_JUMPS
     regions = surface(problem, parameters, extent, size, cut)
     pins = frame.pins if options.pinned_boundaries else ()
     pinned = [_pinned_boundary(pin, extent, cut, _names(dataset)) for pin in pins]
@@ -81,7 +84,7 @@ def backdrop(extent: Extent, options: ViewOptions, selected: int | None, frame: 
         boundary = [] if ends is None else [ends]
         made = made._replace(ends=ends, boundary=boundary, trail=annotations.trail(frame, extent))
     if options.wrong_rings and not dataset.regression:
-        wrong = (frame.predicted != dataset.labels) & (options.validation | ~dataset.validating)
+        wrong = (frame.predicted != dataset.labels) & (options.validation | dataset.training)
         made = made._replace(wrong=cut.places(dataset)[wrong])
     neuron = None if options.part is None else neuron_of(problem.network, options.part)
     number = neuron.number if neuron and neuron.layer == 0 else None

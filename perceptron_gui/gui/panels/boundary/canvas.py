@@ -89,7 +89,8 @@ class Canvas(Plane):
         self._pressed, self.by_keyboard = event.clone(), False
         at, other = self.point_at(event.position()), event.button() == _Button.RightButton
         self._drag, self._click, self._slack = partial(self._pan_to, at), None, 3
-        if event.button() not in (_Button.LeftButton, _Button.RightButton):
+        pans = event.modifiers() & (_Modifier.ControlModifier | _Modifier.ShiftModifier)
+        if pans or event.button() not in (_Button.LeftButton, _Button.RightButton):
             return
         if self.brushing:
             self._drag = lambda moved: self._brush(self.point_at(moved.position()), other)
@@ -103,6 +104,7 @@ class Canvas(Plane):
             self.controller.selection.choose(row, self.controller.run.dataset)
         else:
             self._click, self._slack = partial(self._add, at, other), _CLICK_PIXELS
+            self._drag = partial(self._draw_to, at, other)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """The first click of the two has already done what was meant."""
@@ -227,6 +229,15 @@ class Canvas(Plane):
     def _brush(self, at: Floats, other: bool) -> None:
         with self.controller.showing_refusals():
             self._stroke().brush(self.pen, at, self.pixel, other)
+        self.sketched.emit()
+
+    def _draw_to(self, start: Floats, other: bool, event: QMouseEvent) -> None:
+        """Points along the pointer's way, from where the button was pressed."""
+        low, high = self.extent.corners
+        at = np.clip(self.point_at(event.position()), low, high)
+        self.controller.selection.choose(None)
+        with self.controller.showing_refusals():
+            self._stroke().trace(self.pen, (start, at), self.pixel, other, self._snapped)
         self.sketched.emit()
 
     def _pan_to(self, grabbed: Floats, event: QMouseEvent) -> None:

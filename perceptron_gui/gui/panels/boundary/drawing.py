@@ -1,6 +1,7 @@
 """The drawing tools: what a press, a drag and a release do to the points."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +12,7 @@ from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.view_options import ViewOptions
 from perceptron_gui.i18n import N_
 
+_TRACE_PIXELS = 15  # between the points that a drag draws
 _SPRAY_POINTS = 3  # in each puff
 # Training follows a stroke as it goes. Each edit in mid-run keeps a copy of the points, so with
 # more than this many it follows only at the end.
@@ -72,7 +74,33 @@ class Stroke:
         self._controller = controller
         self._random = np.random.default_rng(len(controller.run.dataset))
         self._begun = False
+        self._traced_to: Floats | None = None
+        self._traced: set[tuple[float, ...]] = set()
         self.dataset = controller.run.dataset
+
+    def trace(
+        self,
+        pen: ViewOptions,
+        way: tuple[Floats, Floats],
+        pixel: Floats,
+        other: bool,
+        snapped: Callable[[Floats], Floats],
+    ) -> None:
+        """Evenly spaced points up to the end of `way`. Its start counts only the first time."""
+        start, end = way
+        places = [start] if self._traced_to is None else []
+        last = start if self._traced_to is None else self._traced_to
+        distance = float(np.hypot(*((end - last) / pixel)))
+        for k in range(1, int(distance // _TRACE_PIXELS) + 1):
+            places.append(last + (end - last) * k * _TRACE_PIXELS / distance)
+        if not places:
+            return
+        self._traced_to = places[-1]
+        # On a grid, several fall on one place.
+        new = [p for p in dict.fromkeys(tuple(snapped(p)) for p in places) if p not in self._traced]
+        self._traced.update(new)
+        if new:
+            self.become(with_points(self.dataset, np.array(new), pen, other))
 
     def brush(self, pen: ViewOptions, at: Floats, pixel: Floats, other: bool) -> None:
         label = _label_at(at, pen, self.dataset, other)

@@ -24,24 +24,25 @@ from perceptron_gui.gui.kit.items import (
     draw_markers,
 )
 from perceptron_gui.gui.kit.theme import faded, theme
-from perceptron_gui.gui.kit.widgets import LegendEntry, Readout, column, row
+from perceptron_gui.gui.kit.widgets import LegendEntry, Readout, boxed, column, row
+from perceptron_gui.gui.panel_parts.audience import HiddenFromAudience
 from perceptron_gui.gui.panel_parts.followed_point import followed_row
 from perceptron_gui.gui.panel_parts.option_controls import option_box
 from perceptron_gui.gui.panel_parts.panel import Panel
-from perceptron_gui.gui.panel_parts.point_marks import point_marks, ring
+from perceptron_gui.gui.panel_parts.point_marks import point_marks, ring, sets_of
 from perceptron_gui.gui.panels.boundary import annotations
 from perceptron_gui.gui.panels.boundary.axis_choices import AxisChoices
 from perceptron_gui.gui.panels.boundary.backdrop import Backdrop, backdrop
 from perceptron_gui.gui.panels.boundary.canvas import Canvas
 from perceptron_gui.gui.panels.boundary.colour_scale import ColourScale
-from perceptron_gui.gui.panels.boundary.toolstrip import ToolStrip
+from perceptron_gui.gui.panels.boundary.toolstrip import TOOLS, ToolStrip
 from perceptron_gui.gui.state.clock import Compute
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.i18n import _
 
 _MANY_POINTS, _MOVING_POINTS = 300, 3_000
-_MANY_RINGS = 25  # more are drawn faintly, or they would hide the points
+_MANY_RINGS = 25  # more would hide the points
 
 
 class BoundaryPanel(Panel):
@@ -50,21 +51,23 @@ class BoundaryPanel(Panel):
         self.canvas = canvas = Canvas(controller)
         canvas.setAccessibleName(_("Decision boundary"))
         canvas.setAccessibleDescription(_("Shift+arrows move the cursor; Enter adds a point."))
-        self.tools, self.scale = ToolStrip(controller), ColourScale()
+        self.tools, self.scale = ToolStrip(controller, self), ColourScale()
         self.key, self.readout = Readout(theme().muted), Readout(theme().muted)
-        tip = _("Draw where each neuron of the first hidden layer has z = 0.")
-        self.lines_box = option_box(_("Neurons' lines"), tip, controller.view, "neuron_lines")
+        self.mark_key = Readout(theme().muted)
         tip = _(
             "Draw what each neuron of the last hidden layer adds to the bias (the dashed line)."
         )
         self.parts_box = option_box(_("Contributions"), tip, controller.view, "contributions")
         self.axes, self.slice_note = AxisChoices(controller), Readout()
-        boxes = (self.lines_box, self.parts_box, self.axes.against_true)
+        boxes = (self.parts_box, self.axes.against_true)
         for box in (*boxes, self.slice_note):
             box.setFixedHeight(self.readout.sizeHint().height())
         self.controls = [self.tools, self.axes, *boxes, self.readout]
-        foot = self.slice_note, row(self.key, self.scale), row(self.readout, *boxes)
+        hints = boxed(row(self.readout, *boxes))
+        foot = self.slice_note, row(self.key, self.scale), self.mark_key, hints
         self.setLayout(column(self.tools, self.axes, canvas, *foot, spacing=0, margin=6))
+        for widget in (self.tools, hints):
+            HiddenFromAudience(controller, widget)
         self.axes.follow()
         layers = Picture(), Sketch(), Markers(), Sketch(), Sketch()
         self.regions, origin, self._wrong, self.points, self._overlay = map(canvas.add, layers)
@@ -99,7 +102,7 @@ class BoundaryPanel(Panel):
             self.regions.set_image(view.image, view.extent)
         colour = faded(t.danger, 0.4 if len(view.wrong) > _MANY_RINGS else 1)
         around = ring(len(dataset), 1.65, colour.name(colour.NameFormat.HexArgb), 1.1)
-        self._wrong.set_markers([(view.wrong, around)])
+        self._wrong.set_markers([(view.wrong, around)] if _rings_wrong_points(view) else [])
         self.canvas.handles = None
         still = not (frame.moving or self.controller.locks.locked("weights"))
         if view.ends is not None and still and line.can_be_dragged(frame.problem):
@@ -108,7 +111,6 @@ class BoundaryPanel(Panel):
         self.canvas.frame, over_a_plane = frame, len(view.cut.columns) > 1 and not view.compares
         self.scale.describe(problem, view.cut.target)
         self.scale.setVisible(over_a_plane or not dataset.regression)
-        self.lines_box.setVisible(editing and bool(problem.settings.hidden) and over_a_plane)
         self.parts_box.setVisible(
             editing and bool(view.curve) and curves.has_contributions(problem)
         )
@@ -144,44 +146,92 @@ class BoundaryPanel(Panel):
             ticks = [(k, name[:10]) for k, name in enumerate(dataset.class_names)]
             self.canvas.left_axis.show_names(ticks if classes_go_up else [])
             places = self.canvas.places(dataset)[shown]
-            self.points.set_paint(point_marks(places, codes[shown], dataset.validating[shown]))
+            self.points.set_paint(point_marks(places, codes[shown], sets_of(dataset)[shown]))
             self.points.keep_picture(len(dataset) > _MANY_POINTS and not compares)
         self._overlay.set_paint(self._paint_overlay)
         self._show_key(dataset)
+        self._explain_marks()
         self._describe_pointer()
 
     def _show_key(self, dataset: Dataset) -> None:
         t, options, size = theme(), self.controller.view.options, theme().px(9)
         view = self.shown[1] if self.shown else None
-        key: list[LegendEntry] = []
+        hollow = Marker("o", size * 0.9, t.paper, t.muted, 1.5)
+        if dataset.regression and self.scale.isVisibleTo(self):
+            hollow = Marker("d", size * 1.3, t.muted, None)
+        held_out: list[LegendEntry] = []
         if options.validation and dataset.validating.any():
-            held_out = Marker("o", size * 0.9, t.paper, t.muted, 1.5)
-            if dataset.regression and self.scale.isVisibleTo(self):
-                held_out = Marker("d", size * 1.3, t.muted, None)
-            key += [
-                (Marker("o", size, t.muted, None), _("training")),
-                (held_out, _(dataset.held_out_name)),
-            ]
-        if view and view.curve:
-            key += view.curve.key()
-        elif view and view.compares:
-            key.append((t.ink, _("predicted = true")))
-        elif options.wrong_rings and len(dataset) and not dataset.regression:
-            key.append((Marker("o", size * 1.3, None, t.danger), _("wrong")))
-        self.key.set_entries(key, key[1:] or key, key[2:] or key, key[1:2] or key)
+            held_out.append((hollow, _("validation")))
+        if options.validation and dataset.testing.any():
+            held_out.append((hollow._replace(size=hollow.size * 0.62), _("test")))
+        lines: list[LegendEntry] = []
+        if view and view.compares:
+            lines.append((t.ink, _("predicted = true")))
+        training = [(Marker("o", size, t.muted, None), _("training"))] if held_out else []
+        self.key.set_entries([*training, *held_out, *lines], [*held_out, *lines])
+
+    def _explain_marks(self) -> None:
+        """Each ring and handle that is on the plot just now."""
+        if not self.shown:
+            return
+        t, size, (frame, view) = theme(), theme().px(10), self.shown
+        marks: list[tuple[str | Marker | None, str, str]] = []  # each with a text and a shorter one
+        if view.curve:
+            marks += [(sign, text, text) for sign, text in view.curve.key()]
+        if len(view.wrong) and _rings_wrong_points(view):
+            marks.append((Marker("o", size, None, t.danger), _("wrong"), _("wrong")))
+        if self._ringed_row(frame):
+            texts = _("the point in the diagram"), _("followed")
+            if not self.beside_network:
+                texts = _("selected"), _("selected")
+            marks.append((Marker("o", size, None, t.accent, 2), *texts))
+        if frame.trace and frame.problem.batch_size < frame.problem.size:
+            marks.append((Marker("o", size, None, t.ink, 1.4), _("next batch"), _("batch")))
+        if self._shown_handles() is not None:
+            handle = Marker("s", t.px(9), t.paper, t.ink, 2)
+            marks.append((handle, _("drag to move the line"), _("drag")))
+        if view.trail and frame.run.state.step:
+            marks.append((t.rule, _("earlier lines"), _("earlier")))
+        if view.neuron_lines:
+            colour = t.muted if view.selected_neuron is None else t.accent
+            marks.append((colour, _("z = 0 of a hidden neuron"), "z = 0"))
+        if frame.run.dataset.drawn.sum() > frame.problem.dataset.drawn.sum():
+            marks.append((Marker("o", size / 2, None, t.muted), _("drawn later"), _("later")))
+        self.mark_key.set_entries(
+            [(sign, text) for sign, text, _short in marks],
+            [(sign, short) for sign, _text, short in marks],
+        )
+
+    def _ringed_row(self, frame: Frame) -> tuple[Dataset, int] | None:
+        """The selected point, or else the one whose numbers the diagram shows."""
+        drawn = frame.problem.dataset if self._drawn is None else self._drawn
+        if (selected := self.controller.selection.row_in(drawn)) is not None:
+            return drawn, selected
+        options = self.options_for(frame)
+        numbered = options.phase or options.part is not None or frame.problem.network.single_neuron
+        if not (self.beside_network and numbered):
+            return None
+        followed = followed_row(frame, None, options.phase)
+        return None if followed is None else (frame.problem.dataset, followed)
+
+    def _shown_handles(self) -> Floats | None:
+        canvas = self.canvas
+        if canvas.brushing or not self.tools.isVisible():
+            return None
+        return canvas.handles if canvas.held_handles is None else canvas.held_handles
 
     def _describe_pointer(self) -> None:
         at, dataset = self.canvas.pointer, self.controller.run.dataset
-        if at is not None and self.shown and self.shown[1].image is not None:
+        if self.canvas.brushing:
+            self.readout.setText(_(TOOLS[self.canvas.pen.tool][-1]))
+        elif at is not None and self.shown and self.shown[1].image is not None:
             self.readout.setText(*_prediction_at(at, self.shown[0], self.shown[1].cut))
         elif not self.canvas.drawing:
             self.readout.setText(_("Click a point to select it."))
+        elif dataset.regression:
+            self.readout.setText(_("Click or drag to add points."))
         else:
-            both = [
-                _("Click to add a point; right-click for the other class."),
-                _("Click or right-click to add a point."),
-            ]
-            self.readout.setText(*both * (not dataset.regression), _("Click to add a point."))
+            self.readout.setText(_(TOOLS["point"][-1]), _("Click or drag to add points."))
 
     def _paint_origin(self, painter: QPainter, to_pixels: ToPixels) -> None:
         annotations.paint_origin(painter, to_pixels, self.canvas.box.size())
@@ -236,19 +286,18 @@ class BoundaryPanel(Panel):
 
         if frame.trace and frame.problem.batch_size < frame.problem.size:
             circle(dataset, frame.trace.batch.rows, 2.1, t.ink, 1.4)
-        drawn, options = dataset if self._drawn is None else self._drawn, self.options_for(frame)
-        selected = self.controller.selection.row_in(drawn)
-        followed = followed_row(frame, None, options.phase) if self.beside_network else None
-        if selected is not None:
-            circle(drawn, [selected], 2.7, t.accent, 2.2)
-        elif followed is not None:
-            circle(dataset, [followed], 2.7, t.accent, 2.2)
+        if ringed := self._ringed_row(frame):
+            circle(ringed[0], [ringed[1]], 2.7, t.accent, 2.2)
         if newest is not dataset and not canvas.stroke:  # rewound to before they were drawn
             later = np.flatnonzero(newest.drawn)[np.count_nonzero(dataset.drawn) :]
             circle(newest, later, 0.7, t.muted, 1)
-        handles = canvas.handles if canvas.held_handles is None else canvas.held_handles
-        if handles is not None and not canvas.brushing and self.tools.isVisible():
+        if (handles := self._shown_handles()) is not None:
             draw_markers(painter, to_pixels(handles), Marker("s", t.px(9), t.paper, t.ink, 2))
+
+
+def _rings_wrong_points(view: Backdrop) -> bool:
+    """Many wrong points are plain from the colour under them, unless that is only a slice."""
+    return len(view.wrong) <= _MANY_RINGS or bool(view.cut.held)
 
 
 def _about(cut: Slice, regression: bool) -> list[str]:

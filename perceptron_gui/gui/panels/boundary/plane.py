@@ -1,12 +1,13 @@
 """The plot of the data's plane: fitting, panning and zooming."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QNativeGestureEvent, QWheelEvent
 
 from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import MAX_MAGNITUDE
+from perceptron_gui.gui.kit.keys import is_trackpad
 from perceptron_gui.gui.kit.plot import Plot
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.state.view_options import ViewState
@@ -43,7 +44,22 @@ class Plane(Plot):
         self._want(about + (corners - about) / factor)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom(1.0015 ** event.angleDelta().y(), self.point_at(event.position()))
+        """Two fingers on a trackpad move the view. Windows sends their pinch as Ctrl+wheel."""
+        control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        if is_trackpad(event) and not control:
+            moved = event.pixelDelta() or event.angleDelta() / 4
+            self.pan(np.array([-moved.x(), moved.y()]) * self.pixel)
+        else:
+            self.zoom(1.0015 ** event.angleDelta().y(), self.point_at(event.position()))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if (
+            isinstance(event, QNativeGestureEvent)
+            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
+        ):
+            self.zoom(max(0.1, 1 + event.value()), self.point_at(event.position()))
+            return True
+        return bool(super().viewportEvent(event))
 
     def _corners(self) -> Floats:
         return np.reshape(self._view.options.extent, (2, 2)).T

@@ -3,13 +3,21 @@
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon, QResizeEvent
-from PySide6.QtWidgets import QButtonGroup, QInputDialog, QSizePolicy, QSlider, QWidget
+from PySide6.QtGui import QAction, QIcon, QResizeEvent
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QInputDialog,
+    QMenu,
+    QSizePolicy,
+    QSlider,
+    QWidget,
+    QWidgetAction,
+)
 
 from perceptron_gui.core.settings import MAX_CLASSES
 from perceptron_gui.formatting import class_label
 from perceptron_gui.gui.kit.items import Marker
-from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.kit.theme import icon, theme
 from perceptron_gui.gui.kit.widgets import (
     STRETCH,
     NumberField,
@@ -25,7 +33,6 @@ from perceptron_gui.gui.kit.widgets import (
 )
 from perceptron_gui.gui.panel_parts.option_controls import (
     MaximiseButton,
-    OptionLink,
     option_action,
 )
 from perceptron_gui.gui.panels.boundary.drawing import can_draw, class_to_draw
@@ -37,7 +44,7 @@ from perceptron_gui.i18n import N_, NC_, _
 TOOLS: dict[ToolName, tuple[str, str, str, str]] = {
     "point": (
         *(NC_("tool", "Point"), "cursor-default-click-outline", "P"),
-        N_("Click to add a point, right-click for the other class. Drag a point or the view."),
+        N_("Click or drag to add points. The right button adds the other class."),
     ),
     "spray": (N_("Spray"), "spray", "S", N_("Drag to add many points of the chosen class.")),
     "erase": (N_("Erase"), "eraser", "X", N_("Drag over points to erase them.")),
@@ -53,53 +60,39 @@ SWITCHES = {
     "wrong_rings": N_("Rings around wrong points"),
     "neuron_lines": N_("Neurons' lines"),
 }
-_ROOMY = 400  # pixels
 
 
 class ToolStrip(QWidget):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, panel: QWidget) -> None:
         super().__init__()
         self._controller, view = controller, controller.view
         self.chips = [
             tool_button("", "", partial(self.choose_class, k), checkable=True, with_text=True)
             for k in range(MAX_CLASSES)
         ]
-        self.tools = {
-            tool: tool_button(
-                _(name), f"{_(tip)} ({key})", partial(view.choose, tool=tool), symbol=symbol
-            )
-            for tool, (name, symbol, key, tip) in TOOLS.items()
-        }
-        for buttons in (self.chips, self.tools.values()):
-            group = QButtonGroup(self)
-            for button in buttons:
-                button.setCheckable(True)
-                group.addButton(button)
+        group = QButtonGroup(self)
+        for chip in self.chips:
+            group.addButton(chip)
         for k, chip in enumerate(self.chips):
             chip.setIcon(QIcon(Marker.of_class(k, 11).pixmap(4)))
             chip.setIconSize(QSize(theme().px(14), theme().px(14)))
-        tip = _("Put points exactly on a grid, for example to draw XOR.")
-        self.snap = tool_button(_("Snap to grid"), tip, symbol="grid")
-        OptionLink(self.snap, view, "snap")
-        self.radius = QSlider(Qt.Orientation.Horizontal)
-        self.radius.setRange(6, 80)
-        self.radius.setValue(view.options.radius)
-        self.radius.setFixedWidth(theme().px(56))
-        explain(self.radius, _("Brush radius"))
-        self.fit = tool_button(
-            _("Fit the view to the points"), "", view.fit, symbol="fit-to-screen-outline"
-        )
         self.title, self.value = Readout(bold=True), NumberField()
         tip = _("The value of the points that you draw. A right-click uses the opposite sign.")
         explain(self.value, _("Value"), tip)
         self.value.setFixedWidth(theme().px(56))
         self._value_box = boxed(row(label(_("New points' value"), "note"), self.value, spacing=4))
         self.value.committed.connect(self._on_value)
-        self._class_button = self._class_menu()
-        tools = [self._value_box, self.radius, *self.tools.values(), self.snap, self.fit]
-        tools += [self._show_menu(), MaximiseButton(view, "boundary")]
-        self._fixed = [self._class_button, *tools]  # in width, unlike the chips
-        parts = self.title, *self.chips, self._class_button, STRETCH, *tools
+        self.add_button = tool_button(_("Add a class"), "", self.add_class, symbol="plus")
+        # It names any other brush while that is in use, at one width, so that no chip moves.
+        self.brush_button = tool_button("", "", self._switch_brush, checkable=True)
+        advance = self.fontMetrics().horizontalAdvance
+        widest = max(advance(_(name)) for name, *_rest in TOOLS.values())
+        self.brush_button.setFixedWidth(widest + theme().px(16))
+        self.more = tool_button(_("More") + " ▾", _("More tools, and what the plot shows."))
+        self._fill_menu(attach_menu(self.more))
+        maximise = MaximiseButton(view, "boundary", panel)
+        self._fixed = [self.add_button, self._value_box, self.brush_button, self.more, maximise]
+        parts = self.title, *self.chips, self.add_button, STRETCH, *self._fixed[1:]
         self.setLayout(row(*parts, spacing=1, stretch=(99,)))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setMinimumWidth(theme().px(240))  # the classes' names give way, but not the buttons
@@ -114,7 +107,9 @@ class ToolStrip(QWidget):
 
     def choose_class(self, number: int) -> None:
         if number < len(self._controller.run.dataset.classes):
-            self._controller.view.choose(label=number)
+            view = self._controller.view
+            erasing = view.options.tool == "erase"  # to choose a class is to want to draw it
+            view.choose(label=number, tool="point" if erasing else view.options.tool)
 
     def add_class(self) -> None:
         dataset = self._controller.run.dataset
@@ -135,22 +130,38 @@ class ToolStrip(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._follow()
 
-    def _class_menu(self) -> QWidget:
-        button = tool_button(_("Add, rename or remove a class"), symbol="dots-horizontal")
-        menu = attach_menu(button)
-        self._add = menu.addAction(_("Add a class"), self.add_class)
-        menu.addAction(_("Rename the chosen class…"), self.rename_class)
+    def _fill_menu(self, menu: QMenu) -> None:
+        view = self._controller.view
+        menu.setToolTipsVisible(True)
+        self.tools: dict[ToolName, QAction] = {}
+        for tool, (name, symbol, key, tip) in TOOLS.items():
+            action = menu.addAction(
+                icon(symbol), f"{_(name)}\t{key}", partial(view.choose, tool=tool)
+            )
+            action.setToolTip(_(tip))
+            self.tools[tool] = action
+        self.radius = QSlider(Qt.Orientation.Horizontal)
+        self.radius.setRange(6, 80)
+        explain(self.radius, _("Brush radius"))
+        radius = QWidgetAction(menu)
+        radius.setDefaultWidget(boxed(row(label(_("Brush radius"), "note"), self.radius, margin=6)))
+        menu.addAction(radius)
+        self.snap = option_action(menu, _("Snap to grid"), view, "snap")
+        self.snap.setToolTip(_("Put points exactly on a grid, for example to draw XOR."))
+        self._for_drawing = [*self.tools.values(), radius, self.snap]
+        menu.addSeparator()
+        self._rename = menu.addAction(_("Rename the chosen class…"), self.rename_class)
         self._remove = menu.addAction(
             _("Remove the chosen class and its points"), self.remove_class
         )
-        return button
-
-    def _show_menu(self) -> QWidget:
-        button, view = tool_button(_("Show or hide"), symbol="eye-outline"), self._controller.view
-        menu = attach_menu(button)
+        menu.addSeparator()
+        menu.addAction(_("Fit the view to the points"), view.fit)
         for name, title in SWITCHES.items():
             option_action(menu, _(title), view, name)
-        return button
+
+    def _switch_brush(self) -> None:
+        view = self._controller.view
+        view.choose(tool="erase" if view.options.tool == "point" else "point")
 
     def _on_radius(self, radius: int) -> None:
         self._controller.view.choose(radius=radius)
@@ -164,6 +175,7 @@ class ToolStrip(QWidget):
         dataset, pen = self._controller.run.dataset, self._controller.view.options
         drawing = can_draw(self._controller)
         self.value.show_value(pen.value)
+        self.radius.setValue(pen.radius)
         if dataset.regression:
             name = pen.cut(self._controller.run.problem).label_name(dataset)
             self.title.setText(_("Predicting {name}").format(name=name), name)
@@ -173,19 +185,23 @@ class ToolStrip(QWidget):
         if wanted == self._shown_for:
             return
         self._shown_for = wanted
-        self.tools[pen.tool].setChecked(True)
-        self.radius.setVisible(drawing and pen.tool != "point")
+        name, _symbol, key, tip = TOOLS["erase" if pen.tool == "point" else pen.tool]
+        self.brush_button.setText(_(name))
+        self.brush_button.setChecked(pen.tool != "point")
+        self.brush_button.setVisible(drawing)
+        explain(self.brush_button, _(name), f"{_(tip)} ({key})")
         self.title.setVisible(dataset.regression)
         self._value_box.setVisible(drawing and dataset.regression and len(dataset.columns) == 2)
-        self._class_button.setVisible(not dataset.regression)
-        for button in self.tools.values():
-            button.setVisible(drawing)
-        roomy = self.width() >= theme().px(_ROOMY + 16 * len(dataset.classes))
-        self.snap.setVisible(roomy and drawing)  # the menus have these two as well
-        self.fit.setVisible(roomy or not drawing)
+        self.add_button.setVisible(not dataset.regression)
+        for action in self._for_drawing:
+            action.setVisible(drawing)
+        for action in (self._rename, self._remove):
+            action.setVisible(not dataset.regression)
         count, metrics = len(dataset.classes), self.fontMetrics()
         taken = sum(
-            min(w.sizeHint().width(), w.maximumWidth()) + 1 for w in self._fixed if not w.isHidden()
+            min(max(w.sizeHint().width(), w.minimumWidth()), w.maximumWidth()) + 1
+            for w in self._fixed
+            if not w.isHidden() or w.sizePolicy().retainSizeWhenHidden()
         )
         room = (self.width() - taken) // max(1, count) - theme().px(38)  # for each chip's name
         for k, chip in enumerate(self.chips):
@@ -197,5 +213,5 @@ class ToolStrip(QWidget):
             chip.setText(text.replace("&", "&&"))
             show_name(chip, bool(text))
             explain(chip, name, _("Draw points of “{name}”.").format(name=name))
-        self._add.setEnabled(count < MAX_CLASSES)
+        self.add_button.setEnabled(count < MAX_CLASSES)
         self._remove.setEnabled(count > 2)

@@ -10,6 +10,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QWheelE
 from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.analysis.loss_surface import Relief
 from perceptron_gui.core.arrays import Floats
+from perceptron_gui.gui.kit.colours import blend
 from perceptron_gui.gui.kit.items import (
     Lines,
     Marker,
@@ -17,7 +18,6 @@ from perceptron_gui.gui.kit.items import (
     Sketch,
     ToPixels,
     as_image,
-    blend,
     draw_line,
     draw_markers,
     draw_segments,

@@ -1,4 +1,7 @@
-"""The network as a picture, and what lies under the pointer in it."""
+"""The network as a picture, and what lies under the pointer in it.
+
+It is a network of squares, or one neuron, or one neuron that is opened beside its network.
+"""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, QVariantAnimation, Signal
@@ -6,25 +9,37 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from perceptron_gui.analysis.neurons import edges
-from perceptron_gui.analysis.neurons.maps import all_neurons
+from perceptron_gui.analysis.neurons.maps import all_neurons, position
 from perceptron_gui.analysis.neurons.response import Neuron
-from perceptron_gui.core.arrays import Bools, Ints
+from perceptron_gui.core.arrays import Bools, Floats, Ints
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.panels.network import diagram_paint as paint
-from perceptron_gui.gui.panels.network.diagram_labels import DiagramLabel, labels
-from perceptron_gui.gui.panels.network.diagram_layout import (
-    DiagramLayout,
-    as_in_a_textbook,
-    lay_out,
-)
+from perceptron_gui.gui.panel_parts.choosers import neuron_name
+from perceptron_gui.gui.panels.network import lines, network_paint, neuron_paint
 from perceptron_gui.gui.panels.network.diagram_scene import DiagramScene
 from perceptron_gui.gui.panels.network.health_marks import HEALTH_MARKS, draw_marks
+from perceptron_gui.gui.panels.network.labels import DiagramLabel, draw_labels
+from perceptron_gui.gui.panels.network.network_labels import network_labels
+from perceptron_gui.gui.panels.network.network_layout import (
+    NetworkLayout,
+    curves,
+    lay_out,
+    lay_out_map,
+)
+from perceptron_gui.gui.panels.network.neuron_labels import neuron_labels
+from perceptron_gui.gui.panels.network.neuron_layout import (
+    NeuronLayout,
+    as_in_a_textbook,
+    lay_out_alone,
+    lay_out_opened,
+)
 from perceptron_gui.gui.state.view_options import Part
 from perceptron_gui.i18n import _
 
-_REACH = 6  # pixels from an edge at which the pointer is on it
+ROW = 22  # pixels that are kept free for controls, over the layers and under them
+_REACH = 6  # pixels from a line at which the pointer is on it
 _PULSE_MS = 900
-_ONE_ROW_WIDTH = 150  # of a layer, from which its controls stand side by side
+_FOR_WORDS = 56  # pixels more, where the inputs have names of their own
+_MOST_NAMED = 20
 
 
 class Diagram(QWidget):
@@ -33,13 +48,16 @@ class Diagram(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.scene: DiagramScene | None = None
-        self.places: DiagramLayout | None = None
+        self.places: NetworkLayout | None = None
+        self.neuron: NeuronLayout | None = None
+        self.card: QRectF | None = None  # around an opened neuron
         self.labels: list[DiagramLabel] = []
         self.selected: Part | None = None
         self.pointed: Part | None = None
         self.marked: list[Ints] = []  # for each of HEALTH_MARKS
         self.headings: list[tuple[QRectF, str]] = []  # in place of the controls, in a picture
-        self.header_rows = 1  # kept free for the layers' controls
+        self.animated = True  # it is on the screen, and not in an exported picture
+        self.layouts_made = 0
         self._arranged_for: object = None
         self._pulse = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_PULSE_MS)
         self._pulse.valueChanged.connect(self._repaint)
@@ -49,25 +67,26 @@ class Diagram(QWidget):
         self.setAccessibleName(_("Network diagram"))
 
     def show_scene(self, scene: DiagramScene, with_text: bool) -> None:
-        before, self.scene, self.selected = self.scene, scene, scene.part
+        before = self.scene
+        self.scene, self.selected = scene, scene.part
         if before and before.phase != scene.phase and not scene.frame.moving:
             self._pulse.stop()
-            if scene.phase in ("forward", "backward") and not self.headings:
+            if scene.flow in ("forward", "backward") and self.animated:
                 self._pulse.start()
         if self._arrange() or with_text:
             self.write_labels()
         self.update()
 
     def write_labels(self) -> None:
-        if self.scene and self.places:
-            self.labels = labels(self.scene, self.places, self.selected)
-            written = any(label.parameter == self.pointed for label in self.labels)
-            if not (isinstance(self.pointed, Neuron | None) or written):
-                own = labels(self.scene, self.places, self.pointed)
-                self.labels += [label for label in own if label.parameter == self.pointed]
-            for label in self.labels:  # none may be cut off at the side
-                label.box.moveLeft(max(0, min(label.box.left(), self.width() - label.box.width())))
-            self.update()
+        if not self.scene:
+            return
+        if self.neuron:
+            self.labels = neuron_labels(self.scene, self.neuron)
+        elif self.places:
+            self.labels = network_labels(self.scene, self.places, self.selected, self.pointed)
+        for label in self.labels:  # none may be cut off at the side
+            label.box.moveLeft(max(0, min(label.box.left(), self.width() - label.box.width())))
+        self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._arrange():
@@ -75,29 +94,61 @@ class Diagram(QWidget):
 
     def _arrange(self) -> bool:
         """Whether anything had to move."""
-        if self.scene is None:
+        if (scene := self.scene) is None:
             return False
-        t, network, settings = theme(), self.scene.network, self.scene.frame.problem.settings
-        named = max(map(len, self.scene.frame.problem.input_names)) > 4
-        wanted = (network.shape, settings.standardize, named, self.size())
+        t, network, problem = theme(), scene.network, scene.frame.problem
+        named = max(map(len, problem.input_names)) > 4 and network.sizes[0] <= _MOST_NAMED
+        standardised, stepping = problem.settings.standardize, scene.phase is not None
+        wanted = (network.shape, standardised, named, stepping, scene.opened, self.size())
         if wanted == self._arranged_for:
             return False
         self._arranged_for, self.pointed, self.marked = wanted, None, []
-        narrow = self.width() / len(network.sizes) < t.px(_ONE_ROW_WIDTH)
-        self.header_rows = 1 + (narrow and len(network.layers) > 1)
-        top = t.px(22) * self.header_rows + t.px(4)
-        box = (2, top, self.width() - 4, max(20, self.height() - top - 2))
-        self.places = lay_out(network, box, t.scale, settings.standardize, named)
+        self.places = self.neuron = self.card = None
+        left = 2 + (min(t.px(_FOR_WORDS), self.width() // 10) if named else 0)
+        width, row = self.width() - left - 2, t.px(ROW) + 2
+        if as_in_a_textbook(network):
+            box = (left, row, width, max(20, self.height() - row - 2))
+            self.neuron = lay_out_alone(network, box, t.scale, standardised)
+        elif scene.opened:
+            self._arrange_opened(scene, scene.opened)
+        else:
+            box = (left, row, width, max(20, self.height() - 2 * row))
+            self.places = lay_out(network, box, t.scale, stepping)
+        self.layouts_made += 1
         self.laid_out.emit()
         return True
 
+    def _arrange_opened(self, scene: DiagramScene, neuron: Neuron) -> None:
+        t, network = theme(), scene.network
+        share = min(0.28, 0.1 + 0.045 * len(network.sizes))
+        split, row = round(share * self.width()), t.px(ROW) + 4
+        self.places = lay_out_map(network, (0, 6, split - 8, self.height() - 12), t.scale)
+        self.card = card = QRectF(split, 2, self.width() - split, self.height() - 4)
+        box = (
+            card.left() + 3,
+            card.top() + row,
+            card.width() - 6,
+            max(20, card.height() - row - 4),
+        )
+        parameters = scene.frame.run.state.parameters
+        self.neuron = lay_out_opened(network, neuron, parameters, box, t.scale)
+
     def _drawn_edges(self, scene: DiagramScene) -> Bools:
-        if as_in_a_textbook(scene.network):
-            return np.ones(scene.network.size, dtype=bool)
-        drawn = edges.strongest(scene.network, scene.edge_values)
+        drawn = edges.strongest(scene.network, scene.line_values)
         if self.selected is not None:
-            drawn |= scene.lit(self.selected) & scene.network.is_weight
+            drawn |= scene.lit(scene.opened or self.selected) & scene.network.is_weight
         return drawn
+
+    def line_of(self, index: int) -> Floats:
+        """(places, 2) along a parameter's line. In a network of squares, a bias is a point."""
+        if self.neuron and index in self.neuron.parameters:
+            paths = neuron_paint.paths(self.neuron)[[self.neuron.parameters.index(index)]]
+        else:
+            assert self.scene and self.places
+            count = int(np.count_nonzero(self._drawn_edges(self.scene)))
+            along = network_paint.places_along(self.scene, count)
+            paths = curves(self.places.segments[[index]], along)
+        return paths.reshape(-1, 2)
 
     def _repaint(self) -> None:
         self.update()
@@ -105,59 +156,141 @@ class Diagram(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme().paper)
-            if self.scene and self.places:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                self._paint(painter, self.scene, self.places)
+            if not self.scene:
+                return
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QColor(theme().muted))
+            for box, text in self.headings:
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
+            if self.places:
+                self._paint_network(painter, self.scene, self.places)
+            if self.neuron:
+                self._paint_neuron(painter, self.scene, self.neuron)
+            draw_labels(painter, self.labels, self.selected)
 
-    def _paint(self, painter: QPainter, scene: DiagramScene, places: DiagramLayout) -> None:
-        painter.setPen(QColor(theme().muted))
-        for box, text in self.headings:
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
-        drawn, parts = self._drawn_edges(scene), {self.selected, self.pointed} - {None}
-        for part in (part for part in parts if isinstance(part, int)):
-            paint.draw_halo(painter, places, part, scene)
-        paint.draw_edges(painter, scene, places, drawn, self.selected)
-        if self._pulse.state() == QVariantAnimation.State.Running:
-            paint.draw_pulses(painter, scene, places, drawn, self._pulse.currentValue())
-        for neuron in (part for part in parts if isinstance(part, Neuron)):
-            painter.setOpacity(1 if neuron == self.selected else 0.4)
-            paint.draw_halo(painter, places, neuron, scene)
+    def _paint_network(self, painter: QPainter, scene: DiagramScene, places: NetworkLayout) -> None:
+        drawn, network = self._drawn_edges(scene), scene.network
+        if not scene.opened:
+            self._paint_halos(painter, places.zoom)
+        network_paint.draw_edges(painter, scene, places, drawn, self.selected)
+        if scene.flow and not scene.opened and (progress := self._progress(scene)) is not None:
+            dots = network_paint.pulse_places(scene, places, drawn, progress)
+            lines.draw_pulses(painter, dots, scene.flow, places.zoom)
+        for part, opacity in ((self.pointed, 0.4), (scene.opened or self.selected, 1)):
+            if isinstance(part, Neuron):
+                painter.setOpacity(opacity)
+                tile = places.tiles[position(network, part)]
+                network_paint.draw_frame_around(painter, tile, places.zoom)
         painter.setOpacity(1)
-        if places.curve:
-            paint.draw_one_neuron(painter, scene, places)
-        else:
-            paint.draw_tiles(painter, scene, places)
-            paint.draw_values_as_colours(painter, scene, places)
+        network_paint.draw_tiles(painter, scene, places)
+        if not scene.opened:
+            network_paint.draw_bars(painter, scene, places)
+            network_paint.draw_direction(
+                painter, scene, places, self.height() - theme().px(ROW) / 2
+            )
         for mark, neurons in zip(HEALTH_MARKS, self.marked, strict=False):
-            draw_marks(painter, places.tiles[scene.network.sizes[0] + neurons], mark)
-        paint.draw_labels(painter, self.labels, self.selected)
+            draw_marks(painter, places.tiles[network.sizes[0] + neurons], mark)
+
+    def _paint_neuron(self, painter: QPainter, scene: DiagramScene, layout: NeuronLayout) -> None:
+        if self.card and self.places:
+            tile = self.places.tiles[position(scene.network, layout.neuron)]
+            neuron_paint.draw_card(painter, self.card, tile)
+            px = theme().px
+            box = QRectF(self.card.left() + px(10), self.card.top() + 2, 0, px(ROW))
+            box.setRight(self.card.right() - px(ROW + 6))
+            painter.setPen(QColor(theme().accent))
+            title = painter.fontMetrics().elidedText(
+                self.card_title, Qt.TextElideMode.ElideRight, int(box.width())
+            )
+            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, title)
+        self._paint_halos(painter, layout.zoom)
+        neuron_paint.draw_neuron(painter, scene, layout)
+        if scene.flow and (progress := self._progress(scene)) is not None:
+            dots = neuron_paint.pulse_places(layout, progress)
+            lines.draw_pulses(painter, dots, scene.flow, layout.zoom)
+        for mark, neurons in zip(HEALTH_MARKS, self.marked, strict=False):
+            if not self.card and len(neurons):
+                draw_marks(painter, np.array([layout.total[:3]]), mark)
+
+    @property
+    def card_title(self) -> str:
+        assert self.scene and self.neuron
+        name = neuron_name(self.scene.frame.problem, self.neuron.neuron)
+        count, shown = self.scene.network.sizes[self.neuron.neuron.layer], len(self.neuron.sources)
+        if shown == count:
+            return name
+        text = _("{name} (the {shown} largest of {count} weights)")
+        return text.format(name=name, shown=shown, count=count)
+
+    def _paint_halos(self, painter: QPainter, zoom: float) -> None:
+        for part in {self.selected, self.pointed}:
+            if isinstance(part, int):
+                lines.draw_halo(painter, self.line_of(part), zoom)
+
+    def _progress(self, scene: DiagramScene) -> float | None:
+        """How far from the inputs the dots are, while they move."""
+        if self._pulse.state() != QVariantAnimation.State.Running:
+            return None
+        elapsed = float(self._pulse.currentValue())
+        return 1 - elapsed if scene.flow == "backward" else elapsed
 
     def label_at(self, point: QPointF) -> DiagramLabel | None:
         """The number of a weight or a bias, if one stands there."""
         numbers = (label for label in reversed(self.labels) if label.parameter is not None)
         return next((label for label in numbers if label.box.contains(point)), None)
 
-    @np.errstate(all="ignore")
     def part_at(self, point: QPointF) -> Part | None:
-        scene, places, at = self.scene, self.places, np.array(point.toTuple())
-        if not (scene and places):
+        if not self.scene:
             return None
         if label := self.label_at(point):
             return label.parameter
-        if places.curve and QRectF(*places.curve).contains(point):
-            return Neuron(0, 0)
-        starts, spans = places.segments[:, :2], places.segments[:, 2:] - places.segments[:, :2]
-        along = np.nan_to_num(((at - starts) * spans).sum(axis=1) / (spans * spans).sum(axis=1))
-        distances = np.hypot(*(starts + along.clip(0, 1)[:, None] * spans - at).T)
-        sides = places.tiles[edges.ends(scene.network)[1], 2]
-        biases = ~spans.any(axis=1) & (sides >= paint.SMALLEST_TILE_WITH_BIAS)
-        if len(on_bias := np.flatnonzero(biases & (distances <= _REACH))):
-            return int(on_bias[0])
-        offsets = at - places.tiles[:, :2]
-        inside = ((offsets >= 0) & (offsets <= places.tiles[:, 2:])).all(axis=1)
-        if inside.any():
-            return all_neurons(scene.network)[int(inside.argmax())]
-        distances[~self._drawn_edges(scene)] = np.inf
-        if self.selected is not None:  # where edges cross, those that are lit come first
-            distances[scene.lit(self.selected) & scene.network.is_weight] -= 2
-        return int(distances.argmin()) if distances.min() <= theme().px(_REACH) else None
+        if self.neuron and (not self.card or self.card.contains(point)):
+            return self._part_of_neuron(self.neuron, point)
+        assert self.places
+        return self._part_of_network(self.scene, self.places, np.array(point.toTuple()))
+
+    def _part_of_neuron(self, layout: NeuronLayout, point: QPointF) -> Part | None:
+        at = np.array(point.toTuple())
+        if QRectF(*layout.curve).contains(point) or QRectF(*layout.total).contains(point):
+            return layout.neuron
+        if (k := _square_at(layout.inputs, at)) is not None:
+            is_bias = k == len(layout.sources)
+            return (
+                layout.parameters[k]
+                if is_bias
+                else Neuron(layout.neuron.layer - 1, layout.sources[k])
+            )
+        distances = _distances(neuron_paint.paths(layout), at)
+        return (
+            layout.parameters[distances.argmin()] if distances.min() <= theme().px(_REACH) else None
+        )
+
+    def _part_of_network(
+        self, scene: DiagramScene, places: NetworkLayout, at: Floats
+    ) -> Part | None:
+        if (k := _square_at(places.tiles, at)) is not None:
+            return all_neurons(scene.network)[k]
+        if scene.opened:  # its lines are too small to point at
+            return None
+        drawn = np.flatnonzero(self._drawn_edges(scene))
+        paths = curves(places.segments[drawn], network_paint.places_along(scene, len(drawn)))
+        distances = _distances(paths, at)
+        if self.selected is not None:  # where lines cross, those that are lit come first
+            distances[scene.lit(self.selected)[drawn]] -= 2
+        return int(drawn[distances.argmin()]) if distances.min() <= theme().px(_REACH) else None
+
+
+def _square_at(squares: Floats, at: Floats) -> int | None:
+    offsets = at - squares[:, :2]
+    inside = ((offsets >= 0) & (offsets <= squares[:, 2:])).all(axis=1)
+    return int(inside.argmax()) if inside.any() else None
+
+
+@np.errstate(all="ignore")
+def _distances(paths: Floats, at: Floats) -> Floats:
+    """From `at` to each of (lines, places, 2)."""
+    starts, spans = paths[:, :-1], np.diff(paths, axis=1)
+    along = np.nan_to_num(((at - starts) * spans).sum(axis=2) / (spans * spans).sum(axis=2))
+    nearest = starts + along.clip(0, 1)[..., None] * spans
+    distances: Floats = np.linalg.norm(nearest - at, axis=2).min(axis=1)
+    return distances

@@ -1,9 +1,10 @@
 """Mouse and keys on the network diagram: selecting its parts, and changing weights."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QLineEdit
 
@@ -13,8 +14,8 @@ from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
 from perceptron_gui.core.network import Network
 from perceptron_gui.gui.kit.keys import ARROWS, ENTER_KEYS, NUMBER_KEYS, TAB_REASONS
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import parse_number
-from perceptron_gui.gui.panels.network.diagram import Diagram
+from perceptron_gui.gui.kit.widgets import parse_number, tool_button
+from perceptron_gui.gui.panels.network.diagram import ROW, Diagram
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.edits import with_value
 from perceptron_gui.gui.state.history import Reach
@@ -60,6 +61,8 @@ def _reading_order(network: Network) -> list[int]:
 
 
 class DiagramEditor(Diagram):
+    released = Signal()  # a weight that was held
+
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
@@ -68,6 +71,7 @@ class DiagramEditor(Diagram):
         self._sliding: tuple[int, float] | None = None  # the parameter of an open undo step, and it
         self._slide_step = 0  # of the timeline, at which that undo step began
         self._typing: int | None = None
+        self._typed_in: object = None  # the shape of the network that has that parameter
         self.tabbed = False
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._finish_slide)
@@ -78,10 +82,39 @@ class DiagramEditor(Diagram):
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleDescription(
-            _("Shift+arrows select a neuron or a weight. Type a number to change the weight.")
+            _(
+                "Shift+arrows select a neuron or a weight. Enter opens the neuron. Type a number "
+                "to change the weight."
+            )
         )
         controller.editor.interrupted.connect(self._finish_gesture)
-        self.laid_out.connect(self._stop_typing)
+        self.laid_out.connect(self._follow_layout)
+        self.close_button = tool_button(
+            _("Back to the whole network"), "", partial(self._select, None), symbol="close"
+        )
+        self.close_button.setParent(self)
+        self.close_button.hide()
+
+    @property
+    def held(self) -> bool:
+        return self._pressed is not None
+
+    def _select(self, part: Part | None) -> None:
+        """A neuron is opened. It stays open while its own weights are selected."""
+        view = self._controller.view
+        opens = isinstance(part, Neuron) and part.layer != INPUTS
+        view.choose(part=part, opened=part if opens else view.options.opened)
+
+    def _follow_layout(self) -> None:
+        self.close_button.setVisible(self.card is not None and self.animated)
+        if self.card:
+            side = theme().px(ROW + 2)
+            self.close_button.setGeometry(int(self.card.right()) - side - 2, 4, side, side)
+        if self._typing is not None and self.scene and self._typed_in == self.scene.network.shape:
+            self.write_labels()
+            self._place_field(self._typing)
+        else:
+            self._stop_typing()
 
     @property
     def _current(self) -> bool:
@@ -120,31 +153,37 @@ class DiagramEditor(Diagram):
             self._controller.editor.end_gesture()
 
     def _finish_gesture(self) -> None:
-        self._pressed = None
+        was_held, self._pressed = self.held, None
         self._finish_slide()
+        if was_held:
+            self.released.emit()
 
     def start_typing(self, index: int, first_key: str = "") -> None:
-        assert self.scene and self.places
+        assert self.scene
         self._finish_gesture()
         if self._controller.locks.refuses("weights"):
             return
-        x0, y0, x1, y1 = self.places.segments[index].tolist()
-        boxes = (label.box for label in self.labels if label.parameter == index)
-        box = QRectF(0, 0, theme().px(84), theme().px(24))
-        covered = next(boxes, None)
-        box.setSize(box.size().expandedTo((covered or box).size()))
-        box.moveCenter((covered or QRectF(QPointF(x0, y0), QPointF(x1, y1))).center())
-        box.moveLeft(max(0, min(box.left(), self.width() - box.width())))
-        box.moveTop(max(0, min(box.top(), self.height() - box.height())))
-        self._typing, notation = index, self._controller.view.options.notation
+        self._typing, self._typed_in = index, self.scene.network.shape
+        notation = self._controller.view.options.notation
         self.field.setAccessibleName(symbols.parameter(self.scene.network, index))
-        self.field.setGeometry(box.toRect())
+        self._place_field(index)
         self.field.setText(first_key or notation.number(self._value(index)))
         self.field.setModified(bool(first_key))
         self.field.show()
         self.field.setFocus()
         if not first_key:
             self.field.selectAll()
+
+    def _place_field(self, index: int) -> None:
+        box = QRectF(0, 0, theme().px(84), theme().px(24))
+        if covered := next((each.box for each in self.labels if each.parameter == index), None):
+            box.setSize(box.size().expandedTo(covered.size()))
+            box.moveCenter(covered.center())
+        else:
+            box.moveCenter(QPointF(*self.line_of(index).mean(axis=0)))
+        box.moveLeft(max(0, min(box.left(), self.width() - box.width())))
+        box.moveTop(max(0, min(box.top(), self.height() - box.height())))
+        self.field.setGeometry(box.toRect())
 
     def _finish_typing(self) -> bool:
         """False if what was typed is refused."""
@@ -198,9 +237,10 @@ class DiagramEditor(Diagram):
             self._finish_gesture()
             at = event.position()
             part, on_number = self.part_at(at), self.label_at(at) is not None
-            self._controller.view.choose(part=part)
             if isinstance(part, int):
                 self._pressed = _Grip(at, part, self._value(part), on_number)
+            if part is not None or not (self.card and self.card.contains(at)):
+                self._select(part)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, dragged = self._pressed, self._sliding
@@ -215,16 +255,22 @@ class DiagramEditor(Diagram):
             self.start_typing(part)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
+        """Only a weight that is selected, so that scrolling past another changes nothing."""
         at, part = event.position(), self._controller.view.options.part
         turn = event.angleDelta().y() or event.angleDelta().x()  # Shift may swap the two
         last = self._wheeled
-        if not (last and last[1] == part and (at - last[0]).manhattanLength() <= _SLACK):
-            part = self.part_at(at)
-        if turn and isinstance(part, int) and self._current:
+        stayed = last and last[1] == part and (at - last[0]).manhattanLength() <= _SLACK
+        if (
+            turn
+            and isinstance(part, int)
+            and self._current
+            and (stayed or self.part_at(at) == part)
+        ):
             self._stop_typing()
             self._wheeled = at, part
-            self._controller.view.choose(part=part)
             self._nudge(part, turn / 120, bool(event.modifiers() & _Modifier.ShiftModifier))
+        else:
+            event.ignore()
 
     def leaveEvent(self, event: QEvent) -> None:
         self._point_at(None)
@@ -273,6 +319,8 @@ class DiagramEditor(Diagram):
         elif key in ARROWS:
             part = Neuron(INPUTS, 0) if part is None else neighbour(network, part, *ARROWS[key])
             controller.view.choose(part=part)
+        elif isinstance(part, Neuron) and key in ENTER_KEYS:
+            self._select(part)
         elif isinstance(part, int) and key in _EDIT_KEYS:
             self.start_typing(part)
         elif isinstance(part, int) and event.text() in NUMBER_KEYS:

@@ -11,7 +11,7 @@ from perceptron_gui.analysis.neurons import edges
 from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
 from perceptron_gui.core.arrays import Bools, Floats
 from perceptron_gui.core.network import Network
-from perceptron_gui.gui.panels.network.diagram_layout import as_in_a_textbook
+from perceptron_gui.gui.panels.network.neuron_layout import as_in_a_textbook
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.view_options import Part
 
@@ -23,22 +23,28 @@ class DiagramScene(NamedTuple):
     point: PointPass | None  # the one that is followed; None if there are no points
     thumbnails: QImage | None  # from `atlas`; a single neuron has none
     notation: Notation = Notation()
+    opened: Neuron | None = None
 
     @property
     def network(self) -> Network:
         return self.frame.problem.network
 
     @property
+    def flow(self) -> Phase | None:
+        """The phase whose numbers run along the lines. With None, the lines are the weights."""
+        return self.phase if self.phase != "loss" and self.point else None
+
+    @property
     def shows_weights(self) -> bool:
-        """If not, the lines show the gradient or the change."""
-        updating = self.phase in ("backward", "update") and self.frame.trace is not None
-        return self.carries_delta or not updating
+        """If not, the numbers on the lines are the gradient or the change."""
+        return self.carries_delta or self.flow in (None, "forward")
 
     @property
     def carries_delta(self) -> bool:
-        """A selected neuron's δ comes back along the weights, so those are what the lines show."""
-        selected = isinstance(self.part, Neuron) and self.part.layer != INPUTS
-        return selected and self.phase == "backward" and not as_in_a_textbook(self.network)
+        """A selected neuron's δ comes back along the weights."""
+        if self.opened or self.flow != "backward" or as_in_a_textbook(self.network):
+            return False
+        return isinstance(self.part, Neuron) and self.part.layer != INPUTS
 
     @property
     def shows_gradient(self) -> bool:
@@ -46,10 +52,31 @@ class DiagramScene(NamedTuple):
 
     @property
     def edge_values(self) -> Floats:
+        """The number that goes with each parameter."""
         trace = self.frame.trace
         if self.shows_weights or trace is None:
             return self.frame.run.state.parameters
         return trace.gradient if self.shows_gradient else trace.change
+
+    @property
+    @np.errstate(all="ignore")
+    def line_values(self) -> Floats:
+        """What each line's colour and width stand for: in a pass, what the line carries."""
+        point, values = self.point, self.edge_values
+        sources, targets = edges.ends(self.network)
+        if point and self.flow == "forward":
+            values = values * np.concatenate([*point.a, [1.0]])[sources]  # a bias's source is −1
+        elif point and self.carries_delta:
+            values = values * np.concatenate(point.delta)[targets - self.network.sizes[0]]
+        return values
+
+    @property
+    def logarithmic(self) -> bool:
+        return self.flow in ("backward", "update")
+
+    def strengths(self, values: Floats) -> Floats:
+        """Of `line_values`, from 0 to 1. Products with inputs are smaller than weights."""
+        return edges.strengths(values * 3 if self.flow == "forward" else values, self.logarithmic)
 
     def lit(self, part: Part) -> Bools:
         """The parameters that the formula of `part` names."""
@@ -63,6 +90,8 @@ class DiagramScene(NamedTuple):
     def path(self, part: Part) -> Bools:
         """The parameters through which the numbers of `part` come to it."""
         network, neuron = self.network, edges.neuron_of(self.network, part)
+        if self.opened:
+            return edges.into(network, self.opened) | edges.out_of(network, self.opened)
         if self.phase == "backward":
             return self.lit(part) | edges.path_from(network, neuron)
         if self.phase == "forward" and isinstance(part, Neuron):

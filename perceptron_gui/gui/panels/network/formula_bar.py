@@ -1,4 +1,4 @@
-"""The grey box under the diagram: the formula, the point that it is for, and what comes next."""
+"""The grey box under the diagram: the formula, and the point that it is for."""
 
 from functools import partial
 
@@ -15,7 +15,7 @@ from perceptron_gui.gui.panels.network.formula_card import FormulaCard
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.view_options import ViewOptions
-from perceptron_gui.gui.state.walking import follow_next_point, walk
+from perceptron_gui.gui.state.walking import follow_next_point
 from perceptron_gui.i18n import _
 
 
@@ -47,10 +47,8 @@ class FormulaBar(QFrame):
             ),
         }
         menu.insertSeparator(self.entries["formulas"])
-        tip = _("Go through one update phase by phase, and then through the next update. (W)")
-        self.next_button = tool_button(_("Next"), tip, partial(walk, controller, 1), role="link")
         steppers = boxed(row(self.previous_point, self.next_point, spacing=0))
-        buttons = boxed(row(self.check_button, self.more, self.less, self.next_button, spacing=2))
+        buttons = boxed(row(self.check_button, self.more, self.less, spacing=2))
         self.controls = [steppers, buttons]
         foot = row(steppers, self.point, buttons, spacing=2)
         foot.setContentsMargins(theme().px(8), 0, theme().px(4), theme().px(2))
@@ -63,8 +61,6 @@ class FormulaBar(QFrame):
         self.less.setVisible(options.details not in (None, "check"))
         tables = {None: _("Table of weights"), "update": _("Table of every parameter")}
         self.entries["table"].setText(tables.get(phase, _("Table of every point")))
-        words = {None: _("Step through"), "update": _("Apply it")}
-        self.next_button.setText(words.get(phase, _("Next")) + " ▸")
         for button in (self.previous_point, self.next_point):
             button.setEnabled(f is not None and (frame.problem.rule.descends or not phase))
         if f is None:
@@ -77,10 +73,9 @@ class FormulaBar(QFrame):
         named = f"{number} · {_label_of(dataset, self._row)}"
         batch = _("batch of n = {count:,}").format(count=f.update.size)
         if f.point.place is None:
-            held_out = dataset.validating[self._row]
-            batch = _(dataset.held_out_name) if held_out else _("not in this batch")
-        versions = [f"{named} · {batch}"] * bool(phase) + [named, number]
-        self.point.setText(*versions)
+            trains = dataset.training[self._row]
+            batch = _("not in this batch") if trains else _(dataset.set_name(self._row))
+        self.point.setText(f"{named} · {batch}" if phase else named, named, number)
 
     def _stepper(self, name: str, by: int, symbol: str) -> QToolButton:
         tip = f"{name}. " + _("You can also click a point on the plot.")

@@ -44,9 +44,9 @@ def marked_neurons(network: Network, layers: list[LayerHealth]) -> list[Ints]:
 
 
 def draw_marks(painter: QPainter, tiles: Floats, mark: HealthMark) -> None:
-    """On the top right corner of each tile; on the whole of a small one."""
+    """At the top right corner of each tile; on the whole of a small one."""
     for side in np.unique(tiles[:, 2]).tolist():
-        size = min(theme().px(15), side * 0.85)
-        inset = min(side / 2, size * 0.6)
-        corners = tiles[tiles[:, 2] == side, :2] + (side - inset, inset)
+        size = min(theme().px(13), side * 0.85)
+        inset = side / 2 if side < 2 * size else 0
+        corners = tiles[tiles[:, 2] == side, :2] + (side - inset, inset or size / 3)
         draw_markers(painter, corners, mark.marker(size))

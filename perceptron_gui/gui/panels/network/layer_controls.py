@@ -4,26 +4,33 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, QRect, QRectF, Qt
+from PySide6.QtCore import QObject, QRectF, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractSpinBox, QMenu, QToolButton, QWidget
 
 from perceptron_gui.core.features import FEATURES, PLAIN, POWERS, usable
 from perceptron_gui.core.settings import MAX_LAYERS, MAX_NEURONS, Settings
-from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import CountField, attach_menu, explain, label, row, tool_button
+from perceptron_gui.gui.kit.theme import icon, theme
+from perceptron_gui.gui.kit.widgets import (
+    CountField,
+    attach_menu,
+    explain,
+    row,
+    show_name,
+    tool_button,
+)
 from perceptron_gui.gui.panel_parts.choices import choices_of
-from perceptron_gui.gui.panels.network.diagram import Diagram
+from perceptron_gui.gui.panels.network.diagram import ROW, Diagram
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.layer_edits import add_layer, layers_of, set_layers
 from perceptron_gui.i18n import _
 
-_ROW, _STEPPER, _COUNT = 22, 19, 24  # pixels
+_STEPPER, _COUNT = 19, 26  # pixels
 
 
 def _stepper(name: str, symbol: str, clicked: Callable[[], Any]) -> QToolButton:
     button = tool_button(name, "", clicked, symbol=f"{symbol}-circle-outline", role="stepper")
-    button.setFixedSize(theme().px(_STEPPER), theme().px(_ROW))
+    button.setFixedSize(theme().px(_STEPPER), theme().px(ROW))
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return button
 
@@ -46,34 +53,51 @@ def _add_switch(menu: QMenu, title: str, on: bool, chosen: Callable[[], Any]) ->
 
 
 class LayerCount(QWidget):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__()
+    """It stands in the corner, so that ⊕ stays under the pointer as layers are added."""
+
+    def __init__(self, controller: Controller, parent: QWidget) -> None:
+        super().__init__(parent)
         self._controller = controller
-        self.title, self._count = label(_("Hidden layers")), label()
         self.remove_button = _stepper(_("Remove the last hidden layer"), "minus", self._remove)
-        self.add_button = _stepper(_("Add a hidden layer"), "plus", partial(add_layer, controller))
-        self.setLayout(row(self.title, self.remove_button, self._count, self.add_button, spacing=3))
-        controller.changed.connect(self._show)
-        self._show()
+        name = _("Add a hidden layer")
+        self.add_button = tool_button(name, "", partial(add_layer, controller), role="add")
+        self.add_button.setIcon(icon("plus-circle-outline", theme().accent))
+        self.add_button.setIconSize(self.remove_button.iconSize())
+        self.add_button.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+        self.add_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setLayout(row(self.remove_button, self.add_button, spacing=0))
 
     def _remove(self) -> None:
         set_layers(self._controller, layers_of(self._controller)[:-1])
 
-    def _show(self) -> None:
-        count = len(self._controller.run.settings.hidden)
-        self._count.setText(str(count))
+    def fit(self, count: int, room: int) -> None:
+        if count == 0:
+            texts = [_("Add a hidden layer")]
+        elif count == 1:
+            texts = [_("1 hidden layer"), _("1 layer")]
+        else:
+            texts = [_("{count} hidden layers"), _("{count} layers")]
+        advance, icons = self.fontMetrics().horizontalAdvance, theme().px(2 * _STEPPER + 12)
+        texts = [text.format(count=count) for text in texts]
+        text = next((each for each in texts if advance(each) + icons <= room), "")
+        self.add_button.setText(text)
+        show_name(self.add_button, bool(text))
         free = not self._controller.locks.locked("hidden")
         self.add_button.setEnabled(free and count < MAX_LAYERS)
-        self.remove_button.setEnabled(free and count > 0)
+        self.remove_button.setEnabled(free)
+        self.remove_button.setVisible(count > 0)
+        width = advance(text) + theme().px(_STEPPER + 12) + (theme().px(_STEPPER) if count else 0)
+        self.setFixedSize(width, theme().px(ROW))
 
 
 class HiddenLayerControls:
-    def __init__(self, controller: Controller, k: int, strip: QWidget) -> None:
+    def __init__(self, controller: Controller, k: int, top: QWidget, bottom: QWidget) -> None:
         self._controller, self._k = controller, k
         number = {"number": k + 1}
         self.count = CountField(minimum=1, maximum=MAX_NEURONS)
         self.count.setKeyboardTracking(False)
         self.count.setFrame(False)
+        self.count.setStyleSheet("background: transparent")
         self.count.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
         self.count.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.count.valueChanged.connect(self._set_count)
@@ -85,7 +109,7 @@ class HiddenLayerControls:
         self.activation = _menu_button(name, Settings.help("activation"), self._fill)
         self.widgets = (self.fewer, self.count, self.more, self.activation)
         for widget in self.widgets:
-            widget.setParent(strip)
+            widget.setParent(bottom if widget is self.activation else top)
 
     def show_count(self, count: int) -> None:
         self.count.blockSignals(True)
@@ -131,62 +155,87 @@ class LayerControls(QObject):
     def __init__(self, controller: Controller, diagram: Diagram) -> None:
         super().__init__(diagram)
         self._controller, self._diagram = controller, diagram
-        self.strip = QWidget(diagram)
+        self._top, self._bottom = QWidget(diagram), QWidget(diagram)
+        self.count = LayerCount(controller, self._top)
         self.inputs = _menu_button(_("Inputs"), Settings.help("features"), self._fill_inputs)
-        self.inputs.setParent(self.strip)
+        self.inputs.setParent(self._top)
         self.layers: list[HiddenLayerControls] = []
         self.output = _menu_button(
             Settings.title("output"), Settings.help("output"), self._fill_output
         )
         self.output.setParent(diagram)
         self._shown_for: object = None
+        self._usable = True
 
-    def follow(self) -> None:
-        diagram = self._diagram
-        if not (diagram.scene and (places := diagram.places)):
+    def follow(self, shown: bool) -> None:
+        diagram, px = self._diagram, theme().px
+        if not diagram.scene:
             return
-        network, px = diagram.scene.network, theme().px
-        challenge = self._controller.locks.challenge
-        wanted = (id(places), network.activations, self.strip.isHidden(), challenge)
+        network, challenge = diagram.scene.network, self._controller.locks.challenge
+        wanted = (diagram.layouts_made, network.activations, shown, challenge)
         if wanted == self._shown_for:
             return
         self._shown_for, diagram.headings = wanted, []
-        hidden, line = network.sizes[1:-1], px(_ROW)
+        self._usable = shown
+        for part in (self._top, self._bottom, self.output):
+            part.setVisible(shown and not diagram.card)
+        if diagram.card:  # an opened neuron has the room
+            return
+        self._top.setGeometry(0, 0, diagram.width(), px(ROW))
+        self._bottom.setGeometry(0, diagram.height() - px(ROW), diagram.width(), px(ROW))
+        if neuron := diagram.neuron:
+            left, top, side, _side = neuron.curve
+            middles = [neuron.inputs[0, 0] + neuron.inputs[0, 2] / 2, left + side / 2]
+            under_output = int(top + side) + px(3)
+            self._bottom.hide()
+        else:
+            assert diagram.places
+            middles, under_output = diagram.places.middles, self._bottom.y()
+        hidden = network.sizes[1:-1]
         titles = [_(layer.activation.label) for layer in network.layers]
-        room = int(min(places.middles[-1] - places.middles[0], diagram.width()) / len(titles)) - 2
-        self.strip.setGeometry(0, 0, diagram.width(), line * diagram.header_rows)
-        top = line * (diagram.header_rows - 1)
-        self._put(self.inputs, _("Inputs"), places.middles[0], top, room + px(14))
-        under_curve = int(places.curve[1] + places.curve[3]) + px(3) if places.curve else top
-        self._put(self.output, titles[-1], places.middles[-1], under_curve, room + px(2))
+        room = int(middles[1] - middles[0]) - 2
+        self._put(self.inputs, _("Inputs"), middles[0], 0, room + px(14))
+        self._put(self.output, titles[-1], middles[-1], under_output, room + px(2))
         while len(self.layers) < len(hidden):
-            self.layers.append(HiddenLayerControls(self._controller, len(self.layers), self.strip))
+            k = len(self.layers)
+            self.layers.append(HiddenLayerControls(self._controller, k, self._top, self._bottom))
         previous: QWidget = self.inputs
+        taken = self.inputs.geometry().right()
         for k, controls in enumerate(self.layers):
             for widget in controls.widgets:
                 widget.setVisible(k < len(hidden))
                 QWidget.setTabOrder(previous, previous := widget)
             if k < len(hidden):
                 controls.show_count(hidden[k])
-                self._put_layer(controls, titles[k], int(places.middles[k + 1]), room)
-        QWidget.setTabOrder(previous, self.output)
+                self._put(controls.activation, titles[k], middles[k + 1], 0, room, self._bottom.y())
+                taken = self._put_count(controls, hidden[k], int(middles[k + 1]), room)
+        self.count.fit(len(hidden), diagram.width() - taken - px(6))
+        self.count.move(diagram.width() - self.count.width(), 0)
+        for widget in (self.count.remove_button, self.count.add_button, self.output):
+            QWidget.setTabOrder(previous, previous := widget)
 
-    def _put_layer(self, controls: HiddenLayerControls, title: str, x: int, room: int) -> None:
-        px, line, rows = theme().px, theme().px(_ROW), self._diagram.header_rows
-        whole = px(2 * _STEPPER + _COUNT)
-        box = self._put(
-            controls.activation, title, x, line * (rows - 1), room - whole * (rows == 1)
-        )
-        if rows == 1 and not self.strip.isHidden():
-            controls.activation.move(box.left() + whole // 2, 0)
-            x -= box.width() // 2
-        controls.count.setGeometry(x - px(_COUNT) // 2, 0, px(_COUNT), line)
-        controls.fewer.move(x - whole // 2, 0)
-        controls.more.move(x + px(_COUNT) // 2, 0)
+    def _put_count(self, controls: HiddenLayerControls, count: int, x: int, room: int) -> int:
+        """Returns where it ends on the right."""
+        px, field = theme().px, controls.count
+        words = " " + (_("neuron") if count == 1 else _("neurons"))
+        # The same for every count, so that ⊖ and ⊕ stay under the pointer.
+        width = px(8) + field.fontMetrics().horizontalAdvance("00 " + _("neurons"))
+        if width + px(2 * _STEPPER) > room:
+            words, width = "", px(_COUNT)
+        field.setSuffix(words)
+        field.setGeometry(x - width // 2, 0, width, px(ROW))
+        if not self._usable:
+            self._diagram.headings.append((QRectF(field.geometry()), f"{count}{words}"))
+        controls.fewer.move(field.x() - px(_STEPPER), 0)
+        controls.more.move(field.x() + width, 0)
+        with_steppers = width + px(2 * _STEPPER) <= room
         for stepper in (controls.fewer, controls.more):
-            stepper.setVisible(room >= whole)
+            stepper.setVisible(with_steppers)
+        return (controls.more if with_steppers else field).geometry().right()
 
-    def _put(self, button: QToolButton, title: str, x: float, y: int, room: int) -> QRect:
+    def _put(
+        self, button: QToolButton, title: str, x: float, y: int, room: int, parent_y: int = 0
+    ) -> None:
         metrics, px = button.fontMetrics(), theme().px
         text = f"{title} ▾"
         if metrics.horizontalAdvance(text) > room - px(8):
@@ -194,10 +243,10 @@ class LayerControls(QObject):
         width = metrics.horizontalAdvance(text) + px(8)
         left = max(0, min(int(x) - width // 2, self._diagram.width() - width))
         button.setText(text)
-        button.setGeometry(left, y, width, px(_ROW))
-        if self.strip.isHidden():
-            self._diagram.headings.append((QRectF(button.geometry()), text.removesuffix(" ▾")))
-        return button.geometry()
+        button.setGeometry(left, y, width, px(ROW))
+        if not self._usable:
+            box = QRectF(button.geometry().translated(0, parent_y))
+            self._diagram.headings.append((box, text.removesuffix(" ▾")))
 
     def _fill_inputs(self, menu: QMenu) -> None:
         change, run = self._controller.change_settings, self._controller.run

@@ -8,48 +8,38 @@ from PySide6.QtGui import QImage, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from perceptron_gui.analysis.boundary.surfaces import data_extent
-from perceptron_gui.analysis.explain.explanation import PHASES, Phase
+from perceptron_gui.analysis.explain.explanation import PHASES, PointPass
 from perceptron_gui.analysis.explain.formulas import PointFormulas
-from perceptron_gui.analysis.neurons.edges import DECADES, EDGES_PER_LAYER, neuron_of
-from perceptron_gui.analysis.neurons.maps import affordable_size, neuron_maps
+from perceptron_gui.analysis.neurons.maps import affordable_size, neuron_maps, position
 from perceptron_gui.analysis.neurons.response import Neuron
-from perceptron_gui.gui.kit.items import Marker
-from perceptron_gui.gui.kit.tab_row import Tab, TabRow
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import (
-    LegendEntry,
     Readout,
-    boxed,
     column,
     keep_focus_on_click,
-    row,
 )
+from perceptron_gui.gui.panel_parts.audience import for_audience
 from perceptron_gui.gui.panel_parts.followed_point import followed_formulas
 from perceptron_gui.gui.panel_parts.health_watch import HealthWatch, Judgement
 from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import Panel
+from perceptron_gui.gui.panels.network import key
 from perceptron_gui.gui.panels.network.diagram_editor import DiagramEditor
-from perceptron_gui.gui.panels.network.diagram_layout import as_in_a_textbook
 from perceptron_gui.gui.panels.network.diagram_scene import DiagramScene
+from perceptron_gui.gui.panels.network.foot import Foot
 from perceptron_gui.gui.panels.network.formula_bar import FormulaBar
 from perceptron_gui.gui.panels.network.health_marks import HEALTH_MARKS, marked_neurons
-from perceptron_gui.gui.panels.network.layer_controls import LayerControls, LayerCount
-from perceptron_gui.gui.panels.network.thumbnails import NEGATIVE, POSITIVE, atlas, neuron_colours
+from perceptron_gui.gui.panels.network.layer_controls import LayerControls
+from perceptron_gui.gui.panels.network.neuron_layout import as_in_a_textbook
+from perceptron_gui.gui.panels.network.thumbnails import atlas, neuron_colours
 from perceptron_gui.gui.state.clock import Compute
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.view_options import ViewOptions
-from perceptron_gui.i18n import N_, _
+from perceptron_gui.i18n import _
 
 _MOVING, _RESTING = (25_000, 32), (600_000, 72)  # the work for the thumbnails; their largest side
-_PHASE_TIPS = (
-    N_("The point's values go from left to right."),
-    N_("The output is compared with the target y."),
-    N_("δ goes back from right to left, and gives each weight its gradient."),
-    N_("Each weight changes."),
-)
-_CORRECTION_TIP = N_("If the prediction is wrong, each weight gets a correction.")
-_AROUND_THE_DIAGRAM, _FORMULAS, _LEAST_PITCH = 115, 80, 22  # pixels
+_AROUND_THE_DIAGRAM, _FORMULAS, _LEAST_PITCH = 85, 125, 18  # pixels
 
 
 class _Computed(NamedTuple):
@@ -68,6 +58,13 @@ def _compute(selected: int | None, options: ViewOptions, judge: bool, frame: Fra
         thumbnails = atlas(maps, neuron_colours(network))
     formulas = followed_formulas(selected, options, frame)
     return _Computed(formulas, thumbnails, Judgement.if_quick(frame) if judge else None)
+
+
+def _passed_neuron(point: PointPass, layer: int | None) -> Neuron | None:
+    """The one with the largest δ in the hidden layer to which Backward has come."""
+    if layer is None or layer >= len(point.delta) - 1:
+        return None
+    return Neuron(layer, int(np.abs(point.delta[layer]).argmax()))
 
 
 def _details_panel(name: str, controller: Controller) -> Panel:
@@ -92,35 +89,51 @@ def _details_panel(name: str, controller: Controller) -> Panel:
 class NetworkPanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.phases = TabRow("phase", first_gives_way=True)
-        self.layer_count = LayerCount(controller)
         self.diagram, self.formulas = DiagramEditor(controller), FormulaBar(controller)
         self.layer_controls = LayerControls(controller, self.diagram)
-        self.legend = Readout(theme().muted)
+        self.foot, self.legend = Foot(controller), Readout(theme().muted)
         self.health = HealthWatch(self, controller.jobs)
         self._scales_targets = False
         self._details: dict[str, Panel] = {}
         self._pace, self._with_text = Pace(), True
-        top = boxed(row(self.phases, self.layer_count))
-        self.controls = [top, self.layer_controls.strip, self.layer_controls.output]
-        self.controls += self.formulas.controls
-        self._layout = column(top, self.diagram, self.legend, self.formulas, spacing=1)
-        self._layout.setContentsMargins(6, 3, 6, 6)
-        self._layout.setStretch(1, 5)
+        self.controls = [self.foot, *self.formulas.controls]
+        self._layout = column(self.diagram, self.legend, self.formulas, self.foot, spacing=2)
+        self._layout.setContentsMargins(6, 3, 6, 4)
+        self._layout.setStretch(0, 5)
         self.setLayout(self._layout)
-        self.phases.chosen.connect(self._choose_phase)
-        self.diagram.laid_out.connect(self.layer_controls.follow)
+        self.diagram.laid_out.connect(self._place_controls)
+        self.diagram.released.connect(self._follow_options)
         self.health.arrived.connect(self._show_health)
         controller.view.changed.connect(self._follow_options)
+        controller.selection.changed.connect(self._follow_options)
         controller.changed.connect(self._follow_options)
         self._follow_options()
+
+    def hide_controls(self) -> None:
+        super().hide_controls()
+        self.diagram.animated = False
+        self.diagram.close_button.hide()
+        self._follow_options()
+
+    @property
+    def _asked_for_formulas(self) -> bool:
+        options = self.controller.view.options
+        selected = options.part is not None or self.controller.selection.row is not None
+        return bool(options.phase or options.details or selected)
+
+    @property
+    def _shows_formulas(self) -> bool:
+        """The lessons on one neuron speak of its formula from the start."""
+        in_lesson = self.controller.document.aside is not None
+        return self._asked_for_formulas or (in_lesson and not self.controller.run.settings.hidden)
 
     def least_height(self) -> int:
         if self._open_details():
             return 10_000
         tallest = min(8, max(self.controller.run.problem.network.sizes) + 1)
-        formulas = _FORMULAS if self.controller.view.options.phase else 0
-        return theme().px(_AROUND_THE_DIAGRAM + formulas + _LEAST_PITCH * max(5, tallest))
+        options = self.controller.view.options
+        formulas = _FORMULAS if options.phase or options.opened else 0
+        return theme().px(_AROUND_THE_DIAGRAM + formulas + _LEAST_PITCH * max(6, tallest))
 
     def details(self, name: str) -> Panel:
         """One of the panels that can stand under the diagram."""
@@ -129,7 +142,8 @@ class NetworkPanel(Panel):
             panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             panel.hide()
             keep_focus_on_click(panel)
-            self._layout.addWidget(panel, 5 if name in ("check", "neuron") else 4)
+            stretch = 5 if name in ("check", "neuron") else 4
+            self._layout.insertWidget(self._layout.indexOf(self.foot), panel, stretch)
         return self._details[name]
 
     def _open_details(self) -> str | None:
@@ -139,27 +153,35 @@ class NetworkPanel(Panel):
         return "weights" if options.details == "table" and not options.phase else options.details
 
     def _follow_options(self) -> None:
-        rule, opened = self.controller.run.settings.rule, self._open_details()
-        tabs = [Tab(None, _("Weights"), _("Read and change the weights."), "weight")]
-        for k, (phase, title) in enumerate(zip(PHASES, rule.stage_titles, strict=True)):
-            tip = _CORRECTION_TIP if phase == "backward" and not rule.descends else _PHASE_TIPS[k]
-            tabs.append(Tab(phase, _(title), _(tip), f"numeric-{k + 1}-circle-outline"))
-        self.phases.show_tabs(tabs, self.controller.view.options.phase)
+        if self.diagram.held:  # nothing may move under a drag
+            return
+        opened = self._open_details()
         for name, panel in self._details.items():
             if name != opened:
                 panel.hide()
         if opened:
             self.details(opened).show()
-        # Beside the weights, the formula makes way before the diagram is squeezed.
-        hidden = self.controller.run.settings.hidden
-        crowded = len(hidden) > 2 and max(hidden) > 6
-        wanted = self.least_height() + theme().px(_FORMULAS * (1 + crowded))
-        short = not opened and self.height() < wanted
-        wanted_card = bool(self.controller.view.options.phase) or not short
-        self.formulas.card.setVisible(wanted_card and opened != "check")  # which needs the room
+        self.formulas.setVisible(self._shows_formulas)
+        self.formulas.card.setVisible(opened != "check")  # which needs the room
+        room = min(self.width() / 640, self.height() / 480)
+        zoom = round(float(np.clip(room, theme().scale, 1.6)), 1)
+        long_sums = max(self.controller.run.problem.network.sizes[:-1]) > 3
+        self.formulas.card.set_size(zoom, 2 if long_sums and self.height() > 340 * zoom else 1)
+        self.foot.follow(self._asked_for_formulas)
+        # The key shares the last row, unless the phases need that.
+        shares = self.diagram.animated and not self.controller.view.options.phase
+        if shares != (self.legend.parent() is self.foot):
+            home, place = (self.foot.row, 0) if shares else (self._layout, 1)
+            home.insertWidget(place, self.legend)
+            self.legend.show()
+        self._place_controls()
 
-    def _choose_phase(self, phase: Phase | None) -> None:
-        self.controller.view.choose(phase=phase)
+    @property
+    def _editing(self) -> bool:
+        return self.diagram.animated and not for_audience(self.controller)
+
+    def _place_controls(self) -> None:
+        self.layer_controls.follow(self._editing)
 
     def request(self) -> Compute | None:
         # Decided now, so that the worker can skip what only goes with the text.
@@ -175,15 +197,19 @@ class NetworkPanel(Panel):
             return
         options, f, with_text = self.options_for(frame), computed.formulas, self._with_text
         point, notation = (f.point, f.notation) if f else (None, options.notation)
+        if options.part is None and point:
+            options = options._replace(part=_passed_neuron(point, options.delta_layer))
+        opened = None if as_in_a_textbook(frame.problem.network) else options.opened
         scene = DiagramScene(
-            frame, options.phase, options.part, point, computed.thumbnails, notation
+            frame, options.phase, options.part, point, computed.thumbnails, notation, opened
         )
         self._scales_targets = bool(f and f.scales_targets)
         self.diagram.show_scene(scene, with_text)
-        self.layer_controls.follow()
+        self._place_controls()
         if with_text:
             self.health.follow(frame, computed.judgement)
-            self.formulas.show_frame(frame, options, f)
+            if self._shows_formulas:
+                self.formulas.show_frame(frame, options, f)
             self._show_health()
 
     def detach(self) -> None:
@@ -191,12 +217,7 @@ class NetworkPanel(Panel):
         self.health.job.cancel()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        room = min(self.width() / 640, self.height() / 480)
-        self.formulas.card.set_zoom(round(float(np.clip(room, theme().scale, 1.6)), 1))
         self._follow_options()
-        self.layer_count.title.setText(
-            _("Hidden layers") if self.width() >= theme().px(530) else _("Layers")
-        )
 
     def _show_health(self) -> None:
         if not (scene := self.diagram.scene):
@@ -210,61 +231,23 @@ class NetworkPanel(Panel):
             for mark, neurons in zip(HEALTH_MARKS, marked, strict=False)
             if len(neurons)
         ]
-        signs: list[LegendEntry] = [(POSITIVE, _("positive")), (NEGATIVE, _("negative"))]
-        if self.diagram.places and not self.diagram.places.curve and network.bias:
-            signs.append((Marker("s", theme().px(8), theme().paper, theme().muted), _("bias")))
-        editing, titles = self.formulas.more.isVisible(), scene.frame.problem.rule.stage_titles
-        notes = [self.health.caveat, _scale_note(scene)]
-        labels, places = self.diagram.labels, self.diagram.places
-        numbered = any(each.tone == "gradient" and each.parameter is not None for each in labels)
-        if numbered and not as_in_a_textbook(network):
-            notes.append(_("Numbers on lines are ∂L/∂w."))
-        if places and None in places.captions[1:] and scene.phase in ("forward", "backward"):
-            notes.append(
-                _("Dots show {name}.").format(name="a" if scene.phase == "forward" else "δ")
+        notes = [self.health.caveat, *key.notes(scene, self._scales_targets)]
+        if scene.phase and not self.diagram.animated:  # a picture has no tabs to name the phase
+            notes.insert(
+                0, _(scene.frame.problem.rule.stage_titles[PHASES.index(scene.phase)]) + "."
             )
-        if scene.phase == "loss" and self._scales_targets:
-            notes.append(_("a and y are standardised."))
-        if scene.phase and not editing:  # a picture has no tabs to name the phase
-            notes.insert(0, _(titles[PHASES.index(scene.phase)]) + ".")
-        locked = scene.phase is None and self.controller.locks.locked("weights")
-        hint = _hint(scene, part) if editing and not locked else ""
+        hint = key.hint(scene, not self.controller.locks.locked("weights")) if self._editing else ""
         if judgement and isinstance(part, Neuron) and not scene.phase:
-            hint = judgement.about(neuron_of(network, part)) or hint
+            place = position(network, part) - network.sizes[0]
+            if any(place in neurons for neurons in marked):
+                hint = judgement.about(part) or hint
         if self.diagram.tabbed and self.diagram.hasFocus() and not isinstance(part, int):
             hint = _("Use the arrow keys to select a weight.")
-        text = " ".join(filter(None, notes))
+        text, signs = " ".join(filter(None, notes)), key.signs(scene)
         both = f"{text} {hint}".strip()
         self.legend.set_entries(
             [*tallies, *signs, (None, both)],
-            [*tallies, *signs[:2], (None, both)],
-            [*tallies, (None, both)],
+            [*tallies, *signs, (None, text or hint)],
             [*tallies, (None, text or hint)],
+            [*tallies, *signs],
         )
-
-
-def _scale_note(scene: DiagramScene) -> str:
-    network = scene.network
-    if max(layer.shape[0] * layer.shape[1] for layer in network.layers) > EDGES_PER_LAYER:
-        return _("Each layer shows its {count} strongest lines.").format(count=EDGES_PER_LAYER)
-    if scene.shows_weights or len(network.layers) < 3:
-        return ""
-    text = _("Lines show Δw, from {low} to 1.")
-    if scene.shows_gradient:
-        text = _("Lines show ∂L/∂w, from {low} to 1.")
-    return text.format(low=f"1e−{DECADES}")
-
-
-def _hint(scene: DiagramScene, part: Neuron | int | None) -> str:
-    if scene.phase is None and isinstance(part, int):
-        return _("Type a number and press Enter. Tab goes to the next weight.")
-    if scene.phase is None:
-        return _("Drag a weight, or click it and type.")
-    if scene.phase == "loss":
-        free = scene.frame.problem.rule.descends  # the perceptron rule takes the points in turn
-        return _("Click a point on the plot to follow it.") if free else ""
-    if scene.phase == "forward" or (scene.shows_gradient and isinstance(part, int)):
-        return _("Click a neuron to see its formula.")
-    if scene.shows_gradient and part is None and not as_in_a_textbook(scene.network):
-        return _("Click a neuron or a line for its formula.")
-    return _("Click a weight to see its formula.")

@@ -8,21 +8,20 @@ from PySide6.QtGui import QImage
 
 from perceptron_gui.analysis.neurons.maps import NeuronMaps
 from perceptron_gui.core.network import Network
-from perceptron_gui.gui.kit.items import as_image, blend
+from perceptron_gui.gui.kit.colours import shades_of
+from perceptron_gui.gui.kit.items import as_image
 from perceptron_gui.gui.kit.theme import CLASS_COLOURS, Theme, theme
 
 NEGATIVE, POSITIVE = CLASS_COLOURS[:2]  # as an output's low and high are in the main plot
 _SHADES = 65  # odd, so that the middle is exactly the paper
-_DEEPEST = 0.85
 
 
 @lru_cache(maxsize=4)
 def _scales(t: Theme) -> Any:
     """Negative to positive, and then one scale for the probability of each class."""
-    half = np.linspace(0, _DEEPEST, _SHADES // 2 + 1)
-    both = np.concatenate([blend(t.paper, NEGATIVE, half[:0:-1]), blend(t.paper, POSITIVE, half)])
-    shares = np.linspace(0, _DEEPEST, _SHADES)
-    return np.array([both, *(blend(t.paper, colour, shares) for colour in CLASS_COLOURS)])
+    negative, positive = (shades_of(t, label, _SHADES // 2 + 1) for label in (0, 1))
+    classes = (shades_of(t, label, _SHADES) for label in range(len(CLASS_COLOURS)))
+    return np.array([np.concatenate([negative[:0:-1], positive]), *classes])
 
 
 def neuron_colours(network: Network) -> Any:

@@ -1,0 +1,61 @@
+"""The line under the diagram that says what its colours mean, and what the user can do."""
+
+from perceptron_gui.analysis.neurons.edges import DECADES, EDGES_PER_LAYER
+from perceptron_gui.analysis.neurons.response import Neuron
+from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.kit.widgets import LegendEntry
+from perceptron_gui.gui.panels.network.diagram_scene import DiagramScene
+from perceptron_gui.gui.panels.network.lines import sign_colours
+from perceptron_gui.gui.panels.network.neuron_layout import as_in_a_textbook
+from perceptron_gui.i18n import _
+
+
+def signs(scene: DiagramScene) -> list[LegendEntry]:
+    """What the lines stand for, as "w > 0" and "w < 0"."""
+    if scene.phase == "loss":
+        return []
+    name = "Δw"
+    if scene.flow is None:
+        name = "w"
+    elif scene.flow == "forward":
+        name = _("w × input")
+    elif scene.carries_delta:
+        name = "δ × w"
+    elif scene.shows_gradient:
+        name = "∂L/∂w"
+    positive, negative = sign_colours(theme(), scene.flow)
+    return [(positive, f"{name} > 0"), (negative, f"{name} < 0" if len(name) < 3 else "< 0")]
+
+
+def notes(scene: DiagramScene, scales_targets: bool) -> list[str]:
+    network, found = scene.network, []
+    whole = not (scene.opened or as_in_a_textbook(network))
+    if whole and scene.flow == "forward":
+        found.append(_("Bars show {name}.").format(name="a"))
+    elif whole and scene.flow == "backward":
+        found.append(_("Bars show {name}.").format(name="δ"))
+    if whole and max(layer.shape[0] * layer.shape[1] for layer in network.layers) > EDGES_PER_LAYER:
+        found.append(
+            _("Each layer shows its {count} strongest lines.").format(count=EDGES_PER_LAYER)
+        )
+    elif whole and scene.logarithmic and len(network.layers) > 2:
+        found.append(_("The scale is logarithmic, from {low} to 1.").format(low=f"1e−{DECADES}"))
+    if scene.phase == "loss" and scales_targets:
+        found.append(_("a and y are standardised."))
+    return found
+
+
+def hint(scene: DiagramScene, may_edit: bool) -> str:
+    part, alone = scene.part, as_in_a_textbook(scene.network) or scene.opened is not None
+    if scene.phase is None and isinstance(part, int):
+        return _("Type a number and press Enter.") if may_edit else ""
+    if scene.phase is None and alone:
+        return _("Drag a weight, or click it and type.") if may_edit else ""
+    if scene.phase is None:
+        return _("Click a neuron to open it.")
+    if scene.phase == "loss":
+        free = scene.frame.problem.rule.descends  # the perceptron rule takes the points in turn
+        return _("Click a point on the plot to follow it.") if free else ""
+    if not alone and (scene.phase == "forward" or isinstance(part, Neuron)):
+        return _("Click a neuron to open it.")
+    return "" if scene.phase == "forward" else _("Click a weight to see its formula.")
