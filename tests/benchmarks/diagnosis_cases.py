@@ -4,6 +4,7 @@ Nothing is planted, nothing is left out, and nothing here consults the diagnosis
 """
 
 import warnings
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,8 @@ from perceptron_gui.core.settings import Settings
 
 BUILT_IN = [name for name in GENERATORS if not name.startswith("empty")]
 DRAWN = ("blobs", "xor-clouds", "circles", "moons", "three-classes", "line", "sine")
+NOISY = (*DRAWN, "overlapping", "plane", "bumps")
+WITH_A_RARE_CLASS = ("overlapping", "moons", "circles", "three-classes", "three-classes")
 TABLES = ("iris", "wine", "breast_cancer", "diabetes")
 LAYERS = ((1,), (2,), (3,), (4,), (4,), (8,), (8,), (16,), (4, 4), (8, 8), (4, 6, 32), (4,) * 5)
 INPUTS = ("x1", "x1,x2,x1*x2", "x1,x2,x1^2,x2^2", "x1^2,x2^2", "x1,x2,sin(x1),sin(x2)")
@@ -54,29 +57,72 @@ CLICKS = {
     "target_loss": (0.03, (0.3, 0.1, 0.03)),
 }
 MOST_UPDATES = 5_000  # a student with small batches stops after fewer epochs
+MOST_REFERENCE_POINTS = 1_000
+
+
+def pick_from(random, options):
+    return options[random.integers(len(options))]
+
+
+def built_in(random, seed):
+    name = pick_from(random, BUILT_IN)
+    noise = GENERATORS[name].noise
+    noise = noise and noise * pick_from(random, (1, 1, 1, 0.5, 2))
+    points = pick_from(random, (None, None, None, 60, 400))
+    return name, generate(Recipe.of(name=name, points=points, noise=noise), seed)
+
+
+def drawn(random, seed):
+    name = pick_from(random, DRAWN)
+    made = generate(Recipe.of(name=name, points=int(random.integers(8, 25))), seed)
+    return name, made.without(slice(None)).added(made.points, made.labels)
+
+
+def real_table(random, seed):
+    name = pick_from(random, TABLES)
+    return name, Dataset.from_arrays(*getattr(datasets, f"load_{name}")(return_X_y=True))
+
+
+def few_noisy(random, seed):
+    name = pick_from(random, NOISY)
+    noise = GENERATORS[name].noise * pick_from(random, (1, 1.5, 2))
+    points = int(random.integers(30, 51))
+    return name, generate(Recipe.of(name=name, points=points, noise=noise), seed)
+
+
+def large(random, seed):
+    name = pick_from(random, NOISY)
+    points = int(random.integers(6_000, 12_001))
+    return name, generate(Recipe.of(name=name, points=points), seed)
+
+
+def rare_class(random, seed):
+    """The last class is thinned until it has 3 to 10 % of the points."""
+    name = pick_from(random, WITH_A_RARE_CLASS)
+    made = generate(Recipe.of(name=name, points=600), seed)
+    last = np.flatnonzero(made.labels == made.labels.max())
+    share = random.uniform(0.03, 0.1)
+    kept = round((len(made) - len(last)) * share / (1 - share))
+    return name, made.without(random.permutation(last)[kept:])
+
+
+# Each kind of data, and its share of the set-ups.
+KINDS = {
+    built_in: 0.5,
+    drawn: 0.1,
+    real_table: 0.1,
+    few_noisy: 0.15,
+    large: 0.05,
+    rare_class: 0.1,
+}
 
 
 def draw(seed):
-    """The name of the data, and a run that has not begun."""
+    """The kind of data, its name, and a run that has not begun."""
     random = np.random.default_rng([seed, 14])
-
-    def pick(options):
-        return options[random.integers(len(options))]
-
-    kind = random.random()
-    if kind < 0.7:
-        name = pick(BUILT_IN)
-        noise = GENERATORS[name].noise
-        noise = noise and noise * pick((1, 1, 1, 0.5, 2))
-        points = pick((None, None, None, 60, 400))
-        data = generate(Recipe.of(name=name, points=points, noise=noise), seed)
-    elif kind < 0.85:
-        made = generate(Recipe.of(name=pick(DRAWN), points=int(random.integers(8, 25))), seed)
-        name = f"drawn {made.recipe.name}"
-        data = made.without(slice(None)).added(made.points, made.labels)
-    else:
-        name = pick(TABLES)
-        data = Dataset.from_arrays(*getattr(datasets, f"load_{name}")(return_X_y=True))
+    pick = partial(pick_from, random)
+    kind = random.choice(list(KINDS), p=list(KINDS.values()))
+    name, data = kind(random, seed)
     settings, classes = Settings.of(seed=seed), len(data.classes)
     clicks = {key: pick(values) for key, (p, values) in CLICKS.items() if random.random() < p}
     if random.random() < 0.04 and len(data.columns) > 1:
@@ -85,8 +131,10 @@ def draw(seed):
         changed = with_changes(settings, {key: value}, classes, classes)
         if not changed.conflict(classes):  # the window refuses such a click
             settings = changed
-    most = max(20, MOST_UPDATES // Run.start(settings, data).problem.steps_per_epoch)
-    return name, Run.start(settings.changed(epochs=min(settings.epochs, most)), data)
+    fewest = 2 if kind is large else 20
+    most = max(fewest, MOST_UPDATES // Run.start(settings, data).problem.steps_per_epoch)
+    run = Run.start(settings.changed(epochs=min(settings.epochs, most)), data)
+    return kind.__name__, name, run
 
 
 class Reference(NamedTuple):
@@ -95,12 +143,11 @@ class Reference(NamedTuple):
 
 
 def measure_for(problem):
-    """R², or the accuracy; balanced accuracy if one class has 70 % of ten points or more."""
+    """R², or the accuracy; balanced if two classes of ten points or more are as 70 to 30."""
     if problem.dataset.regression:
         return r2_score
-    lopsided = (
-        problem.size >= 10 and np.bincount(problem.training.labels).max() >= 0.7 * problem.size
-    )
+    counts = np.unique(problem.training.labels, return_counts=True)[1]
+    lopsided = problem.size >= 10 and 3 * counts.max() >= 7 * counts.min()
     return balanced_accuracy_score if lopsided else accuracy_score
 
 
@@ -110,6 +157,8 @@ def reference(problem):
     if problem.size == 4:  # a truth table cannot be cross-validated, and is there to be learned
         return Reference(1.0, np.nan)
     rows, held = problem.training.rows, problem.validation.rows
+    if len(rows) > MOST_REFERENCE_POINTS:
+        rows = np.random.default_rng(1).choice(rows, MOST_REFERENCE_POINTS, replace=False)
     x = StandardScaler().fit(dataset.points[rows]).transform(dataset.points)
     y, widths = dataset.labels.ravel(), np.array([0.3, 2, 10]) / x.shape[1]
     if dataset.regression:
@@ -122,18 +171,20 @@ def reference(problem):
         models += [SVC(C=10, gamma=g, class_weight=weights) for g in widths]
     folds = KFold(min(10, len(rows)), shuffle=True, random_state=0)
     with warnings.catch_warnings(action="ignore"):
-        scores = [
+        found = [
             measure(y[rows], cross_val_predict(m, x[rows], y[rows], cv=folds)) for m in models
         ]
-        best = models[np.argmax(scores)].fit(x[rows], y[rows])
+        best = models[np.argmax(found)].fit(x[rows], y[rows])
         return Reference(
-            max(scores), measure(y[held], best.predict(x[held])) if len(held) else np.nan
+            max(found), measure(y[held], best.predict(x[held])) if len(held) else np.nan
         )
 
 
 def unstable(run):
-    """In its last 20 epochs the loss rose twice or more, in all by half that of guessing."""
+    """It overflowed, or in its last 20 epochs the loss rose twice, by half that of guessing."""
     problem = run.problem
+    if run.stop_reason == "diverged":
+        return True
     if not problem.rule.descends:
         return False
     rises = np.maximum(np.diff(run.epochs[Logged.LOSS][-21:]), 0)
@@ -141,22 +192,22 @@ def unstable(run):
     return np.count_nonzero(rises) >= 2 and rises.sum() > guessing / 2
 
 
-def shortfalls(run, reference):
-    """By how much the run is under the reference: in training, and in validation."""
-    problem, found = run.problem, []
-    for sample, goal in zip((problem.training, problem.validation), reference, strict=True):
-        if not len(sample.rows):
-            return found[0], 0.0
-        z = problem.network.outputs(run.state.parameters, sample.inputs)[0]
-        with warnings.catch_warnings(action="ignore"):
-            found.append(goal - measure_for(problem)(sample.labels, problem.task.predict(z)))
-    return tuple(found)
+def scores(run):
+    """In training and in validation, by scikit-learn; NaN without validation points."""
+    problem, found = run.problem, [np.nan, np.nan]
+    for k, sample in enumerate((problem.training, problem.validation)):
+        if len(sample.rows):
+            with warnings.catch_warnings(action="ignore"):
+                z = problem.network.outputs(run.state.parameters, sample.inputs)[0]
+                predicted = np.clip(np.nan_to_num(problem.task.predict(z)), -1e100, 1e100)
+                found[k] = measure_for(problem)(sample.labels, predicted)
+    return np.array(found)
 
 
 def grade(run, reference):
-    if run.stop_reason == "diverged" or unstable(run):
+    if unstable(run):
         return "bad"
-    training, validation = np.round(shortfalls(run, reference), 9)
-    if not max(training, validation) < 0.1:
+    training, validation = np.nan_to_num(np.round(reference - scores(run), 9))
+    if max(training, validation) >= 0.1:
         return "bad"
     return "good" if training <= 0.03 and validation <= 0.05 else "between"
