@@ -9,6 +9,7 @@ from perceptron_gui.core.problem import Problem
 
 _MOST_WORK = 1e10  # points × inputs²: about a second
 _MANY_INPUTS = 100
+_FOLDS = 10
 
 
 @lru_cache(maxsize=4)
@@ -17,11 +18,14 @@ def least_squares(problem: Problem) -> tuple[Floats, Floats] | None:
 
     None without points, or where it would take too long. Without a bias, the biases are 0.
     """
-    x, y = problem.training.inputs, problem.training.targets
+    return linear_fit(problem.training.inputs, problem.training.targets, problem.settings.bias)
+
+
+def linear_fit(x: Floats, y: Floats, bias: bool) -> tuple[Floats, Floats] | None:
     if not 0 < x.size * min(x.shape) <= _MOST_WORK:
         return None
     # Centring takes the place of a column of ones. Equal reach keeps small inputs from being lost.
-    x_mean, y_mean = (values.mean(axis=0) * problem.settings.bias for values in (x, y))
+    x_mean, y_mean = (values.mean(axis=0) * bias for values in (x, y))
     reach = np.abs(x).max(axis=0)
     reach[reach == 0] = 1
     x, y = (x - x_mean) / reach, y - y_mean
@@ -29,6 +33,18 @@ def least_squares(problem: Problem) -> tuple[Floats, Floats] | None:
         x, y = x.T @ x, x.T @ y
     weights = np.linalg.lstsq(x, y)[0] / reach[:, None]
     return weights, y_mean - x_mean @ weights
+
+
+def cross_validated(problem: Problem) -> Floats | None:
+    """For each training point, what a fit to the other nine tenths of the points predicts."""
+    x, y = problem.training.inputs, problem.training.targets
+    folds, predicted = np.arange(len(x)) % _FOLDS, np.empty_like(y)
+    for fold in np.unique(folds):
+        out = folds == fold
+        if not (fit := linear_fit(x[~out], y[~out], problem.settings.bias)):
+            return None
+        predicted[out] = x[out] @ fit[0] + fit[1]
+    return predicted
 
 
 def least_squares_at(problem: Problem, points: Floats) -> Floats | None:

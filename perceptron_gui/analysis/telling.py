@@ -1,7 +1,10 @@
 """Which inputs say most about the label."""
 
+from functools import lru_cache
+
 import numpy as np
 
+from perceptron_gui.analysis.least_squares import linear_fit
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.magnitudes import standard_deviation
@@ -9,7 +12,8 @@ from perceptron_gui.core.magnitudes import standard_deviation
 _MAX_ROWS = 2_000
 _FEW_VALUES = 7
 _ROUND_OFF = 1e-9
-_BEYOND_CHANCE = 10  # points of each class
+_BEYOND_CHANCE = 10  # points of each class, or more than there are columns
+_MAX_SUMMED = 100
 
 
 def explained(inputs: Floats, answers: Floats) -> Floats:
@@ -57,6 +61,28 @@ def giveaway(dataset: Dataset) -> str | None:
     apart = np.flatnonzero((highs[:-1] < lows[1:]).all(axis=0))
     names = {(dataset.sources or dataset.columns)[k] for k in apart}
     return names.pop() if len(names) == 1 else None
+
+
+@lru_cache(maxsize=4)
+def exact_sum(dataset: Dataset) -> dict[str, float] | None:
+    """Two inputs or more, with their factors, if they add up to the one target of a regression.
+
+    It holds in every training point. The target may have been worked out from them.
+    """
+    columns = len(dataset.columns)
+    if len(dataset.target_names) != 1 or not 2 <= columns <= _MAX_SUMMED:
+        return None
+    x, y = dataset.points[dataset.training], dataset.labels[dataset.training]
+    if len(x) < columns + _BEYOND_CHANCE:
+        return None
+    rows = slice(None, None, len(x) // _MAX_ROWS | 1)
+    if not (fit := linear_fit(x[rows], y[rows], bias=False)):
+        return None
+    factors, negligible = fit[0][:, 0], _ROUND_OFF * np.ptp(y)
+    if np.abs(x @ factors - y[:, 0]).max() >= negligible:
+        return None
+    used = np.flatnonzero(np.abs(factors) * np.abs(x).max(axis=0) > negligible)
+    return {dataset.columns[k]: float(factors[k]) for k in used} if len(used) > 1 else None
 
 
 def _standardised(columns: Floats) -> Floats:

@@ -6,6 +6,7 @@ import pytest
 
 from perceptron_gui.analysis.diagnosis.diagnose import diagnose
 from perceptron_gui.analysis.diagnosis.finding import Finding
+from perceptron_gui.analysis.diagnosis.search import find_fix
 from perceptron_gui.analysis.diagnosis.steadying import SteadyFindings
 from perceptron_gui.api import Result
 from perceptron_gui.core.dataset import Dataset
@@ -14,6 +15,7 @@ from perceptron_gui.core.history import Logged
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
+from tests.benchmarks.diagnosis_checks import BLAMED
 
 POOR_START = {"weights": [[[-7], [2]]], "biases": [[3]]}
 
@@ -70,7 +72,10 @@ def test_the_classic_runs_get_the_finding_a_teacher_would_give(name, settings, f
     run = start(name, **{"validation": 0, "epochs": 200, **settings}).complete()
     expected = [first] if first else []
     assert [finding.code for finding in Result(run).findings if finding.fault][:1] == expected
-    assert faults(run)[:1] == expected  # the guess without trials, as for a large run
+    # Without trials, the fault is seen as well, but no setting is blamed.
+    untried = [finding for finding in diagnose(run) if finding.fault]
+    assert bool(untried) == bool(first)
+    assert not {finding.title for finding in untried} & BLAMED.keys()
 
 
 def test_a_run_that_is_behind_is_not_solved_yet_and_at_fault_once_it_has_ended():
@@ -84,7 +89,7 @@ def test_twelve_drawn_points_are_all_there_to_be_learned():
     ring = generate(Recipe.of(name="circles", points=12), 1)
     data = Dataset.from_arrays(ring.points, ring.labels)
     finding = Result(Run.start(Settings.of(hidden=2, lr=0.03), data).complete()).findings[0]
-    assert finding.fault and finding.message.endswith("and 100 % is possible.")
+    assert finding.fault and finding.message.endswith("With so few points, 100 % is possible.")
 
 
 def test_a_slow_run_that_gets_every_point_right_only_gets_a_note():
@@ -109,10 +114,9 @@ def test_overlap_is_information_unless_the_perceptron_rule_cycles_on_it():
     assert faults(start("overlapping", optimizer="perceptron")) == ["not-separable"]
 
 
-def test_chance_names_its_cause():
-    cause, chance = diagnose(start("blobs", output="relu", biases=[[-1]]).advance(50))
-    assert chance.code == "no-better-than-chance"
-    assert cause.title in chance.message
+def test_chance_is_said_beside_the_fault():
+    run = start("blobs", output="relu", biases=[[-1]]).advance(50)
+    assert codes(run) == ["dead-units", "no-better-than-chance"]
 
 
 def test_the_evidence_is_the_runs_own():
@@ -176,7 +180,8 @@ def test_there_is_nothing_to_say_without_points():
 @pytest.mark.parametrize("lr", [1e-300, 1e150, 1e308])
 def test_extreme_rates_raise_nothing(lr):
     run = start("moons", hidden=(3, 3), activation="leaky-relu", lr=lr).advance(60)
-    assert faults(run)[0] == ("diverged" if lr > 1 else "rate-too-small")
+    finding = diagnose(run, find_fix(run))[0]
+    assert finding.code == ("diverged" if lr > 1 else "rate-too-small")
 
 
 def test_steady_findings_ignore_a_blip_and_outlast_a_gap():

@@ -117,7 +117,7 @@ def test_an_unfinished_linear_fit_says_so():
 def test_noise_is_no_better_than_the_mean():
     random = np.random.default_rng(0)
     (finding,) = train(random.normal(size=(400, 2)), random.normal(size=400)).findings
-    assert "say little about the target" in finding.message
+    assert "the inputs may say little" in finding.message
 
 
 @pytest.mark.parametrize("steps", [0, 1, 300])
@@ -125,4 +125,7 @@ def test_worked_examples_and_one_class_have_no_faults(steps):
     empty = blank()
     one_class = empty.edited(empty.settings, empty.dataset.added([[0, 1], [2, 1]], 1))
     for run in (one_class, EXAMPLES["nielsen"].run(1), *(e.run() for e in EXAMPLES.values())):
-        assert {finding.code for finding in diagnose(run.advance(steps))} <= {"not-solved-yet"}
+        assert {finding.code for finding in diagnose(run.advance(steps))} <= {
+            "not-solved-yet",
+            "one-answer",
+        }

@@ -9,11 +9,11 @@ from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 import perceptron_gui
-from perceptron_gui.analysis.diagnosis import attainable, remedies
-from perceptron_gui.analysis.diagnosis.causes import SIZE
-from perceptron_gui.analysis.diagnosis.diagnose import diagnose, trouble_to_try, when_due
+from perceptron_gui.analysis.diagnosis import attainable, causes, search, stages
+from perceptron_gui.analysis.diagnosis.diagnose import diagnose, trouble_to_try
+from perceptron_gui.analysis.diagnosis.remedies import Remedy
 from perceptron_gui.analysis.diagnosis.search import find_fix
-from perceptron_gui.analysis.diagnosis.trials import quick_to_try
+from perceptron_gui.analysis.diagnosis.trials import Trials, quick_to_try
 from perceptron_gui.cli.train import train as train_command
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
@@ -21,7 +21,8 @@ from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.formatting import percent
 from tests.benchmarks.diagnosis import follow
-from tests.benchmarks.diagnosis_cases import draw, reference
+from tests.benchmarks.diagnosis_cases import unstable
+from tests.benchmarks.diagnosis_checks import retrained
 
 
 def start(name, points=None, **settings):
@@ -56,19 +57,88 @@ def test_the_cause_is_the_one_change_that_works(name, settings, words, changed):
 
 
 def test_the_perceptron_rule_on_overlapping_classes_is_offered_no_network():
-    search = find_fix(start("overlapping", optimizer="perceptron"))
-    assert search.changes is None or "hidden" not in search.changes
+    assert "hidden" not in (find_fix(start("overlapping", optimizer="perceptron")).changes or {})
     (finding,) = perceptron_gui.train("overlapping", optimizer="perceptron", epochs=71).findings
     assert finding.message.startswith("The classes overlap")
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(7, 19))
 def test_an_unplanted_run_is_judged_as_scikit_learn_would_and_then_cured(seed):
-    name, run = draw(seed)
-    case = follow(name, run.complete(), reference(run.problem))
+    case = follow(seed)
+    assert not any(case.lowered) and not any(case.wrong_causes)
     if case.grades[0] != "between":
         assert case.fault == (case.grades[0] == "bad")
         assert case.grades[-1] != "bad"
+
+
+@pytest.fixture
+def only_try(monkeypatch):
+    """Makes the search try these changes, each by itself, and no others."""
+
+    def set_plans(*changes):
+        plans = [(Remedy(causes.SLOW, change),) for change in changes]
+        monkeypatch.setattr(search, "STAGES", [stages.Stage(lambda attempts: plans, 1.0)])
+
+    return set_plans
+
+
+def test_a_change_that_scores_better_but_is_unstable_is_no_help(only_try):
+    run = perceptron_gui.train("overlapping", lr=1e-5, weights=[[[-1], [-1]]])._run
+    jumpy = retrained(run, {"lr": 30})
+    assert unstable(jumpy) and jumpy.score.metric > run.score.metric + 0.3
+    assert jumpy.score.validation_metric > run.score.validation_metric + 0.3
+    only_try({"lr": 30})
+    assert find_fix(run).changes is None
+    only_try({"lr": 30}, {"lr": 1})
+    assert find_fix(run).changes == {"lr": 1}
+
+
+def test_a_change_that_fits_better_but_lowers_validation_is_no_help(only_try):
+    run = perceptron_gui.train("overlapping", points=50, seed=64)._run
+    change = {"hidden": (16, 16), "lr": 1.0}
+    larger = retrained(run, change)
+    assert larger.score.metric > run.score.metric + 0.05
+    assert larger.score.validation_metric < run.score.validation_metric
+    assert find_fix(run).changes is None
+    only_try(change)
+    assert find_fix(run).message.startswith("No change that was tried")
+
+
+def test_changes_that_only_help_together_blame_neither():
+    settings = {"hidden": 4, "activation": "relu", "init": "small", "lr": 0.2, "epochs": 1000}
+    run = perceptron_gui.train("sine", **settings)
+    finding = run.findings[0]
+    assert finding.message.startswith("The model does not fit the points well")
+    assert len(finding.fix) == 2 and "needed together" in finding.fix_message
+    for name, value in finding.fix.items():
+        alone = perceptron_gui.train("sine", **settings | {name: value})
+        assert alone.validation_r2 < run.validation_r2 + 0.03
+    both = perceptron_gui.train("sine", **settings | finding.fix)
+    assert both.validation_r2 > run.validation_r2 + 0.05
+
+
+def test_large_data_is_searched_on_a_sample_and_the_fix_is_measured_on_all(monkeypatch):
+    sizes, outcome = [], Trials.outcome
+    monkeypatch.setattr(Trials, "outcome", lambda *a: sizes.append(len(a[2])) or outcome(*a))
+    settings = {"hidden": "4,4", "l2": 0.1, "epochs": 500, "points": 8000}
+    finding = perceptron_gui.train("circles", **settings).findings[0]
+    assert finding.message.startswith("The regularisation is too strong")
+    assert set(sizes) == {2000, 8000} and sizes.count(8000) == 1
+    fixed = perceptron_gui.train("circles", **settings | finding.fix)
+    assert f"validation accuracy was {percent(fixed.validation_accuracy)} " in finding.fix_message
+    assert f"training accuracy was {percent(fixed.accuracy)} " in finding.fix_message
+
+
+def test_the_test_points_choose_neither_the_cause_nor_the_fix():
+    run = start("moons", hidden=4, lr=0.001)
+    settings, data = run.settings.changed(epochs=100), run.dataset
+    found = set()
+    for labels in (None, data.labels, 1 - data.labels):
+        tested = data if labels is None else data.with_test_points(data.points, labels, "t.csv")
+        run = Run.start(settings, tested).complete()
+        result = find_fix(run)
+        found.add((diagnose(run, result)[0], result.message))
+    assert len(found) == 1 and result.changes
 
 
 def test_the_message_quotes_what_the_fixed_run_then_gives():
@@ -77,7 +147,8 @@ def test_the_message_quotes_what_the_fixed_run_then_gives():
     fixed = perceptron_gui.train("circles", **settings | run.findings[0].fix)
     assert run.findings[0].fix_message == (
         "Switch L2 regularisation off. In a trial of 100 epochs, the validation accuracy was "
-        f"{percent(fixed.validation_accuracy)} instead of {percent(run.validation_accuracy)}."
+        f"{percent(fixed.validation_accuracy)} instead of {percent(run.validation_accuracy)}, and "
+        f"the training accuracy was {percent(fixed.accuracy)} instead of {percent(run.accuracy)}."
     )
 
 
@@ -94,26 +165,13 @@ def test_time_is_advised_only_if_time_works():
     assert diagnose(held, find_fix(held))[0].title == "The regularisation is too strong"
 
 
-def test_a_young_run_is_tried_as_it_will_be_when_its_trials_are_due():
-    run = start("moons", hidden=4)
-    assert when_due(run) is run  # nobody has pressed Play
-    assert not trouble_to_try(run.advance(39))
-    due = when_due(run.advance(1))
-    assert trouble_to_try(due)
-    assert (due.state.parameters == run.advance(40).state.parameters).all()
-
-
-def test_trials_go_to_the_stop_epoch_only_once_the_run_has_ended():
+def test_trials_wait_for_forty_updates_and_then_go_to_the_stop_epoch():
     run = start("circles", hidden="4,4", l2=0.1)
-    run = Run.start(run.settings.changed(epochs=800), run.dataset)
+    run = Run.start(run.settings.changed(epochs=500), run.dataset)
+    assert not trouble_to_try(run.advance(39)) and trouble_to_try(run.advance(40))
     playing, ended = find_fix(run.advance(40)), find_fix(run.complete())
-    assert playing.changes == ended.changes == {"l2": 0}
-    assert "trial of 800 epochs" in ended.message
-    fixed = Run.start(run.settings.changed(l2=0), run.dataset).advance(300)
-    assert (
-        f"300 epochs, the validation accuracy was {percent(fixed.score.validation_metric)} "
-        in playing.message
-    )
+    assert playing.changes == {"l2": 0}
+    assert playing.message == ended.message and "trial of 500 epochs" in ended.message
 
 
 def test_hidden_validation_is_quoted_only_where_it_matters_and_is_then_explained():
@@ -138,21 +196,19 @@ def test_a_missing_bias_is_offered_before_a_hidden_layer():
     assert find_fix(start("and", bias=False, standardize=False)).changes == {"bias": True}
 
 
-def test_it_says_so_when_nothing_helps(monkeypatch):
-    monkeypatch.setattr(remedies, "sizes", lambda exam: [remedies.Remedy(SIZE, {"lr": 0.2})])
-    for name in ("rates", "others", "restraints"):
-        monkeypatch.setattr(remedies, name, lambda exam: [])
+def test_it_says_so_when_nothing_helps(only_try):
+    only_try({"lr": 0.2})
     finding = perceptron_gui.train("xor").findings[0]
     assert (finding.code, finding.fix) == ("not-separable", None)
-    assert finding.fix_message.startswith("No change that was tried")
+    assert finding.fix_message == "No change that was tried gave a clearly better result."
 
 
 def test_trials_run_once_and_for_a_large_run_only_when_a_fix_is_asked_for(monkeypatch):
     calls = []
     monkeypatch.setattr("perceptron_gui.api.find_fix", lambda *a: calls.append(a) or find_fix(*a))
     assert (perceptron_gui.train("blobs").findings, calls) == ([], [])
-    finding = perceptron_gui.train("blobs", lr=1e-5, points=20_000).findings[0]
-    assert (finding.code, calls) == ("rate-too-small", [])
+    finding = perceptron_gui.train("blobs", lr=1e-5, points=40_000).findings[0]
+    assert finding.message.startswith("The model does not fit the points well") and calls == []
     assert finding.fix == finding.fix == {"lr": 0.1}
     assert len(calls) == 1
 
@@ -181,7 +237,7 @@ def test_leaving_one_out_without_a_new_fit_agrees_with_scikit_learn():
     x = np.random.default_rng(0).normal(size=(30, 2))
     y = np.sin(x[:, :1]) - np.sin(x[:, :1]).mean()
     kernel = np.exp(-np.square(x[:, None] - x).sum(axis=2))
-    ((left_out, _others),) = attainable._kernel_ridge(kernel, y, (0.1,))
+    left_out = attainable._kernel_ridge("", kernel, y, 0.1).left_out
     model = KernelRidge(alpha=0.1, kernel="rbf", gamma=1)
     assert left_out == pytest.approx(cross_val_predict(model, x, y, cv=LeaveOneOut()))
 

@@ -171,9 +171,7 @@ def reference(problem):
         models += [SVC(C=10, gamma=g, class_weight=weights) for g in widths]
     folds = KFold(min(10, len(rows)), shuffle=True, random_state=0)
     with warnings.catch_warnings(action="ignore"):
-        found = [
-            measure(y[rows], cross_val_predict(m, x[rows], y[rows], cv=folds)) for m in models
-        ]
+        found = [measure(y[rows], cross_val_predict(m, x[rows], y[rows], cv=folds)) for m in models]
         best = models[np.argmax(found)].fit(x[rows], y[rows])
         return Reference(
             max(found), measure(y[held], best.predict(x[held])) if len(held) else np.nan

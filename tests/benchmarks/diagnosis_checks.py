@@ -53,9 +53,8 @@ STATED = {
     "The model is overfitting": ["l2", "epochs", "hidden", "features"],
     "The model never predicts one class": ["class_weight"],
     "The accuracy mostly reflects the largest class": ["class_weight"],
-    "Training ended before the best fit": ["epochs"],
+    "The model has not reached the least-squares fit": ["epochs"],
     "The model does worse on new points": [],
-    "The model has only memorised the training points": [],
     "The model does not fit the points well": [],
 }
 TOGETHER = "are needed together"

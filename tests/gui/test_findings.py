@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QApplication
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.formatting import percent
 from perceptron_gui.gui.findings import diagnoser
+from perceptron_gui.gui.findings.diagnoser import FixState
 
 
 @pytest.fixture
@@ -29,7 +30,7 @@ def searches(monkeypatch):
 def diagnosed(user, bar):
     user.settle()
     state = bar.diagnoser
-    user.until(lambda: state._is_current(user.run) and state._exact and not state._trying)
+    user.until(lambda: state._up_to_date and not state._trying)
     return [finding.code for finding in bar.diagnoser.findings]
 
 
@@ -96,14 +97,14 @@ def test_a_slow_run_is_not_solved_yet_and_a_held_back_one_gets_its_cause(user, b
     assert user.run.settings.l2 == 0
 
 
-def test_trials_begin_with_the_first_update_and_their_cause_waits_for_its_time(user, bar, searches):
+def test_trials_wait_until_they_are_due_and_a_fix_never_precedes_its_cause(user, bar, searches):
     load(user, bar, "circles")
     searches.clear()
     user.controller.change_settings(hidden=(8,), l2=0.1)
-    assert (diagnosed(user, bar), searches) == ([], [])
+    assert diagnosed(user, bar) == []
     user.train(1)
-    assert diagnosed(user, bar) == ["not-solved-yet"] and not bar.apply_button.isVisible()
-    assert [run.state.step for run in searches] == [40]
+    assert diagnosed(user, bar) == ["not-solved-yet"] and searches == []
+    assert bar.diagnoser.fix_state is FixState.NONE
 
     titles = set()  # that stood beside Apply
     bar.diagnoser.changed.connect(lambda: bar.diagnoser.search and titles.add(bar.title.text()))
@@ -111,6 +112,15 @@ def test_trials_begin_with_the_first_update_and_their_cause_waits_for_its_time(u
     user.until(bar.apply_button.isVisible)
     assert titles == {"The regularisation is too strong"}
     assert len(searches) == 1
+
+
+@pytest.mark.parametrize("points", [[[0, 1]], [[0, 1], [2, 1], [1, -1]]])
+def test_one_drawn_class_is_never_called_faultless(user, bar, points):
+    load(user, bar, "empty")
+    user.controller.edit_points(user.run.dataset.added(points, 1))
+    user.train(50)
+    assert diagnosed(user, bar) == ([] if len(points) == 1 else ["one-answer"])
+    assert "No fault" not in bar.line.text()
 
 
 def test_hidden_validation_is_not_quoted(user, bar):

@@ -1,17 +1,22 @@
 """A fix as sentences: what to do, and what a trial of it gave."""
 
-import math
 from collections.abc import Iterator
+from typing import Literal
 
-from perceptron_gui.analysis.diagnosis.examination import Examination
+import numpy as np
+
+from perceptron_gui.analysis.diagnosis.attainable import score_of
 from perceptron_gui.analysis.diagnosis.finding import joined
-from perceptron_gui.analysis.diagnosis.outcome import Outcome
+from perceptron_gui.analysis.diagnosis.outcome import Outcome, most_missed_class
 from perceptron_gui.analysis.diagnosis.remedies import Changes
+from perceptron_gui.analysis.diagnosis.score_words import measure_name, quoted_sets, shown
 from perceptron_gui.core.features import FEATURES, usable
-from perceptron_gui.core.settings import NOT_GIVEN, show_value
+from perceptron_gui.core.settings import NOT_GIVEN, Settings, show_value
+from perceptron_gui.formatting import percent
 from perceptron_gui.i18n import N_, _
 
-_CLEAR_GAIN = 0.05
+Parts = Literal["one", "first-helps", "together"]  # what the changes of a fix do by themselves
+
 _TO_DO = {
     "activation": N_("Change the activation function of the hidden layers to {new}."),
     "output": N_("Change the output activation to {new}."),
@@ -31,49 +36,88 @@ _TO_DO = {
 
 
 def go_on(now: Outcome, later: Outcome, hidden: bool) -> str:
-    validation = now.worth_quoting_validation(hidden)
-    return _("Keep training. In a trial, the {measure} reached {new} by epoch {epochs:,}.").format(
-        measure=later.measure_name(validation, hidden),
-        new=later.show(later.validation if validation else later.training),
-        epochs=later.epochs,
-    )
-
-
-def for_fix(exam: Examination, changes: Changes, old: Outcome, new: Outcome, hidden: bool) -> str:
-    """`old` is the outcome without the changes. `hidden` says whether validation is."""
-    steps = list(_steps(exam, changes, new)) or [_("Start again with the present settings.")]
-    # The validation score is what counts, unless it hides the gain.
-    gain = new.validation - old.validation
-    shows_gain = old.unstable or gain >= min(_CLEAR_GAIN, new.training - old.training)
-    validation = shows_gain and old.worth_quoting_validation(hidden)
-    before, after = ((o.validation if validation else o.training) for o in (old, new))
-    if math.isnan(after):
-        result = _("In a trial of {epochs:,} epochs, the loss was stable.")
-    elif old.unstable and not new.unstable:
-        result = _(
-            "In a trial of {epochs:,} epochs, the loss was stable and the {measure} was {new}."
+    scores = [
+        _("the {measure} was {new}").format(
+            measure=measure_name(later, points, hidden), new=shown(later, getattr(later, points))
         )
+        for points in quoted_sets(now, hidden)
+    ]
+    return joined([_("Keep training."), _in_a_trial(later, scores)])
+
+
+def for_fix(
+    settings: Settings, changes: Changes, parts: Parts, old: Outcome, new: Outcome, hidden: bool
+) -> str:
+    """`old` is the outcome without the changes. `hidden` says whether validation is."""
+    sentences = [*_steps(settings, changes, new)] or [_("Start again with the present settings.")]
+    if parts == "together":
+        sentences.append(_("These changes are needed together: none was enough by itself."))
+    sentences.append(_in_a_trial(new, list(_compared(old, new, hidden))))
+    if parts == "first-helps":
+        sentences.append(_("The first change also helped by itself."))
+    if old.unstable:
+        sentences.append(_("The loss was stable."))
+    if new.goal.balanced:
+        sentences.extend(_for_the_rare_class(old, new, hidden))
+    if new.trouble:
+        sentences.append(_("You may need more changes after this one."))
+    return joined(sentences)
+
+
+def _in_a_trial(trial: Outcome, scores: list[str]) -> str:
+    """Validation comes first, since a narrow window cuts the sentence short."""
+    if not scores:
+        return _("A trial ran for {epochs:,} epochs.").format(epochs=trial.epochs)
+    if len(scores) == 1:
+        words = _("In a trial of {epochs:,} epochs, {training}.")
     else:
-        result = _("In a trial of {epochs:,} epochs, the {measure} was {new} instead of {old}.")
-    result = result.format(
-        epochs=new.epochs,
-        measure=new.measure_name(validation, hidden),
-        new=new.show(after),
-        old=new.show(before),
+        words = _("In a trial of {epochs:,} epochs, {validation}, and {training}.")
+    return words.format(epochs=trial.epochs, training=scores[0], validation=scores[-1])
+
+
+def _compared(old: Outcome, new: Outcome, hidden: bool) -> Iterator[str]:
+    for points in quoted_sets(old, hidden):
+        before, after = getattr(old, points), getattr(new, points)
+        if np.isnan(after):  # targets that do not vary have no R²
+            continue
+        if old.overflowed:
+            words = _("the {measure} was {new}")
+        elif shown(new, after) == shown(old, before):
+            words = _("the {measure} stayed at {new}")
+        else:
+            words = _("the {measure} was {new} instead of {old}")
+        measure = measure_name(new, points, hidden)
+        yield words.format(measure=measure, new=shown(new, after), old=shown(old, before))
+
+
+def _for_the_rare_class(old: Outcome, new: Outcome, hidden: bool) -> Iterator[str]:
+    """What a better balanced accuracy means, and what it costs."""
+    missed, training = most_missed_class(old), new.problem.training
+    found = new.predicted(training)[training.labels == missed] == missed
+    yield _("The model found {share} of the training points of the class “{name}”.").format(
+        share=percent(found.mean()), name=new.problem.dataset.class_names[missed]
     )
-    more = [_("You may need more changes after this one.")] if new.trouble else []
-    return joined([*steps, result, *more])
+    before, after = (
+        score_of(each.predicted(each.problem.validation), each.problem.validation.labels, False)
+        for each in (old, new)
+    )
+    if after < before and not hidden:
+        words = _("The price is that the plain validation accuracy was {new} instead of {old}.")
+        yield words.format(new=percent(after), old=percent(before))
 
 
-def _steps(exam: Examination, changes: Changes, trial: Outcome) -> Iterator[str]:
-    classes = len(exam.problem.dataset.classes)
-    old, new = exam.settings.in_force(classes), trial.problem.settings.in_force(classes)
+def _steps(settings: Settings, changes: Changes, trial: Outcome) -> Iterator[str]:
+    """In the order of `changes`."""
+    classes = len(trial.problem.dataset.classes)
+    old = settings.in_force(classes)
+    new = settings.changed(**changes).in_force(classes)
     columns = [trial.problem.dataset.columns[k] for k in trial.problem.columns]
-    if changes.keys() & NOT_GIVEN and not changes.keys() & {"init", "start"}:
-        yield _("Start from random weights.")
+    given = [name for name in changes if name in NOT_GIVEN]
     for name in changes:
-        was, now = old[name], changes[name] if name == "epochs" else new[name]
-        if name in NOT_GIVEN or was == now:
+        was, now = old[name], new[name]
+        if name in given[:1] and not changes.keys() & {"init", "start"}:
+            yield _("Start from random weights.")
+        if name in given or was == now:
             continue
         if name == "features":
             added = [each for each in usable(now, len(trial.problem.columns)) if each not in was]

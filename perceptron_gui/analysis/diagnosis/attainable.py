@@ -11,27 +11,38 @@ from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.dataset import MIN_POINTS_TO_SPLIT, Dataset
 from perceptron_gui.core.features import Scaler
 from perceptron_gui.core.tasks import r2_score
+from perceptron_gui.i18n import N_
 
+FEWEST_TO_COMPARE = 4  # training points, for other models to be tried
 _MOST_POINTS = 500  # the work grows with the cube of this
 _MOST_VALIDATED = 2_000
-_LOPSIDED, _FEWEST_LOPSIDED = 0.7, 10  # AND's three to one is a truth table, not a sample
-_POINTS_PER_STRAY, _MOST_STRAYS = 6, 2
+_LOPSIDED = 7 / 3  # the points of the largest class, over those of the smallest
+_FEWEST_LOPSIDED = 10  # AND's three to one is a truth table, not a sample
+_POINTS_PER_STRAY = 6
+_MOST_STRAYS = 2
 _WIDTHS = (0.3, 2, 10)  # γ of exp(−γ·distance²), times the number of columns
 _RIDGES = (1, 0.1)
 _WORTH_A_BEND = 0.01  # what a more flexible model has to gain, since the best of many is lucky
-
-_Guesses = Iterator[tuple[Floats, Floats]]  # for each training point left out; for the others
 
 
 class Attainable(NamedTuple):
     """Scores are accuracies, balanced accuracies or R²."""
 
-    training: float
+    training: float  # with each point left out of the fit in turn
     validation: float  # NaN without validation points
-    balanced: bool  # one class has most of the points, so every class counts the same
-    chance: float  # the score of ignoring the inputs
-    table: bool  # the points are too few to be a sample, so all are there to be learned
+    balanced: bool  # a class is rare, so every class counts the same
+    model: str | None = None  # that gets these scores; None for ignoring the inputs, or a table
+    training_points: int = 0  # on which they were measured
+    validation_points: int = 0
+    table: bool = False  # the points are too few to be a sample, so all are there to be learned
     strays: float = 0.0  # the share of a table's points that may lie outside its pattern
+    unit: float = 1.0  # in which a lag behind these scores is counted
+
+
+class _Guesses(NamedTuple):
+    model: str
+    left_out: Floats  # for each training point, from the others
+    others: Floats
 
 
 def score_of(predicted: NDArray[Any], labels: NDArray[Any], balanced: bool) -> float:
@@ -45,18 +56,27 @@ def score_of(predicted: NDArray[Any], labels: NDArray[Any], balanced: bool) -> f
     return float(np.mean(found[counts > 0] / counts[counts > 0]))
 
 
+def chance_on(labels: NDArray[Any], balanced: bool) -> float:
+    """The best score of giving every point the same answer."""
+    if labels.ndim > 1:
+        return 0.0
+    return score_of(np.full(len(labels), np.bincount(labels).argmax()), labels, balanced)
+
+
+def _lopsided(labels: NDArray[Any]) -> bool:
+    if labels.ndim > 1 or len(labels) < _FEWEST_LOPSIDED:
+        return False
+    counts = np.unique(labels, return_counts=True)[1]
+    return bool(counts.max() / counts.min() >= _LOPSIDED)
+
+
 @lru_cache(maxsize=4)
 @np.errstate(all="ignore")
 def attainable(dataset: Dataset) -> Attainable:
     """`dataset` is split. All of its columns count, whichever the network is given."""
-    rows: Ints = np.flatnonzero(~dataset.validating)
-    held: Ints = np.flatnonzero(dataset.validating)
-    balanced, chance = False, 0.0
-    if not dataset.regression:
-        counts = np.bincount(dataset.labels[rows])
-        balanced = len(rows) >= _FEWEST_LOPSIDED and counts.max() >= _LOPSIDED * len(rows)
-        chance = 1 / np.count_nonzero(counts) if balanced else counts.max() / len(rows)
-    rows, held = _some(rows, _MOST_POINTS), _some(held, _MOST_VALIDATED)
+    balanced = _lopsided(dataset.labels[dataset.training])
+    rows = _some(np.flatnonzero(dataset.training), _MOST_POINTS)
+    held = _some(np.flatnonzero(dataset.validating), _MOST_VALIDATED)
     scaler = Scaler.fit(dataset.points[rows], standardize=True)
     x, others = scaler.apply(dataset.points[rows]), scaler.apply(dataset.points[held])
     labels = dataset.labels[rows]
@@ -68,40 +88,45 @@ def attainable(dataset: Dataset) -> Attainable:
         shares = np.where(y.any(axis=0), y.mean(axis=0), np.inf) if balanced else 1
         return score_of((guesses / shares).argmax(axis=1), true, balanced)
 
-    best, validated = chance, np.nan
-    for left_out, guesses in _models(x, y, others) if len(rows) > 3 else ():
-        if (found := score(left_out, labels)) > best + _WORTH_A_BEND:
-            best, validated = found, score(guesses, dataset.labels[held])
+    best = Attainable(chance_on(dataset.labels[dataset.training], balanced), np.nan, balanced)
+    for guesses in _models(x, y, others) if len(rows) >= FEWEST_TO_COMPARE else ():
+        if (found := score(guesses.left_out, labels)) > best.training + _WORTH_A_BEND:
+            validated = score(guesses.others, dataset.labels[held])
+            best = Attainable(found, validated, balanced, guesses.model, len(rows), len(held))
     if dataset.regression or len(rows) >= MIN_POINTS_TO_SPLIT or len(held):
-        return Attainable(best, validated, balanced, chance, table=False)
+        return best
     # Only points in the same place can contradict each other.
     possible = score((x[:, None] == x).all(axis=2) @ y, labels)
-    strays = min(possible - best, min(len(rows) // _POINTS_PER_STRAY, _MOST_STRAYS) / len(rows))
-    return Attainable(possible, np.nan, balanced, chance, table=True, strays=strays)
+    most_strays = min(len(rows) // _POINTS_PER_STRAY, _MOST_STRAYS) / len(rows)
+    strays = min(possible - best.training, most_strays)
+    return Attainable(possible, np.nan, balanced, table=True, strays=strays)
 
 
 def _some(rows: Ints, limit: int) -> Ints:
     return rows if len(rows) <= limit else np.random.default_rng(0).choice(rows, limit, False)
 
 
-def _models(x: Floats, y: Floats, others: Floats) -> _Guesses:
-    """The simplest first: a line, a parabola, curves of ever finer detail, nearest neighbours."""
-    both, count = np.vstack([x, others]), len(x)
+def _models(x: Floats, y: Floats, others: Floats) -> Iterator[_Guesses]:
+    """The simplest first: a line, polynomials, curves of ever finer detail, nearest neighbours."""
+    both, count, columns = np.vstack([x, others]), len(x), x.shape[1]
     products = both @ x.T
     distances = np.square(both).sum(axis=1)[:, None] + np.square(x).sum(axis=1) - 2 * products
-    yield from _kernel_ridge(products + 1, y, _RIDGES[-1:])
-    yield from _kernel_ridge(np.square(products / x.shape[1] + 1), y, _RIDGES[:1])
+    yield _kernel_ridge(N_("a linear model"), products + 1, y, 0.1)
+    yield _kernel_ridge(N_("a polynomial of degree 2"), (products / columns + 1) ** 2, y, 1)
+    yield _kernel_ridge(N_("a polynomial of degree 3"), (products / columns + 1) ** 3, y, 0.1)
     for width in _WIDTHS:
-        yield from _kernel_ridge(np.exp(-width / x.shape[1] * distances), y, _RIDGES)
+        kernel = np.exp(-width / columns * distances)
+        for ridge in _RIDGES:
+            yield _kernel_ridge(N_("kernel ridge regression"), kernel, y, ridge)
     np.fill_diagonal(distances, np.inf)
     votes = y[np.argpartition(distances, 2, axis=1)[:, :3]].mean(axis=1)
-    yield votes[:count], votes[count:]
+    yield _Guesses(N_("the method of 3 nearest neighbours"), votes[:count], votes[count:])
 
 
-def _kernel_ridge(kernel: Floats, y: Floats, ridges: tuple[float, ...]) -> _Guesses:
+def _kernel_ridge(model: str, kernel: Floats, y: Floats, ridge: float) -> _Guesses:
     """Leaving a point out needs no new fit: its error is its coefficient over the diagonal."""
     count, mean = len(y), y.mean(axis=0)
-    for ridge in ridges:
-        inverse = np.linalg.inv(kernel[:count] + ridge * np.eye(count))
-        coefficients = inverse @ (y - mean)
-        yield y - coefficients / np.diag(inverse)[:, None], mean + kernel[count:] @ coefficients
+    inverse = np.linalg.inv(kernel[:count] + ridge * np.eye(count))
+    coefficients = inverse @ (y - mean)
+    left_out = y - coefficients / np.diag(inverse)[:, None]
+    return _Guesses(model, left_out, mean + kernel[count:] @ coefficients)

@@ -1,4 +1,4 @@
-"""What it means when a change cures a run, and which symptoms may then tell the story better."""
+"""What it means when a change cures a run by itself, and which symptoms may then say it better."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from perceptron_gui.analysis.diagnosis import neuron_symptoms as neurons
 from perceptron_gui.analysis.diagnosis import regression_symptoms as regression
 from perceptron_gui.analysis.diagnosis.examination import Examination
 from perceptron_gui.analysis.diagnosis.finding import Code, Finding
+from perceptron_gui.analysis.diagnosis.score_words import shortfall
 from perceptron_gui.i18n import N_, _
 
 Symptom = Callable[[Examination], Finding | None]
@@ -25,14 +26,20 @@ class Cause(NamedTuple):
     code: Code = "underfitting"
 
     def finding(self, exam: Examination) -> Finding:
-        if shown := first_shown((*self.symptoms, *INSTABILITY), exam):
+        if shown := first_shown(self.symptoms, exam):
             return shown
-        return Finding(self.code, _(self.title), exam.shortfall, _(self.explanation))
+        return Finding(
+            self.code,
+            _(self.title),
+            shortfall(exam.outcome, exam.validation_hidden),
+            _(self.explanation),
+        )
 
 
 INSTABILITY: tuple[Symptom, ...] = (curve.diverged, curve.oscillating)
 TOO_STRAIGHT: tuple[Symptom, ...] = (data.too_straight, regression.too_straight)
-# More training cannot cure these, so a run that is behind is at fault however young it is.
+# These are proved or seen, and need no trial. More training cannot cure them, so a run that is
+# behind is at fault however young it is.
 HOPELESS: tuple[Symptom, ...] = (
     neurons.step_no_gradient,
     regression.unreachable_targets,
@@ -41,17 +48,6 @@ HOPELESS: tuple[Symptom, ...] = (
     *TOO_STRAIGHT,
     data.never_settles,
     neurons.dead_layer,
-)
-# The best guess for a run that is too large to be tried unasked.
-LIKELY: tuple[Symptom, ...] = (
-    curve.overfitting,
-    data.unscaled_features,
-    neurons.dead_neurons,
-    neurons.saturated,
-    curve.decayed,
-    curve.rate_too_small,
-    neurons.vanishing_gradient,
-    data.imbalanced,
 )
 
 EDITS = Cause(
@@ -152,12 +148,7 @@ FEATURES = Cause(
     (data.not_separable, regression.too_straight),
 )
 DECAY = Cause(curve.DECAYS, curve.WHY_DECAYS, (curve.decayed,), "rate-too-small")
-SLOW = Cause(
-    N_("The learning rate is too small"),
-    N_("Each update changes the weights very little, so the loss falls slowly."),
-    (curve.rate_too_small,),
-    "rate-too-small",
-)
+SLOW = Cause(curve.TOO_SMALL, curve.WHY_SLOW, (curve.rate_too_small,), "rate-too-small")
 FAST = Cause(
     N_("The learning rate is too large"),
     N_(

@@ -1,5 +1,7 @@
 """What the loss curves give away."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from perceptron_gui.analysis.diagnosis.examination import Examination
@@ -8,6 +10,8 @@ from perceptron_gui.analysis.diagnosis.outcome import READINGS
 from perceptron_gui.core.history import Logged
 from perceptron_gui.i18n import N_, _
 
+TOO_SMALL = N_("The learning rate is too small")
+WHY_SLOW = N_("Each update changes the weights very little, so the loss falls slowly.")
 DECAYS = N_("The learning rate decays too fast")
 WHY_DECAYS = N_("The updates become very small before the model fits the points.")
 
@@ -54,11 +58,11 @@ def oscillating(exam: Examination) -> Finding | None:
             low=recent.min(),
             high=recent.max(),
         ),
-        _("The updates are too large, so they keep going past the minimum of the loss."),
+        _("An update that is too large goes past the minimum of the loss, so the loss rises."),
     )
 
 
-def rate_too_small(exam: Examination) -> Finding | None:
+def falls_slowly(exam: Examination) -> Finding | None:
     # At a usual rate, a flat loss is a plateau or a minimum, and the rate is not to blame.
     travel = exam.rate * np.sqrt(exam.problem.steps_per_epoch)
     if not exam.descends or not exam.lasted(20) or travel > exam.usual_rate / 20:
@@ -69,13 +73,19 @@ def rate_too_small(exam: Examination) -> Finding | None:
         return None
     return Finding(
         "rate-too-small",
-        _("The learning rate is too small"),
+        _("The loss changes very slowly"),
         _(
             "In {epochs:,} epochs at a learning rate of {rate:.3g}, the loss only went from "
             "{first:.4g} to {loss:.4g}."
         ).format(epochs=exam.epochs, first=exam.losses[0], loss=exam.loss, rate=exam.rate),
-        _("Each update changes the weights very little, so the loss falls slowly."),
+        _(WHY_SLOW),
     )
+
+
+def rate_too_small(exam: Examination) -> Finding | None:
+    """The same, once a trial has shown that the learning rate is the cause."""
+    seen = falls_slowly(exam)
+    return seen and replace(seen, title=_(TOO_SMALL))
 
 
 def decayed(exam: Examination) -> Finding | None:
@@ -107,11 +117,6 @@ def overfitting(exam: Examination) -> Finding | None:
             "Since epoch {epoch:,.0f} the loss on points not used for training rose from "
             "{lowest:.3g} to {validation:.3g}, while the training loss went from {then:.3g} to "
             "{loss:.3g}."
-        )
-    elif exam.problem.dataset.test_title:
-        evidence = _(
-            "Since epoch {epoch:,.0f} the test loss rose from {lowest:.3g} to "
-            "{validation:.3g}, while the training loss went from {then:.3g} to {loss:.3g}."
         )
     else:
         evidence = _(

@@ -6,12 +6,13 @@ from perceptron_gui.analysis.boundary.separability import is_linear
 from perceptron_gui.analysis.diagnosis.difficulty import bias_would_split
 from perceptron_gui.analysis.diagnosis.examination import Examination
 from perceptron_gui.analysis.diagnosis.finding import Code, Finding, joined
-from perceptron_gui.analysis.diagnosis.outcome import CLEARLY
-from perceptron_gui.formatting import percent
+from perceptron_gui.analysis.diagnosis.outcome import CLEARLY, most_missed_class
+from perceptron_gui.formatting import figure, percent
 from perceptron_gui.i18n import _
 
 _BAD_SCALE = 8  # how far from standardised inputs can be before they may be blamed
-_NEAR_CHANCE = 0.05
+_CLEARLY_OUTSIDE = 0.1  # of the training points' range
+_MANY_OUTSIDE = 0.15  # of the test points
 
 
 def unscaled_features(exam: Examination) -> Finding | None:
@@ -124,73 +125,89 @@ def overlap(exam: Examination) -> Finding | None:
 
 def imbalanced(exam: Examination) -> Finding | None:
     problem, outcome = exam.problem, exam.outcome
-    if not outcome.goal.balanced or exam.settings.class_weight:
+    if not outcome.goal.balanced or not exam.run.state.step:
         return None
-    if exam.metric - outcome.training <= CLEARLY:
+    labels, predicted = problem.training.labels, outcome.predicted(problem.training)
+    missed = most_missed_class(outcome)
+    members = labels == missed
+    never = missed not in predicted
+    if members.mean() >= 1 / len(np.unique(labels)):
         return None
-    labels = problem.training.labels
-    counts = np.bincount(labels)
-    found = (problem.task.predict(exam.z) == labels)[labels != counts.argmax()]
+    if not never and (exam.settings.class_weight or exam.metric - outcome.training <= CLEARLY):
+        return None
+    if never:
+        title = _("The model never predicts one class")
+    else:
+        title = _("The accuracy mostly reflects the largest class")
     return Finding(
         "imbalanced",
-        _("The accuracy mostly reflects the largest class"),
+        title,
         _(
-            "The accuracy is {accuracy}, and always answering “{name}” gives {majority}. The model "
-            "gets {found:,} of the {rare:,} other training points right."
+            "The class “{name}” has {share} of the training points. The model finds {found:,} of "
+            "these {count:,} points, although its training accuracy is {accuracy}."
         ).format(
+            name=problem.dataset.class_names[missed],
+            share=percent(members.mean()),
+            found=np.count_nonzero(predicted[members] == missed),
+            count=np.count_nonzero(members),
             accuracy=percent(exam.metric),
-            name=problem.dataset.class_names[counts.argmax()],
-            majority=percent(counts.max() / len(labels)),
-            rare=len(found),
-            found=found.sum(),
         ),
         _(
-            "When one class has most of the points, a high accuracy means little. Look at the "
-            "balanced accuracy: it is the mean of the accuracies of the classes."
+            "When a class has few points, a model can miss it and still have a high accuracy. "
+            "Look at the balanced accuracy: it is the mean of the accuracies of the classes."
         ),
     )
 
 
-def no_better_than_chance(exam: Examination, cause: Finding | None) -> Finding | None:
-    """`cause` is the fault, if there is one."""
-    outcome = exam.outcome
-    if not outcome.training <= outcome.goal.chance + _NEAR_CHANCE or outcome.training == 1:
+def nothing_to_tell_apart(exam: Examination) -> Finding | None:
+    """For points with one answer. A single point is a worked example, and no mistake."""
+    problem = exam.problem
+    if problem.size < 2:
         return None
-    if not (exam.ended or exam.lasted(40)) or outcome.unstable:
-        return None
-    if cause and cause.code == "imbalanced":
-        return None
-    if cause:
-        likely = _("Likely cause: {title}.").format(title=cause.title)
-    elif exam.regression:
-        likely = _(
-            "The inputs probably say little about the target: even points that are close together "
-            "have very different targets."
-        )
-    else:
-        likely = _(
-            "The inputs probably say little about the class: even points that are close together "
-            "often have different classes."
-        )
     if exam.regression:
-        title = _("The model is no better than predicting the mean")
-        why = _(
-            "A model that ignores the inputs and always predicts the mean of the targets has R² = "
-            "0."
-        )
+        title = _("All training points have the same target")
+        evidence = _("A model can fit these {count:,} points without using its inputs.")
+        why = _("Add points with other target values, so that there is something to learn.")
     else:
-        title = _("The model is no better than guessing")
-        why = _(
-            "A model that ignores the inputs and always predicts the largest class does about as "
-            "well, or better."
-        )
-    evidence = _("The {measure} is {score}, and guessing can give {chance}. {cause}").format(
-        measure=outcome.measure_name(validation=False),
-        score=outcome.show(outcome.training),
-        chance=outcome.show(outcome.goal.chance),
-        cause=likely,
+        title = _("All training points are of one class")
+        evidence = _("A model can get these {count:,} points right without using its inputs.")
+        why = _("Add points of another class, so that there is a boundary to learn.")
+    return Finding("one-answer", title, evidence.format(count=problem.size), why, fault=False)
+
+
+def outside_training_range(exam: Examination) -> Finding | None:
+    dataset, columns = exam.problem.dataset, exam.problem.columns
+    if not dataset.testing.any():
+        return None
+    trained, tested = dataset.points[dataset.training], dataset.points[dataset.testing]
+    low, high = trained.min(axis=0), trained.max(axis=0)
+    margin = _CLEARLY_OUTSIDE * (high - low)
+    far = np.count_nonzero((tested < low - margin) | (tested > high + margin), axis=0)
+    k = max(columns, key=lambda column: far[column])
+    if far[k] < max(2, _MANY_OUTSIDE * len(tested)):
+        return None
+    values = tested[:, k]
+    return Finding(
+        "outside-training-range",
+        _("Test points lie outside the training range"),
+        _(
+            "In the training points, {name} ranges from {low} to {high}. In the test points it "
+            "ranges from {least} to {most}, and {outside:,} of the {count:,} lie outside."
+        ).format(
+            name=dataset.columns[k],
+            low=figure(low[k]),
+            high=figure(high[k]),
+            least=figure(values.min()),
+            most=figure(values.max()),
+            outside=np.count_nonzero((values < low[k]) | (values > high[k])),
+            count=len(values),
+        ),
+        _(
+            "A model learns nothing about places where it has no training points, so its "
+            "predictions there can be far off. Add training points that cover the whole range."
+        ),
+        fault=False,
     )
-    return Finding("no-better-than-chance", title, evidence, why, fault=False)
 
 
 def constant_column(exam: Examination) -> Finding | None:

@@ -1,4 +1,4 @@
-"""What to say about a run. Its outcome decides whether it fails, and trials decide why."""
+"""What to say about a run. Its outcome decides whether it fails, and only trials decide why."""
 
 from dataclasses import replace
 
@@ -9,13 +9,14 @@ from perceptron_gui.analysis.diagnosis import curve_symptoms as curve
 from perceptron_gui.analysis.diagnosis import data_symptoms as data
 from perceptron_gui.analysis.diagnosis import neuron_symptoms as neurons
 from perceptron_gui.analysis.diagnosis import regression_symptoms as regression
+from perceptron_gui.analysis.diagnosis import score_symptoms as scores
 from perceptron_gui.analysis.diagnosis.causes import first_shown
 from perceptron_gui.analysis.diagnosis.difficulty import one_answer
 from perceptron_gui.analysis.diagnosis.examination import Examination
 from perceptron_gui.analysis.diagnosis.finding import Code, Finding
 from perceptron_gui.analysis.diagnosis.outcome import Trouble
+from perceptron_gui.analysis.diagnosis.score_words import score_is, shortfall
 from perceptron_gui.analysis.diagnosis.search import Search
-from perceptron_gui.analysis.diagnosis.trials import quick_to_try
 from perceptron_gui.core.run import Run
 from perceptron_gui.i18n import _
 
@@ -27,15 +28,22 @@ _WITH_ONE_ANSWER = (
     curve.diverged,
     neurons.dead_layer,
 )
-# Worth knowing of a run that does well all the same.
+# Worth knowing of a run that does as well as its points allow. Of each group, the first is said.
 _REMARKS = (
-    neurons.step_no_gradient,
-    neurons.symmetric_start,
-    curve.rate_too_small,
-    curve.overfitting,
-    regression.short_of_least_squares,
-    curve.brief_rise,
+    (regression.outliers,),
+    (data.overlap,),
+    (
+        neurons.step_no_gradient,
+        neurons.symmetric_start,
+        curve.falls_slowly,
+        curve.overfitting,
+        regression.too_many_inputs,
+        regression.short_of_least_squares,
+        curve.brief_rise,
+    ),
 )
+# These hold however the run does.
+_OF_THE_DATA = (data.outside_training_range, regression.target_from_inputs, data.constant_column)
 
 
 @np.errstate(all="ignore")  # the runs of most interest are those that overflow
@@ -46,84 +54,89 @@ def trouble_to_try(run: Run) -> Trouble | None:
     exam = Examination(run)
     if one_answer(run.problem):
         return "unstable" if curve.diverged(exam) else None
-    if not exam.outcome.trouble:
-        return None
-    due = exam.ended or exam.updates >= _UPDATES_BEFORE_TRIALS or first_shown(causes.HOPELESS, exam)
-    return exam.outcome.trouble if due else None
-
-
-@np.errstate(all="ignore")
-def when_due(run: Run) -> Run:
-    """A young run that is behind, as it will be when it is time for trials. They can begin now."""
-    if run.problem.obstacle:
-        return run
-    exam = Examination(run)
-    if 0 < exam.updates < _UPDATES_BEFORE_TRIALS and exam.outcome.trouble and quick_to_try(run):
-        return run.advance(_UPDATES_BEFORE_TRIALS - exam.updates)
-    return run
+    if exam.outcome.trouble and (_had_time(exam) or first_shown(causes.HOPELESS, exam)):
+        return exam.outcome.trouble
+    return None
 
 
 @np.errstate(all="ignore")
 def diagnose(
-    run: Run, search: Search | None = None, guess: bool = True, validation_hidden: bool = False
+    run: Run, search: Search | None = None, validation_hidden: bool = False
 ) -> list[Finding]:
     """What is worth saying about `run` at its position, the faults first. It trains nothing.
 
-    Without a `search`, the symptoms suggest a cause; unless `guess` is off, as one is on its way.
+    Without a `search`, it says only what is seen or proved.
     """
     if run.problem.obstacle:
         return []
     exam = Examination(run, validation_hidden)
     if one_answer(run.problem):
-        only = curve.diverged(exam) if exam.metric == 1 else first_shown(_WITH_ONE_ANSWER, exam)
-        return [only] if only else []
+        fault = curve.diverged(exam) if exam.metric == 1 else first_shown(_WITH_ONE_ANSWER, exam)
+        return list(filter(None, (fault, data.nothing_to_tell_apart(exam))))
+    of_the_data = [symptom(exam) for symptom in _OF_THE_DATA]
     found: list[Finding | None]
     if not exam.outcome.trouble:
-        remarks = data.overlap(exam), first_shown(_REMARKS, exam)
+        remarks = [_if_useless(exam), *(first_shown(group, exam) for group in _REMARKS)]
         found = [replace(remark, fault=False) for remark in remarks if remark]
-        found.append(data.no_better_than_chance(exam, None))
-    elif fault := _fault(exam, search, guess):
-        found = [fault, *_beside(fault, exam), data.no_better_than_chance(exam, fault)]
+    elif fault := _fault(exam, search):
+        found = [fault, _certain(exam)]
+        if fault.code != "imbalanced":  # which has said it already
+            found.append(_if_useless(exam) if _had_time(exam) else None)
     else:
         found = [_not_yet(exam, search), curve.brief_rise(exam)]
-    return [finding for finding in (*found, data.constant_column(exam)) if finding]
+    return _one_of_each_code([*found, *of_the_data])
 
 
-def _fault(exam: Examination, search: Search | None, guess: bool) -> Finding | None:
-    if search and search.cause and not search.solved_by:
+def _one_of_each_code(findings: list[Finding | None]) -> list[Finding]:
+    by_code: dict[Code, Finding] = {}
+    for finding in filter(None, findings):
+        by_code.setdefault(finding.code, finding)
+    return list(by_code.values())
+
+
+def _had_time(exam: Examination) -> bool:
+    return exam.ended or exam.updates >= _UPDATES_BEFORE_TRIALS
+
+
+def _certain(exam: Examination) -> Finding | None:
+    """It is said whichever cause the trials found."""
+    return first_shown((*causes.INSTABILITY, *causes.HOPELESS), exam)
+
+
+def _fault(exam: Examination, search: Search | None) -> Finding | None:
+    if search and search.cause:
         return search.cause.finding(exam)
     if hopeless := first_shown(causes.HOPELESS, exam):
-        scale = data.unscaled_features(exam) if exam.outcome.unstable and not search else None
-        return scale or hopeless
-    awaited = search.solved_by if search else not guess
-    if awaited or not (exam.ended or exam.stalled or curve.rate_too_small(exam)):
+        return hopeless
+    if search and search.solved_by:
         return None
-    if not search and (likely := first_shown(causes.LIKELY, exam)):
-        return likely
+    if not (exam.ended or exam.stalled or (search and search.changes is not None)):
+        return None
     if exam.outcome.trouble == "overfit":
         return causes.OVERFIT.finding(exam)
-    if exam.outcome.goal.table:
-        why = _("There are few points, so a large enough network can learn all of them.")
-    else:
-        why = _(
-            "A simple model of another kind does better, even on points that it was not trained "
-            "on. So a better fit is possible."
-        )
-    return Finding("underfitting", _("The model does not fit the points well"), exam.shortfall, why)
+    seen = first_shown((data.imbalanced, regression.short_of_least_squares), exam)
+    return seen or scores.behind(exam)
 
 
-def _beside(fault: Finding, exam: Examination) -> list[Finding]:
-    """What is certain is said, whichever cause the trials found."""
-    certain = first_shown(causes.INSTABILITY, exam) or first_shown(causes.HOPELESS, exam)
-    return [certain] if certain and certain.code != fault.code else []
+def _if_useless(exam: Examination) -> Finding | None:
+    """A model that ignores a class, or its inputs, never goes without a finding."""
+    useless = first_shown((data.imbalanced, scores.no_better_than_chance), exam)
+    if not useless or _had_time(exam):
+        return useless
+    return _not_yet(exam, None)
 
 
 def _not_yet(exam: Examination, search: Search | None) -> Finding | None:
     if not exam.run.state.step:
         return None
+    outcome, hidden = exam.outcome, exam.validation_hidden
+    if outcome.trouble:
+        evidence = shortfall(outcome, hidden)
+    else:
+        evidence = score_is(outcome, scores.useless_on(outcome) or "training", hidden)
     code: Code
     if search and search.solved_by:
         code, why = "plateau", _("A copy of this run was trained further, and it did well.")
     else:
         code, why = "not-solved-yet", _("It is too early to tell whether more training is enough.")
-    return Finding(code, _("Not solved yet"), exam.shortfall, why, fault=False)
+    return Finding(code, _("Not solved yet"), evidence, why, fault=False)

@@ -6,18 +6,21 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_gui.analysis.boundary.separability import LinearSplit, is_linear, linear_split
-from perceptron_gui.analysis.least_squares import least_squares
+from perceptron_gui.analysis.least_squares import cross_validated, least_squares
 from perceptron_gui.core.losses import LOSSES
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.tasks import r2_score
 from perceptron_gui.core.training import measure
 
+_MOST_CROSS_VALIDATED = 200_000  # points × inputs
+
 
 class LinearLimit(NamedTuple):
-    """Both are None for a model that can bend, and where the points are too many to decide."""
+    """All are None for a model that can bend, and where the points are too many to decide."""
 
     split: LinearSplit | None = None
     least_squares: float | None = None  # its R²
+    cross_validated: float | None = None  # its R² on points that are left out of the fit
 
 
 def one_answer(problem: Problem) -> bool:
@@ -44,8 +47,13 @@ def linear_limit(problem: Problem) -> LinearLimit:
         # One hidden neuron only rises or falls along one direction, so the boundary is straight.
         return LinearLimit(linear_split(problem, True) if problem.settings.hidden == (1,) else None)
     if linear and problem.network.output.linear and (fit := least_squares(problem)):
-        r2 = r2_score(training.inputs @ fit[0] + fit[1], training.targets)
-        return LinearLimit(least_squares=float(r2))
+        r2 = float(r2_score(training.inputs @ fit[0] + fit[1], training.targets))
+        if (
+            training.inputs.size > _MOST_CROSS_VALIDATED
+            or (left := cross_validated(problem)) is None
+        ):
+            return LinearLimit(None, r2)
+        return LinearLimit(None, r2, float(r2_score(left, training.targets)))
     return LinearLimit()
 
 

@@ -1,27 +1,26 @@
 """The measurements that symptoms are judged by. Each is taken only if a symptom asks for it."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
+from perceptron_gui.analysis.diagnosis.attainable import Attainable, attainable
 from perceptron_gui.analysis.diagnosis.difficulty import LinearLimit, baseline_loss, linear_limit
-from perceptron_gui.analysis.diagnosis.outcome import (
-    READINGS,
-    Outcome,
-    jumps,
-    outcome_of,
-    runs_away,
-)
+from perceptron_gui.analysis.diagnosis.outcome import READINGS, Outcome, jumps, runs_away
 from perceptron_gui.analysis.neurons.health import LayerHealth, neuron_health
 from perceptron_gui.analysis.workload import at_most
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.history import Logged, epoch_row
 from perceptron_gui.core.run import Run, Segment
 from perceptron_gui.core.settings import STOP_RULES
-from perceptron_gui.core.training import penalty_gradient, score
+from perceptron_gui.core.training import score
+from perceptron_gui.i18n import N_
 
 _PATIENCE = 200  # epochs before a run can count as stalled
 _GRADIENT_POINTS = 4_000
+_VISIBLE_GAP = 0.001  # in R²
+_FAR_FROM_BEST = 3  # times the RMSE of least squares
 
 
 def last_edit(run: Run) -> Segment:
@@ -82,13 +81,28 @@ class Examination:
 
     @cached_property
     def outcome(self) -> Outcome:
-        run, unstable = self.run, self.runs_away or self.jumps
-        overflowed = self.ended and run.stop_reason == "diverged"
-        return outcome_of(self.problem, self.parameters, run.state.epoch, unstable, overflowed)
+        overflowed = self.ended and self.run.stop_reason == "diverged"
+        unstable = overflowed or self.runs_away or self.jumps
+        goal, epoch = attainable(self.problem.dataset), self.run.state.epoch
+        outcome = Outcome(self.problem, self.parameters, goal, epoch, unstable, overflowed)
+        if not outcome.trouble and (exact := self._least_squares_goal()):
+            return replace(outcome, goal=exact)
+        return outcome
+
+    def _least_squares_goal(self) -> Attainable | None:
+        """Near R² = 1, a small gap is a large error. A linear model's best fit is known exactly."""
+        if not (self.ended and self.regression) or self.run.stop_reason != "finished":
+            return None
+        if self.settings.penalised or (best := self.linear.cross_validated) is None:
+            return None
+        gap = best - self.metric
+        if not (gap > _VISIBLE_GAP and 1 - self.metric > _FAR_FROM_BEST**2 * (1 - best)):
+            return None
+        return Attainable(best, np.nan, False, N_("least squares"), self.problem.size, unit=gap)
 
     @property
-    def shortfall(self) -> str:
-        return self.outcome.in_words(self.validation_hidden)
+    def edited(self) -> bool:
+        return self.stretch is not self.run.segments[0]
 
     @property
     def stalled(self) -> bool:
@@ -117,11 +131,10 @@ class Examination:
         return neuron_health(self.problem, self.parameters)
 
     @cached_property
-    def backward(self) -> tuple[list[Floats], Floats]:
-        """Each layer's δ and the gradient, over the training points or a fixed sample of them."""
+    def deltas(self) -> list[Floats]:
+        """Each layer's δ, over the training points or a fixed sample of them."""
         problem, network = self.problem, self.problem.network
         sample = at_most(problem.training, _GRADIENT_POINTS)
         forward = network.forward(self.parameters, sample.inputs)
         delta = problem.loss.delta(forward.z[-1], forward.a[-1], sample.targets, network.output)
-        deltas, gradient = network.backward(forward, delta)
-        return deltas, gradient + penalty_gradient(problem, self.parameters)
+        return network.backward(forward, delta)[0]

@@ -27,6 +27,10 @@ Code = Literal[
     "not-solved-yet",
     "plateau",
     "brief-rise",
+    "one-answer",
+    "outlier",
+    "outside-training-range",
+    "target-from-inputs",
 ]
 
 

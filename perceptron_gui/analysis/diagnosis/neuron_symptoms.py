@@ -177,7 +177,7 @@ def vanishing_gradient(exam: Examination) -> Finding | None:
     if layers < 2 or not exam.unlearned:
         return None
     # δ and not the layers' gradients: the last one's also shrinks, once its bias has settled.
-    first, last = (float(np.linalg.norm(exam.backward[0][k])) for k in (0, -1))
+    first, last = (float(np.linalg.norm(exam.deltas[k])) for k in (0, -1))
     if not 0 < first < 0.04 * last:
         return None
     return Finding(

@@ -1,16 +1,17 @@
 """How a run or a trial has turned out, measured against what its points allow."""
 
 import math
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
-from perceptron_gui.analysis.diagnosis.attainable import Attainable, attainable, score_of
+from perceptron_gui.analysis.diagnosis.attainable import Attainable, score_of
 from perceptron_gui.analysis.diagnosis.difficulty import baseline_loss
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.problem import Problem
-from perceptron_gui.formatting import percent, r_squared
-from perceptron_gui.i18n import N_, _
+from perceptron_gui.core.problem import Problem, Sample
 
 Trouble = Literal["unstable", "underfit", "overfit"]
 
@@ -20,47 +21,43 @@ READINGS = 21  # of the loss, by which its stability is judged
 _VALIDATION_LUCK = 0.02
 _ROUND_OFF = 1e-9
 # The rises of the loss over those readings, as a share of the loss of ignoring the inputs.
-_JUMPS, _JUMPS_WITH_BATCHES = 0.25, 0.45
-
-# For the training points, the validation points, a test file, and either where they are hidden.
-_MEASURES = {
-    "accuracy": (
-        N_("training accuracy"),
-        N_("validation accuracy"),
-        N_("test accuracy"),
-        N_("accuracy on points not used for training"),
-    ),
-    "r2": (
-        N_("training R²"),
-        N_("validation R²"),
-        N_("test R²"),
-        N_("R² on points not used for training"),
-    ),
-    "balanced": (
-        N_("balanced training accuracy"),
-        N_("balanced validation accuracy"),
-        N_("balanced test accuracy"),
-        N_("balanced accuracy on points not used for training"),
-    ),
-}
+_JUMPS = 0.25
+_JUMPS_WITH_BATCHES = 0.45
 
 
-class Outcome(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """Its scores are those of its goal. The test points have no part in any judgement."""
+
     problem: Problem
+    parameters: Floats
+    goal: Attainable
     epochs: int
-    training: float  # scores as in `Attainable`
-    validation: float
     unstable: bool
     overflowed: bool
 
-    @property
-    def goal(self) -> Attainable:
-        return attainable(self.problem.dataset)
+    @np.errstate(all="ignore")
+    def predicted(self, sample: Sample) -> NDArray[Any]:
+        z = self.problem.network.outputs(self.parameters, sample.inputs)[0]
+        return self.problem.task.predict(z)
+
+    def score_on(self, sample: Sample) -> float:
+        return score_of(self.predicted(sample), sample.labels, self.goal.balanced)
+
+    @cached_property
+    def training(self) -> float:
+        return self.score_on(self.problem.training)
+
+    @cached_property
+    def validation(self) -> float:
+        return self.score_on(self.problem.validation)
 
     @property
     def training_lag(self) -> float:
-        lag = self.goal.training - self.training
-        return math.inf if self.overflowed else 0.0 if math.isnan(lag) else lag
+        if self.overflowed:
+            return math.inf
+        lag = (self.goal.training - self.training) / self.goal.unit
+        return 0.0 if math.isnan(lag) else lag
 
     @property
     def lag(self) -> float:
@@ -82,43 +79,12 @@ class Outcome(NamedTuple):
         fits = self.training_lag <= NEARLY and self.training > self.validation
         return "overfit" if fits else "underfit"
 
-    def worth_quoting_validation(self, hidden: bool) -> bool:
-        """While validation is hidden, only if the training score does not show the trouble."""
-        if not len(self.problem.validation.rows):
-            return False
-        return not hidden or (self.training_lag <= CLEARLY and not self.unstable)
 
-    def measure_name(self, validation: bool, hidden: bool = False) -> str:
-        names = _MEASURES["balanced" if self.goal.balanced else self.problem.task.metric_key]
-        return _(names[validation * (3 if hidden else 2 if self.problem.dataset.test_title else 1)])
-
-    def show(self, score: float) -> str:
-        return r_squared(score) if self.problem.dataset.regression else percent(score)
-
-    def in_words(self, hidden: bool) -> str:
-        """The score that is furthest behind, beside its goal."""
-        validation = self.lag > self.training_lag and self.worth_quoting_validation(hidden)
-        if self.goal.table:
-            words = _("The {measure} is {score}, and {goal} is possible.")
-        else:
-            words = _("The {measure} is {score}, and another kind of model gets {goal}.")
-        goal = self.goal.validation if validation else self.goal.training
-        return words.format(
-            measure=self.measure_name(validation, hidden),
-            score=self.show(self.validation if validation else self.training),
-            goal=self.show(goal),
-        )
-
-
-@np.errstate(all="ignore")
-def outcome_of(
-    problem: Problem, parameters: Floats, epochs: int, unstable: bool, overflowed: bool
-) -> Outcome:
-    balanced, scores = attainable(problem.dataset).balanced, []
-    for sample in (problem.training, problem.validation):
-        z = problem.network.outputs(parameters, sample.inputs)[0]
-        scores.append(score_of(problem.task.predict(z), sample.labels, balanced))
-    return Outcome(problem, epochs, scores[0], scores[1], unstable or overflowed, overflowed)
+def most_missed_class(outcome: Outcome) -> int:
+    """The class with the smallest share of its training points right."""
+    labels = outcome.problem.training.labels
+    right = outcome.predicted(outcome.problem.training) == labels
+    return int(min(np.unique(labels), key=lambda label: right[labels == label].mean()))
 
 
 def runs_away(problem: Problem, first: float, losses: Floats) -> bool:

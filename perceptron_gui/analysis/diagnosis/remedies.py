@@ -19,7 +19,13 @@ Changes = dict[str, Any]
 
 class Remedy(NamedTuple):
     cause: Cause
-    changes: Changes
+    changes: Changes  # of one thing, so that its cause can be tried by itself
+
+
+Plan = tuple[Remedy, ...]  # applied in this order
+
+_DESCENT = Remedy(causes.RULE, {"optimizer": "sgd"})
+_TANH = Remedy(causes.ACTIVATION, {"activation": ("tanh",)})
 
 
 def repairs(exam: Examination) -> Iterator[Remedy]:
@@ -27,7 +33,7 @@ def repairs(exam: Examination) -> Iterator[Remedy]:
     settings, problem = exam.settings, exam.problem
     classes = len(problem.dataset.classes)
     if not exam.descends:
-        yield Remedy(causes.RULE, {"optimizer": "sgd"})
+        yield _DESCENT
     usual = settings.changed(output=None, loss=None).in_force(classes)
     for name in ("output", "loss"):
         if getattr(settings, name) not in (None, usual[name]):
@@ -48,9 +54,9 @@ def repairs(exam: Examination) -> Iterator[Remedy]:
     if settings.target_loss is not None:
         yield Remedy(causes.TARGET_LOSS, {"target_loss": None})
     if exam.outcome.goal.balanced and not settings.class_weight:
-        yield Remedy(causes.IMBALANCE, {"class_weight": "balanced", **_descent(exam)})
+        yield Remedy(causes.IMBALANCE, {"class_weight": "balanced"})
     if settings.hidden and set(settings.activation) != {"tanh"}:
-        yield Remedy(causes.ACTIVATION, {"activation": ("tanh",)})
+        yield _TANH
 
 
 def rates(exam: Examination) -> list[Remedy]:
@@ -69,8 +75,8 @@ def rates(exam: Examination) -> list[Remedy]:
     return [Remedy(causes.SLOW if rate > lr else causes.FAST, {"lr": rate}) for rate in rounded]
 
 
-def sizes(exam: Examination) -> list[Remedy]:
-    """Larger networks, the smallest first."""
+def sizes(exam: Examination) -> list[Plan]:
+    """Larger networks, the smallest first, each with what hidden layers need."""
     hidden, width = exam.settings.hidden, max(exam.settings.hidden, default=0)
     shapes: list[tuple[int, ...]] = [(neurons,) for neurons in (4, 8) if neurons > width]
     if len(hidden) > 1:
@@ -79,11 +85,11 @@ def sizes(exam: Examination) -> list[Remedy]:
         shapes.append((8, 8))
     if len(hidden) < 3:
         shapes.append((min(MAX_NEURONS, max(16, width * len(hidden))),) * 2)
-    also = _descent(exam)
+    also = [] if exam.descends else [_DESCENT]
     idle = ACTIVATIONS[exam.settings.activation[0]]
     if not hidden and (idle.jumps or idle.linear):
-        also["activation"] = ("tanh",)
-    return [Remedy(causes.SIZE, {"hidden": shape, **also}) for shape in shapes if shape != hidden]
+        also.append(_TANH)
+    return [(Remedy(causes.SIZE, {"hidden": shape}), *also) for shape in shapes if shape != hidden]
 
 
 def others(exam: Examination) -> Iterator[Remedy]:
@@ -101,13 +107,14 @@ def others(exam: Examination) -> Iterator[Remedy]:
         yield Remedy(causes.LUCK, {"start": (settings.start + 1) % 2**32})
 
 
-def adam(exam: Examination) -> list[Remedy]:
+def adam(exam: Examination) -> list[Plan]:
     """At the present learning rate if that may suit it, and at its usual one."""
-    usual = OPTIMIZERS["adam"].usual_rate
+    lr, usual = exam.settings.lr, OPTIMIZERS["adam"].usual_rate
+    rate = Remedy(causes.SLOW if lr < usual else causes.FAST, {"lr": usual})
     if exam.settings.optimizer == "adam":
-        return [Remedy(causes.SLOW if exam.settings.lr < usual else causes.FAST, {"lr": usual})]
-    tried = [exam.settings.lr] if usual / 4 < exam.settings.lr < 4 * usual else []
-    return [Remedy(causes.METHOD, {"optimizer": "adam", "lr": lr}) for lr in (*tried, usual)]
+        return [(rate,)]
+    method = Remedy(causes.METHOD, {"optimizer": "adam"})
+    return [(method,), (method, rate)] if usual / 4 < lr < 4 * usual else [(method, rate)]
 
 
 def restraints(exam: Examination) -> Iterator[Remedy]:
@@ -120,7 +127,7 @@ def restraints(exam: Examination) -> Iterator[Remedy]:
             yield Remedy(causes.OVERFIT, {"l2": l2})
     if exam.outcome.trouble != "overfit":
         return
-    if exam.stretch is exam.run.segments[0]:
+    if not exam.edited:
         best = exam.rows[np.argmin(exam.rows[:, Logged.VALIDATION_LOSS]), Logged.EPOCH]
         if 0 < best < exam.epochs:
             yield Remedy(causes.OVERFIT, {"epochs": int(best)})
@@ -137,7 +144,3 @@ def restraints(exam: Examination) -> Iterator[Remedy]:
 def _with_inputs(exam: Examination, names: tuple[str, ...]) -> Remedy:
     features = tuple(dict.fromkeys((*exam.settings.features, *names)))
     return Remedy(causes.INPUTS if names == PLAIN else causes.FEATURES, {"features": features})
-
-
-def _descent(exam: Examination) -> Changes:
-    return {} if exam.descends else {"optimizer": "sgd"}

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
-from perceptron_gui.gui.findings.diagnoser import Diagnoser
+from perceptron_gui.gui.findings.diagnoser import Diagnoser, FixState
 from perceptron_gui.gui.kit.prose import Prose, paragraph
 from perceptron_gui.gui.kit.theme import icon, theme
 from perceptron_gui.gui.kit.widgets import (
@@ -129,28 +129,28 @@ class FindingsBar(QWidget):
     def _apply(self) -> None:
         self.details.hide()
         search = self.diagnoser.search
-        if search and search.changes is not None and self.diagnoser.fix_state == "tried":
+        if search and search.changes is not None and self.diagnoser.fix_state is FixState.TRIED:
             self._controller.kept_runs.apply_fix(search.changes)
 
     def _fix_in_words(self) -> str:
         state, search = self.diagnoser.fix_state, self.diagnoser.search
-        if state == "outdated":
+        if state is FixState.OUTDATED:
             return _("The points were edited later. Go to the end of the timeline to try fixes.")
         if search and self.diagnoser.validation_hidden:
             return search.message_with_validation_hidden
         if search:
             return search.message
-        return _("Trying fixes…") if state == "trying" else ""
+        return _("Trying fixes…") if state is FixState.TRYING else ""
 
     def _refresh(self) -> None:
         diagnoser = self.diagnoser
         findings, state, search = diagnoser.findings, diagnoser.fix_state, diagnoser.search
         if self._controller.document.origin.exercise:  # a fix would solve it
-            findings, state = [], "none"
-        fixable = bool(state == "tried" and search and search.changes is not None)
+            findings, state = [], FixState.NONE
+        fixable = bool(state is FixState.TRIED and search and search.changes is not None)
         self.apply_button.setVisible(fixable)
         self.details.apply_button.setVisible(fixable)
-        self.try_button.setVisible(state == "on-request")
+        self.try_button.setVisible(state is FixState.ON_REQUEST)
         self.details_button.setEnabled(bool(findings))
         self.details_button.setText(_details_text(len(findings)))
         self.title.setText(findings[0].title if findings else "")
@@ -173,10 +173,9 @@ class FindingsBar(QWidget):
             self._fill_details()
 
     def _all_clear(self) -> str:
-        frame = self._controller.clock.frame
         if self._controller.document.origin.exercise:
             return _("There are no findings in an exercise.")
-        if not (frame and frame.run.state.step and self.diagnoser.has_judged):
+        if not self.diagnoser.has_judged:
             return _("If training goes wrong, the reason appears here.")
         # A finding takes a moment to arrive while the run plays.
         return _("Not solved yet.") if self.diagnoser.behind else _("No fault found.")

@@ -1,12 +1,15 @@
 """Keeps a diagnosis of the window's run, with the cause and fix that trials find, up to date."""
 
 import atexit
+from collections.abc import Callable
+from enum import Enum, StrEnum, auto
 from functools import partial
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from perceptron_gui.analysis.diagnosis.diagnose import diagnose, trouble_to_try, when_due
+from perceptron_gui.analysis.diagnosis.diagnose import diagnose, trouble_to_try
+from perceptron_gui.analysis.diagnosis.difficulty import one_answer
 from perceptron_gui.analysis.diagnosis.finding import Finding
 from perceptron_gui.analysis.diagnosis.outcome import Trouble
 from perceptron_gui.analysis.diagnosis.search import Search
@@ -22,13 +25,30 @@ _PAUSE_PER_COST = 10  # so that diagnosing a large run takes a tenth of the time
 _START_UP_MS = 300  # in which the first frames have the machine to themselves
 _RESPONSE_MS = 60  # the same for the frame that answers a click or Pause
 _SEARCHES_KEPT = 8
+# With any of these, the model is not good enough yet, though there may be no fault to put right.
+_UNSOLVED = {"not-solved-yet", "plateau", "no-better-than-chance", "overfitting", "imbalanced"}
 
-# "on-request": too much work to do unasked. "outdated": Apply would use other points than these.
-FixState = Literal["none", "trying", "tried", "on-request", "outdated"]
 Case = tuple[Segment, Trouble]  # what trials are made for
 
 _process = SearchProcess()  # it outlives the widgets, which a change of theme builds anew
 atexit.register(_process.stop)
+
+
+class FixState(StrEnum):
+    NONE = "none"  # no fix is wanted
+    ON_REQUEST = "on-request"  # the trials are too much work to do unasked
+    TRYING = "trying"
+    TRIED = "tried"
+    OUTDATED = "outdated"  # Apply would use other points than these
+
+
+class _Shown(Enum):
+    """How the findings on screen stand to the last diagnosis."""
+
+    NOTHING = auto()  # there has been none for this data
+    STEADIED = auto()  # the run was playing, so some may be held over, or held back
+    EXACT = auto()
+    OVERTAKEN = auto()  # a search has ended since, and the next diagnosis shows its result
 
 
 class _Diagnosis(NamedTuple):
@@ -37,7 +57,7 @@ class _Diagnosis(NamedTuple):
     findings: list[Finding]
     case: Case | None
     search: Search | None
-    unasked: tuple[Case, Run] | None  # trials that should begin now
+    quick: bool  # the trials for `case` may begin unasked
 
 
 def _basis(run: Run) -> Segment:
@@ -45,23 +65,18 @@ def _basis(run: Run) -> Segment:
     return run.segment_at(run.state.step)
 
 
-def _known(run: Run, searches: dict[Case, Search]) -> tuple[Case | None, Search | None]:
-    if not (trouble := trouble_to_try(run)):
-        return None, None
-    search = searches.get(case := (_basis(run), trouble))
-    return case, search if search and search.holds_for(run) else None
-
-
 def _diagnosis(
     run: Run, validation_hidden: bool, searches: dict[Case, Search], progress: Progress
 ) -> _Diagnosis:
-    case, search = _known(run, searches)
-    due = run if case else when_due(run)
-    due_case, found = (case, search) if due is run else _known(due, searches)
-    quick = due_case is not None and due_case[0] is _basis(run) and quick_to_try(due)
-    unasked = (due_case, due) if due_case and quick and not found else None
-    findings = diagnose(run, search, not quick, validation_hidden)
-    return _Diagnosis(run, validation_hidden, findings, case, search, unasked)
+    if not (trouble := trouble_to_try(run)):
+        findings = diagnose(run, None, validation_hidden)
+        return _Diagnosis(run, validation_hidden, findings, None, None, quick=False)
+    case = (_basis(run), trouble)
+    search = searches.get(case)
+    if search and not search.holds_for(run):
+        search = None
+    findings = diagnose(run, search, validation_hidden)
+    return _Diagnosis(run, validation_hidden, findings, case, search, quick_to_try(run))
 
 
 def _large_search(run: Run, progress: Progress) -> Search:
@@ -81,10 +96,8 @@ class Diagnoser(QObject):
         self._controller = controller
         self._steady = SteadyFindings()
         self._last: _Diagnosis | None = None
-        self._exact = False  # the findings are the last run's own, with nothing held over
+        self._shown = _Shown.NOTHING
         self._searches: dict[Case, Search] = {}
-        self._unshown: Search | None = None  # found ahead of the run, or just now
-        self._news = False  # a search has ended since the last diagnosis
         self.diagnosis = LatestJob(self, controller.jobs, _PAUSE_SECONDS, _PAUSE_PER_COST)
         self.asked_trial = LatestJob(self, controller.jobs)  # only this one has a progress bar
         self._quick_trial = LatestJob(self, controller.jobs)
@@ -110,52 +123,54 @@ class Diagnoser(QObject):
 
     @property
     def has_judged(self) -> bool:
-        """Whether any trained step of these settings and points has been diagnosed."""
-        last = self._last and self._last.run
-        return bool(last and last.state.step and _basis(last) is _basis(self._controller.run))
+        """Whether a trained step of these settings and points was diagnosed, and can be judged."""
+        if not (last := self._present) or not last.run.state.step:
+            return False
+        return not (last.run.problem.obstacle or one_answer(last.run.problem))
 
     @property
     def behind(self) -> bool:
-        """Whether the last diagnosis had more to say than is shown so far."""
-        return bool(
-            self._last and any(f.fault or f.code == "not-solved-yet" for f in self._last.findings)
-        )
+        """By the last diagnosis. Unlike a finding, this does not wait for a second one."""
+        findings = self._last.findings if self._last else []
+        return any(finding.fault or finding.code in _UNSOLVED for finding in findings)
 
     @property
     def search(self) -> Search | None:
         """What came of the trials."""
-        return self._last.search if self._last and self._case else None
+        return self._present.search if self._present else None
 
     @property
     def fix_state(self) -> FixState:
-        if not (self._case and self.findings):
-            return "none"
+        if not (self._present and self._present.case and self.findings):
+            return FixState.NONE
         if self._points_changed_later:
-            return "outdated"
-        return "tried" if self.search else "trying" if self._trying else "on-request"
+            return FixState.OUTDATED
+        if self.search:
+            return FixState.TRIED
+        return FixState.TRYING if self._trying else FixState.ON_REQUEST
 
     def try_fixes(self) -> None:
-        if self._last and (case := self._case) and not (self.search or self._trying):
-            self._trial_case = case
-            work = partial(_large_search, self._last.run)
-            self.asked_trial.start(work, partial(self._on_search, case))
+        self._start_trials(self.asked_trial, _large_search)
+
+    def _start_trials(self, job: LatestJob, find_fix: Callable[[Run, Progress], Search]) -> None:
+        """Unless they are not wanted, are under way, or have been made."""
+        last = self._present
+        if last and last.case and not (last.search or self._trying or self._points_changed_later):
+            self._trial_case = last.case
+            job.start(partial(find_fix, last.run), partial(self._on_search, last.case))
 
     def _start_process(self) -> None:
         self._controller.jobs.start(self, lambda _progress: _process.start())
 
-    def _try_unasked(self, case: Case, run: Run) -> None:
-        self._trial_case = case
-        self._quick_trial.start(partial(_process.find_fix, run), partial(self._on_search, case))
-
     @property
     def _trying(self) -> bool:
-        return self.asked_trial.busy or self._quick_trial.busy or self._news
+        return self.asked_trial.busy or self._quick_trial.busy or self._shown is _Shown.OVERTAKEN
 
     @property
-    def _case(self) -> Case | None:
-        """What a fix is wanted for: nothing, from an edit until the next diagnosis."""
-        case = self._last and self._last.case
-        return case if case and case[0] is _basis(self._controller.run) else None
+    def _present(self) -> _Diagnosis | None:
+        """The last diagnosis; but none from an edit until the next one."""
+        last = self._last
+        return last if last and _basis(last.run) is _basis(self._controller.run) else None
 
     @property
     def _points_changed_later(self) -> bool:
@@ -163,46 +178,56 @@ class Diagnoser(QObject):
         then, now = _basis(run).dataset, run.dataset
         return then.points is not now.points or then.labels is not now.labels
 
-    def _is_current(self, run: Run) -> bool:
-        if self._last is None or self._news:
+    @property
+    def _up_to_date(self) -> bool:
+        last = self._last
+        if not last or last.run is not self._controller.run:
             return False
-        return self._last.run is run and self._last.validation_hidden == self.validation_hidden
+        if last.validation_hidden != self.validation_hidden:
+            return False
+        if self._shown is _Shown.STEADIED:
+            return self._controller.clock.playing
+        return self._shown is _Shown.EXACT
 
     def _look(self, *_frame: Any, at_once: bool = False) -> None:
-        run, searches = self._controller.run, self._searches
-        if self._is_current(run) and (self._exact or self._controller.clock.playing):
+        if self._up_to_date:
             self.diagnosis.cancel()
-        else:
-            done = partial(self._on_diagnosis, searches)
-            work = partial(_diagnosis, run, self.validation_hidden, searches)
-            # Trials can begin with the first update, so its diagnosis does not wait.
-            begun = self._last and self._last.run.state.step == 0 < run.state.step
-            self.diagnosis.follow(work, done, moving=not (at_once or begun or self._news))
+            return
+        work = partial(_diagnosis, self._controller.run, self.validation_hidden, self._searches)
+        done = partial(self._on_diagnosis, self._searches)
+        self.diagnosis.follow(
+            work, done, moving=not at_once and self._shown is not _Shown.OVERTAKEN
+        )
 
     def _look_at_once(self) -> None:
         self._look(at_once=True)
 
     def _on_diagnosis(self, searches: dict[Case, Search], new: _Diagnosis) -> None:
         if _basis(new.run) is _basis(self._controller.run) and searches is self._searches:
-            same_basis = self._last is not None and _basis(self._last.run) is _basis(new.run)
-            self._exact = self._news or not (same_basis and self._controller.clock.playing)
-            if new.search and new.search is self._unshown:  # a fix never precedes its cause
-                self._exact, self._unshown = True, None
-            self._last, self._news = new, False
-            if self._exact:
-                self._steady = SteadyFindings(new.findings)
-            else:
-                self._steady.update(new.findings)
+            self._show(new)
             self._cancel_stale_trial()
-            if new.unasked and not (self._trying or self._points_changed_later):
-                self._try_unasked(*new.unasked)
+            if new.quick:
+                self._start_trials(self._quick_trial, _process.find_fix)
             self.changed.emit()
         self._look()
 
+    def _show(self, new: _Diagnosis) -> None:
+        """The result of a search is shown at once, so that a fix never precedes its cause."""
+        same_search = self._present is not None and new.search in (None, self._present.search)
+        if self._controller.clock.playing and same_search:
+            self._shown = _Shown.STEADIED
+            self._steady.update(new.findings)
+        else:
+            self._shown = _Shown.EXACT
+            self._steady = SteadyFindings(new.findings)
+        self._last = new
+
     def _on_other_data(self) -> None:
         """The old figures must not stand under the new points until the next diagnosis."""
-        if self._last and _basis(self._last.run) is not _basis(self._controller.run):
-            self._last, self._steady = None, SteadyFindings()
+        if self._last and not self._present:
+            self._shown = _Shown.NOTHING
+            self._last = None
+            self._steady = SteadyFindings()
             self.changed.emit()
 
     def _on_pause(self) -> None:
@@ -211,7 +236,7 @@ class Diagnoser(QObject):
 
     def _on_edit(self) -> None:
         self._cancel_stale_trial()
-        if self._last and _basis(self._last.run) is not _basis(self._controller.run):
+        if self._last and not self._present:
             self._soon.start()
         self.changed.emit()
 
@@ -223,5 +248,5 @@ class Diagnoser(QObject):
 
     def _on_search(self, case: Case, search: Search) -> None:
         self._searches = dict([*self._searches.items(), (case, search)][-_SEARCHES_KEPT:])
-        self._news, self._unshown = True, search
+        self._shown = _Shown.OVERTAKEN
         self._look()
