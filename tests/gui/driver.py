@@ -169,6 +169,13 @@ class Driver:
         self.until(lambda: self.window.workspace is not old)
         self.settle()
 
+    def plot_menu(self, text):
+        """Click an entry of "More" over the plot."""
+        self.pick(self.window.boundary.tools.more, text)
+
+    def tool(self, name):
+        self.plot_menu(self.window.boundary.tools.tools[name].text())
+
     def layers(self):
         """The controls over the diagram's columns."""
         return self.view("network").layer_controls
@@ -230,10 +237,10 @@ class Driver:
         QTest.mouseMove(plot.viewport(), self.pixel(x, y, plot) + QPoint(1, 1))
         QTest.mouseMove(plot.viewport(), self.pixel(x, y, plot))
 
-    def drag(self, *points, button=LEFT):
+    def drag(self, *points, button=LEFT, modifier=NO_MODIFIER):
         viewport, pixels = self.canvas.viewport(), [self.pixel(*point) for point in points]
-        QTest.mousePress(viewport, button, pos=pixels[0])
+        QTest.mousePress(viewport, button, modifier, pixels[0])
         for pixel in pixels[1:]:
             QTest.mouseMove(viewport, pixel)
             QTest.qWait(1)
-        QTest.mouseRelease(viewport, button, pos=pixels[-1])
+        QTest.mouseRelease(viewport, button, modifier, pixels[-1])

@@ -1,5 +1,6 @@
 """Working the network diagram. Events go through the window, so that focus and shortcuts count."""
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtTest import QTest
 
@@ -12,6 +13,12 @@ CONTROL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftM
 
 def number(text):
     return float(text.split(" ")[-1].replace("−", "-"))
+
+
+def along(line, share):
+    """The place on a line of the diagram that is `share` of the way across."""
+    x = line[0, 0] + share * (line[-1, 0] - line[0, 0])
+    return QPointF(x, np.interp(x, *line.T))
 
 
 class OnDiagram:
@@ -35,6 +42,9 @@ class OnDiagram:
         return next((each for each in self.diagram.labels if each.parameter == parameter), None)
 
     def tile(self, neuron):
+        """Its square. A network that is one neuron has its Σ instead."""
+        if self.diagram.places is None:
+            return QRectF(*self.diagram.neuron.total)
         x, y, side = self.diagram.places.tiles[position(self.diagram.scene.network, neuron)]
         return QRectF(x, y, side, side)
 
@@ -44,8 +54,7 @@ class OnDiagram:
             return self.tile(part).center().toPoint()
         if label := self.label(part):
             return label.box.center().toPoint()
-        x0, y0, x1, y1 = self.diagram.places.segments[part]
-        places = (QPointF(x0 + k / 20 * (x1 - x0), y0 + k / 20 * (y1 - y0)) for k in range(3, 18))
+        places = (along(self.diagram.line_of(part), k / 20) for k in range(3, 18))
         return next(
             p.toPoint() for p in places if self.diagram.part_at(QPointF(p.toPoint())) == part
         )
@@ -71,11 +80,22 @@ class OnDiagram:
     def undo(self):
         self.keys(Qt.Key.Key_Z, modifier=CONTROL)
 
+    def open_formulas(self):
+        """They wait until something is selected, so this clicks the first point on the plot."""
+        if not self.panel.formulas.isVisible():
+            problem, canvas = self.user.run.problem, self.user.canvas
+            self.user.click_at(*canvas.places(problem.dataset)[problem.training.rows[0]])
+            self.user.settle()
+
     def more(self, entry):
         """Switch an entry of the menu "Show more"."""
+        self.open_formulas()
         self.user.pick(self.panel.formulas.more, self.panel.formulas.entries[entry].text())
 
     def details(self, name):
-        self.more({"weights": "table"}.get(name, name))
+        if name == "weights":
+            self.user.command("weights")
+        else:
+            self.more(name)
         assert self.panel.details(name).isVisible()
         return self.panel.details(name)
