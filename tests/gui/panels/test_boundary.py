@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog
 
 from perceptron_gui.analysis.boundary import line
@@ -13,7 +12,7 @@ from perceptron_gui.gui.panels.boundary import annotations
 from perceptron_gui.gui.panels.boundary.panel import BoundaryPanel
 from perceptron_gui.gui.state.frame import Frame
 from tests.gui.answers import answering
-from tests.gui.driver import LEFT, RIGHT
+from tests.gui.driver import RIGHT
 from tests.gui.learner import Learner
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
@@ -66,16 +65,16 @@ def test_a_point_is_dragged_and_deleted(blank):
 
 
 def test_spray_relabel_erase_and_clear_are_one_undo_each(blank):
-    tools, path = blank.window.boundary.tools.tools, [(x, 0) for x in np.linspace(-2, 2, 9)]
-    blank.click(tools["spray"])
+    path = [(x, 0) for x in np.linspace(-2, 2, 9)]
+    blank.tool("spray")
     blank.drag(*path)
     sprayed = blank.run.dataset
     assert len(sprayed) > 20
     assert np.abs(sprayed.points[:, 1]).max() <= 23 * blank.canvas.pixel[1]
-    blank.click(tools["relabel"])
+    blank.tool("relabel")
     blank.drag(*path[:4], button=RIGHT)
     assert 0 < blank.run.dataset.class_counts[1] < len(sprayed)
-    blank.click(tools["erase"])
+    blank.tool("erase")
     blank.drag(*path[:4])
     assert blank.run.dataset.class_counts[1] == 0
     with answering("discard"):
@@ -141,11 +140,11 @@ def test_the_line_follows_its_handles(user, output):
 
 def test_pan_zoom_and_fit(blank):
     fitted = blank.canvas.extent
-    blank.drag((0, 0), (1, 0))
+    blank.drag((0, 0), (1, 0), modifier=Modifier.ShiftModifier)
     assert blank.canvas.extent.left == pytest.approx(fitted.left - 1, abs=0.03)
     blank.key(Key.Key_Plus)
     assert blank.canvas.extent.top == pytest.approx(fitted.top / 1.25, abs=0.03)
-    QTest.mouseClick(blank.window.boundary.tools.fit, LEFT)
+    blank.plot_menu("Fit the view to the points")
     assert blank.canvas.extent == fitted
     assert len(blank.run.dataset) == 0
 
@@ -216,7 +215,7 @@ def test_a_right_click_on_a_point_stacks_no_other_on_it(blank, snap):
 
 def test_hidden_validation_points_leave_no_trace_until_they_are_revealed(user):
     def shown():
-        status, loss = user.window.workspace.transport.status, user.area.loss
+        status, loss = user.window.workspace.transport.scores, user.area.loss
         texts = (status.text(), loss.legend.text(), user.window.boundary.key.text())
         return ["validation" in text.lower() for text in texts]
 

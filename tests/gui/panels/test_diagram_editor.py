@@ -60,6 +60,7 @@ def test_shift_slows_a_drag_from_where_it_is(user):
 @pytest.mark.parametrize(("hidden", "index"), PARAMETERS)
 def test_the_wheel_keeps_to_its_parameter(user, hidden, index):
     net = opened(user, hidden)
+    net.click(index)
     before, at = net.parameters, net.place(index)
     net.diagram._pause.setInterval(60_000)  # a slow machine must not split the undo step
     net.mouse("Move", at)
@@ -71,6 +72,7 @@ def test_the_wheel_keeps_to_its_parameter(user, hidden, index):
 
 def test_fingers_that_only_touch_the_pad_change_nothing(user):
     net = opened(user, ())
+    net.click(0)
     before = net.parameters
     turn_wheel(net.diagram, net.place(0), 0)
     user.settle()
@@ -171,6 +173,7 @@ def test_after_a_click_plain_arrows_still_move_the_timeline(user):
 def test_a_nudge_after_a_step_starts_from_the_trained_value(user):
     net = opened(user, ())
     net.diagram._pause.setInterval(60_000)
+    net.click(0)
     turn_wheel(net.diagram, net.place(0), 1)
     user.settle()
     net.keys(Key.Key_Right)
@@ -194,7 +197,7 @@ def test_the_arrows_reach_every_part_and_no_other(sizes, bias):
 
 def test_layers_and_neurons_are_added_and_removed_one_undo_each(user):
     net = opened(user, (), 0)
-    count, layers, shapes = net.panel.layer_count, net.panel.layer_controls.layers, [()]
+    count, layers, shapes = net.panel.layer_controls.count, net.panel.layer_controls.layers, [()]
 
     def check(*hidden):
         user.settle()
@@ -222,13 +225,14 @@ def test_layers_and_neurons_are_added_and_removed_one_undo_each(user):
     for hidden in shapes[-2::-1]:
         net.undo()
         assert user.run.settings.hidden == hidden
-    assert not count.remove_button.isEnabled()
+    assert not count.remove_button.isVisible()
 
 
 def test_inputs_and_activations_are_chosen_on_the_diagram(user):
     net = opened(user, (2, 2, 2), 0)
     controls = net.panel.layer_controls
     net.click(Neuron(2, 1))
+    user.click(net.diagram.close_button)
     user.set("features", ("x2", "x1*x2"))
     assert [text.split(" ")[0] for text in net.texts[:2]] == user.run.problem.input_names
     assert user.run.settings.features == ("x2", "x1*x2")

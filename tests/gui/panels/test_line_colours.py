@@ -2,10 +2,11 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
+from perceptron_gui.analysis.neurons.edges import neuron_of
 from perceptron_gui.gui.kit.theme import CLASS_COLOURS
+from tests.gui.panels.on_diagram import OnDiagram, along
 from tests.gui.panels.scenes import load
 
 # A positive weight pulls towards class 1, and has its colour.
@@ -20,11 +21,15 @@ NETWORKS = {
 }
 
 
-def sign_painted_along(image, segment):
+def sign_of(value):
+    return "positive" if value > 0 else "negative"
+
+
+def sign_painted_along(image, line):
     """The sign whose colour is on most of a line. Numbers and other lines cover parts of it."""
     votes = dict.fromkeys(SIGN_COLOURS, 0)
     for share in np.linspace(0.1, 0.9, 40):
-        place = QPointF(*(segment[:2] + share * (segment[2:] - segment[:2])))
+        place = along(line, share)
         pixel = image.pixelColor((place * image.devicePixelRatio()).toPoint())
         for sign, colour in SIGN_COLOURS.items():
             if pixel.saturation() > 100 and abs(pixel.hue() - QColor(colour).hue()) < 10:
@@ -37,8 +42,14 @@ def sign_painted_along(image, segment):
 def test_each_weight_and_bias_has_the_colour_of_its_sign(user, network):
     load(user, "xor", **NETWORKS[network])
     panel = user.phase(None)
-    image, segments = panel.diagram.grab().toImage(), panel.diagram.places.segments
-    expected = ["positive" if value > 0 else "negative" for value in user.run.state.parameters]
-    assert [sign_painted_along(image, segment) for segment in segments] == expected
+    image, network = panel.diagram.grab().toImage(), user.run.problem.network
+    # In a network of squares, a bias has its line once its neuron is opened.
+    for index, value in enumerate(user.run.state.parameters):
+        if network.is_weight[index] or network.single_neuron:
+            assert sign_painted_along(image, panel.diagram.line_of(index)) == sign_of(value)
+    for index, value in enumerate(user.run.state.parameters):
+        OnDiagram(user).click(neuron_of(network, index))
+        image = panel.diagram.grab().toImage()
+        assert sign_painted_along(image, panel.diagram.line_of(index)) == sign_of(value)
     promised = {text: sign for sign, text in panel.legend.entries}
     assert {sign: promised[sign] for sign in SIGN_COLOURS} == SIGN_COLOURS

@@ -7,9 +7,9 @@ from perceptron_gui.gui.panels.loss import LossPanel, _chart
     ("name", "pinned", "now", "heading"),
     [
         ("optimizer", "perceptron", "sgd", "Loss"),  # the pin is not drawn
-        ("output", "tanh", "sigmoid", "Different scales"),
+        ("output", "tanh", "sigmoid", "Losses of different scales"),
         ("output", "identity", "sigmoid", "Loss"),
-        ("loss", "cross-entropy", "squared-error", "Different scales"),
+        ("loss", "cross-entropy", "squared-error", "Losses of different scales"),
     ],
 )
 def test_different_scales_are_named_only_for_curves_that_have_them(
@@ -24,7 +24,9 @@ def test_different_scales_are_named_only_for_curves_that_have_them(
     if name == "optimizer":
         user.set("output", "sigmoid")
     user.train(5)
-    assert user.window.findChild(LossPanel).heading.text() == heading
+    user.controller.view.maximise("loss")  # so that the title is whole
+    user.settle()
+    assert user.window.findChild(LossPanel).heading.text().split(":")[0] == heading
 
 
 def test_a_kept_runs_validation_curve_is_dashed_and_goes_with_the_validation_points(user):
@@ -40,8 +42,8 @@ def test_a_kept_runs_validation_curve_is_dashed_and_goes_with_the_validation_poi
         return [curve.points[-1, 1] for curve in chart.curves if curve.dashed]
 
     assert dashed_ends() == [pytest.approx(kept.validation_loss)]
-    assert "Dashed: validation" in panel.pin_legend.text()
+    assert "Dashed: validation" in panel.kept.names.text()
     user.controller.view.choose(validation=False)
     user.settle()
     assert dashed_ends() == []
-    assert "Dashed" not in panel.pin_legend.text()
+    assert "Dashed" not in panel.kept.names.text()

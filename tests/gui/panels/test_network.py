@@ -186,7 +186,7 @@ def test_the_gradient_check_can_be_closed_under_the_perceptron_rule(user):
     user.click(network.formulas.check_button)
     user.set("optimizer", "perceptron")
     user.finish_jobs()
-    assert "correction" in network.phases.buttons["backward"].toolTip()
+    assert "correction" in network.foot.phases.buttons["backward"].toolTip()
     assert network.formulas.check_button.isVisible()
     user.click(network.formulas.check_button)
     user.settle()

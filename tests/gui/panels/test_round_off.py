@@ -14,6 +14,7 @@ def test_the_bias_of_centred_data_reads_nearly_0_until_all_digits_are_asked_for(
     x = np.random.default_rng(0).normal(size=(30, 1))
     load(user, Dataset.from_arrays(x, np.exp(x[:, 0]), task="regression"), steps=7, validation=0)
     on = OnDiagram(user)
+    on.open_formulas()
     assert 0 < abs(on.parameters[1]) < 1e-15
     assert on.label(1).text == "b ≈ 0" and "+ (≈ 0)" in on.formula
     assert "round-off" in on.panel.formulas.card.toolTip()

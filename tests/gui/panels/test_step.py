@@ -34,7 +34,7 @@ def test_the_by_hand_example_entered_through_the_window(user):
     user.settle()
     assert net.formula.startswith("z = w₁·x₁ + w₂·x₂ + b = 1 × 1 + 1 × 2 + 0 = 3")
     assert column_of(table, "a") == ["0.9525741", "0.3775407"]
-    user.click(net.panel.formulas.next_button)
+    user.click(net.panel.foot.next_button)
     user.settle()
     assert net.formula.endswith("(0.0485874 + 0.474077) / 2 = 0.2613322")
     user.phase("backward")
@@ -78,9 +78,14 @@ def test_every_number_on_the_diagram_is_true(user, data, model):
             user.controller.view.choose(part=part)
             user.settle()
             for label in net.diagram.labels:
+                if " → " in label.text:  # z and then a
+                    z, a = (_symbol_by(net, label, letter, values) for letter in "za")
+                    shown = [number(each) for each in label.text.split(" → ")]
+                    assert shown == pytest.approx([values[z], values[a]], rel=5e-3), label.text
+                    continue
                 name = label.text.removeprefix("◀ ").split(" = ")[0]
                 if label.parameter is not None:
-                    prefix = {"gradient": "∂L/∂", "change": "Δ", "name": ""}[label.tone]
+                    prefix = {"backward": "∂L/∂", "update": "Δ", "name": ""}[label.tone]
                     name = prefix + names[label.parameter]
                 elif " = " not in label.text:
                     continue
@@ -164,7 +169,7 @@ def test_the_table_follows_the_timeline_back_and_forth(user):
 def test_the_perceptron_rule_shows_one_point_right_or_wrong(user):
     load(user, "overlapping", optimizer="perceptron")
     net, answers = OnDiagram(user, "loss"), set()
-    assert net.panel.phases.buttons["loss"].accessibleName() == "2 Right or wrong"
+    assert net.panel.foot.phases.buttons["loss"].accessibleName() == "2 Right or wrong"
     net.more("digits")
     table = net.details("table").table
     for _step in range(12):
