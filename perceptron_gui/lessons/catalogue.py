@@ -112,6 +112,7 @@ def _stage(preset: Mapping[str, Any], table: StageTable) -> Stage:
     stage = Stage(
         *(setup, pin, table.tab, hidden, table.curve, task, until, table.at_step, claims),
         answer=table.answer,
+        follow=table.follow,
         concealed=table.conceal,
         findings=table.findings and setup.settings.epochs != 0,  # they judge training
         goal=goal,
@@ -126,7 +127,7 @@ def _stage(preset: Mapping[str, Any], table: StageTable) -> Stage:
 def _check_kind(table: StageTable) -> None:
     """A stage is either a challenge or a prediction."""
     if table.goal:
-        misplaced = ["until", "at_step", "claims", "answer", "conceal"]
+        misplaced = ["until", "at_step", "claims", "answer", "conceal", "follow"]
         message = _("A stage with “goal” cannot have “{key}”.")
     elif table.until:
         misplaced, message = ["free", "train"], _("“{key}” needs “goal” in its stage.")
@@ -153,7 +154,7 @@ def _check_task(stage: Stage) -> None:
         message = _("“task.weights” must list all {count} weights and biases.")
         raise UserError(message.format(count=size))
     unknown_class = any(label >= len(dataset.classes) for x1, x2, label in task.draw)
-    if unknown_class or (task.select or 0) > len(dataset):
+    if unknown_class or max(task.select or 0, stage.follow or 0) > len(dataset):
         raise UserError(_("The task names a point or a class that the data does not have."))
     for key, asked, tab in (
         ("step_stage", task.step_stage, "step"),
@@ -180,5 +181,5 @@ def _text(markdown: str, stages: tuple[Stage, ...]) -> LessonText:
     text = parse_text(markdown, stages)
     for number, (stage, words) in enumerate(zip(stages, text.stages, strict=True), 1):
         with located(_("Stage {number}").format(number=number)):
-            _check_figures(stage, placeholders(words.explanation))
+            _check_figures(stage, placeholders(words.miss + words.explanation))
     return text

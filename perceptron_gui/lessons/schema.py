@@ -57,6 +57,7 @@ class StageTable(_Table):
     at_step: int | None = Field(None, ge=1)
     claims: tuple[str, ...] = ()
     answer: str | None = None
+    follow: int | None = Field(None, ge=1)
     conceal: frozenset[PanelName] = frozenset()
     findings: bool = True
     goal: tuple[str, ...] = ()
@@ -76,6 +77,7 @@ class Stage:
     at_step: int | None  # the step that the explanation is about, if the run can go past it
     claims: tuple[Condition, ...]  # what the explanation says of the run
     answer: str | None  # the figure that the learner works out, in place of choosing
+    follow: int | None  # the point, from 1, that is selected once the learner has answered
     concealed: frozenset[PanelName]  # until the learner has answered
     findings: bool  # are shown once the task is done
     goal: tuple[Condition, ...]  # of a challenge, whose `task` is only one of the solutions
@@ -96,6 +98,7 @@ class StageText(NamedTuple):
     answer: int
     do: str  # or the challenge's hint
     explanation: str
+    miss: str  # said to a wrong attempt; it may be empty
 
 
 class LessonText(NamedTuple):

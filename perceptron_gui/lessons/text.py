@@ -1,15 +1,18 @@
 """A lesson's Markdown: its parts, and the figures that it quotes."""
 
+import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from perceptron_gui.analysis.explain.notation import short
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
+from perceptron_gui.lessons.figures import LessonState, is_share, show_figure, value_of
 from perceptron_gui.lessons.schema import LessonText, Stage, StageText
 
 _CHOICE = re.compile(r"^[-*] \[([ xX])\] +(.+)$", re.MULTILINE)
-_PLACEHOLDER = re.compile(r"\{([^{}]*?)(:full)?\}")
+_PLACEHOLDER = re.compile(r"\{([^{}]*?)(?::(full|short))?\}")
 _LINK = re.compile(r"!\[|\][(:]|<[a-zA-Z][a-zA-Z0-9+.-]*[:@][^ ]*>")
 
 
@@ -26,9 +29,25 @@ def placeholders(text: str) -> list[str]:
     return [found[1] for found in _PLACEHOLDER.finditer(text)]
 
 
-def filled(text: str, show: Callable[[str, bool], str]) -> str:
-    """`text` with `show(name, False)` for each {name}, and `show(name, True)` for {name:full}."""
-    return _PLACEHOLDER.sub(lambda found: show(found[1], bool(found[2])), text)
+def filled(text: str, state: LessonState) -> str:
+    """`text` with each {name}, {name:full} and {name:short} replaced by its figure."""
+
+    def shown(found: re.Match[str]) -> str:
+        name, form = found.groups()
+        value = value_of(name, state)
+        if form == "full" and not is_share(name):
+            return short(value)
+        return show_figure(name, by_hand(value) if form == "short" else value)
+
+    return _PLACEHOLDER.sub(shown, text)
+
+
+def by_hand(value: float) -> float:
+    """With the fewest digits that stay within 0.1 % of it: 0.6 for 0.6002. A count stays exact."""
+    if value.is_integer():
+        return value
+    rounded = (float(f"{value:.{digits}g}") for digits in range(1, 5))
+    return next((each for each in rounded if math.isclose(each, value, rel_tol=1e-3)), value)
 
 
 def parse_text(markdown: str, stages: Sequence[Stage]) -> LessonText:
@@ -59,6 +78,8 @@ def _sections(text: str, mark: str) -> tuple[str, list[tuple[str, str]]]:
 
 def _stage(stage: Stage, title: str, body: str) -> StageText:
     before, parts = _sections(body, "###")
+    miss = "\n\n".join(text for name, text in parts if name.capitalize() == "Miss")
+    parts = [(name, text) for name, text in parts if name.capitalize() != "Miss"]
     wanted = ["Challenge", "Hint", "Explain"] if stage.goal else ["Predict", "Do", "Explain"]
     if before or [name.capitalize() for name, text in parts if text] != wanted:
         message = _("It needs “### {0}”, “### {1}” and “### {2}” in that order, each with text.")
@@ -77,4 +98,4 @@ def _stage(stage: Stage, title: str, body: str) -> StageText:
         raise UserError(_("Figures can be quoted only under “### Explain”."))
     question = _CHOICE.sub("", predict).strip()
     texts = tuple(choice.strip() for mark, choice in choices)
-    return StageText(title, question, texts, min(right, default=0), do, explanation)
+    return StageText(title, question, texts, min(right, default=0), do, explanation, miss)

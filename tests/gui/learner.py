@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QLabel
 
 from perceptron_gui.analysis.explain.explanation import PHASES
 from perceptron_gui.analysis.gradcheck.bugs import BUGS
-from perceptron_gui.gui.kit.slider_field import SliderField
 from tests.gui.cells import pick, press, type_in_cell
 from tests.gui.driver import LEFT, RIGHT
 
@@ -51,9 +50,11 @@ class Learner:
         self.user.settle()
 
     def predict(self, choice=0):
-        """A challenge asks nothing. Where a number is asked for, `choice` is typed."""
+        """A challenge asks nothing. Where a number is asked for, `choice` is typed at each try."""
         if self.panel.number:
-            self.user.type_into(self.panel.number.field, str(choice))
+            for _try in range(2):
+                if self.panel.number:
+                    self.user.type_into(self.panel.number.field, str(choice))
         elif not self.place.stage.goal:
             self.user.click(self.panel.answers[choice])
         self.user.settle()
@@ -63,7 +64,15 @@ class Learner:
         self.user.settle()
 
     def press(self, name):
-        self.click(self.user.window.workspace.transport.buttons[name])
+        transport = self.user.window.workspace.transport
+        if name == "new_start":
+            self.user.pick(transport.reset_menu, self.user.window.commands.named[name].text())
+        else:
+            self.click(transport.buttons[name])
+
+    def draw_many(self, count):
+        points = np.column_stack([np.linspace(-1, 1, count), np.ones(count)])
+        assert self.user.controller.edit_points(self.user.run.dataset.added(points, 0))
 
     def hurry(self):
         QTest.keyClick(self.user.window.workspace.transport.speed, Qt.Key.Key_End)
@@ -85,7 +94,7 @@ class Learner:
         for name in task.press:
             self.press(name)
         if task.step_stage:
-            self.click(network.phases.buttons[PHASES[task.step_stage - 1]])
+            self.click(network.foot.phases.buttons[PHASES[task.step_stage - 1]])
         if task.check:
             check = network.details("check")
             if task.check in BUGS:
@@ -104,9 +113,9 @@ class Learner:
         elif name == "hidden" and self.place.stage.goal:
             user.type_into(field, ",".join(map(str, value)))
         elif name == "hidden":
-            self.click(self.network.layer_count.add_button)
+            self.click(self.network.layer_controls.count.add_button)
         else:
-            user.set_field(field.field if isinstance(field, SliderField) else field, value)
+            user.set_field(field, value)
         user.settle()
 
     def _change_weights(self, weights):
@@ -118,7 +127,7 @@ class Learner:
         if words.startswith("Drag"):
             self._drag_line()
             return
-        type_in = self._type_in_table if "table" in words else self._type_on_diagram
+        type_in = self._type_in_table if "table" in words else self.type_on_diagram
         self.user.activate()
         for index, value in enumerate(weights):
             if self.user.run.state.parameters[index] != value:
@@ -129,7 +138,7 @@ class Learner:
         row, neuron = divmod(index, self.user.run.problem.network.sizes[1])
         type_in_cell(self.user, table, row, table.header[1 + neuron], text)
 
-    def _type_on_diagram(self, index, text):
+    def type_on_diagram(self, index, text):
         diagram = on_screen(self.network.diagram)
         box = next(label.box for label in diagram.labels if label.parameter == index)
         QTest.mouseClick(diagram, LEFT, pos=box.center().toPoint())

@@ -15,6 +15,7 @@ from perceptron_gui.lessons.catalogue import built_in
 from tests.gui.marks import is_given_up, marks_in, marks_shown
 
 KILLED = "killed"  # begins the name of a copy that the monkey's kill left behind
+_AN_ATTEMPT = 51  # so many points in a lesson are a try at its task, and not work to keep
 _ABOUT_WORK_SET_ASIDE = "Your work from before the lesson is not saved. Save it first?"
 
 
@@ -93,12 +94,11 @@ class Ledger:
             self.owed = self.owed - shown | standing
 
     def before(self, window):
-        controller, place = window.controller, window.tutor.place
+        controller = window.controller
         experiment = controller.document.shown.experiment
         self._screen, self._in_forms = contents(experiment), in_forms(experiment)
         self._not_shown = set()
         self._dataset, self._pins = controller.run.dataset, controller.clock.pins
-        self._asked_to_draw = len(place.stage.task.draw) if place else 0
         self.answers = []
 
     def after(self, window, edited):
@@ -117,8 +117,13 @@ class Ledger:
             self.owed -= gone - self._in_forms
         elif self._dataset.points is dataset.points:  # the user changed the model, or reset it
             self.owed -= {item for item in gone if isinstance(item, float)}
-        if window.tutor.active and 0 < self._dataset.drawn.sum() <= self._asked_to_draw:
-            self.owed -= gone & points_of(self._dataset)  # the lesson dictated them
+        if (
+            window.tutor.active
+            and dataset.drawn.sum() <= _AN_ATTEMPT
+            and not controller.document.path
+        ):
+            self.made -= points_of(dataset)
+            self.owed -= points_of(dataset)
         discarded = [question for question, button in self.answers if button == "discard"]
         if discarded and self.recovery_offered:
             self.owed &= screen | self.saved() | self._held_by(recovery_copies())

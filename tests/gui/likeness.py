@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QGraphicsTextItem,
     QGraphicsView,
+    QScrollBar,
     QWidget,
 )
 
@@ -31,7 +32,7 @@ def _state(window):
         arrays = (run.state.parameters, run.dataset.points, run.dataset.labels)
         yield number, "arrays", *(hash(array.tobytes()) for array in arrays)
     yield "beside the run", experiment.drafts, experiment.automatic_rate
-    yield "title", window.windowTitle(), window.isWindowModified()
+    yield "window", window.windowTitle(), window.isWindowModified(), window.size().toTuple()
     yield "origin", origin.path, origin.table, origin.typed, origin.example
     yield "clock", controller.clock.playing, controller.clock.speed, controller.selection.row
     yield "locks", controller.locks.challenge is None, controller.locks.awaits_answer
@@ -63,7 +64,8 @@ def _name_of(widget):
 def facts_about(window):
     facts = list(_state(window))
     for widget in window.findChildren(QWidget):
-        if widget.isVisible() and widget.window() is window:
+        is_scenery = type(widget) in (QWidget, QScrollBar)
+        if widget.isVisible() and widget.window() is window and not is_scenery:
             facts.append((_name_of(widget), *_shown_by(widget)))
     for action in window.commands.findChildren(QAction):
         facts.append((action.text(), action.isChecked(), action.isEnabled()))

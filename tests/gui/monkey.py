@@ -216,9 +216,9 @@ class Monkey:
         diagram = self._open_view("network").diagram
         modifier, way = self.random.choice(MODIFIERS), self.random.randrange(5)
         at = self._somewhere(diagram)
-        if diagram.places and self.random.random() < 0.8:
-            x0, y0, x1, y1 = self.random.choice(diagram.places.segments.tolist())
-            edge = QPointF(x0 + x1, y0 + y1) / 2
+        if diagram.scene and self.random.random() < 0.8:
+            line = diagram.line_of(self.random.choice(self._parameters_drawn(diagram)))
+            edge = QPointF(*line[len(line) // 2])
             numbers = [t.box.center() for t in diagram.labels if t.parameter is not None]
             at = self.random.choice(
                 [edge, *self.random.sample(numbers, len(numbers[:2]))]
@@ -242,13 +242,18 @@ class Monkey:
             own = self._weights_are_own() and self.random.random() < 0.6
             self._type(diagram.field, repr(self._something_new()) if own else None)
 
+    def _parameters_drawn(self, diagram):
+        return diagram.neuron.parameters if diagram.neuron else range(diagram.scene.network.size)
+
     def layers(self):
         network = self._open_view("network")
-        self.poke(self.random.choice((network.layer_count, network.diagram, network.diagram)))
+        self.poke(
+            self.random.choice((network.layer_controls.count, network.diagram, network.diagram))
+        )
 
     def phase(self):
         network = self._open_view("network")
-        self.poke(self.random.choice((network.phases, network.formulas)))
+        self.poke(self.random.choice((network.foot, network.formulas)))
 
     def hidden_space(self):
         space = self._open_view("hidden")

@@ -13,7 +13,7 @@ def test_dragging_separates_the_points_and_larger_weights_lower_the_loss(user):
     user.activate()
     factor = 4 if user.run.score.metric else -4
     for index, value in enumerate(user.run.state.parameters * factor):
-        learner._type_on_diagram(index, f"{value:.2f}")
+        learner.type_on_diagram(index, f"{value:.2f}")
     assert "You solved it" in learner.page
 
 

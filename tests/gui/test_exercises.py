@@ -138,7 +138,7 @@ def test_an_exercise_by_hand_does_not_train(user, tmp_path):
     for name in ("play", "step", "epoch"):
         user.command(name)
     assert user.run.head.step == 0 and "by hand" in user.toast
-    assert not user.view("network").layer_count.add_button.isEnabled()
+    assert not user.view("network").layer_controls.count.add_button.isEnabled()
     assert user.controller.set_parameter(0, 5)
 
 
@@ -205,7 +205,7 @@ def test_a_goal_that_makes_no_sense_is_refused(user, bound, message):
 
 def test_after_the_last_epoch_a_change_begins_a_new_try(student):
     train_to_the_end(student)
-    student.set_field(student.window.exercises.panel.form.fields["lr"].field, 1)
+    student.set_field(student.window.exercises.panel.form.fields["lr"], 1)
     assert (student.run.head.step, student.run.settings.lr) == (0, 1)
 
 

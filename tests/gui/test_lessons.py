@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from PySide6.QtWidgets import QAbstractButton, QLabel
+from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit
 
 from perceptron_gui.gui.tutor.panel import Answer
 from perceptron_gui.gui.tutor.place import finished_stages
@@ -30,8 +30,9 @@ def assert_nothing_is_cut(learner, size):
     for part in (*learner.panel.findChildren(QAbstractButton), *learner.panel.findChildren(QLabel)):
         wraps = isinstance(part, Answer) or (isinstance(part, QLabel) and part.wordWrap())
         switch = part.property("role") == "switch"  # they share a row, and need no padding
-        if part.isVisible() and not (wraps or switch):
-            assert part.width() >= part.sizeHint().width(), part.text()
+        icon = isinstance(part.parent(), QLineEdit)  # Qt gives it its size
+        if part.isVisible() and not (wraps or switch or icon):
+            assert part.width() >= part.sizeHint().width(), part.accessibleName() or part.text()
 
 
 @pytest.mark.parametrize("language", ["en", "zh_CN"])

@@ -53,12 +53,12 @@ def play(monkey, moves):
     ("owner", "method", "fault", "moves"),
     [
         (Document, "allows", agree, "pin name_class compare_row"),
-        (Document, "releases", agree, "enter_lesson name_class close"),
+        (Document, "releases", agree, "name_class enter_lesson close"),
         (Autosave, "_write", do_nothing, "name_class kill"),
-        (Controller, "keep_draft", do_nothing, "form form form"),
-        (form_dialog, "_show", do_nothing, "form form form form"),
-        (document, "own_text", lambda experiment: frozenset(), "form form form new"),
-        (Dataset, "renamed", lambda dataset, *name: dataset, "rename_class " * 12),
+        (Controller, "keep_draft", do_nothing, "form " * 12),
+        (form_dialog, "_show", do_nothing, "form " * 12),
+        (document, "own_text", lambda experiment: frozenset(), "form new " * 12),
+        (Dataset, "renamed", lambda dataset, *name: dataset, "rename_class " * 40),
     ],
 )
 def test_the_monkey_notices_a_planted_loss(tmp_path, monkeypatch, owner, method, fault, moves):
@@ -78,7 +78,7 @@ def test_the_monkey_notices_a_new_dialog_that_forgets(tmp_path, kind):
 
     monkey.ask = ask
     with pytest.raises(LostWork):
-        play(monkey, "ask " * 5)
+        play(monkey, "ask " * 12)
 
 
 def test_the_monkey_notices_a_view_that_outlives_new(tmp_path, monkeypatch):

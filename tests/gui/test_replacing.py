@@ -77,12 +77,12 @@ def test_save_does_not_write_an_older_row_over_the_files_points(user, path):
     assert (len(user.run.dataset), points_in(path)) == (200, 201)
 
 
-def test_points_drawn_in_a_lesson_are_guarded_and_cancel_keeps_the_lesson(drawn, learner):
-    learner.start("bias")
+def test_a_drawing_in_a_lesson_is_guarded_and_cancel_keeps_the_lesson(drawn, learner):
+    learner.start("xor")
     assert not drawn.window.isWindowModified()
-    drawn.click_at(3, 0)
+    learner.draw_many(60)
     assert drawn.window.isWindowModified()
-    drawn.until(lambda: points_in_copies() == [11, 201])
+    drawn.until(lambda: points_in_copies() == [63, 201])
     with answering("cancel", "discard", "cancel", "cancel", "cancel", "cancel", "cancel"):
         assert not drawn.window.close()
         assert not drawn.window.close()  # the second question is about the work set aside
@@ -90,7 +90,7 @@ def test_points_drawn_in_a_lesson_are_guarded_and_cancel_keeps_the_lesson(drawn,
         drawn.click(learner.panel.leave_button)
         drawn.set("name", "moons")
         choose(drawn.window, "New")
-    assert (learner.place.index, len(drawn.run.dataset)) == (0, 11)
+    assert (learner.place.index, len(drawn.run.dataset)) == (0, 63)
     with answering("discard"):
         drawn.click(learner.panel.leave_button)
     drawn.until(lambda: points_in_copies() == [201])
@@ -98,21 +98,20 @@ def test_points_drawn_in_a_lesson_are_guarded_and_cancel_keeps_the_lesson(drawn,
 
 
 def test_quitting_a_lesson_can_save_both_its_points_and_the_work_set_aside(drawn, learner, path):
-    learner.start("bias")
-    drawn.click_at(3, 0)
+    learner.start("xor")
+    learner.draw_many(60)
     with answering("save", path, "save", mine := path.with_stem("mine")):
         assert drawn.window.close()
-    assert (points_in(path), points_in(mine), recovery_copies()) == (11, 201, [])
+    assert (points_in(path), points_in(mine), recovery_copies()) == (63, 201, [])
 
 
-@pytest.mark.parametrize(("extra", "answers"), [(0, []), (1, ["discard"])])
-def test_next_asks_only_about_more_points_than_the_task_wanted(user, learner, extra, answers):
+@pytest.mark.parametrize(("extra", "answers"), [(50, []), (51, ["discard"])])
+def test_next_asks_only_about_far_more_points_than_the_task_wanted(user, learner, extra, answers):
     learner.start("xor")
     learner.predict()
     learner.do(learner.place.stage.task)
-    for _point in range(extra):
-        user.click_at(0, 1)
-    assert user.window.isWindowModified()
+    learner.draw_many(extra)
+    assert user.window.isWindowModified() == bool(answers)
     with answering(*answers):
         user.click(learner.panel.next_button)
     assert learner.place.index == 1

@@ -7,8 +7,6 @@ from PySide6.QtTest import QTest
 
 from perceptron_gui.core.generators import GENERATORS, generate
 from perceptron_gui.core.recipe import Recipe
-from perceptron_gui.gui.tutor.place import Place
-from perceptron_gui.lessons.catalogue import built_in
 from tests.gui.driver import LEFT, turn_wheel
 
 
@@ -136,19 +134,9 @@ def test_the_opening_screen_points_to_lesson_1(user, sidebar):
     user.until(lambda: user.window.tutor.active and not sidebar.isVisible(), 10)
 
 
-def test_the_first_unfinished_lesson_is_offered_until_all_are_done(user, sidebar):
-    def finish(lessons):
-        user.window.tutor.start("1")
-        for lesson in lessons:
-            for index in range(len(lesson.stages)):
-                Place(lesson, index).finish(None)
+def test_lesson_1_is_offered_only_until_it_has_been_started(user, sidebar):
+    for lesson, offered in (("2", True), ("1", False)):
+        user.window.tutor.start(lesson)
         user.window.tutor.leave()
         user.settle()
-
-    lessons = list(built_in().values())
-    finish([lessons[0], lessons[2]])
-    assert sidebar.lesson_button.text() == "Continue with lesson 2"
-    user.click(sidebar.lesson_button)
-    assert user.window.tutor.place.number == 2
-    finish(lessons)
-    assert sidebar.isVisible() and not sidebar.lesson_button.isVisible()
+        assert sidebar.isVisible() and sidebar.lesson_button.isVisible() == offered

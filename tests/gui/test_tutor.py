@@ -11,7 +11,6 @@ from perceptron_gui.files.experiment.archive import load_experiment
 from perceptron_gui.gui.app import open_window
 from perceptron_gui.gui.kit.preferences import app_folder
 from perceptron_gui.gui.state.clock import SPEEDS
-from perceptron_gui.gui.transport import BUTTONS
 from perceptron_gui.gui.tutor.passage import _document
 from perceptron_gui.gui.tutor.place import finished_stages
 from perceptron_gui.lessons import schema
@@ -32,8 +31,8 @@ def lesson_menu(user):
     return {action.text(): action for action in menu.actions()}
 
 
-def test_the_schema_names_the_windows_buttons_and_speeds():
-    assert get_args(schema.Button) == BUTTONS
+def test_the_schema_names_the_windows_buttons_and_speeds(user):
+    assert set(get_args(schema.Button)) == {*user.window.workspace.transport.buttons, "new_start"}
     assert get_args(Speed)[:-1] == pytest.approx(SPEEDS[:-1], rel=0.05)
 
 
@@ -86,7 +85,7 @@ def test_a_lessons_own_points_raise_no_question(user, learner):
     learner.start("bias")
     with answering():
         user.command("clear")
-        assert learner.tutor.active
+        assert len(user.run.dataset) == 10 and "cannot be changed" in user.toast
         assert user.window.documents.confirm_close()
 
 
@@ -109,9 +108,9 @@ def test_playing_past_the_step_in_question_comes_back_to_it(user, learner):
     learner.predict()
     user.train(7)
     user.until(lambda: learner.place.result)
-    assert user.run.state.step == 1 and "−0.01651" in learner.page
+    assert user.run.state.step == 1 and "−0.0165" in learner.page
     user.train(5)
-    assert "−0.01651" in learner.page
+    assert "−0.0165" in learner.page
 
 
 def test_a_setting_made_too_late_asks_for_a_reset(user, learner):
@@ -136,9 +135,9 @@ def test_another_experiment_is_never_explained_as_this_one(user, learner):
     assert "Bias on" in learner.panel.hint.text() and not learner.place.result
     user.click(learner.panel.again_button)
     learner.ready()
-    user.click_at(3, 0)
+    user.drag(user.canvas.handles[0], (0.5, 0.5), (1, 2))
     user.settle()
-    assert "points have changed" in learner.panel.hint.text()
+    assert "initial weights have changed" in learner.panel.hint.text()
     user.key(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
     learner.do(learner.place.stage.task)
     assert learner.place.result
@@ -294,7 +293,7 @@ def test_a_challenge_takes_the_learners_own_solution_and_not_the_shown_one(user,
     learner.start(one_stage(tmp_path, stage, CHALLENGE))
     learner.press("play")
     assert learner.place.doing and learner.panel.goals.ticks == [False, True]
-    assert not learner.panel.show_button.isVisible() and "Add a layer" not in learner.page
+    assert not learner.panel.show_button.isEnabled() and "Add a layer" not in learner.page
     learner.click(learner.panel.hint_button)
     assert "Add a layer" in learner.page
     learner.tutor.demonstration.timer.setInterval(1)
@@ -340,7 +339,7 @@ def test_the_loss_surface_forgets_the_last_stage_and_closes_in_on_a_short_path(u
 def test_training_waits_for_the_prediction(user, learner):
     learner.start("bias")
     for name in ("play", "step", "epoch"):
-        learner.press(name)
+        user.command(name)
     assert user.run.head.step == 0 and "First answer" in user.toast
     learner.tutor.leave()
     learner.press("step")

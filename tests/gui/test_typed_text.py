@@ -157,17 +157,17 @@ def test_a_form_that_is_put_back_as_it_was_is_not_worth_a_question(user):
 
 
 def test_after_a_crash_in_a_lesson_each_copy_says_what_it_holds(drawn, start):
-    Learner(drawn).start("bias")
-    for y in (-1, -0.5, 0, 0.5, 1):
-        drawn.click_at(3, y)
-    drawn.until(lambda: points_in_copies() == [15, 201])
+    learner = Learner(drawn)
+    learner.start("xor")
+    learner.draw_many(60)
+    drawn.until(lambda: points_in_copies() == [63, 201])
     crash()
     for copy in recovery_copies():
         os.utime(copy, (1e9, 2e9 if "lesson" in copy.name else 1e9))
     again = start("en")
     with answering("discard", "restore") as texts:
         again.window.documents.offer_recovery()
-    assert "in a lesson" in texts[0] and "you drew 5" in texts[0] and "1 of 2" in texts[0]
+    assert "in a lesson" in texts[0] and "you drew 60" in texts[0] and "1 of 2" in texts[0]
     assert "Points: 201, of which you drew 1" in texts[1] and "2 of 2" in texts[1]
     assert len(again.run.dataset) == 201
 

@@ -25,6 +25,7 @@ def test_both_languages_have_the_same_stages_choices_and_placeholders(name):
     for one, other in zip(english.stages, chinese.stages, strict=True):
         assert (len(one.choices), one.answer) == (len(other.choices), other.answer)
         assert sorted(placeholders(one.explanation)) == sorted(placeholders(other.explanation))
+        assert (placeholders(one.miss), not one.miss) == (placeholders(other.miss), not other.miss)
         assert all(CHINESE.search(text) for text in (other.question, other.do, other.explanation))
         typed = [re.findall(r"\*\*(−?[\d.]+)\*\*", words.do) for words in (one, other)]
         assert typed[0] == typed[1]

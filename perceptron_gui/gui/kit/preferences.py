@@ -24,6 +24,9 @@ def is_on(key: str) -> bool:
 
 
 def lesson_to_offer() -> int:
-    """The first unfinished lesson's number, or 0. It is stored, as the lessons are slow to load."""
-    saved = str(preferences().value("next_lesson", 1))
-    return int(saved) if saved.isdecimal() else 1
+    """1 until the user has started that lesson, and then 0."""
+    return 1 if str(preferences().value("next_lesson", 1)) == "1" else 0
+
+
+def stop_offering_a_lesson() -> None:
+    preferences().setValue("next_lesson", 0)

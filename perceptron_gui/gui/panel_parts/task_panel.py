@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from itertools import pairwise
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLabel, QLayout, QScrollArea, QWidget
+from PySide6.QtCore import QElapsedTimer, QEvent, QObject, Qt
+from PySide6.QtWidgets import QApplication, QFrame, QLabel, QLayout, QScrollArea, QWidget
 
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import (
@@ -82,6 +82,12 @@ class TaskPanel(QFrame):
         self.scroll_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroll_area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.goals = GoalList(controller)
+        self._page_age = QElapsedTimer()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A double click that turned the page must not also work what is now under the pointer."""
+        is_new = self._page_age.elapsed() < QApplication.doubleClickInterval()
+        return is_new and event.type() == QEvent.Type.MouseButtonDblClick
 
     def lay_out(self, under_title: QLayout, foot: QLayout) -> None:
         px = theme().px
@@ -105,6 +111,9 @@ class TaskPanel(QFrame):
         keep_focus_on_click(self)
         # An open list is a window of its own.
         controls = [w for w in page.findChildren(QWidget) if w.window() is self.window()]
+        for control in controls:
+            control.installEventFilter(self)
+        self._page_age.start()
         stops = [self.leave_button, *before, self.scroll_area, *controls, *after]
         stops = [stop for stop in stops if stop.focusPolicy() != Qt.FocusPolicy.NoFocus]
         for first, second in pairwise(stops):

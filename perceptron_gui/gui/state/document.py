@@ -42,6 +42,7 @@ class Origin(NamedTuple):
     typed: bool = False  # weights were typed; dragged ones are not worth a question
     example: bool = False  # from a book, whose settings would not suit other data
     exercise: Exercise | None = None  # that is being worked on
+    spare_points: int | None = None  # up to so many drawn points are an attempt at a lesson's task
 
     @classmethod
     def of(cls, experiment: Experiment, path: Path | None = None, stamp: Stamp = None) -> "Origin":
@@ -126,7 +127,11 @@ class Work(NamedTuple):
     @property
     def only_here(self) -> Items:
         """What the user drew or typed, and no file holds."""
-        items = own_points(self.experiment) | own_text(self.experiment)
+        items, spare = own_points(self.experiment), self.origin.spare_points
+        runs = (self.experiment.run, *self.experiment.pins)
+        if spare is not None and all(run.dataset.drawn.sum() <= spare for run in runs):
+            items = frozenset(item for item in items if isinstance(item, str))  # names of classes
+        items |= own_text(self.experiment)
         if self.origin.typed:
             items |= own_weights(self.experiment)
         return items - self.origin.safe

@@ -14,7 +14,7 @@ from perceptron_gui.gui.state.edits import edited
 from perceptron_gui.gui.state.history import History, Reach, UndoEntry
 from perceptron_gui.gui.state.locks import Locks
 from perceptron_gui.gui.state.opening import with_start_of
-from perceptron_gui.gui.state.own_work import own_items, own_points, own_weights, without_hand_in
+from perceptron_gui.gui.state.own_work import own_items, own_weights, without_hand_in
 from perceptron_gui.gui.state.selection import Selection
 from perceptron_gui.gui.state.view_options import ViewState
 from perceptron_gui.i18n import _
@@ -22,7 +22,7 @@ from perceptron_gui.lessons.challenge import Challenge
 from perceptron_gui.lessons.schema import Activity
 
 Change = Callable[[Experiment], Experiment]  # may raise UserError
-_CHALLENGE_POINTS = 20
+_STRAY_POINTS = 50  # more than one stroke across the plot draws
 
 
 class Editor(QObject):
@@ -132,15 +132,14 @@ class Editor(QObject):
         """Show a stage of a lesson. The first sets the user's work aside."""
         self.finish_edits()
         document = self._document
-        at_risk = document.aside is not None and not self._is_as_asked(document.shown)
-        if not document.releases(document.shown if at_risk else None):
+        if not document.releases(document.shown if document.aside else None):
             return False
         if not document.aside:
             document.aside = document.shown
             self._own_history = self.history
         self._locks.begin_stage(task, challenge)
-        # Undo must not lead to another stage.
-        self._switch(Work(stage, Origin(stage, own_items(stage))), History())
+        origin = Origin(stage, own_items(stage), spare_points=len(task.draw) + _STRAY_POINTS)
+        self._switch(Work(stage, origin), History())  # undo must not lead to another stage
         return True
 
     def leave_lesson(self) -> bool:
@@ -149,14 +148,6 @@ class Editor(QObject):
         if document.aside and document.releases(document.shown):
             self._end_lesson()
         return not document.aside
-
-    def _is_as_asked(self, work: Work) -> bool:
-        """The few points that a task asks for are the lesson's, as long as the lesson goes on."""
-        locks = self._locks
-        asked = _CHALLENGE_POINTS if locks.stage_challenge else len(locks.activity.draw)
-        added = work.experiment.run.dataset.drawn.sum()
-        only_points = work.only_here <= own_points(work.experiment)
-        return only_points and len(work.only_here) <= added <= asked and not work.origin.path
 
     def _end_lesson(self) -> None:
         work = self._document.own

@@ -28,16 +28,18 @@ class Locks:
         return challenge_of(exercise) if exercise else self.stage_challenge
 
     def locked(self, name: str) -> bool:
-        """Whether a challenge locks a setting, or one of its ACTIONS."""
-        if self.awaits_answer:
-            return name == "training"
-        return self.challenge is not None and name not in self.challenge.free
+        """Whether a task locks a setting, or one of the ACTIONS."""
+        if self.challenge:
+            return name not in self.challenge.free
+        if name == "points":  # or a stray click would spoil the stage
+            return self._document.aside is not None and not self.activity.draw
+        return name == "training" and self.awaits_answer
 
     def refuses(self, name: str) -> bool:
         """`locked`, and the user is told."""
         if not self.locked(name):
             return False
-        if self.awaits_answer:
+        if name == "training" and self.awaits_answer:
             self._say(_("First answer the lesson's question. A wrong guess costs nothing."))
         else:
             self._say(refusal_of(name))
@@ -46,6 +48,8 @@ class Locks:
     def check(self, old: Run, new: Run) -> None:
         """Raises UserError if `new` changes something locked."""
         if not self.challenge:
+            if self.locked("points") and not new.dataset.same_points(old.dataset):
+                raise UserError(refusal_of("points"))
             return
         # What a file came with is for the report to name, and must not block the work.
         known = self.challenge.locked_changes(old)

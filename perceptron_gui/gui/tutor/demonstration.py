@@ -36,7 +36,6 @@ class Demonstration(QObject):
         controller = self._controller
         if task.set:
             yield controller.change_settings(**task.set)
-        controller.document.mark_stored(frozenset(task.draw))  # they are not the user's work
         for x1, x2, label in task.draw:
             dataset = controller.run.dataset
             yield controller.edit_points(dataset.added((x1, x2), label % len(dataset.classes)))

@@ -1,5 +1,6 @@
 """The side panel of a lesson."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, Protocol
@@ -7,7 +8,6 @@ from typing import Any, Protocol
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFrame, QLabel, QLineEdit, QPushButton, QWidget
 
-from perceptron_gui.analysis.explain.notation import short
 from perceptron_gui.core.settings import NOT_GIVEN
 from perceptron_gui.errors import UserError
 from perceptron_gui.gui.kit.theme import icon, theme
@@ -30,7 +30,7 @@ from perceptron_gui.i18n import _
 from perceptron_gui.lessons.challenge import Challenge, describe_changes
 from perceptron_gui.lessons.figures import LessonState, is_share, show_figure, value_of
 from perceptron_gui.lessons.judging import TaskStatus, is_right
-from perceptron_gui.lessons.text import filled
+from perceptron_gui.lessons.text import by_hand, filled
 
 
 class LessonCommands(Protocol):
@@ -41,11 +41,6 @@ class LessonCommands(Protocol):
     def go_back(self) -> None: ...
     def go_on(self) -> None: ...
     def leave(self) -> None: ...
-
-
-def _shown(scene: LessonState, name: str, full: bool) -> str:
-    value = value_of(name, scene)
-    return short(value) if full and not is_share(name) else show_figure(name, value)
 
 
 class Answer(QPushButton):
@@ -87,10 +82,14 @@ class NumberAnswer(QWidget):
         explain(self.field, _("Your answer"), tip)
         self.field.returnPressed.connect(self._submit)
         self.button = push_button(_("OK"), tip, self._submit, "primary")
-        self._error = wrapped("", "error")
-        self._error.hide()
+        self.error = wrapped("", "error")
+        self.error.hide()
         unit = [label("%")] * in_percent
-        self.setLayout(column(row(self.field, *unit, self.button), self._error))
+        self.setLayout(column(row(self.field, *unit, self.button), self.error))
+
+    def show_error(self, message: str) -> None:
+        self.error.setText(message)
+        self.error.show()
 
     def _submit(self) -> None:
         text = self.field.text().replace("／", "/")
@@ -98,8 +97,7 @@ class NumberAnswer(QWidget):
         try:
             value = parse_number(top) / (parse_number(bottom) if slash else 1)
         except (UserError, ZeroDivisionError):
-            self._error.setText(_("Type a number such as −0.25 or 1/4."))
-            self._error.show()
+            self.show_error(_("Type a number such as −0.25 or 1/4."))
             return
         self._answered(value / 100 if self._in_percent and not slash else value)
 
@@ -131,10 +129,12 @@ class LessonPanel(TaskPanel):
         self.next_button = push_button(
             _("Next"), _("Go on to what comes next."), tutor.go_on, "primary"
         )
-        self._foot = (self.again_button, self.hint_button, self.show_button, self.next_button)
+        self._foot = (self.hint_button, self.show_button, self.again_button, self.next_button)
+        helps = row(STRETCH, self.hint_button, self.show_button, spacing=theme().px(6))
+        ways_on = row(self.again_button, STRETCH, self.next_button, spacing=2)
         self.lay_out(
             row(self.back_button, self.position, self.skip_button, spacing=0, stretch=(0, 1, 0)),
-            row(self._foot[0], STRETCH, *self._foot[1:], spacing=2),
+            column(helps, ways_on, spacing=theme().px(4)),
         )
 
     def show_place(self, place: Place) -> None:
@@ -155,7 +155,10 @@ class LessonPanel(TaskPanel):
         self.show_hint(place.verdict if place.doing else TaskStatus("waiting"))
         if by_keyboard:
             self.scroll_area.setFocus()
-        if not place.stage.goal or place.hinted:
+        if self.number and place.first_try is not None:
+            self.number.field.setFocus()
+            QTimer.singleShot(0, self.number, self._scroll_to_number)
+        elif not place.stage.goal or place.hinted:
             QTimer.singleShot(0, self, self._scroll_to_card)
 
     def show_hint(self, verdict: TaskStatus) -> None:
@@ -166,6 +169,10 @@ class LessonPanel(TaskPanel):
         if verdict.state == "astray":
             QTimer.singleShot(0, self, lambda: self.scroll_area.ensureWidgetVisible(self.hint))
 
+    def _scroll_to_number(self) -> None:
+        if self.number:
+            self.scroll_area.ensureWidgetVisible(self.number.error)
+
     def _scroll_to_card(self) -> None:
         """Where the page is too long, the question that was already read gives way."""
         for name in ("task", "outcome"):
@@ -173,11 +180,13 @@ class LessonPanel(TaskPanel):
                 self.scroll_area.verticalScrollBar().setValue(found.y())
 
     def _show_buttons(self, place: Place) -> None:
-        done, hint_first = place.result is not None, bool(place.stage.goal) and not place.hinted
+        """Each keeps its place, so that a second click never lands on another one."""
+        hint_first = bool(place.stage.goal) and not place.hinted
         self.back_button.setEnabled(place.index > 0)
-        self.hint_button.setVisible(place.doing and hint_first)
-        self.show_button.setVisible(place.doing and not hint_first)
-        self.next_button.setVisible(done)
+        self.hint_button.setVisible(bool(place.stage.goal))
+        self.hint_button.setEnabled(place.doing and hint_first)
+        self.show_button.setEnabled(place.doing and not hint_first)
+        self.next_button.setEnabled(place.result is not None)
         last = _("Next lesson") if place.next_lesson else _("Finish")
         self.next_button.setText(last if place.is_last else _("Next"))
         self.next_button.setAccessibleName(self.next_button.text())
@@ -194,7 +203,7 @@ class LessonPanel(TaskPanel):
             else:
                 yield passage(words.question, "note")
                 yield card("outcome", *_outcome(place, place.result))
-            yield passage(filled(words.explanation, partial(_shown, place.result)))
+            yield passage(filled(words.explanation, place.result))
             return
         yield passage(words.question)
         if challenge:
@@ -210,6 +219,10 @@ class LessonPanel(TaskPanel):
     def _question(self, place: Place) -> Iterator[QWidget]:
         if place.stage.answer:
             self.number = NumberAnswer(is_share(place.stage.answer), self._tutor.predict)
+            if place.first_try is not None:
+                message = _("It is not {number}. Check your working, and try once more.")
+                number = show_figure(place.stage.answer, place.first_try)
+                self.number.show_error(message.format(number=number))
             yield self.number
         for k, choice in enumerate(place.words.choices):
             self.answers.append(Answer(choice, partial(self._tutor.predict, k)))
@@ -238,11 +251,16 @@ def _predicted(place: Place) -> QLabel:
     return passage(text, "note")
 
 
+def _as_worked_out(name: str, value: float) -> str:
+    text = show_figure(name, by_hand(value))
+    return text if math.isclose(by_hand(value), value) else f"≈ {text}"
+
+
 def _outcome(place: Place, result: LessonState) -> Iterator[QWidget]:
     assert place.prediction is not None
     if name := place.stage.answer:
         value = value_of(name, result)
-        right, answer = is_right(place.prediction, value), show_figure(name, value)
+        right, answer = is_right(place.prediction, value), _as_worked_out(name, value)
         praise = _("Your answer is right")
     else:
         right, answer = (

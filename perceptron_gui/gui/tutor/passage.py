@@ -26,6 +26,10 @@ def _document(markdown: str) -> QTextDocument:
     return document
 
 
+def plain_text(markdown: str) -> str:
+    return _document(markdown).toPlainText()
+
+
 def passage(markdown: str, role: str = "") -> QLabel:
     document = _document(markdown)
     block = document.firstBlock()

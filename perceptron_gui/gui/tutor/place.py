@@ -18,6 +18,7 @@ class Place:
     prediction: float | None = None  # the index of a choice, or a number worked out by hand
     hinted: bool = False  # in a challenge
     demonstrated: bool = False
+    first_try: float | None = None  # a wrong number, after which the learner gets a second try
     opening: LessonState | None = None  # None while the stage is being set up
     verdict: TaskStatus = field(default_factory=lambda: TaskStatus("waiting"))
     result: LessonState | None = None  # at the moment the task was done
@@ -54,9 +55,6 @@ class Place:
             return
         finished = sorted(finished_stages(self.lesson) | {self.index})
         preferences().setValue(_key(self.lesson), " ".join(map(str, finished)))
-        lessons = enumerate(built_in().values(), 1)
-        unfinished = (n for n, each in lessons if len(finished_stages(each)) < len(each.stages))
-        preferences().setValue("next_lesson", next(unfinished, 0))
 
 
 def finished_stages(lesson: Lesson) -> set[int]:

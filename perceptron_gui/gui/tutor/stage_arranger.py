@@ -71,7 +71,7 @@ class StageArranger(QObject):
         view = self._controller.view
         options = ViewOptions(
             speed=SPEEDS[get_args(Speed).index(stage.setup.speed)],
-            hidden=stage.hidden if answered else stage.hidden | stage.concealed,
+            hidden=stage.hidden | stage.concealed,
             findings=False,  # until the task is done, they would give the answer away
             log_loss_axis=stage.curve == "log",
             accuracy_curve=stage.curve == "accuracy",
@@ -80,10 +80,14 @@ class StageArranger(QObject):
         view.restore(options)
         view.fit()
         view.check = None
+        if answered:
+            self.reveal(stage)
 
     def reveal(self, stage: Stage) -> None:
         view = self._controller.view
         view.choose(hidden=view.options.hidden - (stage.concealed - stage.hidden))
+        if stage.follow:
+            self._controller.selection.choose(stage.follow - 1)
 
     def restore(self) -> None:
         """After the lesson."""

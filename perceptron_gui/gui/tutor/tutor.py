@@ -1,5 +1,6 @@
 """Takes the learner through a lesson: predict, do, and then an explanation with live figures."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -9,18 +10,20 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import Experiment
 from perceptron_gui.gui.kit.dialogs import folder_to_open, warn
+from perceptron_gui.gui.kit.preferences import stop_offering_a_lesson
 from perceptron_gui.gui.panel_parts.waiting import wait_for
 from perceptron_gui.gui.state.controller import Controller
-from perceptron_gui.gui.state.implied_settings import adapted
+from perceptron_gui.gui.tutor.attempts import word_on_attempt
 from perceptron_gui.gui.tutor.demonstration import Demonstration
 from perceptron_gui.gui.tutor.panel import LessonPanel
 from perceptron_gui.gui.tutor.place import Place, finished_stages
+from perceptron_gui.gui.tutor.rehearsal import asked_settings, expected_answer
 from perceptron_gui.gui.tutor.stage_arranger import StageArranger
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.catalogue import built_in, find_lesson
 from perceptron_gui.lessons.challenge import Challenge
 from perceptron_gui.lessons.figures import LessonState
-from perceptron_gui.lessons.judging import TaskStatus, judge
+from perceptron_gui.lessons.judging import TaskStatus, is_right, judge
 from perceptron_gui.lessons.schema import Lesson
 
 
@@ -74,11 +77,22 @@ class Tutor(QObject):
         self._controller.editor.leave_lesson()
 
     def predict(self, answer: float) -> None:
-        if self.place:
-            self.place.prediction = answer
-            self._arranger.reveal(self.place.stage)
-            self._show()
-            self._watch()
+        if not (place := self.place):
+            return
+        if place.first_try is None and self._is_wrong_number(place, answer):
+            place.first_try = answer
+        else:
+            place.prediction = answer
+            self._arranger.reveal(place.stage)
+        self._show()
+        self._watch()
+
+    def _is_wrong_number(self, place: Place, answer: float) -> bool:
+        if not (place.stage.answer and place.opening):
+            return False
+        work, text = partial(expected_answer, place.stage, place.opening), _("Checking…")
+        expected = wait_for(self._controller.jobs, self._window, _("Lesson"), text, work)
+        return not (expected is None or math.isnan(expected) or is_right(answer, expected))
 
     def give_hint(self) -> None:
         if self.place:
@@ -129,6 +143,8 @@ class Tutor(QObject):
         if not controller.editor.load_stage(Experiment(run, pins), stage.task, challenge):
             return
         self.place = place
+        if place.number == 1:
+            stop_offering_a_lesson()
         self._arranger.set_up(stage, place.prediction is not None)
         place.opening = LessonState(run, run, pins[0] if pins else None)
         self._show()
@@ -145,9 +161,9 @@ class Tutor(QObject):
         if challenge := controller.locks.challenge:
             verdict = TaskStatus("done" if challenge.is_met(scene.run) else "waiting")
         else:
-            classes = len(stage.setup.dataset.classes)
-            wanted = adapted(stage.setup.settings, stage.task.set, classes, classes)
-            verdict = judge(stage, wanted, scene)
+            verdict = judge(stage, asked_settings(stage), scene)
+        if verdict == TaskStatus("waiting"):
+            verdict = word_on_attempt(stage, place.words, scene)
         if verdict.state == "overshot":
             controller.clock.go_to(stage.at_step or 0)
         elif verdict.state == "done":

@@ -1,0 +1,49 @@
+"""A word to a learner who has tried a task, and has not yet done it."""
+
+import numpy as np
+
+from perceptron_gui.formatting import figure
+from perceptron_gui.gui.tutor.passage import plain_text
+from perceptron_gui.i18n import _
+from perceptron_gui.lessons.figures import LessonState
+from perceptron_gui.lessons.judging import TaskStatus
+from perceptron_gui.lessons.schema import Stage, StageText
+from perceptron_gui.lessons.text import filled
+
+
+def word_on_attempt(stage: Stage, words: StageText, scene: LessonState) -> TaskStatus:
+    """For a task that still waits. It says nothing to a learner who is on the way."""
+    if miss := _miss(stage, scene):
+        return TaskStatus("astray", plain_text(filled(words.miss, scene)) or miss)
+    asked = stage.task.step_stage
+    if asked and scene.step_stage not in (1, asked):
+        message = _("This is not yet phase {number}, which the task asks for.")
+        return TaskStatus("waiting", message.format(number=asked))
+    return TaskStatus("waiting")
+
+
+def _miss(stage: Stage, scene: LessonState) -> str:
+    task, run, before = stage.task, scene.run, scene.before
+    if run.stopped and run.head.step > before.head.step:
+        return _("This run has ended, and the task is not done yet. Try again.")
+    if stage.goal:  # its list shows what each change does
+        return ""
+    if task.draw and len(run.dataset) >= len(before.dataset) + len(task.draw):
+        return _("These are not the points that the task asks for. Undo that, or press Start over.")
+    if task.weights and _has_other_weights(stage, scene):
+        return _("These numbers are not what the task asks for. Try again.")
+    if task.select and scene.selected not in (None, task.select - 1):
+        places = np.column_stack([run.dataset.points, run.dataset.labels])[:, :2]
+        place = ", ".join(map(figure, places[task.select - 1]))
+        return _("That is another point. Click the one at ({place}).").format(place=place)
+    if task.check and scene.check and (scene.check.bug or "none") != task.check:
+        return _("That check had another choice of planted bug. Change it, and check again.")
+    return ""
+
+
+def _has_other_weights(stage: Stage, scene: LessonState) -> bool:
+    """Whether one of them is neither as it was nor as in the task."""
+    now, before = scene.run.state.parameters, scene.before.state.parameters
+    if not len(now) == len(before) == len(stage.task.weights):
+        return False
+    return bool(np.any((now != before) & (now != stage.task.weights)))
