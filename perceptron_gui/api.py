@@ -22,9 +22,10 @@ from perceptron_gui.core.conversion import as_array, as_points_like
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.history import Logged
+from perceptron_gui.core.loop import StopReason
 from perceptron_gui.core.problem import Sample
 from perceptron_gui.core.recipe import Recipe
-from perceptron_gui.core.run import Run, StopReason
+from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings, TaskName
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import (

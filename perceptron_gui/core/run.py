@@ -17,8 +17,7 @@ from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.features import Scaler
 from perceptron_gui.core.history import EPOCH_ROWS, GRADIENT_ROWS, Checkpoints, Logged, Series
-from perceptron_gui.core.loop import Loop
-from perceptron_gui.core.loop import StopReason as StopReason
+from perceptron_gui.core.loop import Loop, StopReason
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.recording import EpochRecorder, GradientRecorder, signal_sizes
 from perceptron_gui.core.rescaling import carried_over
@@ -314,18 +313,6 @@ class Run:
         if (epochs, gradients, checkpoints) == (self.epochs, self.gradients, self.checkpoints):
             return self
         return replace(self, epochs=epochs, gradients=gradients, checkpoints=checkpoints)
-
-
-def stop_rule(problem: Problem, state: State, result: Score | None) -> StopReason | None:
-    settings, converged = problem.settings, problem.rule.converged
-    if result:
-        if not math.isfinite(result.loss):
-            return "diverged"
-        if converged and converged(state.mistakes, result.metric):
-            return "converged"
-        if settings.target_loss is not None and result.loss <= settings.target_loss:
-            return "converged"
-    return "finished" if settings.epochs is not None and state.epoch >= settings.epochs else None
 
 
 def gradient_sizes(problem: Problem, trace: Trace) -> Floats:
