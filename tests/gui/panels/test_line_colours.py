@@ -43,6 +43,8 @@ def test_each_weight_and_bias_has_the_colour_of_its_sign(user, network):
     load(user, "xor", **NETWORKS[network])
     panel = user.phase(None)
     image, network = panel.diagram.grab().toImage(), user.run.problem.network
+    promised = {text: sign for sign, text in panel.legend.entries}
+    assert {"negative": promised["w < 0"], "positive": promised["w > 0"]} == SIGN_COLOURS
     # In a network of squares, a bias has its line once its neuron is opened.
     for index, value in enumerate(user.run.state.parameters):
         if network.is_weight[index] or network.single_neuron:
@@ -51,5 +53,3 @@ def test_each_weight_and_bias_has_the_colour_of_its_sign(user, network):
         OnDiagram(user).click(neuron_of(network, index))
         image = panel.diagram.grab().toImage()
         assert sign_painted_along(image, panel.diagram.line_of(index)) == sign_of(value)
-    promised = {text: sign for sign, text in panel.legend.entries}
-    assert {sign: promised[sign] for sign in SIGN_COLOURS} == SIGN_COLOURS
