@@ -187,7 +187,9 @@ class FindingsBar(QWidget):
             self._icon.setPixmap(icon(symbol, colour).pixmap(size, size))
 
     def _fill_details(self) -> None:
-        self.details.prose.show_paragraphs(self._paragraphs())
+        # A line must not break between a number and its per cent sign.
+        paragraphs = (text.replace(" %", "&nbsp;%") for text in self._paragraphs())
+        self.details.prose.show_paragraphs(paragraphs)
         self.details.fit()
 
     def _paragraphs(self) -> Iterator[str]:
