@@ -60,7 +60,7 @@ def test_learning_noise_by_heart_is_memorising(command):
 def test_a_rare_third_class_that_is_never_predicted_gets_class_weights(command):
     report = command("rare.csv --try-fixes")
     (finding,) = report["findings"]
-    assert "never predicts" in finding["message"] and "“rare” has 4.9 %" in finding["message"]
+    assert "never predicted" in finding["message"] and "“rare” has 4.9 %" in finding["message"]
     assert finding["fix"]["class_weight"] == "balanced"
     fixed = command(f"rare.csv --class-weight balanced --lr {finding['fix'].get('lr', 0.1)}")
     assert (report["recall"][2], fixed["recall"][2]) == (0, 12 / 17)

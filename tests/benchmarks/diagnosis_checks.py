@@ -51,7 +51,7 @@ STATED = {
     "Training diverged": ["lr"],
     "The loss keeps going up and down": ["lr", "batch_size"],
     "The model is overfitting": ["l2", "epochs", "hidden", "features"],
-    "The model never predicts one class": ["class_weight"],
+    "One class is never predicted": ["class_weight"],
     "The accuracy mostly reflects the largest class": ["class_weight"],
     "The model has not reached the least-squares fit": ["epochs"],
     "The model does worse on new points": [],

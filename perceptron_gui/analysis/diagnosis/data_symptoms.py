@@ -136,7 +136,7 @@ def imbalanced(exam: Examination) -> Finding | None:
     if not never and (exam.settings.class_weight or exam.metric - outcome.training <= CLEARLY):
         return None
     if never:
-        title = _("The model never predicts one class")
+        title = _("One class is never predicted")
     else:
         title = _("The accuracy mostly reflects the largest class")
     return Finding(

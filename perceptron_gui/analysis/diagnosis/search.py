@@ -120,7 +120,10 @@ def _first_step(attempts: Attempts, plan: Plan) -> Plan:
     together = attempts.solves(plan) and not any(repair in plan for repair in repairs(exam))
     for part in sorted(filter(attempts.helps, parts), key=attempts.cost):
         outcome = attempts.outcome(part)
-        if not together or (outcome and outcome.training_lag <= NEARLY):
+        assert outcome
+        # No further fix is offered for a run that is good enough, so its step must not stop short.
+        stops_short = not (outcome.trouble or attempts.solves(part)) and attempts.solves(plan)
+        if not stops_short and (not together or outcome.training_lag <= NEARLY):
             return _pruned(attempts, part)
     return plan
 

@@ -87,6 +87,16 @@ def _against_overfitting(attempts: Attempts) -> Iterator[Plan]:
         yield from ((*best, restraint) for restraint in remedies.restraints(attempts.exam))
 
 
+def _best_refined(attempts: Attempts) -> Iterator[Plan]:
+    """The best plan so far, with one thing tuned again."""
+    exam = attempts.exam
+    for options in (_more_time(attempts), remedies.rates(exam), [*remedies.others(exam)]):
+        best = attempts.best_tried(attempts.tried, _sound(attempts))
+        for option in options:
+            kept = [remedy for remedy in best if remedy.changes.keys() != option.changes.keys()]
+            yield (*kept, option)
+
+
 class Stage(NamedTuple):
     plans: Callable[[Attempts], Iterable[Plan]]
     budget: float  # it ends once this share of the search's work is done
@@ -99,8 +109,9 @@ STAGES = (
     Stage(_larger_model, 0.6),
     Stage(_first_hidden_layer, 0.7),
     Stage(_tuned_and_larger, 0.75),
-    Stage(_with_adam, 0.95),
-    Stage(_against_overfitting, 1.0),
+    Stage(_with_adam, 0.85),
+    Stage(_against_overfitting, 0.9),
+    Stage(_best_refined, 1.0),
 )
 
 
