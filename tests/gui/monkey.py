@@ -56,9 +56,10 @@ TABLE = "a;b;kind\n1;2;是\n2;1,5;否\n3;3;是\n4;;否\n5;1;否\n"
 
 def _give_usual_size(window):
     """What a window shows depends on its size, which is no part of an experiment."""
-    window.showNormal()
-    window.resize(1366, 768)
-    QTest.qWait(20)
+    for _pass in range(2):  # a window that was maximised gets its old size back late
+        window.showNormal()
+        window.resize(1366, 768)
+        QTest.qWait(10)
 
 
 class Monkey:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtTest import QTest
 
 from perceptron_gui.analysis.explain.explanation import PHASES
+from perceptron_gui.gui.tutor.place import finished_stages
 from perceptron_gui.gui.tutor.rehearsal import expected_answer
 from perceptron_gui.lessons.catalogue import built_in, load_lesson
 from perceptron_gui.lessons.figures import LessonState
@@ -195,3 +196,12 @@ def test_no_stage_hides_the_plot_or_the_chart_that_it_speaks_of():
                 texts += [words.question] if panel in stage.concealed else []
                 spoken = [each for each in phrases if each in " ".join(texts).lower()]
                 assert not spoken, (name, words.title)
+
+
+@pytest.mark.parametrize("button", ["back_button", "leave_button"])
+def test_leaving_a_challenge_with_a_point_selected_does_not_solve_it(user, learner, button):
+    learner.start("z-and-a", 5)
+    user.click_at(2, -1)
+    assert user.controller.selection.row is not None
+    learner.click(getattr(learner.panel, button))
+    assert not finished_stages(built_in()["z-and-a"])

@@ -155,6 +155,8 @@ class Tutor(QObject):
         place, controller = self.place, self._controller
         if not (place and place.opening and place.doing):
             return
+        if controller.locks.activity is not place.stage.task:  # the window is leaving this stage
+            return
         if self._arranger.dragging:  # a frame follows the release
             return
         stage, scene = place.stage, self._arranger.scene(place.opening)
