@@ -99,6 +99,7 @@ def test_a_change_that_fits_better_but_lowers_validation_is_no_help(only_try):
     larger = retrained(run, change)
     assert larger.score.metric > run.score.metric + 0.05
     assert larger.score.validation_metric < run.score.validation_metric
+    assert not trouble_to_try(run)  # the goal's model does no better in validation
     assert find_fix(run).changes is None
     only_try(change)
     assert find_fix(run).message.startswith("No change that was tried")
@@ -127,6 +128,16 @@ def test_large_data_is_searched_on_a_sample_and_the_fix_is_measured_on_all(monke
     fixed = perceptron_gui.train("circles", **settings | finding.fix)
     assert f"validation accuracy was {percent(fixed.validation_accuracy)} " in finding.fix_message
     assert f"training accuracy was {percent(fixed.accuracy)} " in finding.fix_message
+
+
+def test_a_fix_keeps_the_learning_rate_of_its_trial_where_another_would_be_chosen(only_try):
+    random = np.random.default_rng(0)
+    x = random.normal(size=(100, 1)) + 0.1 * random.normal(size=(100, 15))
+    x, y = x / 1000, x[:, 0]
+    only_try({"standardize": True})
+    finding = perceptron_gui.train(x, y, standardize=False, epochs=20).findings[0]
+    assert perceptron_gui.train(x, y).settings.lr < 0.1
+    assert finding.fix == {"standardize": True, "lr": 0.1}
 
 
 def test_the_test_points_choose_neither_the_cause_nor_the_fix():

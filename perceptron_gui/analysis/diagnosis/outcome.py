@@ -18,6 +18,7 @@ Trouble = Literal["unstable", "underfit", "overfit"]
 CLEARLY = 0.06  # a lag from which a run is clearly worse than its points allow
 NEARLY = 0.02  # a lag up to which a trial has solved the problem
 READINGS = 21  # of the loss, by which its stability is judged
+_DOUBTED = 0.1
 _VALIDATION_LUCK = 0.02
 _ROUND_OFF = 1e-9
 # The rises of the loss over those readings, as a share of the loss of ignoring the inputs.
@@ -65,16 +66,29 @@ class Outcome:
         validation = self.goal.validation - self.validation - _VALIDATION_LUCK
         return float(np.fmax(self.training_lag, validation))
 
+    @cached_property
+    def test(self) -> float:
+        """Only to be described."""
+        return self.score_on(self.problem.test)
+
     @property
-    def solved(self) -> bool:
-        """Never for targets that do not vary, and so have no R² to show it."""
-        return self.lag <= NEARLY and not (self.unstable or math.isnan(self.training))
+    def _behind_in_training(self) -> bool:
+        """It takes more if the validation points do not agree that the goal's model is better."""
+        allowed = _DOUBTED if self.validation >= self.goal.validation else CLEARLY
+        return self.training_lag > max(allowed, self.goal.strays) + _ROUND_OFF
+
+    @property
+    def _behind_in_validation(self) -> bool:
+        """One point more or less is luck, however few there are."""
+        one_point = 1 / max(1, self.goal.validation_points)
+        allowed = max(CLEARLY + _VALIDATION_LUCK, one_point)
+        return self.goal.validation - self.validation > allowed + _ROUND_OFF
 
     @property
     def trouble(self) -> Trouble | None:
         if self.unstable:
             return "unstable"
-        if self.lag <= max(CLEARLY, self.goal.strays) + _ROUND_OFF:
+        if not (self._behind_in_training or self._behind_in_validation):
             return None
         fits = self.training_lag <= NEARLY and self.training > self.validation
         return "overfit" if fits else "underfit"

@@ -24,8 +24,8 @@ def useless_on(outcome: Outcome) -> Points | None:
     """The first set of points on which the model is hardly better than ignoring its inputs."""
     sets: tuple[Points, ...] = ("training", "validation", "test")
     for points in sets:
-        if len((sample := getattr(outcome.problem, points)).rows):
-            score = outcome.score_on(sample)
+        if len(getattr(outcome.problem, points).rows):
+            score = getattr(outcome, points)
             if score <= _chance(outcome, points) + _NEAR_CHANCE and score < 1 - _NEAR_CHANCE:
                 return points
     return None

@@ -41,7 +41,7 @@ def shown(outcome: Outcome, score: float) -> str:
 
 
 def score_is(outcome: Outcome, points: Points, hidden: bool = False) -> str:
-    score = outcome.score_on(getattr(outcome.problem, points))
+    score = getattr(outcome, points)
     return _("The {measure} is {score}.").format(
         measure=measure_name(outcome, points, hidden), score=shown(outcome, score)
     )

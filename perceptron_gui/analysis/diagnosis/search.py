@@ -19,7 +19,10 @@ from perceptron_gui.analysis.diagnosis.outcome import NEARLY
 from perceptron_gui.analysis.diagnosis.remedies import Changes, Plan, Remedy, repairs
 from perceptron_gui.analysis.diagnosis.stages import STAGES, shows
 from perceptron_gui.analysis.diagnosis.trials import Trials, sample_to_search
+from perceptron_gui.core.adapting import with_stable_rate
+from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Progress, Run, unwatched
+from perceptron_gui.core.settings import Settings
 from perceptron_gui.i18n import _
 
 _FEW = 2  # settings that one fix should change at most
@@ -140,7 +143,19 @@ def _offer(attempts: Attempts, plan: Plan) -> Search:
         parts = "one" if changes.keys() == attempts.changes((main,)).keys() else "first-helps"
     words = partial(advice.for_fix, exam.settings, changes, parts, old, new)
     cause = main.cause if main and _explains(exam, main) else None
+    changes = _with_the_rate_tried(exam.problem, changes)
     return Search(words(hidden=False), words(hidden=True), cause, changes)
+
+
+def _with_the_rate_tried(problem: Problem, changes: Changes) -> Changes:
+    """The command and Python choose a learning rate that is not given, and might choose another."""
+    settings = problem.settings
+    unchosen = settings.changed(lr=Settings.of().lr)
+    if "lr" in changes or with_stable_rate(unchosen, problem.dataset).lr != settings.lr:
+        return changes
+    if with_stable_rate(unchosen.changed(**changes), problem.dataset).lr == settings.lr:
+        return changes
+    return {**changes, "lr": settings.lr}
 
 
 def _main_remedy(attempts: Attempts, plan: Plan) -> Remedy | None:
