@@ -18,13 +18,6 @@ _COST_OF_INSTABILITY = 0.2
 _WORST_LAG = 1e9
 
 
-def helps(old: Outcome, new: Outcome) -> bool:
-    """The one rule for a fix and for a cause: stable, no lower in validation, clearly better."""
-    if new.unstable or new.validation < old.validation:
-        return False
-    return old.unstable or new.lag <= old.lag - _GAIN
-
-
 class Attempts:
     """Each plan is trained when it is first asked about, exactly as Apply would train it."""
 
@@ -61,10 +54,13 @@ class Attempts:
         return self.trials.unchanged(self._changed(plan).epochs or 0)
 
     def helps(self, plan: Plan) -> bool:
-        if not (self.changes(plan) or self.exam.edited):
+        """The one rule for a fix and a cause: stable, no lower in validation, clearly better."""
+        if not (self.changes(plan) or self.exam.edited) or not (new := self.outcome(plan)):
             return False
-        outcome = self.outcome(plan)
-        return outcome is not None and helps(self.without(plan), outcome)
+        old = self.without(plan)
+        if new.unstable or new.validation < old.validation:
+            return False
+        return old.unstable or new.lag <= old.lag - _GAIN
 
     def solves(self, plan: Plan) -> bool:
         return self.helps(plan) and self.badness(plan) <= NEARLY

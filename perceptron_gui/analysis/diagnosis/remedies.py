@@ -113,7 +113,7 @@ def adam(exam: Examination) -> list[Plan]:
     rate = Remedy(causes.SLOW if lr < usual else causes.FAST, {"lr": usual})
     if exam.settings.optimizer == "adam":
         return [(rate,)]
-    method = Remedy(causes.METHOD, {"optimizer": "adam"})
+    method = Remedy(causes.METHOD if exam.descends else causes.RULE, {"optimizer": "adam"})
     return [(method,), (method, rate)] if usual / 4 < lr < 4 * usual else [(method, rate)]
 
 

@@ -5,13 +5,13 @@ Large data is searched on a sample. Whatever is offered or blamed was then train
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import combinations, islice
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from perceptron_gui.analysis.diagnosis import advice, causes
-from perceptron_gui.analysis.diagnosis.attempts import Attempts, helps
+from perceptron_gui.analysis.diagnosis.attempts import Attempts
 from perceptron_gui.analysis.diagnosis.causes import Cause, first_shown
 from perceptron_gui.analysis.diagnosis.curve_symptoms import falls_slowly
 from perceptron_gui.analysis.diagnosis.examination import Examination
@@ -52,10 +52,12 @@ def find_fix(run: Run, progress: Progress = unwatched) -> Search:
     searched = whole = Attempts(exam, trials, exam.problem.dataset)
     if sample := sample_to_search(exam.problem):
         searched = Attempts(exam, trials, sample)
-    for candidate in islice(_candidates(searched), _MOST_CONFIRMED):
+    for candidate in _candidates(searched):
         plan = _first_step(searched, _pruned(searched, candidate))
         if whole.helps(plan):
             return _offer(whole, _pruned(whole, plan))
+        if len(whole.tried) >= _MOST_CONFIRMED:
+            break
     if len(exam.problem.validation.rows):
         message = _(
             "No change that was tried did clearly better without doing worse on points not used "
@@ -134,7 +136,7 @@ def _first_step(attempts: Attempts, plan: Plan) -> Plan:
 def _offer(attempts: Attempts, plan: Plan) -> Search:
     """The plan helps on all the points."""
     exam, old, new = attempts.exam, attempts.without(plan), attempts.outcome(plan)
-    assert new and helps(old, new)
+    assert new
     main = _main_remedy(attempts, plan)
     changes = attempts.changes(plan)
     parts: advice.Parts = "together"

@@ -70,11 +70,8 @@ def _tuned_and_larger(attempts: Attempts) -> Iterator[Plan]:
 def _with_adam(attempts: Attempts) -> Iterator[Plan]:
     if _fits(attempts, _tuned(attempts)):
         return
-    sound, sizes, adam = (
-        _sound(attempts),
-        remedies.sizes(attempts.exam),
-        remedies.adam(attempts.exam),
-    )
+    sound = _sound(attempts)
+    sizes, adam = remedies.sizes(attempts.exam), remedies.adam(attempts.exam)
     yield from ((*sound, *method) for method in adam)
     yield from ((*sound, *size, *method) for method in adam for size in sizes[-2:])
     for size in ((), *sizes[-1:]):
