@@ -112,6 +112,14 @@ def test_the_outlier_is_named(settings):
     assert f"{figure(data.points[row, 0])} has y = {figure(data.labels[row, 0])}" in finding.message
 
 
+def test_an_outlier_that_ruins_the_fit_comes_first_even_beside_a_constant_target():
+    x = np.random.default_rng(0).normal(size=(60, 2))
+    y = np.column_stack([x[:, 0], np.ones(60)])
+    y[3, 0] = 90
+    findings = train(x, y, task="regression", validation=0).findings
+    assert findings[0].code == "outlier" and "y₁ = 90" in findings[0].message
+
+
 @pytest.mark.parametrize("name", ["line", "plane"])
 def test_ordinary_noise_has_no_outlier(name):
     for seed in range(10):

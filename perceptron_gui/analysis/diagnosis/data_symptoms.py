@@ -143,8 +143,8 @@ def imbalanced(exam: Examination) -> Finding | None:
         "imbalanced",
         title,
         _(
-            "The class “{name}” has {share} of the training points. The model finds {found:,} of "
-            "these {count:,} points, although its training accuracy is {accuracy}."
+            "The class “{name}” has {share} of the training points, {count:,} in all. The model "
+            "finds {found:,} of them, although its training accuracy is {accuracy}."
         ).format(
             name=problem.dataset.class_names[missed],
             share=percent(members.mean()),

@@ -28,19 +28,15 @@ _WITH_ONE_ANSWER = (
     curve.diverged,
     neurons.dead_layer,
 )
-# Worth knowing of a run that does as well as its points allow. Of each group, the first is said.
+# Worth knowing of a run that does as well as its points allow. The first that shows is said.
 _REMARKS = (
-    (regression.outliers,),
-    (data.overlap,),
-    (
-        neurons.step_no_gradient,
-        neurons.symmetric_start,
-        curve.falls_slowly,
-        curve.overfitting,
-        regression.too_many_inputs,
-        regression.short_of_least_squares,
-        curve.brief_rise,
-    ),
+    neurons.step_no_gradient,
+    neurons.symmetric_start,
+    curve.falls_slowly,
+    curve.overfitting,
+    regression.too_many_inputs,
+    regression.short_of_least_squares,
+    curve.brief_rise,
 )
 # These hold however the run does.
 _OF_THE_DATA = (data.outside_training_range, regression.target_from_inputs, data.constant_column)
@@ -76,7 +72,8 @@ def diagnose(
     of_the_data = [symptom(exam) for symptom in _OF_THE_DATA]
     found: list[Finding | None]
     if not exam.outcome.trouble:
-        remarks = [_if_useless(exam), *(first_shown(group, exam) for group in _REMARKS)]
+        remarks = [regression.outliers(exam), _if_useless(exam)]
+        remarks += [data.overlap(exam), first_shown(_REMARKS, exam)]
         found = [replace(remark, fault=False) for remark in remarks if remark]
     elif fault := _fault(exam, search):
         found = [fault, _certain(exam)]

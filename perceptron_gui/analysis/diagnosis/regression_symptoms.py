@@ -173,14 +173,15 @@ def _far_points(exam: Examination, sample: Sample) -> tuple[list[str], float] | 
     if not most or not exam.outcome.score_on(sample) < 1 - CLEARLY / 2:
         return None
     predicted = exam.outcome.predicted(sample)
-    errors = np.square((predicted - sample.labels) / sample.labels.std(axis=0))
-    each = np.nansum(errors, axis=1)
+    spread = np.where(np.ptp(sample.labels, axis=0) > 0, sample.labels.std(axis=0), np.inf)
+    errors = np.square((predicted - sample.labels) / spread)
+    each = errors.sum(axis=1)
     order = np.argsort(-each)
     for count in range(most, 0, -1):
         far, rest = order[:count], order[count:]
         share = float(each[far].sum() / each.sum())
         if each[far[-1]] > _FAR_OUT**2 * each[rest].mean() and share > _OUTLIERS_SHARE:
-            targets = np.nanargmax(errors[far], axis=1)
+            targets = errors[far].argmax(axis=1)
             pairs = zip(sample.rows[far], targets, predicted[far, targets], strict=True)
             return [_far_point(exam, *pair) for pair in pairs], share
     return None
