@@ -19,7 +19,7 @@ _EPSILON = 1e-6
 _MUST_BE_KNOWN = "[zaδuy∂Δ]|f′|this|new [wb]|predicted"
 
 
-def _name(network, letter, layer, k, source=None):
+def symbol_of(network, letter, layer, k, source=None):
     indices = [source + 1] if source is not None else []
     indices += [k + 1] if network.sizes[layer + 1] > 1 else []
     low = ("," if max(network.sizes[layer : layer + 2]) > 9 else "").join(map(str, indices))
@@ -29,7 +29,7 @@ def _name(network, letter, layer, k, source=None):
 
 def parameter_names(network):
     return [
-        _name(network, "b" if source is None else "w", layer, k, source)
+        symbol_of(network, "b" if source is None else "w", layer, k, source)
         for layer, inputs in enumerate(network.sizes[:-1])
         for source in [*range(inputs), *[None] * network.bias]
         for k in range(network.sizes[layer + 1])
@@ -75,7 +75,7 @@ def point_values(run, row):
         found |= {"y": y} if layer == last else {}
         back = _slope(lambda a, k=layer: loss_from_a(k, a), a) if layer < last else None
         for k in range(len(z)):
-            names = {letter: _name(network, letter, layer, k) for letter in "zaδy"}
+            names = {letter: symbol_of(network, letter, layer, k) for letter in "zaδy"}
             values |= {names[letter]: each[k] for letter, each in found.items()}
             values[f"f′({names['z']})"] = values[f"∂{names['a']}/∂{names['z']}"] = slopes[k]
             if back is not None:
@@ -83,7 +83,7 @@ def point_values(run, row):
             if layer == last:
                 values[f"{names['a']} − {names['y']}"] = a[k] - y[k]
             for source, given in [*enumerate(before), (None, 1.0)]:
-                name = _name(network, "b" if source is None else "w", layer, k, source)
+                name = symbol_of(network, "b" if source is None else "w", layer, k, source)
                 values[f"∂{names['z']}/∂{name}"] = given
                 values[f"∂loss/∂{name}"] = found["δ"][k] * given
     for name, value in zip(dataset.target_names, mean + std * a, strict=False):

@@ -33,6 +33,7 @@ from tests.benchmarks.watching import (
     wide,
 )
 from tests.gui.driver import LEFT, NO_MODIFIER
+from tests.gui.panels.on_diagram import along
 
 FIRST_SCREENS = {
     "one neuron": ("blobs", ()),
@@ -135,8 +136,7 @@ def _drags(run):
     random, times = np.random.default_rng(0), []
     with watched(run) as w:
         diagram = w.window.workspace.area.views.panel("network").diagram
-        x0, y0, x1, y1 = diagram.places.segments[0]
-        grip = QPoint(round(0.8 * x0 + 0.2 * x1), round(0.8 * y0 + 0.2 * y1))
+        grip = along(diagram.line_of(0), 0.2).toPoint()
 
         def mouse(action, up):
             kind = getattr(QTest.MouseAction, f"Mouse{action}")

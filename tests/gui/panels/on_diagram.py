@@ -1,7 +1,10 @@
 """Working the network diagram. Events go through the window, so that focus and shortcuts count."""
 
+from itertools import combinations
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
 from perceptron_gui.analysis.neurons.maps import position
@@ -19,6 +22,32 @@ def along(line, share):
     """The place on a line of the diagram that is `share` of the way across."""
     x = line[0, 0] + share * (line[-1, 0] - line[0, 0])
     return QPointF(x, np.interp(x, *line.T))
+
+
+def faults_of(diagram):
+    """A box has a margin around its letters, which may be shared."""
+    boxes = [(each.text, each.box.adjusted(2, 2, -2, -2)) for each in diagram.labels if each.text]
+    whole = diagram.card or QRectF(diagram.rect())
+    yield from (f"{text} is cut off" for text, box in boxes if not whole.contains(box))
+    yield from (f"{text} lacks its name" for text, _box in boxes if text[0] == "…" and "=" in text)
+    for (one, box), (other, other_box) in combinations(boxes, 2):
+        if box.intersects(other_box):
+            yield f"{one} covers {other}"
+    if layout := diagram.neuron:
+        pictures = [QRectF(*layout.curve)]
+        if layout.picture:
+            squares = [layout.picture[:3], *layout.inputs[: len(layout.sources)]]
+            pictures += [QRectF(x, y, side, side) for x, y, side in squares]
+        yield from ("a picture is cut off" for each in pictures if not whole.contains(each))
+        for text, box in boxes:
+            if any(map(box.intersects, pictures)):
+                yield f"{text} covers a picture"
+
+
+def pixels_of(pixmap):
+    """(rows, columns, 3): blue, green and red."""
+    image = pixmap.toImage().convertToFormat(QImage.Format.Format_RGB32)
+    return np.array(image.constBits()).reshape(image.height(), -1, 4)[..., :3].astype(int)
 
 
 class OnDiagram:

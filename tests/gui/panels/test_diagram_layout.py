@@ -1,5 +1,3 @@
-from itertools import combinations
-
 import numpy as np
 import pytest
 from PySide6.QtCore import QRectF
@@ -8,6 +6,7 @@ from perceptron_gui.analysis.explain.explanation import PHASES
 from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.core.network import Network
 from perceptron_gui.gui.panels.network.network_layout import lay_out
+from tests.gui.panels.on_diagram import faults_of
 from tests.gui.panels.scenes import load
 
 USUAL = {
@@ -34,17 +33,6 @@ def test_tiles_stay_in_the_box_and_never_overlap(sizes, box):
     assert (y >= top).all() and (y + side <= top + height).all()
     apart = (x[:, None] >= x + side) | (y[:, None] >= y + side)
     assert np.array_equal(apart | apart.T, ~np.eye(len(x), dtype=bool))
-
-
-def faults_of(diagram):
-    """A box has a margin around its letters, which may be shared."""
-    boxes = [(each.text, each.box.adjusted(2, 2, -2, -2)) for each in diagram.labels if each.text]
-    whole = QRectF(diagram.rect())
-    yield from (f"{text} is cut off" for text, box in boxes if not whole.contains(box))
-    yield from (f"{text} lacks its name" for text, _box in boxes if text[0] == "…" and "=" in text)
-    for (one, box), (other, other_box) in combinations(boxes, 2):
-        if box.intersects(other_box):
-            yield f"{one} covers {other}"
 
 
 @pytest.mark.parametrize("size", [(1024, 600), (1366, 768), (1920, 1080)], ids=str)

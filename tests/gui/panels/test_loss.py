@@ -1,6 +1,7 @@
 import pytest
 
 from perceptron_gui.gui.panels.loss import LossPanel, _chart
+from tests.gui.driver import click_entry
 
 
 @pytest.mark.parametrize(
@@ -47,3 +48,26 @@ def test_a_kept_runs_validation_curve_is_dashed_and_goes_with_the_validation_poi
     user.settle()
     assert dashed_ends() == []
     assert "Dashed" not in panel.kept.names.text()
+
+
+def test_kept_runs_are_removed_on_the_chart(user):
+    kept, clock = user.area.loss.kept, user.controller.clock
+    assert not kept.isVisible()
+    for rate in (0.3, 0.01):
+        user.set("lr", rate)
+        user.train(5)
+        user.controller.kept_runs.keep()
+    user.set("lr", 1)
+    user.settle()
+    user.click(kept.remove_button)
+    [entry] = [each.text() for each in kept.menu.actions() if "0.3" in each.text()]
+    click_entry(kept.menu, entry)
+    user.settle()
+    assert [pin.settings.lr for pin in clock.pins] == [0.01]
+    assert "0.01" in kept.names.text() and "0.3" not in kept.names.text()
+    user.click(kept.remove_button)  # the only one needs no menu
+    user.settle()
+    assert not clock.pins and not kept.isVisible()
+    assert len(_chart(user.options, clock.frame).curves) == 2
+    user.command("undo")
+    assert [pin.settings.lr for pin in clock.pins] == [0.01] and kept.isVisible()

@@ -1,5 +1,11 @@
-import numpy as np
+import re
 
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QWidget
+
+from perceptron_gui.analysis.explain.explanation import PHASES
+from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
@@ -39,3 +45,25 @@ def test_a_tiny_weight_on_a_huge_input_is_not_round_off():
     points = Dataset.from_arrays([[1e12, 1], [-1e12, 2]], [1, 0])
     settings = Settings.of(standardize=False, weights=[[[1e-14], [1e-17]]], biases=[[1]])
     assert Frame.of(Run.start(settings, points)).round_off == {1e-17}
+
+
+def exact_line():
+    x = np.random.default_rng(0).normal(size=(30, 1))
+    return Dataset.from_arrays(x, 2 * x[:, 0] + 1, task="regression")
+
+
+@pytest.mark.parametrize("data", ["xor", exact_line()], ids=["xor", "exact fit"])
+def test_no_round_off_is_shown_as_a_value_after_long_training(user, painted, data):
+    load(user, data, steps=3000)
+    user.finish_jobs()
+    for phase in (None, *PHASES):
+        for part in (None, Neuron(0, 0), *range(user.run.problem.network.size)):
+            user.controller.view.choose(phase=phase, part=part)
+            user.settle()
+            user.window.grab()
+            shown = (each for each in user.window.findChildren(QWidget) if each.isVisible())
+            painted.update(each.text() for each in shown if hasattr(each, "text"))
+            painted.update(label.text for label in user.view("network").diagram.labels)
+    values = {text for text in painted if not re.fullmatch(r"1e[−-]\d+", text)}  # but for ticks
+    assert any("≈ 0" in text for text in values)
+    assert {text for text in values if re.search(r"\de[−-](1[3-9]|[2-9]\d|\d{3})", text)} == set()
