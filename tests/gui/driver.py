@@ -63,6 +63,12 @@ class Driver:
         return {name: field for form in forms for name, field in form.fields.items()}
 
     @property
+    def shown_rate(self):
+        """An automatic learning rate stands in its field in grey."""
+        field = self.field("lr")
+        return float(field.text() or field.placeholderText().removesuffix(" (automatic)"))
+
+    @property
     def toast(self):
         return self.window.workspace.toast.text()
 
@@ -172,6 +178,16 @@ class Driver:
     def plot_menu(self, text):
         """Click an entry of "More" over the plot."""
         self.pick(self.window.boundary.tools.more, text)
+
+    def loss_menu(self, text):
+        self.pick(self.area.loss.header.menu_button, text)
+
+    def point_at(self, widget):
+        """Through the window, so that the widgets under the pointer learn of it."""
+        at = widget.mapTo(self.window, widget.rect().center())
+        for place in (at + QPoint(1, 1), at):
+            QTest.mouseMove(self.window.windowHandle(), place)
+        self.settle()
 
     def tool(self, name):
         self.plot_menu(self.window.boundary.tools.tools[name].text())

@@ -22,6 +22,7 @@ from perceptron_gui.i18n import language
 from perceptron_gui.panel_names import VIEWS
 from tests.gui.cells import pick
 from tests.gui.driver import LEFT
+from tests.gui.panels.on_diagram import OnDiagram
 from tests.gui.survey import CONTROLS, controls, english_in, texts_of
 
 
@@ -38,6 +39,7 @@ def each_place(user):
     for phase in (None, *PHASES):
         bar = user.phase(phase).formulas
         yield phase
+        OnDiagram(user, phase).open_formulas()
         for name in ("formulas", "table", "neuron"):
             user.pick(bar.more, bar.entries[name].text())
             assert user.options.details == name
@@ -249,19 +251,21 @@ def test_the_shortcut_sheet_lists_every_key_of_the_menus(user):
 def test_a_rebuilt_window_keeps_the_users_place(chinese_font, user, command):
     def place():
         network, tools = user.area.views.panel("network"), user.window.boundary.tools
-        rows = (network.phases.buttons, user.area.views.tabs.buttons, tools.tools)
+        rows = (network.foot.phases.buttons, user.area.views.tabs.buttons)
+        checked = [key for row in rows for key, button in row.items() if button.isChecked()]
         return (
-            [key for row in rows for key, button in row.items() if button.isChecked()],
+            [*checked, user.options.tool, tools.brush_button.isChecked()],
             (network.diagram.selected, user.controller.selection.row, tools.chips[1].isChecked()),
             (user.area.on_screen, network.details("table").isVisible()),
-            user.area.loss.log_button.isChecked(),
+            user.area.loss.log_entry.isChecked(),
             user.window.workspace.sidebar.folds["training"].isChecked(),
             user.options.extent,
         )
 
     user.set("hidden", (2,))
     user.set("l2", 0.01)
-    user.click(user.area.loss.log_button)
+    user.train(1)
+    user.loss_menu("Logarithmic axis")
     user.click_at(*user.run.dataset.points[7])
     network = user.phase("backward")
     x, y, side = network.diagram.places.tiles[3]
@@ -272,7 +276,7 @@ def test_a_rebuilt_window_keeps_the_users_place(chinese_font, user, command):
         user.key(key)
     user.command("show_gradients")
     before = place()
-    assert before[:2] == (["backward", "network", "spray"], (Neuron(0, 1), 7, True))
+    assert before[:2] == (["backward", "network", "spray", True], (Neuron(0, 1), 7, True))
     user.switch(command)
     assert place() == before
 

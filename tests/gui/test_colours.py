@@ -41,7 +41,7 @@ def test_all_ten_markers_have_3_to_1_contrast_against_their_regions(themed, conf
     turns = np.arange(10) * np.pi / 5
     points = np.column_stack([np.cos(turns), np.sin(turns)])
     given = {"weights": [(confidence * points.T).tolist()], "standardize": False}
-    load(themed, Dataset.from_arrays(points, range(10)), **given)
+    load(themed, Dataset.from_arrays(points, range(10), task="classification"), **given)
     themed.view("points")  # so that no point is ringed
     assert themed.run.score.metric == 1
     image = themed.canvas.viewport().grab().toImage()

@@ -10,6 +10,7 @@ from perceptron_gui.files.experiment.archive import load_experiment
 from perceptron_gui.panel_names import VIEWS
 from tests.gui.answers import answering, choose
 from tests.gui.ledger import recovery_copies
+from tests.gui.panels.scenes import keep
 from tests.shapes import SHAPES, show
 
 
@@ -22,7 +23,11 @@ def look(user, **options):
     user.controller.view.choose(**options)
     user.finish_jobs()
     user.window.grab()
-    assert user.window.boundary.shown[0].problem is user.run.problem
+    if user.area.views.plot_button.isVisible():  # the diagram has the room of a lone point's plot
+        frame = user.area.views.panel("network").diagram.scene.frame
+    else:
+        frame = user.window.boundary.shown[0]
+    assert frame.problem is user.run.problem
 
 
 def look_at_every_view(user):
@@ -88,9 +93,11 @@ def test_every_comparison_runs(user, shape):
 
 
 def test_kept_runs_of_mixed_shapes_are_compared_saved_and_opened(user, path):
+    runs = []
     for shape in ("line", "bumps", "three targets", "iris", "one column", "words"):
         begin(user, shape)
-        user.controller.kept_runs.keep()
+        runs.append(user.run)
+        keep(user, *runs)
         look(user, pinned_boundaries=True)
     assert len(user.controller.clock.pins) == 6
     look(user, view="compare")

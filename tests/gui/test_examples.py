@@ -31,8 +31,7 @@ def formulas(user, phase):
 
 
 def weights(user, title):
-    user.controller.view.choose(details="table")
-    return numbers_of(user.phase(None).details("weights").table, title)
+    return numbers_of(OnDiagram(user).details("weights").table, title)
 
 
 def assert_mazurs_step(user):
@@ -59,7 +58,7 @@ def test_li_hangs_seven_corrections(user):
 def test_a_mistake_at_z_0_is_worked_out_with_the_class_as_its_direction(user):
     open_example(user, "Li Hang")
     formula = OnDiagram(user, "backward").formula
-    assert "Δw₁ = lr·d·x₁" in formula and "= 1 × 1 × 3 = 3" in formula and "+1" in formula
+    assert "Δw₁ = η·d·x₁" in formula and "= 1 × 1 × 3 = 3" in formula and "+1" in formula
     user.train(1)
     assert "= 1 × 0 × 4 = 0" in OnDiagram(user, "backward").formula
     user.train(1)

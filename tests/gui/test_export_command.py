@@ -14,7 +14,7 @@ SAVED = FIXTURES / "version-1.perceptron"
 SIGNS = {
     "boundary": "P(class 1)",
     "loss": "Training 0.3782",
-    "gradients": "Gradient of each layer",
+    "gradients": "Size of each layer's gradient",
     "network": "Inputs",
     "step": "From step 10 to step 11",
     "weights": "Neuron 2",

@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QApplication
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.formatting import percent
-from perceptron_gui.gui.kit.theme import CLASS_COLOURS, theme
+from perceptron_gui.gui.kit.colours import marker_colour
+from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.panel_parts import waiting
 from perceptron_gui.panel_names import VIEWS
 from tests.gui.answers import answering, choose
@@ -41,7 +42,8 @@ def test_a_png_shows_each_class_where_it_is_and_leaves_the_window_as_it_was(user
     before = (user.run.state.step, user.canvas.extent, list(user.controller.clock.viewers))
     with Image.open(export(user, tmp_path / "a.png", "Picture", "Decision")) as image:
         assert image.size == (2560, 1440)
-        lower_left, upper_right = (np.median(where(image, c), axis=0) for c in CLASS_COLOURS[:2])
+        colours = (marker_colour(theme(), label) for label in (0, 1))
+        lower_left, upper_right = (np.median(where(image, each), axis=0) for each in colours)
     assert lower_left[0] > 720 > upper_right[0] and lower_left[1] < 1280 < upper_right[1]
     assert (user.run.state.step, user.canvas.extent, user.controller.clock.viewers) == before
 
@@ -53,12 +55,12 @@ def test_an_svg_has_shapes_and_text_and_follows_the_view(user, tmp_path):
     user.controller.edit_points(user.run.dataset.renamed(0, '<是> & id="x"\x01'))
     user.train(8)
     user.train(-3)
-    user.click(user.area.loss.accuracy_button)
+    user.loss_menu("Accuracy")
     path = export(user, tmp_path / "a.svg", "Picture", "Boundary, loss")
     root, texts = ElementTree.parse(path), "".join(texts_in(path))
     assert len(list(root.iter(f"{SVG}image"))) == 2  # the regions and their colour scale
     assert len(list(root.iter(f"{SVG}path"))) > 1600
-    assert '<是> & id="x"' in texts and "Epoch 5 " in texts and "Correct (%)" in texts
+    assert '<是> & id="x"' in texts and "Epoch 5 " in texts and "Accuracy (%)" in texts
     assert "Log" not in texts and "Click" not in texts
     ids = [element.get("id") for element in root.iter() if element.get("id")]
     assert len(ids) == len(set(ids))
@@ -151,12 +153,12 @@ def arrange_a_slide(user):
     shares = [percent(right[rows].mean()) for rows in (~dataset.validating, dataset.validating)]
     assert shares[0] != shares[1]
     settings = [
-        "Moons",
-        "2-3-1 network (Tanh, Sigmoid)",
+        "A network of 2-3-1 on Moons",
+        "Tanh, Sigmoid",
         "Learning rate 0.3",
         "L2 regularisation 0.001",
     ]
-    return [*settings, f"accuracy {shares[0]}", f"validation {shares[1]}"]
+    return [*settings, f"Accuracy {shares[0]}", f"Validation {shares[1]}"]
 
 
 @pytest.mark.parametrize(
@@ -179,7 +181,8 @@ def test_network_and_boundary_make_a_captioned_slide(user, tmp_path, painted, en
     else:
         with Image.open(path) as image:
             assert (image.size, image.n_frames) == (size, 4 if ending == "gif" else 1)
-        texts = [text for text in painted if "network (" in text or text.startswith("Epoch 3 · ")]
+        starts = ("A network of", "Epoch 3 · ", "Tanh, ")
+        texts = [text for text in painted if text.startswith(starts)]
     assert [part for part in caption if part not in " ".join(texts)] == []
     assert user.options.view == "points"
 
@@ -189,8 +192,8 @@ def test_the_panels_on_screen_are_exported_as_they_are_arranged(user, tmp_path):
         return " ".join(texts_in(export(user, tmp_path / name, "Picture", "The panels on screen")))
 
     user.train(3)
-    network, gradients, boundary = "Inputs", "∂L/∂w₁", "wrong"
-    loss = f"Training {user.run.score.loss:.4g}"
+    network, gradients, boundary = "Inputs", "∂L/∂w₁", "P(class 1)"
+    loss = "Training"
     parts, text = (network, gradients, loss, boundary), exported("a.svg")
     assert all(part in text for part in parts)
     user.command("show_gradients")
@@ -206,4 +209,4 @@ def test_a_picture_leaves_out_the_validation_score_while_that_is_hidden(user, tm
         user.controller.view.choose(validation=shown)
         path = export(user, tmp_path / f"{shown}.svg", "Picture", "Decision")
         caption = next(text for text in texts_in(path) if text.startswith("Epoch 0"))
-        assert ("validation" in caption) == shown
+        assert ("Validation" in caption) == shown

@@ -21,7 +21,6 @@ def test_the_first_screen_has_at_most_45_controls(user):
     for widget in user.window.findChildren(QWidget):
         QApplication.sendEvent(widget, QEvent(QEvent.Type.Leave))
     names = [each.accessibleName() for each in controls(user.window)]
-    print("COUNT", len(names), len(user.window.menuBar().actions()), names)
     assert len(names) <= 45, names
 
 
@@ -68,11 +67,11 @@ def test_the_scores_are_large_and_true(user):
     assert list(shown.values()) == pytest.approx(true, rel=5e-3)
 
 
-def test_the_curves_get_most_of_their_panels(user):
+def test_the_curves_get_most_of_their_panels_each_way(user):
     load(user, "moons", 50, hidden=8)
     for panel in (user.area.loss, user.area.gradients):
         box = panel.plot.box
-        assert box.width() * box.height() > 0.5 * panel.width() * panel.height()
+        assert box.width() > 0.7 * panel.width() and box.height() > 0.6 * panel.height()
 
 
 @pytest.mark.parametrize("data", ["moons", "circles", "blobs", "spirals"])

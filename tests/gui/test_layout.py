@@ -134,6 +134,7 @@ def test_presentation_mode_makes_the_picture_larger(user):
 
 
 def click_named(user, panel, name):
+    user.point_at(panel)
     buttons = panel.findChildren(QAbstractButton)
     user.click(next(b for b in buttons if b.accessibleName() == name and b.isVisible()))
     user.settle()
@@ -171,7 +172,8 @@ def test_a_hidden_panel_leaves_its_room_to_the_others_and_catches_up(user, slot)
     user.train(3)
     user.command(f"show_{slot}")
     assert user.area.on_screen.slots == SLOTS
-    assert f"{user.run.score.loss:.4g}" in user.area.loss.legend.text()
+    user.hover(3, user.run.score.loss, user.area.loss.plot)
+    assert f"{user.run.score.loss:.7g}" in user.area.loss.legend.text()
     assert user.window.boundary.shown[0].run.state.step == 3
 
 

@@ -33,11 +33,11 @@ def test_one_unit_fails_on_clicked_in_xor_and_a_hidden_layer_solves_it(user):
     play_until(user, 1500)
     assert user.run.epochs[Logged.METRIC].max() <= 0.75
 
-    user.click(user.view("network").layer_count.add_button)
+    user.click(user.layers().count.add_button)
     assert "restarts" in user.toast
     assert (user.run.settings.hidden, user.run.settings.activation) == ((8,), ("tanh",))
     play_until(user, 1500)
-    assert "accuracy 100 %" in user.window.workspace.transport.status.text()
+    assert "Accuracy 100 %" in user.window.workspace.transport.scores.text()
 
 
 def test_dots_regions_and_predictions_agree_on_lopsided_data(user):
@@ -84,11 +84,11 @@ def test_the_default_speed_is_one_step_a_frame(user):
     assert (SPEEDS[0], SPEEDS[-1]) == (1, np.inf)
 
 
-def test_the_first_line_is_calm_and_travels_for_seconds(user):
+def test_the_first_line_is_wrong_and_travels_for_seconds(user):
     def degrees():
         return np.degrees(np.arctan2(*user.run.state.parameters[:2]))
 
-    assert 0.9 < user.run.score.metric < 0.95
+    assert user.run.score.metric < 0.5
     angles = [degrees()]
     for steps in (60, 340):
         user.train(steps)
@@ -132,9 +132,13 @@ def test_the_timeline_rewinds_every_panel_and_replays_the_same(user):
     user.settle()
     step = user.run.state.step
     assert 20 < step < 30
-    assert f"{user.run.epochs[Logged.LOSS][step]:.4g}" in loss.legend.text()
-    assert user.field("lr").text() == "0.1"
-    assert f"{user.run.gradients[2][step]:.3g}" in user.area.gradients.legend.lines[0].text()
+    assert user.shown_rate == 0.1
+    for slot, shown in (
+        ("loss", f"{user.run.epochs[Logged.LOSS][step]:.4g}"),
+        ("gradients", f"{user.run.gradients[2][step]:.3g}"),
+    ):
+        user.command(f"maximise_{slot}")  # so that its legend has room for the values
+        assert shown in user.area.slots[slot].legend.text()
     user.train(100 - step)
     np.testing.assert_array_equal(user.run.state.parameters, last)
 
@@ -144,12 +148,12 @@ def test_hovering_the_loss_gives_exact_values(user):
     loss = user.area.loss
     user.hover(7, 0.1, loss.plot)
     exact = f"{user.run.epochs[Logged.LOSS][7]:.7g}"
-    assert f"Epoch 7     {exact}" in loss.legend.text().replace("Training ", "")
-    user.click(loss.log_button)
-    user.settle()
+    assert loss.heading.text() == "Epoch 7"
+    assert loss.legend.text().removeprefix("Training ").startswith(exact)
+    user.loss_menu("Logarithmic axis")
     assert loss.plot.left_axis.decades
-    user.click(loss.accuracy_button)
-    user.settle()
+    user.loss_menu("Accuracy")
+    user.hover(7, 50, loss.plot)
     assert "%" in loss.legend.text()
 
 
@@ -168,7 +172,7 @@ def test_the_step_function_selects_the_rule_and_descent_can_be_forced(user):
     user.set("output", "step")
     user.settle()
     assert user.fields["optimizer"].currentData() == "perceptron"
-    assert gradients.heading.text() == "Corrections"
+    assert gradients.heading.text() == "Correction size"
     user.set("optimizer", "sgd")
     user.train(20)
     np.testing.assert_array_equal(user.run.state.parameters, user.run.seek(0).state.parameters)
@@ -190,7 +194,7 @@ def test_an_impossible_pair_cannot_be_chosen_and_says_why(user):
 )
 def test_typed_rates(user, typed, rate):
     user.set("lr", typed)
-    assert user.run.settings.lr == float(user.field("lr").text()) == rate
+    assert user.run.settings.lr == user.shown_rate == rate
     assert ("cannot be" in user.toast) == (rate == 0.1)
 
 

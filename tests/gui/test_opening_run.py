@@ -18,7 +18,7 @@ def start_of(run):
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("output", "relu"), ("lr", 0.3), ("optimizer", "perceptron"), ("name", "xor"), ("noise", 1)],
+    [("output", "relu"), ("optimizer", "perceptron"), ("name", "xor"), ("noise", 1)],
 )
 def test_a_change_starts_from_small_weights_and_undo_brings_the_opening_back(user, name, value):
     assert np.abs(OPENING).max() > 0.1
@@ -27,6 +27,11 @@ def test_a_change_starts_from_small_weights_and_undo_brings_the_opening_back(use
     user.canvas.setFocus()
     user.key(Qt.Key.Key_Z, CTRL)
     assert start_of(user.run) == OPENING
+
+
+def test_another_learning_rate_is_tried_from_the_same_line(user):
+    user.set("lr", 0.3)
+    assert (user.run.settings.lr, start_of(user.run)) == (0.3, OPENING)
 
 
 def test_compare_and_a_fix_start_from_small_weights(user):

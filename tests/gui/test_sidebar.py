@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QToolButton
 
 from perceptron_gui.core.generators import GENERATORS, generate
 from perceptron_gui.core.recipe import Recipe
-from tests.gui.driver import LEFT, turn_wheel
+from tests.gui.driver import LEFT, click_entry, turn_wheel
 
 
 @pytest.fixture
@@ -30,8 +31,21 @@ def slide(slider, *shares):
 
 def rate(user):
     """The one in force, which must be the one that is shown."""
-    assert float(user.field("lr").text()) == user.run.settings.lr
+    assert user.shown_rate == user.run.settings.lr
     return user.run.settings.lr
+
+
+def is_automatic(user):
+    field = user.field("lr")
+    return not field.text() and "automatic" in field.placeholderText()
+
+
+def choose_rate(user, text):
+    field = user.field("lr")
+    user.click(field.findChild(QToolButton))
+    assert field.menu.isVisible()
+    click_entry(field.menu, text)
+    user.settle()
 
 
 def test_each_data_set_is_chosen_by_a_picture_of_its_own(user, sidebar):
@@ -50,7 +64,7 @@ def test_each_data_set_is_chosen_by_a_picture_of_its_own(user, sidebar):
     assert checked(sidebar) == [user.run.dataset.recipe.name] != [name]
 
 
-@pytest.mark.parametrize("name", ["noise", "validation", "lr"])
+@pytest.mark.parametrize("name", ["noise", "validation"])
 def test_a_drag_of_a_slider_is_one_undo(user, name):
     def value():
         user.settle()
@@ -62,7 +76,7 @@ def test_a_drag_of_a_slider_is_one_undo(user, name):
         return float(user.field(name).text())
 
     user.train(5)
-    slider, values = user.fields[name].slider, [value()]
+    values, slider = [value()], user.fields[name].slider
     for shares in ((0.6, 0.7, 0.8, 0.9), (0.4, 0.3, 0.15)):
         slide(slider, *shares)
         values.append(value())
@@ -74,8 +88,8 @@ def test_a_drag_of_a_slider_is_one_undo(user, name):
 
 
 def test_a_slider_follows_its_field_and_ignores_the_wheel(user):
-    slider = user.fields["validation"].slider
     user.set("validation", 0.52)
+    slider = user.fields["validation"].slider
     assert (user.run.settings.validation, slider.value()) == (0.52, 10)
     turn_wheel(slider, slider.rect().center(), 1)
     assert user.run.settings.validation == 0.52
@@ -97,35 +111,33 @@ def test_new_data_is_of_the_same_kind_and_keeps_drawn_points(drawn, sidebar):
 
 def test_there_is_no_new_data_for_a_gate(user, sidebar):
     user.set("name", "xor")
-    assert not sidebar.new_button.isEnabled() and not user.fields["noise"].isEnabled()
+    assert not sidebar.new_button.isEnabled() and not user.field("noise").isEnabled()
 
 
-def test_the_learning_rate_follows_until_it_is_set(user, sidebar):
-    automatic = sidebar.forms["training"].automatic
+def test_the_learning_rate_follows_until_it_is_set(user):
     rates = [rate(user)]
     user.set("hidden", (4,))
     rates.append(rate(user))
     user.set("optimizer", "adam")
     rates.append(rate(user))
-    assert rates[2] < rates[0] < rates[1] and automatic.isChecked()
+    assert rates[2] < rates[0] < rates[1] and is_automatic(user)
 
     user.set("lr", rates[2])  # even the very number that was there
     user.set("optimizer", "sgd")
     user.set("hidden", ())
     user.set("name", "moons")
-    assert rate(user) == rates[2] and not automatic.isChecked()
+    assert rate(user) == rates[2] and not is_automatic(user)
 
-    QTest.mouseClick(automatic, LEFT, pos=QPoint(8, automatic.height() // 2))
-    assert rate(user) == rates[0] and automatic.isChecked()
+    choose_rate(user, "Automatic")
+    assert rate(user) == rates[0] and is_automatic(user)
     user.set("hidden", (4,))
     assert rate(user) == rates[1]
 
 
-def test_a_rate_that_is_no_longer_automatic_stays(user, sidebar):
-    automatic = sidebar.forms["training"].automatic
-    QTest.mouseClick(automatic, LEFT, pos=QPoint(8, automatic.height() // 2))
+def test_a_rate_that_is_no_longer_automatic_stays(user):
+    choose_rate(user, "0.1")
     user.set("hidden", (4,))
-    assert rate(user) == 0.1 and not automatic.isChecked()
+    assert rate(user) == 0.1 and not is_automatic(user)
 
 
 def test_the_opening_screen_points_to_lesson_1(user, sidebar):

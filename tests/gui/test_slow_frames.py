@@ -48,16 +48,16 @@ def darkest(user):
 @pytest.mark.parametrize(("name", "value"), [("name", "moons"), ("l2", 0.1)])
 def test_old_figures_are_greyed_or_gone_until_the_new_ones_come(user, gate, name, value):
     workspace = user.window.workspace
-    assert "accuracy" in workspace.transport.status.text()
+    assert "Accuracy" in workspace.transport.scores.text()
     assert darkest(user) < 130
     user.set(name, value)
     user.until(workspace.veil.sign.isVisible)
-    assert not workspace.transport.status.text()
+    assert not workspace.transport.scores.text()
     assert darkest(user) > 200
     gate.opened.set()
     user.settle()
     assert not workspace.veil.isVisible()
-    assert "accuracy" in workspace.transport.status.text()
+    assert "Accuracy" in workspace.transport.scores.text()
     assert darkest(user) < 130
 
 
@@ -71,7 +71,7 @@ def test_a_slow_step_leaves_true_figures_readable_and_pause_ends_it(user, gate):
     workspace = user.window.workspace
     user.click(workspace.transport.buttons["play"])
     user.until(workspace.veil.sign.isVisible)
-    assert "Epoch 50" in workspace.transport.status.text()
+    assert "Epoch 50" in workspace.transport.scores.text()
     assert darkest(user) < 130
     user.click(workspace.transport.buttons["play"])
     gate.opened.set()

@@ -10,6 +10,7 @@ from perceptron_gui.analysis.boundary import line
 from perceptron_gui.core.dataset import Dataset
 from tests.gui.cells import column_of, numbers_of, pick
 from tests.gui.driver import RIGHT
+from tests.gui.panels.scenes import keep
 from tests.shapes import (
     built_in,
     iris,
@@ -127,7 +128,9 @@ def test_a_test_files_precision_and_recall_are_scikit_learns(user):
 )
 def test_a_kept_runs_boundary_is_drawn_only_over_its_own_columns(user, kept, shown, drawn):
     show(user, kept(), 20)
-    user.controller.kept_runs.keep()
+    run = user.run
     user.controller.view.choose(pinned_boundaries=True)
-    [lines] = show(user, shown()).shown[1].pinned
+    panel = show(user, shown())
+    keep(user, run)
+    [lines] = panel.shown[1].pinned
     assert bool(lines) == drawn

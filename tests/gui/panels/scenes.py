@@ -1,5 +1,7 @@
 """Set-ups for the tests of the views."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -9,6 +11,8 @@ from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
+from perceptron_gui.gui.state.history import Reach
+from perceptron_gui.gui.state.document import Origin
 from tests.gui.answers import discarding
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
@@ -32,6 +36,16 @@ def load(user, data, steps=0, points=None, **settings):
         user.controller.loader.load_run(
             Run.start(Settings.of(epochs=None, **settings), data).advance(steps)
         )
+    user.settle()
+
+
+def keep(user, *runs):
+    """As in a saved file, whose kept runs may be of other data."""
+
+    def with_runs(old):
+        return replace(old, pins=runs)
+
+    user.controller.editor.replace("kept runs", Reach.KEPT_RUNS, with_runs, Origin.kept)
     user.settle()
 
 

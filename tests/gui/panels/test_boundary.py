@@ -139,6 +139,7 @@ def test_the_line_follows_its_handles(user, output):
 
 
 def test_pan_zoom_and_fit(blank):
+    blank.settle()  # the key under the plot has taken its room
     fitted = blank.canvas.extent
     blank.drag((0, 0), (1, 0), modifier=Modifier.ShiftModifier)
     assert blank.canvas.extent.left == pytest.approx(fitted.left - 1, abs=0.03)

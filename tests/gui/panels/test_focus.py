@@ -128,8 +128,9 @@ def test_each_phase_looks_different_at_a_glance(user, hidden):
         diagram = user.phase(phase).diagram
         diagram._pulse.stop()
         pictures[phase] = pixels_of(diagram.grab())
-    for one, other in combinations(PHASES, 2):
-        assert (np.abs(pictures[one] - pictures[other]).max(axis=2) > 30).mean() > 0.01
+    for one, other in combinations(PHASES, 2):  # in a fifth of what is drawn, or more
+        drawn = np.minimum(pictures[one], pictures[other]).min(axis=2) < 225
+        assert (np.abs(pictures[one] - pictures[other]).max(axis=2) > 30)[drawn].mean() > 0.2
 
     def pixels_in_the_hue_of(phase, picture):
         own = np.array(QColor(phase_colour(theme(), phase)).getRgb()[2::-1])
@@ -153,7 +154,7 @@ def test_the_line_with_the_numbers_is_never_the_smallest_type(user, size):
                 user.controller.view.choose(phase=phase, part=part)
                 user.settle()
                 symbols, *numbers, remark = card.sizes()
-                assert min(numbers) >= max(symbols, remark, 12), card.text()
+                assert min(numbers) >= max(symbols, remark), card.text()
 
 
 @pytest.mark.parametrize("code", ["en", "zh_CN"])

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
@@ -18,7 +20,7 @@ def is_orange(image, point):
 
 
 def marks(panel):
-    return [text for _marker, text in panel.legend.entries if text[-1:].isdigit()]
+    return [text for _marker, text in panel.legend.entries if re.search(r": \d+$", text)]
 
 
 def test_thumbnails_and_the_large_picture_face_the_same_way_as_the_main_plot(user):

@@ -87,7 +87,7 @@ def test_every_number_on_the_diagram_is_true(user, data, model):
                 if label.parameter is not None:
                     prefix = {"backward": "∂L/∂", "update": "Δ", "name": ""}[label.tone]
                     name = prefix + names[label.parameter]
-                elif " = " not in label.text:
+                elif " = " not in label.text or label.text.startswith("z = w"):  # in symbols
                     continue
                 elif name in "zaδy" and not network.single_neuron:
                     name = _symbol_by(net, label, name, values)
@@ -102,7 +102,7 @@ def _symbol_by(net, label, letter, values):
     at = label.box.center() - QPointF(0, label.box.height() / 2)
     gaps = [net.tile(each).center() - at for each in neurons]
     k = int(np.argmin([np.hypot(*gap.toTuple()) for gap in gaps]))
-    symbols = [name for name in values if name[0] == letter]
+    symbols = [name for name in values if name[0] == letter and " " not in name]
     return symbols[k - len(neurons)]
 
 
@@ -234,6 +234,7 @@ def test_a_hidden_neurons_delta_comes_back_along_its_weights(user):
     load(user, "xor", hidden=2)
     net = OnDiagram(user, "backward")
     net.click(Neuron(0, 1))
+    net.keys(Key.Key_Up, Key.Key_Down, modifier=SHIFT)  # selected, and no longer opened
     assert net.formula.startswith("δ₂⁽¹⁾ = δ⁽²⁾·w₂⁽²⁾·f′(z₂⁽¹⁾)")
     assert number(net.label(7).text) == pytest.approx(net.parameters[7], rel=5e-3)
 
