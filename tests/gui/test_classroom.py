@@ -278,6 +278,8 @@ def test_a_rebuilt_window_keeps_the_users_place(chinese_font, user, command):
     before = place()
     assert before[:2] == (["backward", "network", "spray", True], (Neuron(0, 1), 7, True))
     user.switch(command)
+    if command == "presenting":  # the tools wait for F9
+        user.command("show_sidebar")
     assert place() == before
 
 

@@ -83,6 +83,8 @@ def test_the_boundary_of_step_neurons_is_within_a_pixel_of_their_lines(user):
     lines = user.window.boundary.shown[1].boundary
     corners = np.concatenate(lines)
     corners = corners[np.isfinite(corners).all(axis=1)]
-    pixels = np.abs(corners @ weights + biases) / np.linalg.norm(weights.T * user.canvas.pixel, axis=1)
+    pixels = np.abs(corners @ weights + biases) / np.linalg.norm(
+        weights.T * user.canvas.pixel, axis=1
+    )
     assert len(corners) > 50 and set(pixels.argmin(axis=1)) == {0, 1}
     assert pixels.min(axis=1).max() < 1

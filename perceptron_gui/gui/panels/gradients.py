@@ -219,4 +219,7 @@ class GradientPanel(Panel):
             legends.append([whole[0], whole[-1]])
             if pointed is None:
                 legends.append([legend(short)[0], whole[-1]])
+            else:
+                brief = legend(figure(size, 2) for size in sizes)
+                legends.append([brief[0], brief[-1]])
         self.header.show_texts(titles, legends)

@@ -83,7 +83,7 @@ class OnDiagram:
             return self.tile(part).center().toPoint()
         if label := self.label(part):
             return label.box.center().toPoint()
-        places = (along(self.diagram.line_of(part), k / 40) for k in range(4, 37))
+        places = (along(self.diagram.line_of(part), k / 20) for k in range(3, 18))
         return next(
             p.toPoint() for p in places if self.diagram.part_at(QPointF(p.toPoint())) == part
         )

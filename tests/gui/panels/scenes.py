@@ -11,8 +11,8 @@ from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.gui.state.history import Reach
 from perceptron_gui.gui.state.document import Origin
+from perceptron_gui.gui.state.history import Reach
 from tests.gui.answers import discarding
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier

@@ -139,14 +139,14 @@ def test_the_line_follows_its_handles(user, output):
 
 
 def test_pan_zoom_and_fit(blank):
-    blank.settle()  # the key under the plot has taken its room
-    fitted = blank.canvas.extent
+    fitted, wanted = blank.canvas.extent, blank.options.extent
     blank.drag((0, 0), (1, 0), modifier=Modifier.ShiftModifier)
     assert blank.canvas.extent.left == pytest.approx(fitted.left - 1, abs=0.03)
     blank.key(Key.Key_Plus)
     assert blank.canvas.extent.top == pytest.approx(fitted.top / 1.25, abs=0.03)
     blank.plot_menu("Fit the view to the points")
-    assert blank.canvas.extent == fitted
+    # Longer numbers have widened the axis, so the same width shows a little more height.
+    assert (blank.canvas.extent[:2], blank.options.extent) == (fitted[:2], wanted)
     assert len(blank.run.dataset) == 0
 
 

@@ -13,7 +13,7 @@ from tests.gui.panels.scenes import load
 
 Key = Qt.Key
 # A weight and the bias of one neuron; crossing lines and a bias in 2-2-1; a line with no number.
-PARAMETERS = [((), 1), ((), 2), ((2,), 1), ((2,), 2), ((2,), 5), ((6, 3), 13)]
+PARAMETERS = [((), 1), ((), 2), ((2,), 1), ((2,), 2), ((2,), 5), ((6, 3), 19)]
 
 
 def opened(user, hidden, steps=3):
@@ -96,9 +96,9 @@ def test_a_click_on_a_number_lets_another_be_typed(user, hidden, index):
 def test_a_double_click_on_a_line_types_its_weight(user, phase):
     load(user, "moons", hidden=(6, 3))
     net = OnDiagram(user, phase)
-    net.mouse("DClick", net.place(13))
+    net.mouse("DClick", net.place(19))
     net.keys(*"7", Key.Key_Return)
-    assert net.parameters[13] == 7
+    assert net.parameters[19] == 7
 
 
 @pytest.mark.parametrize(

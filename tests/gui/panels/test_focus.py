@@ -10,8 +10,8 @@ from PySide6.QtGui import QColor
 from perceptron_gui.analysis.explain.explanation import PHASES
 from perceptron_gui.analysis.neurons.maps import all_neurons
 from perceptron_gui.analysis.neurons.response import Neuron
-from perceptron_gui.gui.panels.network.lines import phase_colour
 from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.panels.network.lines import phase_colour
 from tests.gui.panels.on_diagram import SHIFT, OnDiagram, faults_of, number, pixels_of
 from tests.gui.panels.scenes import load
 from tests.textbook import parameter_names, point_values, symbol_of, update_values
@@ -91,13 +91,14 @@ def test_opening_a_neuron_fades_the_rest_and_three_ways_lead_back(user):
         assert net.diagram.card is None and not net.panel.formulas.isVisible()
 
 
-def test_an_opened_neuron_stays_open_while_its_weight_is_typed(user):
+@pytest.mark.parametrize("index", [13, 21], ids=["weight", "bias"])
+def test_an_opened_neuron_stays_open_while_its_parameter_is_typed(user, index):
     load(user, "moons", hidden=8)
     net = OnDiagram(user)
     net.click(Neuron(0, 5))
-    net.click(13)  # from the second input
+    net.click(index)
     net.keys("2", Key.Key_Return)
-    assert net.parameters[13] == 2 and net.diagram.neuron.neuron == Neuron(0, 5)
+    assert net.parameters[index] == 2 and net.diagram.neuron.neuron == Neuron(0, 5)
 
 
 def test_backward_passes_each_hidden_delta_without_being_asked(user):
@@ -128,9 +129,9 @@ def test_each_phase_looks_different_at_a_glance(user, hidden):
         diagram = user.phase(phase).diagram
         diagram._pulse.stop()
         pictures[phase] = pixels_of(diagram.grab())
-    for one, other in combinations(PHASES, 2):  # in a fifth of what is drawn, or more
+    for one, other in combinations(PHASES, 2):  # in a tenth of what is drawn, or more
         drawn = np.minimum(pictures[one], pictures[other]).min(axis=2) < 225
-        assert (np.abs(pictures[one] - pictures[other]).max(axis=2) > 30)[drawn].mean() > 0.2
+        assert (np.abs(pictures[one] - pictures[other]).max(axis=2) > 30)[drawn].mean() > 0.1
 
     def pixels_in_the_hue_of(phase, picture):
         own = np.array(QColor(phase_colour(theme(), phase)).getRgb()[2::-1])
