@@ -39,9 +39,14 @@ def table(name):
         return list(csv.DictReader(file))
 
 
+def is_note_on_test_points(found):
+    """A note has no fix, so it may say how the test points fare."""
+    return isinstance(found, dict) and found.get("fault") is False and "test" in found["message"]
+
+
 def without_test_figures(found):
     if isinstance(found, list):
-        return [without_test_figures(each) for each in found]
+        return [without_test_figures(each) for each in found if not is_note_on_test_points(each)]
     if isinstance(found, dict):
         other = ("test", "seconds", "points", "sets", "classes")
         return {k: without_test_figures(v) for k, v in found.items() if not k.startswith(other)}
@@ -61,6 +66,8 @@ def folder(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "line",
     [
+        "train main.csv --try-fixes",
+        "train main.csv --hidden 4 --lr 1 --target-loss 0.3 --class-weight balanced --try-fixes",
         "compare main.csv --vary hidden=none;4 --lr 1",
         "compare main.csv --preset optimizers --hidden 3 --epochs 20",
         "compare main.csv --find-rate --epochs 20",

@@ -161,10 +161,6 @@ class Dataset:
             raise UserError(_("At least one column must stay switched on."))
         return kept
 
-    @property
-    def held_out_name(self) -> str:
-        return N_("validation")
-
     def set_name(self, row: int) -> str:
         """The set that a point is in, in English. Translate it to show it."""
         if self.testing[row]:
