@@ -86,7 +86,8 @@ class Watched:
     def show(self, view):
         self.controller.view.choose(**VIEW_SETUPS[view])
 
-    def add_point(self, x=150, y=90):
+    def add_point(self, x=64, y=18):
+        """In a corner, as a click on a point would only select it."""
         QTest.mouseClick(self.canvas.viewport(), Qt.MouseButton.RightButton, pos=QPoint(x, y))
 
     def until_painted(self, action):

@@ -39,11 +39,16 @@ class ChartHeader(QWidget):
     def offer_menu(self, offered: bool) -> None:
         self.menu_button.setVisible(offered)
 
-    def show_texts(self, titles: Sequence[str], legends: Sequence[Sequence[LegendEntry]]) -> None:
-        """Both are longest first. The title takes what the shortest legend leaves."""
+    def show_texts(
+        self, titles: Sequence[str], legends: Sequence[Sequence[LegendEntry]], key_entry: int = -1
+    ) -> None:
+        """Both are longest first. The title takes what the shortest legend leaves.
+
+        Where even that legend has no room, its `key_entry` stands alone.
+        """
         room = self.width() - self.controls.sizeHint().width() - self.legend.width_of(legends[-1])
         widths = {title: self.title.width_of([(None, title)]) for title in titles}
         title = next((each for each in titles if widths[each] + 8 <= room), titles[-1])
         self.title.setFixedWidth(widths[title])
         self.title.setText(title)
-        self.legend.set_entries(*legends)
+        self.legend.set_entries(*legends, [legends[-1][key_entry]])

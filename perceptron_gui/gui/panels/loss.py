@@ -199,4 +199,4 @@ class LossPanel(Panel):
             short = numbers
         whole = [f"{name} {number}" for name, number in zip(names, numbers, strict=False)]
         legends = [[(_colour(k), text) for k, text in enumerate(each)] for each in (whole, short)]
-        self.header.show_texts(titles, legends)
+        self.header.show_texts(titles, legends, key_entry=-1 if pointed is None else 0)
