@@ -18,6 +18,7 @@ from perceptron_gui.core.conversion import (
     default_targets,
     task_for,
 )
+from perceptron_gui.core.pictures import FILL, PictureFormat, Pixels, as_inputs, pixel_names
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.settings import MAX_CLASSES, MAX_POINTS, MAX_TARGETS, MAX_VALUES, TaskName
 from perceptron_gui.errors import UserError
@@ -78,6 +79,7 @@ class Dataset:
     # In files of format 2, a test file took the place of the split. Such data is never split, and
     # the curves saved with it have the test points' figures in their validation columns.
     test_replaces_split: bool = False
+    picture: PictureFormat | None = None  # if each point is a picture, with pixels from 0 to 1
 
     def __post_init__(self) -> None:
         if len(self.classes) > MAX_CLASSES:
@@ -92,6 +94,22 @@ class Dataset:
     def of(cls, points: Floats, labels: Ints, classes: Sequence[Label], **details: Any) -> Self:
         """Points whose labels are already positions in `classes`."""
         return cls._new(points, labels.astype(np.int8), tuple(classes), details)
+
+    @classmethod
+    def of_pictures(
+        cls,
+        pictures: Pixels,
+        labels: Ints,
+        classes: Sequence[Label],
+        fill: float | None = FILL,
+        **details: Any,
+    ) -> Self:
+        """Pictures (n, height, width) whose labels are already positions in `classes`."""
+        count, height, width = pictures.shape
+        check_size(count, height * width)
+        picture = PictureFormat(height, width, fill)
+        details.setdefault("columns", pixel_names(picture.shape))
+        return cls.of(as_inputs(pictures), labels, classes, picture=picture, **details)
 
     @classmethod
     def of_values(cls, points: Floats, values: Floats, **details: Any) -> Self:
@@ -232,7 +250,9 @@ class Dataset:
         return own._extended(points, labels, drawn=False)
 
     def _extended(self, points: ArrayLike, labels: ArrayLike, drawn: bool) -> Self:
-        new = np.asarray(points, dtype=float).reshape(-1, self.points.shape[1])
+        new = np.asarray(points, dtype=self.points.dtype if self.picture else float).reshape(
+            -1, self.points.shape[1]
+        )
         each = self.labels.shape[1:]
         given = np.asarray(labels, dtype=self.labels.dtype).reshape(-1, *each)
         return replace(

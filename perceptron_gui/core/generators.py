@@ -1,7 +1,7 @@
 """The built-in data."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 
 from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.digits import SHAPE, load_digits
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.settings import REGRESSION
-from perceptron_gui.i18n import N_
+from perceptron_gui.errors import UserError
+from perceptron_gui.i18n import N_, _
 
 Pattern = tuple[Floats, NDArray[Any]]  # points and their classes or values, before any noise
 
@@ -114,6 +116,7 @@ class Generator(NamedTuple):
     classes: int = 2
     scale: tuple[float, float] = (1.0, 1.0)
     shift: tuple[float, float] = (0.0, 0.0)
+    pictures: bool = False  # which come from a file, or from the user, and not from the pattern
 
 
 GENERATORS = {
@@ -136,6 +139,8 @@ GENERATORS = {
     "sine": Generator(N_("Sine"), _sine, 0.25, points=40, classes=REGRESSION),
     "plane": Generator(N_("Plane"), _plane, 0.3, classes=REGRESSION),
     "bumps": Generator(N_("Bumps"), _bumps, 0.1, classes=REGRESSION),
+    "digits": Generator(N_("Handwritten digits"), _empty, points=8000, classes=10, pictures=True),
+    "empty-pictures": Generator(N_("Your own symbols"), _empty, points=0, pictures=True),
     "empty": Generator(N_("Empty canvas"), _empty),
     "empty-regression": Generator(
         N_("Empty canvas for regression"), _no_values, classes=REGRESSION
@@ -143,9 +148,25 @@ GENERATORS = {
 }
 
 
+@lru_cache(maxsize=2)
+def _pictures(recipe: Recipe) -> Dataset:
+    if recipe.name != "digits":
+        blank = np.zeros((0, *SHAPE), dtype=np.uint8)
+        return Dataset.of_pictures(blank, np.zeros(0, dtype=int), (0, 1), recipe=recipe)
+    classes = sorted(set(recipe.digits or range(10)))
+    if len(classes) < 2:
+        raise UserError(_("Choose at least two different digits."))
+    pictures, digits = load_digits()
+    rows = np.flatnonzero(np.isin(digits, classes))[: recipe.points]
+    labels = np.searchsorted(classes, digits[rows])
+    return Dataset.of_pictures(pictures[rows], labels, classes, recipe=recipe)
+
+
 def generate(recipe: Recipe, seed: int) -> Dataset:
     """The recipe's pattern plus normal noise: on the points, or in regression on their values."""
     generator = GENERATORS[recipe.name]
+    if generator.pictures:
+        return _pictures(recipe)
     points, labels = generator.pattern(recipe.points or generator.points)
     noise = generator.noise if recipe.noise is None or generator.noise is None else recipe.noise
     draw = np.random.RandomState(seed).standard_normal

@@ -46,7 +46,14 @@ class Pass(NamedTuple):
 class Network:
     """The shape of a network and its maths. It holds no weights: they are passed in."""
 
-    def __init__(self, sizes: Sequence[int], activations: Sequence[str], bias: bool) -> None:
+    def __init__(
+        self,
+        sizes: Sequence[int],
+        activations: Sequence[str],
+        bias: bool,
+        output_numbers: Sequence[int] | None = None,
+    ) -> None:
+        self.output_numbers = tuple(output_numbers or range(1, sizes[-1] + 1))  # in formulas
         self.sizes = tuple(sizes)  # inputs, each hidden layer, outputs
         self.activations = tuple(activations)  # a name for each layer, the output included
         self.bias = bias

@@ -5,6 +5,7 @@ A picture is a (height, width) array of bytes, in which paper is 0 and full ink 
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,6 +20,30 @@ FILL = 20 / 24  # the share of the picture's side that the ink's longer side tak
 PEN = 0.1  # the pen's width, as a share of the picture's shorter side
 _FAINT = 0.2  # of the strongest ink; what is fainter does not count for the ink's size
 _CANVAS = 60  # pixels a side of the picture on which strokes are drawn before they are centred
+
+
+class PictureFormat(NamedTuple):
+    """How the columns of a data set are the pixels of a picture, row by row."""
+
+    height: int
+    width: int
+    fill: float | None = FILL  # how large the ink usually is; None in photographs
+
+    @property
+    def shape(self) -> Shape:
+        return self.height, self.width
+
+
+def as_inputs(pictures: Pixels) -> Floats:
+    """(..., height × width) from 0 to 1. Single precision holds 256 shades, in half the memory."""
+    rows = pictures.reshape(*pictures.shape[:-2], pictures.shape[-2] * pictures.shape[-1])
+    return np.divide(rows, INK, dtype=np.float32)
+
+
+def pixel_names(shape: Shape) -> tuple[str, ...]:
+    """Row and column, from 1."""
+    rows, columns = (range(1, side + 1) for side in shape)
+    return tuple(f"r{row}c{column}" for row in rows for column in columns)
 
 
 def render_centred(strokes: Sequence[ArrayLike], shape: Shape, fill: float = FILL) -> Pixels:

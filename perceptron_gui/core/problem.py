@@ -72,6 +72,7 @@ class Problem:
             (len(self.input_names), *settings.hidden, self.task.outputs),
             (*settings.hidden_activations, name),
             settings.bias,
+            _output_numbers(dataset, self.task.outputs),
         )
         self.optimizer, self.rule = OPTIMIZERS[settings.optimizer], settings.rule
         self.loss_name = settings.loss_for(classes)
@@ -141,6 +142,15 @@ def _sets(dataset: Dataset) -> tuple[Bools, Bools, Bools]:
     return dataset.training, dataset.validating, dataset.testing
 
 
+def _output_numbers(dataset: Dataset, outputs: int) -> tuple[int, ...] | None:
+    """Where the classes are numbers, class 0's output is z₀."""
+    names = dataset.class_names
+    if len(names) == outputs and all(name.isascii() and name.isdecimal() for name in names):
+        numbers = tuple(map(int, names))
+        return numbers if len(set(numbers)) == outputs and max(numbers) < 100 else None
+    return None
+
+
 def _balancing(labels: Ints, classes: int) -> tuple[float, ...]:
     """n / (classes × the class's points), which gives each class the same total weight."""
     counts = np.bincount(labels, minlength=max(2, classes)).tolist()
@@ -174,7 +184,10 @@ def _fitted(chosen: _Chosen, standardize: bool) -> Scaler:
 @lru_cache(maxsize=2)
 def _inputs(chosen: _Chosen, mean: tuple[float, ...], std: tuple[float, ...]) -> list[Floats]:
     """Those of each of the three sets."""
-    parts = [chosen.of(chosen.dataset.points[members]) for members in _sets(chosen.dataset)]
+    parts = [
+        chosen.of(chosen.dataset.points[members]).astype(float, copy=False)
+        for members in _sets(chosen.dataset)
+    ]
     for part in parts:  # each is a copy already
         part -= mean
         part /= std

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from perceptron_gui.core.declared import Declared
-from perceptron_gui.core.settings import MAX_POINTS, Optional
+from perceptron_gui.core.settings import MAX_POINTS, Listed, Optional
 from perceptron_gui.i18n import N_
 
 DataName = Literal[
@@ -26,8 +26,10 @@ DataName = Literal[
     "sine",
     "plane",
     "bumps",
+    "digits",
     "empty",
     "empty-regression",
+    "empty-pictures",
 ]
 
 
@@ -48,4 +50,10 @@ class Recipe(Declared):
         None,
         title=N_("Noise"),
         description=N_("The spread of the points around their pattern. Try twice as much."),
+    )
+    digits: Annotated[tuple[Annotated[int, Field(ge=0, le=9)], ...], Listed] = Field(
+        (),
+        max_length=10,
+        title=N_("Digits"),
+        description=N_("The handwritten digits to learn. Try 3,8 for a single neuron."),
     )

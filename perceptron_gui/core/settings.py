@@ -14,10 +14,11 @@ from perceptron_gui.core.rules import Rule
 from perceptron_gui.i18n import N_, _
 
 MAX_LAYERS = 8
-MAX_NEURONS = 64
+MAX_NEURONS = 512
+MAX_PARAMETERS = 1_000_000
 MAX_CLASSES = 10
 MAX_POINTS = 200_000
-MAX_TARGETS = MAX_NEURONS
+MAX_TARGETS = 64
 MAX_VALUES = 50_000_000  # points × columns: 400 MB
 MAX_EPOCHS = 1_000_000
 REGRESSION = 0  # as a number of classes

@@ -18,7 +18,7 @@ RECTIFIER_BIAS = 0.05  # enough to keep a neuron with small weights alive at the
 _BLOB_DRAWS = 400
 
 
-def starting_parameters(settings: Settings, network: Network) -> Floats:
+def starting_parameters(settings: Settings, network: Network, pictures: bool = False) -> Floats:
     """The same standard normal draws for any activation, loss and rate; only the scale differs."""
     if settings.start == 0:
         random: Any = np.random.RandomState(settings.seed)
@@ -27,7 +27,7 @@ def starting_parameters(settings: Settings, network: Network) -> Floats:
         random = np.random.default_rng([settings.seed, 1, settings.start])
     parameters = np.zeros(network.size)
     for layer in network.layers:
-        scale = _scale(settings, layer)
+        scale = _scale(settings, layer, pictures)
         parameters[layer.weights] = random.standard_normal(layer.shape).ravel() * scale + 0.0
         if settings.init == "auto" and layer.activation.rectifier:
             parameters[layer.biases] = RECTIFIER_BIAS
@@ -40,9 +40,12 @@ def starting_parameters(settings: Settings, network: Network) -> Floats:
     return parameters
 
 
-def _scale(settings: Settings, layer: Layer) -> float:
+def _scale(settings: Settings, layer: Layer, pictures: bool) -> float:
     if settings.init != "auto":
         return SCALES[settings.init]
+    # Random weights would stay in the weights' pictures as noise. A deep network needs them.
+    if pictures and len(settings.hidden) <= 1:
+        return SCALES["small" if settings.hidden else "zeros"]
     if not settings.hidden:
         return SCALES[settings.rule.init]
     inputs, outputs = layer.shape

@@ -51,7 +51,9 @@ class Trace(NamedTuple):
 def initial_state(problem: Problem, parameters: Floats | None = None) -> State:
     """Before any update: at the settings' start, or at `parameters`, which may be a stack."""
     if parameters is None:
-        parameters = starting_parameters(problem.settings, problem.network)
+        parameters = starting_parameters(
+            problem.settings, problem.network, problem.dataset.picture is not None
+        )
     return State(parameters, tuple(np.zeros_like(parameters) for _ in problem.optimizer.moments))
 
 

@@ -36,7 +36,11 @@ def rounded(value: float) -> str:
         return fixed(value)
     if 1e4 <= abs(value) < 1e7:  # such as a price
         return f"{value:.0f}".replace("-", "−")
-    text = exact if float(exact) == value else f"{value:#.{digits}g}".rstrip(".")
+    text = (
+        exact
+        if math.isclose(float(exact), value, rel_tol=1e-15)
+        else f"{value:#.{digits}g}".rstrip(".")
+    )
     return tidy_number(text)
 
 

@@ -11,8 +11,10 @@ _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 def _marked(letter: str, network: Network, layer: int, source: int | None, number: int) -> str:
     """A lone neuron needs no number, and a lone layer none either."""
     indices = [] if source is None else [source + 1]
-    indices += [number + 1] if network.sizes[layer + 1] > 1 else []
-    joint = "," if max(network.layers[layer].shape) > 9 else ""
+    if network.sizes[layer + 1] > 1:
+        is_output = layer == len(network.layers) - 1
+        indices.append(network.output_numbers[number] if is_output else number + 1)
+    joint = "," if max(*network.layers[layer].shape, *indices, 0) > 9 else ""
     raised = f"⁽{str(layer + 1).translate(_RAISED)}⁾" if len(network.layers) > 1 else ""
     return letter + joint.join(map(subscript, indices)) + raised * (letter != "y")
 

@@ -17,7 +17,6 @@ from perceptron_gui.gui.kit.widgets import (
     Readout,
     boxed,
     column,
-    explain,
     keep_focus_on_click,
     label,
     rich_tip,
@@ -87,7 +86,9 @@ class Sidebar(QWidget):
         )
         tip = _("Open a table of your own, or a saved experiment.")
         self.open_button = tool_button(_("Open…"), tip, actions["open"].trigger)
-        self.lesson_button = tool_button("", "", actions["lesson"].trigger)
+        self.lesson_button = tool_button(
+            _("New here? Start lesson 1"), "", actions["lesson"].trigger
+        )
         self.lesson_button.setMinimumHeight(t.px(30))
         buttons = row(
             *(_wide(b, "switch") for b in (self.new_button, draw, self.open_button)), spacing=3
@@ -115,11 +116,7 @@ class Sidebar(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         """A lesson takes the sidebar's place, so this follows every lesson."""
-        number = lesson_to_offer()
-        text = _("New here? Start lesson 1") if number == 1 else _("Continue with lesson {number}")
-        self.lesson_button.setText(text.format(number=number))
-        self.lesson_button.setVisible(number > 0)
-        explain(self.lesson_button, self.lesson_button.text())
+        self.lesson_button.setVisible(lesson_to_offer() > 0)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_changed()

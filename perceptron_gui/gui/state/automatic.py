@@ -4,17 +4,20 @@ from functools import lru_cache
 
 from perceptron_gui.core.activations import ACTIVATIONS
 from perceptron_gui.core.adapting import with_stable_rate
+from perceptron_gui.core.data_defaults import rate_for_pictures
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.optimizers import OPTIMIZERS
 from perceptron_gui.core.settings import REGRESSION, Settings
 
-FIRST_WIDTH = 8
+FIRST_WIDTH, FIRST_WIDTH_FOR_PICTURES = 8, 32
 _SMALL_BATCH = 32
 
 
 @lru_cache(maxsize=8)
 def rate_for(settings: Settings, dataset: Dataset) -> float:
     """`automatic_rate`, or less where a regression on this data would diverge at it."""
+    if dataset.picture and (for_pictures := rate_for_pictures(settings.optimizer)):
+        return for_pictures
     rate = automatic_rate(settings, len(dataset.classes))
     return with_stable_rate(settings.changed(lr=rate), dataset).lr if dataset.regression else rate
 

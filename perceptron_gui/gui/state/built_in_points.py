@@ -9,6 +9,8 @@ from perceptron_gui.core.recipe import Recipe
 
 def empty_like(dataset: Dataset) -> str:
     """The name of the empty canvas for the same task."""
+    if dataset.picture:
+        return "empty-pictures"
     return "empty-regression" if dataset.regression else "empty"
 
 

@@ -13,7 +13,7 @@ from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import Experiment
-from perceptron_gui.gui.state.automatic import FIRST_WIDTH
+from perceptron_gui.gui.state.automatic import FIRST_WIDTH, FIRST_WIDTH_FOR_PICTURES
 from perceptron_gui.gui.state.clock import Clock
 from perceptron_gui.gui.state.document import Document, Origin
 from perceptron_gui.gui.state.editor import Editor
@@ -67,6 +67,8 @@ class Controller(QObject):
         if self.locks.challenge:  # whose task is a solution, and whose limit may be low
             return _BOOK_WIDTH
         usual = _BOOK_WIDTH if self.document.origin.example else FIRST_WIDTH
+        if self.run.dataset.picture:
+            usual = FIRST_WIDTH_FOR_PICTURES
         return next(iter(Settings.of(**self.locks.activity.set).hidden), usual)
 
     def close(self) -> None:
@@ -123,9 +125,12 @@ class Controller(QObject):
 
     def new_start(self) -> bool:
         settings = self.run.settings
-        init = settings.init
-        if (settings.rule.init if init == "auto" else init) == "zeros":  # they are not random
-            init = "auto" if settings.hidden else "large"
+        init: str = settings.init
+        pictures = self.run.dataset.picture is not None
+        automatic = "zeros" if pictures and not settings.hidden else settings.rule.init
+        if (automatic if init == "auto" else init) == "zeros":  # they are not random
+            alone = "small" if pictures else "large"
+            init = "auto" if settings.hidden else alone
         return self.change_settings(start=settings.start + 1, init=init)
 
     def keep_draft(self, form: str, fields: Draft) -> None:

@@ -15,7 +15,7 @@ from perceptron_gui.files.experiment.archive import Experiment
 from perceptron_gui.gui.state.automatic import rate_for
 from perceptron_gui.gui.state.built_in_points import empty_like, regenerated, was_edited
 from perceptron_gui.gui.state.implied_settings import adapted
-from perceptron_gui.gui.state.opening import first_experiment
+from perceptron_gui.gui.state.opening import default_settings, first_experiment
 from perceptron_gui.gui.state.own_work import without_hand_in
 
 _NO_STOP_RULES = dict.fromkeys(STOP_RULES)
@@ -57,7 +57,18 @@ def with_other_data(old: Experiment, dataset: Dataset) -> Experiment:
 
     What was about the old points goes: given weights, when to stop, and the kept runs.
     """
-    settings = _settings_for(old, NOT_GIVEN | _NO_STOP_RULES, dataset)
+    if (dataset.picture is None) != (old.run.dataset.picture is None):
+        old = replace(
+            first_experiment(), drafts=old.drafts
+        )  # points and pictures need different networks
+    was, now = default_settings(old.run.dataset), default_settings(dataset)
+    # A setting that was at its default goes to the default of the new data.
+    following = {
+        name: value
+        for name, value in now.differences(was).items()
+        if getattr(old.run.settings, name) == getattr(was, name)
+    }
+    settings = _settings_for(old, following | NOT_GIVEN | _NO_STOP_RULES, dataset)
     return replace(old, run=Run.start(settings, dataset), pins=())
 
 

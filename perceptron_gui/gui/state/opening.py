@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.data_defaults import defaults_for
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
@@ -13,11 +14,14 @@ from perceptron_gui.core.settings import LIVE, Settings
 from perceptron_gui.files.experiment.archive import Experiment
 
 DEFAULT_SETTINGS = Settings.of(epochs=None)  # the window trains until the user stops it
-_OPENING_PARAMETERS = (-3.0, 2.0, 0.5)  # w₁, w₂ and b
+_OPENING_PARAMETERS = (-2.0, 1.6, 0.3)  # w₁, w₂ and b
 
 
 def default_settings(dataset: Dataset) -> Settings:
-    return DEFAULT_SETTINGS
+    """The blobs are centred and small already, so they keep the books' formula in x."""
+    if dataset.recipe and dataset.recipe.name == "blobs":
+        return DEFAULT_SETTINGS.changed(standardize=False)
+    return DEFAULT_SETTINGS.changed(**defaults_for(dataset))
 
 
 def first_run() -> Run:
@@ -25,7 +29,8 @@ def first_run() -> Run:
 
     Its weights are in no setting, so nothing that is made from the settings can inherit them.
     """
-    run = Run.start(DEFAULT_SETTINGS, generate(Recipe.of(), DEFAULT_SETTINGS.seed))
+    dataset = generate(Recipe.of(), DEFAULT_SETTINGS.seed)
+    run = Run.start(default_settings(dataset), dataset)
     return _starting_at(run, np.array(_OPENING_PARAMETERS))
 
 

@@ -29,7 +29,7 @@ class Selection(QObject):
         """`among` defaults to the points at the position."""
         if among is None:
             among = self._clock.run.points_now
-        chosen = (among, row) if row is not None and row < len(among) else None
+        chosen = (among, row) if row is not None and 0 <= row < len(among) else None
         if chosen != self._chosen:
             self._chosen = chosen
             self._clock.refresh()

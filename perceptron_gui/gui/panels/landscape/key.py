@@ -91,7 +91,8 @@ def _notes(frame: Frame, landscape: Landscape | None) -> list[str]:
     if landscape and len(landscape.sample.rows) < problem.size:
         message = _("Estimated from {count:,} of {total:,} training points.")
         notes.append(message.format(count=len(landscape.sample.rows), total=problem.size))
-    if (stride := frame.run.checkpoints.stride) > 1:
+    steps = [0, *(state.step for state in frame.run.checkpoints.states)]
+    if (stride := int(np.diff(steps).max(initial=1))) > 1:
         notes.append(_("The path shows one step in {count:,}.").format(count=stride))
     return notes
 
