@@ -24,7 +24,9 @@ from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
 
-BUILT_IN = [name for name in GENERATORS if not name.startswith("empty")]
+BUILT_IN = [
+    name for name, entry in GENERATORS.items() if not (entry.pictures or name.startswith("empty"))
+]
 DRAWN = ("blobs", "xor-clouds", "circles", "moons", "three-classes", "line", "sine")
 NOISY = (*DRAWN, "overlapping", "plane", "bumps")
 WITH_A_RARE_CLASS = ("overlapping", "moons", "circles", "three-classes", "three-classes")

@@ -62,9 +62,9 @@ def shortfall(outcome: Outcome, hidden: bool) -> str:
     if not (goal.model and behind_in_validation and "validation" in quoted_sets(outcome, hidden)):
         return joined([score_is(outcome, "training"), training_goal(outcome)])
     if hidden:
-        words = _("For comparison, {model} gets {goal} on {count:,} such points.")
+        words = _("In comparison, {model} gets {goal} on {count:,} such points.")
     else:
-        words = _("For comparison, {model} gets {goal} on {count:,} validation points.")
+        words = _("In comparison, {model} gets {goal} on {count:,} validation points.")
     comparison = words.format(
         model=_(goal.model), goal=shown(outcome, goal.validation), count=goal.validation_points
     )
@@ -79,7 +79,7 @@ def training_goal(outcome: Outcome) -> str:
     if not goal.model:
         return guessing_gives(outcome, goal.training)
     return _(
-        "For comparison, {model} gets {goal} on {count:,} training points, when each is left out "
+        "In comparison, {model} gets {goal} on {count:,} training points, when each is left out "
         "of its fit."
     ).format(model=_(goal.model), goal=score, count=goal.training_points)
 
