@@ -91,9 +91,17 @@ def test_a_new_choice_makes_a_file_version_3(path, monkeypatch):
 def test_each_file_has_the_oldest_version_that_can_hold_it(path):
     table = Dataset.from_arrays([[0, 1], [1, 0]], [0, 1])
     runs = {
-        1: [start(hidden=2, optimizer="adam"), Run.start(Settings.of(), table)],
+        1: [
+            start(hidden=2, optimizer="adam"),
+            start("three-classes"),
+            Run.start(Settings.of(), table),
+        ],
         2: [start("sine"), start(features="x1^3"), start(class_weight="balanced")],
-        3: [Run.start(Settings.of(), table.with_test_points([[2, 2]], [1], "test.csv"))],
+        3: [
+            Run.start(Settings.of(), table.with_test_points([[2, 2]], [1], "test.csv")),
+            start("three-classes", output="sigmoid"),
+            start("three-classes", optimizer="perceptron"),
+        ],
     }
     for version, examples in runs.items():
         assert {description_of(path, run)["version"] for run in examples} == {version}

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 
 from perceptron_gui.core.declared import choices
 from perceptron_gui.core.recipe import Recipe
-from perceptron_gui.core.run import Run
+from perceptron_gui.core.run import Run, Segment
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.files.experiment.exercise import ExerciseSheet
 from perceptron_gui.files.experiment.schema import (
@@ -90,12 +90,20 @@ def version_needed(record: FileRecord, runs: Sequence[Run]) -> int:
         # An edit names its setting, even if it was put back at the same step.
         edited = segment.edits & Settings.model_fields.keys()
         versions.update(_since(_KEYS, Settings, name) for name in edited)
-    # Version 3 also allows two things that have no name.
+    # Version 3 also allows three things that have no name.
     if any(segment.dataset.can_split and segment.dataset.test_title for segment in segments):
+        versions.add(3)
+    if any(map(_has_separate_outputs, segments)):
         versions.add(3)
     if any(run.checkpoints.has_gaps(run.head) for run in runs):
         versions.add(3)
     return max(versions)
+
+
+def _has_separate_outputs(segment: Segment) -> bool:
+    """A sigmoid or a perceptron for each of several classes."""
+    classes = len(segment.dataset.classes)
+    return classes > 2 and segment.settings.output_for(classes) != "softmax"
 
 
 def _versions_in(model: BaseModel) -> Iterator[int]:
