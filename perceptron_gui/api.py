@@ -255,13 +255,13 @@ class Result:
         return as_array(self.classes).take(found)
 
     def predict_proba(self, X: ArrayLike) -> Floats:
-        """(rows, classes). An output that is no probability is scaled and cut to 0…1."""
+        """(rows, classes). Each row adds up to 1; docs/settings.md says how, for each output."""
         if self.task == "regression":
             raise UserError(_("Regression predicts values, not probabilities. Use predict."))
         problem = self._run.problem
         inputs = problem.inputs_at(self._points(X))
-        a = problem.network.outputs(self._run.head.parameters, inputs)[1]
-        return problem.classification.probabilities(a)
+        z, a = problem.network.outputs(self._run.head.parameters, inputs)
+        return problem.classification.probabilities(z, a)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a .perceptron file, which the window and `load` open.

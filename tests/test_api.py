@@ -48,7 +48,7 @@ def test_a_constant_column_trains_and_is_named():
         (XOR, [0, 1, 1, 0], {"hidden": [4] * 9}, "at most 8"),
         (XOR, [0, 1, 1, 0], {"rate": 1}, "no setting called rate"),
         (XOR, [0, 1, 1, 0], {"output": "relu", "loss": "cross-entropy"}, "probability"),
-        (XOR, [0, 1, 1, 0], {"optimizer": "perceptron", "hidden": 2}, "trains one neuron"),
+        (XOR, [0, 1, 1, 0], {"optimizer": "perceptron", "hidden": 2}, "no hidden layer"),
         (XOR, [0, 1, 1, 0], {"weights": [[[1, 2]]]}, r"shapes \[\(2, 1\)\]"),
     ],
 )

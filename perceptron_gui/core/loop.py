@@ -76,7 +76,7 @@ class Loop:
 
     def _converged(self, result: Score) -> bool:
         converged, target = self.problem.rule.converged, self.problem.settings.target_loss
-        if converged and converged(self.state.mistakes, result.metric):
+        if converged and converged(self.state.mistakes, result.loss, result.metric):
             return True
         return target is not None and result.loss <= target
 

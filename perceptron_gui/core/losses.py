@@ -16,6 +16,7 @@ class Loss(NamedTuple):
     """Formulas are for people and code is for exported scripts.
 
     Both have places {z}, {a} and {y}; those of δ also have {slope}, the output's f′(z).
+    They are for one output. A point's loss is the sum over its outputs.
     """
 
     label: str
@@ -25,7 +26,7 @@ class Loss(NamedTuple):
     delta_formula: str
     code: str  # its sum, over the number of points, is the loss
     delta_code: str
-    softmax_code: str = ""  # `code` for a softmax output, which only a loss that has it can train
+    for_softmax: "Loss | None" = None  # only a loss that has this form can train a softmax
     needs_probability: bool = False
     formula_at: Callable[[Floats, Floats], str] | None = None  # simplified for one point's z and y
     weight_of: Callable[[Floats], Floats] | None = None  # each point's class weight, from its y
@@ -36,30 +37,56 @@ class Loss(NamedTuple):
 
     def fits(self, output: Activation) -> bool:
         if output.joint:
-            return bool(self.softmax_code)
+            return self.for_softmax is not None
         return output.gives_probability or not self.needs_probability
+
+    def on(self, output: Activation) -> "Loss":
+        """The form that it takes with this output."""
+        return self.for_softmax if output.joint and self.for_softmax else self
 
 
 def cross_entropy(z: Floats, a: Floats, y: Floats) -> Floats:
-    """−log of the probability given to the true class; from z, so it is finite when z is."""
-    if z.shape[-1] == 1:
-        loss: Floats = np.logaddexp(0.0, (1.0 - 2.0 * y) * z)[..., 0]
-    else:
-        shifted = z - z.max(axis=-1, keepdims=True)
-        loss = np.log(np.exp(shifted).sum(axis=-1)) - (y * shifted).sum(axis=-1)
+    """−log of the probability that each sigmoid gives its target; from z, so it is finite."""
+    return fast.sum_over_outputs(np.logaddexp(0.0, (1.0 - 2.0 * y) * z))
+
+
+def softmax_cross_entropy(z: Floats, a: Floats, y: Floats) -> Floats:
+    """−log of the probability of the true class; from z, so it is finite."""
+    shifted = z - z.max(axis=-1, keepdims=True)
+    loss: Floats = np.log(np.exp(shifted).sum(axis=-1)) - (y * shifted).sum(axis=-1)
     return loss
 
 
+# Beyond this loss, the digits shown of a probability are too few for its logarithm; z has enough.
+_LARGE_LOSS = 4
+
+
 def _cross_entropy_at(z: Floats, y: Floats) -> str:
-    """Of several outputs, z and a are the true class's, c is max z and S is Σ exp(z − c)."""
-    # The digits shown of a tiny probability are too few for its logarithm; z has enough.
-    tiny = cross_entropy(z, z, y) > 4
-    if len(z) > 1:
-        return "ln({S}) + {c} − {z}" if tiny else "−ln({a})"
+    """For one output."""
+    tiny = cross_entropy(z, z, y) > _LARGE_LOSS
     if y[0]:
         return "−{z} + ln(1 + exp({z}))" if tiny else "−ln({a})"
     return "{z} + ln(1 + exp(−{z}))" if tiny else "−ln(1 − {a})"
 
+
+def _softmax_cross_entropy_at(z: Floats, y: Floats) -> str:
+    """c is max z, and S is Σ exp(z − c)."""
+    tiny = softmax_cross_entropy(z, z, y) > _LARGE_LOSS
+    return "ln({S}) + {c} − {z}" if tiny else "−ln({a})"
+
+
+# It has one term, whose z and a are those of the true class.
+_SOFTMAX_CROSS_ENTROPY = Loss(
+    N_("Cross-entropy"),
+    per_point=softmax_cross_entropy,
+    delta=lambda z, a, y, output: a - y,
+    formula="−ln({a})",
+    delta_formula="{a} − {y}",
+    code="np.logaddexp.reduce({z} - ({y} * {z}).sum(axis=1)[:, None], axis=1)[:, None]",
+    delta_code="{a} - {y}",
+    needs_probability=True,
+    formula_at=_softmax_cross_entropy_at,
+)
 
 # An output's own loss is the first here that fits it.
 LOSSES = {
@@ -71,7 +98,7 @@ LOSSES = {
         delta_formula="{a} − {y}",
         code="np.logaddexp(0, (1 - 2 * {y}) * {z})",
         delta_code="{a} - {y}",
-        softmax_code="np.logaddexp.reduce({z} - ({y} * {z}).sum(axis=1, keepdims=True), axis=1)",
+        for_softmax=_SOFTMAX_CROSS_ENTROPY,
         needs_probability=True,
         formula_at=_cross_entropy_at,
     ),
@@ -87,9 +114,10 @@ LOSSES = {
 }
 
 # The perceptron rule descends no loss, but w += lr·(y − ŷ)·x is the usual update with δ = ŷ − y.
+# With a perceptron for each class, a point is one mistake if any of them is wrong.
 MISTAKE = Loss(
     N_("Mistakes"),
-    per_point=lambda z, a, y: np.abs(a - y)[..., 0],
+    per_point=lambda z, a, y: np.abs(a - y).max(axis=-1),
     delta=lambda z, a, y, output: a - y,
     formula="|{a} − {y}|",
     delta_formula="{a} − {y}",
@@ -100,7 +128,7 @@ MISTAKE = Loss(
 # The same, where a point on the boundary is wrong whatever its class. 2y − 1 is the class as ±1.
 MISTAKE_OR_ZERO = Loss(
     N_("Mistakes"),
-    per_point=lambda z, a, y: 1.0 * ((2 * y - 1) * z <= 0)[..., 0],
+    per_point=lambda z, a, y: np.where((2 * y - 1) * z <= 0, 1.0, 0.0).max(axis=-1),
     delta=lambda z, a, y, output: np.where(z == 0, 1 - 2 * y, a - y),
     formula="step((1 − 2 × {y}) × {z})",
     delta_formula="(1 − 2 × {y}) × step((1 − 2 × {y}) × {z})",
@@ -111,7 +139,10 @@ MISTAKE_OR_ZERO = Loss(
 
 @lru_cache(maxsize=16)  # so that problems with the same weights have the same loss
 def weighted(loss: Loss, class_weights: tuple[float, ...]) -> Loss:
-    """Each point's loss, and so its δ, times the weight of its class: the place {weight}."""
+    """Each point's loss, and so its δ, times the weight of its class: the place {weight}.
+
+    Pass the form that the loss takes `on` the output.
+    """
     weights, simplified = np.array(class_weights), loss.formula_at
 
     def weight_of(y: Floats) -> Floats:
@@ -129,6 +160,6 @@ def weighted(loss: Loss, class_weights: tuple[float, ...]) -> Loss:
         formula_at=(lambda z, y: times(simplified(z, y))) if simplified else None,
         code=f"class_weight({{y}}) * ({loss.code})",
         delta_code=f"class_weight({{y}}) * ({loss.delta_code})",
-        softmax_code=loss.softmax_code and f"class_weight({{y}})[:, 0] * {loss.softmax_code}",
+        for_softmax=None,
         weight_of=weight_of,
     )

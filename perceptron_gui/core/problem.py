@@ -76,7 +76,7 @@ class Problem:
         )
         self.optimizer, self.rule = OPTIMIZERS[settings.optimizer], settings.rule
         self.loss_name = settings.loss_for(classes)
-        self.loss = self.rule.loss or LOSSES[self.loss_name]
+        self.loss = self.rule.loss or LOSSES[self.loss_name].on(output)
         if settings.zero_is_mistake and not self.rule.descends:
             self.loss = MISTAKE_OR_ZERO
         if settings.class_weight:

@@ -20,9 +20,11 @@ class Rule:
     signal: str  # the field of a `Trace` that views of the gradient show
     signal_symbol: str  # the same for the parameter {name}
     converged_message: str
-    converged: Callable[[int, float], bool] | None = None  # from an epoch's mistakes and accuracy
+    # From an epoch's mistakes, and the loss and the accuracy at its end.
+    converged: Callable[[int, float, float], bool] | None = None
     loss: Loss | None = None  # in the place of the chosen one
     output: str = "sigmoid"  # for two classes, unless another is chosen
+    several_outputs: str = "softmax"  # the same for three or more
     init: str = "small"  # what "auto" means without a hidden layer
     batch_size: int | None = None  # in the place of the chosen one
     requires: Mapping[str, Any] = field(default_factory=dict)  # settings, and their only values
@@ -50,10 +52,11 @@ PERCEPTRON_RULE = Rule(
     signal="change",
     signal_symbol="Δ{name}",
     converged_message=N_("Epoch {epoch} had no mistake, so the perceptron rule has finished."),
-    # An epoch in which points were edited may have skipped one, hence the accuracy.
-    converged=lambda mistakes, accuracy: not mistakes and accuracy == 1,
+    # An epoch in which points were edited may have skipped one, hence the score.
+    converged=lambda mistakes, wrong, accuracy: not mistakes and not wrong and accuracy == 1,
     loss=MISTAKE,
     output="step",
+    several_outputs="step",
     init="zeros",
     batch_size=1,
     requires={"l1": 0.0, "l2": 0.0, "target_loss": None, "class_weight": None},

@@ -130,8 +130,8 @@ class Settings(Declared):
         None,
         title=N_("Output activation"),
         description=N_(
-            "The activation function of the last layer. Try the step function for the classic "
-            "perceptron."
+            "The activation function of the last layer. Three or more classes have one output "
+            "each. Try the step function for the classic perceptron."
         ),
     )
     loss: Annotated[LossName | None, Optional] = Field(
@@ -284,7 +284,7 @@ class Settings(Declared):
     def output_for(self, classes: int) -> str:
         if classes == REGRESSION:
             return self.output or "identity"
-        return self.output or ("softmax" if classes > 2 else self.rule.output)
+        return self.output or (self.rule.several_outputs if classes > 2 else self.rule.output)
 
     def loss_for(self, classes: int) -> str:
         if classes == REGRESSION:
@@ -316,7 +316,7 @@ class Settings(Declared):
         if self.biases is not None and not self.bias:
             return _("Biases are given, but the bias is switched off.")
         if classes == REGRESSION and not self.rule.descends:
-            return _("The perceptron rule is for two classes, and not for regression.")
+            return _("The perceptron rule is for classes, and not for regression.")
         if classes == REGRESSION and (output.joint or loss.needs_probability):
             message = _("{name} is for classes, and not for regression.")
             return message.format(name=_(output.label if output.joint else loss.label))
@@ -324,21 +324,24 @@ class Settings(Declared):
             return _("Class weights are for classes, and not for regression.")
         if not self.rule.descends and self.class_weight:
             return _("The perceptron rule has no loss, so it takes no class weights.")
-        if not self.rule.descends and (self.hidden or not output.jumps or classes > 2):
-            return _(
-                "The perceptron rule trains one neuron with the step function: two classes, no "
-                "hidden layer."
-            )
+        if not self.rule.descends and (self.hidden or not output.jumps):
+            return _("The perceptron rule needs the step function, and no hidden layer.")
         if any(getattr(self, name) != value for name, value in self.rule.requires.items()):
             return _(
                 "The perceptron rule has no loss, so it takes no regularisation and no target loss."
             )
-        if classes > 2 and not output.joint:
-            return _("Three or more classes need a softmax output.")
+        if classes > 2 and output.bounds != (0, 1):
+            return _(
+                "With three or more classes, the output activation must be softmax, sigmoid or "
+                "the step function."
+            )
         if classes <= 2 and output.joint:
             return _("Softmax is for three or more classes. For two, it is the sigmoid.")
         if output.joint and not loss.fits(output):
-            return _("Softmax is trained with cross-entropy.")
+            return _(
+                "Softmax is trained with cross-entropy. For another loss, choose sigmoid as the "
+                "output activation."
+            )
         if not loss.fits(output):
             message = _(
                 "{loss} needs a probability, so the output activation must be sigmoid or softmax."

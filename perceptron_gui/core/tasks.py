@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_gui.core import fast
-from perceptron_gui.core.activations import Activation
+from perceptron_gui.core.activations import Activation, softmax
 from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.features import Scaler
 from perceptron_gui.core.losses import Loss
@@ -102,12 +102,26 @@ class Classification:
             return bool(abs(z.item(0) - self.output.threshold) < self.tie)
         return any(high - low < self.tie for low, high in pairwise(sorted(z[0].tolist())))
 
-    def probabilities(self, a: Floats) -> Floats:
-        """(..., points, classes). An output that is no probability is scaled and cut to 0…1."""
-        if self.outputs > 1:
-            return a
-        share = np.clip((a - self.output.low) / (1 - self.output.low), 0, 1)
-        return np.concatenate([1 - share, share], axis=-1)
+    @np.errstate(all="ignore")
+    def probabilities(self, z: Floats, a: Floats) -> Floats:
+        """(..., points, classes), from the last layer's z and a. Each point's add up to 1.
+
+        One output that is no probability is scaled and cut to 0…1. Several sigmoids are divided
+        by their sum. Several step functions give all to the predicted class.
+        """
+        if self.outputs == 1:
+            share = np.clip((a - self.output.low) / (1 - self.output.low), 0, 1)
+            return np.concatenate([1 - share, share], axis=-1)
+        if self.output.jumps:
+            return self.targets(self.predict(z))
+        return softmax(self.logits(z))
+
+    def logits(self, z: Floats) -> Floats:
+        """For a softmax or several sigmoids: values whose softmax is the `probabilities`."""
+        if self.output.joint:
+            return z
+        log_a: Floats = -np.logaddexp(0.0, -z)  # from z, as every a may have rounded to 0
+        return log_a
 
     def metric(self, z: Floats, labels: NDArray[Any]) -> Floats:
         """The accuracy; NaN without points."""
@@ -118,10 +132,12 @@ class Classification:
         """The loss and the metric of a model that ignores its inputs and gives the mean target."""
         targets = self.targets(labels)
         shares = np.bincount(labels, minlength=max(2, self.classes)) / len(labels)
-        log_shares = np.log(np.maximum(shares, 1e-300))
-        z = log_shares if self.outputs > 1 else np.diff(log_shares)
-        z, a = (np.broadcast_to(values, targets.shape) for values in (z, targets.mean(axis=0)))
-        return float(loss.per_point(z, a, targets).mean()), float(shares.max())
+        mean = targets.mean(axis=0)
+        z = np.log(np.maximum(mean, 1e-300))
+        if not self.output.joint:  # the log-odds; a loss that reads z has sigmoid outputs
+            z -= np.log(np.maximum(1 - mean, 1e-300))
+        z, a = (np.broadcast_to(values, targets.shape) for values in (z, mean))
+        return float(loss.on(self.output).per_point(z, a, targets).mean()), float(shares.max())
 
 
 @dataclass(frozen=True, eq=False)

@@ -73,7 +73,9 @@ def step(problem: Problem, state: State, lr: Rate | None = None) -> tuple[State,
     change, moments = problem.optimizer.update(gradient, moments, rate, steps + 1)
 
     if not problem.rule.descends:
-        mistakes = (mistakes if cursor else 0) + int(np.count_nonzero(deltas[-1]))
+        mistakes = mistakes if cursor else 0
+        if np.count_nonzero(deltas[-1]):  # one mistake, however many perceptrons were wrong
+            mistakes += 1
     cursor += problem.batch_size
     if cursor >= problem.size:
         epoch, cursor = epoch + 1, 0
@@ -124,7 +126,8 @@ def penalty_gradient(problem: Problem, parameters: Floats) -> Floats:
 def assess(problem: Problem, sample: Sample, z: Floats, a: Floats) -> tuple[Floats, Floats]:
     """The mean loss (no penalties) and the metric of these outputs; NaN for an empty sample.
 
-    Under the perceptron rule, the place of the loss is taken by the share of wrong points.
+    Under the perceptron rule, the place of the loss is taken by the share of points that it would
+    correct. With several classes, the largest z can be right at such a point.
     """
     loss = problem.loss.per_point(z, a, sample.targets).sum(axis=-1) / np.float64(len(sample.rows))
     return loss, problem.task.metric(z, sample.labels)

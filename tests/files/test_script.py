@@ -80,6 +80,14 @@ def test_a_separate_python_prints_the_same_curve(tmp_path, optimizer):
         {"batch_size": 5000, "l1": 0.01},
         {"optimizer": "perceptron", "bias": False, "shuffle": False},
         {"data": "three-classes", "hidden": (4, 4), "activation": "relu,tanh", "l2": 0.1},
+        *(
+            {"data": "three-classes", "class_weight": weights, **model}
+            for weights in (None, "balanced")
+            for model in ({}, *({"output": "sigmoid", "loss": loss} for loss in LOSSES))
+        ),
+        {"data": "three-classes", "optimizer": "perceptron"},
+        {"data": "three-classes", "optimizer": "perceptron", "zero_is_mistake": True},
+        {"data": "three-classes", "optimizer": "perceptron", "bias": False},
         {"data": "blobs", "output": "identity", "lr": 10, "epochs": 500},  # diverges
         {"data": "spirals", "hidden": (8, 8), "optimizer": "adam", "lr": 0.3, "epochs": 300},
         {"data": "spirals", "hidden": (32, 8), "optimizer": "adam", "lr": 0.01, "epochs": 300},

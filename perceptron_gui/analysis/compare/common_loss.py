@@ -3,7 +3,7 @@
 import numpy as np
 
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.losses import cross_entropy
+from perceptron_gui.core.losses import cross_entropy, softmax_cross_entropy
 from perceptron_gui.core.problem import Problem, Sample
 
 # An output that is no probability can give the true class exactly 0, whose logarithm is infinite.
@@ -32,14 +32,21 @@ def common_loss(problem: Problem, parameters: Floats, sample: Sample) -> Floats:
         errors = np.square(problem.task.predict(z) - sample.labels).mean(axis=(-2, -1))
         unexplained = 1 - problem.task.metric(z, sample.labels)
         return np.where(sound, np.where(np.isnan(unexplained), errors, unexplained), np.inf)
-    if factor := problem.network.output.log_odds:
+    task, factor = problem.classification, problem.network.output.log_odds
+    if factor and task.outputs > 1:
+        per_point = softmax_cross_entropy(task.logits(z), a, sample.targets)
+    elif factor:
         per_point = cross_entropy(factor * z, a, np.maximum(sample.targets, 0.0))
     else:
-        true_class = problem.classification.probabilities(a)[
-            ..., np.arange(len(sample.rows)), sample.labels
-        ]
+        true_class = task.probabilities(z, a)[..., np.arange(len(sample.rows)), sample.labels]
         per_point = 0.0 - np.log(np.maximum(true_class, LEAST_PROBABILITY))
     return np.where(sound, per_point.mean(axis=-1), np.inf)
+
+
+def trains_on_log_loss(problem: Problem) -> bool:
+    """The cross-entropy of several sigmoids is not the log-loss: it has a term for each class."""
+    log_loss = cross_entropy if problem.task.outputs == 1 else softmax_cross_entropy
+    return problem.loss.per_point is log_loss
 
 
 def common_loss_key(problem: Problem) -> str:

@@ -8,7 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_gui.analysis.compare.common_loss import common_loss, common_loss_key
+from perceptron_gui.analysis.compare.common_loss import (
+    common_loss,
+    common_loss_key,
+    trains_on_log_loss,
+)
 from perceptron_gui.analysis.compare.rate_finder import best_rate
 from perceptron_gui.analysis.compare.stacks import part_of
 from perceptron_gui.analysis.compare.surprises import Surprise, surprise_among
@@ -23,7 +27,6 @@ from perceptron_gui.analysis.scoring import (
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.history import Logged
-from perceptron_gui.core.losses import cross_entropy
 from perceptron_gui.core.problem import same_loss_scale
 from perceptron_gui.core.run import Progress, Run, unwatched
 from perceptron_gui.errors import UserError
@@ -215,7 +218,7 @@ def measure_run(
 ) -> Entry:
     """Take the log-losses of a run as it stands, such as a pinned one."""
     recorded = run.epochs.until(run.state.step)
-    if run.problem.loss.per_point is cross_entropy:
+    if trains_on_log_loss(run.problem):
         curves = recorded.rows[:, [Logged.LOSS, Logged.VALIDATION_LOSS]]
     elif run.dataset.regression:
         r2 = recorded.rows[:, [Logged.METRIC, Logged.VALIDATION_METRIC]]

@@ -1,6 +1,7 @@
 """Each number of one point's pass as a formula: in symbols, and with the numbers put in."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 import numpy as np
 
@@ -33,6 +34,10 @@ def inputs_shown(network: Network, parameter: int) -> Sequence[int]:
     return (
         range(network.sizes[0]) if network.sizes[0] <= _ALL_SHOWN else [0 if layer else source or 0]
     )
+
+
+def _added(terms: Sequence[str]) -> str:
+    return " + ".join(terms).replace("+ −", "− ")
 
 
 class PointFormulas:
@@ -123,24 +128,35 @@ class PointFormulas:
         return Formula(name, written, f"{n.number(mean)} + {n.product(std, a)}", mean + std * a)
 
     def point_loss(self) -> Formula:
-        loss, z, y = self.problem.loss, self.point.z[-1], self.point.y
+        loss, z, y, n = self.problem.loss, self.point.z[-1], self.point.y, self.notation
+        if len(z) > 1 and not self.network.output.joint:
+            return self._sum_over_outputs()
         places = {
             **self._places(Neuron(self.last, int(y.argmax()))),
             "c": ("max z", z.max()),
             "S": ("Σ exp(z − max z)", np.exp(z - z.max()).sum()),
         }
-        written, numbers = self.notation.fill(loss.formula, places)
-        if len(z) > 1 and not self.network.output.joint:  # a term for each target
-            terms = [
-                self.notation.fill(loss.formula, self._places(Neuron(self.last, k)))
-                for k in range(len(z))
-            ]
-            written = sum_of_symbols([term[0] for term in terms])
-            numbers = " + ".join(term[1] for term in terms)
-        elif loss.formula_at:
-            simplified, numbers = self.notation.fill(loss.formula_at(z, y), places)
+        written, numbers = n.fill(loss.formula, places)
+        if loss.formula_at:
+            simplified, numbers = n.fill(loss.formula_at(z, y), places)
             written = f"{written} = {simplified}" if len(z) == 1 else simplified
         return Formula(_("loss"), written, numbers, self.point.loss)
+
+    def _sum_over_outputs(self) -> Formula:
+        """A point's loss, with a term for each target or class."""
+        loss, z, y = self.problem.loss, self.point.z[-1], self.point.y
+        written, numbers = [], []
+        for k in range(len(z)):
+            template = loss.formula_at(z[[k]], y[[k]]) if loss.formula_at else loss.formula
+            term = self.notation.fill(template, self._places(Neuron(self.last, k)))
+            written.append(term[0])
+            numbers.append(term[1])
+        # The true class's term differs from the others, so it is never left out.
+        kept = {0, len(z) - 1} if self.problem.dataset.regression else {0, y.argmax(), len(z) - 1}
+        if len(z) > 3:
+            shown = (term if k in kept else "…" for k, term in enumerate(written))
+            written = [term for term, _repeats in groupby(shown)]
+        return Formula(_("loss"), _added(written), _added(numbers), self.point.loss)
 
     def _over_the_batch(self, values: np.ndarray) -> tuple[str, str]:
         """A sum, in words and in numbers, in which this point's own term can be seen."""
@@ -251,12 +267,13 @@ class PointFormulas:
     def correction(self, parameter: int) -> Formula:
         """Of the perceptron rule."""
         n, trace, (symbol, value) = self.notation, self.update.trace, self.weighed(parameter)
-        error = f"({n.number(self.point.y[0])} − {n.number(self.point.a[-1][0])})"
+        k = self.network.locate(parameter)[2]
+        error = f"({n.number(self.point.y[k])} − {n.number(self.point.a[-1][k])})"
         if self.problem.settings.zero_is_mistake:  # then y − ŷ can be 0 for a mistake
-            error = n.operand(0.0 - self.point.delta[0][0])
+            error = n.operand(0.0 - self.point.delta[0][k])
         return Formula(
             f"Δ{self.name(parameter)}",
-            f"lr·{symbols.direction(self.problem, True)}·{symbol}",
+            f"η·{symbols.direction(self.problem, k, as_factor=True)}·{symbol}",
             f"{n.number(float(trace.rate))} × {error} × {n.operand(value)}",
             trace.change[parameter],
         )

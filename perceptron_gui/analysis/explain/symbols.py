@@ -30,7 +30,7 @@ def neuron(problem: Problem, letter: str, which: Neuron) -> str:
         standardised = f"u{subscript(which.number + 1)}"
         return standardised if problem.settings.standardize else problem.input_symbols[which.number]
     if letter == "a" and not problem.rule.descends:
-        return "ŷ"
+        letter = "ŷ"
     return _marked(letter, problem.network, which.layer, None, which.number)
 
 
@@ -48,8 +48,11 @@ def inputs(problem: Problem) -> list[str]:
     return [source(problem, 0, k) for k in range(len(problem.input_names))]
 
 
-def direction(problem: Problem, as_factor: bool = False) -> str:
-    """Of the perceptron rule's correction. d is the class as ±1 for a mistake, or else 0."""
+def direction(problem: Problem, number: int | None = None, as_factor: bool = False) -> str:
+    """Of one perceptron's correction, or of any. d is the class as ±1 for a mistake, or else 0."""
+    d, y, predicted = (
+        letter if number is None else neuron(problem, letter, Neuron(0, number)) for letter in "dyŷ"
+    )
     if problem.settings.zero_is_mistake:
-        return "d"
-    return "(y − ŷ)" if as_factor else "y − ŷ"
+        return d
+    return f"({y} − {predicted})" if as_factor else f"{y} − {predicted}"

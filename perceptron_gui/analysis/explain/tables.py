@@ -81,8 +81,9 @@ def _loss(update: Explanation) -> _Parts:
 
 def _correction(update: Explanation, parameter: int) -> _Parts:
     trace, network = update.trace, update.problem.network
-    directions = -trace.deltas[0][:, 0].astype(int)
-    yield symbols.direction(update.problem), directions, _("The direction of the correction")
+    for k, deltas in enumerate(trace.deltas[0].T):
+        name = symbols.direction(update.problem, k)
+        yield name, -deltas.astype(int), _("The direction of the correction")
     for p in parameters_shown(network, parameter):
         yield f"Δ{symbols.parameter(network, p)}", trace.change[p : p + 1], _("The correction")
 
@@ -133,7 +134,7 @@ def parameter_columns(update: Explanation) -> list[StepColumn]:
     found = [(_("old value"), old, _("Before this update"))]
     if not problem.rule.descends:
         meaning = _("The correction before the learning rate; the input of a bias is 1")
-        found.append((f"{symbols.direction(problem, True)}·x", -trace.gradient, meaning))
+        found.append((f"{symbols.direction(problem, as_factor=True)}·x", -trace.gradient, meaning))
     else:
         if problem.settings.penalised:
             meaning = _("The part of the gradient that comes from L1 and L2")
