@@ -21,8 +21,11 @@ _MUST_BE_KNOWN = "[zaδuy∂Δ]|f′|this|new [wb]|predicted"
 
 def symbol_of(network, letter, layer, k, source=None):
     indices = [source + 1] if source is not None else []
-    indices += [k + 1] if network.sizes[layer + 1] > 1 else []
-    low = ("," if max(network.sizes[layer : layer + 2]) > 9 else "").join(map(str, indices))
+    if network.sizes[layer + 1] > 1:  # an output has the number of its class
+        indices.append(network.output_numbers[k] if layer == len(network.layers) - 1 else k + 1)
+    low = ("," if max(*network.sizes[layer : layer + 2], *indices) > 9 else "").join(
+        map(str, indices)
+    )
     high = f"⁽{layer + 1}⁾" if len(network.layers) > 1 and letter != "y" else ""
     return letter + low.translate(_LOW) + high.translate(_HIGH)
 

@@ -7,7 +7,7 @@ from perceptron_gui.core.settings import Settings
 OTHER_VALUES = {
     "features": ("x1", "x2", "x1*x2"),
     "columns_off": ("x₂",),
-    "standardize": False,
+    "standardize": True,
     "validation": 0.5,
     "seed": 7,
     "hidden": (3,),

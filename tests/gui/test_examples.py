@@ -66,6 +66,7 @@ def test_a_mistake_at_z_0_is_worked_out_with_the_class_as_its_direction(user):
 
 
 def test_other_data_does_not_inherit_an_examples_settings(user):
+    user.set("name", "circles")
     usual = user.run.settings
     open_example(user, "Mazur")
     user.set("name", "moons")

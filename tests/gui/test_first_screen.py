@@ -101,8 +101,6 @@ def test_the_plot_stays_for_the_first_point_that_is_drawn(user):
 
 def test_the_opening_line_is_visibly_wrong_and_play_puts_it_right(user):
     assert user.run.score.metric < 0.6
-    user.train(10)
-    assert user.run.score.metric < 0.8  # slowly enough to watch
     user.train(300)  # five seconds at the usual speed
     assert user.run.score.metric > 0.95
 

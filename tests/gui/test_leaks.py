@@ -92,4 +92,4 @@ def test_after_new_the_rate_follows_the_network(user, through_an_example):
     user.key(Qt.Key.Key_N, Qt.KeyboardModifier.ControlModifier)
     assert user.run.settings.lr == Settings.of().lr
     user.set("hidden", [8, 8])
-    assert user.run.settings.lr == 0.5 and user.controller.document.automatic_rate
+    assert user.run.settings.lr == 0.2 and user.controller.document.automatic_rate

@@ -160,11 +160,11 @@ def test_hovering_the_loss_gives_exact_values(user):
 def test_a_restart_can_be_undone(user):
     user.train(30)
     before = user.run.state.parameters
-    user.set("standardize", False)
+    user.set("standardize", True)
     assert user.run.head.step == 0
     user.key(Key.Key_Z, CTRL)
     assert user.run.state.parameters is before
-    assert user.fields["standardize"].isChecked()
+    assert not user.fields["standardize"].isChecked()
 
 
 def test_the_step_function_selects_the_rule_and_descent_can_be_forced(user):

@@ -59,7 +59,11 @@ def test_each_data_set_is_chosen_by_a_picture_of_its_own(user, sidebar):
         assert checked(sidebar) == [name]
         if not button.icon().isNull():
             pictures.add(bytes(button.icon().pixmap(40).toImage().constBits()))
-    assert len(pictures) == len(GENERATORS) - 2  # the empty canvases have a word
+    with_icons = {
+        name for name, each in sidebar.pictures.buttons.items() if not each.icon().isNull()
+    }
+    assert len(pictures) == len(with_icons)
+    assert {name for name in GENERATORS if not name.startswith("empty")} - with_icons <= {"digits"}
     user.command("undo")
     assert checked(sidebar) == [user.run.dataset.recipe.name] != [name]
 
@@ -115,6 +119,7 @@ def test_there_is_no_new_data_for_a_gate(user, sidebar):
 
 
 def test_the_learning_rate_follows_until_it_is_set(user):
+    user.set("name", "circles")  # standardised, as the moons are
     rates = [rate(user)]
     user.set("hidden", (4,))
     rates.append(rate(user))

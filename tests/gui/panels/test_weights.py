@@ -9,6 +9,13 @@ from tests.gui.panels.on_diagram import OnDiagram
 from tests.gui.panels.scenes import load
 
 
+@pytest.fixture(autouse=True)
+def _standardised(user):
+    """Only then does the table have two kinds of units."""
+    user.controller.change_settings(standardize=True)
+    user.settle()
+
+
 def opened(user):
     net = OnDiagram(user)
     net.more("digits")
