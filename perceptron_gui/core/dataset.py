@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,7 +18,8 @@ from perceptron_gui.core.conversion import (
     default_targets,
     task_for,
 )
-from perceptron_gui.core.pictures import FILL, PictureFormat, Pixels, as_inputs, pixel_names
+from perceptron_gui.core.pictures import FILL, MAX_PIXELS, PictureFormat, Pixels, pixel_names
+from perceptron_gui.core.pixel_rows import PixelRows
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.settings import MAX_CLASSES, MAX_POINTS, MAX_TARGETS, MAX_VALUES, TaskName
 from perceptron_gui.errors import UserError
@@ -30,17 +31,17 @@ MAX_MAGNITUDE = 1e30  # squares of squares, as in the spread of x₁², must sta
 Label = str | int | float | bool
 
 
-def check_size(rows: int, columns: int) -> None:
+def check_size(rows: int, columns: int, limit: int = MAX_VALUES) -> None:
     """Refuse data that is too large. Call it before building the array."""
     if rows > MAX_POINTS:
         message = _("There are {count:,} points; at most {limit:,} are possible.")
         raise UserError(message.format(count=rows, limit=MAX_POINTS))
-    if rows * columns > MAX_VALUES:
+    if rows * columns > limit:
         message = _(
             "There are {rows:,} points with {columns:,} columns each. "
             "Points × columns can be at most {limit:,}."
         )
-        raise UserError(message.format(rows=rows, columns=columns, limit=MAX_VALUES))
+        raise UserError(message.format(rows=rows, columns=columns, limit=limit))
 
 
 def _check_values(values: NDArray[Any], names: Sequence[str]) -> None:
@@ -60,7 +61,7 @@ def _check_values(values: NDArray[Any], names: Sequence[str]) -> None:
 class Dataset:
     """Nobody changes these arrays: threads, undo and the timeline share them."""
 
-    points: Floats  # (n, columns), in the data's own units
+    points: Floats  # (n, columns), in the data's own units; for pictures, see `pixels`
     labels: NDArray[Any]  # (n,) positions in `classes`; in regression, (n, targets) values
     classes: tuple[Label, ...]  # none in regression
     drawn: Bools  # (n,) added by the user; these always train
@@ -85,7 +86,10 @@ class Dataset:
         if len(self.classes) > MAX_CLASSES:
             message = _("There are {count} classes; at most {limit} are possible.")
             raise UserError(message.format(count=len(self.classes), limit=MAX_CLASSES))
-        check_size(*self.points.shape)
+        if self.picture:
+            check_size(*self.pixels.shape, MAX_PIXELS)
+            return
+        check_size(len(self.points), self.points.shape[1])
         _check_values(self.points, self.columns)
         if self.regression:
             _check_values(self.labels, self.target_names)
@@ -102,14 +106,15 @@ class Dataset:
         labels: Ints,
         classes: Sequence[Label],
         fill: float | None = FILL,
+        shades: tuple[float, float] | None = None,
         **details: Any,
     ) -> Self:
         """Pictures (n, height, width) whose labels are already positions in `classes`."""
         count, height, width = pictures.shape
-        check_size(count, height * width)
-        picture = PictureFormat(height, width, fill)
+        picture = PictureFormat(height, width, fill, shades)
         details.setdefault("columns", pixel_names(picture.shape))
-        return cls.of(as_inputs(pictures), labels, classes, picture=picture, **details)
+        points = cast(Floats, PixelRows.of(pictures.reshape(count, height * width)))
+        return cls.of(points, labels, classes, picture=picture, **details)
 
     @classmethod
     def of_values(cls, points: Floats, values: Floats, **details: Any) -> Self:
@@ -154,6 +159,22 @@ class Dataset:
 
     def __len__(self) -> int:
         return len(self.points)
+
+    @property
+    def pixels(self) -> PixelRows:
+        """The points of pictures, which read like an array but are kept as bytes."""
+        points: object = self.points
+        assert isinstance(points, PixelRows)
+        return points
+
+    def pictures_at(self, rows: Any) -> Pixels:
+        """(..., height, width): the picture of one row, or those of several."""
+        assert self.picture
+        found = self.pixels.bytes_at(rows)
+        return found.reshape(*found.shape[:-1], *self.picture.shape)
+
+    def _points_at(self, rows: Ints) -> Floats:
+        return cast(Floats, self.pixels.only(rows)) if self.picture else self.points[rows]
 
     @property
     def regression(self) -> bool:
@@ -211,6 +232,8 @@ class Dataset:
 
     def same_points(self, other: "Dataset") -> bool:
         """Whether both have the same points with the same labels."""
+        if self.picture and other.picture:
+            return np.array_equal(self.labels, other.labels) and self.pixels.same_as(other.pixels)
         pairs = (self.points, other.points), (self.labels, other.labels)
         return all(own is theirs or np.array_equal(own, theirs) for own, theirs in pairs)
 
@@ -218,7 +241,10 @@ class Dataset:
         """Where a point stands in an earlier or later version of these points, if it is there."""
         if other.columns != self.columns:
             return None
-        same = np.flatnonzero((other.points == self.points[row]).all(axis=1))
+        if self.picture and other.picture:
+            same = other.pixels.rows_like(self.pixels.bytes_at(row))
+        else:
+            same = np.flatnonzero((other.points == self.points[row]).all(axis=1))
         if row in same or (len(other) == len(self) and not len(same)):  # perhaps moved
             return row
         return int(same[0]) if len(same) else None
@@ -242,32 +268,46 @@ class Dataset:
 
     def added(self, points: ArrayLike, labels: ArrayLike) -> Self:
         """With more points, all with one label or each with its own."""
-        return self._extended(points, labels, drawn=True)
+        return self._extended(self._with_points(points), labels, drawn=True)
 
     def with_test_points(self, points: ArrayLike, labels: ArrayLike, title: str) -> Self:
         """With the points of the test file `title`, in the place of any earlier ones."""
-        own = replace(self.without(self.testing), test_title=title, test_replaces_split=False)
-        return own._extended(points, labels, drawn=False)
+        own = self._ready_for_test(title)
+        return own._extended(own._with_points(points), labels, drawn=False)
 
-    def _extended(self, points: ArrayLike, labels: ArrayLike, drawn: bool) -> Self:
-        new = np.asarray(points, dtype=self.points.dtype if self.picture else float).reshape(
-            -1, self.points.shape[1]
-        )
+    def with_test_pictures(self, pictures: Pixels, labels: ArrayLike, title: str) -> Self:
+        """The same for pictures (n, height, width), which stay bytes."""
+        own = self._ready_for_test(title)
+        rows = np.concatenate([*own.pixels.chunks(), pictures.reshape(-1, len(self.columns))])
+        return own._extended(cast(Floats, PixelRows.of(rows)), labels, drawn=False)
+
+    def _ready_for_test(self, title: str) -> Self:
+        return replace(self.without(self.testing), test_title=title, test_replaces_split=False)
+
+    def _with_points(self, more: ArrayLike) -> Floats:
+        new = np.asarray(more, dtype=float).reshape(-1, self.points.shape[1])
+        if self.picture:
+            return cast(Floats, self.pixels.extended(new))
+        return np.concatenate([self.points, new])
+
+    def _extended(self, points: Floats, labels: ArrayLike, drawn: bool) -> Self:
+        """`points` are these and the new ones; `labels` are those of the new ones."""
+        count = len(points) - len(self)
         each = self.labels.shape[1:]
         given = np.asarray(labels, dtype=self.labels.dtype).reshape(-1, *each)
         return replace(
             self,
-            points=np.concatenate([self.points, new]),
-            labels=np.concatenate([self.labels, np.broadcast_to(given, (len(new), *each))]),
-            drawn=np.append(self.drawn, np.full(len(new), drawn)),
-            held_out=np.append(self.held_out, np.full(len(new), False)),
-            testing=np.append(self.testing, np.full(len(new), not drawn)),
+            points=points,
+            labels=np.concatenate([self.labels, np.broadcast_to(given, (count, *each))]),
+            drawn=np.append(self.drawn, np.full(count, drawn)),
+            held_out=np.append(self.held_out, np.full(count, False)),
+            testing=np.append(self.testing, np.full(count, not drawn)),
         )
 
     def without(self, rows: Any) -> Self:
         return replace(
             self,
-            points=np.delete(self.points, rows, axis=0),
+            points=self._points_at(np.delete(np.arange(len(self)), rows)),
             labels=np.delete(self.labels, rows, axis=0),
             drawn=np.delete(self.drawn, rows),
             held_out=np.delete(self.held_out, rows),
@@ -279,7 +319,7 @@ class Dataset:
         nobody = np.zeros(len(rows), dtype=bool)
         return replace(
             self,
-            points=self.points[rows],
+            points=self._points_at(rows),
             labels=self.labels[rows],
             drawn=nobody,
             held_out=nobody,
@@ -287,6 +327,10 @@ class Dataset:
         )
 
     def moved(self, row: int, point: ArrayLike) -> Self:
+        if self.picture:
+            rows = np.arange(len(self))
+            rows[row] = len(self)
+            return replace(self, points=self.added(point, 0)._points_at(rows))
         points = self.points.copy()
         points[row] = point
         return replace(self, points=points)
@@ -332,6 +376,10 @@ class Dataset:
         labels = self.labels[training]
         if (labels == labels[0]).all():
             return _("All training points are of one class. Add some of another class.")
-        if (self.points == self.points[training.argmax()]).all(axis=1)[training].all():
+        if self._all_alike(np.flatnonzero(training)):
             return _("All training points are identical, so nothing tells the classes apart.")
         return None
+
+    def _all_alike(self, rows: Ints) -> bool:
+        values = self.pixels.bytes_at(rows) if self.picture else self.points[rows]
+        return bool((values == values[0]).all())

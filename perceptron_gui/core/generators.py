@@ -158,8 +158,9 @@ def _pictures(recipe: Recipe) -> Dataset:
         raise UserError(_("Choose at least two different digits."))
     pictures, digits = load_digits()
     rows = np.flatnonzero(np.isin(digits, classes))[: recipe.points]
-    labels = np.searchsorted(classes, digits[rows])
-    return Dataset.of_pictures(pictures[rows], labels, classes, recipe=recipe)
+    # Every choice of digits shares the bytes of all, so a file can name them by their numbers.
+    labels = np.searchsorted(classes, digits)
+    return Dataset.of_pictures(pictures, labels, classes, recipe=recipe).for_training(rows)
 
 
 def generate(recipe: Recipe, seed: int) -> Dataset:

@@ -73,6 +73,7 @@ class Network:
     def forward(self, parameters: Floats, inputs: Floats) -> Pass:
         """z = a @ W + b and a = f(z), layer by layer. `inputs` is (points, inputs)."""
         stop_if_cancelled()
+        inputs = np.asarray(inputs)
         zs, activations, matrices = [], [inputs], []
         a, times = inputs, fast.matrix_product(parameters.ndim - 1)
         for layer in self.layers:

@@ -16,6 +16,7 @@ Pixels = NDArray[np.uint8]
 Shape = tuple[int, int]  # height, width
 
 INK = 255
+MAX_PIXELS = 56_000_000  # in a set; all 70,000 pictures of MNIST have 54,880,000
 FILL = 20 / 24  # the share of the picture's side that the ink's longer side takes
 PEN = 0.1  # the pen's width, as a share of the picture's shorter side
 _FAINT = 0.2  # of the strongest ink; what is fainter does not count for the ink's size
@@ -28,6 +29,7 @@ class PictureFormat(NamedTuple):
     height: int
     width: int
     fill: float | None = FILL  # how large the ink usually is; None in photographs
+    shades: tuple[float, float] | None = None  # paper and full ink in the numbers that were read
 
     @property
     def shape(self) -> Shape:
@@ -35,9 +37,9 @@ class PictureFormat(NamedTuple):
 
 
 def as_inputs(pictures: Pixels) -> Floats:
-    """(..., height × width) from 0 to 1. Single precision holds 256 shades, in half the memory."""
+    """(..., height × width) from 0 to 1."""
     rows = pictures.reshape(*pictures.shape[:-2], pictures.shape[-2] * pictures.shape[-1])
-    return np.divide(rows, INK, dtype=np.float32)
+    return np.divide(rows, INK, dtype=float)
 
 
 def pixel_names(shape: Shape) -> tuple[str, ...]:

@@ -1,8 +1,9 @@
 """Settings and data, prepared for training: the network, its inputs and its targets."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,13 +12,19 @@ from perceptron_gui.core.activations import ACTIVATIONS
 from perceptron_gui.core.arrays import Bools, Floats, Ints
 from perceptron_gui.core.conversion import default_columns
 from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.core.features import CONSTANT, Scaler, expand, feature_names, usable
+from perceptron_gui.core.features import CONSTANT, PLAIN, Scaler, expand, feature_names, usable
 from perceptron_gui.core.losses import LOSSES, MISTAKE_OR_ZERO, weighted
 from perceptron_gui.core.network import Network
 from perceptron_gui.core.optimizers import OPTIMIZERS
-from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.settings import MAX_PARAMETERS, Settings
 from perceptron_gui.core.tasks import STEP_TIE, TIE, Classification, Regression, Task
 from perceptron_gui.errors import UserError
+from perceptron_gui.i18n import _
+
+NARROW = 64  # neurons. Saved networks of such layers may have any number of parameters.
+# Pictures with more pixels than this stay bytes, and become numbers a chunk at a time.
+_READY_PIXELS = 4_000_000
+_CHUNK_PIXELS = 100_000  # small enough for the processor's cache
 
 
 class Sample(NamedTuple):
@@ -46,6 +53,10 @@ class Problem:
         classes = len(dataset.classes)
         if conflict := settings.conflict(classes):
             raise UserError(conflict)
+        if dataset.picture and (settings.features != PLAIN or settings.columns_off):
+            raise UserError(
+                _("The inputs are all the pixels of a picture, so they cannot be chosen.")
+            )
         self.settings = settings
         self.dataset = dataset = dataset.split(settings.validation, settings.seed)
         self.columns = dataset.columns_on(settings.columns_off)  # the first two are x₁ and x₂
@@ -74,6 +85,9 @@ class Problem:
             settings.bias,
             _output_numbers(dataset, self.task.outputs),
         )
+        _check_parameters(self.network)
+        if _stays_bytes(dataset):
+            self.network.chunk = min(self.network.chunk, _CHUNK_PIXELS // len(self.columns) + 1)
         self.optimizer, self.rule = OPTIMIZERS[settings.optimizer], settings.rule
         self.loss_name = settings.loss_for(classes)
         self.loss = self.rule.loss or LOSSES[self.loss_name].on(output)
@@ -87,7 +101,7 @@ class Problem:
         self.size = len(self.training.rows)
         self.batch_size = settings.batch_size_for(self.size)
         self.steps_per_epoch = -(-self.size // self.batch_size)
-        self._shuffled = (-1, self.training)
+        self._order: tuple[int, Ints] = (-1, rows[0])  # an epoch, and the order of its points
 
     @cached_property
     def input_symbols(self) -> list[str]:
@@ -125,17 +139,31 @@ class Problem:
         """The points of the update that follows `cursor` earlier points of this epoch."""
         if self.batch_size == self.size:
             return self.training
-        sample = self.training
-        if self.settings.shuffle:
-            cached_epoch, sample = self._shuffled
-            if cached_epoch != epoch:
-                sample = self.training.take(epoch_order(self.settings.seed, epoch, self.size))
-                self._shuffled = (epoch, sample)
-        return sample.take(slice(cursor, cursor + self.batch_size))
+        part = slice(cursor, cursor + self.batch_size)
+        if not self.settings.shuffle:
+            return self.training.take(part)
+        known_epoch, order = self._order
+        if known_epoch != epoch:
+            order = epoch_order(self.settings.seed, epoch, self.size)
+            self._order = (epoch, order)
+        return self.training.take(order[part])
 
     def _sample(self, rows: Ints, inputs: Floats) -> Sample:
         labels = self.dataset.labels[rows]
         return Sample(rows, inputs, self.task.targets(labels), labels)
+
+
+def _check_parameters(network: Network) -> None:
+    if network.size > MAX_PARAMETERS and max(network.sizes[1:]) > NARROW:
+        message = _(
+            "This network would have {count:,} weights and biases; at most {limit:,} are "
+            "possible. Use fewer neurons or fewer layers."
+        )
+        raise UserError(message.format(count=network.size, limit=MAX_PARAMETERS))
+
+
+def _stays_bytes(dataset: Dataset) -> bool:
+    return dataset.picture is not None and dataset.points.size > _READY_PIXELS
 
 
 def _sets(dataset: Dataset) -> tuple[Bools, Bools, Bools]:
@@ -175,6 +203,9 @@ class _Chosen(NamedTuple):
 @lru_cache(maxsize=2)
 def _fitted(chosen: _Chosen, standardize: bool) -> Scaler:
     dataset, columns, features = chosen
+    if dataset.picture:  # pixels share one scale, or a rarely inked one would be blown up
+        mean, std = dataset.pixels.only(dataset.training).spread() if standardize else (0.0, 1.0)
+        return Scaler(np.full(len(columns), mean), np.full(len(columns), std or 1.0))
     scaler = Scaler.fit(chosen.of(dataset.points[dataset.training]), standardize)
     if CONSTANT in features:  # centring would turn the constant 1 into 0
         scaler.mean[usable(features, len(columns)).index(CONSTANT)] = 0.0
@@ -184,10 +215,13 @@ def _fitted(chosen: _Chosen, standardize: bool) -> Scaler:
 @lru_cache(maxsize=2)
 def _inputs(chosen: _Chosen, mean: tuple[float, ...], std: tuple[float, ...]) -> list[Floats]:
     """Those of each of the three sets."""
-    parts = [
-        chosen.of(chosen.dataset.points[members]).astype(float, copy=False)
-        for members in _sets(chosen.dataset)
-    ]
+    dataset = chosen.dataset
+    if dataset.picture:
+        scaled = replace(dataset.pixels, centre=mean[0], scale=std[0])
+        if _stays_bytes(dataset):
+            return [cast(Floats, scaled.only(members)) for members in _sets(dataset)]
+        return [scaled[members] for members in _sets(dataset)]
+    parts = [chosen.of(dataset.points[members]) for members in _sets(dataset)]
     for part in parts:  # each is a copy already
         part -= mean
         part /= std

@@ -58,12 +58,16 @@ class Segment:
 
     @property
     def problem(self) -> Problem:
-        return _prepare(self)
+        return _prepared_pictures(self) if self.dataset.picture else _prepared(self)
 
 
-@lru_cache(maxsize=16)  # a run with many edits keeps their points, but not their prepared inputs
 def _prepare(segment: Segment) -> Problem:
     return Problem(segment.settings, segment.dataset, segment.scaler, segment.target_scaler)
+
+
+# A run with many edits keeps their points, but not their prepared inputs.
+_prepared = lru_cache(maxsize=16)(_prepare)
+_prepared_pictures = lru_cache(maxsize=8)(_prepare)  # each has up to 32 MB
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,6 +13,9 @@ def test_size_noise_and_seed_apply_where_they_can(name):
     recipe = Recipe.of(name=name, points=61)
     data = generate(recipe, 1)
     np.testing.assert_array_equal(data.points, generate(recipe, 1).points)
+    if name == "digits":
+        assert len(data) == 61
+        return
     if GENERATORS[name].noise is None:
         assert len(data) == (0 if "empty" in name else 4)
         return

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_gui.core.cancelling import stop_if_cancelled
-from perceptron_gui.core.pictures import INK, Pixels, Shape, as_bytes, resized
+from perceptron_gui.core.pictures import INK, PictureFormat, Pixels, Shape, as_bytes, resized
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.pictures.picture_set import (
     MAX_BYTES,
@@ -116,7 +116,26 @@ def picture_set_of(training: Labelled, test: Labelled | None = None) -> PictureS
         message = _("The pictures in {name} are the test pictures.")
         notes.append(message.format(name=test.name))
     pictures = _small_and_grey(training, shades)
-    return PictureSet(pictures, _labels(training), notes=tuple(notes), test=held_out)
+    scale = (shades.paper, shades.ink)
+    return PictureSet(pictures, _labels(training), notes=tuple(notes), test=held_out, shades=scale)
+
+
+def pictures_like(source: Labelled, picture: PictureFormat) -> Pixels:
+    """More pictures, treated as those of a dataset were: one for each row, or each 2-D array."""
+    values = source.values
+    if values.ndim == 2 and values.shape[1] == picture.height * picture.width:
+        source = Labelled(source.name, values.reshape(len(values), *picture.shape))
+    shape = picture_shape(source.name, source.values.shape)
+    if small_shape(shape) != picture.shape:
+        message = _("The pictures in {name} have {found} pixels, but {wanted} are needed.")
+        sizes = {"found": show_shape(shape), "wanted": show_shape(picture.shape)}
+        raise UserError(message.format(name=source.name, **sizes))
+    if not len(values):
+        return np.zeros((0, *picture.shape), np.uint8)
+    if picture.shades:
+        return _small_and_grey(source, Shades(*picture.shades))
+    blank = not _with_channels(source).any()
+    return _small_and_grey(source, Shades(0, INK) if blank else shades_of(source))
 
 
 def shades_of(source: Labelled) -> Shades:

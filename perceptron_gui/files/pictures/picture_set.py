@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_gui.core.pictures import Pixels, Shape, usual_fill
+from perceptron_gui.core.pictures import MAX_PIXELS, Pixels, Shape, usual_fill
 from perceptron_gui.core.settings import MAX_POINTS
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.system_errors import reason
@@ -15,7 +15,6 @@ from perceptron_gui.i18n import _
 
 MAX_SIDE = 32  # a picture with a longer side is made smaller,
 SMALL_SIDE = 28  # to this
-MAX_PIXELS = 56_000_000  # in a set, once it is small; all 70,000 of MNIST have 54,880,000
 MAX_SOURCE_PIXELS = 64_000_000  # in one picture, before it is made small
 MAX_BYTES = 500_000_000  # of one array, unpacked
 _BLANK = 10  # the highest value that still counts as paper
@@ -28,6 +27,7 @@ class PictureSet:
     names: tuple[str, ...] = ()  # one for each picture, or none
     notes: tuple[str, ...] = ()  # what was done, for the user to read
     test: "PictureSet | None" = None
+    shades: tuple[float, float] | None = None  # paper and full ink, if they were read as numbers
 
 
 def fill_for(pictures: Pixels) -> float | None:

@@ -53,10 +53,21 @@ def own_items(experiment: Experiment) -> Items:
 
 @lru_cache(maxsize=32)
 def _own_points(dataset: Dataset, seed: int) -> Items:
-    points, labels, drawn = dataset.points, dataset.labels, dataset.drawn
+    labels, drawn = dataset.labels, dataset.drawn
     items: set[Hashable] = {name for name in dataset.classes if isinstance(name, str)}
-    items.update(map(tuple, np.column_stack([points[drawn], labels[drawn]]).tolist()))
+    if dataset.picture:
+        drawings = map(bytes, dataset.pixels.bytes_at(drawn))
+        items.update(zip(drawings, labels[drawn].tolist(), strict=True))
+    else:
+        items.update(map(tuple, np.column_stack([dataset.points[drawn], labels[drawn]]).tolist()))
     if not drawn.all() and (dataset.recipe is None or was_edited(dataset, seed)):
-        digest = sha256(np.ascontiguousarray(points[~drawn] if drawn.any() else points).data)
-        items.add((digest.digest(), labels[~drawn].tobytes()))
+        items.add((_digest(dataset), labels[~drawn].tobytes()))
     return frozenset(items)
+
+
+def _digest(dataset: Dataset) -> bytes:
+    """Of the points that were not drawn."""
+    points, drawn = dataset.points, dataset.drawn
+    if not dataset.picture:
+        return sha256(np.ascontiguousarray(points[~drawn] if drawn.any() else points).data).digest()
+    return sha256(dataset.pixels.only(~drawn).fingerprints().data).digest()
