@@ -10,6 +10,7 @@ from contourpy import contour_generator
 
 from perceptron_gui.analysis.boundary.slices import Slice
 from perceptron_gui.analysis.workload import at_most
+from perceptron_gui.core.activations import softmax
 from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.features import CONSTANT, expand
@@ -244,12 +245,16 @@ def _regions(problem: Problem, z: Floats, a: Floats, extent: Extent) -> Surface:
         margins = [z - network.output.threshold]
     else:
         # A class's region ends where its z stops being the largest.
-        z_by_class, a_by_class = z.T.copy(), a.T.copy()
+        # The depth depends only on the gaps between the z, as a hidden space knows no more.
+        shares = a if network.output.joint else softmax(z)
+        z_by_class, a_by_class = z.T.copy(), shares.T.copy()
         largest = z_by_class.max(axis=0)
         on_top = z_by_class == largest
         runner_up = np.where(on_top, -np.inf, z_by_class).max(axis=0)
         margins = list(z_by_class - np.where(on_top, runner_up, largest))
         confidence = a_by_class.max(axis=0) * (1 - np.exp(runner_up - largest))
+        if network.output.jumps:  # the size of z means nothing to a perceptron
+            confidence[:] = 1
         confidence[on_top.sum(axis=0) > 1] = 0
     return Surface(
         extent,
