@@ -16,7 +16,7 @@ from tests.calculator import assert_adds_up, calculator
 
 _LOW, _HIGH = (str.maketrans("0123456789", digits) for digits in ("₀₁₂₃₄₅₆₇₈₉", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
 _EPSILON = 1e-6
-_MUST_BE_KNOWN = "[zaδuy∂Δ]|f′|this|new [wb]|predicted"
+_MUST_BE_KNOWN = "[zaδuyŷ∂Δ]|f′|this|new [wb]|predicted"
 
 
 def symbol_of(network, letter, layer, k, source=None):
@@ -85,6 +85,9 @@ def point_values(run, row):
                 values[f"∂loss/∂{names['a']}"] = back[k]
             if layer == last:
                 values[f"{names['a']} − {names['y']}"] = a[k] - y[k]
+                values |= {"a − y": a[k] - y[k]} if len(z) == 1 else {}
+                predicted = symbol_of(network, "ŷ", layer, k)
+                values |= {predicted: a[k], f"{names['y']} − {predicted}": y[k] - a[k]}
             for source, given in [*enumerate(before), (None, 1.0)]:
                 name = symbol_of(network, "b" if source is None else "w", layer, k, source)
                 values[f"∂{names['z']}/∂{name}"] = given
@@ -93,7 +96,7 @@ def point_values(run, row):
         values[f"predicted {name}"] = value
     if dataset.regression:
         assert loss_from_z(last, z) == pytest.approx(np.square(a - y).sum() / 2)
-    return values | {"loss": loss_from_z(last, z), "ŷ": a[0]}
+    return values | {"loss": loss_from_z(last, z)}
 
 
 def update_values(run):

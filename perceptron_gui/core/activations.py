@@ -62,6 +62,12 @@ def softmax(z: Floats) -> Floats:
     return shares
 
 
+def softmax_log_odds(z: Floats, k: int) -> Floats:
+    """zₖ − log Σ exp(zⱼ) for j ≠ k. Output k of a softmax is exactly the sigmoid of this."""
+    lead: Floats = z[..., k] - np.logaddexp.reduce(np.delete(z, k, axis=-1), axis=-1)
+    return lead
+
+
 _TRUTH_NOTE = N_("(z > 0) is 1 if that is true, and 0 otherwise.")
 
 ACTIVATIONS = {

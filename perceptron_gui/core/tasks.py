@@ -43,6 +43,10 @@ class Classification:
     def outputs(self) -> int:
         return self.classes if self.classes > 2 else 1
 
+    @property
+    def output_for_each_class(self) -> bool:
+        return self.outputs > 1
+
     def targets(self, labels: NDArray[Any]) -> Floats:
         """What the outputs should be for these classes: (points, outputs)."""
         if self.outputs > 1:
@@ -149,6 +153,7 @@ class Regression:
     metric_title: ClassVar[str] = N_("R²")
     metric_phrase: ClassVar[str] = N_("R² {share}")
     show_metric = staticmethod(r_squared)
+    output_for_each_class: ClassVar[bool] = False
 
     output: Activation
     scaler: Scaler  # of the targets

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from perceptron_gui.core.activations import softmax_log_odds
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.problem import Problem, Sample, same_loss_scale
 
@@ -26,6 +27,10 @@ def loss_as_in(given: Problem, problem: Problem, parameters: Floats, sample: Sam
         return 1 - float(problem.task.metric(z, sample.labels))
     elif given.loss.needs_probability and not own.log_odds:
         return math.nan
+    elif wanted.joint:
+        z = problem.classification.logits(z)
+    elif own.joint:
+        z = np.column_stack([softmax_log_odds(z, k) for k in range(z.shape[1])])
     else:
         z = own.log_odds * z
         a = wanted.low + (a - own.low) * (1 - wanted.low) / (1 - own.low)

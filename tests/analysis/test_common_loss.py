@@ -4,6 +4,7 @@ from sklearn.metrics import log_loss as sklearn_log_loss
 
 import perceptron_gui
 from perceptron_gui.analysis.compare.common_loss import common_loss
+from perceptron_gui.analysis.compare.comparison import measure_run
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.problem import Problem
@@ -27,6 +28,8 @@ def two_points(output):
         ("overlapping", {"output": "relu"}),
         ("moons", {"output": "identity", "hidden": 3}),
         ("three-classes", {}),
+        ("three-classes", {"output": "sigmoid"}),
+        ("three-classes", {"output": "sigmoid", "loss": "squared-error"}),
     ],
 )
 def test_agrees_with_scikit_learn(data, options):
@@ -37,6 +40,7 @@ def test_agrees_with_scikit_learn(data, options):
     expected = sklearn_log_loss(dataset.labels, np.clip(shares, 1e-7, 1 - 1e-7))
     found = common_loss(run.problem, run.head.parameters, run.problem.training)
     assert found == pytest.approx(expected, rel=1e-5)
+    assert measure_run("", run).common_losses[-1] == pytest.approx(found)
 
 
 @pytest.mark.parametrize(("output", "expected"), [("sigmoid", 500), ("tanh", 1000)])

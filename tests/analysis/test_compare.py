@@ -13,6 +13,13 @@ from perceptron_gui.core.settings import Settings
 BLOBS = generate(Recipe(), 42)
 
 
+def test_the_classic_four_on_three_classes_end_with_softmax():
+    variants = PRESETS["classic"].variants(Settings.of(epochs=3, hidden=2), 3)
+    entries = compare(variants, generate(Recipe.of(name="three-classes"), 0)).entries
+    outputs = [entry.run.problem.network.activations for entry in entries]
+    assert outputs == [("step",), ("sigmoid",), ("sigmoid",), ("softmax",)]
+
+
 def preset(name, dataset=BLOBS, **options):
     return compare(PRESETS[name].variants(Settings.of(**options), len(dataset.classes)), dataset)
 

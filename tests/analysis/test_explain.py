@@ -27,6 +27,11 @@ from tests.textbook import (
     update_values,
 )
 
+
+def five_classes():
+    return Dataset.from_arrays(np.random.default_rng(0).normal(size=(15, 2)), list("abcde") * 3)
+
+
 MODELS = {
     "one neuron": ("badly-scaled", {}),
     "squared error": ("blobs", {"loss": "squared-error", "batch_size": 4, "l1": 0.01, "l2": 0.1}),
@@ -42,6 +47,14 @@ MODELS = {
     ),
     "three classes": ("three-classes", {"hidden": 3, "optimizer": "rmsprop", "batch_size": 16}),
     "large softmax": ("three-classes", {"weights": [[[400, 0, -400], [-300, 0, 9]]]}),
+    "three sigmoids": ("three-classes", {"output": "sigmoid", "class_weight": "balanced"}),
+    "large sigmoids": (
+        "three-classes",
+        {"output": "sigmoid", "weights": [[[9, 0, -9], [-7, 0, 9]]]},
+    ),
+    "Nielsen": (five_classes(), {"hidden": 3, "output": "sigmoid", "loss": "squared-error"}),
+    "five sigmoids": (five_classes(), {"output": "sigmoid"}),
+    "five perceptrons": (five_classes(), {"optimizer": "perceptron", "init": "large"}),
     "wide": ("spirals", {"hidden": (12, 11), "features": "x1,x2,x1*x2,sin(x1),1"}),
     "line": ("line", {}),
     "raw cubic": ("sine", {"features": "x1,x1^2,x1^3", "standardize": False, "lr": 1e-3}),
@@ -93,6 +106,24 @@ def test_the_by_hand_example_reads_as_on_paper():
     assert [line.split(" = ")[-1] for line in lines[-2:]] == ["0.9953041", "−0.0165057"]
 
 
+def test_several_perceptrons_show_one_that_is_corrected():
+    data = Dataset.from_arrays([[1, 2], [0, 1], [1, 0]], ["cat", "dog", "fox"])
+    given = {"weights": [[[3, -1, 1], [0, 0, 0]]], "standardize": False, "shuffle": False}
+    update = explained(Run.start(Settings.of(optimizer="perceptron", lr=1, **given), data))
+    assert written(update, "backward", lines=key_formulas) == [
+        "Δw₂₃ = η·(y₃ − ŷ₃)·x₂ = 1 × (0 − 1) × 2 = −2",
+        "A mistake: these classes' perceptrons have ŷ ≠ y, and are corrected: fox.",
+    ]
+    assert written(update, "loss", Neuron(0, 1), lines=key_formulas)[0].startswith("ŷ₂ = step(z₂)")
+
+
+def test_the_loss_of_several_sigmoids_always_shows_the_true_class_s_term():
+    update = explained(started("five sigmoids"))
+    assert written(update, "loss", row=2)[0].startswith(
+        "loss = −ln(1 − a₁) + … − ln(a₃) + … − ln(1 − a₅) = "
+    )
+
+
 def test_one_points_share_becomes_the_gradient_in_three_digits():
     assert written(by_hand(), "backward", 0, n=Notation(), lines=key_formulas) == [
         "this point's share of ∂L/∂w₁ = δ·x₁ / n = (−0.0474) × 1 / 2 = −0.0237",
@@ -116,9 +147,12 @@ def test_every_column_holds_what_its_title_says(name):
         values |= {
             f"share of {p}": values[f"∂loss/∂{p}"] / len(rows) for p in parameter_names(network)
         }
-        if network.sizes[-1] == 1:
-            error = values["ŷ"] - values["y"]
-            values |= {"a − y": error, "y − ŷ": -error, "Answer": "wrong" if error else "right"}
+        wrong = any(value for name, value in values.items() if " − ŷ" in name)
+        values["Answer"] = "wrong" if wrong else "right"
+        label = run.dataset.labels[rows[place]]
+        if run.settings.class_weight:
+            labels = run.problem.training.labels
+            values["class weight"] = len(labels) / (len(set(labels)) * (labels == label).sum())
         for parameter in range(0, network.size, 1 + network.size // 12):
             for column in point_columns(update, parameter):
                 true = values[column.title]
@@ -142,7 +176,7 @@ def test_the_new_values_are_those_that_training_reaches(name):
     assert np.array_equal(columns["old value"] + columns["change"], columns["new value"])
 
 
-@pytest.mark.parametrize("name", [name for name in MODELS if name != "perceptron"])
+@pytest.mark.parametrize("name", [name for name in MODELS if "perceptron" not in name])
 def test_the_shares_and_the_penalty_add_up_to_the_gradient(name):
     update = explained(started(name))
     columns, size = by_title(parameter_columns(update)), update.problem.network.size

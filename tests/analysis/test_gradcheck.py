@@ -67,6 +67,14 @@ def random_run(seed):
     )
 
 
+@pytest.mark.parametrize("loss", ["cross-entropy", "squared-error"])
+@pytest.mark.parametrize("init", ["auto", "large"])
+def test_a_sigmoid_for_each_class_passes_and_its_bugs_are_caught(loss, init):
+    run = start("three-classes", hidden=3, output="sigmoid", loss=loss, init=init).advance(5)
+    assert set(statuses(check(run))) == set(statuses(check(start(hidden=3).advance(5))))
+    assert {check(run, bug).bug_fate for bug in ("no-mean", "no-slope", "wrong-sign")} == {"caught"}
+
+
 def test_no_false_alarm_over_random_networks_at_the_start_after_training_and_on_kinks():
     seen = set()
     for seed in range(200):

@@ -55,8 +55,9 @@ def test_the_boundary_is_exactly_straight_and_splits_the_predictions(hidden, mod
 
 
 @pytest.mark.parametrize("width", [2, 3, 20])
-def test_two_axes_decide_among_three_classes(width):
-    run = trained("three-classes", hidden=width)
+@pytest.mark.parametrize("output", ["softmax", "sigmoid"])
+def test_two_axes_decide_among_three_classes(width, output):
+    run = trained("three-classes", hidden=width, output=output)
     space, z = space_of(run), forward(run).z[-1]
     sums = space.output_sums(space.place(run.dataset.points))
     assert sums - sums[:, :1] == pytest.approx(z - z[:, :1])

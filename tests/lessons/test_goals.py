@@ -104,6 +104,19 @@ def test_a_cross_entropy_goal_is_judged_by_cross_entropy(changes):
     assert challenge_of(exercise).value("loss", run) == pytest.approx(expected)
 
 
+def test_a_goal_on_several_classes_keeps_its_own_form_of_cross_entropy():
+    softmax = exercise_on(start("three-classes"), at_most={"loss": 0.3})
+    run = worked(softmax, output="sigmoid")
+    x, y = training_points(run)
+    expected = log_loss(y, Result(run).predict_proba(x))
+    assert challenge_of(softmax).value("loss", run) == pytest.approx(expected)
+
+    sigmoids = exercise_on(start("three-classes", output="sigmoid"), at_most={"loss": 0.3})
+    run = worked(sigmoids, output="softmax")
+    expected = sum(log_loss(y == k, Result(run).predict_proba(x)[:, k]) for k in range(3))
+    assert challenge_of(sigmoids).value("loss", run) == pytest.approx(expected)
+
+
 def test_another_loss_does_not_meet_the_goal(tmp_path):
     exercise = exercise_on(start("overlapping"), at_most={"loss": 0.2})
     for output in ("sigmoid", "identity"):

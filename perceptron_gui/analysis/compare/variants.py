@@ -116,10 +116,15 @@ def _label(name: str, value: Any) -> str:
 
 
 def _classic(base: Settings, classes: int) -> list[Variant]:
-    if classes != 2:
-        raise UserError(_("The classic set-ups are single neurons, so they need two classes."))
+    if classes == REGRESSION:
+        raise UserError(_("The classic set-ups are for classes, and not for regression."))
     plain = {"hidden": (), "optimizer": "sgd", **PERCEPTRON_RULE.requires}
     neuron = with_changes(base, plain, classes, classes)
+    last = Variant(_("ReLU, squared error"), neuron.changed(output="relu", loss="squared-error"))
+    if classes > 2:
+        last = Variant(
+            _("Softmax, cross-entropy"), neuron.changed(output="softmax", loss="cross-entropy")
+        )
     return [
         Variant(
             _("Perceptron rule"), neuron.changed(optimizer="perceptron", output=None, loss=None)
@@ -130,7 +135,7 @@ def _classic(base: Settings, classes: int) -> list[Variant]:
         Variant(
             _("Sigmoid, squared error"), neuron.changed(output="sigmoid", loss="squared-error")
         ),
-        Variant(_("ReLU, squared error"), neuron.changed(output="relu", loss="squared-error")),
+        last,
     ]
 
 
@@ -142,7 +147,10 @@ def _activations(base: Settings, classes: int) -> list[Variant]:
         raise UserError(_("Add a hidden layer first: in regression, the output is the identity."))
     if classes > 2:
         raise UserError(
-            _("Add a hidden layer first: with three or more classes, the output is softmax.")
+            _(
+                "Add a hidden layer first: most activations cannot be the output for three or "
+                "more classes."
+            )
         )
     # Squared error is the one loss that every output can take, so only the activation differs.
     optimizer = base.optimizer if base.rule.descends else "sgd"
@@ -171,7 +179,8 @@ PRESETS = {
         N_("Classic four"),
         N_(
             "Four ways to train a single neuron: the perceptron rule, sigmoid with cross-entropy, "
-            "sigmoid with squared error, and ReLU with squared error."
+            "sigmoid with squared error, and ReLU with squared error. Three or more classes "
+            "have a neuron each, and softmax in the place of ReLU."
         ),
         _classic,
     ),

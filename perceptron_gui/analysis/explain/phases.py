@@ -28,15 +28,29 @@ def parameter_of(network: Network, part: Neuron | int | None) -> int:
     return int((out_of if part.layer == INPUTS else into)(network, part).argmax())
 
 
+def _subject(f: PointFormulas, part: Neuron | int | None) -> tuple[Neuron, int]:
+    """The neuron and the parameter whose formulas are shown."""
+    network = f.network
+    if part is not None:
+        return neuron_of(network, part), parameter_of(network, part)
+    if not f.problem.task.output_for_each_class:
+        return Neuron(f.last, 0), 0
+    own = Neuron(f.last, int(f.point.y.argmax()))
+    if f.problem.rule.descends:
+        return own, 0
+    # Most perceptrons are right, and would show a correction of 0.
+    sizes = np.abs(f.update.trace.change)
+    parameter = int(sizes.argmax()) if sizes.any() else parameter_of(network, own)
+    return neuron_of(network, parameter), parameter
+
+
 @np.errstate(all="ignore")
 def key_formulas(
     f: PointFormulas, phase: Phase | None, part: Neuron | int | None
 ) -> tuple[Formula, Line]:
     """The formula of `part`, and the line that goes with it. Without a part, the output's."""
     network, problem, point = f.network, f.problem, f.point
-    output = int(point.y.argmax()) if network.output.joint else 0
-    neuron = Neuron(f.last, output) if part is None else neuron_of(network, part)
-    parameter = parameter_of(network, part)
+    neuron, parameter = _subject(f, part)
     if phase in (None, "forward") and neuron.layer == INPUTS:
         meaning = _("μ and σ are the mean and the standard deviation of the training points.")
         return f.input(neuron.number), meaning if problem.settings.standardize else ""
@@ -56,7 +70,7 @@ def key_formulas(
     if phase in (None, "forward"):
         return f.weighted_sum(neuron), f.activation(neuron)
     if phase == "loss" and not problem.rule.descends:
-        return f.activation(Neuron(0, 0)), _answer(f)
+        return f.activation(Neuron(0, network.locate(parameter)[2])), _answer(f)
     if phase == "loss":
         return f.point_loss(), f.batch_loss()
     if phase == "update":
@@ -75,6 +89,8 @@ def key_formulas(
 
 
 def _answer(f: PointFormulas) -> str:
+    if f.problem.task.output_for_each_class:
+        return _answer_of_several(f)
     if f.problem.settings.zero_is_mistake:
         text = _("Right: z has the sign of the class, {sign}. So d = 0, and nothing changes.")
         if f.point.loss:
@@ -85,6 +101,19 @@ def _answer(f: PointFormulas) -> str:
     return _("Right: ŷ equals y, so this point changes nothing.")
 
 
+def _answer_of_several(f: PointFormulas) -> str:
+    wrong = np.flatnonzero(f.point.delta[0])
+    if not len(wrong):
+        return _("Every perceptron is right, so this point changes nothing.")
+    text = _("A mistake: these classes' perceptrons have ŷ ≠ y, and are corrected: {names}.")
+    if f.problem.settings.zero_is_mistake:
+        text = _(
+            "A mistake: for these classes z is 0 or has the wrong sign, so d is the target as ±1: "
+            "{names}."
+        )
+    return text.format(names=", ".join(f.problem.dataset.class_names[k] for k in wrong))
+
+
 def _not_in_batch(f: PointFormulas) -> str:
     text = _("Point {number} is not in this batch, so it has no share in the gradient.")
     return text.format(number=f.point.row + 1)
@@ -92,7 +121,7 @@ def _not_in_batch(f: PointFormulas) -> str:
 
 @np.errstate(all="ignore")
 def all_formulas(f: PointFormulas, phase: Phase, part: Neuron | int | None) -> list[Line]:
-    parameter = parameter_of(f.network, part)
+    _neuron, parameter = _subject(f, part)
     write = {"forward": _forward, "loss": _loss, "backward": _backward, "update": _update}[phase]
     lines = list(write(f, parameter))
     if any(isinstance(line, Formula) and " + [" in line.numbers for line in lines):
@@ -118,20 +147,29 @@ def _forward(f: PointFormulas, parameter: int) -> Iterator[Line]:
         if layer.activation.joint:
             yield from (*map(f.weighted_sum, neurons), f.softmax_total())
             yield from map(f.activation, neurons)
-            names = ", ".join(f.problem.dataset.class_names)
-            yield _("The outputs stand for the classes in this order: {names}.").format(names=names)
         else:
             yield from (line for n in neurons for line in (f.weighted_sum(n), f.activation(n)))
+    if f.problem.task.output_for_each_class:
+        names = ", ".join(f.problem.dataset.class_names)
+        yield _("The outputs stand for the classes in this order: {names}.").format(names=names)
+        yield _("The predicted class is the one with the largest z.")
     yield from map(f.prediction, range(network.sizes[-1] * f.scales_targets))
     yield from dict.fromkeys(_(k.activation.note) for k in network.layers if k.activation.note)
-    if network.neurons > SMALL_NETWORK:
+    if network.neurons > SMALL_NETWORK and f.last:
         yield _("Select another neuron to see its formulas.")
 
 
 def _loss(f: PointFormulas, parameter: int) -> Iterator[Line]:
     if not f.problem.rule.descends:
-        yield Formula("ŷ", "", "", f.point.a[-1][0])
-        yield from (Formula("y", "", "", f.point.y[0]), _answer(f))
+        for neuron in _neurons(f, 0, parameter):
+            yield Formula(f.symbol("a", neuron), "", "", f.point.a[-1][neuron.number])
+            yield Formula(f.symbol("y", neuron), "", "", f.point.y[neuron.number])
+        yield _answer(f)
+        if f.problem.task.output_for_each_class:
+            yield _(
+                "A point is a mistake if any perceptron is wrong, even if the largest z gives the "
+                "right class."
+            )
         return
     yield from map(f.target, range(f.network.sizes[-1] * f.scales_targets))
     yield from (f.point_loss(), f.batch_loss())

@@ -30,7 +30,10 @@ class HiddenSpace(NamedTuple):
         return placed
 
     def output_sums(self, places: Floats) -> Floats | None:
-        """The output's z at these places; None unless the two axes decide the class alone."""
+        """The output's z at these places; None unless the two axes decide the class alone.
+
+        Of several classes' z, only the differences are exact.
+        """
         weights, biases = self.problem.network.unpack(self.parameters)
         if self.layer != len(weights) - 2:
             return None
@@ -44,8 +47,9 @@ class HiddenSpace(NamedTuple):
 
 def _deciding_directions(problem: Problem, weights: Floats, cut: Slice) -> Floats:
     """Among several classes, only the differences between their z matter."""
-    joint = problem.network.output.joint
-    return weights[:, 1:] - weights[:, :1] if joint else weights[:, [cut.target]]
+    if problem.task.output_for_each_class:
+        return weights[:, 1:] - weights[:, :1]
+    return weights[:, [cut.target]]
 
 
 @np.errstate(all="ignore")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.core.activations import ACTIVATIONS, Activation
+from perceptron_gui.core.activations import ACTIVATIONS, Activation, softmax_log_odds
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.network import Network
 
@@ -41,14 +41,13 @@ def curve_of(network: Network, layer: int) -> Activation:
 def response(network: Network, parameters: Floats, inputs: Floats, neuron: Neuron) -> Response:
     """z, a and f′(z) for each point.
 
-    A softmax output depends on every z, but it is exactly the sigmoid of its lead over the rest,
-    zₖ − log Σ exp(zⱼ) for j ≠ k. That lead takes the place of its z.
+    A softmax output depends on every z, so its `softmax_log_odds` takes the place of its z.
     """
     forward = network.forward(parameters, inputs)
     sums = forward.z[neuron.layer]
     z, a = sums[:, neuron.number], forward.a[neuron.layer + 1][:, neuron.number]
     if network.layers[neuron.layer].activation.joint:
-        z = z - np.logaddexp.reduce(np.delete(sums, neuron.number, axis=1), axis=1)
+        z = softmax_log_odds(sums, neuron.number)
     return Response(z, a, network.layers[neuron.layer].activation.slope(z, a))
 
 

@@ -40,9 +40,14 @@ class ColourScale(QWidget):
         elif classes > 2:
             self.texts = _("unsure"), _("sure")
             tip = _(
-                "The colour is the predicted class. It is stronger where the network is more sure."
+                "The colour is the class with the largest z. It is stronger where that z is "
+                "further above the others."
             )
             which, depth = np.meshgrid(along, np.arange(classes))[::-1]
+            if output.jumps:
+                self.texts = _("largest z:"), ""
+                tip = _("The colour is the class whose perceptron has the largest z.")
+                which, depth = which[:, :1].T, np.ones((1, classes))
         else:
             name = _("P(class 1)") if output.gives_probability else "a"
             self.texts = f"{name}:  {figure(output.low)}", "1"

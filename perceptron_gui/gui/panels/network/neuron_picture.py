@@ -61,7 +61,7 @@ class NeuronPicture(Panel):
 
     def draw(self, frame: Frame, computed: tuple[Neuron, NeuronMaps, Slice]) -> None:
         (neuron, maps, cut), problem, network = computed, frame.problem, frame.problem.network
-        dataset, colours = problem.dataset, neuron_colours(network)[position(network, neuron)]
+        dataset, colours = problem.dataset, neuron_colours(problem)[position(network, neuron)]
         extent, names = data_extent(problem, cut), cut.axis_names(dataset)
         name, low, high = _("Value") if neuron.layer == INPUTS else "a", maps.low[0], maps.high[0]
         if curve := len(cut.columns) == 1:  # the neuron's value goes up the picture

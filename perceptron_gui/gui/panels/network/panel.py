@@ -55,7 +55,7 @@ def _compute(selected: int | None, options: ViewOptions, judge: bool, frame: Fra
         size = affordable_size(network, *(_MOVING if frame.moving else _RESTING))
         extent = data_extent(problem, cut)
         maps = neuron_maps(problem, frame.run.state.parameters, extent, size, cut)
-        thumbnails = atlas(maps, neuron_colours(network))
+        thumbnails = atlas(maps, neuron_colours(problem))
     formulas = followed_formulas(selected, options, frame)
     return _Computed(formulas, thumbnails, Judgement.if_quick(frame) if judge else None)
 

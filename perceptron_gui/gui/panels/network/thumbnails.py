@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtGui import QImage
 
 from perceptron_gui.analysis.neurons.maps import NeuronMaps
-from perceptron_gui.core.network import Network
+from perceptron_gui.core.problem import Problem
 from perceptron_gui.gui.kit.colours import shades_of
 from perceptron_gui.gui.kit.items import as_image
 from perceptron_gui.gui.kit.theme import CLASS_COLOURS, Theme, theme
@@ -18,16 +18,17 @@ _SHADES = 65  # odd, so that the middle is exactly the paper
 
 @lru_cache(maxsize=4)
 def _scales(t: Theme) -> Any:
-    """Negative to positive, and then one scale for the probability of each class."""
+    """Negative to positive, and then one scale for the output of each class."""
     negative, positive = (shades_of(t, label, _SHADES // 2 + 1) for label in (0, 1))
     classes = (shades_of(t, label, _SHADES) for label in range(len(CLASS_COLOURS)))
     return np.array([np.concatenate([negative[:0:-1], positive]), *classes])
 
 
-def neuron_colours(network: Network) -> Any:
+def neuron_colours(problem: Problem) -> Any:
     """(neurons, shades): the colour scale of each input and neuron."""
+    network = problem.network
     rows = np.zeros(sum(network.sizes), dtype=int)
-    if network.output.joint:
+    if problem.task.output_for_each_class:
         classes = network.sizes[-1]
         rows[-classes:] = 1 + np.arange(classes)
     return _scales(theme())[rows]

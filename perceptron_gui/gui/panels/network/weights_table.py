@@ -148,7 +148,7 @@ def _columns(problem: Problem, layer: int, raw: bool) -> list[_WeightColumn]:
     if network.single_neuron:
         return [_WeightColumn(_("Value"), 0, False)]
     titles = [_("Neuron {number}").format(number=k + 1) for k in range(network.sizes[layer + 1])]
-    if network.layers[layer].activation.joint:
+    if problem.task.output_for_each_class and layer == len(network.layers) - 1:
         titles = list(map(class_label, problem.dataset.classes))
     return [_WeightColumn(title, k, raw) for k, title in enumerate(titles)]
 
