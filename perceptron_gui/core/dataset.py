@@ -112,9 +112,23 @@ class Dataset:
         """Pictures (n, height, width) whose labels are already positions in `classes`."""
         count, height, width = pictures.shape
         picture = PictureFormat(height, width, fill, shades)
-        details.setdefault("columns", pixel_names(picture.shape))
-        points = cast(Floats, PixelRows.of(pictures.reshape(count, height * width)))
-        return cls.of(points, labels, classes, picture=picture, **details)
+        rows = PixelRows.of(pictures.reshape(count, height * width))
+        return cls.of_pixels(rows, picture, labels, classes, **details)
+
+    @classmethod
+    def of_pixels(
+        cls,
+        rows: PixelRows,
+        picture: PictureFormat,
+        labels: Ints,
+        classes: Sequence[Label],
+        **details: Any,
+    ) -> Self:
+        """The same for pictures that other datasets may share."""
+        columns = pixel_names(picture.shape)
+        return cls.of(
+            cast(Floats, rows), labels, classes, picture=picture, columns=columns, **details
+        )
 
     @classmethod
     def of_values(cls, points: Floats, values: Floats, **details: Any) -> Self:

@@ -6,6 +6,7 @@ from importlib.resources import files
 import numpy as np
 
 from perceptron_gui.core.pictures import Pixels
+from perceptron_gui.core.pixel_rows import PixelRows
 
 SHAPE = (20, 20)
 
@@ -19,3 +20,10 @@ def load_digits() -> tuple[Pixels, Pixels]:
     pictures.flags.writeable = False
     labels.flags.writeable = False
     return pictures, labels
+
+
+@cache
+def digit_rows() -> PixelRows:
+    """Every dataset of digits shares these, so a file needs only their numbers."""
+    pictures = load_digits()[0]
+    return PixelRows.of(pictures.reshape(len(pictures), -1))

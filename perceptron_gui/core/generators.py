@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.core.digits import SHAPE, load_digits
+from perceptron_gui.core.digits import SHAPE, digit_rows, load_digits
+from perceptron_gui.core.pictures import PictureFormat
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.settings import REGRESSION
 from perceptron_gui.errors import UserError
@@ -156,11 +157,11 @@ def _pictures(recipe: Recipe) -> Dataset:
     classes = sorted(set(recipe.digits or range(10)))
     if len(classes) < 2:
         raise UserError(_("Choose at least two different digits."))
-    pictures, digits = load_digits()
+    digits = load_digits()[1]
     rows = np.flatnonzero(np.isin(digits, classes))[: recipe.points]
-    # Every choice of digits shares the bytes of all, so a file can name them by their numbers.
-    labels = np.searchsorted(classes, digits)
-    return Dataset.of_pictures(pictures, labels, classes, recipe=recipe).for_training(rows)
+    labels = np.searchsorted(classes, digits[rows])
+    picture = PictureFormat(*SHAPE)
+    return Dataset.of_pixels(digit_rows().only(rows), picture, labels, classes, recipe=recipe)
 
 
 def generate(recipe: Recipe, seed: int) -> Dataset:

@@ -107,6 +107,12 @@ class Checkpoints:
             states = tuple(state for state in states if state.step % stride == 0)
         return replace(self, states=states, stride=stride)
 
+    def filled(self, replayed: Sequence[State]) -> Self:
+        """With states from a gap, so that the next rewind to there is short."""
+        if not replayed or len(self.states) + len(replayed) > self.capacity(replayed[0]):
+            return self
+        return replace(self, states=tuple(sorted((*self.states, *replayed), key=lambda s: s.step)))
+
     def until(self, step: int) -> Self:
         """The states up to and including `step`."""
         count = bisect_right(self.states, step, key=lambda state: state.step)

@@ -109,7 +109,9 @@ class PixelRows(NDArrayOperatorsMixin):
 
     def extended(self, rows: ArrayLike) -> Self:
         """With more rows of numbers from 0 to 1."""
-        new = as_bytes(np.clip(rows, 0, 1) * INK)
+        return self.with_bytes(as_bytes(np.clip(rows, 0, 1) * INK))
+
+    def with_bytes(self, new: Pixels) -> Self:
         places = len(self.source.rows) + len(self.added) + np.arange(len(new))
         added = np.concatenate([self.added, new])
         return replace(self, added=added, places=np.append(self.places, places))

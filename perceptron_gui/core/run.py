@@ -167,11 +167,16 @@ class Run:
         # The segment comes first: at its first step, other states are from before its edit.
         known = (segment.state, self.head, *checkpoint, self.state)
         state = max((s for s in known if s.step <= target), key=lambda s: s.step)
+        missed = []  # checkpoints that a file left out
         while state.step < target:
             state = step(segment.problem, state)[0]
+            if segment.dataset.picture and state.step % self.checkpoints.stride == 0:
+                missed.append(state)
             if perf_counter() > deadline:
                 break
-        return self if state is self.state else replace(self, state=state)
+        if state is self.state:
+            return self
+        return replace(self, state=state, checkpoints=self.checkpoints.filled(missed))
 
     def advance(self, steps: int, deadline: float = math.inf, rows: int = EPOCH_ROWS) -> Self:
         """Go `steps` on: along the recorded timeline first, and from its end by training."""
@@ -256,7 +261,7 @@ class Run:
 
     def must_restart(self, settings: Settings, dataset: Dataset) -> bool:
         return not LIVE.issuperset(settings.differences(self.settings)) or (
-            dataset.outline != self.dataset.outline
+            dataset.outline != self.dataset.outline or dataset.picture != self.dataset.picture
         )
 
     def edited(self, settings: Settings, dataset: Dataset) -> Self:

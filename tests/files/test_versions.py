@@ -92,7 +92,7 @@ def test_each_file_has_the_oldest_version_that_can_hold_it(path):
     table = Dataset.from_arrays([[0, 1], [1, 0]], [0, 1])
     runs = {
         1: [
-            start(hidden=2, optimizer="adam"),
+            start(hidden=64, optimizer="adam"),
             start("three-classes"),
             Run.start(Settings.of(), table),
         ],
@@ -100,6 +100,8 @@ def test_each_file_has_the_oldest_version_that_can_hold_it(path):
         3: [
             Run.start(Settings.of(), table.with_test_points([[2, 2]], [1], "test.csv")),
             start("three-classes", output="sigmoid"),
+            start(hidden=65),
+            start("digits"),
             start("three-classes", optimizer="perceptron"),
         ],
     }

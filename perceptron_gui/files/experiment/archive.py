@@ -29,6 +29,7 @@ from perceptron_gui.files.experiment.stored_datasets import (
     DatasetWriter,
     read_datasets,
 )
+from perceptron_gui.files.experiment.stored_pictures import read_picture_sets
 from perceptron_gui.files.experiment.stored_runs import read_run, write_run
 from perceptron_gui.files.experiment.stored_window import Drafts, WindowRecord, write_window
 from perceptron_gui.files.experiment.versions import (
@@ -44,7 +45,13 @@ SUFFIX = ".perceptron"
 DESCRIPTION = "experiment.json"
 NUMBERS = "numbers.bin"
 WINDOW = "window.json"
-MAX_BYTES = {DESCRIPTION: 50_000_000, NUMBERS: 1_000_000_000, WINDOW: 50_000_000}  # unpacked
+PICTURES = "pictures.bin"
+MAX_BYTES = {  # unpacked
+    DESCRIPTION: 50_000_000,
+    NUMBERS: 1_000_000_000,
+    WINDOW: 50_000_000,
+    PICTURES: 250_000_000,
+}
 
 
 @dataclass(frozen=True)
@@ -86,6 +93,7 @@ def save_experiment(path: Path, experiment: Experiment) -> None:
         run=run,
         pins=pins,
         exercise=exercise,
+        pictures=datasets.pictures.records,
     )
     record = record.model_copy(update={"version": version_needed(record, runs)})
     description = json.dumps(record, default=to_write, allow_nan=False).encode()
@@ -95,6 +103,7 @@ def save_experiment(path: Path, experiment: Experiment) -> None:
         or len(window) > MAX_BYTES[WINDOW]
         or numbers.count * NUMBER.itemsize > MAX_BYTES[NUMBERS]
         or datasets.coordinates > MAX_COORDINATES
+        or sum(each.count * each.pixels for each in record.pictures) > MAX_BYTES[PICTURES]
     ):
         raise UserError(
             _(
@@ -112,6 +121,10 @@ def save_experiment(path: Path, experiment: Experiment) -> None:
         with archive.open(NUMBERS, "w") as member:
             for block in numbers.blocks:
                 member.write(block.ravel().view(np.uint8).data)
+        if record.pictures:
+            with archive.open(PICTURES, "w") as member:
+                for chunk in datasets.pictures.chunks():
+                    member.write(chunk.tobytes())
 
 
 def load_experiment(path: Path) -> Experiment:
@@ -160,7 +173,8 @@ def _read(description: dict[str, Any], archive: zipfile.ZipFile) -> Experiment:
     refuse_unknown_names(FileRecord, description)
     record = FileRecord.model_validate(description)
     numbers = NumberReader(_unpack(archive, NUMBERS))
-    datasets = read_datasets(record.tables, record.datasets, numbers)
+    sets = read_picture_sets(record.pictures, _unpack(archive, PICTURES)) if record.pictures else []
+    datasets = read_datasets(record.tables, record.datasets, numbers, sets)
     run, *pins = (read_run(stored, datasets, numbers) for stored in (record.run, *record.pins))
     exercise = None
     if stored := record.exercise:

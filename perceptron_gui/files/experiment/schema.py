@@ -18,6 +18,7 @@ VERSION = 3  # each only adds to the one before, and what it adds has a default:
 NUMBER = np.dtype("<f8")
 COUNTERS = 4  # a row of states begins with step, epoch, cursor and mistakes
 MAX_COUNT = 2**48
+_MOST_SIDE = 256  # of a picture
 
 Count = Annotated[int, Field(ge=0, le=MAX_COUNT)]
 Stride = Annotated[int, Field(ge=1, le=MAX_COUNT)]
@@ -42,10 +43,28 @@ class TableRecord(Record):
     targets: Annotated[int, Field(ge=0, le=MAX_TARGETS)] = 0  # 0 for a class
 
 
+class PictureSetRecord(Record):
+    """The next `count` pictures of pictures.bin."""
+
+    digits: bool  # whether the built-in digits come before them, and take the first numbers
+    count: Count
+    pixels: Annotated[int, Field(ge=1, le=_MOST_SIDE**2)]  # in each
+
+
+class PictureRecord(Record):
+    """With this, a table's one coordinate is a picture's number in a set."""
+
+    set: Count
+    height: Annotated[int, Field(ge=1, le=_MOST_SIDE)]
+    width: Annotated[int, Field(ge=1, le=_MOST_SIDE)]
+    fill: Annotated[float, Field(gt=0, le=1)] | None
+    shades: tuple[float, float] | None
+
+
 class DatasetRecord(Record):
     table: Count
     classes: Annotated[tuple[Label, ...], Field(max_length=MAX_CLASSES)]
-    columns: Annotated[tuple[str, ...], Field(min_length=1)]
+    columns: tuple[str, ...]  # none for pictures
     label_name: str
     title: str
     recipe: Recipe | None
@@ -54,6 +73,7 @@ class DatasetRecord(Record):
     sources: tuple[str, ...] = ()
     left_out: dict[str, str] = {}
     test_title: str = ""
+    picture: PictureRecord | None = None
 
 
 class SegmentRecord(Record):
@@ -73,7 +93,7 @@ class SeriesRecord(Record):
 class RunRecord(Record):
     settings: dict[str, Any]
     segments: Annotated[list[SegmentRecord], Field(min_length=1)]
-    position: Matrix
+    position: Matrix | None  # None if it is the head, in a run on pictures
     head: Matrix
     epochs: SeriesRecord
     gradients: SeriesRecord
@@ -94,6 +114,7 @@ class FileRecord(Record):
     run: RunRecord
     pins: list[RunRecord]
     exercise: ExerciseRecord | None = None
+    pictures: tuple[PictureSetRecord, ...] = ()
 
 
 class NumberWriter:

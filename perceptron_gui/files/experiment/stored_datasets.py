@@ -1,23 +1,27 @@
 """Datasets in a .perceptron file. Each costs only the points in which it differs from the last."""
 
 import math
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_gui.core.arrays import Bools, Floats
 from perceptron_gui.core.dataset import Dataset, Label
+from perceptron_gui.core.pictures import PictureFormat, pixel_names
+from perceptron_gui.core.pixel_rows import PixelRows
 from perceptron_gui.core.settings import MAX_CLASSES, MAX_POINTS
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.schema import (
     DatasetRecord,
     NumberReader,
     NumberWriter,
+    PictureRecord,
     TableRecord,
     require,
     whole_below,
 )
+from perceptron_gui.files.experiment.stored_pictures import PictureWriter
 from perceptron_gui.files.row_changes import bits, difference
 from perceptron_gui.i18n import _
 
@@ -32,6 +36,7 @@ class DatasetWriter:
     def __init__(self, numbers: NumberWriter) -> None:
         self.tables: list[TableRecord] = []
         self.datasets: list[DatasetRecord] = []
+        self.pictures = PictureWriter()
         self.coordinates = 0
         self._numbers = numbers
         self._known: dict[Dataset, int] = {}
@@ -40,24 +45,30 @@ class DatasetWriter:
     def add(self, dataset: Dataset) -> int:
         """Its position in `datasets`."""
         if dataset not in self._known:
-            self._add_table(dataset)
             self._known[dataset] = len(self.datasets)
             names = DatasetRecord.model_fields.keys() - {"table"}
             details = {name: getattr(dataset, name) for name in names}
             details["classes"] = tuple(map(_storable, dataset.classes))
+            points = dataset.points
+            if dataset.picture:
+                position, numbers = self.pictures.add(dataset.pixels)
+                points = numbers[:, None].astype(float)
+                details["columns"] = ()
+                details["picture"] = PictureRecord(set=position, **dataset.picture._asdict())
+            self._add_table(dataset, points)
             self.datasets.append(DatasetRecord(table=len(self.tables) - 1, **details))
         return self._known[dataset]
 
-    def _add_table(self, dataset: Dataset) -> None:
+    def _add_table(self, dataset: Dataset, points: Floats) -> None:
         test_mark = _TEST if dataset.can_split else _HELD_OUT
         marks = np.select([dataset.testing, dataset.held_out], [test_mark, _HELD_OUT])
-        table = np.column_stack([dataset.points, dataset.labels, dataset.drawn, marks])
+        table = np.column_stack([points, dataset.labels, dataset.drawn, marks])
         previous, self._previous = self._previous, table
         targets = len(dataset.target_names)
         alike = table.shape[1] == previous.shape[1] and targets == self.tables[-1].targets
         if alike and np.array_equal(bits(table), bits(previous)):
             return
-        self.coordinates += dataset.points.size
+        self.coordinates += points.size
         pieces = None
         if alike:
             table, layout = difference(table, previous)
@@ -78,23 +89,40 @@ def _storable(label: Label) -> Label:
 
 
 def read_datasets(
-    tables: list[TableRecord], records: list[DatasetRecord], numbers: NumberReader
+    tables: list[TableRecord],
+    records: list[DatasetRecord],
+    numbers: NumberReader,
+    picture_sets: list[PixelRows],
 ) -> list[Dataset]:
     arrays = _read_tables(tables, numbers)
     datasets = []
+    pictures: dict[tuple[int, int], Floats] = {}  # so that datasets with one table share them
     for record in records:
         require(record.table < len(arrays), "datasets")
         points, labels, drawn, marks = arrays[record.table]
-        require(points.shape[1] == len(record.columns), "columns")
+        details = {name: value for name, value in record if name != "table"}
+        if stored := record.picture:
+            require(not (record.columns or record.target_names), "picture")
+            key = (record.table, stored.set)
+            points = pictures.setdefault(key, _pictures(stored, points, picture_sets))
+            picture = PictureFormat(stored.height, stored.width, stored.fill, stored.shades)
+            details |= {"picture": picture, "columns": pixel_names(picture.shape)}
+        require(points.shape[1] == len(details["columns"]), "columns")
         require(len(record.sources) in (0, len(record.columns)), "sources")
         require(len(record.target_names) == tables[record.table].targets, "target_names")
         if record.target_names:
             require(not record.classes, "classes")
         else:
             require(record.classes and (labels < len(record.classes)).all(), "classes")
-        details = {name: value for name, value in record if name != "table"}
         datasets.append(Dataset(points, labels, drawn=drawn, **_sets(record, marks), **details))
     return datasets
+
+
+def _pictures(record: PictureRecord, numbers: Floats, sets: list[PixelRows]) -> Floats:
+    require(record.set < len(sets) and numbers.shape[1] == 1, "picture")
+    require(whole_below(numbers, len(sets[record.set])), "picture")
+    require(record.shades is None or record.shades[0] != record.shades[1], "shades")
+    return cast(Floats, sets[record.set].only(numbers[:, 0].astype(int)))
 
 
 def _sets(record: DatasetRecord, marks: Floats) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from perceptron_gui.core.settings import LIVE, Settings
 from perceptron_gui.core.training import State
 from perceptron_gui.files.experiment.schema import (
     COUNTERS,
+    NUMBER,
     Matrix,
     NumberReader,
     NumberWriter,
@@ -26,6 +27,7 @@ from perceptron_gui.files.experiment.stored_datasets import DatasetWriter
 from perceptron_gui.files.experiment.versions import UnknownName, refuse_unknown_names, to_write
 
 _EDITS = LIVE | {"points", "parameters"}
+_PICTURE_CHECKPOINT_BYTES = 450_000
 
 
 def write_run(run: Run, datasets: DatasetWriter, numbers: NumberWriter) -> RunRecord:
@@ -55,15 +57,30 @@ def write_run(run: Run, datasets: DatasetWriter, numbers: NumberWriter) -> RunRe
             )
             for before, segment in pairwise((first, *run.segments))
         ],
-        position=states(run.state),
+        position=None if run.dataset.picture and run.at_head else states(run.state),
         head=states(run.head),
         epochs=series(run.epochs, _epoch_columns(run)),
         gradients=series(run.gradients),
         checkpoints=SeriesRecord(
-            stride=run.checkpoints.stride, values=states(*run.checkpoints.states)
+            stride=run.checkpoints.stride, values=states(*_checkpoints_to_store(run, width))
         ),
         stop_reason=run.stop_reason,
     )
+
+
+def _checkpoints_to_store(run: Run, width: int) -> tuple[State, ...]:
+    """A network for pictures is large, so its file has only a few, evenly spread.
+
+    Rewinding brings the others back. Where the pictures make the file large anyway, it has more.
+    """
+    states, dataset = run.checkpoints.states, run.dataset
+    if not dataset.picture:
+        return states
+    stored_bytes = 0 if dataset.recipe else dataset.points.size
+    room = max(_PICTURE_CHECKPOINT_BYTES, stored_bytes // 4) // (width * NUMBER.itemsize)
+    if len(states) <= room:
+        return states
+    return tuple(states[len(states) * k // (room + 1)] for k in range(1, room + 1))
 
 
 def read_run(record: RunRecord, datasets: Sequence[Dataset], numbers: NumberReader) -> Run:
@@ -105,15 +122,18 @@ def read_run(record: RunRecord, datasets: Sequence[Dataset], numbers: NumberRead
         require(dataset.columns_on(settings.columns_off) == model.problem.columns, "segments")
         require((part.target_scaler is not None) == dataset.regression, "target_scaler")
         inputs = scaler(part.scaler, len(model.problem.input_names))
+        require((dataset.picture is None) == (model.dataset.picture is None), "segments")
+        require(not dataset.picture or not np.ptp(inputs, axis=1).any(), "scaler")
         targets = (
             scaler(part.target_scaler, len(dataset.target_names)) if part.target_scaler else None
         )
         state = states(part.state, 1)[0]
         segments.append(Segment(settings, dataset, inputs, state, frozenset(part.edits), targets))
+    head = states(record.head, 1)[0]
     run = Run(
         tuple(segments),
-        states(record.position, 1)[0],
-        states(record.head, 1)[0],
+        states(record.position, 1)[0] if record.position else head,
+        head,
         series(record.epochs, model.epochs, _epoch_columns(model)),
         series(record.gradients, model.gradients, model.gradients.rows.shape[1]),
         Checkpoints(tuple(states(record.checkpoints.values)), record.checkpoints.stride),
