@@ -22,6 +22,11 @@ def tidy_number(text: str) -> str:
     return re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", text).replace("-", "−")
 
 
+def two_decimals(value: float) -> str:
+    """For outputs that stand in a column."""
+    return tidy_number(f"{round(value, 2) + 0.0:.2f}") if abs(value) < 100 else figure(value, 2)
+
+
 def subscript(number: int) -> str:
     return str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
 

@@ -101,7 +101,8 @@ class Transport(QWidget):
         """The buttons' names make way for the scores, the rarest first."""
         # Where one step is a whole epoch, the two buttons would do the same.
         has_batches = self._controller.run.problem.steps_per_epoch > 1
-        self.buttons["epoch"].setVisible(has_batches)
+        asked = "epoch" in self._controller.locks.activity.press
+        self.buttons["epoch"].setVisible(has_batches or asked)
         spare = self.width() - theme().px(_WITHOUT_NAMES)
         for name in ("step", "back", "reset", "epoch"):
             button = self.buttons[name]

@@ -45,6 +45,7 @@ class Workspace(QWidget):
         controller.changed.connect(self.toast.withdraw_offer)
         controller.editor.experiment_replaced.connect(self.toast.hide)
         controller.view.changed.connect(self._arrange)
+        self._arrange()  # or the window would grow to hold a sidebar that is about to be hidden
 
     def show_beside(self, kind: str, panel: QWidget | None) -> None:
         """The panel of a lesson or an exercise, in the sidebar's place."""

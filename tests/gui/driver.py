@@ -32,6 +32,12 @@ def turn_wheel(widget, at, notches, modifier=NO_MODIFIER):
     QApplication.sendEvent(widget, QWheelEvent(at, widget.mapToGlobal(at), QPoint(), turn, *rest))
 
 
+def _kind_of(generator):
+    if generator.pictures:
+        return "pictures"
+    return "regression" if generator.classes == REGRESSION else "classification"
+
+
 def _title(name, value):
     return next(choice.title for choice in choices_of(name) if choice.value == value)
 
@@ -200,7 +206,7 @@ class Driver:
         """Change a setting through its control: a data picture, the diagram or the sidebar."""
         if name == "name":
             pictures = self.window.workspace.sidebar.pictures
-            self.click(pictures.tasks.buttons[GENERATORS[value].classes == REGRESSION])
+            self.click(pictures.tasks.buttons[_kind_of(GENERATORS[value])])
             self.click(pictures.buttons.get(value, pictures.draw_button))
         elif name == "hidden":
             self._set_hidden(value)

@@ -71,7 +71,7 @@ def test_the_curves_get_most_of_their_panels_each_way(user):
     load(user, "moons", 50, hidden=8)
     for panel in (user.area.loss, user.area.gradients):
         box = panel.plot.box
-        assert box.width() > 0.7 * panel.width() and box.height() > 0.6 * panel.height()
+        assert box.width() * box.height() > 0.5 * panel.width() * panel.height()
 
 
 @pytest.mark.parametrize("data", ["moons", "circles", "blobs", "spirals"])

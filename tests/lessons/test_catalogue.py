@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from perceptron_gui.analysis.gradcheck.bugs import BUGS
 from perceptron_gui.cli.main import main
 from perceptron_gui.core.declared import choices
-from perceptron_gui.i18n import NC_, _, set_language
+from perceptron_gui.i18n import _, set_language
 from perceptron_gui.lessons.catalogue import built_in, find_lesson, load_lesson
 from perceptron_gui.lessons.figures import OF_A_POINT, OF_A_RUN, OF_THE_WINDOW, LessonState
 from perceptron_gui.lessons.judging import judge
@@ -38,7 +38,7 @@ def test_the_chinese_names_each_control_as_the_chinese_window_does():
         english, chinese = (lesson.texts[code].stages for code in ("en", "zh_CN"))
         for one, other in zip(english, chinese, strict=True):
             for name in filter(re.compile("([1-4] )?[A-Z]").match, one.do.split("**")[1::2]):
-                title = _(NC_("button", name)) if name == "Epoch" else _(name)
+                title = _(name)
                 assert name in marked or name == "Class 0"
                 checked += title != name
                 assert f"**{title}**" in other.do or name == "Class 0"

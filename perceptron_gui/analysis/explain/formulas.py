@@ -82,7 +82,10 @@ class PointFormulas:
         weights, biases = feeding[: len(inputs)], feeding[len(inputs) :]
         ends = range(len(inputs)) if len(inputs) <= 3 else (0, 1, 2, len(inputs) - 1)
         terms = [f"{self.name(weights[i])}·{symbols.source(self.problem, layer, i)}" for i in ends]
-        numbers = n.sum_of_products(list(zip(self.parameters[weights], inputs, strict=True)))
+        products = list(zip(self.parameters[weights], inputs, strict=True))
+        if self.problem.dataset.picture and not layer:  # its first pixels are blank
+            products.sort(key=lambda pair: -abs(pair[0] * pair[1]))
+        numbers = n.sum_of_products(products)
         return Formula(
             self.symbol("z", neuron),
             " + ".join([sum_of_symbols(terms), *map(self.name, biases)]),

@@ -68,10 +68,14 @@ class Notation(NamedTuple):
     terms: int = 8  # of a longer sum, the rest is given as one number
     decimals: int = DECIMALS
     round_off: frozenset[float] = frozenset()  # the sizes of the numbers that are written ≈ 0
+    floor: float = 0  # and so are all that are smaller than this
+
+    def is_round_off(self, value: float) -> bool:
+        return abs(value) in self.round_off or 0 < abs(value) < self.floor
 
     def brief(self, value: float) -> str:
         """For where there is no room for all digits."""
-        return NEARLY_ZERO if abs(value) in self.round_off else rounded(value)
+        return NEARLY_ZERO if self.is_round_off(value) else rounded(value)
 
     def number(self, value: float) -> str:
         if self.all_digits:
@@ -84,7 +88,7 @@ class Notation(NamedTuple):
     def operand(self, value: float) -> str:
         return (
             f"({self.number(value)})"
-            if value < 0 or value in self.round_off
+            if value < 0 or self.is_round_off(value)
             else self.number(value)
         )
 
@@ -125,7 +129,7 @@ class Notation(NamedTuple):
         for value, name in zip(coefficients, names, strict=True):
             term = self.operand(abs(value)) + (f"·{name}" if name else "")
             signs = (" + ", " − ") if text else ("", "−")
-            text += signs[bool(value < 0 and -value not in self.round_off)] + term
+            text += signs[bool(value < 0 and not self.is_round_off(value))] + term
         return text
 
     def text(self, line: Line) -> str:

@@ -5,14 +5,17 @@ negligible beside the others in the same sum.
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 
 from perceptron_gui.analysis.neurons.edges import ends
+from perceptron_gui.analysis.workload import at_most
 from perceptron_gui.core.arrays import Bools, Floats
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.training import Trace
 
+_SAMPLE = 2_000  # points, which are enough to know how large an input is
 NEGLIGIBLE = 1e-13  # a share; a float has 16 digits, and long sums lose the last of them
 
 
@@ -36,6 +39,12 @@ def lost_in_the_pass(problem: Problem, values: Iterable[Floats]) -> frozenset[fl
 def _usual_size(problem: Problem) -> float:
     """Of a z. Classes part on a scale of 1, and so do standardised targets; others have none."""
     return 1.0 if problem.standardizes_targets or not problem.dataset.regression else 0.0
+
+
+@lru_cache(maxsize=2)
+def _largest_inputs(problem: Problem) -> Floats:
+    largest: Floats = np.abs(at_most(problem.training, _SAMPLE).inputs).max(axis=0)
+    return largest
 
 
 def _tiny(values: Floats) -> Bools:
@@ -62,7 +71,7 @@ def _without_effect(problem: Problem, parameters: Floats) -> Bools:
     if not tiny.any():
         return tiny
     first, terms, neurons = network.layers[0], np.abs(parameters), ends(network)[1]
-    terms[first.weights] *= np.abs(problem.training.inputs).max(axis=0).repeat(first.shape[1])
+    terms[first.weights] *= _largest_inputs(problem).repeat(first.shape[1])
     largest = np.full(sum(network.sizes), _usual_size(problem))
     np.maximum.at(largest, neurons, terms)
     tiny[first.biases.stop :] &= ~network.is_weight[first.biases.stop :]

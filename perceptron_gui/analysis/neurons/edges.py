@@ -37,11 +37,11 @@ def ends(network: Network) -> Ints:
     return joined
 
 
-def strongest(network: Network, values: Floats) -> Bools:
+def strongest(network: Network, values: Floats, most: int = EDGES_PER_LAYER) -> Bools:
     """The weights that are drawn. `values` is flat like the parameters."""
     chosen = network.is_weight.copy()
     for layer in network.layers:
-        if (weaker := layer.shape[0] * layer.shape[1] - EDGES_PER_LAYER) > 0:
+        if (weaker := layer.shape[0] * layer.shape[1] - most) > 0:
             order = np.argpartition(np.abs(values[layer.weights]), weaker)
             chosen[layer.weights.start + order[:weaker]] = False
     return chosen

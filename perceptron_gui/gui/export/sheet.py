@@ -126,6 +126,8 @@ def new_sheet(
     paper_behind(area)
     width, height = size or map(theme().px, SLIDE)
     coloured = "boundary" in arrangement.slots or arrangement.view in _WITH_CLASSES
+    if controller.run.dataset.picture:  # only their points in hidden space have colours
+        coloured = arrangement.view == "hidden"
     caption = Caption(controller.run, coloured, width, area.font())
     area.resize(width - 2 * _side_margin(), height - caption.height - _side_margin())
     host.resize(area.size())

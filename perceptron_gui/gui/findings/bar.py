@@ -151,7 +151,7 @@ class FindingsBar(QWidget):
         self.apply_button.setVisible(fixable)
         self.details.apply_button.setVisible(fixable)
         self.try_button.setVisible(state is FixState.ON_REQUEST)
-        self.details_button.setEnabled(bool(findings))
+        self.details_button.setVisible(bool(findings))
         self.details_button.setText(_details_text(len(findings)))
         self.title.setText(findings[0].title if findings else "")
         self.title.setVisible(bool(findings))

@@ -14,10 +14,11 @@ from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.history import Logged
 from perceptron_gui.core.run import Run
 from perceptron_gui.gui.kit.items import Lines, Marker, Markers, Sketch, ToPixels, draw_segments
-from perceptron_gui.gui.kit.plot import ONE_LINE, Plot
+from perceptron_gui.gui.kit.plot import Plot
 from perceptron_gui.gui.kit.theme import faded, theme
 from perceptron_gui.i18n import _
 
+FLAT_AXIS = 19  # pixels of height
 _BUCKETS = 150
 _LOWEST_DECADE = -16  # smaller values are drawn at it
 _HIGHEST = 1e300
@@ -134,9 +135,11 @@ class EpochPlot(Plot):
         self.notice = ""
         self._drawn_to = -math.inf  # the epoch
         self._drawn_at = 0.0
-        self.left_axis.setWidth(theme().px(52))
-        self.bottom_axis.setHeight(theme().px(ONE_LINE))
-        self.getPlotItem().layout.setContentsMargins(0, theme().px(7), theme().px(18), 0)
+        for axis in (self.left_axis, self.bottom_axis):
+            axis.use_small_type()
+        self.left_axis.setWidth(theme().px(42))
+        self.bottom_axis.setHeight(theme().px(FLAT_AXIS))
+        self.getPlotItem().layout.setContentsMargins(0, theme().px(6), theme().px(15), 0)
         self.hovered.connect(self._on_hover)
 
     def show_chart(self, chart: Chart, y_label: str, position: float | None) -> None:

@@ -185,11 +185,16 @@ def draw_rectangles(painter: QPainter, boxes: Floats, colour: QColor) -> None:
 
 
 def draw_squares(
-    painter: QPainter, atlas: QImage, squares: Floats, outline: QPen, numbers: Ints | None = None
+    painter: QPainter,
+    atlas: QImage,
+    squares: Floats,
+    outline: QPen,
+    numbers: Ints | None = None,
+    smooth: bool = True,
 ) -> None:
     """The square pictures that stand one below another in `atlas`, at (n, 3) x, y and side.
 
-    `numbers` chooses some of the pictures.
+    `numbers` chooses some of the pictures. Without `smooth`, enlarged pixels stay sharp.
     """
     count, size = len(squares), atlas.width()
     tops = size * (np.arange(count) if numbers is None else numbers)
@@ -197,7 +202,8 @@ def draw_squares(
     frames.resize(count)
     frames.ndarray()[:] = squares[:, [0, 1, 2, 2]]
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    enlarged = bool(count) and squares[:, 2].min() >= 1.5 * size
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth or not enlarged)
     if _is_raster(painter):
         stamps = PrimitiveArray(QPainter.PixmapFragment, 10)
         stamps.resize(count)

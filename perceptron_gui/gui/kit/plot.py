@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter
+from PySide6.QtGui import QFont, QFontMetrics, QMouseEvent, QPainter
 from PySide6.QtWidgets import QFrame
 
 from perceptron_gui.analysis.boundary.surfaces import Extent
@@ -30,10 +30,18 @@ class Axis(pg.AxisItem):
         self.enableAutoSIPrefix(False)
         self.setStyle(maxTextLevel=0, hideOverlappingLabels=t.px(30))  # how far one may stick out
 
+    def use_small_type(self) -> None:
+        font = QFont(self.font())
+        font.setPixelSize(theme().px(11))
+        self.setFont(font)
+        self.setTickFont(font)
+        self.label.setFont(font)
+        self.resizeEvent()
+
     def resizeEvent(self, event: Any = None) -> None:
         super().resizeEvent(event)
         if self.label and self.orientation == "bottom" and self.height() < theme().px(ONE_LINE + 4):
-            self.label.setPos(-self.label.boundingRect().width() - 3, 1)  # before the ticks
+            self.label.setPos(-self.label.boundingRect().width() - 1, 0)  # before the ticks
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         low, high = sorted((low, high))
@@ -72,7 +80,7 @@ class Axis(pg.AxisItem):
     def _widen(self, texts: Iterable[str]) -> None:
         """It would not draw a text wider than itself. It never narrows, so it never jitters."""
         widest = max(map(QFontMetrics(self.font()).horizontalAdvance, texts), default=0)
-        if (needed := widest + theme().px(28 if self.labelText else 12)) > self.maximumWidth():
+        if (needed := widest + theme().px(28 if self.labelText else 9)) > self.maximumWidth():
             self.setWidth(needed)
 
     def setRange(self, low: float, high: float) -> None:

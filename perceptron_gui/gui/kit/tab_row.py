@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QButtonGroup, QSizePolicy, QToolButton, QWidget
 from perceptron_gui.gui.kit.theme import icon, theme
 from perceptron_gui.gui.kit.widgets import explain, tool_button
 
-_PADDINGS = (8, 16)  # pixels around a title: the least and the most
+_MOST_PADDING = 16  # pixels around a title
 _ICON = 16
 
 
@@ -27,9 +27,9 @@ class TabRow(QWidget):
 
     chosen = Signal(object)  # a key, by the user
 
-    def __init__(self, role: str, first_gives_way: bool = False) -> None:
+    def __init__(self, role: str, least_padding: int = 8) -> None:
         super().__init__()
-        self._first_gives_way = first_gives_way
+        self._least_padding = theme().px(least_padding)
         self._role, self._group = role, QButtonGroup(self)
         self._tabs: Sequence[Tab] = ()
         self.buttons: dict[Any, QToolButton] = {}
@@ -65,13 +65,13 @@ class TabRow(QWidget):
         px = theme().px
         widths = {tab.key: self.fontMetrics().horizontalAdvance(tab.title) for tab in self._tabs}
         icons = set()
-        for key in dict.fromkeys([*list(widths)[: self._first_gives_way], *reversed(widths)]):
-            fits = sum(widths.values()) + px(_PADDINGS[0]) * len(widths) <= self.width()
+        for key in reversed(list(widths)):
+            fits = sum(widths.values()) + self._least_padding * len(widths) <= self.width()
             if not (fits or self.buttons[key].isChecked()):
                 widths[key] = px(_ICON + 4)
                 icons.add(key)
         spare = (self.width() - sum(widths.values())) // max(1, len(widths))
-        x, padding = 0, max(px(_PADDINGS[0]), min(spare, px(_PADDINGS[1])))
+        x, padding = 0, max(self._least_padding, min(spare, px(_MOST_PADDING)))
         for tab in self._tabs:
             button, width = self.buttons[tab.key], widths[tab.key] + padding
             button.setIcon(icon(tab.icon, theme().muted) if tab.key in icons else QIcon())

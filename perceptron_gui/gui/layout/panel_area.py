@@ -17,6 +17,7 @@ from perceptron_gui.gui.layout.view_stack import HEADER, ViewStack
 from perceptron_gui.gui.panels.boundary.panel import BoundaryPanel
 from perceptron_gui.gui.panels.gradients import GradientPanel
 from perceptron_gui.gui.panels.loss import LossPanel
+from perceptron_gui.gui.panels.pictures.panel import PicturesPanel
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.view_options import Slot, ViewOptions
 from perceptron_gui.i18n import _
@@ -51,6 +52,7 @@ class PanelArea(QWidget):
         self._controller, self._fixed = controller, fixed
         self.boundary_width: int | None = None  # None is a fixed share of this area's width
         self.views, self.boundary = ViewStack(controller), BoundaryPanel(controller)
+        self._pictures: PicturesPanel | None = None
         self.loss, self.gradients = LossPanel(controller), GradientPanel(controller)
         self.slots: dict[Slot, QWidget] = {
             "view": self.views,
@@ -72,6 +74,14 @@ class PanelArea(QWidget):
         controller.changed.connect(self.arrange)
 
     @property
+    def pictures(self) -> PicturesPanel:
+        """It takes the boundary's place, and is built when it is first needed."""
+        if self._pictures is None:
+            self._pictures = PicturesPanel(self._controller)
+            self._pictures.setParent(self)
+        return self._pictures
+
+    @property
     def on_screen(self) -> Arrangement:
         slots = tuple(slot for slot, widget in self.slots.items() if not widget.isHidden())
         return Arrangement(slots, self._controller.view.options.view if "view" in slots else None)
@@ -84,6 +94,9 @@ class PanelArea(QWidget):
 
     def arrange(self) -> None:
         options = self._controller.view.options
+        self.slots["boundary"] = (
+            self.pictures if self._controller.run.dataset.picture else self.boundary
+        )
         shown, view = self._fixed or Arrangement.of(options)
         spared = view == "network" and "boundary" in shown and self._plot_is_wasted()
         self.views.plot_button.setVisible(spared)
@@ -95,7 +108,8 @@ class PanelArea(QWidget):
         self.boundary.beside_network = view == "network"
         for slot, button in self.chart_buttons.items():
             button.setVisible(slot in shown)
-        for widget in (*self.slots.values(), self.strip):
+        results = [self.boundary, self._pictures] if self._pictures else [self.boundary]
+        for widget in (*self.slots.values(), *results, self.strip):
             if widget not in places:
                 if (focused := self.window().focusWidget()) and widget.isAncestorOf(focused):
                     focused.clearFocus()  # or the next control would get it, as if by Tab
@@ -109,7 +123,7 @@ class PanelArea(QWidget):
         controller, dataset = self._controller, self._controller.run.dataset
         if self._fixed or controller.view.options.lone_point_plotted or controller.document.aside:
             return False
-        if len(dataset) != 1 or dataset.recipe:
+        if len(dataset) != 1 or dataset.recipe or dataset.picture:
             return False
         return not dataset.drawn[0] or len(dataset.target_names) > 1
 

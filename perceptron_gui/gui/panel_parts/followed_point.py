@@ -1,10 +1,14 @@
 """The point whose numbers the diagram and the formulas show."""
 
-import numpy as np
-
 from perceptron_gui.analysis.explain.explanation import Explanation, Phase
 from perceptron_gui.analysis.explain.formulas import PointFormulas
 from perceptron_gui.analysis.explain.round_off import lost_in_the_pass
+from perceptron_gui.gui.panel_parts.followed_picture import (
+    DRAWING,
+    FollowedPicture,
+    followed_picture,
+    follows_drawing,
+)
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.view_options import ViewOptions
 
@@ -19,6 +23,17 @@ def followed_row(frame: Frame, selected: int | None, phase: Phase | None) -> int
     return int((frame.trace.batch if phase else frame.problem.training).rows[0])
 
 
+def picture_to_follow(
+    selected: int | None, options: ViewOptions, frame: Frame
+) -> FollowedPicture | None:
+    row = (
+        DRAWING
+        if follows_drawing(options, selected)
+        else followed_row(frame, selected, options.phase)
+    )
+    return followed_picture(frame, row, options)
+
+
 def followed_formulas(
     selected: int | None, options: ViewOptions, frame: Frame
 ) -> PointFormulas | None:
@@ -27,11 +42,10 @@ def followed_formulas(
     if row is None or frame.trace is None or frame.after is None:
         return None
     update = Explanation(frame.problem, frame.run.state, frame.after, frame.trace)
-    point, notation = update.point(row), options.notation_for(frame)
+    drawing = follows_drawing(options, selected) and followed_picture(frame, DRAWING, options)
+    point = drawing.point if drawing else update.point(row)
+    notation = options.notation_for(frame)
     if not options.all_digits:
         lost = lost_in_the_pass(frame.problem, point.z)
-        if frame.fits_exactly:  # so the point's error is round-off too
-            errors = np.abs(np.concatenate([*point.delta, [point.loss], frame.trace.gradient]))
-            lost |= frozenset(errors[errors > 0].tolist())
         notation = notation._replace(round_off=notation.round_off | lost)
     return PointFormulas(update, point, notation)

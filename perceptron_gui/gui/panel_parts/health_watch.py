@@ -59,6 +59,11 @@ class HealthWatch(QObject):
         else:
             self.job.follow(lambda progress: Judgement.of(frame), self._on_judged, frame.moving)
 
+    def rest(self) -> None:
+        """Judge nothing, and claim nothing, until `follow` is called again."""
+        self.judgement = None
+        self.job.cancel()
+
     @property
     def caveat(self) -> str:
         if not self.judgement:

@@ -10,7 +10,8 @@ _READING_SECONDS = 0.08
 class Pace:
     """Digits that change 60 times a second cannot be read, and are slow to draw."""
 
-    def __init__(self) -> None:
+    def __init__(self, seconds: float = _READING_SECONDS) -> None:
+        self._seconds = seconds
         self._next = 0.0
 
     def skips(self, frame: Frame) -> bool:
@@ -19,5 +20,5 @@ class Pace:
     def waits(self, moving: bool) -> bool:
         if moving and perf_counter() < self._next:
             return True
-        self._next = perf_counter() + _READING_SECONDS
+        self._next = perf_counter() + self._seconds
         return False

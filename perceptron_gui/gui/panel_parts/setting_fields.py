@@ -236,7 +236,9 @@ def _in_force(name: str, run: Run) -> tuple[Any, str | None]:
     """A value, and why it cannot be changed, if it cannot."""
     settings, recipe = run.settings, run.dataset.recipe
     if name in Recipe.model_fields:
-        if recipe is None or (generator := GENERATORS[recipe.name]).noise is None:
+        generator = GENERATORS[recipe.name] if recipe else None
+        sized = name == "points" and generator and generator.pictures and generator.points
+        if generator is None or (generator.noise is None and not sized):
             return None, _("This applies only to built-in data with random points.")
         value = getattr(recipe, name)
         return getattr(generator, name) if value is None else value, None

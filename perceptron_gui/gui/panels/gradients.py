@@ -18,6 +18,7 @@ from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import gradient_sizes
 from perceptron_gui.formatting import figure
 from perceptron_gui.gui.kit.charts import (
+    FLAT_AXIS,
     Chart,
     Curve,
     EpochPlot,
@@ -29,7 +30,7 @@ from perceptron_gui.gui.kit.charts import (
 )
 from perceptron_gui.gui.kit.colours import layer_colour
 from perceptron_gui.gui.kit.items import Sketch, ToPixels
-from perceptron_gui.gui.kit.plot import ONE_LINE, Plot
+from perceptron_gui.gui.kit.plot import Plot
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import LegendEntry, column, row
 from perceptron_gui.gui.panel_parts.chart_header import ChartHeader
@@ -130,8 +131,9 @@ class GradientPanel(Panel):
         self.plot.setAccessibleName(_("Gradients"))
         self.bars.setAccessibleName(_("The present gradients"))
         self.bars.getPlotItem().hideAxis("left")
-        self.bars.bottom_axis.setHeight(theme().px(ONE_LINE))
-        self.bars.getPlotItem().layout.setContentsMargins(0, theme().px(7), 0, 0)
+        self.bars.bottom_axis.use_small_type()
+        self.bars.bottom_axis.setHeight(theme().px(FLAT_AXIS))
+        self.bars.getPlotItem().layout.setContentsMargins(0, theme().px(6), 0, 0)
         self.bars.setMinimumWidth(0)
         self._bars = self.bars.add(Sketch())
         self.controls = [self.header.controls]
@@ -201,8 +203,8 @@ class GradientPanel(Panel):
             signed = frame.trace.signal(problem.rule)
             norms = int(_has_many_weights(problem))
             sizes = np.append(sizes[:norms], signed[len(signed) - len(sizes) + norms :])
-        round_off = self.controller.view.options.notation_for(frame).round_off
-        numbers = [NEARLY_ZERO if abs(size) in round_off else figure(size, 3) for size in sizes]
+        is_round_off = self.controller.view.options.notation_for(frame).is_round_off
+        numbers = [NEARLY_ZERO if is_round_off(size) else figure(size, 3) for size in sizes]
 
         def legend(texts: Iterable[str]) -> list[LegendEntry]:
             return [(_colour(problem, k), text) for k, text in enumerate(texts)]

@@ -12,7 +12,10 @@ from perceptron_gui.analysis.explain import symbols
 from perceptron_gui.analysis.neurons.edges import neuron_of
 from perceptron_gui.analysis.neurons.hidden_space import HiddenSpace, hidden_space
 from perceptron_gui.analysis.neurons.morph import Morph, morph
+from perceptron_gui.analysis.neurons.picture_space import PictureSpace, picture_space
 from perceptron_gui.analysis.neurons.response import Neuron
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.problem import Problem
 from perceptron_gui.gui.kit.items import (
     Paint,
     Picture,
@@ -23,6 +26,7 @@ from perceptron_gui.gui.kit.items import (
     draw_markers,
     heat_map,
 )
+from perceptron_gui.gui.kit.pixel_images import ink_image
 from perceptron_gui.gui.kit.plot import Plot
 from perceptron_gui.gui.kit.slider_field import JumpSlider
 from perceptron_gui.gui.kit.theme import faded, theme
@@ -40,8 +44,11 @@ from perceptron_gui.gui.kit.widgets import (
     tool_button,
 )
 from perceptron_gui.gui.panel_parts.choosers import layer_names
+from perceptron_gui.gui.panel_parts.followed_picture import DRAWING
+from perceptron_gui.gui.panel_parts.followed_point import picture_to_follow
 from perceptron_gui.gui.panel_parts.option_controls import option_box
 from perceptron_gui.gui.panel_parts.panel import Panel
+from perceptron_gui.gui.panel_parts.picture_points import paint_class_names, paint_picture_at
 from perceptron_gui.gui.panel_parts.point_marks import point_marks, ring, sets_of
 from perceptron_gui.gui.state.clock import Compute
 from perceptron_gui.gui.state.controller import Controller
@@ -61,13 +68,36 @@ class _Drawing(NamedTuple):
     ringed: np.ndarray  # the selected point, or none
 
 
-def _drawing(options: ViewOptions, selected: int | None, frame: Frame) -> _Drawing | None:
+class _PictureDrawing(NamedTuple):
+    space: PictureSpace
+    points: Paint
+    followed: tuple[Floats, QImage] | None  # its place, and its picture
+
+
+def _picture_drawing(
+    options: ViewOptions, selected: int | None, frame: Frame, layer: int, first: int | None
+) -> _PictureDrawing:
+    dataset = frame.problem.dataset
+    space = picture_space(frame.problem, frame.run.state.parameters, layer, first)
+    marks = point_marks(space.points, dataset.labels[space.rows], sets_of(dataset)[space.rows])
+    followed = picture_to_follow(selected, options, frame)
+    if followed is None or (selected is None and followed.row != DRAWING):
+        return _PictureDrawing(space, marks, None)
+    place = followed.point.a[layer + 1] @ space.basis
+    return _PictureDrawing(space, marks, (place, ink_image(followed.pixels)))
+
+
+def _drawing(
+    options: ViewOptions, selected: int | None, frame: Frame
+) -> _Drawing | _PictureDrawing | None:
     problem, network, dataset = frame.problem, frame.problem.network, frame.problem.dataset
     if len(network.layers) == 1:
         return None
     last, neuron = len(network.layers) - 2, neuron_of(network, options.part or 0)
     layer = last if options.space_layer is None else min(options.space_layer, last)
     first = (neuron.number if neuron.layer == layer else 0) if options.neurons_as_axes else None
+    if dataset.picture:
+        return _picture_drawing(options, selected, frame, layer, first)
     space = hidden_space(
         problem, frame.run.state.parameters, layer, first, options.cut(problem, selected)
     )
@@ -83,7 +113,7 @@ class SpacePlot(Plot):
     def __init__(self, controller: Controller) -> None:
         super().__init__(" ", " ")
         self._controller = controller
-        self.morph: Morph | None = None
+        self.morph: Morph | PictureSpace | None = None  # the points that can be clicked
         self.setAccessibleName(_("Hidden space"))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -128,6 +158,8 @@ class HiddenSpacePanel(Panel):
         top = boxed(row(self.layer_box, self.neuron_axes, STRETCH, spacing=12))
         ends = label(_("Input space")), label(_("Hidden space"))
         foot = boxed(row(self.play_button, ends[0], self.slider, ends[1]))
+        self._morphing = foot
+        foot = boxed(row(foot))
         self._content = boxed(column(top, self.plot, self.note, foot, spacing=2))
         self.controls = [top, foot, self.add_button]
         self.setLayout(column(self._content, self._invitation, margin=6))
@@ -141,15 +173,58 @@ class HiddenSpacePanel(Panel):
     def request(self) -> Compute:
         return partial(_drawing, self.controller.view.options, self.controller.selection.row)
 
-    def draw(self, frame: Frame, drawing: _Drawing | None) -> None:
+    def draw(self, frame: Frame, drawing: _Drawing | _PictureDrawing | None) -> None:
         self._content.setVisible(drawing is not None)
         self._invitation.setVisible(drawing is None)
-        self.plot.morph = drawing.morph if drawing else None
+        self.plot.morph = None
         if drawing is None:
             return
-        space, made, network = drawing.space, drawing.morph, frame.problem.network
-        fill(self.layer_box, layer_names(len(network.layers))[:-1], space.layer)
-        self.neuron_axes.setEnabled(network.sizes[space.layer + 1] > 1)
+        network, layer = frame.problem.network, drawing.space.layer
+        fill(self.layer_box, layer_names(len(network.layers))[:-1], layer)
+        self.neuron_axes.setEnabled(network.sizes[layer + 1] > 1)
+        self._morphing.setVisible(isinstance(drawing, _Drawing))
+        if isinstance(drawing, _Drawing):
+            self._draw_plane(frame, drawing)
+        else:
+            self._draw_pictures(frame, drawing)
+
+    def _draw_pictures(self, frame: Frame, drawing: _PictureDrawing) -> None:
+        space, problem = drawing.space, frame.problem
+        self.plot.morph = space
+        of_neurons = np.count_nonzero(space.basis) <= 2
+        self.plot.set_labels(*(_neuron_names(problem, space) if of_neurons else _spread_names()))
+        self._show_ticks(True)
+        self.plot.show_extent(space.extent)
+        self._regions.set_paint(None)
+        self._lines.set_paint(None)
+        labels, names, size = (
+            problem.dataset.labels[space.rows],
+            problem.dataset.class_names,
+            self.plot.box.size(),
+        )
+
+        def paint(painter: QPainter, to_pixels: ToPixels) -> None:
+            drawing.points(painter, to_pixels)
+            paint_class_names(painter, to_pixels, space.points, labels, names)
+            if drawing.followed:
+                place, image = drawing.followed
+                paint_picture_at(painter, to_pixels(place), image, size)
+
+        self._points.set_paint(paint)
+        about = _("{count:,} training pictures, in 2 of {width} dimensions.")
+        about = about.format(count=len(space.rows), width=len(space.basis))
+        if len(space.basis) <= 2:
+            about = _("{count:,} training pictures.").format(count=len(space.rows))
+        self.note.setText(f"{about} " + _("Click a point to see its picture."), about)
+
+    def _show_ticks(self, shown: bool) -> None:
+        for axis in (self.plot.left_axis, self.plot.bottom_axis):
+            if axis.style["showValues"] != shown:
+                axis.setStyle(showValues=shown)
+
+    def _draw_plane(self, frame: Frame, drawing: _Drawing) -> None:
+        space, made = drawing.space, drawing.morph
+        self.plot.morph = made
         if not self.slider.held:
             self.slider.setValue(round(_STOPS * self.controller.view.options.morph))
         between = 0 < made.share < 1
@@ -157,9 +232,7 @@ class HiddenSpacePanel(Panel):
             _axis_names(space) if made.share == 1 else space.cut.axis_names(frame.problem.dataset)
         )
         self.plot.set_labels(*((_("between the two spaces"), " ") if between else names))
-        for axis in (self.plot.left_axis, self.plot.bottom_axis):
-            if axis.style["showValues"] == between:
-                axis.setStyle(showValues=not between)
+        self._show_ticks(not between)
         self.plot.show_extent(made.extent)
         self._regions.set_paint(None)
         if drawing.regions:
@@ -196,17 +269,27 @@ def _paint_points(drawing: _Drawing, painter: QPainter, to_pixels: ToPixels) -> 
     draw_markers(painter, to_pixels(drawing.ringed), around)
 
 
+def _neuron_names(problem: Problem, space: HiddenSpace | PictureSpace) -> list[str]:
+    neurons = (
+        Neuron(space.layer, int(np.abs(axis).argmax())) for axis in space.basis.T if axis.any()
+    )
+    names = [symbols.neuron(problem, "a", neuron) for neuron in neurons]
+    return [*names, _("(only one neuron)")][:2]
+
+
+def _spread_names() -> list[str]:
+    return [_("direction in which the points spread most"), _("second direction")]
+
+
 def _axis_names(space: HiddenSpace) -> list[str]:
     if space.kind == "neurons":
-        neurons = (Neuron(space.layer, int(axis.argmax())) for axis in space.basis.T if axis.any())
-        names = [symbols.neuron(space.problem, "a", neuron) for neuron in neurons]
-        return [*names, _("(only one neuron)")][:2]
+        return _neuron_names(space.problem, space)
     across = _("at right angles to those weights")
     if space.kind == "output":
         return [_("along the output's weights: w·a / |w|"), across]
     if space.kind == "classes":
         return [_("along the weights that separate class 1 from class 0"), across]
-    return [_("direction in which the points spread most"), _("second direction")]
+    return _spread_names()
 
 
 def _notes(space: HiddenSpace, made: Morph) -> list[str]:

@@ -1,6 +1,7 @@
 """The built-in data sets, each chosen by its picture."""
 
 from functools import cache, partial
+from typing import Literal
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt
@@ -9,18 +10,32 @@ from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
 
 from perceptron_gui.analysis.boundary.slices import Slice
 from perceptron_gui.analysis.boundary.surfaces import Extent
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.digits import load_digits
 from perceptron_gui.core.generators import GENERATORS, generate
+from perceptron_gui.core.pictures import INK
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.settings import MAX_CLASSES, REGRESSION
 from perceptron_gui.gui.kit.items import Marker, colour_codes, draw_markers
+from perceptron_gui.gui.kit.pixel_images import ink_image
 from perceptron_gui.gui.kit.tab_row import Tab, TabRow
 from perceptron_gui.gui.kit.theme import CLASS_COLOURS, Theme, theme
-from perceptron_gui.gui.kit.widgets import column, tool_button
+from perceptron_gui.gui.kit.widgets import (
+    STRETCH,
+    boxed,
+    column,
+    drop_down,
+    label,
+    row,
+    tool_button,
+)
 from perceptron_gui.gui.state.built_in_points import empty_like
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
 
-_COLUMNS, _SIDE = 4, 49
+Kind = Literal["classification", "regression", "pictures"]
+_PAIR, _USUAL_PAIR = "two-digits", (3, 8)
+_COLUMNS, _SIDE = 4, 50
 _FLATTENED = 0.3  # how tall a set is drawn whose axes have very different scales
 
 
@@ -51,57 +66,116 @@ def _picture(name: str, side: int, t: Theme) -> QPixmap:
     return picture
 
 
+@cache
+def _digits_picture(digits: tuple[int, ...], t: Theme) -> QPixmap:
+    """Four handwritten digits, two by two."""
+    pictures, labels = load_digits()
+    four = [pictures[np.flatnonzero(labels == digit)[k]] for k, digit in enumerate(digits)]
+    sheet = np.block([four[:2], four[2:]]) / INK
+    return QPixmap.fromImage(
+        ink_image(sheet).scaled(160, 160, mode=Qt.TransformationMode.SmoothTransformation)
+    )
+
+
+def _kind_of(dataset: Dataset) -> Kind:
+    if dataset.picture:
+        return "pictures"
+    return "regression" if dataset.regression else "classification"
+
+
 class DataPictures(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._controller, side = controller, theme().px(_SIDE)
-        self.tasks = TabRow("phase")
-        self.tasks.chosen.connect(self._choose_task)
-        tip = _("Start with an empty plot, and click to add your own points.")
+        self._controller = controller
+        self.tasks = TabRow("phase", least_padding=4)
+        self.tasks.setStyleSheet(f"font-size: {theme().px(12)}px")
+        self.tasks.chosen.connect(self._choose_kind)
+        tip = _("Start with no data, and draw your own.")
         self.draw_button = tool_button(_("Draw"), tip, self._draw, checkable=True)
         self.buttons: dict[str, QToolButton] = {}
-        grid = QGridLayout()
-        grid.setSpacing(3)
-        for regression in (False, True):
-            for k, name in enumerate(_names(regression)):
-                title, choose = _(GENERATORS[name].title), partial(self._choose, name)
-                button = tool_button(title, "", choose, checkable=True, role="picture")
-                self.buttons[name] = button
-                button.setIconSize(QSize(side - 6, side - 6))
-                button.setFixedSize(side, side)
-                grid.addWidget(button, *divmod(k, _COLUMNS))
-        self.setLayout(column(self.tasks, grid))
+        self._kinds: dict[str, Kind] = {}
+        self._grid = QGridLayout()
+        self._grid.setSpacing(3)
+        self._grid.setAlignment(Qt.AlignmentFlag.AlignLeft)
+        for kind in ("classification", "regression"):
+            for name in _names(kind == "regression"):
+                self._add_button(kind, name, _(GENERATORS[name].title), Recipe.of(name=name))
+        self._add_button("pictures", "digits", _("All ten digits"), Recipe.of(name="digits"))
+        pair = Recipe.of(name="digits", digits=_USUAL_PAIR)
+        self._add_button("pictures", _PAIR, _("Two digits, for a single neuron"), pair)
+        self.pair = [drop_down(name, "") for name in (_("First digit"), _("Second digit"))]
+        for box in self.pair:
+            box.addItems([str(digit) for digit in range(10)])
+            box.activated.connect(self._choose_pair)
+        self._pair_row = boxed(row(self.pair[0], label(_("against")), self.pair[1], STRETCH))
+        self.setLayout(column(self.tasks, self._grid, self._pair_row))
         controller.changed.connect(self._follow)
         self._follow()
 
-    def _choose(self, name: str) -> None:
-        self._controller.loader.load_recipe(Recipe.of(name=name))
+    def _add_button(self, kind: Kind, name: str, title: str, recipe: Recipe) -> None:
+        side, place = theme().px(_SIDE), list(self._kinds.values()).count(kind)
+        button = tool_button(
+            title, "", partial(self._choose, recipe), checkable=True, role="picture"
+        )
+        button.setIconSize(QSize(side - 6, side - 6))
+        button.setFixedSize(side, side)
+        self._grid.addWidget(button, *divmod(place, _COLUMNS))
+        self.buttons[name], self._kinds[name] = button, kind
+
+    def _choose(self, recipe: Recipe) -> None:
+        with self._controller.showing_refusals():
+            self._controller.loader.load_recipe(recipe)
         self._follow()
 
-    def _choose_task(self, regression: bool) -> None:
-        if regression != self._controller.run.dataset.regression:
-            self._choose(_names(regression)[0])
+    def _choose_kind(self, kind: Kind) -> None:
+        if kind != _kind_of(self._controller.run.dataset):
+            self._choose(Recipe.of(name=next(n for n, each in self._kinds.items() if each == kind)))
+
+    def _choose_pair(self) -> None:
+        self._choose(Recipe.of(name="digits", digits=[box.currentIndex() for box in self.pair]))
 
     def _draw(self) -> None:
-        self._choose(empty_like(self._controller.run.dataset))
+        self._choose(Recipe.of(name=empty_like(self._controller.run.dataset)))
 
     def _follow(self) -> None:
         dataset, t = self._controller.run.dataset, theme()
+        recipe, kind = dataset.recipe, _kind_of(dataset)
         tabs = [
-            Tab(False, _("Classification"), _("Predict each point's class."), "shape-outline"),
-            Tab(True, _("Regression"), _("Predict a quantity."), "chart-scatter-plot"),
+            Tab(
+                "classification",
+                _("Classification"),
+                _("Predict each point's class."),
+                "shape-outline",
+            ),
+            Tab("regression", _("Regression"), _("Predict a quantity."), "chart-scatter-plot"),
+            Tab(
+                "pictures",
+                _("Pictures"),
+                _("Read handwritten digits, or your own symbols."),
+                "grid",
+            ),
         ]
-        self.tasks.show_tabs(tabs, dataset.regression)
-        chosen, offered = dataset.recipe and dataset.recipe.name, _names(dataset.regression)
+        self.tasks.show_tabs(tabs, kind)
+        chosen: str | None = recipe.name if recipe else None
+        if recipe and len(recipe.digits) == 2:
+            chosen = _PAIR
+            for box, digit in zip(self.pair, recipe.digits, strict=True):
+                box.setCurrentIndex(digit)
+        self._pair_row.setVisible(chosen == _PAIR)
         self.draw_button.setChecked(chosen == empty_like(dataset))
         for name, button in self.buttons.items():
-            button.setVisible(name in offered)
+            offered = self._kinds[name] == kind
+            button.setVisible(offered)
             button.setChecked(name == chosen)
-            if name in offered and button.icon().isNull():
+            if offered and button.icon().isNull() and kind == "pictures":
+                button.setIcon(
+                    QIcon(_digits_picture((3, 8, 8, 3) if name == _PAIR else (2, 7, 4, 9), t))
+                )
+            elif offered and button.icon().isNull():
                 button.setIcon(QIcon(_picture(name, t.px(_SIDE) - 6, t)))
 
 
 def _names(regression: bool) -> list[str]:
-    """The empty canvas has no picture."""
+    """Of the sets of points. The empty canvas has no picture."""
     kind = (name for name, each in GENERATORS.items() if (each.classes == REGRESSION) == regression)
     return [name for name in kind if len(GENERATORS[name].pattern(2)[0])]

@@ -40,7 +40,7 @@ SECTIONS = {
         ),
     ),
 }
-WIDTH = 226
+WIDTH = 228
 
 
 def _wide(button: QToolButton, role: str) -> QToolButton:
@@ -84,7 +84,7 @@ class Sidebar(QWidget):
             _("Make other random points of the same kind."),
             controller.loader.new_data,
         )
-        tip = _("Open a table of your own, or a saved experiment.")
+        tip = _("Open a table or pictures of your own, or a saved experiment.")
         self.open_button = tool_button(_("Open…"), tip, actions["open"].trigger)
         self.lesson_button = tool_button(
             _("New here? Start lesson 1"), "", actions["lesson"].trigger
@@ -160,7 +160,7 @@ class Sidebar(QWidget):
         dataset = self._controller.run.dataset
         generator = GENERATORS[dataset.recipe.name] if dataset.recipe else None
         name = _(generator.title) if generator else dataset.title or _("Your own data")
-        if len(dataset) and dataset.drawn.all() and not dataset.title:
+        if len(dataset) and dataset.drawn.all() and not (dataset.title or dataset.picture):
             name = _("Your own data")
         self.headings["data"].setText(_("Data: {name}").format(name=name), name)
         self.new_button.setEnabled(generator is not None and generator.noise is not None)

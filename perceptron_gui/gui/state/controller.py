@@ -100,6 +100,11 @@ class Controller(QObject):
     def edit_points(self, dataset: Dataset) -> bool:
         return self.editor.edit(_POINTS, lambda old: with_edits(old, {}, dataset))
 
+    def remove_selected(self) -> None:
+        dataset = self.run.dataset
+        if (row := self.selection.row_in(dataset)) is not None:
+            self.edit_points(dataset.without(row))
+
     def clear_points(self) -> bool:
         return self.editor.replace(_POINTS, Reach.RUN, cleared, Origin.kept)
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from time import perf_counter
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from perceptron_gui.analysis.explain.notation import NEARLY_ZERO
 from perceptron_gui.analysis.explain.round_off import round_off
 from perceptron_gui.analysis.scoring import loss_title
+from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.training import Score, State, Trace, assess, step
@@ -20,6 +22,9 @@ from perceptron_gui.i18n import _
 _EXACT_FIT = 1e-13
 
 
+_REST_PER_SCORING = 12  # times as long as it took
+
+
 class ShownScore(NamedTuple):
     title: str
     value: str
@@ -27,12 +32,39 @@ class ShownScore(NamedTuple):
     alarming: bool = False
 
 
-@dataclass(frozen=True, eq=False)
-class Frame:
-    run: Run
+class Outcome(NamedTuple):
+    """How the network does on all the points."""
+
     score: Score
     test_metric: float  # NaN without test points
     predicted: NDArray[Any]  # like the labels of `problem.dataset`: classes, or values
+    sums: Floats  # (points, outputs): the last layer's z
+    step: int
+    renew_at: float  # the `perf_counter` time from which a moving run is scored again
+
+    @classmethod
+    def of(cls, run: Run, trace: Trace | None) -> Self:
+        began, problem = perf_counter(), run.problem
+        predicted = np.empty_like(problem.dataset.labels)
+        sums = np.empty((len(problem.dataset), problem.task.outputs))
+        outputs = []
+        for sample in (problem.training, problem.validation, problem.test):
+            if trace and trace.batch is sample:
+                z, a = trace.outputs
+            else:
+                z, a = problem.network.outputs(run.state.parameters, sample.inputs)
+            predicted[sample.rows], sums[sample.rows] = problem.task.predict(z), z
+            outputs.append((z, a))
+        test_metric = float(assess(problem, problem.test, *outputs.pop())[1])
+        score, ended = Score.of(problem, outputs), perf_counter()
+        renew_at = ended + _REST_PER_SCORING * (ended - began)
+        return cls(score, test_metric, predicted, sums, run.state.step, renew_at)
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    run: Run
+    outcome: Outcome  # while pictures train, of a step that may be a moment ago
     trace: Trace | None  # of the update that comes next; None if nothing can be trained
     after: State | None  # what that update leads to
     pins: tuple[Run, ...] = ()
@@ -43,22 +75,23 @@ class Frame:
         cls, run: Run, pins: tuple[Run, ...] = (), moving: bool = False, last: Self | None = None
     ) -> Self:
         """Slow for large runs, unless `last` has the figures: call it off the GUI thread."""
-        if last and last.shows(run):
+        if last and last.shows(run) and last.outcome.step == run.state.step:
             return replace(last, run=run, pins=pins, moving=moving)
         problem = run.problem
-        predicted = np.empty_like(problem.dataset.labels)
         after, trace = (None, None) if problem.obstacle else step(problem, run.state)
-        outputs = []
-        for sample in (problem.training, problem.validation, problem.test):
-            if trace and trace.batch is sample:
-                z, a = trace.outputs
-            else:
-                z, a = problem.network.outputs(run.state.parameters, sample.inputs)
-            predicted[sample.rows] = problem.task.predict(z)
-            outputs.append((z, a))
-        test_metric = float(assess(problem, problem.test, *outputs.pop())[1])
-        score = Score.of(problem, outputs)
-        return cls(run, score, test_metric, predicted, trace, after, pins, moving)
+        # To score thousands of pictures takes far longer than to train on one batch of them.
+        hurried = moving and problem.dataset.picture is not None and not run.stopped
+        if last and hurried and last.problem is problem and perf_counter() < last.outcome.renew_at:
+            return cls(run, last.outcome, trace, after, pins, moving)
+        return cls(run, Outcome.of(run, trace), trace, after, pins, moving)
+
+    @property
+    def score(self) -> Score:
+        return self.outcome.score
+
+    @property
+    def predicted(self) -> NDArray[Any]:
+        return self.outcome.predicted
 
     def shows(self, run: Run) -> bool:
         """Whether its figures are those of `run` at its position."""
@@ -79,6 +112,13 @@ class Frame:
         if not (self.problem.dataset.regression and self.problem.size):
             return False
         return 0 < self.score.rmse <= _EXACT_FIT * float(np.abs(self.problem.training.labels).max())
+
+    @property
+    def round_off_floor(self) -> float:
+        """In an exact fit, every error and all that follows from it is round-off."""
+        if not self.fits_exactly:
+            return 0
+        return 10 * _EXACT_FIT * float(np.abs(self.problem.training.targets).max())
 
     def shown_scores(self, held_out: bool) -> list[ShownScore]:
         """The epoch, how the training points fare, and if asked for, how the others do."""
@@ -104,7 +144,7 @@ class Frame:
                 score=metric
             )
             sets.append((validation, score.validation_metric, meaning))
-            sets.append((test, self.test_metric, _("On the points of the test file.")))
+            sets.append((test, self.outcome.test_metric, _("On the points of the test file.")))
         for title, share, meaning in sets:
             if not np.isnan(share):  # there are no such points, or no targets that differ
                 scores.append(ShownScore(title, task.show_metric(share), meaning))

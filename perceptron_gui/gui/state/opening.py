@@ -14,7 +14,7 @@ from perceptron_gui.core.settings import LIVE, Settings
 from perceptron_gui.files.experiment.archive import Experiment
 
 DEFAULT_SETTINGS = Settings.of(epochs=None)  # the window trains until the user stops it
-_OPENING_PARAMETERS = (-2.0, 1.6, 0.3)  # w₁, w₂ and b
+_OPENING_PARAMETERS = (-3.0, 2.5, 0.5)  # w₁, w₂ and b
 
 
 def default_settings(dataset: Dataset) -> Settings:

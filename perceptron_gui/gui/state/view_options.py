@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 Part = Neuron | int  # of a network: a neuron, or a parameter's place in the flat vector
 Slot = Literal["sidebar", "view", "boundary", "loss", "gradients"]
 Details = Literal["formulas", "table", "neuron", "check"]
+Stroke = tuple[tuple[float, float], ...]  # x and y from 0 to 1, with y down
+GalleryPage = Literal["mistakes", "all", "matrix"]
+PictureSet = Literal["validation", "training", "test"]
 ToolName = Literal["point", "spray", "erase", "relabel"]
 
 # Axes whose spans differ less than this share a scale, so that circles are round. Points of any
@@ -75,6 +78,13 @@ class ViewOptions(NamedTuple):
     radius: int = 22  # of the brush, in pixels
     snap: bool = False
 
+    strokes: tuple[Stroke, ...] = ()  # on the pad
+    centring: bool = True  # and scaling, of that drawing
+    shift: int = 0  # of that drawing, in pixels to the right
+    gallery: GalleryPage = "mistakes"
+    gallery_cell: tuple[int, int] | None = None  # of the confusion matrix: true and predicted
+    gallery_set: PictureSet = "validation"
+
     log_loss_axis: bool = False
     accuracy_curve: bool = False
 
@@ -89,7 +99,9 @@ class ViewOptions(NamedTuple):
 
     def notation_for(self, frame: Frame) -> Notation:
         """Round-off is written ≈ 0, unless all digits are asked for."""
-        return self.notation._replace(round_off=frozenset() if self.all_digits else frame.round_off)
+        if self.all_digits:
+            return self.notation
+        return self.notation._replace(round_off=frame.round_off, floor=frame.round_off_floor)
 
     def shown_rows(self, dataset: Dataset) -> Ints:
         return np.flatnonzero(self.validation | dataset.training)
@@ -145,6 +157,8 @@ class ViewState(QObject):
     def fit(self) -> None:
         """The boundary plot, to the points."""
         run, self._fitted_for = self._clock.run, self._axes()
+        if run.dataset.picture:  # which has no plot
+            return
         cut = self.options.cut(run.problem)
         places = cut.places(run.dataset)
         if self.options.compares(run.problem):
@@ -163,10 +177,12 @@ class ViewState(QObject):
         named = run.dataset.title, run.dataset.columns
         same, self._columns = named == self._columns, named
         # Fixed now, or an edit of the points could change the most telling columns.
-        plotted = Slice.of(run.problem, self.options.plotted if same else ()).columns
+        plotted = self.options.plotted if same else ()
+        if not run.dataset.picture:
+            plotted = Slice.of(run.problem, plotted).columns
         if self.options.note and not same:  # an example ends
             self.choose(note=(), decimals=DECIMALS, all_digits=False, phase=None)
-        self.choose(plotted=plotted, target=self.options.target if same else 0)
+        self.choose(plotted=plotted, target=self.options.target if same else 0, gallery_cell=None)
         self.fit()
 
     def toggle(self, name: str) -> None:
@@ -182,6 +198,8 @@ class ViewState(QObject):
 
     def _axes(self) -> object:
         problem = self._clock.run.problem
+        if problem.dataset.picture:
+            return None
         cut = self.options.cut(problem)
         return cut.columns, cut.target, self.options.compares(problem)
 

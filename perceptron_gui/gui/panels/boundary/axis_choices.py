@@ -33,6 +33,8 @@ class AxisChoices(QWidget):
 
     def follow(self) -> None:
         problem, options = self._controller.run.problem, self._controller.view.options
+        if problem.dataset.picture:
+            return
         dataset, cut, compares = problem.dataset, options.cut(problem), options.compares(problem)
         data = dataset.columns, dataset.target_names, is_regression_table(dataset)
         wanted = (data, problem.columns, cut.columns, cut.target, compares)

@@ -25,7 +25,7 @@ def class_to_draw(pen: ViewOptions, dataset: Dataset, other: bool) -> int:
 
 def can_draw(controller: Controller) -> bool:
     """Only where the plot shows all of a point. A click on a table's map has no value to give."""
-    if controller.locks.locked("points"):
+    if controller.locks.locked("points") or controller.run.dataset.picture:
         return False
     problem, pen = controller.run.problem, controller.view.options
     dataset, columns = problem.dataset, pen.cut(problem).columns

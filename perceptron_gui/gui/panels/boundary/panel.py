@@ -125,7 +125,7 @@ class BoundaryPanel(Panel):
     def _show_dataset(self, dataset: Dataset) -> None:
         dataset = self.canvas.stroke.dataset if self.canvas.stroke else dataset
         options, problem = self.controller.view.options, self.controller.run.problem
-        if dataset.outline != problem.dataset.outline:  # a frame of data that has been replaced
+        if dataset.picture or dataset.outline != problem.dataset.outline:  # or replaced data
             return
         cut, compares = options.cut(problem), options.compares(problem)
         predictions_of = compares and self.canvas.frame

@@ -181,7 +181,8 @@ class ToolStrip(QWidget):
             self.title.setText(_("Predicting {name}").format(name=name), name)
         else:
             self.chips[self._label].setChecked(True)
-        wanted = (dataset.outline, dataset.classes, drawing, pen.tool, self.width())
+        locked = self._controller.locks.locked("points")
+        wanted = (dataset.outline, dataset.classes, locked, drawing, pen.tool, self.width())
         if wanted == self._shown_for:
             return
         self._shown_for = wanted
@@ -192,7 +193,7 @@ class ToolStrip(QWidget):
         explain(self.brush_button, _(name), f"{_(tip)} ({key})")
         self.title.setVisible(dataset.regression)
         self._value_box.setVisible(drawing and dataset.regression and len(dataset.columns) == 2)
-        self.add_button.setVisible(not dataset.regression)
+        self.add_button.setVisible(not (dataset.regression or locked))
         for action in self._for_drawing:
             action.setVisible(drawing)
         for action in (self._rename, self._remove):

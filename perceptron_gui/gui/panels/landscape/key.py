@@ -74,7 +74,7 @@ class LandscapeKey(QWidget):
         for readout, index, down in zip(self.values, pair, downhill(frame, pair), strict=True):
             name = symbols.parameter(problem.network, index)
             name, value = (f"∂L/∂{name}", -down) if descends else (f"Δ{name}", down)
-            number = NEARLY_ZERO if abs(value) in n.round_off else figure(value)
+            number = NEARLY_ZERO if n.is_round_off(value) else figure(value)
             readout.setText(nearly(f"{name} = {number}"))
         notes, details = _notes(frame, landscape), _details(frame)
         text = "".join(f"\n{n}\n" for n in notes + details) if self._beside else " ".join(notes)

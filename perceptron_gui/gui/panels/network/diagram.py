@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from perceptron_gui.analysis.neurons import edges
 from perceptron_gui.analysis.neurons.maps import all_neurons, position
-from perceptron_gui.analysis.neurons.response import Neuron
+from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
 from perceptron_gui.core.arrays import Bools, Floats, Ints
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.panel_parts.choosers import neuron_name
-from perceptron_gui.gui.panels.network import lines, network_paint, neuron_paint
+from perceptron_gui.gui.panels.network import lines, network_paint, neuron_paint, picture_paint
 from perceptron_gui.gui.panels.network.diagram_scene import DiagramScene
 from perceptron_gui.gui.panels.network.health_marks import HEALTH_MARKS, draw_marks
 from perceptron_gui.gui.panels.network.labels import DiagramLabel, draw_labels
@@ -32,10 +32,13 @@ from perceptron_gui.gui.panels.network.neuron_layout import (
     lay_out_alone,
     lay_out_opened,
 )
+from perceptron_gui.gui.panels.network.picture_equation import draw_equation, equation_labels
+from perceptron_gui.gui.panels.network.picture_layout import PictureLayout, lay_out_pictures
 from perceptron_gui.gui.state.view_options import Part
 from perceptron_gui.i18n import _
 
 ROW = 22  # pixels that are kept free for controls, over the layers and under them
+PICTURE_LINES = 16  # in a layer after the first
 _REACH = 6  # pixels from a line at which the pointer is on it
 _PULSE_MS = 900
 _FOR_WORDS = 56  # pixels more, where the inputs have names of their own
@@ -50,6 +53,7 @@ class Diagram(QWidget):
         self.scene: DiagramScene | None = None
         self.places: NetworkLayout | None = None
         self.neuron: NeuronLayout | None = None
+        self.picture_places: PictureLayout | None = None
         self.card: QRectF | None = None  # around an opened neuron
         self.labels: list[DiagramLabel] = []
         self.selected: Part | None = None
@@ -82,6 +86,15 @@ class Diagram(QWidget):
             return
         if self.neuron:
             self.labels = neuron_labels(self.scene, self.neuron)
+        elif self.card and self.scene.opened:
+            self.labels = list(
+                equation_labels(self.scene, self.scene.opened, self._inside(self.card))
+            )
+        elif self.places and self.picture_places:
+            asked = {self.selected, self.pointed}
+            self.labels = picture_paint.picture_labels(
+                self.scene, self.places, self.picture_places, asked
+            )
         elif self.places:
             self.labels = network_labels(self.scene, self.places, self.selected, self.pointed)
         for label in self.labels:  # none may be cut off at the side
@@ -99,44 +112,73 @@ class Diagram(QWidget):
         t, network, problem = theme(), scene.network, scene.frame.problem
         named = max(map(len, problem.input_names)) > 4 and network.sizes[0] <= _MOST_NAMED
         standardised, stepping = problem.settings.standardize, scene.phase is not None
-        wanted = (network.shape, standardised, named, stepping, scene.opened, self.size())
+        picture = problem.dataset.picture
+        wanted = (network.shape, picture, standardised, named, stepping, scene.opened, self.size())
         if wanted == self._arranged_for:
             return False
         self._arranged_for, self.pointed, self.marked = wanted, None, []
-        self.places = self.neuron = self.card = None
+        self.places = self.picture_places = self.neuron = self.card = None
         left = 2 + (min(t.px(_FOR_WORDS), self.width() // 10) if named else 0)
         width, row = self.width() - left - 2, t.px(ROW) + 2
-        if as_in_a_textbook(network):
+        if as_in_a_textbook(network) and not picture:
             box = (left, row, width, max(20, self.height() - row - 2))
             self.neuron = lay_out_alone(network, box, t.scale, standardised)
         elif scene.opened:
             self._arrange_opened(scene, scene.opened)
         else:
             box = (left, row, width, max(20, self.height() - 2 * row))
-            self.places = lay_out(network, box, t.scale, stepping)
+            if picture:
+                laid_out = lay_out_pictures(network, picture.shape, box, t.scale, as_map=False)
+                self.places, self.picture_places = laid_out
+            else:
+                self.places = lay_out(network, box, t.scale, stepping)
         self.layouts_made += 1
         self.laid_out.emit()
         return True
 
     def _arrange_opened(self, scene: DiagramScene, neuron: Neuron) -> None:
-        t, network = theme(), scene.network
-        share = min(0.28, 0.1 + 0.045 * len(network.sizes))
-        split, row = round(share * self.width()), t.px(ROW) + 4
-        self.places = lay_out_map(network, (0, 6, split - 8, self.height() - 12), t.scale)
-        self.card = card = QRectF(split, 2, self.width() - split, self.height() - 4)
-        box = (
-            card.left() + 3,
-            card.top() + row,
-            card.width() - 6,
-            max(20, card.height() - row - 4),
-        )
-        parameters = scene.frame.run.state.parameters
-        self.neuron = lay_out_opened(network, neuron, parameters, box, t.scale)
+        t, network, picture = theme(), scene.network, scene.frame.problem.dataset.picture
+        split = round(min(0.28, 0.1 + 0.045 * len(network.sizes)) * self.width())
+        box = (0, 6, split - 8, self.height() - 12)
+        if picture:
+            laid_out = lay_out_pictures(network, picture.shape, box, 0.6 * t.scale, as_map=True)
+            self.places, self.picture_places = laid_out
+        else:
+            self.places = lay_out_map(network, box, t.scale)
+        self.card = QRectF(split, 2, self.width() - split, self.height() - 4)
+        if not (picture and neuron.layer == 0):
+            inside = self._inside(self.card)
+            room = (inside.x(), inside.y(), inside.width(), inside.height())
+            self.neuron = lay_out_opened(
+                network, neuron, scene.frame.run.state.parameters, room, t.scale
+            )
+
+    def _inside(self, card: QRectF) -> QRectF:
+        """Under its title."""
+        inside = card.adjusted(3, theme().px(ROW) + 4, -3, -4)
+        inside.setHeight(max(20, inside.height()))
+        return inside
 
     def _drawn_edges(self, scene: DiagramScene) -> Bools:
-        drawn = edges.strongest(scene.network, scene.line_values)
+        network = scene.network
+        most = PICTURE_LINES if scene.pictures else edges.EDGES_PER_LAYER
+        values, followed = scene.line_values, scene.pictures and scene.pictures.followed
+        if (
+            followed
+            and followed.predicted is not None
+            and scene.carries_outputs
+            and network.sizes[-1] > 1
+        ):
+            # Into the outputs, only what speaks for or against the class that is read.
+            others = ~edges.into(network, Neuron(len(network.layers) - 1, followed.predicted))
+            others[: network.layers[-1].weights.start] = False
+            drawn = edges.strongest(network, np.where(others, 0, values), most) & ~others
+        else:
+            drawn = edges.strongest(network, values, most)
         if self.selected is not None:
-            drawn |= scene.lit(scene.opened or self.selected) & scene.network.is_weight
+            drawn |= scene.lit(scene.opened or self.selected) & network.is_weight
+        if scene.pictures:  # the first layer's weights are the pictures
+            drawn[network.layers[0].weights] = False
         return drawn
 
     def line_of(self, index: int) -> Floats:
@@ -164,14 +206,20 @@ class Diagram(QWidget):
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
             if self.places:
                 self._paint_network(painter, self.scene, self.places)
+            if self.card:
+                self._paint_card(painter, self.scene, self.card)
             if self.neuron:
                 self._paint_neuron(painter, self.scene, self.neuron)
+            elif self.card and self.scene.pictures:
+                draw_equation(painter, self.scene.pictures.equation, self._inside(self.card))
             draw_labels(painter, self.labels, self.selected)
 
     def _paint_network(self, painter: QPainter, scene: DiagramScene, places: NetworkLayout) -> None:
         drawn, network = self._drawn_edges(scene), scene.network
         if not scene.opened:
             self._paint_halos(painter, places.zoom)
+        if self.picture_places and not scene.opened:
+            picture_paint.draw_input(painter, scene, self.picture_places)
         network_paint.draw_edges(painter, scene, places, drawn, self.selected)
         if scene.flow and not scene.opened and (progress := self._progress(scene)) is not None:
             dots = network_paint.pulse_places(scene, places, drawn, progress)
@@ -182,7 +230,10 @@ class Diagram(QWidget):
                 tile = places.tiles[position(network, part)]
                 network_paint.draw_frame_around(painter, tile, places.zoom)
         painter.setOpacity(1)
-        network_paint.draw_tiles(painter, scene, places)
+        if scene.pictures:
+            picture_paint.draw_neurons(painter, scene, places)
+        else:
+            network_paint.draw_tiles(painter, scene, places)
         if not scene.opened:
             network_paint.draw_bars(painter, scene, places)
             network_paint.draw_direction(
@@ -191,18 +242,19 @@ class Diagram(QWidget):
         for mark, neurons in zip(HEALTH_MARKS, self.marked, strict=False):
             draw_marks(painter, places.tiles[network.sizes[0] + neurons], mark)
 
+    def _paint_card(self, painter: QPainter, scene: DiagramScene, card: QRectF) -> None:
+        assert self.places and scene.opened
+        px = theme().px
+        neuron_paint.draw_card(
+            painter, card, self.places.tiles[position(scene.network, scene.opened)]
+        )
+        box = QRectF(card.left() + px(10), card.top() + 2, card.width() - px(ROW + 16), px(ROW))
+        elide = painter.fontMetrics().elidedText
+        painter.setPen(QColor(theme().accent))
+        title = elide(self.card_title, Qt.TextElideMode.ElideRight, int(box.width()))
+        painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, title)
+
     def _paint_neuron(self, painter: QPainter, scene: DiagramScene, layout: NeuronLayout) -> None:
-        if self.card and self.places:
-            tile = self.places.tiles[position(scene.network, layout.neuron)]
-            neuron_paint.draw_card(painter, self.card, tile)
-            px = theme().px
-            box = QRectF(self.card.left() + px(10), self.card.top() + 2, 0, px(ROW))
-            box.setRight(self.card.right() - px(ROW + 6))
-            painter.setPen(QColor(theme().accent))
-            title = painter.fontMetrics().elidedText(
-                self.card_title, Qt.TextElideMode.ElideRight, int(box.width())
-            )
-            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, title)
         self._paint_halos(painter, layout.zoom)
         neuron_paint.draw_neuron(painter, scene, layout)
         if scene.flow and (progress := self._progress(scene)) is not None:
@@ -214,8 +266,10 @@ class Diagram(QWidget):
 
     @property
     def card_title(self) -> str:
-        assert self.scene and self.neuron
-        name = neuron_name(self.scene.frame.problem, self.neuron.neuron)
+        assert self.scene and self.scene.opened
+        name = neuron_name(self.scene.frame.problem, self.scene.opened)
+        if not self.neuron:
+            return name
         count, shown = self.scene.network.sizes[self.neuron.neuron.layer], len(self.neuron.sources)
         if shown == count:
             return name
@@ -246,6 +300,8 @@ class Diagram(QWidget):
             return label.parameter
         if self.neuron and (not self.card or self.card.contains(point)):
             return self._part_of_neuron(self.neuron, point)
+        if self.card and self.card.contains(point):
+            return None
         assert self.places
         return self._part_of_network(self.scene, self.places, np.array(point.toTuple()))
 
@@ -269,10 +325,13 @@ class Diagram(QWidget):
         self, scene: DiagramScene, places: NetworkLayout, at: Floats
     ) -> Part | None:
         if (k := _square_at(places.tiles, at)) is not None:
-            return all_neurons(scene.network)[k]
+            neuron = all_neurons(scene.network)[k]
+            return None if scene.pictures and neuron.layer == INPUTS else neuron
         if scene.opened:  # its lines are too small to point at
             return None
         drawn = np.flatnonzero(self._drawn_edges(scene))
+        if not len(drawn):
+            return None
         paths = curves(places.segments[drawn], network_paint.places_along(scene, len(drawn)))
         distances = _distances(paths, at)
         if self.selected is not None:  # where lines cross, those that are lit come first

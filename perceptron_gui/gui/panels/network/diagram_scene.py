@@ -8,10 +8,12 @@ from PySide6.QtGui import QImage
 from perceptron_gui.analysis.explain.explanation import Phase, PointPass
 from perceptron_gui.analysis.explain.notation import Notation
 from perceptron_gui.analysis.neurons import edges
+from perceptron_gui.analysis.neurons.maps import position
 from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
 from perceptron_gui.core.arrays import Bools, Floats
 from perceptron_gui.core.network import Network
 from perceptron_gui.gui.panels.network.neuron_layout import as_in_a_textbook
+from perceptron_gui.gui.panels.network.picture_scene import PictureScene
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.view_options import Part
 
@@ -24,6 +26,7 @@ class DiagramScene(NamedTuple):
     thumbnails: QImage | None  # from `atlas`; a single neuron has none
     notation: Notation = Notation()
     opened: Neuron | None = None
+    pictures: PictureScene | None = None  # if the input is a picture
 
     @property
     def network(self) -> Network:
@@ -38,6 +41,16 @@ class DiagramScene(NamedTuple):
     def shows_weights(self) -> bool:
         """If not, the numbers on the lines are the gradient or the change."""
         return self.carries_delta or self.flow in (None, "forward")
+
+    @property
+    def carries_outputs(self) -> bool:
+        """A network on pictures always shows how the followed picture passes through it."""
+        at_rest = self.flow is None and self.pictures is not None and not self.opened
+        return self.flow == "forward" or at_rest
+
+    def square_of(self, neuron: Neuron) -> int:
+        """Its place in `thumbnails`, which have no squares for pixels."""
+        return position(self.network, neuron) - (self.network.sizes[0] if self.pictures else 0)
 
     @property
     def carries_delta(self) -> bool:
@@ -64,7 +77,7 @@ class DiagramScene(NamedTuple):
         """What each line's colour and width stand for: in a pass, what the line carries."""
         point, values = self.point, self.edge_values
         sources, targets = edges.ends(self.network)
-        if point and self.flow == "forward":
+        if point and self.carries_outputs:
             values = values * np.concatenate([*point.a, [1.0]])[sources]  # a bias's source is −1
         elif point and self.carries_delta:
             values = values * np.concatenate(point.delta)[targets - self.network.sizes[0]]
@@ -76,7 +89,7 @@ class DiagramScene(NamedTuple):
 
     def strengths(self, values: Floats) -> Floats:
         """Of `line_values`, from 0 to 1. Products with inputs are smaller than weights."""
-        return edges.strengths(values * 3 if self.flow == "forward" else values, self.logarithmic)
+        return edges.strengths(values * 3 if self.carries_outputs else values, self.logarithmic)
 
     def lit(self, part: Part) -> Bools:
         """The parameters that the formula of `part` names."""

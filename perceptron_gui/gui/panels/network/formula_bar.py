@@ -10,6 +10,7 @@ from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.formatting import class_label
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import Readout, attach_menu, boxed, column, row, tool_button
+from perceptron_gui.gui.panel_parts.followed_picture import DRAWING
 from perceptron_gui.gui.panel_parts.option_controls import OptionLink, option_action
 from perceptron_gui.gui.panels.network.formula_card import FormulaCard
 from perceptron_gui.gui.state.controller import Controller
@@ -58,6 +59,7 @@ class FormulaBar(QFrame):
         phase, dataset = options.phase, frame.problem.dataset
         checks = frame.problem.rule.descends or options.details == "check"  # it also closes that
         self.check_button.setVisible(phase == "backward" and checks)
+        self.entries["neuron"].setVisible(not dataset.picture)
         self.less.setVisible(options.details not in (None, "check"))
         tables = {None: _("Table of weights"), "update": _("Table of every parameter")}
         self.entries["table"].setText(tables.get(phase, _("Table of every point")))
@@ -69,7 +71,11 @@ class FormulaBar(QFrame):
             return
         self._row = f.point.row
         self.card.show_formulas(f, phase, options.part)
-        number = _("Point {number}").format(number=self._row + 1)
+        if self._row == DRAWING:
+            self.point.setText(_("Your drawing"))
+            return
+        number = _("Picture {number:,}") if dataset.picture else _("Point {number}")
+        number = number.format(number=self._row + 1)
         named = f"{number} · {_label_of(dataset, self._row)}"
         batch = _("batch of n = {count:,}").format(count=f.update.size)
         if f.point.place is None:

@@ -7,6 +7,7 @@ from perceptron_gui.gui.kit.widgets import LegendEntry
 from perceptron_gui.gui.panels.network.diagram_scene import DiagramScene
 from perceptron_gui.gui.panels.network.lines import sign_colours
 from perceptron_gui.gui.panels.network.neuron_layout import as_in_a_textbook
+from perceptron_gui.gui.panels.network.thumbnails import NEGATIVE, POSITIVE
 from perceptron_gui.i18n import _
 
 
@@ -15,6 +16,8 @@ def signs(scene: DiagramScene) -> list[LegendEntry]:
     if scene.phase == "loss":
         return []
     name = "Δw"
+    if scene.pictures and scene.flow in (None, "forward"):
+        return [(POSITIVE, _("positive")), (NEGATIVE, _("negative"))]
     if scene.flow is None:
         name = "w"
     elif scene.flow == "forward":
@@ -23,11 +26,13 @@ def signs(scene: DiagramScene) -> list[LegendEntry]:
         name = "δ × w"
     elif scene.shows_gradient:
         name = "∂L/∂w"
-    positive, negative = sign_colours(theme(), scene.flow)
+    positive, negative = sign_colours(theme(), None if scene.pictures else scene.flow)
     return [(positive, f"{name} > 0"), (negative, f"{name} < 0" if len(name) < 3 else "< 0")]
 
 
 def notes(scene: DiagramScene, scales_targets: bool) -> list[str]:
+    if scene.pictures:
+        return [] if scene.opened else _about_pictures(scene)
     network, found = scene.network, []
     whole = not (scene.opened or as_in_a_textbook(network))
     if whole and scene.flow == "forward":
@@ -45,8 +50,23 @@ def notes(scene: DiagramScene, scales_targets: bool) -> list[str]:
     return found
 
 
+def _about_pictures(scene: DiagramScene) -> list[str]:
+    alone = len(scene.network.layers) == 1
+    if scene.flow in ("backward", "update"):
+        name = "∂L/∂w" if scene.shows_gradient else "Δw"
+        text = _("The small squares show {name}.") if alone else _("The squares show {name}.")
+        return [text.format(name=name)]
+    if scene.phase == "loss":
+        return []
+    if alone:
+        return [_("A square is a neuron's weights.")]
+    return [_("Squares: weights. Bars: a. Lines: w × a.")]
+
+
 def hint(scene: DiagramScene, may_edit: bool) -> str:
     part, alone = scene.part, as_in_a_textbook(scene.network) or scene.opened is not None
+    if scene.pictures and not isinstance(part, int):
+        return "" if scene.opened else _("Click one to open it.")
     if scene.phase is None and isinstance(part, int):
         return _("Type a number and press Enter.") if may_edit else ""
     if scene.phase is None and alone:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QObject, QRectF, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractSpinBox, QMenu, QToolButton, QWidget
@@ -25,7 +26,7 @@ from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.layer_edits import add_layer, layers_of, set_layers
 from perceptron_gui.i18n import _
 
-_STEPPER, _COUNT = 19, 26  # pixels
+_STEPPER, _COUNT = 19, 30  # pixels
 
 
 def _stepper(name: str, symbol: str, clicked: Callable[[], Any]) -> QToolButton:
@@ -193,7 +194,7 @@ class LayerControls(QObject):
             middles, under_output = diagram.places.middles, self._bottom.y()
         hidden = network.sizes[1:-1]
         titles = [_(layer.activation.label) for layer in network.layers]
-        room = int(middles[1] - middles[0]) - 2
+        room = int(min(np.diff(middles))) - 2
         self._put(self.inputs, _("Inputs"), middles[0], 0, room + px(14))
         self._put(self.output, titles[-1], middles[-1], under_output, room + px(2))
         while len(self.layers) < len(hidden):
@@ -219,7 +220,9 @@ class LayerControls(QObject):
         px, field = theme().px, controls.count
         words = " " + (_("neuron") if count == 1 else _("neurons"))
         # The same for every count, so that ⊖ and ⊕ stay under the pointer.
-        width = px(8) + field.fontMetrics().horizontalAdvance("00 " + _("neurons"))
+        width = px(8) + field.fontMetrics().horizontalAdvance(
+            ("000 " if count > 99 else "00 ") + _("neurons")
+        )
         if width + px(2 * _STEPPER) > room:
             words, width = "", px(_COUNT)
         field.setSuffix(words)
@@ -251,6 +254,9 @@ class LayerControls(QObject):
     def _fill_inputs(self, menu: QMenu) -> None:
         change, run = self._controller.change_settings, self._controller.run
         settings, columns = run.settings, [run.dataset.columns[k] for k in run.problem.columns]
+        if run.dataset.picture:  # every pixel is an input
+            self._add_bias_switch(menu)
+            return
         menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
         # Regression on one of two columns is drawn as a curve, so there they switch as columns.
         by_column = len(run.dataset.columns) > 2 - run.dataset.regression
@@ -276,9 +282,12 @@ class LayerControls(QObject):
                 action = _add_switch(menu, title, on, partial(change, features=features))
                 action.setEnabled(bool(features))
         menu.addSeparator()
-        action = _add_switch(
-            menu, Settings.title("bias"), settings.bias, partial(change, bias=not settings.bias)
-        )
+        self._add_bias_switch(menu)
+
+    def _add_bias_switch(self, menu: QMenu) -> None:
+        bias = self._controller.run.settings.bias
+        switch = partial(self._controller.change_settings, bias=not bias)
+        action = _add_switch(menu, Settings.title("bias"), bias, switch)
         action.setToolTip(Settings.help("bias"))
 
     def _fill_output(self, menu: QMenu) -> None:

@@ -7,7 +7,6 @@ import numpy as np
 from perceptron_gui.analysis.neurons.edges import ends
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.network import Network
-from perceptron_gui.core.settings import MAX_NEURONS
 
 Box = tuple[float, float, float, float]  # left, top, width and height
 
@@ -62,8 +61,7 @@ def _block(count: int, width: float, height: float, zoom: float) -> tuple[int, f
     if height / count >= _SMALLEST_PITCH * zoom:
         return 1, height / count
     pitch, fewest = max(
-        (min(height / -(-count // n), width / n), -n)
-        for n in range(1, 7 if count <= MAX_NEURONS else 65)
+        (min(height / -(-count // n), width / n), -n) for n in range(1, 7 if count <= 64 else 65)
     )
     return -fewest, max(2, int(pitch)) if pitch >= 2 else pitch
 

@@ -41,12 +41,13 @@ def draw_edges(
     if (thin := np.count_nonzero(bright) - _THICK_EDGES) > 0:
         thick[np.flatnonzero(bright)[np.argpartition(strengths[bright], thin)[:thin]]] = False
     count = int(np.count_nonzero(shown))
-    thickness = round(layout.zoom * (5.5 if count <= 40 else 3), 1)
+    thickness = round(layout.zoom * (5.5 if count <= 40 and not scene.pictures else 3), 1)
     along = places_along(scene, count)
+    flow = None if scene.pictures else scene.flow  # whose squares have the signs' usual colours
     kinds = (shown & ~bright, 0.0, True), (bright & ~thick, 0.0, False), (thick, thickness, False)
     for which, width, dimmed in kinds:
         paths = curves(layout.segments[which], along)
-        lines.draw_lines(painter, paths, values[which], strengths[which], scene.flow, width, dimmed)
+        lines.draw_lines(painter, paths, values[which], strengths[which], flow, width, dimmed)
 
 
 def draw_frame_around(painter: QPainter, tile: Floats, zoom: float) -> None:
@@ -64,31 +65,31 @@ def draw_tiles(painter: QPainter, scene: DiagramScene, layout: NetworkLayout) ->
     assert scene.thumbnails
     t, tiles = theme(), layout.tiles
     draw_squares(painter, scene.thumbnails, tiles, t.pen(faded(t.muted, 0.55)))
-    x, y, side = tiles[_aside(scene)].T
+    x, y, side = tiles[aside(scene)].T
     draw_rectangles(painter, np.column_stack([x, y, side + 1, side + 1]), faded(t.paper, 0.72))
 
 
-def _aside(scene: DiagramScene) -> Bools:
+def aside(scene: DiagramScene) -> Bools:
     network, part = scene.network, scene.part
     places = np.arange(sum(network.sizes))
     if scene.opened:
-        aside = places != position(network, scene.opened)
+        found = places != position(network, scene.opened)
     elif scene.phase == "loss":
-        aside = places < len(places) - network.sizes[-1]
+        found = places < len(places) - network.sizes[-1]
     elif scene.carries_delta and isinstance(part, Neuron):
         later = places >= position(network, Neuron(part.layer + 1, 0))
-        aside = ~later & (places != position(network, part))
+        found = ~later & (places != position(network, part))
     else:
-        aside = np.zeros(len(places), dtype=bool)
-    return np.asarray(aside)
+        found = np.zeros(len(places), dtype=bool)
+    return np.asarray(found)
 
 
 def draw_bars(painter: QPainter, scene: DiagramScene, layout: NetworkLayout) -> None:
     """Beside each neuron: its a on the side where that leaves, or its δ."""
     point, flow, network = scene.point, scene.flow, scene.network
-    if point is None or flow not in ("forward", "backward"):
+    forward = scene.carries_outputs
+    if point is None or not (forward or (flow == "backward" and not scene.pictures)):
         return
-    forward = flow == "forward"
     if forward:  # each layer has its own scale, which is 1 unless its values are larger
         values = np.concatenate(point.a[1:])
         shares = np.concatenate([np.abs(a) / max(1.0, np.abs(a).max()) for a in point.a[1:]])
@@ -97,13 +98,17 @@ def draw_bars(painter: QPainter, scene: DiagramScene, layout: NetworkLayout) -> 
         shares = edges.strengths(values, logarithmic=True)
     first = network.sizes[0]
     x, y, side = layout.tiles[first:].T
-    shown = (side >= _SMALLEST_WITH_BAR) & ~_aside(scene)[first:] & np.isfinite(shares)
-    width = np.clip(side / 6, 3, 8 * layout.zoom)
-    left = x + side + 2 if forward else x - width - 1
+    shown = (side >= _SMALLEST_WITH_BAR) & ~aside(scene)[first:] & np.isfinite(shares)
+    if scene.pictures:  # only the first layer's squares do not show their own output
+        shown = np.arange(len(side)) < network.sizes[1]
+    width = np.clip(side / 7, 2, 8 * layout.zoom)
+    left = x + side + 1.5 if forward else x - width - 1
     t = theme()
-    draw_rectangles(painter, np.column_stack([left, y, width, side + 1])[shown], QColor(t.rule))
+    tracks = np.column_stack([left, y, width, side + 1])
+    draw_rectangles(painter, tracks[shown & (side >= _SMALLEST_WITH_BAR)], QColor(t.rule))
     bars = np.column_stack([left, y + (side + 1) * (1 - shares), width, (side + 1) * shares])
-    for colour, signed in zip(lines.sign_colours(t, flow), (values > 0, values < 0), strict=True):
+    colours = lines.sign_colours(t, "forward" if forward else "backward")
+    for colour, signed in zip(colours, (values > 0, values < 0), strict=True):
         draw_rectangles(painter, bars[shown & signed], QColor(colour))
 
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QRectF
 from perceptron_gui.analysis.explain import symbols
 from perceptron_gui.analysis.explain.notation import sum_of_symbols
 from perceptron_gui.analysis.neurons.response import Neuron
+from perceptron_gui.gui.panel_parts.followed_picture import DRAWING
 from perceptron_gui.gui.panels.network.diagram_scene import DiagramScene
 from perceptron_gui.gui.panels.network.labels import TEXT, DiagramLabel, LabelWriter, Tone
 from perceptron_gui.gui.panels.network.neuron_layout import NeuronLayout
@@ -118,7 +119,7 @@ class _NeuronWriter(LabelWriter):
         if self.scene.phase == "loss" and is_output:
             above = QRectF(*layout.picture) if layout.picture else curve
             yield self.verdict(layout.tip, above.top() - 0.8 * line, 1, size=15)
-        if self.scene.phase == "backward" or layout.picture:
+        if self.scene.phase == "backward" or (layout.picture and point.row != DRAWING):
             yield from self._delta(neuron, total, curve)
 
     def _delta(self, neuron: Neuron, total: QRectF, curve: QRectF) -> Iterator[DiagramLabel]:

@@ -4,7 +4,6 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from perceptron_gui.analysis.neurons.maps import position
 from perceptron_gui.analysis.neurons.response import Neuron, curve, curve_of
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.gui.kit.charts import round_up
@@ -72,7 +71,9 @@ def draw_neuron(painter: QPainter, scene: DiagramScene, layout: NeuronLayout) ->
     if layout.picture and scene.thumbnails:
         shown = [Neuron(layout.neuron.layer - 1, k) for k in layout.sources] + [layout.neuron]
         squares = np.vstack([layout.inputs[: len(layout.sources)], layout.picture[:3]])
-        numbers = np.array([position(scene.network, each) for each in shown])
+        if scene.pictures:  # where a later neuron has no picture of its own
+            shown, squares = shown[:-1], squares[:-1]
+        numbers = np.array([scene.square_of(each) for each in shown])
         draw_squares(painter, scene.thumbnails, squares, t.pen(faded(t.muted, 0.55)), numbers)
 
 

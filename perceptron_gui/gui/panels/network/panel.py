@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QSizePolicy
 from perceptron_gui.analysis.boundary.surfaces import data_extent
 from perceptron_gui.analysis.explain.explanation import PHASES, PointPass
 from perceptron_gui.analysis.explain.formulas import PointFormulas
+from perceptron_gui.analysis.neurons.edges import into
 from perceptron_gui.analysis.neurons.maps import affordable_size, neuron_maps, position
 from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.gui.kit.theme import theme
@@ -19,7 +20,7 @@ from perceptron_gui.gui.kit.widgets import (
     keep_focus_on_click,
 )
 from perceptron_gui.gui.panel_parts.audience import for_audience
-from perceptron_gui.gui.panel_parts.followed_point import followed_formulas
+from perceptron_gui.gui.panel_parts.followed_point import followed_formulas, picture_to_follow
 from perceptron_gui.gui.panel_parts.health_watch import HealthWatch, Judgement
 from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import Panel
@@ -31,11 +32,12 @@ from perceptron_gui.gui.panels.network.formula_bar import FormulaBar
 from perceptron_gui.gui.panels.network.health_marks import HEALTH_MARKS, marked_neurons
 from perceptron_gui.gui.panels.network.layer_controls import LayerControls
 from perceptron_gui.gui.panels.network.neuron_layout import as_in_a_textbook
+from perceptron_gui.gui.panels.network.picture_scene import PictureScene, picture_scene
 from perceptron_gui.gui.panels.network.thumbnails import atlas, neuron_colours
 from perceptron_gui.gui.state.clock import Compute
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
-from perceptron_gui.gui.state.view_options import ViewOptions
+from perceptron_gui.gui.state.view_options import Part, ViewOptions
 from perceptron_gui.i18n import _
 
 _MOVING, _RESTING = (25_000, 32), (600_000, 72)  # the work for the thumbnails; their largest side
@@ -46,10 +48,13 @@ class _Computed(NamedTuple):
     formulas: PointFormulas | None
     thumbnails: QImage | None
     judgement: Judgement | None
+    pictures: PictureScene | None = None
 
 
 def _compute(selected: int | None, options: ViewOptions, judge: bool, frame: Frame) -> _Computed:
     problem, network, thumbnails = frame.problem, frame.problem.network, None
+    if problem.dataset.picture:
+        return _compute_for_pictures(selected, options, frame)
     if not as_in_a_textbook(network):
         cut = options.cut(problem, selected)
         size = affordable_size(network, *(_MOVING if frame.moving else _RESTING))
@@ -58,6 +63,28 @@ def _compute(selected: int | None, options: ViewOptions, judge: bool, frame: Fra
         thumbnails = atlas(maps, neuron_colours(problem))
     formulas = followed_formulas(selected, options, frame)
     return _Computed(formulas, thumbnails, Judgement.if_quick(frame) if judge else None)
+
+
+def _compute_for_pictures(selected: int | None, options: ViewOptions, frame: Frame) -> _Computed:
+    formulas, opened = followed_formulas(selected, options, frame), options.opened
+    if opened and opened != opened.nearest_in(frame.problem.network):  # of another network
+        opened = None
+    delta = formulas.point.delta[opened.layer][opened.number] if formulas and opened else 0.0
+    followed = picture_to_follow(selected, options, frame)
+    pictures = picture_scene(frame, followed, options.phase, opened, delta)
+    return _Computed(formulas, pictures.squares, None, pictures)
+
+
+def _telling_part(frame: Frame, options: ViewOptions) -> Part | None:
+    """For a picture's update: the weight that changes most, since a corner's weight never does."""
+    network, part = frame.problem.network, options.part
+    of_a_weight = options.phase == "update" or (
+        options.phase == "backward" and not frame.problem.rule.descends
+    )
+    if not (frame.problem.dataset.picture and frame.trace and of_a_weight) or isinstance(part, int):
+        return part
+    among = network.is_weight if part is None else into(network, part) & network.is_weight
+    return int(np.where(among, np.abs(frame.trace.change), -1).argmax())
 
 
 def _passed_neuron(point: PointPass, layer: int | None) -> Neuron | None:
@@ -119,13 +146,20 @@ class NetworkPanel(Panel):
     def _asked_for_formulas(self) -> bool:
         options = self.controller.view.options
         selected = options.part is not None or self.controller.selection.row is not None
+        if self.controller.run.dataset.picture:  # a neuron of the first layer explains itself
+            selected = options.part is not None and not (
+                options.opened and options.opened.layer == 0
+            )
         return bool(options.phase or options.details or selected)
 
     @property
     def _shows_formulas(self) -> bool:
         """The lessons on one neuron speak of its formula from the start."""
         in_lesson = self.controller.document.aside is not None
-        return self._asked_for_formulas or (in_lesson and not self.controller.run.settings.hidden)
+        run = self.controller.run
+        return self._asked_for_formulas or (
+            in_lesson and not (run.settings.hidden or run.dataset.picture)
+        )
 
     def least_height(self) -> int:
         if self._open_details():
@@ -166,6 +200,7 @@ class NetworkPanel(Panel):
         room = min(self.width() / 640, self.height() / 480)
         zoom = round(float(np.clip(room, theme().scale, 1.6)), 1)
         long_sums = max(self.controller.run.problem.network.sizes[:-1]) > 3
+        long_sums = long_sums and not self.controller.run.dataset.picture
         self.formulas.card.set_size(zoom, 2 if long_sums and self.height() > 340 * zoom else 1)
         self.foot.follow(self._asked_for_formulas)
         # The key shares the last row, unless the phases need that.
@@ -197,19 +232,35 @@ class NetworkPanel(Panel):
             return
         options, f, with_text = self.options_for(frame), computed.formulas, self._with_text
         point, notation = (f.point, f.notation) if f else (None, options.notation)
+        if not point and computed.pictures and computed.pictures.followed:
+            point = computed.pictures.followed.point  # a drawing, before there is any data
         if options.part is None and point:
             options = options._replace(part=_passed_neuron(point, options.delta_layer))
-        opened = None if as_in_a_textbook(frame.problem.network) else options.opened
+        opened = options.opened if computed.thumbnails else None
+        if computed.pictures and opened and opened.layer == 0 and not computed.pictures.equation:
+            opened = None  # it was opened after this frame was asked for
         scene = DiagramScene(
-            frame, options.phase, options.part, point, computed.thumbnails, notation, opened
+            frame,
+            options.phase,
+            options.part,
+            point,
+            computed.thumbnails,
+            notation,
+            opened,
+            computed.pictures,
         )
         self._scales_targets = bool(f and f.scales_targets)
         self.diagram.show_scene(scene, with_text)
         self._place_controls()
         if with_text:
-            self.health.follow(frame, computed.judgement)
+            if computed.pictures and frame.moving:  # the judging would take the frames' time
+                self.health.rest()
+            else:
+                self.health.follow(frame, computed.judgement)
             if self._shows_formulas:
-                self.formulas.show_frame(frame, options, f)
+                self.formulas.show_frame(
+                    frame, options._replace(part=_telling_part(frame, options)), f
+                )
             self._show_health()
 
     def detach(self) -> None:
@@ -231,16 +282,18 @@ class NetworkPanel(Panel):
             for mark, neurons in zip(HEALTH_MARKS, marked, strict=False)
             if len(neurons)
         ]
-        notes = [self.health.caveat, *key.notes(scene, self._scales_targets)]
+        caveat = "" if scene.pictures else self.health.caveat
+        notes = [caveat, *key.notes(scene, self._scales_targets)]
         if scene.phase and not self.diagram.animated:  # a picture has no tabs to name the phase
             notes.insert(
                 0, _(scene.frame.problem.rule.stage_titles[PHASES.index(scene.phase)]) + "."
             )
         hint = key.hint(scene, not self.controller.locks.locked("weights")) if self._editing else ""
+        reason = ""  # why the selected neuron is marked
         if judgement and isinstance(part, Neuron) and not scene.phase:
             place = position(network, part) - network.sizes[0]
             if any(place in neurons for neurons in marked):
-                hint = judgement.about(part) or hint
+                hint = reason = judgement.about(part) or hint
         if self.diagram.tabbed and self.diagram.hasFocus() and not isinstance(part, int):
             hint = _("Use the arrow keys to select a weight.")
         text, signs = " ".join(filter(None, notes)), key.signs(scene)
@@ -249,5 +302,5 @@ class NetworkPanel(Panel):
             [*tallies, *signs, (None, both)],
             [*tallies, *signs, (None, text or hint)],
             [*tallies, (None, text or hint)],
-            [*tallies, *signs],
+            [(None, reason)] if reason else [*tallies, *signs],
         )

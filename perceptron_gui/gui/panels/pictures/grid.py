@@ -1,0 +1,143 @@
+"""Pictures in rows, each with its class and what the network took it for."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame
+
+from perceptron_gui.core.arrays import Ints
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.gui.kit.keys import ARROWS, DELETE_KEYS
+from perceptron_gui.gui.kit.pixel_images import draw_picture, ink_image
+from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.i18n import _
+
+_CELL_WIDTH, _CAPTION, _GAP = 52, 17, 6  # pixels
+
+
+class Listed(NamedTuple):
+    dataset: Dataset
+    rows: Ints  # in the order in which they are shown
+    predicted: Ints | None  # for every picture of the data; None while the network is undecided
+    notice: str  # in the place of no pictures
+
+
+class PictureGrid(QAbstractScrollArea):
+    chosen = Signal(object)  # a row of the data, or None
+    removed = Signal()  # the user wants the chosen picture gone
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.listed: Listed | None = None
+        self.selected: int | None = None
+        self.setAccessibleName(_("Pictures"))
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def show_pictures(self, listed: Listed, selected: int | None) -> None:
+        self.listed, self.selected = listed, selected
+        self._fit_scroll_bar()
+        self.viewport().update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_scroll_bar()
+
+    @property
+    def _columns(self) -> int:
+        # From the whole width, so that the scroll bar's coming and going moves nothing.
+        return max(1, self._room // theme().px(_CELL_WIDTH))
+
+    @property
+    def _room(self) -> int:
+        return self.width() - self.verticalScrollBar().sizeHint().width()
+
+    @property
+    def _cell(self) -> tuple[float, float]:
+        width = self._room / self._columns
+        return width, width + theme().px(_CAPTION - _GAP + 2)
+
+    @property
+    def _lines_in_sight(self) -> int:
+        return max(1, int(self.viewport().height() // self._cell[1]))
+
+    def _fit_scroll_bar(self) -> None:
+        lines = -(-len(self.listed.rows) // self._columns) if self.listed else 0
+        self.verticalScrollBar().setPageStep(self._lines_in_sight)
+        self.verticalScrollBar().setMaximum(max(0, lines - self._lines_in_sight))
+
+    def boxes(self) -> dict[int, QRectF]:
+        """Of the pictures in sight, by their rows in the data."""
+        if not self.listed:
+            return {}
+        (width, height), columns = self._cell, self._columns
+        first = self.verticalScrollBar().value() * columns
+        rows = self.listed.rows[first : first + self._lines_in_sight * columns].tolist()
+        side = width - theme().px(_GAP)
+        return {
+            row: QRectF(k % columns * width + 2, k // columns * height + 2, side, side)
+            for k, row in enumerate(rows)
+        }
+
+    def caption(self, row: int) -> str:
+        assert self.listed
+        dataset, _rows, predicted, _notice = self.listed
+        names = dataset.class_names
+        true = names[int(dataset.labels[row])]
+        if predicted is None or predicted[row] == dataset.labels[row]:
+            return true
+        if len(true) + len(names[predicted[row]]) > 4:
+            return f"{true[:3]}→{names[predicted[row]][:3]}"
+        return f"{true} → {names[predicted[row]]}"
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        row = self._row_at(event.position())
+        self.chosen.emit(None if row == self.selected else row)
+
+    def _row_at(self, at: QPointF) -> int | None:
+        below = theme().px(_CAPTION)
+        hits = (
+            row for row, box in self.boxes().items() if box.adjusted(0, 0, 0, below).contains(at)
+        )
+        return next(hits, None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if key in DELETE_KEYS:
+            self.removed.emit()
+        elif key in ARROWS and self.listed and len(rows := self.listed.rows):
+            across, up = ARROWS[key]
+            now = np.flatnonzero(rows == self.selected)
+            place = int(now[0]) + across - up * self._columns if len(now) else 0
+            place = min(max(place, 0), len(rows) - 1)
+            line, bar = place // self._columns, self.verticalScrollBar()
+            bar.setValue(min(max(bar.value(), line - self._lines_in_sight + 1), line))
+            self.chosen.emit(int(rows[place]))
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        t, centred = theme(), Qt.AlignmentFlag.AlignCenter
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(self.viewport().rect(), t.paper)
+            if not (self.listed and (picture := self.listed.dataset.picture)):
+                return
+            painter.setPen(QColor(t.muted))
+            if not len(self.listed.rows):
+                flags = centred | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.viewport().rect(), flags, self.listed.notice)
+            for row, box in self.boxes().items():
+                image = ink_image(self.listed.dataset.points[row].reshape(picture.shape))
+                draw_picture(painter, image, box)
+                if row == self.selected:
+                    painter.setPen(QPen(QColor(t.accent), 3))
+                    painter.drawRect(box)
+                text = self.caption(row)
+                painter.setPen(QColor(t.danger if "→" in text else t.muted))
+                under = QRectF(box.left() - 3, box.bottom(), box.width() + 6, t.px(_CAPTION))
+                elide = painter.fontMetrics().elidedText
+                painter.drawText(
+                    under, centred, elide(text, Qt.TextElideMode.ElideRight, int(under.width()))
+                )
