@@ -18,13 +18,15 @@ from perceptron_gui.analysis.diagnosis.trials import quick_to_try
 from perceptron_gui.analysis.scoring import confusion_on, replayed_epochs, score_on, score_on_test
 from perceptron_gui.core.adapting import with_stable_rate
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.conversion import as_array, as_points_like
+from perceptron_gui.core.conversion import as_array, as_points, as_points_like
+from perceptron_gui.core.data_defaults import defaults_beside
 from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.core.generators import generate
+from perceptron_gui.core.generators import generate, recipe_for
 from perceptron_gui.core.history import Logged
 from perceptron_gui.core.loop import StopReason
+from perceptron_gui.core.pictures import as_inputs
 from perceptron_gui.core.problem import Sample
-from perceptron_gui.core.recipe import Recipe
+from perceptron_gui.core.recipe import RECIPE_OPTIONS
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings, TaskName
 from perceptron_gui.errors import UserError
@@ -36,6 +38,8 @@ from perceptron_gui.files.experiment.archive import (
 )
 from perceptron_gui.files.guard import check_replaceable
 from perceptron_gui.files.kept_work import check_keeps_work
+from perceptron_gui.files.pictures.arrays import Labelled, pictures_like
+from perceptron_gui.files.pictures.dataset import as_array_of_pictures, dataset_of_arrays
 from perceptron_gui.i18n import _
 from perceptron_gui.printing import Printable, printable
 from perceptron_gui.progress import progress_bar
@@ -303,7 +307,11 @@ class Result:
         dataset = self._run.dataset
         if len(dataset.classes) == 1:  # the window saves such data; the other class has no name
             raise UserError(dataset.flaw())
-        return as_points_like(X, dataset.columns)
+        if not dataset.picture:
+            return as_points_like(X, dataset.columns)
+        pictures = as_array_of_pictures(X)
+        values = as_points(X) if pictures is None else pictures
+        return as_inputs(pictures_like(Labelled("X", values), dataset.picture))
 
 
 def train(
@@ -311,22 +319,23 @@ def train(
 ) -> Result:
     """Train on points `X` (n, d) with labels `y` (n,), or on the built-in data that `X` names.
 
+    `X` may also be pictures (n, height, width). They, and "digits", have defaults of their own.
     `task` is "classification" or "regression", in which `y` may be (n, targets). Left out, it
     follows from `y`: more than ten different numbers are a quantity.
     The other keywords are the fields of `Settings`, such as hidden=(4,), activation="tanh", lr=0.1,
-    epochs=200 and batch_size=None; built-in data also takes `points` and `noise`.
+    epochs=200 and batch_size=None; built-in data also takes `points`, and `noise` or `digits`.
     Bad input raises ValueError.
     """
     if task is not None and task not in get_args(TaskName):
         raise UserError(_("The task must be “classification” or “regression”."))
     if isinstance(X, str) and y is None:
-        recipe = Recipe.of(name=X, **{k: settings.pop(k, None) for k in ("points", "noise")})
-        chosen = Settings.of(**settings)
-        dataset = generate(recipe, chosen.seed)
+        recipe = recipe_for(X, **{name: settings.pop(name, None) for name in RECIPE_OPTIONS})
+        dataset = generate(recipe, Settings.of(**settings).seed)
     elif y is None:
         raise UserError(_("The labels y are missing."))
     else:
-        chosen, dataset = Settings.of(**settings), Dataset.from_arrays(X, y, task)
+        dataset = _dataset(X, y, task)
+    chosen = Settings.of(**settings, **defaults_beside(settings, dataset))
     run = Run.start(chosen if "lr" in settings else with_stable_rate(chosen, dataset), dataset)
     if task not in (None, run.problem.task.name):
         raise UserError(_("The built-in data “{name}” is for the other task.").format(name=X))
@@ -335,6 +344,15 @@ def train(
     if not by_hand and (flaw := run.dataset.flaw()):
         raise UserError(flaw)
     return Result(trained(run))
+
+
+def _dataset(X: ArrayLike, y: ArrayLike, task: TaskName | None) -> Dataset:
+    pictures = as_array_of_pictures(X)
+    if pictures is None:
+        return Dataset.from_arrays(X, y, task)
+    if task == "regression":
+        raise UserError(_("Pictures are for classification, and not for regression."))
+    return dataset_of_arrays(pictures, y)
 
 
 def trained(run: Run) -> Run:

@@ -81,7 +81,7 @@ def _panels(text: str) -> tuple[str, ...]:
 def export(file: str, out: Path, table: str, step: int | None, **looks: Any) -> None:
     """Export an experiment, by OUT's ending: .csv .py .png .svg .gif.
 
-    FILE is a .perceptron file. A table or a built-in name is first trained with the default
+    FILE is a .perceptron file. Any other data is first trained with the default
     settings; for others, use `train --save`. No display is needed.
     """
     kind = out.suffix.lower()

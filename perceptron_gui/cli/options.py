@@ -1,6 +1,7 @@
 """Command options made from the declaration of the settings."""
 
 import json
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, get_args
@@ -8,7 +9,7 @@ from typing import Any, TypeVar, get_args
 import click
 
 from perceptron_gui.core.declared import Declared, choices
-from perceptron_gui.core.recipe import Recipe
+from perceptron_gui.core.recipe import RECIPE_OPTIONS, Recipe
 from perceptron_gui.core.settings import Settings, TaskName
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -16,7 +17,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 PENGUINS = "penguins"
 BUILT_IN = (*choices(Recipe, "name"), PENGUINS)
 WITH_POINTS = ", ".join(name for name in BUILT_IN if not name.startswith("empty"))
-DATA_HELP = f"DATA is a file, or one of: {WITH_POINTS}."
+DATA_HELP = f"DATA is a file, a folder of pictures, or one of: {WITH_POINTS}."
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 csv_option = click.option(
@@ -70,7 +71,7 @@ def experiment_options(command: Command) -> Command:
             "--test",
             type=click.Path(path_type=Path),
             metavar="FILE",
-            help="A second table with the same columns, whose points are only scored.",
+            help="A second table with the same columns, or more pictures. They are only scored.",
         ),
         click.option(
             "--fill-gaps",
@@ -78,10 +79,37 @@ def experiment_options(command: Command) -> Command:
             default=None,
             help="Fill gaps in a table's inputs from the training points, and keep their rows.",
         ),
+        click.option(
+            "--shape",
+            metavar="WxH",
+            help="Read a table's rows as pictures of this size, or with “none” as plain points. "
+            "[default: as the columns suggest]",
+        ),
         click.option("--encoding", metavar="NAME", help="Of a table's text, such as gbk."),
-        *(_option(Recipe, name) for name in ("points", "noise")),
+        *(_option(Recipe, name) for name in RECIPE_OPTIONS),
         *(_option(Settings, name) for name in Settings.model_fields),
     ]
     for decorator in reversed(decorators):
         command = decorator(command)
     return command
+
+
+def as_options(settings: dict[str, Any]) -> str:
+    """Settings as they are typed. Of an option that is given twice, the later one counts."""
+    options = []
+    for name, value in settings.items():
+        flag = name.replace("_", "-")
+        if isinstance(value, bool):
+            options.append(f"--{flag}" if value else f"--no-{flag}")
+        elif isinstance(value, tuple):
+            options.append(f"--{flag} {_quoted(','.join(map(str, value)) or 'none')}")
+        elif value is None:
+            options.append(f"--{flag} {'null' if name in ('weights', 'biases') else 'none'}")
+        else:
+            options.append(f"--{flag} {value}")
+    return " ".join(options)
+
+
+def _quoted(value: str) -> str:
+    """Only double quotes work in sh, cmd.exe and PowerShell, where a bare comma makes a list."""
+    return value if re.fullmatch(r"[\w.-]+", value) else f'"{value}"'

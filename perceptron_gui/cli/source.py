@@ -7,15 +7,19 @@ from typing import Any, NamedTuple
 
 import click
 
-from perceptron_gui.cli.options import PENGUINS, WITH_POINTS
+from perceptron_gui.cli.options import PENGUINS, WITH_POINTS, as_options
+from perceptron_gui.cli.pictures import pictures_in_table, read_pictures, shape_of_rows
 from perceptron_gui.core.adapting import with_changes, with_stable_rate
+from perceptron_gui.core.data_defaults import defaults_beside
+from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.declared import choices
-from perceptron_gui.core.generators import generate
-from perceptron_gui.core.recipe import Recipe
+from perceptron_gui.core.generators import generate, recipe_for
+from perceptron_gui.core.recipe import RECIPE_OPTIONS, Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import MAX_CLASSES, NOT_GIVEN, Settings
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import Experiment, is_experiment, load_experiment
+from perceptron_gui.files.pictures.reading import is_picture_set
 from perceptron_gui.files.tables.gaps import rows_to_fill
 from perceptron_gui.files.tables.held_out import with_test_file
 from perceptron_gui.files.tables.labels import task_of
@@ -24,7 +28,7 @@ from perceptron_gui.files.tables.points import points_of
 from perceptron_gui.files.tables.proposal import Choice, columns_named, propose
 from perceptron_gui.files.tables.reading import penguins, read_tables
 
-_FOR_TABLES = ("columns", "x", "y", "label", "task", "test", "encoding", "fill_gaps")
+_FOR_TABLES = ("columns", "x", "y", "label", "task", "test", "encoding", "fill_gaps", "shape")
 
 Options = dict[str, Any]
 
@@ -46,11 +50,10 @@ def open_source(data: str, **options: Any) -> Source:
     """
     given = {name: value for name, value in options.items() if value not in (None, ())}
     columns: Options = {name: given.pop(name) for name in _FOR_TABLES if name in given}
-    recipe: Options = {name: given.pop(name) for name in ("points", "noise") if name in given}
+    recipe: Options = {name: given.pop(name) for name in RECIPE_OPTIONS if name in given}
     if data in choices(Recipe, "name"):
-        settings = Settings.of(**given)
-        dataset = generate(Recipe.of(name=data, **recipe), settings.seed)
-        source = Source(Run.start(settings, dataset))
+        dataset = generate(recipe_for(data, **recipe), Settings.of(**given).seed)
+        source = Source(_started(given, dataset))
         if columns != {"task": source.run.problem.task.name}:
             _refuse(columns, "tables")
     elif data != PENGUINS and not Path(data).exists():
@@ -63,8 +66,10 @@ def open_source(data: str, **options: Any) -> Source:
         if path and is_experiment(path):
             _refuse(columns, "tables")
             source = _experiment(path, given)
+        elif path and is_picture_set(path):
+            source = _pictures(path, columns, given)
         else:
-            source = _table(path, columns, Settings.of(**given))
+            source = _table(path, columns, given)
     settings, dataset = source.run.settings, source.run.dataset
     # A saved experiment may be a worked example with one point.
     if cause := dataset.obstacle() if source.saved else dataset.flaw():
@@ -80,7 +85,26 @@ def _refuse(options: Options, applies_to: str) -> None:
         raise UserError(f"--{next(iter(options)).replace('_', '-')} applies only to {applies_to}.")
 
 
-def _table(path: Path | None, options: Options, settings: Settings) -> Source:
+def _started(given: Options, dataset: Dataset) -> Run:
+    defaults = defaults_beside(given, dataset)
+    run = Run.start(Settings.of(**given, **defaults), dataset)
+    if defaults:
+        _tell(f"Pictures have defaults of their own: {as_options(defaults)}")
+    return run
+
+
+def _pictures(path: Path, options: Options, given: Options) -> Source:
+    test = options.pop("test", None)
+    if options != {"task": "classification"}:
+        _refuse(options, "tables")
+    Settings.of(**given)  # a slip is reported before the pictures are read
+    dataset, notes = read_pictures(path, test)
+    _tell("\n".join(notes))
+    return Source(_started(given, dataset), 0, path, test=test)
+
+
+def _table(path: Path | None, options: Options, given: Options) -> Source:
+    settings = Settings.of(**given)
     test, encoding = options.get("test"), options.get("encoding")
     table, *others = read_tables(path, encoding) if path else [penguins()]
     choice = _choice(table, options)
@@ -88,12 +112,14 @@ def _table(path: Path | None, options: Options, settings: Settings) -> Source:
         imported = points_of(table, choice, settings)
     except UserError as error:
         raise UserError(" ".join([str(error), _how_to_choose(choice), *_offer(choice)])) from None
-    if test:
+    if shape := shape_of_rows(imported.dataset, options.get("shape")):
+        imported = pictures_in_table(imported, table, choice, shape, test, encoding)
+    elif test:
         imported = with_test_file(imported, table, choice, test, encoding)
     _tell("\n".join([*imported.notes, *_offer(choice)]))
     if others:
         _tell(f"Read the sheet “{table.sheet}”, the longest table. The window offers the rest.")
-    return Source(Run.start(settings, imported.dataset), len(imported.dropped), path, test=test)
+    return Source(_started(given, imported.dataset), len(imported.dropped), path, test=test)
 
 
 def _choice(table: Table, options: Options) -> Choice:

@@ -1,6 +1,5 @@
 """`perceptron-gui train`."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +9,7 @@ import click
 
 from perceptron_gui.analysis.scoring import samples_by_prefix
 from perceptron_gui.api import Result, RunFinding, trained
-from perceptron_gui.cli.options import DATA_HELP, experiment_options, json_option
+from perceptron_gui.cli.options import DATA_HELP, as_options, experiment_options, json_option
 from perceptron_gui.cli.output import echo_report
 from perceptron_gui.cli.source import Source, open_source
 from perceptron_gui.core.run import Run
@@ -66,6 +65,8 @@ def _report(result: Result, run: Run, dropped: int, try_fixes: bool) -> dict[str
         "points": len(dataset),
         "sets": {name: len(sample.rows) for name, sample in zip(_SETS, samples, strict=True)},
         "dropped": dropped,
+        "picture": dataset.picture
+        and {"width": dataset.picture.width, "height": dataset.picture.height},
         "features": [dataset.columns[k] for k in run.problem.columns],
         "inputs": result.inputs,
         "left_out": {**dataset.left_out, **dict.fromkeys(run.settings.columns_off, "switched off")},
@@ -93,34 +94,13 @@ def _finding(finding: RunFinding, try_fixes: bool) -> dict[str, Any]:
     }
 
 
-def _as_options(fix: dict[str, Any]) -> str:
-    """A fix as it is typed. Of an option that is given twice, the later one counts."""
-    options = []
-    for name, value in fix.items():
-        flag = name.replace("_", "-")
-        if isinstance(value, bool):
-            options.append(f"--{flag}" if value else f"--no-{flag}")
-        elif isinstance(value, tuple):
-            options.append(f"--{flag} {_quoted(','.join(map(str, value)) or 'none')}")
-        elif value is None:
-            options.append(f"--{flag} {'null' if name in ('weights', 'biases') else 'none'}")
-        else:
-            options.append(f"--{flag} {value}")
-    return " ".join(options)
-
-
-def _quoted(value: str) -> str:
-    """Only double quotes work in sh, cmd.exe and PowerShell, where a bare comma makes a list."""
-    return value if re.fullmatch(r"[\w.-]+", value) else f'"{value}"'
-
-
 def _findings_in_words(findings: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
     for place, finding in enumerate(findings):
         yield "Fault" if finding["fault"] else "Note", f"[{finding['code']}] {finding['message']}"
         if finding["fix_message"] and not place:  # the faults of a run share one fix
             yield "Fix", finding["fix_message"]
             if finding["fix"]:
-                yield "", f"Add: {_as_options(finding['fix'])}"
+                yield "", f"Add: {as_options(finding['fix'])}"
     if any(finding["fault"] and not finding["fix_message"] for finding in findings):
         yield "", "Add --try-fixes to look for settings that do better."
 
@@ -153,6 +133,10 @@ def _scores_in_words(report: dict[str, Any]) -> list[tuple[str, str]]:
 
 def _in_words(report: dict[str, Any]) -> str:
     lines = {"Points": f"{report['points']}, by {_listed(report['features'])}"}
+    if picture := report["picture"]:
+        lines = {
+            "Pictures": f"{report['points']}, of {picture['width']}×{picture['height']} pixels"
+        }
     if report["test"]:
         sizes = [f"{count} in {name}" for name, count in report["sets"].items() if count]
         lines["Sets"] = ", ".join(sizes)

@@ -1,8 +1,10 @@
 """The settings whose defaults depend on the data."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.settings import Settings
 
 # Full batches of pictures are slow, and a little L2 makes the weights look like strokes.
 _FOR_PICTURES = {
@@ -12,6 +14,7 @@ _FOR_PICTURES = {
     "l2": 0.0005,
 }
 _PICTURE_RATES = {"sgd": 0.5, "momentum": 0.2, "rmsprop": 0.002, "adam": 0.005}
+_MANY_PICTURES, _EPOCHS_FOR_MANY = 2_000, 20  # an epoch of so many has several updates
 
 
 def defaults_for(dataset: Dataset) -> dict[str, Any]:
@@ -22,3 +25,19 @@ def defaults_for(dataset: Dataset) -> dict[str, Any]:
 def rate_for_pictures(optimizer: str) -> float | None:
     """None where the method's usual learning rate suits pictures too."""
     return _PICTURE_RATES.get(optimizer)
+
+
+def defaults_beside(given: Mapping[str, Any], dataset: Dataset) -> dict[str, Any]:
+    """For a command or a program: the data's own defaults for the settings that were not given."""
+    if not dataset.picture:
+        return {}
+    defaults = defaults_for(dataset)
+    asked = Settings.of(**{**defaults, **given})
+    if asked.rule.batch_size:
+        del defaults["batch_size"]
+    if rate := rate_for_pictures(asked.optimizer):
+        defaults["lr"] = rate
+    if len(dataset) >= _MANY_PICTURES:
+        defaults["epochs"] = _EPOCHS_FOR_MANY
+    taken = given.keys() | asked.rule.requires.keys()
+    return {name: value for name, value in defaults.items() if name not in taken}

@@ -164,6 +164,16 @@ def _pictures(recipe: Recipe) -> Dataset:
     return Dataset.of_pixels(digit_rows().only(rows), picture, labels, classes, recipe=recipe)
 
 
+def recipe_for(name: str, **options: Any) -> Recipe:
+    """From a command or a program, where an option that has no effect is a mistake."""
+    recipe = Recipe.of(name=name, **options)
+    if recipe.digits and name != "digits":
+        raise UserError(_("Digits can be chosen only in the built-in data “digits”."))
+    if recipe.noise and GENERATORS[name].pictures:
+        raise UserError(_("Noise cannot be added to pictures."))
+    return recipe
+
+
 def generate(recipe: Recipe, seed: int) -> Dataset:
     """The recipe's pattern plus normal noise: on the points, or in regression on their values."""
     generator = GENERATORS[recipe.name]

@@ -57,3 +57,6 @@ class Recipe(Declared):
         title=N_("Digits"),
         description=N_("The handwritten digits to learn. Try 3,8 for a single neuron."),
     )
+
+
+RECIPE_OPTIONS = tuple(name for name in Recipe.model_fields if name != "name")

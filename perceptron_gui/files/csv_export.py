@@ -22,7 +22,10 @@ from perceptron_gui.i18n import _
 
 
 def export_points(path: Path, dataset: Dataset, progress: Progress = unwatched) -> None:
-    """The columns, the label or the targets, and the set that the point is in."""
+    """The columns, the label or the targets, and the set that the point is in.
+
+    Pixels go from 0 to 255.
+    """
     header = [*dataset.columns, *(dataset.target_names or [dataset.label_name])]
     set_name = "set"
     while set_name in header:
@@ -34,7 +37,8 @@ def export_points(path: Path, dataset: Dataset, progress: Progress = unwatched) 
             if row % every == 0:
                 progress(row / len(dataset))
             labels = label if dataset.regression else [names[label]]
-            yield [*dataset.points[row].tolist(), *labels, dataset.set_name(row)]
+            values = dataset.pixels.bytes_at(row) if dataset.picture else dataset.points[row]
+            yield [*values.tolist(), *labels, dataset.set_name(row)]
 
     write_csv(path, [*header, set_name], rows())
 

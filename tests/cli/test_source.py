@@ -103,7 +103,7 @@ def test_penguins():
         ("one.csv --label c", "one class"),
         ("blobs --fill-gaps", "--fill-gaps applies only to tables"),
         ("none.csv", "no rows"),
-        (".", "cannot be read"),
+        (".", "No pictures were found"),
         ("t.csv --columns a,b --x a", "either --columns, or --x"),
         ("t.csv --label pet --test none.csv", "Test file none.csv: The table has no rows"),
         ("t.csv --label id", "Give --task classification or --task regression"),

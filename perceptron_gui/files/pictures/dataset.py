@@ -1,8 +1,10 @@
 """From the pictures that were read to a dataset."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from perceptron_gui.core.conversion import as_classes
 from perceptron_gui.core.dataset import Dataset
@@ -28,6 +30,24 @@ def dataset_of(found: PictureSet, title: str = "") -> Dataset:
     if found.test is None or found.test.labels is None:
         return dataset
     return with_test_pictures(dataset, found.test, title or "test")
+
+
+def as_array_of_pictures(x: ArrayLike) -> NDArray[Any] | None:
+    """None if it is no array with a picture's axes, such as a table of points."""
+    try:
+        return np.asarray(x) if np.ndim(x) > 2 else None
+    except ValueError:  # rows of different lengths
+        return None
+
+
+def dataset_of_arrays(x: NDArray[Any], y: ArrayLike) -> Dataset:
+    """From a Python program, whose labels stay as they are unless they are one-hot."""
+    if not len(x):
+        raise UserError(_("{name} is empty.").format(name="X"))
+    if len(getattr(y, "shape", ())) == 2:
+        return dataset_of(picture_set_of(Labelled("X", x, np.asarray(y))))
+    labels = np.asarray(y, dtype=None if hasattr(y, "__array__") else object)
+    return dataset_of(replace(picture_set_of(Labelled("X", x)), labels=labels))
 
 
 def notes_on(found: PictureSet) -> tuple[str, ...]:

@@ -6,13 +6,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.pictures import INK, Shape
+from perceptron_gui.core.pictures import INK, Shape, pixel_names
 
 _SHORTEST_SIDE = 3
 _MOST_STRETCH = 4  # the longer side over the shorter
 _FEWEST_UNNAMED = 64  # pixels; fewer columns are taken for a picture only if their names say so
 _SAMPLE = 500  # rows
-_PIXEL_NAME = re.compile(r"(pixel|pix|px|像素)[\W_]*\d+([\W_]+\d+)?|\d+x\d+", re.IGNORECASE)
+_PIXEL_NAME = re.compile(
+    r"(pixel|pix|px|像素)[\W_]*\d+([\W_]+\d+)?|\d+x\d+|r\d+c\d+", re.IGNORECASE
+)
 _LIKENESS = 0.2  # the correlation that neighbouring pixels have at least
 
 
@@ -35,7 +37,8 @@ def pixel_shapes(names: Sequence[str], values: Floats) -> list[Shape]:
     sample = sample[np.isfinite(sample).all(axis=1)]
     if not shapes or not len(sample):
         return []
-    fitting = _shapes_that_fit(sample, shapes)
+    exported = [shape for shape in shapes if pixel_names(shape) == tuple(names)]
+    fitting = exported or _shapes_that_fit(sample, shapes)
     named = all(_PIXEL_NAME.fullmatch(name.strip()) for name in names)
     numbered = len({re.sub(r"\d+", "", name) for name in names}) == 1
     if named or (fitting and numbered and len(names) >= _FEWEST_UNNAMED and _are_shades(sample)):
