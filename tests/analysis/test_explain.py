@@ -112,7 +112,7 @@ def test_several_perceptrons_show_one_that_is_corrected():
     update = explained(Run.start(Settings.of(optimizer="perceptron", lr=1, **given), data))
     assert written(update, "backward", lines=key_formulas) == [
         "Δw₂₃ = η·(y₃ − ŷ₃)·x₂ = 1 × (0 − 1) × 2 = −2",
-        "A mistake: these classes' perceptrons have ŷ ≠ y, and are corrected: fox.",
+        "A mistake. The perceptrons with ŷ ≠ y are corrected: fox.",
     ]
     assert written(update, "loss", Neuron(0, 1), lines=key_formulas)[0].startswith("ŷ₂ = step(z₂)")
 

@@ -16,6 +16,7 @@ from perceptron_gui.analysis.explain.update_formulas import (
 from perceptron_gui.analysis.neurons.edges import into, neuron_of, out_of
 from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
 from perceptron_gui.core.network import Network
+from perceptron_gui.formatting import class_label
 from perceptron_gui.i18n import _
 
 SMALL_NETWORK = 12  # up to so many neurons are all worked through
@@ -105,13 +106,14 @@ def _answer_of_several(f: PointFormulas) -> str:
     wrong = np.flatnonzero(f.point.delta[0])
     if not len(wrong):
         return _("Every perceptron is right, so this point changes nothing.")
-    text = _("A mistake: these classes' perceptrons have ŷ ≠ y, and are corrected: {names}.")
+    text = _("A mistake. The perceptrons with ŷ ≠ y are corrected: {names}.")
     if f.problem.settings.zero_is_mistake:
         text = _(
-            "A mistake: for these classes z is 0 or has the wrong sign, so d is the target as ±1: "
-            "{names}."
+            "A mistake. The perceptrons whose z is 0 or has the wrong sign are corrected, with d "
+            "as their target, ±1: {names}."
         )
-    return text.format(names=", ".join(f.problem.dataset.class_names[k] for k in wrong))
+    classes = f.problem.dataset.classes
+    return text.format(names=", ".join(class_label(classes[k]) for k in wrong))
 
 
 def _not_in_batch(f: PointFormulas) -> str:

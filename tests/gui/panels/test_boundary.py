@@ -106,19 +106,23 @@ def test_points_can_be_added_with_the_keyboard_alone(blank):
     assert blank.run.dataset.labels.tolist() == [0, 1]
 
 
-def test_the_output_follows_the_classes(user, monkeypatch):
+@pytest.mark.parametrize(
+    ("chosen", "of_ten", "of_two"), [("step", "step", "step"), ("tanh", "softmax", "sigmoid")]
+)
+def test_the_output_follows_the_classes(user, monkeypatch, chosen, of_ten, of_two):
     strip = user.window.boundary.tools
-    user.set("output", "step")
+    user.set("output", chosen)
     for _ in range(8):
         strip.add_class()
     assert user.run.problem.network.sizes == (2, 10)
+    assert user.run.problem.network.activations == (of_ten,)
     monkeypatch.setattr(QInputDialog, "getText", lambda *a, **k: ("<b>猫", True))
     strip.rename_class()
     user.click_at(3, -2.5)
     assert user.run.dataset.class_names[user.run.dataset.labels[-1]] == "<b>猫"
     for _ in range(8):
         strip.remove_class()
-    assert user.run.problem.network.activations == ("sigmoid",)
+    assert user.run.problem.network.activations == (of_two,)
 
 
 @pytest.mark.parametrize("output", ["sigmoid", "relu"])
