@@ -173,6 +173,12 @@ def test_a_constant_column_is_information():
     assert "year is 7" in finding.message
 
 
+def test_blank_pixels_are_no_constant_columns():
+    digits = generate(Recipe.of(name="digits", points=100), 42)
+    assert not np.ptp(digits.points, axis=0).all()
+    assert "constant-column" not in codes(Run.start(Settings.of(), digits))
+
+
 def test_there_is_nothing_to_say_without_points():
     assert diagnose(start("empty")) == []
 

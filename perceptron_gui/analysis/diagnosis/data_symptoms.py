@@ -212,6 +212,8 @@ def outside_training_range(exam: Examination) -> Finding | None:
 
 def constant_column(exam: Examination) -> Finding | None:
     dataset = exam.problem.dataset
+    if dataset.picture:  # blank corners are normal
+        return None
     points = dataset.points[exam.problem.training.rows]
     same = (points == points[0]).all(axis=0)
     if not (constant := [k for k in exam.problem.columns if same[k]]):
