@@ -35,7 +35,10 @@ def write_notices(
         *_of_code_compiled_in(),
         *others,
         ("Material Design Icons (Apache-2.0)", [icons / "README.md", icons / "LICENSE.txt"]),
-        ("Palmer penguins (CC0)", [ROOT / "resources" / "datasets" / "README.md"]),
+        (
+            "Palmer penguins (CC0) and handwritten digits (CC BY-SA 3.0, CC BY 4.0)",
+            [ROOT / "resources" / "datasets" / "README.md"],
+        ),
         (f"The licence {APACHE}", [_COMMON_LICENCES / APACHE]),
         ("GNU Lesser General Public License 3", [_COMMON_LICENCES / "LGPL-3"]),
         ("GNU General Public License 3", [_COMMON_LICENCES / "GPL-3"]),

@@ -16,6 +16,7 @@ from perceptron_gui.core.features import CONSTANT, PLAIN, Scaler, expand, featur
 from perceptron_gui.core.losses import LOSSES, MISTAKE_OR_ZERO, weighted
 from perceptron_gui.core.network import Network
 from perceptron_gui.core.optimizers import OPTIMIZERS
+from perceptron_gui.core.pixel_rows import PixelRows
 from perceptron_gui.core.settings import MAX_PARAMETERS, Settings
 from perceptron_gui.core.tasks import STEP_TIE, TIE, Classification, Regression, Task
 from perceptron_gui.errors import UserError
@@ -25,6 +26,7 @@ NARROW = 64  # neurons. Saved networks of such layers may have any number of par
 # Pictures with more pixels than this stay bytes, and become numbers a chunk at a time.
 _READY_PIXELS = 4_000_000
 _CHUNK_PIXELS = 100_000  # small enough for the processor's cache
+_FEW_VALUES = 100_000  # so few inputs are shuffled as a whole, which is quicker than by index
 
 
 class Sample(NamedTuple):
@@ -36,7 +38,13 @@ class Sample(NamedTuple):
     labels: NDArray[Any]  # as in the dataset
 
     def take(self, which: slice | Ints) -> "Sample":
-        return Sample(self.rows[which], self.inputs[which], self.targets[which], self.labels[which])
+        rows = self.rows[which]
+        inputs: Any = self.inputs
+        if isinstance(inputs, PixelRows) and len(rows) * inputs.shape[1] > _READY_PIXELS:
+            return Sample(
+                rows, cast(Floats, inputs.only(which)), self.targets[which], self.labels[which]
+            )
+        return Sample(rows, inputs[which], self.targets[which], self.labels[which])
 
 
 class Problem:
@@ -86,7 +94,9 @@ class Problem:
             _output_numbers(dataset, self.task.outputs),
         )
         _check_parameters(self.network)
+        self.values_per_point = self.network.neurons  # that a forward pass has to make
         if _stays_bytes(dataset):
+            self.values_per_point += len(self.columns)
             self.network.chunk = min(self.network.chunk, _CHUNK_PIXELS // len(self.columns) + 1)
         self.optimizer, self.rule = OPTIMIZERS[settings.optimizer], settings.rule
         self.loss_name = settings.loss_for(classes)
@@ -101,6 +111,8 @@ class Problem:
         self.size = len(self.training.rows)
         self.batch_size = settings.batch_size_for(self.size)
         self.steps_per_epoch = -(-self.size // self.batch_size)
+        self._shuffled = (-1, self.training)  # an epoch, and its points in order
+        self._few = self.training.inputs.size <= _FEW_VALUES
         self._order: tuple[int, Ints] = (-1, rows[0])  # an epoch, and the order of its points
 
     @cached_property
@@ -142,11 +154,20 @@ class Problem:
         part = slice(cursor, cursor + self.batch_size)
         if not self.settings.shuffle:
             return self.training.take(part)
+        if not self._few:
+            return self.training.take(self._order_of(epoch)[part])
+        known_epoch, sample = self._shuffled
+        if known_epoch != epoch:
+            sample = self.training.take(self._order_of(epoch))
+            self._shuffled = (epoch, sample)
+        return sample.take(part)
+
+    def _order_of(self, epoch: int) -> Ints:
         known_epoch, order = self._order
         if known_epoch != epoch:
             order = epoch_order(self.settings.seed, epoch, self.size)
             self._order = (epoch, order)
-        return self.training.take(order[part])
+        return order
 
     def _sample(self, rows: Ints, inputs: Floats) -> Sample:
         labels = self.dataset.labels[rows]

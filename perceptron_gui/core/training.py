@@ -10,6 +10,7 @@ from perceptron_gui.core.network import Outputs, Pass, joined
 from perceptron_gui.core.optimizers import Moments, Rate
 from perceptron_gui.core.problem import Problem, Sample
 from perceptron_gui.core.rules import Rule
+from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.starts import starting_parameters
 from perceptron_gui.core.tasks import Regression
 
@@ -48,12 +49,15 @@ class Trace(NamedTuple):
         return values
 
 
+def initial_parameters(problem: Problem, settings: Settings) -> Floats:
+    """The start of `settings`, which may have another initialisation than the problem's own."""
+    return starting_parameters(settings, problem.network, problem.dataset.picture is not None)
+
+
 def initial_state(problem: Problem, parameters: Floats | None = None) -> State:
     """Before any update: at the settings' start, or at `parameters`, which may be a stack."""
     if parameters is None:
-        parameters = starting_parameters(
-            problem.settings, problem.network, problem.dataset.picture is not None
-        )
+        parameters = initial_parameters(problem, problem.settings)
     return State(parameters, tuple(np.zeros_like(parameters) for _ in problem.optimizer.moments))
 
 
@@ -64,7 +68,7 @@ def step(problem: Problem, state: State, lr: Rate | None = None) -> tuple[State,
     parameters, moments, steps, epoch, cursor, mistakes = state
 
     batch = problem.batch(epoch, cursor)
-    huge = len(batch.rows) * problem.network.neurons > TRACE_VALUES
+    huge = len(batch.rows) * problem.values_per_point > TRACE_VALUES
     passes = _backpropagate_in_chunks if huge else _backpropagate
     forward, outputs, deltas, gradient = passes(problem, parameters, batch)
     if settings.l1 or settings.l2:
@@ -98,7 +102,7 @@ def _backpropagate(problem: Problem, parameters: Floats, batch: Sample) -> _Pass
 def _backpropagate_in_chunks(problem: Problem, parameters: Floats, batch: Sample) -> _Passes:
     """The same in bounded memory: the mean over the batch is the weighted mean of its chunks'."""
     points, chunk = len(batch.rows), problem.network.chunk
-    kept = TRACE_VALUES // problem.network.neurons
+    kept = TRACE_VALUES // problem.values_per_point
     forward, first, deltas, mean = _backpropagate(problem, parameters, batch.take(slice(kept)))
     outputs, total = [first], kept * mean
     for start in range(kept, points, chunk):

@@ -28,10 +28,16 @@ def show_about(window: QWidget) -> None:
         "Qt and PySide6 are used under the GNU Lesser General Public License (LGPL), version 3. "
         "The icons are Material Design Icons, under the Apache License 2.0."
     )
+    digits = _(
+        "The digits are adapted from MNIST (Yann LeCun, Corinna Cortes and Christopher Burges, "
+        "CC BY-SA 3.0) and from Pen-Based Recognition of Handwritten Digits (E. Alpaydin and "
+        "F. Alimoglu, CC BY 4.0)."
+    )
     lines = (
         label(f"Perceptron GUI {version('perceptron-gui')}", "heading"),
         label(built.format(python=platform.python_version(), qt=qVersion(), **versions), wrap=True),
         label(licences, "note", wrap=True),
+        label(digits, "note", wrap=True),
     )
     for line in lines:
         line.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

@@ -188,7 +188,9 @@ def _read(path: Path, file: str) -> _File:
         if row.goal_met and _gives_one_answer(run):
             row = row._replace(warning=_("It gives every training point the same class."))
     given, dataset = exercise.given, exercise.given.dataset
-    points = _digest(dataset.points, dataset.labels)
+    points = _digest(
+        dataset.pixels.fingerprints() if dataset.picture else dataset.points, dataset.labels
+    )
     start = _digest(dataset.held_out, dataset.testing, given.state.parameters), given.settings
     identity = hash((points, start, frozenset(challenge.goal), challenge.free))
     return _File(row, points, identity, _digest(run.state.parameters))

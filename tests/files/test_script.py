@@ -254,3 +254,18 @@ def test_a_regression_repeats_with_its_edits(execute, settings):
     run = run.edited(run.settings, run.dataset.added(np.ones(5), [30, 2])).advance(4)
     run = run.edited(run.settings, run.dataset.relabelled(-1, [5, 5])).advance(4)
     assert_repeats(execute(run), run)
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+def test_a_run_on_pictures_is_repeated_with_its_edits(execute, standardize):
+    digits = generate(Recipe.of(name="digits", points=90), 0)
+    settings = Settings.of(hidden=5, batch_size=16, standardize=standardize, epochs=5)
+    run = Run.start(settings, digits).advance(3)
+    run = run.edited(settings, run.dataset.added(np.linspace(0, 1, 400), 2)).advance(4)
+    run = run.edited(settings, run.dataset.without(range(5)).relabelled([7, 8], 1)).advance(2)
+    run = run.with_parameters(run.state.parameters / 2).complete()
+    assert_repeats(execute(run), run)
+
+
+def test_the_script_for_all_the_digits_is_small():
+    assert len(script_text(start("digits", hidden=32))) < 1_500_000

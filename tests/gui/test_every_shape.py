@@ -84,7 +84,7 @@ def test_undo_and_redo_lead_through_every_shape(user, view):
 def test_every_comparison_runs(user, shape):
     begin(user, shape)
     panel = user.view("compare")
-    panel.model.chosen_epochs, panel.model.count = 4, 3
+    panel.model.chosen_epochs, panel.model.chosen_count = 4, 3
     for mode in ("vary", "starts", "rates"):
         user.click(panel.options.modes.buttons[mode])
         user.click(panel.options.run_button)

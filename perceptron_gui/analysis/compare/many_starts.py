@@ -10,11 +10,11 @@ from perceptron_gui.analysis.compare.stacks import Stack, stack_problem, train_s
 from perceptron_gui.core.arrays import Bools
 from perceptron_gui.core.run import Progress, Run, unwatched
 from perceptron_gui.core.settings import NOT_GIVEN
-from perceptron_gui.core.starts import starting_parameters
+from perceptron_gui.core.training import initial_parameters
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
 
-STARTS = 200
+STARTS, STARTS_FOR_PICTURES = 200, 10
 MAX_STARTS = 1000
 GOAL = 0.95  # the training accuracy, or R², that counts as solving
 
@@ -88,7 +88,7 @@ def many_starts(
     if problem.dataset.regression and (labels == labels[0]).all():
         raise UserError(_("Initialisations are judged by R², and that needs targets that vary."))
     members = [problem.settings.changed(start=k) for k in range(count)]
-    first, second = (starting_parameters(member, problem.network) for member in members[:2])
+    first, second = (initial_parameters(problem, member) for member in members[:2])
     if np.array_equal(first, second):
         raise UserError(
             _(

@@ -14,8 +14,7 @@ from perceptron_gui.core.loop import StackLoop
 from perceptron_gui.core.problem import Problem, Sample
 from perceptron_gui.core.run import Progress, Run, unwatched
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.starts import starting_parameters
-from perceptron_gui.core.training import State, Trace, initial_state, measure
+from perceptron_gui.core.training import State, Trace, initial_parameters, initial_state, measure
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
 
@@ -101,7 +100,7 @@ def train_stack(
 def _train_chunk(
     problem: Problem, members: Sequence[Settings], marks: Ints, progress: Progress
 ) -> tuple[Floats, Floats]:
-    starts = np.array([starting_parameters(member, problem.network) for member in members])
+    starts = np.array([initial_parameters(problem, member) for member in members])
     rates = np.array([[member.lr] for member in members])
     loop = StackLoop(problem, initial_state(problem, starts), rates)
     steps = int(marks[-1]) * problem.steps_per_epoch

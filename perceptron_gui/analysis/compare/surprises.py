@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.recipe import Recipe
@@ -44,10 +45,13 @@ def no_rate_too_high(problem: Problem, metric: float) -> Surprise:
     return Surprise(f"{why} {where}", "blobs", {"output": "identity"}, "rates")
 
 
-def raw_inputs_win(raw: Problem) -> Surprise:
-    inputs = raw.training.inputs
+def _large_and_alike(inputs: Floats) -> bool:
     sizes, spreads = np.sqrt(np.square(inputs).mean(axis=0)), inputs.std(axis=0)
-    if spreads.min() > 1 and sizes.max() < _ALIKE * spreads.min():
+    return bool(spreads.min() > 1 and sizes.max() < _ALIKE * spreads.min())
+
+
+def raw_inputs_win(raw: Problem) -> Surprise:
+    if not raw.dataset.picture and _large_and_alike(raw.training.inputs):
         why = _(
             "Raw inputs train faster here: they are on one scale already, and larger than "
             "standardised ones, which acts like a higher learning rate."

@@ -48,6 +48,15 @@ _EXAMPLES = {
     "epochs": "10, 100, 1000",
     "target_loss": "0.3, 0.1, 0.03",
 }
+_PICTURE_EXAMPLES = {
+    "hidden": "none; 8; 32; 32,32",
+    "output": "softmax, sigmoid",
+    "batch_size": "50, 200, 1000, all",
+    "l1": "0, 0.0001, 0.001",
+    "l2": "0, 0.0005, 0.005, 0.05",
+    "decay_every": "1, 2, 5",
+    "epochs": "1, 3, 10",
+}
 
 
 class Variant(NamedTuple):
@@ -59,8 +68,10 @@ class Variant(NamedTuple):
         return f"{self.name} · {_label('lr', trained.lr)}" if self.own_rate else self.name
 
 
-def example_values(name: str) -> str:
+def example_values(name: str, pictures: bool = False) -> str:
     """Values worth trying for a setting, as they would be typed."""
+    if pictures and name in _PICTURE_EXAMPLES:
+        return _PICTURE_EXAMPLES[name]
     return _EXAMPLES.get(name) or ", ".join(choices(Settings, name))
 
 

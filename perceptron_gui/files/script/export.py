@@ -20,6 +20,7 @@ from perceptron_gui.core.training import State, step
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.atomic import write_bytes
 from perceptron_gui.files.row_changes import difference
+from perceptron_gui.files.script.packed import Packed, ScriptPictures
 
 
 def export_script(path: Path, run: Run, progress: Progress = unwatched) -> None:
@@ -36,7 +37,13 @@ def script_text(run: Run) -> str:
     problem, settings, columns = first.problem, first.settings, len(first.problem.columns)
     segments = [first, *(s for s in run.segments[1:] if s.state.step < head.step)]
     names = _settings_in_use(segments)
-    edits = {b.state.step: e for a, b in pairwise(segments) if (e := _edit(run, a, b, names))}
+    pictures = ScriptPictures([s.dataset for s in segments]) if first.dataset.picture else None
+    points = _training_points(first, pictures)
+    edits = {
+        after.state.step: edit
+        for before, after in pairwise(segments)
+        if (edit := _edit(run, before, after, names, pictures))
+    }
     features = [FEATURES[name].code for name in usable(settings.features, columns)]
     limit = Settings.of().epochs if settings.epochs is None else settings.epochs
     return _TEMPLATES.get_template("script.py.jinja").render(
@@ -56,7 +63,8 @@ def script_text(run: Run) -> str:
         regression=first.dataset.regression,
         columns=[first.dataset.columns[k] for k in problem.columns],
         start=_parameters(first),
-        points=_training_points(first).tolist(),
+        pixels=pictures and Packed(pictures.pixels),
+        points=Packed(points) if pictures else points.tolist(),
         edits=edits,
         edited={name for edit in edits.values() for name in edit},
     )
@@ -104,27 +112,32 @@ def _update(optimizer: Optimizer) -> dict[str, str]:
     }
 
 
-def _parameters(segment: Segment) -> dict[str, list[Any]]:
-    network, named = segment.problem.network, {}
+def _parameters(segment: Segment) -> dict[str, Any]:
+    network = segment.problem.network
+    named: dict[str, Any] = {}
     arrays = network.unpack(segment.state.parameters)
     for layer, weights, biases in zip(_layers(network), *arrays, strict=True):
-        named[f"W{layer.k}"] = weights.tolist()
+        named[f"W{layer.k}"] = Packed(weights) if segment.dataset.picture else weights.tolist()
         if network.bias:
             named[f"b{layer.k}"] = biases.tolist()
     return named
 
 
-def _training_points(segment: Segment) -> Floats:
+def _training_points(segment: Segment, pictures: ScriptPictures | None) -> Floats:
     dataset = segment.dataset
+    if pictures:
+        return np.column_stack([pictures.numbers(dataset), dataset.labels[dataset.training]])
     points = dataset.points.take(dataset.columns_on(segment.settings.columns_off), axis=1)
     return np.column_stack([points, dataset.labels])[dataset.training]
 
 
-def _edit(run: Run, before: Segment, after: Segment, names: Sequence[str]) -> dict[str, Any]:
+def _edit(
+    run: Run, before: Segment, after: Segment, names: Sequence[str], pictures: ScriptPictures | None
+) -> dict[str, Any]:
     """An entry of the script's EDITS."""
     was, now = _values(before.settings, names), _values(after.settings, names)
     edit = {name: value for name, value in now.items() if value != was[name]}
-    old, new = _training_points(before), _training_points(after)
+    old, new = _training_points(before, pictures), _training_points(after, pictures)
     if not np.array_equal(old, new):
         edit["add"], edit["keep"] = (part.tolist() for part in difference(new, old))
     if not np.array_equal(before.scaler, after.scaler):
@@ -161,6 +174,8 @@ def _boundary_moved(run: Run, before: Segment, after: Segment) -> bool:
 
 def _literal(value: object, before: str) -> str:
     """`value` with every digit, in lines that fit beside the text `before` it."""
+    if isinstance(value, Packed):
+        return repr(value)
     text = pformat(value, width=99 - len(before), compact=True, sort_dicts=False)
     return text.replace("\n", "\n" + " " * len(before))
 

@@ -34,7 +34,7 @@ class Thumbnail(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class DrawableResult:
     result: CompareResult
-    thumbnails: Sequence[Thumbnail | None]  # a row each; None for a member that overflowed
+    thumbnails: Sequence[Thumbnail | None]  # a row each; None for pictures, or after overflow
     curves: Sequence[Floats]  # a row each: (epochs, 2) of epoch and loss
     base: Run | None = None  # what the comparison began from; None for pins
     validation_curves: Sequence[Floats] = ()  # like `curves`, where the runs are ranked by them
@@ -111,8 +111,10 @@ def drawable_pins(
     return make_drawable(Comparison(entries), None, part_of(progress, len(pins), parts))
 
 
-def _thumbnail(problem: Problem, parameters: Floats) -> Thumbnail:
+def _thumbnail(problem: Problem, parameters: Floats) -> Thumbnail | None:
     dataset = problem.dataset
+    if dataset.picture:  # a slice along two pixels says nothing
+        return None
     few = np.random.default_rng(0).choice(len(dataset), min(_DOTS, len(dataset)), replace=False)
     picture = surface(problem, parameters, data_extent(problem), _GRID)
     return Thumbnail(picture, Slice.of(problem).places(dataset)[few], colour_codes(dataset)[few])

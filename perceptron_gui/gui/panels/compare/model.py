@@ -12,12 +12,18 @@ from typing import Literal
 from PySide6.QtCore import QObject, Signal
 
 from perceptron_gui.analysis.compare.comparison import TARGET, Comparison, compare
-from perceptron_gui.analysis.compare.many_starts import GOAL, STARTS, many_starts
+from perceptron_gui.analysis.compare.many_starts import (
+    GOAL,
+    STARTS,
+    STARTS_FOR_PICTURES,
+    many_starts,
+)
 from perceptron_gui.analysis.compare.naming import run_names
 from perceptron_gui.analysis.compare.rate_finder import find_rates
 from perceptron_gui.analysis.compare.results import CompareResult
 from perceptron_gui.analysis.compare.stacks import part_of
 from perceptron_gui.analysis.compare.variants import PRESETS, Variant, example_values, vary
+from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.run import Progress, Run
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.errors import UserError
@@ -30,7 +36,16 @@ Mode = Literal["pins", "vary", "starts", "rates"]
 Variants = Callable[[Settings, int], Sequence[Variant]]  # from settings and the number of classes
 
 DEFAULT_EPOCHS = 200
+_PICTURES_A_RUN = 56_000  # that a run sees by default, so that 41 runs do not take minutes
+_FEWEST_EPOCHS = 2
 _PARTS = 20  # of a job's progress: the pictures take the last, and training the others
+
+
+def _usual_epochs(dataset: Dataset) -> int:
+    if not dataset.picture:
+        return DEFAULT_EPOCHS
+    epochs = round(_PICTURES_A_RUN / max(1, int(dataset.training.sum())))
+    return max(_FEWEST_EPOCHS, min(epochs, DEFAULT_EPOCHS))
 
 
 class CompareModel(QObject):
@@ -52,7 +67,8 @@ class CompareModel(QObject):
         self.drawables: dict[Mode, DrawableResult] = {}
         self.setting, self.values = "lr", example_values("lr")
         self.chosen_epochs: int | None = None
-        self.target, self.count, self.goal = TARGET, STARTS, GOAL
+        self.chosen_count: int | None = None
+        self.target, self.goal = TARGET, GOAL
         self._pins_asked: tuple[Run, ...] = ()
         self._varied: Variants | None = None  # what made the runs that "vary" shows
         self.report("")
@@ -71,7 +87,14 @@ class CompareModel(QObject):
 
     @property
     def epochs(self) -> int:
-        return self.chosen_epochs or self._controller.run.settings.epochs or DEFAULT_EPOCHS
+        run = self._controller.run
+        return self.chosen_epochs or run.settings.epochs or _usual_epochs(run.dataset)
+
+    @property
+    def count(self) -> int:
+        """Of initialisations."""
+        pictures = self._controller.run.dataset.picture
+        return self.chosen_count or (STARTS_FOR_PICTURES if pictures else STARTS)
 
     @property
     def drawable(self) -> DrawableResult | None:

@@ -156,7 +156,8 @@ class CompareOptions(QWidget):
         self.modes.buttons[model.mode].setChecked(True)
         # Hiding comes first, or the row would widen the window for a moment.
         for widget, modes in sorted(self._by_mode, key=lambda pair: model.mode in pair[1]):
-            widget.setVisible(model.mode in modes)
+            applies = widget is not self.boundaries or not self._controller.run.dataset.picture
+            widget.setVisible(applies and model.mode in modes)
         self.setting.setCurrentIndex(self.setting.findData(model.setting))
         if self.values.text() != model.values:
             self.values.setText(model.values)
@@ -168,7 +169,8 @@ class CompareOptions(QWidget):
 
     def _on_setting(self) -> None:
         if (name := self.setting.currentData()) != self._model.setting:
-            self._model.setting, self._model.values = name, example_values(name)
+            pictures = self._controller.run.dataset.picture is not None
+            self._model.setting, self._model.values = name, example_values(name, pictures)
             self._model.report("")
 
     def _on_values(self, text: str) -> None:
@@ -178,7 +180,7 @@ class CompareOptions(QWidget):
         model, field = self._model, self.sender()
         try:
             if field is self.count:
-                model.count = _whole_number(text, 2, MAX_STARTS)
+                model.chosen_count = _whole_number(text, 2, MAX_STARTS)
             elif field is self.epochs:
                 model.chosen_epochs = _whole_number(text, 1, MAX_EPOCHS) if text else None
             elif field is self.goal:

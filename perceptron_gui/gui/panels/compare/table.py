@@ -83,7 +83,7 @@ class _FirstColumn(CellDelegate):
         if thumbnail:
             paint_thumbnail(painter, square, thumbnail)
         text = QStyleOptionViewItem(option)
-        text.rect = cell.adjusted(stripe + side + 5, 0, 0, 0)
+        text.rect = cell.adjusted(stripe + (side if table.has_thumbnails else 0) + 5, 0, 0, 0)
         super().paint(painter, text, index)
 
 
@@ -135,6 +135,10 @@ class ResultTable(LazyTable):
         if other_runs:
             good = (k for k, row in enumerate(self._records) if row.get("verdict") == "good")
             self.scrollTo(self.model().index(next(good, 0), 0), self.ScrollHint.PositionAtTop)
+
+    @property
+    def has_thumbnails(self) -> bool:
+        return self.drawable is not None and any(self.drawable.thumbnails)
 
     @property
     def current(self) -> int | None:
@@ -206,6 +210,8 @@ class ResultTable(LazyTable):
         others[len(self.keys) - 1 :] = [px(28)] * self._removable
         free = room.width() - sum(others) - px(_STRIPE + 4)  # for the picture and the name
         low, high = map(px, _ROW_HEIGHTS)
+        if not self.has_thumbnails:
+            high = low
         narrow, wide = (min(name, px(width)) for width in _NAME_WIDTHS)
         if free - low < wide and narrow < name:  # a name may need two lines
             low = 2 * self.fontMetrics().height() + px(11)
