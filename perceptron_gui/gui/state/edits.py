@@ -117,4 +117,6 @@ def _settings_for(old: Experiment, changes: Mapping[str, Any], dataset: Dataset)
     run = old.run
     settings = for_columns(run.settings, run.dataset, dataset)
     settings = adapted(settings, changes, len(run.dataset.classes), len(dataset.classes))
+    if settings.rule.descends and not run.settings.rule.descends and "l2" not in changes:
+        settings = settings.changed(l2=default_settings(dataset).l2)  # the rule had switched it off
     return settings.changed(lr=rate_for(settings, dataset)) if old.automatic_rate else settings
