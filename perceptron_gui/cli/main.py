@@ -11,8 +11,9 @@ from perceptron_gui.files.system_errors import in_words
 
 # Listed here, so that --help need not wait for the commands' modules and numpy.
 COMMANDS = {
-    "window": "Open the window; FILE is a table or a .perceptron file.",
+    "window": "Open the window; FILE is data or a .perceptron file.",
     "train": "Train without a window and print how it went.",
+    "predict": "Predict the rows of a table, or pictures, with an experiment.",
     "compare": "Train several ways on the same data, and print a table.",
     "check": "Compare the gradient with central differences.",
     "export": "Export an experiment as a table, a script or a picture.",

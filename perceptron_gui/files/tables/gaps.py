@@ -27,4 +27,8 @@ def filler(column: Column, values: Floats, training: Bools) -> float:
     if not len(known):
         message = _("No training point has a value in “{column}”, so its gaps cannot be filled.")
         raise UserError(message.format(column=column.name))
-    return float(np.median(known) if column.numeric else np.bincount(known.astype(int)).argmax())
+    return usual_value(known, column.numeric)
+
+
+def usual_value(values: Floats, numeric: bool) -> float:
+    return float(np.median(values) if numeric else np.bincount(values.astype(int)).argmax())

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from perceptron_gui.core.cancelling import stop_if_cancelled
 from perceptron_gui.core.settings import MAX_POINTS
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.tables.declared import Declaration
@@ -26,12 +27,14 @@ class Grid:
     delimiter: str = ""  # " " stands for any run of white space; a workbook has none
     declared: list[Declaration] | None = None  # the columns, where the format declares them
     comments: dict[int, Row] = field(default_factory=dict)  # by line; one may be the header
+    empty: dict[int, int] = field(default_factory=dict)  # each blank line's number of cells
     notes: list[str] = field(default_factory=list)
     sheet: str = ""
     encoding: str = ""  # of a text file
     _cells: dict[str, str] = field(default_factory=dict)
 
     def add(self, line: int, row: Row) -> None:
+        stop_if_cancelled()
         if "".join(row).strip():
             # Wide tables repeat a few cells millions of times; each is kept once.
             if len(self._cells) < _MAX_SHARED_CELLS:
@@ -43,6 +46,8 @@ class Grid:
             if len(row) > MAX_COLUMNS:
                 message = _("Line {line} has more than {limit:,} columns, which is the limit.")
                 raise UserError(message.format(line=line, limit=MAX_COLUMNS))
+        elif len(self.empty) < MAX_GRID_ROWS:
+            self.empty[line] = len(row)
 
 
 def too_many_rows() -> UserError:

@@ -1,6 +1,6 @@
 """A second table as test points, read with the columns and the words of the training table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -51,7 +51,7 @@ def _with_test_table(
     values: dict[Column, Floats] = {}
     for column, twin in twins.items():
         if column in words:
-            values[column] = _positions(twin, words[column])
+            values[column] = word_positions(twin, words[column])
         else:
             values[column] = read_numbers(twin.cells, twin.mark, column.unit)
     needed = choice.labels if choice.fill else twins
@@ -80,13 +80,10 @@ def _twins(table: Table, choice: Choice, test: Table) -> tuple[dict[Column, Colu
     wanted, notes = (*choice.inputs, *choice.labels), []
     headed = [any(column.heading for column in each.columns) for each in (table, test)]
     if all(headed):
-        by_name = {folded(c.name): c for c in test.columns} | {c.name: c for c in test.columns}
-        found = {c: by_name.get(c.name) or by_name.get(folded(c.name)) for c in wanted}
-        twins = {column: twin for column, twin in found.items() if twin}
-        if absent := [column.name for column in wanted if column not in twins]:
-            message = _("It lacks {absent}, which training uses. Its columns are: {columns}.")
-            names = listed([column.name for column in test.columns])
-            raise UserError(message.format(absent=listed(absent), columns=names))
+        found = columns_by_name(test, [column.name for column in wanted])
+        if absent := [column.name for column in wanted if column.name not in found]:
+            raise lacks(test, absent)
+        twins = {column: found[column.name] for column in wanted}
     elif len(test.columns) == len(table.columns):
         by_position = dict(zip(table.columns, test.columns, strict=True))
         twins = {column: by_position[column] for column in wanted}
@@ -101,7 +98,20 @@ def _twins(table: Table, choice: Choice, test: Table) -> tuple[dict[Column, Colu
     return twins, notes
 
 
-def _positions(column: Column, words: list[Label]) -> Floats:
+def columns_by_name(table: Table, names: Iterable[str]) -> dict[str, Column]:
+    """Those that the table has, in any letter case."""
+    known = {folded(c.name): c for c in table.columns} | {c.name: c for c in table.columns}
+    found = {name: known.get(name) or known.get(folded(name)) for name in names}
+    return {name: column for name, column in found.items() if column}
+
+
+def lacks(table: Table, absent: list[str]) -> UserError:
+    message = _("It lacks {absent}, which training uses. Its columns are: {columns}.")
+    names = listed([column.name for column in table.columns])
+    return UserError(message.format(absent=listed(absent), columns=names))
+
+
+def word_positions(column: Column, words: list[Label]) -> Floats:
     """Each row's position among `words`, -1 for a new word, and NaN in a gap."""
     known = {column.key_of(str(word)): k for k, word in enumerate(words)}
     known |= {folded(str(word)): k for k, word in enumerate(words)}

@@ -54,14 +54,14 @@ class _Counts(NamedTuple):
 
 def table_of(grid: Grid, title: str) -> Table:
     if not grid.rows:
-        raise UserError(_("The table has no rows of data."))
-    sample = _sample(grid.rows)
-    width = Counter(map(len, reversed(sample))).most_common(1)[0][0]
+        raise no_rows()
+    sample = sample_of(grid.rows)
+    width = usual_width(sample)
     declared, start = grid.declared, 0
     if declared is None and (orange := orange_heading(grid.rows)):
         declared, start = orange
     if declared is None:
-        header, header_line, start = _heading(grid, sample, width)
+        header, header_line, start = heading_of(grid, sample, width)
         above = grid.lines[:start]
     else:
         header, header_line, above = [column.name for column in declared], 0, []
@@ -70,7 +70,7 @@ def table_of(grid: Grid, title: str) -> Table:
         raise too_many_rows()
     notes = list(grid.notes)
     skipped = {*above, *grid.lines[end:], *grid.comments} - {header_line}
-    header = _aligned(header, sample, width, grid.delimiter)
+    header = aligned_header(header, sample, width, grid.delimiter)
     if header_line and not header:
         skipped.add(header_line)
     if skipped:
@@ -80,34 +80,47 @@ def table_of(grid: Grid, title: str) -> Table:
     check_size(end - start, width)  # short rows are filled up to this width
     rows, lines, misfits = [], [], []
     for row, line in zip(grid.rows[start:end], grid.lines[start:end], strict=True):
-        if len(row) != width:
-            # Between spaces an empty cell leaves no trace, so nobody knows which one it is.
-            if grid.delimiter == " " or "".join(row[width:]).strip():
-                misfits.append(line)
-                continue
-            row = row[:width] + [""] * (width - len(row))
-        rows.append(row)
-        lines.append(line)
+        if is_misfit(row, width, grid.delimiter):
+            misfits.append(line)
+        else:
+            rows.append(with_width(row, width))
+            lines.append(line)
     if width < 2:
         raise _too_narrow(grid)
     if not rows:
-        raise UserError(_("The table has no rows of data."))
+        raise no_rows()
     if len(misfits) >= max(_MIN_MISFITS, len(rows) / 2):
         message = _(
             "Line {line} has {count} cells, but many others have more or fewer, by line: {lines}. "
             "Write each point on one line, with a cell for every column."
         )
         raise UserError(message.format(line=lines[0], count=width, lines=line_ranges(misfits[:9])))
-    default_mark = "," if grid.delimiter == ";" else "."
-    cells = (cell for row in spread(rows, _SAMPLE_CELLS // width + 1) for cell in row)
-    mark = decimal_mark(map(quantity, cells), default_mark)
-    columns = _columns(header, declared or [], rows, mark)
+    columns = columns_of(header, declared or [], rows, grid.delimiter)
     if len(columns) < 2:
         raise _too_narrow(grid)
     _check_arrangement(header, rows, columns)
     return Table(
         title, grid.sheet, columns, lines, misfits, tuple(notes), grid.delimiter, grid.encoding
     )
+
+
+def no_rows() -> UserError:
+    return UserError(_("The table has no rows of data."))
+
+
+def usual_width(sample: Sequence[Row]) -> int:
+    return Counter(map(len, reversed(sample))).most_common(1)[0][0]
+
+
+def is_misfit(row: Row, width: int, delimiter: str) -> bool:
+    # Between spaces an empty cell leaves no trace, so nobody knows which one it is.
+    if delimiter == " ":
+        return len(row) != width
+    return bool("".join(row[width:]).strip())
+
+
+def with_width(row: Row, width: int) -> Row:
+    return row if len(row) == width else row[:width] + [""] * (width - len(row))
 
 
 def _too_narrow(grid: Grid) -> UserError:
@@ -142,13 +155,13 @@ def _excerpt(row: Row) -> str:
     return tidy(" | ".join(row)[:_MAX_NAME])
 
 
-def _sample(rows: list[Row]) -> Sequence[Row]:
+def sample_of(rows: list[Row]) -> Sequence[Row]:
     """Rows that are most likely data: not the first ones."""
     body = rows[min(len(rows) // 2, MAX_HEADING_ROWS) :]
     return spread(body, max(5, _SAMPLE_CELLS // len(rows[-1]) // 10))
 
 
-def _heading(grid: Grid, sample: Sequence[Row], width: int) -> tuple[Row, int, int]:
+def heading_of(grid: Grid, sample: Sequence[Row], width: int) -> tuple[Row, int, int]:
     """The header (or no cells), its line (or 0), and the position of the first row of data."""
     numeric = {
         k
@@ -264,7 +277,7 @@ def _end(rows: list[Row], start: int) -> int:
     return end
 
 
-def _aligned(header: Row, sample: Sequence[Row], width: int, delimiter: str) -> Row:
+def aligned_header(header: Row, sample: Sequence[Row], width: int, delimiter: str) -> Row:
     """The header with each name above its column, or no cells if that cannot be known."""
     used = max(
         k + 1
@@ -288,10 +301,12 @@ def _aligned(header: Row, sample: Sequence[Row], width: int, delimiter: str) -> 
     raise UserError(message.format(names=len(header), cells=used))
 
 
-def _columns(
-    header: Row, declared: list[Declaration], rows: list[Row], mark: str
+def columns_of(
+    header: Row, declared: list[Declaration], rows: list[Row], delimiter: str
 ) -> tuple[Column, ...]:
     """Those that have a name or a value, each under a name of its own."""
+    cells = (cell for row in spread(rows, _SAMPLE_CELLS // len(rows[0]) + 1) for cell in row)
+    mark = decimal_mark(map(quantity, cells), "," if delimiter == ";" else ".")
     columns: dict[str, Column] = {}
     for position in range(len(rows[0])):
         heading = tidy(header[position])[:_MAX_NAME] if position < len(header) else ""

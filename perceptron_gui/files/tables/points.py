@@ -22,7 +22,7 @@ from perceptron_gui.files.tables.values import is_missing, tidy
 from perceptron_gui.i18n import _
 
 _LONE_CLASS_ROWS = 20  # among this many, a class with one point may well be a slip
-_MAX_SHOWN = 40  # characters of a cell
+MAX_SHOWN = 40  # characters of a cell
 _MAX_LISTED = 12  # names in a sentence, or notes of one kind
 
 
@@ -82,10 +82,10 @@ def points_of(table: Table, choice: Choice, settings: Settings | None = None) ->
             "If the label was worked out from it, leave it out of the inputs."
         )
         notes.append(message.format(column=name))
-    notes += _some(
-        note for column in inputs + labels if column.numeric for note in _readings(column)
+    notes += some_notes(
+        note for column in inputs + labels if column.numeric for note in readings(column)
     )
-    notes += _some(_spellings([*worded, *labels] if by_class else worded, labels))
+    notes += some_notes(_spellings([*worded, *labels] if by_class else worded, labels))
     for k, count in enumerate(dataset.class_counts):
         if count == 1 and len(dataset) >= _LONE_CLASS_ROWS:
             message = _("The class “{name}” has only one point, on line {line}.")
@@ -113,7 +113,7 @@ def filled(table: Table, codings: dict[Column, Coding], gaps: dict[Column, Bools
             )
             note = message.format(column=column.name, word=words[int(value)])
         notes.append(" ".join([note, *_gaps(table, column, rows)]))
-    return _some(notes)
+    return some_notes(notes)
 
 
 def usable_rows(
@@ -121,7 +121,9 @@ def usable_rows(
 ) -> tuple[Bools, tuple[int, ...], list[str]]:
     """The rows that lack nothing, the lines of the others, and notes that say why."""
     kept = ~np.any(list(lacking.values()), axis=0)
-    gaps = _some(note for column, rows in lacking.items() for note in _gaps(table, column, rows))
+    gaps = some_notes(
+        note for column, rows in lacking.items() for note in _gaps(table, column, rows)
+    )
     if not kept.any():
         raise UserError(
             " ".join([_("No row has a usable value in all of the chosen columns."), *gaps[:3]])
@@ -240,7 +242,7 @@ def _too_many_classes(label: Column) -> UserError:
     return UserError(f"{cause} {advice}")
 
 
-def _some(notes: Iterable[str]) -> list[str]:
+def some_notes(notes: Iterable[str]) -> list[str]:
     """A wide table could have one for each of hundreds of columns."""
     found = list(notes)
     if len(found) > _MAX_LISTED + 1:
@@ -268,7 +270,7 @@ def _left_out(choice: Choice) -> list[str]:
     for column, reason in choice.left_out.items():
         by_reason.setdefault(reason, []).append(column.name)
     message = _("Left out: {columns} ({reason}).")
-    return _some(message.format(columns=listed(n), reason=r) for r, n in by_reason.items())
+    return some_notes(message.format(columns=listed(n), reason=r) for r, n in by_reason.items())
 
 
 def _spellings(columns: list[Column], labels: Sequence[Column]) -> Iterable[str]:
@@ -299,12 +301,12 @@ def _gaps(table: Table, column: Column, lacking: Bools) -> list[str]:
         notes.append(message.format(column=column.name, limit=MAX_MAGNITUDE, lines=lines))
     if unread:
         message = _("No usable number in “{column}”, such as “{text}”, by line: {lines}.")
-        text = tidy(cells[unread[0]])[:_MAX_SHOWN]
+        text = tidy(cells[unread[0]])[:MAX_SHOWN]
         notes.append(message.format(column=column.name, text=text, lines=line_ranges(unread)))
     return notes
 
 
-def _readings(column: Column) -> list[str]:
+def readings(column: Column) -> list[str]:
     """How a feature's cells were read, where another reading was possible."""
     notes = []
     if column.unit:

@@ -4,6 +4,7 @@ bytes or text → Grid (text, workbook) → Table (layout) → Choice (labels, i
 → Imported (points)
 """
 
+from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
 
@@ -20,7 +21,9 @@ from perceptron_gui.i18n import _
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".dat", ".data", ".arff", ".xlsx", ".xls", ".ods")
 
 
-def read_tables(path: Path, encoding: str | None = None) -> list[Table]:
+def read_tables(
+    path: Path, encoding: str | None = None, lay_out: Callable[[Grid, str], Table] = table_of
+) -> list[Table]:
     """A text file's table, or that of each sheet that has one, the longest first."""
     try:
         check_bytes(path.stat().st_size)
@@ -33,11 +36,11 @@ def read_tables(path: Path, encoding: str | None = None) -> list[Table]:
     refuse_foreign(data)
     title = path.name.encode(errors="replace").decode()  # a name need not be valid text
     if not is_workbook(data):
-        return [table_of(grid_of_bytes(data, encoding), title)]
+        return [lay_out(grid_of_bytes(data, encoding), title)]
     tables, refusals = [], []
     for grid in grids_of_workbook(data) or [Grid()]:
         try:
-            tables.append(table_of(grid, title))
+            tables.append(lay_out(grid, title))
         except UserError as refusal:
             refusals.append(refusal)
     if not tables:
