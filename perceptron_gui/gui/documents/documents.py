@@ -1,5 +1,6 @@
 """The File menu, and the dialogs in which the document asks about unsaved work."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -21,9 +22,17 @@ from perceptron_gui.files.experiment.archive import (
     save_experiment,
 )
 from perceptron_gui.files.guard import check_output
+from perceptron_gui.gui.documents.dialog_parts import PICTURE_SET_PATTERNS
 from perceptron_gui.gui.documents.recent import RecentMenu, remember
 from perceptron_gui.gui.documents.recovery import Autosave, Copy, describe_copy, orphans
-from perceptron_gui.gui.kit.dialogs import Role, ask, file_to_open, file_to_write, warn
+from perceptron_gui.gui.kit.dialogs import (
+    Role,
+    ask,
+    file_to_open,
+    file_to_write,
+    folder_to_open,
+    warn,
+)
 from perceptron_gui.gui.panel_parts.waiting import Waiter, wait_for
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.document import Origin, Work, stamp_of
@@ -52,11 +61,14 @@ class Documents(QObject):
         """Also called anew after a change of language or theme."""
         menu.addAction(_("New"), QKeySequence("Ctrl+N"), lambda: self.new())
         menu.addAction(_("Open…"), QKeySequence("Ctrl+O"), self.open)
+        menu.addAction(_("Open a folder of pictures…"), self.open_folder)
         menu.addMenu(RecentMenu(menu, self.open_path))
         menu.addAction(_("Open the penguins sample"), lambda: self._import().open_penguins())
         menu.addAction(
             _("Paste a table"), QKeySequence("Ctrl+V"), lambda: self._import(stored=False).paste()
         )
+        menu.addSeparator()
+        menu.addAction(_("Predict…"), lambda: self.predict())
         menu.addSeparator()
         menu.addAction(_("Save"), QKeySequence("Ctrl+S"), lambda: self.save())
         menu.addAction(_("Save as…"), QKeySequence("Ctrl+Shift+S"), lambda: self.save_as())
@@ -70,14 +82,59 @@ class Documents(QObject):
         from perceptron_gui.files.tables.reading import TABLE_SUFFIXES
 
         tables = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
-        kinds = {_("Experiments and tables"): f"*{SUFFIX} {tables}", _("All files"): "*"}
+        known = f"*{SUFFIX} {tables} {PICTURE_SET_PATTERNS}"
+        kinds = {_("Experiments, tables and pictures"): known, _("All files"): "*"}
         if path := file_to_open(self._window, [f"{k} ({names})" for k, names in kinds.items()]):
             self.open_path(path)
 
+    def open_folder(self) -> None:
+        if folder := folder_to_open(
+            self._window, _("Choose a folder with a subfolder for each class")
+        ):
+            self.open_path(folder)
+
     def open_path(self, path: Path) -> None:
-        if not is_experiment(path):
+        self.open_paths([path])
+
+    def open_paths(self, paths: Sequence[Path]) -> None:
+        """Single pictures are predicted. Of other files, the first is opened."""
+        from perceptron_gui.files.pictures.reading import is_picture_set
+        from perceptron_gui.files.predicting.reading import is_picture_file
+
+        path = paths[0]
+        if is_picture_file(path):
+            self._predict_pictures(paths)
+        elif is_picture_set(path):
+            self._import(path).open_pictures(path)
+        elif is_experiment(path):
+            self._open_experiment(path)
+        else:
             self._import(path).open_table(path)
+
+    def predict(self, paths: Sequence[Path] = ()) -> None:
+        from perceptron_gui.gui.documents.predict_dialog import PredictDialog
+
+        self._controller.editor.finish_edits()
+        self._controller.clock.set_playing(False)
+        dialog = PredictDialog(self._controller, self._window)
+        dialog.open()
+        if paths:
+            dialog.predict(paths)
+
+    def _predict_pictures(self, paths: Sequence[Path]) -> None:
+        if self._controller.run.dataset.picture:
+            self.predict(paths)
             return
+        message = _(
+            "A single picture can be predicted once a network is trained on pictures. "
+            "To train on your own, open a folder that has a subfolder of pictures for each class."
+        )
+        warn(self._window, _("Open"), message)
+
+    def _predict_unlabelled(self, path: Path) -> None:
+        self.predict([path])
+
+    def _open_experiment(self, path: Path) -> None:
         stamp, experiment = stamp_of(path), self._read(path)
         if not experiment:
             return
@@ -238,6 +295,7 @@ class Documents(QObject):
         if self._importer is None:
             self._importer = Importer(self._controller, self._window)
             self._importer.imported.connect(self._take_table)
+            self._importer.unlabelled.connect(self._predict_unlabelled)
         self._table, self._stored = table, stored
         return self._importer
 

@@ -4,15 +4,12 @@ import math
 from typing import Any, get_args
 
 import numpy as np
-from PySide6.QtCore import QSize, Signal
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
     QComboBox,
-    QDialog,
-    QDialogButtonBox,
     QListWidget,
     QListWidgetItem,
-    QPlainTextEdit,
     QWidget,
 )
 
@@ -20,12 +17,15 @@ from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.analysis.telling import explained
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.settings import TaskName
+from perceptron_gui.files.pictures.picture_set import show_shape
 from perceptron_gui.files.tables.layout import Table
 from perceptron_gui.files.tables.proposal import Choice
 from perceptron_gui.files.tables.reading import TABLE_SUFFIXES
 from perceptron_gui.files.tables.text import ENCODINGS
 from perceptron_gui.files.tables.values import tidy
 from perceptron_gui.gui.documents.column_list import ColumnList
+from perceptron_gui.gui.documents.dialog_parts import Notes, PreviewDialog, resize_within_screen
+from perceptron_gui.gui.documents.picture_samples import PictureSamples
 from perceptron_gui.gui.documents.preview import Preview, Previewer, Wishes
 from perceptron_gui.gui.kit.dialogs import file_to_open
 from perceptron_gui.gui.kit.items import Marker, Markers
@@ -40,7 +40,6 @@ from perceptron_gui.gui.kit.widgets import (
     explain,
     fill,
     label,
-    push_button,
     row,
 )
 from perceptron_gui.gui.panel_parts.table import LEFT, LazyTable
@@ -54,22 +53,21 @@ _MAX_SHOWN_TEXT = 40
 _TASKS = get_args(TaskName)
 
 
-class ImportDialog(QDialog):
-    imported = Signal(object)  # the Dataset
-
+class ImportDialog(PreviewDialog):
     def __init__(
         self, previewer: Previewer, preview: Preview, controller: Controller, parent: QWidget
     ) -> None:
-        super().__init__(parent)
+        super().__init__(preview.table.title, parent)
         self._previewer, self._preview, self._wishes = previewer, preview, Wishes()
         self._job = LatestJob(self, controller.jobs)
-        self.finished.connect(self.deleteLater)
-        self.setWindowTitle(_("Import {name}").format(name=preview.table.title))
         tip = _("The column that holds each point's class or target value.")
         self.label_box = _box(_("Column to predict"), tip, self._on_label)
         tip = _("Classification predicts a class. Regression predicts a number.")
         self.task_box = _box(_("Task"), tip, self._on_task)
         self.task_box.addItems([_("Classification"), _("Regression")])
+        tip = _("If each row holds the pixels of a picture: its width × its height.")
+        self.shape_box = _box(_("Picture size"), tip, self._on_shape)
+        self.samples = PictureSamples()
         tip = _("The sheet of the workbook to read.")
         self.sheet_box = _box(_("Sheet"), tip, self._on_sheet)
         fill(self.sheet_box, [table.sheet for table in preview.tables], 0)
@@ -98,12 +96,7 @@ class ImportDialog(QDialog):
         tip = _("The cells as they are written in the file.")
         self.rows = LazyTable(controller, _("Rows of the table"), tip, alignment=LEFT)
         self.rows.horizontalHeader().setStretchLastSection(True)
-        self.notes = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        self.notes.setPlaceholderText(_("The columns used, and the rows left out."))
-        explain(self.notes, _("Notes"), _("The columns used, and the rows left out."))
-        self.summary = label(role="heading")
-        tip = _("Replace the present points with these.")
-        self.import_button = push_button(_("Import"), tip, self.accept, "primary")
+        self.notes = Notes(_("The columns used, and the rows left out."))
         self._lay_out()
         self._show(preview)
         self.import_button.setDefault(True)
@@ -116,30 +109,29 @@ class ImportDialog(QDialog):
         """None while a choice is being worked out, or cannot be used."""
         return None if self._job.busy else self._preview.dataset
 
-    def accept(self) -> None:
-        if (dataset := self.dataset) is not None:
-            self.hide()  # before any question about unsaved work
-            self.imported.emit(dataset)
-            super().accept()
-
     def _lay_out(self) -> None:
         px = theme().px
-        cancel = push_button(_("Cancel"), _("Keep the present points."), self.reject)
-        buttons = QDialogButtonBox()  # it puts them in the platform's order
-        buttons.addButton(self.import_button, QDialogButtonBox.ButtonRole.AcceptRole)
-        buttons.addButton(cancel, QDialogButtonBox.ButtonRole.RejectRole)
-        boxes = (self.sheet_box, self.label_box, self.task_box, self.test_box, self.encoding_box)
+        buttons = self._buttons()
+        boxes = (
+            self.sheet_box,
+            self.label_box,
+            self.task_box,
+            self.shape_box,
+            self.test_box,
+            self.encoding_box,
+        )
         fields = [boxed(column(label(b.accessibleName(), "note"), b, spacing=2)) for b in boxes]
         self.legend.setFixedWidth(px(130))
-        middle = row(self.columns, row(self.plot, self.legend), spacing=px(12), stretch=(1, 1))
+        self._shape_field = fields[boxes.index(self.shape_box)]
+        shown = row(self.plot, self.legend, self.samples)
+        middle = row(self.columns, shown, spacing=px(12), stretch=(1, 1))
         below = row(self.rows, self.notes, spacing=px(12), stretch=(1, 1))
         foot = row(self.summary, STRETCH, buttons)
         parts = (row(*fields, spacing=px(12)), self.problem, middle, below, self.fill_box, foot)
         self.setLayout(column(*parts, spacing=px(10), margin=px(14), stretch=(0, 0, 2, 1)))
         fields[0].setHidden(len(self._preview.tables) < 2)
         fields[-1].setHidden(not self._preview.table.encoding)
-        room = self.screen().availableSize() * 0.92
-        self.resize(min(px(1040), room.width()), min(px(680), room.height()))
+        resize_within_screen(self, 1040, 680)
 
     def _on_sheet(self, index: int) -> None:
         self._change(sheet=index, labels=(), task=None, switched={})
@@ -167,6 +159,10 @@ class ImportDialog(QDialog):
         shown = (k for k, role in enumerate(self._preview.roles) if role.is_label)
         others = set(self._wishes.labels or shown) - {place}
         self._change(labels=tuple(sorted(others | {place} if on else others)), task="regression")
+
+    def _on_shape(self, index: int) -> None:
+        shape = self._preview.shapes[index - 1] if index else None
+        self._change(shape=shape, as_pictures=shape is not None)
 
     def _on_fill(self, on: bool) -> None:
         self._change(fill=on)
@@ -212,14 +208,31 @@ class ImportDialog(QDialog):
         self.import_button.setEnabled(dataset is not None)
         self.summary.setText(_summary(dataset, preview.dropped) if dataset else "")
         self.legend.clear()
-        self.legend.setVisible(bool(dataset and not dataset.regression))
+        self._show_pictures(preview)
         self.plot.getPlotItem().setVisible(dataset is not None)
         notes = list(preview.notes)
-        if dataset and (stride := self._show_points(dataset, preview.plotted)) > 1:
+        if (
+            dataset
+            and not dataset.picture
+            and (stride := self._show_points(dataset, preview.plotted)) > 1
+        ):
             message = _("This plot shows one point in {stride}. All of them will be imported.")
             notes.append(message.format(stride=stride))
-        self.notes.setPlainText("\n".join(f"• {note}" for note in notes))
+        self.notes.show_notes(notes)
         self._show_rows(preview.table, choice)
+
+    def _show_pictures(self, preview: Preview) -> None:
+        """In the place of the scatter plot."""
+        dataset = preview.dataset
+        form = dataset.picture if dataset else None
+        sizes = [_("Not a picture"), *map(show_shape, preview.shapes)]
+        fill(self.shape_box, sizes, sizes.index(show_shape(preview.shape)) if preview.shape else 0)
+        self._shape_field.setVisible(bool(preview.shapes))
+        self.samples.setVisible(form is not None)
+        self.plot.setVisible(form is None)
+        self.legend.setVisible(bool(dataset and not dataset.regression and not form))
+        if dataset and form:
+            self.samples.show_dataset(dataset)
 
     def _offer_filling(self, rows: int) -> None:
         text = self.fill_box.accessibleName()

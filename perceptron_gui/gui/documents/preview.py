@@ -5,10 +5,15 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from perceptron_gui.analysis.telling import telling_pair
 from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.pictures import Shape
 from perceptron_gui.core.settings import Settings, TaskName
 from perceptron_gui.errors import UserError
+from perceptron_gui.files.pictures.dataset import table_as_pictures
+from perceptron_gui.files.pictures.pixel_columns import pixel_shapes, possible_shapes
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.gaps import rows_to_fill
 from perceptron_gui.files.tables.held_out import with_test_file
@@ -21,6 +26,9 @@ from perceptron_gui.i18n import _
 
 Read = Callable[[str | None], list[Table]]  # given an encoding, or None to detect it
 
+_WIDE = 49  # inputs
+_SAMPLE = 500  # rows
+
 
 class Wishes(NamedTuple):
     """What the user has said. Columns are given by their place in the table."""
@@ -32,6 +40,8 @@ class Wishes(NamedTuple):
     switched: Mapping[int, bool] = {}  # inputs ticked on or off
     test: Path | None = None
     fill: bool = False  # gaps in the inputs
+    shape: Shape | None = None  # of the pictures, if the likeliest is not wanted
+    as_pictures: bool = True  # if the inputs look like pixels, or a shape is given
 
 
 class Role(NamedTuple):
@@ -54,6 +64,8 @@ class Preview(NamedTuple):
     dataset: Dataset | None = None
     dropped: int = 0
     plotted: tuple[int, ...] = ()  # the dataset's columns
+    shapes: tuple[Shape, ...] = ()  # that the inputs could have as pictures
+    shape: Shape | None = None  # the one that is used, before the pictures are made small
 
 
 class Previewer:
@@ -78,12 +90,30 @@ class Previewer:
                 )
         except UserError as error:
             return preview._replace(problem=str(error))
-        return preview._replace(
-            notes=imported.notes,
-            dataset=imported.dataset,
-            dropped=len(imported.dropped),
-            plotted=telling_pair(imported.dataset),
+        dataset = imported.dataset
+        likely = [] if dataset.regression else pixel_shapes(dataset.columns, dataset.points)
+        shapes = likely or _other_shapes(dataset)
+        preview = preview._replace(
+            notes=imported.notes, dropped=len(imported.dropped), shapes=tuple(shapes)
         )
+        shape = wishes.shape if wishes.shape in shapes else next(iter(likely), None)
+        if not (shape and wishes.as_pictures):
+            return preview._replace(dataset=dataset, plotted=telling_pair(dataset))
+        preview = preview._replace(shape=shape)
+        try:
+            dataset, notes = table_as_pictures(dataset, shape)
+        except UserError as error:
+            return preview._replace(problem=str(error))
+        return preview._replace(dataset=dataset, notes=(*notes, *imported.notes))
+
+
+def _other_shapes(dataset: Dataset) -> list[Shape]:
+    """To offer for a table that is not recognised, if it is wide or has only two values."""
+    if dataset.regression or dataset.sources:
+        return []
+    count = len(dataset.columns)
+    plausible = count >= _WIDE or len(np.unique(dataset.points[:_SAMPLE])) == 2
+    return possible_shapes(count) if plausible else []
 
 
 def _choice(table: Table, wishes: Wishes) -> Choice:
