@@ -1,6 +1,7 @@
 """The loss over two parameters with the others held still, and the path that training took."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -54,6 +55,14 @@ class Landscape(NamedTuple):
     sample: Sample  # the training points that the loss is the mean of
     extent: Extent
     loss: Floats  # (rows, columns) at the centres of cells, from the bottom left
+
+
+@lru_cache(maxsize=2)
+def liveliest_input(problem: Problem) -> int:
+    """The one that varies most. A picture's first pixel is blank, so its weight changes nothing."""
+    if not problem.size:
+        return 0
+    return int(at_most(problem.training, FEWEST_POINTS).inputs.std(axis=0).argmax())
 
 
 def path_taken(run: Run, pair: Pair) -> Floats:

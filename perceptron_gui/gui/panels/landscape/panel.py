@@ -10,8 +10,9 @@ from perceptron_gui.analysis.explain import symbols
 from perceptron_gui.analysis.explain.phases import parameter_of
 from perceptron_gui.analysis.loss_surface import Pair, ParameterPlane
 from perceptron_gui.analysis.neurons.edges import into, neuron_of
+from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.network import Network
+from perceptron_gui.core.problem import Problem
 from perceptron_gui.formatting import figure
 from perceptron_gui.gui.kit.colour_bar import ColourBar
 from perceptron_gui.gui.kit.theme import theme
@@ -52,9 +53,13 @@ class _View(NamedTuple):
     zigzag: bool
 
 
-def _pair(network: Network, options: ViewOptions) -> Pair:
+def _pair(problem: Problem, options: ViewOptions) -> Pair:
     """Across is what is selected. Up is, unless chosen, the next parameter of the same neuron."""
-    across, up = parameter_of(network, options.part), options.surface_up
+    network, part = problem.network, options.part
+    across, up = parameter_of(network, part), options.surface_up
+    reads_pixels = part is None or (isinstance(part, Neuron) and part.layer == 0)
+    if problem.dataset.picture and reads_pixels:
+        across += loss_surface.liveliest_input(problem) * network.sizes[1]
     if up is None or up == across or up >= network.size:
         own = np.flatnonzero(into(network, neuron_of(network, across))).tolist()
         up = (
@@ -66,7 +71,7 @@ def _pair(network: Network, options: ViewOptions) -> Pair:
 def _view(options: ViewOptions, frame: Frame) -> _View | None:
     if frame.problem.network.size < 2:
         return None
-    pair = _pair(frame.problem.network, options)
+    pair = _pair(frame.problem, options)
     path = loss_surface.path_taken(frame.run, pair)
     return _View(pair, path, loss_surface.is_flat_zigzag(path))
 
@@ -227,7 +232,7 @@ class LandscapePanel(ResponsivePanel):
     def choose(self, axis: int, parameter: int) -> None:
         """Axis 0 is across, and 1 is up. Choosing the other axis's parameter swaps the two."""
         view = self.controller.view
-        pair = _pair(self.controller.run.problem.network, view.options)
+        pair = _pair(self.controller.run.problem, view.options)
         other = pair[axis] if parameter == pair[1 - axis] else pair[1 - axis]
         across, up = (other, parameter) if axis else (parameter, other)
         view.choose(part=across, surface_up=up)

@@ -23,8 +23,9 @@ from perceptron_gui.gui.kit.widgets import (
 from perceptron_gui.gui.panel_parts.option_controls import PageSwitch
 from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import ResponsivePanel
-from perceptron_gui.gui.panel_parts.table import LazyTable
+from perceptron_gui.gui.panel_parts.table import CellDelegate, LazyTable
 from perceptron_gui.gui.panels.points.entry import ClassDelegate, PointEntry
+from perceptron_gui.gui.panels.points.picture_cell import ROW_HEIGHT, PictureDelegate
 from perceptron_gui.gui.panels.points.statistics import Statistics
 from perceptron_gui.gui.state.clock import Compute
 from perceptron_gui.gui.state.controller import Controller
@@ -50,7 +51,9 @@ class PointsPanel(ResponsivePanel):
         tip = _("Select a number and type a new one, or double-click a class.")
         self.table = LazyTable(controller, _("Table of points"), tip, 44)
         self._classes = ClassDelegate(self.table)
-        self._class_column: int | None = None
+        self._pictures = PictureDelegate(self.table)
+        self._delegates: dict[int, CellDelegate] = {}  # of the columns that have their own
+        self._text_height = self.table.verticalHeader().defaultSectionSize()
         self.entry = PointEntry(controller)
         tip = _("Remove the selected points. Ctrl+Z brings them back.")
         self.remove_button = tool_button(
@@ -124,15 +127,18 @@ class PointsPanel(ResponsivePanel):
         if dataset.regression:
             labels = list(dataset.target_names)
             predictions = [_("Predicted {name}").format(name=name) for name in labels]
-        first_label = 1 + len(dataset.columns)
+        inputs = _input_titles(dataset)
+        first_label = 1 + len(inputs)
         first_prediction = first_label + len(labels)
 
         def label_at(values: NDArray[Any], row: int, k: int) -> str:
             return _coordinate(values[row, k]) if dataset.regression else names[int(values[row])]
 
         def cell(row: int, column: int) -> str:
+            if not column:
+                return str(row + 1)
             if column < first_label:
-                return _coordinate(dataset.points[row, column - 1]) if column else str(row + 1)
+                return "" if dataset.picture else _coordinate(dataset.points[row, column - 1])
             if column < first_prediction:
                 return label_at(dataset.labels, row, column - first_label)
             if column < first_prediction + len(labels):
@@ -145,24 +151,32 @@ class PointsPanel(ResponsivePanel):
             return wrong if judged and cell(row, column) != cell(row, first_label) else None
 
         self._classes.names, self.table.shade = names, shade
-        self._choose_classes_in(None if dataset.regression else first_label)
-        header = [_("Point"), *dataset.columns, *labels, *predictions, _("Used for")]
-        self.table.show_cells(header, len(dataset), cell, range(1, first_prediction))
+        self._fit_cells(dataset, first_label)
+        header = [_("Point"), *inputs, *labels, *predictions, _("Used for")]
+        editable = range(first_label if dataset.picture else 1, first_prediction)
+        self.table.show_cells(header, len(dataset), cell, editable)
         self.table.choose(self.controller.selection.row_in(self.controller.run.dataset))
         self._offer_removal()
 
-    def _choose_classes_in(self, column: int | None) -> None:
-        if column != self._class_column:
-            if self._class_column is not None:
-                self.table.setItemDelegateForColumn(self._class_column, self.table.itemDelegate())
-            if column is not None:
-                self.table.setItemDelegateForColumn(column, self._classes)
-            self._class_column = column
+    def _fit_cells(self, dataset: Dataset, first_label: int) -> None:
+        self._pictures.dataset = dataset
+        delegates: dict[int, CellDelegate] = {1: self._pictures} if dataset.picture else {}
+        if not dataset.regression:
+            delegates[first_label] = self._classes
+        if delegates == self._delegates:
+            return
+        for place in delegates.keys() | self._delegates.keys():
+            self.table.setItemDelegateForColumn(
+                place, delegates.get(place, self.table.itemDelegate())
+            )
+        self._delegates = delegates
+        height = theme().px(ROW_HEIGHT) if dataset.picture else self._text_height
+        self.table.verticalHeader().setDefaultSectionSize(height)
 
     def _on_edit(self, row: int, column: int, text: str) -> None:
         dataset = self.controller.run.dataset
         with self.controller.showing_refusals():
-            if (target := column - 1 - len(dataset.columns)) < 0:
+            if (target := column - 1 - len(_input_titles(dataset))) < 0:
                 point = with_value(dataset.points[row], column - 1, parse_number(text))
                 edited = dataset.moved(row, point)
             elif dataset.regression:
@@ -171,6 +185,10 @@ class PointsPanel(ResponsivePanel):
             else:
                 edited = dataset.relabelled(row, dataset.class_names.index(text))
             self.controller.edit_points(edited)
+
+
+def _input_titles(dataset: Dataset) -> tuple[str, ...]:
+    return (_("Picture"),) if dataset.picture else dataset.columns
 
 
 def _coordinate(value: float) -> str:

@@ -78,7 +78,9 @@ class Statistics(QWidget):
         self.confusion.setVisible(not dataset.regression)
         self.errors.setVisible(dataset.regression)
         self._show_counts(dataset, group)
-        if self._spreads_for != (wanted := (dataset, self.group_box.currentIndex())):
+        self.spreads.setVisible(not dataset.picture)  # a list of pixels says nothing
+        wanted = (dataset, self.group_box.currentIndex())
+        if not dataset.picture and self._spreads_for != wanted:
             self._spreads_for = wanted
             self._show_spreads(dataset, group)
         if predicted is None:
