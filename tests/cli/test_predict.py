@@ -79,6 +79,7 @@ def saved_rows(path):
         "hours,sleep,passed\n1.5,5,?\n9,8,\n",
         "New students\n\nhours;sleep\n1,5;5\n9;8\n;\n",
         "1.5,5\n9,8\n",
+        "id,hours,sleep\n#1001,1.5,5\nA2,9,8\n",
         "# hours sleep\n1.5 5\n9 8\n",
         ",hours,sleep\n0,1.5,5\n1,9,8\n",
         '"hours","sleep"\n"a",1.5,5\n"b",9,8\n',

@@ -39,11 +39,14 @@ class Expected:
             header, header_line, start = self._heading(grid)
             skipped = {*grid.lines[:start], *grid.comments} - {header_line}
         else:
-            header, skipped = [column.name for column in declared], set()
+            header, header_line, skipped = [column.name for column in declared], 0, set()
         by_line = dict(zip(grid.lines[start:], grid.rows[start:], strict=True))
+        if header_line and folded(header[0]) not in self.names:
+            by_line |= _rows_with_hashes(grid, header_line, len(header))
+            skipped -= by_line.keys()
         if not by_line:
             raise no_rows()
-        sample = sample_of(grid.rows[start:])
+        sample = sample_of(list(by_line.values()))
         width = len(header) or usual_width(sample)
         if len(header) == 1:  # so what looked like a delimiter is part of the cell, as in 1,5
             by_line = {line: [grid.delimiter.join(row)] for line, row in by_line.items()}
@@ -89,6 +92,12 @@ class Expected:
         if found == self.names and len(found) > 2:
             return len(found)
         return sum(name not in self.words and not quantity(name) for name in found)
+
+
+def _rows_with_hashes(grid: Grid, header_line: int, width: int) -> dict[int, Row]:
+    """In a short table, a row with an ID such as #1001 looks like a comment."""
+    below = {line: row for line, row in grid.comments.items() if line > header_line}
+    return {line: [f"#{row[0]}", *row[1:]] for line, row in below.items() if len(row) == width > 1}
 
 
 def _empty_rows(grid: Grid, start: int, width: int) -> list[int]:

@@ -14,7 +14,7 @@ from perceptron_gui.core.run import Progress, Run
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.guard import check_output
 from perceptron_gui.files.pictures.images import IMAGE_SUFFIXES
-from perceptron_gui.files.predicting.predictions import Predictions, predict_files
+from perceptron_gui.files.predicting.predictions import Line, Predictions, predict_files
 from perceptron_gui.files.tables.points import listed
 from perceptron_gui.files.tables.reading import TABLE_SUFFIXES
 from perceptron_gui.gui.documents.dialog_parts import (
@@ -114,7 +114,7 @@ class PredictDialog(QDialog):
         lines, notes = self.predictions.lines, self.predictions.notes
         candidates = lines if chosen is None else [lines[chosen]]
         noted = (line for line in candidates if line.reason or line.remark)
-        own = [f"{line.id}: {line.reason or line.remark}" for line in islice(noted, 1)]
+        own = [_note_on(line) for line in islice(noted, 1)]
         self.notes.show_notes([*own, *notes])
         if chosen is None:  # so that the table keeps its size
             self.notes.setVisible(bool(own or notes))
@@ -162,6 +162,13 @@ class PredictDialog(QDialog):
             return
         saved = _("Saved {name}.").format(name=path.name)
         self.summary.setText(f"{predictions.summary} · {saved}")
+
+
+def _note_on(line: Line) -> str:
+    note = line.reason or line.remark
+    if note.startswith(line.id):  # a file's name
+        return note
+    return _("ID {name}: {message}").format(name=line.id, message=note)
 
 
 def _invitation(run: Run) -> str:
