@@ -26,6 +26,7 @@ from perceptron_gui.gui.exercises.exercises import Exercises
 from perceptron_gui.gui.export.exporting import Exporter
 from perceptron_gui.gui.kit.preferences import is_on, lesson_to_offer, preferences
 from perceptron_gui.gui.language import has_font
+from perceptron_gui.gui.layout.panel_area import PAD_TITLE
 from perceptron_gui.gui.panel_parts.option_controls import option_action
 from perceptron_gui.gui.panels.boundary.panel import BoundaryPanel
 from perceptron_gui.gui.panels.boundary.toolstrip import SWITCHES, TOOLS
@@ -40,6 +41,8 @@ from perceptron_gui.panel_names import PLOTS, VIEW_SETUPS, VIEWS
 
 # Holding a key repeats only these. Any other would pile up work faster than it is done.
 _REPEATING = ("back", "step", "epoch", "undo", "redo")
+# These work on the boundary plot, which pictures do not have.
+_FOR_POINTS = (*TOOLS, "snap", "fit", "wrong_rings", "neuron_lines")
 
 
 class Actions(QObject):
@@ -94,6 +97,8 @@ class Actions(QObject):
             window.addAction(menu.menuAction())
         self._controller.changed.connect(self._name_undo)
         self._name_undo()
+        self._controller.changed.connect(self._follow_data)
+        self._follow_data()
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         app.focusChanged.connect(self._yield_keys)
@@ -124,7 +129,17 @@ class Actions(QObject):
             self._window.addAction(choose)
 
     def _choose_class(self, label: int) -> None:
-        self._boundary.tools.choose_class(label)
+        if not self._controller.run.dataset.picture:
+            self._boundary.tools.choose_class(label)
+
+    def _follow_data(self) -> None:
+        pictures = self._controller.run.dataset.picture is not None
+        for name in _FOR_POINTS:
+            self.named[name].setEnabled(not pictures)
+        self.named["clear"].setText(_("Clear all pictures") if pictures else _("Clear all points"))
+        for name in ("show_boundary", "maximise_boundary"):
+            self.named[name].setText(_(PAD_TITLE) if pictures else _(PLOTS["boundary"]))
+        self._exporter.name_panels(pictures)
 
     def _fill_train(self) -> None:
         c, clock = self._controller, self._controller.clock
@@ -218,8 +233,12 @@ class Actions(QObject):
         self.preferred.emit(preference, not is_on(preference))
 
     def _show_shortcuts(self) -> None:
-        self._boundary.canvas.setFocus()  # a focused control may have borrowed Space or the arrows
-        sheet = ShortcutSheet(self._window, self.menus)
+        pictures = self._controller.run.dataset.picture is not None
+        area = workspace_in(self._window).area
+        plot = area.pictures.pad if pictures else area.boundary.canvas
+        plot.setFocus()  # a focused control may have borrowed Space or the arrows
+        unused = [self.named[name] for name in _FOR_POINTS] if pictures else []
+        sheet = ShortcutSheet(self._window, self.menus, pictures, unused)
         sheet.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         sheet.show()
 

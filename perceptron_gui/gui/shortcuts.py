@@ -1,14 +1,15 @@
 """The sheet of keys and mouse gestures."""
 
 import html
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMainWindow, QMenu, QTextBrowser
 
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import column, row
+from perceptron_gui.gui.layout.panel_area import PAD_TITLE
 from perceptron_gui.i18n import _, with_key_names
 
 
@@ -25,6 +26,18 @@ def _on_the_plot() -> list[tuple[str, str]]:
         ("Shift+Enter", _("Use the tool with the other class")),
         ("Delete", _("Erase the selected point")),
         (_("Ctrl+arrows"), _("Move the view")),
+        ("Tab", _("Go to the next control")),
+    ]
+
+
+def _on_the_pad() -> list[tuple[str, str]]:
+    return [
+        (_("Drag"), _("Draw on the pad")),
+        (_("Right-click"), _("Empty the pad")),
+        (_("Click"), _("Follow a picture of the gallery in every view")),
+        (_("Shift+arrows"), _("Move in the gallery")),
+        ("Delete", _("Remove the selected picture")),
+        ("Esc", _("Go back to your drawing")),
         ("Tab", _("Go to the next control")),
     ]
 
@@ -52,29 +65,36 @@ def _table(title: str, rows: list[tuple[str, str]]) -> str:
     return f"<h4>{html.escape(title)}</h4><table>{cells}</table>" if rows else ""
 
 
-def _keyed(menu: QMenu, name: str = "") -> Iterator[tuple[str, str]]:
+def _keyed(menu: QMenu, left_out: Collection[QAction], name: str = "") -> Iterator[tuple[str, str]]:
     """An entry of a submenu follows the submenu's name."""
     # Not `action.menu()`: PySide6 6.10 then takes the menu for deleted when `action` is let go.
     submenus = {each.menuAction(): each for each in menu.findChildren(QMenu)}
     for action in menu.actions():
         if submenu := submenus.get(action):
-            yield from _keyed(submenu, f"{action.iconText()} › ")
+            yield from _keyed(submenu, left_out, f"{action.iconText()} › ")
+        elif action in left_out:
+            continue
         elif keys := action.shortcut().toString(QKeySequence.SequenceFormat.NativeText):
             yield keys, name + action.iconText()
 
 
-def _menu_table(menu: QMenu) -> str:
-    return _table(menu.menuAction().iconText().split("(")[0], list(_keyed(menu)))
+def _menu_table(menu: QMenu, left_out: Collection[QAction] = ()) -> str:
+    return _table(menu.menuAction().iconText().split("(")[0], list(_keyed(menu, left_out)))
 
 
 class ShortcutSheet(QDialog):
-    def __init__(self, window: QMainWindow, menus: dict[str, QMenu]) -> None:
+    def __init__(self, window: QMainWindow, menus: dict[str, QMenu], pictures: bool = False, left_out: Collection[QAction] = ()) -> None:
+        """`left_out` are the commands that this kind of data has no use for."""
         super().__init__(window)
         self.setWindowTitle(_("Keyboard and mouse"))
+        if pictures:
+            gestures = _table(_(PAD_TITLE), _on_the_pad())
+        else:
+            gestures = _table(_("On the plot"), _on_the_plot())
         pages = (
-            _table(_("On the plot"), _on_the_plot()) + _menu_table(menus["train"]),
-            _menu_table(menus["file"]) + _menu_table(menus["edit"]),
-            _menu_table(menus["view"])
+            gestures + _menu_table(menus["train"]),
+            _menu_table(menus["file"]) + _menu_table(menus["edit"], left_out),
+            _menu_table(menus["view"], left_out)
             + _table(_("In the views"), _in_the_views())
             + _menu_table(menus["help"]),
         )

@@ -1,6 +1,7 @@
 """Prints the tables of docs/performance.md: python -m tests.benchmarks [PART ...] [FOLDER ...]
 
-A FOLDER holds another version of the source, which `starting` times beside this one.
+A FOLDER holds another version of the source, which `starting` times beside this one,
+or the four files of MNIST, on which `pictures` also measures.
 """
 
 import sys
@@ -15,6 +16,7 @@ PARTS = {
     "frames": "window",
     "top_speed": "window",
     "latency": "window",
+    "pictures": "pictures",
     "stalling": "window",
     "starting": "window",
     "routes": "routes",
@@ -24,10 +26,12 @@ PARTS = {
 }
 
 folders = [each for each in sys.argv[1:] if each not in PARTS]
-if unknown := [each for each in folders if not Path(each, "perceptron_gui").is_dir()]:
-    sys.exit(f"{unknown[0]} is no folder of source, and none of: {', '.join(PARTS)}")
+sources = [each for each in folders if Path(each, "perceptron_gui").is_dir()]
+mnist = [each for each in folders if any(Path(each).glob("train-images*"))]
+if unknown := [each for each in folders if each not in (*sources, *mnist)]:
+    sys.exit(f"{unknown[0]} is no folder of source or of MNIST, and none of: {', '.join(PARTS)}")
 chosen = [each for each in sys.argv[1:] if each in PARTS]
 for part in chosen or [part for part in PARTS if part != "lecture"]:
     began, measure = perf_counter(), getattr(import_module(f"tests.benchmarks.{PARTS[part]}"), part)
-    measure(*folders if part == "starting" else ())
+    measure(*{"starting": sources, "pictures": mnist}.get(part, ()))
     print(f"({part} took {perf_counter() - began:.0f} s)\n", flush=True)

@@ -55,7 +55,10 @@ class Watched:
         self.canvas = window.boundary.canvas
         self.frames, self.paints, self.step = [], [], None
         self.painted = self.canvas.frame
-        paint = self.canvas.paintEvent
+        self.count_frames_of(self.canvas)
+
+    def count_frames_of(self, widget):
+        paint = widget.paintEvent
 
         def counted(event):
             paint(event)
@@ -65,7 +68,7 @@ class Watched:
                 self.step = step
                 self.frames.append(perf_counter())
 
-        self.canvas.paintEvent = counted
+        widget.paintEvent = counted
 
     def rates(self, seconds):
         """Frames and epochs a second."""

@@ -108,7 +108,7 @@ def top_speed():
     table(("Top speed", "Frames a second", "Epochs a second", "Headless", "Share"), rows)
 
 
-def _late(random):
+def late_event(random):
     """Wait until an event is due, at a random moment. Returns how late the window can take it."""
     due = perf_counter() + (delay := random.integers(40, 80) / 1000)
     wait(delay)
@@ -126,8 +126,8 @@ def _clicks_and_pauses(top_speed):
         for _ in range(100):
             w.controller.clock.set_playing(True)
             click = partial(w.add_point, *random.integers(120, 400, 2).tolist())
-            clicks.append(_late(random) + w.until_painted(click))
-            pauses.append(_late(random) + w.until_painted(play.click))
+            clicks.append(late_event(random) + w.until_painted(click))
+            pauses.append(late_event(random) + w.until_painted(play.click))
     return _worst(clicks), _worst(pauses)
 
 
@@ -147,7 +147,7 @@ def _drags(run):
         mouse("Move", 0)
         mouse("Press", 0)
         for k in range(100):
-            late, before = _late(random), w.painted.run.state.parameters
+            late, before = late_event(random), w.painted.run.state.parameters
             began = perf_counter()
             mouse("Move", 20 + k % 40)
             until(lambda old=before: (w.painted.run.state.parameters != old).any())

@@ -11,6 +11,7 @@ from perceptron_gui.gui.kit.theme import apply_theme
 from perceptron_gui.gui.language import apply_language
 from perceptron_gui.gui.process import application
 from tests.gui.driver import Driver
+from tests.gui.panels.on_pad import OnPad
 
 
 @pytest.fixture(scope="session")
@@ -91,6 +92,14 @@ def drawn(user):
     user.settle()
     assert len(user.run.dataset) == 201
     return user
+
+
+@pytest.fixture
+def pad(user):
+    """The window on the built-in digits."""
+    user.set("name", "digits")
+    user.settle()
+    return OnPad(user)
 
 
 @pytest.fixture

@@ -24,6 +24,9 @@ class LostWork(AssertionError):
 
 
 def points_of(dataset, rows=slice(None)):
+    """A picture counts by its bytes, and only if it was drawn: there are thousands of others."""
+    if dataset.picture:
+        return set(map(bytes, dataset.pixels.bytes_at(dataset.drawn)))
     return set(map(tuple, dataset.points[rows].tolist()))
 
 

@@ -29,7 +29,9 @@ def _state(window):
     for number, run in enumerate((experiment.run, *experiment.pins)):
         yield from ((number, *each) for each in vars(run.settings).items())
         yield number, "steps", run.state.step, run.head.step, run.stop_reason
-        arrays = (run.state.parameters, run.dataset.points, run.dataset.labels)
+        dataset = run.dataset
+        points = dataset.pixels.fingerprints() if dataset.picture else dataset.points
+        arrays = (run.state.parameters, points, dataset.labels)
         yield number, "arrays", *(hash(array.tobytes()) for array in arrays)
     yield "beside the run", experiment.drafts, experiment.automatic_rate
     yield "window", window.windowTitle(), window.isWindowModified(), window.size().toTuple()

@@ -36,6 +36,7 @@ from tests.gui.driver import turn_wheel
 from tests.gui.ledger import KILLED, Ledger, LostWork, recovery_copies
 from tests.gui.likeness import expect_alike
 from tests.gui.marks import Mark, text_fields
+from tests.gui.panels.on_pad import oblong_pictures, trace
 from tests.shapes import SHAPES
 
 Key, Button, Modifier = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier
@@ -50,6 +51,7 @@ DIAGRAM_KEYS = (
     *(Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down),
     *(Key.Key_Right, Key.Key_F2, Key.Key_3, Key.Key_Minus, Key.Key_Return, Key.Key_Escape),
 )
+GALLERY_KEYS = (Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down, Key.Key_Delete)
 MODIFIERS = (Modifier.NoModifier, Modifier.ShiftModifier, Modifier.ControlModifier)
 TABLE = "a;b;kind\n1;2;是\n2;1,5;否\n3;3;是\n4;;否\n5;1;否\n"
 
@@ -92,12 +94,15 @@ class Monkey:
         moves |= {self.other_shape: 1.2, self.example: 0.4, self.plot_controls: 1.5}
         moves |= {self.exercise: 0.4, self.exercise_button: 1, self.report: 0.1}
         moves |= {self.new: 0.4, self.form: 0.8, self.rename_class: 0.2}
+        moves |= {self.pictures: 0.8}
+        on_pictures = {self.add_drawing: 6, self.gallery: 5, self.class_row: 3, self.draw: 6}
         replacing = (self.kill, self.paste, self.open, self.other_data, self.compare_row)
-        replacing += (self.other_shape, self.example, self.exercise, self.new)
+        replacing += (self.other_shape, self.example, self.exercise, self.new, self.pictures)
         move = None
         for number in range(actions):
             regrets = move in replacing and self.random.random() < 0.4
-            move = self.undo if regrets else self.random.choices(list(moves), moves.values())[0]
+            now = moves | on_pictures if self._shows_pictures() else moves
+            move = self.undo if regrets else self.random.choices(list(now), now.values())[0]
             self.do(move)
             if number % 100 == 0:
                 gc.collect()
@@ -148,7 +153,40 @@ class Monkey:
         self.window.deleteLater()
 
     def draw(self):
-        self._work(self.window.boundary.canvas)
+        area = self.window.workspace.area
+        self._work(area.pictures.pad if self._shows_pictures() else area.boundary.canvas)
+
+    def _shows_pictures(self):
+        return self.window.controller.run.dataset.picture is not None
+
+    def pictures(self):
+        """Two digits, all ten, the user's own symbols, or a few oblong pictures as from a file."""
+        sidebar, way = self.window.workspace.sidebar.pictures, self.random.randrange(4)
+        if way == 0:
+            self.window.controller.loader.load_data(oblong_pictures())
+            return
+        self._work(sidebar.tasks.buttons["pictures"])
+        if way == 1:
+            self._work(sidebar.draw_button)
+        elif way == 2:
+            self._work(sidebar.buttons["two-digits"])
+
+    def add_drawing(self):
+        panel = self.window.workspace.area.pictures
+        trace(panel.pad, [[(self.random.random(), self.random.random()) for _place in range(4)]])
+        classes = self.window.controller.run.dataset.classes
+        self._work(self.random.choice(panel.classes.buttons[: len(classes)]))
+
+    def gallery(self):
+        gallery = self.window.workspace.area.pictures.gallery
+        self.poke(gallery)
+        QTest.qWait(5)
+        self._work(gallery.matrix if gallery.matrix.isVisible() else gallery.grid.viewport())
+        if self.random.random() < 0.5:
+            QTest.keyClick(gallery.grid, self.random.choice(GALLERY_KEYS), Modifier.ShiftModifier)
+
+    def class_row(self):
+        self.poke(self.window.workspace.area.pictures.classes)
 
     def scrub(self):
         self._drag(self.window.workspace.timeline.slider)
@@ -210,7 +248,7 @@ class Monkey:
         return self.window.controller.locks.locked("points")
 
     def plot_controls(self):
-        self.poke(self.window.boundary)
+        self.poke(self.window.workspace.area.slots["boundary"])
 
     def diagram(self):
         """Click, drag, turn the wheel or type on a weight, or on whatever else is there."""
@@ -410,9 +448,9 @@ class Monkey:
             self._drag(widget.viewport() if isinstance(widget, QGraphicsView) else widget)
 
     def _touch(self, widget):
-        """On the boundary plot and in the Data view, the user erases and moves points."""
+        """On the boundary plot, in the gallery and in the Data view, the user erases points."""
         while widget:
-            self._edited |= type(widget).__name__ in ("BoundaryPanel", "PointsPanel")
+            self._edited |= type(widget).__name__ in ("BoundaryPanel", "PicturesPanel", "PointsPanel")
             widget = widget.parentWidget()
 
     def _trigger(self, action):

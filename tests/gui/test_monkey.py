@@ -55,6 +55,7 @@ def play(monkey, moves):
         (Document, "allows", agree, "pin name_class compare_row"),
         (Document, "releases", agree, "name_class enter_lesson close"),
         (Autosave, "_write", do_nothing, "name_class kill"),
+        (document, "own_points", lambda experiment: frozenset(), "pictures add_drawing new"),
         (Controller, "keep_draft", do_nothing, "form " * 12),
         (form_dialog, "_show", do_nothing, "form " * 12),
         (document, "own_text", lambda experiment: frozenset(), "form new " * 12),

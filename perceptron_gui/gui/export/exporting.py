@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QGuiApplication, QKeySequence
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from perceptron_gui.core.cancelling import Cancelled
@@ -15,7 +15,7 @@ from perceptron_gui.files.guard import check_output
 from perceptron_gui.gui.export.pictures import SHARPNESS, export_gif, export_picture, show
 from perceptron_gui.gui.export.sheet import Sheet, new_sheet
 from perceptron_gui.gui.kit.dialogs import file_to_write, warn
-from perceptron_gui.gui.layout.panel_area import Arrangement
+from perceptron_gui.gui.layout.panel_area import PAD_TITLE, Arrangement
 from perceptron_gui.gui.panel_parts.waiting import Waiter
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.workspace import workspace_in
@@ -30,21 +30,44 @@ _GROUPS: dict[tuple[str, ...], str] = {
     ("hidden", "boundary"): N_("Hidden space and boundary"),
     tuple(PLOTS): N_("Boundary, loss and gradients"),
 }
+_TITLES_FOR_PICTURES: dict[tuple[str, ...], str] = {
+    ("network", "boundary"): N_("Network and pad"),
+    ("hidden", "boundary"): N_("Hidden space and pad"),
+    tuple(PLOTS): N_("Pad, loss and gradients"),
+    ("boundary",): PAD_TITLE,
+}
 
 
 class Exporter:
     def __init__(self, controller: Controller, window: QMainWindow) -> None:
         self._controller, self._window = controller, window
+        self._entries: list[tuple[QAction, tuple[str, ...], str]] = []  # with panels and title
 
     def fill_menu(self, file_menu: QMenu) -> None:
         menu = file_menu.addMenu(_("Export"))
-        _add_panels(menu.addMenu(_("Picture (PNG or SVG)")), self.picture, "Ctrl+E")
-        _add_panels(menu.addMenu(_("Animation (GIF)")), self.animation, "", STILL)
+        self._add_panels(menu.addMenu(_("Picture (PNG or SVG)")), self.picture, "Ctrl+E")
+        self._add_panels(menu.addMenu(_("Animation (GIF)")), self.animation, "", STILL)
         menu.addSeparator()
         menu.addAction(_("Points (CSV)…"), self.points)
         menu.addAction(_("Training history (CSV)…"), self.history)
         menu.addAction(_("Python script…"), self.script)
-        _add_panels(file_menu.addMenu(_("Copy picture")), self.copy, "Ctrl+Shift+C")
+        self._add_panels(file_menu.addMenu(_("Copy picture")), self.copy, "Ctrl+Shift+C")
+
+    def _add_panels(
+        self, menu: QMenu, do: Callable[[tuple[str, ...]], None], key: str, without: tuple[str, ...] = ()
+    ) -> None:
+        """`key` is for the panels on screen."""
+        alone = PLOTS | {name: view.title for name, view in VIEWS.items() if name not in without}
+        for titles in (_GROUPS, {(name,): title for name, title in alone.items()}):
+            menu.addSeparator()
+            for names, title in titles.items():
+                action = menu.addAction(_(title), partial(do, names))
+                action.setShortcut(QKeySequence(key if names == _ON_SCREEN else ""))
+                self._entries.append((action, names, title))
+
+    def name_panels(self, pictures: bool) -> None:
+        for action, names, title in self._entries:
+            action.setText(_(_TITLES_FOR_PICTURES.get(names, title) if pictures else title))
 
     def points(self) -> None:
         from perceptron_gui.files.csv_export import export_points
@@ -143,15 +166,3 @@ class Exporter:
 
 def _ending(names: tuple[str, ...]) -> str:
     return "".join(f"-{name}" for name in names)
-
-
-def _add_panels(
-    menu: QMenu, do: Callable[[tuple[str, ...]], None], key: str, without: tuple[str, ...] = ()
-) -> None:
-    """`key` is for the panels on screen."""
-    alone = PLOTS | {name: view.title for name, view in VIEWS.items() if name not in without}
-    for titles in (_GROUPS, {(name,): title for name, title in alone.items()}):
-        menu.addSeparator()
-        for names, title in titles.items():
-            action = menu.addAction(_(title), partial(do, names))
-            action.setShortcut(QKeySequence(key if names == _ON_SCREEN else ""))

@@ -20,9 +20,10 @@ from perceptron_gui.gui.panels.loss import LossPanel
 from perceptron_gui.gui.panels.pictures.panel import PicturesPanel
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.view_options import Slot, ViewOptions
-from perceptron_gui.i18n import _
+from perceptron_gui.i18n import N_, _
 from perceptron_gui.panel_names import PLOTS, VIEW_SETUPS
 
+PAD_TITLE = N_("Pad and gallery")  # of what stands in the boundary's place for pictures
 _GAP, _STRIP, _LEAST_CHART = 6, 26, 112  # pixels
 _CHARTS: tuple[Slot, ...] = ("loss", "gradients")
 _SLOTS: tuple[Slot, ...] = ("view", *_CHARTS, "boundary")

@@ -105,7 +105,8 @@ class DataPictures(QWidget):
         self._add_button("pictures", _PAIR, _("Two digits, for a single neuron"), pair)
         self.pair = [drop_down(name, "") for name in (_("First digit"), _("Second digit"))]
         for box in self.pair:
-            box.addItems([str(digit) for digit in range(10)])
+            for digit in range(10):
+                box.addItem(str(digit), digit)
             box.activated.connect(self._choose_pair)
         self._pair_row = boxed(row(self.pair[0], label(_("against")), self.pair[1], STRETCH))
         self.setLayout(column(self.tasks, self._grid, self._pair_row))

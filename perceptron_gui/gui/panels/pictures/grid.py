@@ -81,12 +81,17 @@ class PictureGrid(QAbstractScrollArea):
             for k, row in enumerate(rows)
         }
 
+    def _is_wrong(self, row: int) -> bool:
+        assert self.listed
+        predicted = self.listed.predicted
+        return predicted is not None and bool(predicted[row] != self.listed.dataset.labels[row])
+
     def caption(self, row: int) -> str:
         assert self.listed
         dataset, _rows, predicted, _notice = self.listed
         names = dataset.class_names
         true = names[int(dataset.labels[row])]
-        if predicted is None or predicted[row] == dataset.labels[row]:
+        if predicted is None or not self._is_wrong(row):
             return true
         if len(true) + len(names[predicted[row]]) > 4:
             return f"{true[:3]}→{names[predicted[row]][:3]}"
@@ -135,7 +140,7 @@ class PictureGrid(QAbstractScrollArea):
                     painter.setPen(QPen(QColor(t.accent), 3))
                     painter.drawRect(box)
                 text = self.caption(row)
-                painter.setPen(QColor(t.danger if "→" in text else t.muted))
+                painter.setPen(QColor(t.danger if self._is_wrong(row) else t.muted))
                 under = QRectF(box.left() - 3, box.bottom(), box.width() + 6, t.px(_CAPTION))
                 elide = painter.fontMetrics().elidedText
                 painter.drawText(

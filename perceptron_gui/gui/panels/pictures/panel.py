@@ -22,7 +22,7 @@ from perceptron_gui.gui.kit.widgets import (
     tool_button,
 )
 from perceptron_gui.gui.panel_parts.audience import HiddenFromAudience
-from perceptron_gui.gui.panel_parts.followed_picture import DRAWING, FollowedPicture
+from perceptron_gui.gui.panel_parts.followed_picture import DRAWING, FollowedPicture, follows_drawing
 from perceptron_gui.gui.panel_parts.followed_point import picture_to_follow
 from perceptron_gui.gui.panel_parts.option_controls import MaximiseButton, option_box
 from perceptron_gui.gui.panel_parts.pace import Pace
@@ -121,6 +121,7 @@ class PicturesPanel(Panel):
         self._lay_out()
         self.shift.valueChanged.connect(self._on_shift)
         view.changed.connect(self._follow_options)
+        controller.selection.changed.connect(self._follow_options)
         self._follow_options()
 
     def _lay_out(self) -> None:
@@ -160,7 +161,7 @@ class PicturesPanel(Panel):
         short = self.height() < theme().px(_ROOM_FOR_ALL)
         self._for_the_drawing.setVisible(not (shows_matrix and short))
         self.shift.setValue(options.shift)
-        self.shift.setEnabled(bool(options.strokes))
+        self.shift.setEnabled(follows_drawing(options, self.controller.selection.row))
         shift = f"{options.shift:+d}".replace("-", "−") if options.shift else "0"
         self._shift_text.setText(_("Shift: {pixels}").format(pixels=shift), shift)
 
