@@ -83,7 +83,13 @@ def _menu_table(menu: QMenu, left_out: Collection[QAction] = ()) -> str:
 
 
 class ShortcutSheet(QDialog):
-    def __init__(self, window: QMainWindow, menus: dict[str, QMenu], pictures: bool = False, left_out: Collection[QAction] = ()) -> None:
+    def __init__(
+        self,
+        window: QMainWindow,
+        menus: dict[str, QMenu],
+        pictures: bool = False,
+        left_out: Collection[QAction] = (),
+    ) -> None:
         """`left_out` are the commands that this kind of data has no use for."""
         super().__init__(window)
         self.setWindowTitle(_("Keyboard and mouse"))

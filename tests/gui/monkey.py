@@ -450,7 +450,11 @@ class Monkey:
     def _touch(self, widget):
         """On the boundary plot, in the gallery and in the Data view, the user erases points."""
         while widget:
-            self._edited |= type(widget).__name__ in ("BoundaryPanel", "PicturesPanel", "PointsPanel")
+            self._edited |= type(widget).__name__ in (
+                "BoundaryPanel",
+                "PicturesPanel",
+                "PointsPanel",
+            )
             widget = widget.parentWidget()
 
     def _trigger(self, action):

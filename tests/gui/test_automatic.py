@@ -16,7 +16,7 @@ from perceptron_gui.core.history import Logged
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.gui.state.automatic import FIRST_WIDTH, automatic_rate
-from perceptron_gui.gui.state.opening import first_run
+from perceptron_gui.gui.state.opening import default_settings, first_run
 
 STEPS = 310  # five seconds at the usual speed
 ONE_NEURON, ONE_CLICK = (), (FIRST_WIDTH,)
@@ -27,8 +27,8 @@ CASES = [(name, ONE_NEURON) for name in STRAIGHT] + [(name, ONE_CLICK) for name 
 
 
 def started(name, seed, **changes):
-    settings = first_run().settings.changed(seed=seed, **changes)
     dataset = generate(Recipe.of(name=name), seed)
+    settings = default_settings(dataset).changed(seed=seed, **changes)
     return Run.start(settings.changed(lr=automatic_rate(settings, len(dataset.classes))), dataset)
 
 
@@ -57,7 +57,8 @@ def spirals_are_fixed(hidden, seed):
 
 
 def test_every_built_in_set_of_classes_is_covered():
-    assert {*STRAIGHT, *BENT, "spirals", "empty"} == {n for n, g in GENERATORS.items() if g.classes}
+    of_points = {name for name, each in GENERATORS.items() if each.classes and not each.pictures}
+    assert {*STRAIGHT, *BENT, "spirals", "empty"} == of_points
 
 
 @pytest.mark.parametrize(("name", "hidden"), CASES)

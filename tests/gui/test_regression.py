@@ -18,7 +18,7 @@ def pairs(user):
 
 def test_points_are_clicked_dragged_sprayed_and_erased_on_an_empty_canvas(user):
     pictures = user.window.workspace.sidebar.pictures
-    user.click(pictures.tasks.buttons[True])
+    user.click(pictures.tasks.buttons["regression"])
     assert user.run.dataset.recipe.name == "line"
     user.click(pictures.draw_button)
     user.settle()

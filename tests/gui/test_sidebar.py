@@ -51,7 +51,14 @@ def choose_rate(user, text):
 def test_each_data_set_is_chosen_by_a_picture_of_its_own(user, sidebar):
     pictures = set()
     for name, button in sidebar.pictures.buttons.items():
-        user.click(sidebar.pictures.tasks.buttons[not GENERATORS[name].classes])
+        if name not in GENERATORS or GENERATORS[name].pictures:  # test_pad.py has those
+            continue
+        user.click(
+            sidebar.pictures.tasks.buttons[
+                "classification" if GENERATORS[name].classes else "regression"
+            ]
+        )
+        last = name
         assert button.isVisible()
         user.click(button)
         expected = generate(Recipe.of(name=name), 42)
@@ -65,7 +72,7 @@ def test_each_data_set_is_chosen_by_a_picture_of_its_own(user, sidebar):
     assert len(pictures) == len(with_icons)
     assert {name for name in GENERATORS if not name.startswith("empty")} - with_icons <= {"digits"}
     user.command("undo")
-    assert checked(sidebar) == [user.run.dataset.recipe.name] != [name]
+    assert checked(sidebar) == [user.run.dataset.recipe.name] != [last]
 
 
 @pytest.mark.parametrize("name", ["noise", "validation"])

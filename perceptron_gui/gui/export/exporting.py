@@ -54,7 +54,11 @@ class Exporter:
         self._add_panels(file_menu.addMenu(_("Copy picture")), self.copy, "Ctrl+Shift+C")
 
     def _add_panels(
-        self, menu: QMenu, do: Callable[[tuple[str, ...]], None], key: str, without: tuple[str, ...] = ()
+        self,
+        menu: QMenu,
+        do: Callable[[tuple[str, ...]], None],
+        key: str,
+        without: tuple[str, ...] = (),
     ) -> None:
         """`key` is for the panels on screen."""
         alone = PLOTS | {name: view.title for name, view in VIEWS.items() if name not in without}

@@ -43,8 +43,9 @@ class Drawing:
         body = re.sub(r'(font-family="[^"]*)', r"\1, sans-serif", body)
         x, y, width, height = visible.x(), visible.y(), visible.width(), visible.height()
         self._pieces.append(
-            f'<clipPath id="{name}"><rect x="{x}" y="{y}" width="{width}" height="{height}"/>'
-            f'</clipPath>\n<g clip-path="url(#{name})">'
+            f'<defs><clipPath id="{name}">'  # outside <defs>, Qt's viewer would paint it black
+            f'<rect x="{x}" y="{y}" width="{width}" height="{height}"/></clipPath></defs>\n'
+            f'<g clip-path="url(#{name})">'
             f'<g transform="translate({place.x()} {place.y()})">\n{body}</g></g>\n'
         )
 

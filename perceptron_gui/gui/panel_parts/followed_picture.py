@@ -1,5 +1,6 @@
 """The picture that every view follows: the drawing on the pad, or one of the data."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.pictures import (
     FILL,
     PictureFormat,
+    Pixels,
     as_inputs,
     render_centred,
     render_in_place,
@@ -16,7 +18,7 @@ from perceptron_gui.core.pictures import (
 )
 from perceptron_gui.formatting import class_label
 from perceptron_gui.gui.state.frame import Frame
-from perceptron_gui.gui.state.view_options import ViewOptions
+from perceptron_gui.gui.state.view_options import Stroke, ViewOptions
 from perceptron_gui.i18n import _
 
 DRAWING = -1  # in the place of a row
@@ -32,11 +34,15 @@ class FollowedPicture(NamedTuple):
 
 def drawn_inputs(options: ViewOptions, picture: PictureFormat) -> Floats:
     """The drawing on the pad, as one row of inputs."""
-    if options.centring:
-        pixels = render_centred(options.strokes, picture.shape, picture.fill or FILL)
-    else:
-        pixels = render_in_place(options.strokes, picture.shape, (1, 1))
+    pixels = _rendered(options.strokes, options.centring, picture)
     return as_inputs(shifted(pixels, options.shift, 0))
+
+
+@lru_cache(maxsize=1)  # several panels ask for the same drawing, frame after frame
+def _rendered(strokes: tuple[Stroke, ...], centring: bool, picture: PictureFormat) -> Pixels:
+    if centring:
+        return render_centred(strokes, picture.shape, picture.fill or FILL)
+    return render_in_place(strokes, picture.shape, (1, 1))
 
 
 def follows_drawing(options: ViewOptions, selected: int | None) -> bool:

@@ -36,7 +36,9 @@ def test_the_mistakes_are_of_the_validation_pictures_and_the_worst_is_first(user
     assert pad.listed.tolist() == rows[worst].tolist()
     assert list(pad.gallery.grid.boxes())[:3] == rows[worst[:3]].tolist()
     assert pad.gallery.summary.text().startswith(f"{len(worst)} of {len(rows):,} are wrong")
-    assert pad.gallery.grid.caption(rows[worst[0]]) == f"{labels[worst[0]]} → {z[worst[0]].argmax()}"
+    assert (
+        pad.gallery.grid.caption(rows[worst[0]]) == f"{labels[worst[0]]} → {z[worst[0]].argmax()}"
+    )
 
 
 def test_a_single_neuron_s_worst_mistake_is_the_farthest_on_the_wrong_side(user, pad):

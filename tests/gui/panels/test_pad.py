@@ -1,3 +1,5 @@
+from zipfile import ZipFile
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -276,14 +278,15 @@ def test_a_rebuilt_window_keeps_the_drawing_and_the_filter(user, pad, chinese_fo
     assert (pad.reading, pad.listed.tolist()) == before
 
 
-def test_a_drawing_is_saved_with_the_digits_in_a_small_file(user, pad, path):
+def test_a_drawing_is_saved_without_the_built_in_digits(user, pad, path):
     pad.draw(placed(written(6)))
     pad.add_as(6)
     user.train(10)
     mistakes, drawing = pad.listed.tolist(), pixels(user.run.dataset, -1)
     with answering(path):
         choose(user.window, "Save")
-    assert path.stat().st_size < 300_000
+    with ZipFile(path) as archive:
+        assert archive.getinfo("pictures.bin").file_size == 20 * 20
     assert (pixels(load_experiment(path).run.dataset, -1) == drawing).all()
     choose(user.window, "New")
     user.settle()

@@ -133,13 +133,20 @@ def test_nothing_is_cut_off_or_covered(user, pad, chinese_font, language):
             found = [*faults_of(diagram), *misplaced_squares(diagram, 400)]
             found += [*covered_templates(diagram), *misplaced_controls(diagram)]
             found += misplaced_controls(panel, (panel.pad, panel.bars, panel.gallery.grid))
-            if not panel.gallery.grid.viewport().rect().contains(
-                list(panel.gallery.grid.boxes().values())[-1].toRect().adjusted(0, 0, 0, 14)
+            if (
+                not panel.gallery.grid.viewport()
+                .rect()
+                .contains(
+                    list(panel.gallery.grid.boxes().values())[-1].toRect().adjusted(0, 0, 0, 14)
+                )
             ):
                 found.append("the gallery has no whole row")
             user.controller.view.choose(part=Neuron(0, 0), opened=Neuron(0, 0))
             user.settle()
-            found += [f"opened: {each}" for each in (*faults_of(diagram), *misplaced_squares(diagram, 400))]
+            found += [
+                f"opened: {each}"
+                for each in (*faults_of(diagram), *misplaced_squares(diagram, 400))
+            ]
             user.controller.view.choose(part=None)
             faults += [(hidden, size, each) for each in sorted(set(found))]
     assert not faults, "\n".join(map(str, faults))

@@ -195,7 +195,7 @@ class LayerControls(QObject):
         hidden = network.sizes[1:-1]
         titles = [_(layer.activation.label) for layer in network.layers]
         room = int(min(np.diff(middles))) - 2
-        self._put(self.inputs, _("Inputs"), middles[0], 0, room + px(14))
+        self._put(self.inputs, _("Inputs"), middles[0], 0, int(middles[1] - middles[0]) + px(12))
         self._put(self.output, titles[-1], middles[-1], under_output, room + px(2))
         while len(self.layers) < len(hidden):
             k = len(self.layers)
@@ -224,7 +224,7 @@ class LayerControls(QObject):
             ("000 " if count > 99 else "00 ") + _("neurons")
         )
         if width + px(2 * _STEPPER) > room:
-            words, width = "", px(_COUNT)
+            words, width = "", min(px(_COUNT), room + 2)
         field.setSuffix(words)
         field.setGeometry(x - width // 2, 0, width, px(ROW))
         if not self._usable:

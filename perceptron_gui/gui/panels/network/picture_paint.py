@@ -96,7 +96,9 @@ class _PictureWriter(LabelWriter):
         height, width = self.problem.dataset.picture.shape
         size = _("{width} × {height} pixels").format(width=width, height=height)
         x, y = picture.center().x(), picture.bottom() + 0.8 * self.line
-        yield self.put(size, x, y, "note", size=12)
+        label = self.put(size, x, y, "note", size=12)
+        fits = label.box.width() <= places.block[0]
+        yield label if fits else self.put(f"{width} × {height}", x, y, "note", size=12)
         for k, text in enumerate(followed.name.split(" · ", 1)[::-1] if followed else ()):
             yield self.put(text[:16], x, picture.top() - (0.8 + k) * self.line, "note", size=12)
         if self.point and self.scene.phase == "loss":

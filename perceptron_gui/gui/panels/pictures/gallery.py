@@ -4,6 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from perceptron_gui.analysis.boundary.confusion import confusion_matrix
@@ -122,6 +123,11 @@ class Gallery(QWidget):
             for name in view.sets:
                 choose = partial(self._controller.view.choose, gallery_set=name)
                 self._set_menu.addAction(_(SET_TITLES[name]), choose)
+
+    def hide_controls(self) -> None:
+        """For an exported picture. The button still says which pictures these are."""
+        self.grid.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.set_button.setText(self.set_button.text().removesuffix(" ▾"))
 
     def _follow(self) -> None:
         options = self._controller.view.options

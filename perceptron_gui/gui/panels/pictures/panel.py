@@ -22,7 +22,11 @@ from perceptron_gui.gui.kit.widgets import (
     tool_button,
 )
 from perceptron_gui.gui.panel_parts.audience import HiddenFromAudience
-from perceptron_gui.gui.panel_parts.followed_picture import DRAWING, FollowedPicture, follows_drawing
+from perceptron_gui.gui.panel_parts.followed_picture import (
+    DRAWING,
+    FollowedPicture,
+    follows_drawing,
+)
 from perceptron_gui.gui.panel_parts.followed_point import picture_to_follow
 from perceptron_gui.gui.panel_parts.option_controls import MaximiseButton, option_box
 from perceptron_gui.gui.panel_parts.pace import Pace
@@ -145,6 +149,7 @@ class PicturesPanel(Panel):
     def hide_controls(self) -> None:
         super().hide_controls()
         self._exported = True
+        self.gallery.hide_controls()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         side = round(min(0.54 * self.width(), 0.39 * self.height()))
