@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.optimizers import OPTIMIZERS
 from perceptron_gui.core.settings import Settings
 
 # Full batches of pictures are slow, and a little L2 makes the weights look like strokes.
@@ -14,6 +15,7 @@ _FOR_PICTURES = {
     "l2": 0.0005,
 }
 _PICTURE_RATES = {"sgd": 0.5, "momentum": 0.2, "rmsprop": 0.002, "adam": 0.005}
+_STEADY_BATCH = 100  # a smaller one has a noisier gradient, and needs shorter steps
 _MANY_PICTURES, _EPOCHS_FOR_MANY = 2_000, 20  # an epoch of so many has several updates
 
 
@@ -22,9 +24,17 @@ def defaults_for(dataset: Dataset) -> dict[str, Any]:
     return dict(_FOR_PICTURES) if dataset.picture else {}
 
 
-def rate_for_pictures(optimizer: str) -> float | None:
+def rate_for_pictures(optimizer: str, batch_size: int | None = None) -> float | None:
     """None where the method's usual learning rate suits pictures too."""
-    return _PICTURE_RATES.get(optimizer)
+    rate = _PICTURE_RATES.get(optimizer)
+    if not (rate and batch_size) or batch_size >= _STEADY_BATCH or OPTIMIZERS[optimizer].adaptive:
+        return rate
+    return float(f"{rate * batch_size / _STEADY_BATCH:.1g}")
+
+
+def usual_rate(optimizer: str, dataset: Dataset, batch_size: int | None = None) -> float:
+    for_pictures = rate_for_pictures(optimizer, batch_size) if dataset.picture else None
+    return for_pictures or OPTIMIZERS[optimizer].usual_rate
 
 
 def defaults_beside(given: Mapping[str, Any], dataset: Dataset) -> dict[str, Any]:
@@ -35,7 +45,7 @@ def defaults_beside(given: Mapping[str, Any], dataset: Dataset) -> dict[str, Any
     asked = Settings.of(**{**defaults, **given})
     if asked.rule.batch_size:
         del defaults["batch_size"]
-    if rate := rate_for_pictures(asked.optimizer):
+    if rate := rate_for_pictures(asked.optimizer, asked.batch_size):
         defaults["lr"] = rate
     if len(dataset) >= _MANY_PICTURES:
         defaults["epochs"] = _EPOCHS_FOR_MANY

@@ -255,6 +255,8 @@ class Dataset:
         """Where a point stands in an earlier or later version of these points, if it is there."""
         if other.columns != self.columns:
             return None
+        if other.points is self.points:
+            return row
         if self.picture and other.picture:
             same = other.pixels.rows_like(self.pixels.bytes_at(row))
         else:

@@ -151,7 +151,11 @@ class Problem:
         """The points of the update that follows `cursor` earlier points of this epoch."""
         if self.batch_size == self.size:
             return self.training
-        part = slice(cursor, cursor + self.batch_size)
+        part: slice | Ints = slice(cursor, cursor + self.batch_size)
+        if self.dataset.picture and cursor + self.batch_size > self.size:
+            # Filled up from the epoch's first pictures. After one drawing is added, the last batch
+            # would else be one picture, whose gradient undoes much of what was learned.
+            part = np.arange(cursor, cursor + self.batch_size) % self.size
         if not self.settings.shuffle:
             return self.training.take(part)
         if not self._few:
@@ -207,6 +211,12 @@ def _balancing(labels: Ints, classes: int) -> tuple[float, ...]:
     return tuple(len(labels) / (present * count) if count else 1.0 for count in counts)
 
 
+def pixel_scaler(rows: PixelRows, standardize: bool) -> Scaler:
+    """Pixels share one scale, or one that rarely has ink would be blown up."""
+    mean, std = rows.spread() if standardize else (0.0, 1.0)
+    return Scaler(np.full(rows.shape[1], mean), np.full(rows.shape[1], std or 1.0))
+
+
 class _Chosen(NamedTuple):
     """All that the inputs depend on, before standardising."""
 
@@ -224,9 +234,8 @@ class _Chosen(NamedTuple):
 @lru_cache(maxsize=2)
 def _fitted(chosen: _Chosen, standardize: bool) -> Scaler:
     dataset, columns, features = chosen
-    if dataset.picture:  # pixels share one scale, or a rarely inked one would be blown up
-        mean, std = dataset.pixels.only(dataset.training).spread() if standardize else (0.0, 1.0)
-        return Scaler(np.full(len(columns), mean), np.full(len(columns), std or 1.0))
+    if dataset.picture:
+        return pixel_scaler(dataset.pixels.only(dataset.training), standardize)
     scaler = Scaler.fit(chosen.of(dataset.points[dataset.training]), standardize)
     if CONSTANT in features:  # centring would turn the constant 1 into 0
         scaler.mean[usable(features, len(columns)).index(CONSTANT)] = 0.0

@@ -110,12 +110,14 @@ def test_the_shape_of_a_table_can_be_given_or_refused():
         ("moons --digits 3,8", "only in"),
         ("digits --hidden 512,512,512,512,512", "at most 1,000,000"),
         ("x.npz", "no labels"),
+        ("table.npz", "Save other data as a CSV file"),
         ("x.npz --label a", "only to tables"),
     ],
 )
 def test_what_cannot_work_is_refused(arguments, words):
     write_table("t.csv", slice(60))
     np.savez("x.npz", x=PICTURES[:5])
+    np.savez("table.npz", x=np.eye(4), y=[0, 1, 0, 1])
     result = command(f"train {arguments}")
     assert result.exit_code and words in result.stderr
 

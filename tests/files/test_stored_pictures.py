@@ -15,6 +15,7 @@ from perceptron_gui.core.settings import Settings
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import Experiment, load_experiment, save_experiment
 from perceptron_gui.files.experiment.exercise import Exercise, ExerciseSheet
+from perceptron_gui.lessons.report import report_on
 
 
 @pytest.fixture
@@ -122,3 +123,13 @@ def test_damage_is_named(path, place, key, value):
             archive.writestr(name, content)
     with pytest.raises(UserError, match="is damaged"):
         load_experiment(path)
+
+
+def test_the_report_tells_an_exercise_on_other_pictures_apart(tmp_path):
+    sheet = ExerciseSheet(title="t", at_least={"accuracy": 0.5}, free=("training",))
+    digits = generate(Recipe.of(name="digits", points=100), 0)
+    for name, dataset in {"a": digits, "b": digits, "c": digits.moved(0, np.ones(400))}.items():
+        exercise = Exercise(sheet, start(dataset)).signed(name, "")
+        handed_in = Experiment(exercise.given.advance(20), exercise=exercise)
+        save_experiment(tmp_path / f"{name}.perceptron", handed_in)
+    assert [row.goal_met for row in report_on(tmp_path).rows] == [True, True, None]

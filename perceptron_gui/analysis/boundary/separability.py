@@ -30,6 +30,8 @@ def linear_split(problem: Problem, bias: bool) -> LinearSplit | None:
 
     None if the solver cannot tell in time: it never guesses.
     """
+    if problem.dataset.picture:  # with hundreds of inputs it would only use up its time
+        return None
     x, labels = problem.training.inputs, problem.training.labels.astype(int)
     classes = len(problem.dataset.classes)
     # Neither step changes the answer, and both keep the solver's tolerances meaningful.

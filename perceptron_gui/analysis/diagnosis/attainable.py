@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.dataset import MIN_POINTS_TO_SPLIT, Dataset
 from perceptron_gui.core.features import Scaler
+from perceptron_gui.core.problem import pixel_scaler
 from perceptron_gui.core.tasks import r2_score
 from perceptron_gui.i18n import N_
 
@@ -78,6 +79,8 @@ def attainable(dataset: Dataset) -> Attainable:
     rows = _some(np.flatnonzero(dataset.training), _MOST_POINTS)
     held = _some(np.flatnonzero(dataset.validating), _MOST_VALIDATED)
     scaler = Scaler.fit(dataset.points[rows], standardize=True)
+    if dataset.picture:
+        scaler = pixel_scaler(dataset.pixels.only(rows), standardize=True)
     x, others = scaler.apply(dataset.points[rows]), scaler.apply(dataset.points[held])
     labels = dataset.labels[rows]
     y = labels if dataset.regression else np.eye(labels.max() + 1)[labels]

@@ -171,6 +171,13 @@ SIZE = Cause(
     ),
     (data.not_separable, regression.too_straight),
 )
+SIZE_FOR_PICTURES = Cause(
+    N_("These pictures need a larger network"),
+    N_(
+        "Each hidden neuron responds to one pattern of pixels, so more neurons can find more "
+        "patterns."
+    ),
+)
 DEPTH = Cause(
     N_("The network has more layers than it needs"),
     N_("The gradient has to pass through every layer, so a deep network is harder to train."),

@@ -16,6 +16,8 @@ _MANY_OUTSIDE = 0.15  # of the test points
 
 
 def unscaled_features(exam: Examination) -> Finding | None:
+    if exam.problem.dataset.picture:  # every pixel goes from 0 to 1
+        return None
     inputs = exam.problem.training.inputs
     if exam.settings.standardize or not (varies := np.ptp(inputs, axis=0) > 0).any():
         return None
@@ -177,7 +179,7 @@ def nothing_to_tell_apart(exam: Examination) -> Finding | None:
 
 def outside_training_range(exam: Examination) -> Finding | None:
     dataset, columns = exam.problem.dataset, exam.problem.columns
-    if not dataset.testing.any():
+    if dataset.picture or not dataset.testing.any():
         return None
     trained, tested = dataset.points[dataset.training], dataset.points[dataset.testing]
     low, high = trained.min(axis=0), trained.max(axis=0)

@@ -11,6 +11,7 @@ from perceptron_gui.analysis.diagnosis.outcome import READINGS, Outcome, jumps, 
 from perceptron_gui.analysis.neurons.health import LayerHealth, neuron_health
 from perceptron_gui.analysis.workload import at_most
 from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.data_defaults import usual_rate
 from perceptron_gui.core.history import Logged, epoch_row
 from perceptron_gui.core.run import Run, Segment
 from perceptron_gui.core.settings import STOP_RULES
@@ -47,7 +48,9 @@ class Examination:
         self.updates = run.state.step - self.stretch.state.step
         self.descends = self.problem.rule.descends
         self.rate = self.settings.rate_at(run.state.epoch)
-        self.usual_rate = self.problem.optimizer.usual_rate
+        self.usual_rate = usual_rate(
+            self.settings.optimizer, self.problem.dataset, self.settings.batch_size
+        )
         self.mini_batches = self.problem.steps_per_epoch > 1
 
     @cached_property

@@ -9,10 +9,10 @@ from perceptron_gui.analysis.diagnosis import causes
 from perceptron_gui.analysis.diagnosis.causes import Cause
 from perceptron_gui.analysis.diagnosis.examination import Examination
 from perceptron_gui.core.activations import ACTIVATIONS
+from perceptron_gui.core.data_defaults import defaults_for, usual_rate
 from perceptron_gui.core.features import PLAIN, POWERS, usable
 from perceptron_gui.core.history import Logged
-from perceptron_gui.core.optimizers import OPTIMIZERS
-from perceptron_gui.core.settings import MAX_NEURONS, NOT_GIVEN
+from perceptron_gui.core.settings import MAX_NEURONS, NOT_GIVEN, Settings
 
 Changes = dict[str, Any]
 
@@ -24,6 +24,7 @@ class Remedy(NamedTuple):
 
 Plan = tuple[Remedy, ...]  # applied in this order
 
+_WIDTHS_FOR_PICTURES = (32, 64)
 _DESCENT = Remedy(causes.RULE, {"optimizer": "sgd"})
 _TANH = Remedy(causes.ACTIVATION, {"activation": ("tanh",)})
 
@@ -38,12 +39,15 @@ def repairs(exam: Examination) -> Iterator[Remedy]:
     for name in ("output", "loss"):
         if getattr(settings, name) not in (None, usual[name]):
             yield Remedy(causes.OUTPUT, {name: None})
-    yield from (Remedy(causes.PENALTY, {n: 0.0}) for n in ("l2", "l1") if getattr(settings, n))
+    sound = Settings.of(**defaults_for(problem.dataset))
+    for name in ("l2", "l1"):
+        if getattr(settings, name) > getattr(sound, name):
+            yield Remedy(causes.PENALTY, {name: getattr(sound, name)})
     if not settings.bias:
         yield Remedy(causes.BIAS, {"bias": True})
     if settings.init != "auto" or settings.weights or settings.biases:
         yield Remedy(causes.INITIALISATION, {"init": "auto", **NOT_GIVEN})
-    if not settings.standardize:
+    if sound.standardize and not settings.standardize:
         yield Remedy(causes.SCALE, {"standardize": True})
     if settings.columns_off:
         yield Remedy(causes.INPUTS, {"columns_off": ()})
@@ -85,11 +89,17 @@ def sizes(exam: Examination) -> list[Plan]:
         shapes.append((8, 8))
     if len(hidden) < 3:
         shapes.append((min(MAX_NEURONS, max(16, width * len(hidden))),) * 2)
+    cause = causes.SIZE
+    if exam.problem.dataset.picture:
+        cause = causes.SIZE_FOR_PICTURES
+        shapes = [
+            (neurons,) for neurons in _WIDTHS_FOR_PICTURES if neurons > min(hidden, default=0)
+        ]
     also = [] if exam.descends else [_DESCENT]
     idle = ACTIVATIONS[exam.settings.activation[0]]
     if not hidden and (idle.jumps or idle.linear):
         also.append(_TANH)
-    return [(Remedy(causes.SIZE, {"hidden": shape}), *also) for shape in shapes if shape != hidden]
+    return [(Remedy(cause, {"hidden": shape}), *also) for shape in shapes if shape != hidden]
 
 
 def others(exam: Examination) -> Iterator[Remedy]:
@@ -109,7 +119,7 @@ def others(exam: Examination) -> Iterator[Remedy]:
 
 def adam(exam: Examination) -> list[Plan]:
     """At the present learning rate if that may suit it, and at its usual one."""
-    lr, usual = exam.settings.lr, OPTIMIZERS["adam"].usual_rate
+    lr, usual = exam.settings.lr, usual_rate("adam", exam.problem.dataset)
     rate = Remedy(causes.SLOW if lr < usual else causes.FAST, {"lr": usual})
     if exam.settings.optimizer == "adam":
         return [(rate,)]

@@ -19,6 +19,7 @@ _WORK_PER_LAYER_STEP = 2_000  # Python's own share of an update
 _GROWN_WORK_PER_POINT = 20  # of the hidden layers that a remedy may add
 _OPEN_TRIAL = 10_000_000  # for a run with no end, with small batches or beyond `_OPEN_EPOCHS`
 _QUICK_TRIAL = 70_000_000  # the most for one trial that nobody asked for
+_QUICK_PICTURE_TRIAL = 100_000_000  # enough for the built-in digits with 32 hidden neurons
 _QUICK_CONFIRMATION = 250_000_000  # the same for a trial on all the points, after a sample
 _QUICK_SEARCH = 1_000_000_000  # and for all trials
 _ASKED_TRIALS = 25  # a large search may cost as much as so many trials
@@ -67,8 +68,9 @@ def _trial_work(exam: Examination, points: int) -> int:
 def quick_to_try(run: Run) -> bool:
     """Whether the trials are small enough to be run without being asked for."""
     exam = Examination(run)
+    quick = _QUICK_PICTURE_TRIAL if run.dataset.picture else _QUICK_TRIAL
     return (
-        _trial_work(exam, _searched_points(exam.problem)) <= _QUICK_TRIAL
+        _trial_work(exam, _searched_points(exam.problem)) <= quick
         and _trial_work(exam, exam.problem.size) <= _QUICK_CONFIRMATION
     )
 

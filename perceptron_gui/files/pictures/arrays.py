@@ -26,6 +26,7 @@ _CHUNK = 1_000_000  # bytes or values at a time, so that no second copy of a lar
 _CHANNELS = (1, 3, 4)
 _LUMA = np.array([0.299, 0.587, 0.114])  # ITU-R 601, as in Pillow
 _SMALLEST_SIDE = 2
+_SHORTEST_ROW = 49  # a shorter row of numbers, such as four measurements, is taken for no picture
 _LIGHT_PAPER = 215  # edges of this grey or lighter are white paper
 
 
@@ -73,7 +74,7 @@ def read_array(file: IO[bytes], name: str, shape: tuple[int, ...], dtype: np.dty
 def picture_shape(name: str, stored: tuple[int, ...]) -> Shape:
     """The height and width of the pictures in an array of this shape, if it is within limits."""
     match stored:
-        case (_count, size) if size > 0 and math.isqrt(size) ** 2 == size:
+        case (_count, size) if size >= _SHORTEST_ROW and math.isqrt(size) ** 2 == size:
             shape = (math.isqrt(size), math.isqrt(size))
         case (_count, height, width):
             shape = (height, width)
@@ -88,7 +89,8 @@ def picture_shape(name: str, stored: tuple[int, ...]) -> Shape:
             "{name} has the shape {shape}. Pictures need (count, height, width), with or without "
             "colour channels, or one row for each square picture."
         )
-        raise UserError(message.format(name=name, shape=stored))
+        advice = _("Save other data as a CSV file, with a row for each point.")
+        raise UserError(f"{message.format(name=name, shape=stored)} {advice}")
     check_source_shape(name, shape)
     check_count(stored[0], small_shape(shape))
     return shape
