@@ -378,6 +378,8 @@ class Dataset:
         """Why no update can be made, if that is so."""
         if self.training.any():
             return None
+        if self.picture:
+            return _("There are no pictures to train on. Draw one, and add it to a class.")
         if self.regression:
             return _("There are no points to train on. Add some.")
         return _("There are no points to train on. Add some of two classes.")

@@ -80,15 +80,25 @@ class PointFormulas:
         (layer, k), n = neuron, self.notation
         inputs, feeding = self.point.a[layer], np.flatnonzero(into(self.network, neuron)).tolist()
         weights, biases = feeding[: len(inputs)], feeding[len(inputs) :]
-        ends = range(len(inputs)) if len(inputs) <= 3 else (0, 1, 2, len(inputs) - 1)
-        terms = [f"{self.name(weights[i])}·{symbols.source(self.problem, layer, i)}" for i in ends]
-        products = list(zip(self.parameters[weights], inputs, strict=True))
-        if self.problem.dataset.picture and not layer:  # its first pixels are blank
-            products.sort(key=lambda pair: -abs(pair[0] * pair[1]))
-        numbers = n.sum_of_products(products)
+        factors = np.column_stack([self.parameters[weights], inputs])
+
+        def term(i: int) -> str:
+            return f"{self.name(weights[i])}·{symbols.source(self.problem, layer, i)}"
+
+        if len(inputs) > max(_ALL_SHOWN, n.terms + 1):
+            # The largest weights come first, as on the diagram. Of pixels, many are blank.
+            of_pixels = self.problem.dataset.picture and not layer
+            sizes = np.abs(factors.prod(axis=1) if of_pixels else factors[:, 0])
+            order = np.argsort(-sizes, kind="stable")
+            factors = factors[order]
+            written = " + ".join([*map(term, order[: min(n.terms, 2)].tolist()), "…"])
+        else:
+            ends = range(len(inputs)) if len(inputs) <= 3 else (0, 1, 2, len(inputs) - 1)
+            written = sum_of_symbols([term(i) for i in ends])
+        numbers = n.sum_of_products(factors.tolist())
         return Formula(
             self.symbol("z", neuron),
-            " + ".join([sum_of_symbols(terms), *map(self.name, biases)]),
+            " + ".join([written, *map(self.name, biases)]),
             " + ".join([numbers, *map(n.operand, self.parameters[biases])]),
             self.point.z[layer][k],
         )

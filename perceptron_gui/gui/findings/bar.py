@@ -25,6 +25,7 @@ from perceptron_gui.i18n import _
 
 _DETAILS_WIDTH = 560
 _DETAILS_MARGIN = 12
+_GAP = '<p style="font-size: 4px">&nbsp;</p>'
 
 
 def _apply_button(clicked: Callable[[], Any]) -> QPushButton:
@@ -195,9 +196,10 @@ class FindingsBar(QWidget):
     def _paragraphs(self) -> Iterator[str]:
         for place, finding in enumerate(self.diagnoser.findings):
             if place:
-                yield '<p style="font-size: 4px">&nbsp;</p>'
+                yield _GAP
             yield paragraph(finding.title, theme().danger if finding.fault else None, bold=True)
             yield paragraph(finding.evidence)
             yield paragraph(finding.explanation, theme().muted)
-            if not place and (fix := self._fix_in_words()):
-                yield paragraph(fix, theme().accent)
+        if fix := self._fix_in_words():  # last, so that it stands over Apply
+            yield _GAP
+            yield paragraph(fix, theme().accent)

@@ -243,7 +243,9 @@ def _style_sheet(t: Theme) -> str:
     QLineEdit:disabled {{ background: {t.window}; border: 1px solid {t.rule}; }}
     QFrame[role="card"] {{ background: {t.window}; border-radius: 6px; }}
     QLabel[role="heading"] {{ font-weight: bold; }}
-    QLabel[role="changed"] {{ color: {t.accent}; font-weight: bold; }}
+    QLabel[role="changed"] {{
+        color: {t.accent}; font-weight: bold; border-top: 1px solid {t.rule}; qproperty-indent: 0;
+    }}
     QLabel[role="note"] {{ color: {t.muted}; }}
     QLabel[role="error"] {{ color: {t.danger}; }}
     QFrame[role="toast"] {{ background: {t.ink}; border-radius: 6px; }}

@@ -7,7 +7,16 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import (
+    QColor,
+    QHideEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import (
     QAbstractButton,
     QBoxLayout,
@@ -93,6 +102,24 @@ def explain(widget: QWidget, name: str, tip: str = "") -> None:
     widget.setToolTip(rich_tip(tip or name))
 
 
+class _ToolButton(QToolButton):
+    """If it appears under the pointer in the middle of a double-click, it is not pressed."""
+
+    _had_first_click = False
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._had_first_click = False
+        super().hideEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._had_first_click = True
+        super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self._had_first_click:
+            super().mouseDoubleClickEvent(event)
+
+
 def tool_button(
     name: str,
     tip: str = "",
@@ -104,7 +131,7 @@ def tool_button(
     role: str = "",
 ) -> QToolButton:
     """A flat button that shows its name, an icon called `symbol`, or both. `role` is its style."""
-    button = QToolButton()
+    button = _ToolButton()
     button.setText(name)
     button.setCheckable(checkable)
     button.setProperty("role", role)

@@ -10,6 +10,7 @@ from PySide6.QtGui import QAction, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QSizePolicy, QToolButton, QWidget
 
 from perceptron_gui.core.generators import GENERATORS
+from perceptron_gui.core.settings import describe
 from perceptron_gui.gui.kit.preferences import lesson_to_offer
 from perceptron_gui.gui.kit.theme import icon, theme
 from perceptron_gui.gui.kit.widgets import (
@@ -27,6 +28,7 @@ from perceptron_gui.gui.panel_parts.setting_fields import SettingsForm
 from perceptron_gui.gui.sidebar.changed_settings import ChangedSettings
 from perceptron_gui.gui.sidebar.data_pictures import DataPictures
 from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.opening import default_settings
 from perceptron_gui.i18n import _
 
 # Those that are always shown, and those under "More". The model is edited on its diagram.
@@ -93,9 +95,10 @@ class Sidebar(QWidget):
         buttons = row(
             *(_wide(b, "switch") for b in (self.new_button, draw, self.open_button)), spacing=3
         )
+        self.automatic = label(role="note", wrap=True)
         self._sections = {
             "data": column(self._head("data"), self.note, self.pictures, buttons),
-            "training": column(self._head("training"), self.forms["training"]),
+            "training": column(self._head("training"), self.forms["training"], self.automatic),
         }
         self.headings["training"].setText(_("Training"))
         self.changed = ChangedSettings(controller)
@@ -108,9 +111,11 @@ class Sidebar(QWidget):
         self.setLayout(column(self.scroll_area, self._changed_area, foot, stretch=(1,)))
         self.setFixedWidth(t.px(WIDTH))
         controller.changed.connect(self._name_data)
+        controller.changed.connect(self._name_automatic_settings)
         controller.view.changed.connect(self._unfold)
         controller.view.changed.connect(self._name_data)
         self._name_data()
+        self._name_automatic_settings()
         self._unfold()
         self._fit_changed()
 
@@ -155,6 +160,14 @@ class Sidebar(QWidget):
                     QWidget.setTabOrder(before, after)
             if section in self.rare_forms:
                 self.rare_forms[section].setVisible(opened)
+
+    def _name_automatic_settings(self) -> None:
+        """Pictures start with a penalty, which must not act unseen under More."""
+        run = self._controller.run
+        in_use = run.settings.l2 and run.settings.l2 == default_settings(run.dataset).l2
+        text = _("Pictures start with {setting}.").format(setting=describe({"l2": run.settings.l2}))
+        self.automatic.setText(text)
+        self.automatic.setVisible(bool(in_use))
 
     def _name_data(self) -> None:
         dataset = self._controller.run.dataset

@@ -124,6 +124,7 @@ class ViewState(QObject):
         self._part_of: object = None  # the shape of the network in which the part was selected
         self.check: Check | None = None  # the latest gradient check
         self._fitted_for: object = None
+        self._had_pictures = False
         self._columns: object = None  # of the data that the options were chosen for
         self.follow_new_data()
 
@@ -182,6 +183,12 @@ class ViewState(QObject):
             plotted = Slice.of(run.problem, plotted).columns
         if self.options.note and not same:  # an example ends
             self.choose(note=(), decimals=DECIMALS, all_digits=False, phase=None)
+        pictures, had_pictures = run.dataset.picture is not None, self._had_pictures
+        self._had_pictures = pictures
+        if pictures != had_pictures or (pictures and not same):
+            self.choose(phase=None, gallery="mistakes", shift=0)
+        if pictures and not len(run.dataset):  # the first symbol is still to be drawn
+            self.choose(strokes=())
         self.choose(plotted=plotted, target=self.options.target if same else 0, gallery_cell=None)
         self.fit()
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from perceptron_gui.analysis.explain.explanation import PHASES
 from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.i18n import _
 
 
 def walk(controller: Controller, by: int) -> None:
@@ -12,6 +13,9 @@ def walk(controller: Controller, by: int) -> None:
     controller.clock.set_playing(False)
     controller.view.reveal("view")
     if options.view != "network" or options.phase is None:
+        if options.strokes and run.dataset.picture and options.phase is None:
+            message = _("An update uses the training pictures. Your drawing comes back afterwards.")
+            controller.notified.emit(message)
         controller.view.choose(view="network", phase=options.phase or PHASES[0])
         return
     if _passes_hidden_layer(controller, by):

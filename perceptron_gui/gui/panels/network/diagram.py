@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from perceptron_gui.analysis.explain.explanation import Phase
 from perceptron_gui.analysis.neurons import edges
 from perceptron_gui.analysis.neurons.maps import all_neurons, position
 from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
@@ -77,7 +78,8 @@ class Diagram(QWidget):
             self._pulse.stop()
             if scene.flow in ("forward", "backward") and self.animated:
                 self._pulse.start()
-        if self._arrange() or with_text:
+        renamed = before and before.followed_picture != scene.followed_picture
+        if self._arrange() or with_text or renamed:
             self.write_labels()
         self.update()
 
@@ -292,6 +294,11 @@ class Diagram(QWidget):
         """The number of a weight or a bias, if one stands there."""
         numbers = (label for label in reversed(self.labels) if label.parameter is not None)
         return next((label for label in numbers if label.box.contains(point)), None)
+
+    def phase_at(self, point: QPointF) -> Phase | None:
+        """That explains the number which stands there."""
+        found = (label.explained_in for label in self.labels if label.box.contains(point))
+        return next(filter(None, found), None)
 
     def part_at(self, point: QPointF) -> Part | None:
         if not self.scene:

@@ -213,16 +213,17 @@ class DiagramEditor(Diagram):
             self.setFocus()
         self.field.hide()
 
-    def _point_at(self, part: Part | None) -> None:
+    def _point_at(self, part: Part | None, on_link: bool = False) -> None:
+        shapes = Qt.CursorShape
+        hand = shapes.PointingHandCursor if on_link or part is not None else shapes.ArrowCursor
+        self.setCursor(shapes.SizeVerCursor if isinstance(part, int) else hand)
         if part != self.pointed:
-            self.pointed, shapes = part, Qt.CursorShape
-            hand = shapes.PointingHandCursor if part is not None else shapes.ArrowCursor
-            self.setCursor(shapes.SizeVerCursor if isinstance(part, int) else hand)
+            self.pointed = part
             self.write_labels()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if not self._pressed:
-            self._point_at(self.part_at(event.position()))
+            self._point_at(self.part_at(event.position()), bool(self.phase_at(event.position())))
             return
         grip, at = self._pressed, event.position()
         moved = at - grip.at
@@ -236,6 +237,9 @@ class DiagramEditor(Diagram):
         if event.button() == Qt.MouseButton.LeftButton and self._current:
             self._finish_gesture()
             at = event.position()
+            if self.neuron and (phase := self.phase_at(at)):
+                self._controller.view.choose(phase=phase, part=self.neuron.neuron)
+                return
             part, on_number = self.part_at(at), self.label_at(at) is not None
             if isinstance(part, int):
                 self._pressed = _Grip(at, part, self._value(part), on_number)

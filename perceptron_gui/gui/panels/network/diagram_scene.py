@@ -48,6 +48,10 @@ class DiagramScene(NamedTuple):
         at_rest = self.flow is None and self.pictures is not None and not self.opened
         return self.flow == "forward" or at_rest
 
+    @property
+    def followed_picture(self) -> int | None:
+        return self.pictures.followed.row if self.pictures and self.pictures.followed else None
+
     def square_of(self, neuron: Neuron) -> int:
         """Its place in `thumbnails`, which have no squares for pixels."""
         return position(self.network, neuron) - (self.network.sizes[0] if self.pictures else 0)
@@ -56,6 +60,8 @@ class DiagramScene(NamedTuple):
     def carries_delta(self) -> bool:
         """A selected neuron's δ comes back along the weights."""
         if self.opened or self.flow != "backward" or as_in_a_textbook(self.network):
+            return False
+        if not self.frame.problem.rule.descends:  # nothing goes back
             return False
         return isinstance(self.part, Neuron) and self.part.layer != INPUTS
 

@@ -89,6 +89,6 @@ def _equations(frame: Frame, options: ViewOptions) -> Iterator[str]:
         yield paragraph(line.standardised, t.accent)
     yield paragraph(_("In raw units, as on the plot:"), t.muted)
     yield from (paragraph(text, t.accent) for text in (line.raw, line.solved) if text)
-    if network.layers[0].activation.joint:
+    if problem.task.output_for_each_class and not problem.settings.hidden:
         yield paragraph(_("The decision boundary is where the two largest z are equal."), t.muted)
     yield from (paragraph(scaling, t.muted) for scaling in line.scaling)

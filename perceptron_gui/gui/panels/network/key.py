@@ -1,5 +1,6 @@
 """The line under the diagram that says what its colours mean, and what the user can do."""
 
+from perceptron_gui.analysis.explain import symbols
 from perceptron_gui.analysis.neurons.edges import DECADES, EDGES_PER_LAYER
 from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.gui.kit.theme import theme
@@ -35,10 +36,16 @@ def notes(scene: DiagramScene, scales_targets: bool) -> list[str]:
         return [] if scene.opened else _about_pictures(scene)
     network, found = scene.network, []
     whole = not (scene.opened or as_in_a_textbook(network))
+    problem, trace = scene.frame.problem, scene.frame.trace
     if whole and scene.flow == "forward":
-        found.append(_("Bars show {name}.").format(name="a"))
+        found.append(_("Bars show {name}.").format(name="a" if problem.rule.descends else "ŷ"))
     elif whole and scene.flow == "backward":
-        found.append(_("Bars show {name}.").format(name="δ"))
+        name = "δ" if problem.rule.descends else symbols.direction(problem)
+        found.append(_("Bars show {name}.").format(name=name))
+    elif scene.shows_gradient and trace and len(trace.batch.rows) > 1:
+        found.append(_("∂L/∂w is for the batch; δ is for one point."))
+    elif scene.opened and scene.opened.layer == 0 and problem.settings.standardize:
+        found.append(_("u is x, standardised."))
     if whole and max(layer.shape[0] * layer.shape[1] for layer in network.layers) > EDGES_PER_LAYER:
         found.append(
             _("Each layer shows its {count} strongest lines.").format(count=EDGES_PER_LAYER)
@@ -60,7 +67,7 @@ def _about_pictures(scene: DiagramScene) -> list[str]:
         return []
     if alone:
         return [_("A square is a neuron's weights.")]
-    return [_("Squares: weights. Bars: a. Lines: w × a.")]
+    return [_("Squares: w. Bars: a. Lines: w × a.")]
 
 
 def hint(scene: DiagramScene, may_edit: bool) -> str:

@@ -6,7 +6,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from perceptron_gui.analysis.explain import symbols
+from perceptron_gui.analysis.explain.explanation import Phase
 from perceptron_gui.analysis.explain.notation import NEARLY_ZERO, nearly
+from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.gui.kit.theme import faded, theme
 from perceptron_gui.gui.kit.typeset import Typeset, typeset
 from perceptron_gui.gui.panels.network.diagram_scene import DiagramScene
@@ -27,6 +29,7 @@ class DiagramLabel(NamedTuple):
     tone: Tone
     backed: bool  # it lies on lines
     parameter: int | None  # that it stands for, and so lets the user edit
+    explained_in: Phase | None = None  # to which a click on it leads
 
 
 def _shortened(text: str) -> str:
@@ -82,6 +85,14 @@ class LabelWriter:
 
     def equation(self, name: str, value: float) -> str:
         return nearly(f"{name} = {self.number(value)}")
+
+    def error_of(self, neuron: Neuron) -> str:
+        """Its δ, or what the perceptron rule has in the place of one."""
+        assert self.point
+        delta = self.point.delta[neuron.layer][neuron.number]
+        if self.problem.rule.descends:
+            return self.equation("δ", delta)
+        return self.equation(symbols.direction(self.problem), 0.0 - delta)
 
     def parameter_text(self, index: int, named: bool) -> tuple[str, Tone]:
         scene, value = self.scene, self.scene.edge_values[index]

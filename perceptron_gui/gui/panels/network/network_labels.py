@@ -173,7 +173,8 @@ class _NetworkWriter(LabelWriter):
     def _number(self, neuron: Neuron) -> tuple[str, Tone] | None:
         (layer, k), point, phase = neuron, self.point, self.scene.phase
         if point and phase == "backward":
-            return self.equation("δ", point.delta[layer][k]), "backward"
+            return self.error_of(neuron), "backward"
         if point and (phase == "forward" or (phase == "loss" and layer == len(point.z) - 1)):
-            return self.equation("a", point.a[layer + 1][k]), "forward"
+            name = "a" if self.problem.rule.descends else "ŷ"
+            return self.equation(name, point.a[layer + 1][k]), "forward"
         return None

@@ -94,7 +94,7 @@ def draw_bars(painter: QPainter, scene: DiagramScene, layout: NetworkLayout) -> 
         values = np.concatenate(point.a[1:])
         shares = np.concatenate([np.abs(a) / max(1.0, np.abs(a).max()) for a in point.a[1:]])
     else:
-        values = np.concatenate(point.delta)
+        values = np.concatenate(point.delta) * (1 if scene.shows_gradient else -1)  # y − ŷ is −δ
         shares = edges.strengths(values, logarithmic=True)
     first = network.sizes[0]
     x, y, side = layout.tiles[first:].T
@@ -107,14 +107,14 @@ def draw_bars(painter: QPainter, scene: DiagramScene, layout: NetworkLayout) -> 
     tracks = np.column_stack([left, y, width, side + 1])
     draw_rectangles(painter, tracks[shown & (side >= _SMALLEST_WITH_BAR)], QColor(t.rule))
     bars = np.column_stack([left, y + (side + 1) * (1 - shares), width, (side + 1) * shares])
-    colours = lines.sign_colours(t, "forward" if forward else "backward")
+    colours = lines.sign_colours(t, None if scene.pictures else flow)
     for colour, signed in zip(colours, (values > 0, values < 0), strict=True):
         draw_rectangles(painter, bars[shown & signed], QColor(colour))
 
 
 def draw_direction(painter: QPainter, scene: DiagramScene, layout: NetworkLayout, y: float) -> None:
     """An arrowhead between each two layers, the way that the phase's numbers go."""
-    if scene.flow in ("forward", "backward"):
+    if scene.flow in ("forward", "backward") and not scene.pictures:
         middles = np.array(layout.middles)
         places = np.column_stack([(middles[:-1] + middles[1:]) / 2, [y] * (len(middles) - 1)])
         shape = "t2" if scene.flow == "forward" else "t3"

@@ -125,15 +125,14 @@ class _NeuronWriter(LabelWriter):
     def _delta(self, neuron: Neuron, total: QRectF, curve: QRectF) -> Iterator[DiagramLabel]:
         assert self.point
         layer, k = neuron
-        delta, line = self.point.delta[layer][k], self.line
-        if not self.problem.rule.descends:
-            text = self.equation(symbols.direction(self.problem), -delta)
-        else:
-            text = self.equation("δ", delta)
+        text, line = self.error_of(neuron), self.line
         # Under z, of which it is the derivative.
         y = curve.bottom() + (1.8 if self.layout.picture else -0.2) * line
         if self.layout.picture:
-            yield self.put(f"◀ {text}", total.center().x(), y, "backward", 0, backed=True)
+            label = self.put(f"◀ {text}", total.center().x(), y, "backward", 0, backed=True)
+            yield label._replace(
+                explained_in=None if self.scene.phase == "backward" else "backward"
+            )
         else:
             yield self.put(
                 f"◀ {text}", curve.left() - 4, max(y, total.bottom() + 0.7 * line), "backward", 1

@@ -70,10 +70,8 @@ def equation_labels(scene: DiagramScene, neuron: Neuron, box: QRectF) -> Iterato
     text = _("sum of the products") + (" + b" if network.bias else "")
     if network.bias:
         text += f" = {writer.number(z - bias)} + {scene.notation.operand(bias)}"
-    name = symbols.neuron(writer.problem, "z", neuron)
-    yield fitted(
-        f"{name} = {text} = {writer.number(z)}", box.center().x(), y, "forward", box.width(), 15
-    )
+    name, room = symbols.neuron(writer.problem, "z", neuron), box.width() - 20
+    yield fitted(f"{name} = {text} = {writer.number(z)}", box.center().x(), y, "forward", room, 15)
     output = writer.equation(symbols.neuron(writer.problem, "a", neuron), point.a[1][k])
     text = f"{_(network.layers[0].activation.label)} → {output}"
-    yield fitted(text, box.center().x(), y + 1.35 * line, "forward", box.width(), 15)
+    yield fitted(text, box.center().x(), y + 1.35 * line, "forward", room, 15)

@@ -12,7 +12,7 @@ from perceptron_gui.gui.panels.network.network_layout import Box, NetworkLayout
 
 # In pixels at a zoom of 1.
 _LARGEST_INPUT, _LARGEST_TEMPLATE, _LARGEST_LATER = 116, 170, 30
-_BESIDE_AN_OUTPUT = 46
+BESIDE_AN_OUTPUT = 46
 _FOR_TEXT = 46  # beside a template: its bar, its name and its output
 
 
@@ -57,7 +57,7 @@ def lay_out_pictures(
         )
     ]
     start = picture[0] + (0 if as_map else side + 0.045 * width)
-    end = left + width - (_BESIDE_AN_OUTPUT * zoom if later and not as_map else 0)
+    end = left + width - (BESIDE_AN_OUTPUT * zoom if later and not as_map else 0)
     stride = (end - start) * min(0.36, 0.66 / later) if later else 0.0
     aspect, beside = 1.0, 0.0
     if later and not as_map:

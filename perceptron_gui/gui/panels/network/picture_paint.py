@@ -17,7 +17,7 @@ from perceptron_gui.gui.panels.network import network_paint
 from perceptron_gui.gui.panels.network.diagram_scene import DiagramScene
 from perceptron_gui.gui.panels.network.labels import DiagramLabel, LabelWriter, Tone
 from perceptron_gui.gui.panels.network.network_layout import NetworkLayout
-from perceptron_gui.gui.panels.network.picture_layout import PictureLayout
+from perceptron_gui.gui.panels.network.picture_layout import BESIDE_AN_OUTPUT, PictureLayout
 from perceptron_gui.gui.state.view_options import Part
 from perceptron_gui.i18n import _
 
@@ -116,6 +116,7 @@ class _PictureWriter(LabelWriter):
         network, pictures, line = self.network, self.scene.pictures, self.line
         names, last = self.problem.dataset.class_names, len(network.layers) - 1
         predicted = pictures.followed.predicted if pictures.followed else None
+        in_circles = all(len(name) == 1 for name in names)
         for k, (x, y, side) in enumerate(self.layout.tiles[-network.sizes[-1] :].tolist()):
             label = k if network.sizes[-1] > 1 else 1  # a single output is that of the second class
             name = names[label][:_NAME_LETTERS]
@@ -128,10 +129,16 @@ class _PictureWriter(LabelWriter):
                 value = two_decimals(number)
                 value_tone = tone if label == predicted or self.scene.phase else "note"
             if last:
-                inside = name if len(name) <= 2 else name[:2]
-                size = min(14, 0.6 * side / self.zoom)
-                yield self.put(inside, x + side / 2, y + side / 2, "name", size=size)
-                yield self.put(value, x + side + 3, y + side / 2, value_tone, 0, size=12)
+                level = y + side / 2
+                if in_circles:
+                    size = min(14, 0.6 * side / self.zoom)
+                    yield self.put(name, x + side / 2, level, "name", size=size)
+                else:
+                    yield self._beside(name, x + side + 1, level - 0.36 * line)
+                    level += 0.36 * line
+                yield self.put(
+                    value, x + side + 3, level, value_tone, 0, size=12 if in_circles else 11
+                )
             elif pictures.flows:
                 size = min(13, 0.27 * side / self.zoom)
                 yield self.put(name, x + side + 3, y + 0.11 * side, "name", 0, size=size)
@@ -149,6 +156,13 @@ class _PictureWriter(LabelWriter):
                     size=size if len(name) < 4 else 12,
                 )
                 yield self.put(value, left, y + side / 2 + 0.55 * line, value_tone, 0, size=12)
+
+    def _beside(self, name: str, x: float, y: float) -> DiagramLabel:
+        """As much of an output's name as has room."""
+        cut = (name[:count] for count in range(len(name), 0, -1))
+        labels = [self.put(text, x, y, "name", 0, size=11) for text in cut]
+        room = BESIDE_AN_OUTPUT * self.zoom
+        return next((label for label in labels if label.box.width() <= room), labels[-1])
 
     def on_request(self, neuron: Neuron) -> list[DiagramLabel]:
         if not self.point:

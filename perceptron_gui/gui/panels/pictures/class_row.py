@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QContextMenuEvent, QResizeEvent
 from PySide6.QtWidgets import QInputDialog, QSizePolicy, QWidget
 
 from perceptron_gui.core.settings import MAX_CLASSES
@@ -14,7 +14,7 @@ from perceptron_gui.gui.panel_parts.followed_picture import drawn_inputs, follow
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
 
-_WIDEST = 90  # pixels
+_WIDEST, _LEAST_FOR_A_NAME = 90, 56  # pixels
 
 
 class ClassRow(QWidget):
@@ -30,7 +30,11 @@ class ClassRow(QWidget):
         self.more = tool_button(_("Rename or remove"), symbol="dots-horizontal")
         self._menu = attach_menu(self.more)
         self._menu.aboutToShow.connect(self._fill_menu)
-        parts = self._title, *self.buttons, self.add_button, STRETCH, self.more
+        # In the place of the buttons, where the names have no room on them.
+        self.list_button = tool_button(_("Add to the data as") + " ▾", role="switch")
+        self._class_list = attach_menu(self.list_button)
+        self._class_list.aboutToShow.connect(self._list_classes)
+        parts = self._title, *self.buttons, self.list_button, self.add_button, STRETCH, self.more
         self.setLayout(row(*parts, spacing=2))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._shown_for: object = None
@@ -40,6 +44,10 @@ class ClassRow(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._follow()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self.more.isEnabled():
+            self._menu.popup(event.globalPos())
 
     def _follow(self) -> None:
         controller, px = self._controller, theme().px
@@ -58,8 +66,13 @@ class ClassRow(QWidget):
                 break
         self._title.setText(text)
         room = min(room, px(_WIDEST))
+        widest = max(metrics.horizontalAdvance(str(given)) for given in classes)
+        listed = room < min(widest + px(6), px(_LEAST_FOR_A_NAME))
+        self._title.setVisible(not listed)
+        self.list_button.setVisible(listed)
+        self.list_button.setEnabled(drawn and free)
         for k, button in enumerate(self.buttons):
-            button.setVisible(k < len(classes))
+            button.setVisible(k < len(classes) and not listed)
             button.setEnabled(drawn and free)
         for button, given in zip(self.buttons, classes, strict=False):
             name = class_label(given)
@@ -72,6 +85,12 @@ class ClassRow(QWidget):
                 name,
                 _("Add the drawing to the training pictures of “{name}”.").format(name=name),
             )
+
+    def _list_classes(self) -> None:
+        self._class_list.clear()
+        for k, given in enumerate(self._controller.run.dataset.classes):
+            name = class_label(given).replace("&", "&&")
+            self._class_list.addAction(name, partial(self._add_drawing, k))
 
     def _add_drawing(self, number: int) -> None:
         controller = self._controller
@@ -87,7 +106,8 @@ class ClassRow(QWidget):
                 controller.notified.emit(message.format(name=name, count=count))
 
     def _add_class(self) -> None:
-        self._controller.edit_points(self._controller.run.dataset.with_class())
+        if self._controller.edit_points(self._controller.run.dataset.with_class()):
+            self._rename(len(self._controller.run.dataset.classes) - 1)
 
     def _fill_menu(self) -> None:
         controller, menu = self._controller, self._menu

@@ -134,7 +134,7 @@ class Gallery(QWidget):
         tabs = [
             Tab(
                 "mistakes",
-                _("Mistakes"),
+                _("Wrongly read"),
                 _("The pictures that the network reads wrongly."),
                 "alert",
             ),
