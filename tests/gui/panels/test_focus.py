@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor
+from PySide6.QtTest import QTest
 
 from perceptron_gui.analysis.explain.explanation import PHASES
 from perceptron_gui.analysis.neurons.maps import all_neurons
@@ -173,3 +174,41 @@ def test_nothing_is_clipped_or_overlaps_in_an_opened_neuron(chinese_font, start,
             assert net.diagram.neuron.neuron == neuron
             faults += [f"{phase}, {neuron}: {fault}" for fault in faults_of(net.diagram)]
     assert not faults, "\n".join(faults)
+
+
+def test_a_click_on_delta_shows_where_it_comes_from(user):
+    load(user, "moons", 3, hidden=(3,))
+    net = OnDiagram(user)
+    net.click(Neuron(0, 1))
+    assert net.formula.startswith("z") and "u is x, standardised." in net.panel.legend.text()
+    [delta] = [each for each in net.diagram.labels if each.text.startswith("◀ δ")]
+    for action in ("Move", "Press", "Release"):
+        net.mouse(action, delta.box.center().toPoint())
+    assert net.formula.startswith("δ") and net.diagram.neuron.neuron == Neuron(0, 1)
+    assert "is for the batch" in net.panel.legend.text()
+
+
+def test_a_double_click_that_closes_a_neuron_adds_no_layer(user):
+    load(user, "moons", 3, hidden=(3,))
+    net = OnDiagram(user)
+    net.click(Neuron(0, 1))
+    at = net.diagram.close_button.geometry().center()
+    for action in ("Move", "Press", "Release"):
+        net.mouse(action, at)
+    appeared = net.diagram.childAt(at)
+    assert net.diagram.card is None and appeared.text() == "1 hidden layer"  # and its ⊕
+    QTest.mouseDClick(appeared, Qt.MouseButton.LeftButton)
+    QTest.mouseRelease(appeared, Qt.MouseButton.LeftButton)
+    assert user.run.settings.hidden == (3,) and user.run.state.step == 3
+
+
+def test_the_formula_of_a_long_sum_begins_with_weights_that_the_diagram_shows(user):
+    load(user, "moons", 3, hidden=(20,))
+    net = OnDiagram(user)
+    net.click(Neuron(1, 0))
+    last = user.run.problem.network.layers[-1]
+    largest = last.weights.start + int(np.abs(net.parameters[last.weights]).argmax())
+    name, value = net.label(largest).text.split(" = ")
+    written = net.formula.split(" = ")[1]
+    assert written.startswith(name)
+    assert value in net.formula.split(" × ")[0]
