@@ -76,6 +76,8 @@ class Dataset:
     # For each column, the table's column that it was made from; empty if each is its own.
     sources: tuple[str, ...] = ()
     left_out: Mapping[str, str] = field(default_factory=dict)  # a table's columns, and why
+    # If a table's gaps were filled: each column's number, or the position of its word.
+    fillers: Mapping[str, float] = field(default_factory=dict)
     test_title: str = ""  # of the test file
     # In files of format 2, a test file took the place of the split. Such data is never split, and
     # the curves saved with it have the test points' figures in their validation columns.

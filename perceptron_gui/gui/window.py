@@ -80,9 +80,9 @@ class Window(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         # Later, so that a question does not hold up the program that the file came from.
-        QTimer.singleShot(0, self, lambda: self.documents.open_path(path))
+        QTimer.singleShot(0, self, lambda: self.documents.open_paths(paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.documents.confirm_close():

@@ -122,13 +122,14 @@ def test_gaps_get_the_values_that_they_got_in_training(train, report, predict, t
     model = train(SHIP, "--fill-gaps")
     filled_age = load_experiment(tmp_path / "m.perceptron").run.dataset.points[0, 2]
     text = "Sex,Age,Port\nmale,,\n"
-    found = report(text, "--fill-gaps")
+    found = report(text)
     expected = model.predict_proba([[0, 1, filled_age, 0, 0, 1]])
     np.testing.assert_allclose(found["probabilities"], expected)
     assert f"{filled_age:g}" in found["remarks"][0]
     train(SHIP)
     assert report(text)["predictions"] == [None]
     assert "--fill-gaps" in predict(text).stderr
+    assert "“S”" in report(text, "--fill-gaps")["remarks"][0]
 
 
 def test_a_column_that_is_switched_off_is_not_needed(train, report):

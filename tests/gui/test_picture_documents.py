@@ -152,8 +152,9 @@ def test_a_dropped_picture_is_predicted_and_shown(with_pictures, tmp_path):
     user.click(dialog.close_button)
 
 
-def test_a_dropped_folder_without_classes_is_predicted(with_pictures, folder):
-    drop(with_pictures.window, folder / "一")
+@pytest.mark.parametrize("paths", [lambda folder: [folder], lambda folder: folder.iterdir()])
+def test_several_dropped_pictures_without_classes_are_predicted(with_pictures, folder, paths):
+    drop(with_pictures.window, *paths(folder / "一"))
     dialog = shown(with_pictures, PredictDialog)
     with_pictures.until(lambda: dialog.predictions)
     assert column(dialog, "prediction") == ["一"] * 6

@@ -72,6 +72,7 @@ class DatasetRecord(Record):
     target_names: tuple[str, ...] = ()
     sources: tuple[str, ...] = ()
     left_out: dict[str, str] = {}
+    fillers: dict[str, float] = {}
     test_title: str = ""
     picture: PictureRecord | None = None
 

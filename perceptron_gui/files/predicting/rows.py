@@ -45,7 +45,8 @@ def read_new_table(path: Path, dataset: Dataset, encoding: str | None) -> tuple[
 
 
 def rows_of(table: Table, dataset: Dataset, off: Sequence[str], fill: bool) -> Cases:
-    """The columns that are switched `off` are not needed. With `fill`, gaps are filled."""
+    """The columns `off` are not needed. Gaps are filled as in training, or else with `fill`."""
+    fill = fill or bool(dataset.fillers)
     places = {name: at for name, at in _places(dataset).items() if name not in off}
     columns, notes = input_columns(table, dataset, list(places))
     check_size(len(table.lines), len(dataset.columns))
@@ -56,7 +57,7 @@ def rows_of(table: Table, dataset: Dataset, off: Sequence[str], fill: bool) -> C
         stop_if_cancelled()
         words = _words(dataset, places[name])
         values = column.numbers if words is None else word_positions(column, words)
-        coding = Coding(words, _filler(dataset, places[name], words) if fill else 0.0)
+        coding = Coding(words, _filler(dataset, name, places[name], words) if fill else 0.0)
         points[:, places[name]] = coding.inputs(values).reshape(len(values), -1)
         for row, fault in unusable_cells(column, values):
             if fill:
@@ -127,8 +128,10 @@ def _words(dataset: Dataset, places: list[int]) -> list[Label] | None:
     return [dataset.columns[k].removeprefix(f"{dataset.sources[k]}=") for k in places]
 
 
-def _filler(dataset: Dataset, places: list[int], words: list[Label] | None) -> float:
-    """Gaps that were filled at import change neither the median nor the most common word."""
+def _filler(dataset: Dataset, name: str, places: list[int], words: list[Label] | None) -> float:
+    stored = dataset.fillers.get(name)
+    if stored is not None and (words is None or stored in range(len(words))):
+        return stored
     known = dataset.points[:, places][dataset.training]
     if words is None:
         return usual_value(known[:, 0], numeric=True)

@@ -73,6 +73,7 @@ def points_of(table: Table, choice: Choice, settings: Settings | None = None) ->
         columns=tuple(name for _source, name in named),
         sources=tuple(source for source, _name in named) if worded else (),
         left_out={column.name: reason for column, reason in choice.left_out.items()},
+        fillers={c.name: coding.filler for c, coding in codings.items() if choice.fill},
         title=table.title,
     )
     notes = [*_roles(choice, worded), *account]
