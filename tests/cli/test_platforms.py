@@ -14,7 +14,7 @@ from click.testing import CliRunner
 
 from perceptron_gui.cli import display
 from perceptron_gui.cli.main import main
-from perceptron_gui.cli.train import _as_options
+from perceptron_gui.cli.options import as_options
 from perceptron_gui.files import system_errors
 from perceptron_gui.printing import Printable
 from tests.catalogue import ROOT
@@ -81,7 +81,7 @@ def test_brackets_in_a_name_are_no_wildcard(tmp_path, monkeypatch, capsys):
 
 
 def test_suggested_options_pass_through_this_systems_shell():
-    options = _as_options({"features": ("x1^2", "sin(x2)", "x1*x2"), "hidden": (8, 8), "lr": 0.1})
+    options = as_options({"features": ("x1^2", "sin(x2)", "x1*x2"), "hidden": (8, 8), "lr": 0.1})
     assert options == '--features "x1^2,sin(x2),x1*x2" --hidden "8,8" --lr 0.1'
     line = f'"{sys.executable}" -c "import sys; print(*sys.argv[1:])" {options}'
     printed = subprocess.run(line, shell=True, capture_output=True, text=True).stdout
