@@ -110,7 +110,17 @@ def _stage(preset: Mapping[str, Any], table: StageTable) -> Stage:
     empty: frozenset[PanelName] = frozenset(("loss", "gradients") if untrained else ())
     hidden = empty if table.hide is None else table.hide
     stage = Stage(
-        *(setup, pin, table.tab, hidden, table.curve, task, until, table.at_step, claims),
+        setup=setup,
+        pin=pin,
+        tab=table.tab,
+        hidden=hidden,
+        curve=table.curve,
+        gallery=table.gallery,
+        strokes=table.strokes,
+        task=task,
+        until=until,
+        at_step=table.at_step,
+        claims=claims,
         answer=table.answer,
         follow=table.follow,
         concealed=table.conceal,
@@ -119,6 +129,7 @@ def _stage(preset: Mapping[str, Any], table: StageTable) -> Stage:
         free=table.free | {"training"} if table.train else table.free,
     )
     _check_task(stage)
+    _check_pictures(stage)
     names = [name for condition in until + claims for name in condition.names]
     _check_figures(stage, [*names, table.answer] if table.answer else names)
     return stage
@@ -149,10 +160,12 @@ def _check_task(stage: Stage) -> None:
     named = Settings.of(**task.set)
     if "activation" not in task.set and (conflict := named.conflict(len(dataset.classes))):
         raise UserError(conflict)
-    size = Run.start(stage.setup.settings, dataset).problem.network.size
-    if task.weights and len(task.weights) != size:
+    network = Run.start(stage.setup.settings, dataset).problem.network
+    if task.open and task.open > network.sizes[1]:
+        raise UserError(_("“task.open” names a neuron that the first layer does not have."))
+    if task.weights and len(task.weights) != network.size:
         message = _("“task.weights” must list all {count} weights and biases.")
-        raise UserError(message.format(count=size))
+        raise UserError(message.format(count=network.size))
     unknown_class = any(label >= len(dataset.classes) for x1, x2, label in task.draw)
     if unknown_class or max(task.select or 0, stage.follow or 0) > len(dataset):
         raise UserError(_("The task names a point or a class that the data does not have."))
@@ -162,6 +175,15 @@ def _check_task(stage: Stage) -> None:
     ):
         if asked and stage.tab != tab:
             raise UserError(_("“task.{key}” needs tab = “{tab}”.").format(key=key, tab=tab))
+
+
+def _check_pictures(stage: Stage) -> None:
+    task = stage.task
+    if stage.setup.dataset.picture:
+        if task.draw:
+            raise UserError(_("“task.draw” adds points. On pictures, use “task.strokes”."))
+    elif stage.strokes or task.uses_pad or task.open:
+        raise UserError(_('“strokes”, “centring”, “shift” and “open” need data = "digits".'))
 
 
 def _check_figures(stage: Stage, names: list[str]) -> None:

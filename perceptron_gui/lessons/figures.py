@@ -17,8 +17,9 @@ from perceptron_gui.analysis.explain.explanation import Explanation, PointPass
 from perceptron_gui.analysis.gradcheck.check import Check
 from perceptron_gui.analysis.neurons.health import LayerHealth, neuron_health
 from perceptron_gui.analysis.scoring import balanced_accuracy, confusion_on, score_on_test
-from perceptron_gui.core.arrays import Bools, Floats
+from perceptron_gui.core.arrays import Bools, Floats, Ints
 from perceptron_gui.core.history import Logged
+from perceptron_gui.core.pictures import as_inputs, shifted
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Run, gradient_sizes
 from perceptron_gui.core.training import Trace, step
@@ -38,6 +39,10 @@ class LessonState(NamedTuple):
     selected: int | None = None  # a row of the dataset
     step_stage: int = 1  # of the Step tab
     check: Check | None = None  # that the learner has run in this stage
+    opened: int | None = None  # the neuron of the first layer that the diagram has opened
+    drawing: Floats | None = None  # on the pad, as one row of inputs
+    centring: bool = True  # of the drawing
+    shift: int = 0  # of the drawing, in pixels to the right
 
 
 Figure = Callable[[LessonState], float]
@@ -163,6 +168,19 @@ def _of_check(read: Callable[[Check], float]) -> Figure:
     return lambda state: read(state.check) if state.check and state.check.comparisons else math.nan
 
 
+def _sums(run: Run, points: Floats) -> Floats:
+    problem = run.problem
+    return problem.network.forward(run.state.parameters, problem.inputs_at(points)).z[-1]
+
+
+def _drawing_class(state: LessonState) -> float:
+    if state.drawing is None:
+        return math.nan
+    run = state.run
+    label = run.problem.classification.predict(_sums(run, state.drawing[None]))[0]
+    return float(run.dataset.classes[label])
+
+
 OF_THE_WINDOW: dict[str, Figure] = {
     "selected": lambda state: 0 if state.selected is None else state.selected + 1,
     "step_stage": lambda state: state.step_stage,
@@ -170,6 +188,10 @@ OF_THE_WINDOW: dict[str, Figure] = {
     "check_error": _of_check(lambda check: max(c.relative_error for c in check.comparisons)),
     "check_analytic": _of_check(lambda check: check.comparisons[0].analytic),
     "check_numeric": _of_check(lambda check: check.comparisons[0].numeric),
+    "opened": lambda state: 0 if state.opened is None else state.opened + 1,
+    "centring": lambda state: state.centring,
+    "shift": lambda state: state.shift,
+    "drawing_class": _drawing_class,
 }
 
 
@@ -196,6 +218,9 @@ _PARAMETER = re.compile(
 _POINT = re.compile(
     rf"(?:selected|point(?P<point>{_COUNT}))_"
     rf"(?:(?P<name>{'|'.join(OF_A_POINT)})|{_LAYER}(?P<letter>z|a|delta)(?P<neuron>{_COUNT})?)"
+)
+_PICTURES = re.compile(
+    r"class(?P<true>[0-9])_as(?P<read>[0-9])|shift(?P<shift>[1-9])_accuracy|wrong_pictures"
 )
 
 
@@ -226,12 +251,33 @@ def _of_point(run: Run, selected: int | None, name: re.Match[str]) -> float:
     return float(layers[_index(name["layer"]) if name["layer"] else -1][_index(name["neuron"])])
 
 
+def _read_as(run: Run, rows: Ints, shift: int) -> Ints:
+    points = as_inputs(shifted(run.dataset.pictures_at(rows), shift, 0))
+    return run.problem.classification.predict(_sums(run, points))
+
+
+def _of_pictures(run: Run, name: re.Match[str]) -> float:
+    """Of the validation pictures: class7_as9 counts the sevens that are read as nines."""
+    dataset, rows = run.dataset, run.problem.validation.rows
+    if not (dataset.picture and len(rows)):
+        return math.nan
+    digits = np.array(dataset.classes, dtype=int)
+    true, read = digits[dataset.labels[rows]], digits[_read_as(run, rows, int(name["shift"] or 0))]
+    if name["shift"]:
+        return float(np.mean(true == read))
+    if name["true"]:
+        return int(np.count_nonzero((true == int(name["true"])) & (read == int(name["read"]))))
+    return int(np.count_nonzero(true != read))
+
+
 def _read(which: Callable[[LessonState], Run | None], name: str, state: LessonState) -> float:
     run = which(state)
     if run is None:
         return math.nan
     if name in OF_A_RUN:
         return OF_A_RUN[name](run)
+    if pictures := _PICTURES.fullmatch(name):
+        return _of_pictures(run, pictures)
     with suppress(IndexError):  # the network has no such layer, neuron or input
         if point := _POINT.fullmatch(name):
             return _of_point(run, state.selected, point)
@@ -247,7 +293,9 @@ def figure_called(name: str) -> Figure:
         return lambda state: OF_AN_EXERCISE[name](state.run)
     for prefix, which in _RUNS.items():
         rest = name.removeprefix(prefix)
-        if rest in OF_A_RUN or _POINT.fullmatch(rest) or _PARAMETER.fullmatch(rest):
+        if rest in OF_A_RUN or any(
+            form.fullmatch(rest) for form in (_POINT, _PARAMETER, _PICTURES)
+        ):
             return partial(_read, which, rest)
     raise UserError(_("There is no figure called “{name}”.").format(name=name))
 

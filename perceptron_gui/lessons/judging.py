@@ -1,12 +1,12 @@
 """Has the learner done a stage's task? An explanation is only ever shown for a run that fits it."""
 
 import math
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.core.settings import Settings, describe
+from perceptron_gui.core.settings import Settings, show_value
 from perceptron_gui.i18n import _
-from perceptron_gui.lessons.challenge import comparable
+from perceptron_gui.lessons.challenge import GOAL_FIGURES, comparable, describe_changes
 from perceptron_gui.lessons.figures import LessonState
 from perceptron_gui.lessons.schema import Stage
 from perceptron_gui.lessons.setup import MAX_POINTS
@@ -25,9 +25,7 @@ def judge(stage: Stage, wanted: Settings, state: LessonState) -> TaskStatus:
 
     now, goal = (comparable(each, len(run.dataset.classes)) for each in (run.settings, wanted))
     if missing := {name: goal[name] for name in task.set if now[name] != goal[name]}:
-        return TaskStatus(
-            "waiting", _("Still to set: {settings}").format(settings=describe(missing))
-        )
+        return TaskStatus("waiting", "\n".join(_to_set(*each) for each in missing.items()))
     free = {"weights", "biases"} if task.weights else set()
     if "new_start" in task.press:
         if now["start"] == goal["start"]:
@@ -38,7 +36,7 @@ def judge(stage: Stage, wanted: Settings, state: LessonState) -> TaskStatus:
             message = _("The initial weights have changed. Undo that, or press Start over.")
             return TaskStatus("astray", message)
         message = _("This stage does not ask for: {settings}. Undo that, or press Start over.")
-        return TaskStatus("astray", message.format(settings=describe(changed)))
+        return TaskStatus("astray", message.format(settings=describe_changes(changed)))
     if len(run.segments) > 1 and not (task.weights or task.draw):
         return TaskStatus(
             "astray", _("Something was changed during training. Press Reset and train again.")
@@ -55,6 +53,13 @@ def judge(stage: Stage, wanted: Settings, state: LessonState) -> TaskStatus:
             "astray", _("This run is not the one that the stage explains. Press Start over.")
         )
     return TaskStatus("done")
+
+
+def _to_set(name: str, value: Any) -> str:
+    # Setting "Hidden layers" to 4 would read as four layers.
+    title = _(GOAL_FIGURES["neurons"]) if name == "hidden" else Settings.title(name)
+    message = _("“{setting}” is not yet set to “{value}”.")
+    return message.format(setting=title, value=show_value(name, value))
 
 
 def _fitting_points(now: Dataset, given: Dataset, drawing: bool) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import Field
 
@@ -21,6 +21,11 @@ else:
     ViewName = Literal[tuple(VIEW_SETUPS)]
 PanelName = Literal["view", "boundary", "loss", "gradients"]
 Button = Literal["play", "back", "step", "epoch", "reset", "new_start"]
+GalleryPage = Literal["mistakes", "all", "matrix"]
+_Share = Annotated[float, Field(ge=0, le=1)]
+Stroke = Annotated[tuple[tuple[_Share, _Share], ...], Field(min_length=1, max_length=200)]
+_MAX_STROKES = 20
+_FARTHEST_SHIFT = 6  # that the pad's slider has
 
 
 class _Table(Declared):
@@ -42,6 +47,14 @@ class Activity(_Table):
     press: tuple[Button, ...] = ()
     step_stage: Literal[1, 2, 3, 4] | None = None
     check: Literal["none", "no-mean", "no-slope", "wrong-sign"] | None = None
+    open: int | None = Field(default=None, ge=1)  # a neuron of the first layer
+    strokes: tuple[Stroke, ...] = Field(default=(), max_length=_MAX_STROKES)  # added on the pad
+    centring: bool | None = None
+    shift: int | None = Field(default=None, ge=-_FARTHEST_SHIFT, le=_FARTHEST_SHIFT)
+
+    @property
+    def uses_pad(self) -> bool:
+        return bool(self.strokes) or self.centring is not None or self.shift is not None
 
 
 class StageTable(_Table):
@@ -52,6 +65,8 @@ class StageTable(_Table):
     tab: ViewName | None = None
     hide: frozenset[PanelName] | None = None
     curve: Literal["loss", "log", "accuracy"] = "loss"
+    gallery: GalleryPage = "mistakes"
+    strokes: tuple[Stroke, ...] = Field((), max_length=_MAX_STROKES)
     task: dict[str, Any] = Field(default_factory=dict)
     until: tuple[str, ...] = ()
     at_step: int | None = Field(None, ge=1)
@@ -72,6 +87,8 @@ class Stage:
     tab: str | None
     hidden: frozenset[PanelName]
     curve: str
+    gallery: GalleryPage
+    strokes: tuple[Stroke, ...]  # on the pad as the stage opens
     task: Activity
     until: tuple[Condition, ...]  # the learner has done the task
     at_step: int | None  # the step that the explanation is about, if the run can go past it

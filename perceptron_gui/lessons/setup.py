@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 import numpy as np
 from pydantic import Field
 
+from perceptron_gui.core.data_defaults import defaults_for, rate_for_pictures
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.declared import Declared
 from perceptron_gui.core.generators import generate
@@ -22,7 +23,7 @@ _MAX_STEPS = 100_000
 LabelledPoint = tuple[float, float, Annotated[int, Field(ge=0, lt=MAX_CLASSES)]]  # x₁, x₂, class
 Speed = Literal[1, 3, 10, 30, 60, 250, 1000, "top"]  # steps a second
 _DATA_KEYS = {"data", "rows", "values"}  # each names the points, so the latest replaces the others
-_RECIPE_KEYS = {"data": "name", "points": "points", "noise": "noise"}
+_RECIPE_KEYS = {"data": "name", "points": "points", "noise": "noise", "digits": "digits"}
 
 
 class _Extras(Declared):
@@ -62,6 +63,8 @@ class Setup(NamedTuple):
             dataset = Dataset.of_values(rows[:, :1], rows[:, 1])
         else:
             dataset = generate(recipe, settings.seed)
+        if dataset.picture:
+            settings = _for_pictures(dataset, values)
         Run.start(settings, dataset)  # refuses settings that do not go together
         return cls(settings, dataset, extras.step, extras.speed)
 
@@ -72,3 +75,14 @@ class Setup(NamedTuple):
             progress(run.state.step / self.step)
             run = run.advance(min(100, self.step - run.state.step))
         return run
+
+
+def _for_pictures(dataset: Dataset, values: Mapping[str, Any]) -> Settings:
+    """What `values` leaves out is as the window has it for pictures."""
+    defaults = defaults_for(dataset)
+    method = Settings.of(optimizer=values.get("optimizer", defaults["optimizer"]))
+    if not method.rule.descends:  # the perceptron rule has no batches and no penalty
+        defaults = {"standardize": defaults["standardize"]}
+    if rate := rate_for_pictures(method.optimizer):
+        defaults["lr"] = rate
+    return Settings.of(**(defaults | dict(values)))

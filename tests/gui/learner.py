@@ -1,12 +1,15 @@
 """Takes a lesson as a learner does: with the mouse and the keys."""
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
 from perceptron_gui.analysis.explain.explanation import PHASES
 from perceptron_gui.analysis.gradcheck.bugs import BUGS
+from perceptron_gui.analysis.neurons.maps import position
+from perceptron_gui.analysis.neurons.response import Neuron
+from perceptron_gui.gui.panels.pictures.panel import PicturesPanel
 from tests.gui.cells import pick, press, type_in_cell
 from tests.gui.driver import LEFT, RIGHT
 
@@ -31,6 +34,10 @@ class Learner:
     @property
     def network(self):
         return self.user.area.views.panel("network")
+
+    @property
+    def pictures(self):
+        return self.user.window.findChild(PicturesPanel)
 
     @property
     def page(self):
@@ -101,7 +108,32 @@ class Learner:
                 pick(on_screen(check.bug_box), BUGS[task.check].title)
             self.click(check.run_button)
             user.finish_jobs()
+        if task.open:
+            self.open_neuron(task.open)
+        for stroke in task.strokes:
+            self.draw_stroke(stroke)
+        if task.centring is not None:
+            self.click(self.pictures.centring)
+        for _pixel in range(task.shift or 0):
+            QTest.keyClick(on_screen(self.pictures.shift), Qt.Key.Key_Right)
         user.settle()
+
+    def open_neuron(self, number):
+        diagram = on_screen(self.network.diagram)
+        place = position(self.user.run.problem.network, Neuron(0, number - 1))
+        x, y, side = diagram.places.tiles[place]
+        QTest.mouseClick(diagram, LEFT, pos=QPointF(x + side / 2, y + side / 2).toPoint())
+        self.user.settle()
+
+    def draw_stroke(self, stroke, lift=True):
+        pad = on_screen(self.pictures.pad)
+        places = [(QPointF(x, y) * pad.width()).toPoint() for x, y in stroke]
+        QTest.mousePress(pad, LEFT, pos=places[0])
+        for place in places[1:]:
+            QTest.mouseMove(pad, place)
+        if lift:
+            QTest.mouseRelease(pad, LEFT, pos=places[-1])
+        self.user.settle()
 
     def set(self, name, value):
         user, field = self.user, self.panel.form.fields[name]
@@ -127,13 +159,13 @@ class Learner:
         if words.startswith("Drag"):
             self._drag_line()
             return
-        type_in = self._type_in_table if "table" in words else self.type_on_diagram
+        type_in = self.type_in_table if "table" in words else self.type_on_diagram
         self.user.activate()
         for index, value in enumerate(weights):
             if self.user.run.state.parameters[index] != value:
                 type_in(index, f"{value:g}")
 
-    def _type_in_table(self, index, text):
+    def type_in_table(self, index, text):
         table = on_screen(self.network.details("weights").table)
         row, neuron = divmod(index, self.user.run.problem.network.sizes[1])
         type_in_cell(self.user, table, row, table.header[1 + neuron], text)

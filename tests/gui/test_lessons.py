@@ -4,12 +4,14 @@ import re
 from pathlib import Path
 
 import pytest
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit
 
 from perceptron_gui.gui.tutor.panel import Answer
 from perceptron_gui.gui.tutor.place import finished_stages
 from perceptron_gui.lessons.catalogue import built_in
 from perceptron_gui.lessons.figures import value_of
+from tests.gui.driver import LEFT
 from tests.gui.learner import Learner
 
 SMALL = (1024, 600)
@@ -116,6 +118,43 @@ def test_play_at_the_end_of_a_stage_names_no_hidden_setting(user):
     user.until(lambda: user.run.stopped)
     learner.press("step")
     assert "ends at epoch 200" in user.toast
+
+
+def test_a_drawing_is_judged_when_the_pen_is_lifted(user):
+    learner = Learner(user)
+    learner.start("templates", 3)
+    learner.predict()
+    learner.draw_stroke([(0.75, 0.3), (0.75, 0.7)])  # beside the 3
+    assert learner.place.doing
+    learner.draw_stroke(learner.place.stage.task.strokes[0], lift=False)
+    assert learner.place.doing
+    pad = learner.pictures.pad
+    QTest.mouseRelease(pad, LEFT, pos=pad.rect().center())
+    user.until(lambda: learner.place.result, 5)
+    assert "the neuron reads 8" in learner.page
+
+
+def test_another_neuron_and_an_emptied_pad_get_a_word(user):
+    learner = Learner(user)
+    learner.start("reading-digits", 3)
+    learner.predict()
+    learner.open_neuron(2)
+    assert "another neuron" in learner.panel.hint.text()
+    learner.click(learner.panel.skip_button)
+    learner.ready()
+    learner.predict()
+    learner.click(learner.pictures.clear_button)
+    learner.click(learner.pictures.centring)
+    assert learner.place.doing and "The pad is empty" in learner.panel.hint.text()
+
+
+def test_the_weights_of_a_template_can_be_typed_in_the_table(user):
+    learner = Learner(user)
+    learner.start("templates", 7)
+    learner.type_in_table(210, "1")
+    learner.type_in_table(400, "-0.1")
+    user.settle()
+    assert "You solved it" in learner.page
 
 
 def test_a_lesson_written_for_the_released_manual_still_plays(user):

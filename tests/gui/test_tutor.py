@@ -118,7 +118,7 @@ def test_a_setting_made_too_late_asks_for_a_reset(user, learner):
     learner.predict()
     learner.hurry()
     learner.press("play")
-    assert learner.panel.hint.text() == "Still to set: Learning rate 30"
+    assert learner.panel.hint.text() == "“Learning rate” is not yet set to “30”."
     learner.set("lr", 30)
     assert "Press Reset" in learner.panel.hint.text() and not learner.place.result
     learner.press("reset")

@@ -69,7 +69,8 @@ def test_the_manuals_example_works(folder):
     stage = load_lesson(folder).stages[0]
     run, (pin,) = stage.runs(lambda share: None)
     wanted = run.settings.changed(optimizer="adam")
-    assert judge(stage, wanted, LessonState(run, run, pin)).hint == "Still to set: Method Adam"
+    hint = judge(stage, wanted, LessonState(run, run, pin)).hint
+    assert hint == "“Method” is not yet set to “Adam”."
     trained = run.edited(wanted, run.dataset).complete()
     assert judge(stage, wanted, LessonState(trained, run, pin)).state == "done"
 
@@ -116,6 +117,9 @@ def test_files_saved_by_notepad_are_read(folder):
         ("lesson.toml", 'press = ["play"]', "weights = [1]", "all 33 weights"),
         ("lesson.toml", 'press = ["play"]', "select = 201", "does not have"),
         ("lesson.toml", 'press = ["play"]', 'check = "none"', "needs tab"),
+        ("lesson.toml", 'press = ["play"]', "shift = 3", 'need data = "digits"'),
+        ("lesson.toml", 'press = ["play"]', "open = 9", "first layer does not have"),
+        ("lesson.toml", 'press = ["play"]', "strokes = [[[0.5, 2]]]", "strokes"),
         ("en.md", "# Adam\n", "", "one title"),
         ("en.md", "### Do", "### Activity", "Stage 1: It needs “### Predict”"),
         ("en.md", "[x]", "[ ]", "the right one"),

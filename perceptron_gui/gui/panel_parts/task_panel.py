@@ -43,12 +43,15 @@ def wrapped(text: str, role: str = "") -> QLabel:
 def what_is_free(challenge: Challenge, form: SettingsForm) -> QLabel:
     """Names what is free besides the settings in `form`."""
     names = [name for name in challenge.free_settings if name not in form.fields]
-    names += sorted(challenge.free & {"weights", "points"})
-    if not names:
-        return wrapped(_("Everything else is locked."), "note")
-    text = _("You may change on the plot: {names}.")
-    text = text if "points" in names else _("You may change on the network's diagram: {names}.")
-    return wrapped(text.format(names=" · ".join(map(title_of, names))), "note")
+    sentences = []
+    if names:
+        text = _("You may change on the network's diagram: {names}.")
+        sentences.append(text.format(names=" · ".join(map(title_of, names))))
+    if "weights" in challenge.free:
+        sentences.append(_("You may set the weights and biases by hand."))
+    if "points" in challenge.free:
+        sentences.append(_("You may change the points."))
+    return wrapped("\n".join(sentences) or _("Everything else is locked."), "note")
 
 
 class TaskPanel(QFrame):

@@ -33,9 +33,17 @@ def _miss(stage: Stage, scene: LessonState) -> str:
     if task.weights and _has_other_weights(stage, scene):
         return _("These numbers are not what the task asks for. Try again.")
     if task.select and scene.selected not in (None, task.select - 1):
+        if run.dataset.picture:
+            message = _("That is another picture. Click picture {number:,}.")
+            return message.format(number=task.select)
         places = np.column_stack([run.dataset.points, run.dataset.labels])[:, :2]
         place = ", ".join(map(figure, places[task.select - 1]))
         return _("That is another point. Click the one at ({place}).").format(place=place)
+    if task.open and scene.opened not in (None, task.open - 1):
+        message = _("That is another neuron. Open neuron {number} of the first layer.")
+        return message.format(number=task.open)
+    if task.uses_pad and stage.strokes and scene.drawing is None:
+        return _("The pad is empty. Press Start over to get the drawing back.")
     if task.check and scene.check and (scene.check.bug or "none") != task.check:
         return _("That check had another choice of planted bug. Change it, and check again.")
     return ""

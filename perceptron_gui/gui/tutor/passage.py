@@ -14,6 +14,8 @@ from perceptron_gui.gui.kit.widgets import (
 # Spaces at which a line must not break: in "z = 0", "(3, 1)", "ln 2" and "90 %".
 _TIES = re.compile(r" [=≈<>≥←] (?!\*\*)|(?<=[0-9₁]), (?=[^ ]+\))| %| [×/] |(?<=\S )[+−=≈] |\bln ")
 _JOINTS = re.compile(r"(?<=/)(?=[∂n])|(?<=′)(?=\()")  # nor inside "∂L/∂b", "1/n" and "f′(z)"
+_PHASE = re.compile(r"(?<=\*\*[1-4]) (?=[A-Z\u4e00-\u9fff])")  # nor in "3 Backward"
+_CHINESE_TERM = re.compile(r"[\u4e00-\u9fff]{2,6}")  # nor, if it is bold, in a term
 _MARKDOWN = QTextDocument.MarkdownFeature.MarkdownNoHTML  # CommonMark, in which tags stay text
 
 
@@ -22,8 +24,17 @@ def _document(markdown: str) -> QTextDocument:
     document.setDefaultFont(QApplication.font())
     unbroken = _TIES.sub(lambda tie: tie[0].replace(" ", "\N{NO-BREAK SPACE}"), markdown)
     unbroken = _JOINTS.sub("\N{WORD JOINER}", unbroken)
-    document.setMarkdown(unbroken, _MARKDOWN)
+    unbroken = _PHASE.sub("\N{NO-BREAK SPACE}", unbroken)
+    document.setMarkdown(_with_whole_terms(unbroken), _MARKDOWN)
     return document
+
+
+def _with_whole_terms(markdown: str) -> str:
+    parts = markdown.split("**")
+    for k in range(1, len(parts), 2):
+        if _CHINESE_TERM.fullmatch(parts[k]):
+            parts[k] = "\N{WORD JOINER}".join(parts[k])
+    return "**".join(parts)
 
 
 def plain_text(markdown: str) -> str:

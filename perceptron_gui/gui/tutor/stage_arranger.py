@@ -9,10 +9,12 @@ from typing import get_args
 import shiboken6
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QFrame, QMainWindow, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QMainWindow, QWidget
 
 from perceptron_gui.analysis.explain.explanation import PHASES
+from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.gui.kit.theme import faded, theme
+from perceptron_gui.gui.panel_parts.followed_picture import drawn_inputs
 from perceptron_gui.gui.panels.network.panel import NetworkPanel
 from perceptron_gui.gui.state.clock import SPEEDS
 from perceptron_gui.gui.state.controller import Controller
@@ -59,6 +61,12 @@ class StageArranger(QObject):
         canvas = self._workspace.area.boundary.canvas
         return bool(canvas.stroke) or canvas.held_handles is not None
 
+    @property
+    def drawing(self) -> bool:
+        """Whether a stroke, or a move of the pad's slider, may be unfinished."""
+        held = QApplication.mouseButtons() != Qt.MouseButton.NoButton
+        return held and self._controller.locks.activity.uses_pad
+
     def show_panel(self, panel: QWidget | None) -> None:
         self._workspace.show_beside("lesson", panel)
 
@@ -75,6 +83,8 @@ class StageArranger(QObject):
             findings=False,  # until the task is done, they would give the answer away
             log_loss_axis=stage.curve == "log",
             accuracy_curve=stage.curve == "accuracy",
+            gallery=stage.gallery,
+            strokes=stage.strokes,
             **VIEW_SETUPS[stage.tab or "network"],
         )
         view.restore(options)
@@ -110,14 +120,37 @@ class StageArranger(QObject):
         if task.check:
             bug = None if task.check == "none" else task.check
             view.choose(**VIEW_SETUPS["check"], bug=bug, checking=True)
+        if task.open:
+            neuron = Neuron(0, task.open - 1)
+            view.choose(view="network", part=neuron, opened=neuron)
+            yield True
+        yield from self._work_pad(task)
+
+    def _work_pad(self, task: Activity) -> Iterator[bool]:
+        view = self._controller.view
+        if task.uses_pad:
+            self._controller.selection.choose(None)
+        if task.strokes:
+            view.choose(strokes=(*view.options.strokes, *task.strokes))
+            yield True
+        if task.centring is not None:
+            view.choose(centring=task.centring)
+            yield True
+        if task.shift is not None:
+            view.choose(shift=task.shift)
 
     def scene(self, opening: LessonState) -> LessonState:
-        controller, phase = self._controller, self._controller.view.options.phase
+        controller, options = self._controller, self._controller.view.options
+        phase, opened, picture = options.phase, options.opened, controller.run.dataset.picture
         return opening._replace(
             run=controller.run,
             selected=controller.selection.row,
             step_stage=PHASES.index(phase) + 1 if phase else 0,
             check=controller.view.check,
+            opened=opened.number if opened and opened.layer == 0 else None,
+            drawing=drawn_inputs(options, picture) if picture and options.strokes else None,
+            centring=options.centring,
+            shift=options.shift,
         )
 
     def point_at(self, task: Activity | None) -> None:

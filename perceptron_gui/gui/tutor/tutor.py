@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from perceptron_gui.errors import UserError
@@ -26,6 +26,8 @@ from perceptron_gui.lessons.figures import LessonState
 from perceptron_gui.lessons.judging import TaskStatus, is_right, judge
 from perceptron_gui.lessons.schema import Lesson
 
+_RELEASE_MS = 100
+
 
 class Tutor(QObject):
     """Made once. It keeps the learner's place while the window's contents are rebuilt."""
@@ -37,6 +39,8 @@ class Tutor(QObject):
         self.panel: LessonPanel | None = None
         self._arranger = StageArranger(controller, window)
         self.demonstration = Demonstration(controller, self._arranger)
+        self._until_release = QTimer(self, interval=_RELEASE_MS, singleShot=True)
+        self._until_release.timeout.connect(self._watch)
         controller.clock.frame_ready.connect(self._watch)
         controller.selection.changed.connect(self._watch)
         controller.editor.lesson_ended.connect(self._end)
@@ -158,6 +162,9 @@ class Tutor(QObject):
         if controller.locks.activity is not place.stage.task:  # the window is leaving this stage
             return
         if self._arranger.dragging:  # a frame follows the release
+            return
+        if self._arranger.drawing:  # no frame follows this release
+            self._until_release.start()
             return
         stage, scene = place.stage, self._arranger.scene(place.opening)
         if challenge := controller.locks.challenge:
