@@ -54,7 +54,7 @@ def test_the_surface_is_darker_where_the_loss_is_high(user):
         at = user.pixel(x, y, panel.plot)
         return max(image.pixelColor(at.x() + k, at.y()).lightness() for k in range(-3, 4))
 
-    assert lightness(3, 0) > lightness(3, 2.7) > lightness(-2, 2.7)  # losses 0.05, 0.09 and 1.7
+    assert lightness(3, 0) > lightness(3, 2.7) > lightness(-1.5, 2.7)  # losses 0.05, 0.09 and 1.5
 
 
 def test_a_click_restarts_from_there_in_a_view_that_stands_still_and_is_undone(user):

@@ -1,12 +1,18 @@
-"""The Data, Loss surface, Activation and Compare views on digits."""
+"""The views, exercises and recovery on digits."""
 
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox
 
 from perceptron_gui.core.recipe import Recipe
-from tests.gui.cells import click_cell, column_of, pick, press
+from perceptron_gui.files.experiment.archive import load_experiment
+from perceptron_gui.lessons.report import report_on
+from tests.gui.answers import answering, choose, filling
+from tests.gui.cells import click_cell, column_of, pick, press, prose
+from tests.gui.panels.test_check import checked
+from tests.gui.test_exercises import hand_in
 
 
 @pytest.fixture
@@ -60,3 +66,34 @@ def test_many_initialisations_are_few_and_open_as_they_were_scored(digits):
     assert len(result.records()) == 10
     assert not tab.table.has_thumbnails
     np.testing.assert_allclose(result.open(3).head.parameters, result.stack.parameters[3])
+
+
+def test_the_gradient_check_passes(digits):
+    assert prose(checked(digits).verdict).startswith("Passed")
+
+
+def test_an_exercise_on_digits_is_set_solved_and_handed_in(digits, tmp_path):
+    def set_it(dialog):
+        QTest.keyClicks(dialog.title, "Digits")
+        dialog.bound.setText("80")
+        dialog.limits["epoch"].setValue(20)
+        with answering(tmp_path / "task"):
+            digits.click(dialog.save_button)
+
+    with filling(set_it):
+        choose(digits.window, "Save as exercise")
+    assert (tmp_path / "task.perceptron").stat().st_size < 50_000
+    digits.window.documents.open_path(tmp_path / "task.perceptron")
+    digits.until(lambda: digits.controller.locks.challenge)
+    digits.train(40)
+    hand_in(digits, tmp_path / "Ann", "Ann")
+    assert [row.goal_met for row in report_on(tmp_path).rows if row.name] == [True]
+
+
+def test_a_drawing_reaches_a_small_recovery_copy(digits, tmp_path):
+    drawing = np.linspace(0, 1, 400)
+    digits.controller.edit_points(digits.run.dataset.added(drawing, 3))
+    digits.until(lambda: list(tmp_path.glob("**/recovery/*.perceptron")))
+    (copy,) = tmp_path.glob("**/recovery/*.perceptron")
+    assert copy.stat().st_size < 700_000
+    np.testing.assert_allclose(load_experiment(copy).run.dataset.points[400], drawing, atol=0.002)
