@@ -321,7 +321,7 @@ def train(
 
     `X` may also be pictures (n, height, width). They, and "digits", have defaults of their own.
     `task` is "classification" or "regression", in which `y` may be (n, targets). Left out, it
-    follows from `y`: more than ten different numbers are a quantity.
+    follows from `y`: words, two numbers, or a few small whole numbers that repeat are classes.
     The other keywords are the fields of `Settings`, such as hidden=(4,), activation="tanh", lr=0.1,
     epochs=200 and batch_size=None; built-in data also takes `points`, and `noise` or `digits`.
     Bad input raises ValueError.

@@ -98,14 +98,12 @@ def test_faint_pictures_keep_the_scale_of_training(tmp_path):
         assert np.array_equal(pictures_of(predict_files(run, [path])), faint * 17)
 
 
-def test_a_training_picture_reaches_the_network_much_as_it_did_in_training(tmp_path):
+def test_a_training_picture_reaches_the_network_as_it_did_in_training(tmp_path):
     folder = write_folder(tmp_path, "abc")
     run = trained(read_picture_set(folder))
     result = predict_files(run, [folder])
     assert result.lines[0].id == "a/0.png"
-    # The size of the ink is measured from the training pictures, to the nearest pixel.
-    difference = pictures_of(result) / 255 - run.dataset.pictures_at(slice(None)) / 255
-    assert np.abs(difference).mean() < 0.02
+    assert np.array_equal(pictures_of(result), run.dataset.pictures_at(slice(None)))
 
 
 def test_a_row_with_a_gap_has_a_reason_and_a_narrow_table_is_refused(run, tmp_path):

@@ -25,7 +25,7 @@ def dataset_of(found: PictureSet, title: str = "") -> Dataset:
             )
         )
     labels, classes = as_classes(found.labels, len(found.pictures))
-    fill = fill_for(found.pictures)
+    fill = found.fill or fill_for(found.pictures)
     dataset = Dataset.of_pictures(found.pictures, labels, classes, fill, found.shades, title=title)
     if found.test is None or found.test.labels is None:
         return dataset

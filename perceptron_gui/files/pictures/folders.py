@@ -62,7 +62,7 @@ class _Reader:
             )
             raise UserError(message.format(name=training_folder))
         test_files = self._files(test_folder) if test_folder else []
-        shape, fill = _treatment(files)
+        shape, fill, centred = _treatment(files)
         check_count(max(len(files), len(test_files)), shape)
         as_numbers = all(_is_number(file.label) for file in files + test_files if file.label)
         training = self._read(files, shape, fill, as_numbers)
@@ -73,7 +73,8 @@ class _Reader:
         if test and test_folder:
             message = _("The pictures in {name} are the test pictures.")
             notes.append(message.format(name=self._name(test_folder)))
-        return replace(training, notes=(*notes, *self._omissions()), test=test)
+        notes += self._omissions()
+        return replace(training, notes=tuple(notes), test=test, fill=fill if centred else None)
 
     def _parts(self) -> tuple[Path, Path | None]:
         """The folders of the training pictures and of the test pictures."""
@@ -168,8 +169,8 @@ class _Reader:
         return _as_text(path.relative_to(self._root).as_posix())
 
 
-def _treatment(files: list[_File]) -> tuple[Shape, float | None]:
-    """The `shape` and `fill` for all files, judged by a sample of them."""
+def _treatment(files: list[_File]) -> tuple[Shape, float | None, bool]:
+    """The `shape` and `fill` for all files, and whether they are centred. A sample decides."""
     sample = []
     for file in files[:: max(1, len(files) // _SAMPLE)]:
         with suppress(UserError):  # it is reported when all are read
@@ -177,10 +178,10 @@ def _treatment(files: list[_File]) -> tuple[Shape, float | None]:
     shapes = [(grey.shape[0], grey.shape[1]) for grey in sample]
     drawings = [grey for grey in sample if is_drawing(grey)]
     if 2 * len(drawings) < len(sample):
-        return small_shape(max(shapes, key=shapes.count)), None
+        return small_shape(max(shapes, key=shapes.count)), None, False
     if len(set(shapes)) == 1 and max(shapes[0]) <= MAX_SIDE:
-        return shapes[0], FILL
-    return SHAPE, FILL
+        return shapes[0], FILL, False
+    return SHAPE, FILL, True
 
 
 def _is_hidden(name: str) -> bool:

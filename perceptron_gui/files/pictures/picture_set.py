@@ -28,6 +28,7 @@ class PictureSet:
     notes: tuple[str, ...] = ()  # what was done, for the user to read
     test: "PictureSet | None" = None
     shades: tuple[float, float] | None = None  # paper and full ink, if they were read as numbers
+    fill: float | None = None  # if the reader centred and scaled them itself
 
 
 def fill_for(pictures: Pixels) -> float | None:

@@ -16,7 +16,8 @@ _SMALL_BATCH = 32
 @lru_cache(maxsize=8)
 def rate_for(settings: Settings, dataset: Dataset) -> float:
     """`automatic_rate`, or less where a regression on this data would diverge at it."""
-    if dataset.picture and (for_pictures := rate_for_pictures(settings.optimizer)):
+    for_pictures = rate_for_pictures(settings.optimizer, settings.batch_size)
+    if dataset.picture and for_pictures:
         return for_pictures
     rate = automatic_rate(settings, len(dataset.classes))
     return with_stable_rate(settings.changed(lr=rate), dataset).lr if dataset.regression else rate

@@ -185,10 +185,8 @@ class ViewState(QObject):
             self.choose(note=(), decimals=DECIMALS, all_digits=False, phase=None)
         pictures, had_pictures = run.dataset.picture is not None, self._had_pictures
         self._had_pictures = pictures
-        if pictures != had_pictures or (pictures and not same):
-            self.choose(phase=None, gallery="mistakes", shift=0)
-        if pictures and not len(run.dataset):  # the first symbol is still to be drawn
-            self.choose(strokes=())
+        if pictures != had_pictures or (pictures and not len(run.dataset)):  # a new beginning
+            self.choose(phase=None, gallery="mistakes", shift=0, strokes=())
         self.choose(plotted=plotted, target=self.options.target if same else 0, gallery_cell=None)
         self.fit()
 

@@ -174,6 +174,37 @@ def test_a_drawing_joins_the_data_in_mid_training_and_undo_takes_it_out(user, pa
     assert len(user.run.dataset) == count
 
 
+def naming(name):
+    def answer(dialog):
+        dialog.setTextValue(name)
+        dialog.accept()
+        dialog.reject = lambda: None  # or `filling` would take the answer back
+
+    return answer
+
+
+def test_long_class_names_are_listed_and_captioned_in_full(user, pad):
+    dataset = user.run.dataset
+    for label in range(10):
+        dataset = dataset.renamed(label, f"garment {label}")
+    user.controller.edit_points(dataset)
+    user.train(20)
+    assert pad.gallery.grid.caption(pad.listed[0]).count("garment") == 2
+    pad.draw(placed(written(3)))
+    assert not pad.panel.classes.buttons[0].isVisible()
+    user.pick(pad.panel.classes.list_button, "garment 7")
+    assert len(user.run.dataset) == len(dataset) + 1 and user.run.dataset.labels[-1] == 7
+
+
+def test_other_pictures_start_without_the_last_ones_walk_shift_and_drawing(user, pad):
+    pad.draw(placed(written(3)))
+    user.controller.view.choose(shift=4, gallery="matrix", phase="backward")
+    pad.click(user.window.workspace.sidebar.pictures.draw_button)
+    options = user.options
+    assert (options.strokes, options.shift, options.phase) == ((), 0, None)
+    assert "Draw a symbol" in pad.gallery.grid.listed.notice and pad.gallery.grid.isVisible()
+
+
 def test_ten_drawings_of_each_symbol_are_enough_to_learn_them(user, pad):
     random = np.random.default_rng(0)
 
@@ -184,7 +215,9 @@ def test_ten_drawings_of_each_symbol_are_enough_to_learn_them(user, pad):
     pad.click(user.window.workspace.sidebar.pictures.draw_button)
     assert len(user.run.dataset) == 0 and not pad.panel.classes.buttons[0].isEnabled()
     while len(user.run.dataset.classes) < len(SYMBOLS):
-        pad.click(pad.panel.classes.add_button)
+        with filling(naming("cross")):
+            pad.click(pad.panel.classes.add_button)
+    assert user.run.dataset.class_names[-1] == "cross"
     for label in list(range(len(SYMBOLS))) * 10:
         draw(SYMBOLS[label])
         pad.add_as(label)
@@ -198,17 +231,12 @@ def test_ten_drawings_of_each_symbol_are_enough_to_learn_them(user, pad):
 
 
 def test_classes_are_renamed_and_removed_from_the_class_row(user, pad):
-    def rename(dialog):
-        dialog.setTextValue("R&D <b>")
-        dialog.accept()
-        dialog.reject = lambda: None  # or `filling` would take the answer back
-
     user.controller.loader.load_data(oblong_pictures())
     user.settle()
     row = pad.panel.classes
     row.more.menu().aboutToShow.emit()
     entry = next(each for each in row.more.menu().actions() if each.text() == "Rename “edge”…")
-    with filling(rename):
+    with filling(naming("R&D <b>")):
         entry.trigger()
     user.pick(row.more, "Remove “corner” and its pictures")
     assert pad.reading.names == ("R&D <b>", "foot") and len(user.run.dataset) == 60

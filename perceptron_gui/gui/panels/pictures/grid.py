@@ -55,9 +55,15 @@ class PictureGrid(QAbstractScrollArea):
         return self.width() - self.verticalScrollBar().sizeHint().width()
 
     @property
+    def _caption_lines(self) -> int:
+        """Two names have room on one line only if they are as short as digits."""
+        names = self.listed.dataset.class_names if self.listed else []
+        return 2 if any(len(name) > 1 for name in names) else 1
+
+    @property
     def _cell(self) -> tuple[float, float]:
         width = self._room / self._columns
-        return width, width + theme().px(_CAPTION - _GAP + 2)
+        return width, width + theme().px(self._caption_lines * _CAPTION - _GAP + 2)
 
     @property
     def _lines_in_sight(self) -> int:
@@ -93,16 +99,15 @@ class PictureGrid(QAbstractScrollArea):
         true = names[int(dataset.labels[row])]
         if predicted is None or not self._is_wrong(row):
             return true
-        if len(true) + len(names[predicted[row]]) > 4:
-            return f"{true[:3]}→{names[predicted[row]][:3]}"
-        return f"{true} → {names[predicted[row]]}"
+        gap = "\n" if self._caption_lines > 1 else " "
+        return f"{true}{gap}→ {names[predicted[row]]}"
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         row = self._row_at(event.position())
         self.chosen.emit(None if row == self.selected else row)
 
     def _row_at(self, at: QPointF) -> int | None:
-        below = theme().px(_CAPTION)
+        below = theme().px(self._caption_lines * _CAPTION)
         hits = (
             row for row, box in self.boxes().items() if box.adjusted(0, 0, 0, below).contains(at)
         )
@@ -139,10 +144,10 @@ class PictureGrid(QAbstractScrollArea):
                 if row == self.selected:
                     painter.setPen(QPen(QColor(t.accent), 3))
                     painter.drawRect(box)
-                text = self.caption(row)
                 painter.setPen(QColor(t.danger if self._is_wrong(row) else t.muted))
                 under = QRectF(box.left() - 3, box.bottom(), box.width() + 6, t.px(_CAPTION))
                 elide = painter.fontMetrics().elidedText
-                painter.drawText(
-                    under, centred, elide(text, Qt.TextElideMode.ElideRight, int(under.width()))
-                )
+                for line in self.caption(row).splitlines():
+                    text = elide(line, Qt.TextElideMode.ElideRight, int(under.width()))
+                    painter.drawText(under, centred, text)
+                    under.translate(0, under.height() - 2)

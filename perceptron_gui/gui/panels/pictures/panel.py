@@ -76,7 +76,11 @@ def _reading(frame: Frame, followed: FollowedPicture | None) -> Reading:
         texts = [f"{100 * share:.0f} %" for share in shares]
     else:
         texts = [""] * (len(names) - len(outputs))
-        texts += [two_decimals(each) for each in outputs]
+        # Steps of 0 and 1 would not show why a class wins, which is by the largest z.
+        if output.jumps:
+            texts += [f"z = {two_decimals(each)}" for each in z]
+        else:
+            texts += [two_decimals(each) for each in outputs]
     known = followed.row != DRAWING and followed.predicted is not None
     wrong = bool(known and followed.predicted != dataset.labels[followed.row])
     return Reading(names, tuple(shares.round(3).tolist()), tuple(texts), followed.predicted, wrong)
@@ -99,7 +103,7 @@ class NetworkInput(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.image:
             with QPainter(self) as painter:
-                draw_picture(painter, self.image, QRectF(self.rect()).adjusted(0, 0, -1, -1))
+                draw_picture(painter, self.image, QRectF(self.rect()).adjusted(1, 1, -1, -1))
 
 
 class PicturesPanel(Panel):
@@ -131,7 +135,8 @@ class PicturesPanel(Panel):
     def _lay_out(self) -> None:
         px, maximise = theme().px, MaximiseButton(self.controller.view, "boundary", self)
         self._left = boxed(column(row(self.title, self.clear_button), self.pad))
-        self._bars_title.setFixedHeight(self.clear_button.sizeHint().height())
+        for title in (self.title, self._bars_title):
+            title.setFixedHeight(self.clear_button.sizeHint().height())
         right = column(row(self._bars_title, maximise), self.bars, stretch=(0, 1))
         gets = label(_("What the network gets"), "note")
         knobs = row(self.centring, self.shift, self._shift_text, spacing=px(8))
@@ -166,7 +171,9 @@ class PicturesPanel(Panel):
         short = self.height() < theme().px(_ROOM_FOR_ALL)
         self._for_the_drawing.setVisible(not (shows_matrix and short))
         self.shift.setValue(options.shift)
-        self.shift.setEnabled(follows_drawing(options, self.controller.selection.row))
+        selected = self.controller.selection.row
+        self.shift.setEnabled(follows_drawing(options, selected))
+        self.centring.setEnabled(selected is None and options.phase is None)
         shift = f"{options.shift:+d}".replace("-", "−") if options.shift else "0"
         self._shift_text.setText(_("Shift: {pixels}").format(pixels=shift), shift)
 
@@ -196,7 +203,7 @@ class PicturesPanel(Panel):
         if followed and of_the_data:
             self.title.setText(followed.name, followed.name.split(" · ", 1)[1])
         else:
-            self.title.setText(title)
+            self.title.setText(followed.name if followed and self._exported else title)
         self.clear_button.setEnabled(followed is not None)
         self.bars.show_reading(_reading(frame, followed))
         if computed.gallery:
