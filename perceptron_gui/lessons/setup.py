@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 import numpy as np
 from pydantic import Field
 
-from perceptron_gui.core.data_defaults import defaults_for, rate_for_pictures
+from perceptron_gui.core.data_defaults import defaults_beside
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.declared import Declared
 from perceptron_gui.core.generators import generate
@@ -63,8 +63,7 @@ class Setup(NamedTuple):
             dataset = Dataset.of_values(rows[:, :1], rows[:, 1])
         else:
             dataset = generate(recipe, settings.seed)
-        if dataset.picture:
-            settings = _for_pictures(dataset, values)
+        settings = Settings.of(**(defaults_beside(values, dataset) | values))
         Run.start(settings, dataset)  # refuses settings that do not go together
         return cls(settings, dataset, extras.step, extras.speed)
 
@@ -75,14 +74,3 @@ class Setup(NamedTuple):
             progress(run.state.step / self.step)
             run = run.advance(min(100, self.step - run.state.step))
         return run
-
-
-def _for_pictures(dataset: Dataset, values: Mapping[str, Any]) -> Settings:
-    """What `values` leaves out is as the window has it for pictures."""
-    defaults = defaults_for(dataset)
-    method = Settings.of(optimizer=values.get("optimizer", defaults["optimizer"]))
-    if not method.rule.descends:  # the perceptron rule has no batches and no penalty
-        defaults = {"standardize": defaults["standardize"]}
-    if rate := rate_for_pictures(method.optimizer):
-        defaults["lr"] = rate
-    return Settings.of(**(defaults | dict(values)))
