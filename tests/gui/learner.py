@@ -114,8 +114,11 @@ class Learner:
             self.draw_stroke(stroke)
         if task.centring is not None:
             self.click(self.pictures.centring)
-        for _pixel in range(task.shift or 0):
-            QTest.keyClick(on_screen(self.pictures.shift), Qt.Key.Key_Right)
+        if task.shift:
+            user.activate()
+            on_screen(self.pictures.shift).setFocus()
+            for _pixel in range(task.shift):
+                QTest.keyClick(self.pictures.shift, Qt.Key.Key_Right)
         user.settle()
 
     def open_neuron(self, number):
