@@ -111,7 +111,7 @@ class Settings(Declared):
     hidden: Annotated[tuple[LayerWidth, ...], Listed] = Field(
         (),
         max_length=MAX_LAYERS,
-        title=N_("Hidden layers"),
+        title=N_("Hidden neurons"),
         description=N_(
             "Neurons in each hidden layer. With none, the model is a single neuron. Try one layer "
             "of 4 on XOR."

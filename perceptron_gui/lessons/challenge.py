@@ -104,7 +104,7 @@ def _in_full(name: str, value: float) -> str:
 
 def describe_changes(changes: dict[str, Any]) -> str:
     def phrase(name: str, value: Any) -> str:
-        if name == "hidden":  # "Hidden layers 4" would read as four layers
+        if name == "hidden":
             return f"{_(GOAL_FIGURES['neurons'])} {' + '.join(map(str, value)) or 0}"
         return title_of(name) if name in ACTIONS else describe({name: value})
 

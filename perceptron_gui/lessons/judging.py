@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.settings import Settings, show_value
 from perceptron_gui.i18n import _
-from perceptron_gui.lessons.challenge import GOAL_FIGURES, comparable, describe_changes
+from perceptron_gui.lessons.challenge import comparable, describe_changes
 from perceptron_gui.lessons.figures import LessonState
 from perceptron_gui.lessons.schema import Stage
 from perceptron_gui.lessons.setup import MAX_POINTS
@@ -56,10 +56,8 @@ def judge(stage: Stage, wanted: Settings, state: LessonState) -> TaskStatus:
 
 
 def _to_set(name: str, value: Any) -> str:
-    # Setting "Hidden layers" to 4 would read as four layers.
-    title = _(GOAL_FIGURES["neurons"]) if name == "hidden" else Settings.title(name)
     message = _("“{setting}” is not yet set to “{value}”.")
-    return message.format(setting=title, value=show_value(name, value))
+    return message.format(setting=Settings.title(name), value=show_value(name, value))
 
 
 def _fitting_points(now: Dataset, given: Dataset, drawing: bool) -> bool:

@@ -60,7 +60,8 @@ def key_formulas(
         return f.weighted_sum(neuron), fit
     if phase in (None, "forward") and neuron.layer == f.last and f.scales_targets:
         return f.weighted_sum(neuron), f.prediction(neuron.number)
-    draws_a_line = not (network.layers[0].activation.joint or problem.dataset.regression)
+    dataset = problem.dataset
+    draws_a_line = not (network.layers[0].activation.joint or dataset.regression or dataset.picture)
     if phase is None and neuron.layer == 0 and draws_a_line:
         if reason := why_no_line(problem, f.parameters, neuron.number):
             return f.weighted_sum(neuron), reason

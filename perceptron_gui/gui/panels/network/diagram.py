@@ -280,8 +280,12 @@ class Diagram(QWidget):
 
     def _paint_halos(self, painter: QPainter, zoom: float) -> None:
         for part in {self.selected, self.pointed}:
-            if isinstance(part, int):
+            if isinstance(part, int) and not self._is_pixel_weight(part):
                 lines.draw_halo(painter, self.line_of(part), zoom)
+
+    def _is_pixel_weight(self, index: int) -> bool:
+        assert self.scene
+        return self.scene.pictures is not None and self.scene.network.locate(index)[0] == 0
 
     def _progress(self, scene: DiagramScene) -> float | None:
         """How far from the inputs the dots are, while they move."""

@@ -29,7 +29,9 @@ class Foot(QWidget):
         self.phases.chosen.connect(self._choose_phase)
         self.close_button = tool_button(_("Close the explanation"), "", self._close, symbol="close")
         tip = _("Go through one update phase by phase, and then through the next update. (W)")
-        self.next_button = tool_button(_("Next"), tip, partial(walk, controller, 1), role="link")
+        self.next_button = tool_button(
+            _("Next phase"), tip, partial(walk, controller, 1), role="link"
+        )
         self.row = row(self.phases, self.close_button, self.next_button, spacing=4)
         self.setLayout(self.row)
         self.setFixedHeight(theme().px(28))
@@ -45,7 +47,7 @@ class Foot(QWidget):
         self.phases.setVisible(phase is not None)
         self.close_button.setVisible(explaining)
         words = {None: _("Explain one step"), "update": _("Apply it")}
-        self.next_button.setText(words.get(phase, _("Next")) + " ▸")
+        self.next_button.setText(words.get(phase, _("Next phase")) + " ▸")
         self.next_button.setMinimumWidth(theme().px(84))
 
     def _choose_phase(self, phase: Phase) -> None:

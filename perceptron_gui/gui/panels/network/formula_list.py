@@ -65,6 +65,8 @@ def _as_html(line: Line, n: Notation) -> str:
 
 def _equations(frame: Frame, options: ViewOptions) -> Iterator[str]:
     problem, parameters, t = frame.problem, frame.run.state.parameters, theme()
+    if problem.dataset.picture:  # its boundary would have a term for every pixel
+        return
     network = problem.network
     neuron = neuron_of(network, parameter_of(network, options.part))
     if neuron.layer:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 from perceptron_gui.analysis.explain import symbols
 from perceptron_gui.analysis.neurons.maps import position
 from perceptron_gui.analysis.neurons.response import Neuron
+from perceptron_gui.core.arrays import Floats
 from perceptron_gui.formatting import two_decimals
 from perceptron_gui.gui.kit.items import draw_rectangles, draw_squares
 from perceptron_gui.gui.kit.pixel_images import draw_picture
@@ -57,6 +58,7 @@ def draw_neurons(painter: QPainter, scene: DiagramScene, layout: NetworkLayout) 
         beside = np.column_stack([x + side + 3, y + side - small, small]).round()
         places = beside if _shows_both(scene) else tiles[:count]
         draw_squares(painter, pictures.flows, places, outline, smooth=False)
+    _mark_selected_pixel(painter, scene, tiles)
     predicted = pictures.followed.predicted if pictures.followed else None
     if has_hidden:
         for k, (x, y, side) in enumerate(tiles[-outputs:].tolist()):
@@ -70,6 +72,22 @@ def draw_neurons(painter: QPainter, scene: DiagramScene, layout: NetworkLayout) 
     )
 
 
+def _mark_selected_pixel(painter: QPainter, scene: DiagramScene, tiles: Floats) -> None:
+    picture = scene.frame.problem.dataset.picture
+    if not (picture and isinstance(scene.part, int)):
+        return
+    layer, source, number = scene.network.locate(scene.part)
+    if layer or source is None:
+        return
+    (x, y, side), longer = tiles[number].tolist(), max(picture.shape)
+    down, across = divmod(source, picture.width)
+    down, across = down + (longer - picture.height) // 2, across + (longer - picture.width) // 2
+    pixel = side / longer
+    painter.setPen(QPen(QColor(theme().accent), 2))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(QRectF(x + across * pixel - 1, y + down * pixel - 1, pixel + 2, pixel + 2))
+
+
 def picture_labels(
     scene: DiagramScene, layout: NetworkLayout, places: PictureLayout, asked: set[Part | None]
 ) -> list[DiagramLabel]:
@@ -80,8 +98,12 @@ def picture_labels(
             found += writer.on_request(part)
         elif isinstance(part, int):
             text, tone = writer.parameter_text(part, named=True)
-            x0, y0, x1, y1 = layout.segments[part].tolist()
-            found.append(writer.put(text, (x0 + x1) / 2, (y0 + y1) / 2, tone, 0.5, True, part))
+            x, y = layout.segments[part].reshape(2, 2).mean(axis=0).tolist()
+            layer, _source, number = scene.network.locate(part)
+            if layer == 0:  # it has no line, so it stands under its neuron's picture
+                left, top, side = layout.tiles[position(scene.network, Neuron(0, number))].tolist()
+                x, y = left + side / 2, top + side + 0.8 * writer.line
+            found.append(writer.put(text, x, y, tone, 0.5, True, part))
     return found
 
 

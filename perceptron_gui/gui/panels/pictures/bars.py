@@ -39,7 +39,7 @@ class Bars(QWidget):
         pitch = min(t.px(_WIDEST_ROW), self.height() / max(1, len(reading.names)))
         widest = max(map(metrics.horizontalAdvance, reading.names), default=0)
         left = min(widest + t.px(10), self.width() // 3)
-        longest = "z = −00.00" if any("z" in text for text in reading.texts) else "100 %"
+        longest = "z = −00.00" if any("=" in text for text in reading.texts) else "100 %"
         span = self.width() - left - metrics.horizontalAdvance(longest) - t.px(12)
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), t.paper)

@@ -28,9 +28,9 @@ class Pad(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         controller.view.changed.connect(self._repaint)
 
-    def show_picture(self, picture: QImage | None) -> None:
-        if not self._drawing and picture != self.picture:
-            self.picture = picture
+    def show_picture(self, picture: QImage | None, invitation: str) -> None:
+        if not self._drawing and (picture, invitation) != (self.picture, self.invitation):
+            self.picture, self.invitation = picture, invitation
             self.update()
 
     def clear(self) -> None:

@@ -75,12 +75,11 @@ def _reading(frame: Frame, followed: FollowedPicture | None) -> Reading:
     if output.joint or (output.gives_probability and len(outputs) == 1):
         texts = [f"{100 * share:.0f} %" for share in shares]
     else:
-        texts = [""] * (len(names) - len(outputs))
         # Steps of 0 and 1 would not show why a class wins, which is by the largest z.
-        if output.jumps:
-            texts += [f"z = {two_decimals(each)}" for each in z]
-        else:
-            texts += [two_decimals(each) for each in outputs]
+        letter, values = ("z", z) if output.jumps else ("a", outputs)
+        texts = [f"{letter} = {two_decimals(each)}" for each in values]
+        if len(values) == 1:  # it stands beside the class that it chooses
+            texts = [texts[0] if k == followed.predicted else "" for k in range(len(names))]
     known = followed.row != DRAWING and followed.predicted is not None
     wrong = bool(known and followed.predicted != dataset.labels[followed.row])
     return Reading(names, tuple(shares.round(3).tolist()), tuple(texts), followed.predicted, wrong)
@@ -196,9 +195,9 @@ class PicturesPanel(Panel):
         image = ink_image(followed.pixels if followed else np.zeros(dataset.picture.shape))
         of_the_data = followed is not None and followed.row != DRAWING
         self.input.show_image(image)
-        self.pad.show_picture(image if of_the_data else None)
         digits = all(name.isdecimal() for name in dataset.class_names) and not dataset.drawn.all()
-        self.pad.invitation = _("Draw a digit here.") if digits else _("Draw here.")
+        invitation = _("Draw a digit here.") if digits else _("Draw here.")
+        self.pad.show_picture(image if of_the_data else None, invitation)
         title = _("Draw a digit") if digits else _("Draw")
         if followed and of_the_data:
             self.title.setText(followed.name, followed.name.split(" · ", 1)[1])
