@@ -156,6 +156,8 @@ class LossPanel(Panel):
         empty = not (run.head.step or run.stopped or frame.pins)
         invites = empty and not self.controller.locks.locked("training")
         self.plot.notice = _("Press Play to train.") if invites else ""
+        if not (empty or run.head.epoch or frame.pins or frame.problem.rule.descends):
+            self.plot.notice = _("The first epoch has not ended.")
         self.header.offer_menu(not empty or options.accuracy_curve or options.log_loss_axis)
         if chart:
             self.plot.show_chart(chart, "", None if run.at_head else frame.epoch)
