@@ -63,7 +63,7 @@ def _until_learned(w, goal):
 
 
 def _pad_delays(w):
-    """From each move of the mouse until the bars of a frame that was asked for after it are painted."""
+    """From each move of the mouse until the bars of that very drawing are painted."""
     panel, random, times = w.window.workspace.area.pictures, np.random.default_rng(0), []
     request, draw, paint = panel.request, panel.draw, panel.bars.paintEvent
     seen = {}  # the strokes, at each stage on their way to the screen

@@ -84,7 +84,7 @@ class Monkey:
         self._answering.timeout.connect(self._answer)
         self._answering.start()
 
-    def play(self, actions):
+    def play(self, actions, prefers_pictures=False):
         moves = {self.draw: 5, self.poke: 10, self.key: 3, self.menu: 3, self.undo: 2}
         moves |= {self.scrub: 1, self.pin: 0.7, self.compare_row: 1, self.other_data: 0.5}
         moves |= {self.enter_lesson: 0.5, self.lesson_button: 1, self.type_weight: 0.4}
@@ -96,12 +96,13 @@ class Monkey:
         moves |= {self.new: 0.4, self.form: 0.8, self.rename_class: 0.2}
         moves |= {self.pictures: 0.8}
         on_pictures = {self.add_drawing: 6, self.gallery: 5, self.class_row: 3, self.draw: 6}
+        on_points = {self.pictures: 50} if prefers_pictures else {}
         replacing = (self.kill, self.paste, self.open, self.other_data, self.compare_row)
         replacing += (self.other_shape, self.example, self.exercise, self.new, self.pictures)
         move = None
         for number in range(actions):
             regrets = move in replacing and self.random.random() < 0.4
-            now = moves | on_pictures if self._shows_pictures() else moves
+            now = moves | (on_pictures if self._shows_pictures() else on_points)
             move = self.undo if regrets else self.random.choices(list(now), now.values())[0]
             self.do(move)
             if number % 100 == 0:

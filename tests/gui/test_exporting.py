@@ -89,7 +89,7 @@ def test_the_clipboard_gets_the_panels_on_screen(user):
     user.key(Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
     image = QGuiApplication.clipboard().image()
     assert image.size().toTuple() == (2560, 1440)
-    assert image.pixelColor(400, 1300).name() == theme().paper  # inside the empty loss plot
+    assert image.pixelColor(400, 1240).name() == theme().paper  # inside the empty loss plot
     QGuiApplication.clipboard().clear()
 
 

@@ -20,16 +20,19 @@ ACTIONS = int(os.environ.get("MONKEY_ACTIONS", "300"))
 
 
 @pytest.mark.timeout(120 + ACTIONS // 4)
-def test_random_use_loses_no_work_and_raises_no_exception_or_qt_warning(qtbot, tmp_path, qtlog):
+@pytest.mark.parametrize("on_pictures", [False, True])
+def test_random_use_loses_no_work_and_raises_no_exception_or_qt_warning(
+    qtbot, tmp_path, qtlog, on_pictures
+):
     monkey = Monkey(int(os.environ.get("MONKEY_SEED", "0")), tmp_path)
     try:
         with qtbot.captureExceptions() as exceptions:
-            monkey.play(ACTIONS)
+            monkey.play(ACTIONS // 2, on_pictures)
     finally:
         monkey.stop()
     if exceptions:
         raise ExceptionGroup("in the window", [error for _kind, error, _trace in exceptions[:20]])
-    assert monkey.done.total() == ACTIONS
+    assert monkey.done.total() == ACTIONS // 2
 
 
 def do_nothing(*_arguments):
