@@ -12,7 +12,7 @@ from perceptron_gui.gui.state import document
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.document import Document
 from perceptron_gui.gui.state.view_options import ViewState
-from tests.gui.ledger import LostWork
+from tests.gui.ledger import LostWork, points_of
 from tests.gui.likeness import Leak
 from tests.gui.monkey import Monkey
 
@@ -99,3 +99,17 @@ def test_the_monkey_notices_a_leak_that_only_a_widget_holds(tmp_path, move):
     QLabel("left over", monkey.window.workspace.area.views.panel("compare")).show()
     with pytest.raises(Leak, match="left over"):
         play(monkey, f"{move} " * 3)
+
+
+def test_drawn_pictures_come_back_after_a_kill(tmp_path):
+    monkey = Monkey(0, tmp_path)
+    monkey.buttons = ("restore",)
+    try:
+        for move in (monkey.pictures, monkey.add_drawing, monkey.add_drawing):
+            monkey.do(move)
+        drawn = points_of(monkey.window.controller.run.dataset)
+        assert len(drawn) == 2 and drawn <= monkey.ledger.owed
+        monkey.do(monkey.kill)
+        assert points_of(monkey.window.controller.run.dataset) == drawn
+    finally:
+        monkey.stop()

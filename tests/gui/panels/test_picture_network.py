@@ -112,7 +112,8 @@ def misplaced_controls(panel, more=()):
 
 
 def covered_templates(diagram):
-    tiles = diagram.places.tiles[400 : 400 + diagram.scene.network.sizes[1]]
+    sizes = diagram.scene.network.sizes
+    tiles = diagram.places.tiles[sizes[0] : sizes[0] + sizes[1]]
     squares = [QRectF(x, y, side, side) for x, y, side in tiles.tolist()]
     for label in diagram.labels:
         if label.text and any(map(label.box.adjusted(2, 2, -2, -2).intersects, squares)):
@@ -150,6 +151,17 @@ def test_nothing_is_cut_off_or_covered(user, pad, chinese_font, language):
             user.controller.view.choose(part=None)
             faults += [(hidden, size, each) for each in sorted(set(found))]
     assert not faults, "\n".join(map(str, faults))
+
+
+@pytest.mark.parametrize("hidden", [(), (4,)])
+def test_long_names_of_classes_cover_nothing(user, pad, hidden):
+    user.controller.loader.load_data(oblong_pictures(classes=("WWWWWWWWWW", "a long name", "→")))
+    user.set("hidden", hidden)
+    for size in SIZES:
+        user.window.resize(*size)
+        for phase in (None, "update"):
+            diagram = user.phase(phase).diagram
+            assert [*faults_of(diagram), *covered_templates(diagram)] == [], (size, phase)
 
 
 @pytest.mark.parametrize("hidden", [(512,), (512, 64)])

@@ -13,7 +13,7 @@ from perceptron_gui.gui.panels.network.network_layout import Box, NetworkLayout
 # In pixels at a zoom of 1.
 _LARGEST_INPUT, _LARGEST_TEMPLATE, _LARGEST_LATER = 116, 170, 30
 BESIDE_AN_OUTPUT = 46
-_FOR_TEXT = 46  # beside a template: its bar, its name and its output
+BESIDE_A_TEMPLATE = 46  # beside a template: its bar, its name and its output
 
 
 class PictureLayout(NamedTuple):
@@ -63,7 +63,7 @@ def lay_out_pictures(
     if later and not as_map:
         aspect = 1.18  # for the bar
     elif not as_map:
-        beside = _FOR_TEXT * zoom
+        beside = BESIDE_A_TEMPLATE * zoom
     room = (start, top, end - start - later * stride, height)
     first, block = _grid(network.sizes[1], room, aspect, beside, _LARGEST_TEMPLATE * zoom)
     tiles.append(first)

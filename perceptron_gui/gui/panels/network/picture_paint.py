@@ -18,7 +18,7 @@ from perceptron_gui.gui.panels.network import network_paint
 from perceptron_gui.gui.panels.network.diagram_scene import DiagramScene
 from perceptron_gui.gui.panels.network.labels import DiagramLabel, LabelWriter, Tone
 from perceptron_gui.gui.panels.network.network_layout import NetworkLayout
-from perceptron_gui.gui.panels.network.picture_layout import BESIDE_AN_OUTPUT, PictureLayout
+from perceptron_gui.gui.panels.network.picture_layout import BESIDE_A_TEMPLATE, BESIDE_AN_OUTPUT, PictureLayout
 from perceptron_gui.gui.state.view_options import Part
 from perceptron_gui.i18n import _
 
@@ -150,41 +150,37 @@ class _PictureWriter(LabelWriter):
                 number, tone = self._value(Neuron(last, k))
                 value = two_decimals(number)
                 value_tone = tone if label == predicted or self.scene.phase else "note"
+            # A single template has no neighbour for its name to run into.
+            edge = x + side + BESIDE_A_TEMPLATE * self.zoom if network.sizes[-1] > 1 else np.inf
             if last:
                 level = y + side / 2
                 if in_circles:
                     size = min(14, 0.6 * side / self.zoom)
                     yield self.put(name, x + side / 2, level, "name", size=size)
                 else:
-                    yield self._beside(name, x + side + 1, level - 0.36 * line)
-                    level += 0.36 * line
+                    edge = x + side + 1 + BESIDE_AN_OUTPUT * self.zoom
+                    yield self._name(name, x + side + 1, level - 0.38 * line, edge, 11)
+                    level += 0.38 * line
                 yield self.put(
                     value, x + side + 3, level, value_tone, 0, size=12 if in_circles else 11
                 )
             elif pictures.flows:
                 size = min(13, 0.27 * side / self.zoom)
-                yield self.put(name, x + side + 3, y + 0.11 * side, "name", 0, size=size)
+                yield self._name(name, x + side + 3, y + 0.11 * side, edge, size)
             else:
                 left, size = (
                     x + side + min(side / 7, 8 * self.zoom) + 3,
                     min(17, 0.4 * side / self.zoom),
                 )
-                yield self.put(
-                    name,
-                    left,
-                    y + side / 2 - 0.55 * line,
-                    "name",
-                    0,
-                    size=size if len(name) < 4 else 12,
-                )
+                size = size if len(name) < 3 else 11
+                yield self._name(name, left, y + side / 2 - 0.55 * line, edge, size)
                 yield self.put(value, left, y + side / 2 + 0.55 * line, value_tone, 0, size=12)
 
-    def _beside(self, name: str, x: float, y: float) -> DiagramLabel:
-        """As much of an output's name as has room."""
+    def _name(self, name: str, x: float, y: float, edge: float, size: float) -> DiagramLabel:
+        """As much of an output's name as has room before `edge`."""
         cut = (name[:count] for count in range(len(name), 0, -1))
-        labels = [self.put(text, x, y, "name", 0, size=11) for text in cut]
-        room = BESIDE_AN_OUTPUT * self.zoom
-        return next((label for label in labels if label.box.width() <= room), labels[-1])
+        labels = [self.put(text, x, y, "name", 0, size=size) for text in cut]
+        return next((label for label in labels if label.box.right() <= edge), labels[-1])
 
     def on_request(self, neuron: Neuron) -> list[DiagramLabel]:
         if not self.point:
