@@ -43,12 +43,12 @@ def _name(w):
     return "-".join(map(str, w.controller.run.problem.network.sizes))
 
 
-def _frames(dataset):
+def _frames(dataset, seconds):
     """With a digit on the pad."""
     for hidden, view in _CASES:
         with _opened(dataset, hidden, view) as w:
             trace(w.window.workspace.area.pictures.pad, placed(written(3)))
-            yield f"{_name(w)}, {view}", f"{w.rates(4)[0]:.1f}"
+            yield f"{_name(w)}, {view}", f"{w.rates(seconds)[0]:.1f}"
 
 
 def _until_learned(w, goal):
@@ -65,24 +65,21 @@ def _until_learned(w, goal):
 def _pad_delays(w):
     """From each move of the mouse until the bars of that very drawing are painted."""
     panel, random, times = w.window.workspace.area.pictures, np.random.default_rng(0), []
-    request, draw, paint = panel.request, panel.draw, panel.bars.paintEvent
+    show, paint = panel.bars.show_reading, panel.bars.paintEvent
     seen = {}  # the strokes, at each stage on their way to the screen
 
-    def requested():
-        seen["asked"] = w.controller.view.options.strokes
-        return request()
-
-    def drawn(*arguments):
-        seen["drawn"] = seen.get("asked")
-        draw(*arguments)
-        panel.bars.update()  # also if they come out the same
+    def shown(reading):
+        seen["shown"] = w.controller.view.options.strokes  # the panel reads the newest
+        show(reading)
+        if seen["shown"] != seen.get("painted"):
+            panel.bars.update()  # also if the bars come out the same
 
     def painted(event):
         paint(event)
-        if seen.get("painted") != seen.get("drawn"):
-            seen.update(painted=seen["drawn"], at=perf_counter())
+        if seen.get("painted") != seen.get("shown"):
+            seen.update(painted=seen["shown"], at=perf_counter())
 
-    panel.request, panel.draw, panel.bars.paintEvent = requested, drawn, painted
+    panel.bars.show_reading, panel.bars.paintEvent = shown, painted
     QTest.mousePress(panel.pad, LEFT)
     for turn in np.linspace(0, 3 * np.pi, 100):
         place = panel.pad.width() * (0.5 + 0.35 * np.array([np.sin(turn), np.cos(turn)]))
@@ -92,13 +89,14 @@ def _pad_delays(w):
         times.append(late + seen["at"] - began)
     QTest.mouseRelease(panel.pad, LEFT)
     panel.clear_button.click()
+    panel.bars.show_reading, panel.bars.paintEvent = show, paint
     return map(milliseconds, np.percentile(times, (50, 99)))
 
 
 def pictures(*mnist):
     """`mnist` may name a folder with MNIST's files."""
     digits = generate(Recipe.of(name="digits"), 42)
-    table(("Digits", "Frames a second"), list(_frames(digits)))
+    table(("Digits", "Frames a second"), list(_frames(digits, 4)))
     learning, delays = [], []
     for hidden, goal in ((False, 0.88), (True, 0.92)):
         with _opened(digits, hidden) as w:
@@ -112,5 +110,6 @@ def pictures(*mnist):
     for folder in mnist:
         forget_peak()
         dataset = dataset_of(read_picture_set(Path(folder)))
-        table((f"MNIST, {len(dataset):,} pictures", "Frames a second"), list(_frames(dataset)))
+        rows = list(_frames(dataset, 12))  # long enough to hold the scoring after an epoch
+        table((f"MNIST, {len(dataset):,} pictures", "Frames a second"), rows)
         print(f"Most memory, from reading MNIST on: {megabytes('VmHWM'):,.0f} MB\n")

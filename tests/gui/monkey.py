@@ -77,6 +77,7 @@ class Monkey:
         save_exercise(folder / "exercise.perceptron", free=("hidden", "lr", "weights", "training"))
         self.window, self.ledger = open_window("en"), Ledger(folder)
         self.buttons = ("save", "discard", "cancel", "restore", "later")  # that it likes to press
+        self.starts_plainly = False  # never with a file or a lesson
         self._edited, self._numbers = False, count(1)
         self._at_work = []  # dialogs that are saving, when no real key would reach them
         self.views = list(VIEWS)  # in one of which it looks for leaks
@@ -398,6 +399,9 @@ class Monkey:
 
     def _start(self):
         self.window = open_window("en")
+        if self.starts_plainly:
+            app.begin(self.window, None, None)
+            return
         file = self.random.choice((None, self.folder / "table.csv"))
         app.begin(self.window, file, self.random.choice((None, None, "bias")))
 

@@ -104,6 +104,7 @@ def test_the_monkey_notices_a_leak_that_only_a_widget_holds(tmp_path, move):
 def test_drawn_pictures_come_back_after_a_kill(tmp_path):
     monkey = Monkey(0, tmp_path)
     monkey.buttons = ("restore",)
+    monkey.starts_plainly = True
     try:
         for move in (monkey.pictures, monkey.add_drawing, monkey.add_drawing):
             monkey.do(move)

@@ -38,7 +38,7 @@ def drawn_inputs(options: ViewOptions, picture: PictureFormat) -> Floats:
     return as_inputs(shifted(pixels, options.shift, 0))
 
 
-@lru_cache(maxsize=1)  # several panels ask for the same drawing, frame after frame
+@lru_cache(maxsize=4)  # several panels ask for the same drawing, frame after frame
 def _rendered(strokes: tuple[Stroke, ...], centring: bool, picture: PictureFormat) -> Pixels:
     if centring:
         return render_centred(strokes, picture.shape, picture.fill or FILL)

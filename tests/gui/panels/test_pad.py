@@ -9,7 +9,7 @@ from perceptron_gui.files.experiment.archive import load_experiment
 from perceptron_gui.gui.shortcuts import ShortcutSheet
 from tests.gui.answers import answering, choose, filling
 from tests.gui.driver import LEFT, RIGHT
-from tests.gui.panels.on_diagram import CONTROL
+from tests.gui.panels.on_diagram import CONTROL, number
 from tests.gui.panels.on_pad import (
     anywhere,
     ink,
@@ -59,7 +59,7 @@ def test_a_sigmoid_for_each_class_is_not_shown_as_shares_of_one(user, pad):
     user.train(20)
     pad.draw(placed(written(2)))
     expected = 1 / (1 + np.exp(-sums(user.run, given_to_the_network(pad))))
-    assert list(map(float, pad.reading.texts)) == pytest.approx(expected, abs=0.0051)
+    assert list(map(number, pad.reading.texts)) == pytest.approx(expected, abs=0.0051)
 
 
 def test_the_bars_follow_before_the_pen_is_lifted(user, pad):
@@ -68,8 +68,10 @@ def test_the_bars_follow_before_the_pen_is_lifted(user, pad):
     QTest.mousePress(square, LEFT, pos=square.rect().center() / 2)
     for place in (square.rect().topRight() * 0.7, square.rect().bottomRight() * 0.7):
         QTest.mouseMove(square, place)
-        user.settle()
-        seen.append(pad.reading.shares)
+        seen.append(pad.reading.shares)  # without waiting for a frame
+        assert seen[-1] == pytest.approx(
+            softmax(sums(user.run, given_to_the_network(pad))), abs=6e-4
+        )
     QTest.mouseRelease(square, LEFT, pos=place)
     assert seen[0] != seen[1]
     QTest.mouseClick(square, RIGHT)

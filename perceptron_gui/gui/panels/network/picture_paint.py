@@ -18,7 +18,11 @@ from perceptron_gui.gui.panels.network import network_paint
 from perceptron_gui.gui.panels.network.diagram_scene import DiagramScene
 from perceptron_gui.gui.panels.network.labels import DiagramLabel, LabelWriter, Tone
 from perceptron_gui.gui.panels.network.network_layout import NetworkLayout
-from perceptron_gui.gui.panels.network.picture_layout import BESIDE_A_TEMPLATE, BESIDE_AN_OUTPUT, PictureLayout
+from perceptron_gui.gui.panels.network.picture_layout import (
+    BESIDE_A_TEMPLATE,
+    BESIDE_AN_OUTPUT,
+    PictureLayout,
+)
 from perceptron_gui.gui.state.view_options import Part
 from perceptron_gui.i18n import _
 
@@ -107,6 +111,19 @@ def picture_labels(
     return found
 
 
+def _beginnings(text: str) -> Iterator[str]:
+    """Longest first."""
+    return (text[:count] for count in range(max(1, len(text)), 0, -1))
+
+
+def _first_within(labels: Iterator[DiagramLabel], width: float) -> DiagramLabel:
+    """Or else the last."""
+    for label in labels:
+        if label.box.width() <= width:
+            break
+    return label
+
+
 class _PictureWriter(LabelWriter):
     def __init__(self, scene: DiagramScene, layout: NetworkLayout) -> None:
         super().__init__(scene, layout.zoom)
@@ -118,11 +135,14 @@ class _PictureWriter(LabelWriter):
         height, width = self.problem.dataset.picture.shape
         size = _("{width} × {height} pixels").format(width=width, height=height)
         x, y = picture.center().x(), picture.bottom() + 0.8 * self.line
-        label = self.put(size, x, y, "note", size=12)
-        fits = label.box.width() <= places.block[0]
-        yield label if fits else self.put(f"{width} × {height}", x, y, "note", size=12)
+        sizes = (self.put(text, x, y, "note", size=12) for text in (size, f"{width} × {height}"))
+        yield _first_within(sizes, places.block[0])
         for k, text in enumerate(followed.name.split(" · ", 1)[::-1] if followed else ()):
-            yield self.put(text[:16], x, picture.top() - (0.8 + k) * self.line, "note", size=12)
+            level = picture.top() - (0.8 + k) * self.line
+            # With a sign of the cut, or a picture's number would read as another.
+            texts = [text, *(f"{each}…" for each in _beginnings(text[:16]))]
+            cut = (self.put(each, x, level, "note", size=12) for each in texts)
+            yield _first_within(cut, places.block[0])
         if self.point and self.scene.phase == "loss":
             yield self.verdict(picture.left(), y + 1.6 * self.line, 0, size=15)
 
@@ -178,9 +198,8 @@ class _PictureWriter(LabelWriter):
 
     def _name(self, name: str, x: float, y: float, edge: float, size: float) -> DiagramLabel:
         """As much of an output's name as has room before `edge`."""
-        cut = (name[:count] for count in range(len(name), 0, -1))
-        labels = [self.put(text, x, y, "name", 0, size=size) for text in cut]
-        return next((label for label in labels if label.box.right() <= edge), labels[-1])
+        cut = (self.put(text, x, y, "name", 0, size=size) for text in _beginnings(name))
+        return _first_within(cut, edge - x)
 
     def on_request(self, neuron: Neuron) -> list[DiagramLabel]:
         if not self.point:

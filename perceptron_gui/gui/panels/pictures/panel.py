@@ -25,9 +25,10 @@ from perceptron_gui.gui.panel_parts.audience import HiddenFromAudience
 from perceptron_gui.gui.panel_parts.followed_picture import (
     DRAWING,
     FollowedPicture,
+    followed_picture,
     follows_drawing,
 )
-from perceptron_gui.gui.panel_parts.followed_point import picture_to_follow
+from perceptron_gui.gui.panel_parts.followed_point import followed_row
 from perceptron_gui.gui.panel_parts.option_controls import MaximiseButton, option_box
 from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import Panel
@@ -48,7 +49,7 @@ _ROOM_FOR_ALL = 600  # pixels of height; with less, the confusion matrix takes t
 
 
 class _Computed(NamedTuple):
-    followed: FollowedPicture | None
+    followed: FollowedPicture | None  # of the data
     gallery: GalleryView | None  # None if it is to stay as it is
 
 
@@ -57,7 +58,7 @@ def _compute(
 ) -> _Computed | None:
     if not frame.problem.dataset.picture:
         return None
-    followed = picture_to_follow(selected, options, frame)
+    followed = followed_picture(frame, followed_row(frame, selected, options.phase), options)
     return _Computed(followed, gallery_view(options, frame) if lists else None)
 
 
@@ -125,9 +126,11 @@ class PicturesPanel(Panel):
         self.classes, self.gallery = ClassRow(controller), Gallery(controller)
         self._pace, self._listed_for = Pace(_GALLERY_SECONDS), object()
         self._exported = False
+        self._frame: Frame | None = None  # that is shown
         self._lay_out()
         self.shift.valueChanged.connect(self._on_shift)
         view.changed.connect(self._follow_options)
+        view.changed.connect(self._follow_the_pen)
         controller.selection.changed.connect(self._follow_options)
         self._follow_options()
 
@@ -176,6 +179,20 @@ class PicturesPanel(Panel):
         shift = f"{options.shift:+d}".replace("-", "−") if options.shift else "0"
         self._shift_text.setText(_("Shift: {pixels}").format(pixels=shift), shift)
 
+    @property
+    def _follows_drawing(self) -> bool:
+        return follows_drawing(self.controller.view.options, self.controller.selection.row)
+
+    def _follow_the_pen(self) -> None:
+        """One picture's pass is quick, and the next frame may wait for thousands to be scored."""
+        if self._frame and self._follows_drawing:
+            drawing = followed_picture(self._frame, DRAWING, self.controller.view.options)
+            self._show_followed(self._frame, drawing)
+
+    def detach(self) -> None:
+        super().detach()
+        self._frame = None
+
     def request(self) -> Compute:
         controller, options = self.controller, self.controller.view.options
         run, selected = controller.run, controller.selection.row
@@ -185,13 +202,21 @@ class PicturesPanel(Panel):
         return partial(_compute, selected, options, lists)
 
     def draw(self, frame: Frame, computed: _Computed | None) -> None:
-        dataset, options = frame.problem.dataset, self.controller.view.options
-        if computed is None or not dataset.picture:
+        if computed is None:
             return
-        followed = computed.followed
-        asked = options.phase or self.controller.selection.row is not None or self._exported
-        if followed and followed.row != DRAWING and not asked:  # the pad waits for a drawing
-            followed = None
+        self._frame, phase = frame, self.controller.view.options.phase
+        if self._follows_drawing:
+            self._follow_the_pen()
+        elif phase or self.controller.selection.row is not None or self._exported:
+            self._show_followed(frame, computed.followed)
+        else:  # the pad waits for a drawing
+            self._show_followed(frame, None)
+        if computed.gallery:
+            self.gallery.show_view(computed.gallery)
+
+    def _show_followed(self, frame: Frame, followed: FollowedPicture | None) -> None:
+        dataset = frame.problem.dataset
+        assert dataset.picture
         image = ink_image(followed.pixels if followed else np.zeros(dataset.picture.shape))
         of_the_data = followed is not None and followed.row != DRAWING
         self.input.show_image(image)
@@ -205,5 +230,3 @@ class PicturesPanel(Panel):
             self.title.setText(followed.name if followed and self._exported else title)
         self.clear_button.setEnabled(followed is not None)
         self.bars.show_reading(_reading(frame, followed))
-        if computed.gallery:
-            self.gallery.show_view(computed.gallery)
