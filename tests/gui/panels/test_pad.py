@@ -64,14 +64,14 @@ def test_a_sigmoid_for_each_class_is_not_shown_as_shares_of_one(user, pad):
 
 def test_the_bars_follow_before_the_pen_is_lifted(user, pad):
     user.train(20)
-    square, seen = pad.panel.pad, []
+    square, diagram, seen = pad.panel.pad, user.view("network").diagram, []
     QTest.mousePress(square, LEFT, pos=square.rect().center() / 2)
     for place in (square.rect().topRight() * 0.7, square.rect().bottomRight() * 0.7):
         QTest.mouseMove(square, place)
         seen.append(pad.reading.shares)  # without waiting for a frame
-        assert seen[-1] == pytest.approx(
-            softmax(sums(user.run, given_to_the_network(pad))), abs=6e-4
-        )
+        user.settle()
+        given = diagram.scene.point.a[0]
+        assert seen[-1] == pytest.approx(softmax(sums(user.run, given)), abs=6e-4)
     QTest.mouseRelease(square, LEFT, pos=place)
     assert seen[0] != seen[1]
     QTest.mouseClick(square, RIGHT)

@@ -179,8 +179,9 @@ class _PictureWriter(LabelWriter):
                     yield self.put(name, x + side / 2, level, "name", size=size)
                 else:
                     edge = x + side + 1 + BESIDE_AN_OUTPUT * self.zoom
-                    yield self._name(name, x + side + 1, level - 0.38 * line, edge, 11)
-                    level += 0.38 * line
+                    apart = min(max(side / 4, 0.38 * line), 0.5 * line)
+                    yield self._name(name, x + side + 1, level - apart, edge, 11)
+                    level += apart
                 yield self.put(
                     value, x + side + 3, level, value_tone, 0, size=12 if in_circles else 11
                 )
