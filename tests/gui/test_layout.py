@@ -91,6 +91,8 @@ def test_the_boundary_has_420_pixels_each_way_in_every_lesson(user):
     with discarding():
         sizes = {s: plotting_area(user) for s in each_stage(user) if user.canvas.isVisible()}
     assert len(sizes) > 20 and {s: size for s, size in sizes.items() if min(size) < 420} == {}
+    with discarding():
+        Learner(user).start("hidden-space")  # the last lessons have a pad in the plot's place
     assert not user.window.workspace.sidebar.isVisible()
     for place in each_view(user):
         assert min(plotting_area(user)) >= 420, place

@@ -37,6 +37,8 @@ ANSWERS = {
     "fitting-a-line": [3, 0.5, 1.15],
     "backpropagation": [-1.7, -0.75, 0.6, 1.8, 0.88],
     "hidden-space": [-0.5],
+    "templates": [0],
+    "reading-digits": [],
 }
 
 
@@ -192,6 +194,8 @@ def test_no_stage_hides_the_plot_or_the_chart_that_it_speaks_of():
     for name, lesson in built_in().items():
         for stage, words in zip(lesson.stages, lesson.texts["en"].stages, strict=True):
             for panel, phrases in needs.items():
+                if panel == "gradients" and name in ("templates", "reading-digits"):
+                    panel = "boundary"  # their bars stand beside the pad
                 texts = [words.do, words.question] if panel in stage.hidden else []
                 texts += [words.question] if panel in stage.concealed else []
                 spoken = [each for each in phrases if each in " ".join(texts).lower()]

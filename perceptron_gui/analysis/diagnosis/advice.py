@@ -94,7 +94,7 @@ def _for_the_rare_class(old: Outcome, new: Outcome, hidden: bool) -> Iterator[st
     """What a better balanced accuracy means, and what it costs."""
     missed, training = most_missed_class(old), new.problem.training
     found = new.predicted(training)[training.labels == missed] == missed
-    yield _("The model found {share} of the training points of the class “{name}”.").format(
+    yield _("The trial found {share} of the training points of the class “{name}”.").format(
         share=percent(found.mean()), name=new.problem.dataset.class_names[missed]
     )
     before, after = (

@@ -256,6 +256,8 @@ class Documents(QObject):
             question = _("Your work from before the lesson is not saved. Save it first?")
         elif work.origin.guards_changes:
             question = _("{name} has unsaved changes. Save them first?").format(name=work.name)
+        elif work.only_here & own_points(work.experiment) and work.experiment.run.dataset.picture:
+            question = _("Your pictures are not saved. Save them first?")
         elif work.only_here & own_points(work.experiment):
             question = _("Your points are not saved. Save them first?")
         elif work.only_here & own_text(work.experiment):

@@ -137,10 +137,10 @@ class FindingsBar(QWidget):
         state, search = self.diagnoser.fix_state, self.diagnoser.search
         if state is FixState.OUTDATED:
             return _("The points were edited later. Go to the end of the timeline to try fixes.")
-        if search and self.diagnoser.validation_hidden:
-            return search.message_with_validation_hidden
         if search:
-            return search.message
+            hidden = self.diagnoser.validation_hidden
+            advice = search.message_with_validation_hidden if hidden else search.message
+            return advice if search.changes is None else _("Fix: {advice}").format(advice=advice)
         return _("Trying fixes…") if state is FixState.TRYING else ""
 
     def _refresh(self) -> None:

@@ -179,6 +179,8 @@ class Tutor(QObject):
             controller.clock.set_playing(False)
             self.demonstration.stop()
             place.finish(scene)
+            if not stage.task.select:  # the explanation is of the stage's own point
+                self._arranger.reveal(stage)
             controller.view.choose(findings=stage.findings)
             self._show()
         elif verdict != place.verdict and self.panel:

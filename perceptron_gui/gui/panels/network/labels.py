@@ -1,5 +1,6 @@
 """A piece of text on the diagram: how it is placed, worded and drawn."""
 
+import re
 from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -35,6 +36,8 @@ class DiagramLabel(NamedTuple):
 def _shortened(text: str) -> str:
     """With one letter less in the name, and the value after it whole."""
     name, equals, value = text.partition(" = ")
+    if re.fullmatch(r"[−≈\d][−\d.e ]*", text):  # a value alone is never cut
+        return text
     name = name.removesuffix("…")
     return text if len(name) <= 2 else f"{name[:-1]}…{equals}{value}"
 

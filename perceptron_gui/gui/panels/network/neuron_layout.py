@@ -67,7 +67,7 @@ def lay_out_opened(
     room = min(width / 450, height / (len(parameters) * (LINE + 5)), height / 190)
     zoom = float(np.clip(room, 0.66 * scale, 1.7))
     pitch = min(height / len(parameters), 76 * zoom)
-    inputs = _column(box, 58 * zoom, int(min(42 * zoom, pitch * 0.88)), pitch, len(parameters))
+    inputs = _column(box, 64 * zoom, int(min(42 * zoom, pitch * 0.88)), pitch, len(parameters))
     segments, total, curve, tip = _sum_and_curve(box, inputs, 38 * zoom, 58 * zoom, 56 * zoom)
     side = int(52 * zoom)
     picture = (round(tip - side), round(curve[1] - side - 4 * zoom), side, side)

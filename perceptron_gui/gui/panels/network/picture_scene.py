@@ -104,7 +104,7 @@ def picture_scene(
 
 
 def _signed(sign: str, values: Floats, full: float, name: str) -> Term:
-    note = _("largest: {value}").format(value=rounded(float(np.abs(values).max())))
+    note = _("up to ±{value}").format(value=rounded(float(np.abs(values).max())))
     return Term(sign, signed_image(values / full), name, note)
 
 

@@ -76,7 +76,7 @@ def gallery_view(options: ViewOptions, frame: Frame) -> GalleryView:
     else:
         listed = order(rows[labels != predicted])
         texts = [_("{wrong:,} of {count:,} are wrong.")]
-        if options.gallery == "mistakes":
+        if options.gallery == "mistakes" and len(listed) > 1:
             texts.insert(0, _("{wrong:,} of {count:,} are wrong, worst first."))
         summary = [text.format(wrong=len(listed), count=len(rows)) for text in texts]
         notice = _("Every one of these pictures is read right.")
