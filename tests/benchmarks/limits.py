@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from perceptron_gui.core.settings import MAX_LAYERS, MAX_NEURONS, MAX_POINTS
+from perceptron_gui.core.settings import MAX_LAYERS, MAX_POINTS
 from perceptron_gui.panel_names import VIEW_SETUPS
 from tests.benchmarks.report import milliseconds, table
 from tests.benchmarks.watching import (
@@ -16,6 +16,8 @@ from tests.benchmarks.watching import (
     watched,
     wide,
 )
+
+_WIDTH = 376  # eight such layers come just under the limit on parameters
 
 
 def _time(action, condition=lambda: True):
@@ -46,7 +48,7 @@ def _cancel(w, mode):
 
 
 def limits():
-    largest = playground((MAX_NEURONS,) * MAX_LAYERS, MAX_POINTS, None, validation=0.2)
+    largest = playground((_WIDTH,) * MAX_LAYERS, MAX_POINTS, None, validation=0.2)
     with watched(playground((4, 2)).advance(100)) as w:
         controller, veil = w.controller, w.window.workspace.veil
         forget_peak()
@@ -70,7 +72,7 @@ def limits():
         controller.clock.set_playing(True)
         wait(1)
         rows.append(("Close while playing", _time(w.window.close)))
-    table(("200,000 points, 8 layers of 64", ""), rows)
+    table((f"200,000 points, 8 layers of {_WIDTH}", ""), rows)
 
     dataset, rows = wide(784, 10_000, ()).dataset, []
     with watched(playground((32,))) as w:

@@ -111,7 +111,7 @@ def watched(run, view="network", top_speed=False):
         window.controller.loader.load_run(run)
         window.controller.view.choose(**VIEW_SETUPS[view])
         if top_speed:
-            window.controller.clock.speed = math.inf
+            window.controller.view.choose(speed=math.inf)
         wait(0.5)
         gc.freeze()
         (seen := Watched(window)).settle()

@@ -15,12 +15,13 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from perceptron_gui.core.generators import GENERATORS, generate
+from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.gui.language import has_font
 from perceptron_gui.panel_names import VIEW_SETUPS, VIEWS
+from tests.benchmarks.diagnosis_cases import BUILT_IN
 from tests.benchmarks.report import fastest, milliseconds, table
 from tests.benchmarks.watching import (
     megabytes,
@@ -281,7 +282,7 @@ def _until_fix(name, settings):
 
 
 def diagnosis():
-    set_ups = [(name, {}) for name in GENERATORS if not name.startswith("empty")] + FAILING
+    set_ups = [(name, {}) for name in BUILT_IN] + FAILING
     rows = [
         (name, ", ".join(f"{k} {v}" for k, v in settings.items()), *_until_fix(name, settings))
         for name, settings in set_ups
