@@ -4,7 +4,8 @@ import os
 import pytest
 from PySide6.QtCore import QEvent, QStandardPaths, QTimer
 from PySide6.QtGui import QFontDatabase, QPainter
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from perceptron_gui.gui.app import open_window
 from perceptron_gui.gui.kit.theme import apply_theme
@@ -28,6 +29,7 @@ def _isolated(_application, tmp_path, monkeypatch):
     gc.disable()
     before = _parentless_widgets()
     yield
+    _release_mouse()
     for _pass in range(2):  # deleting a plot asks for the deletion of its menu
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
@@ -35,6 +37,14 @@ def _isolated(_application, tmp_path, monkeypatch):
     apply_language("en")
     apply_theme()
     assert not _parentless_widgets() - before, "these widgets outlived the test"
+
+
+def _release_mouse():
+    """QTest's double-click leaves the button down, and the next test's hover would be a drag."""
+    spare = QWidget()
+    for button in QApplication.mouseButtons():
+        QTest.mouseRelease(spare, button)
+    spare.deleteLater()
 
 
 def _parentless_widgets():
