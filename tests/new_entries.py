@@ -29,7 +29,7 @@ LOSSES["new_log_cosh"] = Loss(
 )
 
 
-def adagrad(g, moments, rate, t):
+def adagrad(g, moments, rate, beta, t):
     s = moments[0] + g * g
     return -rate * g / (np.sqrt(s) + 1e-10), (s,)
 
@@ -46,7 +46,7 @@ OPTIMIZERS["new_adagrad"] = Optimizer(
 
 OPTIMIZERS["new_clipped"] = Optimizer(
     "Clipped descent",
-    lambda g, moments, rate, t: (-rate * np.clip(g, -0.3, 0.3), ()),
+    lambda g, moments, rate, beta, t: (-rate * np.clip(g, -0.3, 0.3), ()),
     formulas={"change": "−{lr} × max(−0.3, min({g}, 0.3))"},
     code={"change": "-{lr} * np.clip({g}, -0.3, 0.3)"},
     usual_rate=0.1,

@@ -20,46 +20,61 @@ class Optimizer(NamedTuple):
     """Formulas are for people and code is for exported scripts.
 
     Both map names to expressions, which are worked out in order and end with "change". They have
-    places {g}, {lr} and {t}, and one for each moment and each earlier name.
+    places {g}, {lr}, {beta} and {t}, and one for each moment and each earlier name.
     """
 
     label: str
-    update: Callable[[Floats, Moments, Rate, int], tuple[Floats, Moments]]  # t counts from 1
+    # From g, the moments, the learning rate, β, and t, which counts from 1.
+    update: Callable[[Floats, Moments, Rate, float, int], tuple[Floats, Moments]]
     formulas: Mapping[str, str]
     code: Mapping[str, str]
     usual_rate: float
     moments: tuple[str, ...] = ()  # the name of each; they start at 0
-    derived: Callable[[Moments, int], Moments] = lambda moments, t: ()  # the formulas' other names
+    # The formulas' other names.
+    derived: Callable[[Moments, float, int], Moments] = lambda moments, beta, t: ()
     note: str = ""  # explains the formulas
     adaptive: bool = False  # it scales a faint gradient up, given a little time
     rule: Rule = GRADIENT_DESCENT
 
+    @property
+    def uses_beta(self) -> bool:
+        return any("{beta}" in formula for formula in self.formulas.values())
 
-def sgd(g: Floats, moments: Moments, rate: Rate, t: int) -> tuple[Floats, Moments]:
+
+def sgd(g: Floats, moments: Moments, rate: Rate, beta: float, t: int) -> tuple[Floats, Moments]:
     return -rate * g, ()
 
 
-def momentum(g: Floats, moments: Moments, rate: Rate, t: int) -> tuple[Floats, Moments]:
-    v = 0.9 * moments[0] + g
+def momentum(g: Floats, moments: Moments, rate: Rate, beta: float, t: int) -> tuple[Floats, Moments]:
+    v = beta * moments[0] + g
     return -rate * v, (v,)
 
 
-def rmsprop(g: Floats, moments: Moments, rate: Rate, t: int) -> tuple[Floats, Moments]:
+def nesterov(g: Floats, moments: Moments, rate: Rate, beta: float, t: int) -> tuple[Floats, Moments]:
+    v = beta * moments[0] + g
+    return -rate * (g + beta * v), (v,)
+
+
+def rmsprop(g: Floats, moments: Moments, rate: Rate, beta: float, t: int) -> tuple[Floats, Moments]:
     s = 0.99 * moments[0] + (1 - 0.99) * g * g
     return -rate * g / (np.sqrt(s) + 1e-8), (s,)
 
 
-def adam(g: Floats, moments: Moments, rate: Rate, t: int) -> tuple[Floats, Moments]:
-    m = 0.9 * moments[0] + (1 - 0.9) * g
+def adam(g: Floats, moments: Moments, rate: Rate, beta: float, t: int) -> tuple[Floats, Moments]:
+    m = beta * moments[0] + (1 - beta) * g
     v = 0.999 * moments[1] + (1 - 0.999) * g * g
-    m_hat, v_hat = unbiased((m, v), t)
+    m_hat, v_hat = unbiased((m, v), beta, t)
     return -rate * m_hat / (np.sqrt(v_hat) + 1e-8), (m, v)
 
 
-def unbiased(moments: Moments, t: int) -> Moments:
+def unbiased(moments: Moments, beta: float, t: int) -> Moments:
     """Both of Adam's averages start at 0; dividing by 1 − βᵗ removes that pull."""
-    return moments[0] / (1 - 0.9**t), moments[1] / (1 - 0.999**t)
+    return moments[0] / (1 - beta**t), moments[1] / (1 - 0.999**t)
 
+
+_VELOCITY = N_(
+    "The velocity v is a sum of all the gradients so far. Each update multiplies the old ones by β."
+)
 
 OPTIMIZERS = {
     "sgd": Optimizer(
@@ -72,10 +87,20 @@ OPTIMIZERS = {
     "momentum": Optimizer(
         N_("Momentum"),
         momentum,
-        formulas={"v": "0.9 × {v} + {g}", "change": "−{lr} × {v}"},
-        code={"v": "0.9 * {v} + {g}", "change": "-{lr} * {v}"},
+        formulas={"v": "{beta} × {v} + {g}", "change": "−{lr} × {v}"},
+        code={"v": "{beta} * {v} + {g}", "change": "-{lr} * {v}"},
         usual_rate=0.03,
         moments=("v",),
+        note=_VELOCITY,
+    ),
+    "nesterov": Optimizer(
+        N_("Nesterov momentum"),
+        nesterov,
+        formulas={"v": "{beta} × {v} + {g}", "change": "−{lr} × ({g} + {beta} × {v})"},
+        code={"v": "{beta} * {v} + {g}", "change": "-{lr} * ({g} + {beta} * {v})"},
+        usual_rate=0.03,
+        moments=("v",),
+        note=_VELOCITY,
     ),
     "rmsprop": Optimizer(
         N_("RMSprop"),
@@ -93,16 +118,16 @@ OPTIMIZERS = {
         N_("Adam"),
         adam,
         formulas={
-            "m": "0.9 × {m} + 0.1 × {g}",
+            "m": "{beta} × {m} + (1 − {beta}) × {g}",
             "v": "0.999 × {v} + 0.001 × {g}²",
-            "m*": "{m} / (1 − 0.9^{t})",
+            "m*": "{m} / (1 − {beta}^{t})",
             "v*": "{v} / (1 − 0.999^{t})",
             "change": "−{lr} × {m*} / (√({v*}) + 1e−8)",
         },
         code={
-            "m": "0.9 * {m} + (1 - 0.9) * {g}",
+            "m": "{beta} * {m} + (1 - {beta}) * {g}",
             "v": "0.999 * {v} + (1 - 0.999) * {g} * {g}",
-            "m_hat": "{m} / (1 - 0.9**{t})",
+            "m_hat": "{m} / (1 - {beta}**{t})",
             "v_hat": "{v} / (1 - 0.999**{t})",
             "change": "-{lr} * {m_hat} / (np.sqrt({v_hat}) + 1e-8)",
         },

@@ -49,7 +49,7 @@ CHOICE_LABELS = {
 
 STOP_RULES = frozenset({"epochs", "target_loss"})  # they end a run, and change no update
 # These can change in mid-run. Any other change restarts the run.
-LIVE = STOP_RULES | {"lr", "decay", "decay_every", "batch_size", "shuffle", "l1", "l2"}
+LIVE = STOP_RULES | {"lr", "momentum", "decay", "decay_every", "batch_size", "shuffle", "l1", "l2"}
 
 NOT_GIVEN: dict[str, Any] = {"weights": None, "biases": None}  # drops a given start
 # Given weights do not outlive a change of these.
@@ -205,6 +205,16 @@ class Settings(Declared):
         title=N_("Learning rate"),
         description=N_("The size of each step. Try ten times more, and ten times less."),
     )
+    momentum: float = Field(
+        0.9,
+        ge=0,
+        lt=1,
+        title=N_("Momentum β"),
+        description=N_(
+            "The share of the earlier gradients that each update keeps. For Adam, this is β₁. "
+            "Try 0.7 in the narrow valley."
+        ),
+    )
     batch_size: Annotated[Annotated[int, Field(ge=1, le=MAX_POINTS)] | None, Optional] = Field(
         None,
         title=N_("Batch size"),
@@ -271,6 +281,14 @@ class Settings(Declared):
     @property
     def rule(self) -> Rule:
         return OPTIMIZERS[self.optimizer].rule
+
+    @property
+    def unused(self) -> dict[str, str]:
+        """The settings that have no effect beside the others, and why, untranslated."""
+        unused = dict(self.rule.unused)
+        if not OPTIMIZERS[self.optimizer].uses_beta:
+            unused["momentum"] = N_("This method has no momentum.")
+        return unused
 
     @property
     def penalised(self) -> bool:

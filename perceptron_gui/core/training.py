@@ -74,7 +74,7 @@ def step(problem: Problem, state: State, lr: Rate | None = None) -> tuple[State,
     if settings.l1 or settings.l2:
         gradient += penalty_gradient(problem, parameters)
     rate = (settings.lr if lr is None else lr) * settings.decay_at(epoch)
-    change, moments = problem.optimizer.update(gradient, moments, rate, steps + 1)
+    change, moments = problem.optimizer.update(gradient, moments, rate, settings.momentum, steps + 1)
 
     if not problem.rule.descends:
         mistakes = mistakes if cursor else 0

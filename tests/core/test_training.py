@@ -56,8 +56,11 @@ def test_gradients_match_central_differences(activation, output, loss, classes):
 
 @pytest.mark.parametrize("data", ["moons", "three-classes"])
 @pytest.mark.parametrize("activation", ["tanh", "relu", "sigmoid", "identity"])
-@pytest.mark.parametrize(("momentum", "batch"), [(0, 50), (0, 16), (0.9, 16)])
-def test_weights_match_scikit_learn(data, activation, momentum, batch):
+@pytest.mark.parametrize(
+    ("method", "momentum", "batch"),
+    [("sgd", 0, 50), ("sgd", 0, 16), ("momentum", 0.9, 16), ("momentum", 0.6, 16), ("nesterov", 0.8, 16)],
+)
+def test_weights_match_scikit_learn(data, activation, method, momentum, batch):
     dataset = generate(Recipe.of(name=data, points=50), 3)
     x, y = dataset.points, dataset.labels
     peer = MLPClassifier(
@@ -68,7 +71,7 @@ def test_weights_match_scikit_learn(data, activation, momentum, batch):
         batch_size=batch,
         learning_rate_init=0.02,
         momentum=momentum,
-        nesterovs_momentum=False,
+        nesterovs_momentum=method == "nesterov",
         shuffle=False,
         random_state=0,
         max_iter=1,
@@ -82,7 +85,8 @@ def test_weights_match_scikit_learn(data, activation, momentum, batch):
             y,
             hidden=(5, 3),
             activation=activation,
-            optimizer="momentum" if momentum else "sgd",
+            optimizer=method,
+            momentum=momentum,
             lr=0.02,
             batch_size=batch,
             shuffle=False,

@@ -72,7 +72,7 @@ def _in_effect(run: Run) -> dict[str, Any]:
     """The settings that bear on this run, with "automatic" spelled out."""
     settings = run.settings
     # Where a run got to says more than where it was to stop.
-    values, idle = settings.in_force(len(run.dataset.classes)), [*STOP_RULES, *settings.rule.unused]
+    values, idle = settings.in_force(len(run.dataset.classes)), [*STOP_RULES, *settings.unused]
     if not settings.hidden:
         idle.append("activation")
     if not settings.rule.descends:

@@ -39,6 +39,7 @@ _EXAMPLES = {
     "optimizer": ", ".join(name for name, entry in OPTIMIZERS.items() if entry.rule.descends),
     "zero_is_mistake": "on, off",
     "lr": "0.001, 0.01, 0.1, 1, 10",
+    "momentum": "0, 0.5, 0.7, 0.9, 0.99",
     "batch_size": "1, 10, 50, all",
     "shuffle": "on, off",
     "decay": "1, 0.9, 0.5",

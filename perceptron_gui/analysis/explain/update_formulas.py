@@ -38,6 +38,7 @@ def _places(update: Explanation, index: int, g: str) -> dict[str, tuple[str, flo
     return {
         "g": (g, update.trace.gradient[index]),
         "lr": ("η", float(update.trace.rate)),
+        "beta": ("β", update.problem.settings.momentum),
         "t": ("t", update.after.step),
         **{name: (name, values[index]) for name, values in moments},
     }
@@ -51,7 +52,7 @@ def optimizer_steps(update: Explanation, index: int, n: Notation) -> Iterator[Fo
     parameter = symbols.parameter(update.problem.network, index)
     places, results = _places(update, index, "g"), {"change": update.trace.change}
     results |= zip(optimizer.moments, after.moments, strict=True)
-    derived = iter(optimizer.derived(after.moments, after.step))
+    derived = iter(optimizer.derived(after.moments, update.problem.settings.momentum, after.step))
     titles = {name: _("new {name}").format(name=name) for name in optimizer.moments}
     titles["change"] = f"Δ{parameter}"
     yield Formula("g", f"∂L/∂{parameter}", "", update.trace.gradient[index])

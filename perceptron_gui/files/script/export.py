@@ -13,7 +13,7 @@ from perceptron_gui.core.activations import Activation
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.features import FEATURES, usable
 from perceptron_gui.core.network import Network
-from perceptron_gui.core.optimizers import Optimizer
+from perceptron_gui.core.optimizers import OPTIMIZERS, Optimizer
 from perceptron_gui.core.run import Progress, Run, Segment, unwatched
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.training import State, step
@@ -72,6 +72,8 @@ def script_text(run: Run) -> str:
 
 def _settings_in_use(segments: Sequence[Segment]) -> list[str]:
     used, names = [segment.settings for segment in segments], ["lr"]
+    if OPTIMIZERS[used[0].optimizer].uses_beta:
+        names.append("momentum")
     if any(settings.decay != 1 for settings in used):
         names += ["decay", "decay_every"]
     names += [name for name in ("l1", "l2") if any(getattr(settings, name) for settings in used)]
@@ -107,7 +109,7 @@ def _update(optimizer: Optimizer) -> dict[str, str]:
     """What to assign to what, for the k-th array of parameters."""
     names = {name: f"{name}[k]" if name in optimizer.moments else name for name in optimizer.code}
     return {
-        names[name]: code.format(g="g", lr="rate", t="step", **names)
+        names[name]: code.format(g="g", lr="rate", beta="MOMENTUM", t="step", **names)
         for name, code in optimizer.code.items()
     }
 

@@ -35,7 +35,9 @@ _EMPTY_MEANS = {"batch_size": N_("all"), "epochs": N_("never"), "target_loss": N
 _STOPS = {
     "noise": [k / 20 for k in range(41)],
     "validation": [k / 20 for k in range(19)],
+    "momentum": [k / 100 for k in range(100)],
 }
+_ONLY_WHERE_USED = ("momentum",)  # or they would crowd the first screen
 _USUAL_RATES = ("0.001", "0.003", "0.01", "0.03", "0.1", "0.3", "1", "3", "10")
 _USUAL_BATCHES = ("1", "10", "32", "128")
 _ON_A_LINE_OF_THEIR_OWN = (
@@ -134,6 +136,7 @@ class SettingsForm(QWidget):
                 form.addRow(column(title, field, spacing=1))
             else:
                 form.addRow(title, field)
+        self._form = form
         self._shown: Settings | None = None
         controller.changed.connect(self._show)
         controller.clock.frame_ready.connect(self._follow_timeline)
@@ -203,6 +206,8 @@ class SettingsForm(QWidget):
         for name, field in self.fields.items():
             value, idle = _in_force(name, run)
             field.setEnabled(idle is None)
+            if name in _ONLY_WHERE_USED:
+                self._form.setRowVisible(field, idle is None or name in changed)
             _mark(self._titles[name], name in changed)
             if name == "lr" and automatic:
                 field.setPlaceholderText(_("{value:g} (automatic)").format(value=value))
@@ -242,7 +247,7 @@ def _in_force(name: str, run: Run) -> tuple[Any, str | None]:
             return None, _("This applies only to built-in data with random points.")
         value = getattr(recipe, name)
         return getattr(generator, name) if value is None else value, None
-    if reason := settings.rule.unused.get(name):
+    if reason := settings.unused.get(name):
         return settings.rule.batch_size if name == "batch_size" else None, _(reason)
     if name == "validation" and not run.dataset.can_split:
         return None, _("This file was saved with test points in the place of validation points.")

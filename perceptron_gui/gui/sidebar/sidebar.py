@@ -35,7 +35,7 @@ from perceptron_gui.i18n import _
 SECTIONS = {
     "data": ((), ("noise", "points", "validation", "standardize", "seed")),
     "training": (
-        ("optimizer", "lr", "batch_size"),
+        ("optimizer", "lr", "momentum", "batch_size"),
         (
             *("loss", "init", "start", "shuffle", "zero_is_mistake", "decay", "decay_every"),
             *("class_weight", "l1", "l2", "epochs", "target_loss"),
