@@ -54,7 +54,7 @@ def test_overshoot_noise_and_bounded_oscillation_are_not_divergence(run):
 
 def test_a_rate_that_is_changed_in_mid_run_is_judged_from_there():
     calm = valley(lr=0.1, epochs=None).advance(40)
-    wild = calm.edited(calm.settings.changed(lr=0.3), calm.dataset).advance(70)
+    wild = calm.edited(calm.settings.changed(lr=0.5), calm.dataset).advance(45)
     assert is_diverging(wild, wild.score.loss)
     cured = wild.edited(calm.settings, calm.dataset).advance(1)
     assert not is_diverging(cured, cured.score.loss)
