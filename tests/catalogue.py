@@ -8,13 +8,14 @@ from babel.messages.extract import extract_from_dir
 ROOT = Path(__file__).parent.parent
 CATALOGUES = sorted((ROOT / "resources" / "locale").glob("*.po"))
 MARKERS = {"_": None, "N_": None, "NC_": ((1, "c"), 2)}
+SOURCES = [("**.py", "python"), ("**.jinja", "jinja2.ext:babel_extract")]
 
 
 def marked_strings():
     """Each marked (context, text), with the first module that has it."""
     found = {}
     for module, _line, text, _notes, context in extract_from_dir(
-        ROOT / "perceptron_gui", keywords=MARKERS
+        ROOT / "perceptron_gui", SOURCES, {"**.jinja": {"silent": "false"}}, keywords=MARKERS
     ):
         found.setdefault((context, text), module)
     return found

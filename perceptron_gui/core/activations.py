@@ -24,6 +24,7 @@ class Activation(NamedTuple):
     code: str
     slope_code: str  # can be multiplied by without further brackets
     helper_code: str = ""  # defines a function that `code` calls
+    torch_code: str = ""  # its layer in exported notebooks
     note: str = ""  # explains the formula
     slope_note: str = ""
     bounds: tuple[float, float] = (-inf, inf)  # of a
@@ -79,6 +80,7 @@ ACTIVATIONS = {
         slope_formula="1 − {a}²",
         code="np.tanh({z})",
         slope_code="(1 - {a} * {a})",
+        torch_code="nn.Tanh()",
         bounds=(-1.0, 1.0),
         log_odds=2.0,  # (tanh z + 1) / 2 is the sigmoid of 2z
         saturation=2.0,
@@ -91,6 +93,7 @@ ACTIVATIONS = {
         slope_formula="{a} × (1 − {a})",
         code="1 / (1 + np.exp(-{z}))",
         slope_code="({a} * (1 - {a}))",
+        torch_code="nn.Sigmoid()",
         bounds=(0.0, 1.0),
         log_odds=1.0,
         saturation=4.0,
@@ -103,6 +106,7 @@ ACTIVATIONS = {
         slope_formula="({z} > 0)",
         code="np.maximum({z}, 0)",
         slope_code="({z} > 0)",
+        torch_code="nn.ReLU()",
         slope_note=_TRUTH_NOTE,
         bounds=(0.0, inf),
         threshold=0.5,
@@ -118,6 +122,7 @@ ACTIVATIONS = {
         slope_formula=f"max({LEAK}, ({{z}} > 0))",
         code=f"np.maximum({{z}}, {LEAK} * {{z}})",
         slope_code=f"np.where({{z}} > 0, 1, {LEAK})",
+        torch_code=f"nn.LeakyReLU({LEAK})",
         slope_note=_TRUTH_NOTE,
         threshold=0.5,
         kinks=(0.0,),
@@ -131,6 +136,7 @@ ACTIVATIONS = {
         slope_formula="1",
         code="{z}",
         slope_code="1.0",
+        torch_code="nn.Identity()",
         threshold=0.5,
         linear=True,
     ),
@@ -142,6 +148,7 @@ ACTIVATIONS = {
         slope_formula="0",
         code="np.where({z} >= 0, 1.0, 0.0)",
         slope_code="0.0",
+        torch_code="Step()",  # the notebook defines it
         note=N_("step(z) is 1 if z ≥ 0, and 0 otherwise."),
         slope_note=N_("The step function is flat, so no gradient passes through it."),
         bounds=(0.0, 1.0),
@@ -158,6 +165,7 @@ ACTIVATIONS = {
         slope_formula="{a} × (1 − {a})",
         code="softmax({z})",
         slope_code="({a} * (1 - {a}))",
+        torch_code="nn.Softmax(dim=1)",
         helper_code=(
             "def softmax(z):\n"
             "    powers = np.exp(z - z.max(axis=1, keepdims=True))  # the shift prevents overflow\n"

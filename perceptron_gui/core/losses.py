@@ -26,6 +26,7 @@ class Loss(NamedTuple):
     delta_formula: str
     code: str  # its sum, over the number of points, is the loss
     delta_code: str
+    torch_code: str = ""  # for exported notebooks: the mean, unless {options} give a reduction
     for_softmax: "Loss | None" = None  # only a loss that has this form can train a softmax
     needs_probability: bool = False
     formula_at: Callable[[Floats, Floats], str] | None = None  # simplified for one point's z and y
@@ -84,6 +85,7 @@ _SOFTMAX_CROSS_ENTROPY = Loss(
     delta_formula="{a} − {y}",
     code="np.logaddexp.reduce({z} - ({y} * {z}).sum(axis=1)[:, None], axis=1)[:, None]",
     delta_code="{a} - {y}",
+    torch_code="F.cross_entropy({z}, {y}{options})",
     needs_probability=True,
     formula_at=_softmax_cross_entropy_at,
 )
@@ -98,6 +100,7 @@ LOSSES = {
         delta_formula="{a} − {y}",
         code="np.logaddexp(0, (1 - 2 * {y}) * {z})",
         delta_code="{a} - {y}",
+        torch_code="F.binary_cross_entropy_with_logits({z}, {y}{options})",
         for_softmax=_SOFTMAX_CROSS_ENTROPY,
         needs_probability=True,
         formula_at=_cross_entropy_at,
@@ -110,6 +113,7 @@ LOSSES = {
         delta_formula="({a} − {y}) × {slope}",
         code="({a} - {y}) ** 2 / 2",
         delta_code="({a} - {y}) * {slope}",
+        torch_code="F.mse_loss({a}, {y}{options}) / 2",
     ),
 }
 

@@ -29,6 +29,7 @@ class Optimizer(NamedTuple):
     formulas: Mapping[str, str]
     code: Mapping[str, str]
     usual_rate: float
+    torch_code: str = ""  # makes it in exported notebooks, from {parameters}, {lr} and {beta}
     moments: tuple[str, ...] = ()  # the name of each; they start at 0
     # The formulas' other names.
     derived: Callable[[Moments, float, int], Moments] = lambda moments, beta, t: ()
@@ -83,6 +84,7 @@ OPTIMIZERS = {
         formulas={"change": "−{lr} × {g}"},
         code={"change": "-{lr} * {g}"},
         usual_rate=0.1,
+        torch_code="torch.optim.SGD({parameters}, lr={lr})",
     ),
     "momentum": Optimizer(
         N_("Momentum"),
@@ -90,6 +92,7 @@ OPTIMIZERS = {
         formulas={"v": "{beta} × {v} + {g}", "change": "−{lr} × {v}"},
         code={"v": "{beta} * {v} + {g}", "change": "-{lr} * {v}"},
         usual_rate=0.03,
+        torch_code="torch.optim.SGD({parameters}, lr={lr}, momentum={beta})",
         moments=("v",),
         note=_VELOCITY,
     ),
@@ -99,6 +102,8 @@ OPTIMIZERS = {
         formulas={"v": "{beta} × {v} + {g}", "change": "−{lr} × ({g} + {beta} × {v})"},
         code={"v": "{beta} * {v} + {g}", "change": "-{lr} * ({g} + {beta} * {v})"},
         usual_rate=0.03,
+        # PyTorch refuses nesterov=True with β = 0.
+        torch_code="torch.optim.SGD({parameters}, lr={lr}, momentum={beta}, nesterov={beta} > 0)",
         moments=("v",),
         note=_VELOCITY,
     ),
@@ -111,6 +116,7 @@ OPTIMIZERS = {
             "change": "-{lr} * {g} / (np.sqrt({s}) + 1e-8)",
         },
         usual_rate=0.01,
+        torch_code="torch.optim.RMSprop({parameters}, lr={lr})",
         moments=("s",),
         adaptive=True,
     ),
@@ -132,6 +138,7 @@ OPTIMIZERS = {
             "change": "-{lr} * {m_hat} / (np.sqrt({v_hat}) + 1e-8)",
         },
         usual_rate=0.03,
+        torch_code="torch.optim.Adam({parameters}, lr={lr}, betas=({beta}, 0.999))",
         moments=("m", "v"),
         derived=unbiased,
         note=N_(
