@@ -1,4 +1,4 @@
-"""Worked examples from the textbooks, ready to step through."""
+"""Worked examples from the textbooks, and small networks whose whole loss surface can be drawn."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -25,12 +25,25 @@ class Example(NamedTuple):
     labels: Sequence[Any]
     settings: Mapping[str, Any]
     starts: Sequence[Mapping[str, Any]] = ({},)  # given weights and biases
+    race: Sequence[Mapping[str, Any]] = ()  # the changes for each of the runs that open together
+
+    def dataset(self) -> Dataset:
+        return Dataset.from_arrays(self.points, self.labels, self.task, title=_(self.title))
 
     def run(self, start: int = 0) -> Run:
-        """At step 0, from one of its `starts`."""
-        settings = Settings.of(**{**BY_THE_BOOK, **self.settings, **self.starts[start]})
-        dataset = Dataset.from_arrays(self.points, self.labels, self.task, title=_(self.title))
-        return Run.start(settings, dataset)
+        """At step 0, from one of its `starts`. Of a race, the first run."""
+        return self.runs(start)[0]
+
+    def runs(self, start: int = 0) -> tuple[Run, ...]:
+        """Those of its `race`, or else its only run, at step 0."""
+        shared = Settings.of(**{**BY_THE_BOOK, **self.settings, **self.starts[start]})
+        dataset = self.dataset().split(shared.validation, shared.seed)
+        return tuple(Run.start(shared.changed(**own), dataset) for own in self.race or [{}])
+
+
+def race_at(**rates: float) -> list[dict[str, Any]]:
+    """A run for each optimiser that is named, at its own learning rate."""
+    return [{"optimizer": name, "lr": rate} for name, rate in rates.items()]
 
 
 EXAMPLES = {
@@ -90,6 +103,62 @@ EXAMPLES = {
         [0, 1, 1, 0],
         {"hidden": 2, "activation": "relu", "output": "identity"},
         starts=[{"weights": [[[1, 1], [1, 1]], [[1], [-2]]], "biases": [[0, -1], [0]]}],
+    ),
+    "valley": Example(
+        N_("A narrow valley"),
+        N_("The model is w·x + b, on four points."),
+        N_(
+            "Gradient descent zigzags across the valley, and then moves slowly along it. Momentum "
+            "needs less than half as many steps to reach the minimum."
+        ),
+        "regression",
+        [[1], [2], [3], [4]],
+        [2, 2.5, 3.5, 4],
+        {"momentum": 0.7, "epochs": 300},
+        starts=[{"weights": [[[-0.6]]], "biases": [[-2]]}],
+        race=race_at(sgd=0.22, momentum=0.15, rmsprop=0.06, adam=0.3),
+    ),
+    "saddle": Example(
+        N_("A saddle point"),
+        N_("The model is w₂·w₁·x, on two points."),
+        N_(
+            "Near the origin the gradient is almost 0, but the origin is not a minimum. Every "
+            "method slows down there, and then turns."
+        ),
+        "regression",
+        [[-1], [1]],
+        [-1, 1],
+        {"hidden": 1, "activation": "identity", "bias": False, "momentum": 0.7, "epochs": 300},
+        starts=[{"weights": [[[-1.5]], [[1.49]]]}],
+        race=race_at(sgd=0.03, momentum=0.02, rmsprop=0.025, adam=0.05),
+    ),
+    "plateau": Example(
+        N_("A plateau"),
+        N_("The model is σ(w·x + b), on one point."),
+        N_(
+            "The sigmoid is saturated, so the surface is almost flat. Gradient descent needs over "
+            "200 steps to halve the loss, and the other methods need fewer than 50."
+        ),
+        "regression",
+        [[1]],
+        [0],
+        {"output": "sigmoid", "epochs": 300},
+        starts=[{"weights": [[[2]]], "biases": [[2]]}],
+        race=race_at(sgd=0.15, momentum=0.15, rmsprop=0.01, adam=0.04),
+    ),
+    "two-minima": Example(
+        N_("Two minima"),
+        N_("The model is σ(w·x + b), on six points."),
+        N_(
+            "Gradient descent and RMSprop stop in the nearer, local minimum. Momentum and Adam "
+            "move past it, and reach the lower one."
+        ),
+        "regression",
+        [[-6], [-1], [-0.5], [0.5], [1], [6]],
+        [0.5, 0.05, 0.1, 0.9, 0.95, 0.5],
+        {"output": "sigmoid", "epochs": 300},
+        starts=[{"weights": [[[-2]]], "biases": [[1]]}],
+        race=race_at(sgd=1, momentum=1, rmsprop=0.03, adam=0.3),
     ),
 }
 

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from perceptron_gui.analysis.compare.demonstrations import DEMONSTRATIONS, Demonstration
 from perceptron_gui.core.adapting import with_changes
 from perceptron_gui.core.declared import choices
 from perceptron_gui.core.optimizers import OPTIMIZERS
@@ -180,10 +181,17 @@ def _optimizers(base: Settings, classes: int) -> list[Variant]:
     return [variant._replace(own_rate=bool(base.epochs)) for variant in variants]
 
 
+def _betas(base: Settings, classes: int) -> list[Variant]:
+    if "momentum" in base.unused:
+        base = with_changes(base, {"optimizer": "momentum"}, classes, classes)
+    return _examples_of("momentum")(base, classes)
+
+
 class Preset(NamedTuple):
     title: str
     help: str
     variants: Callable[[Settings, int], list[Variant]]  # from the settings and the class count
+    demonstration: Demonstration
 
 
 PRESETS = {
@@ -195,9 +203,13 @@ PRESETS = {
             "have a neuron each, and softmax in the place of ReLU."
         ),
         _classic,
+        DEMONSTRATIONS["classic"],
     ),
     "rates": Preset(
-        N_("Learning rates"), N_("Learning rates from 0.001 to 10."), _examples_of("lr")
+        N_("Learning rates"),
+        N_("Learning rates from 0.001 to 10."),
+        _examples_of("lr"),
+        DEMONSTRATIONS["rates"],
     ),
     "activations": Preset(
         N_("Activations"),
@@ -206,18 +218,32 @@ PRESETS = {
             "activations, with squared error."
         ),
         _activations,
+        DEMONSTRATIONS["activations"],
     ),
     "optimizers": Preset(
         N_("Optimisers"),
-        N_("Gradient descent, momentum, RMSprop and Adam, each at its best learning rate."),
+        N_(
+            "Gradient descent, momentum, Nesterov, RMSprop and Adam, each at its best learning rate."
+        ),
         _optimizers,
+        DEMONSTRATIONS["optimizers"],
+    ),
+    "momentum": Preset(
+        N_("Momentum β"),
+        N_("Gradient descent with momentum, for β from 0 to 0.99."),
+        _betas,
+        DEMONSTRATIONS["momentum"],
     ),
     "batch-sizes": Preset(
-        N_("Batch sizes"), N_("Batches of 1, 10, 50 and all points."), _examples_of("batch_size")
+        N_("Batch sizes"),
+        N_("Batches of 1, 10, 50 and all points."),
+        _examples_of("batch_size"),
+        DEMONSTRATIONS["batch-sizes"],
     ),
     "scaling": Preset(
         N_("Scaling"),
         N_("Compare standardised inputs with raw inputs."),
         _examples_of("standardize"),
+        DEMONSTRATIONS["scaling"],
     ),
 }
