@@ -45,6 +45,14 @@ def _slope(function, at):
     return np.array([function(at + h) - function(at - h) for h in nudges]) / (2 * _EPSILON)
 
 
+def masks_of(run):
+    """(points, neurons) for each hidden layer, for the next batch. Without dropout, all are 1."""
+    settings, batch = run.settings, run.problem.batch(run.state.epoch, run.state.cursor)
+    random = np.random.default_rng([settings.seed, 5, run.state.step])
+    kept = random.random((len(batch.rows), sum(settings.hidden))) >= settings.dropout
+    return np.split(1.0 * kept, np.cumsum(settings.hidden, dtype=int), axis=1)[:-1]
+
+
 def point_values(run, row):
     """The value of each symbol in one point's pass. No backpropagation is used."""
     problem, parameters, network = run.problem, run.state.parameters, run.problem.network
@@ -64,8 +72,16 @@ def point_values(run, row):
         inputs = [f"u{k + 1}".translate(_LOW) for k in range(len(x))]
         values |= zip(inputs, a, strict=True)
 
-    def loss_from_z(layer, z):
+    batch = problem.batch(run.state.epoch, run.state.cursor).rows.tolist()
+    masks = [mask[batch.index(row)] for mask in masks_of(run)] if row in batch else []
+    values["p"] = problem.settings.dropout
+
+    def output(layer, z):
         a = network.layers[layer].activation.f(z)
+        return a * masks[layer] / (1 - values["p"]) if layer < len(masks) else a
+
+    def loss_from_z(layer, z):
+        a = output(layer, z)
         return problem.loss.per_point(z, a, y) if layer == last else loss_from_a(layer, a)
 
     def loss_from_a(layer, a):
@@ -73,14 +89,17 @@ def point_values(run, row):
 
     for layer, f in enumerate(each.activation.f for each in network.layers):
         z, before = a @ weights[layer] + biases[layer], a
-        a, slopes = f(z), np.diag(_slope(f, z))
+        a, slopes = output(layer, z), np.diag(_slope(f, z))
+        slopes_of_a = np.diag(_slope(lambda z, k=layer: output(k, z), z))
         found = {"z": z, "a": a, "δ": _slope(lambda z, k=layer: loss_from_z(k, z), z)}
         found |= {"y": y} if layer == last else {}
+        found |= {"m": masks[layer]} if layer < len(masks) else {}
         back = _slope(lambda a, k=layer: loss_from_a(k, a), a) if layer < last else None
         for k in range(len(z)):
-            names = {letter: symbol_of(network, letter, layer, k) for letter in "zaδy"}
+            names = {letter: symbol_of(network, letter, layer, k) for letter in "zaδym"}
             values |= {names[letter]: each[k] for letter, each in found.items()}
-            values[f"f′({names['z']})"] = values[f"∂{names['a']}/∂{names['z']}"] = slopes[k]
+            values[f"f({names['z']})"], values[f"f′({names['z']})"] = f(z)[k], slopes[k]
+            values[f"∂{names['a']}/∂{names['z']}"] = slopes_of_a[k]
             if back is not None:
                 values[f"∂loss/∂{names['a']}"] = back[k]
             if layer == last:
@@ -94,7 +113,7 @@ def point_values(run, row):
                 values[f"∂loss/∂{name}"] = found["δ"][k] * given
     for name, value in zip(dataset.target_names, mean + std * a, strict=False):
         values[f"predicted {name}"] = value
-    if dataset.regression:
+    if dataset.regression and problem.loss_name == "squared-error":
         assert loss_from_z(last, z) == pytest.approx(np.square(a - y).sum() / 2)
     return values | {"loss": loss_from_z(last, z)}
 
@@ -103,9 +122,15 @@ def update_values(run):
     """The value of each symbol that the whole batch shares."""
     problem, settings, old = run.problem, run.settings, run.state.parameters
     network, batch = problem.network, problem.batch(run.state.epoch, run.state.cursor)
+    masks = masks_of(run)
 
     def loss(parameters):
-        return problem.loss.per_point(*network.outputs(parameters, batch.inputs), batch.targets)
+        a = batch.inputs
+        for k, (w, b) in enumerate(zip(*network.unpack(parameters), strict=True)):
+            z = a @ w + b
+            a = network.layers[k].activation.f(z)
+            a = a * masks[k] / (1 - settings.dropout) if k < len(masks) else a
+        return problem.loss.per_point(z, a, batch.targets)
 
     def penalty(parameters):
         w = parameters[network.is_weight]

@@ -38,6 +38,10 @@ class Activation(NamedTuple):
     linear: bool = False
     joint: bool = False  # each a depends on every z of the layer; for outputs only
 
+    def slope_at(self, z: Floats) -> Floats:
+        """f′(z) where f(z) is not at hand: after dropout, a neuron's a is not f(z)."""
+        return self.slope(z, self.f(z))
+
     @property
     def low(self) -> float:
         """As an output, its target for class 0. That for class 1 is 1."""

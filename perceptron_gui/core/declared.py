@@ -12,6 +12,7 @@ from perceptron_gui.i18n import N_, _
 _REASONS = {
     "greater_than": N_("it must be greater than {gt:g}"),
     "greater_than_equal": N_("it must be at least {ge:g}"),
+    "less_than": N_("it must be less than {lt:g}"),
     "less_than_equal": N_("it must be at most {le:.10g}"),
     "finite_number": N_("it must be a finite number"),
     "literal_error": N_("it must be one of {expected}"),

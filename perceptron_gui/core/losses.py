@@ -28,6 +28,7 @@ class Loss(NamedTuple):
     delta_code: str
     torch_code: str = ""  # for exported notebooks: the mean, unless {options} give a reduction
     for_softmax: "Loss | None" = None  # only a loss that has this form can train a softmax
+    for_fractions: "Loss | None" = None  # its form in regression, where y can lie between 0 and 1
     needs_probability: bool = False
     formula_at: Callable[[Floats, Floats], str] | None = None  # simplified for one point's z and y
     weight_of: Callable[[Floats], Floats] | None = None  # each point's class weight, from its y
@@ -51,6 +52,11 @@ def cross_entropy(z: Floats, a: Floats, y: Floats) -> Floats:
     return fast.sum_over_outputs(np.logaddexp(0.0, (1.0 - 2.0 * y) * z))
 
 
+def fractional_cross_entropy(z: Floats, a: Floats, y: Floats) -> Floats:
+    """The same for any y from 0 to 1. It takes twice as long, so classes do not use it."""
+    return fast.sum_over_outputs(y * np.logaddexp(0.0, -z) + (1.0 - y) * np.logaddexp(0.0, z))
+
+
 def softmax_cross_entropy(z: Floats, a: Floats, y: Floats) -> Floats:
     """−log of the probability of the true class; from z, so it is finite."""
     shifted = z - z.max(axis=-1, keepdims=True)
@@ -64,6 +70,14 @@ _LARGE_LOSS = 4
 
 def _cross_entropy_at(z: Floats, y: Floats) -> str:
     """For one output."""
+    if 0 < y[0] < 1:
+        if abs(z[0]) > _LARGE_LOSS:
+            return (
+                "ln(1 + exp({z})) − {y} × {z}"
+                if z[0] < 0
+                else "ln(1 + exp(−{z})) + (1 − {y}) × {z}"
+            )
+        return _CROSS_ENTROPY.formula
     tiny = cross_entropy(z, z, y) > _LARGE_LOSS
     if y[0]:
         return "−{z} + ln(1 + exp({z}))" if tiny else "−ln({a})"
@@ -90,20 +104,27 @@ _SOFTMAX_CROSS_ENTROPY = Loss(
     formula_at=_softmax_cross_entropy_at,
 )
 
+_CROSS_ENTROPY = Loss(
+    N_("Cross-entropy"),
+    per_point=cross_entropy,
+    delta=lambda z, a, y, output: a - y,  # the slope of the logarithm cancels f′(z)
+    formula="−{y} × ln({a}) − (1 − {y}) × ln(1 − {a})",
+    delta_formula="{a} − {y}",
+    code="np.logaddexp(0, (1 - 2 * {y}) * {z})",
+    delta_code="{a} - {y}",
+    torch_code="F.binary_cross_entropy_with_logits({z}, {y}{options})",
+    needs_probability=True,
+    formula_at=_cross_entropy_at,
+)
+
 # An output's own loss is the first here that fits it.
 LOSSES = {
-    "cross-entropy": Loss(
-        N_("Cross-entropy"),
-        per_point=cross_entropy,
-        delta=lambda z, a, y, output: a - y,  # the slope of the logarithm cancels f′(z)
-        formula="−{y} × ln({a}) − (1 − {y}) × ln(1 − {a})",
-        delta_formula="{a} − {y}",
-        code="np.logaddexp(0, (1 - 2 * {y}) * {z})",
-        delta_code="{a} - {y}",
-        torch_code="F.binary_cross_entropy_with_logits({z}, {y}{options})",
+    "cross-entropy": _CROSS_ENTROPY._replace(
         for_softmax=_SOFTMAX_CROSS_ENTROPY,
-        needs_probability=True,
-        formula_at=_cross_entropy_at,
+        for_fractions=_CROSS_ENTROPY._replace(
+            per_point=fractional_cross_entropy,
+            code="{y} * np.logaddexp(0, -{z}) + (1 - {y}) * np.logaddexp(0, {z})",
+        ),
     ),
     "squared-error": Loss(
         N_("Squared error"),

@@ -15,6 +15,7 @@ from perceptron_gui.core import fast
 from perceptron_gui.core.activations import ACTIVATIONS, Activation
 from perceptron_gui.core.arrays import Bools, Floats
 from perceptron_gui.core.cancelling import stop_if_cancelled
+from perceptron_gui.core.dropout import Dropout
 from perceptron_gui.formatting import subscript
 
 # Values per layer that one forward pass may hold. Beyond it, arrays fall out of the cache.
@@ -41,6 +42,7 @@ class Pass(NamedTuple):
     z: list[Floats]
     a: list[Floats]
     weights: list[Floats]
+    dropout: Dropout | None  # with it, a hidden layer's a is f(z)·m/(1 − p)
 
 
 class Network:
@@ -70,22 +72,25 @@ class Network:
         self.neurons = sum(self.sizes[1:])
         self.chunk = CHUNK_VALUES // max(self.sizes[1:])  # points
 
-    def forward(self, parameters: Floats, inputs: Floats) -> Pass:
-        """z = a @ W + b and a = f(z), layer by layer. `inputs` is (points, inputs)."""
+    def forward(
+        self, parameters: Floats, inputs: Floats, *, dropout: Dropout | None = None
+    ) -> Pass:
+        """Layer by layer. `inputs` is (points, inputs). Only training passes a `dropout`."""
         stop_if_cancelled()
-        inputs = np.asarray(inputs)
-        zs, activations, matrices = [], [inputs], []
-        a, times = inputs, fast.matrix_product(parameters.ndim - 1)
-        for layer in self.layers:
+        a, stacked = np.asarray(inputs), parameters.ndim > 1
+        zs, activations, matrices = [], [a], []
+        for k, layer in enumerate(self.layers):
             w, b = fast.weights_and_biases(parameters, layer.shape, layer.weights, layer.biases)
-            z = times(a, w)  # a @ W
+            z = a @ w if stacked else a.dot(w)  # the same, with half the overhead
             if self.bias:
                 z += b
             a = layer.activation.f(z)
+            if dropout and k < len(dropout.masks):
+                a = dropout.apply(k, a)
             zs.append(z)
             activations.append(a)
             matrices.append(w)
-        return Pass(zs, activations, matrices)
+        return Pass(zs, activations, matrices, dropout)
 
     def backward(self, forward: Pass, delta: Floats) -> tuple[list[Floats], Floats]:
         """From the output's δ: every layer's δ, and the flat gradient of the mean loss.
@@ -94,7 +99,7 @@ class Network:
         """
         points = delta.shape[-2]
         times, ones = fast.matrix_product(delta.ndim - 2), fast.ones(points)
-        z, a, weights = forward
+        z, a, weights, dropout = forward
         deltas, parts = [], []
         for k in range(len(z) - 1, -1, -1):
             deltas.append(delta)
@@ -103,7 +108,11 @@ class Network:
             parts.append(times(a[k].mT, delta))
             if k:
                 delta = times(delta, weights[k].mT)
-                delta *= self.layers[k - 1].activation.slope(z[k - 1], a[k])
+                activation = self.layers[k - 1].activation
+                if dropout:
+                    delta = dropout.apply(k - 1, delta * activation.slope_at(z[k - 1]))
+                else:
+                    delta *= activation.slope(z[k - 1], a[k])
         return deltas[::-1], fast.flat(parts[::-1]) / float(points)
 
     @np.errstate(all="ignore")

@@ -46,12 +46,16 @@ def sgd(g: Floats, moments: Moments, rate: Rate, beta: float, t: int) -> tuple[F
     return -rate * g, ()
 
 
-def momentum(g: Floats, moments: Moments, rate: Rate, beta: float, t: int) -> tuple[Floats, Moments]:
+def momentum(
+    g: Floats, moments: Moments, rate: Rate, beta: float, t: int
+) -> tuple[Floats, Moments]:
     v = beta * moments[0] + g
     return -rate * v, (v,)
 
 
-def nesterov(g: Floats, moments: Moments, rate: Rate, beta: float, t: int) -> tuple[Floats, Moments]:
+def nesterov(
+    g: Floats, moments: Moments, rate: Rate, beta: float, t: int
+) -> tuple[Floats, Moments]:
     v = beta * moments[0] + g
     return -rate * (g + beta * v), (v,)
 

@@ -12,6 +12,7 @@ from perceptron_gui.core.activations import ACTIVATIONS
 from perceptron_gui.core.arrays import Bools, Floats, Ints
 from perceptron_gui.core.conversion import default_columns
 from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.dropout import Dropout, draw
 from perceptron_gui.core.features import CONSTANT, PLAIN, Scaler, expand, feature_names, usable
 from perceptron_gui.core.losses import LOSSES, MISTAKE_OR_ZERO, weighted
 from perceptron_gui.core.network import Network
@@ -59,7 +60,7 @@ class Problem:
     ) -> None:
         """The scalers are fitted to the training points unless they are given."""
         classes = len(dataset.classes)
-        if conflict := settings.conflict(classes):
+        if conflict := settings.conflict(classes) or conflict_with_targets(settings, dataset):
             raise UserError(conflict)
         if dataset.picture and (settings.features != PLAIN or settings.columns_off):
             raise UserError(
@@ -101,6 +102,8 @@ class Problem:
         self.optimizer, self.rule = OPTIMIZERS[settings.optimizer], settings.rule
         self.loss_name = settings.loss_for(classes)
         self.loss = self.rule.loss or LOSSES[self.loss_name].on(output)
+        if dataset.regression and self.loss.for_fractions:
+            self.loss = self.loss.for_fractions
         if settings.zero_is_mistake and not self.rule.descends:
             self.loss = MISTAKE_OR_ZERO
         if settings.class_weight:
@@ -111,6 +114,8 @@ class Problem:
         self.size = len(self.training.rows)
         self.batch_size = settings.batch_size_for(self.size)
         self.steps_per_epoch = -(-self.size // self.batch_size)
+        # Whether an update's forward pass is also the one that a score or a prediction would make.
+        self.training_pass_scores = not settings.drops_neurons
         self._shuffled = (-1, self.training)  # an epoch, and its points in order
         self._few = self.training.inputs.size <= _FEW_VALUES
         self._order: tuple[int, Ints] = (-1, rows[0])  # an epoch, and the order of its points
@@ -166,6 +171,13 @@ class Problem:
             self._shuffled = (epoch, sample)
         return sample.take(part)
 
+    def dropout(self, step: int, points: int, first: int = 0) -> Dropout | None:
+        """Of the update after `step` others, for so many points from place `first` of its batch."""
+        if self.training_pass_scores:
+            return None
+        settings, places = self.settings, range(first, first + points)
+        return draw(settings.dropout, settings.hidden, settings.seed, step, places)
+
     def _order_of(self, epoch: int) -> Ints:
         known_epoch, order = self._order
         if known_epoch != epoch:
@@ -176,6 +188,18 @@ class Problem:
     def _sample(self, rows: Ints, inputs: Floats) -> Sample:
         labels = self.dataset.labels[rows]
         return Sample(rows, inputs, self.task.targets(labels), labels)
+
+
+def conflict_with_targets(settings: Settings, dataset: Dataset) -> str | None:
+    """Why the loss cannot measure a regression's targets, if it cannot."""
+    loss = LOSSES[settings.loss_for(len(dataset.classes))]
+    if not (dataset.regression and loss.needs_probability):
+        return None
+    outside = dataset.labels[(dataset.labels < 0) | (dataset.labels > 1)]
+    if not len(outside):
+        return None
+    message = _("{loss} needs targets from 0 to 1, but one is {value}. Choose squared error.")
+    return message.format(loss=_(loss.label), value=float(outside[0]))
 
 
 def _check_parameters(network: Network) -> None:

@@ -24,7 +24,8 @@ class EpochRecorder:
         values = max(len(problem.dataset) * problem.task.outputs, problem.network.size)
         self._room = CHUNK_VALUES // values
         # A pass in chunks has other round-off, and a row must not depend on where it came from.
-        self._shares_pass = problem.batch_size == problem.size <= problem.network.chunk
+        one_pass = problem.batch_size == problem.size <= problem.network.chunk
+        self._shares_pass = one_pass and problem.training_pass_scores
 
     def add(self, state: State, known: Score | None = None) -> None:
         self._complete_outputs()

@@ -36,7 +36,7 @@ else:
     OptimizerName = Literal[*OPTIMIZERS]
     FeatureName = Literal[*FEATURES]
 TaskName = Literal["classification", "regression"]
-InitName = Literal["auto", "small", "large", "zeros"]
+InitName = Literal["auto", "small", "large", "zeros", "xavier", "he"]
 
 CHOICE_LABELS = {
     **{name: entry.label for name, entry in (ACTIVATIONS | LOSSES | OPTIMIZERS | FEATURES).items()},
@@ -44,16 +44,21 @@ CHOICE_LABELS = {
     "small": N_("Small"),
     "large": N_("Large"),
     "zeros": N_("Zeros"),
+    "xavier": N_("Xavier"),
+    "he": N_("He"),
     "balanced": N_("Balanced"),
 }
 
 STOP_RULES = frozenset({"epochs", "target_loss"})  # they end a run, and change no update
 # These can change in mid-run. Any other change restarts the run.
-LIVE = STOP_RULES | {"lr", "momentum", "decay", "decay_every", "batch_size", "shuffle", "l1", "l2"}
+LIVE = STOP_RULES | {
+    *("lr", "momentum", "decay", "decay_every", "batch_size", "shuffle"),
+    *("l1", "l2", "dropout"),
+}
 
 NOT_GIVEN: dict[str, Any] = {"weights": None, "biases": None}  # drops a given start
 # Given weights do not outlive a change of these.
-SHAPES_THE_START = frozenset({"hidden", "features", "columns_off", "init", "start"})
+SHAPES_THE_START = frozenset({"hidden", "features", "columns_off", "init", "init_scale", "start"})
 
 Listed = BeforeValidator(listed)
 Optional = BeforeValidator(optional)
@@ -166,6 +171,16 @@ class Settings(Declared):
             "Xavier or He initialisation with hidden layers. Try zeros with a hidden layer."
         ),
     )
+    init_scale: float = Field(
+        1.0,
+        gt=0,
+        le=1_000_000,
+        title=N_("Initial scale"),
+        description=N_(
+            "Multiplies the initial random weights. Try 0.1 and 10 in a deep network, and look at "
+            "each layer's activations."
+        ),
+    )
     start: int = Field(
         0,
         ge=0,
@@ -267,6 +282,16 @@ class Settings(Declared):
             "Adds λ/2·Σw² to the loss, which keeps weights small. Try 0.01 against overfitting."
         ),
     )
+    dropout: float = Field(
+        0.0,
+        ge=0,
+        lt=1,
+        title=N_("Dropout"),
+        description=N_(
+            "The chance p that a hidden neuron's output is set to 0, for each point in each "
+            "update. Scores and predictions use all the neurons. Try 0.2 against overfitting."
+        ),
+    )
     epochs: Annotated[Annotated[int, Field(ge=0, le=MAX_EPOCHS)] | None, Optional] = Field(
         200,
         title=N_("Stop at epoch"),
@@ -288,7 +313,16 @@ class Settings(Declared):
         unused = dict(self.rule.unused)
         if not OPTIMIZERS[self.optimizer].uses_beta:
             unused["momentum"] = N_("This method has no momentum.")
+        if not self.hidden:
+            unused["dropout"] = N_("Dropout needs a hidden layer.")
+        automatic = "auto" if self.hidden else self.rule.init
+        if (automatic if self.init == "auto" else self.init) == "zeros":
+            unused["init_scale"] = N_("The initial weights are all 0.")
         return unused
+
+    @property
+    def drops_neurons(self) -> bool:
+        return bool(self.dropout and self.hidden)
 
     @property
     def penalised(self) -> bool:
@@ -335,9 +369,11 @@ class Settings(Declared):
             return _("Biases are given, but the bias is switched off.")
         if classes == REGRESSION and not self.rule.descends:
             return _("The perceptron rule is for classes, and not for regression.")
-        if classes == REGRESSION and (output.joint or loss.needs_probability):
-            message = _("{name} is for classes, and not for regression.")
-            return message.format(name=_(output.label if output.joint else loss.label))
+        if classes == REGRESSION and output.joint:
+            return _("{name} is for classes, and not for regression.").format(name=_(output.label))
+        if classes == REGRESSION and not loss.fits(output):
+            message = _("In regression, {loss} needs the sigmoid as the output activation.")
+            return message.format(loss=_(loss.label))
         if classes == REGRESSION and self.class_weight:
             return _("Class weights are for classes, and not for regression.")
         if not self.rule.descends and self.class_weight:

@@ -27,7 +27,7 @@ def starting_parameters(settings: Settings, network: Network, pictures: bool = F
         random = np.random.default_rng([settings.seed, 1, settings.start])
     parameters = np.zeros(network.size)
     for layer in network.layers:
-        scale = _scale(settings, layer, pictures)
+        scale = _scale(_method(settings, layer, pictures), layer) * settings.init_scale
         parameters[layer.weights] = random.standard_normal(layer.shape).ravel() * scale + 0.0
         if settings.init == "auto" and layer.activation.rectifier:
             parameters[layer.biases] = RECTIFIER_BIAS
@@ -40,17 +40,26 @@ def starting_parameters(settings: Settings, network: Network, pictures: bool = F
     return parameters
 
 
-def _scale(settings: Settings, layer: Layer, pictures: bool) -> float:
+def _method(settings: Settings, layer: Layer, pictures: bool) -> str:
+    """The initialisation of this layer, with "auto" spelled out."""
     if settings.init != "auto":
-        return SCALES[settings.init]
+        return settings.init
     # Random weights would stay in the weights' pictures as noise. A deep network needs them.
     if pictures and len(settings.hidden) <= 1:
-        return SCALES["small" if settings.hidden else "zeros"]
+        return "small" if settings.hidden else "zeros"
     if not settings.hidden:
-        return SCALES[settings.rule.init]
+        return settings.rule.init
+    return "he" if layer.activation.rectifier else "xavier"
+
+
+def _scale(method: str, layer: Layer) -> float:
+    """The standard deviation of the weights."""
     inputs, outputs = layer.shape
-    he, xavier = 2 / inputs, 2 / (inputs + outputs)
-    return float(np.sqrt(he if layer.activation.rectifier else xavier))
+    if method == "he":
+        return float(np.sqrt(2 / inputs))
+    if method == "xavier":
+        return float(np.sqrt(2 / (inputs + outputs)))
+    return SCALES[method]
 
 
 def _given(name: str, layers: Sequence[Any], shapes: Sequence[tuple[int, ...]]) -> Floats:

@@ -137,9 +137,7 @@ class Classification:
         targets = self.targets(labels)
         shares = np.bincount(labels, minlength=max(2, self.classes)) / len(labels)
         mean = targets.mean(axis=0)
-        z = np.log(np.maximum(mean, 1e-300))
-        if not self.output.joint:  # the log-odds; a loss that reads z has sigmoid outputs
-            z -= np.log(np.maximum(1 - mean, 1e-300))
+        z = np.log(np.maximum(mean, 1e-300)) if self.output.joint else _log_odds(mean)
         z, a = (np.broadcast_to(values, targets.shape) for values in (z, mean))
         return float(loss.on(self.output).per_point(z, a, targets).mean()), float(shares.max())
 
@@ -185,7 +183,13 @@ class Regression:
         """The loss and the metric of a model that ignores its inputs and gives the mean target."""
         targets = self.targets(labels)
         mean = np.broadcast_to(targets.mean(axis=0), targets.shape)
-        return float(loss.per_point(mean, mean, targets).mean()), 0.0
+        return float(loss.per_point(_log_odds(mean), mean, targets).mean()), 0.0
+
+
+def _log_odds(a: Floats) -> Floats:
+    """The z at which a sigmoid gives `a`. A loss that reads z has sigmoid outputs."""
+    z: Floats = np.log(np.maximum(a, 1e-300)) - np.log(np.maximum(1 - a, 1e-300))
+    return z
 
 
 Task = Classification | Regression

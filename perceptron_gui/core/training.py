@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.arrays import Bools, Floats
 from perceptron_gui.core.network import Outputs, Pass, joined
 from perceptron_gui.core.optimizers import Moments, Rate
 from perceptron_gui.core.problem import Problem, Sample
@@ -33,15 +33,27 @@ class Trace(NamedTuple):
     """Everything that one update computed.
 
     In a huge batch, `forward` and `deltas` have only the first points: see `TRACE_VALUES`.
+    With dropout, these are the numbers of a network that lacks some neurons, and are no score.
     """
 
     batch: Sample
     forward: Pass
-    outputs: Outputs
+    trained_outputs: Outputs  # on the whole batch, after any dropout
     deltas: list[Floats]  # ∂loss/∂z for each layer and point, before the 1/n
     gradient: Floats  # flat like the parameters, penalties included
     rate: Rate
     change: Floats  # new parameters minus old
+
+    @property
+    def masks(self) -> list[Bools]:
+        """(points, neurons) for each hidden layer: True where it is kept. Empty without dropout."""
+        return self.forward.dropout.masks if self.forward.dropout else []
+
+    @property
+    def outputs(self) -> Outputs:
+        """To save a score its own forward pass. Ask `Problem.training_pass_scores` first."""
+        assert self.forward.dropout is None, "a pass with dropout is no score"
+        return self.trained_outputs
 
     def signal(self, rule: Rule) -> Floats:
         """What views of the gradient show: the gradient, or the correction of a rule with none."""
@@ -70,11 +82,13 @@ def step(problem: Problem, state: State, lr: Rate | None = None) -> tuple[State,
     batch = problem.batch(epoch, cursor)
     huge = len(batch.rows) * problem.values_per_point > TRACE_VALUES
     passes = _backpropagate_in_chunks if huge else _backpropagate
-    forward, outputs, deltas, gradient = passes(problem, parameters, batch)
+    forward, outputs, deltas, gradient = passes(problem, state, batch)
     if settings.l1 or settings.l2:
         gradient += penalty_gradient(problem, parameters)
     rate = (settings.lr if lr is None else lr) * settings.decay_at(epoch)
-    change, moments = problem.optimizer.update(gradient, moments, rate, settings.momentum, steps + 1)
+    change, moments = problem.optimizer.update(
+        gradient, moments, rate, settings.momentum, steps + 1
+    )
 
     if not problem.rule.descends:
         mistakes = mistakes if cursor else 0
@@ -90,24 +104,26 @@ def step(problem: Problem, state: State, lr: Rate | None = None) -> tuple[State,
 _Passes = tuple[Pass, Outputs, list[Floats], Floats]  # as in a `Trace`, without penalties
 
 
-def _backpropagate(problem: Problem, parameters: Floats, batch: Sample) -> _Passes:
+def _backpropagate(problem: Problem, state: State, batch: Sample, first: int = 0) -> _Passes:
+    """`first` is the place of these points in the whole batch."""
     network = problem.network
-    forward = network.forward(parameters, batch.inputs)
+    dropout = problem.dropout(state.step, len(batch.rows), first)
+    forward = network.forward(state.parameters, batch.inputs, dropout=dropout)
     z, a = outputs = forward.z[-1], forward.a[-1]
     delta = problem.loss.delta(z, a, batch.targets, network.output)
     deltas, gradient = network.backward(forward, delta)
     return forward, outputs, deltas, gradient
 
 
-def _backpropagate_in_chunks(problem: Problem, parameters: Floats, batch: Sample) -> _Passes:
+def _backpropagate_in_chunks(problem: Problem, state: State, batch: Sample) -> _Passes:
     """The same in bounded memory: the mean over the batch is the weighted mean of its chunks'."""
     points, chunk = len(batch.rows), problem.network.chunk
     kept = TRACE_VALUES // problem.values_per_point
-    forward, first, deltas, mean = _backpropagate(problem, parameters, batch.take(slice(kept)))
+    forward, first, deltas, mean = _backpropagate(problem, state, batch.take(slice(kept)))
     outputs, total = [first], kept * mean
     for start in range(kept, points, chunk):
         part = batch.take(slice(start, start + chunk))
-        _forward, more, _deltas, mean = _backpropagate(problem, parameters, part)
+        _forward, more, _deltas, mean = _backpropagate(problem, state, part, start)
         outputs.append(more)
         total += len(part.rows) * mean
     return forward, joined(outputs), deltas, total / points

@@ -244,7 +244,7 @@ def _of_point(run: Run, selected: int | None, name: re.Match[str]) -> float:
     row = _index(name["point"]) if name["point"] else selected
     if row is None or row >= len(run.dataset):
         return math.nan
-    point = Explanation.of(run.problem, run.state).point(row)
+    point = Explanation.of(run.problem, run.state).scored(row)
     if name["name"]:
         return OF_A_POINT[name["name"]](run.problem, point)
     layers = {"z": point.z, "a": point.a[1:], "delta": point.delta}[name["letter"]]

@@ -21,12 +21,13 @@ def loss_as_in(given: Problem, problem: Problem, parameters: Floats, sample: Sam
     own, wanted = problem.network.output, given.network.output
     if same_loss_scale([given, problem]):
         pass
+    elif given.loss.needs_probability and not own.log_odds:
+        return math.nan
     elif given.dataset.regression:
+        z = own.log_odds * z  # only cross-entropy reads it
         a = given.task.targets(problem.task.predict(z))
     elif not given.rule.descends:  # its loss is the share of mistakes
         return 1 - float(problem.task.metric(z, sample.labels))
-    elif given.loss.needs_probability and not own.log_odds:
-        return math.nan
     elif wanted.joint:
         z = problem.classification.logits(z)
     elif own.joint:

@@ -32,6 +32,10 @@ def five_classes():
     return Dataset.from_arrays(np.random.default_rng(0).normal(size=(15, 2)), list("abcde") * 3)
 
 
+def fractions():
+    return Dataset.from_arrays([[-2], [0], [1], [2]], [0.9, 0, 1, 0.25], task="regression")
+
+
 MODELS = {
     "one neuron": ("badly-scaled", {}),
     "squared error": ("blobs", {"loss": "squared-error", "batch_size": 4, "l1": 0.01, "l2": 0.1}),
@@ -56,6 +60,16 @@ MODELS = {
     "five sigmoids": (five_classes(), {"output": "sigmoid"}),
     "five perceptrons": (five_classes(), {"optimizer": "perceptron", "init": "large"}),
     "wide": ("spirals", {"hidden": (12, 11), "features": "x1,x2,x1*x2,sin(x1),1"}),
+    "dropout": ("moons", {"hidden": (4, 3), "activation": "tanh,sigmoid", "dropout": 0.4}),
+    "dropped ReLUs": (
+        "bumps",
+        {"hidden": 5, "activation": "relu", "dropout": 0.5, "batch_size": 4},
+    ),
+    "fractions": (fractions(), {"output": "sigmoid", "loss": "cross-entropy"}),
+    "far fractions": (
+        fractions(),
+        {"output": "sigmoid", "loss": "cross-entropy", "weights": [[[30]]], "lr": 1e-3},
+    ),
     "line": ("line", {}),
     "raw cubic": ("sine", {"features": "x1,x1^2,x1^3", "standardize": False, "lr": 1e-3}),
     "bumps": ("bumps", {"hidden": 3, "batch_size": 4}),

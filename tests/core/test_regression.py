@@ -182,7 +182,8 @@ def test_the_task_follows_from_the_labels(y, task):
         ([1, 2], {}, "each of the 3 points"),
         (np.ones((3, 65)), {}, "65 targets"),
         ([1, 2, 3], {"optimizer": "perceptron"}, "not for regression"),
-        ([1, 2, 3], {"output": "sigmoid", "loss": "cross-entropy"}, "Cross-entropy is for classes"),
+        ([1, 2, 3], {"output": "sigmoid", "loss": "cross-entropy"}, "0 to 1, but one is 2"),
+        ([0, 1, 0.5], {"loss": "cross-entropy"}, "needs the sigmoid"),
         ([1, 2, 3], {"output": "softmax"}, "Softmax is for classes"),
         ([1, 2, 3], {"task": "fit"}, "The task must be"),
     ],
@@ -207,3 +208,35 @@ def test_many_alike_columns_do_not_diverge_at_the_default_rate():
     assert train(x, y).validation_r2 > 0.99
     assert train(x, y, lr=0.1).r2 < 0  # a rate that is asked for stands
     assert train("plane").settings.lr == 0.1
+
+
+def fractions(x, y, **settings):
+    given = {"output": "sigmoid", "loss": "cross-entropy", "standardize": False, **settings}
+    return Run.start(Settings.of(**given), Dataset.from_arrays(x, y, task="regression"))
+
+
+@pytest.mark.parametrize(("w", "b", "last"), [(0.6, 0.9, 0.04), (2, 2, 0.05)])
+def test_nielsens_neuron_learns_from_both_starts_with_cross_entropy(w, b, last):
+    run = fractions([[1]], [0], weights=[[[w]]], biases=[[b]], lr=0.05).advance(200)
+    for _epoch in range(200):
+        a = 1 / (1 + np.exp(-w - b))
+        w, b = w - 0.05 * a, b - 0.05 * a
+    assert run.state.parameters == pytest.approx([w, b], rel=1e-12)
+    assert run.score.loss == pytest.approx(-np.log(1 - 1 / (1 + np.exp(-w - b))))
+
+
+def test_cross_entropy_is_right_for_targets_between_0_and_1():
+    x, y = np.array([[-1.0], [0], [2], [900]]), np.array([0.2, 0, 0.7, 0.5])
+    run = fractions(x, y, weights=[[[1]]])
+    a = 1 / (1 + np.exp(-x[:3, 0]))
+    losses = [*(-y[:3] * np.log(a) - (1 - y[:3]) * np.log(1 - a)), 450]
+    assert run.score.loss == pytest.approx(np.mean(losses))
+    baseline = run.problem.task.baseline(run.problem.training.labels, run.problem.loss)[0]
+    assert baseline == pytest.approx(-0.35 * np.log(0.35) - 0.65 * np.log(0.65))
+
+
+def test_cross_entropy_refuses_a_later_target_outside_0_to_1():
+    run = fractions([[0], [1]], [0.2, 0.9]).advance(3)
+    assert run.edited(run.settings, run.dataset.added([[2]], [[1.0]])).state.step == 3
+    with pytest.raises(ValueError, match=r"one is 1\.5"):
+        run.edited(run.settings, run.dataset.added([[2]], [[1.5]]))

@@ -58,7 +58,13 @@ def test_gradients_match_central_differences(activation, output, loss, classes):
 @pytest.mark.parametrize("activation", ["tanh", "relu", "sigmoid", "identity"])
 @pytest.mark.parametrize(
     ("method", "momentum", "batch"),
-    [("sgd", 0, 50), ("sgd", 0, 16), ("momentum", 0.9, 16), ("momentum", 0.6, 16), ("nesterov", 0.8, 16)],
+    [
+        ("sgd", 0, 50),
+        ("sgd", 0, 16),
+        ("momentum", 0.9, 16),
+        ("momentum", 0.6, 16),
+        ("nesterov", 0.8, 16),
+    ],
 )
 def test_weights_match_scikit_learn(data, activation, method, momentum, batch):
     dataset = generate(Recipe.of(name=data, points=50), 3)

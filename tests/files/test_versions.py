@@ -80,11 +80,11 @@ def test_a_file_that_uses_a_new_setting_is_called_newer(path, use, value):
 
 
 def test_a_new_choice_makes_a_file_version_3(path, monkeypatch):
-    monkeypatch.setitem(SCALES, "he", 1.0)
-    with declaring("init", Literal["auto", "he"], "auto"):
+    monkeypatch.setitem(SCALES, "lecun", 1.0)
+    with declaring("init", Literal["auto", "lecun"], "auto"):
         assert description_of(path, start())["version"] == 1
-        assert description_of(path, start(init="he"))["version"] == 3
-    with pytest.raises(UserError, match=NEWER.format("he")):
+        assert description_of(path, start(init="lecun"))["version"] == 3
+    with pytest.raises(UserError, match=NEWER.format("lecun")):
         load_experiment(path)
 
 

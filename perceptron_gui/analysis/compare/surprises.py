@@ -34,7 +34,7 @@ class Surprise(NamedTuple):
 
 def no_rate_too_high(problem: Problem, metric: float) -> Surprise:
     """`metric` is that of the highest rate."""
-    if problem.loss.needs_probability and metric == 1:
+    if problem.loss.needs_probability and metric == 1 and not problem.dataset.regression:
         why = _(
             "No learning rate here is too high. Once every point is right, the gradient of "
             "cross-entropy is almost 0, so even large steps do no harm."

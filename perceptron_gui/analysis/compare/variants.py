@@ -34,6 +34,7 @@ _EXAMPLES = {
     "output": "sigmoid, tanh, relu, identity",
     "class_weight": "none, balanced",
     "bias": "on, off",
+    "init_scale": "0.01, 0.1, 1, 10",
     "start": "0, 1, 2, 3",
     "weights": "[[[1],[1]]]; [[[-3],[-3]]]",
     "biases": "[[0]]; [[0.05]]",
@@ -47,6 +48,7 @@ _EXAMPLES = {
     "decay_every": "10, 50, 100",
     "l1": "0, 0.001, 0.01, 0.1",
     "l2": "0, 0.001, 0.01, 0.1",
+    "dropout": "0, 0.1, 0.3, 0.5",
     "epochs": "10, 100, 1000",
     "target_loss": "0.3, 0.1, 0.03",
 }

@@ -1,5 +1,6 @@
 """Each number of one point's pass as a formula: in symbols, and with the numbers put in."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -17,6 +18,8 @@ from perceptron_gui.i18n import _
 
 _ALL_SHOWN = 8  # up to so many inputs or parameters; of more, only the chosen one
 _LISTED = 4  # up to so many points of a batch are named one by one
+_MASK = "{m} / (1 − {p})"  # dropout's factor
+_ONE_TERM = re.compile(r"\w+\([^()]*\)|\{z\}")  # such a formula needs no brackets
 
 
 def loss_slope(symbol: str) -> str:
@@ -62,7 +65,14 @@ class PointFormulas:
         places = {name: (self.symbol(name, neuron), value) for name, value in values.items()}
         if weight_of := self.problem.loss.weight_of:
             places["weight"] = (_("class weight"), weight_of(self.point.y))
+        if self.masked(neuron):
+            places["m"] = (self.symbol("m", neuron), float(self.point.masks[layer][k]))
+            places["p"] = ("p", self.problem.settings.dropout)
         return places
+
+    def masked(self, neuron: Neuron) -> bool:
+        """Whether dropout applies to it, be it kept or dropped."""
+        return 0 <= neuron.layer < len(self.point.masks)
 
     def _standardised(self, value: float, scaler: Scaler, k: int) -> str:
         n = self.notation
@@ -110,7 +120,11 @@ class PointFormulas:
             gaps, less = self._gaps()
             total = (f"Σ exp(z{less})", np.exp(gaps).sum())
             places = {"z": (places["z"][0] + less, gaps[neuron.number]), "S": total}
-        return Formula(name, *self.notation.fill(activation.formula, places), value)
+        template = activation.formula
+        if self.masked(neuron):
+            template = template if _ONE_TERM.fullmatch(template) else f"({template})"
+            template += f" × {_MASK}"
+        return Formula(name, *self.notation.fill(template, places), value)
 
     def _gaps(self) -> tuple[np.ndarray, str]:
         """A calculator overflows too, so large z are shifted, as in training."""
@@ -150,8 +164,8 @@ class PointFormulas:
             "S": ("Σ exp(z − max z)", np.exp(z - z.max()).sum()),
         }
         written, numbers = n.fill(loss.formula, places)
-        if loss.formula_at:
-            simplified, numbers = n.fill(loss.formula_at(z, y), places)
+        if loss.formula_at and (template := loss.formula_at(z, y)) != loss.formula:
+            simplified, numbers = n.fill(template, places)
             written = f"{written} = {simplified}" if len(z) == 1 else simplified
         return Formula(_("loss"), written, numbers, self.point.loss)
 
@@ -195,9 +209,22 @@ class PointFormulas:
 
     def slope(self, neuron: Neuron) -> Formula:
         (layer, k), activation = neuron, self.network.layers[neuron.layer].activation
-        written = self.notation.fill(activation.slope_formula, self._places(neuron))
-        slopes = activation.slope(self.point.z[layer], self.point.a[layer + 1])
-        return Formula(f"f′({self.symbol('z', neuron)})", *written, slopes[k])
+        places, z, a = self._places(neuron), self.point.z[layer], self.point.a[layer + 1]
+        if self.masked(neuron):  # then a is not f(z), which the derivative is made from
+            a = activation.f(z)
+            places = {**places, "a": (f"f({self.symbol('z', neuron)})", a[k])}
+        written = self.notation.fill(activation.slope_formula, places)
+        return Formula(f"f′({self.symbol('z', neuron)})", *written, activation.slope(z, a)[k])
+
+    def _slope_of_a(self, neuron: Neuron) -> Formula:
+        """∂a/∂z of a hidden neuron, as a factor: f′(z), times that of any dropout."""
+        slope, n = self.slope(neuron), self.notation
+        name = f"∂{self.symbol('a', neuron)}/∂{self.symbol('z', neuron)}"
+        if not self.masked(neuron):
+            return Formula(name, slope.name, n.operand(slope.value), slope.value)
+        places = {**self._places(neuron), "slope": (slope.name, slope.value)}
+        value = slope.value * places["m"][1] / (1 - places["p"][1])
+        return Formula(name, *n.fill(f"{{slope}} × {_MASK}", places), value)
 
     def from_next_layer(self, neuron: Neuron) -> Formula:
         """∂loss/∂a of a hidden neuron."""
@@ -218,12 +245,12 @@ class PointFormulas:
             places = {**self._places(neuron), "slope": (slope.name, slope.value)}
             written = self.notation.fill(self.problem.loss.delta_formula, places)
             return Formula(name, *written, value)
-        back = self.from_next_layer(neuron)
+        back, factor = self.from_next_layer(neuron), self._slope_of_a(neuron)
         bracket = "({})" if self.network.sizes[neuron.layer + 2] > 1 else "{}"
         return Formula(
             name,
-            f"{bracket.format(back.symbols)}·{slope.name}",
-            f"{bracket.format(back.numbers)} × {self.notation.operand(slope.value)}",
+            f"{bracket.format(back.symbols)}·{factor.symbols}",
+            f"{bracket.format(back.numbers)} × {factor.numbers}",
             value,
         )
 
@@ -239,15 +266,19 @@ class PointFormulas:
         layer, source, k = self.network.locate(parameter)
         neuron, name = Neuron(layer, k), self.name(parameter)
         back, slope = self.from_next_layer(neuron), self.slope(neuron)
+        factor = self._slope_of_a(neuron)
         z, a = self.symbol("z", neuron), self.symbol("a", neuron)
         symbol, value = self.weighed(parameter)
         yield back
-        yield slope._replace(name=f"∂{a}/∂{z} = {slope.name}")
+        if self.masked(neuron):
+            yield from (slope, factor)
+        else:
+            yield slope._replace(name=f"{factor.name} = {slope.name}")
         yield Formula(f"∂{z}/∂{name}", "" if source is None else symbol, "", value)
         yield Formula(
             loss_slope(name),
             f"{back.name} · ∂{a}/∂{z} · ∂{z}/∂{name}",
-            self.notation.product(back.value, slope.value, value),
+            self.notation.product(back.value, factor.value, value),
             self.point.delta[layer][k] * value,
         )
 

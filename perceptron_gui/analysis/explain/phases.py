@@ -158,8 +158,20 @@ def _forward(f: PointFormulas, parameter: int) -> Iterator[Line]:
         yield _("The predicted class is the one with the largest z.")
     yield from map(f.prediction, range(network.sizes[-1] * f.scales_targets))
     yield from dict.fromkeys(_(k.activation.note) for k in network.layers if k.activation.note)
+    yield from _about_dropout(f)
     if network.neurons > SMALL_NETWORK and f.last:
         yield _("Select another neuron to see its formulas.")
+
+
+def _about_dropout(f: PointFormulas) -> Iterator[str]:
+    if f.point.masks:
+        text = _(
+            "Dropout: m is 0 for a dropped neuron, and 1 for a kept one. Each point has its own m "
+            "in each update. The chance of 0 is p = {chance:g}."
+        )
+        yield text.format(chance=f.problem.settings.dropout)
+    elif f.problem.settings.drops_neurons and f.point.place is None:
+        yield _("This point is not in this batch, so no neuron is dropped for it.")
 
 
 def _loss(f: PointFormulas, parameter: int) -> Iterator[Line]:
@@ -181,6 +193,8 @@ def _loss(f: PointFormulas, parameter: int) -> Iterator[Line]:
         yield _("Training lowers L plus the penalty. The loss curve shows L alone.")
     if f.update.size < f.problem.size:
         yield _("L is over this batch. The loss curve is over all training points.")
+    if f.problem.settings.drops_neurons:
+        yield _("L is with dropout. The loss curve is with all the neurons.")
 
 
 def _backward(f: PointFormulas, parameter: int) -> Iterator[Line]:
@@ -199,6 +213,8 @@ def _backward(f: PointFormulas, parameter: int) -> Iterator[Line]:
     yield from map(f.gradient, shown)
     notes = (layer.activation.slope_note for layer in f.network.layers[own_layer:])
     yield from dict.fromkeys(_(note) for note in notes if note)
+    if own_layer < f.last:
+        yield from _about_dropout(f)
 
 
 def _update(f: PointFormulas, parameter: int) -> Iterator[Line]:

@@ -50,8 +50,12 @@ def _forward(update: Explanation, parameter: int) -> _Parts:
         meaning = _("The standardised input: (x − mean) / standard deviation")
         yield symbols.source(problem, 0, i), forward.a[0][:, i], meaning
     layer, _source, number = problem.network.locate(parameter)
-    hidden = [[Neuron(layer, number)]] if layer < len(forward.z) - 1 else []
-    for neurons in [*hidden, _outputs(update)]:
+    plain = [_outputs(update)]
+    if layer < len(update.trace.masks):
+        yield from _with_dropout(update, Neuron(layer, number))
+    elif layer < len(forward.z) - 1:
+        plain.insert(0, [Neuron(layer, number)])
+    for neurons in plain:
         for letter, values, meaning in (
             ("z", forward.z, _("The weighted sum: z = w·x + b")),
             ("a", forward.a[1:], _("The neuron's output: a = f(z)")),
@@ -61,6 +65,16 @@ def _forward(update: Explanation, parameter: int) -> _Parts:
                 if letter == "a" and not problem.rule.descends:
                     column = column.astype(int)
                 yield symbols.neuron(problem, letter, each), column, meaning
+
+
+def _with_dropout(update: Explanation, neuron: Neuron) -> _Parts:
+    (layer, number), trace = neuron, update.trace
+    for letter, values, meaning in (
+        ("z", trace.forward.z[layer], _("The weighted sum: z = w·x + b")),
+        ("m", trace.masks[layer].astype(int), _("Dropout's mask: 0 if the neuron is dropped")),
+        ("a", trace.forward.a[layer + 1], _("The neuron's output: a = f(z)·m / (1 − p)")),
+    ):
+        yield symbols.neuron(update.problem, letter, neuron), values[:, number], meaning
 
 
 def _loss(update: Explanation) -> _Parts:
@@ -93,12 +107,12 @@ def _backward(update: Explanation, parameter: int) -> _Parts:
     forward = trace.forward
 
     def slope(neuron: Neuron) -> _Parts:
-        z, a = (values[neuron.layer][:, neuron.number] for values in (forward.z, forward.a[1:]))
+        slopes = network.layers[neuron.layer].activation.slope_at(forward.z[neuron.layer])
         meaning = _(
             "The derivative. Where it is near 0, even a large error gives a small gradient."
         )
         name = f"f′({symbols.neuron(problem, 'z', neuron)})"
-        yield name, network.layers[neuron.layer].activation.slope(z, a), meaning
+        yield name, slopes[:, neuron.number], meaning
 
     def delta(neuron: Neuron) -> _Parts:
         values = trace.deltas[neuron.layer][:, neuron.number]

@@ -91,10 +91,12 @@ def version_needed(record: FileRecord, runs: Sequence[Run]) -> int:
         # An edit names its setting, even if it was put back at the same step.
         edited = segment.edits & Settings.model_fields.keys()
         versions.update(_since(_KEYS, Settings, name) for name in edited)
-    # Version 3 also allows four things that have no name.
+    # Version 3 also allows five things that have no name.
     if any(segment.dataset.can_split and segment.dataset.test_title for segment in segments):
         versions.add(3)
     if any(map(_has_separate_outputs, segments)):
+        versions.add(3)
+    if any(s.dataset.regression and s.settings.loss == "cross-entropy" for s in segments):
         versions.add(3)
     if any(max(segment.settings.hidden, default=0) > NARROW for segment in segments):
         versions.add(3)

@@ -41,8 +41,8 @@ GROUPS = {
     N_("Learning rate"): ("lr",),
     N_("Method"): ("optimizer",),
     N_("Batch size"): ("batch_size",),
-    N_("Initialisation"): ("init", "start"),
-    N_("Regularisation"): ("l1", "l2"),
+    N_("Initialisation"): ("init", "init_scale", "start"),
+    N_("Regularisation"): ("l1", "l2", "dropout"),
     N_("Weights set by hand"): ("weights",),
 }
 _LIMITS: dict[ScoreName, int] = {

@@ -43,7 +43,8 @@ def followed_formulas(
         return None
     update = Explanation(frame.problem, frame.run.state, frame.after, frame.trace)
     drawing = follows_drawing(options, selected) and followed_picture(frame, DRAWING, options)
-    point = drawing.point if drawing else update.point(row)
+    pass_of = update.point if options.phase else update.scored  # only an update has dropout
+    point = drawing.point if drawing else pass_of(row)
     notation = options.notation_for(frame)
     if not options.all_digits:
         lost = lost_in_the_pass(frame.problem, point.z)

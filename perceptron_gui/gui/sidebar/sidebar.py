@@ -37,8 +37,17 @@ SECTIONS = {
     "training": (
         ("optimizer", "lr", "momentum", "batch_size"),
         (
-            *("loss", "init", "start", "shuffle", "zero_is_mistake", "decay", "decay_every"),
-            *("class_weight", "l1", "l2", "epochs", "target_loss"),
+            *("loss", "init", "init_scale", "start", "shuffle", "zero_is_mistake"),
+            *(
+                "decay",
+                "decay_every",
+                "class_weight",
+                "l1",
+                "l2",
+                "dropout",
+                "epochs",
+                "target_loss",
+            ),
         ),
     ),
 }

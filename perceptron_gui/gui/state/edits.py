@@ -8,6 +8,7 @@ from perceptron_gui.core.adapting import for_columns
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import GENERATORS, generate
+from perceptron_gui.core.problem import conflict_with_targets
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import NOT_GIVEN, STOP_RULES, Settings
@@ -68,6 +69,8 @@ def with_other_data(old: Experiment, dataset: Dataset) -> Experiment:
         for name, value in now.differences(was).items()
         if getattr(old.run.settings, name) == getattr(was, name)
     }
+    if conflict_with_targets(old.run.settings, dataset):
+        following["loss"] = None
     settings = _settings_for(old, following | NOT_GIVEN | _NO_STOP_RULES, dataset)
     return replace(old, run=Run.start(settings, dataset), pins=())
 

@@ -49,7 +49,7 @@ class Outcome(NamedTuple):
         sums = np.empty((len(problem.dataset), problem.task.outputs))
         outputs = []
         for sample in (problem.training, problem.validation, problem.test):
-            if trace and trace.batch is sample:
+            if trace and trace.batch is sample and problem.training_pass_scores:
                 z, a = trace.outputs
             else:
                 z, a = problem.network.outputs(run.state.parameters, sample.inputs)

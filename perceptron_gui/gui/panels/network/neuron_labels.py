@@ -139,7 +139,7 @@ class _NeuronWriter(LabelWriter):
             )
         activation = self.network.layers[layer].activation
         if self.layout.picture and self.scene.shows_gradient and not activation.joint:
-            slope = activation.slope(self.point.z[layer], self.point.a[layer + 1])[k]
+            slope = activation.slope_at(self.point.z[layer])[k]
             text = self.equation("f′(z)", slope)
             yield self.put(text, curve.right(), curve.top() - 0.6 * line, "backward", 1, size=12)
 
