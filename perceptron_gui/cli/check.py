@@ -26,6 +26,7 @@ from perceptron_gui.progress import progress_bar
 def check(as_json: bool, bug: str | None, **options: Any) -> None:
     """Compare the gradient with central differences; exit 1 if it is wrong.
 
+    It exits with 3 if it could confirm nothing.
     It checks at the starting weights. Give --epochs or --target-loss to train first.
     """
     run = open_source(**options).run
@@ -36,6 +37,7 @@ def check(as_json: bool, bug: str | None, **options: Any) -> None:
     headline, details = verdict(result)
     report = {
         "passed": result.passed,
+        "outcome": result.outcome,
         "verdict": headline,
         "details": details,
         "step": result.step,
@@ -48,7 +50,7 @@ def check(as_json: bool, bug: str | None, **options: Any) -> None:
     }
     echo_report(as_json, report, "\n".join([*_table(result), headline, *details]))
     if not result.passed:
-        raise SystemExit(1)
+        raise SystemExit(1 if result.outcome == "failed" else 3)
 
 
 def _table(result: Check) -> list[str]:

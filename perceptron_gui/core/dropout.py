@@ -17,7 +17,7 @@ class Dropout(NamedTuple):
         """values · m / (1 − p): for a going forward, and for δ going back. Also for a stack."""
         return np.where(self.masks[layer], values / (1 - self.chance), 0.0)
 
-    def take(self, places: slice | Ints | Bools) -> "Dropout":
+    def take(self, places: slice | Ints) -> "Dropout":
         return Dropout(self.chance, [mask[places] for mask in self.masks])
 
 

@@ -15,6 +15,7 @@ from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.training import step
+from tests.textbook import parameter_names, update_values
 
 BY_HAND = Dataset.from_arrays([[1, 2], [-1, 0.5]], [1, 0])
 
@@ -63,6 +64,7 @@ def random_run(seed):
         lr=pick(0.03, 0.3, 10),
         batch_size=pick(None, None, 1, 5),
         seed=seed,
+        dropout=0.5 * (seed % 3 == 0),
         **({} if data == "three-classes" else head),
     )
 
@@ -83,7 +85,7 @@ def test_no_false_alarm_over_random_networks_at_the_start_after_training_and_on_
         # Whole-numbered weights put many z, and many w under L1, exactly on their kink.
         kinked = run.with_parameters(np.round(run.state.parameters) + 3e-7 * (seed % 2))
         for result in map(check, (run, trained, kinked)):
-            assert result.passed, (seed, words(result))
+            assert result.outcome != "failed", (seed, words(result))
             seen.update(statuses(result))
     assert seen >= {"agrees", "zero", "round-off", "kink"}
 
@@ -105,10 +107,47 @@ def test_it_checks_the_gradient_of_the_next_batch_and_leaves_training_alone():
     assert np.array_equal(step(run.problem, run.state)[1].gradient, gradient)
 
 
+@pytest.mark.parametrize("batch_size", [None, 4])
+def test_with_dropout_it_holds_the_masks_of_the_next_update(batch_size):
+    run = start(hidden=(4, 3), dropout=0.4, batch_size=batch_size).advance(7)
+    result, by_hand = check(run), update_values(run)
+    expected = [by_hand[f"∂L/∂{name}"] for name in parameter_names(run.problem.network)]
+    assert [c.numeric for c in result.comparisons] == pytest.approx(expected, abs=1e-9)
+    gradient = step(run.problem, run.state)[1].gradient
+    assert [c.analytic for c in result.comparisons] == gradient.tolist()
+    assert result.passed and result.counts["agrees"] > 25 and "held fixed" in words(result)
+
+
+def test_a_backward_pass_that_forgets_the_mask_is_caught(monkeypatch):
+    backward = Network.backward
+
+    def unmasked(network, forward, delta):
+        return backward(network, forward._replace(dropout=None), delta)
+
+    monkeypatch.setattr(Network, "backward", unmasked)
+    assert check(start(hidden=4, dropout=0.4)).outcome == "failed"
+
+
+def test_only_a_check_that_confirms_something_passes():
+    result = check(start())
+    for found, outcome in {
+        "agrees round-off": "passed",
+        "zero zero": "passed",
+        "zero round-off": "inconclusive",
+        "kink overflow": "inconclusive",
+        "": "inconclusive",
+        "agrees wrong": "failed",
+    }.items():
+        pairs = tuple(result.comparisons[0]._replace(status=status) for status in found.split())
+        other = replace(result, comparisons=pairs)
+        assert (other.outcome, other.passed) == (outcome, outcome == "passed")
+        assert words(other).startswith("Passed") == other.passed
+
+
 def test_after_convergence_it_blames_round_off():
     run = start("overlapping", 100, lr=1, epochs=2000).complete()
     assert statuses(check(run)) == ["round-off"] * 3
-    assert "proves little" in words(check(run))
+    assert words(check(run)).startswith("Not confirmed") and not check(run).passed
     hidden = check(run, "wrong-sign")
     assert hidden.bug_fate == "too-small"
     assert "not caught" in words(hidden)
@@ -142,6 +181,7 @@ def test_a_weight_on_the_l1_kink():
         {"hidden": (8,) * 6, "activation": "sigmoid"},
         {"hidden": (5, 5), "activation": "relu", "batch_size": 2},
         {"hidden": 3, "data": "three-classes"},
+        {"hidden": (5, 4), "activation": "tanh,relu", "dropout": 0.3},
         {"hidden": 3, "activation": "relu", "standardize": False, "scale": 1e9},
     ],
 )

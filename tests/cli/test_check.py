@@ -32,6 +32,12 @@ def test_a_harmless_bug_passes_and_says_so():
     assert "changes nothing" in result.stdout
 
 
+def test_a_check_that_confirms_nothing_neither_passes_nor_fails():
+    result = check("overlapping --lr 1 --epochs 2000 --json")
+    report = json.loads(result.stdout)
+    assert (result.exit_code, report["passed"], report["outcome"]) == (3, False, "inconclusive")
+
+
 def test_it_trains_first_only_when_asked():
     assert json.loads(check("blobs --json").stdout)["step"] == 0
     assert json.loads(check("blobs --json --epochs 25").stdout)["step"] == 25

@@ -215,14 +215,16 @@ def fractions(x, y, **settings):
     return Run.start(Settings.of(**given), Dataset.from_arrays(x, y, task="regression"))
 
 
-@pytest.mark.parametrize(("w", "b", "last"), [(0.6, 0.9, 0.04), (2, 2, 0.05)])
-def test_nielsens_neuron_learns_from_both_starts_with_cross_entropy(w, b, last):
-    run = fractions([[1]], [0], weights=[[[w]]], biases=[[b]], lr=0.05).advance(200)
-    for _epoch in range(200):
+@pytest.mark.parametrize(("w", "b"), [(0.6, 0.9), (2, 2)])
+def test_nielsens_neuron_learns_from_both_starts_with_cross_entropy(w, b):
+    # By his equations, δ = a − y. His animation steps by 1 / (1 − a), so its figures differ.
+    run = fractions([[1]], [0], weights=[[[w]]], biases=[[b]], lr=0.15, epochs=300).complete()
+    for _epoch in range(300):
         a = 1 / (1 + np.exp(-w - b))
-        w, b = w - 0.05 * a, b - 0.05 * a
+        w, b = w - 0.15 * a, b - 0.15 * a
     assert run.state.parameters == pytest.approx([w, b], rel=1e-12)
     assert run.score.loss == pytest.approx(-np.log(1 - 1 / (1 + np.exp(-w - b))))
+    assert run.score.rmse == pytest.approx(0.012, abs=5e-4)  # squared error leaves 0.09 and 0.20
 
 
 def test_cross_entropy_is_right_for_targets_between_0_and_1():

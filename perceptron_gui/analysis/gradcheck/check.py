@@ -1,7 +1,7 @@
 """The gradient check: the gradient that trains, against central differences.
 
 A gradient is called wrong only when the gap is more than a kink, round-off or too long a nudge
-can explain.
+can explain. It is called right only when some of it was confirmed. Dropout's masks are held fixed.
 """
 
 from collections import Counter
@@ -17,6 +17,7 @@ from perceptron_gui.analysis.gradcheck.differences import (
     loss_round_off,
 )
 from perceptron_gui.core.arrays import Bools, Floats, Ints
+from perceptron_gui.core.dropout import Dropout
 from perceptron_gui.core.network import Network
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Progress, unwatched
@@ -33,6 +34,7 @@ _MIN_POINTS = 32
 _RETRIES = 12
 
 Status = Literal["agrees", "zero", "round-off", "kink", "overflow", "wrong"]
+CheckOutcome = Literal["passed", "failed", "inconclusive"]
 # A planted bug is caught, or changes no number, or changes them by less than can be measured.
 BugFate = Literal["caught", "no-effect", "too-small"]
 
@@ -56,15 +58,23 @@ class Check:
     batch: int  # out of so many in the batch
     bug: str | None = None  # a key of BUGS
     bug_fate: BugFate | None = None
+    masked: bool = False  # both gradients are those of one fixed mask of dropout
 
     @property
     def counts(self) -> Counter[Status]:
         return Counter(comparison.status for comparison in self.comparisons)
 
     @property
+    def outcome(self) -> CheckOutcome:
+        """Zeros alone confirm a loss that is flat everywhere, but no gradient beside them."""
+        if self.counts["wrong"]:
+            return "failed"
+        confirmed = self.counts["agrees"] or self.counts.keys() == {"zero"}
+        return "passed" if confirmed else "inconclusive"
+
+    @property
     def passed(self) -> bool:
-        """Nothing was found wrong."""
-        return not self.counts["wrong"]
+        return self.outcome == "passed"
 
 
 @np.errstate(all="ignore")
@@ -83,7 +93,8 @@ def check_gradient(
 
     random = np.random.default_rng([problem.settings.seed, 4])
     rows = _some_points(network, batch, random)
-    checker = _Checker(problem, parameters, rows, bug, progress)
+    dropout = problem.dropout(state.step, len(rows))  # the update's own, if no point is left out
+    checker = _Checker(problem, parameters, _Points(rows, dropout), bug, progress)
     indices = _some_parameters(network, checker.analytic, random)
     comparisons = checker.compare(indices)
     fate: BugFate = "caught"
@@ -91,7 +102,14 @@ def check_gradient(
         same = np.array_equal(checker.analytic, checker.trace.gradient, equal_nan=True)
         fate = "no-effect" if same else "too-small"
     return Check(
-        tuple(comparisons), network, state.step, len(rows), len(batch), bug, fate if bug else None
+        tuple(comparisons),
+        network,
+        state.step,
+        len(rows),
+        len(batch),
+        bug,
+        bug_fate=fate if bug else None,
+        masked=dropout is not None,
     )
 
 
@@ -125,27 +143,50 @@ class _Measurement(NamedTuple):
     crossed: Bools  # (parameters, points)
 
 
+class _Points(NamedTuple):
+    rows: Ints
+    dropout: Dropout | None
+
+    def only(self, chosen: Ints) -> "_Points":
+        return _Points(self.rows[chosen], self.dropout.take(chosen) if self.dropout else None)
+
+
+class _PrivateProblem(Problem):
+    """It has just some points of another problem, and each keeps its mask at any step."""
+
+    def __init__(self, problem: Problem, points: _Points) -> None:
+        super().__init__(
+            problem.settings.changed(validation=0, batch_size=None, weights=None, biases=None),
+            problem.dataset.for_training(points.rows),
+            problem.scaler,
+            problem.target_scaler,
+        )
+        self.loss = problem.loss  # its class weights are those of all the training points
+        self._held = points.dropout
+
+    def dropout(self, step: int, points: int, first: int = 0) -> Dropout | None:
+        return self._held.take(slice(first, first + points)) if self._held else None
+
+
 class _Checker:
     """One network on some of its points."""
 
     def __init__(
-        self, problem: Problem, parameters: Floats, rows: Ints, bug: str | None, report: Progress
+        self,
+        problem: Problem,
+        parameters: Floats,
+        points: _Points,
+        bug: str | None,
+        report: Progress,
     ) -> None:
-        self.problem, self.parameters, self.rows = problem, parameters, rows
+        self.problem, self.parameters, self.points = problem, parameters, points
         self.bug, self.report = bug, report
         self.trace = self._update(None)
         self.analytic = (self._update(bug) if bug else self.trace).gradient
 
     def _update(self, bug: str | None) -> Trace:
-        """The real training step, on a private problem that has just these points."""
-        data, rows = self.problem.dataset, self.rows
-        private = Problem(
-            self.problem.settings.changed(validation=0, batch_size=None, weights=None, biases=None),
-            data.for_training(rows),
-            self.problem.scaler,
-            self.problem.target_scaler,
-        )
-        private.loss = self.problem.loss  # its class weights are those of all the training points
+        """The real training step."""
+        private = _PrivateProblem(self.problem, self.points)
         if bug:
             BUGS[bug].plant(private)
         return step(private, initial_state(private, self.parameters))[1]
@@ -178,8 +219,8 @@ class _Checker:
     def _right_away_from_kinks(self, indices: Ints, doubtful: Bools, crossed: Bools) -> Bools:
         """One point on a kink must not hide a bug, so these are checked again without it."""
         excused = doubtful.copy()
-        smooth = self.rows[~crossed[doubtful].any(axis=0)]
-        if doubtful.any() and len(smooth):
+        smooth = self.points.only(np.flatnonzero(~crossed[doubtful].any(axis=0)))
+        if doubtful.any() and len(smooth.rows):
             rest = _Checker(self.problem, self.parameters, smooth, self.bug, self._stay)
             excused[doubtful] = [c.status != "wrong" for c in rest.compare(indices[doubtful])]
         return excused
@@ -195,7 +236,7 @@ class _Checker:
         # 1e-6 would vanish in the last digits of a huge weight.
         powers = np.log10(EPSILON) + np.floor(np.log10(np.abs(parameters[indices]) / 1e3).clip(0))
         numeric, round_off = np.zeros(len(indices)), np.zeros(len(indices))
-        crossed = np.zeros((len(indices), len(self.rows)), dtype=bool)
+        crossed = np.zeros((len(indices), len(self.points.rows)), dtype=bool)
         todo, report = np.arange(len(indices)), self.report
         for _attempt in range(_RETRIES):
             epsilon = 10.0**powers

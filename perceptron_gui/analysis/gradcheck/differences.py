@@ -34,7 +34,7 @@ def central_differences(
     epsilons: Floats,
     report: Progress,
 ) -> Differences:
-    """Nudge each of `indices` both ways, as a stack of networks, on the batch of `trace`."""
+    """Nudge each of `indices` both ways, as a stack of networks, on the trace's batch and masks."""
     parts = []
     for some in problem.network.stack_parts(len(indices), len(trace.batch.rows)):
         report(some.start / len(indices))
@@ -50,7 +50,7 @@ def _nudge(
     stack[0, members, indices] += epsilons
     stack[1, members, indices] -= epsilons
     span = stack[0, members, indices] - stack[1, members, indices]
-    forward = problem.network.forward(stack, trace.batch.inputs)
+    forward = problem.network.forward(stack, trace.batch.inputs, dropout=trace.forward.dropout)
     losses = problem.loss.per_point(forward.z[-1], forward.a[-1], trace.batch.targets)
     penalties = penalty(problem, stack)
     # Subtracting before averaging keeps more digits.

@@ -34,6 +34,8 @@ def verdict(check: Check) -> tuple[str, list[str]]:
         return _("Nothing to check."), [reason]
     counts, total = check.counts, len(check.comparisons)
     details = _about_the_bug(check)
+    if check.outcome == "inconclusive":
+        details.append(_("No gradient was found wrong either. Try at other weights."))
     details += [
         _(text).format(count=counts[status], total=total)
         for status, text in _COUNTED.items()
@@ -50,6 +52,8 @@ def verdict(check: Check) -> tuple[str, list[str]]:
             "Both gradients are taken on a sample of the batch: {count:,} of {total:,} points."
         )
         details.append(text.format(count=check.points, total=check.batch))
+    if check.masked:
+        details.append(_("Dropout's masks are held fixed, so both gradients are of the same loss."))
     return _headline(check), details
 
 
@@ -60,8 +64,10 @@ def _headline(check: Check) -> str:
     elif counts["agrees"]:
         status = "agrees"
         text = _("Passed: {count} of {total} agree, with relative errors up to {error:.1e}.")
+    elif check.passed:
+        return _("Passed, but it proves little: every gradient is exactly 0.")
     else:
-        return _("Passed, but it proves little: no derivative could be measured to seven digits.")
+        return _("Not confirmed: no derivative could be measured to seven digits.")
     errors = [c.relative_error for c in check.comparisons if c.status == status]
     return text.format(count=len(errors), total=len(check.comparisons), error=max(errors))
 

@@ -126,7 +126,7 @@ class CheckPanel(Panel):
             current = result.bug == self.bug and _same_moment(self._answered, self.controller.run)
             headline, details = verdict(result)
             good = t.good if result.counts["agrees"] else t.ink
-            colour = (good if result.passed else t.danger) if current else t.muted
+            colour = (t.danger if result.outcome == "failed" else good) if current else t.muted
             parts += [paragraph(headline, colour, bold=True), *map(paragraph, details)]
             when = _("Checked at step {step:,}.")
             if not current:
