@@ -59,6 +59,7 @@ VIEW_SETUPS: dict[str, dict[str, Any]] = {
     "step": {"view": "network", "phase": "forward", "details": None},
     "check": {"view": "network", "phase": "backward", "details": "check"},
     "activations": {"view": "activation", "turned": frozenset({"activations"})},
+    "layers": {"view": "activation", "turned": frozenset({"layers"})},
 }
 THREE_PLOTS = "all"
 # These do not follow the timeline, so they make no animation.

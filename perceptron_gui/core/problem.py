@@ -116,6 +116,7 @@ class Problem:
         self.steps_per_epoch = -(-self.size // self.batch_size)
         # Whether an update's forward pass is also the one that a score or a prediction would make.
         self.training_pass_scores = not settings.drops_neurons
+        self.noisy_updates = self.steps_per_epoch > 1 or settings.drops_neurons
         self._shuffled = (-1, self.training)  # an epoch, and its points in order
         self._few = self.training.inputs.size <= _FEW_VALUES
         self._order: tuple[int, Ints] = (-1, rows[0])  # an epoch, and the order of its points

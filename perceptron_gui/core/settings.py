@@ -329,6 +329,11 @@ class Settings(Declared):
         return bool(self.l1 or self.l2)
 
     @property
+    def regularised(self) -> bool:
+        """If so, training does not aim for the lowest loss."""
+        return self.penalised or self.drops_neurons
+
+    @property
     def hidden_activations(self) -> tuple[str, ...]:
         """One name for each hidden layer."""
         return self.activation * len(self.hidden) if len(self.activation) == 1 else self.activation

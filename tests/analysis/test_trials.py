@@ -24,6 +24,8 @@ from tests.benchmarks.diagnosis import follow
 from tests.benchmarks.diagnosis_cases import unstable
 from tests.benchmarks.diagnosis_checks import retrained
 
+DEEP = {"hidden": "8,8,8", "lr": 0.3}
+
 
 def start(name, points=None, **settings):
     data = generate(Recipe.of(name=name, points=points), 42)
@@ -44,6 +46,11 @@ def start(name, points=None, **settings):
             "learning rate is too small",
             {"lr"},
         ),
+        ("circles", {"hidden": 4, "lr": 1, "dropout": 0.9}, "dropout is too strong", {"dropout"}),
+        ("circles", {**DEEP, "init_scale": 0.01}, "too small. The RMS of δ", {"init_scale"}),
+        ("circles", {**DEEP, "init_scale": 100}, "too large. On average", {"init_scale"}),
+        ("line", {"optimizer": "momentum", "momentum": 0.999}, "β is too high", {"momentum"}),
+        ("circles", {**DEEP, "init": "he", "init_scale": 100}, "too large", {"init_scale"}),
         ("imbalanced", {}, "largest class", {"class_weight"}),
         ("circles", {"hidden": 8, "epochs": 100}, "ended too early", {"epochs"}),
         ("blobs", {"columns_off": "x₁", "noise": 1.5}, "lacks an input", {"columns_off"}),

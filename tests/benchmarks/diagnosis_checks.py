@@ -7,7 +7,7 @@ from perceptron_gui.core.history import Logged
 from perceptron_gui.core.run import Run
 from tests.benchmarks.diagnosis_cases import scores, unstable
 
-INITIAL_WEIGHTS = "init weights biases"
+INITIAL_WEIGHTS = "init init_scale weights biases"
 # For each title that blames something, the things that it may mean. A thing is some settings.
 BLAMED = {
     "Training ended too early": ["epochs"],
@@ -15,6 +15,10 @@ BLAMED = {
     "The output activation or the loss does not suit the task": ["output", "loss"],
     "The hidden layers need another activation function": ["activation"],
     "The initial weights make training difficult": [INITIAL_WEIGHTS],
+    "The initial weights are too small": ["init_scale"],
+    "The initial weights are too large": ["init_scale"],
+    "The dropout is too strong": ["dropout"],
+    "The momentum β is too high": ["momentum"],
     "These initial weights were unlucky": ["start"],
     "The inputs are not standardised": ["standardize"],
     "The inputs are badly scaled": ["standardize"],
@@ -50,6 +54,7 @@ STATED = {
     "The output neuron is dead": ["output", "activation", INITIAL_WEIGHTS, "start", "lr"],
     "Training diverged": ["lr"],
     "The loss keeps going up and down": ["lr", "batch_size"],
+    "The loss is very noisy": ["dropout", "lr", "batch_size"],
     "The model is overfitting": ["l2", "epochs", "hidden", "features"],
     "One class is never predicted": ["class_weight"],
     "The accuracy mostly reflects the largest class": ["class_weight"],

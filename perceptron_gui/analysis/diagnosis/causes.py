@@ -1,6 +1,7 @@
 """What it means when a change cures a run by itself, and which symptoms may then say it better."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from perceptron_gui.analysis.diagnosis import curve_symptoms as curve
@@ -24,9 +25,13 @@ class Cause(NamedTuple):
     explanation: str
     symptoms: tuple[Symptom, ...] = ()
     code: Code = "underfitting"
+    keeps_its_words: bool = False  # a symptom then gives only the evidence and its picture
 
     def finding(self, exam: Examination) -> Finding:
-        if shown := first_shown(self.symptoms, exam):
+        shown = first_shown(self.symptoms, exam)
+        if shown and self.keeps_its_words:
+            return replace(shown, title=_(self.title), explanation=_(self.explanation))
+        if shown:
             return shown
         return Finding(
             self.code,
@@ -108,6 +113,21 @@ INITIALISATION = Cause(
         neurons.vanishing_gradient,
     ),
 )
+SMALL_WEIGHTS = Cause(
+    N_("The initial weights are too small"),
+    N_("Small weights make z and δ smaller in each layer, so there is almost no gradient."),
+    (neurons.vanishing_gradient,),
+    keeps_its_words=True,
+)
+LARGE_WEIGHTS = Cause(
+    N_("The initial weights are too large"),
+    N_(
+        "Large weights make z larger in each layer. A sigmoid or tanh then saturates, and with "
+        "ReLU the gradient explodes."
+    ),
+    (curve.diverged, neurons.saturated, neurons.dead_neurons, curve.oscillating),
+    keeps_its_words=True,
+)
 LUCK = Cause(
     N_("These initial weights were unlucky"),
     N_(
@@ -131,6 +151,15 @@ PENALTY = Cause(
         "Regularisation makes every weight smaller. Here the weights stay too small to fit the "
         "points."
     ),
+)
+DROPOUT = Cause(
+    N_("The dropout is too strong"),
+    N_(
+        "Each update trains only the neurons that dropout keeps. With too few of them, the "
+        "updates are noisy and the fit is poor."
+    ),
+    INSTABILITY,
+    keeps_its_words=True,
 )
 BIAS = Cause(
     N_("The bias is missing"),
@@ -157,6 +186,15 @@ FAST = Cause(
     ),
     (*INSTABILITY, neurons.dead_layer, neurons.dead_neurons, neurons.saturated),
     "oscillating",
+)
+MOMENTUM = Cause(
+    N_("The momentum β is too high"),
+    N_(
+        "With β near 1, old gradients decide each update for a long time. The weights then turn "
+        "too late, and go past the minimum."
+    ),
+    INSTABILITY,
+    keeps_its_words=True,
 )
 BATCHES = Cause(
     N_("The batches are too small for this learning rate"),

@@ -37,6 +37,7 @@ def diverged(exam: Examination) -> Finding | None:
             "An update that is too large goes past the minimum, to a higher loss. The gradient is "
             "larger there, so the next update is even larger."
         ),
+        picture="loss",
     )
 
 
@@ -45,7 +46,7 @@ def oscillating(exam: Examination) -> Finding | None:
         return None
     recent = exam.losses[-READINGS:]
     rises = np.diff(recent) > 0
-    return Finding(
+    seen = Finding(
         "oscillating",
         _("The loss keeps going up and down"),
         _(
@@ -59,7 +60,16 @@ def oscillating(exam: Examination) -> Finding | None:
             high=recent.max(),
         ),
         _("An update that is too large goes past the minimum of the loss, so the loss rises."),
+        picture="loss",
     )
+    if not exam.settings.drops_neurons:
+        return seen
+    # Dropout's noise can be of any size, so the curve cannot tell whether updates overshoot.
+    why = _(
+        "Dropout leaves out different neurons in each update, so the loss does not fall smoothly. "
+        "A large learning rate makes the jumps larger."
+    )
+    return replace(seen, code="noisy", title=_("The loss is very noisy"), explanation=why)
 
 
 def falls_slowly(exam: Examination) -> Finding | None:
@@ -79,6 +89,7 @@ def falls_slowly(exam: Examination) -> Finding | None:
             "{first:.4g} to {loss:.4g}."
         ).format(epochs=exam.epochs, first=exam.losses[0], loss=exam.loss, rate=exam.rate),
         _(WHY_SLOW),
+        picture="loss",
     )
 
 
@@ -137,12 +148,13 @@ def overfitting(exam: Examination) -> Finding | None:
             "The model is learning the noise in the training points, so it gets worse on new "
             "points. More training points would also help."
         ),
+        picture=None if exam.validation_hidden else "loss",
     )
 
 
 def brief_rise(exam: Examination) -> Finding | None:
     recent = exam.losses[-20:]
-    if not exam.descends or exam.mini_batches or exam.run.stopped:
+    if not exam.descends or exam.problem.noisy_updates or exam.run.stopped:
         return None
     rises = recent - np.minimum.accumulate(recent)
     peak = int(rises.argmax())
@@ -162,4 +174,5 @@ def brief_rise(exam: Examination) -> Finding | None:
             "usually correct this."
         ),
         fault=False,
+        picture="loss",
     )

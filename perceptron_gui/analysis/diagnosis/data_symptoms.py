@@ -54,7 +54,8 @@ def _unsplit(
     evidence = _(
         "With the inputs {inputs}, no choice of weights gets all {count:,} training points right."
     )
-    return Finding(code, title, evidence.format(inputs=inputs, count=problem.size), why)
+    evidence = evidence.format(inputs=inputs, count=problem.size)
+    return Finding(code, title, evidence, why, picture=exam.plot)
 
 
 def needs_a_bias(exam: Examination) -> Finding | None:
@@ -158,6 +159,7 @@ def imbalanced(exam: Examination) -> Finding | None:
             "When a class has few points, a model can miss it and still have a high accuracy. "
             "Look at the balanced accuracy: it is the mean of the accuracies of the classes."
         ),
+        picture=exam.plot,
     )
 
 
@@ -231,4 +233,5 @@ def constant_column(exam: Examination) -> Finding | None:
         ),
         _("Such a column gives no information, so the model can use only the other columns."),
         fault=False,
+        picture="points",
     )

@@ -76,7 +76,7 @@ def diagnose(
         remarks += [data.overlap(exam), first_shown(_REMARKS, exam)]
         found = [replace(remark, fault=False) for remark in remarks if remark]
     elif fault := _fault(exam, search):
-        found = [fault, _certain(exam)]
+        found = [fault, _certain(exam), _seen_in_the_layers(exam, search)]
         if fault.code != "imbalanced":  # which has said it already
             found.append(_if_useless(exam) if _had_time(exam) else None)
     else:
@@ -98,6 +98,14 @@ def _had_time(exam: Examination) -> bool:
 def _certain(exam: Examination) -> Finding | None:
     """It is said whichever cause the trials found."""
     return first_shown((*causes.INSTABILITY, *causes.HOPELESS), exam)
+
+
+def _seen_in_the_layers(exam: Examination, search: Search | None) -> Finding | None:
+    """While the cause is not known. No trial has blamed it, so it is only information."""
+    if (search and search.cause) or _certain(exam):
+        return None
+    seen = neurons.vanishing_gradient(exam)
+    return seen and replace(seen, fault=False)
 
 
 def _fault(exam: Examination, search: Search | None) -> Finding | None:

@@ -9,7 +9,6 @@ from perceptron_gui.analysis.diagnosis.attainable import Attainable, attainable
 from perceptron_gui.analysis.diagnosis.difficulty import LinearLimit, baseline_loss, linear_limit
 from perceptron_gui.analysis.diagnosis.outcome import READINGS, Outcome, jumps, runs_away
 from perceptron_gui.analysis.neurons.health import LayerHealth, neuron_health
-from perceptron_gui.analysis.workload import at_most
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.data_defaults import usual_rate
 from perceptron_gui.core.history import Logged, epoch_row
@@ -19,7 +18,6 @@ from perceptron_gui.core.training import score
 from perceptron_gui.i18n import N_
 
 _PATIENCE = 200  # epochs before a run can count as stalled
-_GRADIENT_POINTS = 4_000
 _VISIBLE_GAP = 0.001  # in R²
 _FAR_FROM_BEST = 3  # times the RMSE of least squares
 
@@ -96,7 +94,7 @@ class Examination:
         """Near R² = 1, a small gap is a large error. A linear model's best fit is known exactly."""
         if not (self.ended and self.regression) or self.run.stop_reason != "finished":
             return None
-        if self.settings.penalised or (best := self.linear.cross_validated) is None:
+        if self.settings.regularised or (best := self.linear.cross_validated) is None:
             return None
         gap = best - self.metric
         if not (gap > _VISIBLE_GAP and 1 - self.metric > _FAR_FROM_BEST**2 * (1 - best)):
@@ -133,11 +131,8 @@ class Examination:
     def health(self) -> list[LayerHealth]:
         return neuron_health(self.problem, self.parameters)
 
-    @cached_property
-    def deltas(self) -> list[Floats]:
-        """Each layer's δ, over the training points or a fixed sample of them."""
-        problem, network = self.problem, self.problem.network
-        sample = at_most(problem.training, _GRADIENT_POINTS)
-        forward = network.forward(self.parameters, sample.inputs)
-        delta = problem.loss.delta(forward.z[-1], forward.a[-1], sample.targets, network.output)
-        return network.backward(forward, delta)[0]
+    @property
+    def plot(self) -> str | None:
+        """The picture of the fit, where it shows the points whole and not a slice of them."""
+        dataset = self.problem.dataset
+        return "boundary" if len(dataset.columns) <= 2 and not dataset.picture else None

@@ -14,6 +14,7 @@ Code = Literal[
     "symmetric-start",
     "not-separable",
     "oscillating",
+    "noisy",
     "dead-units",
     "saturated",
     "vanishing-gradient",
@@ -46,6 +47,7 @@ class Finding:
     evidence: str  # this run's numbers
     explanation: str  # why it happens
     fault: bool = True  # False: information, with nothing to put right
+    picture: str | None = None  # a key of VIEW_SETUPS or PLOTS, if that panel shows the evidence
 
     @property
     def message(self) -> str:

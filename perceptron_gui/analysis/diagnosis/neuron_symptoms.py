@@ -3,14 +3,18 @@
 import numpy as np
 
 from perceptron_gui.analysis.diagnosis.examination import Examination
-from perceptron_gui.analysis.diagnosis.finding import Finding
+from perceptron_gui.analysis.diagnosis.finding import Finding, joined
+from perceptron_gui.analysis.neurons.distributions import layer_distributions
 from perceptron_gui.analysis.neurons.health import neuron_health
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.network import Network
+from perceptron_gui.core.run import gradient_sizes
+from perceptron_gui.core.training import step
 from perceptron_gui.formatting import percent
 from perceptron_gui.i18n import _
 
 _FAR_OFF = 0.25  # from its target, for an output that is bounded by 1
+_VANISHED = 0.04  # the first layer's δ as a share of the output's, each as a vector's length
 
 
 def step_no_gradient(exam: Examination) -> Finding | None:
@@ -31,6 +35,7 @@ def step_no_gradient(exam: Examination) -> Finding | None:
             "both sides. The perceptron rule needs no derivative. The sigmoid has a similar shape, "
             "and its derivative is not 0."
         ),
+        picture="layers",
     )
 
 
@@ -57,6 +62,7 @@ def symmetric_start(exam: Examination) -> Finding | None:
                     "Neurons that start equal get equal gradients and stay equal, so together they "
                     "can do no more than one. Random initial weights make them differ."
                 ),
+                picture="weights",
             )
     return None
 
@@ -110,6 +116,7 @@ def _dead(exam: Examination, wholly: bool) -> Finding | None:
             "A ReLU is flat below 0. A neuron whose z is below 0 for every point gets no gradient, "
             "so it cannot recover. A leaky ReLU keeps a small derivative."
         ),
+        picture="layers",
     )
 
 
@@ -133,6 +140,7 @@ def _saturation(evidence: str | None) -> Finding | None:
             "gradient is multiplied by this derivative, so it is small even when the error is "
             "large."
         ),
+        picture="layers",
     )
 
 
@@ -173,23 +181,38 @@ def _saturated_layer(exam: Examination) -> str | None:
 
 
 def vanishing_gradient(exam: Examination) -> Finding | None:
-    layers = len(exam.settings.hidden)
-    if layers < 2 or not exam.unlearned:
+    if len(exam.settings.hidden) < 2 or not exam.unlearned:
         return None
     # δ and not the layers' gradients: the last one's also shrinks, once its bias has settled.
-    first, last = (float(np.linalg.norm(exam.deltas[k])) for k in (0, -1))
-    if not 0 < first < 0.04 * last:
+    layers, sizes = (
+        layer_distributions(exam.problem, exam.parameters).layers,
+        exam.problem.network.sizes,
+    )
+    first, last = layers[0].delta, layers[-1].delta
+    # In a wide layer each δ is small, and all of them together are not.
+    if not 0 < first.rms * np.sqrt(sizes[1]) < _VANISHED * last.rms * np.sqrt(sizes[-1]):
         return None
+    evidence = _(
+        "The RMS of δ is {last} in the output layer, but only {first} in hidden layer 1. The loss "
+        "stays at {loss:.3g}."
+    )
+    sentences = [evidence.format(last=last.shown_rms, first=first.shown_rms, loss=exam.loss)]
+    gradients = gradient_sizes(exam.problem, step(exam.problem, exam.run.state)[1])
+    if gradients[0] > _VANISHED * gradients[-1]:
+        sentences.append(
+            _(
+                "The gradient chart does not show this: a gradient is the mean of δ × input over "
+                "the points, and these terms can cancel."
+            )
+        )
     return Finding(
         "vanishing-gradient",
         _("The gradient vanishes"),
-        _(
-            "In the first of the {layers} hidden layers, δ is only about {ratio:.2g} times as "
-            "large as in the output layer. The loss stays at {loss:.3g}."
-        ).format(layers=layers, ratio=first / last, loss=exam.loss),
+        joined(sentences),
         _(
             "In backpropagation, δ is multiplied by the weights and the derivative of each layer. "
             "A sigmoid's derivative is at most 0.25, so δ often gets smaller in each layer. Small "
             "weights have the same effect."
         ),
+        picture="layers",
     )

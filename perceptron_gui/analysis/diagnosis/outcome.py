@@ -23,7 +23,7 @@ _VALIDATION_LUCK = 0.02
 _ROUND_OFF = 1e-9
 # The rises of the loss over those readings, as a share of the loss of ignoring the inputs.
 _JUMPS = 0.25
-_JUMPS_WITH_BATCHES = 0.45
+_JUMPS_WITH_NOISE = 0.45  # from small batches or dropout
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,5 +119,5 @@ def jumps(problem: Problem, losses: Floats) -> bool:
     rises = np.maximum(np.diff(losses[-READINGS:]), 0)
     if not problem.rule.descends or np.count_nonzero(rises) < 2:
         return False
-    share = _JUMPS_WITH_BATCHES if problem.steps_per_epoch > 1 else _JUMPS
+    share = _JUMPS_WITH_NOISE if problem.noisy_updates else _JUMPS
     return bool(rises.sum() > share * baseline_loss(problem))

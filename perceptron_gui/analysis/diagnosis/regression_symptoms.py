@@ -45,6 +45,7 @@ def unreachable_targets(exam: Examination) -> Finding | None:
             "The output always stays in the range of its activation function. The identity can "
             "give any value."
         ),
+        picture=exam.plot,
     )
 
 
@@ -70,12 +71,13 @@ def too_straight(exam: Examination) -> Finding | None:
         _("A linear model is too simple for these points"),
         joined([evidence.format(best=r_squared(best)), training_goal(exam.outcome)]),
         explanation,
+        picture=exam.plot,
     )
 
 
 def short_of_least_squares(exam: Examination) -> Finding | None:
     """Not where least squares itself overfits: it is then nothing to aim for."""
-    if not (exam.regression and exam.ended) or exam.settings.penalised:
+    if not (exam.regression and exam.ended) or exam.settings.regularised:
         return None
     best, unseen = exam.linear.least_squares, exam.linear.cross_validated
     if best is None or (unseen is not None and unseen < exam.metric - CLEARLY):
@@ -116,7 +118,7 @@ def _furthest_parameter(exam: Examination) -> list[str]:
 
 def too_many_inputs(exam: Examination) -> Finding | None:
     """The model fits more than any model could predict, with inputs that are known to overfit."""
-    if not exam.regression or exam.settings.penalised or len(exam.problem.validation.rows):
+    if not exam.regression or exam.settings.regularised or len(exam.problem.validation.rows):
         return None
     unseen, goal = exam.linear.cross_validated, exam.outcome.goal.training
     if unseen is None or len(exam.problem.input_names) < 2:
@@ -147,11 +149,12 @@ def too_many_inputs(exam: Examination) -> Finding | None:
 def outliers(exam: Examination) -> Finding | None:
     if not exam.regression or not exam.run.state.step:
         return None
-    problem = exam.problem
+    problem, picture = exam.problem, exam.plot
     if evidence := _far_points(exam, problem.training):
         share = _("Outliers cause {share} of the squared error on the training points.")
     elif evidence := _far_points(exam, problem.validation):
         share = _("Outliers cause {share} of the squared error on points not used for training.")
+        picture = None if exam.validation_hidden else picture
     else:
         return None
     return Finding(
@@ -164,6 +167,7 @@ def outliers(exam: Examination) -> Finding | None:
             "Check whether it is a mistake in the data."
         ),
         fault=False,
+        picture=picture,
     )
 
 

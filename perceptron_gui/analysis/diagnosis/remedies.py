@@ -43,10 +43,18 @@ def repairs(exam: Examination) -> Iterator[Remedy]:
     for name in ("l2", "l1"):
         if getattr(settings, name) > getattr(sound, name):
             yield Remedy(causes.PENALTY, {name: getattr(sound, name)})
+    if settings.drops_neurons:
+        yield Remedy(causes.DROPOUT, {"dropout": 0.0})
+    if settings.momentum > sound.momentum and "momentum" not in settings.unused:
+        yield Remedy(causes.MOMENTUM, {"momentum": sound.momentum})
     if not settings.bias:
         yield Remedy(causes.BIAS, {"bias": True})
-    if settings.init != "auto" or settings.weights or settings.biases:
-        yield Remedy(causes.INITIALISATION, {"init": "auto", **NOT_GIVEN})
+    given = settings.weights or settings.biases
+    if settings.init_scale != 1 and not given and "init_scale" not in settings.unused:
+        cause = causes.SMALL_WEIGHTS if settings.init_scale < 1 else causes.LARGE_WEIGHTS
+        yield Remedy(cause, {"init_scale": 1.0})
+    if settings.init != "auto" or given:
+        yield Remedy(causes.INITIALISATION, {"init": "auto", "init_scale": 1.0, **NOT_GIVEN})
     if sound.standardize and not settings.standardize:
         yield Remedy(causes.SCALE, {"standardize": True})
     if settings.columns_off:
@@ -74,7 +82,7 @@ def rates(exam: Examination) -> list[Remedy]:
     if exam.outcome.unstable:
         chosen = [*lower, lr / 100, lr / 1000]
     else:
-        chosen = higher + (lower if lr > usual or exam.mini_batches else [])
+        chosen = higher + (lower if lr > usual or exam.problem.noisy_updates else [])
     rounded = dict.fromkeys(float(f"{max(rate, 1e-300):.1g}") for rate in chosen)
     return [Remedy(causes.SLOW if rate > lr else causes.FAST, {"lr": rate}) for rate in rounded]
 
