@@ -2,6 +2,7 @@
 
 python dev.py app [ARGS]             open the window, or run any perceptron-gui command
 python dev.py test [ARGS]            run the tests, on several cores; -n0 keeps them in one process
+python dev.py test-notebooks [ARGS]  run exported notebooks; this installs PyTorch, which is large
 python dev.py lint                   run ruff, mypy and import-linter
 
 These need Debian or Ubuntu, and the programs that docs/downloads.md lists:
@@ -24,6 +25,7 @@ BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 TASKS = {
     "app": (".", ["perceptron-gui"]),
     "test": (".[test]", ["pytest --numprocesses=logical --maxprocesses=8 --dist=worksteal"]),
+    "test-notebooks": (".[test,notebooks]", ["pytest tests/notebooks"]),
     "lint": (".[lint]", ["ruff check", "ruff format --check", "mypy", "lint-imports"]),
     "package": (".[package]", ["python .ci/downloads/build.py"]),
     "test-downloads": (".[package,test]", ["pytest -x -o pythonpath=.ci/downloads .ci/tests"]),

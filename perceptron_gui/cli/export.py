@@ -1,6 +1,8 @@
 """`perceptron-gui export`."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,8 +18,9 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.files.csv_export import export_history, export_points
 from perceptron_gui.files.experiment.archive import Experiment, is_experiment, load_experiment
 from perceptron_gui.files.guard import check_output
+from perceptron_gui.files.notebook.export import export_notebook
 from perceptron_gui.files.script.export import export_script
-from perceptron_gui.i18n import LANGUAGES
+from perceptron_gui.i18n import LANGUAGES, language, set_language
 from perceptron_gui.panel_names import PLOTS, THREE_PLOTS, VIEW_SETUPS
 from perceptron_gui.progress import progress_bar
 
@@ -27,6 +30,7 @@ _LOOKS = ("panel", "size", "dark", "language")
 _OPTIONS = {
     ".csv": ("table",),
     ".py": (),
+    ".ipynb": ("language",),
     ".png": (*_LOOKS, "step", "scale"),
     ".svg": (*_LOOKS, "step"),
     ".gif": (*_LOOKS, "frames"),
@@ -78,40 +82,70 @@ def _panels(text: str) -> tuple[str, ...]:
 @click.option("--frames", type=click.IntRange(2, 300), default=60, help="Of a .gif.")
 @click.option("--dark", is_flag=True, help="Use the dark theme.")
 @click.option("--language", type=click.Choice(list(LANGUAGES)), default="en")
-def export(file: str, out: Path, table: str, step: int | None, **looks: Any) -> None:
-    """Export an experiment, by OUT's ending: .csv .py .png .svg .gif.
+def export(file: str, out: Path, **options: Any) -> None:
+    """Export an experiment, by OUT's ending: .csv .py .ipynb .png .svg .gif.
 
+    A .py file is a numpy script, and an .ipynb file a PyTorch notebook.
     FILE is a .perceptron file. Any other data is first trained with the default
     settings; for others, use `train --save`. No display is needed.
     """
-    kind = out.suffix.lower()
-    if kind not in _OPTIONS:
-        raise UserError(f"OUT must end in one of {' '.join(_OPTIONS)}, and {out.name} does not.")
-    source_of = click.get_current_context().get_parameter_source
-    for name in ("table", "step", *looks):
-        if name not in _OPTIONS[kind] and source_of(name) is not ParameterSource.DEFAULT:
-            raise UserError(f"--{name} does not apply to a {kind} file.")
-    check_output(out, kind, reading=[Path(file)])
+    check_request(click.get_current_context(), reading=Path(file))
     if file not in BUILT_IN and is_experiment(Path(file)):
         experiment = load_experiment(Path(file))
     else:
         experiment = Experiment(trained(open_source(file).run))
-    run = experiment.run
+    write(experiment, out, **options)
+    held = f"the {options['table']} to " if out.suffix.lower() == ".csv" else ""
+    click.echo(f"Wrote {held}{click.format_filename(out)}")
+
+
+def check_request(context: click.Context, reading: Path | None = None) -> None:
+    """Before any work: the options must suit OUT, and OUT must be safe to write."""
+    out = context.params["out"]
+    kind = out.suffix.lower()
+    if kind not in _OPTIONS:
+        endings = " ".join(_OPTIONS)
+        raise UserError(f"The file's name must end in one of {endings}, and {out.name} does not.")
+    for name in context.params:
+        given = context.get_parameter_source(name) is not ParameterSource.DEFAULT
+        if given and name not in ("file", "out", *_OPTIONS[kind]):
+            raise UserError(f"--{name} does not apply to a {kind} file.")
+    check_output(out, kind, [reading])
+
+
+def needs_qt(out: Path) -> bool:
+    return out.suffix.lower() not in (".csv", ".py", ".ipynb")
+
+
+def write(experiment: Experiment, out: Path, table: str, step: int | None, **looks: Any) -> None:
+    run, kind = experiment.run, out.suffix.lower()
     if step is not None:
         if step > run.head.step:
             raise UserError(f"--step can be at most {run.head.step}, where this run ends.")
         experiment = replace(experiment, run=run.seek(step))
     with progress_bar("Exporting") as progress:
-        if kind == ".py":
-            export_script(out, run)
-        elif kind == ".csv" and table == "points":
-            export_points(out, run.dataset, progress)
-        elif kind == ".csv":
-            export_history(out, run, progress)
-        else:
+        if needs_qt(out):
             require_qt()
             from perceptron_gui.gui.export.offscreen import export_offscreen
 
             export_offscreen(out, experiment, progress, **looks)
-    held = f"the {table} to " if kind == ".csv" else ""
-    click.echo(f"Wrote {held}{click.format_filename(out)}")
+        elif kind == ".py":
+            export_script(out, run)
+        elif kind == ".ipynb":
+            with _speaking(looks["language"]):
+                export_notebook(out, run, progress)
+        elif table == "points":
+            export_points(out, run.dataset, progress)
+        else:
+            export_history(out, run, progress)
+
+
+@contextmanager
+def _speaking(code: str) -> Iterator[None]:
+    """A Python program that exports keeps its own language."""
+    before = language()
+    set_language(code)
+    try:
+        yield
+    finally:
+        set_language(before)

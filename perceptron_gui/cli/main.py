@@ -16,7 +16,7 @@ COMMANDS = {
     "predict": "Predict the rows of a table, or pictures, with an experiment.",
     "compare": "Train several ways on the same data, and print a table.",
     "check": "Compare the gradient with central differences.",
-    "export": "Export an experiment as a table, a script or a picture.",
+    "export": "Export an experiment as a table, code or a picture.",
     "report": "Print the results of the hand-ins in a folder.",
 }
 

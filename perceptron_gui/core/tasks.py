@@ -65,14 +65,6 @@ class Classification:
         classes: Ints = z.argmax(axis=-1)
         return classes
 
-    @property
-    def prediction_code(self) -> str:
-        """`predict` for exported scripts, with a place for {z}."""
-        if self.outputs > 1:
-            return f"({{z}}.argmax(axis=1) * (np.ptp({{z}}, axis=1).max() >= {self.tie}))"
-        margin = f"{{z}}[:, 0] - {self.output.threshold}".removesuffix(" - 0.0")
-        return f"(({margin} >= 0) | (abs({margin}).max() < {self.tie}))"
-
     def leads(self, z: Floats) -> dict[tuple[int, int], Floats]:
         """For each pair of classes, the most by which either leads the other on any point."""
         scores = list(np.moveaxis(z, -1, 0))

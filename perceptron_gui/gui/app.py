@@ -12,6 +12,7 @@ from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QTimer
 
 from perceptron_gui.error_log import where_logged
+from perceptron_gui.files.experiment.archive import Experiment
 from perceptron_gui.gui.kit.dialogs import warn
 from perceptron_gui.gui.kit.preferences import is_on, preferences
 from perceptron_gui.gui.kit.theme import apply_theme
@@ -39,7 +40,10 @@ def open_window(language: str | None = None) -> Window:
     return window
 
 
-def begin(window: Window, file: Path | None, lesson: str | None) -> None:
+def begin(window: Window, file: Path | Experiment | None, lesson: str | None) -> None:
+    if isinstance(file, Experiment):  # from Python; recovery copies wait for the next usual start
+        window.documents.open_experiment(file)
+        return
     restored = window.documents.offer_recovery()
     if file and restored:
         message = _("Your work was restored, so {name} was not opened.")
@@ -69,7 +73,7 @@ def report_errors(window: Window) -> None:
     sys.excepthook = report
 
 
-def launch(file: Path | None, lesson: str | None, language: str | None) -> int:
+def launch(file: Path | Experiment | None, lesson: str | None, language: str | None) -> int:
     faulthandler.enable()
     app = application()
     collector = collect_on_this_thread()

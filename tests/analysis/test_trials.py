@@ -223,7 +223,9 @@ def test_it_says_so_when_nothing_helps(only_try):
 
 def test_trials_run_once_and_for_a_large_run_only_when_a_fix_is_asked_for(monkeypatch):
     calls = []
-    monkeypatch.setattr("perceptron_gui.api.find_fix", lambda *a: calls.append(a) or find_fix(*a))
+    monkeypatch.setattr(
+        "perceptron_gui.api.result.find_fix", lambda *a: calls.append(a) or find_fix(*a)
+    )
     assert (perceptron_gui.train("blobs").findings, calls) == ([], [])
     finding = perceptron_gui.train("blobs", lr=1e-5, points=40_000).findings[0]
     assert finding.message.startswith("The model does not fit the points well") and calls == []

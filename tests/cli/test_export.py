@@ -53,6 +53,12 @@ def test_tables_and_scripts(tmp_path):
     assert "EPOCHS = 200" in (tmp_path / "s.py").read_text("utf-8")
 
 
+def test_a_notebook_is_in_the_language_that_is_asked_for(tmp_path):
+    for options, heading in ([], "The data"), (["--language", "zh_CN"], "数据"):
+        assert export(SAVED, tmp_path / "n.ipynb", *options).exit_code == 0
+        assert f"## 1. {heading}" in (tmp_path / "n.ipynb").read_text("utf-8")
+
+
 def test_exported_points_open_again_as_they_were(tmp_path):
     export(SAVED, tmp_path / "p.csv", "--table", "points")
     again = tmp_path / "again.perceptron"
@@ -67,6 +73,7 @@ def test_exported_points_open_again_as_they_were(tmp_path):
     [
         ([SAVED, "a.pdf"], "must end in"),
         ([SAVED, "a.csv", "--panel", "loss"], "does not apply"),
+        ([SAVED, "a.ipynb", "--step", "3"], "does not apply"),
         ([SAVED, "a.png", "--panel", "drawer"], "one or more of"),
         ([SAVED, "a.png", "--panel", "network,points"], "room for one"),
         ([SAVED, "a.png", "--step", "19"], "at most 18"),

@@ -6,22 +6,16 @@ import sys
 import numpy as np
 import pytest
 
-from perceptron_gui.core.activations import ACTIVATIONS
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.examples import EXAMPLES
-from perceptron_gui.core.features import FEATURES
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.history import Logged
-from perceptron_gui.core.losses import LOSSES
 from perceptron_gui.core.optimizers import OPTIMIZERS
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import LIVE, Settings
 from perceptron_gui.files.script.export import export_script, script_text
-
-
-def start(data="moons", **settings):
-    return Run.start(Settings.of(**{"epochs": 12, **settings}), generate(Recipe.of(name=data), 1))
+from tests.files.exported_runs import MODELS, SETTING_CASES, start
 
 
 @pytest.fixture
@@ -34,6 +28,7 @@ def execute(tmp_path):
     return run_script
 
 
+@np.errstate(all="ignore")
 def assert_repeats(found, run):
     if not run.settings.rule.descends:
         assert found["mistakes"] == run.epochs[Logged.MISTAKES][1:].tolist()
@@ -42,10 +37,18 @@ def assert_repeats(found, run):
     parameters = np.concatenate([p.ravel() for p in found["parameters"]])
     np.testing.assert_allclose(parameters, run.head.parameters, rtol=1e-9, atol=1e-12)
     score = run.seek(run.head.step).score
+    validates = len(run.problem.validation.rows) > 0
     if run.dataset.regression:
-        assert found["final_rmse"] == pytest.approx(score.rmse)
+        assert found["rmse"](found["TRAINING_POINTS"]) == pytest.approx(score.rmse)
     else:
-        assert found["final_accuracy"] == score.metric
+        assert found["accuracy"](found["TRAINING_POINTS"]) == score.metric
+    if validates and run.settings.rule.descends:
+        curve = run.epochs[Logged.VALIDATION_LOSS]
+        np.testing.assert_allclose(found["validation_losses"], curve, rtol=1e-9, atol=0)
+    if validates and run.dataset.regression:
+        assert found["rmse"](found["VALIDATION_POINTS"]) == pytest.approx(score.validation_rmse)
+    elif validates:
+        assert found["accuracy"](found["VALIDATION_POINTS"]) == score.validation_metric
 
 
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
@@ -59,7 +62,10 @@ def test_a_separate_python_prints_the_same_curve(tmp_path, optimizer):
         [sys.executable, "-W", "error", tmp_path / "run.py"], capture_output=True, text=True
     )
     assert done.stderr == ""
-    printed = [float(line.split()[-1]) for line in done.stdout.splitlines()[:-1]]
+    *epochs, training, validation = done.stdout.splitlines()
+    assert training == f"training accuracy {run.score.metric:.1%}"
+    assert validation == f"validation accuracy {run.score.validation_metric:.1%}"
+    printed = [float(line.split()[3].rstrip(",")) for line in epochs]
     curve = run.epochs[Logged.LOSS] if layers else run.epochs[Logged.MISTAKES][1:]
     np.testing.assert_allclose(printed, curve, rtol=1e-9, atol=0)
 
@@ -67,27 +73,7 @@ def test_a_separate_python_prints_the_same_curve(tmp_path, optimizer):
 @pytest.mark.parametrize(
     "settings",
     [
-        *({"optimizer": name} for name in OPTIMIZERS),
-        *({"hidden": (3,), "activation": name} for name, f in ACTIVATIONS.items() if not f.joint),
-        *(
-            {"output": name, "loss": loss, "data": "three-classes" if f.joint else "moons"}
-            for name, f in ACTIVATIONS.items()
-            for loss in LOSSES
-            if LOSSES[loss].fits(f)
-        ),
-        {"features": list(FEATURES)[::-1], "bias": False},
-        {"standardize": False, "batch_size": 7, "shuffle": False},
-        {"batch_size": 5000, "l1": 0.01},
-        {"optimizer": "perceptron", "bias": False, "shuffle": False},
-        {"data": "three-classes", "hidden": (4, 4), "activation": "relu,tanh", "l2": 0.1},
-        *(
-            {"data": "three-classes", "class_weight": weights, **model}
-            for weights in (None, "balanced")
-            for model in ({}, *({"output": "sigmoid", "loss": loss} for loss in LOSSES))
-        ),
-        {"data": "three-classes", "optimizer": "perceptron"},
-        {"data": "three-classes", "optimizer": "perceptron", "zero_is_mistake": True},
-        {"data": "three-classes", "optimizer": "perceptron", "bias": False},
+        *MODELS,
         {"data": "blobs", "output": "identity", "lr": 10, "epochs": 500},  # diverges
         {"data": "spirals", "hidden": (8, 8), "optimizer": "adam", "lr": 0.3, "epochs": 300},
         {"data": "spirals", "hidden": (32, 8), "optimizer": "adam", "lr": 0.01, "epochs": 300},
@@ -99,41 +85,11 @@ def test_every_kind_of_model_is_repeated(execute, settings):
     assert_repeats(execute(run), run)
 
 
-ON_THE_LINE = {"standardize": False, "weights": [[[1], [1]]], "biases": [[-2]]}  # z = 0 at (1, 1)
-# For each setting: a value, and the other settings with which that value changes the training.
-SETTING_CASES = {
-    "features": ("x1*x2,x2", {}),
-    "columns_off": ("x₁", {}),
-    "standardize": (False, {}),
-    "validation": (0.6, {}),
-    "seed": (7, {"batch_size": 16}),
-    "hidden": (3, {}),
-    "activation": ("relu", {"hidden": 3}),
-    "output": ("tanh", {}),
-    "loss": ("squared-error", {}),
-    "class_weight": ("balanced", {"data": "imbalanced"}),
-    "bias": (False, {}),
-    "init": ("large", {}),
-    "start": (1, {}),
-    "weights": ([[[1], [-2]]], {}),
-    "biases": ([[2]], {}),
-    "optimizer": ("adam", {}),
-    "zero_is_mistake": (True, {"data": "and", "optimizer": "perceptron", **ON_THE_LINE}),
-    "lr": (0.5, {}),
-    "batch_size": (16, {}),
-    "shuffle": (False, {"batch_size": 16}),
-    "decay": (0.5, {"decay_every": 3}),
-    "decay_every": (3, {"decay": 0.5}),
-    "l1": (0.05, {}),
-    "l2": (0.5, {}),
-    "epochs": (5, {}),
-    "target_loss": (0.6, {}),
-}
-
-
 @pytest.mark.parametrize("name", Settings.model_fields)
 def test_every_setting_reaches_the_script(execute, name):
-    assert name in SETTING_CASES, "Add this setting to SETTING_CASES, and to files/script/."
+    assert name in SETTING_CASES, (
+        "Add this setting to SETTING_CASES, and to files/script/ and files/notebook/."
+    )
     value, others = SETTING_CASES[name]
     plain, changed = start(**others), start(**others, **{name: value})
     # Each pair is what is exported, and the run that its script must repeat.
@@ -218,11 +174,19 @@ def test_clearing_the_points_inside_the_last_epoch_drops_none_of_its_steps(execu
     assert_repeats(execute(run), run)
 
 
+@pytest.mark.parametrize("data", ["xor", "three-classes"])
+def test_the_rule_for_ties_is_written_only_where_it_decides(execute, data):
+    tied = start(data, lr=1e-9, weights=[np.full((2, 1 + 2 * (data != "xor")), 1e-9)])
+    assert_repeats(execute(tied.complete()), tied.complete())
+    assert "tie" in script_text(tied.complete())
+    assert "tie" not in script_text(start(data).complete())
+
+
 def test_the_usual_script_is_short_and_needs_only_numpy():
     text = script_text(start("blobs").complete())
     imports = [n for n in ast.walk(ast.parse(text)) if isinstance(n, ast.Import | ast.ImportFrom)]
     assert [ast.unparse(node) for node in imports] == ["import numpy as np"]
-    assert text[: text.index("# The start")].count("\n") < 65
+    assert text[: text.index("# The start")].count("\n") < 80
     assert not any(word in text for word in ("EDITS", "BATCH", "DECAY", "L2", "softmax"))
 
 

@@ -126,6 +126,7 @@ def test_tables_and_the_script(user, tmp_path):
     assert export(user, tmp_path / "h.csv", "Training history").read_bytes().count(b"\n") == 5
     assert export(user, tmp_path / "p.csv", "Points").read_bytes().count(b"\n") == 201
     assert b"EPOCHS = 3\n" in export(user, tmp_path / "s.py", "Python").read_bytes()
+    assert b'"EPOCHS = 3\\n"' in export(user, tmp_path / "n.ipynb", "PyTorch").read_bytes()
 
 
 def test_a_refusal_is_explained(user, tmp_path):

@@ -1,1 +1,1 @@
-"""A stand-alone numpy script that repeats a run."""
+"""A stand-alone numpy script that repeats a run, and what the notebook shares with it."""

@@ -3,24 +3,28 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
-from pprint import pformat
 from typing import Any, NamedTuple
 
 import numpy as np
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from perceptron_gui.core.activations import Activation
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.features import FEATURES, usable
 from perceptron_gui.core.network import Network
 from perceptron_gui.core.optimizers import OPTIMIZERS, Optimizer
 from perceptron_gui.core.run import Progress, Run, Segment, unwatched
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.training import State, step
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.atomic import write_bytes
 from perceptron_gui.files.row_changes import difference
 from perceptron_gui.files.script.packed import Packed, ScriptPictures
+from perceptron_gui.files.script.shared import (
+    ends_in_a_tie,
+    feature_code,
+    last_epoch,
+    trained_segments,
+    unedited,
+)
+from perceptron_gui.files.script.templates import render
 
 
 def export_script(path: Path, run: Run, progress: Progress = unwatched) -> None:
@@ -31,40 +35,43 @@ def export_script(path: Path, run: Run, progress: Progress = unwatched) -> None:
 
 def script_text(run: Run) -> str:
     """To the end of the timeline; for a run that has not begun, to its stop rule."""
-    first, head = run.segments[0], _unedited(run, run.head.step)
+    first, head = run.segments[0], unedited(run, run.head.step)
     if obstacle := first.dataset.obstacle():
         raise UserError(obstacle)
-    problem, settings, columns = first.problem, first.settings, len(first.problem.columns)
-    segments = [first, *(s for s in run.segments[1:] if s.state.step < head.step)]
+    problem, settings = first.problem, first.settings
+    segments = trained_segments(run, head.step)
     names = _settings_in_use(segments)
     pictures = ScriptPictures([s.dataset for s in segments]) if first.dataset.picture else None
-    points = _training_points(first, pictures)
+    sets = ["training_points"]
+    if all(segment.dataset.validating.any() for segment in segments):
+        sets.append("validation_points")
     edits = {
         after.state.step: edit
         for before, after in pairwise(segments)
-        if (edit := _edit(run, before, after, names, pictures))
+        if (edit := _edit(run, before, after, names) | _new_points(before, after, sets, pictures))
     }
-    features = [FEATURES[name].code for name in usable(settings.features, columns)]
-    limit = Settings.of().epochs if settings.epochs is None else settings.epochs
-    return _TEMPLATES.get_template("script.py.jinja").render(
+    return render(
+        "script/script.py.jinja",
         problem=problem,
         settings=settings,
         network=problem.network,
         descends=problem.rule.descends,
-        epochs=head.epoch + bool(head.cursor) if head.step else limit,
+        epochs=head.epoch + bool(head.cursor) if head.step else last_epoch(settings),
         steps=head.step,
         ends_in_epoch=bool(head.cursor),
         constants=_values(settings, names),
         batches="batch_size" in names,
-        features=[*features, "x[:, 2:]"] if columns > 2 else features,
+        features=feature_code(problem),
         layers=list(_layers(problem.network)),
         update=_update(problem.optimizer),
         update_needs_step=any("{t}" in code for code in problem.optimizer.code.values()),
         regression=first.dataset.regression,
+        # How a run that has not begun will end is not known.
+        ties=not head.step or ends_in_a_tie(segments[-1].problem, head.parameters),
         columns=[first.dataset.columns[k] for k in problem.columns],
         start=_parameters(first),
         pixels=pictures and Packed(pictures.pixels),
-        points=Packed(points) if pictures else points.tolist(),
+        sets={name: _points(first, pictures, name) for name in sets},
         edits=edits,
         edited={name for edit in edits.values() for name in edit},
     )
@@ -125,23 +132,33 @@ def _parameters(segment: Segment) -> dict[str, Any]:
     return named
 
 
-def _training_points(segment: Segment, pictures: ScriptPictures | None) -> Floats:
+def _points(segment: Segment, pictures: ScriptPictures | None, name: str) -> Floats:
+    """The set of that name. Each point is followed by its label."""
     dataset = segment.dataset
+    members = dataset.training if name == "training_points" else dataset.validating
     if pictures:
-        return np.column_stack([pictures.numbers(dataset), dataset.labels[dataset.training]])
+        return np.column_stack([pictures.numbers(dataset, members), dataset.labels[members]])
     points = dataset.points.take(dataset.columns_on(segment.settings.columns_off), axis=1)
-    return np.column_stack([points, dataset.labels])[dataset.training]
+    return np.column_stack([points, dataset.labels])[members]
 
 
-def _edit(
-    run: Run, before: Segment, after: Segment, names: Sequence[str], pictures: ScriptPictures | None
+def _new_points(
+    before: Segment, after: Segment, sets: Sequence[str], pictures: ScriptPictures | None
 ) -> dict[str, Any]:
-    """An entry of the script's EDITS."""
+    """For an entry of the script's EDITS: how each set that changed is made from the old one."""
+    changes = {}
+    for name in sets:
+        old, new = _points(before, pictures, name), _points(after, pictures, name)
+        if not np.array_equal(old, new):
+            add, keep = difference(new, old)
+            changes[name] = {"add": add.tolist(), "keep": keep.tolist()}
+    return changes
+
+
+def _edit(run: Run, before: Segment, after: Segment, names: Sequence[str]) -> dict[str, Any]:
+    """The rest of that entry."""
     was, now = _values(before.settings, names), _values(after.settings, names)
     edit = {name: value for name, value in now.items() if value != was[name]}
-    old, new = _training_points(before, pictures), _training_points(after, pictures)
-    if not np.array_equal(old, new):
-        edit["add"], edit["keep"] = (part.tolist() for part in difference(new, old))
     if not np.array_equal(before.scaler, after.scaler):
         edit["mean"], edit["std"] = (part.tolist() for part in after.scaler)
     old_targets, new_targets = before.target_scaler, after.target_scaler
@@ -159,34 +176,10 @@ def _edit(
     return edit
 
 
-def _unedited(run: Run, at: int) -> State:
-    """The state in which training arrived at a step, before any edit there."""
-    earlier = run.seek(at - 1)
-    return step(earlier.problem, earlier.state)[0] if at else earlier.state
-
-
 def _boundary_moved(run: Run, before: Segment, after: Segment) -> bool:
     """Whether the first layer did not make up for a new scaling, as among very few points."""
-    trained = _unedited(run, after.state.step)
+    trained = unedited(run, after.state.step)
     weights, biases = before.problem.network.unpack(trained.parameters)
     carried = after.scaler.from_raw(*before.scaler.to_raw(weights[0], biases[0]))
     expected = np.concatenate([part.ravel() for part in carried])
     return not np.allclose(after.state.parameters[: len(expected)], expected, 1e-12, 1e-14)
-
-
-def _literal(value: object, before: str) -> str:
-    """`value` with every digit, in lines that fit beside the text `before` it."""
-    if isinstance(value, Packed):
-        return repr(value)
-    text = pformat(value, width=99 - len(before), compact=True, sort_dicts=False)
-    return text.replace("\n", "\n" + " " * len(before))
-
-
-_TEMPLATES = Environment(
-    loader=PackageLoader(__package__, "."),
-    undefined=StrictUndefined,
-    lstrip_blocks=True,
-    trim_blocks=True,
-    keep_trailing_newline=True,
-)
-_TEMPLATES.filters.update(literal=_literal, repr=repr)

@@ -35,7 +35,7 @@ from perceptron_gui.gui.kit.dialogs import (
 )
 from perceptron_gui.gui.panel_parts.waiting import Waiter, wait_for
 from perceptron_gui.gui.state.controller import Controller
-from perceptron_gui.gui.state.document import Origin, Work, stamp_of
+from perceptron_gui.gui.state.document import Origin, Stamp, Work, stamp_of
 from perceptron_gui.gui.state.edits import as_opened
 from perceptron_gui.gui.state.opening import first_experiment
 from perceptron_gui.gui.state.own_work import own_points, own_text
@@ -136,16 +136,19 @@ class Documents(QObject):
 
     def _open_experiment(self, path: Path) -> None:
         stamp, experiment = stamp_of(path), self._read(path)
-        if not experiment:
-            return
+        if experiment and self.open_experiment(experiment, path, stamp):
+            remember(path)
+
+    def open_experiment(
+        self, experiment: Experiment, path: Path | None = None, stamp: Stamp = None
+    ) -> bool:
         experiment = as_opened(experiment)
         origin = Origin.of(experiment, path, stamp)
         if (exercise := experiment.exercise) and exercise.sheet.student is None:
             # From here on it is a student's work, which has no file yet.
             experiment = replace(experiment, exercise=exercise.signed("", ""))
             origin = Origin.of(experiment)
-        if self._controller.loader.open(experiment, origin):
-            remember(path)
+        return self._controller.loader.open(experiment, origin)
 
     def save(self, work: Work | None = None) -> bool:
         """`work` defaults to what is on screen."""

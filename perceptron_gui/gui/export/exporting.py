@@ -51,6 +51,7 @@ class Exporter:
         menu.addAction(_("Points (CSV)…"), self.points)
         menu.addAction(_("Training history (CSV)…"), self.history)
         menu.addAction(_("Python script…"), self.script)
+        menu.addAction(_("PyTorch notebook…"), self.notebook)
         self._add_panels(file_menu.addMenu(_("Copy picture")), self.copy, "Ctrl+Shift+C")
 
     def _add_panels(
@@ -91,6 +92,12 @@ class Exporter:
 
         run = self._controller.run
         self._write("", {".py": _("Python script")}, partial(export_script, run=run))
+
+    def notebook(self) -> None:
+        from perceptron_gui.files.notebook.export import export_notebook
+
+        run = self._controller.run
+        self._write("", {".ipynb": _("Jupyter notebook")}, partial(export_notebook, run=run))
 
     def picture(self, names: tuple[str, ...]) -> None:
         run = self._paused_run()

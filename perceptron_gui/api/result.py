@@ -1,73 +1,41 @@
-"""The Python interface: `train`, `load`, and the result that they return."""
+"""What `train` and `load` return."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from perceptron_gui.analysis.boundary.confusion import precision_and_recall, predictions
 from perceptron_gui.analysis.diagnosis.diagnose import diagnose, trouble_to_try
-from perceptron_gui.analysis.diagnosis.finding import Finding
 from perceptron_gui.analysis.diagnosis.search import Search, find_fix
 from perceptron_gui.analysis.diagnosis.trials import quick_to_try
 from perceptron_gui.analysis.scoring import confusion_on, replayed_epochs, score_on, score_on_test
-from perceptron_gui.core.adapting import with_stable_rate
+from perceptron_gui.api.finding import RunFinding
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.conversion import as_array, as_points, as_points_like
-from perceptron_gui.core.data_defaults import defaults_beside
-from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.core.generators import generate, recipe_for
 from perceptron_gui.core.history import Logged
 from perceptron_gui.core.loop import StopReason
 from perceptron_gui.core.pictures import as_inputs
 from perceptron_gui.core.problem import Sample
-from perceptron_gui.core.recipe import RECIPE_OPTIONS
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings, TaskName
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import (
     SUFFIX,
     Experiment,
-    load_experiment,
     save_experiment,
 )
 from perceptron_gui.files.guard import check_replaceable
 from perceptron_gui.files.kept_work import check_keeps_work
 from perceptron_gui.files.pictures.arrays import Labelled, pictures_like
-from perceptron_gui.files.pictures.dataset import as_array_of_pictures, dataset_of_arrays
+from perceptron_gui.files.pictures.dataset import as_array_of_pictures
 from perceptron_gui.i18n import _
 from perceptron_gui.printing import Printable, printable
 from perceptron_gui.progress import progress_bar
-
-
-class RunFinding:
-    """Something that the diagnosis found. For a large run, asking for a fix starts the trials."""
-
-    def __init__(self, finding: Finding, search: Callable[[], Search]) -> None:
-        self._search = search
-        self.code: str = finding.code
-        self.message = Printable(finding.message)
-        self.explanation = Printable(finding.explanation)
-        self.fault = finding.fault  # False for mere information
-
-    @property
-    def fix(self) -> dict[str, Any] | None:
-        """Settings to change, with which a trial run did better. None if nothing helped."""
-        changes = self._search().changes if self.fault else None
-        return None if changes is None else dict(changes)
-
-    @property
-    def fix_message(self) -> str | None:
-        """What to do, and what the trial runs showed. None for mere information."""
-        return Printable(self._search().message) if self.fault else None
-
-    def __repr__(self) -> str:
-        return f"<{self.code}: {self.message}>"
 
 
 class Result:
@@ -276,6 +244,21 @@ class Result:
         check_keeps_work(Path(path), self._saved)
         save_experiment(Path(path), self._saved)
 
+    def export(self, path: str | PathLike[str], **options: Any) -> None:
+        """Write what `perceptron-gui export` writes for this ending, such as .ipynb or .png.
+
+        The keywords are its options, such as panel="loss", size=(800, 600) or language="zh_CN".
+        """
+        from perceptron_gui.cli import from_python
+
+        from_python.export(self._saved, Path(path), options)
+
+    def show(self, language: str | None = None) -> None:
+        """Open a window on a copy of this run. The program goes on, and the window outlives it."""
+        from perceptron_gui.cli import from_python
+
+        from_python.show(self._saved, language)
+
     def __repr__(self) -> str:
         task = self._run.problem.task
         metric = task.metric_phrase.format(share=task.show_metric(self._run.score.metric))
@@ -312,56 +295,3 @@ class Result:
         pictures = as_array_of_pictures(X)
         values = as_points(X) if pictures is None else pictures
         return as_inputs(pictures_like(Labelled("X", values), dataset.picture))
-
-
-def train(
-    X: ArrayLike | str, y: ArrayLike | None = None, *, task: TaskName | None = None, **settings: Any
-) -> Result:
-    """Train on points `X` (n, d) with labels `y` (n,), or on the built-in data that `X` names.
-
-    `X` may also be pictures (n, height, width). They, and "digits", have defaults of their own.
-    `task` is "classification" or "regression", in which `y` may be (n, targets). Left out, it
-    follows from `y`: words, two numbers, or a few small whole numbers that repeat are classes.
-    The other keywords are the fields of `Settings`, such as hidden=(4,), activation="tanh", lr=0.1,
-    epochs=200 and batch_size=None; built-in data also takes `points`, and `noise` or `digits`.
-    Bad input raises ValueError.
-    """
-    if task is not None and task not in get_args(TaskName):
-        raise UserError(_("The task must be “classification” or “regression”."))
-    if isinstance(X, str) and y is None:
-        recipe = recipe_for(X, **{name: settings.pop(name, None) for name in RECIPE_OPTIONS})
-        dataset = generate(recipe, Settings.of(**settings).seed)
-    elif y is None:
-        raise UserError(_("The labels y are missing."))
-    else:
-        dataset = _dataset(X, y, task)
-    chosen = Settings.of(**settings, **defaults_beside(settings, dataset))
-    run = Run.start(chosen if "lr" in settings else with_stable_rate(chosen, dataset), dataset)
-    if task not in (None, run.problem.task.name):
-        raise UserError(_("The built-in data “{name}” is for the other task.").format(name=X))
-    # One point, or given weights, mean a worked example, if its labels tell which class is which.
-    by_hand = (len(dataset) == 1 or chosen.weights is not None) and len(dataset.classes) != 1
-    if not by_hand and (flaw := run.dataset.flaw()):
-        raise UserError(flaw)
-    return Result(trained(run))
-
-
-def _dataset(X: ArrayLike, y: ArrayLike, task: TaskName | None) -> Dataset:
-    pictures = as_array_of_pictures(X)
-    if pictures is None:
-        return Dataset.from_arrays(X, y, task)
-    if task == "regression":
-        raise UserError(_("Pictures are for classification, and not for regression."))
-    return dataset_of_arrays(pictures, y)
-
-
-def trained(run: Run) -> Run:
-    """To its stop rule, with a bar on the terminal if that takes long."""
-    with progress_bar(_("Training")) as progress:
-        return run.complete(progress)
-
-
-def load(path: str | PathLike[str]) -> Result:
-    """Open a .perceptron file. One that cannot be read raises ValueError."""
-    experiment = load_experiment(Path(path))
-    return Result(experiment.run, experiment)

@@ -1,0 +1,1 @@
+"""A Jupyter notebook that repeats a run in PyTorch."""
