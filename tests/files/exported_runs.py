@@ -1,6 +1,9 @@
 """The runs that both the script and the notebook must repeat."""
 
+import numpy as np
+
 from perceptron_gui.core.activations import ACTIVATIONS
+from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.features import FEATURES
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.losses import LOSSES
@@ -12,6 +15,13 @@ from perceptron_gui.core.settings import Settings
 
 def start(data="moons", **settings):
     return Run.start(Settings.of(**{"epochs": 12, **settings}), generate(Recipe.of(name=data), 1))
+
+
+def fractions():
+    """A regression with cross-entropy."""
+    random = np.random.default_rng(0)
+    data = Dataset.from_arrays(random.normal(size=(30, 3)), random.random((30, 2)))
+    return Run.start(Settings.of(output="sigmoid", loss="cross-entropy", epochs=9), data).complete()
 
 
 MODELS = [
@@ -26,6 +36,9 @@ MODELS = [
     {"features": list(FEATURES)[::-1], "bias": False},
     {"standardize": False, "batch_size": 7, "shuffle": False},
     {"batch_size": 5000, "l1": 0.01},
+    {"hidden": (5, 3), "activation": "relu,tanh", "dropout": 0.4, "batch_size": 16, "init": "he"},
+    {"hidden": (4,), "dropout": 0.2, "optimizer": "adam", "bias": False, "init": "xavier"},
+    {"dropout": 0.5},  # it has no hidden layer to act on
     {"optimizer": "perceptron", "bias": False, "shuffle": False},
     {"data": "three-classes", "hidden": (4, 4), "activation": "relu,tanh", "l2": 0.1},
     *(
@@ -53,6 +66,7 @@ SETTING_CASES = {
     "class_weight": ("balanced", {"data": "imbalanced"}),
     "bias": (False, {}),
     "init": ("large", {}),
+    "init_scale": (5, {}),
     "start": (1, {}),
     "weights": ([[[1], [-2]]], {}),
     "biases": ([[2]], {}),
@@ -66,6 +80,7 @@ SETTING_CASES = {
     "decay_every": (3, {"decay": 0.5}),
     "l1": (0.05, {}),
     "l2": (0.5, {}),
+    "dropout": (0.3, {"hidden": 4}),
     "epochs": (5, {}),
     "target_loss": (0.6, {}),
 }

@@ -33,8 +33,8 @@ def test_every_notebook_is_valid_and_its_cells_are_short_python(settings, langua
     set_language(language)
     for cell in cells(start(**{"epochs": 2, **settings}).complete(), "code"):
         ast.parse(cell.source)
-        assert cell.source.count("\n") < 30
-        assert cell.metadata or max(map(len, cell.source.splitlines())) < 200
+        assert cell.source.count("\n") < 40
+        assert cell.metadata or max(map(len, cell.source.splitlines())) < 120
 
 
 def test_the_numbers_are_in_one_folded_cell_unless_they_are_few():
@@ -63,6 +63,7 @@ def test_it_says_what_pytorch_cannot_repeat():
     changed = run.edited(run.settings.changed(lr=0.5), run.dataset)
     assert ">" not in words(changed)  # nothing was trained with it
     assert "will differ" in words(changed.advance(2))
+    assert "will differ" in words(start(hidden=2, dropout=0.1))
     assert "after epoch 2." in words(run.advance(1))
     assert "does not offer it" in words(start(optimizer="perceptron"))
     assert "no layer for the step function" in words(start(hidden=2, activation="step"))

@@ -15,7 +15,7 @@ from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import LIVE, Settings
 from perceptron_gui.files.script.export import export_script, script_text
-from tests.files.exported_runs import MODELS, SETTING_CASES, start
+from tests.files.exported_runs import MODELS, SETTING_CASES, fractions, start
 
 
 @pytest.fixture
@@ -217,6 +217,11 @@ def test_a_regression_repeats_with_its_edits(execute, settings):
     run = Run.start(Settings.of(columns_off="x₂", **settings), data).advance(4)
     run = run.edited(run.settings, run.dataset.added(np.ones(5), [30, 2])).advance(4)
     run = run.edited(run.settings, run.dataset.relabelled(-1, [5, 5])).advance(4)
+    assert_repeats(execute(run), run)
+
+
+def test_cross_entropy_on_fractions_repeats(execute):
+    run = fractions()
     assert_repeats(execute(run), run)
 
 

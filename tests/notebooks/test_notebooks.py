@@ -1,5 +1,6 @@
 """Exported notebooks, run from top to bottom in PyTorch: `python dev.py test-notebooks`."""
 
+import itertools
 import re
 
 import matplotlib
@@ -23,17 +24,33 @@ from perceptron_gui.files.experiment.archive import load_experiment
 from perceptron_gui.files.notebook.export import notebook_text
 from perceptron_gui.i18n import set_language
 from tests.files.archives import FIXTURES
-from tests.files.exported_runs import MODELS, SETTING_CASES, start
+from tests.files.exported_runs import MODELS, SETTING_CASES, fractions, start
 
 matplotlib.use("agg")
 DESCENDING = [name for name, optimizer in OPTIMIZERS.items() if optimizer.rule.descends]
+
+
+def with_the_apps_masks(problem):
+    """In the place of PyTorch's dropout, so that all but its random numbers can be compared."""
+    calls = itertools.count()
+
+    def dropout(a, p, training, inplace):
+        if not training:
+            return a
+        step, layer = divmod(next(calls), len(problem.settings.hidden))
+        return a * torch.tensor(problem.dropout(step, len(a)).masks[layer]) / (1 - p)
+
+    return dropout
 
 
 @pytest.fixture
 def execute(monkeypatch):
     """In this process, which is quick. Only with `draw` are the plots rendered too."""
 
-    def run_cells(run, draw=False):
+    def run_cells(run, draw=False, own_masks=False):
+        if run.settings.drops_neurons and not own_masks:
+            monkeypatch.setattr(torch.nn.functional, "dropout", with_the_apps_masks(run.problem))
+
         def show():
             if draw:
                 plt.gcf().canvas.draw()
@@ -189,6 +206,19 @@ def test_released_files(execute, capsys, path):
     execute(run)
     here, in_app = last_pair(capsys.readouterr().out)
     assert (here == pytest.approx(in_app, rel=1e-9)) != ("will differ" in notebook_text(run))
+
+
+def test_pytorchs_own_dropout_learns_too_and_repeats_itself(execute):
+    run = start(hidden=16, dropout=0.2, optimizer="adam", lr=0.05, epochs=100).complete()
+    losses = execute(run, own_masks=True)["train_losses"]
+    assert losses[0] == pytest.approx(run.epochs[Logged.LOSS][0], rel=1e-9)
+    assert losses[-1] < losses[0] / 2 and losses[-1] != pytest.approx(run.score.loss)
+    assert execute(run, own_masks=True)["train_losses"] == losses
+
+
+def test_cross_entropy_on_fractions(execute):
+    run = fractions()
+    assert_repeats(execute(run), run)
 
 
 def test_a_tie_counts_as_in_the_app(execute):

@@ -64,7 +64,8 @@ def script_text(run: Run) -> str:
         features=feature_code(problem),
         layers=list(_layers(problem.network)),
         update=_update(problem.optimizer),
-        update_needs_step=any("{t}" in code for code in problem.optimizer.code.values()),
+        update_needs_step="dropout" in names
+        or any("{t}" in code for code in problem.optimizer.code.values()),
         regression=first.dataset.regression,
         # How a run that has not begun will end is not known.
         ties=not head.step or ends_in_a_tie(segments[-1].problem, head.parameters),
@@ -86,7 +87,11 @@ def _settings_in_use(segments: Sequence[Segment]) -> list[str]:
     names += [name for name in ("l1", "l2") if any(getattr(settings, name) for settings in used)]
     sizes = {segment: int(segment.dataset.training.sum()) for segment in segments}
     if any(segment.settings.batch_size_for(size) < size for segment, size in sizes.items()):
-        names += ["batch_size", "shuffle", "seed"]
+        names += ["batch_size", "shuffle"]
+    if any(settings.drops_neurons for settings in used):
+        names.append("dropout")
+    if "shuffle" in names or "dropout" in names:
+        names.append("seed")
     return names
 
 
