@@ -177,8 +177,8 @@ class Settings(Declared):
         le=1_000_000,
         title=N_("Initial scale"),
         description=N_(
-            "Multiplies the initial random weights. Try 0.1 and 10 in a deep network, and look at "
-            "each layer's activations."
+            "Multiplies the initial random weights. Try 0.1 and 10 in a deep network, and watch "
+            "z and δ in each layer."
         ),
     )
     start: int = Field(

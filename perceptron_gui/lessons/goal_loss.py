@@ -24,8 +24,8 @@ def loss_as_in(given: Problem, problem: Problem, parameters: Floats, sample: Sam
     elif given.loss.needs_probability and not own.log_odds:
         return math.nan
     elif given.dataset.regression:
-        z = own.log_odds * z  # only cross-entropy reads it
         a = given.task.targets(problem.task.predict(z))
+        z = own.log_odds * z  # only cross-entropy reads it
     elif not given.rule.descends:  # its loss is the share of mistakes
         return 1 - float(problem.task.metric(z, sample.labels))
     elif wanted.joint:

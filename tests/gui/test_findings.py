@@ -145,6 +145,7 @@ def test_class_weights_are_offered_and_have_a_switch(user, bar):
     user.click(bar.apply_button)
     user.controller.clock.set_playing(False)
     assert user.field("class_weight").isChecked()
+    user.settle()  # More has only just been unfolded
     user.qtbot.mouseClick(user.field("class_weight"), Qt.MouseButton.LeftButton, pos=QPoint(8, 10))
     assert user.run.settings.class_weight is None
 
