@@ -7,8 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
 from perceptron_gui.core.recipe import Recipe
-from perceptron_gui.files.experiment.archive import load_experiment
+from perceptron_gui.files.experiment.archive import Experiment, load_experiment
+from perceptron_gui.gui.app import begin
 from perceptron_gui.gui.kit.preferences import app_folder
+from tests.files.exported_runs import start
 from tests.gui.answers import CELLS, accept_preview, answering, choose
 from tests.gui.ledger import recovery_copies
 
@@ -207,3 +209,10 @@ def test_undoing_an_open_brings_back_the_unsaved_work(drawn, path):
     drawn.controller.editor.undo()
     assert len(drawn.run.dataset) == 202
     assert drawn.controller.document.path == path and drawn.controller.document.unsaved
+
+
+def test_a_run_from_python_opens_without_a_file(user):
+    run = start("spirals", hidden=3).complete()
+    begin(user.window, Experiment(run), None)
+    assert user.controller.run.state.parameters.tolist() == run.head.parameters.tolist()
+    assert user.controller.document.path is None  # so Save asks for a name
