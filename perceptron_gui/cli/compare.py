@@ -7,17 +7,19 @@ import click
 
 from perceptron_gui.analysis.compare.comparison import TARGET, Comparison
 from perceptron_gui.analysis.compare.comparison import compare as compare_variants
+from perceptron_gui.analysis.compare.fresh_samples import FreshSamples, fresh_samples
 from perceptron_gui.analysis.compare.many_starts import GOAL, ManyStarts, many_starts
 from perceptron_gui.analysis.compare.rate_finder import find_rates
 from perceptron_gui.analysis.compare.results import (
     FIELDS,
     CompareResult,
+    column_title,
     csv_table,
     loss_note,
+    rmse_notes,
     shown_fields,
 )
-from perceptron_gui.analysis.compare.variants import PRESETS, Variant
-from perceptron_gui.analysis.compare.variants import vary as vary_setting
+from perceptron_gui.analysis.compare.variants import PRESETS, Variant, variants_of
 from perceptron_gui.cli.options import DATA_HELP, csv_option, experiment_options, json_option
 from perceptron_gui.cli.output import aligned, echo_report
 from perceptron_gui.cli.source import open_source
@@ -37,11 +39,18 @@ _FAILURES_SHOWN = 10
     multiple=True,  # so that a second one is refused rather than silently replacing the first
     metavar="NAME=A,B,…",
     help="One setting and its values, such as lr=0.01,0.1,1. "
-    "Put semicolons between values that hold commas: 'hidden=4;8,8'.",
+    "Put semicolons between values that hold commas: 'hidden=4;8,8'. "
+    "NAME can also be points, the number of training points, or degree.",
 )
 @click.option("--preset", type=click.Choice(list(PRESETS)), help="A ready-made comparison.")
 @click.option("--starts", type=int, metavar="N", help="Train from N random initialisations.")
 @click.option("--find-rate", is_flag=True, help="Try 41 learning rates from 1e-5 to 1000.")
+@click.option(
+    "--samples",
+    type=int,
+    metavar="N",
+    help="Train on N fresh samples of built-in regression data, and print bias² and variance.",
+)
 @click.option(
     "--target",
     type=float,
@@ -62,6 +71,7 @@ def compare(
     preset: str | None,
     starts: int | None,
     find_rate: bool,
+    samples: int | None,
     target: float | None,
     goal: float | None,
     csv: Path | None,
@@ -69,8 +79,10 @@ def compare(
     **options: Any,
 ) -> None:
     """Train several ways on the same data, and print a table."""
-    if len(vary) + (preset is not None) + (starts is not None) + find_rate != 1:
-        raise click.UsageError("Give exactly one of --vary, --preset, --starts and --find-rate.")
+    if len(vary) + find_rate + sum(given is not None for given in (preset, starts, samples)) != 1:
+        raise click.UsageError(
+            "Give exactly one of --vary, --preset, --starts, --find-rate and --samples."
+        )
     if target is not None and not (vary or preset):
         raise click.UsageError("--target goes with --vary or --preset.")
     if goal is not None and starts is None:
@@ -79,10 +91,12 @@ def compare(
     if csv:
         check_output(csv, ".csv", reading=[source.path, source.test])
     run = source.run
-    result: CompareResult
+    result: CompareResult | FreshSamples
     with progress_bar("Comparing") as progress:
         if starts is not None:
             result = many_starts(run, starts, GOAL if goal is None else goal, progress)
+        elif samples is not None:
+            result = fresh_samples(run, samples, progress)
         elif find_rate:
             result = find_rates(run, progress)
         else:
@@ -92,17 +106,31 @@ def compare(
         if csv:
             write_csv(csv, *csv_table(result))
     finally:  # a full disk must not cost the results too
-        echo_report(as_json, _report(result, run), _in_words(result, run.dataset))
+        if isinstance(result, FreshSamples):
+            echo_report(as_json, _samples_report(result, run), result.summary())
+        else:
+            echo_report(as_json, _report(result, run), _in_words(result, run.dataset))
 
 
 def _variants(run: Run, vary: tuple[str, ...], preset: str | None) -> list[Variant]:
-    classes = len(run.dataset.classes)
     if preset:
-        return PRESETS[preset].variants(run.settings, classes)
+        return PRESETS[preset].variants_for(run)
     name, equals, values = vary[0].partition("=")
     if not equals:
         raise UserError("--vary takes a setting and its values, such as lr=0.01,0.1,1.")
-    return vary_setting(run.settings, name.strip().replace("-", "_"), values, classes)
+    return variants_of(run, name.strip().replace("-", "_"), values)
+
+
+def _samples_report(result: FreshSamples, base: Run) -> dict[str, Any]:
+    return {
+        "summary": result.summary(),
+        "points": len(base.dataset),
+        "samples": len(result.fits),
+        "diverged": result.diverged,
+        "bias_squared": result.bias_squared,
+        "variance": result.variance,
+        **{name: getattr(result, name).tolist() for name in ("x", "truth", "mean", "fits")},
+    }
 
 
 def _report(result: CompareResult, base: Run) -> dict[str, Any]:
@@ -134,8 +162,7 @@ def _in_words(result: CompareResult, dataset: Dataset) -> str:
     if not isinstance(result, ManyStarts) and (surprise := result.surprise):
         notes.append(f"To see that: {surprise.command}")
     if isinstance(result, Comparison):
-        measure = "1 − R²" if dataset.regression else "the log-loss"
-        notes.append(f"To target: epochs until {measure} is under {result.target:g}.")
+        notes += rmse_notes(result)
     elif isinstance(result, ManyStarts):
         failures = result.failures
         records = [records[start] for start in failures[:_FAILURES_SHOWN]]
@@ -150,11 +177,14 @@ def _in_words(result: CompareResult, dataset: Dataset) -> str:
             )
     if records and (note := loss_note(result)):
         notes.append(note)
-    table = [*_table(records), ""] if records else []
+    table = [*_table(result, records), ""] if records else []
     return "\n".join([*table, result.summary(), *notes])
 
 
-def _table(records: list[dict[str, Any]]) -> list[str]:
-    fields = {key: FIELDS[key] for key in shown_fields(records)}
-    columns = [[f.title, *(f.show(record[key]) for record in records)] for key, f in fields.items()]
-    return aligned(columns, [isinstance(records[0][key], str) for key in fields])
+def _table(result: CompareResult, records: list[dict[str, Any]]) -> list[str]:
+    keys = shown_fields(records)
+    columns = [
+        [column_title(key, result), *(FIELDS[key].show(record.get(key)) for record in records)]
+        for key in keys
+    ]
+    return aligned(columns, [isinstance(records[0].get(key), str) for key in keys])

@@ -7,6 +7,8 @@ from typing import Any
 
 import click
 
+from perceptron_gui.analysis.compare.behaviour import is_diverging
+from perceptron_gui.analysis.compare.error_curve import new_sample, score_on_new_points
 from perceptron_gui.analysis.scoring import samples_by_prefix
 from perceptron_gui.api import Result, RunFinding, trained
 from perceptron_gui.cli.options import DATA_HELP, as_options, experiment_options, json_option
@@ -23,6 +25,11 @@ _PARTS = ("", "validation_", "test_")
 _SCORES = ("accuracy", "precision", "recall", "r2", "rmse", "rmse_by_target")
 _PARAMETERS = ("weights", "biases", "raw_weights", "raw_biases")
 _NAMES_SHOWN = 12
+_NEW_POINT_SCORES: tuple[tuple[str, str, Callable[[float], str]], ...] = (
+    ("Accuracy", "accuracy", percent),
+    ("RMSE", "rmse", lambda value: figure(value, 6)),
+    ("R²", "r2", r_squared),
+)
 
 
 @click.command(epilog=DATA_HELP)
@@ -78,10 +85,21 @@ def _report(result: Result, run: Run, dropped: int, try_fixes: bool) -> dict[str
         "loss_standardized": result.loss_standardized,
         "mistakes": result.mistakes,
         **{part + name: getattr(result, part + name) for name in _SCORES for part in _PARTS},
+        "new_points": _on_new_points(run),
         "stop_reason": result.stop_reason,
         **{name: [layer.tolist() for layer in getattr(result, name)] for name in _PARAMETERS},
         "findings": [_finding(finding, try_fixes) for finding in result.diagnose(try_fixes)],
     }
+
+
+def _on_new_points(run: Run) -> dict[str, float] | None:
+    """The scores that stand in for validation, for built-in data without validation points."""
+    if new_sample(run.problem) is None or is_diverging(run, run.score.loss):
+        return None
+    score = score_on_new_points(run)
+    if run.dataset.regression:
+        return {"r2": score.metric, "rmse": score.rmse}
+    return {"accuracy": score.metric}
 
 
 def _finding(finding: RunFinding, try_fixes: bool) -> dict[str, Any]:
@@ -128,7 +146,13 @@ def _scores_in_words(report: dict[str, Any]) -> list[tuple[str, str]]:
         text = _across_sets(errors, lambda value: figure(value, 6))
         rows.append(("RMSE", f"{target}: {text}" if len(targets) > 1 else text))
     rows.append(("R²", _across_sets(in_each_set("r2"), r_squared)))
-    return [(title, text) for title, text in rows if text]
+    fresh = report["new_points"] or {}
+    on_new_points = {
+        title: f", {show(fresh[key])} on new points"
+        for title, key, show in _NEW_POINT_SCORES
+        if key in fresh
+    }
+    return [(title, text + on_new_points.get(title, "")) for title, text in rows if text]
 
 
 def _in_words(report: dict[str, Any]) -> str:

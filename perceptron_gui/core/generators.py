@@ -17,6 +17,10 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import N_, _
 
 Pattern = tuple[Floats, NDArray[Any]]  # points and their classes or values, before any noise
+Truth = Callable[[Floats], Floats]  # from points (n, columns) to their values (n,) without noise
+
+NEW_POINTS = 600
+_SEED_STRIDE = 1_000_003  # fresh samples stay clear of the seeds that people type
 
 
 def _halves(n: int) -> Ints:
@@ -67,13 +71,46 @@ def _three_classes(n: int) -> Pattern:
     return _polar(2.0, np.pi / 2 + labels * 2 * np.pi / 3), labels
 
 
+def _three_spirals(n: int) -> Pattern:
+    """As in the notes of Stanford's CS231n, but larger, and the arms do not meet."""
+    labels = np.arange(n) * 3 // n
+    along = np.concatenate([np.linspace(0, 1, count) for count in np.bincount(labels)])
+    return _polar(0.1 + 2.9 * along, np.pi / 2 - 4 * (labels + along)), labels
+
+
+def _turned(noise: Floats, points: Floats) -> Floats:
+    """With noise on each point's angle, and none on its distance from the origin."""
+    x, y = points.T
+    return _polar(np.hypot(x, y), np.arctan2(y, x) + noise[:, 0])
+
+
 def _empty(n: int) -> Pattern:
     return np.empty((0, 2)), np.empty(0, dtype=int)
 
 
+def _true_line(x: Floats) -> Floats:
+    return 0.8 * x[:, 0] + 1
+
+
+def _true_sine(x: Floats) -> Floats:
+    values: Floats = np.sin(np.pi * x[:, 0])
+    return values
+
+
+def _true_plane(x: Floats) -> Floats:
+    values: Floats = x @ (0.8, -0.5) + 1
+    return values
+
+
+def _true_bumps(x: Floats) -> Floats:
+    hill, hollow = (np.exp(-np.square(x - centre).sum(axis=1) / 2) for centre in (1.2, -1.2))
+    values: Floats = 3 * (hill - hollow)
+    return values
+
+
 def _line(n: int) -> Pattern:
-    x = np.linspace(-3, 3, n)
-    return x[:, None], 0.8 * x + 1
+    x = np.linspace(-3, 3, n)[:, None]
+    return x, _true_line(x)
 
 
 def _outlier(n: int) -> Pattern:
@@ -83,8 +120,8 @@ def _outlier(n: int) -> Pattern:
 
 
 def _sine(n: int) -> Pattern:
-    x = np.linspace(-1, 1, n)
-    return x[:, None], np.sin(np.pi * x)
+    x = np.linspace(-1, 1, n)[:, None]
+    return x, _true_sine(x)
 
 
 def _square(n: int) -> Floats:
@@ -96,13 +133,12 @@ def _square(n: int) -> Floats:
 
 def _plane(n: int) -> Pattern:
     x = _square(n)
-    return x, x @ (0.8, -0.5) + 1
+    return x, _true_plane(x)
 
 
 def _bumps(n: int) -> Pattern:
     x = _square(n)
-    hill, hollow = (np.exp(-np.square(x - centre).sum(axis=1) / 2) for centre in (1.2, -1.2))
-    return x, 3 * (hill - hollow)
+    return x, _true_bumps(x)
 
 
 def _no_values(n: int) -> Pattern:
@@ -118,6 +154,8 @@ class Generator(NamedTuple):
     scale: tuple[float, float] = (1.0, 1.0)
     shift: tuple[float, float] = (0.0, 0.0)
     pictures: bool = False  # which come from a file, or from the user, and not from the pattern
+    truth: Truth | None = None  # in regression
+    with_noise: Callable[[Floats, Floats], Floats] = np.add  # of the noise and a class's points
 
 
 GENERATORS = {
@@ -135,11 +173,16 @@ GENERATORS = {
     "moons": Generator(N_("Moons"), _moons, 0.25),
     "spirals": Generator(N_("Spirals"), _spirals, 0.08, points=250),
     "three-classes": Generator(N_("Three classes"), _three_classes, 0.6, points=210, classes=3),
-    "line": Generator(N_("Line"), _line, 0.5, points=40, classes=REGRESSION),
-    "outlier": Generator(N_("Line with an outlier"), _outlier, 0.3, points=15, classes=REGRESSION),
-    "sine": Generator(N_("Sine"), _sine, 0.25, points=40, classes=REGRESSION),
-    "plane": Generator(N_("Plane"), _plane, 0.3, classes=REGRESSION),
-    "bumps": Generator(N_("Bumps"), _bumps, 0.1, classes=REGRESSION),
+    "three-spirals": Generator(
+        N_("Three spirals"), _three_spirals, 0.2, points=300, classes=3, with_noise=_turned
+    ),
+    "line": Generator(N_("Line"), _line, 0.5, points=40, classes=REGRESSION, truth=_true_line),
+    "outlier": Generator(
+        N_("Line with an outlier"), _outlier, 0.3, points=15, classes=REGRESSION, truth=_true_line
+    ),
+    "sine": Generator(N_("Sine"), _sine, 0.25, points=40, classes=REGRESSION, truth=_true_sine),
+    "plane": Generator(N_("Plane"), _plane, 0.3, classes=REGRESSION, truth=_true_plane),
+    "bumps": Generator(N_("Bumps"), _bumps, 0.1, classes=REGRESSION, truth=_true_bumps),
     "digits": Generator(N_("Handwritten digits"), _empty, points=8000, classes=10, pictures=True),
     "empty-pictures": Generator(N_("Your own symbols"), _empty, points=0, pictures=True),
     "empty": Generator(N_("Empty canvas"), _empty),
@@ -185,6 +228,38 @@ def generate(recipe: Recipe, seed: int) -> Dataset:
     if generator.classes == REGRESSION:
         return Dataset.of_values(points, labels + draw(len(labels)) * (noise or 0), recipe=recipe)
     if noise is not None:
-        points = draw(points.shape) * noise + points
+        points = generator.with_noise(draw(points.shape) * noise, points)
     points = points * generator.scale + generator.shift
     return Dataset.of(points, labels, range(generator.classes), recipe=recipe)
+
+
+def random_recipe(dataset: Dataset) -> Recipe | None:
+    """The recipe of built-in data of which any number of further points can be drawn."""
+    recipe = dataset.recipe
+    if recipe is None:
+        return None
+    generator = GENERATORS[recipe.name]
+    if generator.noise is None or generator.classes != len(dataset.classes):
+        return None
+    return recipe
+
+
+def truth_of(dataset: Dataset) -> Truth | None:
+    """The function behind built-in regression data."""
+    return GENERATORS[dataset.recipe.name].truth if dataset.recipe else None
+
+
+def fresh_sample(recipe: Recipe, seed: int, number: int) -> Dataset:
+    """Like `generate`, with other noise for each `number` from 0."""
+    return generate(recipe, (seed + (number + 1) * _SEED_STRIDE) % 2**32)
+
+
+def new_points(dataset: Dataset, seed: int) -> Dataset | None:
+    """Points from the generator of built-in data that no run has trained on; else None."""
+    recipe = random_recipe(dataset)
+    return None if recipe is None else _new_points(recipe, seed)
+
+
+@lru_cache(maxsize=16)
+def _new_points(recipe: Recipe, seed: int) -> Dataset:
+    return fresh_sample(recipe.changed(points=NEW_POINTS), seed, 0)

@@ -21,6 +21,7 @@ DataName = Literal[
     "moons",
     "spirals",
     "three-classes",
+    "three-spirals",
     "line",
     "outlier",
     "sine",

@@ -21,7 +21,7 @@ def test_the_classic_four_on_three_classes_end_with_softmax():
 
 
 def preset(name, dataset=BLOBS, **options):
-    return compare(PRESETS[name].variants(Settings.of(**options), len(dataset.classes)), dataset)
+    return compare(PRESETS[name].variants_for(Run.start(Settings.of(**options), dataset)), dataset)
 
 
 def column(result, key):
@@ -65,6 +65,7 @@ def test_runs_that_blow_up_never_win_or_reach_the_target():
     assert column(result, "stop_reason") == ["finished", "runaway", "diverged"]
     assert column(result, "log_loss")[1:] == [math.inf, math.inf]
     assert column(result, "epochs_to_target")[1:] == [None, None]
+    assert column(result, "accuracy")[1:] == column(result, "validation_accuracy")[1:] == [None] * 2
     assert result.best is result.entries[0]
 
 
@@ -91,7 +92,13 @@ def test_every_setting_can_be_varied_with_its_example(name):
     ],
 )
 def test_every_preset_works_from_any_set_up(name, options):
-    assert len(preset(name, epochs=1, **options).entries) > 1
+    if name == "degree":
+        options = {**options, "columns_off": "x₂"}
+    if name == "regularisation" and "hidden" not in options:
+        with pytest.raises(ValueError, match="Add a hidden layer"):
+            preset(name, **options)
+    else:
+        assert len(preset(name, epochs=1, **options).entries) > 1
 
 
 @pytest.mark.parametrize(
@@ -154,7 +161,7 @@ def test_runs_are_ranked_on_the_validation_points():
     assert np.argmin(column(result, "log_loss")) == 0
     assert result.best is result.entries[np.argmin(column(result, "validation_log_loss"))]
     assert result.best is not result.entries[0]
-    assert "L2 regularisation 0 fits the training points more closely" in result.summary()
+    assert "overfit" in result.summary()
     for entry in result.entries:
         assert entry.validation_losses[-1] == pytest.approx(entry.run.score.validation_loss)
 
@@ -170,12 +177,14 @@ def test_each_optimiser_gets_its_own_rate_whatever_the_present_one():
 
 @pytest.mark.parametrize(
     ("name", "why", "loser"),
-    [("rates", "Once every point is right", -1), ("scaling", "on one scale already", 1)],
+    [("rates", "once every point is right", -1), ("scaling", "on one scale already", 1)],
 )
 def test_a_result_against_the_usual_warning_offers_a_set_up_where_it_holds(name, why, loser):
     result = preset(name)
     assert why in result.summary()
-    run = result.surprise.run()
-    shown = compare(PRESETS[result.surprise.preset].variants(run.settings, 2), run.dataset)
-    assert shown.surprise is None
-    assert shown.entries[loser].common_loss > 100 * shown.best.common_loss
+    run, named = result.surprise.run(), PRESETS[result.surprise.preset]
+    by_command = compare(named.variants_for(run), run.dataset)
+    played = [measure_run("", each.complete()) for each in named.demonstration.runs()]
+    for shown in (by_command, Comparison(tuple(played))):
+        assert shown.surprise is None
+        assert shown.entries[loser].common_loss > 100 * shown.best.common_loss

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from perceptron_gui.analysis.compare.behaviour import is_diverging
+from perceptron_gui.analysis.compare.error_curve import errors_of, lowest, ordered_by
 from perceptron_gui.analysis.compare.variants import PRESETS
 from perceptron_gui.core.history import Logged
 
@@ -37,7 +38,8 @@ def test_it_takes_five_to_ten_seconds_and_says_what_differs(name):
     assert 3 <= len(runs) <= 5
     assert shown.speed in (10, 30, 60, 250, 1000)
     assert 5 <= first.settings.epochs * first.problem.steps_per_epoch / shown.speed <= 10
-    assert {key for run in runs for key in run.settings.differences(first.settings)} == shown.varied
+    differing = {key for run in runs for key in run.settings.differences(first.settings)}
+    assert (differing or {"points"}) == shown.varied
     assert all(run.head.step == 0 for run in runs)
     assert shown.view != "landscape" or first.problem.network.size == 2
 
@@ -108,3 +110,74 @@ def test_scaling():
     assert spread[0] / spread[1] == pytest.approx(1000, rel=0.05)
     assert standardised.epochs[Logged.METRIC][3:].min() > 0.99
     assert all(run.epochs[Logged.METRIC].max() < 0.6 for run in raw)
+
+
+def errors(name, seed):
+    """The training and the held-out errors: at the demonstration's own seed, or at another."""
+    shown = PRESETS[name].demonstration
+    if seed is not None:
+        shown = shown._replace(settings={**shown.settings, "seed": seed})
+    found = [errors_of(run.complete()) for run in shown.runs()]
+    return np.array([each[:2] for each in found]).T
+
+
+other_seeds_too = pytest.mark.parametrize("seed", [None, 1, 2])
+
+
+@other_seeds_too
+def test_width(seed):
+    training, new = errors("width", seed)
+    assert (np.diff(training) <= 0).all()
+    assert min(new[0], new[1], new[3], new[4]) > new[2] + 0.025
+
+
+@other_seeds_too
+def test_degree(seed):
+    training, new = errors("degree", seed)
+    assert training.argmin() == 4
+    assert min(new[0], new[4]) > 1.5 * new[1]
+    assert max(new[1:3]) < 0.33  # the noise alone gives 0.25
+
+
+@other_seeds_too
+def test_points(seed):
+    training, validation = errors("points", seed)
+    assert training[0] == 0 and validation[0] > 0.14
+    assert abs(validation[-1] - training[-1]) < 0.07
+    assert validation[-1] < validation[0] / 2
+
+
+@other_seeds_too
+def test_regularisation(seed):
+    training, new = errors("regularisation", seed)
+    assert training[0] < 0.03 < 0.07 < min(training[1:])
+    assert max(new[1:]) < new[0] - 0.02
+
+
+@other_seeds_too
+def test_only_he_initialisation_learns(seed):
+    he, *others = errors("initialisation", seed)[0]
+    assert he < 0.02
+    assert not any(error < 0.4 for error in others)  # one that diverges has NaN
+
+
+def test_initial_weights_keep_lose_or_blow_up_the_size_of_z():
+    he, zeros, small, large = PRESETS["initialisation"].demonstration.runs()
+
+    @np.errstate(over="ignore")
+    def growth(run):
+        z = run.problem.network.forward(run.state.parameters, run.problem.training.inputs).z
+        return z[-2].std() / z[0].std()
+
+    assert 1 / 3 < growth(he) < 3
+    assert growth(small) < 1e-4 and growth(large) > 1e3
+    assert not zeros.advance(50).state.parameters[zeros.problem.network.is_weight].any()
+
+
+@pytest.mark.parametrize(
+    ("name", "axis", "best"),
+    [("width", "hidden", [2]), ("degree", "degree", [1, 2]), ("points", "points", [4])],
+)
+def test_the_error_curves_have_an_axis_and_a_lowest_point(name, axis, best):
+    assert ordered_by(played(name)) == axis
+    assert lowest([errors_of(run) for run in played(name)]) in best

@@ -58,7 +58,7 @@ def test_runs_are_ranked_in_own_units_whatever_their_scaling():
     result = compare([*variants, *vary(run.settings, "lr", "30", REGRESSION)], run.dataset)
     records = result.records()
     assert (result.same_scale, records[2]["stop_reason"]) == (False, "runaway")
-    assert result.best.name == min(records, key=lambda record: record["validation_rmse"])["name"]
+    assert result.best.name == min(records[:2], key=lambda row: row["validation_rmse"])["name"]
     r2 = result.entries[0].run.epochs[Logged.METRIC]
     assert records[0]["epochs_to_target"] == np.argmax(r2 > 0.9) > 0
     assert "accuracy" not in records[0]

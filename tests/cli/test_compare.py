@@ -84,9 +84,44 @@ def test_csv_never_overwrites_the_data(tmp_path):
         ("--vary lr=1,2 --target nan", "finite"),
         ("--vary lr=1,2 --goal 0.5", "--starts"),
         ("--starts 0", "from 2"),
+        ("--samples 5", "built-in regression data"),
+        ("--vary degree=1,2", "one input column"),
+        ("--vary points=20,many", "not a whole number"),
+        ("--vary points=20,20", "listed twice"),
     ],
 )
 def test_bad_input_exits_with_2_and_the_cause(options, cause):
     result = invoke(f"compare blobs {options}")
     assert (result.exit_code, result.stdout) == (2, "")
     assert cause in result.stderr
+
+
+def test_the_target_names_its_measure_and_unlike_losses_are_not_listed():
+    text = invoke("compare blobs --preset classic --epochs 5 --target 0.2").stdout
+    assert "Log-loss  Epochs to log-loss < 0.2" in text
+    assert "Final loss" not in text
+
+
+def test_a_learning_curve_makes_built_in_data_larger():
+    runs = report("compare moons --epochs 5 --vary points=20,80,320")["runs"]
+    assert [run["name"] for run in runs] == [f"Training points {n}" for n in (20, 80, 320)]
+    assert all(0 < run["validation_accuracy"] <= 1 for run in runs)
+
+
+def test_ten_points_get_an_error_on_new_points_in_both_commands():
+    options = "sine --points 10 --epochs 50"
+    line, cubic = report(f"compare {options} --vary degree=1,3")["runs"]
+    alone = report(f"train {options} --features x1,x1^2,x1^3")
+    assert alone["new_points"]["rmse"] == cubic["new_points_rmse"] < line["new_points_rmse"]
+    assert "on new points" in invoke(f"train {options}").stdout
+    assert report("train sine --epochs 1")["new_points"] is None
+
+
+def test_fresh_samples_are_printed_and_exported(tmp_path):
+    found = report("compare sine --samples 4")
+    assert len(found["fits"]) == found["samples"] == 4
+    assert found["bias_squared"] > found["variance"] > 0
+    result = invoke("compare sine --samples 4 --csv", str(tmp_path / "fits.csv"))
+    assert result.stdout.strip() == found["summary"]
+    rows = list(csv.DictReader((tmp_path / "fits.csv").read_text("utf-8-sig").splitlines()))
+    assert [float(row["fit_4"]) for row in rows] == found["fits"][3]

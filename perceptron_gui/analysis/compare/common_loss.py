@@ -52,3 +52,12 @@ def trains_on_log_loss(problem: Problem) -> bool:
 def common_loss_key(problem: Problem) -> str:
     """Its key in tables, JSON and CSV."""
     return "unexplained" if problem.dataset.regression else "log_loss"
+
+
+def margin(loss: float) -> float:
+    """By how much another common loss must exceed `loss` before the difference matters."""
+    return 0.1 * loss + 0.01
+
+
+def clearly_above(loss: float, other: float) -> bool:
+    return loss > other + margin(other)

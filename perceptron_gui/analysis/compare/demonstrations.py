@@ -4,8 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
+from perceptron_gui.analysis.compare.training_sizes import nested_datasets
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.examples import EXAMPLES, race_at
+from perceptron_gui.core.features import POWERS
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
@@ -22,16 +24,22 @@ class Demonstration(NamedTuple):
     speed: int  # steps of the first run a second
     data: Callable[[int], Dataset]  # from the seed
     settings: Mapping[str, Any]  # that the runs share
-    changes: Sequence[Mapping[str, Any]]  # for each run
+    changes: Sequence[Mapping[str, Any]] = ()  # for each run
+    sizes: Sequence[int] = ()  # or else each run's number of training points
 
     @property
     def varied(self) -> frozenset[str]:
-        return frozenset(name for own in self.changes for name in own)
+        """The settings that differ, and "points" if the training points do."""
+        names = frozenset(name for own in self.changes for name in own)
+        return names | {"points"} if self.sizes else names
 
     def runs(self) -> tuple[Run, ...]:
         """At step 0."""
         shared = Settings.of(**{"validation": 0, **self.settings})
         dataset = self.data(shared.seed).split(shared.validation, shared.seed)
+        if self.sizes:
+            shared, datasets = nested_datasets(shared, dataset, self.sizes)
+            return tuple(Run.start(shared, own) for own in datasets)
         return tuple(Run.start(shared.changed(**own), dataset) for own in self.changes)
 
 
@@ -149,5 +157,66 @@ DEMONSTRATIONS = {
             {"standardize": False, "lr": 0.001},
             {"standardize": False, "lr": 0.00001},
         ],
+    ),
+    "width": Demonstration(
+        N_("Are more neurons always better?"),
+        N_(
+            "One or two neurons underfit, and three are enough for the circles. Wider layers also "
+            "learn the noise: their training error falls, but their error on new points rises."
+        ),
+        "compare",
+        250,
+        _built_in("circles", points=150, noise=0.75),
+        {"optimizer": "adam", "lr": 0.03, "epochs": 2000},
+        _each("hidden", 1, 2, 3, 16, 64),
+    ),
+    "degree": Demonstration(
+        N_("Can a curve fit the points too well?"),
+        N_(
+            "A line underfits the sine, and degrees 3 and 5 follow it. Degree 9 comes closest to "
+            "the ten training points, but its error on new points is much larger."
+        ),
+        "compare",
+        1000,
+        _built_in("sine", points=10),
+        # The powers of x are much alike, so it takes this much momentum to fit all nine.
+        {"optimizer": "nesterov", "momentum": 0.999, "lr": 0.2, "seed": 5, "epochs": 6000},
+        _each("features", *(POWERS[:degree] for degree in (1, 3, 5, 7, 9))),
+    ),
+    "points": Demonstration(
+        N_("Does more data help?"),
+        N_(
+            "The network gets ten training points all right, but it does badly on the validation "
+            "points. With more training points, the two errors come together."
+        ),
+        "compare",
+        60,
+        _built_in("circles", points=1000, noise=0.5),
+        {"hidden": 8, "optimizer": "adam", "lr": 0.03, "validation": 0.3, "epochs": 400},
+        sizes=(10, 20, 50, 150, 400),
+    ),
+    "regularisation": Demonstration(
+        N_("What helps against overfitting?"),
+        N_(
+            "Without regularisation, the network learns the noise in its training points. With L2 "
+            "or dropout it gets more of them wrong, but fewer of the new points."
+        ),
+        "compare",
+        60,
+        _built_in("moons", points=100, noise=0.8),
+        {"hidden": (32, 32), "activation": "relu", "optimizer": "adam", "lr": 0.01, "epochs": 500},
+        [{}, {"l2": 0.01}, {"dropout": 0.5}],
+    ),
+    "initialisation": Demonstration(
+        N_("Do the initial weights matter?"),
+        N_(
+            "With He initialisation, z keeps its size from layer to layer, and the network learns. "
+            "Zeros give no gradient, small weights make z vanish, and large ones make it explode."
+        ),
+        "layers",
+        30,
+        _built_in("circles"),
+        {"hidden": (16, 16, 16, 16, 16), "activation": "relu", "lr": 0.05, "epochs": 200},
+        _each("init", "he", "zeros", "small", "large"),
     ),
 }

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from perceptron_gui.analysis.compare.comparison import Comparison
+from perceptron_gui.analysis.compare.fresh_samples import FreshSamples
 from perceptron_gui.analysis.compare.many_starts import ManyStarts
 from perceptron_gui.analysis.compare.rate_finder import RateSweep
+from perceptron_gui.analysis.scoring import rmse_in_words
 from perceptron_gui.formatting import figure, percent, r_squared
 from perceptron_gui.i18n import N_, NC_, _
 
@@ -69,6 +71,11 @@ FIELDS = {
         N_("One measure for all runs: the share of the targets' variance that is not explained."),
         figure,
     ),
+    "epochs_to_target": ResultField(
+        N_("To target"),
+        N_("The number of epochs until the log-loss, or 1 − R², first fell below the target."),
+        "{:,}".format,
+    ),
     "validation_log_loss": ResultField(
         N_("Validation log-loss"),
         N_("Log-loss on the validation points. It ranks the runs."),
@@ -79,6 +86,9 @@ FIELDS = {
     ),
     "validation_rmse": ResultField(
         N_("Validation RMSE"), N_("RMSE on the validation points."), figure
+    ),
+    "new_points_rmse": ResultField(
+        N_("RMSE on new points"), N_("RMSE on new points of the same built-in data."), figure
     ),
     "test_rmse": ResultField(
         N_("Test RMSE"), N_("RMSE on the test points. It does not rank the runs."), figure
@@ -94,13 +104,11 @@ FIELDS = {
     "validation_accuracy": ResultField(
         N_("Validation"), N_("Accuracy on the validation points."), percent
     ),
+    "new_points_accuracy": ResultField(
+        N_("New points"), N_("Accuracy on new points of the same built-in data."), percent
+    ),
     "test_accuracy": ResultField(
         N_("Test"), N_("Accuracy on the test points. It does not rank the runs."), percent
-    ),
-    "epochs_to_target": ResultField(
-        N_("To target"),
-        N_("The number of epochs until the log-loss, or 1 − R², first fell below the target."),
-        "{:,}".format,
     ),
     "epochs": ResultField(N_("Epochs"), N_("Epochs trained."), "{:,}".format),
     "seconds": ResultField(N_("Time"), N_("Processor time spent on training."), _duration),
@@ -123,27 +131,51 @@ def shown_fields(records: list[dict[str, Any]]) -> list[str]:
             key in row and (row[key] is not None or key == "epochs_to_target") for row in records
         )
     ]
-    # One RMSE for several targets would mix their units. The summary and the CSV have each one's.
+    # Losses of different kinds would be read against each other, and against the target.
+    if len({row.get("loss_name") for row in records} - {None}) > 1:
+        keys.remove("loss")
+    # One RMSE for several targets would mix their units. `rmse_notes` and the CSV have them all.
     if any(key.startswith("rmse[") for row in records for key in row):
         return [key for key in keys if not key.endswith("rmse")]
     return keys
 
 
+def column_title(key: str, result: CompareResult) -> str:
+    """Translated. That of the target says which measure the target is in."""
+    if key != "epochs_to_target" or not isinstance(result, Comparison) or result.mixed_tasks:
+        return _(FIELDS[key].title)
+    if result.entries[0].run.dataset.regression:
+        return _("Epochs to 1 − R² < {target:g}").format(target=result.target)
+    return _("Epochs to log-loss < {target:g}").format(target=result.target)
+
+
 def loss_note(result: CompareResult) -> str:
-    """Says so, if the runs' own losses are in standardised units."""
+    """Says so, if the runs' own losses are in standardised units or on different scales."""
+    if isinstance(result, Comparison) and not result.same_scale:
+        return _("The runs' own losses have different scales, so they cannot be compared.")
     if isinstance(result, Comparison):
         problems = [entry.run.problem for entry in result.entries]
     else:
         problems = [result.stack.problem]
-    standardised = [problem.standardizes_targets for problem in problems]
-    if not any(standardised):
-        return ""
-    if all(standardised):
+    if all(problem.standardizes_targets for problem in problems):
         return _("The loss is in standardised units.")
-    return _("Where the targets are standardised, the loss is in standardised units.")
+    return ""
 
 
-def csv_table(result: CompareResult) -> tuple[list[str], list[list[Any]]]:
+def rmse_notes(result: Comparison) -> list[str]:
+    """With several targets, a line for each run with each target's RMSE."""
+    if result.validated:
+        prefix, title = "validation_", _("Validation RMSE")
+    else:
+        prefix, title = "", _("RMSE")
+    return [
+        f"{entry.name} · {title} {rmse_in_words(entry.run.problem, entry.scores[prefix])}"
+        for entry in result.entries
+        if len(entry.scores[prefix].rmse_by_target) > 1
+    ]
+
+
+def csv_table(result: CompareResult | FreshSamples) -> tuple[list[str], list[list[Any]]]:
     """A header and rows with every figure in full; a missing one is an empty cell."""
     records = result.records()
     header = list(dict.fromkeys(key for record in records for key in record))

@@ -42,8 +42,9 @@ class Stack:
 
     @property
     def diverged(self) -> Bools:
-        overflowed: Bools = np.isinf(self.losses[-1])
-        return overflowed
+        """Those that overflowed, and those whose outputs have run away."""
+        lost: Bools = np.isinf(self.common_losses)
+        return lost
 
     def open(self, index: int, progress: Progress = unwatched) -> Run:
         """A member trained again by itself, to the same weights, with a timeline to rewind."""
@@ -81,9 +82,11 @@ def train_stack(
     parameters = np.concatenate([ends for ends, _curves in trained])
     losses = np.concatenate([curves for _ends, curves in trained], axis=1)
     sound, watch = np.isfinite(losses[-1]), partial(progress, 1.0)
-    common_losses = _in_parts(common_loss, problem, parameters, problem.training, watch)
-    metrics = _in_parts(measure, problem, parameters, problem.training, watch)[1]
-    validated = _in_parts(measure, problem, parameters, problem.validation, watch)[1]
+    common_losses = in_parts(common_loss, problem, parameters, problem.training, watch)
+    metrics = in_parts(measure, problem, parameters, problem.training, watch)[1]
+    validated = in_parts(measure, problem, parameters, problem.validation, watch)[1]
+    # Outputs that have run away are on the right side only by chance.
+    scored = sound & np.isfinite(common_losses)
     return Stack(
         problem,
         tuple(members),
@@ -91,8 +94,8 @@ def train_stack(
         marks,
         losses,
         np.where(sound, common_losses, np.inf),
-        np.where(sound, metrics, np.nan),
-        np.where(sound, validated, np.nan),
+        np.where(scored, metrics, np.nan),
+        np.where(scored, validated, np.nan),
     )
 
 
@@ -118,12 +121,12 @@ def _train_chunk(
     losses = np.empty((len(marks), len(starts)))
     for k, mark in enumerate(marks.tolist()):
         loop.run(report_if_due, to_epoch=mark)
-        loss = _in_parts(measure, problem, loop.state.parameters, problem.training, report)[0]
+        loss = in_parts(measure, problem, loop.state.parameters, problem.training, report)[0]
         losses[k] = np.where(loop.diverged(loss), np.inf, loss)
     return loop.state.parameters, losses
 
 
-def _in_parts(
+def in_parts(
     figures: Callable[..., Any], problem: Problem, stack: Floats, sample: Sample, watch: _Watch
 ) -> Floats:
     """`figures` of every member, which is the last axis, in bounded memory."""

@@ -1,10 +1,12 @@
 """Results that go against a usual warning: why they do, and a set-up in which it comes true."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from perceptron_gui.analysis.compare.behaviour import keeps_jumping, zigzags
+from perceptron_gui.analysis.compare.common_loss import clearly_above
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.problem import Problem
@@ -14,35 +16,35 @@ from perceptron_gui.core.settings import Settings
 from perceptron_gui.i18n import _
 
 _ALIKE = 3  # inputs whose sizes are within this factor of each other are on one scale
+_FEWEST_EPOCHS = 10  # before this, a lead says little
 
 
 class Surprise(NamedTuple):
-    message: str
-    data: str  # built-in data on which, with `changes` to the default settings, the warning is true
-    changes: dict[str, Any]
-    preset: str  # the comparison that shows it
+    message: str  # two sentences: why, and where the warning is true
+    preset: str  # whose demonstration shows that
+    data: str  # built-in data on which the command's preset shows it too
 
     def run(self) -> Run:
-        settings = Settings.of(**self.changes)
+        """The set-up of `command`."""
+        settings = Settings.of()
         return Run.start(settings, generate(Recipe.of(name=self.data), settings.seed))
 
     @property
     def command(self) -> str:
-        options = [f"--{name} {value}" for name, value in self.changes.items()]
-        return " ".join(["perceptron-gui compare", self.data, *options, "--preset", self.preset])
+        return f"perceptron-gui compare {self.data} --preset {self.preset}"
 
 
 def no_rate_too_high(problem: Problem, metric: float) -> Surprise:
     """`metric` is that of the highest rate."""
-    if problem.loss.needs_probability and metric == 1 and not problem.dataset.regression:
+    if problem.loss.needs_probability and metric == 1:
         why = _(
-            "No learning rate here is too high. Once every point is right, the gradient of "
-            "cross-entropy is almost 0, so even large steps do no harm."
+            "No learning rate here is too high: once every point is right, the gradient of "
+            "cross-entropy is almost 0."
         )
     else:
         why = _("No learning rate here is too high: the limit depends on the data and the model.")
-    where = _("On the blobs, an identity output diverges at a learning rate of 10.")
-    return Surprise(f"{why} {where}", "blobs", {"output": "identity"}, "rates")
+    where = _("In a linear regression, a high learning rate makes the loss diverge.")
+    return Surprise(f"{why} {where}", "rates", "line")
 
 
 def _large_and_alike(inputs: Floats) -> bool:
@@ -59,7 +61,7 @@ def raw_inputs_win(raw: Problem) -> Surprise:
     else:
         why = _("Raw inputs train faster here: standardising does not help with all data.")
     where = _("On the badly scaled blobs, whose inputs differ 1,000 times in scale, it is needed.")
-    return Surprise(f"{why} {where}", "badly-scaled", {}, "scaling")
+    return Surprise(f"{why} {where}", "scaling", "badly-scaled")
 
 
 def surprise_among(runs: Sequence[Run], losses: Sequence[float]) -> Surprise | None:
@@ -69,7 +71,9 @@ def surprise_among(runs: Sequence[Run], losses: Sequence[float]) -> Surprise | N
         return None
     varied = {name for run in runs for name in run.settings.differences(runs[0].settings)}
     best = runs[int(np.argmin(losses))]
-    if not best.problem.rule.descends or losses.count(min(losses)) > 1:
+    if not best.problem.rule.descends or not clearly_above(max(losses), min(losses)):
+        return None
+    if best.state.epoch < _FEWEST_EPOCHS or keeps_jumping(best) or zigzags(best):
         return None
     if varied == {"standardize"} and not best.settings.standardize:
         return raw_inputs_win(best.problem)

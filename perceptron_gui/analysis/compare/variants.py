@@ -1,133 +1,39 @@
-"""What to compare: one setting over several values, or a ready-made set of set-ups."""
+"""What to compare: the presets, and what callers need of `varying`."""
 
-import json
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from perceptron_gui.analysis.compare.demonstrations import DEMONSTRATIONS, Demonstration
+from perceptron_gui.analysis.compare.varying import (
+    EXTRA_NAMES,
+    Variant,
+    example_values,
+    title_of,
+    variant_runs,
+    variants_of,
+    vary,
+)
 from perceptron_gui.core.adapting import with_changes
-from perceptron_gui.core.declared import choices
-from perceptron_gui.core.optimizers import OPTIMIZERS
 from perceptron_gui.core.rules import PERCEPTRON_RULE
+from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import (
-    NOT_GIVEN,
     REGRESSION,
-    SHAPES_THE_START,
     Settings,
-    describe,
-    show_value,
 )
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import N_, _
 
-MAX_VARIANTS = 12
-
-_WIDE_PUNCTUATION = str.maketrans("，、；", ",,;")
-
-_EXAMPLES = {
-    "features": "x1,x2; x1*x2; x1^2,x2^2",
-    "columns_off": "none; x₁; x₂",
-    "standardize": "on, off",
-    "validation": "0.1, 0.3, 0.7",
-    "seed": "1, 2, 3, 4",
-    "hidden": "none; 2; 4; 8,8",
-    "output": "sigmoid, tanh, relu, identity",
-    "class_weight": "none, balanced",
-    "bias": "on, off",
-    "init_scale": "0.01, 0.1, 1, 10",
-    "start": "0, 1, 2, 3",
-    "weights": "[[[1],[1]]]; [[[-3],[-3]]]",
-    "biases": "[[0]]; [[0.05]]",
-    "optimizer": ", ".join(name for name, entry in OPTIMIZERS.items() if entry.rule.descends),
-    "zero_is_mistake": "on, off",
-    "lr": "0.001, 0.01, 0.1, 1, 10",
-    "momentum": "0, 0.5, 0.7, 0.9, 0.99",
-    "batch_size": "1, 10, 50, all",
-    "shuffle": "on, off",
-    "decay": "1, 0.9, 0.5",
-    "decay_every": "10, 50, 100",
-    "l1": "0, 0.001, 0.01, 0.1",
-    "l2": "0, 0.001, 0.01, 0.1",
-    "dropout": "0, 0.1, 0.3, 0.5",
-    "epochs": "10, 100, 1000",
-    "target_loss": "0.3, 0.1, 0.03",
-}
-_PICTURE_EXAMPLES = {
-    "hidden": "none; 8; 32; 32,32",
-    "output": "softmax, sigmoid",
-    "batch_size": "50, 200, 1000, all",
-    "l1": "0, 0.0001, 0.001",
-    "l2": "0, 0.0005, 0.005, 0.05",
-    "decay_every": "1, 2, 5",
-    "epochs": "1, 3, 10",
-}
-
-
-class Variant(NamedTuple):
-    name: str
-    settings: Settings
-    own_rate: bool = False  # it is to be trained at the learning rate that suits it best
-
-    def name_for(self, trained: Settings) -> str:
-        return f"{self.name} · {_label('lr', trained.lr)}" if self.own_rate else self.name
-
-
-def example_values(name: str, pictures: bool = False) -> str:
-    """Values worth trying for a setting, as they would be typed."""
-    if pictures and name in _PICTURE_EXAMPLES:
-        return _PICTURE_EXAMPLES[name]
-    return _EXAMPLES.get(name) or ", ".join(choices(Settings, name))
-
-
-def parse_values(text: str) -> list[str]:
-    """Split at commas, or at semicolons if there are any: "4; 8,8" is two values."""
-    text = text.translate(_WIDE_PUNCTUATION)
-    parts = text.split(";" if ";" in text or "[" in text else ",")
-    return [part.strip() for part in parts if part.strip()]
-
-
-def vary(base: Settings, name: str, text: str, classes: int) -> list[Variant]:
-    """`base` with each of the values in `text`, as it was typed, for the setting `name`."""
-    if name not in Settings.model_fields:
-        raise UserError(_("There is no setting called {name}.").format(name=name))
-    values = parse_values(text)
-    if not 1 <= len(values) <= MAX_VARIANTS:
-        message = _("Give from 1 to {limit} values to compare; there are {count}.")
-        raise UserError(message.format(limit=MAX_VARIANTS, count=len(values)))
-    if name in SHAPES_THE_START:
-        base = base.changed(**NOT_GIVEN)  # it would not fit, or would hide the difference
-    variants: list[Variant] = []
-    for value in values:
-        settings = with_changes(base, {name: _read(name, value)}, classes, classes)
-        label = _label(name, getattr(settings, name))
-        if conflict := settings.conflict(classes):
-            raise UserError(_("{run}: {reason}").format(run=label, reason=conflict))
-        if any(settings == earlier.settings for earlier in variants):
-            raise UserError(_("{run} is listed twice.").format(run=label))
-        variants.append(Variant(label, settings))
-    return variants
-
-
-def _read(name: str, value: str) -> Any:
-    """Take a value in the words that the window shows, too."""
-    if name in NOT_GIVEN:
-        try:
-            return None if value == "none" else json.loads(value)
-        except (ValueError, RecursionError):
-            message = _("{value} is not a list of numbers such as {example}.")
-            example = parse_values(example_values(name))[0]
-            raise UserError(message.format(value=value, example=example)) from None
-    shown = {show_value(name, key).casefold(): key for key in choices(Settings, name)}
-    shown |= {_("on"): "on", _("off"): "off", _("all"): "all", _("none"): "none"}
-    return shown.get(value.casefold(), value)
-
-
-def _label(name: str, value: Any) -> str:
-    if name in NOT_GIVEN and value is not None:
-        return f"{Settings.title(name)} {json.dumps(value)}"
-    if isinstance(value, float):  # in full, so that close values keep different names
-        return f"{Settings.title(name)} {value:.15g}"
-    return describe({name: value})
+__all__ = [
+    "EXTRA_NAMES",
+    "PRESETS",
+    "Preset",
+    "Variant",
+    "example_values",
+    "title_of",
+    "variant_runs",
+    "variants_of",
+    "vary",
+]
 
 
 def _classic(base: Settings, classes: int) -> list[Variant]:
@@ -173,27 +79,67 @@ def _activations(base: Settings, classes: int) -> list[Variant]:
     return vary(neuron, "output", names, classes)
 
 
-def _examples_of(name: str) -> Callable[[Settings, int], list[Variant]]:
-    return lambda base, classes: vary(base, name, example_values(name), classes)
+def _examples_of(base: Settings, name: str, classes: int) -> list[Variant]:
+    return vary(base, name, example_values(name), classes)
 
 
 def _optimizers(base: Settings, classes: int) -> list[Variant]:
     """At any one learning rate, the winner would be the method that this rate happens to suit."""
-    variants = _examples_of("optimizer")(base, classes)
+    variants = _examples_of(base, "optimizer", classes)
     return [variant._replace(own_rate=bool(base.epochs)) for variant in variants]
 
 
 def _betas(base: Settings, classes: int) -> list[Variant]:
     if "momentum" in base.unused:
         base = with_changes(base, {"optimizer": "momentum"}, classes, classes)
-    return _examples_of("momentum")(base, classes)
+    return _examples_of(base, "momentum", classes)
+
+
+def _widths(base: Settings, classes: int) -> list[Variant]:
+    if not base.rule.descends:
+        base = with_changes(base, {"optimizer": "sgd"}, classes, classes)
+    return vary(base, "hidden", "1, 2, 4, 16, 64", classes)
+
+
+def _regularisations(base: Settings, classes: int) -> list[Variant]:
+    if not base.hidden:
+        raise UserError(_("Add a hidden layer first: dropout needs one."))
+    plain = base.changed(l1=0, l2=0, dropout=0)
+    return [
+        Variant(_("No regularisation"), plain),
+        *vary(plain, "l2", "0.01", classes),
+        *vary(plain, "dropout", "0.5", classes),
+    ]
+
+
+class Sweep(NamedTuple):
+    """A setting or one of EXTRA_NAMES, and its values as they would be typed."""
+
+    name: str
+    text: str
+
+
+def _sweep(name: str) -> Sweep:
+    return Sweep(name, example_values(name))
 
 
 class Preset(NamedTuple):
     title: str
     help: str
-    variants: Callable[[Settings, int], list[Variant]]  # from the settings and the class count
+    runs: Sweep | Callable[[Settings, int], list[Variant]]  # from the settings and the class count
     demonstration: Demonstration
+
+    def variants_for(self, base: Run) -> list[Variant]:
+        """On the user's own set-up."""
+        if isinstance(self.runs, Sweep):
+            return variants_of(base, *self.runs)
+        return self.runs(base.settings, len(base.dataset.classes))
+
+    def variants(self, base: Settings, classes: int) -> list[Variant]:
+        """The same from settings alone, which is not enough for those that vary EXTRA_NAMES."""
+        if isinstance(self.runs, Sweep):
+            return vary(base, *self.runs, classes)
+        return self.runs(base, classes)
 
 
 PRESETS = {
@@ -210,7 +156,7 @@ PRESETS = {
     "rates": Preset(
         N_("Learning rates"),
         N_("Learning rates from 0.001 to 10."),
-        _examples_of("lr"),
+        _sweep("lr"),
         DEMONSTRATIONS["rates"],
     ),
     "activations": Preset(
@@ -224,9 +170,7 @@ PRESETS = {
     ),
     "optimizers": Preset(
         N_("Optimisers"),
-        N_(
-            "Gradient descent, momentum, Nesterov, RMSprop and Adam, each at its best learning rate."
-        ),
+        N_("Each of the five optimisers, at the learning rate that suits it best."),
         _optimizers,
         DEMONSTRATIONS["optimizers"],
     ),
@@ -239,13 +183,43 @@ PRESETS = {
     "batch-sizes": Preset(
         N_("Batch sizes"),
         N_("Batches of 1, 10, 50 and all points."),
-        _examples_of("batch_size"),
+        _sweep("batch_size"),
         DEMONSTRATIONS["batch-sizes"],
     ),
     "scaling": Preset(
         N_("Scaling"),
         N_("Compare standardised inputs with raw inputs."),
-        _examples_of("standardize"),
+        _sweep("standardize"),
         DEMONSTRATIONS["scaling"],
+    ),
+    "width": Preset(
+        N_("Width"),
+        N_("One hidden layer of 1 to 64 neurons."),
+        _widths,
+        DEMONSTRATIONS["width"],
+    ),
+    "degree": Preset(
+        N_("Degree"),
+        N_("Polynomials of degree 1 to 9, for data with one input column."),
+        _sweep("degree"),
+        DEMONSTRATIONS["degree"],
+    ),
+    "points": Preset(
+        N_("Learning curve"),
+        N_("From 10 to 80 training points, all judged on the same validation points."),
+        _sweep("points"),
+        DEMONSTRATIONS["points"],
+    ),
+    "regularisation": Preset(
+        N_("Regularisation"),
+        N_("No regularisation, L2 regularisation and dropout."),
+        _regularisations,
+        DEMONSTRATIONS["regularisation"],
+    ),
+    "initialisation": Preset(
+        N_("Initialisation"),
+        N_("He initialisation, zeros, small weights and large weights."),
+        Sweep("init", "he, zeros, small, large"),
+        DEMONSTRATIONS["initialisation"],
     ),
 }
