@@ -66,8 +66,8 @@ def _prepare(segment: Segment) -> Problem:
 
 
 # A run with many edits keeps their points, but not their prepared inputs.
-_prepared = lru_cache(maxsize=16)(_prepare)
-_prepared_pictures = lru_cache(maxsize=8)(_prepare)  # each has up to 32 MB
+_prepared = lru_cache(maxsize=32)(_prepare)
+_prepared_pictures = lru_cache(maxsize=12)(_prepare)  # each has up to 32 MB
 
 
 @dataclass(frozen=True, eq=False)

@@ -273,7 +273,7 @@ class Actions(QObject):
         if options.part is not None or controller.selection.row is not None:
             controller.view.choose(part=None)
             controller.selection.choose(None)
-        elif options.phase and not controller.document.aside:
+        elif options.phase and not controller.document.in_lesson:
             controller.view.choose(phase=None)
         elif options.maximised:
             controller.view.choose(maximised=None)

@@ -153,7 +153,7 @@ class Timeline(QWidget):
         self._controller.clock.go_to(self.slider.sliderPosition())
 
     def _show_frame(self, frame: Frame) -> None:
-        step, last = frame.run.state.step, frame.run.head.step
+        step, last = frame.lineup.step, frame.lineup.last
         self._parts.setVisible(last > 0)
         if not self.slider.isSliderDown():
             self.slider.setMaximum(last)

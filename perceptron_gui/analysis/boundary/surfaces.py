@@ -14,6 +14,7 @@ from perceptron_gui.core.activations import softmax
 from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.features import CONSTANT, expand
+from perceptron_gui.core.lineup import MAX_RUNS
 from perceptron_gui.core.network import Network
 from perceptron_gui.core.problem import Problem
 
@@ -106,7 +107,7 @@ class _Grid(NamedTuple):
     still: Floats  # every input, but with 0 for those that vary
 
 
-@lru_cache(maxsize=6)
+@lru_cache(maxsize=MAX_RUNS + 4)
 def _grid(problem: Problem, extent: Extent, size: int, cut: Slice) -> _Grid:
     on, centres = problem.columns, extent.centres(size)
     later = [column for column in cut.columns if column not in on[:2]]

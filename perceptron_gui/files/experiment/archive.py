@@ -3,13 +3,14 @@
 import json
 import zipfile
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from pydantic import ValidationError
 
+from perceptron_gui.core.lineup import Lineup
 from perceptron_gui.core.run import Run
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.atomic import atomic_write
@@ -57,10 +58,26 @@ MAX_BYTES = {  # unpacked
 @dataclass(frozen=True)
 class Experiment:
     run: Run
-    pins: tuple[Run, ...] = ()  # runs kept for comparison
+    pins: tuple[Run, ...] = ()  # the other runs on its timeline
     exercise: Exercise | None = None
     drafts: Drafts = field(default_factory=dict, hash=False)
     automatic_rate: bool | None = None  # None if the file does not say
+    place: int | None = None  # of `run` among all the runs; None is the last
+    varied: frozenset[str] | None = None  # as in a `Lineup`
+
+    @property
+    def lineup(self) -> Lineup:
+        place = len(self.pins) if self.place is None else min(self.place, len(self.pins))
+        return Lineup.of((*self.pins[:place], self.run, *self.pins[place:]), place, self.varied)
+
+    def with_lineup(self, lineup: Lineup) -> Self:
+        place = None if lineup.chosen == len(lineup.others) else lineup.chosen
+        varied = lineup.varied if lineup.several else None
+        return replace(self, run=lineup.run, pins=lineup.others, place=place, varied=varied)
+
+    def alone(self) -> Self:
+        """Without its other runs."""
+        return self.with_lineup(Lineup((self.run,)))
 
 
 def is_experiment(path: Path) -> bool:
@@ -97,7 +114,12 @@ def save_experiment(path: Path, experiment: Experiment) -> None:
     )
     record = record.model_copy(update={"version": version_needed(record, runs)})
     description = json.dumps(record, default=to_write, allow_nan=False).encode()
-    window = write_window(experiment.drafts, experiment.automatic_rate)
+    window = write_window(
+        drafts=experiment.drafts,
+        automatic_rate=experiment.automatic_rate,
+        place=experiment.place,
+        varied=None if experiment.varied is None else sorted(experiment.varied),
+    )
     if (
         len(description) > MAX_BYTES[DESCRIPTION]
         or len(window) > MAX_BYTES[WINDOW]
@@ -182,7 +204,10 @@ def _read(description: dict[str, Any], archive: zipfile.ZipFile) -> Experiment:
     window = WindowRecord()
     if WINDOW in archive.namelist():
         window = WindowRecord.model_validate(json.loads(_unpack(archive, WINDOW)))
-    return Experiment(run, tuple(pins), exercise, window.drafts, window.automatic_rate)
+    varied = None if window.varied is None else frozenset(window.varied)
+    return Experiment(
+        run, tuple(pins), exercise, window.drafts, window.automatic_rate, window.place, varied
+    )
 
 
 def _cause(error: Exception) -> str:

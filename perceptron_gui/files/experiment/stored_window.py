@@ -45,12 +45,14 @@ class WindowRecord(BaseModel):
 
     drafts: Annotated[dict[_Name, _Form], Field(max_length=MAX_FORMS)] = {}
     automatic_rate: StrictBool | None = None
+    place: Annotated[StrictInt, Field(ge=0)] | None = None
+    varied: Annotated[list[_Name], Field(max_length=MAX_FIELDS)] | None = None
 
 
-def write_window(drafts: Drafts, automatic_rate: bool | None) -> bytes:
+def write_window(**fields: object) -> bytes:
     """The member's content, which is empty if there is nothing to keep."""
     try:
-        record = WindowRecord.model_validate({"drafts": drafts, "automatic_rate": automatic_rate})
+        record = WindowRecord.model_validate(fields)
     except ValidationError:
         message = _(
             "What was typed into a form cannot be saved. A text can have at most {limit:,} "

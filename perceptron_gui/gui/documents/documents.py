@@ -255,8 +255,10 @@ class Documents(QObject):
         return True
 
     def _ask_to_save(self, work: Work) -> bool:
-        if work is self._document.aside:
+        if work is self._document.aside and self._document.in_lesson:
             question = _("Your work from before the lesson is not saved. Save it first?")
+        elif work is self._document.aside:
+            question = _("Your own experiment is not saved. Save it first?")
         elif work.origin.guards_changes:
             question = _("{name} has unsaved changes. Save them first?").format(name=work.name)
         elif work.only_here & own_points(work.experiment) and work.experiment.run.dataset.picture:

@@ -52,10 +52,11 @@ class Sheet:
 
     def request(self, run: Run) -> Callable[[], tuple[Frame, list[Any]]]:
         """The slow part of showing `run`, for any thread."""
-        computes, pins = [panel.request() for panel in self.panels], self.controller.clock.pins
+        computes = [panel.request() for panel in self.panels]
+        lineup = self.controller.clock.lineup.with_run(run)
 
         def compute() -> tuple[Frame, list[Any]]:
-            frame = Frame.of(run, pins)
+            frame = Frame.of_lineup(lineup.advanced(0))
             return frame, [each(frame) if each else None for each in computes]
 
         return compute

@@ -131,7 +131,7 @@ class FindingsBar(QWidget):
         self.details.hide()
         search = self.diagnoser.search
         if search and search.changes is not None and self.diagnoser.fix_state is FixState.TRIED:
-            self._controller.kept_runs.apply_fix(search.changes)
+            self._controller.comparing.apply_fix(search.changes)
 
     def _fix_in_words(self) -> str:
         state, search = self.diagnoser.fix_state, self.diagnoser.search

@@ -122,7 +122,7 @@ class PanelArea(QWidget):
     def _plot_is_wasted(self) -> bool:
         """On the one point of a book's example, but not on the first that somebody draws."""
         controller, dataset = self._controller, self._controller.run.dataset
-        if self._fixed or controller.view.options.lone_point_plotted or controller.document.aside:
+        if self._fixed or controller.view.options.lone_point_plotted or controller.document.in_lesson:
             return False
         if len(dataset) != 1 or dataset.recipe or dataset.picture:
             return False

@@ -10,7 +10,7 @@ from perceptron_gui.gui.state.controller import Controller
 def for_audience(controller: Controller) -> bool:
     """A lesson or an exercise needs its controls at a projector too."""
     document = controller.document
-    has_task = document.aside is not None or document.origin.exercise is not None
+    has_task = document.in_lesson or document.origin.exercise is not None
     return theme().presenting and not (controller.view.options.presented_sidebar or has_task)
 
 

@@ -35,7 +35,6 @@ _EMPTY_MEANS = {"batch_size": N_("all"), "epochs": N_("never"), "target_loss": N
 _STOPS = {
     "noise": [k / 20 for k in range(41)],
     "validation": [k / 20 for k in range(19)],
-    "momentum": [k / 100 for k in range(100)],
 }
 _ONLY_WHERE_USED = ("momentum",)  # or they would crowd the first screen
 _USUAL_RATES = ("0.001", "0.003", "0.01", "0.03", "0.1", "0.3", "1", "3", "10")
@@ -166,7 +165,7 @@ class SettingsForm(QWidget):
     def _menu_field(self, name: str) -> MenuField:
         entries = {_("all"): "", **{size: size for size in _USUAL_BATCHES}}
         if name == "lr":
-            in_lesson = self._controller.document.aside is not None
+            in_lesson = self._controller.document.in_lesson
             entries = {} if in_lesson else {_("Automatic"): ""}
             entries |= {rate: rate for rate in _USUAL_RATES}
         field = MenuField(entries)
@@ -202,7 +201,7 @@ class SettingsForm(QWidget):
         run = self._controller.run
         self._shown = run.settings
         automatic = self._controller.document.automatic_rate
-        changed = {} if self._controller.document.aside else changed_settings(run, automatic)
+        changed = {} if self._controller.document.in_lesson else changed_settings(run, automatic)
         for name, field in self.fields.items():
             value, idle = _in_force(name, run)
             field.setEnabled(idle is None)

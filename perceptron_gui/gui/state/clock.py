@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from perceptron_gui.analysis.workload import work_per_point
 from perceptron_gui.core.cancelling import Cancelled, cancelled_when
+from perceptron_gui.core.lineup import Lineup, Replay
 from perceptron_gui.core.run import Run
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.worker import Worker
@@ -22,7 +23,7 @@ SPEEDS = (1, 3, 10, 30, ONE_A_TICK, 4 * ONE_A_TICK, 16 * ONE_A_TICK, math.inf)
 _WORK_SECONDS = 0.017  # of training in one request
 # At top speed, training gets what painting leaves of a frame, within these limits.
 _TOP_SPEED_FRAME, _LEAST_WORK, _MOST_WORK = 1 / 30.6, 0.012, 0.028
-_SEEK_SECONDS = 0.08
+_SEEK_SECONDS, _REPLAY_SECONDS = 0.08, 0.06
 _PATIENCE_MS = 400  # a frame that comes sooner needs no sign of work
 _SURELY_SLOW = 30_000_000  # the work of one pass, from which the sign does not wait
 
@@ -39,12 +40,12 @@ class Viewer(Protocol):
 class _Reply(NamedTuple):
     frame: Frame
     computed: list[Any]
+    replayed: bool  # no replay is left to do
 
 
 def _work(
-    run: Run,
-    pins: tuple[Run, ...],
-    steps: int,
+    lineup: Lineup,
+    move: int | Replay,
     seconds: float,
     moving: bool,
     computes: list[Compute | None],
@@ -53,27 +54,30 @@ def _work(
 ) -> _Reply | None:
     try:
         with cancelled_when(outdated.is_set):
-            run = run.advance(steps, perf_counter() + seconds)
-            frame = Frame.of(run, pins, moving, last)
-            return _Reply(frame, [compute(frame) if compute else None for compute in computes])
+            if isinstance(move, Replay):
+                lineup, replayed = lineup.replayed(move, perf_counter() + seconds)
+            else:
+                lineup, replayed = lineup.advanced(move, perf_counter() + seconds), True
+            frame = Frame.of_lineup(lineup, moving, last)
+            computed = [compute(frame) if compute else None for compute in computes]
+            return _Reply(frame, computed, replayed)
     except Cancelled:
         return None
 
 
 class Clock(QObject):
-    """Moves a run along its timeline and hands each frame to the visible panels."""
+    """Moves the runs along their timeline and hands each frame to the visible panels."""
 
     frame_ready = Signal(object)
     playing_changed = Signal()
     delay_changed = Signal()
     halted = Signal()  # asked to go on, but the run cannot
 
-    def __init__(self, run: Run, may_train: Callable[[], bool]) -> None:
+    def __init__(self, lineup: Lineup, may_train: Callable[[], bool]) -> None:
         """`may_train` is asked before the run goes past its end."""
         super().__init__()
         self._may_train = may_train
-        self.run = run
-        self.pins: tuple[Run, ...] = ()
+        self.lineup = lineup
         self.frame: Frame | None = None
         self.playing = False
         self.speed: float = ONE_A_TICK
@@ -81,13 +85,14 @@ class Clock(QObject):
         self.delay: Delay = None
         self._drawn: list[Viewer] = []  # those that were given `frame`
         self._goal: int | None = None  # a step to move to
+        self._replay: Replay | None = None
         self._owed = 0.0  # steps that playing has earned
         self._stale = False  # the panels need a frame
         self._tick_missed = False
         self._asked, self._top_work = 0.0, _WORK_SECONDS  # of the last request at top speed
         self._in_flight: list[Viewer] | None = None  # those that the request is for
         self._outdated = Event()  # set when the request in flight no longer counts
-        self._staged: Callable[[Run], Run] | None = None
+        self._staged: tuple[Callable[[Lineup], Lineup], Replay | None] | None = None
         self._closed = False
         self._timer = QTimer(self, interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
@@ -98,9 +103,19 @@ class Clock(QObject):
         self.refresh()
 
     @property
+    def run(self) -> Run:
+        """The chosen one."""
+        return self.lineup.run
+
+    @property
+    def destination(self) -> Replay:
+        """The position and the end of the timeline, once any replay is over."""
+        return self._replay or Replay(self.lineup.step, self.lineup.last)
+
+    @property
     def idle(self) -> bool:
         """Nothing is moving, and the panels show the run as it is."""
-        waiting = self._in_flight is not None or self._goal is not None
+        waiting = self._in_flight is not None or self._goal is not None or self._replay
         return not (self.playing or self._stale or waiting)
 
     @property
@@ -120,40 +135,42 @@ class Clock(QObject):
         if playing and not self._may_train():
             return
         if playing != self.playing:
-            self.playing, self._owed, self._goal = playing, 1.0, None
+            self.playing, self._owed = playing, 1.0
+            self._goal = self._replay = None
             self._outdated.set()  # so that a pause holds the very step that is on screen
             self.playing_changed.emit()
             self._hurry()
 
     def go_to(self, step: int) -> None:
-        if step > self.run.head.step and not self._may_train():
+        if step > self.lineup.last and not self._may_train():
             return
         self.set_playing(False)
-        self._goal = max(0, step)
+        self._goal, self._replay = max(0, step), None
         self.refresh()
 
     def move(self, steps: int) -> None:
-        self.go_to((self.run.state.step if self._goal is None else self._goal) + steps)
+        self.go_to((self.lineup.step if self._goal is None else self._goal) + steps)
 
     def next_epoch(self) -> None:
         problem, state = self.run.problem, self.run.state
-        ahead = 0 if self._goal is None else self._goal - state.step
+        ahead = (self.lineup.step if self._goal is None else self._goal) - state.step
         done = -(-state.cursor // problem.batch_size) + ahead
         self.move(problem.steps_per_epoch - done % max(1, problem.steps_per_epoch))
 
-    def stage(self, edit: Callable[[Run], Run]) -> None:
+    def stage(self, edit: Callable[[Lineup], Lineup], replay: Replay | None = None) -> None:
         """Make `edit` just before the next request, unless a newer one replaces it.
 
         A drag edits faster than frames return; applied at once, it would make them all stale.
         """
-        self._staged = edit
+        self._staged = edit, replay
         self._hurry()
 
     def settle(self) -> None:
         """Make the staged edit now."""
-        edit, self._staged = self._staged, None
-        if edit:
-            self.set_run(edit(self.run))
+        staged, self._staged = self._staged, None
+        if staged:
+            edit, replay = staged
+            self.set_lineup(edit(self.lineup), replay)
 
     def close(self) -> None:
         self._closed = True
@@ -169,7 +186,13 @@ class Clock(QObject):
         self.refresh()
 
     def set_run(self, run: Run) -> None:
-        self.run, self._goal = run, None
+        self.set_lineup(self.lineup.with_run(run))
+
+    def set_lineup(self, lineup: Lineup, replay: Replay | None = None) -> None:
+        """With `replay`, the runs are trained again, over as many frames as that takes."""
+        if lineup.runs != self.lineup.runs or replay:
+            self._replay = replay if replay and self._may_train() else None
+        self.lineup, self._goal, run = lineup, None, lineup.run
         self._outdated.set()
         self.refresh()
         slow = work_per_point(run.problem.network) * len(run.points_now) > _SURELY_SLOW
@@ -191,9 +214,12 @@ class Clock(QObject):
         if self._tick_missed or self._closed:
             return
         self.settle()
-        steps, seconds = 0, _WORK_SECONDS
-        if self._goal is not None:
-            steps, seconds = self._goal - self.run.state.step, _SEEK_SECONDS
+        steps: int | Replay = 0
+        seconds = _WORK_SECONDS
+        if self._replay:
+            steps, seconds = self._replay, _REPLAY_SECONDS
+        elif self._goal is not None:
+            steps, seconds = self._goal - self.lineup.step, _SEEK_SECONDS
         elif self.playing:
             steps, self._owed = int(min(self._owed, 1e9)), min(self._owed, 1e9) % 1
             self._owed += self.speed / ONE_A_TICK
@@ -202,7 +228,7 @@ class Clock(QObject):
             self._stale = False
             computes = [viewer.request() for viewer in self.viewers]
             self._in_flight, self._outdated = list(self.viewers), Event()
-            moment = (self.run, self.pins, steps, seconds, self.playing)
+            moment = (self.lineup, steps, seconds, self.playing)
             self._worker.requested.emit(
                 partial(_work, *moment, computes, self.frame, self._outdated)
             )
@@ -231,7 +257,7 @@ class Clock(QObject):
         except Exception:
             # Report once, not on every tick.
             self.set_playing(False)
-            self._goal, self._stale = None, False
+            self._goal, self._replay, self._stale = None, None, False
             self._patience.stop()
             self._set_delay(None)
             raise
@@ -240,19 +266,21 @@ class Clock(QObject):
 
     def _show(self, reply: _Reply, viewers: list[Viewer]) -> None:
         self.frame = frame = reply.frame
-        self.run = run = frame.run
+        self.lineup = lineup = frame.lineup
+        self._stale |= not lineup.level
+        if reply.replayed:
+            self._replay = None
         self._drawn, slow = viewers, not self._patience.isActive()
         self._patience.stop()
         for viewer, computed in zip(viewers, reply.computed, strict=True):
             if viewer in self.viewers:
                 viewer.draw(frame, computed)
         self.frame_ready.emit(frame)
-        blocked = run.stopped or (run.at_head and run.problem.obstacle)
-        if blocked and (self.playing or (self._goal or 0) > run.state.step):
+        if lineup.blocked and (self.playing or (self._goal or 0) > lineup.step):
             self._goal = None
             self.set_playing(False)
             self.halted.emit()
-        elif self._goal == run.state.step:
+        elif self._goal == lineup.step:
             self._goal = None
         if slow and (self.playing or self._goal is not None):  # or the sign would blink
             self._announce_delay()

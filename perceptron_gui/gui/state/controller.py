@@ -21,7 +21,7 @@ from perceptron_gui.gui.state.edits import cleared, with_edits, with_value
 from perceptron_gui.gui.state.halting import stop_setting, why_halted
 from perceptron_gui.gui.state.history import Reach
 from perceptron_gui.gui.state.jobs import Jobs
-from perceptron_gui.gui.state.kept_runs import KeptRuns
+from perceptron_gui.gui.state.comparing import Comparing
 from perceptron_gui.gui.state.loader import Loader
 from perceptron_gui.gui.state.locks import Locks
 from perceptron_gui.gui.state.opening import first_experiment
@@ -41,16 +41,15 @@ class Controller(QObject):
     def __init__(self, experiment: Experiment | None = None) -> None:
         super().__init__()
         experiment = experiment or first_experiment()
-        self.clock = Clock(experiment.run, may_train=lambda: not self.locks.refuses("training"))
+        self.clock = Clock(experiment.lineup, may_train=lambda: not self.locks.refuses("training"))
         self.clock.setParent(self)
-        self.clock.pins = experiment.pins
         self.document = Document(self.clock, experiment)
         self.locks = Locks(self.document, self.notified.emit)
         self.selection = Selection(self.clock)
         self.view = ViewState(self.clock)
         self.editor = Editor(self.clock, self.document, self.locks, self.selection, self.view)
         self.loader = Loader(self.document, self.editor)
-        self.kept_runs = KeptRuns(self.clock, self.document, self.editor)
+        self.comparing = Comparing(self.clock, self.document, self.editor, self.view)
         self.jobs = Jobs(self)
         self.changed = self.editor.changed
         self.editor.notified.connect(self.notified)
@@ -94,7 +93,7 @@ class Controller(QObject):
     def train_on(self) -> None:
         """Switch off the setting that stopped the run, and play."""
         if name := stop_setting(self.run):
-            self.clock.set_run(self.run.seek(self.run.head.step))
+            self.clock.set_lineup(self.clock.lineup.advanced(self.run.head.step - self.run.state.step))
             self.clock.set_playing(self.change_settings(**{name: None}))
 
     def edit_points(self, dataset: Dataset) -> bool:
@@ -119,9 +118,6 @@ class Controller(QObject):
     def set_parameter(self, index: int, value: float) -> bool:
         self.clock.settle()
         return self.set_parameters(with_value(self.run.state.parameters, index, value))
-
-    def restart_from(self, parameters: Floats) -> bool:
-        return self._edit_run(N_("restart"), lambda run: run.started_from(parameters))
 
     def reset(self) -> None:
         self.clock.set_playing(False)
@@ -158,7 +154,7 @@ class Controller(QObject):
 
     def _say_why_halted(self) -> None:
         name = stop_setting(self.run)
-        in_guided_stage = self.document.aside is not None and not self.locks.challenge
+        in_guided_stage = self.document.in_lesson and not self.locks.challenge
         may_go_on = name is not None and not (in_guided_stage or self.locks.locked(name))
         signal = self.stopped_by_setting if may_go_on else self.notified
         signal.emit(why_halted(self.run, may_go_on))

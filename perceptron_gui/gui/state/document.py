@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from perceptron_gui.core.generators import GENERATORS
+from perceptron_gui.core.lineup import Replay
 from perceptron_gui.files.experiment.archive import Experiment
 from perceptron_gui.files.experiment.exercise import Exercise
 from perceptron_gui.gui.state.clock import Clock
@@ -71,7 +71,7 @@ class Origin(NamedTuple):
     def left(self, new: Experiment) -> "Origin":
         """Other data is another experiment: Save must not write it over the old one's points."""
         typed = self.typed and bool(own_weights(new))
-        return Origin(replace(new, pins=()), self.safe, typed=typed)
+        return Origin(new.alone(), self.safe, typed=typed)
 
     def kept_if_whole(self, new: Experiment) -> "Origin":
         """The file stays for another run, if that leaves out none of its points."""
@@ -88,9 +88,15 @@ NextOrigin = Callable[[Origin, Experiment], Origin]
 
 
 def _contents(experiment: Experiment) -> tuple[object, ...]:
-    run = experiment.run
-    beside_the_run = (experiment.pins, experiment.exercise, experiment.drafts)
-    return run.segments, run.head.step, *beside_the_run, bool(experiment.automatic_rate)
+    runs = [(run.segments, run.head.step) for run in experiment.lineup.runs]
+    return runs, experiment.exercise, experiment.drafts, bool(experiment.automatic_rate)
+
+
+class Visit(NamedTuple):
+    """What has the window while the user's own work is set aside."""
+
+    kind: Literal["lesson", "demonstration", "lecture"]
+    name: str = ""  # of a demonstration: a key of PRESETS
 
 
 class Work(NamedTuple):
@@ -149,7 +155,8 @@ class Document:
         self.origin = Origin.of(experiment)
         self.drafts = experiment.drafts  # what is typed into forms
         self.automatic_rate = bool(experiment.automatic_rate)
-        self.aside: Work | None = None  # the user's work, while a lesson has the window
+        self.aside: Work | None = None  # the user's work, during a `visit`
+        self.visit: Visit | None = None
         # Whether the user saves the work or gives it up. Without a window to ask in, it stays.
         self.ask: Callable[[Work], bool] = lambda work: False
         self._asking = False
@@ -158,18 +165,20 @@ class Document:
     def shown(self) -> Work:
         experiment = Experiment(
             self._clock.run,
-            self._clock.pins,
-            self.origin.exercise,
+            exercise=self.origin.exercise,
             drafts=self.drafts,
             automatic_rate=self.automatic_rate,
         )
-        return Work(experiment, self.origin)
+        return Work(experiment.with_lineup(self._clock.lineup), self.origin)
 
-    def show(self, experiment: Experiment) -> None:
+    def show(self, experiment: Experiment, replay: Replay | None = None) -> None:
         self.drafts = experiment.drafts
         self.automatic_rate = bool(experiment.automatic_rate)
-        self._clock.pins = experiment.pins
-        self._clock.set_run(experiment.run)
+        self._clock.set_lineup(experiment.lineup, replay)
+
+    @property
+    def in_lesson(self) -> bool:
+        return self.visit is not None and self.visit.kind == "lesson"
 
     @property
     def own(self) -> Work:

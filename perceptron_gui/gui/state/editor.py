@@ -5,17 +5,19 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
+from perceptron_gui.core.lineup import Lineup, Replay
 from perceptron_gui.core.run import Run
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import Experiment
 from perceptron_gui.gui.state.clock import Clock
-from perceptron_gui.gui.state.document import Document, NextOrigin, Origin, Work
-from perceptron_gui.gui.state.edits import edited
+from perceptron_gui.gui.state.document import Document, NextOrigin, Origin, Visit, Work
+from perceptron_gui.gui.state.edits import edited, with_run
 from perceptron_gui.gui.state.history import History, Reach, UndoEntry
 from perceptron_gui.gui.state.locks import Locks
 from perceptron_gui.gui.state.opening import with_start_of
 from perceptron_gui.gui.state.own_work import own_items, own_weights, without_hand_in
 from perceptron_gui.gui.state.selection import Selection
+from perceptron_gui.gui.state.sharing import is_replayed, with_edit
 from perceptron_gui.gui.state.view_options import ViewState
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.challenge import Challenge
@@ -23,6 +25,7 @@ from perceptron_gui.lessons.schema import Activity
 
 Change = Callable[[Experiment], Experiment]  # may raise UserError
 _STRAY_POINTS = 50  # more than one stroke across the plot draws
+WHOLE_PATH = 300  # steps
 
 
 class Editor(QObject):
@@ -36,6 +39,7 @@ class Editor(QObject):
     data_replaced = Signal()  # other data altogether, so views should fit it
     experiment_replaced = Signal()  # nothing of the old one may stay in any view
     lesson_ended = Signal()
+    visit_changed = Signal()
     interrupted = Signal()  # an action is about to be taken, so a drag must end
     notified = Signal(str)
 
@@ -49,7 +53,9 @@ class Editor(QObject):
         self._selection = selection
         self._view = view
         self.history = History()
-        self._own_history = self.history  # of the user's work, also while a lesson has the window
+        self._own_history = self.history  # of the user's work, also during a visit
+        self._own_view = view.options
+        self._replay: Replay | None = None  # after each edit of the gesture that is under way
         self.changed.connect(view.follow_axes)
         self.data_replaced.connect(view.follow_new_data)
 
@@ -67,9 +73,13 @@ class Editor(QObject):
         """It reaches further by itself if it costs steps. Unless `quiet`, the user is then told."""
         self.interrupted.emit()
         old = self._document.shown.experiment
-        if not (new := self._tried(change, old)):
+        def keeping_start(old: Experiment) -> Experiment:
+            new = change(old)
+            return replace(new, run=with_start_of(old.run, new.run))
+
+        if not (new := self._tried(keeping_start, old)):
             return False
-        new = replace(new, run=with_start_of(old.run, new.run))
+        replay = self._clock.destination if is_replayed(old.lineup, new.run) else None
         if new != old:
             lost_steps = new.run.head.step < old.run.head.step
             if lost_steps or old.run.must_restart(new.run.settings, new.run.dataset):
@@ -77,42 +87,72 @@ class Editor(QObject):
             self.history.push(self._entry(label, reach))
             if self._loses_typed_weights(old.run, new.run):
                 self.notified.emit(_("Your weights were replaced. Ctrl+Z brings them back."))
-            elif lost_steps and not quiet:
+            elif lost_steps and not (quiet or replay):
                 self._say_steps_go(kept=new.run.head.step)
-        self._show(new)
+        self._show(new, replay)
         return True
 
     def replace(
         self, label: str, reach: Reach, change: Change, origin: NextOrigin, own: bool = False
     ) -> bool:
-        """With `own`, it is the user's own work that is replaced, so a lesson ends."""
+        """With `own`, it is the user's own work that is replaced, so a visit ends."""
         self.finish_edits()
         document = self._document
-        ends_lesson = own and document.aside is not None
+        ends_visit = own and document.aside is not None
         work = document.own if own else document.shown
         if not (new := self._tried(change, work.experiment, past_locks=own)):
             return False
-        lesson_may_go = document.releases(document.shown if ends_lesson else None)
-        if not (lesson_may_go and document.allows(work, new, origin)):
+        visit_may_end = document.releases(document.shown if ends_visit else None)
+        if not (visit_may_end and document.allows(work, new, origin)):
             self.changed.emit()  # controls go back to what holds
             return False
-        if ends_lesson:
-            self._end_lesson()
+        if ends_visit:
+            self._return_to_own_work()
         entry = self._entry(label, reach)
         self.history.push(entry._replace(origin=document.move_on(new, origin)))
         self._show_replacement(new, reach)
         return True
 
-    def begin_gesture(self, label: str, reach: Reach = Reach.POINTS_AND_SETTINGS) -> None:
-        """Open one undo step for all the edits that a drag will `stage`."""
+    def begin_gesture(
+        self, label: str, reach: Reach = Reach.POINTS_AND_SETTINGS, whole_path: bool = False
+    ) -> None:
+        """Open one undo step for all the edits that a drag will `stage`.
+
+        With `whole_path`, each edit begins the run again, and it is trained at once.
+        """
         self._clock.settle()
-        run = self._clock.run
+        run, (step, last) = self._clock.run, self._clock.destination
         self.history.push(self._entry(label, reach if run.at_head else Reach.RUN))
-        if not run.at_head:
+        self._replay = None
+        if whole_path:
+            self._replay = Replay(step, max(last, WHOLE_PATH))
+        elif self._clock.lineup.varied is not None:
+            self._replay = Replay(step, last) if last else None
+        elif not run.at_head:
             self._say_steps_go(kept=run.state.step)
 
     def stage(self, edit: Callable[[Run], Run]) -> None:
-        self._clock.stage(lambda run: with_start_of(run, edit(run)))
+        def edited_lineup(lineup: Lineup) -> Lineup:
+            try:
+                return with_edit(lineup, with_start_of(lineup.run, edit(lineup.run)))
+            except UserError as error:
+                self.notified.emit(str(error))
+                return lineup
+
+        self._clock.stage(edited_lineup, self._replay)
+
+    def choose_run(self, place: int) -> None:
+        """Let the views show another of the runs. Like a selection, this is no step to undo."""
+        self.finish_edits()
+        lineup = self._clock.lineup
+
+        def chosen(old: Experiment) -> Experiment:
+            new = old.with_lineup(Lineup.of(lineup.runs, place, lineup.varied))
+            return with_run(new, new.run)
+
+        if place != lineup.chosen and not self._locks.refuses("other runs"):
+            if new := self._tried(chosen, self._document.shown.experiment):
+                self._show(new)
 
     def end_gesture(self) -> None:
         self._clock.settle()
@@ -129,37 +169,54 @@ class Editor(QObject):
         self.changed.emit()
 
     def load_stage(self, stage: Experiment, task: Activity, challenge: Challenge | None) -> bool:
-        """Show a stage of a lesson. The first sets the user's work aside."""
+        """Show a stage of a lesson."""
+        origin = Origin(stage, own_items(stage), spare_points=len(task.draw) + _STRAY_POINTS)
+        return self.visit(Visit("lesson"), Work(stage, origin), task, challenge)
+
+    def load_demonstration(self, name: str, shown: Experiment) -> bool:
+        origin = Origin(shown, own_items(shown), spare_points=_STRAY_POINTS)
+        return self.visit(Visit("demonstration", name), Work(shown, origin))
+
+    def visit(
+        self,
+        visit: Visit,
+        work: Work,
+        task: Activity | None = None,
+        challenge: Challenge | None = None,
+    ) -> bool:
+        """Show `work`, and set the user's own aside until `end_visit`."""
         self.finish_edits()
         document = self._document
         if not document.releases(document.shown if document.aside else None):
             return False
         if not document.aside:
             document.aside = document.shown
-            self._own_history = self.history
-        self._locks.begin_stage(task, challenge)
-        origin = Origin(stage, own_items(stage), spare_points=len(task.draw) + _STRAY_POINTS)
-        self._switch(Work(stage, origin), History())  # undo must not lead to another stage
+            self._own_history, self._own_view = self.history, self._view.options
+        self._locks.begin_stage(task or Activity(), challenge)
+        self._change_visit(visit, work, History())  # undo must not lead to another stage
         return True
 
-    def leave_lesson(self) -> bool:
+    def end_visit(self) -> bool:
         self.finish_edits()
         document = self._document
         if document.aside and document.releases(document.shown):
-            self._end_lesson()
+            self._return_to_own_work()
         return not document.aside
 
-    def _end_lesson(self) -> None:
+    def _return_to_own_work(self) -> None:
         work = self._document.own
         self._document.aside = None
         self._locks.begin_stage(Activity(), None)
-        self._switch(work, self._own_history)
-        self.lesson_ended.emit()
+        self._change_visit(None, work, self._own_history)
+        self._view.restore(self._own_view._replace(part=None))
 
-    def _switch(self, work: Work, history: History) -> None:
-        self._document.origin = work.origin
-        self.history = history
+    def _change_visit(self, visit: Visit | None, work: Work, history: History) -> None:
+        document, was_lesson = self._document, self._document.in_lesson
+        document.visit, document.origin, self.history = visit, work.origin, history
         self._show_replacement(work.experiment, Reach.DATA)
+        if was_lesson and not document.in_lesson:
+            self.lesson_ended.emit()
+        self.visit_changed.emit()
 
     def _travel(self, source: list[UndoEntry], other: list[UndoEntry]) -> None:
         if not source:
@@ -179,13 +236,18 @@ class Editor(QObject):
             self._view.restore(entry.view._replace(part=None))
 
     def _entry(self, label: str, reach: Reach) -> UndoEntry:
-        return UndoEntry(label, reach, self._document.shown.experiment, self._view.options)
+        experiment = self._document.shown.experiment
+        if experiment.pins:  # another run may be the chosen one by the time of the undo
+            reach = max(reach, Reach.RUN)
+        return UndoEntry(label, reach, experiment, self._view.options)
 
     def _tried(
         self, change: Change, old: Experiment, past_locks: bool = False
     ) -> Experiment | None:
         try:
             new = change(old)
+            if old.pins and new.pins is old.pins:  # the change was of the chosen run alone
+                new = new.with_lineup(with_edit(old.lineup, new.run))
             if not past_locks:
                 self._locks.check(old.run, new.run)
         except UserError as error:
@@ -194,10 +256,10 @@ class Editor(QObject):
             return None
         return new
 
-    def _show(self, experiment: Experiment) -> None:
+    def _show(self, experiment: Experiment, replay: Replay | None = None) -> None:
         dataset = experiment.run.dataset
         self._selection.choose(self._selection.row_in(dataset), dataset)
-        self._document.show(experiment)
+        self._document.show(experiment, replay)
         self.changed.emit()
 
     def _show_replacement(self, experiment: Experiment, reach: Reach) -> None:

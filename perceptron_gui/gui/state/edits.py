@@ -56,7 +56,7 @@ def with_recipe(old: Experiment, changes: Mapping[str, Any], seed: int) -> Exper
 def with_other_data(old: Experiment, dataset: Dataset) -> Experiment:
     """The network and how it trains stay, so that they can be tried on one shape after another.
 
-    What was about the old points goes: given weights, when to stop, and the kept runs.
+    What was about the old points goes: given weights, when to stop, and the other runs.
     """
     if (dataset.picture is None) != (old.run.dataset.picture is None):
         old = replace(
@@ -72,7 +72,7 @@ def with_other_data(old: Experiment, dataset: Dataset) -> Experiment:
     if conflict_with_targets(old.run.settings, dataset):
         following["loss"] = None
     settings = _settings_for(old, following | NOT_GIVEN | _NO_STOP_RULES, dataset)
-    return replace(old, run=Run.start(settings, dataset), pins=())
+    return replace(old.alone(), run=Run.start(settings, dataset))
 
 
 def with_data_alone(old: Experiment, dataset: Dataset) -> Experiment:

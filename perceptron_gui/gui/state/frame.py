@@ -8,10 +8,13 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from perceptron_gui.analysis.compare.behaviour import is_diverging
+from perceptron_gui.analysis.compare.naming import RunName, run_names
 from perceptron_gui.analysis.explain.notation import NEARLY_ZERO
 from perceptron_gui.analysis.explain.round_off import round_off
 from perceptron_gui.analysis.scoring import loss_title
 from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.lineup import Lineup
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.training import Score, State, Trace, assess, step
@@ -22,6 +25,7 @@ from perceptron_gui.i18n import _
 _EXACT_FIT = 1e-13
 
 
+_LONGEST_NAME = 18  # letters
 _REST_PER_SCORING = 12  # times as long as it took
 
 
@@ -67,23 +71,44 @@ class Frame:
     outcome: Outcome  # while pictures train, of a step that may be a moment ago
     trace: Trace | None  # of the update that comes next; None if nothing can be trained
     after: State | None  # what that update leads to
-    pins: tuple[Run, ...] = ()
+    lineup: Lineup  # in which `run` is the chosen one
     moving: bool = False  # another frame follows at once, so speed matters more than detail
+    each: tuple[Self, ...] = ()  # a frame for every run, if there are several
 
     @classmethod
-    def of(
-        cls, run: Run, pins: tuple[Run, ...] = (), moving: bool = False, last: Self | None = None
-    ) -> Self:
+    def of(cls, run: Run, moving: bool = False, last: Self | None = None) -> Self:
         """Slow for large runs, unless `last` has the figures: call it off the GUI thread."""
+        alone = Lineup((run,))
         if last and last.shows(run) and last.outcome.step == run.state.step:
-            return replace(last, run=run, pins=pins, moving=moving)
+            return cls(run, last.outcome, last.trace, last.after, alone, moving)
         problem = run.problem
         after, trace = (None, None) if problem.obstacle else step(problem, run.state)
         # To score thousands of pictures takes far longer than to train on one batch of them.
         hurried = moving and problem.dataset.picture is not None and not run.stopped
         if last and hurried and last.problem is problem and perf_counter() < last.outcome.renew_at:
-            return cls(run, last.outcome, trace, after, pins, moving)
-        return cls(run, Outcome.of(run, trace), trace, after, pins, moving)
+            return cls(run, last.outcome, trace, after, alone, moving)
+        return cls(run, Outcome.of(run, trace), trace, after, alone, moving)
+
+    @classmethod
+    def of_lineup(cls, lineup: Lineup, moving: bool = False, last: Self | None = None) -> Self:
+        if not lineup.several:
+            return cls.of(lineup.run, moving, last)
+        earlier = dict(enumerate(last.each)) if last else {}
+        each = tuple(cls.of(run, moving, earlier.get(k)) for k, run in enumerate(lineup.runs))
+        return replace(each[lineup.chosen], lineup=lineup, each=each)
+
+    @property
+    def frames(self) -> tuple[Self, ...]:
+        """One for each run, in their order."""
+        return self.each or (self,)
+
+    @property
+    def names(self) -> tuple[RunName, ...]:
+        return run_names(self.lineup.runs)
+
+    @cached_property
+    def diverging(self) -> bool:
+        return is_diverging(self.run, self.score.loss)
 
     @property
     def score(self) -> Score:
@@ -125,13 +150,16 @@ class Frame:
         problem, score, task = self.problem, self.score, self.problem.task
         meaning = _("The number of passes over the training points so far.")
         scores = [ShownScore(_("Epoch"), f"{self.run.state.epoch:,}", meaning)]
+        if self.lineup.several:
+            name = self.names[self.lineup.chosen]
+            scores.insert(0, ShownScore(_("Chosen run"), name.short[:_LONGEST_NAME], name.full))
         if not problem.size:
             return scores
         if problem.rule.descends:
             diverged = self.run.stopped and self.run.stop_reason == "diverged"
             value = NEARLY_ZERO if self.fits_exactly else figure(score.loss, 4, padded=True)
             title = _("Loss (diverged)") if diverged else _("Loss")
-            scores.append(ShownScore(title, value, loss_title(problem), diverged))
+            scores.append(ShownScore(title, value, loss_title(problem), self.diverging))
         if problem.dataset.regression:
             meaning = _("The usual size of an error on the training points, in the target's units.")
             scores.append(ShownScore(_("RMSE"), self._rmse, meaning))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from enum import IntEnum, auto
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from perceptron_gui.core.run import Run
 from perceptron_gui.files.experiment.archive import Experiment
 from perceptron_gui.gui.state.document import NextOrigin
 from perceptron_gui.gui.state.opening import with_start_of
+from perceptron_gui.gui.state.sharing import with_edit
 from perceptron_gui.gui.state.view_options import ViewOptions
 
 _DEPTH = 300
@@ -40,8 +40,8 @@ class UndoEntry(NamedTuple):
         run = self.experiment.run
         if not run.head.step:
             return self
-        untrained = with_start_of(run, run.restarted())
-        return self._replace(experiment=replace(self.experiment, run=untrained))
+        untrained = with_edit(self.experiment.lineup, with_start_of(run, run.restarted()))
+        return self._replace(experiment=self.experiment.with_lineup(untrained))
 
 
 class History:
@@ -72,11 +72,17 @@ class History:
         for index in reversed(range(len(self.past))):
             entry = self.past[index]
             if entry.reach >= Reach.RUN:
-                spent += _history_bytes(entry.experiment.run)
+                spent += _history_bytes(entry.experiment)
             if entry.reach < Reach.RUN or (spent > _HISTORY_BYTES and entry is not newest):
                 self.past[index] = entry.without_training()
 
 
-def _history_bytes(run: Run) -> int:
+def _history_bytes(experiment: Experiment) -> int:
+    """Kept runs do not count, since every entry holds the same ones."""
+    runs = [experiment.run] if experiment.varied is None else experiment.lineup.runs
+    return sum(map(_run_bytes, runs))
+
+
+def _run_bytes(run: Run) -> int:
     state = run.head.parameters.nbytes * (1 + len(run.head.moments)) + _STATE_OVERHEAD
     return len(run.checkpoints.states) * state + run.epochs.rows.nbytes + run.gradients.rows.nbytes

@@ -1,6 +1,5 @@
 """Bringing other data, another run or another experiment into the window."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +16,6 @@ from perceptron_gui.gui.state.edits import (
     with_other_data,
     with_recipe,
     with_run,
-    with_stop_rules_of,
 )
 from perceptron_gui.gui.state.history import Reach
 from perceptron_gui.gui.state.opening import DEFAULT_SETTINGS
@@ -73,16 +71,8 @@ class Loader:
         return self.change_recipe(seed=(self._run.settings.seed + 1) % 2**32)
 
     def load_run(self, run: Run) -> bool:
-        """Show another run of this experiment, such as a kept one."""
-        return self._load(lambda old: with_run(old, run), Origin.kept_if_whole)
-
-    def load_demonstration(self, run: Run) -> bool:
-        """A run on the app's own set-up. As with a book's example, its settings end with it."""
-
-        def shown(old: Experiment) -> Experiment:
-            return replace(with_run(old, with_stop_rules_of(run, DEFAULT_SETTINGS)), pins=())
-
-        return self._load(shown, lambda old, new: old.left(new)._replace(example=True))
+        """Show another run on these points, such as one of many initialisations."""
+        return self._load(lambda old: with_run(old if old.varied is None else old.alone(), run), Origin.kept_if_whole)
 
     def restart_exercise(self, exercise: Exercise) -> bool:
         return self._editor.replace(
@@ -94,6 +84,6 @@ class Loader:
         if not self._editor.replace(_OTHER_DATA, Reach.DATA, change, origin, own):
             return False
         if had_pins and not self._document.shown.experiment.pins:
-            message = _("The kept runs were for the old data. Ctrl+Z brings them back.")
+            message = _("The other runs were for the old data. Ctrl+Z brings them back.")
             self._editor.notified.emit(message)
         return True

@@ -29,10 +29,12 @@ class Locks:
 
     def locked(self, name: str) -> bool:
         """Whether a task locks a setting, or one of the ACTIONS."""
+        if name == "other runs":  # a lesson's task is about its own run
+            return self._document.in_lesson and self._document.shown.experiment.varied is None
         if self.challenge:
             return name not in self.challenge.free
         if name == "points":  # or a stray click would spoil the stage
-            return self._document.aside is not None and not self.activity.draw
+            return self._document.in_lesson and not self.activity.draw
         return name == "training" and self.awaits_answer
 
     def refuses(self, name: str) -> bool:
@@ -41,6 +43,8 @@ class Locks:
             return False
         if name == "training" and self.awaits_answer:
             self._say(_("First answer the lesson's question. A wrong guess costs nothing."))
+        elif name == "other runs":
+            self._say(_("In this lesson, the kept run is only there to be compared with."))
         else:
             self._say(refusal_of(name))
         return True

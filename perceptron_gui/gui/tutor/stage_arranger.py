@@ -49,7 +49,6 @@ class StageArranger(QObject):
     def __init__(self, controller: Controller, window: QMainWindow) -> None:
         super().__init__(window)
         self._controller, self._window = controller, window
-        self._own: ViewOptions | None = None  # from before the lesson
         self._rings: list[Ring] = []
 
     @property
@@ -69,11 +68,6 @@ class StageArranger(QObject):
 
     def show_panel(self, panel: QWidget | None) -> None:
         self._workspace.show_beside("lesson", panel)
-
-    def remember(self) -> None:
-        """Before the first stage takes the window."""
-        if not self._controller.document.aside:
-            self._own = self._controller.view.options
 
     def set_up(self, stage: Stage, answered: bool) -> None:
         view = self._controller.view
@@ -98,12 +92,6 @@ class StageArranger(QObject):
         view.choose(hidden=view.options.hidden - (stage.concealed - stage.hidden))
         if stage.follow:
             self._controller.selection.choose(stage.follow - 1)
-
-    def restore(self) -> None:
-        """After the lesson."""
-        self.point_at(None)
-        if self._own:
-            self._controller.view.restore(self._own._replace(part=None))
 
     def work_controls(self, task: Activity) -> Iterator[bool]:
         """The part of “Show me” that takes place on the controls. Yields after each move."""

@@ -78,7 +78,7 @@ class Tutor(QObject):
 
     def leave(self) -> None:
         self.demonstration.stop()
-        self._controller.editor.leave_lesson()
+        self._controller.editor.end_visit()
 
     def predict(self, answer: float) -> None:
         if not (place := self.place):
@@ -130,7 +130,7 @@ class Tutor(QObject):
     def _end(self) -> None:
         self.demonstration.stop()
         self.place = None
-        self._arranger.restore()
+        self._arranger.point_at(None)
         self._show()
 
     def _enter(self, place: Place) -> None:
@@ -139,7 +139,6 @@ class Tutor(QObject):
         controller, stage = self._controller, place.stage
         text = _("Setting up the lesson…")
         runs = wait_for(controller.jobs, self._window, _("Lesson"), text, stage.runs)
-        self._arranger.remember()
         if not runs:
             return
         run, pins = runs

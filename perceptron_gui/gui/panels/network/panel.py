@@ -155,7 +155,7 @@ class NetworkPanel(Panel):
     @property
     def _shows_formulas(self) -> bool:
         """The lessons on one neuron speak of its formula from the start."""
-        in_lesson = self.controller.document.aside is not None
+        in_lesson = self.controller.document.in_lesson
         run = self.controller.run
         return self._asked_for_formulas or (
             in_lesson and not (run.settings.hidden or run.dataset.picture)
