@@ -35,7 +35,7 @@ VIEWS = {
     ),
     "landscape": View(
         N_("Loss surface"),
-        N_("How the loss changes with two parameters."),
+        N_("How the loss changes with the weights, and the paths that training takes."),
         "terrain",
         "landscape.panel.LandscapePanel",
     ),
@@ -63,4 +63,4 @@ VIEW_SETUPS: dict[str, dict[str, Any]] = {
 }
 THREE_PLOTS = "all"
 # These do not follow the timeline, so they make no animation.
-STILL = ("check", "compare", "activations")
+STILL = ("check", "activations")

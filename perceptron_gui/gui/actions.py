@@ -140,6 +140,8 @@ class Actions(QObject):
         for name in ("show_boundary", "maximise_boundary"):
             self.named[name].setText(_(PAD_TITLE) if pictures else _(PLOTS["boundary"]))
         self._exporter.name_panels(pictures)
+        for name in ("next_run", "end_comparison"):
+            self.named[name].setEnabled(self._controller.clock.lineup.several)
 
     def _fill_train(self) -> None:
         c, clock = self._controller, self._controller.clock
@@ -177,7 +179,9 @@ class Actions(QObject):
             "train", "walk_back", _("Previous phase"), partial(walk, c, -1), "Shift+W", "PgUp"
         )
         self.menus["train"].addSeparator()
-        self._add("train", "pin", _("Keep for comparison"), c.kept_runs.keep, "Ctrl+P")
+        self._add("train", "pin", _("Keep for comparison"), c.comparing.keep, "Ctrl+P")
+        self._add("train", "next_run", _("Choose the next run"), partial(c.comparing.choose_next, 1), "C")
+        self._add("train", "end_comparison", _("End comparison"), c.comparing.end)
 
     def _fill_view(self) -> None:
         menu, view = self.menus["view"], self._controller.view

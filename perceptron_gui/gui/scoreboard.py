@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import rich_tip
+from perceptron_gui.gui.kit.widgets import font_like, rich_tip
 from perceptron_gui.gui.state.frame import ShownScore
 from perceptron_gui.i18n import _
 
@@ -40,17 +40,11 @@ class Scoreboard(QWidget):
             self.setToolTip(rich_tip(*(f"{s.title}: {s.meaning}" for s in self.scores)))
         return super().event(event)
 
-    def _font(self, size: int, bold: bool) -> QFont:
-        font = QFont(self.font())
-        font.setPixelSize(theme().px(size))
-        font.setBold(bold)
-        return font
-
     def columns(self) -> tuple[QFont, list[int]]:
         """The font of the values, and each score's width."""
-        title_width = QFontMetrics(self._font(_TITLE_SIZE, False)).horizontalAdvance
+        title_width = QFontMetrics(font_like(self, _TITLE_SIZE, False)).horizontalAdvance
         for size in _VALUE_SIZES:
-            font = self._font(size, True)
+            font = font_like(self, size, True)
             value_width = QFontMetrics(font).horizontalAdvance
             gap, least = theme().px(size), value_width(_USUAL_VALUE)
             widths = [
@@ -69,7 +63,7 @@ class Scoreboard(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), t.window)
             for score, width in zip(self.scores, widths, strict=True):
-                painter.setFont(self._font(_TITLE_SIZE, False))
+                painter.setFont(font_like(self, _TITLE_SIZE, False))
                 painter.setPen(QColor(t.muted))
                 painter.drawText(QRect(x, 0, width, split), right, score.title)
                 painter.setFont(font)

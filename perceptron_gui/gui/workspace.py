@@ -15,6 +15,7 @@ from perceptron_gui.gui.sidebar.sidebar import Sidebar
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.transport import Timeline, Transport
 from perceptron_gui.gui.veil import Veil
+from perceptron_gui.gui.visit_bar import VisitBar
 from perceptron_gui.i18n import _
 
 _TASK_WIDTHS = (244, 310)  # pixels, the least and the most
@@ -32,8 +33,9 @@ class Workspace(QWidget):
         policy.setRetainSizeWhenHidden(True)  # so that nothing moves when they are revealed
         self.findings.setSizePolicy(policy)
         self._body = row(self.sidebar, self.area, spacing=0, stretch=(0, 1))
-        layout = column(self.transport, self._body, self.timeline, self.findings, spacing=0)
-        layout.setStretch(1, 1)
+        self.visit_bar = VisitBar(controller)
+        parts = self.transport, self.visit_bar, self._body, self.timeline, self.findings
+        layout = column(*parts, spacing=0, stretch=(0, 0, 1))
         self.setLayout(layout)
         keep_focus_on_click(self)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)

@@ -1,78 +1,132 @@
 """Names for runs that are seen together, from what differs among them."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.features import POWERS
 from perceptron_gui.core.generators import GENERATORS
-from perceptron_gui.core.run import Run
+from perceptron_gui.core.run import Run, Segment
 from perceptron_gui.core.settings import STOP_RULES, Settings, describe, show_value
-from perceptron_gui.i18n import _
+from perceptron_gui.i18n import N_, _, language
+
+_SPEAK_FOR_THEMSELVES = ("loss", "optimizer", "activation", "output")
+_PENALTIES = ("dropout", "l1", "l2")
+_SHORT_FORMS = {
+    "lr": "η = {value}",
+    "momentum": "β = {value}",
+    "l1": "L1 {value}",
+    "l2": "L2 {value}",
+    "batch_size": N_("Batch {value}"),
+    "init": "{value}",
+}
 
 
-def run_names(runs: Sequence[Run]) -> list[str]:
-    """A different name for each run, such as "Learning rate 0.1" and "Learning rate 1".
+class RunName(NamedTuple):
+    """Plain text that may hold a file's name, so escape it for Qt."""
 
-    The names are plain text and may hold a file's name, so escape them for Qt.
-    """
-    parts = [[name] if name else [] for name in _by_settings(runs)]
-    if any(not run.dataset.same_points(runs[0].dataset) for run in runs):
-        titles = [data_title(run.dataset) for run in runs]
-        if len(set(titles)) > 1:
-            parts = [[title, *part] for title, part in zip(titles, parts, strict=True)]
-    tiebreaks: list[Callable[[int], str]] = [
-        lambda k: _("{count:,} points").format(count=len(runs[k].dataset)),
-        lambda k: _("Epoch {epoch:,}").format(epoch=runs[k].state.epoch),
-        lambda k: _("Run {number}").format(number=k + 1),
-    ]
-    for tiebreak in tiebreaks:
-        groups = [[k for k, other in enumerate(parts) if other == part] for part in parts]
-        for k, twins in enumerate(groups):
-            if len({tiebreak(twin) for twin in twins}) > 1:
-                parts[k] = [*parts[k], tiebreak(k)]
-    return [
-        " · ".join(part) or describe({"lr": run.settings.lr})
-        for run, part in zip(runs, parts, strict=True)
-    ]
+    title: str  # enough to tell the run from the others
+    detail: str  # whatever else differs; it may be empty
+    short: str  # for the key of a chart
+
+    @property
+    def full(self) -> str:
+        return f"{self.title} · {self.detail}" if self.detail else self.title
 
 
-def pin_names(pins: Sequence[Run], present: Run) -> list[str]:
-    """How each kept run differs from the present one, or that it does not."""
-    runs = [*pins, present]
-    names = run_names(runs)[:-1]
-    if any(_by_settings(runs)) or not all(p.dataset.same_points(present.dataset) for p in pins):
-        return names
-    same = _("Kept run with the same settings")
-    return [same] if len(pins) == 1 else [f"{name} · {same}" for name in names]
+class _Phrase(NamedTuple):
+    long: str
+    short: str
 
 
-def _by_settings(runs: Sequence[Run]) -> list[str]:
-    values = [_in_effect(run) for run in runs]
+def run_names(runs: Sequence[Run]) -> tuple[RunName, ...]:
+    """A different name for each run, such as "Learning rate 0.1" and "Learning rate 1"."""
+    return _names(tuple(run.segment_at(run.state.step) for run in runs), language())
+
+
+@lru_cache(maxsize=4)
+def _names(segments: tuple[Segment, ...], _language: str) -> tuple[RunName, ...]:
+    parts = _by_settings(segments)
+    datasets = [segment.dataset for segment in segments]
+    for tell_apart in (data_title, _training_points):
+        if len(set(texts := [tell_apart(dataset) for dataset in datasets])) > 1:
+            parts = [[_Phrase(text, text), *own] for text, own in zip(texts, parts, strict=True)]
+            break
+    names = []
+    for k, own in enumerate(parts):
+        if not own or parts.count(own) > 1:
+            number = _("Run {number}").format(number=k + 1)
+            own = [_Phrase(number, number), *own]
+        count = 1
+        while count < len(own) and [other[:count] for other in parts].count(own[:count]) > 1:
+            count += 1
+        title, detail = own[:count], own[count:]
+        names.append(
+            RunName(_joined(title), _joined(detail), _joined(title, lambda phrase: phrase.short))
+        )
+    return tuple(names)
+
+
+def _joined(
+    phrases: Sequence[_Phrase], form: Callable[[_Phrase], str] = lambda phrase: phrase.long
+) -> str:
+    return " · ".join(map(form, phrases))
+
+
+def _training_points(dataset: Dataset) -> str:
+    return _("{count:,} points").format(count=int(dataset.training.sum()))
+
+
+def _by_settings(segments: Sequence[Segment]) -> list[list[_Phrase]]:
+    values = [_in_effect(segment) for segment in segments]
     differing = [
         name
         for name in Settings.model_fields
         if len({chosen[name] for chosen in values if name in chosen}) > 1
     ]
-    descents = {run.settings.optimizer for run in runs if run.settings.rule.descends}
-    names = []
+    descents = {s.settings.optimizer for s in segments if s.settings.rule.descends}
+    polynomials = all(
+        s.settings.features == POWERS[: len(s.settings.features)] for s in segments
+    )
+    phrases = []
     for chosen in values:
         own = [name for name in differing if name in chosen]
         if "optimizer" in own and len(own) > 1 and descents == {chosen["optimizer"]}:
             own.remove("optimizer")  # not being the perceptron rule goes without saying
-        names.append(" · ".join(_phrase(name, chosen[name]) for name in own))
-    return names
+        phrases.append([_phrase(name, chosen[name], polynomials) for name in own])
+    # Of several penalties, each run is named by the ones that it has.
+    penalties = [name for name in differing if name in _PENALTIES]
+    if len(penalties) > 1 and penalties == differing:
+        none = [_Phrase(_("No regularisation"), _("None"))]
+        return [
+            [_phrase(name, chosen[name], False) for name in penalties if chosen.get(name)] or none
+            for chosen in values
+        ]
+    return phrases
 
 
-def _phrase(name: str, value: Any) -> str:
-    speaks_for_itself = name in ("loss", "optimizer")
-    return show_value(name, value) if speaks_for_itself else describe({name: value})
+def _phrase(name: str, value: Any, polynomials: bool) -> _Phrase:
+    shown = show_value(name, value)
+    if name == "features" and polynomials:
+        long = _("Degree {degree}").format(degree=len(value))
+    elif name == "hidden" and value:
+        long = _("{counts} neurons").format(counts=" + ".join(map(str, value)))
+        long = _("1 neuron") if value == (1,) else long
+    elif name == "hidden":
+        long = _("No hidden layer")
+    elif name in _SPEAK_FOR_THEMSELVES:
+        long = shown
+    else:
+        long = describe({name: value})
+    return _Phrase(long, _(_SHORT_FORMS[name]).format(value=shown) if name in _SHORT_FORMS else long)
 
 
-def _in_effect(run: Run) -> dict[str, Any]:
+def _in_effect(segment: Segment) -> dict[str, Any]:
     """The settings that bear on this run, with "automatic" spelled out."""
-    settings = run.settings
+    settings = segment.settings
     # Where a run got to says more than where it was to stop.
-    values, idle = settings.in_force(len(run.dataset.classes)), [*STOP_RULES, *settings.unused]
+    values, idle = settings.in_force(len(segment.dataset.classes)), [*STOP_RULES, *settings.unused]
     if not settings.hidden:
         idle.append("activation")
     if not settings.rule.descends:

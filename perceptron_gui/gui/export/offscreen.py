@@ -4,6 +4,7 @@ import gc
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QEvent
@@ -76,7 +77,8 @@ def export_offscreen(
         raise UserError(NO_FONT)
     apply_language(language)
     apply_theme(dark)
-    controller = Controller(Experiment(run, experiment.pins))
+    controller = Controller(replace(experiment, exercise=None))
+    controller.view.choose(side_by_side=experiment.varied is not None)
     for name in VIEW_SETUPS.keys() & panel:
         controller.view.choose(**VIEW_SETUPS[name], checking=name == "check")
     if "step" in panel:  # nobody can ask a picture for more

@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 
 from perceptron_gui.analysis.boundary.surfaces import Extent
-from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.arrays import Bools, Floats
 from perceptron_gui.core.history import Logged
 from perceptron_gui.core.run import Run
 from perceptron_gui.gui.kit.items import Lines, Marker, Markers, Sketch, ToPixels, draw_segments
@@ -81,6 +81,14 @@ def on_axis(values: Floats, bounds: tuple[float, float], log: bool) -> Floats:
     return np.where(values == 0, zero_level(bounds), placed) if log else placed
 
 
+@np.errstate(all="ignore")
+def _stays_above(values: Floats, bounds: tuple[float, float], log: bool) -> Bools:
+    """Where a curve has left the chart. A line along the top edge would look like a plateau."""
+    above = np.pad((np.log10(values) if log else values) > bounds[1], 1, constant_values=True)
+    stays: Bools = above[:-2] & above[1:-1] & above[2:]
+    return stays
+
+
 def zero_level(bounds: tuple[float, float]) -> float:
     return bounds[0] - _ZERO_BELOW * (bounds[1] - bounds[0])
 
@@ -101,6 +109,7 @@ class Chart(NamedTuple):
         placed = []
         for points, colour, width, dashed in curves:
             y = on_axis(points[:, 1], bounds, log)
+            y[_stays_above(points[:, 1], bounds, log)] = np.nan
             jumpy = np.nansum(np.abs(y[1:] - y[:-1])) > _SMOOTH_TRAVEL * (bounds[1] - bounds[0])
             line = np.column_stack([points[:, 0], y])
             placed.append(Curve(line, colour, 1 if jumpy else width, dashed))
@@ -160,11 +169,10 @@ class EpochPlot(Plot):
         self._position = position
         self._overlay.set_paint(self._paint_overlay)
 
-    def would_grow(self, run: Run, top_speed: bool) -> bool:
+    def would_grow(self, epoch: float, top_speed: bool) -> bool:
         """Whether the curves of a playing run are visibly longer than those that are drawn."""
         if top_speed and perf_counter() < self._drawn_at + _TOP_SPEED_SECONDS:
             return False
-        epoch = run.epoch_of(run.state)
         gained = (epoch - self._drawn_to) * self.box.width() / max(self.extent.right, 1)
         if due := not 0 <= gained < _VISIBLE_GROWTH:
             self._drawn_to, self._drawn_at = epoch, perf_counter()

@@ -1,6 +1,7 @@
 """The colours of classes and of ordered things, in the present theme. Safe on any thread."""
 
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,13 @@ def blend(start: str, end: str, shares: Floats) -> Any:
 @lru_cache(maxsize=256)
 def mixed(start: str, end: str, share: float) -> str:
     return f"#{blend(start, end, np.array([share]))[0] & 0xFFFFFF:06x}"
+
+
+@lru_cache(maxsize=4)
+def terrain_shades(t: Theme, count: int) -> Any:
+    """From the lowest loss to the highest, as for `as_image`. `count` is a multiple of 4."""
+    shares = np.linspace(0, 1, count // (len(t.terrain) - 1), endpoint=False)
+    return np.concatenate([blend(start, end, shares) for start, end in pairwise(t.terrain)])
 
 
 def contrast(one: str, other: str) -> float:

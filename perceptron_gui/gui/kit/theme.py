@@ -35,7 +35,9 @@ class Theme:
     tint: str  # a pale accent, for selections
     danger: str
     good: str
-    curves: tuple[str, ...]  # for things that are not classes and have no order: parameters, runs
+    curves: tuple[str, ...]  # for things that are not classes and have no order, such as parameters
+    runs: tuple[str, ...]  # each shows on the `terrain`
+    terrain: tuple[str, ...]  # from the lowest loss to the highest
     ramp: tuple[str, str, str]  # for layers
     presenting: bool = False
 
@@ -54,9 +56,8 @@ class Theme:
     def curve(self, index: int) -> str:
         return self.curves[index % len(self.curves)]
 
-    def pin(self, index: int) -> str:
-        """The colour of a pinned run. The first two curves are training and validation."""
-        return self.curve(index + 2)
+    def run(self, place: int) -> str:
+        return self.runs[place % len(self.runs)]
 
     def pen(self, colour: str | QColor, width: float = 1.0, dashed: bool = False) -> QPen:
         """A pen whose width is in pixels. Up to 1 it stays a hairline, which is much faster."""
@@ -81,6 +82,11 @@ LIGHT = Theme(
         *("#4f46e5", "#0d9488", "#db2777", "#b7791f", "#0284c7"),
         *("#65a30d", "#9333ea", "#dc2626", "#475569", "#92400e"),
     ),
+    runs=(
+        *("#db2777", "#d97706", "#4338ca", "#0f766e", "#111827", "#9333ea"),
+        *("#0369a1", "#4d7c0f", "#92400e", "#e11d48", "#64748b", "#a16207"),
+    ),
+    terrain=("#fffbd0", "#d5efb4", "#96d6b9", "#69b9d2", "#6f93d4"),
     ramp=("#38c3c0", "#5a6ff0", "#2a1560"),
 )
 DARK = Theme(
@@ -98,6 +104,11 @@ DARK = Theme(
         *("#918cff", "#2dd4bf", "#f472b6", "#fbbf24", "#38bdf8"),
         *("#a3e635", "#d8a4fe", "#f87171", "#cbd5e1", "#d6a77a"),
     ),
+    runs=(
+        *("#f472b6", "#fbbf24", "#b4b0ff", "#5eead4", "#f8fafc", "#e0a8ff"),
+        *("#7dd3fc", "#bef264", "#d6a77a", "#fda4af", "#b6c2d2", "#fde68a"),
+    ),
+    terrain=("#6f7d3a", "#35765a", "#1f5d72", "#253f7c", "#27245c"),
     ramp=("#12908d", "#7f8cff", "#f3e8ff"),
 )
 
@@ -241,6 +252,7 @@ def _style_sheet(t: Theme) -> str:
     QToolButton[role="picture"]:checked {{ border: 2px solid {t.accent}; }}
     QLabel[changed="true"], QCheckBox[changed="true"] {{ color: {t.accent}; }}
     QLineEdit:disabled {{ background: {t.window}; border: 1px solid {t.rule}; }}
+    QFrame[role="visit"] {{ background: {t.tint}; margin-bottom: 4px; }}
     QFrame[role="card"] {{ background: {t.window}; border-radius: 6px; }}
     QLabel[role="heading"] {{ font-weight: bold; }}
     QLabel[role="changed"] {{

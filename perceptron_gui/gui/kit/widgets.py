@@ -6,9 +6,10 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
+    QFont,
     QHideEvent,
     QKeyEvent,
     QKeySequence,
@@ -88,6 +89,22 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     made.setProperty("role", role)
     made.setWordWrap(wrap)
     return made
+
+
+def font_like(widget: QWidget, size: int, bold: bool = False) -> QFont:
+    """The widget's font at `size` pixels, enlarged in presentation mode."""
+    font = QFont(widget.font())
+    font.setPixelSize(theme().px(size))
+    font.setBold(bold)
+    return font
+
+
+def draw_elided(painter: QPainter, box: QRectF, text: str, colour: str, centred: bool = False) -> None:
+    """One line of plain text, which ends in … if it does not fit."""
+    across = Qt.AlignmentFlag.AlignHCenter if centred else Qt.AlignmentFlag.AlignLeft
+    fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
+    painter.setPen(QColor(colour))
+    painter.drawText(box, across | Qt.AlignmentFlag.AlignVCenter, fitted)
 
 
 def rich_tip(*lines: str) -> str:

@@ -13,6 +13,10 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.gui.kit.theme import paper_behind, theme
 from perceptron_gui.gui.kit.widgets import STRETCH, boxed, row, tool_button
+from perceptron_gui.gui.layout import run_bar
+from perceptron_gui.gui.layout.run_bar import RunBar
+from perceptron_gui.gui.panel_parts.audience import for_audience
+from perceptron_gui.gui.panels.boundary.run_tiles import RunTiles
 from perceptron_gui.gui.layout.view_stack import HEADER, ViewStack
 from perceptron_gui.gui.panels.boundary.panel import BoundaryPanel
 from perceptron_gui.gui.panels.gradients import GradientPanel
@@ -54,6 +58,7 @@ class PanelArea(QWidget):
         self.boundary_width: int | None = None  # None is a fixed share of this area's width
         self.views, self.boundary = ViewStack(controller), BoundaryPanel(controller)
         self._pictures: PicturesPanel | None = None
+        self.tiles, self.run_bar = RunTiles(controller), RunBar(controller)
         self.loss, self.gradients = LossPanel(controller), GradientPanel(controller)
         self.slots: dict[Slot, QWidget] = {
             "view": self.views,
@@ -69,7 +74,8 @@ class PanelArea(QWidget):
         }
         self.strip = boxed(row(*self.chart_buttons.values(), STRETCH))
         paper_behind(self.strip)
-        for widget in (self.views, self.strip, self.loss, self.gradients, self.boundary):
+        results = (self.run_bar, self.boundary, self.tiles)
+        for widget in (self.views, self.strip, self.loss, self.gradients, *results):
             widget.setParent(self)
         controller.view.changed.connect(self.arrange)
         controller.changed.connect(self.arrange)
@@ -95,9 +101,7 @@ class PanelArea(QWidget):
 
     def arrange(self) -> None:
         options = self._controller.view.options
-        self.slots["boundary"] = (
-            self.pictures if self._controller.run.dataset.picture else self.boundary
-        )
+        self.slots["boundary"] = self._result()
         shown, view = self._fixed or Arrangement.of(options)
         spared = view == "network" and "boundary" in shown and self._plot_is_wasted()
         self.views.plot_button.setVisible(spared)
@@ -109,7 +113,7 @@ class PanelArea(QWidget):
         self.boundary.beside_network = view == "network"
         for slot, button in self.chart_buttons.items():
             button.setVisible(slot in shown)
-        results = [self.boundary, self._pictures] if self._pictures else [self.boundary]
+        results = filter(None, (self.boundary, self._pictures, self.tiles, self.run_bar))
         for widget in (*self.slots.values(), *results, self.strip):
             if widget not in places:
                 if (focused := self.window().focusWidget()) and widget.isAncestorOf(focused):
@@ -119,23 +123,40 @@ class PanelArea(QWidget):
             widget.setGeometry(place)
             widget.show()
 
+    def _result(self) -> QWidget:
+        controller = self._controller
+        if controller.clock.lineup.several and controller.view.options.side_by_side:
+            return self.tiles
+        return self.pictures if controller.run.dataset.picture else self.boundary
+
+    def _offers_runs(self) -> bool:
+        controller = self._controller
+        if self._fixed or not controller.clock.lineup.several:
+            return False
+        return not (controller.locks.locked("other runs") or for_audience(controller))
+
     def _plot_is_wasted(self) -> bool:
         """On the one point of a book's example, but not on the first that somebody draws."""
         controller, dataset = self._controller, self._controller.run.dataset
         if self._fixed or controller.view.options.lone_point_plotted or controller.document.in_lesson:
             return False
-        if len(dataset) != 1 or dataset.recipe or dataset.picture:
+        if controller.clock.lineup.several or len(dataset) != 1 or dataset.recipe or dataset.picture:
             return False
         return not dataset.drawn[0] or len(dataset.target_names) > 1
 
     def _places(self, shown: Sequence[Slot], view: str | None) -> dict[QWidget, QRect]:
-        px, rest, places = theme().px, self.rect(), {}
+        px, rest = theme().px, self.rect()
+        places: dict[QWidget, QRect] = {}
         charts = [self.slots[slot] for slot in _CHARTS if slot in shown]
         if "boundary" in shown:
             width = self.boundary_width or round(0.45 * self.width())
             if "view" not in shown:
                 width = max(width, round(0.55 * self.width())) if charts else self.width()
-            places[self.slots["boundary"]] = QRect(rest.width() - width, 0, width, rest.height())
+            result = QRect(rest.width() - width, 0, width, rest.height())
+            if self._offers_runs():
+                places[self.run_bar] = QRect(result.left(), 0, width, px(run_bar.HEIGHT))
+                result.setTop(px(run_bar.HEIGHT))
+            places[self.slots["boundary"]] = result
             rest.setWidth(rest.width() - width - _GAP)
         if view:
             height = max(px(_LEAST_CHART), round(0.215 * rest.height())) if charts else -_GAP

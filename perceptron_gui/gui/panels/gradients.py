@@ -34,6 +34,8 @@ from perceptron_gui.gui.kit.plot import Plot
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import LegendEntry, column, row
 from perceptron_gui.gui.panel_parts.chart_header import ChartHeader
+from perceptron_gui.gui.panel_parts.loss_chart import in_reach
+from perceptron_gui.gui.panel_parts.run_key import RunKey
 from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.state.clock import Compute
@@ -50,6 +52,7 @@ class _View(NamedTuple):
     chart: Chart
     sizes: Floats  # of the next update
     all_zero: bool
+    of_runs: bool = False  # a curve for each run, and none for a layer or a parameter
 
 
 def _has_many_weights(problem: Problem) -> bool:
@@ -72,7 +75,7 @@ def _view(drawn: _View | None, frame: Frame) -> _View:
     sizes = np.full(count, np.nan)
     if frame.trace:
         sizes = _grouped(problem, gradient_sizes(problem, frame.trace)[None])[0]
-    if drawn and len(drawn.sizes) == count:
+    if drawn and len(drawn.sizes) == count and not drawn.of_runs:
         return drawn._replace(sizes=sizes)
     logged = _grouped(problem, series.rows[:, _FIRST_CURVE:])
     width = 1.6 if count <= 4 else 1.0
@@ -87,8 +90,26 @@ def _view(drawn: _View | None, frame: Frame) -> _View:
         # With centred data ∂L/∂b can be 0. Its round-off must not stretch the axis by 16 decades.
         for points in (values, *(curve.points[:, 1] for curve in curves)):
             points[points < NEGLIGIBLE * np.nanmax(values, initial=0)] = 0
-    chart = Chart.of(curves, last_epoch([frame.run, *frame.pins]), round_bounds(values, True), True)
+    chart = Chart.of(curves, last_epoch(frame.lineup.runs), round_bounds(values, True), True)
     return _View(chart, sizes, not values.any())
+
+
+@np.errstate(all="ignore")
+def _view_of_runs(drawn: _View | None, frame: Frame) -> _View:
+    """The length of each run's whole gradient."""
+    if drawn and drawn.of_runs:
+        return drawn
+    curves = []
+    for k, own in enumerate(frame.frames):
+        series = own.run.gradients
+        points = peaks(series[Logged.EPOCH], np.linalg.norm(series.rows[:, _FIRST_CURVE:], axis=1))
+        if own.run.at_head and own.trace:
+            length = np.linalg.norm(gradient_sizes(own.problem, own.trace))
+            points = np.vstack([points, (own.epoch, length)])
+        curves.append(Curve(points, theme().run(k), 1.4))
+    bounds = round_bounds(in_reach(curves, log=True), True)
+    chart = Chart.of(curves, last_epoch(frame.lineup.runs), bounds, True)
+    return _View(chart, np.empty(0), all_zero=False, of_runs=True)
 
 
 def _names(problem: Problem) -> tuple[list[str], list[str]]:
@@ -136,8 +157,9 @@ class GradientPanel(Panel):
         self.bars.getPlotItem().layout.setContentsMargins(0, theme().px(6), 0, 0)
         self.bars.setMinimumWidth(0)
         self._bars = self.bars.add(Sketch())
+        self.key = RunKey(controller, self)
         self.controls = [self.header.controls]
-        self.setLayout(column(self.header, row(self.plot, self.bars, spacing=6), spacing=0))
+        self.setLayout(column(self.header, row(self.plot, self.bars, self.key, spacing=6), spacing=0))
         self.setContentsMargins(theme().px(8), 2, 2, 0)
         self._shown: tuple[Frame, _View] | None = None
         self._ticks: list[str] = []
@@ -145,27 +167,32 @@ class GradientPanel(Panel):
         self.plot.pointer_moved.connect(self._show_values)
 
     def request(self) -> Compute:
-        unchanged = self.controller.clock.playing and not self.plot.would_grow(
-            self.controller.run, self.controller.clock.top_speed
+        clock = self.controller.clock
+        unchanged = clock.playing and not self.plot.would_grow(
+            float(clock.lineup.epoch), clock.top_speed
         )
-        return partial(_view, self._shown[1] if self._shown and unchanged else None)
+        drawn = self._shown[1] if self._shown and unchanged else None
+        if clock.lineup.several and self.controller.view.options.side_by_side:
+            return partial(_view_of_runs, drawn)
+        return partial(_view, drawn)
 
     def draw(self, frame: Frame, view: _View) -> None:
         redrawn = not self._shown or view.chart is not self._shown[1].chart
-        self._shown, run, problem = (frame, view), frame.run, frame.problem
+        self._shown, problem = (frame, view), frame.problem
         single, descends = problem.network.single_neuron, problem.rule.descends
         if (ticks := _names(problem)[1]) != self._ticks:
             self._ticks = ticks
             self.bars.bottom_axis.setTicks([[(k + 0.5, name) for k, name in enumerate(ticks)]])
             self.bars.setFixedWidth(theme().px(max(40, (20 if single else 12) * len(ticks))))
-        self.bars.setVisible(self.width() - self.bars.maximumWidth() >= theme().px(_LEAST_PLOT))
+        roomy = self.width() - self.bars.maximumWidth() >= theme().px(_LEAST_PLOT)
+        self.bars.setVisible(roomy and not view.of_runs)
         self.plot.notice = ""
         if view.all_zero and descends:
             self.plot.notice = _("The gradient is exactly 0, so no weight moves.")
         if redrawn:
-            self.plot.show_chart(view.chart, "", None if run.at_head else frame.epoch)
+            self.plot.show_chart(view.chart, "", frame.rewound_to)
         self.bars.show_extent(Extent(0, len(ticks), *view.chart.padded))
-        self._bars.set_paint(self._paint_bars)
+        self._bars.set_paint(None if view.of_runs else self._paint_bars)
         if not self._pace.skips(frame):
             self._show_values()
 
@@ -174,7 +201,8 @@ class GradientPanel(Panel):
 
     def _paint_bars(self, painter: QPainter, to_pixels: ToPixels) -> None:
         assert self._shown
-        problem, (chart, sizes, _all_zero) = self._shown[0].problem, self._shown[1]
+        frame, view = self._shown
+        problem, chart, sizes = frame.problem, view.chart, view.sizes
         tops = np.column_stack([np.arange(len(sizes)), on_axis(sizes, chart.bounds, True)])
         floor, slot = self.bars.box.height(), self.bars.box.width() / len(sizes)
         for k, (x, y) in enumerate(to_pixels(tops).tolist()):
@@ -190,6 +218,11 @@ class GradientPanel(Panel):
         if not self._shown:
             return
         frame, view = self._shown
+        self.key.show_runs(frame, range(len(frame.frames)) if view.of_runs else ())
+        if view.of_runs:
+            titles = [_("Size of each run's gradient"), _("Gradient size"), _("Gradient")]
+            self.header.show_texts(titles, [[(None, "")]])
+            return
         problem, sizes = frame.problem, view.sizes
         names, short = _names(problem)
         titles, single = _titles(problem), problem.network.single_neuron

@@ -10,7 +10,9 @@ from PySide6.QtGui import QAction, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QSizePolicy, QToolButton, QWidget
 
 from perceptron_gui.core.generators import GENERATORS
-from perceptron_gui.core.settings import describe
+from perceptron_gui.core.settings import Settings, describe
+from perceptron_gui.analysis.compare.naming import run_names
+from perceptron_gui.gui.kit.items import Marker
 from perceptron_gui.gui.kit.preferences import lesson_to_offer
 from perceptron_gui.gui.kit.theme import icon, theme
 from perceptron_gui.gui.kit.widgets import (
@@ -105,11 +107,11 @@ class Sidebar(QWidget):
             *(_wide(b, "switch") for b in (self.new_button, draw, self.open_button)), spacing=3
         )
         self.automatic = label(role="note", wrap=True)
+        self.whose = label(role="note", wrap=True)
         self._sections = {
             "data": column(self._head("data"), self.note, self.pictures, buttons),
-            "training": column(self._head("training"), self.forms["training"], self.automatic),
+            "training": column(self._head("training"), self.whose, self.forms["training"], self.automatic),
         }
-        self.headings["training"].setText(_("Training"))
         self.changed = ChangedSettings(controller)
         self.scroll_area = _scrolling(column(*self._sections.values(), STRETCH, spacing=t.px(12)))
         # It has a place of its own, so that it is in sight whatever is unfolded.
@@ -121,10 +123,12 @@ class Sidebar(QWidget):
         self.setFixedWidth(t.px(WIDTH))
         controller.changed.connect(self._name_data)
         controller.changed.connect(self._name_automatic_settings)
+        controller.changed.connect(self._say_whose_settings)
         controller.view.changed.connect(self._unfold)
         controller.view.changed.connect(self._name_data)
         self._name_data()
         self._name_automatic_settings()
+        self._say_whose_settings()
         self._unfold()
         self._fit_changed()
 
@@ -177,6 +181,24 @@ class Sidebar(QWidget):
         text = _("Pictures start with {setting}.").format(setting=describe({"l2": run.settings.l2}))
         self.automatic.setText(text)
         self.automatic.setVisible(bool(in_use))
+
+    def _say_whose_settings(self) -> None:
+        lineup = self._controller.clock.lineup
+        self.whose.setVisible(lineup.several)
+        if not lineup.several:
+            self.headings["training"].setText(_("Training"))
+            return
+        name = run_names(lineup.runs)[lineup.chosen]
+        colour = Marker("o", theme().px(9), theme().run(lineup.chosen), None)
+        self.headings["training"].set_entries([(colour, name.title)], [(colour, name.short)])
+        own = [Settings.title(each) for each in Settings.model_fields if each in (lineup.varied or ())]
+        if lineup.varied is None:
+            self.whose.setText(_("Changes apply to this run only."))
+        elif own:
+            text = _("Each run has its own: {names}. Other changes apply to all runs.")
+            self.whose.setText(text.format(names=", ".join(own)))
+        else:
+            self.whose.setText(_("Changes apply to all runs."))
 
     def _name_data(self) -> None:
         dataset = self._controller.run.dataset

@@ -49,7 +49,7 @@ class Controller(QObject):
         self.view = ViewState(self.clock)
         self.editor = Editor(self.clock, self.document, self.locks, self.selection, self.view)
         self.loader = Loader(self.document, self.editor)
-        self.comparing = Comparing(self.clock, self.document, self.editor, self.view)
+        self.comparing = Comparing(self.clock, self.document, self.editor, self.locks, self.view)
         self.jobs = Jobs(self)
         self.changed = self.editor.changed
         self.editor.notified.connect(self.notified)

@@ -12,6 +12,7 @@ from perceptron_gui.files.experiment.archive import Experiment
 from perceptron_gui.files.experiment.exercise import Exercise
 from perceptron_gui.gui.state.clock import Clock
 from perceptron_gui.gui.state.own_work import Items, own_items, own_points, own_text, own_weights
+from perceptron_gui.gui.state.sharing import changes_training
 from perceptron_gui.i18n import _
 
 Stamp = tuple[int, int, int] | None
@@ -129,6 +130,14 @@ class Work(NamedTuple):
         if (clean := self.origin.clean) is None or self.origin.overwritten:
             return True
         return _contents(self.experiment) != _contents(clean)
+
+    @property
+    def as_set_up(self) -> bool:
+        """Whether its runs still have the settings and the points that they were opened with."""
+        if not self.origin.clean:
+            return False
+        then, now = self.origin.clean.lineup.runs, self.experiment.lineup.runs
+        return len(then) == len(now) and not any(map(changes_training, then, now))
 
     @property
     def only_here(self) -> Items:

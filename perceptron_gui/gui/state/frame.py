@@ -106,6 +106,11 @@ class Frame:
     def names(self) -> tuple[RunName, ...]:
         return run_names(self.lineup.runs)
 
+    @property
+    def rewound_to(self) -> float | None:
+        """The epoch, unless this is the end of the timeline."""
+        return float(self.lineup.epoch) if self.lineup.step < self.lineup.last else None
+
     @cached_property
     def diverging(self) -> bool:
         return is_diverging(self.run, self.score.loss)

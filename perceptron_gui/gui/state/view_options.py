@@ -7,6 +7,8 @@ from PySide6.QtCore import QObject, Signal
 
 from perceptron_gui.analysis.boundary.slices import Slice
 from perceptron_gui.analysis.boundary.surfaces import Extent
+from perceptron_gui.analysis.compare.comparison import TARGET
+from perceptron_gui.analysis.compare.many_starts import GOAL
 from perceptron_gui.analysis.explain.explanation import Phase
 from perceptron_gui.analysis.explain.notation import DECIMALS, Notation
 from perceptron_gui.analysis.neurons.edges import neuron_of
@@ -54,7 +56,18 @@ class ViewOptions(NamedTuple):
     checking: bool = False  # the gradient, wherever the timeline comes to rest
     bug: str | None = None  # planted in the checked gradient
 
-    surface_up: int | None = None  # the parameter up the loss surface; across is the part
+    side_by_side: bool = False  # several runs take the boundary's place
+    studies: frozenset[str] = frozenset()  # the pages of Compare whose training was asked for
+    study_epochs: int | None = None  # None is the usual number, here and below
+    study_count: int | None = None
+    goal: float = GOAL  # the accuracy, or R², that counts as solved
+    target_loss: float = TARGET  # to which the table counts the epochs
+
+    two_weights: bool = False  # span the loss surface, and not the path's principal directions
+    surface_up: int | None = None  # the second of them; the first is the part
+    surface_angles: tuple[float, float] = (-25.0, 42.0)  # degrees: turned, and seen from above
+    surface_zoom: float = 0.0  # notches of the wheel
+    arrows: bool = False
 
     space_layer: int | None = None  # that Hidden space shows; None is the last hidden one
     morph: float = 1.0  # from input space, 0, to hidden space, 1
@@ -71,7 +84,6 @@ class ViewOptions(NamedTuple):
     findings: bool = True
     wrong_rings: bool = True
     neuron_lines: bool = False
-    pinned_boundaries: bool = False
     tool: ToolName = "point"
     label: int = 0  # the class that is drawn
     value: float = 1.0  # the target that is drawn, over two columns

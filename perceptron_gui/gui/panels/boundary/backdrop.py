@@ -20,13 +20,11 @@ from perceptron_gui.gui.kit.items import heat_map
 from perceptron_gui.gui.panels.boundary import annotations
 from perceptron_gui.gui.panels.boundary.regression_marks import CurveMarks
 from perceptron_gui.gui.state.frame import Frame
-from perceptron_gui.gui.state.kept_runs import MAX_PINS
 from perceptron_gui.gui.state.view_options import ViewOptions
 
 # Cells along each axis, while moving and at rest, for networks of up to so many neurons.
 _GRIDS = {24: (80, 144), 100: (60, 144), MAX_LAYERS * MAX_NEURONS + MAX_TARGETS: (40, 80)}
 _FINER_AT_JUMPS = 3  # where the colour jumps, coarse cells show as saw-teeth
-_PIN_GRID = 80
 
 
 class Backdrop(NamedTuple):
@@ -36,27 +34,12 @@ class Backdrop(NamedTuple):
     boundary: Sequence[Floats] = ()  # or a regression's curve
     ends: Floats | None = None  # of a single neuron's straight line
     trail: Sequence[Floats] = ()
-    pinned: Sequence[list[Floats]] = ()
     wrong: Floats = np.empty((0, 2))  # misclassified points
     neuron_lines: Mapping[int, list[Floats]] = MappingProxyType({})  # by their numbers
     selected_neuron: int | None = None
     undecided: bool = False
     curve: CurveMarks | None = None
     compares: bool = False  # predicted against true values
-
-
-def _names(dataset: Dataset) -> object:
-    return dataset.columns, dataset.target_names
-
-
-@lru_cache(maxsize=MAX_PINS)
-def _pinned_boundary(pin: Run, extent: Extent, cut: Slice, names: object) -> list[Floats]:
-    """Empty for a run on other columns or targets than the plot's, which have these `names`."""
-    own = Slice.of(pin.problem, cut.columns, cut.target)
-    if own.columns != cut.columns or _names(pin.dataset) != names:
-        return []
-    own = own._replace(through=cut.through) if cut.held else own
-    return surface(pin.problem, pin.state.parameters, extent, _PIN_GRID, own).boundary
 
 
 def backdrop(extent: Extent, options: ViewOptions, selected: int | None, frame: Frame) -> Backdrop:
@@ -72,10 +55,8 @@ def backdrop(extent: Extent, options: ViewOptions, selected: int | None, frame: 
     if not frame.moving and any(layer.activation.jumps for layer in problem.network.layers):
         size *= _FINER_AT_JUMPS
     regions = surface(problem, parameters, extent, size, cut)
-    pins = frame.pins if options.pinned_boundaries else ()
-    pinned = [_pinned_boundary(pin, extent, cut, _names(dataset)) for pin in pins]
     made = Backdrop(
-        extent, cut, heat_map(regions), regions.boundary, pinned=pinned, undecided=regions.undecided
+        extent, cut, heat_map(regions), regions.boundary, undecided=regions.undecided
     )
     if dataset.regression and len(cut.columns) == 1:
         return made._replace(curve=CurveMarks.of(frame, extent, cut, options))

@@ -262,9 +262,6 @@ class BoundaryPanel(Panel):
         annotations.paint_neuron_lines(painter, to_pixels, view.neuron_lines, view.selected_neuron)
         if view.curve:
             view.curve.paint(painter, to_pixels)
-        for k, lines in enumerate(view.pinned):
-            for points in lines:
-                draw_line(painter, to_pixels(points), t.pen(t.pin(k), 1.6))
         for points in view.boundary:
             draw_line(painter, to_pixels(points), t.pen(t.ink, 2))
         if view.image is not None and line.draws_a_line(frame.problem):

@@ -1,0 +1,184 @@
+"""Several runs side by side in the boundary's place, each with its own boundary or fit."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QToolTip
+
+from perceptron_gui.analysis.boundary.surfaces import data_extent
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.gui.kit.keys import DELETE_KEYS
+from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.kit.widgets import rich_tip
+from perceptron_gui.gui.panel_parts.panel import Panel
+from perceptron_gui.gui.panel_parts.thumbnail import pixels_in, thumbnail
+from perceptron_gui.gui.panels.boundary.drawing import Stroke, can_draw, with_point_moved
+from perceptron_gui.gui.panels.boundary.tile_paint import (
+    Tile,
+    TilePlace,
+    paint_tile,
+    tile_of,
+    tile_places,
+)
+from perceptron_gui.gui.state.clock import Compute
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.frame import Frame
+from perceptron_gui.gui.state.view_options import ViewOptions
+from perceptron_gui.i18n import _
+
+_GRAB_PIXELS = 9
+_CELLS_MOVING, _CELLS_AT_REST = 7_000, 40_000  # of all the tiles together
+
+
+class _Grab(NamedTuple):
+    tile: int
+    row: int  # of the point that is dragged
+
+
+def _tiles(options: ViewOptions, frame: Frame) -> list[Tile]:
+    tiles, shown = [], options.cut(frame.problem) if not frame.run.dataset.picture else None
+    grid = round(np.sqrt((_CELLS_MOVING if frame.moving else _CELLS_AT_REST) / len(frame.frames)))
+    for own, name in zip(frame.frames, frame.names, strict=True):
+        problem = own.problem
+        cut = options.cut(problem)
+        same_axes = shown and problem.dataset.outline == frame.problem.dataset.outline
+        extent = options.extent
+        if not problem.dataset.picture and (options.compares(problem) or not same_axes):
+            extent = data_extent(problem, cut)
+        parameters = own.run.state.parameters
+        picture = thumbnail(problem, parameters, cut, extent, grid, options.validation)
+        axes = [] if picture.of_weights else cut.axis_names(problem.dataset)
+        tiles.append(tile_of(own, name, picture, axes, frame.lineup, options.validation))
+    return tiles
+
+
+class RunTiles(Panel):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.tiles: list[Tile] = []
+        self._pointed: int | None = None
+        self._grab: _Grab | None = None
+        self._stroke: Stroke | None = None
+        self._exported = False
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName(_("Runs side by side"))
+        controller.editor.interrupted.connect(self._finish_drag)
+        controller.changed.connect(self.update)
+
+    @property
+    def places(self) -> list[TilePlace]:
+        return tile_places(self.rect(), self.tiles)
+
+    def hide_controls(self) -> None:
+        self._exported = True
+
+    def request(self) -> Compute:
+        return partial(_tiles, self.controller.view.options)
+
+    def draw(self, frame: Frame, tiles: list[Tile]) -> None:
+        self.tiles = tiles
+        if not frame.moving:
+            self.setAccessibleDescription("; ".join(tile.in_words for tile in tiles))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        chosen = None if self._exported else self.controller.clock.lineup.chosen
+        with QPainter(self) as painter:
+            for k, (tile, place) in enumerate(zip(self.tiles, self.places, strict=True)):
+                removable = k == self._pointed and self._may_remove
+                paint_tile(painter, self, tile, place, theme().run(k), k == chosen, removable)
+
+    @property
+    def _may_remove(self) -> bool:
+        return not self.controller.document.in_lesson
+
+    def _tile_at(self, position: QPointF) -> int | None:
+        count = len(self.controller.clock.lineup.runs)  # the tiles may be a frame behind
+        places = self.places[:count]
+        return next((k for k, place in enumerate(places) if place.whole.contains(position)), None)
+
+    def _point_near(self, tile: int, position: QPointF) -> int | None:
+        controller, picture = self.controller, self.tiles[tile].picture
+        problem = controller.clock.lineup.runs[tile].problem
+        if picture.of_weights or not len(problem.dataset) or not can_draw(controller):
+            return None
+        options = controller.view.options
+        rows = options.shown_rows(problem.dataset)
+        to_pixels = pixels_in(self.places[tile].plot, picture.extent)
+        pixels = to_pixels(options.cut(problem).places(problem.dataset)[rows])
+        distances = np.hypot(*(pixels - (position.x(), position.y())).T)
+        return int(rows[distances.argmin()]) if distances.min() <= theme().px(_GRAB_PIXELS) else None
+
+    def _place_at(self, tile: int, position: QPointF) -> Floats:
+        """In the data's units, and as round as a pixel allows."""
+        box, (low, high) = self.places[tile].plot, self.tiles[tile].picture.extent.corners
+        size = np.array([box.width(), box.height()])
+        shares = np.array([position.x() - box.left(), box.bottom() - position.y()]) / size
+        grid = 10 ** np.floor(np.log10((high - low) / size))
+        place = np.rint((low + shares.clip(0, 1) * (high - low)) / grid) * grid
+        return np.array([float(f"{value:.12g}") + 0.0 for value in place])
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        tile = self._tile_at(event.position())
+        if tile is None or event.button() != Qt.MouseButton.LeftButton:
+            return
+        if self._may_remove and self.places[tile].cross.contains(event.position()):
+            self.controller.comparing.remove(tile)
+            return
+        self.controller.editor.choose_run(tile)
+        row = self._point_near(tile, event.position())
+        if row is not None and tile == self.controller.clock.lineup.chosen:
+            self._grab = _Grab(tile, row)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        tile = self._tile_at(event.position())
+        if tile is not None and not self.places[tile].cross.contains(event.position()):
+            self.controller.view.choose(side_by_side=False)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._grab:
+            stroke = self._stroke = self._stroke or Stroke(self.controller)
+            if self._grab.row < len(stroke.dataset):
+                place = self._place_at(self._grab.tile, event.position())
+                stroke.become(with_point_moved(stroke.dataset, self._grab.row, place))
+            return
+        tile = self._tile_at(event.position())
+        on_point = tile is not None and self._point_near(tile, event.position()) is not None
+        shapes = Qt.CursorShape
+        self.setCursor(shapes.OpenHandCursor if on_point else shapes.PointingHandCursor)
+        self._point_at(tile)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._finish_drag()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point_at(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in DELETE_KEYS and self._may_remove:
+            self.controller.comparing.remove(self.controller.clock.lineup.chosen)
+        else:
+            event.ignore()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (tile := self._tile_at(event.pos().toPointF())) is not None:
+            tip = _("Click to show this run in the other views. Double-click to enlarge it.")
+            if self._may_remove and self.places[tile].cross.contains(event.pos().toPointF()):
+                tip = _("Remove this run from the comparison.")
+            QToolTip.showText(event.globalPos(), rich_tip(self.tiles[tile].in_words, tip), self)
+            return True
+        return super().event(event)
+
+    def _point_at(self, tile: int | None) -> None:
+        if tile != self._pointed:
+            self._pointed = tile
+            self.update()
+
+    def _finish_drag(self) -> None:
+        stroke, self._stroke, self._grab = self._stroke, None, None
+        if stroke:
+            stroke.finish()

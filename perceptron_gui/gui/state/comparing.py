@@ -1,0 +1,151 @@
+"""Putting other runs on the timeline, and taking them off it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from perceptron_gui.analysis.compare.variants import PRESETS, variant_runs
+from perceptron_gui.core.lineup import MAX_RUNS, Lineup
+from perceptron_gui.core.run import Run
+from perceptron_gui.core.settings import SHAPES_THE_START
+from perceptron_gui.core.training import initial_state
+from perceptron_gui.errors import UserError
+from perceptron_gui.files.experiment.archive import Experiment
+from perceptron_gui.gui.state.automatic import rate_for
+from perceptron_gui.gui.state.clock import SPEEDS, Clock
+from perceptron_gui.gui.state.document import Document, Origin
+from perceptron_gui.gui.state.editor import Change, Editor
+from perceptron_gui.gui.state.edits import with_run
+from perceptron_gui.gui.state.history import Reach
+from perceptron_gui.gui.state.locks import Locks
+from perceptron_gui.gui.state.own_work import own_items
+from perceptron_gui.gui.state.view_options import ViewOptions, ViewState
+from perceptron_gui.i18n import N_, _
+from perceptron_gui.panel_names import VIEW_SETUPS
+
+_LABEL = N_("change of the compared runs")
+SIDE_BY_SIDE: dict[str, Any] = {"side_by_side": True, "log_loss_axis": True}
+
+
+class Comparing:
+    def __init__(
+        self, clock: Clock, document: Document, editor: Editor, locks: Locks, view: ViewState
+    ) -> None:
+        self._clock = clock
+        self._document = document
+        self._editor = editor
+        self._locks = locks
+        self._view = view
+
+    def keep(self) -> None:
+        self._editor.replace(_LABEL, Reach.KEPT_RUNS, self._with_run_kept, Origin.kept)
+
+    def apply_fix(self, changes: Mapping[str, Any]) -> bool:
+        """Keep the run, and train it again from the start with exactly these changes."""
+
+        def fixed(old: Experiment) -> Experiment:
+            run = Run.start(old.run.settings.changed(**changes), old.run.dataset)
+            return with_run(self._with_run_kept(old), run)
+
+        applied = self._editor.replace(N_("fix"), Reach.RUN, fixed, Origin.kept)
+        self._clock.set_playing(applied)
+        return applied
+
+    def choose_next(self, by: int) -> None:
+        lineup = self._clock.lineup
+        self._editor.choose_run((lineup.chosen + by) % len(lineup.runs))
+
+    def remove(self, place: int) -> None:
+        def without(old: Experiment) -> Experiment:
+            lineup = old.lineup
+            runs = lineup.runs[:place] + lineup.runs[place + 1 :]
+            chosen = min(lineup.chosen - (place < lineup.chosen), len(runs) - 1)
+            return with_run(old.with_lineup(Lineup.of(runs, chosen, lineup.varied)), runs[chosen])
+
+        self._take_off(without)
+
+    def end(self) -> None:
+        """Only the chosen run stays."""
+        self._take_off(Experiment.alone)
+
+    def sweep(self, name: str, values: str) -> None:
+        """Race the user's set-up with each of these typed values. Raises UserError for bad ones."""
+        self._editor.finish_edits()
+        base = self._clock.run if name in SHAPES_THE_START else _with_its_start(self._clock.run)
+        self._race(variant_runs(base, name, values), {name})
+
+    def demonstrate(self, name: str) -> None:
+        """Show one of PRESETS on its own set-up. The user's work waits."""
+        demonstration = PRESETS[name].demonstration
+        lineup = Lineup(demonstration.runs(), 0, demonstration.varied)
+        shown = Experiment(lineup.run, automatic_rate=False).with_lineup(lineup)
+        if self._editor.load_demonstration(name, shown):
+            speed = min(SPEEDS, key=lambda each: abs(each - demonstration.speed))
+            setup = VIEW_SETUPS[demonstration.view]
+            self._view.restore(ViewOptions(speed=speed, **setup, **SIDE_BY_SIDE))
+            self._view.fit()
+            self._clock.set_playing(True)
+
+    def try_on_own_data(self, name: str) -> None:
+        """The runs of one of PRESETS, made from the user's own experiment."""
+        own = self._document.own.experiment.run
+        variants = PRESETS[name].variants(own.settings, len(own.dataset.classes))
+        runs = [Run.start(variant.settings, own.dataset) for variant in variants]
+        view = self._view.options.view
+        if self._editor.end_visit():
+            self._view.choose(view=view)
+            self._race(runs, set())
+
+    def _race(self, runs: Sequence[Run], named: set[str]) -> None:
+        def raced(old: Experiment) -> Experiment:
+            started = list(runs)
+            if len({run.settings.optimizer for run in runs}) > 1:
+                started = [_at_its_own_rate(run, old.run) for run in runs]
+            for run in started:
+                self._locks.check(old.run, run)
+            first = started[0].settings
+            varied = named.union(*(run.settings.differences(first) for run in started))
+            same = [not run.settings.differences(old.run.settings).keys() & varied for run in started]
+            lineup = Lineup(tuple(started), same.index(True) if any(same) else 0, frozenset(varied))
+            new = with_run(old.with_lineup(lineup), lineup.run)
+            return replace(new, automatic_rate=False) if "lr" in varied else new
+
+        if self._editor.replace(_LABEL, Reach.RUN, raced, Origin.kept):
+            self._view.choose(**SIDE_BY_SIDE)
+            self._clock.set_playing(True)
+
+    def _take_off(self, change: Change) -> None:
+        if self._clock.lineup.several and not self._locks.refuses("other runs"):
+            self._editor.replace(_LABEL, Reach.KEPT_RUNS, change, Origin.kept)
+
+    def _with_run_kept(self, old: Experiment) -> Experiment:
+        """The oldest run makes room, unless it alone has some of the user's work."""
+        runs = (*old.lineup.runs, old.run)[-MAX_RUNS:]
+        new = old.with_lineup(Lineup(runs, len(runs) - 1))
+        if len(old.lineup.runs) < MAX_RUNS:
+            return new
+        work = self._document.shown
+        own = (work.only_here | work.origin.stored) & own_items(old)
+        if not own <= own_items(new):
+            message = _(
+                "At most {count} runs can be compared, and the oldest has points or weights that "
+                "the others lack. Remove one first."
+            )
+            raise UserError(message.format(count=MAX_RUNS))
+        message = _("At most {count} runs can be compared, so the oldest was removed.")
+        self._editor.notified.emit(message.format(count=MAX_RUNS))
+        return new
+
+
+def _with_its_start(run: Run) -> Run:
+    """The weights that the window opens with are in no setting, so they become given ones."""
+    first = run.segments[0]
+    usual = (first.state.parameters == initial_state(first.problem).parameters).all()
+    return run if usual else run.started_from(first.state.parameters)
+
+
+def _at_its_own_rate(run: Run, base: Run) -> Run:
+    """One learning rate would suit one method, and not the others."""
+    if run.settings.optimizer == base.settings.optimizer:
+        return run
+    return Run.start(run.settings.changed(lr=rate_for(run.settings, run.dataset)), run.dataset)
