@@ -1,4 +1,4 @@
-"""The Examples menu: the textbooks' worked examples, and a blank one for any other book."""
+"""The Examples menu: the textbooks' worked examples, races on a surface, and comparisons."""
 
 from functools import partial
 
@@ -6,6 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QMenu, QSpinBox, QWidget
 
 from perceptron_gui.core.examples import BLANK_REMARK, BLANK_TITLE, EXAMPLES, Example, blank
+from perceptron_gui.analysis.compare.variants import PRESETS
+from perceptron_gui.core.lineup import Lineup
+from perceptron_gui.gui.state.comparing import SIDE_BY_SIDE
 from perceptron_gui.core.run import Run
 from perceptron_gui.files.experiment.archive import Experiment
 from perceptron_gui.gui.kit.widgets import drop_down, explain, label
@@ -15,10 +18,13 @@ from perceptron_gui.gui.state.document import Origin
 from perceptron_gui.i18n import _
 
 _BOOK_DECIMALS = 9  # as many as the books print
+_RACE_SPEED = 30  # steps a second
 
 
 def fill_examples_menu(menu: QMenu, controller: Controller, window: QWidget) -> None:
     for example in EXAMPLES.values():
+        if example.race:
+            continue
         if len(example.starts) == 1:
             menu.addAction(_(example.title), partial(open_example, controller, example, 0))
             continue
@@ -26,8 +32,15 @@ def fill_examples_menu(menu: QMenu, controller: Controller, window: QWidget) -> 
         for k, start in enumerate(example.starts):
             title = f"w = {start['weights'][0][0][0]:g}, b = {start['biases'][0][0]:g}"
             starts.addAction(title, partial(open_example, controller, example, k))
-    menu.addSeparator()
     menu.addAction(_(BLANK_TITLE) + "…", lambda: BlankExampleDialog(controller, window).open())
+    menu.addSeparator()
+    for example in EXAMPLES.values():
+        if example.race:
+            menu.addAction(_(example.title), partial(open_race, controller, example))
+    menu.addSeparator()
+    comparisons = menu.addMenu(_("Comparisons"))
+    for name, preset in PRESETS.items():
+        comparisons.addAction(_(preset.title), partial(controller.comparing.demonstrate, name))
 
 
 def open_example(controller: Controller, example: Example, start: int) -> None:
@@ -35,9 +48,19 @@ def open_example(controller: Controller, example: Example, start: int) -> None:
         controller.view.choose(phase="forward")
 
 
+def open_race(controller: Controller, example: Example) -> None:
+    if _open_lineup(controller, Lineup(example.runs(), 0, frozenset().union(*example.race))):
+        note = example.credit, example.remark
+        controller.view.choose(note=note, view="landscape", speed=_RACE_SPEED, **SIDE_BY_SIDE)
+
+
+def _open_lineup(controller: Controller, lineup: Lineup) -> bool:
+    experiment = Experiment(lineup.run, automatic_rate=False).with_lineup(lineup)
+    return controller.loader.open(experiment, Origin.of(experiment)._replace(example=True))
+
+
 def _open(controller: Controller, run: Run, *note: str) -> bool:
-    experiment = Experiment(run, automatic_rate=False)
-    if opened := controller.loader.open(experiment, Origin.of(experiment)._replace(example=True)):
+    if opened := _open_lineup(controller, Lineup((run,))):
         controller.view.choose(note=note, all_digits=True, decimals=_BOOK_DECIMALS)
     return opened
 

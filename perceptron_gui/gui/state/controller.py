@@ -119,6 +119,22 @@ class Controller(QObject):
         self.clock.settle()
         return self.set_parameters(with_value(self.run.state.parameters, index, value))
 
+    def begin_tuning(self, name: str) -> bool:
+        """Open the drag of a setting, or of the initial "weights". The editor ends the gesture."""
+        if self.locks.refuses(name):
+            return False
+        label = N_("restart") if name == "weights" else _SETTINGS
+        self.editor.begin_gesture(label, Reach.RUN, whole_path=True)
+        self.document.automatic_rate &= name != "lr"
+        return True
+
+    def tune(self, name: str, value: Any) -> None:
+        """Begin again with this value. For "weights", it is the whole vector of parameters."""
+        if name == "weights":
+            self.editor.stage(lambda run: run.started_from(value))
+        else:
+            self.editor.stage(lambda run: Run.start(run.settings.changed(**{name: value}), run.dataset))
+
     def reset(self) -> None:
         self.clock.set_playing(False)
         if self.run.head.step:

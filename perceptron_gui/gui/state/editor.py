@@ -55,6 +55,7 @@ class Editor(QObject):
         self.history = History()
         self._own_history = self.history  # of the user's work, also during a visit
         self._own_view = view.options
+        self.in_gesture = False
         self._replay: Replay | None = None  # after each edit of the gesture that is under way
         self.changed.connect(view.follow_axes)
         self.data_replaced.connect(view.follow_new_data)
@@ -123,7 +124,7 @@ class Editor(QObject):
         self._clock.settle()
         run, (step, last) = self._clock.run, self._clock.destination
         self.history.push(self._entry(label, reach if run.at_head else Reach.RUN))
-        self._replay = None
+        self.in_gesture, self._replay = True, None
         if whole_path:
             self._replay = Replay(step, max(last, WHOLE_PATH))
         elif self._clock.lineup.varied is not None:
@@ -155,6 +156,7 @@ class Editor(QObject):
                 self._show(new)
 
     def end_gesture(self) -> None:
+        self.in_gesture = False
         self._clock.settle()
         self._show(self._document.shown.experiment)
 

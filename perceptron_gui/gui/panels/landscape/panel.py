@@ -1,257 +1,222 @@
-"""The Landscape view: the loss surface over two parameters, and the path that training took."""
+"""The Loss surface view: the loss over a plane of the parameters, with every run's path on it."""
 
 from functools import partial
-from typing import NamedTuple
 
-import numpy as np
-
-from perceptron_gui.analysis import loss_surface
-from perceptron_gui.analysis.explain import symbols
-from perceptron_gui.analysis.explain.phases import parameter_of
-from perceptron_gui.analysis.loss_surface import Pair, ParameterPlane
-from perceptron_gui.analysis.neurons.edges import into, neuron_of
-from perceptron_gui.analysis.neurons.response import Neuron
+from perceptron_gui.analysis.surface.plane import Plane
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.problem import Problem
 from perceptron_gui.formatting import figure
 from perceptron_gui.gui.kit.colour_bar import ColourBar
+from perceptron_gui.gui.kit.colours import terrain_shades
+from perceptron_gui.gui.kit.remark import Remark
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import (
-    STRETCH,
+    LegendEntry,
     Readout,
+    attach_menu,
     boxed,
     column,
     label,
-    lay_across,
     row,
-    show_name,
     tool_button,
 )
 from perceptron_gui.gui.panel_parts.choosers import ParameterChooser
+from perceptron_gui.gui.panel_parts.option_controls import PageSwitch, option_action, option_box
 from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import ResponsivePanel
-from perceptron_gui.gui.panels.landscape.key import LandscapeKey, downhill, height_name, scale_ticks
-from perceptron_gui.gui.panels.landscape.plot import LandscapePlot, shades
-from perceptron_gui.gui.panels.landscape.surface_job import SurfaceJob, SurfaceRequest
+from perceptron_gui.gui.panels.landscape import words
+from perceptron_gui.gui.panels.landscape.arrows import arrows_of
+from perceptron_gui.gui.panels.landscape.canvas import Shown, SurfaceCanvas
+from perceptron_gui.gui.panels.landscape.ground_job import SHADES, GroundJob, GroundRequest
+from perceptron_gui.gui.panels.landscape.path_paint import laid, start_marker
+from perceptron_gui.gui.panels.landscape.scene import Scene, chosen_pair, scene_of
+from perceptron_gui.gui.panels.landscape.tuning import TuningSliders
 from perceptron_gui.gui.state.clock import Compute
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.view_options import ViewOptions
-from perceptron_gui.i18n import _
+from perceptron_gui.i18n import N_, _
 
-_ROOM_FOR_WORDS, _WIDE = 560, 860  # pixels; the key stands beside a wide picture
-_LEAST_REACH = 2.0
-_CLOSER_WHEN_FREE = 0.03  # without equal scales, a short path fills the picture too
-_HIDDEN_BY_ITS_DOT = 0.05  # of the reach: a finished path this short is shown from closer
-_LEAST_CORRECTIONS = 3  # the perceptron rule's weights are on the scale of its rate
+_PAGES = {
+    "solid": (N_("3D"), N_("The height is the loss. Drag the surface to turn it.")),
+    "map": (N_("Map"), N_("Seen from above. Each line joins places of equal loss.")),
+}
 _ZOOM_A_NOTCH, _MOST_NOTCHES = 1.5, 30
-
-
-class _View(NamedTuple):
-    pair: Pair
-    path: Floats
-    zigzag: bool
-
-
-def _pair(problem: Problem, options: ViewOptions) -> Pair:
-    """Across is what is selected. Up is, unless chosen, the next parameter of the same neuron."""
-    network, part = problem.network, options.part
-    across, up = parameter_of(network, part), options.surface_up
-    reads_pixels = part is None or (isinstance(part, Neuron) and part.layer == 0)
-    if problem.dataset.picture and reads_pixels:
-        across += loss_surface.liveliest_input(problem) * network.sizes[1]
-    if up is None or up == across or up >= network.size:
-        own = np.flatnonzero(into(network, neuron_of(network, across))).tolist()
-        up = (
-            own[(own.index(across) + 1) % len(own)] if len(own) > 1 else (across + 1) % network.size
-        )
-    return across, up
-
-
-def _view(options: ViewOptions, frame: Frame) -> _View | None:
-    if frame.problem.network.size < 2:
-        return None
-    pair = _pair(frame.problem, options)
-    path = loss_surface.path_taken(frame.run, pair)
-    return _View(pair, path, loss_surface.is_flat_zigzag(path))
 
 
 class LandscapePanel(ResponsivePanel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
+        self.canvas, self.bar = SurfaceCanvas(), ColourBar(52)
+        self.pages = PageSwitch(controller.view, _PAGES, self._show)
+        tip = _("Show the next step of the chosen run, and what it is made of. The arrows are enlarged.")
+        self.arrows_box = option_box(_("Arrows"), tip, controller.view, "arrows")
         self.across = ParameterChooser(_("Across"), _("The parameter on the horizontal axis."))
         self.up = ParameterChooser(_("Up"), _("The parameter on the vertical axis."))
-        tip = _(
-            "With equal scales, shapes and angles are not distorted. Otherwise the path fills the "
-            "plot."
-        )
-        self.equal = tool_button(
-            _("Equal scales"), tip, self._on_scales, symbol="equal-box", checkable=True
-        )
-        self.zoom_in = tool_button(
-            _("Zoom in"), "", partial(self._zoom_by, 1), symbol="magnify-plus-outline"
-        )
-        self.zoom_out = tool_button(
-            _("Zoom out"), "", partial(self._zoom_by, -1), symbol="magnify-minus-outline"
-        )
-        self.fit = tool_button(_("Fit the path"), "", self._fit, symbol="fit-to-screen-outline")
-        across, up = label(_("Across"), "note"), label(_("Up"), "note")
-        tools = row(self.equal, self.zoom_in, self.zoom_out, self.fit, spacing=0)
-        self.controls = [boxed(row(across, self.across, up, self.up, STRETCH, tools, spacing=4))]
-        self.plot, self.bar, self.key = LandscapePlot(), ColourBar(52), LandscapeKey()
-        self.readout = Readout(theme().muted)
-        picture = column(row(self.plot, self.bar, spacing=0), self.readout, spacing=0)
-        self._body = row(picture, self.key, stretch=(1,))
-        self.setLayout(column(*self.controls, self._body, margin=6, spacing=2))
+        self._choosers = boxed(row(self.across, label("×", "note"), self.up, spacing=3))
+        self.hint, self.key = Readout(theme().muted, right=True), Readout(theme().muted)
+        self.notes, self.tuning = Remark(theme().muted), TuningSliders(controller)
+        self.notes.setAccessibleName(_("About this loss surface"))
+        self._add_menu()
+        head = boxed(row(self.pages, self.arrows_box, self._choosers, self.hint, self.more))
+        self.controls = [head, self.tuning]
+        picture = row(self.canvas, self.bar, spacing=0)
+        self.setLayout(column(head, picture, self.key, self.notes, self.tuning, margin=6, spacing=1))
+        self.key.hide()
+        self._choosers.hide()
 
-        self.surface_job = SurfaceJob(self, controller.jobs)
-        self._shown: tuple[Frame, _View] | None = None
-        self._notches = 0.0
-        self._scales_chosen = False  # by the user, for this subject
-        self._framed: object = None  # all that the plot's extent was chosen for
+        self.ground_job = GroundJob(self, controller.jobs)
+        self.scene: Scene | None = None
+        self._frame: Frame | None = None
+        self._dragged: tuple[Plane, Floats] | None = None  # the plane, and the start before the drag
         self._pace = Pace()
-        controller.editor.data_replaced.connect(self._forget)
+        self._connect()
+
+    def _add_menu(self) -> None:
+        self.more = tool_button(_("Surface options"), symbol="dots-horizontal")
+        menu, view = attach_menu(self.more), self.controller.view
+        self.two_weights = option_action(menu, _("Choose two weights as the axes"), view, "two_weights")
+        menu.addSeparator()
+        menu.addAction(_("Zoom in"), partial(self._zoom_by, 1))
+        menu.addAction(_("Zoom out"), partial(self._zoom_by, -1))
+        menu.addAction(_("Fit the paths"), self._fit)
+
+    def _connect(self) -> None:
+        canvas, editor = self.canvas, self.controller.editor
+        editor.data_replaced.connect(self._forget)
+        editor.interrupted.connect(canvas.finish_drag)
         self.across.chosen.connect(partial(self.choose, 0))
         self.up.chosen.connect(partial(self.choose, 1))
-        self.plot.box.sigResized.connect(self._redraw)
-        self.surface_job.changed.connect(self._show_surface)
-        self.plot.picked.connect(self._restart_at)
-        self.plot.zoomed.connect(self._zoom_by)
-        self.plot.pointer_moved.connect(self._read_out)
+        self.ground_job.changed.connect(self._show)
+        canvas.resized.connect(self._show)
+        canvas.start_moved.connect(self._move_start)
+        canvas.start_dropped.connect(self._drop_start)
+        canvas.run_clicked.connect(editor.choose_run)
+        canvas.turned.connect(self._keep_angles)
+        canvas.zoomed.connect(self._zoom_by)
+        canvas.pointer_moved.connect(self._show_hint)
 
     def request(self) -> Compute:
-        return partial(_view, self.controller.view.options)
+        held = self.controller.editor.in_gesture
+        return partial(scene_of, self.controller.view.options, self.scene, held)
 
-    def draw(self, frame: Frame, view: _View | None) -> None:
-        self.controls[0].setEnabled(view is not None)
-        if view is None:
-            return self._show_nothing(_("A loss surface needs two parameters; this model has one."))
-        before = self._shown
-        self.across.offer(frame.problem, view.pair[0])
-        self.up.offer(frame.problem, view.pair[1])
-        if not frame.problem.size:
-            return self._show_nothing(_("There are no points, so there is no loss."))
-        if not before or _subject(*before) != _subject(frame, view):
-            self.surface_job.forget()
-            self.equal.setChecked(True)
-            self._scales_chosen, self._notches = False, 0
-        if view.zigzag and not self._scales_chosen:
-            self.equal.setChecked(False)
-        self._shown = frame, view
-        return self._redraw()
+    def draw(self, frame: Frame, scene: Scene | None) -> None:
+        self._frame, self.scene, network = frame, scene, frame.problem.network
+        self.controls[0].setEnabled(scene is not None)
+        self.tuning.follow()
+        self.two_weights.setEnabled(network.size > 2)
+        pair = scene.plane.pair if scene and network.size > 2 else None
+        self._choosers.setVisible(pair is not None and self.controller.view.options.two_weights)
+        if pair:
+            self.across.offer(frame.problem, pair[0])
+            self.up.offer(frame.problem, pair[1])
+        self._show()
 
     def arrange(self) -> None:
-        beside = self.has_room(width=_WIDE)
-        lay_across(self._body, beside)
-        self._body.setSpacing(10 if beside else 0)
-        self.key.arrange(beside)
-        show_name(self.equal, self.has_room(_ROOM_FOR_WORDS))
-        self._redraw()
+        """The canvas says when its own size changes."""
 
     def detach(self) -> None:
         super().detach()
-        self.surface_job.job.cancel()
+        self.ground_job.job.cancel()
 
     def _forget(self) -> None:
-        """Another run, such as a lesson's next stage, is framed afresh."""
-        self._shown = self._framed = None
+        """Other data, such as a lesson's next stage, is framed afresh."""
+        self.scene = self._frame = None
+        self.ground_job.forget()
 
-    def _plane(self) -> ParameterPlane:
-        assert self._shown
-        frame, view = self._shown
-        return ParameterPlane(frame.problem, frame.run.state.parameters, view.pair)
-
-    def _redraw(self) -> None:
-        if not self._shown:
+    def _show(self) -> None:
+        canvas, options, frame, scene = self.canvas, self.controller.view.options, self._frame, self.scene
+        canvas.solid = self.pages.current == "solid"
+        if canvas.drag != "turn":
+            canvas.angles = options.surface_angles
+        canvas.update()
+        if not (frame and scene):
+            self._show_nothing(frame)
             return
-        frame, view = self._shown
-        self.plot.set_labels(*map(partial(symbols.parameter, frame.problem.network), view.pair))
-        self._frame_path(frame, view)
-        self.plot.show_path(view.path, downhill(frame, view.pair))
-        if not self._pace.skips(frame):
-            self._describe(frame, view)
+        extent = scene.plan.framing.extent(canvas.aspect, _ZOOM_A_NOTCH**options.surface_zoom)
         if self.isVisible():
-            wanted = SurfaceRequest(self._plane(), self.plot.extent, self.plot.aspect, frame.moving)
-            self.surface_job.follow(wanted)
+            moving = frame.moving and scene.plane.pair is not None and frame.problem.network.size > 2
+            self.ground_job.follow(GroundRequest(scene.terrain, scene.plane, extent, moving))
+        ground = self.ground_job.ground
+        # A slice that is a moment old can stand in. Another plane cannot, so its picture waits.
+        plane = ground.relief.plane if ground else None
+        if not (ground and plane and (plane is scene.plane or (plane.pair and plane.pair == scene.plane.pair))):
+            return
+        t, lineup = theme(), frame.lineup
+        whole = frame.problem.network.size == 2 and ground.relief.terrain is scene.terrain
+        paths = {k: laid(track, ground.relief, whole) for k, track in scene.tracks.items()}
+        colours = {k: t.run(k) if lineup.several else t.accent for k in paths}
+        arrows = arrows_of(frame, scene.plane) if options.arrows else []
+        names, scale = words.axis_names(ground.relief), ground.relief.scale
+        canvas.shown = Shown(ground, names, paths, colours, lineup.chosen, arrows)
+        canvas.notice = words.notice_of(scale)
+        name = words.height_name(frame.problem)
+        self.bar.show_scale(name, terrain_shades(t, SHADES), words.scale_ticks(scale))
+        if not self._pace.skips(frame):
+            any_off = frame.problem.network.size > 2 and any(path.off.any() for path in paths.values())
+            steady = frame.moving or self.controller.editor.in_gesture
+            self.notes.setText(" ".join(words.notes_of(frame, scene, any_off)), steady)
+            self.key.set_entries([(arrow.colour, arrow.name) for arrow in reversed(arrows)])
+            self.key.setVisible(options.arrows)
+            self._show_hint()
 
-    def _frame_path(self, frame: Frame, view: _View) -> None:
-        """The view stands still for as long as the path is in it, through rewinds and restarts."""
-        settings, zoom = frame.run.settings, _ZOOM_A_NOTCH**self._notches
-        aspect = self.plot.aspect if self.equal.isChecked() else None
-        least = _LEAST_REACH if settings.rule.descends else _LEAST_CORRECTIONS * settings.lr
-        least *= 1 if aspect else _CLOSER_WHEN_FREE
-        span = float(np.ptp(view.path, axis=0).max())
-        if frame.run.stopped and 0 < span < _HIDDEN_BY_ITS_DOT * least:
-            least = 2 * span
-        framed = (_subject(frame, view), settings.lr, least, zoom, self.plot.box.height(), aspect)
-        in_view = view.path[-1:] if zoom > 1 else view.path
-        if framed != self._framed or not loss_surface.holds(self.plot.extent, in_view):
-            self._framed = framed
-            self.plot.show_extent(loss_surface.room_for(view.path, least, aspect, zoom))
-
-    def _show_surface(self) -> None:
-        computed = self.surface_job.computed
-        if not computed or not self._shown:
-            self.plot.clear_relief()
-            return self.bar.show_scale("", shades(theme()), ())
-        self.plot.show_relief(computed.relief, computed.landscape.extent)
-        name = height_name(computed.landscape.plane.problem)
-        self.bar.show_scale(name, shades(theme()), scale_ticks(computed.relief))
-        return self._describe(*self._shown)
-
-    def _show_nothing(self, why: str) -> None:
-        self.surface_job.forget()
-        self._shown, self.plot.notice = None, why
-        self.plot.show_path(np.empty((0, 2)), np.zeros(2))
+    def _show_nothing(self, frame: Frame | None) -> None:
+        self.canvas.shown, self.canvas.notice = None, ""
+        if frame and frame.problem.network.size < 2:
+            self.canvas.notice = _("A loss surface needs two parameters; this model has one.")
+        elif frame:
+            self.canvas.notice = _("There are no points, so there is no loss.")
+        self.bar.show_scale("", terrain_shades(theme(), SHADES), ())
+        self.notes.setText("")
+        self.hint.setText("")
         self.key.hide()
-        self.readout.setText("")
 
-    def _describe(self, frame: Frame, view: _View) -> None:
-        self.key.show()
-        computed, notation = self.surface_job.computed, self.options_for(frame).notation_for(frame)
-        self.key.describe(frame, view.pair, computed.landscape if computed else None, notation)
-        self._read_out()
+    def _show_hint(self) -> None:
+        place, shown = self.canvas.pointer, self.canvas.shown
+        if place is None or not shown:
+            texts = [_("Drag the start, and every path follows."), _("Drag the start.")]
+            versions: list[list[LegendEntry]] = [[(start_marker(), text)] for text in texts]
+            self.hint.set_entries(*versions)
+            return
+        relief = shown.ground.relief
+        loss = float(relief.terrain.loss_of(relief.plane.parameters_at(place)))
+        parts = [f"{name} = {figure(value, 3)}" for name, value in zip(shown.names, place, strict=True)]
+        height = f"{words.height_name(relief.terrain.problem)} = {figure(loss)}"
+        self.hint.setText("   ".join([*parts, height]), height)
 
-    def _read_out(self) -> None:
-        place, computed = self.plot.pointer, self.surface_job.computed
-        clickable = self._shown and self.fit.isVisible()  # an exported picture has no controls
-        text = _("Click a place to train again from there.") if clickable else ""
-        if place is not None and computed:
-            plane = computed.landscape.plane
-            name = partial(symbols.parameter, plane.problem.network)
-            names = [*map(name, plane.pair), height_name(plane.problem)]
-            values = [*place, float(plane.loss_at(place, computed.landscape.sample))]
-            text = "    ".join(f"{n} = {figure(v)}" for n, v in zip(names, values, strict=True))
-        self.readout.setText(text)
+    def _move_start(self, place: Floats) -> None:
+        run = self.controller.run
+        if self._dragged is None:
+            # The picture may be a frame behind a change of network.
+            if not self.scene or self.scene.terrain.problem.network.shape != run.problem.network.shape:
+                return
+            if not self.controller.begin_tuning("weights"):
+                self.canvas.drag = None
+                return
+            self._dragged = self.scene.plane, run.segments[0].state.parameters
+        plane, start = self._dragged
+        self.controller.tune("weights", plane.moved(start, place))
 
-    def _restart_at(self, place: Floats) -> None:
-        # The picture may be a frame behind a change of network.
-        if self._shown and self._shown[0].problem is self.controller.run.problem:
-            self.controller.restart_from(self._plane().parameters_at(place))
+    def _drop_start(self) -> None:
+        if self._dragged:
+            self._dragged = None
+            self.controller.editor.end_gesture()
 
     def choose(self, axis: int, parameter: int) -> None:
         """Axis 0 is across, and 1 is up. Choosing the other axis's parameter swaps the two."""
         view = self.controller.view
-        pair = _pair(self.controller.run.problem, view.options)
+        pair = chosen_pair(self.controller.run.problem, view.options)
         other = pair[axis] if parameter == pair[1 - axis] else pair[1 - axis]
         across, up = (other, parameter) if axis else (parameter, other)
         view.choose(part=across, surface_up=up)
 
-    def _zoom_by(self, notches: float) -> None:
-        self._notches = max(-_MOST_NOTCHES, min(self._notches + notches, _MOST_NOTCHES))
-        self._redraw()
+    def _keep_angles(self) -> None:
+        self.controller.view.choose(surface_angles=self.canvas.angles)
 
-    def _on_scales(self) -> None:
-        self._scales_chosen = True
-        self._redraw()
+    def _zoom_by(self, notches: float) -> None:
+        zoom = self.controller.view.options.surface_zoom + notches
+        self.controller.view.choose(surface_zoom=max(-_MOST_NOTCHES, min(zoom, _MOST_NOTCHES)))
 
     def _fit(self) -> None:
-        self._notches, self._framed = 0, None
-        self._redraw()
-
-
-def _subject(frame: Frame, view: _View) -> object:
-    """While this stays the same, an older picture is near enough to stand in for the next."""
-    settings, dataset = frame.run.settings, frame.problem.dataset
-    model = {name: value for name, value in settings if name not in ("weights", "biases", "lr")}
-    return view.pair, model, dataset.recipe, dataset.title, len(dataset.classes)
+        self.scene = None
+        self.controller.view.choose(surface_zoom=0.0, surface_angles=ViewOptions().surface_angles)
+        self.controller.clock.refresh()

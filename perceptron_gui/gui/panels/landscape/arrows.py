@@ -1,0 +1,64 @@
+"""The arrows at the chosen run: its gradient, its momentum, and the step that they make."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtGui import QPainter
+
+from perceptron_gui.analysis.surface.plane import Plane
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.gui.kit.items import draw_segments
+from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.panels.landscape.projection import Projection
+from perceptron_gui.gui.state.frame import Frame
+from perceptron_gui.i18n import _
+
+_LONGEST = 0.13  # of the picture's side
+_BARB = 8  # pixels
+
+
+class Arrow(NamedTuple):
+    vector: Floats  # in the plane
+    colour: str
+    width: float
+    name: str
+
+
+@np.errstate(all="ignore")
+def arrows_of(frame: Frame, plane: Plane) -> list[Arrow]:
+    """With momentum, the step is the sum of the other two."""
+    t, trace, problem, state = theme(), frame.trace, frame.problem, frame.run.state
+    if trace is None:
+        return []
+    step = plane.axes @ trace.change
+    if not problem.rule.descends:
+        return [Arrow(step, t.ink, 3, _("correction"))]
+    arrows, optimizer = [Arrow(step, t.ink, 3.6, _("next step"))], problem.optimizer
+    carried = np.zeros(2)
+    if optimizer.uses_beta:  # the step that would be made with no gradient at all
+        beta, none = problem.settings.momentum, np.zeros_like(trace.gradient)
+        carried = plane.axes @ optimizer.update(none, state.moments, trace.rate, beta, state.step + 1)[0]
+        arrows.append(Arrow(carried, t.good, 2, _("momentum")))
+    if not optimizer.adaptive:
+        return [*arrows, Arrow(step - carried, t.danger, 2, _("down the gradient"))]
+    down = -plane.axes @ trace.gradient  # its size says nothing about an adaptive step
+    down *= np.nan_to_num(np.hypot(*step) / np.hypot(*down))
+    return [*arrows, Arrow(down, t.danger, 2, _("down the gradient (direction only)"))]
+
+
+@np.errstate(all="ignore")
+def paint_arrows(
+    painter: QPainter, view: Projection, place: Floats, height: float, arrows: Sequence[Arrow]
+) -> None:
+    """All are scaled alike, so that the longest can be seen."""
+    t, (low, high) = theme(), view.ground.relief.extent.corners
+    longest = max((np.hypot(*(arrow.vector / (high - low))) for arrow in arrows), default=0)
+    for arrow in arrows if 0 < longest < np.inf else ():
+        ends = np.array([place, place + arrow.vector * _LONGEST / longest])
+        start, tip = view.pixels(ends, np.full(2, height))
+        if (length := np.hypot(*(tip - start))) > 3:
+            along = (tip - start) / length * min(length, t.px(_BARB))
+            barbs = [tip - along + side * 0.55 * along[::-1] * (1, -1) for side in (-1, 1)]
+            lines = np.array([[*end, *tip] for end in (start, *barbs)])
+            draw_segments(painter, lines, t.pen(arrow.colour, arrow.width))
