@@ -67,7 +67,6 @@ class ResponsivePanel(Panel):
 
     def arrange(self) -> None:
         """Choose and place the parts. Called after each change of size."""
-        raise NotImplementedError
 
     def has_room(self, width: int = 0, height: int = 0) -> bool:
         return self.width() >= theme().px(width) and self.height() >= theme().px(height)

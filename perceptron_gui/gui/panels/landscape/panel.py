@@ -111,9 +111,6 @@ class LandscapePanel(ResponsivePanel):
             self.up.offer(frame.problem, pair[1])
         self._show()
 
-    def arrange(self) -> None:
-        """The canvas says when its own size changes."""
-
     def detach(self) -> None:
         super().detach()
         self.ground_job.job.cancel()

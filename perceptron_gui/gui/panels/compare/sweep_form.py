@@ -1,0 +1,80 @@
+"""The line that says which setting the runs differ in, and races other values of it."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from perceptron_gui.analysis.compare.variants import PRESETS, example_values
+from perceptron_gui.core.lineup import Lineup
+from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.kit.widgets import (
+    attach_menu,
+    drop_down,
+    explain,
+    label,
+    rich_tip,
+    row,
+    tool_button,
+)
+from perceptron_gui.gui.panels.compare.swept import VARIABLE, swept_name, title_of, typed_values
+from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.i18n import _
+
+
+class SweepForm(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self._shown: object = None
+        self.setting = drop_down(_("Setting to vary"), _("The one setting in which the runs differ."), 14)
+        self.setting.setPlaceholderText(_("Choose a setting"))
+        for name in VARIABLE:
+            self.setting.addItem(title_of(name), name)
+        self.setting.activated.connect(self._suggest_values)
+        self.values = QLineEdit()
+        self.values.setMinimumWidth(theme().px(60))
+        tip = _("Separate the values with commas. If a value has commas, use semicolons: 4; 8,8")
+        explain(self.values, _("Values to compare"), tip)
+        self.values.returnPressed.connect(self._race)
+        tip = _("Train your network with each of these values, side by side.")
+        self.run_button = tool_button(_("Compare"), tip, self._race, role="primary")
+        self.examples = tool_button(_("Demonstrations"), symbol="flask-outline")
+        menu = attach_menu(self.examples)
+        menu.setToolTipsVisible(True)
+        for name, preset in PRESETS.items():
+            action = menu.addAction(_(preset.title), partial(controller.comparing.demonstrate, name))
+            action.setToolTip(rich_tip(_(preset.demonstration.question)))
+        parts = label(_("Vary"), "note"), self.setting, self.values, self.run_button, self.examples
+        self.setLayout(row(*parts, spacing=4, stretch=(0, 0, 1)))
+        self._choose("lr")
+        self._suggest_values()
+
+    def follow(self, lineup: Lineup) -> None:
+        """It never stands over runs with values that it does not name."""
+        shown = tuple(run.segments[-1] for run in lineup.runs) if lineup.varied is not None else None
+        if shown is not None and shown != self._shown:
+            name = swept_name(lineup)
+            self._choose(name)
+            self._write(typed_values(name, lineup.runs) if name else "")
+        elif shown is None and self.setting.currentIndex() < 0:
+            self._choose("lr")
+            self._suggest_values()
+        self._shown = shown
+
+    def _choose(self, name: str | None) -> None:
+        self.setting.setCurrentIndex(self.setting.findData(name))
+
+    def _write(self, text: str) -> None:
+        self.values.setText(text)
+        self.values.setCursorPosition(0)
+        self.run_button.setEnabled(self.setting.currentIndex() >= 0)
+
+    def _suggest_values(self) -> None:
+        pictures = self._controller.run.dataset.picture is not None
+        self._write(example_values(self.setting.currentData(), pictures))
+
+    def _race(self) -> None:
+        if name := self.setting.currentData():
+            with self._controller.showing_refusals():
+                self._controller.comparing.sweep(name, self.values.text())
+                self.values.clearFocus()  # so that Space pauses
