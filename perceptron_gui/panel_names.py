@@ -29,7 +29,7 @@ VIEWS = {
     ),
     "activation": View(
         N_("Activation"),
-        N_("Where the points lie on a neuron's activation function and its derivative."),
+        N_("The points on a neuron's activation function, and the values in every layer."),
         "chart-bell-curve-cumulative",
         "activation.panel.ActivationPanel",
     ),

@@ -110,7 +110,9 @@ class Lineup:
         """Trained as far as the time allows, and whether that was far enough."""
         ahead = self.advanced(max(replay.last, self.last) - self.step, deadline)
         done = ahead.level and (ahead.blocked or ahead.step >= replay.last)
-        return ahead.advanced(min(0, replay.step - ahead.step), math.inf if done else deadline), done
+        return ahead.advanced(
+            min(0, replay.step - ahead.step), math.inf if done else deadline
+        ), done
 
     @property
     def _steps_per_epoch(self) -> int:
@@ -125,7 +127,9 @@ class Lineup:
         if not self._outlasts_chosen:
             return 0
         furthest = max(map(_epoch, self.runs, states))
-        return max(0, math.ceil((furthest - _epoch(self.run, self.run.head)) * self._steps_per_epoch))
+        return max(
+            0, math.ceil((furthest - _epoch(self.run, self.run.head)) * self._steps_per_epoch)
+        )
 
     def _moved(self, steps: int, deadline: float) -> Self:
         goal = max(0, self.step + steps)

@@ -180,7 +180,9 @@ class Actions(QObject):
         )
         self.menus["train"].addSeparator()
         self._add("train", "pin", _("Keep for comparison"), c.comparing.keep, "Ctrl+P")
-        self._add("train", "next_run", _("Choose the next run"), partial(c.comparing.choose_next, 1), "C")
+        self._add(
+            "train", "next_run", _("Choose the next run"), partial(c.comparing.choose_next, 1), "C"
+        )
         self._add("train", "end_comparison", _("End comparison"), c.comparing.end)
 
     def _fill_view(self) -> None:

@@ -6,6 +6,8 @@ from perceptron_gui.analysis.boundary.slices import Slice
 from perceptron_gui.analysis.boundary.surfaces import Extent, along_the_width
 from perceptron_gui.analysis.least_squares import least_squares_at
 from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.generators import truth_of
 from perceptron_gui.core.problem import Problem
 
 
@@ -14,6 +16,15 @@ def least_squares_curve(problem: Problem, extent: Extent, cut: Slice) -> Floats 
     places = along_the_width(extent)
     fitted = least_squares_at(problem, cut.points_at(places))
     return None if fitted is None else np.column_stack([places[:, 0], fitted[:, cut.target]])
+
+
+def true_curve(dataset: Dataset, extent: Extent) -> Floats | None:
+    """(points, 2): the function behind built-in data with one column."""
+    truth = truth_of(dataset)
+    if truth is None or len(dataset.columns) > 1:
+        return None
+    x = along_the_width(extent)[:, :1]
+    return np.column_stack([x, truth(x)])
 
 
 def has_contributions(problem: Problem) -> bool:

@@ -86,9 +86,7 @@ def _by_settings(segments: Sequence[Segment]) -> list[list[_Phrase]]:
         if len({chosen[name] for chosen in values if name in chosen}) > 1
     ]
     descents = {s.settings.optimizer for s in segments if s.settings.rule.descends}
-    polynomials = all(
-        s.settings.features == POWERS[: len(s.settings.features)] for s in segments
-    )
+    polynomials = all(s.settings.features == POWERS[: len(s.settings.features)] for s in segments)
     phrases = []
     for chosen in values:
         own = [name for name in differing if name in chosen]
@@ -119,7 +117,9 @@ def _phrase(name: str, value: Any, polynomials: bool) -> _Phrase:
         long = shown
     else:
         long = describe({name: value})
-    return _Phrase(long, _(_SHORT_FORMS[name]).format(value=shown) if name in _SHORT_FORMS else long)
+    return _Phrase(
+        long, _(_SHORT_FORMS[name]).format(value=shown) if name in _SHORT_FORMS else long
+    )
 
 
 def _in_effect(segment: Segment) -> dict[str, Any]:

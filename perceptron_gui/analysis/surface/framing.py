@@ -40,7 +40,9 @@ def outlines(runs: Sequence[Run]) -> list[Floats]:
         limit = np.clip(_MOST_VALUES // run.problem.network.size, _FEWEST_STATES, _MOST_STATES)
         states = states_on_its_surface(run, int(limit))
         # A zigzag is widest in its first steps, which a thinned path would miss.
-        early = [s for s in run.checkpoints.states[:_STATES_OF_A_RUNAWAY] if s.step > states[0].step]
+        early = [
+            s for s in run.checkpoints.states[:_STATES_OF_A_RUNAWAY] if s.step > states[0].step
+        ]
         end = run.seek(run.head.step)
         later = states[1:]
         if is_diverging(end, end.score.loss):

@@ -84,7 +84,7 @@ def path_through(states: Sequence[State], terrain: Terrain, plane: Plane) -> Pat
 
 
 def extended(known: Path, states: Sequence[State], terrain: Terrain, plane: Plane) -> Path:
-    """The path through `states`. What `known` has on this terrain and plane is not measured again."""
+    """The path through `states`. `known` is on this terrain and plane, and saves work."""
     same = min(len(known.states), len(states))
     # The last state moves on with the run, and a long path keeps fewer of the earlier ones.
     while same and known.states[same - 1] is not states[same - 1]:

@@ -97,7 +97,9 @@ class Terrain(NamedTuple):
 @lru_cache(maxsize=2)
 def terrain_of(problem: Problem) -> Terrain:
     points = _WORK_A_PLACE // work_per_point(problem.network)
-    return Terrain(problem, at_most(problem.training, int(np.clip(points, _FEWEST_POINTS, _MOST_POINTS))))
+    return Terrain(
+        problem, at_most(problem.training, int(np.clip(points, _FEWEST_POINTS, _MOST_POINTS)))
+    )
 
 
 @lru_cache(maxsize=2)

@@ -100,6 +100,6 @@ def _scale_of(finite: Floats) -> Scale:
     if not len(finite):
         return Scale(math.inf, math.inf, 1.0)
     low, high = float(finite.min()), float(finite.max())
-    # Where most of the picture is a plain at the lowest loss, its slopes would be lost in round-off.
+    # A plain at the lowest loss must not take all the contours.
     soft = max(float(np.quantile(finite, _SOFTNESS)) - low, (high - low) / 300, low / 2)
     return Scale(low, high, soft or 1.0)

@@ -5,14 +5,14 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QMenu, QSpinBox, QWidget
 
-from perceptron_gui.core.examples import BLANK_REMARK, BLANK_TITLE, EXAMPLES, Example, blank
 from perceptron_gui.analysis.compare.variants import PRESETS
+from perceptron_gui.core.examples import BLANK_REMARK, BLANK_TITLE, EXAMPLES, Example, blank
 from perceptron_gui.core.lineup import Lineup
-from perceptron_gui.gui.state.comparing import SIDE_BY_SIDE
 from perceptron_gui.core.run import Run
 from perceptron_gui.files.experiment.archive import Experiment
 from perceptron_gui.gui.kit.widgets import drop_down, explain, label
 from perceptron_gui.gui.panel_parts.table import MOST_TYPED
+from perceptron_gui.gui.state.comparing import SIDE_BY_SIDE
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.document import Origin
 from perceptron_gui.i18n import _

@@ -21,7 +21,9 @@ from perceptron_gui.gui.kit.widgets import (
 )
 from perceptron_gui.gui.panel_parts.waiting import JobBar
 from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.view_options import ViewOptions
 from perceptron_gui.i18n import _
+from perceptron_gui.panel_names import VIEW_SETUPS
 
 _DETAILS_WIDTH = 560
 _DETAILS_MARGIN = 12
@@ -91,6 +93,8 @@ class FindingsBar(QWidget):
             with_text=True,
         )
         self.apply_button = _apply_button(self._apply)
+        tip = _("Open the picture that shows this finding.")
+        self.show_button = tool_button(_("Show"), tip, self._show_picture, symbol="eye-outline", with_text=True)
         self.details_button = tool_button(
             _("Details"),
             _("Show every finding, with its evidence and why it happens."),
@@ -102,7 +106,7 @@ class FindingsBar(QWidget):
         self.details_button.setText(_details_text(9))
         self.details_button.setFixedWidth(self.details_button.sizeHint().width())
         self.details = Details(self, self._apply)
-        buttons = (self.job_bar, self.try_button, self.apply_button, self.details_button)
+        buttons = (self.job_bar, self.try_button, self.show_button, self.apply_button, self.details_button)
         layout = row(self._icon, self.title, self.line, *buttons, spacing=theme().px(8))
         layout.setContentsMargins(theme().px(10), 0, theme().px(6), 0)
         self.setLayout(layout)
@@ -112,6 +116,7 @@ class FindingsBar(QWidget):
         self.setMinimumWidth(1)  # in place of the layout's, which changes with the text
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.diagnoser.changed.connect(self._refresh)
+        controller.view.changed.connect(self._offer_picture)
         self._refresh()
 
     def open_details(self) -> None:
@@ -133,6 +138,25 @@ class FindingsBar(QWidget):
         if search and search.changes is not None and self.diagnoser.fix_state is FixState.TRIED:
             self._controller.comparing.apply_fix(search.changes)
 
+    def _with_picture(self) -> ViewOptions:
+        """The view in which the first finding's picture is in sight."""
+        options, findings = self._controller.view.options, self.diagnoser.findings
+        picture = findings[0].picture if findings else None
+        if picture is None or self._controller.document.origin.exercise:
+            return options
+        slot: Any = "view" if picture in VIEW_SETUPS else picture
+        setup = dict(VIEW_SETUPS.get(picture, {}))
+        if options.turned >= setup.get("turned", frozenset()):
+            setup.pop("turned", None)
+        maximised = options.maximised if options.maximised == slot else None
+        return options._replace(hidden=options.hidden - {slot}, maximised=maximised, **setup)
+
+    def _offer_picture(self) -> None:
+        self.show_button.setVisible(self._with_picture() != self._controller.view.options)
+
+    def _show_picture(self) -> None:
+        self._controller.view.restore(self._with_picture())
+
     def _fix_in_words(self) -> str:
         state, search = self.diagnoser.fix_state, self.diagnoser.search
         if state is FixState.OUTDATED:
@@ -152,6 +176,7 @@ class FindingsBar(QWidget):
         self.apply_button.setVisible(fixable)
         self.details.apply_button.setVisible(fixable)
         self.try_button.setVisible(state is FixState.ON_REQUEST)
+        self._offer_picture()
         self.details_button.setVisible(bool(findings))
         self.details_button.setText(_details_text(len(findings)))
         self.title.setText(findings[0].title if findings else "")

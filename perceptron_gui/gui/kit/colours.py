@@ -73,6 +73,11 @@ def marker_colour(t: Theme, label: int) -> str:
     return next(c for c in colours if contrast(c, region_colour(t, label)) >= MARKER_CONTRAST)
 
 
+def truth_colour() -> str:
+    """Of the curve behind built-in data. It is wide and pale, so that a fit shows on it."""
+    return mixed(theme().paper, theme().muted, 0.35)
+
+
 def layer_colour(layer: int, layers: int) -> str:
     """One ramp from the first layer to the output, so that their order shows at a glance."""
     first, middle, last = theme().ramp

@@ -99,7 +99,9 @@ def font_like(widget: QWidget, size: int, bold: bool = False) -> QFont:
     return font
 
 
-def draw_elided(painter: QPainter, box: QRectF, text: str, colour: str, centred: bool = False) -> None:
+def draw_elided(
+    painter: QPainter, box: QRectF, text: str, colour: str, centred: bool = False
+) -> None:
     """One line of plain text, which ends in … if it does not fit."""
     across = Qt.AlignmentFlag.AlignHCenter if centred else Qt.AlignmentFlag.AlignLeft
     fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))

@@ -15,10 +15,10 @@ from perceptron_gui.gui.kit.theme import paper_behind, theme
 from perceptron_gui.gui.kit.widgets import STRETCH, boxed, row, tool_button
 from perceptron_gui.gui.layout import run_bar
 from perceptron_gui.gui.layout.run_bar import RunBar
-from perceptron_gui.gui.panel_parts.audience import for_audience
-from perceptron_gui.gui.panels.boundary.run_tiles import RunTiles
 from perceptron_gui.gui.layout.view_stack import HEADER, ViewStack
+from perceptron_gui.gui.panel_parts.audience import for_audience
 from perceptron_gui.gui.panels.boundary.panel import BoundaryPanel
+from perceptron_gui.gui.panels.boundary.run_tiles import RunTiles
 from perceptron_gui.gui.panels.gradients import GradientPanel
 from perceptron_gui.gui.panels.loss import LossPanel
 from perceptron_gui.gui.panels.pictures.panel import PicturesPanel
@@ -138,9 +138,18 @@ class PanelArea(QWidget):
     def _plot_is_wasted(self) -> bool:
         """On the one point of a book's example, but not on the first that somebody draws."""
         controller, dataset = self._controller, self._controller.run.dataset
-        if self._fixed or controller.view.options.lone_point_plotted or controller.document.in_lesson:
+        if (
+            self._fixed
+            or controller.view.options.lone_point_plotted
+            or controller.document.in_lesson
+        ):
             return False
-        if controller.clock.lineup.several or len(dataset) != 1 or dataset.recipe or dataset.picture:
+        if (
+            controller.clock.lineup.several
+            or len(dataset) != 1
+            or dataset.recipe
+            or dataset.picture
+        ):
             return False
         return not dataset.drawn[0] or len(dataset.target_names) > 1
 

@@ -26,7 +26,9 @@ class RunBar(QWidget):
         self.chooser = drop_down(_("Chosen run"), _("The run that the views show."), letters=6)
         self.chooser.activated.connect(controller.editor.choose_run)
         tip = _("Only the chosen run stays. Ctrl+Z brings the others back.")
-        self.end_button = tool_button(_("End comparison"), tip, controller.comparing.end, role="link")
+        self.end_button = tool_button(
+            _("End comparison"), tip, controller.comparing.end, role="link"
+        )
         self.setLayout(row(self.layouts, self.chooser, STRETCH, self.end_button, stretch=(0, 100)))
         self.setContentsMargins(theme().px(4), 2, theme().px(4), 0)
         paper_behind(self)

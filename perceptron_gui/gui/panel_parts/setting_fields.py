@@ -35,6 +35,8 @@ _EMPTY_MEANS = {"batch_size": N_("all"), "epochs": N_("never"), "target_loss": N
 _STOPS = {
     "noise": [k / 20 for k in range(41)],
     "validation": [k / 20 for k in range(19)],
+    "dropout": [k / 20 for k in range(19)],
+    "init_scale": [0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10, 30, 100],
 }
 _ONLY_WHERE_USED = ("momentum",)  # or they would crowd the first screen
 _USUAL_RATES = ("0.001", "0.003", "0.01", "0.03", "0.1", "0.3", "1", "3", "10")
@@ -114,7 +116,7 @@ class WidthsField(QLineEdit):
 class SettingsForm(QWidget):
     """It shows what is in force, and says why where a setting or a choice does not apply."""
 
-    def __init__(self, controller: Controller, names: Sequence[str]) -> None:
+    def __init__(self, controller: Controller, names: Sequence[str], in_a_line: bool = False) -> None:
         """`names` are those of settings, or of parts of the recipe."""
         super().__init__()
         self._controller = controller
@@ -131,7 +133,7 @@ class SettingsForm(QWidget):
                 form.addRow(field)
                 continue
             self._titles[name] = title
-            if name in _ON_A_LINE_OF_THEIR_OWN:
+            if name in _ON_A_LINE_OF_THEIR_OWN and not in_a_line:
                 form.addRow(column(title, field, spacing=1))
             else:
                 form.addRow(title, field)

@@ -9,6 +9,8 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
+from perceptron_gui.analysis.boundary.curves import true_curve
+from perceptron_gui.gui.kit.colours import truth_colour
 from perceptron_gui.analysis.boundary.slices import Slice
 from perceptron_gui.analysis.boundary.surfaces import Extent, surface
 from perceptron_gui.core.arrays import Floats, Ints
@@ -35,7 +37,7 @@ class Dots(NamedTuple):
     """Some of the points, in groups that share a marker."""
 
     groups: Sequence[tuple[Floats, int, int]] = ()  # places, colour code and set
-    count: int = 0
+    total: int = 0
 
 
 class Thumbnail(NamedTuple):
@@ -43,6 +45,7 @@ class Thumbnail(NamedTuple):
     image: QImage | None  # None over one column, where the fit is a curve
     lines: Sequence[Floats] = ()
     dots: Dots = Dots()
+    truth: Floats | None = None
     of_weights: bool = False  # the image shows the first layer's weights, and has no axes
 
 
@@ -69,7 +72,7 @@ def thumbnail(
     made = surface(problem, parameters, extent, grid, cut)
     is_curve = dataset.regression and len(cut.columns) == 1
     image = None if is_curve else heat_map(made)
-    return Thumbnail(extent, image, made.boundary, _dots(dataset, cut, validation))
+    return Thumbnail(extent, image, made.boundary, _dots(dataset, cut, validation), true_curve(dataset, extent))
 
 
 @np.errstate(all="ignore")
@@ -111,7 +114,9 @@ def paint_thumbnail(painter: QPainter, box: QRectF, picture: Thumbnail, colour: 
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(box, picture.image)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    size = round(float(np.clip(side / 3.2 / math.sqrt(picture.dots.count + 20), 2, t.px(11))))
+    if picture.truth is not None:
+        draw_line(painter, to_pixels(picture.truth), t.pen(truth_colour(), 3))
+    size = round(float(np.clip(side / 3.2 / math.sqrt(picture.dots.total + 20), 2, t.px(11))))
     for places, code, which in picture.dots.groups:
         draw_markers(painter, to_pixels(places), set_marker(code, size, which))
     roomy = side > t.px(90)

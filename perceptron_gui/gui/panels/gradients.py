@@ -35,9 +35,9 @@ from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import LegendEntry, column, row
 from perceptron_gui.gui.panel_parts.chart_header import ChartHeader
 from perceptron_gui.gui.panel_parts.loss_chart import in_reach
-from perceptron_gui.gui.panel_parts.run_key import RunKey
 from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import Panel
+from perceptron_gui.gui.panel_parts.run_key import RunKey
 from perceptron_gui.gui.state.clock import Compute
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
@@ -104,7 +104,7 @@ def _view_of_runs(drawn: _View | None, frame: Frame) -> _View:
         series = own.run.gradients
         points = peaks(series[Logged.EPOCH], np.linalg.norm(series.rows[:, _FIRST_CURVE:], axis=1))
         if own.run.at_head and own.trace:
-            length = np.linalg.norm(gradient_sizes(own.problem, own.trace))
+            length = float(np.linalg.norm(gradient_sizes(own.problem, own.trace)))
             points = np.vstack([points, (own.epoch, length)])
         curves.append(Curve(points, theme().run(k), 1.4))
     bounds = round_bounds(in_reach(curves, log=True), True)
@@ -159,7 +159,9 @@ class GradientPanel(Panel):
         self._bars = self.bars.add(Sketch())
         self.key = RunKey(controller, self)
         self.controls = [self.header.controls]
-        self.setLayout(column(self.header, row(self.plot, self.bars, self.key, spacing=6), spacing=0))
+        self.setLayout(
+            column(self.header, row(self.plot, self.bars, self.key, spacing=6), spacing=0)
+        )
         self.setContentsMargins(theme().px(8), 2, 2, 0)
         self._shown: tuple[Frame, _View] | None = None
         self._ticks: list[str] = []

@@ -2,37 +2,34 @@
 
 from functools import partial
 
-import numpy as np
 from PySide6.QtGui import QResizeEvent
 
 from perceptron_gui.analysis.explain.notation import NEARLY_ZERO
-from perceptron_gui.analysis.scoring import loss_title
 from perceptron_gui.core.history import Logged, epoch_row
-from perceptron_gui.core.problem import same_loss_scale
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import STOP_RULES, describe
 from perceptron_gui.formatting import figure
 from perceptron_gui.gui.kit.charts import (
     Chart,
-    Curve,
     EpochPlot,
-    last_epoch,
-    peaks,
-    round_bounds,
-    values_of,
 )
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import LegendEntry, column, row
 from perceptron_gui.gui.panel_parts.chart_header import ChartHeader
-from perceptron_gui.gui.panel_parts.loss_chart import chart_titles, columns_shown, drawn_runs, loss_chart, own_colour
-from perceptron_gui.gui.panel_parts.run_key import RunKey
+from perceptron_gui.gui.panel_parts.loss_chart import (
+    chart_titles,
+    columns_shown,
+    drawn_runs,
+    loss_chart,
+    own_colour,
+)
 from perceptron_gui.gui.panel_parts.option_controls import option_action
 from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import Panel
+from perceptron_gui.gui.panel_parts.run_key import RunKey
 from perceptron_gui.gui.state.clock import Compute
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
-from perceptron_gui.gui.state.view_options import ViewOptions
 from perceptron_gui.i18n import _
 
 _MARKS = 40

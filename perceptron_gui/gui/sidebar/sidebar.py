@@ -9,9 +9,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QSizePolicy, QToolButton, QWidget
 
+from perceptron_gui.analysis.compare.naming import run_names
 from perceptron_gui.core.generators import GENERATORS
 from perceptron_gui.core.settings import Settings, describe
-from perceptron_gui.analysis.compare.naming import run_names
 from perceptron_gui.gui.kit.items import Marker
 from perceptron_gui.gui.kit.preferences import lesson_to_offer
 from perceptron_gui.gui.kit.theme import icon, theme
@@ -110,7 +110,9 @@ class Sidebar(QWidget):
         self.whose = label(role="note", wrap=True)
         self._sections = {
             "data": column(self._head("data"), self.note, self.pictures, buttons),
-            "training": column(self._head("training"), self.whose, self.forms["training"], self.automatic),
+            "training": column(
+                self._head("training"), self.whose, self.forms["training"], self.automatic
+            ),
         }
         self.changed = ChangedSettings(controller)
         self.scroll_area = _scrolling(column(*self._sections.values(), STRETCH, spacing=t.px(12)))
@@ -191,7 +193,9 @@ class Sidebar(QWidget):
         name = run_names(lineup.runs)[lineup.chosen]
         colour = Marker("o", theme().px(9), theme().run(lineup.chosen), None)
         self.headings["training"].set_entries([(colour, name.title)], [(colour, name.short)])
-        own = [Settings.title(each) for each in Settings.model_fields if each in (lineup.varied or ())]
+        own = [
+            Settings.title(each) for each in Settings.model_fields if each in (lineup.varied or ())
+        ]
         if lineup.varied is None:
             self.whose.setText(_("Changes apply to this run only."))
         elif own:

@@ -1,10 +1,12 @@
 """Putting other runs on the timeline, and taking them off it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 from typing import Any
 
-from perceptron_gui.analysis.compare.variants import PRESETS, variant_runs
+from perceptron_gui.analysis.compare.variants import PRESETS
+from perceptron_gui.analysis.compare.varying import variant_runs
+from perceptron_gui.analysis.compare.error_curve import ordered_by
 from perceptron_gui.core.lineup import MAX_RUNS, Lineup
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import SHAPES_THE_START
@@ -24,6 +26,7 @@ from perceptron_gui.i18n import N_, _
 from perceptron_gui.panel_names import VIEW_SETUPS
 
 _LABEL = N_("change of the compared runs")
+_ABOUT_OVERFITTING = ("hidden", "degree", "points", "l1", "l2", "dropout")
 SIDE_BY_SIDE: dict[str, Any] = {"side_by_side": True, "log_loss_axis": True}
 
 
@@ -83,20 +86,20 @@ class Comparing:
             speed = min(SPEEDS, key=lambda each: abs(each - demonstration.speed))
             setup = VIEW_SETUPS[demonstration.view]
             self._view.restore(ViewOptions(speed=speed, **setup, **SIDE_BY_SIDE))
+            self._turn_to_its_page()
             self._view.fit()
             self._clock.set_playing(True)
 
     def try_on_own_data(self, name: str) -> None:
         """The runs of one of PRESETS, made from the user's own experiment."""
         own = self._document.own.experiment.run
-        variants = PRESETS[name].variants(own.settings, len(own.dataset.classes))
-        runs = [Run.start(variant.settings, own.dataset) for variant in variants]
+        runs = [variant.start(own.dataset) for variant in PRESETS[name].variants_for(own)]
         view = self._view.options.view
         if self._editor.end_visit():
             self._view.choose(view=view)
-            self._race(runs, set())
+            self._race(runs, PRESETS[name].demonstration.varied & {"points"})
 
-    def _race(self, runs: Sequence[Run], named: set[str]) -> None:
+    def _race(self, runs: Sequence[Run], named: Set[str]) -> None:
         def raced(old: Experiment) -> Experiment:
             started = list(runs)
             if len({run.settings.optimizer for run in runs}) > 1:
@@ -104,15 +107,25 @@ class Comparing:
             for run in started:
                 self._locks.check(old.run, run)
             first = started[0].settings
-            varied = named.union(*(run.settings.differences(first) for run in started))
-            same = [not run.settings.differences(old.run.settings).keys() & varied for run in started]
+            varied = set(named).union(*(run.settings.differences(first) for run in started))
+            same = [
+                not run.settings.differences(old.run.settings).keys() & varied for run in started
+            ]
             lineup = Lineup(tuple(started), same.index(True) if any(same) else 0, frozenset(varied))
             new = with_run(old.with_lineup(lineup), lineup.run)
             return replace(new, automatic_rate=False) if "lr" in varied else new
 
         if self._editor.replace(_LABEL, Reach.RUN, raced, Origin.kept):
             self._view.choose(**SIDE_BY_SIDE)
+            self._turn_to_its_page()
             self._clock.set_playing(True)
+
+    def _turn_to_its_page(self) -> None:
+        """What decides how closely a model can fit is shown as error against the setting."""
+        turned = self._view.options.turned - {"error"}
+        if ordered_by(self._clock.lineup.runs) in _ABOUT_OVERFITTING:
+            turned = turned - {"table"} | {"error"}
+        self._view.choose(turned=turned)
 
     def _take_off(self, change: Change) -> None:
         if self._clock.lineup.several and not self._locks.refuses("other runs"):

@@ -15,13 +15,13 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import Experiment
 from perceptron_gui.gui.state.automatic import FIRST_WIDTH, FIRST_WIDTH_FOR_PICTURES
 from perceptron_gui.gui.state.clock import Clock
+from perceptron_gui.gui.state.comparing import Comparing
 from perceptron_gui.gui.state.document import Document, Origin
 from perceptron_gui.gui.state.editor import Editor
 from perceptron_gui.gui.state.edits import cleared, with_edits, with_value
 from perceptron_gui.gui.state.halting import stop_setting, why_halted
 from perceptron_gui.gui.state.history import Reach
 from perceptron_gui.gui.state.jobs import Jobs
-from perceptron_gui.gui.state.comparing import Comparing
 from perceptron_gui.gui.state.loader import Loader
 from perceptron_gui.gui.state.locks import Locks
 from perceptron_gui.gui.state.opening import first_experiment
@@ -93,7 +93,9 @@ class Controller(QObject):
     def train_on(self) -> None:
         """Switch off the setting that stopped the run, and play."""
         if name := stop_setting(self.run):
-            self.clock.set_lineup(self.clock.lineup.advanced(self.run.head.step - self.run.state.step))
+            self.clock.set_lineup(
+                self.clock.lineup.advanced(self.run.head.step - self.run.state.step)
+            )
             self.clock.set_playing(self.change_settings(**{name: None}))
 
     def edit_points(self, dataset: Dataset) -> bool:
@@ -133,7 +135,9 @@ class Controller(QObject):
         if name == "weights":
             self.editor.stage(lambda run: run.started_from(value))
         else:
-            self.editor.stage(lambda run: Run.start(run.settings.changed(**{name: value}), run.dataset))
+            self.editor.stage(
+                lambda run: Run.start(run.settings.changed(**{name: value}), run.dataset)
+            )
 
     def reset(self) -> None:
         self.clock.set_playing(False)

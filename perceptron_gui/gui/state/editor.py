@@ -74,6 +74,7 @@ class Editor(QObject):
         """It reaches further by itself if it costs steps. Unless `quiet`, the user is then told."""
         self.interrupted.emit()
         old = self._document.shown.experiment
+
         def keeping_start(old: Experiment) -> Experiment:
             new = change(old)
             return replace(new, run=with_start_of(old.run, new.run))
@@ -151,9 +152,10 @@ class Editor(QObject):
             new = old.with_lineup(Lineup.of(lineup.runs, place, lineup.varied))
             return with_run(new, new.run)
 
-        if place != lineup.chosen and not self._locks.refuses("other runs"):
-            if new := self._tried(chosen, self._document.shown.experiment):
-                self._show(new)
+        if place == lineup.chosen or place >= len(lineup.runs) or self._locks.refuses("other runs"):
+            return
+        if new := self._tried(chosen, self._document.shown.experiment):
+            self._show(new)
 
     def end_gesture(self) -> None:
         self.in_gesture = False

@@ -14,6 +14,9 @@ from perceptron_gui.analysis.explain.notation import NEARLY_ZERO
 from perceptron_gui.analysis.explain.round_off import round_off
 from perceptron_gui.analysis.scoring import loss_title
 from perceptron_gui.core.arrays import Floats
+from perceptron_gui.analysis.compare.error_curve import score_on_new_points
+from perceptron_gui.core.dataset import MIN_POINTS_TO_SPLIT
+from perceptron_gui.core.generators import NEW_POINTS
 from perceptron_gui.core.lineup import Lineup
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Run
@@ -41,6 +44,7 @@ class Outcome(NamedTuple):
 
     score: Score
     test_metric: float  # NaN without test points
+    new_rmse: float  # on new points, of built-in data that is too small for validation; or NaN
     predicted: NDArray[Any]  # like the labels of `problem.dataset`: classes, or values
     sums: Floats  # (points, outputs): the last layer's z
     step: int
@@ -60,9 +64,11 @@ class Outcome(NamedTuple):
             predicted[sample.rows], sums[sample.rows] = problem.task.predict(z), z
             outputs.append((z, a))
         test_metric = float(assess(problem, problem.test, *outputs.pop())[1])
+        too_few = problem.dataset.regression and len(problem.dataset) < MIN_POINTS_TO_SPLIT
+        new_rmse = score_on_new_points(run).rmse if too_few else np.nan
         score, ended = Score.of(problem, outputs), perf_counter()
         renew_at = ended + _REST_PER_SCORING * (ended - began)
-        return cls(score, test_metric, predicted, sums, run.state.step, renew_at)
+        return cls(score, test_metric, new_rmse, predicted, sums, run.state.step, renew_at)
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,6 +174,10 @@ class Frame:
         if problem.dataset.regression:
             meaning = _("The usual size of an error on the training points, in the target's units.")
             scores.append(ShownScore(_("RMSE"), self._rmse, meaning))
+        if held_out and not np.isnan(self.outcome.new_rmse):
+            meaning = _("The RMSE on {count:,} new points of the same kind.").format(count=NEW_POINTS)
+            value = figure(self.outcome.new_rmse, 3, padded=True)
+            scores.append(ShownScore(_("RMSE, new points"), value, meaning))
         metric = _(task.metric_title)
         sets = [(metric, score.metric, _("On the training points."))]
         if held_out:

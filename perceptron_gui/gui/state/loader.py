@@ -72,7 +72,10 @@ class Loader:
 
     def load_run(self, run: Run) -> bool:
         """Show another run on these points, such as one of many initialisations."""
-        return self._load(lambda old: with_run(old if old.varied is None else old.alone(), run), Origin.kept_if_whole)
+        return self._load(
+            lambda old: with_run(old if old.varied is None else old.alone(), run),
+            Origin.kept_if_whole,
+        )
 
     def restart_exercise(self, exercise: Exercise) -> bool:
         return self._editor.replace(

@@ -69,6 +69,8 @@ class ViewOptions(NamedTuple):
     surface_zoom: float = 0.0  # notches of the wheel
     arrows: bool = False
 
+    same_range: bool = True  # for the histograms of all the layers
+
     space_layer: int | None = None  # that Hidden space shows; None is the last hidden one
     morph: float = 1.0  # from input space, 0, to hidden space, 1
     neurons_as_axes: bool = False

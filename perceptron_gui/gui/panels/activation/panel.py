@@ -1,4 +1,4 @@
-"""The Activation view: the points on one neuron's f and f′, and neurons that fail over time."""
+"""The Activation view: the points on a neuron's f and f′, every layer, and neurons that fail."""
 
 from functools import partial
 from typing import NamedTuple
@@ -7,6 +7,8 @@ import numpy as np
 from PySide6.QtWidgets import QSizePolicy
 
 from perceptron_gui.analysis.explain.phases import parameter_of
+from perceptron_gui.analysis.neurons.distributions import Distributions
+from perceptron_gui.gui.panels.activation.layers_page import LayersPage
 from perceptron_gui.analysis.neurons.edges import neuron_of
 from perceptron_gui.analysis.neurons.response import Neuron, Response, curve, curve_of, response
 from perceptron_gui.analysis.workload import at_most
@@ -35,6 +37,7 @@ _LEAST_REACH = 1e-6
 _WIDE, _TALL = 1000, 540  # the curves and the chart fit side by side, or one above the other
 _PAGES = {
     "curves": (N_("f and f′"), N_("The activation function and its derivative, with the points.")),
+    "layers": (N_("All layers"), N_("How large z, a and δ are in each layer.")),
     "chart": (N_("Over time"), N_("How many neurons are dead or saturated in each epoch.")),
     "activations": (N_("All activations"), N_("Every activation function, with its formulas.")),
 }
@@ -77,7 +80,9 @@ class ActivationPanel(ResponsivePanel):
         self.pages = PageSwitch(controller.view, _PAGES, self._on_page)
         self.chooser.setMinimumWidth(theme().px(110))  # it gives way to the pages' names
         self.pages.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.controls = [boxed(row(self.chooser, STRETCH, self.pages))]
+        self.layers = LayersPage(controller)
+        head = boxed(row(self.chooser, self.layers.same_range, STRETCH, self.pages))
+        self.controls = [head, self.layers.controls]
         self.summary, self.note = Remark(), Remark(theme().muted)
         self.f, self.slope = map(ResponsePlot, (_("Activation function"), _("Derivative")))
         self.chart = HealthChart(controller.jobs)
@@ -89,8 +94,8 @@ class ActivationPanel(ResponsivePanel):
         self._body = row(self._curves, self.chart, spacing=10, stretch=(3, 2))
         self._of_network = boxed(column(self.summary, self._body, spacing=2))
         self.gallery = Gallery()
-        parts = *self.controls, self._of_network, self.gallery
-        self.setLayout(column(*parts, margin=6, spacing=2, stretch=(0, 1, 1)))
+        parts = head, self._of_network, self.layers, self.gallery
+        self.setLayout(column(*parts, margin=6, spacing=2, stretch=(0, 1, 1, 1)))
         self.chooser.activated.connect(self._on_neuron)
         self.health.arrived.connect(self._describe)
         controller.selection.changed.connect(self._on_selection)
@@ -109,14 +114,18 @@ class ActivationPanel(ResponsivePanel):
     def request(self) -> Compute | None:
         if self._shows_all:
             return None
+        if self.pages.current == "layers":
+            return self.layers.request()
         network, part = self.controller.run.problem.network, self.controller.view.options.part
         return partial(
             _view, neuron_of(network, parameter_of(network, part)), self.controller.selection.row
         )
 
-    def draw(self, frame: Frame, view: _View | None) -> None:
+    def draw(self, frame: Frame, view: _View | Distributions | None) -> None:
         self.gallery.mark(frame.problem.network)
-        if not view:
+        if isinstance(view, Distributions):
+            self.layers.draw(frame, view)
+        if not isinstance(view, _View):
             return
         self._shown, network, layer = (frame, view), frame.problem.network, view.neuron.layer
         neurons = neurons_of(network)
@@ -157,7 +166,9 @@ class ActivationPanel(ResponsivePanel):
         self.pages.buttons["chart"].setVisible(not both or self.pages.current == "chart")
         self.gallery.setVisible(self._shows_all)
         for part in (self.chooser, self._of_network):
-            part.setVisible(not self._shows_all)
+            part.setVisible(self.pages.current in ("curves", "chart"))
+        for part in (self.layers, self.layers.same_range):
+            part.setVisible(self.pages.current == "layers")
         self._curves.setVisible(both or self.pages.current == "curves")
         self.chart.setVisible(both or self.pages.current == "chart")
 

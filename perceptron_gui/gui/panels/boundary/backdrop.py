@@ -1,7 +1,6 @@
 """The slow part of the boundary plot, which the worker makes: all but the points."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -13,8 +12,6 @@ from perceptron_gui.analysis.boundary.slices import Slice
 from perceptron_gui.analysis.boundary.surfaces import Extent, neuron_lines, surface
 from perceptron_gui.analysis.neurons.edges import neuron_of
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import MAX_LAYERS, MAX_NEURONS, MAX_TARGETS
 from perceptron_gui.gui.kit.items import heat_map
 from perceptron_gui.gui.panels.boundary import annotations
@@ -55,9 +52,7 @@ def backdrop(extent: Extent, options: ViewOptions, selected: int | None, frame: 
     if not frame.moving and any(layer.activation.jumps for layer in problem.network.layers):
         size *= _FINER_AT_JUMPS
     regions = surface(problem, parameters, extent, size, cut)
-    made = Backdrop(
-        extent, cut, heat_map(regions), regions.boundary, undecided=regions.undecided
-    )
+    made = Backdrop(extent, cut, heat_map(regions), regions.boundary, undecided=regions.undecided)
     if dataset.regression and len(cut.columns) == 1:
         return made._replace(curve=CurveMarks.of(frame, extent, cut, options))
     if line.draws_a_line(problem) and not regions.undecided:

@@ -11,6 +11,7 @@ from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.analysis.neurons.edges import neuron_of
 from perceptron_gui.analysis.workload import at_most
 from perceptron_gui.core.arrays import Floats
+from perceptron_gui.gui.kit.colours import truth_colour
 from perceptron_gui.gui.kit.items import ToPixels, draw_line, draw_segments
 from perceptron_gui.gui.kit.theme import faded, theme
 from perceptron_gui.gui.kit.widgets import LegendEntry
@@ -26,6 +27,7 @@ class CurveMarks(NamedTuple):
 
     residuals: Floats  # (points, 2, 2): from each training point to its prediction
     least_squares: Floats | None
+    truth: Floats | None
     level: Floats | None  # the output's bias, from which the contributions rise
     contributions: list[Floats]
     selected: int | None  # among them
@@ -43,17 +45,21 @@ class CurveMarks(NamedTuple):
             neuron = None if options.part is None else neuron_of(network, options.part)
             selected = neuron.number if neuron and neuron.layer == len(network.layers) - 2 else None
         best = curves.least_squares_curve(problem, extent, cut) if problem.size > 1 else None
-        return cls(residuals, best, level, parts, selected)
+        return cls(residuals, best, curves.true_curve(problem.dataset, extent), level, parts, selected)
 
     def key(self) -> list[LegendEntry]:
         t = theme()
         entries: list[LegendEntry] = [(t.danger, _("residual"))]
+        if self.truth is not None:
+            entries.append((truth_colour(), _("true curve")))
         if self.least_squares is not None:
             entries.append((t.good, _("least squares")))
         return entries + [(t.accent, _("contributions"))] * bool(self.contributions)
 
     def paint(self, painter: QPainter, to_pixels: ToPixels) -> None:
         t = theme()
+        if self.truth is not None:
+            draw_line(painter, to_pixels(self.truth), t.pen(truth_colour(), 4))
         residuals = to_pixels(self.residuals).reshape(-1, 4)
         draw_segments(painter, residuals, t.pen(faded(t.danger, 0.55)))
         for k, part in enumerate(self.contributions):

@@ -111,7 +111,9 @@ class RunTiles(Panel):
         to_pixels = pixels_in(self.places[tile].plot, picture.extent)
         pixels = to_pixels(options.cut(problem).places(problem.dataset)[rows])
         distances = np.hypot(*(pixels - (position.x(), position.y())).T)
-        return int(rows[distances.argmin()]) if distances.min() <= theme().px(_GRAB_PIXELS) else None
+        return (
+            int(rows[distances.argmin()]) if distances.min() <= theme().px(_GRAB_PIXELS) else None
+        )
 
     def _place_at(self, tile: int, position: QPointF) -> Floats:
         """In the data's units, and as round as a pixel allows."""
@@ -165,7 +167,10 @@ class RunTiles(Panel):
             event.ignore()
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and (tile := self._tile_at(event.pos().toPointF())) is not None:
+        if (
+            isinstance(event, QHelpEvent)
+            and (tile := self._tile_at(event.pos().toPointF())) is not None
+        ):
             tip = _("Click to show this run in the other views. Double-click to enlarge it.")
             if self._may_remove and self.places[tile].cross.contains(event.pos().toPointF()):
                 tip = _("Remove this run from the comparison.")

@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.analysis.compare.naming import RunName
 from perceptron_gui.core.lineup import Lineup, step_at
-from perceptron_gui.formatting import figure
+from perceptron_gui.formatting import figure, percent
+from perceptron_gui.analysis.compare.error_curve import errors_of
 from perceptron_gui.gui.kit.items import draw_segments
 from perceptron_gui.gui.kit.theme import faded, icon, theme
 from perceptron_gui.gui.kit.ticks import round_ticks
@@ -66,23 +67,23 @@ def tile_of(
 
 
 def _scores(frame: Frame, validation: bool) -> list[str]:
-    problem, score, show = frame.problem, frame.score, frame.problem.task.show_metric
+    """Longest first."""
+    problem, score = frame.problem, frame.score
     loss = _("loss {value}").format(value=figure(score.loss, 3, padded=True))
     if frame.diverging or not problem.size:  # an output that ran away can be right by chance
         return [loss]
-    parts = [loss] if problem.rule.descends else []
-    held_out = validation and not math.isnan(score.validation_metric)
-    if problem.dataset.regression and held_out:
-        value = figure(score.validation_loss, 3, padded=True)
-        return [f"{loss} · " + _("validation {value}").format(value=value), loss]
-    if problem.dataset.regression:
+    errors, regression = errors_of(frame.run, score), problem.dataset.regression
+    held_out = validation and not math.isnan(errors.validation)
+    if regression and not held_out:
         return [loss]
-    accuracy = _("accuracy {value}").format(value=show(score.metric))
+    own, other = (figure(e, 3, padded=True) if regression else percent(1 - e) for e in errors[:2])
+    parts = [loss] if problem.rule.descends and not regression else []
+    parts.append((_("RMSE {value}") if regression else _("accuracy {value}")).format(value=own))
     if not held_out:
-        return [" · ".join([*parts, accuracy]), accuracy, show(score.metric)]
-    validated = _("validation {value}").format(value=show(score.validation_metric))
-    versions = [[*parts, accuracy, validated], [accuracy, validated], [*parts, validated], [validated]]
-    return [" · ".join(version) for version in versions]
+        return [" · ".join(parts), parts[-1], own]
+    title = _("new points {value}") if errors.on_new_points else _("validation {value}")
+    parts.append(title.format(value=other))
+    return [" · ".join(parts), " · ".join(parts[-2:]), f"{own} · {parts[-1]}", parts[-1], other]
 
 
 def tile_places(room: QRect, tiles: Sequence[Tile]) -> list[TilePlace]:
@@ -173,14 +174,18 @@ def _paint_axes(painter: QPainter, plot: QRectF, tile: Tile) -> None:
     edges = np.array([[left, top, left, bottom], [left, bottom, right, bottom]])
     draw_segments(painter, edges, t.pen(t.rule))
     across, up = (min(advance(name) + 2, plot.width() / 2) for name in tile.axes)
-    draw_elided(painter, QRectF(right - across, bottom, across, px(_BOTTOM_AXIS)), tile.axes[0], t.ink)
+    draw_elided(
+        painter, QRectF(right - across, bottom, across, px(_BOTTOM_AXIS)), tile.axes[0], t.ink
+    )
     name_left = left - up - 2 if up <= px(_LEFT_AXIS) else left - px(_LEFT_AXIS)
     draw_elided(painter, QRectF(name_left, top, up, px(13)), tile.axes[1], t.ink)
     painter.setPen(QColor(t.muted))
     for x, text in round_ticks(extent.left, extent.right, int(plot.width() / px(40))):
         at = float(to_pixels((x, 0))[0])
         if at + advance(text) / 2 + 4 < right - across:
-            painter.drawText(QRectF(at - 40, bottom, 80, px(_BOTTOM_AXIS)), _FLAGS.AlignCenter, text)
+            painter.drawText(
+                QRectF(at - 40, bottom, 80, px(_BOTTOM_AXIS)), _FLAGS.AlignCenter, text
+            )
     for y, text in round_ticks(extent.bottom, extent.top, int(plot.height() / px(32))):
         at, room = float(to_pixels((0, y))[1]), px(_LEFT_AXIS + _PAD)
         if at > top + px(20) and advance(text) <= room - 3:

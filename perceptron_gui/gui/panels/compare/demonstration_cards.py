@@ -44,7 +44,9 @@ class Card(QToolButton):
         box = self.rect().toRectF().adjusted(px(8), px(4), -px(6), -px(2))
         with QPainter(self) as painter:
             painter.setFont(font_like(self, 13, bold=True))
-            draw_elided(painter, box.adjusted(0, 0, 0, px(18) - box.height()), self._title, theme().ink)
+            draw_elided(
+                painter, box.adjusted(0, 0, 0, px(18) - box.height()), self._title, theme().ink
+            )
             painter.setFont(font_like(self, 12))
             painter.setPen(QColor(theme().muted))
             rest, flags = box.adjusted(0, px(19), 0, 0), Qt.TextFlag.TextWordWrap
@@ -62,12 +64,20 @@ class DemonstrationCards(QWidget):
             card = self.cards[name] = Card(_(preset.title), _(preset.demonstration.question))
             card.clicked.connect(partial(self._demonstrate, controller, name))
             grid.addWidget(card, *divmod(k, _COLUMNS))
-        heading = label(_("Or watch a demonstration. Your own experiment stays as it is."), "note", wrap=True)
+        heading = label(
+            _("Or watch a demonstration. Your own experiment stays as it is."), "note", wrap=True
+        )
         tip = _("Keep this run as it is. Then change something, and train both side by side.")
         self.keep_button = tool_button(
-            _("Keep this run for comparison"), tip, controller.comparing.keep, symbol="pin-outline", with_text=True
+            _("Keep this run for comparison"),
+            tip,
+            controller.comparing.keep,
+            symbol="pin-outline",
+            with_text=True,
         )
-        self.setLayout(column(heading, grid, row(self.keep_button, STRETCH), STRETCH, stretch=(0, 100)))
+        self.setLayout(
+            column(heading, grid, row(self.keep_button, STRETCH), STRETCH, stretch=(0, 100))
+        )
         self.setContentsMargins(0, theme().px(8), 0, 0)
 
     @staticmethod

@@ -13,7 +13,7 @@ from perceptron_gui.i18n import _
 
 
 def whole_number(text: str, lowest: int, highest: int) -> int | None:
-    """None for an empty field. Stricter than a float, since "1,000" and "1.000" would pass for 1."""
+    """None for an empty field. As a float, "1,000" and "1.000" would pass for 1."""
     if not text:
         return None
     if not (text.isdecimal() and len(text) < 10 and lowest <= int(text) <= highest):

@@ -1,7 +1,8 @@
-"""The Compare view: the runs on the timeline, many initialisations, and learning rates."""
+"""The Compare view: the runs on the timeline, and studies of many more."""
 
 from typing import Any
 
+from perceptron_gui.analysis.compare.fresh_samples import can_resample
 from perceptron_gui.gui.kit.widgets import STRETCH, boxed, column, row
 from perceptron_gui.gui.panel_parts.option_controls import PageSwitch
 from perceptron_gui.gui.panel_parts.panel import ResponsivePanel
@@ -13,9 +14,13 @@ from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.i18n import N_
 
 _PAGES = {
-    "runs": (N_("Settings"), N_("Change one setting. The data and the initialisation stay the same.")),
+    "runs": (
+        N_("Settings"),
+        N_("Change one setting. The data and the initialisation stay the same."),
+    ),
     "starts": (N_("Initialisations"), N_("Train many times, each from other random weights.")),
     "rates": (N_("Learning rates"), N_("Train at 41 learning rates, to see which ones work.")),
+    "samples": (N_("Fresh samples"), N_("Train on many samples, to see bias and variance.")),
 }
 
 
@@ -33,6 +38,8 @@ class ComparePanel(ResponsivePanel):
         return self.runs.request() if self.pages.current == "runs" else None
 
     def draw(self, frame: Frame, computed: Any) -> None:
+        offered = can_resample(frame.run.dataset) or self.pages.current == "samples"
+        self.pages.buttons["samples"].setVisible(offered)
         if self.pages.current == "runs":
             self.runs.draw(frame, computed)
 

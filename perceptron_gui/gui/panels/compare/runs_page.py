@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
-from perceptron_gui.analysis.compare.comparison import Comparison, check_target, measure_run
+from perceptron_gui.analysis.compare.comparison import Comparison, check_target
+from perceptron_gui.analysis.compare.entry import measure_run
+from perceptron_gui.analysis.compare.error_curve import ordered_by
+from perceptron_gui.gui.panels.compare.error_plot import ErrorCurve, ErrorPlot, error_curve
 from perceptron_gui.analysis.compare.naming import run_names
 from perceptron_gui.analysis.compare.results import loss_note
 from perceptron_gui.analysis.compare.surprises import Surprise
@@ -44,6 +47,7 @@ from perceptron_gui.i18n import N_, _
 
 _PAGES = {
     "curves": (N_("Curves"), N_("How each run has trained so far.")),
+    "error": (N_("Error against the setting"), N_("Training and validation error, for each value.")),
     "table": (N_("Table"), N_("The numbers of each run.")),
 }
 _READING_SECONDS = 0.8  # for which a summary stands while the runs play
@@ -57,7 +61,9 @@ class Measured(NamedTuple):
 
 def _measured(lineup: Lineup, target: float, progress: Progress) -> Measured:
     names = run_names(lineup.runs)
-    entries = (measure_run(name.title, run, progress) for name, run in zip(names, lineup.runs, strict=True))
+    entries = (
+        measure_run(name.title, run, progress) for name, run in zip(names, lineup.runs, strict=True)
+    )
     comparison = Comparison(tuple(entries), target)
     return Measured(comparison, comparison.summary(), comparison.surprise)
 
@@ -78,14 +84,27 @@ class RunsPage(QWidget):
         super().__init__()
         self._controller = controller
         self.form, self.cards = SweepForm(controller), DemonstrationCards(controller)
-        self.plot, self.key, self.table = EpochPlot(), RunKey(controller, self, 13), ResultTable(controller)
+        self.plot, self.key, self.table = (
+            EpochPlot(),
+            RunKey(controller, self, 13),
+            ResultTable(controller),
+        )
         self.plot.setAccessibleName(_("Plot of the compared runs"))
-        self.title, self.note, self.summary = Readout(bold=True), Readout(theme().muted, right=True), Remark()
+        self.title, self.note, self.summary = (
+            Readout(bold=True),
+            Readout(theme().muted, right=True),
+            Remark(),
+        )
+        self.error_plot, self.legend = ErrorPlot(), Readout(theme().muted, right=True)
         self.pages = PageSwitch(controller.view, _PAGES, controller.clock.refresh)
         tip = _("The table counts the epochs until the log-loss, or 1 − R², is under this.")
         self.target = NumberOption(controller, "target_loss", _("Target"), tip, _target)
-        tip = _("Compare on data and settings where the expected problem does occur. Your own experiment stays as it is.")
-        self.surprise_button = tool_button(_("Show where it fails"), tip, self._demonstrate, role="link")
+        tip = _(
+            "Compare on data and settings where the expected problem does occur. Your own experiment stays as it is."
+        )
+        self.surprise_button = tool_button(
+            _("Show where it fails"), tip, self._demonstrate, role="link"
+        )
         tip = _("Save this table as a CSV file, with every digit.")
         self.export_button = tool_button(_("Export CSV"), tip, self.table.export, symbol="download")
         self._lay_out()
@@ -93,43 +112,73 @@ class RunsPage(QWidget):
         self.measured: Measured | None = None
         self._asked: object = None
         self._subject: object = None  # the runs' settings and points, as they were measured
-        self.table.picked.connect(controller.editor.choose_run)
+        self._order: tuple[object, str | None] = (None, None)  # with what it was found for
+        for source in (self.table, self.error_plot):
+            source.picked.connect(controller.editor.choose_run)
 
     def _lay_out(self) -> None:
-        self._foot = boxed(row(self.pages, self.surprise_button, STRETCH, self.target, self.export_button))
+        self._foot = boxed(
+            row(self.pages, self.surprise_button, STRETCH, self.target, self.export_button)
+        )
         self.controls = [self.form, boxed(row(self._foot))]
-        self._curves = boxed(column(row(self.title, self.note), row(self.plot, self.key, spacing=0), spacing=0))
-        self._bodies = (self.cards, self._curves, self.table)
+        self._curves = boxed(
+            column(row(self.title, self.note), row(self.plot, self.key, spacing=0), spacing=0)
+        )
+        self._errors = boxed(column(self.legend, self.error_plot, spacing=0))
+        self._bodies = (self.cards, self._curves, self._errors, self.table)
         parts = self.form, *self._bodies, self.summary, self.controls[1]
         self.setLayout(column(*parts, spacing=3, stretch=(0, *[1] * len(self._bodies))))
         self._show_body(self.cards)
 
     def request(self) -> Compute | None:
         clock = self._controller.clock
-        if not clock.lineup.several or self.pages.current != "curves":
+        if not clock.lineup.several or self.pages.current == "table":
             return None
+        if self.pages.current == "error" and (name := self._order_of(clock.lineup)):
+            return partial(error_curve, name)
         if clock.playing and not self.plot.would_grow(float(clock.lineup.epoch), clock.top_speed):
             return None
         return partial(_chart, self._controller.view.options)
 
-    def draw(self, frame: Frame, chart: Chart | None) -> None:
+    def draw(self, frame: Frame, computed: Chart | ErrorCurve | None) -> None:
         lineup, options = frame.lineup, self._controller.view.options
         self.form.follow(lineup)
         if not lineup.several:
             self._forget()
             self._show_body(self.cards)
             return
-        self._show_body(self.table if self.pages.current == "table" else self._curves)
-        if chart:
-            self._show_chart(frame, chart)
+        ordered = self._order_of(lineup) is not None
+        self.pages.buttons["error"].setVisible(ordered)
+        if self.pages.current == "error" and not ordered:
+            self._controller.view.choose(turned=options.turned - {"error"})
+        bodies = {"curves": self._curves, "error": self._errors, "table": self.table}
+        self._show_body(bodies[self.pages.current])
+        if isinstance(computed, Chart):
+            self._show_chart(frame, computed)
+        elif computed:
+            self.error_plot.show_curve(computed, frame.moving)
+            self.legend.set_entries(self.error_plot.legend())
         if (subject := [run.segments for run in lineup.runs]) != self._subject:
             self._forget()
             self._subject = subject
         self.target.show_value(options.target_loss)
-        asked = [run.state.step for run in lineup.runs], options.target_loss, lineup.chosen, frame.moving
+        asked = (
+            [run.state.step for run in lineup.runs],
+            options.target_loss,
+            lineup.chosen,
+            frame.moving,
+        )
         if asked != self._asked:
             self._asked = asked
-            self.job.follow(partial(_measured, lineup, options.target_loss), self._show_measured, frame.moving)
+            self.job.follow(
+                partial(_measured, lineup, options.target_loss), self._show_measured, frame.moving
+            )
+
+    def _order_of(self, lineup: Lineup) -> str | None:
+        segments = [run.segment_at(run.state.step) for run in lineup.runs]
+        if segments != self._order[0]:
+            self._order = segments, ordered_by(lineup.runs)
+        return self._order[1]
 
     def _show_chart(self, frame: Frame, chart: Chart) -> None:
         accuracy = self._controller.view.options.accuracy_curve
@@ -138,7 +187,9 @@ class RunsPage(QWidget):
         self.title.setText(*chart_titles(frame, by_accuracy))
         self.key.show_runs(frame, drawn_runs(frame, by_accuracy))
         dashed = _("Dashed: validation") if any(curve.dashed for curve in chart.curves) else ""
-        self.note.setText(dashed or (_("Their losses have different scales.") if by_accuracy != accuracy else ""))
+        self.note.setText(
+            dashed or (_("Their losses have different scales.") if by_accuracy != accuracy else "")
+        )
 
     def _show_body(self, body: QWidget) -> None:
         for each in self._bodies:

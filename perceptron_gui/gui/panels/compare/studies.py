@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, Signal
 
 from perceptron_gui.analysis.boundary.slices import Slice
 from perceptron_gui.analysis.boundary.surfaces import data_extent
+from perceptron_gui.analysis.compare.fresh_samples import SAMPLES, FreshSamples, fresh_samples
 from perceptron_gui.analysis.compare.many_starts import (
     STARTS,
     STARTS_FOR_PICTURES,
@@ -27,19 +28,19 @@ from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.edits import with_stop_rules_of
 from perceptron_gui.gui.state.latest_job import LatestJob
 
-Kind = Literal["starts", "rates"]
+Kind = Literal["starts", "rates", "samples"]
 
 _USUAL_EPOCHS, _FEWEST_EPOCHS = 200, 2
 _PICTURES_A_RUN = 56_000  # that a run sees by default, so that 41 runs do not take minutes
 _GRID = 32
 _TRAINING_SHARE = 0.95  # of a job's progress; the rest is for the pictures
-_DIFFERS_IN = {"starts": {"start", "weights", "biases"}, "rates": {"lr"}}
+_DIFFERS_IN = {"starts": {"start", "weights", "biases"}, "rates": {"lr"}, "samples": set()}
 
 
 class Study(NamedTuple):
     kind: Kind
     base: Run  # what it began from
-    result: ManyStarts | RateSweep
+    result: ManyStarts | RateSweep | FreshSamples
     pictures: Sequence[Thumbnail | None] = ()  # None after an overflow
 
     def describes(self, run: Run) -> bool:
@@ -60,6 +61,8 @@ def _study(kind: Kind, run: Run, epochs: int, count: int, progress: Progress) ->
     base = Run.start(run.settings.changed(epochs=epochs), run.dataset)
     if kind == "rates":
         return Study(kind, base, find_rates(base, progress))
+    if kind == "samples":
+        return Study(kind, base, fresh_samples(base, count, progress))
     result = many_starts(base, count, progress=lambda share: progress(_TRAINING_SHARE * share))
     stack, problem = result.stack, result.stack.problem
     cut = Slice.of(problem)
@@ -67,7 +70,9 @@ def _study(kind: Kind, run: Run, epochs: int, count: int, progress: Progress) ->
     for parameters, diverged in zip(stack.parameters, stack.diverged, strict=True):
         progress(_TRAINING_SHARE + (1 - _TRAINING_SHARE) * len(pictures) / count)
         extent = data_extent(problem, cut)
-        pictures.append(None if diverged else thumbnail(problem, parameters, cut, extent, _GRID, False))
+        pictures.append(
+            None if diverged else thumbnail(problem, parameters, cut, extent, _GRID, False)
+        )
     return Study(kind, base, result, pictures)
 
 
@@ -94,7 +99,7 @@ class Studies(QObject):
 
     def count(self, kind: Kind) -> int:
         usual = STARTS_FOR_PICTURES if self._controller.run.dataset.picture else STARTS
-        return self._controller.view.options.study_count or usual
+        return self._controller.view.options.study_count or (SAMPLES if kind == "samples" else usual)
 
     def get(self, kind: Kind) -> Study | None:
         """The goal only changes how a result is read, so nothing trains again for it."""
@@ -117,7 +122,8 @@ class Studies(QObject):
 
     def open(self, kind: Kind, index: int) -> None:
         """Train one of a study's runs again, with a timeline, and show it in the window."""
-        if study := self._done.get(kind):
+        study = self._done.get(kind)
+        if study and not isinstance(study.result, FreshSamples):
             self.opening.start(partial(study.result.open, index), self._load, self.report)
 
     def report(self, error: str) -> None:

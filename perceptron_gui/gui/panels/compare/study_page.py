@@ -7,17 +7,19 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.analysis.compare.many_starts import MAX_STARTS, ManyStarts, check_goal
 from perceptron_gui.analysis.compare.rate_finder import RateSweep
-from perceptron_gui.analysis.compare.results import loss_note
+from perceptron_gui.analysis.compare.results import csv_table, loss_note
 from perceptron_gui.core.settings import MAX_EPOCHS
 from perceptron_gui.gui.kit.remark import Remark
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import STRETCH, boxed, column, parse_number, row, tool_button
+from perceptron_gui.gui.kit.widgets import STRETCH, Readout, boxed, column, parse_number, row, tool_button
 from perceptron_gui.gui.panel_parts.option_controls import PageSwitch
 from perceptron_gui.gui.panel_parts.waiting import JobBar
 from perceptron_gui.gui.panels.compare.number_options import NumberOption, whole_number
 from perceptron_gui.gui.panels.compare.rate_plot import RatePlot, verdict_colour
 from perceptron_gui.gui.panels.compare.studies import Kind, Studies, Study
-from perceptron_gui.gui.panels.compare.table import ResultTable
+from perceptron_gui.gui.panels.compare.table import ResultTable, export_csv
+from perceptron_gui.gui.panels.compare.samples_plot import SamplesPlot, samples_key
+from perceptron_gui.analysis.compare.fresh_samples import FreshSamples
 from perceptron_gui.gui.panels.compare.wall import Wall
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import N_, _
@@ -28,6 +30,10 @@ _INVITATIONS: dict[Kind, str] = {
         "succeed. Try XOR with 2 hidden neurons, a learning rate of 0.5 and 2000 epochs."
     ),
     "rates": N_("Press Run to train this model at 41 learning rates, from 0.00001 to 1000."),
+    "samples": N_(
+        "Press Run to train this model on many fresh samples of the data, and see all the fits "
+        "together. Try the sine with 10 points."
+    ),
 }
 _KEYS: dict[Kind, str] = {
     "starts": N_("A red frame marks a run that failed. Click a picture to show its run."),
@@ -53,13 +59,20 @@ class StudyPage(QWidget):
         tip = _("Train these runs in the background.")
         self.run_button = tool_button(_("Run"), tip, self._run, role="primary")
         self.wall, self.rate_plot, self.table = Wall(), RatePlot(), ResultTable(controller)
+        self.samples_plot, self.legend = SamplesPlot(), Readout(theme().muted)
+        self.legend.set_entries(samples_key())
+        self._samples = boxed(column(self.legend, self.samples_plot, spacing=0))
         self.invitation, self.key = Remark(theme().muted), Remark(theme().muted)
         self.summary, self.error = Remark(), Remark(theme().danger)
         self.pages = PageSwitch(controller.view, _PAGES, self.refresh)
-        tip = _("Compare on data and settings where the expected problem does occur. Your own experiment stays as it is.")
-        self.surprise_button = tool_button(_("Show where it fails"), tip, self._demonstrate, role="link")
+        tip = _(
+            "Compare on data and settings where the expected problem does occur. Your own experiment stays as it is."
+        )
+        self.surprise_button = tool_button(
+            _("Show where it fails"), tip, self._demonstrate, role="link"
+        )
         tip = _("Save this table as a CSV file, with every digit.")
-        self.export_button = tool_button(_("Export CSV"), tip, self.table.export, symbol="download")
+        self.export_button = tool_button(_("Export CSV"), tip, self._export, symbol="download")
         self._lay_out()
         for source in (self.wall, self.rate_plot, self.table):
             source.picked.connect(self._open)
@@ -70,19 +83,25 @@ class StudyPage(QWidget):
     def _add_fields(self) -> None:
         field = partial(NumberOption, self._controller)
         tip = _("How many runs to train.")
-        self.count = field("study_count", _("Number of runs"), tip, lambda text: whole_number(text, 2, MAX_STARTS))
+        self.count = field(
+            "study_count", _("Number of runs"), tip, lambda text: whole_number(text, 2, MAX_STARTS)
+        )
         tip = _("How long each run trains.")
-        self.epochs = field("study_epochs", _("Epochs"), tip, lambda text: whole_number(text, 1, MAX_EPOCHS))
+        self.epochs = field(
+            "study_epochs", _("Epochs"), tip, lambda text: whole_number(text, 1, MAX_EPOCHS)
+        )
         tip = _("A run counts as solved if its training accuracy, or R², reaches this percentage.")
         self.goal = field("goal", _("Solved at %"), tip, _goal)
 
     def _lay_out(self) -> None:
         job_bar = JobBar(self.studies.training, self.studies.opening)
         head = boxed(row(self.count, self.epochs, self.run_button, job_bar, STRETCH))
-        self._foot = boxed(row(self.pages, self.surprise_button, STRETCH, self.goal, self.export_button))
+        self._foot = boxed(
+            row(self.pages, self.surprise_button, STRETCH, self.goal, self.export_button)
+        )
         self.controls = [head, boxed(row(self._foot))]
         self._empty = boxed(column(STRETCH, self.invitation, STRETCH, margin=theme().px(24)))
-        self._bodies = (self._empty, self.wall, self.rate_plot, self.table)
+        self._bodies = (self._empty, self.wall, self.rate_plot, self._samples, self.table)
         parts = head, *self._bodies, self.key, self.summary, self.error, self.controls[1]
         self.setLayout(column(*parts, spacing=2, stretch=(0, *[1] * len(self._bodies))))
 
@@ -111,28 +130,38 @@ class StudyPage(QWidget):
         body = self._show_study(study) if study else self._empty
         for each in self._bodies:
             each.setVisible(each is body)
-        self.key.setText(_(_KEYS[kind]) if study and body is not self.table else "")
+        self.key.setText(_(_KEYS[kind]) if body in (self.wall, self.rate_plot) else "")
         self.summary.setText(self._summary(study) if study else "")
 
     def _show_study(self, study: Study) -> QWidget:
         t, result, run = theme(), study.result, self._controller.run
+        self.pages.setVisible(not isinstance(result, FreshSamples))
+        self.surprise_button.setVisible(isinstance(result, RateSweep) and bool(result.surprise))
+        if isinstance(result, FreshSamples):
+            self.samples_plot.show_samples(result, study.base.dataset)
+            return self._samples
         picture: QWidget
         if isinstance(result, ManyStarts):
-            known = study.describes(run) and run.head.step and run.settings.start < len(result.solved)
+            known = (
+                study.describes(run) and run.head.step and run.settings.start < len(result.solved)
+            )
             chosen = run.settings.start if known else None
             self.wall.show_starts(result, study.pictures, chosen)
-            picture, colours = self.wall, [t.good if solved else t.danger for solved in result.solved]
+            picture, colours = (
+                self.wall,
+                [t.good if solved else t.danger for solved in result.solved],
+            )
         else:
             known = study.describes(run) and run.settings.lr in result.rates
             chosen = result.rates.index(run.settings.lr) if known else None
             self.rate_plot.show_rates(result, chosen)
             picture, colours = self.rate_plot, [verdict_colour(each) for each in result.verdicts]
         self.table.show_result(result, colours, chosen)
-        self.surprise_button.setVisible(isinstance(result, RateSweep) and bool(result.surprise))
         return self.table if self.pages.current == "study-table" else picture
 
     def _summary(self, study: Study) -> str:
-        summary = f"{study.result.summary()} {loss_note(study.result)}".strip()
+        note = "" if isinstance(study.result, FreshSamples) else loss_note(study.result)
+        summary = f"{study.result.summary()} {note}".strip()
         if study.describes(self._controller.run):
             return summary
         return _("For earlier settings or data: {summary}").format(summary=summary)
@@ -140,6 +169,13 @@ class StudyPage(QWidget):
     def _run(self) -> None:
         if self.count.commit() and self.epochs.commit():
             self.studies.start(self.kind)
+
+    def _export(self) -> None:
+        study = self.studies.get(self.kind)
+        if study and isinstance(study.result, FreshSamples):
+            export_csv(self, self._controller, *csv_table(study.result))
+        else:
+            self.table.export()
 
     def _open(self, index: int) -> None:
         self.studies.open(self.kind, index)

@@ -4,7 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from perceptron_gui.analysis.compare.variants import PRESETS, example_values
+from perceptron_gui.analysis.compare.variants import PRESETS
+from perceptron_gui.analysis.compare.varying import example_values, title_of
 from perceptron_gui.core.lineup import Lineup
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import (
@@ -16,7 +17,7 @@ from perceptron_gui.gui.kit.widgets import (
     row,
     tool_button,
 )
-from perceptron_gui.gui.panels.compare.swept import VARIABLE, swept_name, title_of, typed_values
+from perceptron_gui.gui.panels.compare.swept import VARIABLE, swept_name, typed_values
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
 
@@ -26,7 +27,9 @@ class SweepForm(QWidget):
         super().__init__()
         self._controller = controller
         self._shown: object = None
-        self.setting = drop_down(_("Setting to vary"), _("The one setting in which the runs differ."), 14)
+        self.setting = drop_down(
+            _("Setting to vary"), _("The one setting in which the runs differ."), 14
+        )
         self.setting.setPlaceholderText(_("Choose a setting"))
         for name in VARIABLE:
             self.setting.addItem(title_of(name), name)
@@ -42,7 +45,9 @@ class SweepForm(QWidget):
         menu = attach_menu(self.examples)
         menu.setToolTipsVisible(True)
         for name, preset in PRESETS.items():
-            action = menu.addAction(_(preset.title), partial(controller.comparing.demonstrate, name))
+            action = menu.addAction(
+                _(preset.title), partial(controller.comparing.demonstrate, name)
+            )
             action.setToolTip(rich_tip(_(preset.demonstration.question)))
         parts = label(_("Vary"), "note"), self.setting, self.values, self.run_button, self.examples
         self.setLayout(row(*parts, spacing=4, stretch=(0, 0, 1)))
@@ -51,7 +56,9 @@ class SweepForm(QWidget):
 
     def follow(self, lineup: Lineup) -> None:
         """It never stands over runs with values that it does not name."""
-        shown = tuple(run.segments[-1] for run in lineup.runs) if lineup.varied is not None else None
+        shown = (
+            tuple(run.segments[-1] for run in lineup.runs) if lineup.varied is not None else None
+        )
         if shown is not None and shown != self._shown:
             name = swept_name(lineup)
             self._choose(name)

@@ -6,24 +6,19 @@ from collections.abc import Sequence
 from perceptron_gui.core.lineup import Lineup
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import NOT_GIVEN, Settings, show_value
-from perceptron_gui.i18n import N_, _
+from perceptron_gui.analysis.compare.varying import EXTRA_NAMES
+from perceptron_gui.analysis.compare.error_curve import ordered_by
 
-_OTHER_TITLES = {"degree": N_("Degree"), "points": N_("Training points")}
 _USUAL = ("lr", "optimizer", "momentum", "batch_size", "hidden", "activation", "l2", "dropout")
-VARIABLE = tuple(dict.fromkeys([*_USUAL, *_OTHER_TITLES, *Settings.model_fields]))
-
-
-def title_of(name: str) -> str:
-    return _(_OTHER_TITLES[name]) if name in _OTHER_TITLES else Settings.title(name)
+VARIABLE = tuple(dict.fromkeys([*_USUAL, *EXTRA_NAMES, *Settings.model_fields]))
 
 
 def swept_name(lineup: Lineup) -> str | None:
     """The first of what is varied that tells all the runs apart."""
-    for name in (*_OTHER_TITLES, *Settings.model_fields):
-        if name in (lineup.varied or ()):
-            if len({_typed_value(name, run) for run in lineup.runs}) == len(lineup.runs):
-                return name
-    return None
+    runs = lineup.runs
+    varied = (name for name in (*EXTRA_NAMES, *Settings.model_fields) if name in (lineup.varied or ()))
+    distinct = (name for name in varied if len({_typed_value(name, run) for run in runs}) == len(runs))
+    return ordered_by(runs) or next(distinct, None)
 
 
 def typed_values(name: str, runs: Sequence[Run]) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.analysis.compare.comparison import Comparison
 from perceptron_gui.analysis.compare.results import FIELDS, CompareResult, csv_table, shown_fields
@@ -27,13 +28,28 @@ def _by_number(name: str) -> list[str | float]:
     return [float(part) if k % 2 else part for k, part in enumerate(parts)]
 
 
+def export_csv(
+    parent: QWidget, controller: Controller, header: list[str], rows: list[list[Any]]
+) -> None:
+    if path := file_to_write(parent, _("Export CSV"), "comparison", {".csv": _("CSV table")}):
+        try:
+            check_output(path, ".csv", controller.document.tables)
+            write_csv(path, header, rows)
+        except (OSError, UserError) as error:
+            warn(parent, _("Export CSV"), in_words(error))
+        else:
+            controller.notified.emit(_("Saved {name}.").format(name=path.name))
+
+
 class ResultTable(LazyTable):
     """Signals and `order` give positions in the result, whatever the sorting."""
 
     picked = Signal(int)
 
     def __init__(self, controller: Controller) -> None:
-        tip = _("Click a row, or press Enter, to show its run. Click a heading, or press O, to sort.")
+        tip = _(
+            "Click a row, or press Enter, to show its run. Click a heading, or press O, to sort."
+        )
         super().__init__(controller, _("Compared runs"), tip, alignment=LEFT)
         self.result: CompareResult | None = None
         self.order: list[int] = []
@@ -50,7 +66,9 @@ class ResultTable(LazyTable):
         header.sectionClicked.connect(self._toggle_sorting)
         self.clicked.connect(self._on_click)
 
-    def show_result(self, result: CompareResult, colours: Sequence[str], chosen: int | None) -> None:
+    def show_result(
+        self, result: CompareResult, colours: Sequence[str], chosen: int | None
+    ) -> None:
         if type(result) is not type(self.result):
             self._sorting = None
         self.result, self._colours, self._chosen = result, colours, chosen
@@ -60,18 +78,9 @@ class ResultTable(LazyTable):
 
     def export(self) -> None:
         """The rows are in the table's present order."""
-        if not self.result:
-            return
-        header, rows = csv_table(self.result)
-        rows = [rows[k] for k in self.order]
-        if path := file_to_write(self, _("Export CSV"), "comparison", {".csv": _("CSV table")}):
-            try:
-                check_output(path, ".csv", self._controller.document.tables)
-                write_csv(path, header, rows)
-            except (OSError, UserError) as error:
-                warn(self, _("Export CSV"), in_words(error))
-            else:
-                self._controller.notified.emit(_("Saved {name}.").format(name=path.name))
+        if self.result:
+            header, rows = csv_table(self.result)
+            export_csv(self, self._controller, header, [rows[k] for k in self.order])
 
     def _shade(self, row: int, column: int) -> QColor | None:
         return None if column else faded(self._colours[self.order[row]], 0.25)

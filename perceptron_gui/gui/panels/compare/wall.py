@@ -59,8 +59,10 @@ class Wall(QWidget):
                     painter.fillRect(box, faded(t.danger, 0.15))
                     draw_elided(painter, box, "×", t.danger, centred=True)
                 else:
-                    crowded = box.width() < _ROOM_FOR_DOTS and picture.dots.count > _FEW_DOTS
-                    paint_thumbnail(painter, box, picture._replace(dots=Dots()) if crowded else picture, t.ink)
+                    crowded = box.width() < _ROOM_FOR_DOTS and picture.dots.total > _FEW_DOTS
+                    paint_thumbnail(
+                        painter, box, picture._replace(dots=Dots()) if crowded else picture, t.ink
+                    )
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.setPen(t.pen(t.rule) if solved[k] else t.pen(t.danger, 2))
                 if k == self._chosen:
@@ -68,7 +70,9 @@ class Wall(QWidget):
                 painter.drawRect(box)
 
     def _index_at(self, position: QPointF) -> int | None:
-        return next((k for k in range(len(self._pictures)) if self.place_of(k).contains(position)), None)
+        return next(
+            (k for k in range(len(self._pictures)) if self.place_of(k).contains(position)), None
+        )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         index = self._index_at(event.position())

@@ -38,7 +38,9 @@ def arrows_of(frame: Frame, plane: Plane) -> list[Arrow]:
     carried = np.zeros(2)
     if optimizer.uses_beta:  # the step that would be made with no gradient at all
         beta, none = problem.settings.momentum, np.zeros_like(trace.gradient)
-        carried = plane.axes @ optimizer.update(none, state.moments, trace.rate, beta, state.step + 1)[0]
+        carried = (
+            plane.axes @ optimizer.update(none, state.moments, trace.rate, beta, state.step + 1)[0]
+        )
         arrows.append(Arrow(carried, t.good, 2, _("momentum")))
     if not optimizer.adaptive:
         return [*arrows, Arrow(step - carried, t.danger, 2, _("down the gradient"))]

@@ -79,7 +79,9 @@ class SurfaceCanvas(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAccessibleName(_("Loss surface"))
-        self.setAccessibleDescription(_("Shift+arrows move the start; Ctrl+arrows turn the surface."))
+        self.setAccessibleDescription(
+            _("Shift+arrows move the start; Ctrl+arrows turn the surface.")
+        )
 
     @property
     def aspect(self) -> float:
@@ -93,7 +95,15 @@ class SurfaceCanvas(QWidget):
         ground, room = self.shown.ground, QRectF(self.rect())
         most = _PIXELS_TURNING if self.drag == "turn" else _PIXELS_AT_REST
         sharpness = sharpness or self.devicePixelRatioF()
-        made_for = (id(ground), tuple(self.shown.names), room, self.solid, self.angles, most, sharpness)
+        made_for = (
+            id(ground),
+            tuple(self.shown.names),
+            room,
+            self.solid,
+            self.angles,
+            most,
+            sharpness,
+        )
         if not self._view or self._view[0] != made_for:
             detail = min(1.5 * sharpness, np.sqrt(most / max(1.0, room.width() * room.height())))
             view = Solid(ground, room, self.angles, detail) if self.solid else Map(ground, room)
@@ -166,7 +176,11 @@ class SurfaceCanvas(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.shown and event.button() == Qt.MouseButton.LeftButton:
-            self.drag, self._pressed, self._angles_at_press = "undecided", event.position(), self.angles
+            self.drag, self._pressed, self._angles_at_press = (
+                "undecided",
+                event.position(),
+                self.angles,
+            )
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         position, moved = event.position(), event.position() - self._pressed
@@ -229,7 +243,9 @@ class SurfaceCanvas(QWidget):
             self.turned.emit()
         elif not np.isnan(start := self.shown.paths[self.shown.chosen].places[0]).any():
             low, high = self.shown.ground.relief.extent.corners
-            self.start_moved.emit(np.clip(start + _KEY_SHARE * (high - low) * ARROWS[key], low, high))
+            self.start_moved.emit(
+                np.clip(start + _KEY_SHARE * (high - low) * ARROWS[key], low, high)
+            )
             self.start_dropped.emit()
 
     def _turn(self, angles: tuple[float, float], by: Floats) -> None:

@@ -64,7 +64,9 @@ def _ground(wanted: GroundRequest, fine: bool, progress: Progress) -> Ground:
 def _in_each_light(colours: Any) -> Any:
     """All the colours in the deepest shadow, and so on up to full light."""
     factors = np.linspace(_DEEPEST_SHADOW, 1.1, _LIGHTS).clip(max=1)[:, None]
-    red, green, blue = (((colours >> shift & 255) * factors).astype(np.uint32) for shift in (16, 8, 0))
+    red, green, blue = (
+        ((colours >> shift & 255) * factors).astype(np.uint32) for shift in (16, 8, 0)
+    )
     return (0xFF000000 | red << 16 | green << 8 | blue).ravel()
 
 

@@ -48,7 +48,9 @@ class LandscapePanel(ResponsivePanel):
         super().__init__(controller)
         self.canvas, self.bar = SurfaceCanvas(), ColourBar(52)
         self.pages = PageSwitch(controller.view, _PAGES, self._show)
-        tip = _("Show the next step of the chosen run, and what it is made of. The arrows are enlarged.")
+        tip = _(
+            "Show the next step of the chosen run, and what it is made of. The arrows are enlarged."
+        )
         self.arrows_box = option_box(_("Arrows"), tip, controller.view, "arrows")
         self.across = ParameterChooser(_("Across"), _("The parameter on the horizontal axis."))
         self.up = ParameterChooser(_("Up"), _("The parameter on the vertical axis."))
@@ -60,21 +62,27 @@ class LandscapePanel(ResponsivePanel):
         head = boxed(row(self.pages, self.arrows_box, self._choosers, self.hint, self.more))
         self.controls = [head, self.tuning]
         picture = row(self.canvas, self.bar, spacing=0)
-        self.setLayout(column(head, picture, self.key, self.notes, self.tuning, margin=6, spacing=1))
+        self.setLayout(
+            column(head, picture, self.key, self.notes, self.tuning, margin=6, spacing=1)
+        )
         self.key.hide()
         self._choosers.hide()
 
         self.ground_job = GroundJob(self, controller.jobs)
         self.scene: Scene | None = None
         self._frame: Frame | None = None
-        self._dragged: tuple[Plane, Floats] | None = None  # the plane, and the start before the drag
+        self._dragged: tuple[Plane, Floats] | None = (
+            None  # the plane, and the start before the drag
+        )
         self._pace = Pace()
         self._connect()
 
     def _add_menu(self) -> None:
         self.more = tool_button(_("Surface options"), symbol="dots-horizontal")
         menu, view = attach_menu(self.more), self.controller.view
-        self.two_weights = option_action(menu, _("Choose two weights as the axes"), view, "two_weights")
+        self.two_weights = option_action(
+            menu, _("Choose two weights as the axes"), view, "two_weights"
+        )
         menu.addSeparator()
         menu.addAction(_("Zoom in"), partial(self._zoom_by, 1))
         menu.addAction(_("Zoom out"), partial(self._zoom_by, -1))
@@ -121,7 +129,12 @@ class LandscapePanel(ResponsivePanel):
         self.ground_job.forget()
 
     def _show(self) -> None:
-        canvas, options, frame, scene = self.canvas, self.controller.view.options, self._frame, self.scene
+        canvas, options, frame, scene = (
+            self.canvas,
+            self.controller.view.options,
+            self._frame,
+            self.scene,
+        )
         canvas.solid = self.pages.current == "solid"
         if canvas.drag != "turn":
             canvas.angles = options.surface_angles
@@ -131,12 +144,18 @@ class LandscapePanel(ResponsivePanel):
             return
         extent = scene.plan.framing.extent(canvas.aspect, _ZOOM_A_NOTCH**options.surface_zoom)
         if self.isVisible():
-            moving = frame.moving and scene.plane.pair is not None and frame.problem.network.size > 2
+            moving = (
+                frame.moving and scene.plane.pair is not None and frame.problem.network.size > 2
+            )
             self.ground_job.follow(GroundRequest(scene.terrain, scene.plane, extent, moving))
         ground = self.ground_job.ground
         # A slice that is a moment old can stand in. Another plane cannot, so its picture waits.
         plane = ground.relief.plane if ground else None
-        if not (ground and plane and (plane is scene.plane or (plane.pair and plane.pair == scene.plane.pair))):
+        if not (
+            ground
+            and plane
+            and (plane is scene.plane or (plane.pair and plane.pair == scene.plane.pair))
+        ):
             return
         t, lineup = theme(), frame.lineup
         whole = frame.problem.network.size == 2 and ground.relief.terrain is scene.terrain
@@ -149,7 +168,9 @@ class LandscapePanel(ResponsivePanel):
         name = words.height_name(frame.problem)
         self.bar.show_scale(name, terrain_shades(t, SHADES), words.scale_ticks(scale))
         if not self._pace.skips(frame):
-            any_off = frame.problem.network.size > 2 and any(path.off.any() for path in paths.values())
+            any_off = frame.problem.network.size > 2 and any(
+                path.off.any() for path in paths.values()
+            )
             steady = frame.moving or self.controller.editor.in_gesture
             self.notes.setText(" ".join(words.notes_of(frame, scene, any_off)), steady)
             self.key.set_entries([(arrow.colour, arrow.name) for arrow in reversed(arrows)])
@@ -176,7 +197,9 @@ class LandscapePanel(ResponsivePanel):
             return
         relief = shown.ground.relief
         loss = float(relief.terrain.loss_of(relief.plane.parameters_at(place)))
-        parts = [f"{name} = {figure(value, 3)}" for name, value in zip(shown.names, place, strict=True)]
+        parts = [
+            f"{name} = {figure(value, 3)}" for name, value in zip(shown.names, place, strict=True)
+        ]
         height = f"{words.height_name(relief.terrain.problem)} = {figure(loss)}"
         self.hint.setText("   ".join([*parts, height]), height)
 
@@ -184,7 +207,10 @@ class LandscapePanel(ResponsivePanel):
         run = self.controller.run
         if self._dragged is None:
             # The picture may be a frame behind a change of network.
-            if not self.scene or self.scene.terrain.problem.network.shape != run.problem.network.shape:
+            if (
+                not self.scene
+                or self.scene.terrain.problem.network.shape != run.problem.network.shape
+            ):
                 return
             if not self.controller.begin_tuning("weights"):
                 self.canvas.drag = None

@@ -73,7 +73,9 @@ def scene_of(options: ViewOptions, known: Scene | None, held: bool, frame: Frame
     if known and known.terrain.problem.network.shape != problem.network.shape:
         known = None
     segment = run.segment_at(run.state.step)
-    terrain = known.terrain if known and same_surface(known.segment, segment) else terrain_of(problem)
+    terrain = (
+        known.terrain if known and same_surface(known.segment, segment) else terrain_of(problem)
+    )
     frames = {
         k: own
         for k, own in enumerate(frame.frames)
@@ -83,7 +85,9 @@ def scene_of(options: ViewOptions, known: Scene | None, held: bool, frame: Frame
         plan, plane = known.plan, known.plane
     else:
         plan = _plan(options, known.plan if known else None, frame, list(frames.values()))
-        plane = Plane.of_pair(run.state.parameters, plan.plane.pair) if plan.plane.pair else plan.plane
+        plane = (
+            Plane.of_pair(run.state.parameters, plan.plane.pair) if plan.plane.pair else plan.plane
+        )
     still = known and known.terrain is terrain and known.plane.same_as(plane)
     tracks = {}
     for k, own in frames.items():

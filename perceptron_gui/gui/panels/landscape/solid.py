@@ -39,7 +39,9 @@ class Solid:
         self.ground, px = ground, theme().px
         turn, tilt = map(math.radians, angles)
         # From the block's x and y to u, which goes to the right, and v, which goes away.
-        self._turning = np.array([[math.cos(turn), math.sin(turn)], [-math.sin(turn), math.cos(turn)]])
+        self._turning = np.array(
+            [[math.cos(turn), math.sin(turn)], [-math.sin(turn), math.cos(turn)]]
+        )
         self._sin, self._cos = math.sin(tilt), math.cos(tilt)
         self._reach = abs(math.cos(turn)) + abs(math.sin(turn))  # of both u and v
         top = (_BASE + _RISE) * self._cos
@@ -100,7 +102,10 @@ class Solid:
         rows = max(2, round((self._lowest - self._highest) * down))
         u = (np.arange(columns) + 0.5) / columns * 2 * reach - reach
         # x = u·a + v·b along each axis of the block, so each limits v to a stretch.
-        a, b = self._turning[:, 0], np.where(np.abs(self._turning[:, 1]) < 1e-6, 1e-6, self._turning[:, 1])
+        a, b = (
+            self._turning[:, 0],
+            np.where(np.abs(self._turning[:, 1]) < 1e-6, 1e-6, self._turning[:, 1]),
+        )
         ends = (np.array([-1, 1])[:, None, None] - a[:, None] * u) / b[:, None]
         entries = ends.min(axis=0)
         self._near, self._far = entries.max(axis=0), ends.max(axis=0).min(axis=0)
@@ -109,7 +114,9 @@ class Solid:
         v = near + depth * shares
         half = (TEXELS - 0.01) / 2
         x, y = (
-            (v * np.float32(b[k] * half) + ((a[k] * u + 1) * half).astype(np.float32)[:, None]).astype(np.int32)
+            (
+                v * np.float32(b[k] * half) + ((a[k] * u + 1) * half).astype(np.float32)[:, None]
+            ).astype(np.int32)
             for k in range(2)
         )
         texels = y * TEXELS + x

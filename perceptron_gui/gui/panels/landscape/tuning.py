@@ -34,7 +34,9 @@ class TuningSliders(QWidget):
         self._boxes = {}
         for name, slider in self.sliders.items():
             slider.setMaximum(len(_STOPS[name]) - 1)
-            explain(slider, Settings.title(name), _("Drag it, and the whole path is trained again."))
+            explain(
+                slider, Settings.title(name), _("Drag it, and the whole path is trained again.")
+            )
             slider.valueChanged.connect(partial(self._on_slide, name))
             slider.sliderReleased.connect(self._finish)
             self._boxes[name] = boxed(row(self.values[name], slider, spacing=2))

@@ -68,6 +68,10 @@ def _about_the_plane(scene: Scene, size: int) -> str:
         return (one if size == 3 else many).format(count=size - 2)
     share = share_held([track.path for track in scene.tracks.values()])
     if math.isnan(share):
-        return _("Of {count:,} parameters, this is the plane that the path will stay closest to.").format(count=size)
-    message = _("The path's two principal directions among {count:,} parameters hold {share} of its variance.")
-    return message.format(count=size, share=percent(min(share, 0.999)))
+        return _(
+            "Of {count:,} parameters, this is the plane that the path will stay closest to."
+        ).format(count=size)
+    message = _(
+        "The plane of the path's two principal directions holds {share} of its variance."
+    )
+    return message.format(share=percent(min(share, 0.999)))

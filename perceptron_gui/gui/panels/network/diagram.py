@@ -236,6 +236,7 @@ class Diagram(QWidget):
             picture_paint.draw_neurons(painter, scene, places)
         else:
             network_paint.draw_tiles(painter, scene, places)
+        network_paint.draw_dropped(painter, scene, places)
         if not scene.opened:
             network_paint.draw_bars(painter, scene, places)
             network_paint.draw_direction(

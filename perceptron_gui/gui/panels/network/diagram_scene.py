@@ -52,6 +52,12 @@ class DiagramScene(NamedTuple):
     def followed_picture(self) -> int | None:
         return self.pictures.followed.row if self.pictures and self.pictures.followed else None
 
+    @property
+    def dropped(self) -> Bools:
+        """The hidden neurons that the followed point's pass leaves out. The update is the batch's."""
+        masks = self.point.masks if self.point and self.phase != "update" else ()
+        return ~np.concatenate(masks) if masks else np.zeros(0, dtype=bool)
+
     def square_of(self, neuron: Neuron) -> int:
         """Its place in `thumbnails`, which have no squares for pixels."""
         return position(self.network, neuron) - (self.network.sizes[0] if self.pictures else 0)

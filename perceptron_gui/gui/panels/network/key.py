@@ -32,9 +32,11 @@ def signs(scene: DiagramScene) -> list[LegendEntry]:
 
 
 def notes(scene: DiagramScene, scales_targets: bool) -> list[str]:
-    if scene.pictures:
-        return [] if scene.opened else _about_pictures(scene)
     network, found = scene.network, []
+    if scene.dropped.any():
+        found.append(_("Dark: dropped for this point."))
+    if scene.pictures:
+        return found if scene.opened else found + _about_pictures(scene)
     whole = not (scene.opened or as_in_a_textbook(network))
     problem, trace = scene.frame.problem, scene.frame.trace
     if whole and scene.flow == "forward":

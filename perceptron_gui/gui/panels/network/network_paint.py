@@ -16,6 +16,7 @@ from perceptron_gui.gui.panels.network.network_layout import NetworkLayout, curv
 from perceptron_gui.gui.state.view_options import Part
 
 _THICK_EDGES = 40  # a thick line is many times slower than a hairline, so only the strongest are
+DROPPED = "#0b0d12"  # dark in either theme
 _SMALLEST_WITH_BAR = 14  # pixels of a tile
 
 
@@ -67,6 +68,11 @@ def draw_tiles(painter: QPainter, scene: DiagramScene, layout: NetworkLayout) ->
     draw_squares(painter, scene.thumbnails, tiles, t.pen(faded(t.muted, 0.55)))
     x, y, side = tiles[aside(scene)].T
     draw_rectangles(painter, np.column_stack([x, y, side + 1, side + 1]), faded(t.paper, 0.72))
+
+
+def draw_dropped(painter: QPainter, scene: DiagramScene, layout: NetworkLayout) -> None:
+    x, y, side = layout.tiles[scene.network.sizes[0] + np.flatnonzero(scene.dropped)].T
+    draw_rectangles(painter, np.column_stack([x, y, side + 1, side + 1]), faded(DROPPED, 0.9))
 
 
 def aside(scene: DiagramScene) -> Bools:

@@ -71,6 +71,8 @@ def _compute_for_pictures(selected: int | None, options: ViewOptions, frame: Fra
         opened = None
     delta = formulas.point.delta[opened.layer][opened.number] if formulas and opened else 0.0
     followed = picture_to_follow(selected, options, frame)
+    if followed and formulas and formulas.point.masks:  # the update's pass, and not a score's
+        followed = followed._replace(point=formulas.point)
     pictures = picture_scene(frame, followed, options.phase, opened, delta)
     return _Computed(formulas, pictures.squares, None, pictures)
 
