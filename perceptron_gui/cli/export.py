@@ -18,6 +18,7 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.files.csv_export import export_history, export_points
 from perceptron_gui.files.experiment.archive import Experiment, is_experiment, load_experiment
 from perceptron_gui.files.guard import check_output
+from perceptron_gui.files.lecture import Scene, read_lecture
 from perceptron_gui.files.notebook.export import export_notebook
 from perceptron_gui.files.script.export import export_script
 from perceptron_gui.i18n import LANGUAGES, language, set_language
@@ -34,6 +35,7 @@ _OPTIONS = {
     ".png": (*_LOOKS, "step", "scale"),
     ".svg": (*_LOOKS, "step"),
     ".gif": (*_LOOKS, "frames"),
+    ".pdf": ("dark", "language"),
 }
 
 
@@ -65,9 +67,9 @@ def _panels(text: str) -> tuple[str, ...]:
 @click.option(
     "--panel",
     type=_panels,
-    default=THREE_PLOTS,
     metavar="NAME,…",
-    help=f"What a picture shows: {', '.join(PANELS)}. “all” is boundary,loss,gradients.",
+    help=f"What a picture shows: {', '.join(PANELS)}. “all” is boundary,loss,gradients. "
+    "[default: what the window showed when FILE was saved, or else all]",
 )
 @click.option("--step", type=click.IntRange(0), help="The step to show, if not the saved position.")
 @click.option(
@@ -83,18 +85,20 @@ def _panels(text: str) -> tuple[str, ...]:
 @click.option("--dark", is_flag=True, help="Use the dark theme.")
 @click.option("--language", type=click.Choice(list(LANGUAGES)), default="en")
 def export(file: str, out: Path, **options: Any) -> None:
-    """Export an experiment, by OUT's ending: .csv .py .ipynb .png .svg .gif.
+    """Export an experiment, by OUT's ending: .csv .py .ipynb .png .svg .gif .pdf.
 
     A .py file is a numpy script, and an .ipynb file a PyTorch notebook.
     FILE is a .perceptron file. Any other data is first trained with the default
     settings; for others, use `train --save`. No display is needed.
+    For a .pdf, FILE may be a lecture's folder: each scene gets a page.
     """
     check_request(click.get_current_context(), reading=Path(file))
-    if file not in BUILT_IN and is_experiment(Path(file)):
-        experiment = load_experiment(Path(file))
+    if file not in BUILT_IN and out.suffix.lower() == ".pdf" and Path(file).is_dir():
+        _write_slides(read_lecture(Path(file)), out, options)
+    elif file not in BUILT_IN and is_experiment(Path(file)):
+        write(load_experiment(Path(file)), out, **options)
     else:
-        experiment = Experiment(trained(open_source(file).run))
-    write(experiment, out, **options)
+        write(Experiment(trained(open_source(file).run)), out, **options)
     held = f"the {options['table']} to " if out.suffix.lower() == ".csv" else ""
     click.echo(f"Wrote {held}{click.format_filename(out)}")
 
@@ -123,6 +127,9 @@ def write(experiment: Experiment, out: Path, table: str, step: int | None, **loo
         if step > run.head.step:
             raise UserError(f"--step can be at most {run.head.step}, where this run ends.")
         experiment = replace(experiment, run=run.seek(step))
+    if kind == ".pdf":
+        _write_slides([Scene(experiment.title, experiment)], out, looks)
+        return
     with progress_bar("Exporting") as progress:
         if needs_qt(out):
             require_qt()
@@ -138,6 +145,16 @@ def write(experiment: Experiment, out: Path, table: str, step: int | None, **loo
             export_points(out, run.dataset, progress)
         else:
             export_history(out, run, progress)
+
+
+def _write_slides(scenes: list[Scene], out: Path, looks: dict[str, Any]) -> None:
+    require_qt()
+    from perceptron_gui.gui.export.offscreen import export_slides_offscreen
+
+    with progress_bar("Exporting") as progress:
+        export_slides_offscreen(
+            out, scenes, progress, dark=looks["dark"], language=looks["language"]
+        )
 
 
 @contextmanager

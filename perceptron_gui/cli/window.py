@@ -13,7 +13,7 @@ from perceptron_gui.i18n import LANGUAGES
 @click.option("--lesson", metavar="NAME", help="Start a lesson: its name, number or folder.")
 @click.option("--language", type=click.Choice(list(LANGUAGES)), help="[default: the system's]")
 def window(file: Path | None, lesson: str | None, language: str | None) -> None:
-    """Open the window; FILE is a table, pictures or a .perceptron file."""
+    """Open the window; FILE is a table, pictures, a .perceptron file or a lecture's folder."""
     if lesson is not None:
         from perceptron_gui.lessons.catalogue import find_lesson
 

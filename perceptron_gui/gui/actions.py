@@ -27,6 +27,7 @@ from perceptron_gui.gui.export.exporting import Exporter
 from perceptron_gui.gui.kit.preferences import is_on, lesson_to_offer, preferences
 from perceptron_gui.gui.language import has_font
 from perceptron_gui.gui.layout.panel_area import PAD_TITLE
+from perceptron_gui.gui.lecture.lectures import Lectures
 from perceptron_gui.gui.panel_parts.option_controls import option_action
 from perceptron_gui.gui.panels.boundary.panel import BoundaryPanel
 from perceptron_gui.gui.panels.boundary.toolstrip import SWITCHES, TOOLS
@@ -56,9 +57,11 @@ class Actions(QObject):
         documents: Documents,
         tutor: Tutor,
         exercises: Exercises,
+        lectures: Lectures,
     ) -> None:
         super().__init__(window)
         self._window, self._controller = window, controller
+        self._lectures = lectures
         self.named: dict[str, QAction] = {}
         self.menus: dict[str, QMenu] = {}
         titles = {
@@ -67,6 +70,7 @@ class Actions(QObject):
             "train": _("&Train"),
             "view": _("&View"),
             "lessons": _("&Lessons"),
+            "lecture": _("Le&cture"),
             "examples": _("E&xamples"),
             "help": _("&Help"),
         }
@@ -83,6 +87,9 @@ class Actions(QObject):
         self._fill_train()
         self._fill_view()
         tutor.fill_menu(self.menus["lessons"], exercises.add_commands)
+        lectures.fill_menu(self.menus["lecture"])
+        self.named |= lectures.named
+        self._add("help", "tour", _("Take the tour"), lectures.take_the_tour)
         fill_examples_menu(self.menus["examples"], controller, window)
         buttons = {"open": documents.open, "lesson": lambda: tutor.start(str(lesson_to_offer()))}
         for name, do in buttons.items():
@@ -172,12 +179,12 @@ class Actions(QObject):
         text = _("Re-initialise with other random weights")
         add("new_start", text, c.new_start, "N", "dice-5-outline", tip)
         self.menus["train"].addSeparator()
-        self._add(
-            "train", "walk", _("Next phase of the update"), partial(walk, c, 1), "W", "PgDown"
-        )
-        self._add(
-            "train", "walk_back", _("Previous phase"), partial(walk, c, -1), "Shift+W", "PgUp"
-        )
+        self._add("train", "walk", _("Next phase of the update"), partial(walk, c, 1), "W")
+        self._add("train", "walk_back", _("Previous phase"), partial(walk, c, -1), "Shift+W")
+        for key, by in (("PgDown", 1), ("PgUp", -1)):
+            click = QAction(self, shortcut=QKeySequence(key), autoRepeat=False)
+            click.triggered.connect(partial(self._click, by))
+            self._window.addAction(click)
         self.menus["train"].addSeparator()
         self._add("train", "pin", _("Keep for comparison"), c.comparing.keep, "Ctrl+P")
         self._add(
@@ -235,6 +242,16 @@ class Actions(QObject):
             group.addAction(action)
         self._add("view", "reset_layout", _("Reset the layout"), self.layout_reset.emit)
 
+    def _click(self, by: int) -> None:
+        """A clicker's two keys go through the phases, and in a lecture through the scenes too."""
+        presenter = self._lectures.presenter
+        if not self._lectures.active:
+            walk(self._controller, by)
+        elif by > 0:
+            presenter.onwards()
+        else:
+            presenter.back()
+
     def _switch(self, preference: str) -> None:
         self.preferred.emit(preference, not is_on(preference))
 
@@ -276,7 +293,9 @@ class Actions(QObject):
     def _escape(self) -> None:
         """Let go of one thing at a time."""
         controller, options = self._controller, self._controller.view.options
-        if options.part is not None or controller.selection.row is not None:
+        if self._lectures.active:
+            self._lectures.presenter.end()
+        elif options.part is not None or controller.selection.row is not None:
             controller.view.choose(part=None)
             controller.selection.choose(None)
         elif options.phase and not controller.document.in_lesson:

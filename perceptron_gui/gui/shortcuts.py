@@ -50,7 +50,8 @@ def _in_the_views() -> list[tuple[str, str]]:
         (_("A number, Enter"), _("Set the selected weight; Tab goes to the next")),
         (_("Ctrl+arrows"), _("Change the selected weight by 0.1")),
         ("Esc", _("Clear the selection")),
-        ("Enter", _("Restart from the cursor, or load a compared run")),
+        ("Page Down, Page Up", _("Go through the phases, and the scenes of a lecture")),
+        ("Enter", _("Show a compared run")),
         ("O", _("Sort the compared runs")),
         (with_key_names("Ctrl+C"), _("Copy a table")),
     ]

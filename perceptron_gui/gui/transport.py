@@ -99,6 +99,8 @@ class Transport(QWidget):
 
     def _arrange(self) -> None:
         """The buttons' names make way for the scores, the rarest first."""
+        in_lecture = self._controller.document.in_lecture  # which has a button to end it
+        self.leave_button.setVisible(theme().presenting and not in_lecture)
         # Where one step is a whole epoch, the two buttons would do the same.
         has_batches = self._controller.run.problem.steps_per_epoch > 1
         asked = "epoch" in self._controller.locks.activity.press

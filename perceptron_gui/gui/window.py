@@ -12,6 +12,7 @@ from perceptron_gui.gui.exercises.exercises import Exercises
 from perceptron_gui.gui.kit.preferences import is_on, preferences
 from perceptron_gui.gui.kit.theme import apply_theme, theme
 from perceptron_gui.gui.language import NO_FONT, apply_language, has_font
+from perceptron_gui.gui.lecture.lectures import Lectures
 from perceptron_gui.gui.panel_parts.audience import HiddenFromAudience
 from perceptron_gui.gui.panels.boundary.panel import BoundaryPanel
 from perceptron_gui.gui.state.controller import Controller
@@ -30,6 +31,8 @@ class Window(QMainWindow):
         self.documents = Documents(self.controller, self)
         self.tutor = Tutor(self.controller, self)
         self.exercises = Exercises(self.controller, self, self.documents)
+        self.lectures = Lectures(self.controller, self, self.documents)
+        self.lectures.presenting_wanted.connect(self._set_presenting)
         self._rebuilding = QTimer(self, singleShot=True)  # many changes in a row make one rebuild
         self._rebuilding.timeout.connect(self._rebuild)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
@@ -88,8 +91,12 @@ class Window(QMainWindow):
         if not self.documents.confirm_close():
             event.ignore()
             return
+        self.lectures.presenter.end()  # which keeps what was changed live
         preferences().setValue("layout/window", self.saveGeometry())
         self.controller.close()
+
+    def _set_presenting(self, presenting: bool) -> None:
+        self.prefer("presenting", presenting)
 
     def _follow_system(self) -> None:
         if is_on("dark") == theme().dark:
@@ -102,7 +109,9 @@ class Window(QMainWindow):
             self._rebuilding.start()
 
     def _build(self) -> None:
-        self.commands = Actions(self.controller, self, self.documents, self.tutor, self.exercises)
+        self.commands = Actions(
+            self.controller, self, self.documents, self.tutor, self.exercises, self.lectures
+        )
         self.commands.preferred.connect(self.prefer)
         self.commands.layout_reset.connect(self.reset_layout)
         self.workspace = Workspace(self.controller, self.commands.named)
@@ -110,6 +119,7 @@ class Window(QMainWindow):
         self._menu_bar_guard = HiddenFromAudience(self.controller, self.menuBar())
         self.tutor.attach()
         self.exercises.attach()
+        self.lectures.attach()
         self.boundary.canvas.setFocus()
 
     def _rebuild(self) -> None:

@@ -35,8 +35,8 @@ class Workspace(QWidget):
         self._body = row(self.sidebar, self.area, spacing=0, stretch=(0, 1))
         self.visit_bar = VisitBar(controller)
         parts = self.transport, self.visit_bar, self._body, self.timeline, self.findings
-        layout = column(*parts, spacing=0, stretch=(0, 0, 1))
-        self.setLayout(layout)
+        self._layout = column(*parts, spacing=0, stretch=(0, 0, 1))
+        self.setLayout(self._layout)
         keep_focus_on_click(self)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
@@ -58,6 +58,9 @@ class Workspace(QWidget):
         if panel:
             self._body.insertWidget(0, panel)
             panel.show()
+
+    def show_on_top(self, bar: QWidget) -> None:
+        self._layout.insertWidget(0, bar)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

@@ -3,7 +3,7 @@ import os
 
 import pytest
 from PySide6.QtCore import QEvent, QStandardPaths, QTimer
-from PySide6.QtGui import QFontDatabase, QPainter
+from PySide6.QtGui import QCursor, QFontDatabase, QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
@@ -27,9 +27,10 @@ def _isolated(_application, tmp_path, monkeypatch):
     """Preferences of its own, garbage collection on this thread only, and no widget left over."""
     monkeypatch.setattr(QStandardPaths, "writableLocation", lambda kind: str(tmp_path / "config"))
     gc.disable()
-    before = _parentless_widgets()
+    before, pointer = _parentless_widgets(), QCursor.pos()
     yield
     _release_mouse()
+    QCursor.setPos(pointer)  # the offscreen pointer would stay where a test hovered
     for _pass in range(2):  # deleting a plot asks for the deletion of its menu
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()

@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -64,6 +65,8 @@ class Experiment:
     automatic_rate: bool | None = None  # None if the file does not say
     place: int | None = None  # of `run` among all the runs; None is the last
     varied: frozenset[str] | None = None  # as in a `Lineup`
+    view: Mapping[str, Any] | None = field(default=None, hash=False)  # only the window reads it
+    title: str = ""  # of a scene in a lecture
 
     @property
     def lineup(self) -> Lineup:
@@ -119,6 +122,8 @@ def save_experiment(path: Path, experiment: Experiment) -> None:
         automatic_rate=experiment.automatic_rate,
         place=experiment.place,
         varied=None if experiment.varied is None else sorted(experiment.varied),
+        view=experiment.view,
+        title=experiment.title,
     )
     if (
         len(description) > MAX_BYTES[DESCRIPTION]
@@ -204,9 +209,16 @@ def _read(description: dict[str, Any], archive: zipfile.ZipFile) -> Experiment:
     window = WindowRecord()
     if WINDOW in archive.namelist():
         window = WindowRecord.model_validate(json.loads(_unpack(archive, WINDOW)))
-    varied = None if window.varied is None else frozenset(window.varied)
     return Experiment(
-        run, tuple(pins), exercise, window.drafts, window.automatic_rate, window.place, varied
+        run,
+        tuple(pins),
+        exercise,
+        drafts=window.drafts,
+        automatic_rate=window.automatic_rate,
+        place=window.place,
+        varied=None if window.varied is None else frozenset(window.varied),
+        view=window.view,
+        title=window.title,
     )
 
 

@@ -9,6 +9,7 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
+    JsonValue,
     StrictBool,
     StrictFloat,
     StrictInt,
@@ -47,6 +48,8 @@ class WindowRecord(BaseModel):
     automatic_rate: StrictBool | None = None
     place: Annotated[StrictInt, Field(ge=0)] | None = None
     varied: Annotated[list[_Name], Field(max_length=MAX_FIELDS)] | None = None
+    view: Annotated[dict[_Name, JsonValue], Field(max_length=MAX_FIELDS)] | None = None
+    title: _Name = ""
 
 
 def write_window(**fields: object) -> bytes:

@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
@@ -22,6 +22,7 @@ from perceptron_gui.files.experiment.archive import (
     save_experiment,
 )
 from perceptron_gui.files.guard import check_output
+from perceptron_gui.files.lecture import is_lecture
 from perceptron_gui.gui.documents.dialog_parts import PICTURE_SET_PATTERNS
 from perceptron_gui.gui.documents.recent import RecentMenu, remember
 from perceptron_gui.gui.documents.recovery import Autosave, Copy, describe_copy, orphans
@@ -46,6 +47,8 @@ if TYPE_CHECKING:
 
 
 class Documents(QObject):
+    lecture_opened = Signal(object)  # the path of a folder of scenes
+
     def __init__(self, controller: Controller, window: QMainWindow) -> None:
         super().__init__(window)
         self._controller, self._document, self._window = controller, controller.document, window
@@ -102,7 +105,9 @@ class Documents(QObject):
         from perceptron_gui.files.predicting.reading import is_picture_file
 
         path = paths[0]
-        if is_picture_file(path):
+        if is_lecture(path):
+            self.lecture_opened.emit(path)
+        elif is_picture_file(path):
             self._predict_pictures(paths)
         elif is_picture_set(path):
             self._import(path).open_pictures(path)
@@ -167,7 +172,7 @@ class Documents(QObject):
             answer = self._ask_to_overwrite(path)
             if answer != "replace":
                 return answer == "copy" and self.save_as(work)
-        if not self.write(path, work.experiment):
+        if not self.write(path, self._controller.editor.with_view(work)):
             return False
         self._document.mark_saved(work, path)
         self._controller.changed.emit()

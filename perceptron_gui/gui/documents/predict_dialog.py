@@ -28,7 +28,7 @@ from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import STRETCH, check_box, column, label, push_button, row
 from perceptron_gui.gui.panel_parts.waiting import Waiter, wait_for
 from perceptron_gui.gui.state.controller import Controller
-from perceptron_gui.gui.state.document import file_stem
+from perceptron_gui.files.file_names import file_stem
 from perceptron_gui.i18n import _
 
 

@@ -33,14 +33,18 @@ _SAID_OTHERWISE = (
 class Caption:
     """A title, then the scores and the settings. The classes stand beside the title if they fit."""
 
-    def __init__(self, run: Run, with_classes: bool, width: int, font: QFont) -> None:
+    def __init__(
+        self, run: Run, with_classes: bool, width: int, font: QFont, title: str = ""
+    ) -> None:
+        """With a `title` of its own it heads a slide, which has no room for the settings."""
+        self._with_settings = not title
         px, metrics = theme().px, QFontMetrics(font)
         self._font, self._title_font = font, QFont(font)
         self._title_font.setPixelSize(px(_TITLE_SIZE))
         self._title_font.setBold(True)
         left, right, elide = px(MARGIN), width - px(MARGIN), Qt.TextElideMode.ElideRight
         title_metrics = QFontMetrics(self._title_font)
-        self.title = title_metrics.elidedText(title_of(run), elide, right - left)
+        self.title = title_metrics.elidedText(title or title_of(run), elide, right - left)
         names = map(class_label, run.dataset.classes if with_classes else ())
         self._names = [metrics.elidedText(name, elide, px(_LONGEST_NAME)) for name in names]
         spans = [px(_SYMBOL + _GAP) + metrics.horizontalAdvance(name) for name in self._names]
@@ -56,7 +60,7 @@ class Caption:
         self._status_level = _middle(line + 1)
         self._settings = QRect(left, self._status_level + px(10), right - left, 0)
         lines = metrics.boundingRect(self._settings, _WRAP, settings_line(run)).height()
-        self._settings.setHeight(lines)
+        self._settings.setHeight(lines if self._with_settings else 0)
         self.height = self._settings.bottom() + px(8)
 
     def paint(self, painter: QPainter, frame: Frame, scores: str) -> None:
@@ -69,7 +73,8 @@ class Caption:
         painter.setFont(self._font)
         painter.drawText(px(MARGIN), self._status_level + drop, scores)
         painter.setPen(QColor(theme().muted))
-        painter.drawText(self._settings, _WRAP, settings_line(frame.run))
+        if self._with_settings:
+            painter.drawText(self._settings, _WRAP, settings_line(frame.run))
         for label, (name, place) in enumerate(zip(self._names, self._places, strict=True)):
             Marker.of_class(label, px(10)).draw(painter, place.x() + px(5), place.y())
             painter.setPen(ink)

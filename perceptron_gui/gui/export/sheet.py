@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
@@ -9,6 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QApplication, QGraphicsView, QWidget
 
 from perceptron_gui.core.run import Run
+from perceptron_gui.files.experiment.archive import Experiment
 from perceptron_gui.gui.export.caption import MARGIN, Caption, status
 from perceptron_gui.gui.export.vector import Drawing
 from perceptron_gui.gui.kit.theme import paper_behind, theme
@@ -115,10 +117,26 @@ class Sheet:
 
 
 @contextmanager
+def own_controller(experiment: Experiment) -> Iterator[Controller]:
+    """For an experiment that no window shows. It has the view that its file remembers."""
+    controller = Controller(replace(experiment, exercise=None))
+    controller.view.choose(side_by_side=experiment.varied is not None)
+    controller.editor.show_view(experiment)
+    try:
+        yield controller
+    finally:
+        controller.close()
+        controller.deleteLater()
+
+
+@contextmanager
 def new_sheet(
-    controller: Controller, arrangement: Arrangement, size: Sequence[int] | None = None
+    controller: Controller,
+    arrangement: Arrangement,
+    size: Sequence[int] | None = None,
+    title: str = "",
 ) -> Iterator[Sheet]:
-    """Panels of its own, off the screen. They show what the view options say, like any others."""
+    """Panels of its own, off the screen, that follow the view options. A `title` makes a slide."""
     host = QWidget()
     host.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     host.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
@@ -129,7 +147,7 @@ def new_sheet(
     coloured = "boundary" in arrangement.slots or arrangement.view in _WITH_CLASSES
     if controller.run.dataset.picture:  # only their points in hidden space have colours
         coloured = arrangement.view == "hidden"
-    caption = Caption(controller.run, coloured, width, area.font())
+    caption = Caption(controller.run, coloured, width, area.font(), title)
     area.resize(width - 2 * _side_margin(), height - caption.height - _side_margin())
     host.resize(area.size())
     try:

@@ -94,7 +94,9 @@ class FindingsBar(QWidget):
         )
         self.apply_button = _apply_button(self._apply)
         tip = _("Open the picture that shows this finding.")
-        self.show_button = tool_button(_("Show"), tip, self._show_picture, symbol="eye-outline", with_text=True)
+        self.show_button = tool_button(
+            _("Show"), tip, self._show_picture, symbol="eye-outline", with_text=True
+        )
         self.details_button = tool_button(
             _("Details"),
             _("Show every finding, with its evidence and why it happens."),
@@ -106,7 +108,13 @@ class FindingsBar(QWidget):
         self.details_button.setText(_details_text(9))
         self.details_button.setFixedWidth(self.details_button.sizeHint().width())
         self.details = Details(self, self._apply)
-        buttons = (self.job_bar, self.try_button, self.show_button, self.apply_button, self.details_button)
+        buttons = (
+            self.job_bar,
+            self.try_button,
+            self.show_button,
+            self.apply_button,
+            self.details_button,
+        )
         layout = row(self._icon, self.title, self.line, *buttons, spacing=theme().px(8))
         layout.setContentsMargins(theme().px(10), 0, theme().px(6), 0)
         self.setLayout(layout)

@@ -116,7 +116,9 @@ class WidthsField(QLineEdit):
 class SettingsForm(QWidget):
     """It shows what is in force, and says why where a setting or a choice does not apply."""
 
-    def __init__(self, controller: Controller, names: Sequence[str], in_a_line: bool = False) -> None:
+    def __init__(
+        self, controller: Controller, names: Sequence[str], in_a_line: bool = False
+    ) -> None:
         """`names` are those of settings, or of parts of the recipe."""
         super().__init__()
         self._controller = controller

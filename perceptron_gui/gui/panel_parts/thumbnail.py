@@ -10,13 +10,13 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from perceptron_gui.analysis.boundary.curves import true_curve
-from perceptron_gui.gui.kit.colours import truth_colour
 from perceptron_gui.analysis.boundary.slices import Slice
 from perceptron_gui.analysis.boundary.surfaces import Extent, surface
 from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.lineup import MAX_RUNS
 from perceptron_gui.core.problem import Problem
+from perceptron_gui.gui.kit.colours import truth_colour
 from perceptron_gui.gui.kit.items import (
     ToPixels,
     colour_codes,
@@ -72,7 +72,9 @@ def thumbnail(
     made = surface(problem, parameters, extent, grid, cut)
     is_curve = dataset.regression and len(cut.columns) == 1
     image = None if is_curve else heat_map(made)
-    return Thumbnail(extent, image, made.boundary, _dots(dataset, cut, validation), true_curve(dataset, extent))
+    return Thumbnail(
+        extent, image, made.boundary, _dots(dataset, cut, validation), true_curve(dataset, extent)
+    )
 
 
 @np.errstate(all="ignore")

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 from typing import Any
 
+from perceptron_gui.analysis.compare.error_curve import ordered_by
 from perceptron_gui.analysis.compare.variants import PRESETS
 from perceptron_gui.analysis.compare.varying import variant_runs
-from perceptron_gui.analysis.compare.error_curve import ordered_by
 from perceptron_gui.core.lineup import MAX_RUNS, Lineup
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import SHAPES_THE_START

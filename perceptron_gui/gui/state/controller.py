@@ -174,6 +174,8 @@ class Controller(QObject):
 
     def _say_why_halted(self) -> None:
         name = stop_setting(self.run)
+        if name and self.document.visit and not self.document.in_lesson:
+            return  # a demonstration or a scene is meant to end there
         in_guided_stage = self.document.in_lesson and not self.locks.challenge
         may_go_on = name is not None and not (in_guided_stage or self.locks.locked(name))
         signal = self.stopped_by_setting if may_go_on else self.notified

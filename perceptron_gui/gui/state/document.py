@@ -1,6 +1,5 @@
 """What is open, which file holds it, and whether it may be replaced."""
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +9,7 @@ from perceptron_gui.core.generators import GENERATORS
 from perceptron_gui.core.lineup import Replay
 from perceptron_gui.files.experiment.archive import Experiment
 from perceptron_gui.files.experiment.exercise import Exercise
+from perceptron_gui.files.file_names import file_stem
 from perceptron_gui.gui.state.clock import Clock
 from perceptron_gui.gui.state.own_work import Items, own_items, own_points, own_text, own_weights
 from perceptron_gui.gui.state.sharing import changes_training
@@ -25,11 +25,6 @@ def stamp_of(path: Path | None) -> Stamp:
             status = path.stat()
             return status.st_ino, status.st_mtime_ns, status.st_size
     return None
-
-
-def file_stem(text: str) -> str:
-    """Without what a file's name cannot hold on Windows."""
-    return re.sub(r'[\\/:*?"<>|\x00-\x1f]', "-", text)
 
 
 class Origin(NamedTuple):
@@ -190,6 +185,10 @@ class Document:
         return self.visit is not None and self.visit.kind == "lesson"
 
     @property
+    def in_lecture(self) -> bool:
+        return self.visit is not None and self.visit.kind == "lecture"
+
+    @property
     def own(self) -> Work:
         return self.aside or self.shown
 
@@ -231,6 +230,10 @@ class Document:
         old, self.origin = self.origin, next_origin(self.origin, new)
         return Origin.kept if self.origin is old else lambda now, new: old
 
+    def _is_scene(self, work: Work) -> bool:
+        """Nothing is asked in front of a class. The lecture keeps what is changed live."""
+        return self.in_lecture and work is not self.aside
+
     def allows(self, work: Work, new: Experiment, next_origin: NextOrigin) -> bool:
         """Whether `new` may take the place of `work`."""
         origin = next_origin(work.origin, new)
@@ -247,7 +250,7 @@ class Document:
         """Whether all of `work` may go: it is safe, or the user saves it or gives it up."""
         if self._asking:  # a job that ends behind the question must not answer it
             return False
-        if work is None or not work.unsaved:
+        if work is None or self._is_scene(work) or not work.unsaved:
             return True
         self._clock.set_playing(False)
         self._asking = True

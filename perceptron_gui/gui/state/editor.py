@@ -18,6 +18,7 @@ from perceptron_gui.gui.state.opening import with_start_of
 from perceptron_gui.gui.state.own_work import own_items, own_weights, without_hand_in
 from perceptron_gui.gui.state.selection import Selection
 from perceptron_gui.gui.state.sharing import is_replayed, with_edit
+from perceptron_gui.gui.state.stored_view import show_stored, stored_view
 from perceptron_gui.gui.state.view_options import ViewState
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.challenge import Challenge
@@ -39,6 +40,7 @@ class Editor(QObject):
     data_replaced = Signal()  # other data altogether, so views should fit it
     experiment_replaced = Signal()  # nothing of the old one may stay in any view
     lesson_ended = Signal()
+    leaving = Signal()  # what is shown is about to be set aside, or its visit to end
     visit_changed = Signal()
     interrupted = Signal()  # an action is about to be taken, so a drag must end
     notified = Signal(str)
@@ -193,6 +195,7 @@ class Editor(QObject):
         document = self._document
         if not document.releases(document.shown if document.aside else None):
             return False
+        self.leaving.emit()
         if not document.aside:
             document.aside = document.shown
             self._own_history, self._own_view = self.history, self._view.options
@@ -208,6 +211,7 @@ class Editor(QObject):
         return not document.aside
 
     def _return_to_own_work(self) -> None:
+        self.leaving.emit()
         work = self._document.own
         self._document.aside = None
         self._locks.begin_stage(Activity(), None)
@@ -217,7 +221,9 @@ class Editor(QObject):
     def _change_visit(self, visit: Visit | None, work: Work, history: History) -> None:
         document, was_lesson = self._document, self._document.in_lesson
         document.visit, document.origin, self.history = visit, work.origin, history
-        self._show_replacement(work.experiment, Reach.DATA)
+        self._show_replacement(
+            work.experiment, Reach.EXPERIMENT if document.in_lecture else Reach.DATA
+        )
         if was_lesson and not document.in_lesson:
             self.lesson_ended.emit()
         self.visit_changed.emit()
@@ -277,6 +283,18 @@ class Editor(QObject):
             self.experiment_replaced.emit()
         if reach >= Reach.DATA:
             self.data_replaced.emit()
+            self.show_view(experiment)
+
+    def show_view(self, experiment: Experiment) -> None:
+        """That of a file, if it has one."""
+        if experiment.view:
+            show_stored(experiment.view, experiment.run, self._view, self._selection)
+
+    def with_view(self, work: Work) -> Experiment:
+        """To be saved."""
+        if work is self._document.aside:
+            return replace(work.experiment, view=stored_view(self._own_view))
+        return replace(work.experiment, view=stored_view(self._view.options, self._selection.row))
 
     def _loses_typed_weights(self, old: Run, new: Run) -> bool:
         had = self._document.origin.typed and bool(own_weights(Experiment(old)))

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_gui.analysis.compare.behaviour import is_diverging
+from perceptron_gui.analysis.compare.error_curve import score_on_new_points
 from perceptron_gui.analysis.compare.naming import RunName, run_names
 from perceptron_gui.analysis.explain.notation import NEARLY_ZERO
 from perceptron_gui.analysis.explain.round_off import round_off
 from perceptron_gui.analysis.scoring import loss_title
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.analysis.compare.error_curve import score_on_new_points
 from perceptron_gui.core.dataset import MIN_POINTS_TO_SPLIT
 from perceptron_gui.core.generators import NEW_POINTS
 from perceptron_gui.core.lineup import Lineup
@@ -175,7 +175,9 @@ class Frame:
             meaning = _("The usual size of an error on the training points, in the target's units.")
             scores.append(ShownScore(_("RMSE"), self._rmse, meaning))
         if held_out and not np.isnan(self.outcome.new_rmse):
-            meaning = _("The RMSE on {count:,} new points of the same kind.").format(count=NEW_POINTS)
+            meaning = _("The RMSE on {count:,} new points of the same kind.").format(
+                count=NEW_POINTS
+            )
             value = figure(self.outcome.new_rmse, 3, padded=True)
             scores.append(ShownScore(_("RMSE, new points"), value, meaning))
         metric = _(task.metric_title)

@@ -1,14 +1,15 @@
 """The user's place: what is chosen and shown. It outlives the widgets, which only reflect it."""
 
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
 import numpy as np
+from pydantic import Field
 from PySide6.QtCore import QObject, Signal
 
 from perceptron_gui.analysis.boundary.slices import Slice
 from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.analysis.compare.comparison import TARGET
-from perceptron_gui.analysis.compare.many_starts import GOAL
+from perceptron_gui.analysis.compare.many_starts import GOAL, MAX_STARTS
 from perceptron_gui.analysis.explain.explanation import Phase
 from perceptron_gui.analysis.explain.notation import DECIMALS, Notation
 from perceptron_gui.analysis.neurons.edges import neuron_of
@@ -16,6 +17,7 @@ from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.core.arrays import Ints
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.problem import Problem
+from perceptron_gui.core.settings import MAX_EPOCHS, MAX_PARAMETERS
 from perceptron_gui.gui.state.clock import ONE_A_TICK, Clock
 from perceptron_gui.gui.state.frame import Frame
 
@@ -25,7 +27,14 @@ if TYPE_CHECKING:
 Part = Neuron | int  # of a network: a neuron, or a parameter's place in the flat vector
 Slot = Literal["sidebar", "view", "boundary", "loss", "gradients"]
 Details = Literal["formulas", "table", "neuron", "check"]
-Stroke = tuple[tuple[float, float], ...]  # x and y from 0 to 1, with y down
+# A file can hold any view options, so each states its limits.
+_Index = Annotated[int, Field(ge=0, le=MAX_PARAMETERS * 10)]
+_Share = Annotated[float, Field(ge=0, le=1)]
+_Near = Annotated[float, Field(ge=-10, le=10)]
+Stroke = Annotated[tuple[tuple[_Near, _Near], ...], Field(min_length=1)]  # the pad is 1 wide
+TILTS, MOST_NOTCHES = (8.0, 89.0), 30
+_Turn = Annotated[float, Field(ge=-180, le=180)]  # degrees
+_Tilt = Annotated[float, Field(ge=TILTS[0], le=TILTS[1])]  # from which the surface is seen
 GalleryPage = Literal["mistakes", "all", "matrix"]
 PictureSet = Literal["validation", "training", "test"]
 ToolName = Literal["point", "spray", "erase", "relabel"]
@@ -48,38 +57,42 @@ class ViewOptions(NamedTuple):
 
     phase: Phase | None = None  # of the update that the diagram shows; None shows the weights
     opened: Neuron | None = None  # that the diagram shows as one neuron; it goes with the `part`
-    delta_layer: int | None = None  # the hidden layer to which Backward has come by itself
+    delta_layer: _Index | None = None  # the hidden layer to which Backward has come by itself
     details: Details | None = None  # under the diagram
     all_digits: bool = False
-    decimals: int = DECIMALS  # that "all" stands for
+    decimals: Annotated[int, Field(ge=0, le=17)] = DECIMALS  # that "all" stands for
     raw_units: bool = False
     checking: bool = False  # the gradient, wherever the timeline comes to rest
     bug: str | None = None  # planted in the checked gradient
 
     side_by_side: bool = False  # several runs take the boundary's place
     studies: frozenset[str] = frozenset()  # the pages of Compare whose training was asked for
-    study_epochs: int | None = None  # None is the usual number, here and below
-    study_count: int | None = None
-    goal: float = GOAL  # the accuracy, or R², that counts as solved
-    target_loss: float = TARGET  # to which the table counts the epochs
+    study_epochs: Annotated[int, Field(ge=1, le=MAX_EPOCHS)] | None = (
+        None  # None is the usual number, here and below
+    )
+    study_count: Annotated[int, Field(ge=2, le=MAX_STARTS)] | None = None
+    goal: Annotated[float, Field(gt=0, le=1)] = GOAL  # the accuracy, or R², that counts as solved
+    target_loss: Annotated[float, Field(gt=0)] = TARGET  # to which the table counts the epochs
 
     two_weights: bool = False  # span the loss surface, and not the path's principal directions
-    surface_up: int | None = None  # the second of them; the first is the part
-    surface_angles: tuple[float, float] = (-25.0, 42.0)  # degrees: turned, and seen from above
-    surface_zoom: float = 0.0  # notches of the wheel
+    surface_up: _Index | None = None  # the second of them; the first is the part
+    surface_angles: tuple[_Turn, _Tilt] = (-25.0, 42.0)
+    surface_zoom: Annotated[float, Field(ge=-MOST_NOTCHES, le=MOST_NOTCHES)] = (
+        0.0  # notches of the wheel
+    )
     arrows: bool = False
 
     same_range: bool = True  # for the histograms of all the layers
 
-    space_layer: int | None = None  # that Hidden space shows; None is the last hidden one
-    morph: float = 1.0  # from input space, 0, to hidden space, 1
+    space_layer: _Index | None = None  # that Hidden space shows; None is the last hidden one
+    morph: _Share = 1.0  # from input space, 0, to hidden space, 1
     neurons_as_axes: bool = False
 
     extent: Extent = Extent(-3.0, 3.0, -3.0, 3.0)  # that the boundary plot shows at least
     equal_scales: bool = True
     lone_point_plotted: bool = False  # although the network could use the room
-    plotted: tuple[int, ...] = ()  # the columns across and up, if there are more than two
-    target: int = 0  # that is plotted
+    plotted: tuple[_Index, ...] = ()  # the columns across and up, if there are more than two
+    target: _Index = 0  # that is plotted
     against_true: bool = True  # regression on many columns shows predictions, and not a slice
     contributions: bool = True  # of the hidden neurons to a curve
     validation: bool = True  # its points, curve and accuracy are shown
@@ -94,9 +107,9 @@ class ViewOptions(NamedTuple):
 
     strokes: tuple[Stroke, ...] = ()  # on the pad
     centring: bool = True  # and scaling, of that drawing
-    shift: int = 0  # of that drawing, in pixels to the right
+    shift: Annotated[int, Field(ge=-20, le=20)] = 0  # of that drawing, in pixels to the right
     gallery: GalleryPage = "mistakes"
-    gallery_cell: tuple[int, int] | None = None  # of the confusion matrix: true and predicted
+    gallery_cell: tuple[_Index, _Index] | None = None  # of the confusion matrix: true and predicted
     gallery_set: PictureSet = "validation"
 
     log_loss_axis: bool = False

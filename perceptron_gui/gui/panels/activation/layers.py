@@ -23,7 +23,10 @@ _WORTH_SAYING = 0.05  # the share of saturated values, or of dead neurons
 
 
 def _health(layer: LayerDistribution) -> str:
-    for share, words in ((layer.dead, _("{share} dead")), (layer.saturated, _("{share} saturated"))):
+    for share, words in (
+        (layer.dead, _("{share} dead")),
+        (layer.saturated, _("{share} saturated")),
+    ):
         if share and share >= _WORTH_SAYING:
             shown = f"{min(round(100 * share), 100 if share == 1 else 99)} %"
             return words.format(share=shown)
@@ -62,7 +65,9 @@ class LayerHistograms(QWidget):
                 self._paint_head(painter, QRectF(left, 0, width - 2, head), k, notes[k])
                 for row in range(len(_ROWS)):
                     cell = QRectF(left, head + row * height, width - px(_GAP), height - px(4))
-                    self._paint_cell(painter, cell, layer[:3][row], self._numbers[k][:3][row], colour)
+                    self._paint_cell(
+                        painter, cell, layer[:3][row], self._numbers[k][:3][row], colour
+                    )
 
     def _paint_head(self, painter: QPainter, box: QRectF, layer: int, note: str) -> None:
         t, line = theme(), QRectF(box.left(), 0, box.width() - theme().px(_GAP), theme().px(_LINE))
@@ -83,11 +88,17 @@ class LayerHistograms(QWidget):
         plot = cell.adjusted(0, 0, 0, -2 * line)
         painter.fillRect(plot, QColor(t.window))
         shares, middle = histogram.shares, plot.center().x()
-        draw_segments(painter, np.array([[middle, plot.top(), middle, plot.bottom()]]), t.pen(t.rule))
+        draw_segments(
+            painter, np.array([[middle, plot.top(), middle, plot.bottom()]]), t.pen(t.rule)
+        )
         # Any bin that is not empty shows, however tall the highest one is.
-        heights = np.where(shares > 0, np.maximum(1, shares / (shares.max() or 1) * plot.height()), 0)
+        heights = np.where(
+            shares > 0, np.maximum(1, shares / (shares.max() or 1) * plot.height()), 0
+        )
         edges = np.rint(np.linspace(plot.left(), plot.right(), len(shares) + 1))
-        bars = np.column_stack([edges[:-1], plot.bottom() - heights, np.diff(edges).clip(1), heights])
+        bars = np.column_stack(
+            [edges[:-1], plot.bottom() - heights, np.diff(edges).clip(1), heights]
+        )
         draw_rectangles(painter, bars[shares > 0], QColor(colour))
         below = QRectF(cell.left() - 4, plot.bottom(), cell.width() + 8, line)
         reach = figure(histogram.reach)

@@ -27,9 +27,11 @@ class LayersPage(QWidget):
         super().__init__()
         self._controller, self._pace = controller, Pace(0.2)
         self.histograms, self.note = LayerHistograms(), Remark(theme().muted)
-        tip = _("One range for all the layers shows values fade or explode. Without it, you see their shapes.")
+        tip = _("With one range for all the layers, you see the values fade or explode.")
         self.same_range = option_box(_("Same range"), tip, controller.view, "same_range")
-        self.forms = [SettingsForm(controller, [name], in_a_line=True) for name in ("init", "init_scale")]
+        self.forms = [
+            SettingsForm(controller, [name], in_a_line=True) for name in ("init", "init_scale")
+        ]
         self.controls = boxed(row(*self.forms, spacing=14, stretch=(2, 3)))
         self.setLayout(column(self.histograms, self.note, self.controls, spacing=2))
 

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QSizePolicy
 
 from perceptron_gui.analysis.explain.phases import parameter_of
 from perceptron_gui.analysis.neurons.distributions import Distributions
-from perceptron_gui.gui.panels.activation.layers_page import LayersPage
 from perceptron_gui.analysis.neurons.edges import neuron_of
 from perceptron_gui.analysis.neurons.response import Neuron, Response, curve, curve_of, response
 from perceptron_gui.analysis.workload import at_most
@@ -26,6 +25,7 @@ from perceptron_gui.gui.panel_parts.option_controls import PageSwitch
 from perceptron_gui.gui.panel_parts.panel import ResponsivePanel
 from perceptron_gui.gui.panels.activation.gallery import Gallery
 from perceptron_gui.gui.panels.activation.health_chart import HealthChart
+from perceptron_gui.gui.panels.activation.layers_page import LayersPage
 from perceptron_gui.gui.panels.activation.response_plot import ResponsePlot
 from perceptron_gui.gui.state.clock import Compute
 from perceptron_gui.gui.state.controller import Controller

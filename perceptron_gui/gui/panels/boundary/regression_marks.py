@@ -45,7 +45,9 @@ class CurveMarks(NamedTuple):
             neuron = None if options.part is None else neuron_of(network, options.part)
             selected = neuron.number if neuron and neuron.layer == len(network.layers) - 2 else None
         best = curves.least_squares_curve(problem, extent, cut) if problem.size > 1 else None
-        return cls(residuals, best, curves.true_curve(problem.dataset, extent), level, parts, selected)
+        return cls(
+            residuals, best, curves.true_curve(problem.dataset, extent), level, parts, selected
+        )
 
     def key(self) -> list[LegendEntry]:
         t = theme()

@@ -9,10 +9,10 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter
 from PySide6.QtWidgets import QWidget
 
+from perceptron_gui.analysis.compare.error_curve import errors_of
 from perceptron_gui.analysis.compare.naming import RunName
 from perceptron_gui.core.lineup import Lineup, step_at
 from perceptron_gui.formatting import figure, percent
-from perceptron_gui.analysis.compare.error_curve import errors_of
 from perceptron_gui.gui.kit.items import draw_segments
 from perceptron_gui.gui.kit.theme import faded, icon, theme
 from perceptron_gui.gui.kit.ticks import round_ticks

@@ -89,16 +89,22 @@ class ErrorPlot(Plot):
     def show_curve(self, curve: ErrorCurve, moving: bool) -> None:
         x, old = curve.positions, self.curve
         self.curve = curve
-        self.heights = np.array([each[:2] for each in curve.errors]) * (100 if curve.is_share else 1)
+        self.heights = np.array([each[:2] for each in curve.errors]) * (
+            100 if curve.is_share else 1
+        )
         if not old or (old.name, old.values, old.title) != (curve.name, curve.values, curve.title):
             self.set_labels(title_of(curve.name), curve.title)
-            self.bottom_axis.setTicks([list(zip(x.tolist(), map(figure, curve.values), strict=True))])
+            self.bottom_axis.setTicks(
+                [list(zip(x.tolist(), map(figure, curve.values), strict=True))]
+            )
         known = self.heights[np.isfinite(self.heights)]
         top = 1.0
         if len(known) and known.max() > 0:
             usual = np.nanmedian(np.fmax(self.heights[:, 0], self.heights[:, 1]))
             top = round_up(1.12 * min(known.max(), _TALLEST * usual or known.max()))
-        if moving and top <= self.extent.top < 2.5 * top:  # so that the points move, and not the axis
+        if (
+            moving and top <= self.extent.top < 2.5 * top
+        ):  # so that the points move, and not the axis
             top = self.extent.top
         margin = 0.06 * (x[-1] - x[0])
         self.show_extent(Extent(x[0] - margin, x[-1] + margin, -0.03 * top, top))
@@ -120,11 +126,18 @@ class ErrorPlot(Plot):
         for k, place in enumerate(curve.places):
             shape = "t1" if self.heights[k, 1] > top else "o"
             draw_markers(painter, training[[k]], Marker("o", t.px(10), t.run(place), t.paper))
-            draw_markers(painter, validation[[k]], Marker(shape, t.px(11), t.paper, t.run(place), 2.4))
+            draw_markers(
+                painter, validation[[k]], Marker(shape, t.px(11), t.paper, t.run(place), 2.4)
+            )
             if math.isnan(self.heights[k, 0]):
                 self._write(painter, to_pixels((x[k], 0.9 * top)), _("Diverged"), t.danger)
             elif shape != "o":
-                self._write(painter, validation[k] + (0, t.px(18)), curve.in_words(curve.errors[k].validation), t.ink)
+                self._write(
+                    painter,
+                    validation[k] + (0, t.px(18)),
+                    curve.in_words(curve.errors[k].validation),
+                    t.ink,
+                )
         if (best := lowest(curve.errors)) is not None:
             draw_markers(painter, validation[[best]], Marker("o", t.px(21), None, t.good, 2))
             text = _("lowest: {error}").format(error=curve.in_words(curve.errors[best].validation))

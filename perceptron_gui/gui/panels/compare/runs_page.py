@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 from perceptron_gui.analysis.compare.comparison import Comparison, check_target
 from perceptron_gui.analysis.compare.entry import measure_run
 from perceptron_gui.analysis.compare.error_curve import ordered_by
-from perceptron_gui.gui.panels.compare.error_plot import ErrorCurve, ErrorPlot, error_curve
 from perceptron_gui.analysis.compare.naming import run_names
 from perceptron_gui.analysis.compare.results import loss_note
 from perceptron_gui.analysis.compare.surprises import Surprise
@@ -35,6 +34,7 @@ from perceptron_gui.gui.panel_parts.loss_chart import (
 from perceptron_gui.gui.panel_parts.option_controls import PageSwitch
 from perceptron_gui.gui.panel_parts.run_key import RunKey
 from perceptron_gui.gui.panels.compare.demonstration_cards import DemonstrationCards
+from perceptron_gui.gui.panels.compare.error_plot import ErrorCurve, ErrorPlot, error_curve
 from perceptron_gui.gui.panels.compare.number_options import NumberOption
 from perceptron_gui.gui.panels.compare.sweep_form import SweepForm
 from perceptron_gui.gui.panels.compare.table import ResultTable
@@ -47,7 +47,10 @@ from perceptron_gui.i18n import N_, _
 
 _PAGES = {
     "curves": (N_("Curves"), N_("How each run has trained so far.")),
-    "error": (N_("Error against the setting"), N_("Training and validation error, for each value.")),
+    "error": (
+        N_("Error against the setting"),
+        N_("Training and validation error, for each value."),
+    ),
     "table": (N_("Table"), N_("The numbers of each run.")),
 }
 _READING_SECONDS = 0.8  # for which a summary stands while the runs play
@@ -99,9 +102,7 @@ class RunsPage(QWidget):
         self.pages = PageSwitch(controller.view, _PAGES, controller.clock.refresh)
         tip = _("The table counts the epochs until the log-loss, or 1 − R², is under this.")
         self.target = NumberOption(controller, "target_loss", _("Target"), tip, _target)
-        tip = _(
-            "Compare on data and settings where the expected problem does occur. Your own experiment stays as it is."
-        )
+        tip = _("Watch a demonstration in which the usual warning is true.")
         self.surprise_button = tool_button(
             _("Show where it fails"), tip, self._demonstrate, role="link"
         )

@@ -17,7 +17,11 @@ _ROOM = 0.6  # of the true curve's height, above and below it
 
 def samples_key() -> list[LegendEntry]:
     t = theme()
-    return [(t.run(0), _("fit to one sample")), (t.accent, _("mean of the fits")), (truth_colour(), _("true curve"))]
+    return [
+        (t.run(0), _("fit to one sample")),
+        (t.accent, _("mean of the fits")),
+        (truth_colour(), _("true curve")),
+    ]
 
 
 class SamplesPlot(Plot):

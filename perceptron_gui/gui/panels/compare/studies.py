@@ -99,7 +99,9 @@ class Studies(QObject):
 
     def count(self, kind: Kind) -> int:
         usual = STARTS_FOR_PICTURES if self._controller.run.dataset.picture else STARTS
-        return self._controller.view.options.study_count or (SAMPLES if kind == "samples" else usual)
+        return self._controller.view.options.study_count or (
+            SAMPLES if kind == "samples" else usual
+        )
 
     def get(self, kind: Kind) -> Study | None:
         """The goal only changes how a result is read, so nothing trains again for it."""

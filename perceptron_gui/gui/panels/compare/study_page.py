@@ -5,21 +5,29 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from perceptron_gui.analysis.compare.fresh_samples import FreshSamples
 from perceptron_gui.analysis.compare.many_starts import MAX_STARTS, ManyStarts, check_goal
 from perceptron_gui.analysis.compare.rate_finder import RateSweep
 from perceptron_gui.analysis.compare.results import csv_table, loss_note
 from perceptron_gui.core.settings import MAX_EPOCHS
 from perceptron_gui.gui.kit.remark import Remark
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import STRETCH, Readout, boxed, column, parse_number, row, tool_button
+from perceptron_gui.gui.kit.widgets import (
+    STRETCH,
+    Readout,
+    boxed,
+    column,
+    parse_number,
+    row,
+    tool_button,
+)
 from perceptron_gui.gui.panel_parts.option_controls import PageSwitch
 from perceptron_gui.gui.panel_parts.waiting import JobBar
 from perceptron_gui.gui.panels.compare.number_options import NumberOption, whole_number
 from perceptron_gui.gui.panels.compare.rate_plot import RatePlot, verdict_colour
+from perceptron_gui.gui.panels.compare.samples_plot import SamplesPlot, samples_key
 from perceptron_gui.gui.panels.compare.studies import Kind, Studies, Study
 from perceptron_gui.gui.panels.compare.table import ResultTable, export_csv
-from perceptron_gui.gui.panels.compare.samples_plot import SamplesPlot, samples_key
-from perceptron_gui.analysis.compare.fresh_samples import FreshSamples
 from perceptron_gui.gui.panels.compare.wall import Wall
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import N_, _
@@ -65,9 +73,7 @@ class StudyPage(QWidget):
         self.invitation, self.key = Remark(theme().muted), Remark(theme().muted)
         self.summary, self.error = Remark(), Remark(theme().danger)
         self.pages = PageSwitch(controller.view, _PAGES, self.refresh)
-        tip = _(
-            "Compare on data and settings where the expected problem does occur. Your own experiment stays as it is."
-        )
+        tip = _("Watch a demonstration in which the usual warning is true.")
         self.surprise_button = tool_button(
             _("Show where it fails"), tip, self._demonstrate, role="link"
         )

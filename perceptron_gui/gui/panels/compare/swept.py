@@ -3,11 +3,11 @@
 import json
 from collections.abc import Sequence
 
+from perceptron_gui.analysis.compare.error_curve import ordered_by
+from perceptron_gui.analysis.compare.varying import EXTRA_NAMES
 from perceptron_gui.core.lineup import Lineup
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import NOT_GIVEN, Settings, show_value
-from perceptron_gui.analysis.compare.varying import EXTRA_NAMES
-from perceptron_gui.analysis.compare.error_curve import ordered_by
 
 _USUAL = ("lr", "optimizer", "momentum", "batch_size", "hidden", "activation", "l2", "dropout")
 VARIABLE = tuple(dict.fromkeys([*_USUAL, *EXTRA_NAMES, *Settings.model_fields]))
@@ -16,8 +16,12 @@ VARIABLE = tuple(dict.fromkeys([*_USUAL, *EXTRA_NAMES, *Settings.model_fields]))
 def swept_name(lineup: Lineup) -> str | None:
     """The first of what is varied that tells all the runs apart."""
     runs = lineup.runs
-    varied = (name for name in (*EXTRA_NAMES, *Settings.model_fields) if name in (lineup.varied or ()))
-    distinct = (name for name in varied if len({_typed_value(name, run) for run in runs}) == len(runs))
+    varied = (
+        name for name in (*EXTRA_NAMES, *Settings.model_fields) if name in (lineup.varied or ())
+    )
+    distinct = (
+        name for name in varied if len({_typed_value(name, run) for run in runs}) == len(runs)
+    )
     return ordered_by(runs) or next(distinct, None)
 
 

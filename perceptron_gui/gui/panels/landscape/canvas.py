@@ -33,11 +33,11 @@ from perceptron_gui.gui.panels.landscape.path_paint import (
 )
 from perceptron_gui.gui.panels.landscape.projection import Map, Projection, map_box
 from perceptron_gui.gui.panels.landscape.solid import Solid
+from perceptron_gui.gui.state.view_options import TILTS
 from perceptron_gui.i18n import _
 
 _GRAB_PIXELS, _CLICK_PIXELS = 11, 4
 _DEGREES_A_PIXEL, _DEGREES_A_KEY = 0.45, 6
-_TILTS = (8.0, 89.0)
 _KEY_SHARE = 0.02  # of the picture, by which a key moves the start
 _PIXELS_TURNING, _PIXELS_AT_REST = 130_000, 1_500_000  # of the block's picture
 _WHEEL_NOTCH = 120
@@ -250,5 +250,5 @@ class SurfaceCanvas(QWidget):
 
     def _turn(self, angles: tuple[float, float], by: Floats) -> None:
         turn = (angles[0] + by[0] + 180) % 360 - 180
-        self.angles = float(turn), float(np.clip(angles[1] + by[1], *_TILTS))
+        self.angles = float(turn), float(np.clip(angles[1] + by[1], *TILTS))
         self.update()

@@ -33,14 +33,14 @@ from perceptron_gui.gui.panels.landscape.tuning import TuningSliders
 from perceptron_gui.gui.state.clock import Compute
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
-from perceptron_gui.gui.state.view_options import ViewOptions
+from perceptron_gui.gui.state.view_options import MOST_NOTCHES, ViewOptions
 from perceptron_gui.i18n import N_, _
 
 _PAGES = {
     "solid": (N_("3D"), N_("The height is the loss. Drag the surface to turn it.")),
     "map": (N_("Map"), N_("Seen from above. Each line joins places of equal loss.")),
 }
-_ZOOM_A_NOTCH, _MOST_NOTCHES = 1.5, 30
+_ZOOM_A_NOTCH = 1.5
 
 
 class LandscapePanel(ResponsivePanel):
@@ -237,7 +237,7 @@ class LandscapePanel(ResponsivePanel):
 
     def _zoom_by(self, notches: float) -> None:
         zoom = self.controller.view.options.surface_zoom + notches
-        self.controller.view.choose(surface_zoom=max(-_MOST_NOTCHES, min(zoom, _MOST_NOTCHES)))
+        self.controller.view.choose(surface_zoom=max(-MOST_NOTCHES, min(zoom, MOST_NOTCHES)))
 
     def _fit(self) -> None:
         self.scene = None

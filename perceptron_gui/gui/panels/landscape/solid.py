@@ -165,7 +165,8 @@ class Solid:
     def _on_screen(self, in_block: Floats, z: Floats) -> Floats:
         u, v = (in_block @ self._turning).T
         pixels: Floats = np.stack([u, v * self._sin + z * self._cos], axis=-1) * self._scale
-        return pixels + self._origin
+        pixels += self._origin
+        return pixels
 
     def _in_block(self, places: Floats) -> Floats:
         low, high = self.ground.relief.extent.corners

@@ -71,7 +71,5 @@ def _about_the_plane(scene: Scene, size: int) -> str:
         return _(
             "Of {count:,} parameters, this is the plane that the path will stay closest to."
         ).format(count=size)
-    message = _(
-        "The plane of the path's two principal directions holds {share} of its variance."
-    )
+    message = _("The plane of the path's two principal directions holds {share} of its variance.")
     return message.format(share=percent(min(share, 0.999)))

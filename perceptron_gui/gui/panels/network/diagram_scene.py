@@ -54,7 +54,7 @@ class DiagramScene(NamedTuple):
 
     @property
     def dropped(self) -> Bools:
-        """The hidden neurons that the followed point's pass leaves out. The update is the batch's."""
+        """The hidden neurons that the followed point's pass leaves out. An update has none."""
         masks = self.point.masks if self.point and self.phase != "update" else ()
         return ~np.concatenate(masks) if masks else np.zeros(0, dtype=bool)
 

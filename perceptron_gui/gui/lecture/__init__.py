@@ -1,0 +1,1 @@
+"""Preparing a lecture, and presenting it."""
