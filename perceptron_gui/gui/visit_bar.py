@@ -1,4 +1,4 @@
-"""The line that says what a demonstration shows, and leads back to the user's own experiment."""
+"""The line that says what a race or a demonstration shows, and leads back from the latter."""
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame
@@ -26,6 +26,7 @@ class VisitBar(QFrame):
         layout.setContentsMargins(theme().px(10), 3, theme().px(8), 3)
         self.setLayout(layout)
         controller.changed.connect(self._follow)
+        controller.view.changed.connect(self._follow)
         self.hide()
         QTimer.singleShot(0, self, self._follow)  # by then it has a parent to be shown in
 
@@ -35,15 +36,20 @@ class VisitBar(QFrame):
                 self._controller.comparing.try_on_own_data(visit.name)
 
     def _follow(self) -> None:
-        document = self._controller.document
-        visit = document.visit
-        if not visit or visit.kind != "demonstration":
-            self.hide()
-            return
-        preset = PRESETS[visit.name]
-        self.title.setText(_("Demonstration: {name}").format(name=_(preset.title)))
-        text = _(preset.demonstration.lesson)
-        if not document.shown.as_set_up:
-            text = _("You have changed this demonstration. Your own experiment is as you left it.")
-        self.text.setText(text)
-        self.show()
+        controller = self._controller
+        visit, note = controller.document.visit, controller.view.options.note
+        demonstrated = visit is not None and visit.kind == "demonstration"
+        if visit and demonstrated:
+            preset = PRESETS[visit.name]
+            self.title.setText(_("Demonstration: {name}").format(name=_(preset.title)))
+            text = _(preset.demonstration.lesson)
+            if not controller.document.shown.as_set_up:
+                text = _(
+                    "You have changed this demonstration. Your own experiment is as you left it."
+                )
+            self.text.setText(text)
+        else:
+            self.text.setText(" ".join(map(_, note)))
+        for part in (self.title, self.try_button, self.back_button):
+            part.setVisible(demonstrated)
+        self.setVisible(demonstrated or (bool(note) and controller.clock.lineup.several))

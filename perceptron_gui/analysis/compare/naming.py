@@ -113,8 +113,12 @@ def _phrase(name: str, value: Any, polynomials: bool) -> _Phrase:
         long = _("1 neuron") if value == (1,) else long
     elif name == "hidden":
         long = _("No hidden layer")
+    elif name == "init":
+        long = _("Initialisation: {name}").format(name=shown)
+    elif name == "batch_size" and value is None:
+        return _Phrase(_("Full batch"), _("Full batch"))
     elif name in _SPEAK_FOR_THEMSELVES:
-        long = shown
+        return _Phrase(shown, _("Descent") if value == "sgd" else shown)
     else:
         long = describe({name: value})
     return _Phrase(

@@ -14,11 +14,12 @@ from perceptron_gui.core.run import Progress, unwatched
 
 FINEST, _COARSEST = 160, 12  # cells along each axis
 CONTOURS = 12
-_SOFTNESS = 0.06  # the share of the cells, from the lowest, over which the scale is nearly linear
+_PLATEAU = 0.6  # a surface with a fifth of its cells this high is not one that rises for ever
+_NEARLY_LINEAR, _MOST_RATIO = 1e6, 300
 
 
 class Scale(NamedTuple):
-    """From loss to height. It is logarithmic but near the lowest loss, which may be 0."""
+    """From loss to height. It is linear up to about `soft` above `low`, and then logarithmic."""
 
     low: float
     high: float
@@ -100,6 +101,9 @@ def _scale_of(finite: Floats) -> Scale:
     if not len(finite):
         return Scale(math.inf, math.inf, 1.0)
     low, high = float(finite.min()), float(finite.max())
-    # A plain at the lowest loss must not take all the contours.
-    soft = max(float(np.quantile(finite, _SOFTNESS)) - low, (high - low) / 300, low / 2)
-    return Scale(low, high, soft or 1.0)
+    middle, upper = (float(each) - low for each in np.quantile(finite, (0.5, 0.8)))
+    span = high - low
+    if upper > _PLATEAU * span or 2 * middle >= span:
+        return Scale(low, high, _NEARLY_LINEAR * span or 1.0)
+    # This gives the median loss half the height.
+    return Scale(low, high, max(middle * (middle / (span - 2 * middle)), span / _MOST_RATIO))

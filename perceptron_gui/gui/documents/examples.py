@@ -51,7 +51,9 @@ def open_example(controller: Controller, example: Example, start: int) -> None:
 def open_race(controller: Controller, example: Example) -> None:
     if _open_lineup(controller, Lineup(example.runs(), 0, frozenset().union(*example.race))):
         note = example.credit, example.remark
-        controller.view.choose(note=note, view="landscape", speed=_RACE_SPEED, **SIDE_BY_SIDE)
+        controller.view.choose(
+            note=note, view="landscape", findings=False, speed=_RACE_SPEED, **SIDE_BY_SIDE
+        )
 
 
 def _open_lineup(controller: Controller, lineup: Lineup) -> bool:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QWidget
 from perceptron_gui.core.cancelling import Cancelled
 from perceptron_gui.core.run import Progress, Run
 from perceptron_gui.errors import UserError
+from perceptron_gui.files.file_names import file_stem
 from perceptron_gui.files.guard import check_output
 from perceptron_gui.files.pictures.images import IMAGE_SUFFIXES
 from perceptron_gui.files.predicting.predictions import Line, Predictions, predict_files
@@ -28,7 +29,6 @@ from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import STRETCH, check_box, column, label, push_button, row
 from perceptron_gui.gui.panel_parts.waiting import Waiter, wait_for
 from perceptron_gui.gui.state.controller import Controller
-from perceptron_gui.files.file_names import file_stem
 from perceptron_gui.i18n import _
 
 

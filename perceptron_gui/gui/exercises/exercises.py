@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import SUFFIX, Experiment
+from perceptron_gui.files.file_names import file_stem
 from perceptron_gui.files.guard import same_file
 from perceptron_gui.gui.documents.documents import Documents
 from perceptron_gui.gui.exercises.exercise_dialog import ExerciseDialog
@@ -20,7 +21,6 @@ from perceptron_gui.gui.kit.dialogs import file_to_write, folder_to_open, warn
 from perceptron_gui.gui.panel_parts.waiting import wait_for
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.document import Work
-from perceptron_gui.files.file_names import file_stem
 from perceptron_gui.gui.state.own_work import EXERCISE_FORM, HAND_IN_FORM, own_text, without_hand_in
 from perceptron_gui.gui.workspace import workspace_in
 from perceptron_gui.i18n import _

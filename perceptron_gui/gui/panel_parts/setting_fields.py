@@ -210,7 +210,7 @@ class SettingsForm(QWidget):
             value, idle = _in_force(name, run)
             field.setEnabled(idle is None)
             if name in _ONLY_WHERE_USED:
-                self._form.setRowVisible(field, idle is None or name in changed)
+                self._form.setRowVisible(field, idle is None)
             _mark(self._titles[name], name in changed)
             if name == "lr" and automatic:
                 field.setPlaceholderText(_("{value:g} (automatic)").format(value=value))

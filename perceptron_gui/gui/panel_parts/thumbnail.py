@@ -22,6 +22,7 @@ from perceptron_gui.gui.kit.items import (
     colour_codes,
     draw_line,
     draw_markers,
+    draw_segments,
     heat_map,
 )
 from perceptron_gui.gui.kit.pixel_images import draw_picture, signed_image
@@ -30,6 +31,7 @@ from perceptron_gui.gui.panel_parts.point_marks import set_marker, sets_of
 
 _MOST_POINTS, _MOST_NEURONS = 160, 12
 _FULL_OVER_USUAL = 2.6  # times the weights' root mean square gets full colour
+_FEW_POINTS = 12  # have their residuals drawn
 _FAR = 3_000  # pixels; a line beyond is out of sight anyway
 
 
@@ -118,6 +120,8 @@ def paint_thumbnail(painter: QPainter, box: QRectF, picture: Thumbnail, colour: 
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     if picture.truth is not None:
         draw_line(painter, to_pixels(picture.truth), t.pen(truth_colour(), 3))
+    if picture.image is None and picture.dots.total <= _FEW_POINTS:
+        _paint_residuals(painter, picture, to_pixels)
     size = round(float(np.clip(side / 3.2 / math.sqrt(picture.dots.total + 20), 2, t.px(11))))
     for places, code, which in picture.dots.groups:
         draw_markers(painter, to_pixels(places), set_marker(code, size, which))
@@ -128,3 +132,10 @@ def paint_thumbnail(painter: QPainter, box: QRectF, picture: Thumbnail, colour: 
     for line in picture.lines:
         draw_line(painter, to_pixels(line), pen)
     painter.restore()
+
+
+def _paint_residuals(painter: QPainter, picture: Thumbnail, to_pixels: ToPixels) -> None:
+    for places, _code, _set in picture.dots.groups:
+        fitted = np.column_stack([places[:, 0], np.interp(places[:, 0], *picture.lines[0].T)])
+        segments = np.hstack([to_pixels(places), to_pixels(fitted)])
+        draw_segments(painter, segments, theme().pen(theme().muted))

@@ -37,7 +37,6 @@ from perceptron_gui.gui.panel_parts.chart_header import ChartHeader
 from perceptron_gui.gui.panel_parts.loss_chart import in_reach
 from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import Panel
-from perceptron_gui.gui.panel_parts.run_key import RunKey
 from perceptron_gui.gui.state.clock import Compute
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
@@ -157,11 +156,8 @@ class GradientPanel(Panel):
         self.bars.getPlotItem().layout.setContentsMargins(0, theme().px(6), 0, 0)
         self.bars.setMinimumWidth(0)
         self._bars = self.bars.add(Sketch())
-        self.key = RunKey(controller, self)
         self.controls = [self.header.controls]
-        self.setLayout(
-            column(self.header, row(self.plot, self.bars, self.key, spacing=6), spacing=0)
-        )
+        self.setLayout(column(self.header, row(self.plot, self.bars, spacing=6), spacing=0))
         self.setContentsMargins(theme().px(8), 2, 2, 0)
         self._shown: tuple[Frame, _View] | None = None
         self._ticks: list[str] = []
@@ -220,7 +216,6 @@ class GradientPanel(Panel):
         if not self._shown:
             return
         frame, view = self._shown
-        self.key.show_runs(frame, range(len(frame.frames)) if view.of_runs else ())
         if view.of_runs:
             titles = [_("Size of each run's gradient"), _("Gradient size"), _("Gradient")]
             self.header.show_texts(titles, [[(None, "")]])

@@ -143,7 +143,7 @@ class Sidebar(QWidget):
 
     def _fit_changed(self) -> None:
         self._changed_area.setVisible(bool(self.changed.names))
-        self._changed_area.setFixedHeight(min(self.changed.wanted_height, self.height() // 3))
+        self._changed_area.setFixedHeight(min(self.changed.wanted_height, self.height() // 4))
 
     def _head(self, section: str) -> QWidget:
         tip, toggle = _("Show or hide the less common settings."), partial(self._fold, section)
@@ -199,7 +199,7 @@ class Sidebar(QWidget):
         if lineup.varied is None:
             self.whose.setText(_("Changes apply to this run only."))
         elif own:
-            text = _("Each run has its own: {names}. Other changes apply to all runs.")
+            text = _("Changes apply to all runs, except: {names}.")
             self.whose.setText(text.format(names=", ".join(own)))
         else:
             self.whose.setText(_("Changes apply to all runs."))
@@ -213,6 +213,8 @@ class Sidebar(QWidget):
         self.headings["data"].setText(_("Data: {name}").format(name=name), name)
         self.new_button.setEnabled(generator is not None and generator.noise is not None)
         sentences = [_(sentence) for sentence in self._controller.view.options.note]
+        if self._controller.clock.lineup.several:  # a race has its note over the panels
+            sentences = []
         if dataset.left_out:
             names = textwrap.shorten(", ".join(dataset.left_out), 80, placeholder=" …")
             sentences.append(_("Columns left out: {names}").format(names=names))

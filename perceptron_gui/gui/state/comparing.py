@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 from typing import Any
 
-from perceptron_gui.analysis.compare.error_curve import ordered_by
 from perceptron_gui.analysis.compare.variants import PRESETS
 from perceptron_gui.analysis.compare.varying import variant_runs
 from perceptron_gui.core.lineup import MAX_RUNS, Lineup
@@ -26,7 +25,7 @@ from perceptron_gui.i18n import N_, _
 from perceptron_gui.panel_names import VIEW_SETUPS
 
 _LABEL = N_("change of the compared runs")
-_ABOUT_OVERFITTING = ("hidden", "degree", "points", "l1", "l2", "dropout")
+_ABOUT_OVERFITTING = {"hidden", "degree", "features", "points", "l1", "l2", "dropout"}
 SIDE_BY_SIDE: dict[str, Any] = {"side_by_side": True, "log_loss_axis": True}
 
 
@@ -85,10 +84,10 @@ class Comparing:
         if self._editor.load_demonstration(name, shown):
             speed = min(SPEEDS, key=lambda each: abs(each - demonstration.speed))
             setup = VIEW_SETUPS[demonstration.view]
-            self._view.restore(ViewOptions(speed=speed, **setup, **SIDE_BY_SIDE))
+            self._view.restore(ViewOptions(speed=speed, findings=False, **setup, **SIDE_BY_SIDE))
             self._turn_to_its_page()
             self._view.fit()
-            self._clock.set_playing(True)
+            self._clock.set_playing(demonstration.view != "layers")  # which is about step 0
 
     def try_on_own_data(self, name: str) -> None:
         """The runs of one of PRESETS, made from the user's own experiment."""
@@ -121,9 +120,10 @@ class Comparing:
             self._clock.set_playing(True)
 
     def _turn_to_its_page(self) -> None:
-        """What decides how closely a model can fit is shown as error against the setting."""
+        """What decides how closely a model can fit is shown as training and validation error."""
         turned = self._view.options.turned - {"error"}
-        if ordered_by(self._clock.lineup.runs) in _ABOUT_OVERFITTING:
+        varied = self._clock.lineup.varied
+        if varied and varied <= _ABOUT_OVERFITTING:
             turned = turned - {"table"} | {"error"}
         self._view.choose(turned=turned)
 

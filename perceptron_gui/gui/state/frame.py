@@ -163,7 +163,10 @@ class Frame:
         scores = [ShownScore(_("Epoch"), f"{self.run.state.epoch:,}", meaning)]
         if self.lineup.several:
             name = self.names[self.lineup.chosen]
-            scores.insert(0, ShownScore(_("Chosen run"), name.short[:_LONGEST_NAME], name.full))
+            short = name.short
+            if len(short) > _LONGEST_NAME:
+                short = short[: _LONGEST_NAME - 1] + "…"
+            scores.insert(0, ShownScore(_("Chosen run"), short, name.full))
         if not problem.size:
             return scores
         if problem.rule.descends:

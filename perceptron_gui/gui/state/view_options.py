@@ -209,7 +209,7 @@ class ViewState(QObject):
         if not run.dataset.picture:
             plotted = Slice.of(run.problem, plotted).columns
         if self.options.note and not same:  # an example ends
-            self.choose(note=(), decimals=DECIMALS, all_digits=False, phase=None)
+            self.choose(note=(), decimals=DECIMALS, all_digits=False, phase=None, findings=True)
         pictures, had_pictures = run.dataset.picture is not None, self._had_pictures
         self._had_pictures = pictures
         if pictures != had_pictures or (pictures and not len(run.dataset)):  # a new beginning

@@ -24,6 +24,7 @@ from perceptron_gui.i18n import _
 _LINE, _PAD = 16, 6  # pixels
 _LEFT_AXIS, _BOTTOM_AXIS = 26, 15
 _ROOM_FOR_AXES = 150
+_TALLEST, _WIDEST = 1.1, 1.7  # or circles would look like ellipses
 _FLAGS = Qt.AlignmentFlag
 
 
@@ -98,6 +99,8 @@ def tile_places(room: QRect, tiles: Sequence[Tile]) -> list[TilePlace]:
 
     columns = max(range(1, count + 1), key=side)
     width, height = room.width() / columns, room.height() / math.ceil(count / columns)
+    height = min(height, head + _TALLEST * width)
+    width = min(width, _WIDEST * (height - head) + px(_LEFT_AXIS))
     has_axes = side(columns) >= px(_ROOM_FOR_AXES) and all(tile.axes for tile in tiles)
     left, bottom = (px(_LEFT_AXIS), px(_BOTTOM_AXIS)) if has_axes else (0, 0)
     places = []

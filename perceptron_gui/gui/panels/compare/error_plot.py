@@ -1,4 +1,4 @@
-"""Training and validation error against the one thing in which the runs differ."""
+"""Each run's training and validation error, against the setting in which the runs differ."""
 
 import math
 from collections.abc import Sequence
@@ -14,13 +14,21 @@ from perceptron_gui.analysis.compare.error_curve import (
     error_title,
     errors_of,
     lowest,
+    ordered_by,
     value_of,
 )
 from perceptron_gui.analysis.compare.varying import title_of
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.formatting import figure, percent
 from perceptron_gui.gui.kit.charts import round_up
-from perceptron_gui.gui.kit.items import Marker, Sketch, ToPixels, draw_line, draw_markers
+from perceptron_gui.gui.kit.items import (
+    Marker,
+    Sketch,
+    ToPixels,
+    draw_line,
+    draw_markers,
+    draw_segments,
+)
 from perceptron_gui.gui.kit.plot import Plot
 from perceptron_gui.gui.kit.theme import faded, theme
 from perceptron_gui.gui.kit.widgets import LegendEntry, draw_elided
@@ -32,39 +40,40 @@ _TALLEST = 6  # times the middle error; a larger one is marked at the top
 
 
 class ErrorCurve(NamedTuple):
-    """In the order of the values."""
+    """In the order of the axis."""
 
-    name: str
+    across: str  # the name of what the runs differ in; empty if that has no order
+    up: str
     places: Sequence[int]  # of the runs in the lineup
-    values: Sequence[float]
+    positions: Floats
+    labels: Sequence[str]
     errors: Sequence[Errors]
     is_share: bool
-    title: str
     chosen: int
-
-    @property
-    def positions(self) -> Floats:
-        """Along the axis: in proportion, or logarithmic, or one after another if one is 0."""
-        values = np.array(self.values, dtype=float)
-        smallest = values[values > 0].min()
-        if values.max() <= _WIDE_RANGE * smallest:
-            return values
-        return np.log10(values) if values.min() > 0 else np.arange(len(values), dtype=float)
 
     def in_words(self, error: float) -> str:
         return percent(error) if self.is_share else figure(error, 3)
 
 
-def error_curve(name: str, frame: Frame) -> ErrorCurve | None:
-    values = [value_of(own.run, name) for own in frame.frames]
-    known = sorted((value, k) for k, value in enumerate(values) if value is not None)
-    if len(known) < 2:
-        return None
-    places, is_share = [k for _value, k in known], not frame.run.dataset.regression
-    errors = [errors_of(frame.frames[k].run, frame.frames[k].score) for k in places]
-    title = error_title(frame.problem) + (" (%)" if is_share else "")
-    ordered = [value for value, _k in known]
-    return ErrorCurve(name, places, ordered, errors, is_share, title, frame.lineup.chosen)
+def _positions(values: Floats) -> Floats:
+    """In proportion, or logarithmic, or one after another if one of them is 0."""
+    if values.max() <= _WIDE_RANGE * values[values > 0].min():
+        return values
+    return np.log10(values) if values.min() > 0 else np.arange(len(values), dtype=float)
+
+
+def error_curve(frame: Frame) -> ErrorCurve:
+    frames, is_share = frame.frames, not frame.run.dataset.regression
+    places = [k for k, own in enumerate(frames) if own.run.dataset.regression != is_share]
+    across, positions = "", np.arange(len(places), dtype=float)
+    labels = [frame.names[k].short for k in places]
+    if name := ordered_by(frame.lineup.runs):
+        values = np.array([value_of(own.run, name) for own in frames], dtype=float)
+        places, values = np.argsort(values).tolist(), np.sort(values)
+        across, positions, labels = title_of(name), _positions(values), list(map(figure, values))
+    errors = [errors_of(frames[k].run, frames[k].score) for k in places]
+    up = error_title(frame.problem) + (" (%)" if is_share else "")
+    return ErrorCurve(across, up, places, positions, labels, errors, is_share, frame.lineup.chosen)
 
 
 class ErrorPlot(Plot):
@@ -92,11 +101,9 @@ class ErrorPlot(Plot):
         self.heights = np.array([each[:2] for each in curve.errors]) * (
             100 if curve.is_share else 1
         )
-        if not old or (old.name, old.values, old.title) != (curve.name, curve.values, curve.title):
-            self.set_labels(title_of(curve.name), curve.title)
-            self.bottom_axis.setTicks(
-                [list(zip(x.tolist(), map(figure, curve.values), strict=True))]
-            )
+        self.set_labels(curve.across or " ", curve.up)
+        if not old or old.labels != curve.labels or not np.array_equal(old.positions, x):
+            self.bottom_axis.setTicks([list(zip(x.tolist(), curve.labels, strict=True))])
         known = self.heights[np.isfinite(self.heights)]
         top = 1.0
         if len(known) and known.max() > 0:
@@ -106,7 +113,7 @@ class ErrorPlot(Plot):
             moving and top <= self.extent.top < 2.5 * top
         ):  # so that the points move, and not the axis
             top = self.extent.top
-        margin = 0.06 * (x[-1] - x[0])
+        margin = 0.06 * (x[-1] - x[0]) if curve.across else 0.5
         self.show_extent(Extent(x[0] - margin, x[-1] + margin, -0.03 * top, top))
         self._sketch.set_paint(self._paint)
 
@@ -121,8 +128,11 @@ class ErrorPlot(Plot):
             at = float(to_pixels((x[curve.places.index(curve.chosen)], 0))[0])
             band = QRectF(at - t.px(11), 0, t.px(22), self.box.height())
             painter.fillRect(band, faded(t.run(curve.chosen), 0.12))
-        draw_line(painter, training, t.pen(t.muted, 1.6))
-        draw_line(painter, validation, t.pen(t.ink, 2, dashed=True))
+        if curve.across:
+            draw_line(painter, training, t.pen(t.muted, 1.6))
+            draw_line(painter, validation, t.pen(t.ink, 2, dashed=True))
+        else:  # the gap between the two errors of each run
+            draw_segments(painter, np.hstack([training, validation]), t.pen(t.muted, 1.6))
         for k, place in enumerate(curve.places):
             shape = "t1" if self.heights[k, 1] > top else "o"
             draw_markers(painter, training[[k]], Marker("o", t.px(10), t.run(place), t.paper))

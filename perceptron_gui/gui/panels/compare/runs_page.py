@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.analysis.compare.comparison import Comparison, check_target
 from perceptron_gui.analysis.compare.entry import measure_run
-from perceptron_gui.analysis.compare.error_curve import ordered_by
 from perceptron_gui.analysis.compare.naming import run_names
 from perceptron_gui.analysis.compare.results import loss_note
 from perceptron_gui.analysis.compare.surprises import Surprise
@@ -48,8 +47,8 @@ from perceptron_gui.i18n import N_, _
 _PAGES = {
     "curves": (N_("Curves"), N_("How each run has trained so far.")),
     "error": (
-        N_("Error against the setting"),
-        N_("Training and validation error, for each value."),
+        N_("Training and validation error"),
+        N_("The two errors of each run, against the setting that differs."),
     ),
     "table": (N_("Table"), N_("The numbers of each run.")),
 }
@@ -113,7 +112,6 @@ class RunsPage(QWidget):
         self.measured: Measured | None = None
         self._asked: object = None
         self._subject: object = None  # the runs' settings and points, as they were measured
-        self._order: tuple[object, str | None] = (None, None)  # with what it was found for
         for source in (self.table, self.error_plot):
             source.picked.connect(controller.editor.choose_run)
 
@@ -135,8 +133,8 @@ class RunsPage(QWidget):
         clock = self._controller.clock
         if not clock.lineup.several or self.pages.current == "table":
             return None
-        if self.pages.current == "error" and (name := self._order_of(clock.lineup)):
-            return partial(error_curve, name)
+        if self.pages.current == "error":
+            return error_curve
         if clock.playing and not self.plot.would_grow(float(clock.lineup.epoch), clock.top_speed):
             return None
         return partial(_chart, self._controller.view.options)
@@ -148,10 +146,6 @@ class RunsPage(QWidget):
             self._forget()
             self._show_body(self.cards)
             return
-        ordered = self._order_of(lineup) is not None
-        self.pages.buttons["error"].setVisible(ordered)
-        if self.pages.current == "error" and not ordered:
-            self._controller.view.choose(turned=options.turned - {"error"})
         bodies = {"curves": self._curves, "error": self._errors, "table": self.table}
         self._show_body(bodies[self.pages.current])
         if isinstance(computed, Chart):
@@ -174,12 +168,6 @@ class RunsPage(QWidget):
             self.job.follow(
                 partial(_measured, lineup, options.target_loss), self._show_measured, frame.moving
             )
-
-    def _order_of(self, lineup: Lineup) -> str | None:
-        segments = [run.segment_at(run.state.step) for run in lineup.runs]
-        if segments != self._order[0]:
-            self._order = segments, ordered_by(lineup.runs)
-        return self._order[1]
 
     def _show_chart(self, frame: Frame, chart: Chart) -> None:
         accuracy = self._controller.view.options.accuracy_curve

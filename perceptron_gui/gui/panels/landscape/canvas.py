@@ -31,7 +31,7 @@ from perceptron_gui.gui.panels.landscape.path_paint import (
     paint_path,
     start_marker,
 )
-from perceptron_gui.gui.panels.landscape.projection import Map, Projection, map_box
+from perceptron_gui.gui.panels.landscape.projection import Map, Projection, draw_text_at, map_box
 from perceptron_gui.gui.panels.landscape.solid import Solid
 from perceptron_gui.gui.state.view_options import TILTS
 from perceptron_gui.i18n import _
@@ -165,6 +165,10 @@ class SurfaceCanvas(QWidget):
                 marker = marker._replace(size=theme().px(7), outline=None)
             draw_markers(painter, view.pixels(path.places[now], path.heights[now]), marker)
         own = shown.paths[shown.chosen]
+        if not np.isnan(start := view.pixels(own.places[:1], own.heights[:1])[0]).any():
+            painter.setFont(font_like(self, 12, bold=True))
+            painter.setPen(QColor(theme().ink))
+            draw_text_at(painter, start - (0, theme().px(16)), _("Start"))
         paint_arrows(painter, view, own.places[own.now], own.heights[own.now], shown.arrows)
 
     def _is_near(self, position: QPointF, place: int, vertex: int) -> bool:

@@ -10,7 +10,6 @@ from perceptron_gui.gui.kit.colours import terrain_shades
 from perceptron_gui.gui.kit.remark import Remark
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import (
-    LegendEntry,
     Readout,
     attach_menu,
     boxed,
@@ -27,7 +26,7 @@ from perceptron_gui.gui.panels.landscape import words
 from perceptron_gui.gui.panels.landscape.arrows import arrows_of
 from perceptron_gui.gui.panels.landscape.canvas import Shown, SurfaceCanvas
 from perceptron_gui.gui.panels.landscape.ground_job import SHADES, GroundJob, GroundRequest
-from perceptron_gui.gui.panels.landscape.path_paint import laid, start_marker
+from perceptron_gui.gui.panels.landscape.path_paint import laid
 from perceptron_gui.gui.panels.landscape.scene import Scene, chosen_pair, scene_of
 from perceptron_gui.gui.panels.landscape.tuning import TuningSliders
 from perceptron_gui.gui.state.clock import Compute
@@ -191,9 +190,7 @@ class LandscapePanel(ResponsivePanel):
     def _show_hint(self) -> None:
         place, shown = self.canvas.pointer, self.canvas.shown
         if place is None or not shown:
-            texts = [_("Drag the start, and every path follows."), _("Drag the start.")]
-            versions: list[list[LegendEntry]] = [[(start_marker(), text)] for text in texts]
-            self.hint.set_entries(*versions)
+            self.hint.setText(_("Drag the start, and every path follows."), _("Drag the start."))
             return
         relief = shown.ground.relief
         loss = float(relief.terrain.loss_of(relief.plane.parameters_at(place)))
