@@ -20,10 +20,10 @@ from perceptron_gui.i18n import N_, _
 
 _TITLE_SIZE = 19
 _MOVES: dict[Move, str] = {
-    "phase": N_("Next phase"),
-    "play": N_("Play"),
-    "pause": N_("Pause"),
-    "scene": N_("Next scene"),
+    "phase": N_("Next: phase"),
+    "play": N_("Next: play"),
+    "pause": N_("Next: pause"),
+    "scene": N_("Next: scene"),
     "end": N_("The end"),
 }
 

@@ -83,7 +83,8 @@ class LossPanel(Panel):
             self.accuracy_entry.setText(_(frame.problem.task.metric_title))
             self.log_entry.setEnabled(not options.accuracy_curve)
         empty = not (run.stopped or any(each.head.step for each in runs))
-        invites = empty and not self.controller.locks.locked("training")
+        exported = self.header.controls.isHidden()
+        invites = empty and not (exported or self.controller.locks.locked("training"))
         self.plot.notice = _("Press Play to train.") if invites else ""
         if not (empty or any(each.head.epoch for each in runs) or frame.problem.rule.descends):
             self.plot.notice = _("The first epoch has not ended.")

@@ -129,7 +129,9 @@ class Comparing:
 
     def _take_off(self, change: Change) -> None:
         if self._clock.lineup.several and not self._locks.refuses("other runs"):
-            self._editor.replace(_LABEL, Reach.KEPT_RUNS, change, Origin.kept)
+            changed = self._editor.replace(_LABEL, Reach.KEPT_RUNS, change, Origin.kept)
+            if changed and self._view.options.note:  # it was about all the runs of a race
+                self._view.choose(note=(), findings=True)
 
     def _with_run_kept(self, old: Experiment) -> Experiment:
         """The oldest run makes room, unless it alone has some of the user's work."""

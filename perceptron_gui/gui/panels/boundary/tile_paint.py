@@ -23,7 +23,7 @@ from perceptron_gui.i18n import _
 
 _LINE, _PAD = 16, 6  # pixels
 _LEFT_AXIS, _BOTTOM_AXIS = 26, 15
-_ROOM_FOR_AXES = 150
+_ROOM_FOR_AXES = 110
 _TALLEST, _WIDEST = 1.1, 1.7  # or circles would look like ellipses
 _FLAGS = Qt.AlignmentFlag
 

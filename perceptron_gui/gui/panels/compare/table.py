@@ -9,7 +9,13 @@ from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.analysis.compare.comparison import Comparison
-from perceptron_gui.analysis.compare.results import FIELDS, CompareResult, csv_table, shown_fields
+from perceptron_gui.analysis.compare.results import (
+    FIELDS,
+    CompareResult,
+    column_title,
+    csv_table,
+    shown_fields,
+)
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.guard import check_output
 from perceptron_gui.files.spreadsheet import write_csv
@@ -93,7 +99,8 @@ class ResultTable(LazyTable):
             return FIELDS[keys[column]].show(records[order[row]].get(keys[column]))
 
         self.meanings = [_(FIELDS[key].help) for key in keys]
-        self.show_cells([_(FIELDS[key].title) for key in keys], len(order), cell)
+        assert self.result
+        self.show_cells([column_title(key, self.result) for key in keys], len(order), cell)
         if not self.hasFocus():
             self.choose(order.index(self._chosen) if self._chosen in order else None)
         key, descending = self._sorting or ("", False)
