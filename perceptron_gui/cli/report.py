@@ -8,7 +8,8 @@ from perceptron_gui.cli.options import csv_option, json_option
 from perceptron_gui.cli.output import aligned, echo_report
 from perceptron_gui.files.guard import check_output
 from perceptron_gui.i18n import _
-from perceptron_gui.lessons.report import Report, report_on
+from perceptron_gui.lessons.report import report_on
+from perceptron_gui.lessons.report_table import Report
 from perceptron_gui.progress import progress_bar
 
 
@@ -20,22 +21,30 @@ from perceptron_gui.progress import progress_bar
     type=click.Path(dir_okay=False, path_type=Path),
     help="Your own exercise file, to compare the hand-ins with. [default: the most common one]",
 )
+@click.option(
+    "--test",
+    type=click.Path(path_type=Path),
+    help="A table or pictures with labels that only you have. Each hand-in is also scored on them.",
+)
 @json_option
-def report(folder: Path, csv: Path | None, exercise: Path | None, as_json: bool) -> None:
+def report(
+    folder: Path, csv: Path | None, exercise: Path | None, test: Path | None, as_json: bool
+) -> None:
     """Print a row for each .perceptron file in FOLDER: who, the goal, the scores, the changes.
 
     Scores are worked out again from the stored weights and points. Nothing is trained.
     """
     if csv:
-        check_output(csv, ".csv")
+        check_output(csv, ".csv", reading=[test])
     with progress_bar("Reading") as progress:
-        result = report_on(folder, progress, exercise)
+        result = report_on(folder, progress, exercise, test)
     try:
         if csv:
             result.write(csv)
     finally:  # a full disk must not cost the results too
         files = [row.record() for row in result.rows]
-        echo_report(as_json, {"files": files, "left_out": result.left_out}, _in_words(result))
+        record = {"files": files, "left_out": result.left_out, "teacher_notes": result.test_notes}
+        echo_report(as_json, record, _in_words(result))
 
 
 def _in_words(result: Report) -> str:
@@ -51,5 +60,9 @@ def _in_words(result: Report) -> str:
     first, second, *rows = aligned(cells, [title in texts for title in columns])
     lines = [first, second]
     for index, line in enumerate(rows):
-        lines += [line, *(f"    {title}: {c[index]}" for title, c in under.items() if c[index])]
-    return "\n".join([*lines, "", result.summary])
+        lines.append(line)
+        for title, texts in under.items():
+            if texts[index]:
+                opening, *rest = f"{title}: {texts[index]}".split("\n")
+                lines += [f"    {opening}", *(f"        {more}".rstrip() for more in rest)]
+    return "\n".join([*lines, "", result.summary, result.about_test]).rstrip()

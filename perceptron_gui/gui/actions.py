@@ -28,6 +28,7 @@ from perceptron_gui.gui.kit.preferences import is_on, lesson_to_offer, preferenc
 from perceptron_gui.gui.language import has_font
 from perceptron_gui.gui.layout.panel_area import PAD_TITLE
 from perceptron_gui.gui.lecture.lectures import Lectures
+from perceptron_gui.gui.panel_parts.locked_menus import LockedEntries, mark_commands
 from perceptron_gui.gui.panel_parts.option_controls import option_action
 from perceptron_gui.gui.panels.boundary.panel import BoundaryPanel
 from perceptron_gui.gui.panels.boundary.toolstrip import SWITCHES, TOOLS
@@ -102,6 +103,8 @@ class Actions(QObject):
             action.setAutoRepeat(action in repeating)
         for menu in self.menus.values():  # their keys still work while the menu bar is hidden
             window.addAction(menu.menuAction())
+            LockedEntries(menu, controller)
+        mark_commands(self.named)
         self._controller.changed.connect(self._name_undo)
         self._name_undo()
         self._controller.changed.connect(self._follow_data)

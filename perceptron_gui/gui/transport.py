@@ -19,6 +19,7 @@ from perceptron_gui.gui.kit.widgets import (
     tool_button,
 )
 from perceptron_gui.gui.panel_parts.audience import HiddenFromAudience
+from perceptron_gui.gui.panel_parts.locked_menus import LockedEntries
 from perceptron_gui.gui.scoreboard import Scoreboard
 from perceptron_gui.gui.state.clock import SPEEDS
 from perceptron_gui.gui.state.controller import Controller
@@ -52,6 +53,7 @@ class Transport(QWidget):
         self.reset_menu = tool_button(_("Ways to start again"), symbol="chevron-down")
         self.reset_menu.setProperty("role", "stepper")
         attach_menu(self.reset_menu).addActions([actions["reset"], actions["new_start"]])
+        LockedEntries(self.reset_menu.menu(), controller)
         self.speed = QSlider(Qt.Orientation.Horizontal)
         self.speed.setMaximum(len(SPEEDS) - 1)
         self.speed.setPageStep(1)

@@ -15,116 +15,16 @@ from perceptron_gui.analysis.scoring import confusion_on, loss_title
 from perceptron_gui.core.run import Progress, Run, unwatched
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import SUFFIX, is_experiment, load_experiment
-from perceptron_gui.files.spreadsheet import write_csv
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.challenge import (
-    GOAL_FIGURES,
     Challenge,
     challenge_of,
     describe_changes,
 )
-from perceptron_gui.lessons.figures import show_figure
+from perceptron_gui.lessons.report_table import COUNTS, SCORES, HandIn, Report
+from perceptron_gui.lessons.teacher_points import PREFIX, TeacherPoints
 
 MAX_ENTRIES = 20_000  # files and folders, so that a home folder is refused at once
-_COUNTS = ("neurons", "layers", "epoch")
-_MEASURED = ("accuracy", "balanced_accuracy", "r2", "loss")
-SCORES = (
-    *(
-        prefix + name
-        for name in _MEASURED
-        for prefix in ("", "validation_", "test_")
-        if prefix + name in GOAL_FIGURES
-    ),
-    *_COUNTS,
-)
-_NAMED = 5  # of the files that were left out
-
-
-class HandIn(NamedTuple):
-    file: str  # within the folder
-    name: str | None = None  # None unless it is a student's work on an exercise
-    exercise: str | None = None  # its title
-    goal: str = ""
-    goal_met: bool | None = None
-    why_not: str = ""
-    scores: dict[str, float] = {}  # noqa: RUF012
-    changed: str = ""
-    notes: str = ""
-    warning: str = ""
-    error: str | None = None
-    loss_name: str | None = None  # of the losses among the scores
-
-    @property
-    def result(self) -> str:
-        if self.error:
-            return _("Cannot be read")
-        if self.goal_met is not None:
-            return _("Goal met") if self.goal_met else _("Goal not met")
-        if self.exercise is None:
-            return _("No exercise")
-        return _("The exercise itself") if self.name is None else _("Another exercise")
-
-    def record(self) -> dict[str, object]:
-        fields = self._asdict()
-        scores = fields.pop("scores")
-        fields["result"] = self.result
-        keys = ["file", "name", "result", "goal_met", *SCORES, *fields]
-        return {key: fields.get(key, scores.get(key)) for key in keys}
-
-
-class Report(NamedTuple):
-    rows: list[HandIn]
-    left_out: list[str]  # files of other kinds
-
-    @property
-    def summary(self) -> str:
-        judged = [row.goal_met for row in self.rows if row.name is not None]
-        goals = {row.goal for row in self.rows if row.goal_met is not None}
-        text = _("Hand-ins: {count}. Goal met: {met}.")
-        parts = [text.format(count=len(judged), met=judged.count(True))]
-        if len(goals) == 1:
-            parts.append(_("The goal: {goal}.").format(goal=goals.pop()))
-        elif goals:
-            parts.append(_("These hand-ins do not all have the same goal."))
-        losses = {row.loss_name for row in self.rows if row.loss_name}
-        if len(losses) == 1:
-            parts.append(_("The loss: {loss}.").format(loss=losses.pop()))
-        if damaged := sum(bool(row.error) for row in self.rows):
-            parts.append(_("Files that cannot be read: {count}.").format(count=damaged))
-        if self.left_out:
-            names = ", ".join(self.left_out[:_NAMED] + ["…"] * (len(self.left_out) > _NAMED))
-            text = _("Left out, as they are not {suffix} files: {names}")
-            parts.append(text.format(suffix=SUFFIX, names=names))
-        return " ".join(parts)
-
-    @property
-    def long_titles(self) -> list[str]:
-        """Of the columns that hold sentences."""
-        return [_("Problem"), _("What was changed"), _("Notes")]
-
-    def table(self) -> dict[str, list[str]]:
-        """Each column's title and cells, as they are read. Empty columns are left out."""
-        rows = self.rows
-        several = len({(row.exercise, row.goal) for row in rows if row.exercise is not None}) > 1
-        several_losses = len({row.loss_name for row in rows if row.loss_name}) > 1
-        columns = {
-            _("File"): [row.file for row in rows],
-            _("Student"): [row.name or "" for row in rows],
-            _("Exercise"): [row.exercise or "" for row in rows if several],
-            _("Goal"): [row.goal for row in rows if several],
-            _("Result"): [row.result for row in rows],
-            **{_(GOAL_FIGURES[name]): [_cell(row, name) for row in rows] for name in SCORES},
-            _("Loss"): [row.loss_name or "" for row in rows if several_losses],
-        }
-        problems = [row.error or f"{row.warning} {row.why_not}" for row in rows]
-        long = problems, [row.changed for row in rows], [row.notes for row in rows]
-        columns |= zip(self.long_titles, long, strict=True)
-        lines = {title: list(map(_one_line, cells)) for title, cells in columns.items()}
-        return {title: cells for title, cells in lines.items() if any(cells)}
-
-    def write(self, path: Path) -> None:
-        records = [row.record() for row in self.rows]
-        write_csv(path, list(records[0]), (list(record.values()) for record in records))
 
 
 class _File(NamedTuple):
@@ -134,11 +34,18 @@ class _File(NamedTuple):
     weights: bytes = b""
 
 
-def report_on(folder: Path, progress: Progress = unwatched, original: Path | None = None) -> Report:
+def report_on(
+    folder: Path,
+    progress: Progress = unwatched,
+    original: Path | None = None,
+    test: Path | None = None,
+) -> Report:
     """On the folder and those in it, as course websites give each student one.
 
     With the teacher's `original` file, no hand-in of any other exercise can pass.
+    With `test`, a table or pictures with labels, each is also scored on those points.
     """
+    teacher = TeacherPoints(test) if test else None
     reference = _read(original, original.name) if original else None
     if reference and reference.identity is None:
         message = _("{name} is not an exercise.").format(name=reference.row.file)
@@ -155,26 +62,29 @@ def report_on(folder: Path, progress: Progress = unwatched, original: Path | Non
     for done, name in enumerate(names):
         progress(done / len(names))
         if (path := folder / name).is_file() and is_experiment(path):
-            read.append(_read(path, name.as_posix()))
+            read.append(_read(path, name.as_posix(), teacher))
         elif path.is_file():
             left_out.append(name.as_posix())
     if not read:
         raise UserError(
             _("There is no {suffix} file in {name}.").format(suffix=SUFFIX, name=folder)
         )
-    return Report(_compared(read, reference), left_out)
+    rows = _compared(read, reference)
+    if teacher:
+        return Report(rows, left_out, teacher.name, tuple(teacher.notes))
+    return Report(rows, left_out)
 
 
-def _read(path: Path, file: str) -> _File:
+def _read(path: Path, file: str, teacher: TeacherPoints | None = None) -> _File:
     try:
         experiment = load_experiment(path)
     except UserError as error:
         return _File(HandIn(file, error=str(error)))
     run, exercise = experiment.run, experiment.exercise
     if exercise is None:
-        return _File(_scored(file, run, Challenge(run, (), frozenset())))
+        return _File(_scored(file, run, Challenge(run, (), frozenset()), teacher))
     sheet, challenge = exercise.sheet, challenge_of(exercise)
-    row = _scored(file, run, challenge)
+    row = _scored(file, run, challenge, teacher)
     row = row._replace(exercise=sheet.title, goal=challenge.in_words(challenge.goal))
     if sheet.student is not None:
         why_not = challenge.why_not_met(run)
@@ -200,7 +110,7 @@ def _digest(*arrays: NDArray[Any]) -> bytes:
     return sha256(b"".join(array.tobytes() for array in arrays)).digest()
 
 
-def _scored(file: str, run: Run, challenge: Challenge) -> HandIn:
+def _scored(file: str, run: Run, challenge: Challenge, teacher: TeacherPoints | None) -> HandIn:
     """Every hand-in gets the exercise's loss, so that one column has one scale."""
     names = list(SCORES)
     given = challenge.given.problem
@@ -209,9 +119,17 @@ def _scored(file: str, run: Run, challenge: Challenge) -> HandIn:
     if not any("balanced" in condition.figure for condition in challenge.goal):
         names = [name for name in names if "balanced" not in name]
     values = {name: challenge.value(name, run) for name in names}
+    teacher_error = None
+    if teacher:
+        try:
+            found = teacher.scores(run, given)
+            values |= {name: found[name] for name in found if name.removeprefix(PREFIX) in names}
+        except UserError as error:
+            teacher_error = str(error)
     scores = {name: value for name, value in values.items() if not math.isnan(value)}
-    scores |= {name: int(values[name]) for name in _COUNTS}
-    return HandIn(file, scores=scores, loss_name=loss_title(given) if given.rule.descends else None)
+    scores |= {name: int(values[name]) for name in COUNTS}
+    loss_name = loss_title(given) if given.rule.descends else None
+    return HandIn(file, scores=scores, loss_name=loss_name, teacher_error=teacher_error)
 
 
 def _gives_one_answer(run: Run) -> bool:
@@ -260,12 +178,3 @@ def _compared(files: Sequence[_File], reference: _File | None) -> list[HandIn]:
         return row._replace(warning=warning)
 
     return [file.row if file.row.name is None else compared(file) for file in files]
-
-
-def _cell(row: HandIn, score: str) -> str:
-    return show_figure(score, row.scores[score]) if score in row.scores else ""
-
-
-def _one_line(text: str) -> str:
-    """A student's text must not break the table, or send commands to a terminal."""
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())

@@ -14,6 +14,11 @@ from perceptron_gui.lessons.schema import LessonText, Stage, StageText
 _CHOICE = re.compile(r"^[-*] \[([ xX])\] +(.+)$", re.MULTILINE)
 _PLACEHOLDER = re.compile(r"\{([^{}]*?)(?::(full|short))?\}")
 _LINK = re.compile(r"!\[|\][(:]|<[a-zA-Z][a-zA-Z0-9+.-]*[:@][^ ]*>")
+_OPERAND = r"[^\W\u3000-\u9fff]"  # a letter or a digit, but no Chinese character
+_CODE = r"(`+).+?\1"
+_TIMES = rf"(?:(?<={_OPERAND})|(?<=\)))(?:\*(?={_OPERAND}|\()|\*\*(?=\d))"  # x1*x2, x**2
+_CODE_OR_TIMES = re.compile(f"{_CODE}|{_TIMES}", re.DOTALL)
+_INSIDE_LINK = re.compile(r"(?<=\])(?=[(:])|(?<=<)(?=[^\s<>]*[:@][^\s<>]*>)")
 
 
 @contextmanager
@@ -48,6 +53,18 @@ def by_hand(value: float) -> float:
         return value
     rounded = (float(f"{value:.{digits}g}") for digits in range(1, 5))
     return next((each for each in rounded if math.isclose(each, value, rel_tol=1e-3)), value)
+
+
+def as_typed(markdown: str) -> str:
+    """A teacher's Markdown, in which line breaks, products, links and pictures stay as typed."""
+
+    def escaped(found: re.Match[str]) -> str:
+        is_code = found[1] is not None
+        return found[0] if is_code else found[0].replace("*", "\\*")
+
+    text = _CODE_OR_TIMES.sub(escaped, markdown)
+    text = _INSIDE_LINK.sub("\N{WORD JOINER}", text)
+    return "  \n".join(text.splitlines())
 
 
 def parse_text(markdown: str, stages: Sequence[Stage]) -> LessonText:

@@ -96,7 +96,7 @@ def test_from_the_teacher_to_three_hand_ins_to_a_report(user, tmp_path):
     with (tmp_path / "marks.csv").open(encoding="utf-8-sig") as file:
         assert [row["neurons"] for row in csv.DictReader(file)] == ["4", "8", "0", "0"]
     QTest.keyClick(dialog.table, Qt.Key.Key_Down)
-    assert "notes of Bo" in dialog.details.text()
+    assert "notes of Bo" in dialog.details.toPlainText()
     user.click(dialog.open_button)
     assert user.run.settings.hidden == (4, 4)
     assert user.controller.document.path is None  # so Save cannot change the hand-in
@@ -120,8 +120,9 @@ def test_what_is_locked_stays_as_it_is_and_the_window_says_why(student):
     user.drag(given.dataset.points[0], (0, 2), (1, 2))
     user.set("bias", False)
     assert "“Bias” cannot be changed" in user.toast
-    user.command("new_start")
-    user.command("clear")
+    user.key(Qt.Key.Key_N)
+    assert "“Initialisation number” cannot be changed" in user.toast
+    assert not controller.clear_points()
     assert not controller.set_parameter(0, 5) and user.canvas.handles is None
     assert not controller.loader.load_recipe(Recipe.of(name="blobs"))
     assert not controller.kept_runs.apply_fix({"l2": 0.1})
@@ -135,8 +136,8 @@ def test_what_is_locked_stays_as_it_is_and_the_window_says_why(student):
 def test_an_exercise_by_hand_does_not_train(user, tmp_path):
     save_exercise(tmp_path / "a.perceptron", free=("weights",))
     user.window.documents.open_path(tmp_path / "a.perceptron")
-    for name in ("play", "step", "epoch"):
-        user.command(name)
+    for key in (Qt.Key.Key_Space, Qt.Key.Key_Right, Qt.Key.Key_E):
+        user.key(key)
     assert user.run.head.step == 0 and "by hand" in user.toast
     assert not user.view("network").layer_controls.count.add_button.isEnabled()
     assert user.controller.set_parameter(0, 5)

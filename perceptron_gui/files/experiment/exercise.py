@@ -33,6 +33,7 @@ class ExerciseSheet(BaseModel):
 
     title: _Name
     text: str = Field(default="", max_length=MAX_TEXT)
+    markdown: bool = False  # whether `text` is; else every character stands for itself
     at_least: dict[ScoreName, float] = Field(default_factory=dict)
     at_most: dict[ScoreName, float] = Field(default_factory=dict)
     free: tuple[_Name, ...] = Field(default=(), max_length=100)  # see `Challenge.free`

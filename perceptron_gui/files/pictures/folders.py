@@ -73,8 +73,9 @@ class _Reader:
         if test and test_folder:
             message = _("The pictures in {name} are the test pictures.")
             notes.append(message.format(name=self._name(test_folder)))
-        notes += self._omissions()
-        return replace(training, notes=tuple(notes), test=test, fill=fill if centred else None)
+        omissions = tuple(self._omissions())
+        found = replace(training, notes=(*notes, *omissions), omissions=omissions)
+        return replace(found, test=test, fill=fill if centred else None)
 
     def _parts(self) -> tuple[Path, Path | None]:
         """The folders of the training pictures and of the test pictures."""

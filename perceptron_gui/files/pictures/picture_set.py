@@ -29,6 +29,7 @@ class PictureSet:
     test: "PictureSet | None" = None
     shades: tuple[float, float] | None = None  # paper and full ink, if they were read as numbers
     fill: float | None = None  # if the reader centred and scaled them itself
+    omissions: tuple[str, ...] = ()  # those of the notes that name what was left out
 
 
 def fill_for(pictures: Pixels) -> float | None:

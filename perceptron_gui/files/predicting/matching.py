@@ -10,6 +10,7 @@ from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.held_out import columns_by_name, lacks
 from perceptron_gui.files.tables.layout import Table
 from perceptron_gui.files.tables.names import LABEL_NAMES, is_id_name, words_of
+from perceptron_gui.files.tables.pictures import picture_labels
 from perceptron_gui.files.tables.points import listed
 from perceptron_gui.files.tables.values import folded
 from perceptron_gui.i18n import _
@@ -32,6 +33,25 @@ def input_columns(
     by_order = _by_order(table, dataset, places)
     note = _("The columns were matched by their order, as: {names}.")
     return {name: by_order[name] for name in needed}, [note.format(names=listed(list(by_order)))]
+
+
+def label_columns(table: Table, dataset: Dataset) -> list[Column]:
+    """By the names or the places that they had in training, or else by what is usual."""
+    names, places = _label_names(dataset), _places(dataset)
+    if len(places) == len(table.columns):
+        return [table.columns[places.index(name)] for name in names]
+    named = columns_by_name(table, names) if has_header(table) else {}
+    if len(named) == len(names):
+        return list(named.values())
+    others = [column for column in table.columns if column.name not in dataset.source_names]
+    usual = [column for column in others if words_of(column.heading) in LABEL_NAMES]
+    if dataset.picture:
+        usual = usual or picture_labels(table)
+    elif dataset.recipe and len(table.columns) == len(dataset.columns) + len(names):
+        usual = usual or list(table.columns[-len(names) :])
+    if len(usual) == len(names) == 1:
+        return usual
+    raise lacks(table, [name for name in names if name not in named])
 
 
 def id_column(table: Table, dataset: Dataset, inputs: Collection[Column]) -> Column | None:

@@ -26,15 +26,17 @@ _MOST_SAID = 3  # sentences about one row
 Sentences = defaultdict[int, list[str]]  # about each row
 
 
-def read_new_table(path: Path, dataset: Dataset, encoding: str | None) -> tuple[Table, list[str]]:
-    """Of a workbook, the sheet that has the most inputs, and if possible no labels."""
+def read_new_table(
+    path: Path, dataset: Dataset, encoding: str | None, labelled: bool = False
+) -> tuple[Table, list[str]]:
+    """Of a workbook, the sheet that has the most inputs, and labels only if they are wanted."""
     words = [str(word) for at in _places(dataset).values() for word in _words(dataset, at) or ()]
     expected = Expected(frozenset(map(folded, dataset.source_names)), frozenset(map(folded, words)))
 
     def merit(table: Table) -> tuple[int, bool]:
         names = {folded(column.heading) for column in table.columns}
-        labelled = any(is_label(column, dataset) and column.sample for column in table.columns)
-        return len(names & expected.names), not labelled
+        has_labels = any(is_label(column, dataset) and column.sample for column in table.columns)
+        return len(names & expected.names), has_labels == labelled
 
     tables = read_tables(path, encoding, expected.table_of)
     table = max(tables, key=merit)

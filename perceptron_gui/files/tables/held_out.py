@@ -61,7 +61,7 @@ def _with_test_table(
         account += filled(test, {twins[c]: codings[c] for c in choice.inputs}, gaps)
     for column in words:
         if len(rows := np.flatnonzero(kept & (values[column] < 0))):
-            notes.append(_new_words(test, twins[column], rows, column is label))
+            notes.append(new_words(test, twins[column], rows, column is label))
     check_size(int(kept.sum()), len(dataset.columns))
     points = np.column_stack([codings[c].inputs(values[c][kept]) for c in choice.inputs])
     answers = np.column_stack([values[column][kept] for column in choice.labels])
@@ -123,7 +123,8 @@ def word_positions(column: Column, words: list[Label]) -> Floats:
     return np.array([np.nan if cell in empty else found[cell] for cell in cells], dtype=float)
 
 
-def _new_words(test: Table, column: Column, rows: Ints, is_label: bool) -> str:
+def new_words(test: Table, column: Column, rows: Ints, is_label: bool) -> str:
+    """A note on the `rows` whose words training never saw. New classes raise UserError."""
     cells = column.cells
     facts = {
         "column": column.name,

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QScrollArea, QSpinBox, QWidget
 
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import MAX_EPOCHS, MAX_LAYERS, MAX_NEURONS
@@ -14,6 +15,7 @@ from perceptron_gui.files.experiment.exercise import (
     ScoreName,
 )
 from perceptron_gui.gui.exercises.form_dialog import FormDialog, FormField, TextBox
+from perceptron_gui.gui.exercises.task_text import has_markdown, task_label
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import (
     STRETCH,
@@ -26,25 +28,13 @@ from perceptron_gui.gui.kit.widgets import (
 )
 from perceptron_gui.gui.state.opening import with_start_of
 from perceptron_gui.gui.state.own_work import Draft
-from perceptron_gui.i18n import N_, _
+from perceptron_gui.i18n import _
 from perceptron_gui.lessons.challenge import GOAL_FIGURES, challenge_of
 from perceptron_gui.lessons.figures import LessonState, is_share, show_figure, value_of
 from perceptron_gui.lessons.goals import default_bound, default_free, goal_scores
+from perceptron_gui.lessons.permissions import PERMISSIONS, WITH_TRAINING
 
-# What a teacher can free with one tick. The points, their split and the seed are always locked.
-GROUPS = {
-    N_("Hidden layers and neurons"): ("hidden",),
-    N_("Hidden activation"): ("activation",),
-    N_("Inputs and bias"): ("features", "columns_off", "standardize", "bias"),
-    N_("Output activation and loss"): ("output", "loss"),
-    N_("Class weights"): ("class_weight",),
-    N_("Learning rate"): ("lr",),
-    N_("Method"): ("optimizer",),
-    N_("Batch size"): ("batch_size",),
-    N_("Initialisation"): ("init", "init_scale", "start"),
-    N_("Regularisation"): ("l1", "l2", "dropout"),
-    N_("Weights set by hand"): ("weights",),
-}
+_PERMISSION_COLUMNS = 3
 _LIMITS: dict[ScoreName, int] = {
     "neurons": MAX_LAYERS * MAX_NEURONS,
     "layers": MAX_LAYERS,
@@ -78,7 +68,12 @@ class ExerciseDialog(FormDialog):
         self._run, self._scores, px = run, goal_scores(run), theme().px
         self.title = QLineEdit(sheet.title, maxLength=MAX_LINE)
         explain(self.title, _("Title"))
-        self.text = TextBox(_("Task"), sheet.text, _("What should the students do?"))
+        hint = _("What should the students do? You can use Markdown, such as **bold** and lists.")
+        self.text = TextBox(_("Task"), sheet.text, hint)
+        self.preview = QScrollArea(widgetResizable=True)
+        explain(self.preview, _("The task as students see it"))
+        self.text.textChanged.connect(self._show_preview)
+        self._show_preview()
         self.score = drop_down(_("Goal"), _("The number by which the work is judged."))
         for score in self._scores:
             self.score.addItem(_(GOAL_FIGURES[score]), score)
@@ -93,12 +88,12 @@ class ExerciseDialog(FormDialog):
             field.setValue(int(min(max(0, sheet.at_most.get(name, 0)), field.maximum())))
             explain(field, _(GOAL_FIGURES[name]), _("The largest number that a solution may have."))
             limits.addLayout(row(label(_(GOAL_FIGURES[name])), field, STRETCH))
-        self.free = {title: QCheckBox(_(title)) for title in GROUPS}
+        self.free = {title: QCheckBox(_(title)) for title in PERMISSIONS}
         grid = QGridLayout()
         grid.setVerticalSpacing(px(2))
         for k, (title, box) in enumerate(self.free.items()):
-            box.setChecked(any(name in sheet.free for name in GROUPS[title]))
-            grid.addWidget(box, *divmod(k, 2))
+            box.setChecked(any(name in sheet.free for name in PERMISSIONS[title]))
+            grid.addWidget(box, *divmod(k, _PERMISSION_COLUMNS))
         self.training = QCheckBox(_("Students may train the network"))
         self.training.setChecked("training" in sheet.free)
         self.trained = QCheckBox(_("Students start from this step, and not from the beginning"))
@@ -110,7 +105,7 @@ class ExerciseDialog(FormDialog):
         )
         form.addRow(label(note, "note", wrap=True))
         form.addRow(_("Title"), self.title)
-        form.addRow(_("Task"), self.text)
+        form.addRow(_("Task"), row(self.text, self.preview, stretch=(3, 2)))
         form.addRow(_("Goal"), row(*goal, STRETCH))
         form.addRow(_("At most"), limits)
         form.addRow(_("Students may change"), grid)
@@ -122,7 +117,7 @@ class ExerciseDialog(FormDialog):
             if name in self._scores:
                 self.score.setCurrentIndex(self._scores.index(name))
                 self._show_bound(value)
-        self.resize(px(640), px(460))
+        self.resize(px(780), px(560))
         fields: dict[str, FormField] = {
             "title": self.title,
             "text": self.text,
@@ -132,13 +127,26 @@ class ExerciseDialog(FormDialog):
             "trained": self.trained,
         }
         fields |= {f"most {name}": field for name, field in self.limits.items()}
-        fields |= {f"free {GROUPS[title][0]}": box for title, box in self.free.items()}
+        fields |= {f"free {PERMISSIONS[title][0]}": box for title, box in self.free.items()}
         self.keep_as_draft(fields, draft)
         self.title.setFocus()
 
     @property
     def _score(self) -> ScoreName:
         return self._scores[self.score.currentIndex()]
+
+    @property
+    def _task(self) -> str:
+        return self.text.toPlainText().strip()
+
+    def _show_preview(self) -> None:
+        if self._task:
+            shown = task_label(self._task, has_markdown(self._task))
+        else:
+            shown = label(_("The task as students see it"), "note", wrap=True)
+        shown.setAlignment(Qt.AlignmentFlag.AlignTop)
+        shown.setMargin(theme().px(4))
+        self.preview.setWidget(shown)
 
     def _on_score(self) -> None:
         name = self._score
@@ -156,16 +164,17 @@ class ExerciseDialog(FormDialog):
         if not (title := self.title.text().strip()):
             self.title.setFocus()
             raise UserError(_("Give the exercise a title."))
-        free = [name for t, box in self.free.items() if box.isChecked() for name in GROUPS[t]]
+        free = [name for t, box in self.free.items() if box.isChecked() for name in PERMISSIONS[t]]
         if self.training.isChecked():
-            free += ["training"] if self.limits["epoch"].value() else ["training", "epochs"]
+            free += ["training"] if self.limits["epoch"].value() else ["training", *WITH_TRAINING]
         elif "weights" not in free:
             raise UserError(_("Students must be able to train, or to set the weights by hand."))
         limits = {name: float(f.value()) for name, f in self.limits.items() if f.value()}
         goal, is_loss = {self._score: self._bound()}, self._score.endswith("loss")
         sheet = ExerciseSheet(
             title=title,
-            text=self.text.toPlainText().strip(),
+            text=self._task,
+            markdown=has_markdown(self._task),
             at_least={} if is_loss else goal,
             at_most=goal | limits if is_loss else limits,
             free=tuple(free),

@@ -16,7 +16,7 @@ from perceptron_gui.gui.exercises.exercise_dialog import ExerciseDialog
 from perceptron_gui.gui.exercises.form_dialog import FormDialog
 from perceptron_gui.gui.exercises.hand_in_dialog import HandInDialog
 from perceptron_gui.gui.exercises.panel import ExercisePanel
-from perceptron_gui.gui.exercises.report_dialog import ReportDialog
+from perceptron_gui.gui.exercises.report_dialog import ReportDialog, ReportFiles
 from perceptron_gui.gui.kit.dialogs import file_to_write, folder_to_open, warn
 from perceptron_gui.gui.panel_parts.waiting import wait_for
 from perceptron_gui.gui.state.controller import Controller
@@ -108,20 +108,23 @@ class Exercises(QObject):
         if folder := folder_to_open(self._window, _("Choose the folder of the hand-ins")):
             self.show_report(folder)
 
-    def show_report(self, folder: Path, original: Path | None = None) -> None:
+    def show_report(self, folder: Path) -> None:
+        self._report_on(ReportFiles(folder))
+
+    def _report_on(self, files: ReportFiles) -> None:
         controller, text = self._controller, _("Reading the hand-ins…")
-        work = partial(report_on, folder, original=original)
+        work = partial(report_on, files.folder, original=files.original, test=files.test)
         if not (report := wait_for(controller.jobs, self._window, _("Hand-ins"), text, work)):
             return
         if self.report:
             self.report.close()
             self.report.deleteLater()
         # It has no parent, or it would always cover the work that it opens.
-        self.report = ReportDialog(controller, folder, report)
+        self.report = ReportDialog(controller, files, report)
         self.report.opened.connect(self._open)
-        self.report.original_chosen.connect(self.show_report)
+        self.report.files_chosen.connect(self._report_on)
         self._window.destroyed.connect(self.report.deleteLater)
-        self.report.resize(round(0.95 * self._window.width()), round(0.65 * self._window.height()))
+        self.report.resize(round(0.95 * self._window.width()), round(0.75 * self._window.height()))
         self.report.show()
 
     def _open(self, path: Path) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.files.experiment.exercise import Exercise
+from perceptron_gui.gui.exercises.task_text import task_label
 from perceptron_gui.gui.kit.widgets import STRETCH, label, push_button, row, tool_button
 from perceptron_gui.gui.panel_parts.setting_fields import SettingsForm
 from perceptron_gui.gui.panel_parts.task_panel import TaskPanel, card, what_is_free, wrapped
@@ -44,7 +45,7 @@ class ExercisePanel(TaskPanel):
     def _parts(self) -> Iterator[QWidget]:
         sheet = self.exercise.sheet
         if sheet.text:
-            yield wrapped(sheet.text)
+            yield task_label(sheet.text, sheet.markdown)
         if sheet.student:
             name = wrapped(_("The work of {name}").format(name=sheet.student), "heading")
             yield card("outcome", name, *[wrapped(sheet.notes)] * bool(sheet.notes))

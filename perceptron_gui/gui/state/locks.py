@@ -41,13 +41,16 @@ class Locks:
         """`locked`, and the user is told."""
         if not self.locked(name):
             return False
-        if name == "training" and self.awaits_answer:
-            self._say(_("First answer the lesson's question. A wrong guess costs nothing."))
-        elif name == "other runs":
-            self._say(_("In this lesson, the kept run is only there to be compared with."))
-        else:
-            self._say(refusal_of(name))
+        self._say(self.reason(name))
         return True
+
+    def reason(self, name: str) -> str:
+        """Why it is locked."""
+        if name == "training" and self.awaits_answer:
+            return _("First answer the lesson's question. A wrong guess costs nothing.")
+        if name == "other runs":
+            return _("In this lesson, the kept run is only there to be compared with.")
+        return refusal_of(name)
 
     def check(self, old: Run, new: Run) -> None:
         """Raises UserError if `new` changes something locked."""

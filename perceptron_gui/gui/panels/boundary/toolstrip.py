@@ -31,6 +31,7 @@ from perceptron_gui.gui.kit.widgets import (
     show_name,
     tool_button,
 )
+from perceptron_gui.gui.panel_parts.locked_menus import LockedEntries, changes
 from perceptron_gui.gui.panel_parts.option_controls import (
     MaximiseButton,
     option_action,
@@ -154,6 +155,8 @@ class ToolStrip(QWidget):
         self._remove = menu.addAction(
             _("Remove the chosen class and its points"), self.remove_class
         )
+        changes(self._remove, "points")
+        LockedEntries(menu, self._controller)
         menu.addSeparator()
         menu.addAction(_("Fit the view to the points"), view.fit)
         for name, title in SWITCHES.items():

@@ -21,6 +21,7 @@ from perceptron_gui.gui.kit.widgets import (
     tool_button,
 )
 from perceptron_gui.gui.panel_parts.choices import choices_of
+from perceptron_gui.gui.panel_parts.locked_menus import LockedEntries, changes
 from perceptron_gui.gui.panels.network.diagram import ROW, Diagram
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.layer_edits import add_layer, layers_of, set_layers
@@ -36,18 +37,22 @@ def _stepper(name: str, symbol: str, clicked: Callable[[], Any]) -> QToolButton:
     return button
 
 
-def _menu_button(name: str, tip: str, fill: Callable[[QMenu], None]) -> QToolButton:
+def _menu_button(
+    controller: Controller, name: str, tip: str, fill: Callable[[QMenu], None]
+) -> QToolButton:
     button = tool_button(name, tip, role="stepper")
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     menu = attach_menu(button)
-    menu.setToolTipsVisible(True)
     menu.aboutToShow.connect(menu.clear)
     menu.aboutToShow.connect(partial(fill, menu))
+    LockedEntries(menu, controller)
     return button
 
 
-def _add_switch(menu: QMenu, title: str, on: bool, chosen: Callable[[], Any]) -> QAction:
-    action = menu.addAction(title.replace("&", "&&"), chosen)
+def _add_switch(
+    menu: QMenu, setting: str, title: str, on: bool, chosen: Callable[[], Any]
+) -> QAction:
+    action = changes(menu.addAction(title.replace("&", "&&"), chosen), setting)
     action.setCheckable(True)
     action.setChecked(on)
     return action
@@ -107,7 +112,7 @@ class HiddenLayerControls:
         self.fewer = _stepper(_("Remove a neuron"), "minus", self.count.stepDown)
         self.more = _stepper(_("Add a neuron"), "plus", self.count.stepUp)
         name = _("Activation function of hidden layer {number}").format(**number)
-        self.activation = _menu_button(name, Settings.help("activation"), self._fill)
+        self.activation = _menu_button(controller, name, Settings.help("activation"), self._fill)
         self.widgets = (self.fewer, self.count, self.more, self.activation)
         for widget in self.widgets:
             widget.setParent(bottom if widget is self.activation else top)
@@ -137,7 +142,9 @@ class HiddenLayerControls:
                 for later, (count, name) in enumerate(layers)
             ]
             chosen = choice.value == layers[k][1]
-            _add_switch(menu, choice.title, chosen, partial(set_layers, controller, new))
+            _add_switch(
+                menu, "activation", choice.title, chosen, partial(set_layers, controller, new)
+            )
         menu.addSeparator()
         for stepper in (self.more, self.fewer):
             if stepper.isHidden():  # for lack of room
@@ -146,8 +153,9 @@ class HiddenLayerControls:
         action = menu.addAction(
             _("Add a layer after this one"), partial(set_layers, controller, copied)
         )
-        action.setEnabled(len(layers) < MAX_LAYERS)
-        menu.addAction(_("Remove this layer"), partial(set_layers, controller, removed))
+        changes(action, "hidden").setEnabled(len(layers) < MAX_LAYERS)
+        action = menu.addAction(_("Remove this layer"), partial(set_layers, controller, removed))
+        changes(action, "hidden")
 
 
 class LayerControls(QObject):
@@ -158,11 +166,13 @@ class LayerControls(QObject):
         self._controller, self._diagram = controller, diagram
         self._top, self._bottom = QWidget(diagram), QWidget(diagram)
         self.count = LayerCount(controller, self._top)
-        self.inputs = _menu_button(_("Inputs"), Settings.help("features"), self._fill_inputs)
+        self.inputs = _menu_button(
+            controller, _("Inputs"), Settings.help("features"), self._fill_inputs
+        )
         self.inputs.setParent(self._top)
         self.layers: list[HiddenLayerControls] = []
         self.output = _menu_button(
-            Settings.title("output"), Settings.help("output"), self._fill_output
+            controller, Settings.title("output"), Settings.help("output"), self._fill_output
         )
         self.output.setParent(diagram)
         self._shown_for: object = None
@@ -265,21 +275,32 @@ class LayerControls(QObject):
             for name in sources:
                 off = [each for each in sources if (each in settings.columns_off) != (each == name)]
                 on = name not in settings.columns_off
-                _add_switch(menu, name, on, partial(change, columns_off=off, features=PLAIN))
+                _add_switch(
+                    menu, "columns_off", name, on, partial(change, columns_off=off, features=PLAIN)
+                )
             menu.addSeparator()
         if len(columns) == 1:
             powers = menu.addMenu(
                 _("Powers of {name} up to").format(name=columns[0].replace("&", "&&"))
             )
+            LockedEntries(powers, self._controller)
             for degree in range(1, len(POWERS) + 1):
                 chosen = usable(settings.features, 1) == list(POWERS[:degree])
-                _add_switch(powers, str(degree), chosen, partial(change, features=POWERS[:degree]))
+                _add_switch(
+                    powers,
+                    "features",
+                    str(degree),
+                    chosen,
+                    partial(change, features=POWERS[:degree]),
+                )
         offered = [name for name in FEATURES if name not in POWERS[2:] and len(columns) <= 2]
         for name in usable(list(dict.fromkeys([*offered, *settings.features])), len(columns)):
             features = [each for each in FEATURES if (each in settings.features) != (each == name)]
             if not (by_column and name in PLAIN):
                 title, on = FEATURES[name].named(columns), name in settings.features
-                action = _add_switch(menu, title, on, partial(change, features=features))
+                action = _add_switch(
+                    menu, "features", title, on, partial(change, features=features)
+                )
                 action.setEnabled(bool(features))
         menu.addSeparator()
         self._add_bias_switch(menu)
@@ -287,7 +308,7 @@ class LayerControls(QObject):
     def _add_bias_switch(self, menu: QMenu) -> None:
         bias = self._controller.run.settings.bias
         switch = partial(self._controller.change_settings, bias=not bias)
-        action = _add_switch(menu, Settings.title("bias"), bias, switch)
+        action = _add_switch(menu, "bias", Settings.title("bias"), bias, switch)
         action.setToolTip(Settings.help("bias"))
 
     def _fill_output(self, menu: QMenu) -> None:
@@ -295,4 +316,6 @@ class LayerControls(QObject):
         for choice in choices_of("output", run):
             choose = partial(self._controller.change_settings, output=choice.value)
             chosen = choice.value == run.problem.network.activations[-1]
-            _add_switch(menu, choice.explained, chosen, choose).setEnabled(choice.conflict is None)
+            _add_switch(menu, "output", choice.explained, chosen, choose).setEnabled(
+                choice.conflict is None
+            )
