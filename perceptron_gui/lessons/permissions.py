@@ -12,7 +12,7 @@ PERMISSIONS = {
     N_("Standardise"): ("standardize",),
     N_("Bias"): ("bias",),
     N_("Initialisation"): ("init", "start"),
-    N_("Scale of the initial weights"): ("init_scale",),
+    N_("Initial scale"): ("init_scale",),
     N_("Weights set by hand"): ("weights", "biases"),
     N_("Class weights"): ("class_weight",),
     N_("Method"): ("optimizer",),

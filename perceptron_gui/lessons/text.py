@@ -17,7 +17,8 @@ _LINK = re.compile(r"!\[|\][(:]|<[a-zA-Z][a-zA-Z0-9+.-]*[:@][^ ]*>")
 _OPERAND = r"[^\W\u3000-\u9fff]"  # a letter or a digit, but no Chinese character
 _CODE = r"(`+).+?\1"
 _TIMES = rf"(?:(?<={_OPERAND})|(?<=\)))(?:\*(?={_OPERAND}|\()|\*\*(?=\d))"  # x1*x2, x**2
-_CODE_OR_TIMES = re.compile(f"{_CODE}|{_TIMES}", re.DOTALL)
+_HEADING = r"^#{1,3} "
+_MARKS = re.compile(f"{_CODE}|{_TIMES}|{_HEADING}", re.DOTALL | re.MULTILINE)
 _INSIDE_LINK = re.compile(r"(?<=\])(?=[(:])|(?<=<)(?=[^\s<>]*[:@][^\s<>]*>)")
 
 
@@ -58,11 +59,13 @@ def by_hand(value: float) -> float:
 def as_typed(markdown: str) -> str:
     """A teacher's Markdown, in which line breaks, products, links and pictures stay as typed."""
 
-    def escaped(found: re.Match[str]) -> str:
-        is_code = found[1] is not None
-        return found[0] if is_code else found[0].replace("*", "\\*")
+    def adjusted(found: re.Match[str]) -> str:
+        mark = found[0]
+        if mark.startswith("#"):
+            return "#### "  # no larger than the exercise's title
+        return mark if mark.startswith("`") else mark.replace("*", "\\*")
 
-    text = _CODE_OR_TIMES.sub(escaped, markdown)
+    text = _MARKS.sub(adjusted, markdown)
     text = _INSIDE_LINK.sub("\N{WORD JOINER}", text)
     return "  \n".join(text.splitlines())
 

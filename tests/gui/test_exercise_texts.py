@@ -1,7 +1,7 @@
 """The task's Markdown, the students' notes, and the teacher's own points in the report."""
 
 import pytest
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
@@ -92,9 +92,9 @@ def test_the_report_scores_on_my_points_and_shows_whole_notes(user, tmp_path):
     exercises.show_report(tmp_path)
     assert exercises.report.details.toPlainText().endswith(f"Notes: {notes}")
     button = exercises.report.test_button
-    QTimer.singleShot(0, lambda: click_entry(button.menu(), "A table or a file of pictures…"))
     with answering(tmp_path / "mine.csv"):
         user.click(button)
+        click_entry(button.menu(), "A table or a file of pictures…")
     with answering(tmp_path / "task.perceptron"):
         user.click(exercises.report.original_button)
     table = exercises.report.table

@@ -119,6 +119,7 @@ def test_what_is_locked_stays_as_it_is_and_the_window_says_why(student):
     user.click_at(2.5, -2.5)
     user.drag(given.dataset.points[0], (0, 2), (1, 2))
     user.set("bias", False)
+    assert user.run.settings.bias and not controller.change_settings(bias=False)
     assert "“Bias” cannot be changed" in user.toast
     user.key(Qt.Key.Key_N)
     assert "“Initialisation number” cannot be changed" in user.toast

@@ -87,12 +87,11 @@ def _labels(table: Table, columns: list[Column], trained_on: Dataset) -> tuple[F
     """As a dataset holds them, and which rows have one."""
     if trained_on.regression:
         values = np.column_stack([column.numbers for column in columns])
-        return values, ~np.isnan(values).any(axis=1)
+        return values, ~np.isnan(values.sum(axis=1))
     if len(columns) > 1:  # a column for each class
         values = np.column_stack([column.numbers for column in columns])
-        only_0_and_1 = np.isin(values, (0, 1)).all(axis=1)
-        has_one: Bools = np.logical_and(only_0_and_1, values.sum(axis=1) == 1)
-        return (values == 1).argmax(axis=1).astype(float), has_one
+        usable = np.isin(values, (0, 1)).all(axis=1) & (values.sum(axis=1) == 1)
+        return (values == 1).argmax(axis=1).astype(float), usable
     positions = word_positions(columns[0], list(trained_on.classes))
     if len(unknown := np.flatnonzero(positions < 0)):
         new_words(table, columns[0], unknown, is_label=True)  # it raises UserError
