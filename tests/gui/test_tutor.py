@@ -84,7 +84,7 @@ def test_during_a_lesson_it_is_the_users_work_that_is_guarded(user, learner):
 def test_a_lessons_own_points_raise_no_question(user, learner):
     learner.start("bias")
     with answering():
-        user.command("clear")
+        assert not user.controller.clear_points()
         assert len(user.run.dataset) == 10 and "cannot be changed" in user.toast
         assert user.window.documents.confirm_close()
 
@@ -338,8 +338,8 @@ def test_the_loss_surface_forgets_the_last_stage_and_closes_in_on_a_short_path(u
 
 def test_training_waits_for_the_prediction(user, learner):
     learner.start("bias")
-    for name in ("play", "step", "epoch"):
-        user.command(name)
+    for key in (Qt.Key.Key_Space, Qt.Key.Key_Right, Qt.Key.Key_E):
+        user.key(key)
     assert user.run.head.step == 0 and "First answer" in user.toast
     learner.tutor.leave()
     learner.press("step")
