@@ -126,7 +126,7 @@ def test_what_is_locked_stays_as_it_is_and_the_window_says_why(student):
     assert not controller.clear_points()
     assert not controller.set_parameter(0, 5) and user.canvas.handles is None
     assert not controller.loader.load_recipe(Recipe.of(name="blobs"))
-    assert not controller.kept_runs.apply_fix({"l2": 0.1})
+    assert not controller.comparing.apply_fix({"l2": 0.1})
     assert user.run.segments == given.segments and not controller.document.unsaved
     user.train(200)
     user.finish_jobs()

@@ -23,6 +23,7 @@ def test_an_exercise_disables_what_it_locks_in_every_menu(user, tmp_path):
     tip = user.window.commands.named["new_start"].toolTip()
     open_exercise(user, tmp_path, "hidden", "features", "training")
     user.set("hidden", [2])
+    user.command("pin")
     locked = {again: "“Initialisation number” cannot be changed in this task."}
     assert disabled_in(user, menus["train"]) == locked
     assert disabled_in(user, user.window.workspace.transport.reset_menu.menu()) == locked
@@ -37,11 +38,13 @@ def test_an_exercise_disables_what_it_locks_in_every_menu(user, tmp_path):
 
 def test_a_lessons_question_locks_training_and_the_key_still_says_why(user):
     train = user.window.commands.menus["train"]
+    before = disabled_in(user, train)
     user.window.tutor.start("1")
     user.settle()
     entries = disabled_in(user, train)
-    assert list(entries) == ["Play or pause", "Step", "Finish the epoch"]
+    assert entries.keys() - before == {"Play or pause", "Step", "Finish the epoch"}
+    assert "In this lesson" in entries["End comparison"]
     user.key(Qt.Key.Key_E)
     assert user.toast == entries["Step"] and "First answer" in user.toast
     user.window.tutor.leave()
-    assert disabled_in(user, train) == {}
+    assert disabled_in(user, train) == before

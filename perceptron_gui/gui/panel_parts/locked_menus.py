@@ -22,6 +22,8 @@ _COMMANDS = {
     "step": NEXT_UPDATE,
     "epoch": NEXT_UPDATE,
     "new_start": "start",
+    "next_run": "other runs",
+    "end_comparison": "other runs",
 }
 
 
