@@ -91,6 +91,20 @@ EXAMPLES = {
         {"output": "sigmoid", "lr": 0.15, "epochs": 300},
         starts=[{"weights": [[[0.6]]], "biases": [[0.9]]}, {"weights": [[[2]]], "biases": [[2]]}],
     ),
+    "nielsen-losses": Example(
+        N_("Cross-entropy against squared error (Nielsen)"),
+        N_("Michael Nielsen, Neural Networks and Deep Learning, chapter 3."),
+        N_(
+            "In 300 epochs, the output falls from 0.98 to 0.20 with squared error, and to 0.01 "
+            "with cross-entropy. Click each run to see its own loss surface."
+        ),
+        "regression",
+        [[1]],
+        [0],
+        {"output": "sigmoid", "lr": 0.15, "epochs": 300},
+        starts=[{"weights": [[[2]]], "biases": [[2]]}],
+        race=[{"loss": "squared-error"}, {"loss": "cross-entropy"}],
+    ),
     "goodfellow": Example(
         N_("XOR with two ReLUs (Goodfellow)"),
         N_("Ian Goodfellow, Yoshua Bengio and Aaron Courville, Deep Learning, section 6.1."),

@@ -17,6 +17,8 @@ PARTS = {
     "top_speed": "window",
     "latency": "window",
     "pictures": "pictures",
+    "races": "races",
+    "scenes": "races",
     "stalling": "window",
     "starting": "window",
     "routes": "routes",
