@@ -54,6 +54,7 @@ class Relief(NamedTuple):
     scale: Scale
     heights: Floats  # like `loss`, but always at the finest
     contours: Floats  # (vertices, 3): place and height, with a row of NaN between two lines
+    rim: Floats  # the same for the edge of the picture
 
     def height_at(self, places: Floats) -> Floats:
         """Between the cells' centres. Outside the extent it is that of the edge."""
@@ -87,7 +88,25 @@ def relief(
         if (lines := generator.lines(level)[0][0]) is not None:
             vertices = np.insert(_thinned(np.asarray(lines)), 2, level, axis=1)
             contours += [vertices, np.full((1, 3), np.nan)]
-    return Relief(terrain, plane, extent, loss, scale, heights, np.concatenate(contours))
+    return Relief(
+        terrain,
+        plane,
+        extent,
+        loss,
+        scale,
+        heights,
+        np.concatenate(contours),
+        _rim(extent, heights),
+    )
+
+
+def _rim(extent: Extent, heights: Floats) -> Floats:
+    x, y = np.meshgrid(
+        np.linspace(extent.left, extent.right, FINEST),
+        np.linspace(extent.bottom, extent.top, FINEST),
+    )
+    grid = np.dstack([x, y, heights])
+    return np.concatenate([grid[0], grid[:, -1], grid[-1, ::-1], grid[::-1, 0]])
 
 
 def _thinned(lines: Floats) -> Floats:

@@ -1,11 +1,12 @@
 """Several runs side by side in the boundary's place, each with its own boundary or fit."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QRegion
 from PySide6.QtWidgets import QToolTip
 
 from perceptron_gui.analysis.boundary.surfaces import data_extent
@@ -13,13 +14,15 @@ from perceptron_gui.core.arrays import Floats
 from perceptron_gui.gui.kit.keys import DELETE_KEYS
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import rich_tip
+from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.panel_parts.thumbnail import pixels_in, thumbnail
 from perceptron_gui.gui.panels.boundary.drawing import Stroke, can_draw, with_point_moved
 from perceptron_gui.gui.panels.boundary.tile_paint import (
     Tile,
     TilePlace,
-    paint_tile,
+    paint_plot,
+    paint_words,
     tile_of,
     tile_places,
 )
@@ -63,6 +66,7 @@ class RunTiles(Panel):
         self._grab: _Grab | None = None
         self._stroke: Stroke | None = None
         self._exported = False
+        self._pace = Pace()
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName(_("Runs side by side"))
@@ -80,17 +84,27 @@ class RunTiles(Panel):
         return partial(_tiles, self.controller.view.options)
 
     def draw(self, frame: Frame, tiles: list[Tile]) -> None:
-        self.tiles = tiles
+        same_runs, self.tiles = len(tiles) == len(self.tiles), tiles
         if not frame.moving:
             self.setAccessibleDescription("; ".join(tile.in_words for tile in tiles))
-        self.update()
+        if self._pace.skips(frame) and same_runs:
+            self.update(self._plots(self.places))
+        else:
+            self.update()
+
+    def _plots(self, places: Sequence[TilePlace]) -> QRegion:
+        return sum((QRegion(place.plot.toRect()) for place in places), QRegion())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         chosen = None if self._exported else self.controller.clock.lineup.chosen
+        places = self.places
+        with_words = not event.region().subtracted(self._plots(places)).isEmpty()
         with QPainter(self) as painter:
-            for k, (tile, place) in enumerate(zip(self.tiles, self.places, strict=True)):
-                removable = k == self._pointed and self._may_remove
-                paint_tile(painter, self, tile, place, theme().run(k), k == chosen, removable)
+            for k, (tile, place) in enumerate(zip(self.tiles, places, strict=True)):
+                colour, removable = theme().run(k), k == self._pointed and self._may_remove
+                paint_plot(painter, self, tile, place, colour)
+                if with_words:
+                    paint_words(painter, self, tile, place, colour, k == chosen, removable)
 
     @property
     def _may_remove(self) -> bool:

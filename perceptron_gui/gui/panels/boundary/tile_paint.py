@@ -113,7 +113,16 @@ def tile_places(room: QRect, tiles: Sequence[Tile]) -> list[TilePlace]:
     return places
 
 
-def paint_tile(
+def paint_plot(
+    painter: QPainter, widget: QWidget, tile: Tile, place: TilePlace, colour: str
+) -> None:
+    paint_thumbnail(painter, place.plot, tile.picture, colour)
+    if tile.state:
+        painter.setFont(font_like(widget, 12, bold=tile.diverging))
+        _paint_state(painter, place.plot, tile)
+
+
+def paint_words(
     painter: QPainter,
     widget: QWidget,
     tile: Tile,
@@ -142,13 +151,9 @@ def paint_tile(
     line.moveBottom(place.plot.top() - px(3))
     scores = _fitting(painter, line, tile.scores)
     draw_elided(painter, line, scores, t.danger if tile.diverging else t.ink)
-    paint_thumbnail(painter, place.plot, tile.picture, colour)
     painter.setFont(font_like(widget, 11))
     if place.has_axes:
         _paint_axes(painter, place.plot, tile)
-    if tile.state:
-        painter.setFont(font_like(widget, 12, bold=tile.diverging))
-        _paint_state(painter, place.plot, tile)
     if removable:
         icon("close", t.muted).paint(painter, place.cross.toRect())
 
@@ -173,7 +178,7 @@ def _paint_axes(painter: QPainter, plot: QRectF, tile: Tile) -> None:
     """Each axis has its name at its far end, in the place of the numbers there."""
     t, px, extent = theme(), theme().px, tile.picture.extent
     to_pixels, advance = pixels_in(plot, extent), painter.fontMetrics().horizontalAdvance
-    left, right, top, bottom = plot.left(), plot.right(), plot.top(), plot.bottom()
+    left, right, top, bottom = plot.left() - 1, plot.right(), plot.top(), plot.bottom()
     edges = np.array([[left, top, left, bottom], [left, bottom, right, bottom]])
     draw_segments(painter, edges, t.pen(t.rule))
     across, up = (min(advance(name) + 2, plot.width() / 2) for name in tile.axes)

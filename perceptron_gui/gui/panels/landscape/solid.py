@@ -25,7 +25,6 @@ _DIAGONAL = 2 * math.sqrt(2)
 _WIDEST = 1.45  # times its true width, so that it fills a wide panel
 _SIDE, _FOOT = 30, 26  # pixels of room for the numbers
 _SLACK = 0.025  # by which a point may lie under the horizon, and still count as seen
-_RIM_POINTS = 81
 _CORNERS = np.array([(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)])
 
 
@@ -80,21 +79,25 @@ class Solid:
 
     def paint_ground(self, painter: QPainter, names: Sequence[str]) -> None:
         t, relief = theme(), self.ground.relief
-        corners = np.array([(-self._reach, self._highest), (self._reach, self._lowest)])
-        first, second = (QPointF(*corner) for corner in corners * self._scale + self._origin)
+        bounds = np.array([(-self._reach, self._highest), (self._reach, self._lowest)])
+        first, second = (QPointF(*corner) for corner in bounds * self._scale + self._origin)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.drawImage(QRectF(first, second), self._image)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._draw_seen(painter, relief.contours, 0.28)
-        for k, (start, end) in enumerate(zip(_CORNERS, np.roll(_CORNERS, -1, axis=0), strict=True)):
-            rim = self._in_plane(np.linspace(start, end, _RIM_POINTS))
-            self._draw_seen(painter, np.column_stack([rim, relief.height_at(rim)]), 0.5)
-            if ((start + end) @ self._turning)[1] < -0.02:  # this side faces the eye
-                ends = np.array([start, end])
-                foot = self._on_screen(ends, np.zeros(2))
-                head = self.pixels(rim[[0, -1]], relief.height_at(rim[[0, -1]]))
-                edges = np.vstack([foot.ravel(), np.hstack([foot, head])])
+        self._draw_seen(painter, relief.rim, 0.5)
+        corners = self._in_plane(_CORNERS)
+        feet, heads = (
+            self._on_screen(_CORNERS, np.zeros(4)),
+            self.pixels(corners, relief.height_at(corners)),
+        )
+        for k in range(4):
+            ends = [k, (k + 1) % 4]
+            if (_CORNERS[ends].sum(axis=0) @ self._turning)[1] < -0.02:  # this side faces the eye
+                edges = np.vstack([feet[ends].ravel(), np.hstack([feet[ends], heads[ends]])])
                 draw_segments(painter, edges, t.pen(faded(t.ink, 0.5)))
-                self._paint_axis(painter, ends, k % 2, names[k % 2])
+                self._paint_axis(painter, _CORNERS[ends], k % 2, names[k % 2])
 
     def _cut(self, sharpness: float) -> QImage:
         t, reach, (across, down) = theme(), self._reach, self._scale * sharpness
