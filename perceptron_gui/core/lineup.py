@@ -95,7 +95,7 @@ class Lineup:
         goal, began = self.step + steps, perf_counter()
         grace = 2 * deadline - began  # so that the others are seldom left behind
         lineup = replace(self, training=self.training or steps > 0)._levelled(deadline)
-        stride = max(1, self.last - self.step)
+        stride = self.last - self.step + 1  # into new steps, however little time there is
         while lineup.step < goal and lineup.level and not lineup.blocked:
             stride, before = min(stride, goal - lineup.step), perf_counter()
             lineup = lineup._moved(stride, deadline)._levelled(grace)
@@ -109,7 +109,8 @@ class Lineup:
     def replayed(self, replay: Replay, deadline: float = math.inf) -> tuple[Self, bool]:
         """Trained as far as the time allows, and whether that was far enough."""
         ahead = self.advanced(max(replay.last, self.last) - self.step, deadline)
-        done = ahead.level and (ahead.blocked or ahead.step >= replay.last)
+        trained = all(ahead._target(run) <= run.head.step for run in ahead.others)
+        done = trained and (ahead.blocked or ahead.step >= replay.last)
         return ahead.advanced(
             min(0, replay.step - ahead.step), math.inf if done else deadline
         ), done
