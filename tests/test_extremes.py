@@ -50,7 +50,7 @@ def test_a_high_power_of_large_inputs_is_standardised():
 
 @pytest.fixture
 def no_memory(monkeypatch):
-    monkeypatch.setattr(Network, "forward", lambda *arguments: np.empty(2**60, dtype=np.uint8))
+    monkeypatch.setattr(Network, "forward", lambda *_all, **_named: np.empty(2**60, dtype=np.uint8))
 
 
 @pytest.mark.parametrize("line", ["train xor --json", "compare xor --starts 2", "check xor"])

@@ -24,6 +24,7 @@ def least_squares(problem: Problem) -> tuple[Floats, Floats] | None:
 def linear_fit(x: Floats, y: Floats, bias: bool) -> tuple[Floats, Floats] | None:
     if not 0 < x.size * min(x.shape) <= _MOST_WORK:
         return None
+    x, y = np.asarray(x, float), np.asarray(y, float)
     # Centring takes the place of a column of ones. Equal reach keeps small inputs from being lost.
     x_mean, y_mean = (values.mean(axis=0) * bias for values in (x, y))
     reach = np.abs(x).max(axis=0)

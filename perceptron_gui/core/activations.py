@@ -62,7 +62,7 @@ class Activation(NamedTuple):
 
 
 def softmax(z: Floats) -> Floats:
-    powers = np.exp(z - z.max(axis=-1, keepdims=True))  # the shift cancels, and prevents overflow
+    powers = np.exp(z - fast.largest_output(z))  # the shift cancels, and prevents overflow
     shares: Floats = powers / powers.sum(axis=-1, keepdims=True)
     return shares
 
@@ -121,11 +121,11 @@ ACTIVATIONS = {
     "leaky-relu": Activation(
         N_("Leaky ReLU"),
         f=lambda z: np.maximum(z, LEAK * z),
-        slope=lambda z, a: np.where(z > 0, 1.0, LEAK),
+        slope=lambda z, a: np.where(z > 0, fast.one(z.dtype), LEAK),
         formula=f"max({LEAK} × {{z}}, {{z}})",
         slope_formula=f"max({LEAK}, ({{z}} > 0))",
         code=f"np.maximum({{z}}, {LEAK} * {{z}})",
-        slope_code=f"np.where({{z}} > 0, 1, {LEAK})",
+        slope_code=f"np.where({{z}} > 0, 1, {LEAK}).astype({{z}}.dtype)",
         torch_code=f"nn.LeakyReLU({LEAK})",
         slope_note=_TRUTH_NOTE,
         threshold=0.5,
@@ -150,7 +150,7 @@ ACTIVATIONS = {
         slope=lambda z, a: np.zeros_like(z),
         formula="step({z})",
         slope_formula="0",
-        code="np.where({z} >= 0, 1.0, 0.0)",
+        code="({z} >= 0).astype({z}.dtype)",
         slope_code="0.0",
         torch_code="Step()",  # the notebook defines it
         note=N_("step(z) is 1 if z ≥ 0, and 0 otherwise."),

@@ -140,7 +140,8 @@ def as_classes(y: ArrayLike, count: int) -> tuple[Ints, list[Any]]:
     if given.shape not in ((count,), (count, 1)):
         message = _("y must hold one label for each of the {count} points; its shape is {shape}.")
         raise UserError(message.format(count=count, shape=given.shape))
-    labels = [_plain(label) for label in given.ravel()]
+    flat = given.ravel()
+    labels = flat.tolist() if flat.dtype.kind in "buif" else list(map(_plain, flat))
     if missing := [row for row, label in enumerate(labels, 1) if _is_missing(label)]:
         raise UserError(_("Point {row} has no label: it is NaN or None.").format(row=missing[0]))
     try:

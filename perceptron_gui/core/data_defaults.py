@@ -13,6 +13,7 @@ _FOR_PICTURES = {
     "optimizer": "momentum",
     "batch_size": 200,
     "l2": 0.0005,
+    "dtype": "float32",
 }
 _PICTURE_RATES = {"sgd": 0.5, "momentum": 0.2, "nesterov": 0.2, "rmsprop": 0.002, "adam": 0.005}
 _STEADY_BATCH = 100  # a smaller one has a noisier gradient, and needs shorter steps

@@ -1,6 +1,6 @@
 """Faster ways to write plain maths. Each gives the same result, to within round-off."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
 from inspect import unwrap
 from typing import Any, TypeVar
@@ -11,6 +11,7 @@ from perceptron_gui.core.arrays import Bools, Floats
 
 F = TypeVar("F", bound=Callable[..., Any])
 LONG_ARRAY = 4096  # values
+CLEARING_STEPS = 64  # from one `clear_tiny` to the next
 
 
 def tanh(z: Floats) -> Floats:
@@ -71,10 +72,36 @@ def count(flags: Bools) -> Any:
 
 def sum_over_outputs(values: Floats) -> Floats:
     """`values.sum(axis=-1)`, which is slow along a short axis."""
-    return values[..., 0] if values.shape[-1] == 1 else values @ np.ones(values.shape[-1])
+    outputs = values.shape[-1]
+    return values[..., 0] if outputs == 1 else values @ np.ones(outputs, values.dtype)
+
+
+def largest_output(values: Floats) -> Floats:
+    """`values.max(axis=-1, keepdims=True)`, which is slow along a short axis."""
+    largest: Floats = np.maximum.reduce(values.T.copy(), keepdims=True)
+    return largest.T
+
+
+def sums_of_squares(values: Floats, parts: Sequence[slice]) -> Floats:
+    """Of each part of the last axis. In float64, since 1e-25 squared is 0 in float32."""
+    if values.itemsize == 8:
+        return np.add.reduceat(values * values, [part.start for part in parts], axis=-1)
+    wide = values.astype(float)
+    return np.array([np.vecdot(wide[..., part], wide[..., part]) for part in parts]).T
 
 
 @lru_cache(maxsize=8)
-def ones(points: int) -> Floats:
+def ones(points: int, dtype: np.dtype[Any]) -> Floats:
     """A row of ones. `ones @ x` sums over the points much faster than sum() on narrow arrays."""
-    return np.ones((1, points))
+    return np.ones((1, points), dtype)
+
+
+def clear_tiny(arrays: Iterable[Floats], smallest: float) -> None:
+    """Set what is under `smallest` to 0, in place.
+
+    Without a gradient, a moment shrinks in each update, and under L2 so does a weight. Below 1e-38
+    a float32 is "subnormal", and many processors take a hundred times as long to multiply it.
+    """
+    if smallest:
+        for values in arrays:
+            values *= np.abs(values) >= smallest

@@ -59,7 +59,7 @@ def fractional_cross_entropy(z: Floats, a: Floats, y: Floats) -> Floats:
 
 def softmax_cross_entropy(z: Floats, a: Floats, y: Floats) -> Floats:
     """−log of the probability of the true class; from z, so it is finite."""
-    shifted = z - z.max(axis=-1, keepdims=True)
+    shifted = z - fast.largest_output(z)
     loss: Floats = np.log(np.exp(shifted).sum(axis=-1)) - (y * shifted).sum(axis=-1)
     return loss
 
@@ -172,7 +172,7 @@ def weighted(loss: Loss, class_weights: tuple[float, ...]) -> Loss:
 
     def weight_of(y: Floats) -> Floats:
         found: Floats = weights[y.argmax(axis=-1) if y.shape[-1] > 1 else 1 * (y[..., 0] == 1)]
-        return found
+        return found.astype(y.dtype, copy=False)
 
     def times(formula: str) -> str:
         return f"{{weight}} × ({formula})"

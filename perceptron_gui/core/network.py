@@ -98,7 +98,7 @@ class Network:
         ∂L/∂W = aᵀδ / n and ∂L/∂b = Σδ / n; the layer before has δ = (δ·Wᵀ) f′(z).
         """
         points = delta.shape[-2]
-        times, ones = fast.matrix_product(delta.ndim - 2), fast.ones(points)
+        times, ones = fast.matrix_product(delta.ndim - 2), fast.ones(points, delta.dtype)
         z, a, weights, dropout = forward
         deltas, parts = [], []
         for k in range(len(z) - 1, -1, -1):
@@ -113,7 +113,9 @@ class Network:
                     delta = dropout.apply(k - 1, delta * activation.slope_at(z[k - 1]))
                 else:
                     delta *= activation.slope(z[k - 1], a[k])
-        return deltas[::-1], fast.flat(parts[::-1]) / float(points)
+        gradient = fast.flat(parts[::-1])
+        gradient /= float(points)
+        return deltas[::-1], gradient
 
     @np.errstate(all="ignore")
     def outputs(self, parameters: Floats, inputs: Floats) -> Outputs:
@@ -134,7 +136,7 @@ class Network:
         """Copies of each layer's weight matrix and biases (zeros when there is no bias)."""
         weights = [layer.weight_matrix(parameters).copy() for layer in self.layers]
         if not self.bias:
-            return weights, [np.zeros(layer.shape[1]) for layer in self.layers]
+            return weights, [np.zeros(layer.shape[1], parameters.dtype) for layer in self.layers]
         return weights, [parameters[..., layer.biases].copy() for layer in self.layers]
 
     @cached_property

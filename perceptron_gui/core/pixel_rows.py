@@ -17,6 +17,7 @@ from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.pictures import INK, Pixels, as_bytes
 
 _CHUNK = 1_000  # pictures at a time
+_FLOAT64 = np.dtype(float)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +48,9 @@ class PixelRows(NDArrayOperatorsMixin):
     places: Ints  # of each row, in `source` followed by `added`
     centre: float = 0.0
     scale: float = 1.0
+    dtype: np.dtype[Any] = _FLOAT64
 
     ndim = 2
-    dtype = np.dtype(float)
 
     @classmethod
     def of(cls, rows: Pixels) -> Self:
@@ -144,8 +145,9 @@ class PixelRows(NDArrayOperatorsMixin):
         return total / full, float(squares * self.size - total**2) ** 0.5 / full
 
     def _numbers(self, shades: Pixels) -> Floats:
-        values: Floats = shades / INK
-        if (self.centre, self.scale) != (0, 1):
-            values -= self.centre
-            values /= self.scale
-        return values
+        if (self.centre, self.scale) == (0, 1):
+            values = shades.astype(self.dtype)
+            values /= INK
+            return values
+        of_each_shade = (np.arange(INK + 1) / INK - self.centre) / self.scale
+        return of_each_shade.astype(self.dtype).take(shades)

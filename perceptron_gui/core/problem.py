@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, cast
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from perceptron_gui.core.activations import ACTIVATIONS
 from perceptron_gui.core.arrays import Bools, Floats, Ints
@@ -18,6 +18,7 @@ from perceptron_gui.core.losses import LOSSES, MISTAKE_OR_ZERO, weighted
 from perceptron_gui.core.network import Network
 from perceptron_gui.core.optimizers import OPTIMIZERS
 from perceptron_gui.core.pixel_rows import PixelRows
+from perceptron_gui.core.precision import PRECISIONS, as_dtype
 from perceptron_gui.core.settings import MAX_PARAMETERS, Settings
 from perceptron_gui.core.tasks import STEP_TIE, TIE, Classification, Regression, Task
 from perceptron_gui.errors import UserError
@@ -41,11 +42,14 @@ class Sample(NamedTuple):
     def take(self, which: slice | Ints) -> "Sample":
         rows = self.rows[which]
         inputs: Any = self.inputs
-        if isinstance(inputs, PixelRows) and len(rows) * inputs.shape[1] > _READY_PIXELS:
-            return Sample(
-                rows, cast(Floats, inputs.only(which)), self.targets[which], self.labels[which]
-            )
-        return Sample(rows, inputs[which], self.targets[which], self.labels[which])
+        if isinstance(inputs, PixelRows):
+            many = len(rows) * inputs.shape[1] > _READY_PIXELS
+            inputs = inputs.only(which) if many else inputs[which]
+            return Sample(rows, inputs, self.targets[which], self.labels[which])
+        if isinstance(which, slice):
+            return Sample(rows, inputs[which], self.targets[which], self.labels[which])
+        # `take` is the same as [which], and quicker for rows.
+        return Sample(rows, inputs.take(which, 0), self.targets.take(which, 0), self.labels[which])
 
 
 class Problem:
@@ -67,6 +71,7 @@ class Problem:
                 _("The inputs are all the pixels of a picture, so they cannot be chosen.")
             )
         self.settings = settings
+        self.precision = PRECISIONS[settings.dtype]
         self.dataset = dataset = dataset.split(settings.validation, settings.seed)
         self.columns = dataset.columns_on(settings.columns_off)  # the first two are x₁ and x₂
         self.input_names = feature_names(
@@ -86,7 +91,8 @@ class Problem:
             )
             self.task = Regression(output, self.target_scaler)
         else:
-            tie = STEP_TIE * min(1.0, settings.lr) if output.jumps else TIE
+            step_tie = STEP_TIE * self.precision.negligible * min(1.0, settings.lr)
+            tie = step_tie if output.jumps else TIE
             self.task = Classification(classes, output, tie)
         self.network = Network(
             (len(self.input_names), *settings.hidden, self.task.outputs),
@@ -108,7 +114,7 @@ class Problem:
             self.loss = MISTAKE_OR_ZERO
         if settings.class_weight:
             self.loss = weighted(self.loss, _balancing(dataset.labels[rows[0]], classes))
-        inputs = _inputs(chosen, *(tuple(part.tolist()) for part in self.scaler))
+        inputs = _inputs(chosen, settings.dtype, *(tuple(part.tolist()) for part in self.scaler))
         self.training, self.validation, self.test = map(self._sample, rows, inputs)
         self.obstacle = dataset.obstacle() is not None
         self.size = len(self.training.rows)
@@ -143,7 +149,14 @@ class Problem:
 
     def inputs_at(self, points: Floats) -> Floats:
         """The network's inputs for points in the data's own units."""
-        return self.scaler.apply(self.features_at(points))
+        return self.in_precision(self.scaler.apply(self.features_at(points)))
+
+    def targets_for(self, labels: NDArray[Any]) -> Floats:
+        return self.in_precision(self.task.targets(labels))
+
+    def in_precision(self, values: ArrayLike) -> Floats:
+        """All that enters a pass needs this: one float64 array would make the rest float64."""
+        return as_dtype(values, self.settings.dtype)
 
     def raw_layers(self, parameters: Floats) -> tuple[list[Floats], list[Floats]]:
         """The weights and biases of the same network for unstandardised inputs and targets."""
@@ -188,7 +201,7 @@ class Problem:
 
     def _sample(self, rows: Ints, inputs: Floats) -> Sample:
         labels = self.dataset.labels[rows]
-        return Sample(rows, inputs, self.task.targets(labels), labels)
+        return Sample(rows, inputs, self.targets_for(labels), labels)
 
 
 def conflict_with_targets(settings: Settings, dataset: Dataset) -> str | None:
@@ -268,11 +281,13 @@ def _fitted(chosen: _Chosen, standardize: bool) -> Scaler:
 
 
 @lru_cache(maxsize=2)
-def _inputs(chosen: _Chosen, mean: tuple[float, ...], std: tuple[float, ...]) -> list[Floats]:
+def _inputs(
+    chosen: _Chosen, dtype: str, mean: tuple[float, ...], std: tuple[float, ...]
+) -> list[Floats]:
     """Those of each of the three sets."""
     dataset = chosen.dataset
     if dataset.picture:
-        scaled = replace(dataset.pixels, centre=mean[0], scale=std[0])
+        scaled = replace(dataset.pixels, centre=mean[0], scale=std[0], dtype=np.dtype(dtype))
         if _stays_bytes(dataset):
             return [cast(Floats, scaled.only(members)) for members in _sets(dataset)]
         return [scaled[members] for members in _sets(dataset)]
@@ -280,7 +295,7 @@ def _inputs(chosen: _Chosen, mean: tuple[float, ...], std: tuple[float, ...]) ->
     for part in parts:  # each is a copy already
         part -= mean
         part /= std
-    return parts
+    return [as_dtype(part, dtype) for part in parts]
 
 
 def same_loss_scale(problems: Iterable[Problem]) -> bool:

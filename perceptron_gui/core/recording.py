@@ -6,6 +6,7 @@ worked out many at a time, as a stack.
 
 import numpy as np
 
+from perceptron_gui.core import fast
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.history import epoch_row
 from perceptron_gui.core.network import CHUNK_VALUES, Outputs
@@ -67,9 +68,9 @@ class GradientRecorder:
 
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
-        self._blocks: list[Floats] = []
-        self._moments: list[tuple[int, float]] = []  # the step and the epoch of those that wait
-        self._signals: list[Floats] = []
+        self._moments: list[tuple[int, float]] = []  # the step and the epoch of each update
+        self._sizes: list[Floats] = []
+        self._signals: list[Floats] = []  # those that wait
         self._room = CHUNK_VALUES // problem.network.size
 
     def add(self, state: State, trace: Trace) -> None:
@@ -80,19 +81,20 @@ class GradientRecorder:
 
     def rows(self) -> Floats:
         self._measure_waiting()
-        return np.concatenate(self._blocks) if self._blocks else np.empty(0)
+        if not self._sizes:
+            return np.empty(0)
+        return np.column_stack([self._moments, np.concatenate(self._sizes)])
 
     def _measure_waiting(self) -> None:
         if self._signals:
-            sizes = signal_sizes(self._problem, np.array(self._signals))
-            self._blocks.append(np.concatenate([self._moments, sizes], axis=1))
-            self._moments, self._signals = [], []
+            self._sizes.append(signal_sizes(self._problem, np.array(self._signals)))
+            self._signals = []
 
 
 def signal_sizes(problem: Problem, signal: Floats) -> Floats:
     """Each layer's Euclidean norm, or each parameter's absolute value in a single neuron."""
     if problem.network.single_neuron:
-        return np.abs(signal)
-    starts = [layer.weights.start for layer in problem.network.layers]
-    sizes: Floats = np.sqrt(np.add.reduceat(signal * signal, starts, axis=-1))
+        return np.abs(signal, dtype=float)
+    layers = [slice(layer.weights.start, layer.biases.stop) for layer in problem.network.layers]
+    sizes: Floats = np.sqrt(fast.sums_of_squares(signal, layers))
     return sizes

@@ -22,7 +22,15 @@ from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.recording import EpochRecorder, GradientRecorder, signal_sizes
 from perceptron_gui.core.rescaling import carried_over
 from perceptron_gui.core.settings import LIVE, MAX_EPOCHS, Settings
-from perceptron_gui.core.training import Score, State, Trace, initial_state, score, step
+from perceptron_gui.core.training import (
+    Score,
+    State,
+    Trace,
+    checked_parameters,
+    initial_state,
+    score,
+    step,
+)
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
 
@@ -280,7 +288,7 @@ class Run:
         problem = Problem(settings, dataset, *kept)
         parameters = self.state.parameters
         if settings.bias and settings.standardize:
-            parameters = carried_over(parameters, old.problem, problem)
+            parameters = checked_parameters(problem, carried_over(parameters, old.problem, problem))
         cursor = max(0, min(self.state.cursor, problem.size - 1))
         state = self.state._replace(parameters=parameters, cursor=cursor)
         return self._branch(Segment.of(problem, state), edits | {"points"})
@@ -289,9 +297,7 @@ class Run:
         """Go on from other weights. Before any update, they become the given start."""
         if self.state.step == 0:
             return self.started_from(parameters)
-        if not np.isfinite(parameters).all():
-            raise UserError(_("Weights must be finite numbers."))
-        state = self.state._replace(parameters=parameters)
+        state = self.state._replace(parameters=checked_parameters(self.problem, parameters))
         segment = replace(self.segment_at(state.step), state=state)
         return self._branch(segment, {"parameters"}).edited(self.settings, self.dataset)
 

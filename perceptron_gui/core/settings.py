@@ -10,6 +10,7 @@ from perceptron_gui.core.declared import Declared, listed, nested, optional
 from perceptron_gui.core.features import FEATURES
 from perceptron_gui.core.losses import LOSSES
 from perceptron_gui.core.optimizers import OPTIMIZERS
+from perceptron_gui.core.precision import PRECISIONS
 from perceptron_gui.core.rules import Rule
 from perceptron_gui.i18n import N_, _
 
@@ -29,17 +30,20 @@ if TYPE_CHECKING:
     LossName = str
     OptimizerName = str
     FeatureName = str
+    PrecisionName = str
 else:
     HiddenName = Literal[*(name for name, entry in ACTIVATIONS.items() if not entry.joint)]
     OutputName = Literal["sigmoid", "step", *ACTIVATIONS]  # the usual two come first
     LossName = Literal[*LOSSES]
     OptimizerName = Literal[*OPTIMIZERS]
     FeatureName = Literal[*FEATURES]
+    PrecisionName = Literal[*PRECISIONS]
 TaskName = Literal["classification", "regression"]
 InitName = Literal["auto", "small", "large", "zeros", "xavier", "he"]
 
 CHOICE_LABELS = {
     **{name: entry.label for name, entry in (ACTIVATIONS | LOSSES | OPTIMIZERS | FEATURES).items()},
+    **{name: name for name in PRECISIONS},
     "auto": N_("Automatic"),
     "small": N_("Small"),
     "large": N_("Large"),
@@ -301,6 +305,14 @@ class Settings(Declared):
         None,
         title=N_("Target loss"),
         description=N_("Stop once an epoch ends with a training loss this low. Try 0.1."),
+    )
+    dtype: PrecisionName = Field(
+        "float64",
+        title=N_("Precision"),
+        description=N_(
+            "The kind of number that the network computes with. float64 has about 16 digits. "
+            "float32 has about 7, and is faster on pictures. Try both, and compare the losses."
+        ),
     )
 
     @property

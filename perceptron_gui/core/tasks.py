@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations, pairwise
+from itertools import combinations
 from typing import Any, ClassVar
 
 import numpy as np
@@ -22,7 +22,7 @@ from perceptron_gui.i18n import N_
 # the starting weights, must not choose between them.
 TIE = 1e-5
 # For the step function only the sign of z counts, however small z is; so only round-off is a tie.
-STEP_TIE = 1e-12  # times the learning rate, to which the perceptron rule's z is proportional
+STEP_TIE = 10  # times round-off, and times the learning rate, to which that z is proportional
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Classification:
 
     def leads(self, z: Floats) -> dict[tuple[int, int], Floats]:
         """For each pair of classes, the most by which either leads the other on any point."""
-        scores = list(np.moveaxis(z, -1, 0))
+        scores = list(np.moveaxis(z, -1, 0).copy())
         if self.outputs == 1:
             scores.insert(0, self.output.threshold)
         return {
@@ -81,7 +81,7 @@ class Classification:
 
     def with_exact_ties(self, z: Floats) -> Floats:
         """`z` without what little tells tied classes apart."""
-        if z.ndim == 2 and not self._first_point_has_a_tie(z):
+        if not self._first_point_has_a_tie(z):
             return z
         if self.outputs == 1:
             return np.where(self.leads(z)[0, 1][..., None] < self.tie, self.output.threshold, z)
@@ -90,13 +90,12 @@ class Classification:
             exact[..., k] = np.where(lead < self.tie, exact[..., j], exact[..., k])
         return exact
 
+    @np.errstate(all="ignore")
     def _first_point_has_a_tie(self, z: Floats) -> bool:
         """It hardly ever has, and this is much quicker than looking at every point."""
-        if not len(z):
-            return False
-        if self.outputs == 1:
-            return bool(abs(z.item(0) - self.output.threshold) < self.tie)
-        return any(high - low < self.tie for low, high in pairwise(sorted(z[0].tolist())))
+        first = z[..., :1, :]
+        gaps = first - self.output.threshold if self.outputs == 1 else np.diff(np.sort(first))
+        return bool((np.abs(gaps) < self.tie).any())
 
     @np.errstate(all="ignore")
     def probabilities(self, z: Floats, a: Floats) -> Floats:
@@ -105,6 +104,7 @@ class Classification:
         One output that is no probability is scaled and cut to 0…1. Several sigmoids are divided
         by their sum. Several step functions give all to the predicted class.
         """
+        z, a = np.asarray(z, float), np.asarray(a, float)
         if self.outputs == 1:
             share = np.clip((a - self.output.low) / (1 - self.output.low), 0, 1)
             return np.concatenate([1 - share, share], axis=-1)

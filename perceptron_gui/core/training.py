@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from perceptron_gui.core import fast
 from perceptron_gui.core.arrays import Bools, Floats
 from perceptron_gui.core.network import Outputs, Pass, joined
 from perceptron_gui.core.optimizers import Moments, Rate
@@ -13,6 +14,8 @@ from perceptron_gui.core.rules import Rule
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.starts import starting_parameters
 from perceptron_gui.core.tasks import Regression
+from perceptron_gui.errors import UserError
+from perceptron_gui.i18n import _
 
 # Of the neurons' z, on all the points, that a trace may hold. Each brings an a and a δ with it.
 TRACE_VALUES = 6_000_000
@@ -63,13 +66,26 @@ class Trace(NamedTuple):
 
 def initial_parameters(problem: Problem, settings: Settings) -> Floats:
     """The start of `settings`, which may have another initialisation than the problem's own."""
-    return starting_parameters(settings, problem.network, problem.dataset.picture is not None)
+    pictures = problem.dataset.picture is not None
+    return checked_parameters(problem, starting_parameters(settings, problem.network, pictures))
+
+
+def checked_parameters(problem: Problem, given: Floats) -> Floats:
+    """Parameters that no update made, in the problem's precision."""
+    parameters = problem.in_precision(given)
+    if not np.isfinite(given).all():
+        raise UserError(_("Weights must be finite numbers."))
+    if not np.isfinite(parameters).all():
+        message = _("A weight of {value:g} is too large for {dtype}.")
+        raise UserError(message.format(value=np.abs(given).max(), dtype=problem.settings.dtype))
+    return parameters
 
 
 def initial_state(problem: Problem, parameters: Floats | None = None) -> State:
     """Before any update: at the settings' start, or at `parameters`, which may be a stack."""
     if parameters is None:
         parameters = initial_parameters(problem, problem.settings)
+    parameters = problem.in_precision(parameters)
     return State(parameters, tuple(np.zeros_like(parameters) for _ in problem.optimizer.moments))
 
 
@@ -85,10 +101,14 @@ def step(problem: Problem, state: State, lr: Rate | None = None) -> tuple[State,
     forward, outputs, deltas, gradient = passes(problem, state, batch)
     if settings.l1 or settings.l2:
         gradient += penalty_gradient(problem, parameters)
-    rate = (settings.lr if lr is None else lr) * settings.decay_at(epoch)
+    decay = settings.decay_at(epoch)
+    rate = settings.lr * decay if lr is None else problem.in_precision(lr * decay)
     change, moments = problem.optimizer.update(
         gradient, moments, rate, settings.momentum, steps + 1
     )
+    parameters = parameters + change
+    if not steps % fast.CLEARING_STEPS:
+        fast.clear_tiny((parameters, *moments), problem.precision.smallest)
 
     if not problem.rule.descends:
         mistakes = mistakes if cursor else 0
@@ -97,7 +117,7 @@ def step(problem: Problem, state: State, lr: Rate | None = None) -> tuple[State,
     cursor += problem.batch_size
     if cursor >= problem.size:
         epoch, cursor = epoch + 1, 0
-    after = State(parameters + change, moments, steps + 1, epoch, cursor, mistakes)
+    after = State(parameters, moments, steps + 1, epoch, cursor, mistakes)
     return after, Trace(batch, forward, outputs, deltas, gradient, rate, change)
 
 

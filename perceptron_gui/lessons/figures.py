@@ -70,7 +70,8 @@ def _gradient_size(run: Run, index: int) -> float:
 
 def _rises(run: Run) -> float:
     losses = _curve(run, Logged.LOSS)
-    return int(np.count_nonzero(losses[1:] > losses[:-1] * (1 + _ROUND_OFF)))
+    round_off = max(_ROUND_OFF, run.problem.precision.negligible)
+    return int(np.count_nonzero(losses[1:] > losses[:-1] * (1 + round_off)))
 
 
 def _first_epoch(run: Run, where: Bools) -> float:

@@ -25,6 +25,7 @@ PERMISSIONS = {
     N_("Shuffle"): ("shuffle",),
     N_("L1 and L2 regularisation"): ("l1", "l2"),
     N_("Dropout"): ("dropout",),
+    N_("Precision"): ("dtype",),
 }
 WITH_TRAINING = ("epochs",)  # free where students may train, unless the epochs have a limit
 ALWAYS_LOCKED = ("validation", "seed")  # they decide which points judge the work

@@ -8,7 +8,7 @@ import pytest
 from perceptron_gui.analysis.explain import symbols
 from perceptron_gui.analysis.explain.explanation import PHASES, Explanation
 from perceptron_gui.analysis.explain.formulas import PointFormulas
-from perceptron_gui.analysis.explain.notation import Notation, fixed, rounded, short
+from perceptron_gui.analysis.explain.notation import Formula, Notation, fixed, rounded, short
 from perceptron_gui.analysis.explain.phases import all_formulas, key_formulas
 from perceptron_gui.analysis.explain.tables import parameter_columns, point_columns
 from perceptron_gui.analysis.neurons.response import Neuron
@@ -17,7 +17,7 @@ from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
-from tests.calculator import calculator
+from tests.calculator import assert_adds_up, calculator
 from tests.shapes import iris, predicted_at, quantities, words
 from tests.textbook import (
     assert_every_line_is_true,
@@ -148,6 +148,29 @@ def test_one_points_share_becomes_the_gradient_in_three_digits():
 @pytest.mark.parametrize("name", MODELS)
 def test_every_line_is_true(name):
     assert_every_line_is_true(started(name), parts=5)
+
+
+@pytest.mark.parametrize("all_digits", [False, True])
+@pytest.mark.parametrize("name", [*MODELS, "digits"])
+def test_every_line_adds_up_in_float32(name, all_digits):
+    if name == "digits":
+        settings = Settings.of(hidden=16, optimizer="adam", lr=0.02, l2=1e-4, standardize=False)
+        dataset, steps = generate(Recipe.of(name="digits", points=60), 1), 60
+    else:
+        settings, dataset, steps = started(name).settings, started(name).dataset, 3
+    run = Run.start(settings.changed(dtype="float32"), dataset).advance(steps)
+    update, n = explained(run), Notation(all_digits, digits=run.problem.precision.digits)
+    parts = np.linspace(0, run.problem.network.size - 1, 4).astype(int).tolist()
+    lines = {
+        line
+        for row in update.trace.batch.rows[:4]
+        for part in (None, *parts)
+        for line in lines_of(PointFormulas(update, update.point(row), n), part)
+        if isinstance(line, Formula) and line.numbers
+    }
+    assert len(lines) > 5
+    for line in lines:
+        assert_adds_up(line.numbers, line.value, all_digits, "float32")
 
 
 @pytest.mark.parametrize("name", MODELS)

@@ -1,7 +1,7 @@
-"""Prints the tables of docs/performance.md: python -m tests.benchmarks [PART ...] [FOLDER ...]
+"""Prints the tables of docs/performance.md: python -m tests.benchmarks [PART ...] [PATH ...]
 
-A FOLDER holds another version of the source, which `starting` times beside this one,
-or the four files of MNIST, on which `pictures` also measures.
+A PATH is a folder with another version of the source, which `starting` times beside this one;
+a folder with the four files of MNIST, for `pictures`; or mnist_5k.csv.gz, for `peers`.
 """
 
 import sys
@@ -12,6 +12,7 @@ from time import perf_counter
 # Each part is a function, in the module named beside it.
 PARTS = {
     "peers": "headless",
+    "stacks": "headless",
     "jobs": "headless",
     "frames": "window",
     "top_speed": "window",
@@ -27,13 +28,14 @@ PARTS = {
     "lecture": "window",
 }
 
-folders = [each for each in sys.argv[1:] if each not in PARTS]
-sources = [each for each in folders if Path(each, "perceptron_gui").is_dir()]
-mnist = [each for each in folders if any(Path(each).glob("train-images*"))]
-if unknown := [each for each in folders if each not in (*sources, *mnist)]:
-    sys.exit(f"{unknown[0]} is no folder of source or of MNIST, and none of: {', '.join(PARTS)}")
+paths = [each for each in sys.argv[1:] if each not in PARTS]
+sources = [each for each in paths if Path(each, "perceptron_gui").is_dir()]
+mnist = [each for each in paths if any(Path(each).glob("train-images*"))]
+tables = [each for each in paths if Path(each).is_file()]
+if unknown := [each for each in paths if each not in (*sources, *mnist, *tables)]:
+    sys.exit(f"{unknown[0]} holds no source and no MNIST, and is none of: {', '.join(PARTS)}")
 chosen = [each for each in sys.argv[1:] if each in PARTS]
 for part in chosen or [part for part in PARTS if part != "lecture"]:
     began, measure = perf_counter(), getattr(import_module(f"tests.benchmarks.{PARTS[part]}"), part)
-    measure(*{"starting": sources, "pictures": mnist}.get(part, ()))
+    measure(*{"starting": sources, "pictures": mnist, "peers": tables}.get(part, ()))
     print(f"({part} took {perf_counter() - began:.0f} s)\n", flush=True)

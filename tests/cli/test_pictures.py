@@ -137,6 +137,6 @@ def test_new_pictures_are_read_on_the_training_scale_also_after_saving():
     run.save("a.perceptron")
     one_by_one = [run.predict_proba(picture[None])[0] for picture in dark_ink[:5] / 2 + 8]
     together = perceptron_gui.load("a.perceptron").predict_proba(dark_ink.reshape(300, -1) / 2 + 8)
-    np.testing.assert_allclose(together[:5], one_by_one)
+    np.testing.assert_allclose(together[:5], one_by_one, rtol=1e-5)  # float32
     with pytest.raises(ValueError, match="20×19 pixels, but 20×20"):
         run.predict(dark_ink[:, 1:])

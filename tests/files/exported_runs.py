@@ -83,4 +83,5 @@ SETTING_CASES = {
     "dropout": (0.3, {"hidden": 4}),
     "epochs": (5, {}),
     "target_loss": (0.6, {}),
+    "dtype": ("float32", {"hidden": 8, "optimizer": "adam", "batch_size": 16}),
 }

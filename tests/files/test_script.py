@@ -30,10 +30,12 @@ def execute(tmp_path):
 
 @np.errstate(all="ignore")
 def assert_repeats(found, run):
+    # The script adds the losses up in another order. Its weights are the same in any precision.
+    rtol = {"float64": 1e-9, "float32": 1e-5}[run.settings.dtype]
     if not run.settings.rule.descends:
         assert found["mistakes"] == run.epochs[Logged.MISTAKES][1:].tolist()
     else:
-        np.testing.assert_allclose(found["losses"], run.epochs[Logged.LOSS], rtol=1e-9, atol=0)
+        np.testing.assert_allclose(found["losses"], run.epochs[Logged.LOSS], rtol=rtol, atol=0)
     parameters = np.concatenate([p.ravel() for p in found["parameters"]])
     np.testing.assert_allclose(parameters, run.head.parameters, rtol=1e-9, atol=1e-12)
     score = run.seek(run.head.step).score
@@ -44,7 +46,7 @@ def assert_repeats(found, run):
         assert found["accuracy"](found["TRAINING_POINTS"]) == score.metric
     if validates and run.settings.rule.descends:
         curve = run.epochs[Logged.VALIDATION_LOSS]
-        np.testing.assert_allclose(found["validation_losses"], curve, rtol=1e-9, atol=0)
+        np.testing.assert_allclose(found["validation_losses"], curve, rtol=rtol, atol=0)
     if validates and run.dataset.regression:
         assert found["rmse"](found["VALIDATION_POINTS"]) == pytest.approx(score.validation_rmse)
     elif validates:
@@ -85,6 +87,12 @@ def test_every_kind_of_model_is_repeated(execute, settings):
     assert_repeats(execute(run), run)
 
 
+@pytest.mark.parametrize("settings", MODELS, ids=str)
+def test_every_kind_of_model_is_repeated_in_float32(execute, settings):
+    run = start(**settings, dtype="float32").complete()
+    assert_repeats(execute(run), run)
+
+
 @pytest.mark.parametrize("name", Settings.model_fields)
 def test_every_setting_reaches_the_script(execute, name):
     assert name in SETTING_CASES, (
@@ -99,7 +107,7 @@ def test_every_setting_reaches_the_script(execute, name):
         pairs.append((edited, edited))
     without = plain.complete().head.parameters.tolist()
     for exported, run in pairs:
-        changes_nothing = run.head.parameters.tolist() == pytest.approx(without)
+        changes_nothing = run.head.parameters.tolist() == pytest.approx(without, rel=1e-9)
         assert not changes_nothing, "Choose a case in which the value matters."
         assert_repeats(execute(exported), run)
 
@@ -225,10 +233,11 @@ def test_cross_entropy_on_fractions_repeats(execute):
     assert_repeats(execute(run), run)
 
 
+@pytest.mark.parametrize("dtype", ["float64", "float32"])
 @pytest.mark.parametrize("standardize", [False, True])
-def test_a_run_on_pictures_is_repeated_with_its_edits(execute, standardize):
+def test_a_run_on_pictures_is_repeated_with_its_edits(execute, standardize, dtype):
     digits = generate(Recipe.of(name="digits", points=90), 0)
-    settings = Settings.of(hidden=5, batch_size=16, standardize=standardize, epochs=5)
+    settings = Settings.of(hidden=5, batch_size=16, standardize=standardize, epochs=5, dtype=dtype)
     run = Run.start(settings, digits).advance(3)
     run = run.edited(settings, run.dataset.added(np.linspace(0, 1, 400), 2)).advance(4)
     run = run.edited(settings, run.dataset.without(range(5)).relabelled([7, 8], 1)).advance(2)

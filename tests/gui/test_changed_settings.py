@@ -34,6 +34,7 @@ OTHER_VALUES = {
     "dropout": 0.5,
     "epochs": 50,
     "target_loss": 0.2,
+    "dtype": "float32",
 }
 
 

@@ -69,8 +69,10 @@ def execute(monkeypatch):
 
 
 def assert_repeats(found, run):
+    share = {"float64": 1e-9, "float32": 1e-5}[run.settings.dtype]
+
     def assert_close(values, wanted):
-        np.testing.assert_allclose(values, wanted, rtol=1e-9, atol=1e-12)
+        np.testing.assert_allclose(values, wanted, rtol=share, atol=1e-12)
 
     run = run.seek(run.head.step)
     sets = {"train": (Logged.LOSS, run.score.metric, run.score.rmse)}
@@ -90,7 +92,7 @@ def assert_repeats(found, run):
     parameters = [p.detach().numpy().T.ravel() for p in found["model"].parameters()]
     # Relative to the largest, since a bias near 0 is what is left of much larger numbers.
     largest = np.abs(run.head.parameters).max()
-    np.testing.assert_allclose(np.concatenate(parameters), run.head.parameters, 0, 1e-9 * largest)
+    np.testing.assert_allclose(np.concatenate(parameters), run.head.parameters, 0, share * largest)
 
 
 def last_pair(printed):
@@ -103,7 +105,7 @@ def last_pair(printed):
     ("data", "settings", "language"),
     [
         ("moons", {"hidden": (6,), "optimizer": "adam", "batch_size": 32, "epochs": 30}, "zh_CN"),
-        ("digits", {"hidden": (16,), "epochs": 3}, "en"),
+        ("digits", {"hidden": (16,), "epochs": 3, "dtype": "float64"}, "en"),
     ],
 )
 def test_in_a_jupyter_kernel(tmp_path, data, settings, language):
@@ -187,9 +189,10 @@ def test_constant_columns_and_other_numbers_of_them(execute, task, columns):
     ],
     ids=str,
 )
-def test_pictures(execute, settings):
+@pytest.mark.parametrize("dtype", ["float64", "float32"])
+def test_pictures(execute, settings, dtype):
     digits = generate(Recipe.of(name="digits", points=90), 0)
-    run = Run.start(Settings.of(epochs=4, **settings), digits).complete()
+    run = Run.start(Settings.of(epochs=4, dtype=dtype, **settings), digits).complete()
     assert_repeats(execute(run, draw=True), run)
 
 

@@ -109,7 +109,7 @@ def new_sample(problem: Problem) -> Sample | None:
     fresh = new_points(problem.dataset, problem.settings.seed)
     if fresh is None:
         return None
-    targets = problem.task.targets(fresh.labels)
+    targets = problem.targets_for(fresh.labels)
     return Sample(np.arange(len(fresh)), problem.inputs_at(fresh.points), targets, fresh.labels)
 
 

@@ -8,6 +8,7 @@ from perceptron_gui.analysis.neurons.distributions import layer_distributions
 from perceptron_gui.analysis.neurons.health import neuron_health
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.network import Network
+from perceptron_gui.core.precision import PRECISIONS
 from perceptron_gui.core.run import gradient_sizes
 from perceptron_gui.core.training import step
 from perceptron_gui.formatting import percent
@@ -71,7 +72,8 @@ def _alike(network: Network, parameters: Floats, k: int) -> np.ndarray:
     """Which pairs of layer k's neurons have the same weights in and out, to within round-off."""
     weights, biases = network.unpack(parameters)
     rows = np.column_stack([weights[k].T, biases[k], weights[k + 1]])
-    return np.asarray(np.abs(rows[:, None] - rows).max(axis=2) <= 1e-9 * np.abs(rows).max())
+    round_off = max(1e-9, 10 * PRECISIONS[parameters.dtype.name].negligible) * np.abs(rows).max()
+    return np.asarray(np.abs(rows[:, None] - rows).max(axis=2) <= round_off)
 
 
 def dead_layer(exam: Examination) -> Finding | None:

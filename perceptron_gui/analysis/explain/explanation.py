@@ -83,7 +83,7 @@ class Explanation:
         problem, network = self.problem, self.problem.network
         inputs = problem.inputs_at(problem.dataset.points[[row]])
         forward = network.forward(self.before.parameters, inputs, dropout=dropout)
-        targets = problem.task.targets(problem.dataset.labels[[row]])
+        targets = problem.targets_for(problem.dataset.labels[[row]])
         delta = problem.loss.delta(forward.z[-1], forward.a[-1], targets, network.output)
         return self._point_at(row, 0, forward, network.backward(forward, delta)[0], targets)
 

@@ -185,15 +185,21 @@ class PointFormulas:
             written = [term for term, _repeats in groupby(shown)]
         return Formula(_("loss"), _added(written), _added(numbers), self.point.loss)
 
-    def _over_the_batch(self, values: np.ndarray) -> tuple[str, str]:
-        """A sum, in words and in numbers, in which this point's own term can be seen."""
+    def _over_the_batch(self, values: np.ndarray, total: float | None = None) -> tuple[str, str]:
+        """A sum, in words and in numbers, in which this point's own term can be seen.
+
+        Terms that cancel give other digits in another order, so `total` is the sum that trained.
+        """
         n, place = self.notation, self.point.place
         if len(values) <= _LISTED:
             return _("the sum over all points"), " + ".join(map(n.operand, values))
+        own = 0.0 if place is None else values[place]
+        others = values if place is None else np.delete(values, place)
+        rest = others.sum() if total is None or np.abs(others).sum() <= abs(own) else total - own
         if place is None:
-            return _("the sum over all points"), n.operand(values.sum())
+            return _("the sum over all points"), n.operand(rest)
         words = _("this point + the other {count:,}").format(count=len(values) - 1)
-        return words, f"{n.operand(values[place])} + {n.operand(np.delete(values, place).sum())}"
+        return words, f"{n.operand(own)} + {n.operand(rest)}"
 
     def batch_loss(self) -> Formula:
         losses = self.update.losses
@@ -295,11 +301,13 @@ class PointFormulas:
     def gradient(self, parameter: int) -> Formula:
         settings, name, w = self.problem.settings, self.name(parameter), self.parameters[parameter]
         shares, found = self.update.shares(parameter), self.update.trace.gradient[parameter]
-        if len(shares) == self.update.size:
+        of_penalty = penalty_gradient(self.problem, self.parameters)[parameter]
+        if len(shares) < self.update.size:  # the trace of a huge batch has only their sum
+            words, numbers = self._over_the_batch(np.array([found - of_penalty]))
+        elif np.abs(shares).sum() > abs(of_penalty):
+            words, numbers = self._over_the_batch(shares, found - of_penalty)
+        else:  # taking the penalty away would leave too few digits
             words, numbers = self._over_the_batch(shares)
-        else:  # the trace of a huge batch has their sum, but not every one of them
-            total = found - penalty_gradient(self.problem, self.parameters)[parameter]
-            words, numbers = self._over_the_batch(np.array([total]))
         penalties = ((settings.l1, f"λ₁·sign({name})", np.sign(w)), (settings.l2, f"λ₂·{name}", w))
         for strength, symbol, factor in penalties:
             if strength and self.network.is_weight[parameter]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from perceptron_gui.core.precision import PRECISIONS
 from perceptron_gui.formatting import tidy_number
 
 DECIMALS = 7
@@ -67,11 +68,16 @@ class Notation(NamedTuple):
     all_digits: bool = False
     terms: int = 8  # of a longer sum, the rest is given as one number
     decimals: int = DECIMALS
+    digits: int = PRECISIONS["float64"].digits  # no more significant ones are written
     round_off: frozenset[float] = frozenset()  # the sizes of the numbers that are written ≈ 0
     floor: float = 0  # and so are all that are smaller than this
 
     def is_round_off(self, value: float) -> bool:
         return abs(value) in self.round_off or 0 < abs(value) < self.floor
+
+    def trusted(self, value: float) -> float:
+        """Without the digits that round-off decides, with which a formula would not add up."""
+        return float(f"{value:.{self.digits}g}")
 
     def brief(self, value: float) -> str:
         """For where there is no room for all digits."""
@@ -79,9 +85,9 @@ class Notation(NamedTuple):
 
     def number(self, value: float) -> str:
         if self.all_digits:
-            return short(value, self.decimals)
+            return short(self.trusted(value), self.decimals)
         # A saturated a must not read 1.00, or 1 − a² could not be worked out from it.
-        if 10.0**-DECIMALS < (gap := 1 - abs(value)) < 0.001:
+        if 10.0 ** -min(DECIMALS, self.digits) < (gap := 1 - abs(value)) < 0.001:
             return short(value, 1 - math.floor(math.log10(gap)))
         return self.brief(value)
 

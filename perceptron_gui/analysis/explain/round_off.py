@@ -12,11 +12,12 @@ import numpy as np
 from perceptron_gui.analysis.neurons.edges import ends
 from perceptron_gui.analysis.workload import at_most
 from perceptron_gui.core.arrays import Bools, Floats
+from perceptron_gui.core.precision import PRECISIONS
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.training import Trace
 
 _SAMPLE = 2_000  # points, which are enough to know how large an input is
-NEGLIGIBLE = 1e-13  # a share; a float has 16 digits, and long sums lose the last of them
+NEGLIGIBLE = PRECISIONS["float64"].negligible  # in the data, which is always float64
 
 
 def round_off(problem: Problem, parameters: Floats, trace: Trace | None) -> frozenset[float]:
@@ -24,7 +25,7 @@ def round_off(problem: Problem, parameters: Floats, trace: Trace | None) -> froz
     if trace is None:
         return frozenset()
     cancelled = _cancelled(problem, trace)
-    found = [trace.gradient[cancelled], trace.change[cancelled & _tiny(trace.change)]]
+    found = [trace.gradient[cancelled], trace.change[cancelled & _tiny(problem, trace.change)]]
     for values in (parameters, parameters + trace.change):
         found.append(values[_without_effect(problem, values)])
     return frozenset(np.abs(np.concatenate(found)).tolist())
@@ -33,11 +34,18 @@ def round_off(problem: Problem, parameters: Floats, trace: Trace | None) -> froz
 def lost_in_the_pass(problem: Problem, values: Iterable[Floats]) -> frozenset[float]:
     """The sizes of those z that are round-off beside what a z usually is."""
     sizes = np.abs(np.concatenate(list(values)))
-    return frozenset(sizes[(sizes > 0) & (sizes < NEGLIGIBLE * _usual_size(problem))].tolist())
+    return frozenset(
+        sizes[(sizes > 0) & (sizes < problem.precision.negligible * _usual_size(problem))].tolist()
+    )
 
 
 def _usual_size(problem: Problem) -> float:
-    """Of a z. Classes part on a scale of 1, and so do standardised targets; others have none."""
+    """Of a z. Classes part on a scale of 1, and so do standardised targets; others have none.
+
+    Nor has float32, whose round-off beside 1 is as large as a true z in a deep network can be.
+    """
+    if problem.precision.negligible > NEGLIGIBLE:
+        return 0.0
     return 1.0 if problem.standardizes_targets or not problem.dataset.regression else 0.0
 
 
@@ -47,27 +55,27 @@ def _largest_inputs(problem: Problem) -> Floats:
     return largest
 
 
-def _tiny(values: Floats) -> Bools:
-    tiny: Bools = (values != 0) & (np.abs(values) < NEGLIGIBLE)
+def _tiny(problem: Problem, values: Floats) -> Bools:
+    tiny: Bools = (values != 0) & (np.abs(values) < problem.precision.negligible)
     return tiny
 
 
 @np.errstate(all="ignore")
 def _cancelled(problem: Problem, trace: Trace) -> Bools:
     """Gradients in which the shares of the points cancel out."""
-    tiny, shares = _tiny(trace.gradient), np.zeros(problem.network.size)
+    tiny, shares = _tiny(problem, trace.gradient), np.zeros(problem.network.size)
     for layer, a, delta in zip(problem.network.layers, trace.forward.a, trace.deltas, strict=False):
         if tiny[layer.weights].any():
             shares[layer.weights] = (np.abs(a).T @ np.abs(delta)).ravel() / len(delta)
         if tiny[layer.biases].any():
             shares[layer.biases] = np.abs(delta).mean(axis=0)
-    return tiny & (np.abs(trace.gradient) < NEGLIGIBLE * shares)
+    return tiny & (np.abs(trace.gradient) < problem.precision.negligible * shares)
 
 
 @np.errstate(all="ignore")
 def _without_effect(problem: Problem, parameters: Floats) -> Bools:
     """Parameters whose term is lost in their neuron's z. Of the weights, only the first layer's."""
-    network, tiny = problem.network, _tiny(parameters)
+    network, tiny = problem.network, _tiny(problem, parameters)
     if not tiny.any():
         return tiny
     first, terms, neurons = network.layers[0], np.abs(parameters), ends(network)[1]
@@ -75,5 +83,5 @@ def _without_effect(problem: Problem, parameters: Floats) -> Bools:
     largest = np.full(sum(network.sizes), _usual_size(problem))
     np.maximum.at(largest, neurons, terms)
     tiny[first.biases.stop :] &= ~network.is_weight[first.biases.stop :]
-    lost: Bools = tiny & (terms < NEGLIGIBLE * largest[neurons])
+    lost: Bools = tiny & (terms < problem.precision.negligible * largest[neurons])
     return lost

@@ -2,6 +2,7 @@
 
 A gradient is called wrong only when the gap is more than a kink, round-off or too long a nudge
 can explain. It is called right only when some of it was confirmed. Dropout's masks are held fixed.
+The check is always in float64, since float32 has too few digits for a nudge of 1e-6.
 """
 
 from collections import Counter
@@ -86,7 +87,7 @@ def check_gradient(
         raise UserError(_("There is no planted bug called {name}.").format(name=bug))
     if obstacle := problem.dataset.obstacle():
         raise UserError(obstacle)
-    network, parameters = problem.network, state.parameters
+    network, parameters = problem.network, state.parameters.astype(float)
     batch = problem.batch(state.epoch, state.cursor).rows
     if not problem.rule.descends:
         return Check((), network, state.step, 0, len(batch), bug, "no-effect" if bug else None)
@@ -156,7 +157,9 @@ class _PrivateProblem(Problem):
 
     def __init__(self, problem: Problem, points: _Points) -> None:
         super().__init__(
-            problem.settings.changed(validation=0, batch_size=None, weights=None, biases=None),
+            problem.settings.changed(
+                validation=0, batch_size=None, weights=None, biases=None, dtype="float64"
+            ),
             problem.dataset.for_training(points.rows),
             problem.scaler,
             problem.target_scaler,

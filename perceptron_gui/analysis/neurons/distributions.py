@@ -106,7 +106,7 @@ class _Spread(NamedTuple):
 
 
 def _spread(layer: Floats) -> _Spread:
-    values = layer[np.isfinite(layer)]
+    values = layer[np.isfinite(layer)].astype(float, copy=False)
     largest = float(np.abs(values).max(initial=0))
     if not largest:
         return _Spread(values, 0.0, 0.0, 0.0)

@@ -46,7 +46,7 @@ def neuron_health(problem: Problem, parameters: Floats) -> list[LayerHealth]:
     saturated = [np.zeros_like(counts) for counts in flat]
     for start in range(0, len(inputs), network.chunk):
         forward = network.forward(parameters, inputs[start : start + network.chunk])
-        ones = fast.ones(len(forward.a[0]))[0]
+        ones = fast.ones(len(forward.a[0]), parameters.dtype)[0]
         for k, layer in enumerate(network.layers):
             z = forward.z[k]
             if layer.activation.can_die:

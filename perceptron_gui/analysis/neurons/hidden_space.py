@@ -62,6 +62,7 @@ def hidden_space(
 ) -> HiddenSpace:
     """With `first_neuron`, the axes are its output and the next neuron's."""
     network, cut = problem.network, cut or Slice.of(problem)
+    parameters = parameters.astype(float)  # float32 is too coarse for axes at right angles
     width, last = network.sizes[layer + 1], layer == len(network.layers) - 2
     deciding = _deciding_directions(problem, network.unpack(parameters)[0][-1], cut)
     by_output = last and deciding.shape[1] <= 2 and deciding.any()

@@ -94,6 +94,7 @@ def read_run(record: RunRecord, datasets: Sequence[Dataset], numbers: NumberRead
     def states(matrix: Matrix, count: int | None = None) -> list[State]:
         rows = numbers.get(matrix, COUNTERS + size * (1 + moments), count)
         counters, values = rows[:, :COUNTERS], rows[:, COUNTERS:].reshape(-1, 1 + moments, size)
+        values = model.problem.in_precision(values)
         # Only the weights must be finite: an optimiser's squares may overflow before they do.
         require(whole_below(counters) and np.isfinite(values[:, 0]).all(), "states")
         return [

@@ -47,6 +47,8 @@ class Shades:
     ink: float
 
     def to_bytes(self, values: NDArray[Any]) -> Pixels:
+        if values.dtype == np.uint8 and (self.paper, self.ink) == (0, INK):
+            return values
         share = (values.astype(float) - self.paper) / (self.ink - self.paper)
         return as_bytes(share.clip(0, 1) * INK)
 

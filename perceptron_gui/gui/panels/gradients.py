@@ -11,7 +11,6 @@ from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.analysis.explain import symbols
 from perceptron_gui.analysis.explain.notation import NEARLY_ZERO
-from perceptron_gui.analysis.explain.round_off import NEGLIGIBLE
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.history import Logged
 from perceptron_gui.core.problem import Problem
@@ -88,7 +87,7 @@ def _view(drawn: _View | None, frame: Frame) -> _View:
     if problem.network.single_neuron:
         # With centred data ∂L/∂b can be 0. Its round-off must not stretch the axis by 16 decades.
         for points in (values, *(curve.points[:, 1] for curve in curves)):
-            points[points < NEGLIGIBLE * np.nanmax(values, initial=0)] = 0
+            points[points < problem.precision.negligible * np.nanmax(values, initial=0)] = 0
     chart = Chart.of(curves, last_epoch(frame.lineup.runs), round_bounds(values, True), True)
     return _View(chart, sizes, not values.any())
 

@@ -49,6 +49,7 @@ SECTIONS = {
                 "dropout",
                 "epochs",
                 "target_loss",
+                "dtype",
             ),
         ),
     ),

@@ -23,7 +23,7 @@ _NO_STOP_RULES = dict.fromkeys(STOP_RULES)
 
 
 def with_value(parameters: Floats, index: int, value: float) -> Floats:
-    changed = parameters.copy()
+    changed = parameters.astype(float)  # the run rounds it to its own precision
     changed[index] = value
     return changed
 

@@ -24,10 +24,6 @@ from perceptron_gui.core.training import Score, State, Trace, assess, step
 from perceptron_gui.formatting import figure
 from perceptron_gui.i18n import _
 
-# A fit whose error is this share of the targets' spread, or less, is exact but for round-off.
-_EXACT_FIT = 1e-13
-
-
 _LONGEST_NAME = 18  # letters
 _REST_PER_SCORING = 12  # times as long as it took
 
@@ -147,14 +143,22 @@ class Frame:
         """Whether a regression's error is only round-off."""
         if not (self.problem.dataset.regression and self.problem.size):
             return False
-        return 0 < self.score.rmse <= _EXACT_FIT * float(np.abs(self.problem.training.labels).max())
+        return (
+            0
+            < self.score.rmse
+            <= self.problem.precision.negligible * float(np.abs(self.problem.training.labels).max())
+        )
 
     @property
     def round_off_floor(self) -> float:
         """In an exact fit, every error and all that follows from it is round-off."""
         if not self.fits_exactly:
             return 0
-        return 10 * _EXACT_FIT * float(np.abs(self.problem.training.targets).max())
+        return (
+            10
+            * self.problem.precision.negligible
+            * float(np.abs(self.problem.training.targets).max())
+        )
 
     def shown_scores(self, held_out: bool) -> list[ShownScore]:
         """The epoch, how the training points fare, and if asked for, how the others do."""

@@ -126,9 +126,10 @@ class ViewOptions(NamedTuple):
 
     def notation_for(self, frame: Frame) -> Notation:
         """Round-off is written ≈ 0, unless all digits are asked for."""
+        notation = self.notation._replace(digits=frame.problem.precision.digits)
         if self.all_digits:
-            return self.notation
-        return self.notation._replace(round_off=frame.round_off, floor=frame.round_off_floor)
+            return notation
+        return notation._replace(round_off=frame.round_off, floor=frame.round_off_floor)
 
     def shown_rows(self, dataset: Dataset) -> Ints:
         return np.flatnonzero(self.validation | dataset.training)
