@@ -100,7 +100,7 @@ def test_rewinding_keeps_the_drawing(user, pad):
     assert user.run.state.step == 29 and pad.reading != late
     assert pad.reading.shares == pytest.approx(softmax(sums(user.run, given)), abs=6e-4)
     user.train(-29)
-    assert pad.reading.shares == (0.1,) * 10 and pad.reading.predicted is None
+    assert pad.reading.shares == (np.float32(0.1),) * 10 and pad.reading.predicted is None
     user.train(30)
     assert pad.reading == late
 
