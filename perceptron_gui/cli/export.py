@@ -18,7 +18,7 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.files.csv_export import export_history, export_points
 from perceptron_gui.files.experiment.archive import Experiment, is_experiment, load_experiment
 from perceptron_gui.files.guard import check_output
-from perceptron_gui.files.lecture import Scene, read_lecture
+from perceptron_gui.files.lecture import Scene, holds_pictures, is_lecture, read_lecture
 from perceptron_gui.files.notebook.export import export_notebook
 from perceptron_gui.files.script.export import export_script
 from perceptron_gui.i18n import LANGUAGES, language, set_language
@@ -93,8 +93,11 @@ def export(file: str, out: Path, **options: Any) -> None:
     For a .pdf, FILE may be a lecture's folder: each scene gets a page.
     """
     check_request(click.get_current_context(), reading=Path(file))
-    if file not in BUILT_IN and out.suffix.lower() == ".pdf" and Path(file).is_dir():
+    is_folder = file not in BUILT_IN and Path(file).is_dir()
+    if is_folder and out.suffix.lower() == ".pdf" and not holds_pictures(Path(file)):
         _write_slides(read_lecture(Path(file)), out, options)
+    elif is_folder and is_lecture(Path(file)):
+        raise UserError("A lecture is exported as a .pdf file. For other kinds, give one scene.")
     elif file not in BUILT_IN and is_experiment(Path(file)):
         write(load_experiment(Path(file)), out, **options)
     else:

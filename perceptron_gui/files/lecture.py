@@ -15,11 +15,13 @@ from perceptron_gui.files.experiment.archive import (
     load_experiment,
     save_experiment,
 )
-from perceptron_gui.files.file_names import file_stem
+from perceptron_gui.files.file_names import file_stem, whole_letters
+from perceptron_gui.files.pictures.idx import training_file_in
+from perceptron_gui.files.pictures.images import IMAGE_SUFFIXES
 from perceptron_gui.i18n import _
 
 MAX_SCENES, MAX_TITLE = 100, 120
-_LONGEST_STEM = 60  # letters, which in Chinese take three bytes each
+_LONGEST_STEM, _MOST_BYTES = 60, 180  # a whole name can have 255 bytes
 _NUMBER = re.compile(r"\d+(?:[ ._-]+|$)")
 
 
@@ -41,11 +43,19 @@ def scene_files(folder: Path) -> list[Path]:
 
 
 def is_lecture(path: Path) -> bool:
-    """A folder of pictures has subfolders, though an experiment may have been saved beside them."""
+    """A folder of pictures is none, though an experiment may have been saved beside them."""
     with suppress(OSError):
-        inner = (each for each in path.iterdir() if each.is_dir() and not each.name.startswith("."))
-        return bool(scene_files(path)) and not any(inner)
+        return bool(scene_files(path)) and not holds_pictures(path)
     return False
+
+
+def holds_pictures(folder: Path) -> bool:
+    """To train on: in idx files, or in two subfolders or more."""
+    pictures = (path for path in folder.glob("*/**/*") if path.suffix.lower() in IMAGE_SUFFIXES)
+    first = next(pictures, None)
+    if first and any(path.parent != first.parent for path in pictures):
+        return True
+    return training_file_in(folder) is not None
 
 
 def name_of(path: Path) -> str:
@@ -57,7 +67,7 @@ def name_of(path: Path) -> str:
 def read_scene(path: Path) -> Scene:
     """A file that has been renamed since it was added has its new name as its title."""
     experiment = replace(load_experiment(path), exercise=None)
-    keeps_title = experiment.title and _stem(experiment.title) == name_of(path)
+    keeps_title = experiment.title and scene_stem(experiment.title) == name_of(path)
     return Scene(experiment.title if keeps_title else name_of(path), experiment, path.parent)
 
 
@@ -77,14 +87,14 @@ def read_lecture(folder: Path, progress: Progress = unwatched) -> list[Scene]:
 
 def add_scene(folder: Path, title: str, experiment: Experiment, place: int | None = None) -> Path:
     """At `place` among the scenes, or last. It never replaces a file."""
-    title = " ".join(title.split())[:MAX_TITLE]
+    title = " ".join(whole_letters(title).split())[:MAX_TITLE]
     if not title:
         raise UserError(_("Type a title for the scene."))
     files = scene_files(folder)
     _check_count(len(files) + 1)
-    path = _unused(folder, len(files) + 1, _stem(title))
+    path = _unused(folder, len(files) + 1, scene_stem(title))
     save_experiment(path, replace(experiment, exercise=None, drafts={}, title=title))
-    place = len(files) if place is None else place
+    place = len(files) if place is None else min(place, len(files))
     return put_in_order([*files[:place], path, *files[place:]])[place]
 
 
@@ -92,16 +102,23 @@ def put_in_order(files: Sequence[Path]) -> list[Path]:
     """Number them, unless their names already give this order. Returns their paths."""
     if list(files) == scene_files(files[0].parent):
         return list(files)
-    paths = list(files)
-    # Twice, since two scenes with one title may each need the other's name.
-    for first in (MAX_SCENES * 10, 1):
-        for k, path in enumerate(paths):
-            paths[k] = path.rename(_unused(path.parent, first + k, name_of(path)))
+    paths, renamed = list(files), []
+    try:
+        # Twice, since two scenes with one title may each need the other's name.
+        for first in (MAX_SCENES * 10, 1):
+            for k, path in enumerate(paths):
+                paths[k] = path.rename(_unused(path.parent, first + k, name_of(path)))
+                renamed.append((paths[k], path))
+    except OSError:  # half of the new numbers would give an order that nobody chose
+        for new, old in reversed(renamed):
+            new.rename(old)
+        raise
     return paths
 
 
-def _stem(title: str) -> str:
-    return file_stem(title)[:_LONGEST_STEM].strip(" ._-") or "-"
+def scene_stem(title: str) -> str:
+    """The part of a file's name that stands for `title`."""
+    return whole_letters(file_stem(title)[:_LONGEST_STEM], _MOST_BYTES).strip(" ._-") or "scene"
 
 
 def _unused(folder: Path, number: int, stem: str) -> Path:

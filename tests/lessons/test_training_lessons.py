@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-
 from perceptron_gui.analysis.loss_surface import path_taken
+
 from perceptron_gui.core.adapting import with_changes
 from perceptron_gui.core.run import Run
 from perceptron_gui.lessons.catalogue import built_in

@@ -2,14 +2,14 @@
 
 import json
 from collections.abc import Mapping
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
-    JsonValue,
     StrictBool,
     StrictFloat,
     StrictInt,
@@ -20,6 +20,7 @@ from pydantic import (
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.exercise import MAX_LINE, MAX_TEXT
 from perceptron_gui.files.experiment.schema import require
+from perceptron_gui.files.file_names import whole_letters
 from perceptron_gui.i18n import _
 
 MAX_FORMS = 20
@@ -35,6 +36,15 @@ def _short_enough(text: str) -> str:
     return text
 
 
+def _view_or_none(stored: object) -> object:
+    """The window checks each option. No fault in a view may cost the experiment."""
+    return stored if isinstance(stored, Mapping) and len(stored) <= MAX_FIELDS else None
+
+
+def _title_or_empty(stored: object) -> str:
+    return whole_letters(stored)[:MAX_LINE] if isinstance(stored, str) else ""
+
+
 _Name = Annotated[str, Field(max_length=MAX_LINE)]
 _Value = Annotated[StrictStr, AfterValidator(_short_enough)] | StrictBool | StrictInt | StrictFloat
 _Form = Annotated[dict[_Name, _Value], Field(max_length=MAX_FIELDS)]
@@ -48,8 +58,8 @@ class WindowRecord(BaseModel):
     automatic_rate: StrictBool | None = None
     place: Annotated[StrictInt, Field(ge=0)] | None = None
     varied: Annotated[list[_Name], Field(max_length=MAX_FIELDS)] | None = None
-    view: Annotated[dict[_Name, JsonValue], Field(max_length=MAX_FIELDS)] | None = None
-    title: _Name = ""
+    view: Annotated[dict[Any, Any] | None, BeforeValidator(_view_or_none)] = None
+    title: Annotated[str, BeforeValidator(_title_or_empty)] = ""
 
 
 def write_window(**fields: object) -> bytes:

@@ -168,23 +168,26 @@ class Documents(QObject):
     def save_to(self, path: Path, work: Work | None = None) -> bool:
         self._controller.editor.finish_edits()
         work = work or self._document.shown
-        if path.absolute() == work.origin.path and path.exists() and work.origin.overwritten:
+        again = path.absolute() == work.origin.path
+        if again and path.exists() and work.origin.overwritten:
             answer = self._ask_to_overwrite(path)
             if answer != "replace":
                 return answer == "copy" and self.save_as(work)
-        if not self.write(path, self._controller.editor.with_view(work)):
+        if not self.write(path, self._controller.editor.with_view(work), again):
             return False
         self._document.mark_saved(work, path)
         self._controller.changed.emit()
         self._controller.notified.emit(_("Saved {name}.").format(name=path.name))
         return True
 
-    def write(self, path: Path, experiment: Experiment) -> bool:
-        """If it fails, the user is told."""
-        tables = self._document.tables
+    def write(self, path: Path, experiment: Experiment, again: bool = False) -> bool:
+        """If it fails, the user is told. With `again`, `path` is the experiment's own file."""
+        reading, visit = self._document.tables, self._document.visit
+        if visit and visit.folder and not again:  # nothing done live replaces a scene
+            reading.append(visit.folder / path.name)
 
         def write(progress: Progress) -> None:
-            check_output(path, SUFFIX, tables)
+            check_output(path, SUFFIX, reading)
             save_experiment(path, experiment)
 
         text = _("Saving {name}…").format(name=path.name)

@@ -120,7 +120,8 @@ class Sheet:
 def own_controller(experiment: Experiment) -> Iterator[Controller]:
     """For an experiment that no window shows. It has the view that its file remembers."""
     controller = Controller(replace(experiment, exercise=None))
-    controller.view.choose(side_by_side=experiment.varied is not None)
+    if not experiment.view:
+        controller.view.choose(side_by_side=experiment.varied is not None)
     controller.editor.show_view(experiment)
     try:
         yield controller

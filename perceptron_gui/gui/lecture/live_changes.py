@@ -8,13 +8,12 @@ from PySide6.QtCore import QObject
 
 from perceptron_gui.core.run import Progress
 from perceptron_gui.files.experiment.archive import SUFFIX, Experiment, save_experiment
-from perceptron_gui.files.file_names import file_stem
+from perceptron_gui.files.lecture import scene_stem
 from perceptron_gui.gui.kit.preferences import app_folder
 from perceptron_gui.gui.state.controller import Controller
 
 KEPT_COPIES = 30
 _STAMP, _STAMP_LENGTH = "%Y-%m-%d %H.%M.%S.%f", 26
-_LONGEST_TITLE = 50
 
 
 def _folder() -> Path:
@@ -32,7 +31,7 @@ def describe(path: Path) -> str:
 
 
 def keep_copy(controller: Controller, owner: QObject, experiment: Experiment) -> None:
-    title = file_stem(experiment.title)[:_LONGEST_TITLE]
+    title = scene_stem(experiment.title)
     path = _folder() / f"{datetime.now():{_STAMP}} {title}{SUFFIX}"
 
     def write(progress: Progress) -> None:

@@ -122,7 +122,9 @@ class Presenter(QObject):
         work = Work(experiment, Origin.of(experiment))  # without a path, so Save asks for a name
         self._turning = True
         try:
-            shown = self._controller.editor.visit(Visit("lecture"), work)
+            shown = self._controller.editor.visit(
+                Visit("lecture", folder=scenes[index].folder), work
+            )
         finally:
             self._turning = False
         if shown:

@@ -93,6 +93,7 @@ class Visit(NamedTuple):
 
     kind: Literal["lesson", "demonstration", "lecture"]
     name: str = ""  # of a demonstration: a key of PRESETS
+    folder: Path | None = None  # of a lecture
 
 
 class Work(NamedTuple):
@@ -172,6 +173,7 @@ class Document:
             exercise=self.origin.exercise,
             drafts=self.drafts,
             automatic_rate=self.automatic_rate,
+            title=self.origin.clean.title if self.origin.path and self.origin.clean else "",
         )
         return Work(experiment.with_lineup(self._clock.lineup), self.origin)
 

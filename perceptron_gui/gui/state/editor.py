@@ -57,6 +57,7 @@ class Editor(QObject):
         self.history = History()
         self._own_history = self.history  # of the user's work, also during a visit
         self._own_view = view.options
+        self._own_point: int | None = None
         self.in_gesture = False
         self._replay: Replay | None = None  # after each edit of the gesture that is under way
         self.changed.connect(view.follow_axes)
@@ -199,6 +200,7 @@ class Editor(QObject):
         if not document.aside:
             document.aside = document.shown
             self._own_history, self._own_view = self.history, self._view.options
+            self._own_point = self._selection.row
         self._locks.begin_stage(task or Activity(), challenge)
         self._change_visit(visit, work, History())  # undo must not lead to another stage
         return True
@@ -216,14 +218,16 @@ class Editor(QObject):
         self._document.aside = None
         self._locks.begin_stage(Activity(), None)
         self._change_visit(None, work, self._own_history)
-        self._view.restore(self._own_view._replace(part=None))
+        self._view.restore(self._own_view)
+        self._view.restore(self._own_view)  # its range, if its axes have just replaced that
+        self._selection.choose(self._own_point)
 
     def _change_visit(self, visit: Visit | None, work: Work, history: History) -> None:
         document, was_lesson = self._document, self._document.in_lesson
+        was_lecture = document.in_lecture
         document.visit, document.origin, self.history = visit, work.origin, history
-        self._show_replacement(
-            work.experiment, Reach.EXPERIMENT if document.in_lecture else Reach.DATA
-        )
+        reach = Reach.EXPERIMENT if was_lecture or document.in_lecture else Reach.DATA
+        self._show_replacement(work.experiment, reach)
         if was_lesson and not document.in_lesson:
             self.lesson_ended.emit()
         self.visit_changed.emit()
@@ -293,7 +297,7 @@ class Editor(QObject):
     def with_view(self, work: Work) -> Experiment:
         """To be saved."""
         if work is self._document.aside:
-            return replace(work.experiment, view=stored_view(self._own_view))
+            return replace(work.experiment, view=stored_view(self._own_view, self._own_point))
         return replace(work.experiment, view=stored_view(self._view.options, self._selection.row))
 
     def _loses_typed_weights(self, old: Run, new: Run) -> bool:

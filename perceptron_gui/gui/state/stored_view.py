@@ -19,7 +19,7 @@ from perceptron_gui.core.run import Run
 from perceptron_gui.gui.state.clock import SPEEDS
 from perceptron_gui.gui.state.selection import Selection
 from perceptron_gui.gui.state.view_options import ViewOptions, ViewState
-from perceptron_gui.panel_names import VIEWS
+from perceptron_gui.panel_names import PLOTS, VIEWS
 
 # An eraser that opens with a file would be a trap.
 _NOT_STORED = ("tool", "label", "value", "radius", "snap", "presented_sidebar")
@@ -57,15 +57,15 @@ def stored_view(options: ViewOptions, point: int | None = None) -> dict[str, Any
 
 def show_stored(stored: Mapping[str, Any], run: Run, view: ViewState, selection: Selection) -> None:
     """Over the options that `view` has for `run` without it."""
-    options = view.options
+    changes = {}
     for name in stored.keys() & set(ViewOptions._fields) - set(_NOT_STORED):
         with suppress(ValueError):
             value = _read(name, stored[name])
             if _suits(name, value, run):
-                options = options._replace(**{name: value})
-    view.restore(options)
-    if "extent" in stored:  # which other axes have just replaced
-        view.restore(options)
+                changes[name] = value
+    view.choose(**changes)
+    if "extent" in changes:  # which other axes have just replaced
+        view.choose(**changes)
     point = stored.get(_POINT)
     selection.choose(point if type(point) is int else None)
 
@@ -85,11 +85,12 @@ def _suits(name: str, value: Any, run: Run) -> bool:
     if name == "extent":
         low, high = value.corners
         reach = np.abs(value.corners).max(axis=0)
-        return bool((high - low > 1e-9 * reach + 1e-100).all() and reach.max() < 10 * MAX_MAGNITUDE)
+        return bool(reach.max() < 10 * MAX_MAGNITUDE and (high - low > 1e-9 * reach + 1e-100).all())
     allowed: dict[str, Container[Any]] = {
         "view": VIEWS,
         "speed": SPEEDS,
         "bug": BUGS,
+        "maximised": ("view", *PLOTS),
         "part": range(network.size),
     }
     if name in allowed:

@@ -60,7 +60,7 @@ class ViewOptions(NamedTuple):
     delta_layer: _Index | None = None  # the hidden layer to which Backward has come by itself
     details: Details | None = None  # under the diagram
     all_digits: bool = False
-    decimals: Annotated[int, Field(ge=0, le=17)] = DECIMALS  # that "all" stands for
+    decimals: Annotated[int, Field(ge=1, le=17)] = DECIMALS  # that "all" stands for
     raw_units: bool = False
     checking: bool = False  # the gradient, wherever the timeline comes to rest
     bug: str | None = None  # planted in the checked gradient

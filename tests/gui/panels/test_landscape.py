@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
+from perceptron_gui.analysis.loss_surface import cell_centres
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from perceptron_gui.analysis.loss_surface import cell_centres
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.panels.landscape import surface_job
