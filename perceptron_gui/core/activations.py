@@ -104,8 +104,8 @@ ACTIVATIONS = {
     ),
     "relu": Activation(
         N_("ReLU"),
-        f=lambda z: np.maximum(z, 0.0),
-        slope=lambda z, a: (z > 0).astype(z.dtype),
+        f=lambda z: np.maximum(z, fast.zero(z.dtype)),
+        slope=lambda z, a: (z > fast.zero(z.dtype)).astype(z.dtype),
         formula="max(0, {z})",
         slope_formula="({z} > 0)",
         code="np.maximum({z}, 0)",

@@ -1,5 +1,6 @@
 """Faster ways to write plain maths. Each gives the same result, to within round-off."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
 from inspect import unwrap
@@ -29,6 +30,11 @@ def tanh(z: Floats) -> Floats:
 def one(dtype: np.dtype[Any]) -> Floats:
     """1. On a short array, converting Python's 1.0 takes as long as the arithmetic."""
     return np.ones((), dtype)
+
+
+@cache
+def zero(dtype: np.dtype[Any]) -> Floats:
+    return np.zeros((), dtype)
 
 
 def sigmoid(z: Floats) -> Floats:
@@ -82,12 +88,20 @@ def largest_output(values: Floats) -> Floats:
     return largest.T
 
 
-def sums_of_squares(values: Floats, parts: Sequence[slice]) -> Floats:
-    """Of each part of the last axis. In float64, since 1e-25 squared is 0 in float32."""
-    if values.itemsize == 8:
-        return np.add.reduceat(values * values, [part.start for part in parts], axis=-1)
-    wide = values.astype(float)
-    return np.array([np.vecdot(wide[..., part], wide[..., part]) for part in parts]).T
+def norms(vectors: Sequence[Floats], parts: Sequence[slice]) -> Floats:
+    """√(Σx²) over each part of each vector: (vectors, parts). The parts follow each other."""
+    if vectors[0].itemsize < 8:
+        return np.array([[_norm_of_float32(vector[part]) for part in parts] for vector in vectors])
+    squares = np.square(vectors)
+    found: Floats = np.sqrt(np.add.reduceat(squares, [part.start for part in parts], axis=-1))
+    return found
+
+
+def _norm_of_float32(values: Floats) -> float:
+    squares = float(values.dot(values))
+    if 1e-30 < squares < math.inf:
+        return math.sqrt(squares)
+    return float(np.linalg.norm(values.astype(float)))  # the squares vanished or overflowed
 
 
 @lru_cache(maxsize=8)

@@ -79,12 +79,12 @@ class Network:
         stop_if_cancelled()
         a, stacked = np.asarray(inputs), parameters.ndim > 1
         zs, activations, matrices = [], [a], []
-        for k, layer in enumerate(self.layers):
-            w, b = fast.weights_and_biases(parameters, layer.shape, layer.weights, layer.biases)
+        for k, (shape, weights, biases, activation) in enumerate(self.layers):
+            w, b = fast.weights_and_biases(parameters, shape, weights, biases)
             z = a @ w if stacked else a.dot(w)  # the same, with half the overhead
             if self.bias:
                 z += b
-            a = layer.activation.f(z)
+            a = activation.f(z)
             if dropout and k < len(dropout.masks):
                 a = dropout.apply(k, a)
             zs.append(z)

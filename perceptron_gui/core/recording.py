@@ -4,6 +4,8 @@ In a small network, numpy's calls cost more than their arithmetic. So the rows w
 worked out many at a time, as a stack.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from perceptron_gui.core import fast
@@ -87,14 +89,13 @@ class GradientRecorder:
 
     def _measure_waiting(self) -> None:
         if self._signals:
-            self._sizes.append(signal_sizes(self._problem, np.array(self._signals)))
+            self._sizes.append(signal_sizes(self._problem, self._signals))
             self._signals = []
 
 
-def signal_sizes(problem: Problem, signal: Floats) -> Floats:
-    """Each layer's Euclidean norm, or each parameter's absolute value in a single neuron."""
+def signal_sizes(problem: Problem, signals: Sequence[Floats]) -> Floats:
+    """For each signal, the layers' norms; or in a single neuron, the absolute values."""
     if problem.network.single_neuron:
-        return np.abs(signal, dtype=float)
+        return np.abs(signals, dtype=float)
     layers = [slice(layer.weights.start, layer.biases.stop) for layer in problem.network.layers]
-    sizes: Floats = np.sqrt(fast.sums_of_squares(signal, layers))
-    return sizes
+    return fast.norms(signals, layers)

@@ -330,6 +330,8 @@ class Run:
         return replace(self, epochs=epochs, gradients=gradients, checkpoints=checkpoints)
 
 
+@np.errstate(all="ignore")
 def gradient_sizes(problem: Problem, trace: Trace) -> Floats:
     """The perceptron rule has no gradient, so it gives the size of its correction."""
-    return signal_sizes(problem, trace.signal(problem.rule))
+    sizes: Floats = signal_sizes(problem, [trace.signal(problem.rule)])[0]
+    return sizes

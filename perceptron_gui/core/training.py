@@ -126,8 +126,9 @@ _Passes = tuple[Pass, Outputs, list[Floats], Floats]  # as in a `Trace`, without
 
 def _backpropagate(problem: Problem, state: State, batch: Sample, first: int = 0) -> _Passes:
     """`first` is the place of these points in the whole batch."""
-    network = problem.network
-    dropout = problem.dropout(state.step, len(batch.rows), first)
+    network, dropout = problem.network, None
+    if not problem.training_pass_scores:
+        dropout = problem.dropout(state.step, len(batch.rows), first)
     forward = network.forward(state.parameters, batch.inputs, dropout=dropout)
     z, a = outputs = forward.z[-1], forward.a[-1]
     delta = problem.loss.delta(z, a, batch.targets, network.output)
