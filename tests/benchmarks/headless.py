@@ -15,13 +15,12 @@ from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
 from perceptron_gui import train
-from perceptron_gui.analysis import loss_surface as landscape
-from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.analysis.compare.comparison import compare
 from perceptron_gui.analysis.compare.many_starts import many_starts
 from perceptron_gui.analysis.compare.variants import vary
 from perceptron_gui.analysis.diagnosis.diagnose import diagnose
 from perceptron_gui.analysis.diagnosis.search import find_fix
+from perceptron_gui.analysis.surface.plane import Plane, Terrain
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
@@ -178,7 +177,8 @@ def _jobs(folder, points):
     # A new one for each repeat, since a diagnosis remembers what it learned of the points.
     failing = [start("circles", points).complete() for _ in range(3)]
     saved, csv = folder / "run.perceptron", folder / "points.csv"
-    plane = landscape.ParameterPlane(run.problem, run.state.parameters, (0, 1))
+    plane = Plane.of_pair(run.state.parameters, (0, 1))
+    terrain, places = Terrain(run.problem, run.problem.training), np.mgrid[-3:3:40j, -3:3:40j].reshape(2, -1).T
 
     def read():
         found = read_tables(csv)[0]
@@ -197,7 +197,7 @@ def _jobs(folder, points):
         "Diagnose": lambda: diagnose(failing.pop()),
         "Find a fix": lambda: find_fix(failing[0]),
         "Loss surface, 40 × 40": partial(
-            landscape.loss_grid, plane, Extent(-3, 3, -3, 3), (40, 40), run.problem.training
+            terrain.loss_on, plane, places
         ),
     }
 
