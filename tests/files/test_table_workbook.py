@@ -65,7 +65,7 @@ def test_a_stray_far_cell_is_refused_before_it_takes_all_memory(book, tmp_path, 
 )
 def test_limits_are_checked_before_parsing(tmp_path, piece, count, cause):
     with zipfile.ZipFile(tmp_path / "b.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
-        file.writestr("xl/worksheets/sheet1.xml", piece * count)
+        file.writestr("xl/worksheets/sheet1.xml", b"<sheetData>" + piece * count)
     with pytest.raises(ValueError, match=cause):
         read_tables(tmp_path / "b.xlsx")
 
@@ -127,7 +127,7 @@ def test_repeated_cells_are_counted_before_the_workbook_is_parsed(tmp_path, monk
     with pytest.raises(ValueError, match="200,000 rows"):
         read_tables(ods(tmp_path, 'table:number-rows-repeated="100000000"'))
     wide = ODS_CELL.format('1" table:number-columns-repeated="16000')
-    with pytest.raises(ValueError, match="16,000 columns"):
+    with pytest.raises(ValueError, match="16,003 columns"):
         read_tables(ods(tmp_path, 'table:number-rows-repeated="9000"', wide))
 
 

@@ -13,6 +13,7 @@ from pydantic import ValidationError
 
 from perceptron_gui.core.lineup import Lineup
 from perceptron_gui.core.run import Run
+from perceptron_gui.core.settings import MAX_POINTS
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.atomic import atomic_write
 from perceptron_gui.files.experiment.exercise import Exercise
@@ -24,6 +25,7 @@ from perceptron_gui.files.experiment.schema import (
     FileRecord,
     NumberReader,
     NumberWriter,
+    numbers_in,
     require,
 )
 from perceptron_gui.files.experiment.stored_datasets import (
@@ -41,6 +43,7 @@ from perceptron_gui.files.experiment.versions import (
     version_needed,
 )
 from perceptron_gui.files.system_errors import ZIP_DAMAGE, reason
+from perceptron_gui.files.unpacking import unpacked, within_memory
 from perceptron_gui.i18n import _
 
 SUFFIX = ".perceptron"
@@ -54,6 +57,8 @@ MAX_BYTES = {  # unpacked
     WINDOW: 50_000_000,
     PICTURES: 250_000_000,
 }
+MAX_CONTAINERS = 1_000_000  # lists and objects in JSON: in memory, each takes 20 times its text
+_UNUSED_BYTES = 10_000_000  # that a member may have besides those that the description names
 
 
 @dataclass(frozen=True)
@@ -127,6 +132,7 @@ def save_experiment(path: Path, experiment: Experiment) -> None:
     )
     if (
         len(description) > MAX_BYTES[DESCRIPTION]
+        or _containers(description) > MAX_CONTAINERS
         or len(window) > MAX_BYTES[WINDOW]
         or numbers.count * NUMBER.itemsize > MAX_BYTES[NUMBERS]
         or datasets.coordinates > MAX_COORDINATES
@@ -162,8 +168,8 @@ def load_experiment(path: Path) -> Experiment:
         message = _("{name} cannot be opened: {cause}.")
         raise UserError(message.format(name=path.name, cause=reason(error))) from None
     try:
-        with file, zipfile.ZipFile(file) as archive:
-            description = json.loads(_unpack(archive, DESCRIPTION))
+        with within_memory(path), file, zipfile.ZipFile(file) as archive:
+            description = _json(archive, DESCRIPTION)
             require(isinstance(description, dict) and description["format"] == FORMAT, "format")
             version = description["version"]
             if not isinstance(version, int) or version <= VERSION:
@@ -175,6 +181,8 @@ def load_experiment(path: Path) -> Experiment:
         )
         raise UserError(message.format(name=path.name, unknown=_cause(unknown))) from None
     except ZIP_DAMAGE as error:
+        if isinstance(error.__context__, MemoryError):
+            raise
         message = _("{name} is damaged, or is not a Perceptron GUI experiment ({cause}).")
         raise UserError(message.format(name=path.name, cause=_cause(error))) from None
     raise UserError(
@@ -185,22 +193,35 @@ def load_experiment(path: Path) -> Experiment:
     )
 
 
-def _unpack(archive: zipfile.ZipFile, name: str) -> bytes:
+def _unpack(archive: zipfile.ZipFile, name: str, used: int | None = None) -> bytearray:
     entry = archive.getinfo(name)
-    require(entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED), name)
     if entry.file_size > MAX_BYTES[name]:
         message = _("it unpacks to more than {limit:,} MB")
         raise UserError(message.format(limit=MAX_BYTES[name] // 1_000_000))
-    with archive.open(entry) as member:
-        return member.read(entry.file_size + 1)  # bounded, whatever the stream really holds
+    require(used is None or entry.file_size <= used + _UNUSED_BYTES, name)
+    return unpacked(archive, entry)
+
+
+def _json(archive: zipfile.ZipFile, name: str) -> Any:
+    text = _unpack(archive, name)
+    require(_containers(text) <= MAX_CONTAINERS, name)
+    return json.loads(text)
+
+
+def _containers(text: bytes | bytearray) -> int:
+    return text.count(b"[") + text.count(b"{")
 
 
 @np.errstate(all="ignore")
 def _read(description: dict[str, Any], archive: zipfile.ZipFile) -> Experiment:
     refuse_unknown_names(FileRecord, description)
     record = FileRecord.model_validate(description)
-    numbers = NumberReader(_unpack(archive, NUMBERS))
-    sets = read_picture_sets(record.pictures, _unpack(archive, PICTURES)) if record.pictures else []
+    require(all(table.new.rows <= MAX_POINTS for table in record.tables), "tables")
+    numbers = NumberReader(_unpack(archive, NUMBERS, numbers_in(record) * NUMBER.itemsize))
+    sets = []
+    if record.pictures:
+        size = sum(each.count * each.pixels for each in record.pictures)
+        sets = read_picture_sets(record.pictures, _unpack(archive, PICTURES, size))
     datasets = read_datasets(record.tables, record.datasets, numbers, sets)
     run, *pins = (read_run(stored, datasets, numbers) for stored in (record.run, *record.pins))
     exercise = None
@@ -208,7 +229,7 @@ def _read(description: dict[str, Any], archive: zipfile.ZipFile) -> Experiment:
         exercise = Exercise(stored.sheet, read_run(stored.given, datasets, numbers))
     window = WindowRecord()
     if WINDOW in archive.namelist():
-        window = WindowRecord.model_validate(json.loads(_unpack(archive, WINDOW)))
+        window = WindowRecord.model_validate(_json(archive, WINDOW))
     return Experiment(
         run,
         tuple(pins),

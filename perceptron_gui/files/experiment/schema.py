@@ -1,10 +1,10 @@
 """The description inside a .perceptron file, and the block of numbers that it points into."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, FailFast, Field
 
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Label
@@ -22,6 +22,11 @@ _MOST_SIDE = 256  # of a picture
 
 Count = Annotated[int, Field(ge=0, le=MAX_COUNT)]
 Stride = Annotated[int, Field(ge=1, le=MAX_COUNT)]
+
+# A list stops at its first fault, since a report on a million faults would take gigabytes.
+_T = TypeVar("_T")
+Many = Annotated[list[_T], FailFast()]
+Names = Annotated[tuple[str, ...], FailFast()]
 
 
 class Record(BaseModel):
@@ -64,13 +69,13 @@ class PictureRecord(Record):
 class DatasetRecord(Record):
     table: Count
     classes: Annotated[tuple[Label, ...], Field(max_length=MAX_CLASSES)]
-    columns: tuple[str, ...]  # none for pictures
+    columns: Names  # none for pictures
     label_name: str
     title: str
     recipe: Recipe | None
     split_by: tuple[float, int] | None
-    target_names: tuple[str, ...] = ()
-    sources: tuple[str, ...] = ()
+    target_names: Names = ()
+    sources: Names = ()
     left_out: dict[str, str] = {}
     fillers: dict[str, float] = {}
     test_title: str = ""
@@ -79,7 +84,7 @@ class DatasetRecord(Record):
 
 class SegmentRecord(Record):
     changes: dict[str, Any]  # to the settings of the segment before
-    edits: list[str]
+    edits: Many[str]
     dataset: Count
     scaler: Matrix
     target_scaler: Matrix | None = None
@@ -93,7 +98,7 @@ class SeriesRecord(Record):
 
 class RunRecord(Record):
     settings: dict[str, Any]
-    segments: Annotated[list[SegmentRecord], Field(min_length=1)]
+    segments: Annotated[Many[SegmentRecord], Field(min_length=1)]
     position: Matrix | None  # None if it is the head, in a run on pictures
     head: Matrix
     epochs: SeriesRecord
@@ -110,12 +115,21 @@ class ExerciseRecord(Record):
 class FileRecord(Record):
     format: str
     version: Annotated[int, Field(ge=1, le=VERSION, strict=True)]
-    tables: list[TableRecord]
-    datasets: list[DatasetRecord]
+    tables: Many[TableRecord]
+    datasets: Many[DatasetRecord]
     run: RunRecord
-    pins: list[RunRecord]
+    pins: Many[RunRecord]
     exercise: ExerciseRecord | None = None
-    pictures: tuple[PictureSetRecord, ...] = ()
+    pictures: Annotated[tuple[PictureSetRecord, ...], FailFast()] = ()
+
+
+def numbers_in(part: object) -> int:
+    """How many numbers the matrices in a record, or in a list of records, name."""
+    if isinstance(part, Matrix):
+        return part.rows * part.columns
+    if isinstance(part, Record):
+        return sum(numbers_in(value) for _name, value in part)
+    return sum(map(numbers_in, part)) if isinstance(part, list) else 0
 
 
 class NumberWriter:
@@ -132,7 +146,7 @@ class NumberWriter:
 
 
 class NumberReader:
-    def __init__(self, content: bytes) -> None:
+    def __init__(self, content: bytearray) -> None:
         self._numbers = np.frombuffer(content, dtype=NUMBER)
         self._unread = len(self._numbers)
 

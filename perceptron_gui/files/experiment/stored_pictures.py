@@ -78,7 +78,7 @@ class PictureWriter:
                 yield from part.chunks()
 
 
-def read_picture_sets(records: tuple[PictureSetRecord, ...], content: bytes) -> list[PixelRows]:
+def read_picture_sets(records: tuple[PictureSetRecord, ...], content: bytearray) -> list[PixelRows]:
     """All the pictures of each set, in the order of their numbers."""
     require(sum(record.count * record.pixels for record in records) == len(content), "pictures")
     unread, sets = np.frombuffer(content, np.uint8), []

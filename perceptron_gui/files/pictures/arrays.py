@@ -12,11 +12,12 @@ from perceptron_gui.core.pictures import INK, PictureFormat, Pixels, Shape, as_b
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.pictures.picture_set import (
     MAX_BYTES,
+    MAX_LABEL_BYTES,
     PictureSet,
     check_count,
     check_source_shape,
     damaged,
-    edge_level,
+    edges,
     show_shape,
     small_shape,
 )
@@ -53,14 +54,19 @@ class Shades:
         return as_bytes(share.clip(0, 1) * INK)
 
 
-def read_array(file: IO[bytes], name: str, shape: tuple[int, ...], dtype: np.dtype) -> NDArray[Any]:
+def read_array(
+    file: IO[bytes], name: str, shape: tuple[int, ...], dtype: np.dtype, holds_pictures: bool
+) -> NDArray[Any]:
     """The flat values that a header promises. The promise is checked before anything is read."""
+    if holds_pictures:
+        picture_shape(name, shape)
+    limit = MAX_BYTES if holds_pictures else MAX_LABEL_BYTES
     size = math.prod(shape) * dtype.itemsize
     if size <= 0 or any(side < 0 for side in shape):
         raise UserError(_("{name} is empty.").format(name=name))
-    if size > MAX_BYTES:
+    if size > limit:
         message = _("{name} unpacks to {size:,} MB. The limit is {limit} MB.")
-        raise UserError(message.format(name=name, size=size // 10**6, limit=MAX_BYTES // 10**6))
+        raise UserError(message.format(name=name, size=size // 10**6, limit=limit // 10**6))
     data = bytearray()
     while len(data) < size:
         stop_if_cancelled()
@@ -151,8 +157,9 @@ def shades_of(source: Labelled) -> Shades:
     for usual in (1, INK):
         if usual / 2 < high <= usual:
             high = usual
-    sample = Shades(low, high).to_bytes(_grey(stored[:: max(1, len(stored) // 20)]))
-    if edge_level(sample) >= _LIGHT_PAPER:
+    sample = stored[:: max(1, len(stored) // 20)]
+    rims = np.moveaxis(edges(np.moveaxis(sample, 3, 1)), 1, 2)  # (pictures, pixels, channels)
+    if np.median(Shades(low, high).to_bytes(_grey(rims))) >= _LIGHT_PAPER:
         return Shades(paper=high, ink=low)
     return Shades(paper=low, ink=high)
 
@@ -174,7 +181,7 @@ def _with_channels(source: Labelled) -> NDArray[Any]:
 
 
 def _grey(stored: NDArray[Any]) -> NDArray[Any]:
-    return stored[..., 0] if stored.shape[3] == 1 else stored @ _LUMA
+    return stored[..., 0] if stored.shape[-1] == 1 else stored @ _LUMA
 
 
 def _small_and_grey(source: Labelled, shades: Shades) -> Pixels:
@@ -184,7 +191,10 @@ def _small_and_grey(source: Labelled, shades: Shades) -> Pixels:
     step = max(1, _CHUNK // stored[0].size)
     for start in range(0, len(stored), step):
         stop_if_cancelled()
-        chunk = shades.to_bytes(_grey(stored[start : start + step]))
+        part = stored[start : start + step]
+        # One large picture is converted in bands, since as numbers it takes eight times the room.
+        bands = np.array_split(part, part.size // _CHUNK + 1, axis=1)
+        chunk = np.concatenate([shades.to_bytes(_grey(band)) for band in bands], axis=1)
         if chunk.shape[1:] != shape:
             chunk = np.array([resized(picture, shape) for picture in chunk])
         pictures[start : start + step] = chunk

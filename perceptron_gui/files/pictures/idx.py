@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_gui.errors import UserError
-from perceptron_gui.files.pictures.arrays import Labelled, picture_set_of, picture_shape, read_array
+from perceptron_gui.files.pictures.arrays import Labelled, picture_set_of, read_array
 from perceptron_gui.files.pictures.picture_set import PictureSet, damaged
 from perceptron_gui.i18n import _
 
@@ -100,8 +100,8 @@ def _read(path: Path) -> NDArray[Any]:
                 f">HBB{axes}I", file.read(4 + 4 * axes)
             )
             shape = tuple(sides)
-            if axes != _LABEL_AXES:
-                picture_shape(path.name, shape)  # refuses too many before they are unpacked
-            return read_array(file, path.name, shape, np.dtype(_TYPES[kind])).reshape(shape)
+            return read_array(
+                file, path.name, shape, np.dtype(_TYPES[kind]), axes != _LABEL_AXES
+            ).reshape(shape)
     except _DAMAGE:
         raise damaged(path.name) from None

@@ -19,6 +19,7 @@ from perceptron_gui.files.pictures.picture_set import (
     too_many_pixels,
     unreadable,
 )
+from perceptron_gui.files.unpacking import within_memory
 from perceptron_gui.i18n import _
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg")
@@ -52,7 +53,8 @@ def read_picture(path: Path, shape: Shape, fill: float | None) -> tuple[Pixels, 
 def open_image(path: Path) -> Opened:
     stop_if_cancelled()
     try:
-        return _opened(_decode(path))
+        with within_memory(path):
+            return _opened(_decode(path))
     except OSError as error:
         raise unreadable(path, error) from None
 
@@ -67,7 +69,7 @@ def _decode(path: Path) -> Image.Image:
             image.load()
             ImageOps.exif_transpose(image, in_place=True)
             return image
-        except UserError:
+        except (UserError, MemoryError):
             raise
         except Image.DecompressionBombError:
             raise too_many_pixels(path.name) from None

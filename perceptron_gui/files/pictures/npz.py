@@ -10,7 +10,7 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from perceptron_gui.errors import UserError
-from perceptron_gui.files.pictures.arrays import Labelled, picture_set_of, picture_shape, read_array
+from perceptron_gui.files.pictures.arrays import Labelled, picture_set_of, read_array
 from perceptron_gui.files.pictures.picture_set import PictureSet, damaged
 from perceptron_gui.files.system_errors import ZIP_DAMAGE
 from perceptron_gui.i18n import _
@@ -102,9 +102,7 @@ def _array(archive: zipfile.ZipFile, member: str, holds_pictures: bool = False) 
                 "Save it as an array of numbers or text."
             )
             raise UserError(message.format(name=name))
-        if holds_pictures:
-            picture_shape(name, shape)  # refuses too many before they are unpacked
-        values = read_array(file, name, shape, dtype)
+        values = read_array(file, name, shape, dtype, holds_pictures)
     return values.reshape(shape, order="F" if by_columns else "C")
 
 

@@ -16,6 +16,8 @@ from perceptron_gui.i18n import _
 MAX_SIDE = 32  # a picture with a longer side is made smaller,
 SMALL_SIDE = 28  # to this
 MAX_SOURCE_PIXELS = 64_000_000  # in one picture, before it is made small
+MAX_LABEL_BYTES = 50_000_000  # of all labels: 60 letters for each of the most pictures
+_MAX_SOURCE_SIDE = 65_535  # as in JPEG; each line of a picture costs memory of its own
 MAX_BYTES = 500_000_000  # of one array, unpacked
 _BLANK = 10  # the highest value that still counts as paper
 
@@ -72,6 +74,9 @@ def check_count(count: int, shape: Shape) -> None:
 def check_source_shape(name: str, shape: Shape) -> None:
     if shape[0] * shape[1] > MAX_SOURCE_PIXELS:
         raise too_many_pixels(name)
+    if max(shape) > _MAX_SOURCE_SIDE:
+        message = _("{name} is too large. A picture's side may have up to {limit:,} pixels.")
+        raise UserError(message.format(name=name, limit=_MAX_SOURCE_SIDE))
 
 
 def too_many_pixels(name: str) -> UserError:

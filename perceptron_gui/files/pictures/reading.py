@@ -7,6 +7,7 @@ from perceptron_gui.files.pictures.folders import read_folder
 from perceptron_gui.files.pictures.idx import is_idx, read_idx, training_file_in
 from perceptron_gui.files.pictures.npz import read_npz
 from perceptron_gui.files.pictures.picture_set import PictureSet, unreadable
+from perceptron_gui.files.unpacking import within_memory
 from perceptron_gui.i18n import _
 
 
@@ -20,13 +21,14 @@ def is_picture_set(path: Path) -> bool:
 
 def read_picture_set(path: Path) -> PictureSet:
     try:
-        if path.is_dir():
-            idx_file = training_file_in(path)
-            return read_idx(idx_file) if idx_file else read_folder(path)
-        if _is_npz(path):
-            return read_npz(path)
-        if is_idx(path):
-            return read_idx(path)
+        with within_memory(path):
+            if path.is_dir():
+                idx_file = training_file_in(path)
+                return read_idx(idx_file) if idx_file else read_folder(path)
+            if _is_npz(path):
+                return read_npz(path)
+            if is_idx(path):
+                return read_idx(path)
     except OSError as error:
         raise unreadable(path, error) from None
     message = _("{name} is not an idx file, an .npz file or a folder of pictures.")

@@ -15,6 +15,7 @@ from perceptron_gui.files.tables.grid import MAX_BYTES, Grid, check_bytes
 from perceptron_gui.files.tables.layout import Table, table_of
 from perceptron_gui.files.tables.text import grid_of_bytes, grid_of_text
 from perceptron_gui.files.tables.workbook import grids_of_workbook, is_workbook
+from perceptron_gui.files.unpacking import within_memory
 from perceptron_gui.i18n import _
 
 # For file dialogs. The reader itself goes by a file's content.
@@ -25,6 +26,13 @@ def read_tables(
     path: Path, encoding: str | None = None, lay_out: Callable[[Grid, str], Table] = table_of
 ) -> list[Table]:
     """A text file's table, or that of each sheet that has one, the longest first."""
+    with within_memory(path):
+        return _read_tables(path, encoding, lay_out)
+
+
+def _read_tables(
+    path: Path, encoding: str | None, lay_out: Callable[[Grid, str], Table]
+) -> list[Table]:
     try:
         check_bytes(path.stat().st_size)
         with path.open("rb") as file:

@@ -4,6 +4,7 @@ import io
 import zipfile
 from typing import TYPE_CHECKING
 from xml.etree.ElementTree import ParseError
+from xml.parsers.expat import ExpatError
 
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.system_errors import ZIP_DAMAGE
@@ -44,7 +45,7 @@ def grids_of_workbook(data: bytes) -> list[Grid]:
                     grids.append(_grid(sheet, merged))
     except UserError:
         raise
-    except (CalamineError, ParseError, *ZIP_DAMAGE):
+    except (CalamineError, ParseError, ExpatError, LookupError, *ZIP_DAMAGE):
         raise UserError(
             _("This file cannot be read as a workbook: it is damaged, locked or of another kind.")
         ) from None
