@@ -18,6 +18,9 @@ class JumpSlider(QSlider):
         self.presses, self.held = 0, False
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.LeftButton:  # no `sliderReleased` would follow
+            event.ignore()
+            return
         self.presses, self.held = self.presses + 1, True
         grip = self.style().pixelMetric(QStyle.PixelMetric.PM_SliderLength, None, self)
         x, span = round(event.position().x()) - grip // 2, self.width() - grip

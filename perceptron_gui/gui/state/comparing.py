@@ -91,7 +91,7 @@ class Comparing:
 
     def try_on_own_data(self, name: str) -> None:
         """The runs of one of PRESETS, made from the user's own experiment."""
-        own = self._document.own.experiment.run
+        own = _with_its_start(self._document.own.experiment.run)
         runs = [variant.start(own.dataset) for variant in PRESETS[name].variants_for(own)]
         view = self._view.options.view
         if self._editor.end_visit():

@@ -118,3 +118,82 @@ def test_the_page_follows_the_view_options_and_has_room_for_its_formulas(user):
     for activation, cell in zip(ACTIVATIONS.values(), panel.gallery.cells(), strict=False):
         assert max(map(advance, gallery.formulas(activation))) < cell.width() - 10
         assert cell.height() > 120
+
+
+def all_layers(user):
+    panel = user.view("activation")
+    user.click(panel.pages.buttons["layers"])
+    user.settle()
+    return panel.layers
+
+
+def test_all_layers_have_the_histograms_of_a_pass_by_hand(user, painted):
+    load(user, "moons", steps=10, points=40, hidden=(5, 4), validation=0)
+    page = all_layers(user)
+    user.train(1)
+    weights, biases = user.run.problem.network.unpack(user.run.state.parameters)
+    training, z, a = user.run.problem.training, [], []
+    for k in range(3):
+        z.append((a[-1] if a else training.inputs) @ weights[k] + biases[k])
+        a.append(np.tanh(z[k]) if k < 2 else 1 / (1 + np.exp(-z[k])))
+    deltas = [a[2] - training.labels[:, None]]
+    for k in (1, 0):
+        deltas.insert(0, deltas[0] @ np.transpose(weights[k + 1]) * (1 - a[k] ** 2))
+    page.histograms.grab()
+    for layer, *rows in zip(page.histograms.layers, z, a, deltas, strict=True):
+        for histogram, values in zip(layer[:3], rows, strict=True):
+            inside = values.clip(-histogram.reach, histogram.reach)
+            counts = np.histogram(inside, histogram.edges)[0]
+            assert histogram.shares == pytest.approx(counts / values.size)
+            assert histogram.rms == pytest.approx(np.sqrt(np.mean(values**2)))
+            assert f"RMS {histogram.shown_rms}" in painted
+    assert {"Layer 1", "Layer 2", "Output"} <= painted and "40 training points" in page.note.text()
+
+
+def test_a_scale_that_is_typed_beside_the_histograms_makes_z_fade_or_explode(user):
+    load(user, "circles", points=40, hidden=(16,) * 4, activation="relu", init="he")
+    page = all_layers(user)
+
+    def growth(scale):
+        user.type_into(page.forms[1].fields["init_scale"].field, str(scale))
+        user.settle()
+        return page.histograms.layers[3].z.rms / page.histograms.layers[0].z.rms
+
+    usual = growth(1)
+    assert 0.3 < usual < 3
+    assert [growth(0.1), growth(10)] == pytest.approx([usual / 1000, usual * 1000])
+    assert len({layer.z.reach for layer in page.histograms.layers}) == 1
+    user.set_field(page.same_range, False)
+    user.settle()
+    assert len({layer.z.reach for layer in page.histograms.layers[:4]}) == 4
+
+
+@pytest.mark.parametrize(
+    ("data", "settings", "words"),
+    [
+        ("empty", {}, "no points"),
+        ("blobs", {"output": "relu", "biases": [[-100]]}, "100 % dead"),
+        ("blobs", {"hidden": (3,), "init": "zeros"}, "RMS 0"),
+        ("blobs", {"optimizer": "perceptron"}, "Output"),
+        ("line", {"hidden": (3, 3), "activation": "identity", "lr": 100}, "Layer 2"),
+    ],
+)
+def test_all_layers_of_odd_networks(user, painted, data, settings, words):
+    load(user, data, steps=30, **settings)
+    page = all_layers(user)
+    page.grab()
+    assert any(words in text for text in (*painted, page.note.text()))
+
+
+def test_show_opens_the_picture_with_the_numbers_that_the_finding_quotes(user):
+    bar = user.window.workspace.findings
+    load(user, "spirals", 300, hidden=(8, 8, 8, 8), activation="sigmoid", lr=1)
+    user.until(lambda: bar.diagnoser.findings)
+    finding = bar.diagnoser.findings[0]
+    assert finding.code == "vanishing-gradient" and bar.show_button.isVisible()
+    user.click(bar.show_button)
+    user.settle()
+    histograms = user.area.views.panel("activation").layers.histograms
+    assert histograms.isVisible() and not bar.show_button.isVisible()
+    first, *_between, last = (layer.delta.shown_rms for layer in histograms.layers)
+    assert f"is {last} in the output layer, but only {first} in hidden layer 1" in finding.evidence

@@ -1,286 +1,271 @@
+"""The runs on the timeline, in Compare. Its studies are in test_studies.py."""
+
 import csv
+import math
 
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from sklearn.metrics import r2_score
 
 from perceptron_gui import Result
+from perceptron_gui.analysis.compare.variants import PRESETS
+from perceptron_gui.analysis.compare.varying import variant_runs
 from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.core.generators import generate
-from perceptron_gui.core.recipe import Recipe
-from perceptron_gui.core.run import Run
-from perceptron_gui.core.settings import Settings
-from perceptron_gui.formatting import r_squared
-from perceptron_gui.gui.kit.theme import CLASS_COLOURS
-from perceptron_gui.gui.panels.compare import panel
+from perceptron_gui.formatting import percent, r_squared
 from tests.gui.answers import answering
-from tests.gui.cells import column_of
-
-LEFT = Qt.MouseButton.LeftButton
-
-
-@pytest.fixture
-def tab(user):
-    tab = user.view("compare")
-    tab.pages.buttons["table"].click()
-    return tab
-
-
-def load(user, data="blobs", **options):
-    settings = Settings.of(epochs=None, **options)
-    user.controller.loader.load_run(Run.start(settings, generate(Recipe(name=data), 42)))
+from tests.gui.cells import click_cell, column_of
+from tests.gui.driver import LEFT, click_entry
+from tests.gui.panels.on_runs import (
+    assert_each_as_if_alone,
+    go_to,
+    lineup,
+    snapshot,
+    steps,
+    sweep,
+)
+from tests.gui.panels.scenes import load
 
 
-def wait(user, tab):
-    user.until(lambda: not tab.model.busy)
+def turn_to(user, page, name):
+    user.click(page.pages.buttons[name])
     user.settle()
+    user.until(lambda: page.measured and not page.job.busy)
 
 
-def vary(user, tab, setting, values):
-    user.choose(tab.options.setting, setting)
-    user.type_into(tab.options.values, values)
+def form_of(page):
+    return page.form.setting.currentData(), page.form.values.text()
 
 
-def run(user, tab, mode):
-    user.click(tab.options.modes.buttons[mode])
-    user.click(tab.options.run_button)
+def demonstrate(user, name, step=0):
+    page = user.view("compare").runs
+    QTest.mouseClick(page.cards.cards[name], LEFT)
+    go_to(user, step)
+    return user.window.workspace.visit_bar
 
 
-def click_row(tab, row):
-    cell = tab.table.visualRect(tab.table.model().index(row, 1))
-    QTest.mouseClick(tab.table.viewport(), LEFT, pos=cell.center())
-
-
-def click_heading(tab, title):
-    header = tab.table.horizontalHeader()
-    x = header.sectionViewportPosition(tab.table.header.index(title)) + 15
+def click_heading(table, title):
+    header = table.horizontalHeader()
+    x = header.sectionViewportPosition(table.header.index(title)) + 15
     QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(x, 8))
 
 
-def column(tab, title):
-    index = tab.table.header.index(title)
-    return [tab.table.text(row, index) for row in range(len(tab.table.order))]
+def test_a_sweep_starts_every_run_from_the_weights_on_screen_and_is_one_undo(user):
+    user.train(4)
+    before, start = snapshot(user), user.run.seek(0).state.parameters
+    page = sweep(user, "lr", "0.01, 0.1, 1", step=6)
+    runs = lineup(user).runs
+    assert [run.settings.lr for run in runs] == [0.01, 0.1, 1] and steps(user) == [6] * 3
+    assert all((run.seek(0).state.parameters == start).all() for run in runs)
+    assert user.run is runs[1] and user.area.tiles.isVisible()
+    assert list(page.key.names.values()) == ["η = 0.01", "η = 0.1", "η = 1"]
+    assert_each_as_if_alone(user)
+    user.command("undo")
+    assert snapshot(user) == before and page.cards.isVisible()
 
 
-def test_the_classic_four_in_one_click_sort_by_log_loss_and_load(user, tab):
-    load(user, validation=0)
-    before = user.run
-    tab.options.epochs.selectAll()
-    QTest.keyClicks(tab.options.epochs, "600")  # with no Enter
-    user.click(tab.presets["classic"])
-    wait(user, tab)
-    assert column(tab, "To target")[1:3] == ["77", "572"]
-    assert user.run.state is before.state
-
-    click_heading(tab, "Final loss")
-    assert column(tab, "Run")[-1] == "Sigmoid, squared error"  # whose own loss is the lowest
-    click_heading(tab, "Final loss")
-    click_row(tab, 0)
-    wait(user, tab)
-    assert (user.run.problem.loss_name, user.run.state.epoch) == ("squared-error", 600)
-    assert f"{user.run.score.loss:.4g}" == column(tab, "Final loss")[0]
-    assert "earlier" not in tab.status.text()
-    user.controller.editor.undo()
-    assert user.run.settings == before.settings
+def test_bad_values_are_explained_and_change_nothing(user):
+    page = sweep(user, "lr", "0.1, 1", step=3)
+    before = snapshot(user)
+    for text, cause in (("0.1, <b>fast</b>", "must be a number"), ("1, 1", "twice"), ("", "1 to 12")):
+        user.type_into(page.form.values, text)
+        user.settle()
+        assert cause in user.toast and snapshot(user) == before
 
 
-def test_vary_sort_and_open_by_keyboard(user, tab):
-    user.choose(tab.options.setting, "l2")
-    user.type_into(tab.options.values, "0.1, 0")
-    wait(user, tab)
-    assert column(tab, "L2 regularisation") == ["0.1", "0"]
-    user.window.activateWindow()  # the list of settings had taken the focus
-    tab.table.setFocus(Qt.FocusReason.TabFocusReason)
-    user.until(tab.table.hasFocus)
-    for key in (Qt.Key.Key_Right, Qt.Key.Key_O, Qt.Key.Key_O, Qt.Key.Key_O):
-        user.key(key)
-    assert tab.table.horizontalHeader().sortIndicatorSection() == 1
-    assert column(tab, "L2 regularisation") == ["0", "0.1"]
-    assert user.run.state.step == 0  # moving about loads nothing
-    user.key(Qt.Key.Key_Return)
-    wait(user, tab)
-    assert user.run.settings.l2 == 0.1
-
-
-def test_bad_input_is_explained_and_keeps_the_result(user, tab):
-    vary(user, tab, "lr", "0.1, 1")
-    wait(user, tab)
-    result = tab.model.drawable.result
-    user.type_into(tab.options.values, "0.1, <b>fast</b>")
-    wait(user, tab)
-    assert "must be a number" in tab.error.text() and tab.error.isVisible()
-    tab.options.epochs.selectAll()
-    QTest.keyClicks(tab.options.epochs, "1,000")
-    user.click(tab.presets["rates"])
-    assert "whole number" in tab.error.text() and not tab.model.busy
-    assert tab.options.epochs.text() == "200"
-    assert tab.model.drawable.result is result
-
-
-def test_another_target_needs_no_training(user, tab):
-    load(user, validation=0)
-    vary(user, tab, "lr", "0.1")
-    wait(user, tab)
-    user.type_into(tab.options.target, "0,5")
-    first = int(np.argmax(tab.model.drawable.result.entries[0].common_losses < 0.5))
-    assert not tab.model.busy and column(tab, "To target") == [str(first)] != ["77"]
-
-
-def test_a_failed_start_opens_and_fails_in_the_main_window(user, tab):
-    load(user, "xor", hidden=2, lr=0.5)
-    user.click(tab.options.modes.buttons["starts"])
-    user.type_into(tab.options.epochs, "500")
-    user.type_into(tab.options.count, "30")
-    user.click(tab.options.run_button)
-    wait(user, tab)
-    assert tab.status.text().startswith(
-        f"{column(tab, 'Outcome').count('Solved')} of 30 initialisations"
-    )
-    click_row(tab, 0)
-    wait(user, tab)
-    assert user.run.settings.start == tab.model.drawable.result.failures[0]
-    assert user.run.score.metric < 1
-    user.set("l2", 0.01)
-    assert tab.status.text().startswith("For earlier settings")
-    load(user, "moons")
-    assert not tab.model.drawables and not tab.status.text()
-
-
-def test_a_click_on_the_rate_plot_loads_that_rate(user, tab):
-    load(user, output="identity")
-    user.click(tab.options.modes.buttons["rates"])
-    user.click(tab.options.run_button)
-    wait(user, tab)
-    assert set(column(tab, "Range")) == {"Too slow", "Good", "Unstable"}
-    tab.pages.buttons["plot"].click()
+def test_the_form_names_the_runs_that_are_shown(user):
+    page = sweep(user, "lr", "0.01,0.1,1")
+    assert form_of(page) == ("lr", "0.01, 0.1, 1")
+    user.set("lr", 0.3)
     user.settle()
-    user.click_at(-2, -1, plot=tab.plot)
-    wait(user, tab)
-    assert user.run.settings.lr == 0.01
+    assert form_of(page) == ("lr", "0.01, 0.3, 1")
+    user.controller.comparing.remove(0)
+    user.settle()
+    assert form_of(page) == ("lr", "0.3, 1")
+    sweep(user, "hidden", "2; 3,3")
+    assert form_of(page) == ("hidden", "2; 3, 3")
+    user.command("undo")
+    assert form_of(page) == ("lr", "0.3, 1")
 
 
-@pytest.mark.parametrize("targets", [1, 2])
-def test_a_test_file_has_a_column_and_a_standardised_loss_a_note(user, tab, targets):
+def test_the_form_names_no_other_values_over_kept_runs(user):
+    page = user.view("compare").runs
+    user.click(page.cards.keep_button)
+    user.settle()
+    assert form_of(page) == (None, "") and not page.form.run_button.isEnabled()
+    user.controller.change_settings(l2=0.5)
+    user.settle()
+    assert form_of(page) == ("l2", "0, 0.5")
+    user.command("end_comparison")
+    assert page.form.run_button.isEnabled() and all(form_of(page))
+
+
+def test_each_demonstration_opens_and_the_form_names_its_runs_or_none(user):
+    page, named = user.view("compare").runs, set()
+    for name, preset in PRESETS.items():
+        page.form.examples.menu().popup(user.window.pos())
+        click_entry(page.form.examples.menu(), preset.title)
+        go_to(user, 1)
+        assert user.window.workspace.visit_bar.text.text() == preset.demonstration.lesson
+        user.view("compare")
+        (setting, values), runs = form_of(page), lineup(user).runs
+        assert len(user.area.tiles.tiles) == len(runs) > 1
+        if setting is None:
+            assert values == ""
+            continue
+        named.add(name)
+        for made, run in zip(variant_runs(user.run, setting, values), runs, strict=True):
+            assert made.problem.size == run.problem.size
+            assert setting not in made.settings.differences(run.settings)
+            assert made.settings.features == run.settings.features
+    assert named >= {"rates", "momentum", "optimizers", "width", "degree", "points"}
+
+
+def test_a_run_that_diverges_looks_it_and_shows_no_accuracy(user, painted):
+    load(user, "blobs", output="identity", loss="squared-error")
+    page = sweep(user, "lr", "0.1, 1.1, 1000", step=120)
+    good, growing, overflowed = user.area.tiles.tiles
+    assert "accuracy" in good.in_words and not good.diverging
+    assert growing.state == "Diverging" and overflowed.state.startswith("Diverged in epoch")
+    assert "%" not in growing.in_words + overflowed.in_words
+    user.area.tiles.grab()
+    assert {growing.state, overflowed.state} <= painted
+    turn_to(user, page, "table")
+    assert ["%" in text for text in column_of(page.table, "Training")] == [True, False, False]
+    assert "diverge" in page.summary.text()
+    turn_to(user, page, "error")
+    assert np.isnan(page.error_plot.heights).any(axis=1).tolist() == [False, True, True]
+    user.key(Qt.Key.Key_C)
+    user.settle()
+    scores = user.controller.clock.frame.shown_scores(True)
+    assert [score.title for score in scores if score.alarming] == ["Loss"]
+
+
+def test_a_demonstration_leaves_the_experiment_the_view_and_the_history(drawn):
+    user = drawn
+    user.set("lr", 0.5)
+    user.train(7)
+    user.controller.view.choose(accuracy_curve=True, speed=3)
+    user.view("compare")
+    before, options = snapshot(user), user.options
+    past = list(user.controller.editor.history.past)
+    bar = demonstrate(user, "rates", 5)
+    assert user.options.view == "landscape" and not user.controller.editor.history.past
+    user.set("lr", 0.02)
+    assert "You have changed this demonstration" in bar.text.text()
+    user.click(bar.back_button)
+    user.settle()
+    assert snapshot(user) == before and user.options == options and not bar.isVisible()
+    assert user.controller.editor.history.past == past and user.controller.document.unsaved
+
+
+def test_try_on_my_data_is_one_more_step_to_undo(drawn):
+    user = drawn
+    user.train(7)
+    before, data = snapshot(user), user.run.dataset
+    start = user.run.seek(0).state.parameters
+    bar = demonstrate(user, "rates")
+    user.click(bar.try_button)
+    go_to(user, 3)
+    runs = lineup(user).runs
+    assert [run.settings.lr for run in runs] == [0.001, 0.01, 0.1, 1, 10] and not bar.isVisible()
+    assert all(run.dataset.same_points(data) for run in runs)
+    assert all((run.seek(0).state.parameters == start).all() for run in runs)
+    user.command("undo")
+    assert snapshot(user) == before
+    user.command("undo")
+    assert len(user.run.dataset) == 200
+
+
+def test_a_demonstration_that_does_not_suit_my_data_says_why_and_stays(user):
+    bar = demonstrate(user, "degree")
+    user.click(bar.try_button)
+    assert "one input column" in user.toast and bar.isVisible()
+
+
+def test_the_error_against_the_degree_is_in_order_and_can_be_clicked(user, painted):
+    load(user, "sine", points=10)
+    page = sweep(user, "degree", "5, 1, 3", step=200)
+    plot, runs = page.error_plot, lineup(user).runs
+    assert plot.isVisible() and plot.curve.across == "Degree"
+    assert plot.curve.labels == ["1", "3", "5"] and plot.curve.places == [1, 2, 0]
+    x, y = user.run.dataset.points, user.run.dataset.labels[:, 0]
+    errors = [np.sqrt(np.mean((Result(runs[k]).predict(x) - y) ** 2)) for k in (1, 2, 0)]
+    assert plot.heights[:, 0] == pytest.approx(errors)
+    assert [text for _marker, text in page.legend.entries] == ["Training", "New points"]
+    plot.grab()
+    assert f"lowest: {plot.heights[:, 1].min():.3g}" in painted
+    user.click_at(3.2, plot.extent.top / 2, plot=plot)
+    user.settle()
+    assert lineup(user).chosen == 2 and len(user.run.settings.features) == 3
+
+
+def test_a_learning_curve_shows_the_share_that_is_wrong(user, painted):
+    load(user, "moons", hidden=(4,), lr=1)
+    plot = sweep(user, "points", "5, 20, 80", step=60).error_plot
+    for run, heights in zip(lineup(user).runs, plot.heights, strict=True):
+        data = run.dataset
+        wrong = Result(run).predict(data.points) != data.labels
+        assert heights == pytest.approx([100 * wrong[s].mean() for s in (data.training, data.validating)])
+    assert plot.curve.positions == pytest.approx([math.log10(size) for size in (5, 20, 80)])
+    plot.grab()
+    assert f"lowest: {percent(plot.heights[:, 1].min() / 100)}" in painted
+
+
+def test_the_table_sorts_chooses_and_exports_every_digit(user, tmp_path):
+    page = sweep(user, "lr", "0.01, 0.1, 1", step=30)
+    turn_to(user, page, "table")
+    click_heading(page.table, "Final loss")
+    names = ["Learning rate 1", "Learning rate 0.1", "Learning rate 0.01"]
+    assert column_of(page.table, "Run") == names
+    click_cell(page.table, 0, "Final loss")
+    user.settle()
+    assert user.run.settings.lr == 1
+    with answering(tmp_path / "rates"):
+        user.click(page.export_button)
+    rows = list(csv.DictReader((tmp_path / "rates.csv").read_text("utf-8-sig").splitlines()))
+    assert [row["name"] for row in rows] == names
+    losses = [run.score.loss for run in reversed(lineup(user).runs)]
+    assert [float(row["loss"]) for row in rows] == losses
+
+
+def test_the_table_follows_a_rewind_and_another_target_needs_no_training(user):
+    load(user, "blobs", validation=0)
+    page = sweep(user, "lr", "0.1, 1", step=40)
+    turn_to(user, page, "table")
+    before = snapshot(user)
+    user.type_into(page.target.field, "0,3")
+    turn_to(user, page, "table")
+    first = [
+        next(step for step in range(41) if run.seek(step).score.loss < 0.3)
+        for run in lineup(user).runs
+    ]
+    (title,) = [each for each in page.table.header if "0.3" in each]
+    assert column_of(page.table, title) == list(map(str, first)) and snapshot(user) == before
+    go_to(user, 2)
+    turn_to(user, page, "table")
+    losses = [f"{run.score.loss:.4g}" for run in lineup(user).runs]
+    assert column_of(page.table, "Final loss") == losses
+
+
+def test_a_test_file_has_a_column_and_a_standardised_loss_a_note(user):
     random = np.random.default_rng(0)
     x = random.normal(size=(50, 2))
-    y = 100 * x[:, :targets] + random.normal(size=(50, targets))
-    data = Dataset.from_arrays(x[:40], y[:40]).with_test_points(x[40:], y[40:], "test.csv")
-    user.controller.loader.load_run(Run.start(Settings.of(), data))
-    vary(user, tab, "Learning rate", "0.001, 0.1")
-    user.click(tab.options.run_button)
-    wait(user, tab)
-    drawable = tab.table.drawable
-    scores = [r2_score(y[40:], Result(entry.run).predict(x[40:])) for entry in drawable.entries]
-    assert column_of(tab.table, "Test R²") == [r_squared(score) for score in scores]
-    assert "validation points" in drawable.result.summary()
-    assert ("validation_rmse" in tab.table.keys) == (targets == 1)
-    assert tab.status.text().endswith("The loss is in standardised units.")
+    y = 100 * x[:, 0] + random.normal(size=50)
+    load(user, Dataset.from_arrays(x[:40], y[:40]).with_test_points(x[40:], y[40:], "test.csv"))
+    page = sweep(user, "lr", "0.001, 0.1", step=20)
+    turn_to(user, page, "table")
+    scores = [r2_score(y[40:], Result(run).predict(x[40:])) for run in lineup(user).runs]
+    assert column_of(page.table, "Test R²") == [r_squared(score) for score in scores]
+    assert page.summary.text().endswith("The loss is in standardised units.")
 
 
-def test_the_main_run_stays_live_and_cancel_stops_the_job(user, tab):
-    user.type_into(tab.options.epochs, "1000000")
-    run(user, tab, "starts")
-    user.controller.clock.set_playing(True)
-    user.until(lambda: user.run.state.step > 5)
-    user.controller.clock.set_playing(False)
-    assert tab.model.busy
-    user.click(tab.job_bar.cancel_button)
-    user.until(lambda: not user.controller.jobs.busy)
-    assert tab.model.drawable is None and not tab.job_bar.isVisible()
-
-
-@pytest.mark.parametrize("key", [Qt.Key.Key_Delete, Qt.Key.Key_Backspace])
-def test_pins_are_listed_by_what_differs_and_can_be_removed(user, tab, key):
-    user.click(tab.options.modes.buttons["pins"])
-    user.click(tab.options.pin_button)  # not yet trained
-    wait(user, tab)
-    for rate in (1, 3):
-        user.controller.reset()
-        user.set("lr", rate)
-        user.train(5)
-        user.click(tab.options.pin_button)
-    user.set("lr", 10)
-    wait(user, tab)
-    assert column(tab, "Learning rate") == ["0.1", "1", "3"]
-    QTest.mouseClick(tab.options.boundaries, LEFT, pos=QPoint(8, 10))
-    assert user.options.pinned_boundaries
-
-    click_heading(tab, "Validation log-loss")
-    user.click(tab.table.indexWidget(tab.table.model().index(0, len(tab.table.keys))))
-    wait(user, tab)
-    assert [pin.settings.lr for pin in user.controller.clock.pins] == [0.1, 1]
-    tab.table.setFocus()
-    tab.table.choose(0)
-    user.key(key)
-    wait(user, tab)
-    assert column(tab, "Learning rate") == ["1"]
-    user.controller.editor.undo()
-    wait(user, tab)
-    assert column(tab, "Learning rate") == ["0.1", "1"]
-
-
-def test_export_writes_the_table_as_sorted(user, tab, tmp_path, monkeypatch):
-    vary(user, tab, "lr", "0.01, 1")
-    wait(user, tab)
-    click_heading(tab, "Validation log-loss")
-    with answering(tmp_path / "rates"):
-        user.click(tab.export_button)
-    rows = list(csv.DictReader((tmp_path / "rates.csv").read_text("utf-8-sig").splitlines()))
-    assert [row["name"] for row in rows] == ["Learning rate 1", "Learning rate 0.01"]
-    assert float(rows[0]["loss"]) == tab.model.drawable.result.entries[1].run.score.loss
-    monkeypatch.setattr(panel, "file_to_write", lambda *a: tmp_path / "missing" / "rates.csv")
-    user.click(tab.export_button)
-    assert tab.error.isVisible()
-
-
-def test_results_outlive_a_change_of_theme(user, tab):
-    tab.options.run_preset("scaling")
-    workspace = user.window.workspace
-    user.window.prefer("dark", True)
-    user.until(lambda: user.window.workspace is not workspace)
-    rebuilt = user.view("compare")
-    wait(user, rebuilt)
-    assert column(rebuilt, "Standardise") == ["on", "off"]
-
-
-def test_a_picture_is_the_right_way_up(user, tab):
-    points = [[0, 0], [10, 0], [0, 1], [10, 1]]  # class 1 is on top
-    user.controller.loader.load_run(
-        Run.start(Settings.of(), Dataset.from_arrays(points, [0, 0, 1, 1]))
-    )
-    vary(user, tab, "lr", "1")
-    wait(user, tab)
-    image, side = tab.table.viewport().grab().toImage(), tab.table.rowHeight(0)
-    for label, y in ((1, side // 8), (0, side - side // 8)):
-        hue = image.pixelColor(side // 2, y).hue()
-        assert hue == pytest.approx(QColor(CLASS_COLOURS[label]).hue(), abs=10)
-
-
-def test_an_empty_canvas_is_explained(user, tab):
-    load(user, "empty")
-    for mode in ("vary", "starts", "rates"):
-        run(user, tab, mode)
-        wait(user, tab)
-        assert "no points" in tab.error.text()
-    user.controller.kept_runs.keep()
-    tab.model.show_mode("pins")
-    wait(user, tab)
-    assert column(tab, "Ended") == ["Paused"]
-
-
-def test_validation_curves_are_drawn_and_a_surprise_offers_the_usual_case(user, tab):
-    load(user)
-    tab.options.run_preset("scaling")
-    wait(user, tab)
-    for curve, entry in zip(tab.plot.validation_curves, tab.model.drawable.entries, strict=True):
-        assert 10 ** curve[-1, 1] == pytest.approx(entry.run.score.validation_loss)
-    assert "Raw inputs train faster" in tab.status.text()
-    user.click(tab.surprise_button)
-    wait(user, tab)
-    assert tab.model.drawable.base.dataset.recipe.name == "badly-scaled"
-    assert user.run.dataset.recipe.name == "blobs" and "A demonstration" in tab.status.text()
-    assert tab.model.drawable.result.best.name == "Standardise on"
-    assert not tab.surprise_button.isVisible()
+def test_a_surprise_offers_the_usual_case(user):
+    load(user, "blobs")
+    page = sweep(user, "standardize", "on, off", step=200)
+    turn_to(user, page, "curves")
+    assert "Raw inputs train faster" in page.summary.text()
+    user.click(page.surprise_button)
+    assert user.run.dataset.recipe.name == "badly-scaled"
+    assert user.controller.document.own.experiment.run.dataset.recipe.name == "blobs"

@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import QPointF
 
 from perceptron_gui.core.dataset import Dataset
+from tests.gui.panels.on_runs import lineup, sweep
 from tests.gui.panels.scenes import BY_HAND, by_hand, load
 
 
@@ -50,3 +51,15 @@ def test_a_gradient_of_exactly_0_is_drawn_at_a_tick_that_says_0(user):
 
     load(user, by_hand(), steps=5, **BY_HAND)
     assert axis.zero is None
+
+
+def test_side_by_side_each_run_has_one_curve_which_is_the_length_of_its_gradient(user):
+    load(user, "moons", points=20, hidden=(3,))
+    sweep(user, "lr", "0.1, 1", step=6)
+    panel = user.area.gradients
+    for run, curve in zip(lineup(user).runs, panel._shown[1].chart.curves, strict=True):
+        path = [run.advance(step - 6).state.parameters for step in range(8)]
+        lengths = np.linalg.norm(np.diff(path, axis=0), axis=1) / run.settings.lr
+        assert 10 ** curve.points[:, 1] == pytest.approx(lengths)
+    user.click(user.area.run_bar.layouts.buttons[False])
+    assert [text.split(":")[0] for text in legend(user)] == ["Layer 1", "Output"]

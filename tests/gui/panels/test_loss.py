@@ -1,73 +1,73 @@
 import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
 
-from perceptron_gui.gui.panels.loss import LossPanel, _chart
-from tests.gui.driver import click_entry
+from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.panel_parts.loss_chart import loss_chart
+from tests.gui.driver import LEFT
+from tests.gui.panels.on_runs import lineup, sweep
+from tests.gui.panels.scenes import load
+
+
+def chart(user):
+    user.settle()
+    return loss_chart(user.options, user.controller.clock.frame)
 
 
 @pytest.mark.parametrize(
-    ("name", "pinned", "now", "heading"),
+    ("name", "kept", "now", "heading"),
     [
-        ("optimizer", "perceptron", "sgd", "Loss"),  # the pin is not drawn
+        ("optimizer", "perceptron", "sgd", "Loss"),  # the kept run is not drawn
         ("output", "tanh", "sigmoid", "Losses of different scales"),
         ("output", "identity", "sigmoid", "Loss"),
         ("loss", "cross-entropy", "squared-error", "Losses of different scales"),
     ],
 )
-def test_different_scales_are_named_only_for_curves_that_have_them(
-    user, name, pinned, now, heading
-):
+def test_different_scales_are_named_only_for_curves_that_have_them(user, name, kept, now, heading):
     if name == "output":
         user.set("loss", "squared-error")
-    user.set(name, pinned)
+    user.set(name, kept)
     user.train(5)
-    user.controller.kept_runs.keep()
+    user.command("pin")
     user.set(name, now)
     if name == "optimizer":
         user.set("output", "sigmoid")
     user.train(5)
     user.controller.view.maximise("loss")  # so that the title is whole
     user.settle()
-    assert user.window.findChild(LossPanel).heading.text().split(":")[0] == heading
+    assert user.area.loss.header.title.text().split(":")[0] == heading
+    assert list(user.area.loss.key.names) == ([1] if name == "optimizer" else [0, 1])
 
 
-def test_a_kept_runs_validation_curve_is_dashed_and_goes_with_the_validation_points(user):
-    user.train(30)
-    kept = user.run.score
-    user.controller.kept_runs.keep()
-    user.set("lr", 0.01)
-    user.settle()
-    panel = user.window.findChild(LossPanel)
+def test_each_run_has_its_colour_and_a_dashed_curve_that_goes_with_the_validation_points(user):
+    sweep(user, "lr", "0.01, 1", step=30)
+    user.loss_menu(user.area.loss.log_entry.text())
 
-    def dashed_ends():
-        chart = _chart(user.controller.view.options, user.controller.clock.frame)
-        return [curve.points[-1, 1] for curve in chart.curves if curve.dashed]
+    def ends():
+        return {(c.colour, c.dashed): c.points[-1].tolist() for c in chart(user).curves}
 
-    assert dashed_ends() == [pytest.approx(kept.validation_loss)]
-    assert "Dashed: validation" in panel.kept.names.text()
+    scores = {theme().run(k): run.score for k, run in enumerate(lineup(user).runs)}
+    solid = {(c, False): pytest.approx([30, score.loss]) for c, score in scores.items()}
+    dashed = {(c, True): pytest.approx([30, score.validation_loss]) for c, score in scores.items()}
+    assert ends() == solid | dashed
+    assert user.area.loss.header.legend.text() == "Dashed: validation"
     user.controller.view.choose(validation=False)
-    user.settle()
-    assert dashed_ends() == []
-    assert "Dashed" not in panel.kept.names.text()
+    assert ends() == solid and user.area.loss.header.legend.text() == ""
 
 
-def test_kept_runs_are_removed_on_the_chart(user):
-    kept, clock = user.area.loss.kept, user.controller.clock
-    assert not kept.isVisible()
-    for rate in (0.3, 0.01):
-        user.set("lr", rate)
-        user.train(5)
-        user.controller.kept_runs.keep()
-    user.set("lr", 1)
-    user.settle()
-    user.click(kept.remove_button)
-    [entry] = [each.text() for each in kept.menu.actions() if "0.3" in each.text()]
-    click_entry(kept.menu, entry)
-    user.settle()
-    assert [pin.settings.lr for pin in clock.pins] == [0.01]
-    assert "0.01" in kept.names.text() and "0.3" not in kept.names.text()
-    user.click(kept.remove_button)  # the only one needs no menu
-    user.settle()
-    assert not clock.pins and not kept.isVisible()
-    assert len(_chart(user.options, clock.frame).curves) == 2
-    user.command("undo")
-    assert [pin.settings.lr for pin in clock.pins] == [0.01] and kept.isVisible()
+def test_a_click_on_a_name_chooses_its_run_and_lays_its_curve_on_top(user):
+    sweep(user, "lr", "0.01, 0.1, 1", step=3)
+    key = user.area.loss.key
+    assert key.isVisible() and list(key.names.values()) == ["η = 0.01", "η = 0.1", "η = 1"]
+    QTest.mouseClick(key, LEFT, pos=QPoint(5, 5))
+    assert chart(user).curves[-1].colour == theme().run(0) and user.run.settings.lr == 0.01
+    user.command("end_comparison")
+    assert not key.isVisible() and len(chart(user).curves) == 2
+
+
+def test_a_curve_that_blows_up_does_not_flatten_the_others(user):
+    load(user, "line")
+    sweep(user, "lr", "0.1, 5", step=100)
+    good, bad = lineup(user).runs
+    low, high = chart(user).bounds  # in decades
+    assert bad.score.loss > 1e100 and 10**low <= good.score.loss and high - low < 6

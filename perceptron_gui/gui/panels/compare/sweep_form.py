@@ -56,9 +56,7 @@ class SweepForm(QWidget):
 
     def follow(self, lineup: Lineup) -> None:
         """It never stands over runs with values that it does not name."""
-        shown = (
-            tuple(run.segments[-1] for run in lineup.runs) if lineup.varied is not None else None
-        )
+        shown = tuple(run.segments[-1] for run in lineup.runs) if lineup.several else None
         if shown is not None and shown != self._shown:
             name = swept_name(lineup)
             self._choose(name)

@@ -71,5 +71,11 @@ def _about_the_plane(scene: Scene, size: int) -> str:
         return _(
             "Of {count:,} parameters, this is the plane that the path will stay closest to."
         ).format(count=size)
+    if scene.plan.steps != max(track.path.states[-1].step for track in scene.tracks.values()):
+        message = _(
+            "This is the principal plane of the path up to step {step:,}. It holds {share} of the "
+            "path so far."
+        )
+        return message.format(step=scene.plan.steps, share=percent(min(share, 0.999)))
     message = _("The plane of the path's two principal directions holds {share} of its variance.")
     return message.format(share=percent(min(share, 0.999)))
