@@ -19,7 +19,8 @@ from perceptron_gui.analysis.compare.results import (
     rmse_notes,
     shown_fields,
 )
-from perceptron_gui.analysis.compare.variants import PRESETS, Variant, variants_of
+from perceptron_gui.analysis.compare.variants import PRESETS
+from perceptron_gui.analysis.compare.varying import Variant, variants_of
 from perceptron_gui.cli.options import DATA_HELP, csv_option, experiment_options, json_option
 from perceptron_gui.cli.output import aligned, echo_report
 from perceptron_gui.cli.source import open_source

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from perceptron_gui.analysis.compare.comparison import Comparison, compare, measure_run
-from perceptron_gui.analysis.compare.variants import PRESETS, example_values, vary
+from perceptron_gui.analysis.compare.variants import PRESETS
+from perceptron_gui.analysis.compare.varying import example_values, vary
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
@@ -14,8 +15,8 @@ BLOBS = generate(Recipe(), 42)
 
 
 def test_the_classic_four_on_three_classes_end_with_softmax():
-    variants = PRESETS["classic"].variants(Settings.of(epochs=3, hidden=2), 3)
-    entries = compare(variants, generate(Recipe.of(name="three-classes"), 0)).entries
+    data = generate(Recipe.of(name="three-classes"), 0)
+    entries = preset("classic", data, epochs=3, hidden=2).entries
     outputs = [entry.run.problem.network.activations for entry in entries]
     assert outputs == [("step",), ("sigmoid",), ("sigmoid",), ("softmax",)]
 
@@ -150,7 +151,8 @@ def test_trained_runs_are_compared_where_they_stand():
 
 def test_progress_only_rises_and_ends_at_one():
     shares = []
-    compare(PRESETS["classic"].variants(Settings.of(epochs=5), 2), BLOBS, progress=shares.append)
+    variants = PRESETS["classic"].variants_for(Run.start(Settings.of(epochs=5), BLOBS))
+    compare(variants, BLOBS, progress=shares.append)
     assert shares == sorted(shares) and shares[-1] == 1
 
 
@@ -182,7 +184,8 @@ def test_each_optimiser_gets_its_own_rate_whatever_the_present_one():
 def test_a_result_against_the_usual_warning_offers_a_set_up_where_it_holds(name, why, loser):
     result = preset(name)
     assert why in result.summary()
-    run, named = result.surprise.run(), PRESETS[result.surprise.preset]
+    named, settings = PRESETS[result.surprise.preset], Settings.of()
+    run = Run.start(settings, generate(Recipe.of(name=result.surprise.data), settings.seed))
     by_command = compare(named.variants_for(run), run.dataset)
     played = [measure_run("", each.complete()) for each in named.demonstration.runs()]
     for shown in (by_command, Comparison(tuple(played))):

@@ -6,7 +6,7 @@ from numpy.polynomial.polynomial import polyfit, polyval, polyvander
 
 from perceptron_gui.analysis.compare.error_curve import errors_of, ordered_by, value_of
 from perceptron_gui.analysis.compare.fresh_samples import fresh_samples
-from perceptron_gui.analysis.compare.variants import variant_runs
+from perceptron_gui.analysis.compare.varying import variant_runs
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.features import POWERS
 from perceptron_gui.core.generators import GENERATORS, generate, new_points

@@ -3,15 +3,15 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from perceptron_gui.analysis.surface.plane import Plane, terrain_of
 
 from perceptron_gui import train
 from perceptron_gui.analysis.compare.comparison import compare
 from perceptron_gui.analysis.compare.many_starts import many_starts
 from perceptron_gui.analysis.compare.rate_finder import find_rates
-from perceptron_gui.analysis.compare.variants import vary
+from perceptron_gui.analysis.compare.varying import vary
 from perceptron_gui.analysis.diagnosis.diagnose import diagnose
 from perceptron_gui.analysis.gradcheck.check import check_gradient
-from perceptron_gui.analysis.loss_surface import ParameterPlane
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.examples import EXAMPLES, blank
 from perceptron_gui.core.generators import generate
@@ -46,9 +46,7 @@ def test_the_gradient_check_passes_and_catches_a_bug(run):
 def test_the_loss_surface_of_a_line_is_the_textbook_bowl():
     run = start("line", standardize=False, validation=0)
     x, y, places = run.dataset.points, run.dataset.labels, np.array([[0.0, 0], [2, -1]])
-    found = ParameterPlane(run.problem, run.state.parameters, (0, 1)).loss_at(
-        places, run.problem.training
-    )
+    found = terrain_of(run.problem).loss_on(Plane.of_pair(run.state.parameters, (0, 1)), places)
     assert_allclose(found, [np.mean((w * x + b - y) ** 2) / 2 for w, b in places])
 
 

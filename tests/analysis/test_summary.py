@@ -5,7 +5,8 @@ import pytest
 from perceptron_gui.analysis.compare import entry
 from perceptron_gui.analysis.compare.comparison import Comparison, compare, measure_run
 from perceptron_gui.analysis.compare.many_starts import many_starts
-from perceptron_gui.analysis.compare.variants import PRESETS, variants_of
+from perceptron_gui.analysis.compare.variants import PRESETS
+from perceptron_gui.analysis.compare.varying import variants_of
 from perceptron_gui.core import run as run_module
 from perceptron_gui.core.examples import EXAMPLES, blank
 from perceptron_gui.core.generators import generate

@@ -15,8 +15,11 @@ from perceptron_gui.lessons.catalogue import built_in
 from tests.gui.marks import is_given_up, marks_in, marks_shown
 
 KILLED = "killed"  # begins the name of a copy that the monkey's kill left behind
-_AN_ATTEMPT = 51  # so many points in a lesson are a try at its task, and not work to keep
-_ABOUT_WORK_SET_ASIDE = "Your work from before the lesson is not saved. Save it first?"
+_AN_ATTEMPT = 51  # so many points in a lesson or a demonstration are a try, and not work to keep
+_ABOUT_WORK_SET_ASIDE = (
+    "Your work from before the lesson is not saved. Save it first?",
+    "Your own experiment is not saved. Save it first?",
+)
 
 
 class LostWork(AssertionError):
@@ -47,6 +50,10 @@ def contents(experiment):
 
 def recovery_copies(prefix=""):
     return sorted((app_folder() / "recovery").glob(f"{prefix}*.perceptron"))
+
+
+def live_copies():
+    return sorted((app_folder() / "live-changes").glob("*.perceptron"))
 
 
 def points_in_copies():
@@ -101,7 +108,9 @@ class Ledger:
         experiment = controller.document.shown.experiment
         self._screen, self._in_forms = contents(experiment), in_forms(experiment)
         self._not_shown = set()
-        self._dataset, self._pins = controller.run.dataset, controller.clock.pins
+        self._dataset, self._pins = controller.run.dataset, experiment.pins
+        self._lecture = window.lectures if window.lectures.active else None
+        self._scenes = self._scene_files() if self._lecture else set()
         self.answers = []
 
     def after(self, window, edited):
@@ -109,7 +118,10 @@ class Ledger:
         controller = window.controller
         if self._not_shown:
             raise LostWork(f"a dialog opened without {self._not_shown.pop()}")
-        dataset, screen = controller.run.dataset, contents(controller.document.shown.experiment)
+        if self._lecture:
+            self._expect_an_undisturbed_lecture(window)
+        experiment, visit = controller.document.shown.experiment, controller.document.visit
+        dataset, screen = controller.run.dataset, contents(experiment)
         gone = self._screen - screen
         self._seen |= self._screen
         self.made |= points_of(dataset, dataset.drawn) - self._seen
@@ -120,11 +132,8 @@ class Ledger:
             self.owed -= gone - self._in_forms
         elif self._dataset.points is dataset.points:  # the user changed the model, or reset it
             self.owed -= {item for item in gone if isinstance(item, float)}
-        if (
-            window.tutor.active
-            and dataset.drawn.sum() <= _AN_ATTEMPT
-            and not controller.document.path
-        ):
+        trying = visit and not window.lectures.active and not controller.document.path
+        if trying and dataset.drawn.sum() <= _AN_ATTEMPT:
             self.made -= points_of(dataset)
             self.owed -= points_of(dataset)
         discarded = [question for question, button in self.answers if button == "discard"]
@@ -132,27 +141,43 @@ class Ledger:
             self.owed &= screen | self.saved() | self._held_by(recovery_copies())
         elif discarded and self.answers[-1][1] != "cancel":
             self.owed -= gone
-            if _(_ABOUT_WORK_SET_ASIDE) in discarded:
+            if any(_(question) in discarded for question in _ABOUT_WORK_SET_ASIDE):
                 self.owed &= screen | self._screen | self.saved()
         self.owed |= self.made & screen
 
-        # Outside a lesson, the window's own copy is about to be overwritten with the screen.
-        self.expect_copy_of(self.owed - screen, "" if window.tutor.active else KILLED)
+        # Outside a visit, the window's own copy is about to be overwritten with the screen.
+        self.expect_copy_of(self.owed - screen, "" if visit else KILLED)
+        self.owed -= self._held_by(live_copies()) - screen  # of which only the newest are kept
         if not window.isWindowModified() and (unsaved := (self.owed & screen) - self.saved()):
             raise LostWork(f"the title has no *, but no file holds {unsaved.pop()}")
-        if not len(dataset) or len(controller.clock.pins) < len(self._pins):
+        if not len(dataset) or len(experiment.pins) < len(self._pins):
             self.owed -= gone  # cleared or unpinned while it was safe; Save may now drop it
+
+    def _expect_an_undisturbed_lecture(self, window):
+        if self._scenes - self._scene_files():
+            raise LostWork("a scene was written over")
+        asked = [question for question, button in self.answers if button in ("save", "discard")]
+        goes_on = window.lectures is self._lecture and self._lecture.active
+        if goes_on and set(asked) - set(map(_, _ABOUT_WORK_SET_ASIDE)):
+            raise LostWork(f"the class was asked {asked}")
+
+    def _scene_files(self):
+        """Whatever their numbers, which change when a scene is put between them."""
+        statuses = (path.stat() for path in self.folder.glob("*/*.perceptron"))
+        return {(status.st_size, status.st_mtime_ns) for status in statuses}
 
     def expect_copy_of(self, items, prefix=""):
         """Of those that no saved file holds. A copy is written shortly after an edit."""
         missing, deadline = items - self.saved(), time.monotonic() + self.patience
-        while lost := missing and missing - self._held_by(recovery_copies(prefix)):
+        while lost := missing and missing - self._held_by(recovery_copies(prefix) + live_copies()):
             if time.monotonic() > deadline:
                 raise LostWork(f"{len(lost)} lost, such as {lost.pop()}, after {self.answers}")
             QTest.qWait(50)
 
     def saved(self):
-        return self._held_by(self.folder.glob("*.perceptron"))
+        """A scene's title is in its name."""
+        paths = list(self.folder.rglob("*.perceptron"))
+        return self._held_by(paths) | marks_in([path.name for path in paths])
 
     def _held_by(self, paths):
         found = set()

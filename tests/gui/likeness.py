@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 _PROPERTIES = ("text", "plainText", "currentText", "value", "checked", "enabled")
 _ROWS = 5  # of each table
+_NOT_IN_A_FILE = ("tool", "label", "value", "radius", "snap", "presented_sidebar", "studies")
 
 
 class Leak(AssertionError):
@@ -33,12 +34,24 @@ def _state(window):
         points = dataset.pixels.fingerprints() if dataset.picture else dataset.points
         arrays = (run.state.parameters, points, dataset.labels)
         yield number, "arrays", *(hash(array.tobytes()) for array in arrays)
+    yield "compared", experiment.lineup.chosen, sorted(experiment.lineup.varied or ())
+    yield "visit", controller.document.visit
     yield "beside the run", experiment.drafts, experiment.automatic_rate
     yield "window", window.windowTitle(), window.isWindowModified(), window.size().toTuple()
     yield "origin", origin.path, origin.table, origin.typed, origin.example
     yield "clock", controller.clock.playing, controller.clock.speed, controller.selection.row
     yield "locks", controller.locks.challenge is None, controller.locks.awaits_answer
     yield from controller.view.options._asdict().items()
+
+
+def place_in(window):
+    """What a file must bring back: the runs, and the view but for the drawing tools."""
+    controller = window.controller
+    lineup, options = controller.clock.lineup, controller.view.options._asdict()
+    runs = [(run.settings, run.state.step, run.head.step) for run in lineup.runs]
+    facts = {name: value for name, value in options.items() if name not in _NOT_IN_A_FILE}
+    facts |= {"runs": repr(runs), "chosen": lineup.chosen, "varied": lineup.varied}
+    return {*facts.items(), ("point", controller.selection.row)}
 
 
 def _shown_by(widget):

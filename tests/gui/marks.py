@@ -14,6 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from perceptron_gui.gui.lecture.dialog import LectureDialog
+
 TEXT_FIELDS = (QLineEdit, QPlainTextEdit, QTextEdit)
 
 
@@ -54,4 +56,4 @@ def marks_shown(dialog):
 
 def is_given_up(dialog):
     """Whoever cancels a one-line prompt does not want that line."""
-    return isinstance(dialog, QInputDialog) and not dialog.result()
+    return isinstance(dialog, QInputDialog | LectureDialog) and not dialog.result()

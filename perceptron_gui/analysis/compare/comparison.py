@@ -12,7 +12,7 @@ from perceptron_gui.analysis.compare.rate_finder import best_rate
 from perceptron_gui.analysis.compare.stacks import part_of
 from perceptron_gui.analysis.compare.summary import is_graded, summarise
 from perceptron_gui.analysis.compare.surprises import Surprise, surprise_among
-from perceptron_gui.analysis.compare.variants import Variant
+from perceptron_gui.analysis.compare.varying import Variant
 from perceptron_gui.analysis.scoring import rmse_columns
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.problem import same_loss_scale

@@ -24,11 +24,6 @@ class Surprise(NamedTuple):
     preset: str  # whose demonstration shows that
     data: str  # built-in data on which the command's preset shows it too
 
-    def run(self) -> Run:
-        """The set-up of `command`."""
-        settings = Settings.of()
-        return Run.start(settings, generate(Recipe.of(name=self.data), settings.seed))
-
     @property
     def command(self) -> str:
         return f"perceptron-gui compare {self.data} --preset {self.preset}"

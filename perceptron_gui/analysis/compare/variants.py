@@ -1,15 +1,12 @@
-"""What to compare: the presets, and what callers need of `varying`."""
+"""The presets: ready-made comparisons, for any set-up."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 from perceptron_gui.analysis.compare.demonstrations import DEMONSTRATIONS, Demonstration
 from perceptron_gui.analysis.compare.varying import (
-    EXTRA_NAMES,
     Variant,
     example_values,
-    title_of,
-    variant_runs,
     variants_of,
     vary,
 )
@@ -23,17 +20,6 @@ from perceptron_gui.core.settings import (
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import N_, _
 
-__all__ = [
-    "EXTRA_NAMES",
-    "PRESETS",
-    "Preset",
-    "Variant",
-    "example_values",
-    "title_of",
-    "variant_runs",
-    "variants_of",
-    "vary",
-]
 
 
 def _classic(base: Settings, classes: int) -> list[Variant]:
@@ -134,12 +120,6 @@ class Preset(NamedTuple):
         if isinstance(self.runs, Sweep):
             return variants_of(base, *self.runs)
         return self.runs(base.settings, len(base.dataset.classes))
-
-    def variants(self, base: Settings, classes: int) -> list[Variant]:
-        """The same from settings alone, which is not enough for those that vary EXTRA_NAMES."""
-        if isinstance(self.runs, Sweep):
-            return vary(base, *self.runs, classes)
-        return self.runs(base, classes)
 
 
 PRESETS = {

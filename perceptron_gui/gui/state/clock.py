@@ -185,9 +185,6 @@ class Clock(QObject):
             QTimer.singleShot(0, self, self._tick)
         self.refresh()
 
-    def set_run(self, run: Run) -> None:
-        self.set_lineup(self.lineup.with_run(run))
-
     def set_lineup(self, lineup: Lineup, replay: Replay | None = None) -> None:
         """With `replay`, the runs are trained again, over as many frames as that takes."""
         if lineup.runs != self.lineup.runs or replay:

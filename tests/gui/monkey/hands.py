@@ -1,0 +1,119 @@
+"""Random mouse and key events for any of Qt's controls."""
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QComboBox,
+    QGraphicsView,
+    QLineEdit,
+    QListWidget,
+    QSlider,
+    QSpinBox,
+    QTableView,
+    QWidget,
+)
+
+from perceptron_gui.i18n import _
+from tests.gui.answers import submenu_of
+
+Key, Button, Modifier = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier
+ARROWS = (Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down)
+MODIFIERS = (Modifier.NoModifier, Modifier.ShiftModifier, Modifier.ControlModifier)
+TEXTS = ("0", "1", "2", "10", "30", "0.5", "0,03", "1e-3", "-1", "", "x", "1e300", "<b>=1", "3,4")
+_CONTROLS = (
+    *(QAbstractButton, QComboBox, QLineEdit, QSlider, QSpinBox),
+    *(QTableView, QListWidget, QGraphicsView),
+)
+_WHERE_POINTS_ARE_ERASED = ("BoundaryPanel", "PicturesPanel", "PointsPanel")
+_REPLACEMENTS = ("change of data", "change of the compared runs", "fix")
+
+
+def is_usable(widget):
+    return widget.isVisible() and widget.isEnabled()
+
+
+class Hands:
+    def __init__(self, random):
+        self.random = random
+        self.edited = False  # this action is the user's own edit, so what it erases is not lost
+
+    def poke(self, within):
+        widgets = within.findChildren(QWidget)
+        if usable := [each for each in widgets if isinstance(each, _CONTROLS) and is_usable(each)]:
+            self.work(self.random.choice(usable))
+
+    def work(self, widget):
+        self.touch(widget)
+        if isinstance(widget, QComboBox):
+            index = self.random.randrange(max(1, widget.count()))
+            if widget.model().flags(widget.model().index(index, 0)) & Qt.ItemFlag.ItemIsEnabled:
+                widget.setCurrentIndex(index)
+                widget.activated.emit(index)
+        elif isinstance(widget, QLineEdit | QSpinBox):
+            self.type(widget)
+        elif isinstance(widget, QTableView):
+            self.drag(widget.viewport())
+            QTest.keyClick(widget, Key.Key_F2)
+            if editor := widget.viewport().findChild(QLineEdit):
+                self.type(editor)
+        elif isinstance(widget, QAbstractButton):
+            QTest.mouseClick(widget, Button.LeftButton, pos=QPoint(8, widget.height() // 2))
+        elif isinstance(widget, QGraphicsView | QListWidget):
+            self.drag(widget.viewport())
+        else:
+            self.drag(widget)
+
+    def work_one_of(self, *widgets):
+        """Of those that the user could reach."""
+        if usable := list(filter(is_usable, widgets)):
+            self.work(self.random.choice(usable))
+
+    def touch(self, widget):
+        while widget:
+            self.edited |= type(widget).__name__ in _WHERE_POINTS_ARE_ERASED
+            widget = widget.parentWidget()
+
+    def type(self, field, text=None):
+        field.selectAll()
+        QTest.keyClick(field, Key.Key_Delete)
+        QTest.keyClicks(field, text or self.random.choice(TEXTS))
+        QTest.keyClick(field, Key.Key_Return)
+
+    def somewhere(self, widget):
+        return QPoint(*(self.random.randint(1, max(1, s - 1)) for s in widget.size().toTuple()))
+
+    def drag(self, widget, at=None):
+        button = self.random.choice([Button.LeftButton] * 3 + [Button.RightButton])
+        at = at or self.somewhere(widget)
+        QTest.mousePress(widget, button, pos=at)
+        for _move in range(self.random.choice((0, 0, 1, 4))):
+            QTest.mouseMove(widget, at := self.somewhere(widget))
+        QTest.mouseRelease(widget, button, pos=at)
+
+    def drag_slowly(self, widget, at):
+        """Frames arrive while the button is down."""
+        QTest.mousePress(widget, Button.LeftButton, pos=at)
+        for _move in range(self.random.randint(1, 3)):
+            at = at + QPoint(self.random.randint(-40, 40), self.random.randint(-40, 40))
+            QTest.mouseMove(widget, at)
+            QTest.qWait(self.random.choice((1, 20)))
+        QTest.mouseRelease(widget, Button.LeftButton, pos=at)
+
+    def pick_from(self, menu, window):
+        menu.aboutToShow.emit()
+        quit_action = window.commands.named["quit"]  # the move `close` does that
+        actions = [a for a in menu.actions() if a.isEnabled() and a.text() and a is not quit_action]
+        if actions:
+            action = self.random.choice(actions)
+            if submenu := submenu_of(action, window):
+                self.pick_from(submenu, window)
+            else:
+                self.trigger(action, window)
+
+    def trigger(self, action, window):
+        """Undo takes back the user's own edit, but may not lose work across a replacement."""
+        named = window.commands.named
+        if action in (named["undo"], named["redo"]):
+            self.edited = not any(_(label) in action.text() for label in _REPLACEMENTS)
+        action.trigger()
