@@ -100,7 +100,9 @@ class ShortcutSheet(QDialog):
             gestures = _table(_("On the plot"), _on_the_plot())
         pages = (
             gestures + _menu_table(menus["train"]),
-            _menu_table(menus["file"]) + _menu_table(menus["edit"], left_out),
+            _menu_table(menus["file"])
+            + _menu_table(menus["edit"], left_out)
+            + _menu_table(menus["lecture"]),
             _menu_table(menus["view"], left_out)
             + _table(_("In the views"), _in_the_views())
             + _menu_table(menus["help"]),

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from perceptron_gui.analysis.surface.plane import Plane, terrain_of
 
 from perceptron_gui import train
 from perceptron_gui.analysis.compare.comparison import compare
@@ -12,6 +11,7 @@ from perceptron_gui.analysis.compare.rate_finder import find_rates
 from perceptron_gui.analysis.compare.varying import vary
 from perceptron_gui.analysis.diagnosis.diagnose import diagnose
 from perceptron_gui.analysis.gradcheck.check import check_gradient
+from perceptron_gui.analysis.surface.plane import Plane, terrain_of
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.examples import EXAMPLES, blank
 from perceptron_gui.core.generators import generate

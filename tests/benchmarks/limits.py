@@ -3,6 +3,7 @@
 from functools import partial
 
 from perceptron_gui.core.settings import MAX_LAYERS, MAX_POINTS
+from perceptron_gui.gui.panel_parts.waiting import JobBar
 from perceptron_gui.panel_names import VIEW_SETUPS
 from tests.benchmarks.report import milliseconds, table
 from tests.benchmarks.watching import (
@@ -39,12 +40,12 @@ def _views(w):
 def _cancel(w, mode):
     """From the click until the comparison's thread has ended."""
     panel = w.window.workspace.area.views.panel("compare")
-    panel.options.modes.buttons[mode].click()
-    panel.options.run_button.click()
-    until(panel.job_bar.isVisible)
+    panel.pages.buttons[mode].click()
+    panel.study.run_button.click()
+    until((job_bar := panel.study.findChild(JobBar)).isVisible)
     wait(2)
-    threads = [job._job for job in panel.model.jobs if job.busy]
-    return _time(panel.job_bar.cancel_button.click, lambda: not any(t.active for t in threads))
+    thread = panel.study.studies.training._job
+    return _time(job_bar.cancel_button.click, lambda: not thread.active)
 
 
 def limits():
@@ -64,7 +65,7 @@ def limits():
         table(("View", "Open", "Pause", "Longest stall", "Most MB"), _views(w))
         forget_peak()
         w.show("compare")
-        for mode in w.window.workspace.area.views.panel("compare").options.modes.buttons:
+        for mode in ("starts", "rates"):
             rows.append((f"Cancel a comparison: {mode}", _cancel(w, mode)))
         rows.append(("Most memory in those", f"{megabytes('VmHWM'):,.0f} MB"))
         w.show("landscape")

@@ -71,7 +71,7 @@ def test_exported_points_open_again_as_they_were(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ([SAVED, "a.pdf"], "must end in"),
+        ([SAVED, "a.docx"], "must end in"),
         ([SAVED, "a.csv", "--panel", "loss"], "does not apply"),
         ([SAVED, "a.ipynb", "--step", "3"], "does not apply"),
         ([SAVED, "a.png", "--panel", "drawer"], "one or more of"),

@@ -23,6 +23,7 @@ ONE_NEURON, ONE_CLICK = (), (FIRST_WIDTH,)
 OVERLAPPING = ("overlapping", "imbalanced")
 STRAIGHT = ("blobs", "badly-scaled", "and", "or", "three-classes", *OVERLAPPING)
 BENT = ("xor", "xor-clouds", "circles", "moons")
+SPIRALS = ("spirals", "three-spirals")
 CASES = [(name, ONE_NEURON) for name in STRAIGHT] + [(name, ONE_CLICK) for name in STRAIGHT + BENT]
 
 
@@ -44,8 +45,8 @@ def learns(name, hidden, seed):
     return best_accuracy(run) >= goal
 
 
-def spirals_are_fixed(hidden, seed):
-    run = started("spirals", seed, hidden=hidden)
+def spirals_are_fixed(hidden, seed, name="spirals"):
+    run = started(name, seed, hidden=hidden)
     while not trouble_to_try(run):
         if run.state.step >= STEPS:
             return False
@@ -58,7 +59,7 @@ def spirals_are_fixed(hidden, seed):
 
 def test_every_built_in_set_of_classes_is_covered():
     of_points = {name for name, each in GENERATORS.items() if each.classes and not each.pictures}
-    assert {*STRAIGHT, *BENT, "spirals", "empty"} == of_points
+    assert {*STRAIGHT, *BENT, *SPIRALS, "empty"} == of_points
 
 
 @pytest.mark.parametrize(("name", "hidden"), CASES)
@@ -66,9 +67,11 @@ def test_one_neuron_or_one_click_learns_in_five_seconds(name, hidden):
     assert sum(learns(name, hidden, seed) for seed in range(20)) >= 18
 
 
+@pytest.mark.parametrize("name", SPIRALS)
 @pytest.mark.parametrize("hidden", [ONE_NEURON, ONE_CLICK])
-def test_the_spirals_need_one_offered_fix(hidden):
-    assert spirals_are_fixed(hidden, first_run().settings.seed)
+def test_the_spirals_need_one_offered_fix(hidden, name):
+    seed = first_run().settings.seed
+    assert spirals_are_fixed(hidden, seed, name)
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,7 @@ from perceptron_gui.panel_names import VIEWS
 from tests.gui.cells import pick
 from tests.gui.driver import LEFT
 from tests.gui.panels.on_diagram import OnDiagram
+from tests.gui.panels.scenes import each_page
 from tests.gui.survey import CONTROLS, controls, english_in, texts_of
 
 
@@ -54,16 +55,20 @@ def test_switching_language_theme_and_size_loses_no_work(chinese_font, user):
     points = len(user.run.dataset.points)
     user.click_at(0, 2.5)
     user.train(7)
-    user.controller.kept_runs.keep()
+    user.controller.comparing.keep()
     user.view("points")
-    run, pins, text_size = user.run, user.controller.clock.pins, user.window.font().pixelSize()
+    run, pins, text_size = (
+        user.run,
+        user.controller.clock.lineup.others,
+        user.window.font().pixelSize(),
+    )
 
     for name in ("zh_CN", "dark", "presenting"):
         user.switch(name)
         assert user.run.segments is run.segments
         assert user.run.state.step == 7
         assert (user.run.state.parameters == run.state.parameters).all()
-        assert user.controller.clock.pins == pins
+        assert user.controller.clock.lineup.others == pins
         assert user.area.on_screen.view == "points"
     assert user.window.commands.menus["file"].title() == "文件(&F)"
     assert user.window.palette().window().color().name() == DARK.window
@@ -79,15 +84,18 @@ def test_switching_language_theme_and_size_loses_no_work(chinese_font, user):
 
 
 def test_a_comparison_outlives_a_change_of_language_and_is_renamed(chinese_font, user):
-    compare = user.view("compare")
-    compare.model.chosen_epochs = 3
-    user.click(compare.presets["classic"])
-    user.finish_jobs()
-    before = compare.model.drawable.result.entries[0]
+    def first_entry():
+        page = user.view("compare").runs
+        user.until(lambda: page.measured)
+        return page.measured.comparison.entries[0]
+
+    user.click(user.view("compare").runs.cards.cards["classic"])
+    user.controller.clock.go_to(3)
+    user.settle()
+    before, run = first_entry(), user.run
     user.switch("zh_CN")
-    after = user.view("compare").model.drawable.result.entries[0]
-    assert (before.name, after.name) == ("Perceptron rule", "感知器规则")
-    assert after.run is before.run
+    assert (before.name, first_entry().name) == ("Perceptron rule", "感知器规则")
+    assert user.run.segments is run.segments and user.run.state.step == 3
 
 
 @pytest.mark.parametrize(("system", "code"), [("zh_CN", "zh_CN"), ("de_DE", "en")])
@@ -138,17 +146,16 @@ def test_no_english_is_left_in_chinese(chinese_font, start, painted, data, setti
     user.controller.loader.load_recipe(Recipe.of(name=data))
     assert user.controller.change_settings(**settings)
     user.train(40)
-    user.controller.kept_runs.keep()
+    user.controller.comparing.keep()
     unfold(user)
     for _place in each_place(user):
         read()
     compare = user.view("compare")
-    compare.model.chosen_epochs = 3
-    for button in compare.options.modes.buttons.values():
-        user.click(button)
+    user.controller.view.choose(study_epochs=3, side_by_side=True)
+    for button in each_page(user, compare):
         read()
-        if compare.options.run_button.isVisible():
-            user.click(compare.options.run_button)
+        if button in compare.pages.buttons.values() and compare.study.isVisible():
+            user.click(compare.study.run_button)
             read()
     for menu in window.findChildren(QMenu):
         menu.aboutToShow.emit()
@@ -184,10 +191,10 @@ def test_every_control_has_a_name_and_tab_reaches_it(user):
 
 def test_arrows_move_within_a_group_of_buttons(user):
     compare = user.view("compare")
-    compare.options.modes.buttons["vary"].setFocus()
+    compare.pages.buttons["runs"].setFocus()
     user.key(Qt.Key.Key_Right)
     user.settle()
-    assert (compare.model.mode, user.run.state.step) == ("starts", 0)
+    assert (compare.pages.current, user.run.state.step) == ("starts", 0)
 
 
 def test_every_setting_says_what_it_does_and_what_to_try(user):

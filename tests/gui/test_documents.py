@@ -20,7 +20,7 @@ CTRL = Qt.KeyboardModifier.ControlModifier
 def test_save_new_and_reopen_from_the_recent_files(drawn, path):
     window, controller = drawn.window, drawn.controller
     drawn.train(9)
-    controller.kept_runs.keep()
+    controller.comparing.keep()
     drawn.train(-4)
     assert window.isWindowModified()
     with answering(path.with_suffix("")):
@@ -28,10 +28,15 @@ def test_save_new_and_reopen_from_the_recent_files(drawn, path):
     assert window.windowTitle().startswith(path.name) and not window.isWindowModified()
     with answering():
         choose(window, "New")
-        assert (len(drawn.run.dataset), controller.clock.pins) == (200, ())
+        assert (len(drawn.run.dataset), controller.clock.lineup.others) == (200, ())
         choose(window, "Open recent", "我的")
     run = drawn.run
-    assert (len(run.dataset), run.state.step, run.head.step, len(controller.clock.pins)) == (
+    assert (
+        len(run.dataset),
+        run.state.step,
+        run.head.step,
+        len(controller.clock.lineup.others),
+    ) == (
         201,
         5,
         9,
@@ -79,11 +84,11 @@ def test_every_edit_of_points_is_worth_a_question_until_it_is_undone(user):
 
 
 def test_points_that_only_a_pin_holds_are_worth_a_question(drawn):
-    drawn.controller.kept_runs.keep()
+    drawn.controller.comparing.keep()
     drawn.controller.edit_points(drawn.run.dataset.without(slice(200, None)))
     with answering("cancel") as texts:
         choose(drawn.window, "New")
-    assert "Your points" in texts[0] and drawn.controller.clock.pins
+    assert "Your points" in texts[0] and drawn.controller.clock.lineup.others
 
 
 def test_a_failed_save_discards_nothing(drawn, path, monkeypatch):

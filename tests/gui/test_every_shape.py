@@ -10,7 +10,7 @@ from perceptron_gui.files.experiment.archive import load_experiment
 from perceptron_gui.panel_names import VIEWS
 from tests.gui.answers import answering, choose
 from tests.gui.ledger import recovery_copies
-from tests.gui.panels.scenes import keep
+from tests.gui.panels.scenes import each_page, keep
 from tests.shapes import SHAPES, show
 
 
@@ -25,6 +25,9 @@ def look(user, **options):
     user.window.grab()
     if user.area.views.plot_button.isVisible():  # the diagram has the room of a lone point's plot
         frame = user.area.views.panel("network").diagram.scene.frame
+    elif user.area.tiles.isVisible():
+        frame = user.controller.clock.frame
+        assert len(user.area.tiles.tiles) == len(frame.lineup.runs)
     else:
         frame = user.window.boundary.shown[0]
     assert frame.problem is user.run.problem
@@ -61,7 +64,7 @@ def test_every_view_and_phase_draws(user, shape):
 
 @pytest.mark.parametrize("view", ["network", "hidden", "points"])
 def test_undo_and_redo_lead_through_every_shape(user, view):
-    look(user, view=view, details="table", pinned_boundaries=True)
+    look(user, view=view, details="table", side_by_side=True)
     runs = []
     for make, _hidden in SHAPES.values():
         user.controller.document.ask = lambda work: True
@@ -84,12 +87,20 @@ def test_undo_and_redo_lead_through_every_shape(user, view):
 def test_every_comparison_runs(user, shape):
     begin(user, shape)
     panel = user.view("compare")
-    panel.model.chosen_epochs, panel.model.chosen_count = 4, 3
-    for mode in ("vary", "starts", "rates"):
-        user.click(panel.options.modes.buttons[mode])
-        user.click(panel.options.run_button)
+    look(user, study_epochs=4, study_count=3)
+    for kind in ("starts", "rates", "samples"):
+        if panel.pages.buttons[kind].isVisible():
+            user.click(panel.pages.buttons[kind])
+            user.click(panel.study.run_button)
+            look(user)
+            assert panel.study.studies.get(kind) and not panel.study.studies.error
+    assert user.options.studies >= {"starts", "rates"}
+    user.click(panel.pages.buttons["runs"])
+    user.click(panel.runs.form.run_button)
+    user.controller.clock.go_to(4)
+    for _page in each_page(user, panel):
         look(user)
-        assert panel.model.drawable and not panel.model.error
+    assert len(panel.runs.measured.comparison.entries) == 5
 
 
 def test_kept_runs_of_mixed_shapes_are_compared_saved_and_opened(user, path):
@@ -98,15 +109,15 @@ def test_kept_runs_of_mixed_shapes_are_compared_saved_and_opened(user, path):
         begin(user, shape)
         runs.append(user.run)
         keep(user, *runs)
-        look(user, pinned_boundaries=True)
-    assert len(user.controller.clock.pins) == 6
+        look(user, side_by_side=True)
+    assert len(user.controller.clock.lineup.others) == 6
     look(user, view="compare")
-    kept = [pin.state.parameters for pin in user.controller.clock.pins]
+    kept = [pin.state.parameters for pin in user.controller.clock.lineup.others]
     assert user.window.documents.save_to(path)
     user.window.documents.new()
     user.window.documents.open_path(path)
     look(user)
-    for pin, parameters in zip(user.controller.clock.pins, kept, strict=True):
+    for pin, parameters in zip(user.controller.clock.lineup.others, kept, strict=True):
         assert np.array_equal(pin.state.parameters, parameters)
 
 
@@ -128,7 +139,7 @@ def test_a_lesson_gives_the_regression_back(user):
     user.window.tutor.start("1")
     look(user)
     assert not user.run.dataset.regression and user.window.boundary.axes.isHidden()
-    assert user.controller.editor.leave_lesson()
+    assert user.controller.editor.end_visit()
     look(user)
     assert user.run.problem is run.problem and user.run.state.step == 6
     assert user.window.boundary.axes.isVisible()

@@ -13,7 +13,7 @@ SAVED = FIXTURES / "version-1.perceptron"
 # Words that only one panel writes.
 SIGNS = {
     "boundary": "P(class 1)",
-    "loss": "Training 0.3782",
+    "loss": "Losses of different scales",
     "gradients": "Size of each layer's gradient",
     "network": "Inputs",
     "step": "From step 10 to step 11",
@@ -21,8 +21,8 @@ SIGNS = {
     "check": "Passed: 9 of 9 agree",
     "hidden": "the grid of the input plane",
     "activation": "f′(z)",
-    "landscape": "This is a slice",
-    "compare": "To target",
+    "landscape": "two principal directions",
+    "compare": "17 points diverges.",
     "points": "Predicted",
 }
 

@@ -68,14 +68,14 @@ def test_apply_solves_xor_pins_the_failure_and_is_one_undo(user, bar, searches):
     assert "Add a hidden layer of 4 neurons" in bar.line.text()
     user.click(bar.apply_button)
     assert not bar.apply_button.isVisible()
-    assert [pin.settings for pin in user.controller.clock.pins] == [failed.settings]
+    assert [pin.settings for pin in user.controller.clock.lineup.others] == [failed.settings]
     user.controller.clock.go_to(1000)
     assert diagnosed(user, bar) == []
     assert user.run.score.metric == 1
 
     user.key(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
     assert diagnosed(user, bar) == ["not-separable"]
-    assert (user.run.settings, user.controller.clock.pins) == (failed.settings, ())
+    assert (user.run.settings, user.controller.clock.lineup.others) == (failed.settings, ())
     assert bar.apply_button.isVisible()
     assert len(searches) == 1
 

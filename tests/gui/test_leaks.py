@@ -2,21 +2,24 @@
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
 
 from perceptron_gui.core.examples import EXAMPLES
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.gui.state.opening import DEFAULT_SETTINGS
 from tests.gui.answers import CELLS, accept_preview, answering
-from tests.gui.driver import LEFT, click_entry
+from tests.gui.driver import click_entry
+from tests.gui.panels.scenes import race
 
 
-def compared(user, preset):
+def compared(user):
+    """Standardised against raw inputs, with the table open, and then many initialisations."""
     tab = user.view("compare")
-    tab.pages.buttons["table"].click()
-    tab.options.run_preset(preset)
+    race(user, "standardize", "on, off", steps=200)
+    user.click(tab.runs.pages.buttons["table"])
+    user.controller.view.choose(study_epochs=2, study_count=2)
+    tab.study.studies.start("starts")
     user.finish_jobs()
-    assert tab.model.drawable
+    assert tab.runs.table.isVisible() and tab.study.studies.get("starts")
     return tab
 
 
@@ -28,18 +31,22 @@ def import_table(user, folder):
     user.settle()
 
 
-def test_a_demonstration_changes_nothing_and_its_opened_run_ends_with_its_data(user):
-    tab, before = compared(user, "scaling"), user.run
-    user.click(tab.surprise_button)
-    user.finish_jobs()
-    assert user.run is before
-    names = [tab.model.drawable.entries[k].name for k in tab.table.order]
-    cell = tab.table.visualRect(tab.table.model().index(names.index("Standardise off"), 1))
-    QTest.mouseClick(tab.table.viewport(), LEFT, pos=cell.center())
-    user.finish_jobs()
-    assert not user.run.settings.standardize and user.run.settings.epochs is None
+def test_a_demonstration_changes_nothing_and_its_settings_end_with_it(user):
+    page, clock = compared(user).runs, user.controller.clock
+    before, options = clock.lineup.runs, user.options
+    user.until(page.surprise_button.isVisible)
+    user.click(page.surprise_button)
+    assert user.run.dataset.recipe.name == "badly-scaled"
+    user.key(Qt.Key.Key_C)
+    assert not user.run.settings.standardize
+    user.click(user.window.workspace.visit_bar.back_button)
+    user.settle()
+    assert [(run.segments, run.state.step) for run in clock.lineup.runs] == [
+        (run.segments, 200) for run in before
+    ]
+    assert user.options == options
     user.set("name", "moons")
-    assert user.run.settings == DEFAULT_SETTINGS and not tab.model.drawables
+    assert user.run.settings == DEFAULT_SETTINGS
 
 
 def test_the_stop_message_has_a_button_that_trains_on(user):
@@ -66,21 +73,22 @@ def test_a_run_kept_by_apply_goes_with_its_data_and_undo_brings_it_back(user):
     user.train(30)
     user.until(bar.apply_button.isVisible)
     user.click(bar.apply_button)
-    assert len(clock.pins) == 1
+    assert len(clock.lineup.others) == 1
     user.set("name", "moons")
     user.settle()
-    assert clock.frame.pins == () and "kept runs" in user.toast
+    assert clock.frame.lineup.others == () and "kept runs" in user.toast
     user.command("undo")
-    assert len(clock.pins) == 1
+    assert len(clock.lineup.others) == 1
 
 
 def test_a_table_starts_from_the_default_settings_and_an_empty_compare(user, tmp_path):
     user.set("standardize", False)
     user.set("hidden", [3])
-    tab = compared(user, "scaling")
+    tab = compared(user)
     import_table(user, tmp_path)
     assert user.run.settings == DEFAULT_SETTINGS
-    assert not tab.model.drawables and not tab.table.isVisible()
+    assert not user.controller.clock.lineup.several
+    assert not tab.study.studies.get("starts") and not tab.runs.table.isVisible()
 
 
 @pytest.mark.parametrize("through_an_example", [False, True])

@@ -15,7 +15,14 @@ from perceptron_gui.gui.state.document import Document
 from perceptron_gui.gui.state.view_options import ViewState
 from tests.gui.ledger import LostWork, points_of
 from tests.gui.likeness import Leak
-from tests.gui.monkey.classroom_moves import add_scene, end_lecture, enter_lesson, exercise, form, present
+from tests.gui.monkey.classroom_moves import (
+    add_scene,
+    end_lecture,
+    enter_lesson,
+    exercise,
+    form,
+    present,
+)
 from tests.gui.monkey.data_moves import add_drawing, name_class, pictures, rename_class
 from tests.gui.monkey.file_moves import close, example, kill, new, race, reopen
 from tests.gui.monkey.player import Monkey
@@ -70,7 +77,7 @@ def play(monkey, moves):
         (form_dialog, "_show", do_nothing, [form] * 12),
         (document, "own_text", lambda experiment: frozenset(), [form, new] * 12),
         (Dataset, "renamed", lambda dataset, *name: dataset, [rename_class] * 40),
- (presenter, "keep_copy", do_nothing, [*[add_scene] * 4, present, name_class, end_lecture]),
+        (presenter, "keep_copy", do_nothing, [*[add_scene] * 4, present, name_class, end_lecture]),
     ],
 )
 def test_the_monkey_notices_a_planted_loss(tmp_path, monkeypatch, owner, method, fault, moves):

@@ -36,12 +36,14 @@ def test_another_learning_rate_is_tried_from_the_same_line(user):
 
 def test_compare_and_a_fix_start_from_small_weights(user):
     tab = user.view("compare")
-    user.click(tab.presets["classic"])
-    user.finish_jobs()
-    runs = [entry.run for entry in tab.model.drawable.result.entries]
+    user.click(tab.runs.cards.cards["classic"])
+    user.click(user.window.workspace.visit_bar.try_button)
+    user.controller.clock.go_to(200)
+    user.settle()
+    runs = user.controller.clock.lineup.runs
     assert len(runs) == 4 and all(np.abs(start_of(run)).max() < 0.1 for run in runs)
     assert all(run.score.validation_metric > 0.95 for run in runs)
-    user.controller.kept_runs.apply_fix({"lr": 1})
+    user.controller.comparing.apply_fix({"lr": 1})
     assert np.abs(start_of(user.run)).max() < 0.1
 
 

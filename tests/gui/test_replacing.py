@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
+from perceptron_gui.core.lineup import MAX_RUNS
 from perceptron_gui.files.experiment.archive import Experiment, load_experiment, save_experiment
 from perceptron_gui.gui.app import begin
 from perceptron_gui.gui.kit.preferences import app_folder
@@ -37,27 +38,34 @@ def points_in(file):
 
 
 def click_pinned_row(user):
-    tab = user.view("compare")
-    user.click(tab.options.modes.buttons["pins"])
-    user.finish_jobs()
-    tab.pages.buttons["table"].click()
+    page = user.view("compare").runs
+    page.pages.buttons["table"].click()
     user.settle()
-    cell = tab.table.visualRect(tab.table.model().index(0, 1))
-    QTest.mouseClick(tab.table.viewport(), LEFT, pos=cell.center())
     user.finish_jobs()
+    cell = page.table.visualRect(page.table.model().index(0, 1))
+    QTest.mouseClick(page.table.viewport(), LEFT, pos=cell.center())
+    user.finish_jobs()
+    return page
 
 
-def test_a_compare_row_asks_about_points_drawn_since_and_keeps_the_file(user, path):
+def points_of_runs(file):
+    return [len(run.dataset) for run in load_experiment(file).lineup.runs]
+
+
+def test_ending_a_comparison_asks_about_points_that_only_another_run_has(user, path):
     user.key(Qt.Key.Key_P, CTRL)
     user.window.documents.save_to(path)
     user.click_at(2.5, -2.5)
+    with answering():
+        click_pinned_row(user)
     with answering("cancel"):
-        click_pinned_row(user)
-    user.until(lambda: points_in_copies() == [201])
-    assert len(user.run.dataset) == 201
+        user.click(user.area.run_bar.end_button)
+    user.until(lambda: [points_of_runs(copy) for copy in recovery_copies()] == [[200, 201]])
+    assert [len(run.dataset) for run in user.controller.clock.lineup.runs] == [200, 201]
     with answering("discard"):
-        click_pinned_row(user)
+        user.click(user.area.run_bar.end_button)
     assert len(user.run.dataset) == 200 and user.window.windowTitle().startswith(path.name)
+    assert not user.controller.clock.lineup.several
 
 
 def test_a_compare_row_with_the_same_points_asks_nothing_and_they_stay_unsaved(drawn):
@@ -68,13 +76,13 @@ def test_a_compare_row_with_the_same_points_asks_nothing_and_they_stay_unsaved(d
     assert drawn.run.head.step == 0 and drawn.window.isWindowModified()
 
 
-def test_save_does_not_write_an_older_row_over_the_files_points(user, path):
+def test_saving_with_an_older_row_chosen_keeps_the_points_drawn_since(user, path):
     user.key(Qt.Key.Key_P, CTRL)
     user.click_at(2.5, -2.5)
-    with answering("save", path, "escape"):
+    with answering(path):
         click_pinned_row(user)
         choose(user.window, "Save")
-    assert (len(user.run.dataset), points_in(path)) == (200, 201)
+    assert (len(user.run.dataset), points_of_runs(path)) == (200, [200, 201])
 
 
 def test_a_drawing_in_a_lesson_is_guarded_and_cancel_keeps_the_lesson(drawn, learner):
@@ -176,17 +184,17 @@ def test_undoing_other_data_returns_to_the_file(drawn, path):
 
 
 def test_a_pin_that_alone_has_points_is_not_dropped_unasked(drawn):
-    clock, kept_runs = drawn.controller.clock, drawn.controller.kept_runs
+    clock, comparing = drawn.controller.clock, drawn.controller.comparing
     drawn.key(Qt.Key.Key_P, CTRL)
-    first = clock.pins[0]
+    first = clock.lineup.others[0]
     drawn.controller.edit_points(drawn.run.dataset.without(slice(200, None)))
-    for _pin in range(8):
+    for _pin in range(MAX_RUNS - 1):
         drawn.key(Qt.Key.Key_P, CTRL)
-    assert "Remove one in Compare" in drawn.toast and not kept_runs.apply_fix({"lr": 1})
+    assert "Remove one first" in drawn.toast and not comparing.apply_fix({"lr": 1})
     with answering("cancel", "cancel"):
-        kept_runs.remove(first)
+        comparing.remove(0)
         drawn.set("name", "xor")
-    assert clock.pins[0] is first and len(clock.pins) == 8
+    assert clock.lineup.runs[0].segments is first.segments and len(clock.lineup.runs) == MAX_RUNS
 
 
 def test_typed_weights_are_worth_a_question_and_a_dragged_line_is_not(user):
@@ -220,15 +228,14 @@ def test_no_output_replaces_the_open_table(user, tmp_path, monkeypatch):
     accept_preview(user)
     user.train(2)
     user.key(Qt.Key.Key_P, CTRL)
-    click_pinned_row(user)
+    page = click_pinned_row(user)
     monkeypatch.setattr("perceptron_gui.gui.kit.dialogs._chosen", lambda dialog: table)
-    with answering("ok", "ok", "ok") as texts:
+    with answering("ok", "ok", "ok", "ok") as texts:
         choose(user.window, "Export", "Points")
         choose(user.window, "Export", "Training history")
         user.window.documents.save_to(table)
-    tab = user.view("compare")
-    user.click(tab.export_button)
-    assert all("would overwrite" in text for text in (*texts, tab.model.error))
+        user.click(page.export_button)
+    assert all("would overwrite" in text for text in texts)
     assert table.read_text() == CELLS
 
 

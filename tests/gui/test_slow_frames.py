@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor
 
 from perceptron_gui.core import network
 from perceptron_gui.core.cancelling import stop_if_cancelled
+from perceptron_gui.gui.panel_parts.waiting import JobBar
 from perceptron_gui.gui.state import clock
 
 
@@ -106,10 +107,11 @@ def test_cancel_and_close_end_a_pass_that_is_under_way(user, gate):
     compare = user.view("compare")
     user.finish_jobs()
     gate.opened.clear()
-    user.click(compare.options.modes.buttons["starts"])
-    user.click(compare.options.run_button)
-    user.until(lambda: gate.waiting and compare.job_bar.isVisible())
-    user.click(compare.job_bar.cancel_button)
+    user.click(compare.pages.buttons["starts"])
+    user.click(compare.study.run_button)
+    job_bar = compare.study.findChild(JobBar)
+    user.until(lambda: gate.waiting and job_bar.isVisible())
+    user.click(job_bar.cancel_button)
     user.until(lambda: not user.controller.jobs.busy)
     user.key(Qt.Key.Key_Space)
     user.until(lambda: gate.waiting)

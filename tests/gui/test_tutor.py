@@ -41,9 +41,9 @@ def test_leaving_brings_back_the_run_its_pins_its_file_and_undo(user, learner, t
     documents.save_to(path)
     user.click_at(2, -2)
     user.train(3)
-    user.controller.kept_runs.keep()
+    user.controller.comparing.keep()
     user.view("points")
-    mine, pins = user.run, user.controller.clock.pins
+    mine, pins = user.run, user.controller.clock.lineup.others
     lesson_menu(user)["2. The bias\t"].trigger()
     learner.ready()
     assert len(user.run.dataset) == 10 and not user.controller.editor.history.past
@@ -51,7 +51,7 @@ def test_leaving_brings_back_the_run_its_pins_its_file_and_undo(user, learner, t
     user.click(learner.panel.leave_button)
     user.settle()
     assert (user.run.segments, user.run.state.step) == (mine.segments, 3)
-    assert (user.controller.clock.pins, user.controller.document.path) == (pins, path)
+    assert (user.controller.clock.lineup.others, user.controller.document.path) == (pins, path)
     assert user.window.workspace.findings.isVisible()
     assert user.controller.document.unsaved and learner.panel.isHidden()
     assert user.options.view == "points"
@@ -322,7 +322,8 @@ def test_findings_that_answer_a_later_stage_stay_hidden(user, learner):
 def test_the_loss_surface_forgets_the_last_stage_and_closes_in_on_a_short_path(user, learner):
     def width():
         user.settle()
-        extent = user.area.views.panel("landscape").plot.extent
+        user.finish_jobs()
+        extent = user.area.views.panel("landscape").canvas.shown.ground.relief.extent
         return extent.right - extent.left
 
     learner.start("standardising")

@@ -7,6 +7,7 @@ import pytest
 from sklearn.metrics import confusion_matrix, precision_score, recall_score
 
 from perceptron_gui.analysis.boundary import line
+from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.core.dataset import Dataset
 from tests.gui.cells import column_of, numbers_of, pick
 from tests.gui.driver import RIGHT
@@ -116,7 +117,7 @@ def test_a_test_files_precision_and_recall_are_scikit_learns(user):
 
 
 @pytest.mark.parametrize(
-    ("kept", "shown", "drawn"),
+    ("kept", "shown", "shared"),
     [
         (iris, iris, True),
         (lambda: built_in("line"), lambda: built_in("sine"), True),
@@ -126,11 +127,10 @@ def test_a_test_files_precision_and_recall_are_scikit_learns(user):
         (lambda: built_in("line"), lambda: replace(one_column_classes(), columns=("x₁",)), False),
     ],
 )
-def test_a_kept_runs_boundary_is_drawn_only_over_its_own_columns(user, kept, shown, drawn):
+def test_a_kept_run_shares_the_plots_range_only_if_it_has_its_columns(user, kept, shown, shared):
     show(user, kept(), 20)
     run = user.run
-    user.controller.view.choose(pinned_boundaries=True)
-    panel = show(user, shown())
+    show(user, shown())
+    user.controller.view.choose(side_by_side=True, extent=(far := Extent(500, 600, 500, 600)))
     keep(user, run)
-    [lines] = panel.shown[1].pinned
-    assert bool(lines) == drawn
+    assert (user.area.tiles.tiles[0].picture.extent == far) == shared

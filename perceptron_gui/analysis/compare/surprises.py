@@ -8,11 +8,8 @@ import numpy as np
 from perceptron_gui.analysis.compare.behaviour import keeps_jumping, zigzags
 from perceptron_gui.analysis.compare.common_loss import clearly_above
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.generators import generate
 from perceptron_gui.core.problem import Problem
-from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
-from perceptron_gui.core.settings import Settings
 from perceptron_gui.i18n import _
 
 _ALIKE = 3  # inputs whose sizes are within this factor of each other are on one scale

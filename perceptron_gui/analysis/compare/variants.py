@@ -21,7 +21,6 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import N_, _
 
 
-
 def _classic(base: Settings, classes: int) -> list[Variant]:
     if classes == REGRESSION:
         raise UserError(_("The classic set-ups are for classes, and not for regression."))

@@ -11,6 +11,7 @@ from perceptron_gui.core.generators import generate
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
+from perceptron_gui.gui.panel_parts.option_controls import PageSwitch
 from perceptron_gui.gui.state.document import Origin
 from perceptron_gui.gui.state.history import Reach
 from tests.gui.answers import discarding
@@ -47,6 +48,30 @@ def keep(user, *runs):
 
     user.controller.editor.replace("kept runs", Reach.KEPT_RUNS, with_runs, Origin.kept)
     user.settle()
+
+
+def race(user, name, values, steps=3):
+    """A sweep, paused after `steps`."""
+    user.controller.comparing.sweep(name, values)
+    user.controller.clock.go_to(steps)
+    user.settle()
+    user.finish_jobs()
+
+
+def each_page(user, panel):
+    """Turns to each page of a view, and to each page within that page."""
+    outer = getattr(panel, "pages", None)
+    for button in outer.buttons.values() if outer else ():
+        button.click()
+        user.finish_jobs()
+        yield button
+        for switch in panel.findChildren(PageSwitch):
+            for inner in switch.buttons.values():
+                if switch is not outer and inner.isVisible():
+                    inner.click()
+                    user.settle()
+                    user.finish_jobs()
+                    yield inner
 
 
 def pick(user, box, text):

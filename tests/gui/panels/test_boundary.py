@@ -129,7 +129,7 @@ def test_the_output_follows_the_classes(user, monkeypatch, chosen, of_ten, of_tw
 def test_the_line_follows_its_handles(user, output):
     user.set("output", output)
     user.settle()
-    user.controller.restart_from(np.array([-7.0, 3, 2]))  # a line that is in view for any output
+    user.controller.set_parameters(np.array([-7.0, 3, 2]))  # a line that is in view for any output
     user.settle()
     before, (moved, fixed) = user.run.state.parameters, user.canvas.handles
     user.drag(moved, (0, 0), (-3, 2))

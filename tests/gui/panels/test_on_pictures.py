@@ -48,23 +48,23 @@ def test_a_row_shows_its_picture_and_is_relabelled_and_removed(digits):
     assert column_of(table, "x₁") == ["0", "0", "1", "1"]
 
 
-def test_the_loss_surface_opens_on_a_pixel_that_has_ink(digits):
-    job = digits.view("landscape").surface_job
-    digits.until(lambda: job.computed)
-    pixel = job.computed.landscape.plane.pair[0] // 10
+def test_a_slice_of_the_loss_surface_opens_on_a_pixel_that_has_ink(digits):
+    panel = digits.view("landscape")
+    digits.pick(panel.more, panel.two_weights.text())
+    pixel = panel.scene.plane.pair[0] // 10
     assert digits.run.dataset.points[:, pixel].mean() > 0.3
 
 
 def test_many_initialisations_are_few_and_open_as_they_were_scored(digits):
     digits.set("hidden", (32,))
     tab = digits.view("compare")
-    digits.click(tab.options.modes.buttons["starts"])
-    digits.type_into(tab.options.epochs, "2")
-    digits.click(tab.options.run_button)
-    digits.until(lambda: tab.model.drawable)
-    result = tab.model.drawable.result
+    digits.click(tab.pages.buttons["starts"])
+    digits.type_into(tab.study.epochs.field, "2")
+    digits.click(tab.study.run_button)
+    digits.until(lambda: tab.study.studies.get("starts"))
+    result, pictures = tab.study.studies.get("starts")[2:]
     assert len(result.records()) == 10
-    assert not tab.table.has_thumbnails
+    assert all(picture.of_weights for picture in pictures)
     np.testing.assert_allclose(result.open(3).head.parameters, result.stack.parameters[3])
 
 

@@ -14,7 +14,7 @@ from perceptron_gui.gui.panels.activation.panel import ActivationPanel
 from perceptron_gui.gui.panels.compare.panel import ComparePanel
 from perceptron_gui.gui.panels.landscape.panel import LandscapePanel
 from perceptron_gui.gui.panels.points.panel import PointsPanel
-from tests.gui.panels.scenes import load
+from tests.gui.panels.scenes import each_page, load, race
 from tests.gui.survey import controls
 
 SIZES = ((1350, 620), (400, 300), (900, 620), (600, 430))
@@ -65,26 +65,25 @@ def test_nothing_is_cut_off_or_overlaps(user, alone, kind, language):
     user.controller.selection.choose(0)
     panel = alone(kind, SIZES[0])
     if kind is ComparePanel:
-        panel.model.chosen_epochs = 3
-        user.click(panel.presets["activations"])
+        user.controller.view.choose(study_epochs=3, study_count=4)
+        for study in ("starts", "rates"):
+            panel.study.studies.start(study)
+            user.finish_jobs()
+        race(user, "activation", "tanh, relu, sigmoid, identity")
     for size in SIZES:
         alone(kind, size)
         assert_tidy(panel)
-        for button in panel.pages.buttons.values() if hasattr(panel, "pages") else ():
-            button.click()
-            user.finish_jobs()
+        for _page in each_page(user, panel):
             assert_tidy(panel)
 
 
 def test_a_small_comparison_names_its_curves_and_has_its_table_a_click_away(user, alone):
     panel = alone(ComparePanel, (600, 430))
-    panel.model.chosen_epochs = 3
-    panel.options.run_preset("scaling")
-    user.finish_jobs()
-    names = [name for _colour, name in panel.legend.entries]
-    assert names == ["Standardise on", "Standardise off", "Dashed: validation"]
-    assert panel.plot.height() > panel.height() / 2 and not panel.table.isVisible()
-    user.click(panel.pages.buttons["table"])
-    assert panel.table.isVisible() and not panel.plot.isVisible()
-    alone(ComparePanel, (900, 620))
-    assert panel.table.isVisible() and panel.plot.isVisible() and not panel.pages.isVisible()
+    race(user, "lr", "0.01, 0.1")
+    page = panel.runs
+    assert list(page.key.names.values()) == ["η 0.01", "η 0.1"] and page.key.isVisible()
+    assert page.note.text() == "Dashed: validation"
+    assert page.plot.height() > panel.height() / 2 and not page.table.isVisible()
+    user.click(page.pages.buttons["table"])
+    user.settle()
+    assert page.table.isVisible() and not page.plot.isVisible()
