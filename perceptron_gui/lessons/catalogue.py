@@ -13,7 +13,7 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import LANGUAGES, _
 from perceptron_gui.lessons.challenge import check_rules
 from perceptron_gui.lessons.conditions import Condition
-from perceptron_gui.lessons.figures import figure_called
+from perceptron_gui.lessons.figures import figure_called, place_in_race
 from perceptron_gui.lessons.schema import (
     Activity,
     Lesson,
@@ -22,11 +22,18 @@ from perceptron_gui.lessons.schema import (
     Stage,
     StageTable,
 )
-from perceptron_gui.lessons.setup import Setup
+from perceptron_gui.lessons.setup import Setup, varied_among
 from perceptron_gui.lessons.text import located, parse_text, placeholders
 
 PLAN = "lesson.toml"
 _MAX_BYTES = 200_000
+_TAB_OF_PAGE = {
+    "map": "landscape",
+    "3d": "landscape",
+    "curves": "compare",
+    "error": "compare",
+    "table": "compare",
+}
 
 
 @cache
@@ -98,6 +105,7 @@ def _stages(plan: dict[str, Any]) -> tuple[Stage, ...]:
 
 def _stage(preset: Mapping[str, Any], table: StageTable) -> Stage:
     setup, task = Setup.of(preset, table.setup), Activity.read(table.task)
+    race = _race(preset, table)
     pin = None if table.pin is None else Setup.of(preset, table.setup, table.pin)
     until, claims, goal = (
         tuple(map(Condition.parse, texts)) for texts in (table.until, table.claims, table.goal)
@@ -110,9 +118,13 @@ def _stage(preset: Mapping[str, Any], table: StageTable) -> Stage:
     empty: frozenset[PanelName] = frozenset(("loss", "gradients") if untrained else ())
     hidden = empty if table.hide is None else table.hide
     stage = Stage(
-        setup=setup,
+        setup=race[0] if race else setup,
         pin=pin,
+        race=race,
         tab=table.tab,
+        page=table.page,
+        arrows=table.arrows,
+        principal=table.principal,
         hidden=hidden,
         curve=table.curve,
         gallery=table.gallery,
@@ -129,10 +141,48 @@ def _stage(preset: Mapping[str, Any], table: StageTable) -> Stage:
         free=table.free | {"training"} if table.train else table.free,
     )
     _check_task(stage)
+    _check_race(stage)
+    _check_page(stage)
     _check_pictures(stage)
     names = [name for condition in until + claims for name in condition.names]
     _check_figures(stage, [*names, table.answer] if table.answer else names)
     return stage
+
+
+def _race(preset: Mapping[str, Any], table: StageTable) -> tuple[Setup, ...]:
+    if table.runs and table.training_points:
+        raise UserError(_("A stage can have “runs” or “training_points”, but not both."))
+    if table.training_points:
+        return Setup.of(preset, table.setup).with_training_points(table.training_points)
+    if others := sorted({name for own in table.runs for name in own} - {*Settings.model_fields}):
+        raise UserError(_("There is no setting called {name}.").format(name=others[0]))
+    return tuple(Setup.of(preset, table.setup, own) for own in table.runs)
+
+
+def _check_race(stage: Stage) -> None:
+    """Its task must mean the same, whichever run the learner has chosen."""
+    if not stage.race:
+        return
+    if not (varied := varied_among(stage.race)):
+        raise UserError(_("A race needs two or more runs that differ."))
+    task = stage.task
+    misplaced = {
+        "pin": stage.pin,
+        "goal": stage.goal,
+        "at_step": stage.at_step,
+        "setup.step": stage.setup.step,
+        "task.draw": task.draw,
+        "task.weights": task.weights,
+        "task.check": task.check,
+        **{f"task.set.{name}": name in varied for name in task.set},
+    }
+    if key := next(filter(misplaced.get, misplaced), None):
+        raise UserError(_("A race cannot have “{key}”.").format(key=key))
+
+
+def _check_page(stage: Stage) -> None:
+    if stage.page and stage.tab != (tab := _TAB_OF_PAGE[stage.page]):
+        raise UserError(_("The page “{page}” needs tab = “{tab}”.").format(page=stage.page, tab=tab))
 
 
 def _check_kind(table: StageTable) -> None:
@@ -189,6 +239,9 @@ def _check_pictures(stage: Stage) -> None:
 def _check_figures(stage: Stage, names: list[str]) -> None:
     for name in names:
         figure_called(name)  # refuses a name that does not exist
+        if (place := place_in_race(name)) is not None and place >= len(stage.race):
+            message = _("The figure “{name}” is of a run that its stage does not have.")
+            raise UserError(message.format(name=name))
         for prefix, key, given in (
             ("pin_", "pin", stage.pin),
             ("check_", "task.check", stage.task.check),

@@ -20,7 +20,7 @@ _COMPARISONS: dict[str, Callable[[float, float], bool]] = {
     ">": operator.gt,
 }
 _NUMBER = r"-?[0-9]+(?:\.[0-9]+)?(?:e-?[0-9]+)?"
-_NAME = r"[a-z][a-z0-9_]*"
+_NAME = r"[a-z][a-z0-9_]*(?:\.[0-9]+)?"  # as in steps_to_loss_0.01
 _CONDITION = re.compile(
     rf"({_NAME}) *({'|'.join(_COMPARISONS)}) *(?:({_NUMBER})|(?:({_NUMBER}) *\* *)?({_NAME}))"
 )

@@ -13,8 +13,10 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_gui.analysis.boundary.separability import linear_split
+from perceptron_gui.analysis.compare.error_curve import score_on_new_points
 from perceptron_gui.analysis.explain.explanation import Explanation, PointPass
 from perceptron_gui.analysis.gradcheck.check import Check
+from perceptron_gui.analysis.neurons.distributions import layer_distributions
 from perceptron_gui.analysis.neurons.health import LayerHealth, neuron_health
 from perceptron_gui.analysis.scoring import balanced_accuracy, confusion_on, score_on_test
 from perceptron_gui.core.arrays import Bools, Floats, Ints
@@ -33,9 +35,10 @@ _ROUND_OFF = 1e-9  # a loss that grows by less than this share has not risen
 class LessonState(NamedTuple):
     """What the window shows, as far as a lesson can ask about it."""
 
-    run: Run
+    run: Run  # of a race, the first, whichever the learner has chosen
     before: Run  # as the stage opened
     pin: Run | None = None  # the stage's run for comparison
+    race: tuple[Run, ...] = ()  # by their places
     selected: int | None = None  # a row of the dataset
     step_stage: int = 1  # of the Step tab
     check: Check | None = None  # that the learner has run in this stage
@@ -43,6 +46,15 @@ class LessonState(NamedTuple):
     drawing: Floats | None = None  # on the pad, as one row of inputs
     centring: bool = True  # of the drawing
     shift: int = 0  # of the drawing, in pixels to the right
+
+    @property
+    def runs(self) -> tuple[Run, ...]:
+        """Those that the learner trains."""
+        return self.race or (self.run,)
+
+    @property
+    def stopped(self) -> bool:
+        return all(run.stopped for run in self.runs)
 
 
 Figure = Callable[[LessonState], float]
@@ -94,6 +106,10 @@ def _confusion(run: Run) -> Floats:
     return confusion_on(problem, run.state.parameters, problem.training).astype(float)
 
 
+def _if_classes(run: Run, value: float) -> float:
+    return math.nan if run.dataset.regression else value
+
+
 @lru_cache(maxsize=2)
 def _separable(problem: Problem) -> float:
     unanswerable = problem.obstacle or problem.dataset.regression
@@ -111,17 +127,21 @@ OF_A_RUN: dict[str, Callable[[Run], float]] = {
     "converged": lambda run: run.stopped and run.stop_reason == "converged",
     "diverged": lambda run: run.stopped and run.stop_reason == "diverged",
     "loss": lambda run: run.score.loss,
-    "accuracy": lambda run: math.nan if run.dataset.regression else run.score.metric,
+    "accuracy": lambda run: _if_classes(run, run.score.metric),
     "r2": lambda run: run.score.metric if run.dataset.regression else math.nan,
     "rmse": lambda run: run.score.rmse,
     "validation_loss": lambda run: run.score.validation_loss,
-    "validation_accuracy": lambda run: (
-        math.nan if run.dataset.regression else run.score.validation_metric
-    ),
+    "validation_accuracy": lambda run: _if_classes(run, run.score.validation_metric),
     "validation_r2": lambda run: (
         run.score.validation_metric if run.dataset.regression else math.nan
     ),
     "validation_rmse": lambda run: run.score.validation_rmse,
+    "new_loss": lambda run: score_on_new_points(run).loss,
+    "new_accuracy": lambda run: _if_classes(run, score_on_new_points(run).metric),
+    "new_rmse": lambda run: score_on_new_points(run).rmse,
+    "wrong": lambda run: _if_classes(run, 1 - run.score.metric),
+    "validation_wrong": lambda run: _if_classes(run, 1 - run.score.validation_metric),
+    "new_wrong": lambda run: _if_classes(run, 1 - score_on_new_points(run).metric),
     "lowest_loss": lambda run: _lowest(run, Logged.LOSS),
     "lowest_validation_loss": lambda run: _lowest(run, Logged.VALIDATION_LOSS),
     "best_epoch": _best_epoch,
@@ -153,7 +173,7 @@ OF_AN_EXERCISE: dict[str, Callable[[Run], float]] = {
         run.problem, run.state.parameters, run.problem.validation
     ),
     "test_loss": lambda run: score_on_test(run).loss,
-    "test_accuracy": lambda run: math.nan if run.dataset.regression else score_on_test(run).metric,
+    "test_accuracy": lambda run: _if_classes(run, score_on_test(run).metric),
     "test_r2": lambda run: score_on_test(run).metric if run.dataset.regression else math.nan,
 }
 
@@ -223,6 +243,10 @@ _POINT = re.compile(
 _PICTURES = re.compile(
     r"class(?P<true>[0-9])_as(?P<read>[0-9])|shift(?P<shift>[1-9])_accuracy|wrong_pictures"
 )
+_RMS = re.compile(rf"{_LAYER}(?P<letter>z|a|delta)_rms")
+_TO_LOSS = re.compile(r"(?P<unit>epochs|steps)_to_loss_(?P<loss>[0-9]{1,9}(?:\.[0-9]{1,20})?)")
+_FORMS = (_POINT, _PARAMETER, _PICTURES, _RMS, _TO_LOSS)
+_IN_RACE = re.compile(rf"run(?P<number>{_COUNT})_(?P<start>start_)?(?P<rest>.+)")
 
 
 def _index(number: str | None) -> int:
@@ -252,6 +276,19 @@ def _of_point(run: Run, selected: int | None, name: re.Match[str]) -> float:
     return float(layers[_index(name["layer"]) if name["layer"] else -1][_index(name["neuron"])])
 
 
+def _rms(run: Run, name: re.Match[str]) -> float:
+    """As under a layer's histogram. With no layer, the last is meant."""
+    layers = layer_distributions(run.problem, run.state.parameters).layers
+    layer = layers[_index(name["layer"]) if name["layer"] else -1]
+    return {"z": layer.z, "a": layer.a, "delta": layer.delta}[name["letter"]].rms
+
+
+def _to_loss(run: Run, name: re.Match[str]) -> float:
+    """Until an epoch first ends with this training loss or less."""
+    counted = Logged.EPOCH if name["unit"] == "epochs" else Logged.STEP
+    return _nth(_curve(run, counted)[_curve(run, Logged.LOSS) <= float(name["loss"])], 0)
+
+
 def _read_as(run: Run, rows: Ints, shift: int) -> Ints:
     points = as_inputs(shifted(run.dataset.pictures_at(rows), shift, 0))
     return run.problem.classification.predict(_sums(run, points))
@@ -279,7 +316,11 @@ def _read(which: Callable[[LessonState], Run | None], name: str, state: LessonSt
         return OF_A_RUN[name](run)
     if pictures := _PICTURES.fullmatch(name):
         return _of_pictures(run, pictures)
+    if to_loss := _TO_LOSS.fullmatch(name):
+        return _to_loss(run, to_loss)
     with suppress(IndexError):  # the network has no such layer, neuron or input
+        if rms := _RMS.fullmatch(name):
+            return _rms(run, rms)
         if point := _POINT.fullmatch(name):
             return _of_point(run, state.selected, point)
         if parameter := _PARAMETER.fullmatch(name):
@@ -287,16 +328,35 @@ def _read(which: Callable[[LessonState], Run | None], name: str, state: LessonSt
     return math.nan
 
 
+def place_in_race(name: str) -> int | None:
+    """From 0, of the run that a figure such as run2_loss is about."""
+    found = _IN_RACE.fullmatch(name)
+    return _index(found["number"]) if found else None
+
+
+def _in_race(name: re.Match[str], state: LessonState) -> Run | None:
+    place = _index(name["number"])
+    if place >= len(state.race):
+        return None
+    return state.race[place].seek(0) if name["start"] else state.race[place]
+
+
+def _is_of_a_run(name: str) -> bool:
+    return name in OF_A_RUN or any(form.fullmatch(name) for form in _FORMS)
+
+
 def figure_called(name: str) -> Figure:
+    if name == "stopped":  # a race ends with its last run
+        return lambda state: state.stopped
+    if (raced := _IN_RACE.fullmatch(name)) and _is_of_a_run(raced["rest"]):
+        return partial(_read, partial(_in_race, raced), raced["rest"])
     if name in OF_THE_WINDOW:
         return OF_THE_WINDOW[name]
     if name in OF_AN_EXERCISE:
         return lambda state: OF_AN_EXERCISE[name](state.run)
     for prefix, which in _RUNS.items():
         rest = name.removeprefix(prefix)
-        if rest in OF_A_RUN or any(
-            form.fullmatch(rest) for form in (_POINT, _PARAMETER, _PICTURES)
-        ):
+        if _is_of_a_run(rest):
             return partial(_read, which, rest)
     raise UserError(_("There is no figure called “{name}”.").format(name=name))
 
@@ -308,7 +368,7 @@ def value_of(name: str, state: LessonState) -> float:
 
 
 def is_share(name: str) -> bool:
-    return name.endswith(("accuracy", "flat", "saturated"))
+    return name.endswith(("accuracy", "wrong", "flat", "saturated"))
 
 
 def show_figure(name: str, value: float) -> str:
@@ -316,6 +376,8 @@ def show_figure(name: str, value: float) -> str:
         return percent(value)
     if name.endswith("r2"):
         return r_squared(value)
+    if name.endswith("_rms"):  # as under the histograms
+        return figure(value, 2)
     if abs(value) < 1e6 and (float(value).is_integer() or abs(value) >= 1000):
         return f"{round(value):,}".replace("-", "−")
     return figure(value)

@@ -1,14 +1,16 @@
 """Has the learner done a stage's task? An explanation is only ever shown for a run that fits it."""
 
 import math
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings, show_value
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.challenge import comparable, describe_changes
 from perceptron_gui.lessons.figures import LessonState
-from perceptron_gui.lessons.schema import Stage
+from perceptron_gui.lessons.schema import Activity, Stage
 from perceptron_gui.lessons.setup import MAX_POINTS
 
 
@@ -17,10 +19,32 @@ class TaskStatus(NamedTuple):
     hint: str = ""
 
 
-def judge(stage: Stage, wanted: Settings, state: LessonState) -> TaskStatus:
-    """`wanted` are the settings once the task's changes are made."""
+def judge(stage: Stage, wanted: Sequence[Settings], state: LessonState) -> TaskStatus:
+    """`wanted` are the settings of each run once the task's changes are made."""
     run, task = state.run, stage.task
-    if not _fitting_points(run.dataset, state.before.dataset, bool(task.draw)):
+    if (stage.race or stage.pin) and len(state.race) != len(stage.race):
+        return TaskStatus("astray", _("The runs have changed. Undo that, or press Start over."))
+    given = [setup.dataset for setup in stage.race] or [state.before.dataset]
+    for own, settings, dataset in zip(state.runs, wanted, given, strict=True):
+        if deviation := _deviation(task, own, settings, dataset):
+            return deviation
+
+    if task.check and not (state.check and (state.check.bug or "none") == task.check):
+        return TaskStatus("waiting")
+    if stage.at_step is not None and run.state.step != stage.at_step:
+        return TaskStatus("overshot" if run.state.step > stage.at_step else "waiting")
+    if not all(condition.holds(state) for condition in stage.until):
+        return TaskStatus("waiting")
+    if not all(claim.holds(state) for claim in stage.claims):
+        return TaskStatus(
+            "astray", _("This run is not the one that the stage explains. Press Start over.")
+        )
+    return TaskStatus("done")
+
+
+def _deviation(task: Activity, run: Run, wanted: Settings, given: Dataset) -> TaskStatus | None:
+    """How a run's set-up differs from the one that the task asks for."""
+    if not _fitting_points(run.dataset, given, bool(task.draw)):
         return TaskStatus("astray", _("The points have changed. Undo that, or press Start over."))
 
     now, goal = (comparable(each, len(run.dataset.classes)) for each in (run.settings, wanted))
@@ -41,18 +65,7 @@ def judge(stage: Stage, wanted: Settings, state: LessonState) -> TaskStatus:
         return TaskStatus(
             "astray", _("Something was changed during training. Press Reset and train again.")
         )
-
-    if task.check and not (state.check and (state.check.bug or "none") == task.check):
-        return TaskStatus("waiting")
-    if stage.at_step is not None and run.state.step != stage.at_step:
-        return TaskStatus("overshot" if run.state.step > stage.at_step else "waiting")
-    if not all(condition.holds(state) for condition in stage.until):
-        return TaskStatus("waiting")
-    if not all(claim.holds(state) for claim in stage.claims):
-        return TaskStatus(
-            "astray", _("This run is not the one that the stage explains. Press Start over.")
-        )
-    return TaskStatus("done")
+    return None
 
 
 def _to_set(name: str, value: Any) -> str:

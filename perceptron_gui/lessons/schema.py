@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
 from pydantic import Field
 
 from perceptron_gui.core.declared import Declared
+from perceptron_gui.core.lineup import MAX_RUNS, Lineup
 from perceptron_gui.core.run import Progress, Run
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _, language
 from perceptron_gui.lessons.conditions import Condition
-from perceptron_gui.lessons.setup import LabelledPoint, Setup
+from perceptron_gui.lessons.figures import LessonState
+from perceptron_gui.lessons.setup import LabelledPoint, Setup, varied_among
 from perceptron_gui.panel_names import VIEW_SETUPS
 
 if TYPE_CHECKING:
@@ -22,6 +24,7 @@ else:
 PanelName = Literal["view", "boundary", "loss", "gradients"]
 Button = Literal["play", "back", "step", "epoch", "reset", "new_start"]
 GalleryPage = Literal["mistakes", "all", "matrix"]
+Page = Literal["map", "3d", "curves", "error", "table"]
 _Share = Annotated[float, Field(ge=0, le=1)]
 Stroke = Annotated[tuple[tuple[_Share, _Share], ...], Field(min_length=1, max_length=200)]
 _MAX_STROKES = 20
@@ -62,7 +65,12 @@ class StageTable(_Table):
 
     setup: dict[str, Any] = Field(default_factory=dict)
     pin: dict[str, Any] | None = None
+    runs: tuple[dict[str, Any], ...] = Field((), max_length=MAX_RUNS)
+    training_points: tuple[int, ...] = Field((), max_length=MAX_RUNS)
     tab: ViewName | None = None
+    page: Page | None = None
+    arrows: bool = True
+    principal: bool = False
     hide: frozenset[PanelName] | None = None
     curve: Literal["loss", "log", "accuracy"] = "loss"
     gallery: GalleryPage = "mistakes"
@@ -84,7 +92,11 @@ class StageTable(_Table):
 class Stage:
     setup: Setup
     pin: Setup | None  # trained beforehand, to compare with
+    race: tuple[Setup, ...]  # runs that train together, if any; the first is `setup`
     tab: str | None
+    page: Page | None  # of the tab
+    arrows: bool  # on the loss surface
+    principal: bool  # the loss surface is over the path's principal plane, and not two weights
     hidden: frozenset[PanelName]
     curve: str
     gallery: GalleryPage
@@ -100,10 +112,17 @@ class Stage:
     goal: tuple[Condition, ...]  # of a challenge, whose `task` is only one of the solutions
     free: frozenset[str]  # in a challenge
 
-    def runs(self, progress: Progress) -> tuple[Run, tuple[Run, ...]]:
-        """The run that the stage opens with, and its pins. This trains, so it can be slow."""
-        pins = (self.pin.run(progress).complete(progress),) if self.pin else ()
-        return self.setup.run(progress), pins
+    def opening(self, progress: Progress) -> LessonState:
+        """This trains, so it can be slow."""
+        race = tuple(setup.run(progress) for setup in self.race)
+        run = race[0] if race else self.setup.run(progress)
+        pin = self.pin.run(progress).complete(progress) if self.pin else None
+        return LessonState(run, run, pin, race)
+
+    def lineup(self, opening: LessonState) -> Lineup:
+        if opening.race:
+            return Lineup(opening.race, 0, varied_among(self.race))
+        return Lineup((opening.pin, opening.run), 1) if opening.pin else Lineup((opening.run,))
 
 
 class StageText(NamedTuple):

@@ -1,12 +1,13 @@
 """The data and the settings that a stage opens with."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 import numpy as np
 from pydantic import Field
 
+from perceptron_gui.analysis.compare.training_sizes import nested_datasets
 from perceptron_gui.core.data_defaults import defaults_beside
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.declared import Declared
@@ -52,8 +53,7 @@ class Setup(NamedTuple):
         )
         recipe = Recipe.of(**{_RECIPE_KEYS[k]: values.pop(k) for k in _RECIPE_KEYS & values.keys()})
         settings = Settings.of(**values)
-        if (recipe.points or 0) > MAX_POINTS:
-            raise UserError(_("A lesson can have at most {limit} points.").format(limit=MAX_POINTS))
+        _check_size(recipe.points or 0)
         if extras.rows:
             rows = np.array(extras.rows)
             classes = range(max(2, int(rows[:, 2].max()) + 1))
@@ -67,6 +67,12 @@ class Setup(NamedTuple):
         Run.start(settings, dataset)  # refuses settings that do not go together
         return cls(settings, dataset, extras.step, extras.speed)
 
+    def with_training_points(self, counts: Sequence[int]) -> tuple[Self, ...]:
+        """One for each count, all with the same validation points."""
+        _check_size(max(counts))
+        settings, datasets = nested_datasets(self.settings, self.dataset, counts)
+        return tuple(self._replace(settings=settings, dataset=dataset) for dataset in datasets)
+
     def run(self, progress: Progress) -> Run:
         title = "" if self.dataset.recipe else _("The lesson’s points")
         run = Run.start(self.settings, replace(self.dataset, title=title))
@@ -74,3 +80,16 @@ class Setup(NamedTuple):
             progress(run.state.step / self.step)
             run = run.advance(min(100, self.step - run.state.step))
         return run
+
+
+def varied_among(race: Sequence[Setup]) -> frozenset[str]:
+    """The settings that differ, and "points" if the points do."""
+    first = race[0]
+    names = frozenset(name for setup in race for name in setup.settings.differences(first.settings))
+    same_points = all(setup.dataset.same_points(first.dataset) for setup in race)
+    return names if same_points else names | {"points"}
+
+
+def _check_size(points: int) -> None:
+    if points > MAX_POINTS:
+        raise UserError(_("A lesson can have at most {limit} points.").format(limit=MAX_POINTS))

@@ -39,6 +39,9 @@ ANSWERS = {
     "hidden-space": [-0.5],
     "templates": [0],
     "reading-digits": [],
+    "momentum": [0.48],
+    "overfitting": [],
+    "initialisation": [],
 }
 
 
@@ -48,8 +51,7 @@ def learner(user):
 
 
 def rehearsed(stage):
-    run, pins = stage.runs(lambda share: None)
-    return expected_answer(stage, LessonState(run, run, *pins), lambda share: None)
+    return expected_answer(stage, stage.opening(lambda share: None), lambda share: None)
 
 
 @pytest.mark.parametrize("name", built_in())

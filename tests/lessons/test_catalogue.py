@@ -67,12 +67,12 @@ def test_a_lesson_in_one_language_is_shown_in_it(folder):
 
 def test_the_manuals_example_works(folder):
     stage = load_lesson(folder).stages[0]
-    run, (pin,) = stage.runs(lambda share: None)
+    run, _before, pin, *_rest = stage.opening(lambda share: None)
     wanted = run.settings.changed(optimizer="adam")
-    hint = judge(stage, wanted, LessonState(run, run, pin)).hint
+    hint = judge(stage, [wanted], LessonState(run, run, pin)).hint
     assert hint == "“Method” is not yet set to “Adam”."
     trained = run.edited(wanted, run.dataset).complete()
-    assert judge(stage, wanted, LessonState(trained, run, pin)).state == "done"
+    assert judge(stage, [wanted], LessonState(trained, run, pin)).state == "done"
 
 
 def test_the_manual_names_every_lesson_key_and_figure(manual):

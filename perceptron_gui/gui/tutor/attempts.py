@@ -1,4 +1,4 @@
-"""A word to a learner who has tried a task, and has not yet done it."""
+"""A word to a learner who has tried a task and not yet done it, or has gone on from it."""
 
 import numpy as np
 
@@ -22,9 +22,17 @@ def word_on_attempt(stage: Stage, words: StageText, scene: LessonState) -> TaskS
     return TaskStatus("waiting")
 
 
+def word_afterwards(result: LessonState, scene: LessonState) -> TaskStatus:
+    """The explanation stays, although a slider or the start may have changed the picture."""
+    if [run.settings for run in scene.runs] == [run.settings for run in result.runs]:
+        return TaskStatus("waiting")
+    message = _("The explanation is of the run before your change. Start over to see it again.")
+    return TaskStatus("waiting", message)
+
+
 def _miss(stage: Stage, scene: LessonState) -> str:
     task, run, before = stage.task, scene.run, scene.before
-    if run.stopped and run.head.step > before.head.step:
+    if scene.stopped and run.head.step > before.head.step:
         return _("This run has ended, and the task is not done yet. Try again.")
     if stage.goal:  # its list shows what each change does
         return ""

@@ -152,7 +152,7 @@ class LessonPanel(TaskPanel):
         parts = [*self._parts(place), self.hint]
         self.show_page(parts, (self.back_button, self.skip_button), self._foot)
         self._show_buttons(place)
-        self.show_hint(place.verdict if place.doing else TaskStatus("waiting"))
+        self.show_hint(place.verdict)
         if by_keyboard:
             self.scroll_area.setFocus()
         if self.number and place.first_try is not None:
@@ -161,12 +161,12 @@ class LessonPanel(TaskPanel):
         elif not place.stage.goal or place.hinted:
             QTimer.singleShot(0, self, self._scroll_to_card)
 
-    def show_hint(self, verdict: TaskStatus) -> None:
+    def show_hint(self, verdict: TaskStatus, explained: bool = False) -> None:
         colour = theme().danger if verdict.state == "astray" else theme().muted
         self.hint.setStyleSheet(f"color: {colour}")
         self.hint.setText(verdict.hint)
         self.hint.setVisible(bool(verdict.hint))
-        if verdict.state == "astray":
+        if verdict.state == "astray" or (explained and verdict.hint):
             QTimer.singleShot(0, self, lambda: self.scroll_area.ensureWidgetVisible(self.hint))
 
     def _scroll_to_number(self) -> None:

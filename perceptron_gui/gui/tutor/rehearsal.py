@@ -15,19 +15,20 @@ from perceptron_gui.lessons.schema import Stage
 _MOST_STEPS = 5_000  # of one Play
 
 
-def asked_settings(stage: Stage) -> Settings:
-    """As they are once the task's changes are made."""
+def asked_settings(stage: Stage) -> list[Settings]:
+    """Of each run, as they are once the task's changes are made."""
     classes = len(stage.setup.dataset.classes)
-    return adapted(stage.setup.settings, stage.task.set, classes, classes)
+    setups = stage.race or [stage.setup]
+    return [adapted(setup.settings, stage.task.set, classes, classes) for setup in setups]
 
 
 def expected_answer(stage: Stage, opening: LessonState, progress: Progress) -> float:
-    """NaN if it cannot be known beforehand, as when it depends on new random weights."""
+    """NaN if it cannot be known beforehand, as in a race or with new random weights."""
     task, settings = stage.task, asked_settings(stage)
-    if not stage.answer or {"new_start", "back", "reset"} & set(task.press):
+    if not stage.answer or stage.race or {"new_start", "back", "reset"} & set(task.press):
         return math.nan
     state = opening._replace(
-        run=_edited(opening.run, stage, settings),
+        run=_edited(opening.run, stage, settings[0]),
         selected=task.select - 1 if task.select else None,
         step_stage=task.step_stage or opening.step_stage,
     )

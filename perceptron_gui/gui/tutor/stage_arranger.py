@@ -58,7 +58,8 @@ class StageArranger(QObject):
     @property
     def dragging(self) -> bool:
         canvas = self._workspace.area.boundary.canvas
-        return bool(canvas.stroke) or canvas.held_handles is not None
+        on_the_plot = bool(canvas.stroke) or canvas.held_handles is not None
+        return on_the_plot or self._controller.editor.in_gesture
 
     @property
     def drawing(self) -> bool:
@@ -79,9 +80,13 @@ class StageArranger(QObject):
             accuracy_curve=stage.curve == "accuracy",
             gallery=stage.gallery,
             strokes=stage.strokes,
+            side_by_side=bool(stage.race),
+            arrows=stage.arrows,
+            two_weights=not stage.principal,
             **VIEW_SETUPS[stage.tab or "network"],
         )
-        view.restore(options)
+        page = "solid" if stage.page == "3d" else stage.page or "map"
+        view.restore(options._replace(turned=options.turned | {page}))
         view.fit()
         view.check = None
         if answered:
@@ -130,8 +135,12 @@ class StageArranger(QObject):
     def scene(self, opening: LessonState) -> LessonState:
         controller, options = self._controller, self._controller.view.options
         phase, opened, picture = options.phase, options.opened, controller.run.dataset.picture
+        lineup = controller.clock.lineup
+        # A sweep of the learner's own is a race too, which takes the place of the stage's runs.
+        raced = lineup.varied is not None and bool(opening.race or opening.pin)
         return opening._replace(
-            run=controller.run,
+            run=lineup.runs[0] if raced else lineup.run,
+            race=lineup.runs if raced else (),
             selected=controller.selection.row,
             step_stage=PHASES.index(phase) + 1 if phase else 0,
             check=controller.view.check,

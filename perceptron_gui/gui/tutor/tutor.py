@@ -13,7 +13,7 @@ from perceptron_gui.gui.kit.dialogs import folder_to_open, warn
 from perceptron_gui.gui.kit.preferences import stop_offering_a_lesson
 from perceptron_gui.gui.panel_parts.waiting import wait_for
 from perceptron_gui.gui.state.controller import Controller
-from perceptron_gui.gui.tutor.attempts import word_on_attempt
+from perceptron_gui.gui.tutor.attempts import word_afterwards, word_on_attempt
 from perceptron_gui.gui.tutor.demonstration import Demonstration
 from perceptron_gui.gui.tutor.panel import LessonPanel
 from perceptron_gui.gui.tutor.place import Place, finished_stages
@@ -22,7 +22,6 @@ from perceptron_gui.gui.tutor.stage_arranger import StageArranger
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.catalogue import built_in, find_lesson
 from perceptron_gui.lessons.challenge import Challenge
-from perceptron_gui.lessons.figures import LessonState
 from perceptron_gui.lessons.judging import TaskStatus, is_right, judge
 from perceptron_gui.lessons.schema import Lesson
 
@@ -138,25 +137,25 @@ class Tutor(QObject):
         self._controller.clock.set_playing(False)
         controller, stage = self._controller, place.stage
         text = _("Setting up the lesson…")
-        runs = wait_for(controller.jobs, self._window, _("Lesson"), text, stage.runs)
-        if not runs:
+        opening = wait_for(controller.jobs, self._window, _("Lesson"), text, stage.opening)
+        if not opening:
             return
-        run, pins = runs
-        challenge = Challenge(run, stage.goal, stage.free) if stage.goal else None
-        if not controller.editor.load_stage(Experiment(run, pins), stage.task, challenge):
+        challenge = Challenge(opening.run, stage.goal, stage.free) if stage.goal else None
+        experiment = Experiment(opening.run).with_lineup(stage.lineup(opening))
+        if not controller.editor.load_stage(experiment, stage.task, challenge):
             return
         self.place = place
         if place.number == 1:
             stop_offering_a_lesson()
         self._arranger.set_up(stage, place.prediction is not None)
-        place.opening = LessonState(run, run, pins[0] if pins else None)
+        place.opening = opening
         self._show()
         if place.demonstrated:
             self.demonstration.perform(stage.task)
 
     def _watch(self) -> None:
         place, controller = self.place, self._controller
-        if not (place and place.opening and place.doing):
+        if not (place and place.opening and (place.doing or place.result)):
             return
         if controller.locks.activity is not place.stage.task:  # the window is leaving this stage
             return
@@ -166,11 +165,15 @@ class Tutor(QObject):
             self._until_release.start()
             return
         stage, scene = place.stage, self._arranger.scene(place.opening)
-        if challenge := controller.locks.challenge:
+        if place.result:
+            verdict = word_afterwards(place.result, scene)
+        elif stage.race and not controller.clock.lineup.level:  # a frame follows
+            return
+        elif challenge := controller.locks.challenge:
             verdict = TaskStatus("done" if challenge.is_met(scene.run) else "waiting")
         else:
             verdict = judge(stage, asked_settings(stage), scene)
-        if verdict == TaskStatus("waiting"):
+        if place.doing and verdict == TaskStatus("waiting"):
             verdict = word_on_attempt(stage, place.words, scene)
         if verdict.state == "overshot":
             controller.clock.go_to(stage.at_step or 0)
@@ -184,7 +187,7 @@ class Tutor(QObject):
             self._show()
         elif verdict != place.verdict and self.panel:
             place.verdict = verdict
-            self.panel.show_hint(verdict)
+            self.panel.show_hint(verdict, explained=place.result is not None)
 
     def _show(self) -> None:
         if self.place and not self.panel:
