@@ -182,7 +182,9 @@ def _check_race(stage: Stage) -> None:
 
 def _check_page(stage: Stage) -> None:
     if stage.page and stage.tab != (tab := _TAB_OF_PAGE[stage.page]):
-        raise UserError(_("The page “{page}” needs tab = “{tab}”.").format(page=stage.page, tab=tab))
+        raise UserError(
+            _("The page “{page}” needs tab = “{tab}”.").format(page=stage.page, tab=tab)
+        )
 
 
 def _check_kind(table: StageTable) -> None:

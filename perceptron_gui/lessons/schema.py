@@ -9,7 +9,7 @@ from pydantic import Field
 
 from perceptron_gui.core.declared import Declared
 from perceptron_gui.core.lineup import MAX_RUNS, Lineup
-from perceptron_gui.core.run import Progress, Run
+from perceptron_gui.core.run import Progress
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _, language
 from perceptron_gui.lessons.conditions import Condition

@@ -9,6 +9,7 @@ from perceptron_gui.analysis.explain.explanation import PHASES
 from perceptron_gui.analysis.gradcheck.bugs import BUGS
 from perceptron_gui.analysis.neurons.maps import position
 from perceptron_gui.analysis.neurons.response import Neuron
+from perceptron_gui.gui.kit.slider_field import SliderField
 from perceptron_gui.gui.panels.pictures.panel import PicturesPanel
 from tests.gui.cells import pick, press, type_in_cell
 from tests.gui.driver import LEFT, RIGHT
@@ -150,7 +151,7 @@ class Learner:
         elif name == "hidden":
             self.click(self.network.layer_controls.count.add_button)
         else:
-            user.set_field(field, value)
+            user.set_field(field.field if isinstance(field, SliderField) else field, value)
         user.settle()
 
     def _change_weights(self, weights):

@@ -12,7 +12,6 @@ from perceptron_gui.analysis.explain.explanation import PHASES
 from perceptron_gui.gui.tutor.place import finished_stages
 from perceptron_gui.gui.tutor.rehearsal import expected_answer
 from perceptron_gui.lessons.catalogue import built_in, load_lesson
-from perceptron_gui.lessons.figures import LessonState
 from perceptron_gui.lessons.text import by_hand
 from tests.gui.answers import answering
 from tests.gui.driver import LEFT, RIGHT

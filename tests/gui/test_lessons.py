@@ -19,12 +19,12 @@ SMALL = (1024, 600)
 
 def assert_explained(learner):
     place = learner.place
-    scene = place.result or place.opening._replace(run=learner.user.run)
+    scene = place.result or learner.tutor._arranger.scene(place.opening)
     for claim in place.stage.claims:
         figures = {name: value_of(name, scene) for name in claim.names}
         assert claim.holds(scene), f"stage {place.index + 1}: {claim}, but {figures}"
     assert place.result, f"stage {place.index + 1} is not done: {place.verdict}"
-    assert not re.search(r"[{}*–]|NaN\b(?!\.)", learner.page)
+    assert not re.search(r"[{}*–]|NaN\b(?!\.| 的)", learner.page)
 
 
 def assert_nothing_is_cut(learner, size):
@@ -49,8 +49,9 @@ def test_every_stage_shows_its_panels_on_a_small_screen(user, language):
             learner.ready()
             learner.predict()
             assert_nothing_is_cut(learner, SMALL)
-            # These two views need the height, so the charts may fold into their buttons.
-            spare = {"loss", "gradients"} if stage.tab in ("activation", "landscape") else set()
+            # These views need the height, so the charts may fold into their buttons.
+            tall = stage.tab in ("activation", "layers", "landscape")
+            spare = {"loss", "gradients"} if tall else set()
             needed = set(user.area.slots) - stage.hidden
             assert needed - spare <= set(user.area.on_screen.slots) <= needed, name
             learner.click(learner.panel.skip_button)

@@ -114,7 +114,7 @@ def test_playing_past_the_step_in_question_comes_back_to_it(user, learner):
 
 
 def test_a_setting_made_too_late_asks_for_a_reset(user, learner):
-    learner.start("learning-rate", 3)
+    learner.start("learning-rate", 4)
     learner.predict()
     learner.hurry()
     learner.press("play")

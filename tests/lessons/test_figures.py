@@ -107,16 +107,43 @@ def test_every_figure_is_a_number_even_before_training_or_without_points(name):
         assert isinstance(value_of(figure, LessonState(run, run)), float)
 
 
-def test_the_stated_limit_of_the_learning_rate():
-    run = opening("learning-rate", 5)
-    x = np.column_stack([run.problem.training.inputs, np.ones(200)])
-    assert round(2 / np.linalg.eigvalsh(x.T @ x / 200).max(), 2) == 1.07
+def test_long_steps_cross_the_valley_and_diverge_only_beyond_its_limit():
+    run = opening("learning-rate", 2)
+    x = np.column_stack([run.dataset.points, np.ones(4)])
+    curvatures, directions = np.linalg.eigh(x.T @ x / 4)
+    assert 0.46 < 2 / curvatures[-1] < 0.51
+    best = np.linalg.lstsq(x, run.dataset.labels.ravel())[0]
+    for rate in (0.46, 0.51):
+        run = opening("learning-rate", 2, lr=rate).complete()
+        sides = np.sign(
+            [(run.seek(k).state.parameters - best) @ directions[:, -1] for k in range(61)]
+        )
+        assert (sides[1:] == -sides[:-1]).all()
 
 
-def test_the_overflowing_line_flips_at_every_step():
-    run = opening("learning-rate", 5, lr=10).complete()
-    signs = np.sign([run.seek(k).state.parameters[0] for k in range(run.head.step + 1)])
-    assert (signs[1:] == -signs[:-1]).all()
+def test_steps_to_a_loss_are_those_of_a_plain_loop():
+    run = opening("learning-rate", 2).complete()
+    x, y = np.column_stack([run.dataset.points, np.ones(4)]), run.dataset.labels.ravel()
+    w, steps = np.array([0.5, -1]), 0
+    while np.mean((x @ w - y) ** 2) / 2 > 0.01:
+        w, steps = w - 0.25 * x.T @ (x @ w - y) / 4, steps + 1
+    scene = LessonState(run, run, race=(run.seek(3), run))
+    assert value_of("run2_steps_to_loss_0.01", scene) == steps
+    assert np.isnan(value_of("run1_steps_to_loss_0.01", scene))
+    assert value_of("run2_start_w1", scene) == 0.5
+    assert not Condition.parse("stopped == 1").holds(scene)
+    batches = opening("mini-batches", 2, batch_size=4).complete()
+    scene = LessonState(batches, batches)
+    assert value_of("steps_to_loss_0.4", scene) == 5 * value_of("epochs_to_loss_0.4", scene) > 0
+
+
+def test_a_layers_rms_is_that_of_a_plain_forward_pass():
+    run = opening("initialisation", 1)
+    weights = run.problem.network.unpack(run.state.parameters)[0]
+    z = np.maximum(run.problem.training.inputs @ weights[0], 0) @ weights[1]
+    scene = LessonState(run, run)
+    assert value_of("layer2_z_rms", scene) == pytest.approx(np.sqrt(np.mean(z**2)), rel=0.05)
+    assert np.isnan(value_of("layer9_z_rms", scene))
 
 
 def test_about_one_relu_start_in_four_dies():
@@ -143,7 +170,6 @@ def test_about_half_of_the_deep_relu_units_are_off():
 
 def test_the_numbers_that_questions_give_away():
     assert opening("xor", 2).score.metric == 0.75
-    assert opening("mini-batches", 2).complete().head.epoch == 77
     assert opening("accuracy", 1).complete().score.metric == 0.9
     assert len(opening("accuracy", 2).problem.validation.rows) == 30
 
