@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from perceptron_gui.analysis.loss_surface import path_taken
 
 from perceptron_gui.core.adapting import with_changes
 from perceptron_gui.core.run import Run
@@ -17,7 +16,7 @@ ATTEMPTS = {
     ),
     "learning-rate": (
         [{"lr": 20}, {"lr": 100, "decay": 0.9, "decay_every": 1}],
-        [{"lr": 1}, {"lr": 10}, {"lr": 30}, {"lr": 100}, {"decay": 0.5}],
+        [{"lr": 1}, {"lr": 10}, {"lr": 40}, {"lr": 100}, {"decay": 0.5}],
     ),
     "standardising": (
         [{"features": ["x2"], "lr": 10}, {"optimizer": "adam", "lr": 1}],
@@ -35,11 +34,32 @@ ATTEMPTS = {
         [{"batch_size": 20, "lr": 1}, {"batch_size": 50, "lr": 5}],
         [{"batch_size": 1}, {"batch_size": 20}, {"lr": 1}, {"lr": 3}, {"lr": 10}],
     ),
+    "momentum": (
+        [{"lr": 0.3, "momentum": 0.7}, {"lr": 0.22, "momentum": 0.8}],
+        [
+            {"momentum": 0.9},
+            {"lr": 0.22, "momentum": 0.9},
+            *({"lr": k / 100} for k in range(1, 30)),
+        ],
+    ),
+    "overfitting": (
+        [{"l2": 0.03}, {"dropout": 0.5}, {"hidden": [4]}],
+        [{"l2": 0.001}, {"l2": 0.3}, {"dropout": 0.1}, {"hidden": [16, 16]}],
+    ),
+    "initialisation": (
+        [{"init_scale": 25}, {"init_scale": 40}],
+        [{"init_scale": 10}, {"init_scale": 100}],
+    ),
 }
 
 
 def start(stage, changes):
     return Run.start(with_changes(stage.setup.settings, changes, 2, 2), stage.setup.dataset)
+
+
+def path_of(run):
+    run = run.complete()
+    return np.array([run.seek(k).state.parameters for k in range(run.head.step + 1)])
 
 
 def solves(stage, changes):
@@ -59,7 +79,7 @@ def test_a_challenge_has_several_solutions_and_lazy_attempts_fail(name):
 
 def test_positive_inputs_move_both_weights_the_same_way_and_standardised_ones_do_not():
     raw, centred = (
-        np.sign(np.diff(path_taken(start(stage, stage.task.set).complete(), (0, 1)), axis=0))
+        np.sign(np.diff(path_of(start(stage, stage.task.set)), axis=0))
         for stage in built_in()["standardising"].stages[4:6]
     )
     assert raw.tolist() == [[1, 1], [-1, -1]] * 9
@@ -76,3 +96,15 @@ def test_about_one_relu_in_four_fails_and_it_began_with_class_1_switched_off():
             z = points.inputs[points.labels == 1] @ run.state.parameters[:2]
             assert np.mean(z < 0) > 0.9
     assert 10 <= failed <= 20
+
+
+def test_the_path_with_batches_of_4_stays_in_a_smaller_region():
+    one, four, _full = built_in()["mini-batches"].stages[2].opening(lambda share: None).race
+    spreads = [path_of(run)[-100:].std(axis=0).sum() for run in (one, four)]
+    assert spreads[1] < 0.6 * spreads[0]
+
+
+def test_momentum_does_not_find_the_lower_minimum_from_every_start():
+    stage = built_in()["momentum"].stages[4]
+    run = start(stage, {"momentum": 0.9, "weights": [[[0]]], "biases": [[0]]}).complete()
+    assert run.score.loss == pytest.approx(0.0585, abs=0.001)
