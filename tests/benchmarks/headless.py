@@ -178,7 +178,10 @@ def _jobs(folder, points):
     failing = [start("circles", points).complete() for _ in range(3)]
     saved, csv = folder / "run.perceptron", folder / "points.csv"
     plane = Plane.of_pair(run.state.parameters, (0, 1))
-    terrain, places = Terrain(run.problem, run.problem.training), np.mgrid[-3:3:40j, -3:3:40j].reshape(2, -1).T
+    terrain, places = (
+        Terrain(run.problem, run.problem.training),
+        np.mgrid[-3:3:40j, -3:3:40j].reshape(2, -1).T,
+    )
 
     def read():
         found = read_tables(csv)[0]
@@ -196,9 +199,7 @@ def _jobs(folder, points):
         ),
         "Diagnose": lambda: diagnose(failing.pop()),
         "Find a fix": lambda: find_fix(failing[0]),
-        "Loss surface, 40 × 40": partial(
-            terrain.loss_on, plane, places
-        ),
+        "Loss surface, 40 × 40": partial(terrain.loss_on, plane, places),
     }
 
 

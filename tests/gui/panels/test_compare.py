@@ -68,7 +68,11 @@ def test_a_sweep_starts_every_run_from_the_weights_on_screen_and_is_one_undo(use
 def test_bad_values_are_explained_and_change_nothing(user):
     page = sweep(user, "lr", "0.1, 1", step=3)
     before = snapshot(user)
-    for text, cause in (("0.1, <b>fast</b>", "must be a number"), ("1, 1", "twice"), ("", "1 to 12")):
+    for text, cause in (
+        ("0.1, <b>fast</b>", "must be a number"),
+        ("1, 1", "twice"),
+        ("", "1 to 12"),
+    ):
         user.type_into(page.form.values, text)
         user.settle()
         assert cause in user.toast and snapshot(user) == before
@@ -207,7 +211,9 @@ def test_a_learning_curve_shows_the_share_that_is_wrong(user, painted):
     for run, heights in zip(lineup(user).runs, plot.heights, strict=True):
         data = run.dataset
         wrong = Result(run).predict(data.points) != data.labels
-        assert heights == pytest.approx([100 * wrong[s].mean() for s in (data.training, data.validating)])
+        assert heights == pytest.approx(
+            [100 * wrong[s].mean() for s in (data.training, data.validating)]
+        )
     assert plot.curve.positions == pytest.approx([math.log10(size) for size in (5, 20, 80)])
     plot.grab()
     assert f"lowest: {percent(plot.heights[:, 1].min() / 100)}" in painted

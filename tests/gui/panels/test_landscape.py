@@ -2,13 +2,8 @@
 
 import numpy as np
 import pytest
-<<<<<<< Updated upstream
-from perceptron_gui.analysis.loss_surface import cell_centres
-from PySide6.QtCore import Qt
-=======
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage
->>>>>>> Stashed changes
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from sklearn.decomposition import PCA
@@ -258,11 +253,7 @@ def test_the_step_is_the_momentum_and_the_gradient_together(user):
         else:
             length = np.hypot(*(after - now)) / np.hypot(*down)
             assert arrows["down the gradient (direction only)"] == pytest.approx(down * length)
-        image = (
-            panel.canvas.grab()
-            .toImage()
-            .convertToFormat(QImage.Format.Format_RGB32)
-        )
+        image = panel.canvas.grab().toImage().convertToFormat(QImage.Format.Format_RGB32)
         assert (np.frombuffer(image.constBits(), np.uint32) == QColor(theme().danger).rgb()).any()
 
 
@@ -310,7 +301,10 @@ def test_odd_surfaces_are_drawn_or_explained(user, data, settings, words):
 def test_digits_have_a_surface_from_a_sample_that_is_owned_up_to(pad, user):
     user.train(5)
     panel = opened(user)
-    assert f"from {len(panel.scene.terrain.sample.rows)} of {user.run.problem.size:,} training points" in panel.notes.text()
+    assert (
+        f"from {len(panel.scene.terrain.sample.rows)} of {user.run.problem.size:,} training points"
+        in panel.notes.text()
+    )
     losses = panel.scene.tracks[0].path.losses
     assert losses[-1] == pytest.approx(user.run.score.loss, rel=0.2) and losses[-1] < losses[0]
     assert not two_weights(user).canvas.shown.ground.relief.scale.flat  # as a blank pixel's is

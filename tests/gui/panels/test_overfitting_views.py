@@ -2,13 +2,13 @@
 
 import numpy as np
 import pytest
+from PySide6.QtGui import QColor
 
 from perceptron_gui import Result
-from perceptron_gui.core.features import POWERS
-from PySide6.QtGui import QColor
 from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.core.recipe import Recipe
+from perceptron_gui.core.features import POWERS
 from perceptron_gui.core.generators import generate, new_points
+from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.gui.kit.colours import truth_colour
 from tests.gui.panels.on_diagram import OnDiagram
 from tests.gui.panels.scenes import load

@@ -183,7 +183,9 @@ def test_a_comparison_and_a_wall_are_saved_and_opened_again(user, path):
     assert user.area.tiles.isVisible() and not user.controller.document.unsaved
     compare = user.view("compare")
     user.until(compare.study.wall.isVisible)
-    assert (compare.study.studies.get("starts").result.stack.parameters == wall.stack.parameters).all()
+    assert (
+        compare.study.studies.get("starts").result.stack.parameters == wall.stack.parameters
+    ).all()
     user.click(compare.pages.buttons["runs"])
     user.set("l2", 0.1)  # the runs still share all but their learning rate
     user.settle()
