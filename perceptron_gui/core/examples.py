@@ -6,12 +6,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.generators import generate
+from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings, TaskName
 from perceptron_gui.i18n import N_, _
 
 # Books take the points as they are written: all of them, and in their order.
 BY_THE_BOOK = {"standardize": False, "validation": 0, "shuffle": False, "epochs": None}
+_AS_USUAL = {"standardize": True, "validation": 0.3, "shuffle": True}
 
 
 class Example(NamedTuple):
@@ -26,8 +29,11 @@ class Example(NamedTuple):
     settings: Mapping[str, Any]
     starts: Sequence[Mapping[str, Any]] = ({},)  # given weights and biases
     race: Sequence[Mapping[str, Any]] = ()  # the changes for each of the runs that open together
+    recipe: Recipe | None = None  # built-in data, in the place of `points` and `labels`
 
     def dataset(self) -> Dataset:
+        if self.recipe:
+            return generate(self.recipe, Settings.of(**self.settings).seed)
         return Dataset.from_arrays(self.points, self.labels, self.task, title=_(self.title))
 
     def run(self, start: int = 0) -> Run:
@@ -117,6 +123,19 @@ EXAMPLES = {
         [0, 1, 1, 0],
         {"hidden": 2, "activation": "relu", "output": "identity"},
         starts=[{"weights": [[[1, 1], [1, 1]], [[1], [-2]]], "biases": [[0, -1], [0]]}],
+    ),
+    "three-spirals": Example(
+        N_("Three spirals with 100 ReLUs (CS231n)"),
+        N_("Stanford's course CS231n, Minimal Neural Network Case Study."),
+        N_(
+            "Straight boundaries get about half of these points right. Press Play, and one hidden "
+            "layer of 100 ReLUs bends the boundaries around the three arms."
+        ),
+        "classification",
+        [],
+        [],
+        {**_AS_USUAL, "hidden": 100, "activation": "relu", "lr": 1},
+        recipe=Recipe.of(name="three-spirals"),
     ),
     "valley": Example(
         N_("A narrow valley"),

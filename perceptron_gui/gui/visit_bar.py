@@ -16,13 +16,13 @@ class VisitBar(QFrame):
         super().__init__()
         self._controller = controller
         self.setProperty("role", "visit")
-        self.title, self.text = label(role="heading"), Remark()
+        self.title, self.remark = label(role="heading"), Remark()
         tip = _("Make the same comparison with your own network and points.")
         self.try_button = tool_button(_("Try on my data"), tip, self._try, role="switch")
         self.back_button = tool_button(
             _("Back to my experiment"), "", controller.editor.end_visit, role="switch"
         )
-        layout = row(self.title, self.text, self.try_button, self.back_button, spacing=10)
+        layout = row(self.title, self.remark, self.try_button, self.back_button, spacing=10)
         layout.setContentsMargins(theme().px(10), 3, theme().px(8), 3)
         self.setLayout(layout)
         controller.changed.connect(self._follow)
@@ -47,9 +47,9 @@ class VisitBar(QFrame):
                 text = _(
                     "You have changed this demonstration. Your own experiment is as you left it."
                 )
-            self.text.setText(text)
+            self.remark.setText(text)
         else:
-            self.text.setText(" ".join(map(_, note)))
+            self.remark.setText(" ".join(map(_, note)))
         for part in (self.title, self.try_button, self.back_button):
             part.setVisible(demonstrated)
         self.setVisible(demonstrated or (bool(note) and controller.clock.lineup.several))

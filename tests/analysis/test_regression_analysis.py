@@ -122,7 +122,7 @@ def test_noise_is_no_better_than_the_mean():
 def test_worked_examples_and_one_class_have_no_faults(steps):
     empty = blank()
     one_class = empty.edited(empty.settings, empty.dataset.added([[0, 1], [2, 1]], 1))
-    books = [example.run() for example in EXAMPLES.values() if not example.race]
+    books = [example.run() for example in EXAMPLES.values() if not (example.race or example.recipe)]
     for run in (one_class, EXAMPLES["nielsen"].run(1), *books):
         assert {finding.code for finding in diagnose(run.advance(steps))} <= {
             "not-solved-yet",

@@ -6,7 +6,7 @@ import pytest
 from perceptron_gui.core.examples import EXAMPLES
 from perceptron_gui.core.history import Logged
 
-SURFACES = [name for name, example in EXAMPLES.items() if example.race]
+SURFACES = [name for name, example in EXAMPLES.items() if len(example.race) == 4]
 
 
 def raced(name):

@@ -51,6 +51,8 @@ def place_in(window):
     runs = [(run.settings, run.state.step, run.head.step) for run in lineup.runs]
     facts = {name: value for name, value in options.items() if name not in _NOT_IN_A_FILE}
     facts |= {"runs": repr(runs), "chosen": lineup.chosen, "varied": lineup.varied}
+    if not lineup.run.dataset.picture:  # no choice of columns means the most telling ones
+        facts["plotted"] = controller.view.options.cut(lineup.run.problem).columns
     return {*facts.items(), ("point", controller.selection.row)}
 
 

@@ -27,6 +27,7 @@ CONTROLS = (
 LATIN = {
     *("sigmoid", "tanh", "relu", "leaky", "softmax", "adam", "rmsprop", "xavier", "and", "xor"),
     *("exp", "log", "sin", "max", "ctrl", "shift", "enter", "csv", "png", "svg", "gif", "python"),
+    *("nesterov", "pytorch", "float", "dropout", "pdf"),
 }
 
 

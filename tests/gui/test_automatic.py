@@ -11,6 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from perceptron_gui.analysis.diagnosis.diagnose import diagnose, trouble_to_try
 from perceptron_gui.analysis.diagnosis.search import find_fix
 from perceptron_gui.analysis.diagnosis.trials import quick_to_try
+from perceptron_gui.core.examples import EXAMPLES
 from perceptron_gui.core.generators import GENERATORS, generate
 from perceptron_gui.core.history import Logged
 from perceptron_gui.core.recipe import Recipe
@@ -23,7 +24,6 @@ ONE_NEURON, ONE_CLICK = (), (FIRST_WIDTH,)
 OVERLAPPING = ("overlapping", "imbalanced")
 STRAIGHT = ("blobs", "badly-scaled", "and", "or", "three-classes", *OVERLAPPING)
 BENT = ("xor", "xor-clouds", "circles", "moons")
-SPIRALS = ("spirals", "three-spirals")
 CASES = [(name, ONE_NEURON) for name in STRAIGHT] + [(name, ONE_CLICK) for name in STRAIGHT + BENT]
 
 
@@ -45,8 +45,8 @@ def learns(name, hidden, seed):
     return best_accuracy(run) >= goal
 
 
-def spirals_are_fixed(hidden, seed, name="spirals"):
-    run = started(name, seed, hidden=hidden)
+def spirals_are_fixed(hidden, seed):
+    run = started("spirals", seed, hidden=hidden)
     while not trouble_to_try(run):
         if run.state.step >= STEPS:
             return False
@@ -59,7 +59,7 @@ def spirals_are_fixed(hidden, seed, name="spirals"):
 
 def test_every_built_in_set_of_classes_is_covered():
     of_points = {name for name, each in GENERATORS.items() if each.classes and not each.pictures}
-    assert {*STRAIGHT, *BENT, *SPIRALS, "empty"} == of_points
+    assert {*STRAIGHT, *BENT, "spirals", "three-spirals", "empty"} == of_points
 
 
 @pytest.mark.parametrize(("name", "hidden"), CASES)
@@ -67,11 +67,14 @@ def test_one_neuron_or_one_click_learns_in_five_seconds(name, hidden):
     assert sum(learns(name, hidden, seed) for seed in range(20)) >= 18
 
 
-@pytest.mark.parametrize("name", SPIRALS)
 @pytest.mark.parametrize("hidden", [ONE_NEURON, ONE_CLICK])
-def test_the_spirals_need_one_offered_fix(hidden, name):
+def test_the_spirals_need_one_offered_fix(hidden):
     seed = first_run().settings.seed
-    assert spirals_are_fixed(hidden, seed, name)
+    assert spirals_are_fixed(hidden, seed)
+
+
+def test_the_example_of_three_spirals_learns_in_five_seconds():
+    assert best_accuracy(EXAMPLES["three-spirals"].run()) >= 0.95
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,7 @@ def test_switching_language_theme_and_size_loses_no_work(chinese_font, user):
         assert user.run.segments is run.segments
         assert user.run.state.step == 7
         assert (user.run.state.parameters == run.state.parameters).all()
-        assert user.controller.clock.lineup.others == pins
+        assert [pin.segments for pin in user.controller.clock.lineup.others] == [pins[0].segments]
         assert user.area.on_screen.view == "points"
     assert user.window.commands.menus["file"].title() == "文件(&F)"
     assert user.window.palette().window().color().name() == DARK.window
@@ -87,7 +87,7 @@ def test_a_comparison_outlives_a_change_of_language_and_is_renamed(chinese_font,
     def first_entry():
         page = user.view("compare").runs
         user.until(lambda: page.measured)
-        return page.measured.comparison.entries[0]
+        return page.measured.comparison.entries[-1]
 
     user.click(user.view("compare").runs.cards.cards["classic"])
     user.controller.clock.go_to(3)
@@ -161,7 +161,7 @@ def test_no_english_is_left_in_chinese(chinese_font, start, painted, data, setti
         menu.aboutToShow.emit()
         texts.update(action.text() for action in menu.actions())
 
-    assert {"网络", "当前"} <= texts | painted
+    assert {"网络", "训练"} <= texts | painted
     assert english_in(texts | painted) == {"English", "语言 (Language)", "关于 Perceptron GUI"}
 
 

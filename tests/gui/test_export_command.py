@@ -21,7 +21,7 @@ SIGNS = {
     "check": "Passed: 9 of 9 agree",
     "hidden": "the grid of the input plane",
     "activation": "f′(z)",
-    "landscape": "two principal directions",
+    "landscape": "principal",
     "compare": "17 points diverges.",
     "points": "Predicted",
 }

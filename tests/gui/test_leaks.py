@@ -76,7 +76,7 @@ def test_a_run_kept_by_apply_goes_with_its_data_and_undo_brings_it_back(user):
     assert len(clock.lineup.others) == 1
     user.set("name", "moons")
     user.settle()
-    assert clock.frame.lineup.others == () and "kept runs" in user.toast
+    assert clock.frame.lineup.others == () and "other runs" in user.toast
     user.command("undo")
     assert len(clock.lineup.others) == 1
 

@@ -73,7 +73,7 @@ def test_a_compare_row_with_the_same_points_asks_nothing_and_they_stay_unsaved(d
     drawn.train(3)
     with answering():
         click_pinned_row(drawn)
-    assert drawn.run.head.step == 0 and drawn.window.isWindowModified()
+    assert drawn.controller.clock.lineup.chosen == 0 and drawn.window.isWindowModified()
 
 
 def test_saving_with_an_older_row_chosen_keeps_the_points_drawn_since(user, path):

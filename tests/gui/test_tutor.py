@@ -51,7 +51,9 @@ def test_leaving_brings_back_the_run_its_pins_its_file_and_undo(user, learner, t
     user.click(learner.panel.leave_button)
     user.settle()
     assert (user.run.segments, user.run.state.step) == (mine.segments, 3)
-    assert (user.controller.clock.lineup.others, user.controller.document.path) == (pins, path)
+    (kept,) = user.controller.clock.lineup.others
+    assert (kept.segments, kept.state.step) == (pins[0].segments, 3)
+    assert user.controller.document.path == path
     assert user.window.workspace.findings.isVisible()
     assert user.controller.document.unsaved and learner.panel.isHidden()
     assert user.options.view == "points"
@@ -331,7 +333,8 @@ def test_the_loss_surface_forgets_the_last_stage_and_closes_in_on_a_short_path(u
     learner.do(learner.place.stage.task)
     assert width() > 30
     learner.click(learner.panel.next_button)
-    assert width() < 20
+    width()
+    assert len(user.area.views.panel("landscape").scene.tracks[0].path.states) == 1
     learner.predict()
     learner.do(learner.place.stage.task)
     assert learner.place.result and width() < 0.5

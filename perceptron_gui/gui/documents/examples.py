@@ -44,7 +44,10 @@ def fill_examples_menu(menu: QMenu, controller: Controller, window: QWidget) -> 
 
 
 def open_example(controller: Controller, example: Example, start: int) -> None:
-    if _open(controller, example.run(start), example.credit, example.remark):
+    if example.recipe:  # it is there to be played, and has no numbers to check
+        if _open_lineup(controller, Lineup(example.runs())):
+            controller.view.choose(note=(example.credit, example.remark), view="network")
+    elif _open(controller, example.run(start), example.credit, example.remark):
         controller.view.choose(phase="forward")
 
 

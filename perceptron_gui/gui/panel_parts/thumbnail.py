@@ -29,7 +29,9 @@ from perceptron_gui.gui.kit.pixel_images import draw_picture, signed_image
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.panel_parts.point_marks import set_marker, sets_of
 
-_MOST_POINTS, _MOST_NEURONS = 160, 12
+_MOST_POINTS = 400
+_MOST_WITH_VALIDATION = 200
+_MOST_NEURONS = 12
 _FULL_OVER_USUAL = 2.6  # times the weights' root mean square gets full colour
 _FEW_POINTS = 12  # have their residuals drawn
 _FAR = 3_000  # pixels; a line beyond is out of sight anyway
@@ -53,7 +55,11 @@ class Thumbnail(NamedTuple):
 
 @lru_cache(maxsize=MAX_RUNS)
 def _dots(dataset: Dataset, cut: Slice, validation: bool) -> Dots:
-    rows: Ints = np.flatnonzero(dataset.training | (validation & dataset.validating))
+    """The training points. The validation points join them only where they would not hide them."""
+    rows: Ints = np.flatnonzero(dataset.training)
+    both = np.flatnonzero(dataset.training | dataset.validating)
+    if validation and len(both) <= min(2 * len(rows), _MOST_WITH_VALIDATION):
+        rows = both
     if len(rows) > _MOST_POINTS:
         rows = np.random.default_rng(0).choice(rows, _MOST_POINTS, replace=False)
     places, sets = cut.places(dataset)[rows], sets_of(dataset)[rows]

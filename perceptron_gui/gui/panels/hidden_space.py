@@ -168,6 +168,7 @@ class HiddenSpacePanel(Panel):
         self._animation.valueChanged.connect(self.slider.setValue)
         self.slider.valueChanged.connect(self._on_slide)
         self.slider.sliderPressed.connect(self._animation.stop)
+        controller.editor.data_replaced.connect(self._animation.stop)
         self.layer_box.activated.connect(self._on_layer)
 
     def request(self) -> Compute:

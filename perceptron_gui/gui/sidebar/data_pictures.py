@@ -12,6 +12,7 @@ from perceptron_gui.analysis.boundary.slices import Slice
 from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.digits import load_digits
+from perceptron_gui.core.examples import EXAMPLES
 from perceptron_gui.core.generators import GENERATORS, generate
 from perceptron_gui.core.pictures import INK
 from perceptron_gui.core.recipe import Recipe
@@ -177,6 +178,12 @@ class DataPictures(QWidget):
 
 
 def _names(regression: bool) -> list[str]:
-    """Of the sets of points. The empty canvas has no picture."""
-    kind = (name for name, each in GENERATORS.items() if (each.classes == REGRESSION) == regression)
-    return [name for name in kind if len(GENERATORS[name].pattern(2)[0])]
+    """Of the sets of points. The empty canvas has no picture, and Examples offers its own sets."""
+    in_examples = {example.recipe.name for example in EXAMPLES.values() if example.recipe}
+    return [
+        name
+        for name, each in GENERATORS.items()
+        if (each.classes == REGRESSION) == regression
+        and len(each.pattern(2)[0])
+        and name not in in_examples
+    ]

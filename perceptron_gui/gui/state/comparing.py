@@ -8,7 +8,7 @@ from perceptron_gui.analysis.compare.variants import PRESETS
 from perceptron_gui.analysis.compare.varying import variant_runs
 from perceptron_gui.core.lineup import MAX_RUNS, Lineup
 from perceptron_gui.core.run import Run
-from perceptron_gui.core.settings import SHAPES_THE_START
+from perceptron_gui.core.settings import LIVE, SHAPES_THE_START
 from perceptron_gui.core.training import initial_state
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import Experiment
@@ -91,12 +91,15 @@ class Comparing:
 
     def try_on_own_data(self, name: str) -> None:
         """The runs of one of PRESETS, made from the user's own experiment."""
-        own = _with_its_start(self._document.own.experiment.run)
-        runs = [variant.start(own.dataset) for variant in PRESETS[name].variants_for(own)]
+        own, preset = self._document.own.experiment.run, PRESETS[name]
+        variants = preset.variants_for(own)
+        if all(each.settings.differences(own.settings).keys() <= LIVE for each in variants):
+            variants = preset.variants_for(_with_its_start(own))  # they have the user's network
+        runs = [variant.start(own.dataset) for variant in variants]
         view = self._view.options.view
         if self._editor.end_visit():
             self._view.choose(view=view)
-            self._race(runs, PRESETS[name].demonstration.varied & {"points"})
+            self._race(runs, preset.demonstration.varied & {"points"})
 
     def _race(self, runs: Sequence[Run], named: Set[str]) -> None:
         def raced(old: Experiment) -> Experiment:
@@ -107,10 +110,8 @@ class Comparing:
                 self._locks.check(old.run, run)
             first = started[0].settings
             varied = set(named).union(*(run.settings.differences(first) for run in started))
-            same = [
-                not run.settings.differences(old.run.settings).keys() & varied for run in started
-            ]
-            lineup = Lineup(tuple(started), same.index(True) if any(same) else 0, frozenset(varied))
+            chosen = _first_chosen(started, old.run, varied)
+            lineup = Lineup(tuple(started), chosen, frozenset(varied))
             new = with_run(old.with_lineup(lineup), lineup.run)
             return replace(new, automatic_rate=False) if "lr" in varied else new
 
@@ -150,6 +151,15 @@ class Comparing:
         message = _("At most {count} runs can be compared, so the oldest was removed.")
         self._editor.notified.emit(message.format(count=MAX_RUNS))
         return new
+
+
+def _first_chosen(runs: Sequence[Run], own: Run, varied: Set[str]) -> int:
+    """The run that is like the user's, or else the one with which the epochs pass fastest."""
+    for place, run in enumerate(runs):
+        if not run.settings.differences(own.settings).keys() & varied:
+            return place
+    steps = [run.problem.steps_per_epoch for run in runs]
+    return steps.index(min(steps))
 
 
 def _with_its_start(run: Run) -> Run:

@@ -157,7 +157,7 @@ class Editor(QObject):
 
         if place == lineup.chosen or place >= len(lineup.runs) or self._locks.refuses("other runs"):
             return
-        if new := self._tried(chosen, self._document.shown.experiment):
+        if new := self._tried(chosen, self._document.shown.experiment, past_locks=True):
             self._show(new)
 
     def end_gesture(self) -> None:

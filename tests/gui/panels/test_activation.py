@@ -188,7 +188,7 @@ def test_all_layers_of_odd_networks(user, painted, data, settings, words):
 def test_show_opens_the_picture_with_the_numbers_that_the_finding_quotes(user):
     bar = user.window.workspace.findings
     load(user, "spirals", 300, hidden=(8, 8, 8, 8), activation="sigmoid", lr=1)
-    user.until(lambda: bar.diagnoser.findings)
+    user.until(bar.apply_button.isVisible)
     finding = bar.diagnoser.findings[0]
     assert finding.code == "vanishing-gradient" and bar.show_button.isVisible()
     user.click(bar.show_button)

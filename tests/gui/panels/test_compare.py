@@ -111,7 +111,7 @@ def test_each_demonstration_opens_and_the_form_names_its_runs_or_none(user):
         page.form.examples.menu().popup(user.window.pos())
         click_entry(page.form.examples.menu(), preset.title)
         go_to(user, 1)
-        assert user.window.workspace.visit_bar.text.text() == preset.demonstration.lesson
+        assert user.window.workspace.visit_bar.remark.text() == preset.demonstration.lesson
         user.view("compare")
         (setting, values), runs = form_of(page), lineup(user).runs
         assert len(user.area.tiles.tiles) == len(runs) > 1
@@ -157,7 +157,7 @@ def test_a_demonstration_leaves_the_experiment_the_view_and_the_history(drawn):
     bar = demonstrate(user, "rates", 5)
     assert user.options.view == "landscape" and not user.controller.editor.history.past
     user.set("lr", 0.02)
-    assert "You have changed this demonstration" in bar.text.text()
+    assert "You have changed this demonstration" in bar.remark.text()
     user.click(bar.back_button)
     user.settle()
     assert snapshot(user) == before and user.options == options and not bar.isVisible()

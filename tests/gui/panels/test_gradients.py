@@ -62,4 +62,5 @@ def test_side_by_side_each_run_has_one_curve_which_is_the_length_of_its_gradient
         lengths = np.linalg.norm(np.diff(path, axis=0), axis=1) / run.settings.lr
         assert 10 ** curve.points[:, 1] == pytest.approx(lengths)
     user.click(user.area.run_bar.layouts.buttons[False])
+    user.view("network")
     assert [text.split(":")[0] for text in legend(user)] == ["Layer 1", "Output"]

@@ -81,7 +81,7 @@ def test_a_small_comparison_names_its_curves_and_has_its_table_a_click_away(user
     panel = alone(ComparePanel, (600, 430))
     race(user, "lr", "0.01, 0.1")
     page = panel.runs
-    assert list(page.key.names.values()) == ["η 0.01", "η 0.1"] and page.key.isVisible()
+    assert list(page.key.names.values()) == ["η = 0.01", "η = 0.1"] and page.key.isVisible()
     assert page.note.text() == "Dashed: validation"
     assert page.plot.height() > panel.height() / 2 and not page.table.isVisible()
     user.click(page.pages.buttons["table"])

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QToolTip
 
 from perceptron_gui.analysis.boundary.surfaces import data_extent
 from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.gui.kit.keys import DELETE_KEYS
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import rich_tip
@@ -41,13 +42,17 @@ class _Grab(NamedTuple):
     row: int  # of the point that is dragged
 
 
+def _have_same_axes(one: Dataset, other: Dataset) -> bool:
+    return one.columns == other.columns and one.target_names == other.target_names
+
+
 def _tiles(options: ViewOptions, frame: Frame) -> list[Tile]:
     tiles, shown = [], options.cut(frame.problem) if not frame.run.dataset.picture else None
     grid = round(np.sqrt((_CELLS_MOVING if frame.moving else _CELLS_AT_REST) / len(frame.frames)))
     for own, name in zip(frame.frames, frame.names, strict=True):
         problem = own.problem
         cut = options.cut(problem)
-        same_axes = shown and problem.dataset.outline == frame.problem.dataset.outline
+        same_axes = shown and _have_same_axes(problem.dataset, frame.problem.dataset)
         extent = options.extent
         if not problem.dataset.picture and (options.compares(problem) or not same_axes):
             extent = data_extent(problem, cut)

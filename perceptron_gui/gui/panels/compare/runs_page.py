@@ -47,8 +47,8 @@ from perceptron_gui.i18n import N_, _
 _PAGES = {
     "curves": (N_("Curves"), N_("How each run has trained so far.")),
     "error": (
-        N_("Training and validation error"),
-        N_("The two errors of each run, against the setting that differs."),
+        N_("Errors"),
+        N_("The training and validation error of each run, against the setting that differs."),
     ),
     "table": (N_("Table"), N_("The numbers of each run.")),
 }
