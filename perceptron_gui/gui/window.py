@@ -1,12 +1,11 @@
 """The main window. Its state lives in the controller, so its contents can be rebuilt at will."""
 
-from pathlib import Path
-
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from perceptron_gui.gui.actions import Actions
+from perceptron_gui.gui.documents.dialog_parts import dragged_files
 from perceptron_gui.gui.documents.documents import Documents
 from perceptron_gui.gui.exercises.exercises import Exercises
 from perceptron_gui.gui.kit.preferences import is_on, preferences
@@ -79,11 +78,11 @@ class Window(QMainWindow):
         return event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) or (control and letter)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        if dragged_files(event):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        paths = dragged_files(event)
         # Later, so that a question does not hold up the program that the file came from.
         QTimer.singleShot(0, self, lambda: self.documents.open_paths(paths))
 

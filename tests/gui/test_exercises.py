@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.files.experiment.archive import load_experiment
 from tests.exercises import save_exercise
-from tests.gui.answers import answering, choose, filling
+from tests.gui.answers import CELLS, accept_preview, answering, choose, filling
 from tests.gui.learner import Learner
 from tests.gui.ledger import drafts_in_copies
 
@@ -134,6 +134,41 @@ def test_what_is_locked_stays_as_it_is_and_the_window_says_why(student):
     assert user.window.workspace.findings.line.text() == "There are no findings in an exercise."
 
 
+def test_a_click_on_the_line_of_findings_gives_nothing_away(student):
+    bar = student.window.workspace.findings
+    student.train(200)
+    student.until(lambda: bar.diagnoser.findings)
+    student.click(bar)
+    assert not bar.details.isVisible()
+
+
+def test_the_report_does_not_replace_the_open_table(user, tmp_path):
+    save_exercise(tmp_path / "task.perceptron")
+    (table := tmp_path / "mine.csv").write_text(CELLS)
+    user.window.documents.open_path(table)
+    accept_preview(user)
+    user.window.exercises.show_report(tmp_path)
+    with answering(table.with_suffix(""), "replace", "ok") as texts:
+        user.click(user.window.exercises.report.csv_button)
+    assert "being read" in texts[1] and table.read_text() == CELLS
+
+
+def test_an_exercise_made_during_a_visit_does_not_replace_the_teachers_own_file(drawn, path):
+    drawn.window.documents.save_to(path)
+    drawn.controller.comparing.demonstrate("classic")
+
+    def fill(dialog):
+        QTest.keyClicks(dialog.title, "A")
+        dialog.bound.setText("100")
+        with answering(path.with_suffix(""), "replace"):
+            drawn.click(dialog.save_button)
+        assert "holds your own work" in dialog.error.text()
+
+    with filling(fill):
+        choose(drawn.window, "Save as exercise")
+    assert len(load_experiment(path).run.dataset) == 201
+
+
 def test_an_exercise_by_hand_does_not_train(user, tmp_path):
     save_exercise(tmp_path / "a.perceptron", free=("weights",))
     user.window.documents.open_path(tmp_path / "a.perceptron")
@@ -161,7 +196,7 @@ def test_the_work_is_guarded_and_outlives_a_lesson_a_theme_and_leaving(student):
     user.window.tutor.leave()
     user.switch("dark")
     assert exercises.panel.isVisible() and not user.window.workspace.sidebar.isVisible()
-    assert user.controller.document.at_risk(False).exercise is exercises.panel.exercise
+    assert user.controller.document.own_at_risk.exercise is exercises.panel.exercise
     with answering("cancel"):
         user.click(exercises.panel.leave_button)
     user.click(exercises.panel.again_button)

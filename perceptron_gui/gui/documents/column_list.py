@@ -62,7 +62,8 @@ class ColumnList(QTreeWidget):
             super().keyPressEvent(event)
 
     def _on_change(self, item: QTreeWidgetItem, place: int) -> None:
-        on, index = item.checkState(place) == Qt.CheckState.Checked, self.indexOfTopLevelItem(item)
+        on = item.checkState(place) == Qt.CheckState.Checked
+        index = self.indexOfTopLevelItem(item)
         if place == INPUT:
             self.input_ticked.emit([index], on)
         else:
@@ -71,5 +72,5 @@ class ColumnList(QTreeWidget):
 
 def _tick(item: QTreeWidgetItem, place: int, on: bool | None) -> None:
     """None takes the box away."""
-    state = None if on is None else Qt.CheckState.Checked if on else Qt.CheckState.Unchecked
-    item.setData(place, Qt.ItemDataRole.CheckStateRole, state)
+    states = {None: None, True: Qt.CheckState.Checked, False: Qt.CheckState.Unchecked}
+    item.setData(place, Qt.ItemDataRole.CheckStateRole, states[on])

@@ -1,16 +1,29 @@
 """What the dialogs that read files share."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QWidget
 
 from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.files.tables.reading import TABLE_SUFFIXES
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import explain, label, push_button
 from perceptron_gui.i18n import _
 
+TABLE_PATTERNS = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
 PICTURE_SET_PATTERNS = "*.npz *ubyte *ubyte.gz *.idx *.idx.gz"
+
+
+def file_filters(kind: str, *patterns: str) -> list[str]:
+    """For a file dialog: files of this kind, and then all files."""
+    return [f"{kind} ({' '.join(patterns)})", _("All files") + " (*)"]
+
+
+def dragged_files(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
 
 
 class Notes(QPlainTextEdit):

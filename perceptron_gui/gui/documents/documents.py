@@ -1,8 +1,8 @@
-"""The File menu, and the dialogs in which the document asks about unsaved work."""
+"""The File menu: opening, saving and recovering the document."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,10 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from perceptron_gui.core.cancelling import Cancelled
 from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.core.run import Progress
-from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import (
     SUFFIX,
     Experiment,
@@ -21,25 +18,27 @@ from perceptron_gui.files.experiment.archive import (
     load_experiment,
     save_experiment,
 )
-from perceptron_gui.files.guard import check_output
 from perceptron_gui.files.lecture import is_lecture
-from perceptron_gui.gui.documents.dialog_parts import PICTURE_SET_PATTERNS
+from perceptron_gui.gui.documents.dialog_parts import (
+    PICTURE_SET_PATTERNS,
+    TABLE_PATTERNS,
+    file_filters,
+)
+from perceptron_gui.gui.documents.questions import ask_to_overwrite, ask_to_restore, ask_to_save
 from perceptron_gui.gui.documents.recent import RecentMenu, remember
 from perceptron_gui.gui.documents.recovery import Autosave, Copy, describe_copy, orphans
+from perceptron_gui.gui.documents.saving import save_file
 from perceptron_gui.gui.kit.dialogs import (
-    Role,
-    ask,
     file_to_open,
     file_to_write,
     folder_to_open,
     warn,
 )
-from perceptron_gui.gui.panel_parts.waiting import Waiter, wait_for
+from perceptron_gui.gui.panel_parts.waiting import wait_for
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.document import Origin, Stamp, Work, stamp_of
 from perceptron_gui.gui.state.edits import as_opened
 from perceptron_gui.gui.state.opening import first_experiment
-from perceptron_gui.gui.state.own_work import own_points, own_text
 from perceptron_gui.i18n import _
 
 if TYPE_CHECKING:
@@ -51,11 +50,14 @@ class Documents(QObject):
 
     def __init__(self, controller: Controller, window: QMainWindow) -> None:
         super().__init__(window)
-        self._controller, self._document, self._window = controller, controller.document, window
+        self._controller = controller
+        self._document = controller.document
+        self._window = window
         self._importer: Importer | None = None
         self._table: Path | None = None  # that is being imported
         self._stored = True  # that table is in a file, and not pasted
-        self._autosaves = [Autosave(controller, self, in_lesson) for in_lesson in (False, True)]
+        self._own_autosave = Autosave(controller, self, of_visit=False)
+        self._visit_autosave = Autosave(controller, self, of_visit=True)
         self._document.ask = self._ask_to_save
         controller.changed.connect(self._show_title)
         controller.clock.frame_ready.connect(self._after_frame)
@@ -82,18 +84,14 @@ class Documents(QObject):
         return self._controller.loader.open(opening, Origin.of(opening))
 
     def open(self) -> None:
-        from perceptron_gui.files.tables.reading import TABLE_SUFFIXES
-
-        tables = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
-        known = f"*{SUFFIX} {tables} {PICTURE_SET_PATTERNS}"
-        kinds = {_("Experiments, tables and pictures"): known, _("All files"): "*"}
-        if path := file_to_open(self._window, [f"{k} ({names})" for k, names in kinds.items()]):
+        kind = _("Experiments, tables and pictures")
+        filters = file_filters(kind, f"*{SUFFIX}", TABLE_PATTERNS, PICTURE_SET_PATTERNS)
+        if path := file_to_open(self._window, filters):
             self.open_path(path)
 
     def open_folder(self) -> None:
-        if folder := folder_to_open(
-            self._window, _("Choose a folder with a subfolder for each class")
-        ):
+        title = _("Choose a folder with a subfolder for each class")
+        if folder := folder_to_open(self._window, title):
             self.open_path(folder)
 
     def open_path(self, path: Path) -> None:
@@ -140,7 +138,8 @@ class Documents(QObject):
         self.predict([path])
 
     def _open_experiment(self, path: Path) -> None:
-        stamp, experiment = stamp_of(path), self._read(path)
+        stamp = stamp_of(path)
+        experiment = self._read(path)
         if experiment and self.open_experiment(experiment, path, stamp):
             remember(path)
 
@@ -149,7 +148,8 @@ class Documents(QObject):
     ) -> bool:
         experiment = as_opened(experiment)
         origin = Origin.of(experiment, path, stamp)
-        if (exercise := experiment.exercise) and exercise.sheet.student is None:
+        exercise = experiment.exercise
+        if exercise and exercise.sheet.student is None:
             # From here on it is a student's work, which has no file yet.
             experiment = replace(experiment, exercise=exercise.signed("", ""))
             origin = Origin.of(experiment)
@@ -170,7 +170,7 @@ class Documents(QObject):
         work = work or self._document.shown
         again = path.absolute() == work.origin.path
         if again and path.exists() and work.origin.overwritten:
-            answer = self._ask_to_overwrite(path)
+            answer = ask_to_overwrite(self._window, path)
             if answer != "replace":
                 return answer == "copy" and self.save_as(work)
         if not self.write(path, self._controller.editor.with_view(work), again):
@@ -185,31 +185,20 @@ class Documents(QObject):
         reading, visit = self._document.tables, self._document.visit
         if visit and visit.folder and not again:  # nothing done live replaces a scene
             reading.append(visit.folder / path.name)
-
-        def write(progress: Progress) -> None:
-            check_output(path, SUFFIX, reading)
-            save_experiment(path, experiment)
-
-        text = _("Saving {name}…").format(name=path.name)
-        try:
-            with Waiter(self._controller.jobs, self._window, text, cancellable=False) as waiter:
-                waiter.run(write)
-        except Cancelled:
-            return False
-        except UserError as error:
-            message = _("Nothing was saved, and no file was changed. {cause}")
-            warn(self._window, _("Save"), message.format(cause=error))
-            return False
-        remember(path)
-        return True
+        write = partial(save_experiment, experiment=experiment)
+        jobs = self._controller.jobs
+        saved = save_file(jobs, self._window, path, write, suffix=SUFFIX, reading=reading)
+        if saved:
+            remember(path)
+        return saved
 
     def confirm_close(self) -> bool:
         self._controller.editor.finish_edits()
         document = self._document
         if not (document.releases(document.shown) and document.releases(document.aside)):
             return False
-        for autosave in self._autosaves:
-            autosave.stop()
+        self._own_autosave.stop()
+        self._visit_autosave.stop()
         return True
 
     def offer_recovery(self) -> bool:
@@ -218,7 +207,8 @@ class Documents(QObject):
         copies = list(orphans())
         for number, (copy, time) in enumerate(copies, 1):
             experiment = self._read(copy.path)
-            answer = self._ask_to_restore(copy, time, experiment, number, len(copies))
+            description = describe_copy(copy, experiment) if experiment else None
+            answer = ask_to_restore(self._window, description, time, number, len(copies))
             if answer == "discard":
                 copy.discard()
             elif answer == "restore" and experiment and self._restore(copy, experiment, restored):
@@ -226,29 +216,6 @@ class Documents(QObject):
             else:
                 copy.release()
         return restored
-
-    def _ask_to_restore(
-        self, copy: Copy, time: float, experiment: Experiment | None, number: int, count: int
-    ) -> str | None:
-        when = f"{datetime.fromtimestamp(time):%Y-%m-%d %H:%M}"
-        answers = {
-            "restore": (_("Restore"), Role.AcceptRole),
-            "discard": (_("Discard"), Role.DestructiveRole),
-            "later": (_("Not now"), Role.RejectRole),
-        }
-        if experiment:
-            question = _(
-                "Perceptron GUI closed before your work from {time} was saved. Restore it?"
-            )
-            parts = [question.format(time=when), describe_copy(copy, experiment)]
-        else:
-            question = _("The recovery copy from {time} could not be read. Keep it?")
-            parts = [question.format(time=when)]
-            keep = (_("Keep"), Role.AcceptRole)
-            answers = {"keep": keep, "discard": answers["discard"], "later": answers["later"]}
-        if count > 1:
-            parts.append(_("This is copy {number} of {count}.").format(number=number, count=count))
-        return ask(self._window, _("Recover work"), "\n\n".join(parts), answers)
 
     def _restore(self, copy: Copy, experiment: Experiment, over_another: bool) -> bool:
         shown = self._document.shown
@@ -258,46 +225,14 @@ class Documents(QObject):
         origin = Origin(typed=True, exercise=experiment.exercise)
         if not self._controller.loader.open(as_opened(experiment), origin):
             return False
-        self._autosaves[0].adopt(copy)
+        self._own_autosave.adopt(copy)
         self._controller.editor.forget_history()  # undo would delete the work, and its only copy
         return True
 
     def _ask_to_save(self, work: Work) -> bool:
-        if work is self._document.aside and self._document.in_lesson:
-            question = _("Your work from before the lesson is not saved. Save it first?")
-        elif work is self._document.aside:
-            question = _("Your own experiment is not saved. Save it first?")
-        elif work.origin.guards_changes:
-            question = _("{name} has unsaved changes. Save them first?").format(name=work.name)
-        elif work.only_here & own_points(work.experiment) and work.experiment.run.dataset.picture:
-            question = _("Your pictures are not saved. Save them first?")
-        elif work.only_here & own_points(work.experiment):
-            question = _("Your points are not saved. Save them first?")
-        elif work.only_here & own_text(work.experiment):
-            question = _("What you typed into the form is not saved. Save it first?")
-        elif work.only_here:
-            question = _("The weights that you typed are not saved. Save them first?")
-        else:
-            question = _("The work that you restored is not saved. Save it first?")
-        answers = {
-            "save": (_("Save"), Role.AcceptRole),
-            "discard": (_("Discard"), Role.DestructiveRole),
-            "cancel": (_("Cancel"), Role.RejectRole),
-        }
-        answer = ask(self._window, _("Unsaved work"), question, answers)
+        """Whether the user has saved `work`, or given it up."""
+        answer = ask_to_save(self._window, self._document, work)
         return answer == "discard" or (answer == "save" and self.save(work))
-
-    def _ask_to_overwrite(self, path: Path) -> str | None:
-        question = _(
-            "Another window or program has changed {name}. If you replace it, those changes "
-            "are lost."
-        )
-        answers = {
-            "copy": (_("Save as…"), Role.AcceptRole),
-            "replace": (_("Replace"), Role.DestructiveRole),
-            "cancel": (_("Cancel"), Role.RejectRole),
-        }
-        return ask(self._window, _("Save"), question.format(name=path.name), answers)
 
     def _read(self, path: Path) -> Experiment | None:
         text = _("Opening {name}…").format(name=path.name)
@@ -311,7 +246,8 @@ class Documents(QObject):
             self._importer = Importer(self._controller, self._window)
             self._importer.imported.connect(self._take_table)
             self._importer.unlabelled.connect(self._predict_unlabelled)
-        self._table, self._stored = table, stored
+        self._table = table
+        self._stored = stored
         return self._importer
 
     def _take_table(self, dataset: Dataset) -> None:

@@ -52,7 +52,8 @@ def open_example(controller: Controller, example: Example, start: int) -> None:
 
 
 def open_race(controller: Controller, example: Example) -> None:
-    if _open_lineup(controller, Lineup(example.runs(), 0, frozenset().union(*example.race))):
+    varied = frozenset(name for changes in example.race for name in changes)
+    if _open_lineup(controller, Lineup(example.runs(), varied=varied)):
         note = example.credit, example.remark
         controller.view.choose(
             note=note, view="landscape", findings=False, speed=_RACE_SPEED, **SIDE_BY_SIDE
@@ -65,7 +66,8 @@ def _open_lineup(controller: Controller, lineup: Lineup) -> bool:
 
 
 def _open(controller: Controller, run: Run, *note: str) -> bool:
-    if opened := _open_lineup(controller, Lineup((run,))):
+    opened = _open_lineup(controller, Lineup((run,)))
+    if opened:
         controller.view.choose(note=note, all_digits=True, decimals=_BOOK_DECIMALS)
     return opened
 
@@ -99,6 +101,7 @@ class BlankExampleDialog(QDialog):
         self.accepted.connect(self._begin)
 
     def _begin(self) -> None:
-        run = blank(self.inputs.value(), self.targets.value() * self.kind.currentIndex())
+        has_targets = self.kind.currentIndex() > 0
+        run = blank(self.inputs.value(), self.targets.value() if has_targets else 0)
         if _open(self._controller, run, BLANK_REMARK):
             self._controller.view.choose(view="points")

@@ -20,11 +20,16 @@ from perceptron_gui.core.settings import TaskName
 from perceptron_gui.files.pictures.picture_set import show_shape
 from perceptron_gui.files.tables.layout import Table
 from perceptron_gui.files.tables.proposal import Choice
-from perceptron_gui.files.tables.reading import TABLE_SUFFIXES
 from perceptron_gui.files.tables.text import ENCODINGS
 from perceptron_gui.files.tables.values import tidy
 from perceptron_gui.gui.documents.column_list import ColumnList
-from perceptron_gui.gui.documents.dialog_parts import Notes, PreviewDialog, resize_within_screen
+from perceptron_gui.gui.documents.dialog_parts import (
+    TABLE_PATTERNS,
+    Notes,
+    PreviewDialog,
+    file_filters,
+    resize_within_screen,
+)
 from perceptron_gui.gui.documents.picture_samples import PictureSamples
 from perceptron_gui.gui.documents.preview import Preview, Previewer, Wishes
 from perceptron_gui.gui.kit.dialogs import file_to_open
@@ -58,7 +63,9 @@ class ImportDialog(PreviewDialog):
         self, previewer: Previewer, preview: Preview, controller: Controller, parent: QWidget
     ) -> None:
         super().__init__(preview.table.title, parent)
-        self._previewer, self._preview, self._wishes = previewer, preview, Wishes()
+        self._previewer = previewer
+        self._preview = preview
+        self._wishes = Wishes()
         self._job = LatestJob(self, controller.jobs)
         tip = _("The column that holds each point's class or target value.")
         self.label_box = _box(_("Column to predict"), tip, self._on_label)
@@ -102,7 +109,10 @@ class ImportDialog(PreviewDialog):
         self.import_button.setDefault(True)
         # Not on Import: it is disabled during a change, which would hand Enter to Cancel.
         choice = preview.choice
-        (self.task_box if choice.labels and not choice.task else self.label_box).setFocus()
+        if choice.labels and not choice.task:
+            self.task_box.setFocus()
+        else:
+            self.label_box.setFocus()
 
     @property
     def dataset(self) -> Dataset | None:
@@ -120,17 +130,18 @@ class ImportDialog(PreviewDialog):
             self.test_box,
             self.encoding_box,
         )
-        fields = [boxed(column(label(b.accessibleName(), "note"), b, spacing=2)) for b in boxes]
+        fields = {box: _under_its_name(box) for box in boxes}
         self.legend.setFixedWidth(px(130))
-        self._shape_field = fields[boxes.index(self.shape_box)]
+        self._shape_field = fields[self.shape_box]
         shown = row(self.plot, self.legend, self.samples)
         middle = row(self.columns, shown, spacing=px(12), stretch=(1, 1))
         below = row(self.rows, self.notes, spacing=px(12), stretch=(1, 1))
         foot = row(self.summary, STRETCH, buttons)
-        parts = (row(*fields, spacing=px(12)), self.problem, middle, below, self.fill_box, foot)
+        head = row(*fields.values(), spacing=px(12))
+        parts = (head, self.problem, middle, below, self.fill_box, foot)
         self.setLayout(column(*parts, spacing=px(10), margin=px(14), stretch=(0, 0, 2, 1)))
-        fields[0].setHidden(len(self._preview.tables) < 2)
-        fields[-1].setHidden(not self._preview.table.encoding)
+        fields[self.sheet_box].setHidden(len(self._preview.tables) < 2)
+        fields[self.encoding_box].setHidden(not self._preview.table.encoding)
         resize_within_screen(self, 1040, 680)
 
     def _on_sheet(self, index: int) -> None:
@@ -157,8 +168,12 @@ class ImportDialog(PreviewDialog):
 
     def _on_target(self, place: int, on: bool) -> None:
         shown = (k for k, role in enumerate(self._preview.roles) if role.is_label)
-        others = set(self._wishes.labels or shown) - {place}
-        self._change(labels=tuple(sorted(others | {place} if on else others)), task="regression")
+        targets = set(self._wishes.labels or shown)
+        if on:
+            targets.add(place)
+        else:
+            targets.discard(place)
+        self._change(labels=tuple(sorted(targets)), task="regression")
 
     def _on_shape(self, index: int) -> None:
         shape = self._preview.shapes[index - 1] if index else None
@@ -171,8 +186,7 @@ class ImportDialog(PreviewDialog):
         if index == 0:
             self._change(test=None)
         elif index == self.test_box.count() - 1:
-            tables = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
-            path = file_to_open(self, [_("Tables") + f" ({tables})", _("All files") + " (*)"])
+            path = file_to_open(self, file_filters(_("Tables"), TABLE_PATTERNS))
             self._change(test=path or self._wishes.test)
 
     def _change(self, **changes: Any) -> None:
@@ -193,14 +207,11 @@ class ImportDialog(PreviewDialog):
 
     def _show(self, preview: Preview) -> None:
         self._preview = preview
-        choice, dataset, test = preview.choice, preview.dataset, self._wishes.test
+        choice, dataset = preview.choice, preview.dataset
         self._enable_columns(True)
-        names, labels = [role.name for role in preview.roles], [c.name for c in choice.labels]
-        names += [", ".join(labels)] * (len(labels) > 1)
-        fill(self.label_box, names, names.index(", ".join(labels)) if labels else -1)
+        self._show_labels(preview)
         self.task_box.setCurrentIndex(_TASKS.index(choice.task) if choice.task else -1)
-        tests = [_("No test file"), *([test.name] if test else []), _("Choose a file…")]
-        fill(self.test_box, tests, 1 if test else 0)
+        self._show_test_file()
         self.columns.show_roles(preview.roles, choice.task == "regression")
         self._offer_filling(preview.fillable)
         self.problem.setText(preview.problem)
@@ -211,15 +222,26 @@ class ImportDialog(PreviewDialog):
         self._show_pictures(preview)
         self.plot.getPlotItem().setVisible(dataset is not None)
         notes = list(preview.notes)
-        if (
-            dataset
-            and not dataset.picture
-            and (stride := self._show_points(dataset, preview.plotted)) > 1
-        ):
-            message = _("This plot shows one point in {stride}. All of them will be imported.")
-            notes.append(message.format(stride=stride))
+        if dataset and not dataset.picture:
+            stride = self._show_points(dataset, preview.plotted)
+            if stride > 1:
+                message = _("This plot shows one point in {stride}. All of them will be imported.")
+                notes.append(message.format(stride=stride))
         self.notes.show_notes(notes)
         self._show_rows(preview.table, choice)
+
+    def _show_labels(self, preview: Preview) -> None:
+        """Several targets get one entry of their own, after the columns."""
+        names = [role.name for role in preview.roles]
+        labels = [each.name for each in preview.choice.labels]
+        chosen = ", ".join(labels)
+        if len(labels) > 1:
+            names.append(chosen)
+        fill(self.label_box, names, names.index(chosen) if labels else -1)
+
+    def _show_test_file(self) -> None:
+        chosen = [self._wishes.test.name] if self._wishes.test else []
+        fill(self.test_box, [_("No test file"), *chosen, _("Choose a file…")], 1 if chosen else 0)
 
     def _show_pictures(self, preview: Preview) -> None:
         """In the place of the scatter plot."""
@@ -247,8 +269,10 @@ class ImportDialog(PreviewDialog):
     def _show_points(self, dataset: Dataset, plotted: tuple[int, ...]) -> int:
         """Returns how many points each one drawn stands for."""
         t = theme()
-        size, stride = t.px(8 if len(dataset) < 1000 else 4), math.ceil(len(dataset) / _MAX_PLOTTED)
-        names, points = [dataset.columns[k] for k in plotted], dataset.points[:, plotted]
+        size = t.px(8 if len(dataset) < 1000 else 4)
+        stride = math.ceil(len(dataset) / _MAX_PLOTTED)
+        names = [dataset.columns[k] for k in plotted]
+        points = dataset.points[:, plotted]
         if dataset.regression or len(plotted) == 1:  # the label takes the vertical axis
             answers = dataset.labels[:, 0] if dataset.regression else dataset.labels
             across = int(np.argmax(explained(points, answers[:, None].astype(float))))
@@ -289,9 +313,15 @@ def _box(name: str, tip: str, activated: Any) -> QComboBox:
     return box
 
 
+def _under_its_name(box: QComboBox) -> QWidget:
+    return boxed(column(label(box.accessibleName(), "note"), box, spacing=2))
+
+
 def _summary(dataset: Dataset, dropped: int) -> str:
     tested = np.count_nonzero(dataset.testing)
     text = _("Points: {points:,} · Inputs: {inputs:,} · Rows dropped: {dropped:,}").format(
         points=len(dataset) - tested, inputs=len(dataset.columns), dropped=dropped
     )
-    return text + " · " + _("Test points: {count:,}").format(count=tested) if tested else text
+    if tested:
+        text += " · " + _("Test points: {count:,}").format(count=tested)
+    return text

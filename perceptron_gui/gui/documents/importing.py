@@ -26,17 +26,18 @@ from perceptron_gui.i18n import _
 
 
 class Importer(QObject):
-    """It changes nothing itself."""
+    """It only offers the data. Whoever listens to its signals changes the experiment."""
 
     imported = Signal(object)  # the Dataset that the user accepted
     unlabelled = Signal(object)  # the Path of pictures that the open network can only predict
 
     def __init__(self, controller: Controller, window: QWidget) -> None:
         super().__init__(window)
-        self._controller, self._window = controller, window
+        self._controller = controller
+        self._window = window
 
     def open_table(self, path: Path) -> None:
-        self._read(partial(read_tables, Path(path)))
+        self._read(partial(read_tables, path))
 
     def open_pictures(self, path: Path) -> None:
         can_predict = self._controller.run.dataset.picture is not None
@@ -70,9 +71,8 @@ class Importer(QObject):
 
     def _read(self, read: Read) -> None:
         previewer = Previewer(read, first_experiment().run.settings)  # a table starts afresh
-        if preview := self._wait(
-            _("Reading the table…"), lambda progress: previewer.preview(Wishes())
-        ):
+        preview = self._wait(_("Reading the table…"), lambda progress: previewer.preview(Wishes()))
+        if preview:
             self._offer(ImportDialog(previewer, preview, self._controller, self._window))
 
     def _wait(self, text: str, work: JobFunction[T]) -> T | None:

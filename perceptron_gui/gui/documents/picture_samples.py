@@ -28,7 +28,10 @@ class Samples(NamedTuple):
 def image_of(picture: Pixels, form: PictureFormat) -> QImage:
     """In a photograph, high values are light, whatever the colour of the theme's ink."""
     shares = picture / INK
-    return ink_image(1 - shares if form.fill is None and not theme().dark else shares)
+    is_photograph = form.fill is None
+    if is_photograph and not theme().dark:
+        shares = 1 - shares
+    return ink_image(shares)
 
 
 class PictureSamples(QWidget):
@@ -54,11 +57,13 @@ class PictureSamples(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.classes:
             return
-        gap, metrics = theme().px(_GAP), self.fontMetrics()
+        gap = theme().px(_GAP)
+        metrics = self.fontMetrics()
         pitch = min(self.height() // len(self.classes), theme().px(_LARGEST) + gap)
         names = min(max(metrics.horizontalAdvance(c.name) for c in self.classes), self.width() // 4)
         counts = max(metrics.horizontalAdvance(f"({each.total:,})") for each in self.classes)
         left = names + counts + 6 * gap
+        fitting = (self.width() - left + gap) // max(1, pitch)
         with QPainter(self) as painter:
             for k, (name, total, images) in enumerate(self.classes):
                 line = QRect(0, k * pitch, left - 3 * gap, pitch - gap)
@@ -68,8 +73,6 @@ class PictureSamples(QWidget):
                 painter.drawText(line, flags.AlignVCenter, name)
                 painter.setPen(QColor(theme().muted))
                 painter.drawText(line, flags.AlignVCenter | flags.AlignRight, f"({total:,})")
-                for place, image in enumerate(
-                    images[: (self.width() - left + gap) // max(1, pitch)]
-                ):
+                for place, image in enumerate(images[:fitting]):
                     room = QRectF(left + place * pitch, line.top(), line.height(), line.height())
                     draw_picture(painter, image, room)

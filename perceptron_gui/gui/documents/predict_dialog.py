@@ -9,25 +9,25 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QWidget
 
-from perceptron_gui.core.cancelling import Cancelled
 from perceptron_gui.core.run import Progress, Run
-from perceptron_gui.errors import UserError
 from perceptron_gui.files.file_names import file_stem
-from perceptron_gui.files.guard import check_output
 from perceptron_gui.files.pictures.images import IMAGE_SUFFIXES
 from perceptron_gui.files.predicting.predictions import Line, Predictions, predict_files
 from perceptron_gui.files.tables.points import listed
-from perceptron_gui.files.tables.reading import TABLE_SUFFIXES
 from perceptron_gui.gui.documents.dialog_parts import (
     PICTURE_SET_PATTERNS,
+    TABLE_PATTERNS,
     Notes,
+    dragged_files,
+    file_filters,
     resize_within_screen,
 )
 from perceptron_gui.gui.documents.prediction_table import PredictionTable
-from perceptron_gui.gui.kit.dialogs import file_dialog, file_to_write, folder_to_open, warn
+from perceptron_gui.gui.documents.saving import save_file
+from perceptron_gui.gui.kit.dialogs import file_dialog, file_to_write, folder_to_open
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import STRETCH, check_box, column, label, push_button, row
-from perceptron_gui.gui.panel_parts.waiting import Waiter, wait_for
+from perceptron_gui.gui.panel_parts.waiting import wait_for
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
 
@@ -64,7 +64,8 @@ class PredictDialog(QDialog):
 
     def predict(self, paths: Sequence[Path]) -> None:
         """After a refusal or Cancel, the table stays as it was."""
-        run, fill = self._run, self.fill_box.isChecked()
+        run = self._run
+        fill = self.fill_box.isChecked()
 
         def work(progress: Progress) -> Predictions:
             return predict_files(run, paths, fill, progress=progress)
@@ -74,7 +75,9 @@ class PredictDialog(QDialog):
         if found is None:
             self.fill_box.setChecked(self._filled)
             return
-        self.predictions, self._paths, self._filled = found, paths, fill
+        self.predictions = found
+        self._paths = paths
+        self._filled = fill
         self.invitation.hide()
         self.table.show()
         self.table.show_predictions(found)
@@ -84,12 +87,11 @@ class PredictDialog(QDialog):
         self.save_button.setEnabled(True)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+        event.setAccepted(bool(dragged_files(event)))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         # Later, so that the work does not hold up the program that the files came from.
-        QTimer.singleShot(0, self, partial(self.predict, paths))
+        QTimer.singleShot(0, self, partial(self.predict, dragged_files(event)))
 
     def _lay_out(self) -> None:
         px = theme().px
@@ -123,11 +125,12 @@ class PredictDialog(QDialog):
         self.predict(self._paths)
 
     def _choose_files(self) -> None:
-        kind, patterns = _("Tables"), " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
+        filters = file_filters(_("Tables"), TABLE_PATTERNS)
         if self._run.dataset.picture:
             images = " ".join(f"*{suffix}" for suffix in IMAGE_SUFFIXES)
-            kind, patterns = _("Pictures and tables"), f"{images} {PICTURE_SET_PATTERNS} {patterns}"
-        dialog = file_dialog(self, _("Predict"), [f"{kind} ({patterns})", _("All files") + " (*)"])
+            kind = _("Pictures and tables")
+            filters = file_filters(kind, images, PICTURE_SET_PATTERNS, TABLE_PATTERNS)
+        dialog = file_dialog(self, _("Predict"), filters)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
         paths = list(map(Path, dialog.selectedFiles())) if dialog.exec() else []
         dialog.deleteLater()
@@ -142,26 +145,14 @@ class PredictDialog(QDialog):
         predictions = self.predictions
         assert predictions
         name = f"{file_stem(self._paths[0].stem)}-predictions"
-        if not (path := file_to_write(self, _("Save as"), name, {".csv": _("CSV table")})):
+        path = file_to_write(self, _("Save as"), name, {".csv": _("CSV table")})
+        if not path:
             return
-        inputs = [*self._paths, *self._controller.document.tables]
-
-        def write(progress: Progress) -> None:
-            check_output(path, ".csv", inputs)
-            predictions.write(path)
-
-        text = _("Saving {name}…").format(name=path.name)
-        try:
-            with Waiter(self._controller.jobs, self, text, cancellable=False) as waiter:
-                waiter.run(write)
-        except Cancelled:
-            return
-        except UserError as error:
-            message = _("Nothing was saved, and no file was changed. {cause}")
-            warn(self, _("Save"), message.format(cause=error))
-            return
-        saved = _("Saved {name}.").format(name=path.name)
-        self.summary.setText(f"{predictions.summary} · {saved}")
+        reading = [*self._paths, *self._controller.document.tables]
+        jobs = self._controller.jobs
+        if save_file(jobs, self, path, predictions.write, suffix=".csv", reading=reading):
+            saved = _("Saved {name}.").format(name=path.name)
+            self.summary.setText(f"{predictions.summary} · {saved}")
 
 
 def _note_on(line: Line) -> str:

@@ -74,7 +74,8 @@ class Previewer:
     def __init__(self, read: Read, settings: Settings) -> None:
         """`settings` are those with which the points will first be split."""
         self._settings = settings
-        self._read, self._read_test = lru_cache(1)(read), lru_cache(1)(read_tables)
+        self._read = lru_cache(1)(read)
+        self._read_test = lru_cache(1)(read_tables)
 
     def preview(self, wishes: Wishes) -> Preview:
         tables = self._read(wishes.encoding)
@@ -132,7 +133,8 @@ def _choice(table: Table, wishes: Wishes) -> Choice:
 
 
 def _role(column: Column, choice: Choice) -> Role:
-    is_input, is_label = column in choice.inputs, column in choice.labels
+    is_input = column in choice.inputs
+    is_label = column in choice.labels
     if is_label:
         text = _("Target") if choice.task == "regression" else _("Label")
     elif column in choice.candidates:
@@ -145,5 +147,10 @@ def _role(column: Column, choice: Choice) -> Role:
     else:
         text = _("{count} inputs of 0 or 1, one for each word").format(count=column.variety)
     return Role(
-        column.name, text, is_input, is_label, is_usable(column) and not is_label, column.numeric
+        name=column.name,
+        text=text,
+        is_input=is_input,
+        is_label=is_label,
+        may_be_input=is_usable(column) and not is_label,
+        may_be_target=column.numeric,
     )

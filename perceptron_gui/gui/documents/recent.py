@@ -18,7 +18,8 @@ def recent_files() -> list[Path]:
 
 
 def remember(path: Path) -> None:
-    path, saved = path.absolute(), preferences()
+    path = path.absolute()
+    saved = preferences()
     saved.setValue("folder", str(path.parent))  # also of a file that no dialog chose
     paths = [path, *(other for other in recent_files() if other != path)]
     for k, each in enumerate(paths[:_LENGTH]):

@@ -23,7 +23,7 @@ from perceptron_gui.i18n import _
 
 _EDIT_DELAY_MS = 400
 _TRAINING_DELAY_MS = 15_000
-_LESSON_MARK = "-lesson"  # ends the name of a lesson's copy
+_VISIT_MARK = "-lesson"  # ends the name of the copy of a lesson, a demonstration or a scene
 _REST = 3  # times as long as the last copy took, so that a large run does not hog the disk
 
 
@@ -36,6 +36,10 @@ class Copy:
         self._lock.setStaleLockTime(0)  # stale only once its process is gone, however old
         self._writing = threading.Lock()
         self._discarded = False
+
+    @property
+    def of_visit(self) -> bool:
+        return self.path.stem.endswith(_VISIT_MARK)
 
     def claim(self) -> bool:
         """The system refuses to remove a lock that a running program holds, whatever it says."""
@@ -78,8 +82,8 @@ def _folder() -> Path:
     return app_folder() / "recovery"
 
 
-def _new_copy(in_lesson: bool) -> Copy:
-    mark = _LESSON_MARK if in_lesson else ""
+def _new_copy(of_visit: bool) -> Copy:
+    mark = _VISIT_MARK if of_visit else ""
     return Copy(_folder() / f"{secrets.token_hex(8)}{mark}{SUFFIX}")
 
 
@@ -99,8 +103,8 @@ def describe_copy(copy: Copy, experiment: Experiment) -> str:
     """Enough to tell one copy from another, a fact on each line."""
     run = experiment.run
     name = Work(experiment, Origin(exercise=experiment.exercise)).name
-    if copy.path.stem.endswith(_LESSON_MARK):
-        name = _("Your work in a lesson")
+    if copy.of_visit:
+        name = _("Your work in a lesson, a demonstration or a lecture")
     points = _("Points: {count:,}, of which you drew {drawn:,}")
     lines = [name, points.format(count=len(run.dataset), drawn=run.dataset.drawn.sum())]
     if run.head.step:
@@ -115,10 +119,11 @@ def describe_copy(copy: Copy, experiment: Experiment) -> str:
 
 
 class Autosave(QObject):
-    def __init__(self, controller: Controller, parent: QObject, in_lesson: bool) -> None:
-        """A lesson has a copy of its own, beside that of the work which it set aside."""
+    def __init__(self, controller: Controller, parent: QObject, of_visit: bool) -> None:
+        """A visit has a copy of its own, beside that of the work which it set aside."""
         super().__init__(parent)
-        self._controller, self._in_lesson = controller, in_lesson
+        self._controller = controller
+        self._of_visit = of_visit
         self._copy: Copy | None = None
         self._stopped = self._warned = False
         self._writing = LatestJob(self, controller.jobs, rest_factor=_REST)
@@ -132,9 +137,9 @@ class Autosave(QObject):
     def adopt(self, copy: Copy) -> None:
         """Go on with a recovered copy, so that the work is on the disk at every moment."""
         self.discard()
-        if copy.path.stem.endswith(_LESSON_MARK):  # it is the user's own work from now on
+        if copy.of_visit:  # it is the user's own work from now on
             with suppress(OSError):
-                own = _new_copy(in_lesson=False)
+                own = _new_copy(of_visit=False)
                 own.claim()
                 copy.path.replace(own.path)
                 copy.release()
@@ -163,11 +168,12 @@ class Autosave(QObject):
             self._timer.start(milliseconds)
 
     def _write(self) -> None:
-        experiment = self._controller.document.at_risk(self._in_lesson)
+        document = self._controller.document
+        experiment = document.visit_at_risk if self._of_visit else document.own_at_risk
         if self._stopped or experiment is None:
             self.discard()
         else:
-            copy = self._copy = self._copy or _new_copy(self._in_lesson)
+            copy = self._copy = self._copy or _new_copy(self._of_visit)
             self._writing.follow(lambda progress: copy.write(experiment), self._warn, moving=True)
 
     def _warn(self, cause: str | None) -> None:

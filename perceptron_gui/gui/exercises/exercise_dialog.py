@@ -65,7 +65,8 @@ class ExerciseDialog(FormDialog):
         """It opens with what `old` asked, and what the teacher has typed since."""
         super().__init__(window, _("Save as exercise"), save)
         sheet = old or ExerciseSheet(title="", free=default_free(run))
-        self._run, self._scores, px = run, goal_scores(run), theme().px
+        self._run = run
+        self._scores = goal_scores(run)
         self.title = QLineEdit(sheet.title, maxLength=MAX_LINE)
         explain(self.title, _("Title"))
         hint = _("What should the students do? You can use Markdown, such as **bold** and lists.")
@@ -78,28 +79,40 @@ class ExerciseDialog(FormDialog):
         for score in self._scores:
             self.score.addItem(_(GOAL_FIGURES[score]), score)
         self.bound = NumberField()
-        self.bound.setFixedWidth(px(70))
+        self.bound.setFixedWidth(theme().px(70))
         explain(self.bound, _("Goal"), _("Any solution that reaches this number counts."))
-        self._comparison, self._unit, self._now = label(), label(), label(role="note")
+        self._comparison = label()
+        self._unit = label()
+        self._now = label(role="note")
         self.limits = {name: QSpinBox(maximum=most) for name, most in _LIMITS.items()}
-        limits = row(spacing=px(6))
         for name, field in self.limits.items():
             field.setSpecialValueText(_("no limit"))
             field.setValue(int(min(max(0, sheet.at_most.get(name, 0)), field.maximum())))
             explain(field, _(GOAL_FIGURES[name]), _("The largest number that a solution may have."))
-            limits.addLayout(row(label(_(GOAL_FIGURES[name])), field, STRETCH))
         self.free = {title: QCheckBox(_(title)) for title in PERMISSIONS}
-        grid = QGridLayout()
-        grid.setVerticalSpacing(px(2))
-        for k, (title, box) in enumerate(self.free.items()):
+        for title, box in self.free.items():
             box.setChecked(any(name in sheet.free for name in PERMISSIONS[title]))
-            grid.addWidget(box, *divmod(k, _PERMISSION_COLUMNS))
         self.training = QCheckBox(_("Students may train the network"))
         self.training.setChecked("training" in sheet.free)
         self.trained = QCheckBox(_("Students start from this step, and not from the beginning"))
         self.trained.setEnabled(run.state.step > 0)
+        self._lay_out()
+        self.score.currentIndexChanged.connect(self._on_score)
+        self._show_goal(sheet)
+        self.keep_as_draft(self._named_fields(), draft)
+        self.title.setFocus()
 
-        form, goal = self.form, (self.score, self._comparison, self.bound, self._unit, self._now)
+    def _lay_out(self) -> None:
+        px = theme().px
+        limits = row(spacing=px(6))
+        for name, field in self.limits.items():
+            limits.addLayout(row(label(_(GOAL_FIGURES[name])), field, STRETCH))
+        grid = QGridLayout()
+        grid.setVerticalSpacing(px(2))
+        for k, box in enumerate(self.free.values()):
+            grid.addWidget(box, *divmod(k, _PERMISSION_COLUMNS))
+        form = self.form
+        goal = (self.score, self._comparison, self.bound, self._unit, self._now)
         note = _(
             "Students get one file with the points and the settings that are now in the window."
         )
@@ -111,13 +124,17 @@ class ExerciseDialog(FormDialog):
         form.addRow(_("Students may change"), grid)
         form.addRow("", self.training)
         form.addRow("", self.trained)
-        self.score.currentIndexChanged.connect(self._on_score)
+        self.resize(px(780), px(560))
+
+    def _show_goal(self, sheet: ExerciseSheet) -> None:
         self._on_score()
         for name, value in (sheet.at_least | sheet.at_most).items():
             if name in self._scores:
                 self.score.setCurrentIndex(self._scores.index(name))
                 self._show_bound(value)
-        self.resize(px(780), px(560))
+
+    def _named_fields(self) -> dict[str, FormField]:
+        """Drafts in saved files use these names."""
         fields: dict[str, FormField] = {
             "title": self.title,
             "text": self.text,
@@ -128,8 +145,7 @@ class ExerciseDialog(FormDialog):
         }
         fields |= {f"most {name}": field for name, field in self.limits.items()}
         fields |= {f"free {PERMISSIONS[title][0]}": box for title, box in self.free.items()}
-        self.keep_as_draft(fields, draft)
-        self.title.setFocus()
+        return fields
 
     @property
     def _score(self) -> ScoreName:
@@ -161,16 +177,14 @@ class ExerciseDialog(FormDialog):
 
     def exercise(self) -> Exercise:
         """Raises UserError for one that cannot be solved, or needs no work."""
-        if not (title := self.title.text().strip()):
+        title = self.title.text().strip()
+        if not title:
             self.title.setFocus()
             raise UserError(_("Give the exercise a title."))
-        free = [name for t, box in self.free.items() if box.isChecked() for name in PERMISSIONS[t]]
-        if self.training.isChecked():
-            free += ["training"] if self.limits["epoch"].value() else ["training", *WITH_TRAINING]
-        elif "weights" not in free:
-            raise UserError(_("Students must be able to train, or to set the weights by hand."))
+        free = self._free()
         limits = {name: float(f.value()) for name, f in self.limits.items() if f.value()}
-        goal, is_loss = {self._score: self._bound()}, self._score.endswith("loss")
+        goal = {self._score: self._bound()}
+        is_loss = self._score.endswith("loss")
         sheet = ExerciseSheet(
             title=title,
             text=self._task,
@@ -183,8 +197,20 @@ class ExerciseDialog(FormDialog):
         _check_start(exercise)
         return exercise
 
+    def _free(self) -> list[str]:
+        ticked = [title for title, box in self.free.items() if box.isChecked()]
+        free = [name for title in ticked for name in PERMISSIONS[title]]
+        if self.training.isChecked():
+            free.append("training")
+            if not self.limits["epoch"].value():
+                free += WITH_TRAINING
+        elif "weights" not in free:
+            raise UserError(_("Students must be able to train, or to set the weights by hand."))
+        return free
+
     def _bound(self) -> float:
-        name, value = self._score, parse_number(self.bound.text().rstrip(" %％"))
+        name = self._score
+        value = parse_number(self.bound.text().rstrip(" %％"))
         if is_share(name) and not 1 < value <= 100:
             raise UserError(_("Give the accuracy in per cent, above 1 and up to 100."))
         if name.endswith("r2") and value > 1:

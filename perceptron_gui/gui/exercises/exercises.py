@@ -30,7 +30,9 @@ from perceptron_gui.lessons.report import report_on
 class Exercises(QObject):
     def __init__(self, controller: Controller, window: QMainWindow, documents: Documents) -> None:
         super().__init__(window)
-        self._controller, self._window, self._documents = controller, window, documents
+        self._controller = controller
+        self._window = window
+        self._documents = documents
         self.panel: ExercisePanel | None = None
         self.report: ReportDialog | None = None
         controller.changed.connect(self._follow)
@@ -40,12 +42,12 @@ class Exercises(QObject):
         menu.addAction(_("Report on hand-ins…"), self.choose_folder)
 
     def attach(self) -> None:
-        """To a new workspace."""
+        """Show the panel again, in a workspace that was just built."""
         self.panel = None
         self._follow()
 
     def save_as_exercise(self) -> None:
-        controller = self._controller
+        controller, document = self._controller, self._controller.document
         controller.clock.set_playing(False)
         controller.editor.finish_edits()
         if obstacle := controller.run.dataset.obstacle():
@@ -54,22 +56,24 @@ class Exercises(QObject):
 
         def save() -> bool:
             exercise = dialog.exercise()
-            stem, kinds = file_stem(exercise.sheet.title), {SUFFIX: _("Exercise")}
-            if not (path := file_to_write(dialog, dialog.windowTitle(), stem, kinds)):
+            stem = file_stem(exercise.sheet.title)
+            kinds = {SUFFIX: _("Exercise")}
+            path = file_to_write(dialog, dialog.windowTitle(), stem, kinds)
+            if not path:
                 return False
-            if same_file(path, controller.document.path):
+            if same_file(path, document.path) or same_file(path, document.own.origin.path):
                 message = _("{name} holds your own work. Choose another name for the exercise.")
                 raise UserError(message.format(name=path.name))
-            if saved := self._documents.write(path, Experiment(exercise.given, (), exercise)):
-                document = controller.document
-                document.mark_stored(own_text(document.shown.experiment, EXERCISE_FORM))
-                controller.changed.emit()
-                message = _("Saved {name}. Give this file to your students, or open it to try it.")
-                controller.notified.emit(message.format(name=path.name))
-            return saved
+            if not self._documents.write(path, Experiment(exercise.given, exercise=exercise)):
+                return False
+            document.mark_stored(own_text(document.shown.experiment, EXERCISE_FORM))
+            controller.changed.emit()
+            message = _("Saved {name}. Give this file to your students, or open it to try it.")
+            controller.notified.emit(message.format(name=path.name))
+            return True
 
         old = self.panel.exercise.sheet if self.panel else None
-        draft = controller.document.drafts.get(EXERCISE_FORM, {})
+        draft = document.drafts.get(EXERCISE_FORM, {})
         dialog = ExerciseDialog(self._window, controller.run, old, draft, save)
         self._ask(dialog, EXERCISE_FORM)
 
@@ -86,7 +90,8 @@ class Exercises(QObject):
             experiment, origin = document.shown
             drafts = without_hand_in(experiment.drafts)
             experiment = replace(experiment, exercise=signed, drafts=drafts)
-            if saved := self._documents.save_as(Work(experiment, origin._replace(exercise=signed))):
+            saved = self._documents.save_as(Work(experiment, origin._replace(exercise=signed)))
+            if saved:
                 controller.notified.emit(_("Your work is saved. Send that file to your teacher."))
             return saved
 
@@ -112,9 +117,11 @@ class Exercises(QObject):
         self._report_on(ReportFiles(folder))
 
     def _report_on(self, files: ReportFiles) -> None:
-        controller, text = self._controller, _("Reading the hand-ins…")
+        controller = self._controller
+        text = _("Reading the hand-ins…")
         work = partial(report_on, files.folder, original=files.original, test=files.test)
-        if not (report := wait_for(controller.jobs, self._window, _("Hand-ins"), text, work)):
+        report = wait_for(controller.jobs, self._window, _("Hand-ins"), text, work)
+        if not report:
             return
         if self.report:
             self.report.close()
@@ -134,13 +141,12 @@ class Exercises(QObject):
 
     def _follow(self) -> None:
         exercise, old = self._controller.document.origin.exercise, self.panel
-        if exercise is (old and old.exercise):
+        shown = old.exercise if old else None
+        if exercise is shown:
             return
-        self.panel = (
-            ExercisePanel(self._controller, exercise, self.hand_in, self.leave)
-            if exercise
-            else None
-        )
+        self.panel = None
+        if exercise:
+            self.panel = ExercisePanel(self._controller, exercise, self.hand_in, self.leave)
         workspace_in(self._window).show_beside("exercise", self.panel)
         if old:
             old.deleteLater()

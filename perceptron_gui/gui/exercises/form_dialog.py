@@ -43,7 +43,8 @@ class FormDialog(QDialog):
         """`save` returns whether it wrote the file, or raises UserError about the form."""
         super().__init__(window)
         self.setWindowTitle(title)
-        self._save, self.form = save, QFormLayout()
+        self._save = save
+        self.form = QFormLayout()
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.error = label(role="error", wrap=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)

@@ -28,11 +28,12 @@ class HandInDialog(FormDialog):
         self.notes = TextBox(
             _("Notes"), sheet.notes, _("What did you try, and what did you learn?")
         )
-        state = _("The goal is not met yet. You can still hand in your work.")
-        state = state if why_not else _("The goal is met.")
-        self.form.addRow(label(state, "heading", wrap=True))
         if why_not:
+            state = _("The goal is not met yet. You can still hand in your work.")
+            self.form.addRow(label(state, "heading", wrap=True))
             self.form.addRow(label(why_not, wrap=True))
+        else:
+            self.form.addRow(label(_("The goal is met."), "heading", wrap=True))
         self.form.addRow(_("Your name"), self.name)
         self.form.addRow(_("Notes"), self.notes)
         note = _("This saves your work as one file. Send that file to your teacher.")

@@ -38,9 +38,9 @@ class ExercisePanel(TaskPanel):
         self.hand_in_button = push_button(_("Hand in…"), tip, hand_in, "primary")
         free = challenge_of(exercise).free_settings
         self.form = SettingsForm(controller, [n for n in free if n not in _ON_THE_DIAGRAM])
-        foot = (self.again_button, self.hand_in_button)
-        self.lay_out(row(label(_("Exercise"), "note")), row(foot[0], STRETCH, foot[1], spacing=2))
-        self.show_page(list(self._parts()), (), foot)
+        foot = row(self.again_button, STRETCH, self.hand_in_button, spacing=2)
+        self.lay_out(row(label(_("Exercise"), "note")), foot)
+        self.show_page(list(self._parts()), (), (self.again_button, self.hand_in_button))
 
     def _parts(self) -> Iterator[QWidget]:
         sheet = self.exercise.sheet
@@ -48,5 +48,7 @@ class ExercisePanel(TaskPanel):
             yield task_label(sheet.text, sheet.markdown)
         if sheet.student:
             name = wrapped(_("The work of {name}").format(name=sheet.student), "heading")
-            yield card("outcome", name, *[wrapped(sheet.notes)] * bool(sheet.notes))
-        yield from (what_is_free(challenge_of(self.exercise), self.form), self.form)
+            notes = [wrapped(sheet.notes)] if sheet.notes else []
+            yield card("outcome", name, *notes)
+        yield what_is_free(challenge_of(self.exercise), self.form)
+        yield self.form

@@ -8,13 +8,14 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QDialog, QMenu, QPlainTextEdit, QPushButton
 
-from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import SUFFIX
-from perceptron_gui.files.guard import check_output
-from perceptron_gui.files.system_errors import reason
-from perceptron_gui.files.tables.reading import TABLE_SUFFIXES
-from perceptron_gui.gui.documents.dialog_parts import PICTURE_SET_PATTERNS
-from perceptron_gui.gui.kit.dialogs import file_to_open, file_to_write, folder_to_open, warn
+from perceptron_gui.gui.documents.dialog_parts import (
+    PICTURE_SET_PATTERNS,
+    TABLE_PATTERNS,
+    file_filters,
+)
+from perceptron_gui.gui.documents.saving import save_file
+from perceptron_gui.gui.kit.dialogs import file_to_open, file_to_write, folder_to_open
 from perceptron_gui.gui.kit.theme import faded, theme
 from perceptron_gui.gui.kit.widgets import STRETCH, column, explain, label, push_button, row
 from perceptron_gui.gui.panel_parts.table import LEFT, LazyTable
@@ -41,7 +42,10 @@ class ReportDialog(QDialog):
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self.setWindowTitle(_("Hand-ins in {folder}").format(folder=files.folder.name))
-        self._files, self._report, self._sorted_by = files, report, -1
+        self._controller = controller
+        self._files = files
+        self._report = report
+        self._sorted_by: int | None = None  # the column, while its order is ascending
         self.table = LazyTable(controller, _("Hand-ins"), alignment=LEFT)
         self.table.shade = self._shade
         self.table.horizontalHeader().sectionClicked.connect(self._sort)
@@ -87,11 +91,12 @@ class ReportDialog(QDialog):
         """A second click turns the order round."""
         title, cells = list(self._columns.items())[column]
         score = next((name for name in SCORE_TITLES if _(SCORE_TITLES[name]) == title), None)
-        rows, again = self._report.rows, column == self._sorted_by
+        rows = self._report.rows
+        again = column == self._sorted_by
         keys: list[Any] = [row.scores.get(score, -math.inf) for row in rows] if score else cells
         order = sorted(range(len(rows)), key=keys.__getitem__, reverse=again)
         self._report = self._report._replace(rows=[rows[k] for k in order])
-        self._sorted_by = -1 if again else column
+        self._sorted_by = None if again else column
         self._fill()
         self._show_row(self.table.currentIndex().row())
 
@@ -100,9 +105,8 @@ class ReportDialog(QDialog):
             self.files_chosen.emit(self._files._replace(original=path))
 
     def _choose_test_file(self) -> None:
-        tables = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
-        known = f"{_('Pictures and tables')} ({tables} {PICTURE_SET_PATTERNS})"
-        if path := file_to_open(self, [known, _("All files") + " (*)"]):
+        filters = file_filters(_("Pictures and tables"), TABLE_PATTERNS, PICTURE_SET_PATTERNS)
+        if path := file_to_open(self, filters):
             self.files_chosen.emit(self._files._replace(test=path))
 
     def _choose_test_folder(self) -> None:
@@ -110,29 +114,30 @@ class ReportDialog(QDialog):
             self.files_chosen.emit(self._files._replace(test=path))
 
     def _shade(self, index: int, column: int) -> QColor | None:
-        hand_in, t = self._report.rows[index], theme()
+        hand_in = self._report.rows[index]
+        t = theme()
         if hand_in.error or hand_in.warning or hand_in.teacher_error:
             return faded(t.danger, 0.15)
         return faded(t.good, 0.15) if hand_in.goal_met else None
 
     def _show_row(self, index: int) -> None:
         self.open_button.setEnabled(not self._report.rows[index].error)
-        texts = {t: self._columns[t][index] for t in self._report.long_titles if t in self._columns}
-        lines = (_("{title}: {text}").format(title=t, text=x) for t, x in texts.items() if x)
+        lines = [
+            _("{title}: {text}").format(title=title, text=self._columns[title][index])
+            for title in self._report.long_titles
+            if title in self._columns and self._columns[title][index]
+        ]
         self.details.setPlainText("\n".join(lines))
 
     def _open(self) -> None:
-        self.opened.emit(
-            self._files.folder / self._report.rows[self.table.currentIndex().row()].file
-        )
+        hand_in = self._report.rows[self.table.currentIndex().row()]
+        self.opened.emit(self._files.folder / hand_in.file)
 
     def _save(self) -> None:
         if path := file_to_write(self, _("Save as CSV"), self._files.folder.name, {".csv": "CSV"}):
-            try:
-                check_output(path, ".csv", reading=[self._files.test])
-                self._report.write(path)
-            except (UserError, OSError) as error:
-                warn(self, _("Save"), reason(error) if isinstance(error, OSError) else str(error))
+            reading = [self._files.test, *self._controller.document.tables]
+            jobs = self._controller.jobs
+            save_file(jobs, self, path, self._report.write, suffix=".csv", reading=reading)
 
 
 def _cut(text: str, letters: int) -> str:

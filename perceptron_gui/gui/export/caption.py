@@ -14,8 +14,11 @@ from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.i18n import _
 
 MARGIN = 20  # pixels around the whole picture
-_LINE, _SYMBOL, _GAP = 23, 16, 14
-_TITLE_SIZE, _LONGEST_NAME = 19, 220
+_LINE = 23
+_SYMBOL = 16  # the room for a class's marker
+_GAP = 14
+_TITLE_SIZE = 19
+_LONGEST_NAME = 220
 _WRAP = Qt.TextFlag.TextWordWrap.value
 _ALWAYS_NAMED = ("lr",)
 _SAID_OTHERWISE = (
@@ -38,17 +41,21 @@ class Caption:
     ) -> None:
         """With a `title` of its own it heads a slide, which has no room for the settings."""
         self._with_settings = not title
-        px, metrics = theme().px, QFontMetrics(font)
-        self._font, self._title_font = font, QFont(font)
+        px = theme().px
+        metrics = QFontMetrics(font)
+        self._font = font
+        self._title_font = QFont(font)
         self._title_font.setPixelSize(px(_TITLE_SIZE))
         self._title_font.setBold(True)
-        left, right, elide = px(MARGIN), width - px(MARGIN), Qt.TextElideMode.ElideRight
+        left = px(MARGIN)
+        right = width - px(MARGIN)
+        elide = Qt.TextElideMode.ElideRight
         title_metrics = QFontMetrics(self._title_font)
         self.title = title_metrics.elidedText(title or title_of(run), elide, right - left)
         names = map(class_label, run.dataset.classes if with_classes else ())
         self._names = [metrics.elidedText(name, elide, px(_LONGEST_NAME)) for name in names]
         spans = [px(_SYMBOL + _GAP) + metrics.horizontalAdvance(name) for name in self._names]
-        x, line = right + px(_GAP) - sum(spans), 0
+        x, line = right + px(_GAP) - sum(spans), 0  # flush right, on the title's line
         if spans and x < left + title_metrics.horizontalAdvance(self.title) + px(_GAP):
             x, line = left, 1
         self._places = []
@@ -64,7 +71,8 @@ class Caption:
         self.height = self._settings.bottom() + px(8)
 
     def paint(self, painter: QPainter, frame: Frame, scores: str) -> None:
-        px, ink = theme().px, QColor(theme().ink)
+        px = theme().px
+        ink = QColor(theme().ink)
         drop = QFontMetrics(self._font).capHeight() // 2
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(ink)
@@ -86,7 +94,8 @@ def _middle(line: int) -> int:
 
 
 def title_of(run: Run) -> str:
-    network, data = run.problem.network, data_title(run.dataset)
+    network = run.problem.network
+    data = data_title(run.dataset)
     if network.single_neuron:
         return _("One neuron on {data}").format(data=data)
     sizes = "-".join(map(str, network.sizes))

@@ -20,7 +20,7 @@ from perceptron_gui.gui.panel_parts.waiting import Waiter
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.workspace import workspace_in
 from perceptron_gui.i18n import N_, _
-from perceptron_gui.panel_names import PLOTS, STILL, VIEWS
+from perceptron_gui.panel_names import PLOTS, VIEWS
 
 _ON_SCREEN = ()
 # Panels that are offered together, by their names.
@@ -40,13 +40,14 @@ _TITLES_FOR_PICTURES: dict[tuple[str, ...], str] = {
 
 class Exporter:
     def __init__(self, controller: Controller, window: QMainWindow) -> None:
-        self._controller, self._window = controller, window
+        self._controller = controller
+        self._window = window
         self._entries: list[tuple[QAction, tuple[str, ...], str]] = []  # with panels and title
 
     def fill_menu(self, file_menu: QMenu) -> None:
         menu = file_menu.addMenu(_("Export"))
         self._add_panels(menu.addMenu(_("Picture (PNG or SVG)")), self.picture, "Ctrl+E")
-        self._add_panels(menu.addMenu(_("Animation (GIF)")), self.animation, "", STILL)
+        self._add_panels(menu.addMenu(_("Animation (GIF)")), self.animation)
         menu.addSeparator()
         menu.addAction(_("Points (CSV)…"), self.points)
         menu.addAction(_("Training history (CSV)…"), self.history)
@@ -55,14 +56,10 @@ class Exporter:
         self._add_panels(file_menu.addMenu(_("Copy picture")), self.copy, "Ctrl+Shift+C")
 
     def _add_panels(
-        self,
-        menu: QMenu,
-        do: Callable[[tuple[str, ...]], None],
-        key: str,
-        without: tuple[str, ...] = (),
+        self, menu: QMenu, do: Callable[[tuple[str, ...]], None], key: str = ""
     ) -> None:
         """`key` is for the panels on screen."""
-        alone = PLOTS | {name: view.title for name, view in VIEWS.items() if name not in without}
+        alone = PLOTS | {name: view.title for name, view in VIEWS.items()}
         for titles in (_GROUPS, {(name,): title for name, title in alone.items()}):
             menu.addSeparator()
             for names, title in titles.items():
@@ -83,7 +80,8 @@ class Exporter:
     def history(self) -> None:
         from perceptron_gui.files.csv_export import export_history
 
-        run, kinds = self._controller.run, {".csv": _("CSV table")}
+        run = self._controller.run
+        kinds = {".csv": _("CSV table")}
         if self._trained():
             self._write("-history", kinds, lambda path, progress: export_history(path, run))
 
@@ -121,7 +119,8 @@ class Exporter:
             self._export(_ending(names), {".gif": _("GIF animation")}, write)
 
     def copy(self, names: tuple[str, ...]) -> None:
-        run, done = self._paused_run(), _("The picture is on the clipboard.")
+        run = self._paused_run()
+        done = _("The picture is on the clipboard.")
         with (
             self._waiting(_("Drawing the picture…"), done) as waiter,
             self._sheet(names, waiter) as sheet,
@@ -140,9 +139,12 @@ class Exporter:
         return self._controller.run.head.step > 0
 
     def _write(self, ending: str, kinds: dict[str, str], write: Callable[..., None]) -> None:
-        self._export(
-            ending, kinds, lambda path, waiter: waiter.run(lambda p: write(path, progress=p))
-        )
+        """An export that needs no widget, so that all of it can be done in a job."""
+
+        def in_a_job(path: Path, waiter: Waiter) -> None:
+            waiter.run(lambda progress: write(path, progress=progress))
+
+        self._export(ending, kinds, in_a_job)
 
     def _export(
         self, ending: str, kinds: dict[str, str], write: Callable[[Path, Waiter], None]
@@ -150,8 +152,9 @@ class Exporter:
         document = self._controller.document
         name = document.shown.stem + ending
         if path := file_to_write(self._window, _("Export"), name, kinds):
-            texts = _("Exporting {name}…"), _("Exported {name}.")
-            with self._waiting(*(text.format(name=path.name) for text in texts)) as waiter:
+            doing = _("Exporting {name}…").format(name=path.name)
+            done = _("Exported {name}.").format(name=path.name)
+            with self._waiting(doing, done) as waiter:
                 check_output(path, path.suffix.lower(), document.tables)
                 write(path, waiter)
 
@@ -170,8 +173,9 @@ class Exporter:
     @contextmanager
     def _sheet(self, names: tuple[str, ...], waiter: Waiter) -> Iterator[Sheet]:
         controller, area = self._controller, workspace_in(self._window).area
-        with new_sheet(controller, Arrangement.named(names) if names else area.on_screen) as sheet:
-            waiter.until(lambda: controller.clock.idle and not sheet.busy)
+        arrangement = Arrangement.named(names) if names else area.on_screen
+        with new_sheet(controller, arrangement) as sheet:
+            waiter.until(sheet.is_ready)
             yield sheet
 
 

@@ -77,7 +77,7 @@ def export_offscreen(
         _turn_to(controller, panel)
         shown = Arrangement.named(panel) if panel else Arrangement.of(controller.view.options)
         with new_sheet(controller, shown, size or _SIZES.get(panel)) as sheet:
-            at_once.until(lambda: controller.clock.idle and not sheet.busy)
+            at_once.until(sheet.is_ready)
             if steps:
                 export_gif(path, sheet, run, steps, at_once)
             else:

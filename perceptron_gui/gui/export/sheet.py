@@ -30,7 +30,9 @@ def _side_margin() -> int:
 
 class Sheet:
     def __init__(self, controller: Controller, area: PanelArea, caption: Caption) -> None:
-        self.controller, self.area, self.caption = controller, area, caption
+        self.controller = controller
+        self.area = area
+        self.caption = caption
         self._frame: Frame | None = None
         self._status = ""
         self._hide_controls()
@@ -52,6 +54,10 @@ class Sheet:
         """A view may finish its picture in jobs of its own."""
         return self.area.views.isVisible() and self.controller.jobs.busy
 
+    def is_ready(self) -> bool:
+        """Whether its new panels have drawn their first frame."""
+        return self.controller.clock.idle and not self.busy
+
     def request(self, run: Run) -> Callable[[], tuple[Frame, list[Any]]]:
         """The slow part of showing `run`, for any thread."""
         computes = [panel.request() for panel in self.panels]
@@ -64,7 +70,8 @@ class Sheet:
         return compute
 
     def draw(self, frame: Frame, computed: list[Any]) -> None:
-        self._frame, self._status = frame, status(frame, self.controller.view.options.validation)
+        self._frame = frame
+        self._status = status(frame, self.controller.view.options.validation)
         for panel, each in zip(self.panels, computed, strict=True):
             panel.detach()  # or the window's own frames would replace this one
             panel.draw(frame, each)

@@ -36,9 +36,8 @@ def export_slides(path: Path, scenes: Sequence[Scene], background: Background) -
             background.run(partial(_report, k / len(scenes)))
             if k:
                 writer.newPage()
-            painter.drawImage(
-                QRect(0, 0, writer.width(), writer.height()), _page(scene, background)
-            )
+            whole_page = QRect(0, 0, writer.width(), writer.height())
+            painter.drawImage(whole_page, _page(scene, background))
     content = bytes(buffer.data().data())
 
     def write(progress: Progress) -> None:
@@ -57,6 +56,6 @@ def _page(scene: Scene, background: Background) -> QImage:
     with own_controller(scene.experiment) as controller:
         arrangement = Arrangement.of(controller.view.options)
         with new_sheet(controller, arrangement, size, scene.title) as sheet:
-            background.until(lambda: controller.clock.idle and not sheet.busy)
+            background.until(sheet.is_ready)
             show(sheet, controller.run, background)
             return sheet.image(_PIXELS_ACROSS / size[0])

@@ -19,7 +19,8 @@ _EMPTY_GROUP = re.compile(r"<g\b[^>]*>\s*</g>\s*")
 
 class Drawing:
     def __init__(self, size: QSize, dots_per_inch: int) -> None:
-        self._size, self._resolution = size, dots_per_inch
+        self._size = size
+        self._resolution = dots_per_inch
         self._pieces: list[str] = []
 
     def add(self, paint: Callable[[QPainter], None], place: QRect, visible: QRect) -> None:
@@ -32,7 +33,8 @@ class Drawing:
         with QPainter(generator) as painter:
             paint(painter)
         text = bytes(buffer.data().data()).decode(errors="replace")
-        body, removed = text[text.index("<defs>") : text.rindex("</svg>")], 1
+        body = text[text.index("<defs>") : text.rindex("</svg>")]
+        removed = 1
         while removed:
             body, removed = _EMPTY_GROUP.subn("", body)
         if "<g" not in body:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
+from perceptron_gui.analysis.diagnosis.finding import Finding
 from perceptron_gui.gui.findings.diagnoser import Diagnoser, FixState
 from perceptron_gui.gui.kit.prose import Prose, paragraph
 from perceptron_gui.gui.kit.theme import icon, theme
@@ -61,7 +62,8 @@ class Details(QFrame):
 
     def fit(self) -> None:
         """As tall as its text, above the bar's right end."""
-        window, margin = self._bar.window(), theme().px(_DETAILS_MARGIN)
+        window = self._bar.window()
+        margin = theme().px(_DETAILS_MARGIN)
         width = min(theme().px(_DETAILS_WIDTH), window.width())
         document = self.prose.document().clone()
         document.setTextWidth(width - 2 * margin - 2)
@@ -80,7 +82,8 @@ class FindingsBar(QWidget):
         super().__init__()
         self._controller = controller
         self.diagnoser = Diagnoser(controller, self)
-        self._icon, self._symbol = label(), ""
+        self._icon = label()
+        self._symbol = ""
         self.title = label(role="heading")
         self.line = Readout()
         self.job_bar = JobBar(self.diagnoser.asked_trial)
@@ -127,8 +130,17 @@ class FindingsBar(QWidget):
         controller.view.changed.connect(self._offer_picture)
         self._refresh()
 
+    @property
+    def _in_exercise(self) -> bool:
+        return self._controller.document.origin.exercise is not None
+
+    @property
+    def _findings(self) -> list[Finding]:
+        """An exercise shows none, since a finding or its fix would solve it."""
+        return [] if self._in_exercise else self.diagnoser.findings
+
     def open_details(self) -> None:
-        if self.diagnoser.findings:
+        if self._findings:
             self._fill_details()
             self.details.show()
             self.details.prose.setFocus()
@@ -148,9 +160,9 @@ class FindingsBar(QWidget):
 
     def _with_picture(self) -> ViewOptions:
         """The view in which the first finding's picture is in sight."""
-        options, findings = self._controller.view.options, self.diagnoser.findings
+        options, findings = self._controller.view.options, self._findings
         picture = findings[0].picture if findings else None
-        if picture is None or self._controller.document.origin.exercise:
+        if picture is None:
             return options
         slot: Any = "view" if picture in VIEW_SETUPS else picture
         setup = dict(VIEW_SETUPS.get(picture, {}))
@@ -169,17 +181,15 @@ class FindingsBar(QWidget):
         state, search = self.diagnoser.fix_state, self.diagnoser.search
         if state is FixState.OUTDATED:
             return _("The points were edited later. Go to the end of the timeline to try fixes.")
-        if search:
-            hidden = self.diagnoser.validation_hidden
-            advice = search.message_with_validation_hidden if hidden else search.message
-            return advice if search.changes is None else _("Fix: {advice}").format(advice=advice)
-        return _("Trying fixes…") if state is FixState.TRYING else ""
+        if not search:
+            return _("Trying fixes…") if state is FixState.TRYING else ""
+        hidden = self.diagnoser.validation_hidden
+        advice = search.message_with_validation_hidden if hidden else search.message
+        return advice if search.changes is None else _("Fix: {advice}").format(advice=advice)
 
     def _refresh(self) -> None:
-        diagnoser = self.diagnoser
-        findings, state, search = diagnoser.findings, diagnoser.fix_state, diagnoser.search
-        if self._controller.document.origin.exercise:  # a fix would solve it
-            findings, state = [], FixState.NONE
+        findings, search = self._findings, self.diagnoser.search
+        state = self.diagnoser.fix_state if findings else FixState.NONE
         fixable = bool(state is FixState.TRIED and search and search.changes is not None)
         self.apply_button.setVisible(fixable)
         self.details.apply_button.setVisible(fixable)
@@ -193,9 +203,15 @@ class FindingsBar(QWidget):
             layout.activate()  # the line has to know its width to choose what fits
         if findings:
             self._show_symbol("alert" if findings[0].fault else "information-outline")
-            evidence, fix = (None, findings[0].evidence + " "), (None, self._fix_in_words() + " ")
+            evidence = (None, findings[0].evidence + " ")
+            fix = (None, self._fix_in_words() + " ")
             # When both do not fit, what came of the trials matters more.
-            short = [fix] if fixable else [fix, evidence] if search else [evidence, fix]
+            if fixable:
+                short = [fix]
+            elif search:
+                short = [fix, evidence]
+            else:
+                short = [evidence, fix]
             self.line.set_entries([evidence, fix], short)
         else:
             self._show_symbol("stethoscope")
@@ -207,7 +223,7 @@ class FindingsBar(QWidget):
             self._fill_details()
 
     def _all_clear(self) -> str:
-        if self._controller.document.origin.exercise:
+        if self._in_exercise:
             return _("There are no findings in an exercise.")
         if not self.diagnoser.has_judged:
             return _("If training goes wrong, the reason appears here.")
@@ -216,7 +232,8 @@ class FindingsBar(QWidget):
 
     def _show_symbol(self, symbol: str) -> None:
         if symbol != self._symbol:
-            self._symbol, size = symbol, theme().px(18)
+            self._symbol = symbol
+            size = theme().px(18)
             colour = theme().danger if symbol == "alert" else theme().muted
             self._icon.setPixmap(icon(symbol, colour).pixmap(size, size))
 
@@ -227,7 +244,7 @@ class FindingsBar(QWidget):
         self.details.fit()
 
     def _paragraphs(self) -> Iterator[str]:
-        for place, finding in enumerate(self.diagnoser.findings):
+        for place, finding in enumerate(self._findings):
             if place:
                 yield _GAP
             yield paragraph(finding.title, theme().danger if finding.fault else None, bold=True)

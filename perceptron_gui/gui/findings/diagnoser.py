@@ -68,9 +68,10 @@ def _basis(run: Run) -> Segment:
 def _diagnosis(
     run: Run, validation_hidden: bool, searches: dict[Case, Search], progress: Progress
 ) -> _Diagnosis:
-    if not (trouble := trouble_to_try(run)):
+    trouble = trouble_to_try(run)
+    if not trouble:
         findings = diagnose(run, None, validation_hidden)
-        return _Diagnosis(run, validation_hidden, findings, None, None, quick=False)
+        return _Diagnosis(run, validation_hidden, findings, case=None, search=None, quick=False)
     case = (_basis(run), trouble)
     search = searches.get(case)
     if search and not search.holds_for(run):
@@ -124,13 +125,14 @@ class Diagnoser(QObject):
     @property
     def has_judged(self) -> bool:
         """Whether a trained step of these settings and points was diagnosed, and can be judged."""
-        if not (last := self._present) or not last.run.state.step:
+        last = self._present
+        if not last or not last.run.state.step:
             return False
         return not (last.run.problem.obstacle or one_answer(last.run.problem))
 
     @property
     def behind(self) -> bool:
-        """By the last diagnosis. Unlike a finding, this does not wait for a second one."""
+        """Whether the last diagnosis found the run unsolved. A finding waits for a second one."""
         findings = self._last.findings if self._last else []
         return any(finding.fault or finding.code in _UNSOLVED for finding in findings)
 
@@ -195,9 +197,8 @@ class Diagnoser(QObject):
             return
         work = partial(_diagnosis, self._controller.run, self.validation_hidden, self._searches)
         done = partial(self._on_diagnosis, self._searches)
-        self.diagnosis.follow(
-            work, done, moving=not at_once and self._shown is not _Shown.OVERTAKEN
-        )
+        urgent = at_once or self._shown is _Shown.OVERTAKEN
+        self.diagnosis.follow(work, done, moving=not urgent)
 
     def _look_at_once(self) -> None:
         self._look(at_once=True)

@@ -28,7 +28,13 @@ from perceptron_gui.i18n import N_, _
 from perceptron_gui.panel_names import PLOTS, VIEW_SETUPS
 
 PAD_TITLE = N_("Pad and gallery")  # of what stands in the boundary's place for pictures
-_GAP, _STRIP, _LEAST_CHART = 6, 26, 112  # pixels
+_GAP = 6  # pixels, here and below
+_STRIP = 26  # the height of the buttons that stand for charts without room
+_LEAST_CHART = 112
+_CHART_SHARE = 0.215  # of the height
+_BOUNDARY_SHARE = 0.45  # of the width
+_BOUNDARY_SHARE_WITHOUT_VIEW = 0.55
+_WIDE = 1.6  # times as wide as high, from which two charts stand side by side
 _CHARTS: tuple[Slot, ...] = ("loss", "gradients")
 _SLOTS: tuple[Slot, ...] = ("view", *_CHARTS, "boundary")
 
@@ -41,7 +47,8 @@ class Arrangement(NamedTuple):
     def named(cls, names: Sequence[str]) -> "Arrangement":
         """From keys of PLOTS, and at most one of VIEW_SETUPS."""
         view = next((VIEW_SETUPS[name]["view"] for name in names if name in VIEW_SETUPS), None)
-        return cls(tuple(s for s in _SLOTS if s in names or (s == "view" and view)), view)
+        wanted = {*names, "view"} if view else set(names)
+        return cls(tuple(slot for slot in _SLOTS if slot in wanted), view)
 
     @classmethod
     def of(cls, options: ViewOptions) -> "Arrangement":
@@ -54,12 +61,16 @@ class PanelArea(QWidget):
     def __init__(self, controller: Controller, fixed: Arrangement | None = None) -> None:
         """Without a `fixed` arrangement, it follows the view options."""
         super().__init__()
-        self._controller, self._fixed = controller, fixed
+        self._controller = controller
+        self._fixed = fixed
         self.boundary_width: int | None = None  # None is a fixed share of this area's width
-        self.views, self.boundary = ViewStack(controller), BoundaryPanel(controller)
+        self.views = ViewStack(controller)
+        self.boundary = BoundaryPanel(controller)
         self._pictures: PicturesPanel | None = None
-        self.tiles, self.run_bar = RunTiles(controller), RunBar(controller)
-        self.loss, self.gradients = LossPanel(controller), GradientPanel(controller)
+        self.tiles = RunTiles(controller)
+        self.run_bar = RunBar(controller)
+        self.loss = LossPanel(controller)
+        self.gradients = GradientPanel(controller)
         self.slots: dict[Slot, QWidget] = {
             "view": self.views,
             "loss": self.loss,
@@ -116,7 +127,8 @@ class PanelArea(QWidget):
         results = filter(None, (self.boundary, self._pictures, self.tiles, self.run_bar))
         for widget in (*self.slots.values(), *results, self.strip):
             if widget not in places:
-                if (focused := self.window().focusWidget()) and widget.isAncestorOf(focused):
+                focused = self.window().focusWidget()
+                if focused and widget.isAncestorOf(focused):
                     focused.clearFocus()  # or the next control would get it, as if by Tab
                 widget.hide()
         for widget, place in places.items():
@@ -138,47 +150,55 @@ class PanelArea(QWidget):
     def _plot_is_wasted(self) -> bool:
         """On the one point of a book's example, but not on the first that somebody draws."""
         controller, dataset = self._controller, self._controller.run.dataset
-        if (
-            self._fixed
-            or controller.view.options.lone_point_plotted
-            or controller.document.in_lesson
-        ):
+        if self._fixed or controller.view.options.lone_point_plotted:
             return False
-        if (
-            controller.clock.lineup.several
-            or len(dataset) != 1
-            or dataset.recipe
-            or dataset.picture
-        ):
+        if controller.document.in_lesson or controller.clock.lineup.several:
+            return False
+        if len(dataset) != 1 or dataset.recipe or dataset.picture:
             return False
         return not dataset.drawn[0] or len(dataset.target_names) > 1
 
     def _places(self, shown: Sequence[Slot], view: str | None) -> dict[QWidget, QRect]:
-        px, rest = theme().px, self.rect()
+        px = theme().px
+        rest = self.rect()
         places: dict[QWidget, QRect] = {}
         charts = [self.slots[slot] for slot in _CHARTS if slot in shown]
         if "boundary" in shown:
-            width = self.boundary_width or round(0.45 * self.width())
-            if "view" not in shown:
-                width = max(width, round(0.55 * self.width())) if charts else self.width()
+            width = self._result_width("view" in shown, bool(charts))
             result = QRect(rest.width() - width, 0, width, rest.height())
             if self._offers_runs():
                 places[self.run_bar] = QRect(result.left(), 0, width, px(run_bar.HEIGHT))
                 result.setTop(px(run_bar.HEIGHT))
             places[self.slots["boundary"]] = result
             rest.setWidth(rest.width() - width - _GAP)
-        if view:
-            height = max(px(_LEAST_CHART), round(0.215 * rest.height())) if charts else -_GAP
-            least = self.views.panel(view).least_height()
-            squeezed = rest.height() - height - _GAP - px(HEADER) < least
-            if charts and squeezed and not self._fixed:
-                charts, height = [self.strip], px(_STRIP)
+        if view and not charts:
+            places[self.views] = rest
+        elif view:
+            height = max(px(_LEAST_CHART), round(_CHART_SHARE * rest.height()))
+            left_for_view = rest.height() - height - _GAP - px(HEADER)
+            if left_for_view < self.views.panel(view).least_height() and not self._fixed:
+                charts = [self.strip]
+                height = px(_STRIP)
             places[self.views] = rest.adjusted(0, 0, 0, -height - _GAP)
             rest.setTop(rest.height() - height)
-        stacked = "view" not in shown and rest.width() < 1.6 * rest.height()
+        stacked = "view" not in shown and rest.width() < _WIDE * rest.height()
         for k, chart in enumerate(charts):
-            span = ((rest.height() if stacked else rest.width()) + _GAP) // len(charts)
-            size = (rest.width(), span - _GAP) if stacked else (span - _GAP, rest.height())
-            corner = (0, k * span) if stacked else (k * span, rest.top())
-            places[chart] = QRect(*corner, *size)
+            places[chart] = _part_of(rest, k, len(charts), stacked)
         return places
+
+    def _result_width(self, beside_view: bool, beside_charts: bool) -> int:
+        usual = self.boundary_width or round(_BOUNDARY_SHARE * self.width())
+        if beside_view:
+            return usual
+        if beside_charts:
+            return max(usual, round(_BOUNDARY_SHARE_WITHOUT_VIEW * self.width()))
+        return self.width()
+
+
+def _part_of(room: QRect, index: int, count: int, stacked: bool) -> QRect:
+    """One of `count` equal parts, which stand side by side unless they are `stacked`."""
+    if stacked:
+        span = (room.height() + _GAP) // count
+        return QRect(room.left(), room.top() + index * span, room.width(), span - _GAP)
+    span = (room.width() + _GAP) // count
+    return QRect(room.left() + index * span, room.top(), span - _GAP, room.height())

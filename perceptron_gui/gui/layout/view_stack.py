@@ -22,7 +22,8 @@ class ViewStack(QFrame):
         super().__init__()
         self._controller = controller
         self._pages: dict[str, QScrollArea] = {}
-        self._stack, self.tabs = QStackedWidget(), TabRow("tab")
+        self._stack = QStackedWidget()
+        self.tabs = TabRow("tab")
         tip = _("With only one point, the network gets the plot's room.")
         self.plot_button = tool_button(_("Show the plot"), tip, self._show_plot, role="link")
         maximise = MaximiseButton(controller.view, "view", self)

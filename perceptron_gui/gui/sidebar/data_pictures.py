@@ -35,8 +35,11 @@ from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
 
 Kind = Literal["classification", "regression", "pictures"]
-_PAIR, _USUAL_PAIR = "two-digits", (3, 8)
-_COLUMNS, _SIDE = 4, 50
+_PAIR = "two-digits"  # the name of its button
+_USUAL_PAIR = (3, 8)
+_COLUMNS = 4
+_SIDE = 50  # pixels of a button
+_ICON_MARGIN = 6
 _FLATTENED = 0.3  # how tall a set is drawn whose axes have very different scales
 
 
@@ -51,10 +54,14 @@ def _picture(name: str, side: int, t: Theme) -> QPixmap:
     picture = QPixmap(2 * side, 2 * side)
     picture.setDevicePixelRatio(2)
     picture.fill(Qt.GlobalColor.transparent)
-    few, codes = len(dataset) < 10, colour_codes(dataset) * (len(dataset.columns) > 1)
+    codes = colour_codes(dataset)
+    if len(dataset.columns) == 1:  # a curve has one colour
+        codes = np.zeros_like(codes)
+    few = len(dataset) < 10
+    dots_across = 11 if dataset.regression else 17
+    size = side / (6 if few else dots_across)
     with QPainter(picture) as painter:
         for k in np.unique(codes).tolist():
-            size = side / (6 if few else 11 if dataset.regression else 17)
             fill = CLASS_COLOURS[k] if k < MAX_CLASSES else Marker.of_class(k, size).fill
             dot = Marker("o", size, fill, None)
             draw_markers(painter, (shares[codes == k] + 0.5) * side, dot)
@@ -69,7 +76,7 @@ def _picture(name: str, side: int, t: Theme) -> QPixmap:
 
 @cache
 def _digits_picture(digits: tuple[int, ...], t: Theme) -> QPixmap:
-    """Four handwritten digits, two by two."""
+    """Four handwritten digits, two by two. The theme is given so that each has its own cache."""
     pictures, labels = load_digits()
     four = [pictures[np.flatnonzero(labels == digit)[k]] for k, digit in enumerate(digits)]
     sheet = np.block([four[:2], four[2:]]) / INK
@@ -115,14 +122,16 @@ class DataPictures(QWidget):
         self._follow()
 
     def _add_button(self, kind: Kind, name: str, title: str, recipe: Recipe) -> None:
-        side, place = theme().px(_SIDE), list(self._kinds.values()).count(kind)
+        side = theme().px(_SIDE)
+        place = list(self._kinds.values()).count(kind)
         button = tool_button(
             title, "", partial(self._choose, recipe), checkable=True, role="picture"
         )
-        button.setIconSize(QSize(side - 6, side - 6))
+        button.setIconSize(QSize(side - _ICON_MARGIN, side - _ICON_MARGIN))
         button.setFixedSize(side, side)
         self._grid.addWidget(button, *divmod(place, _COLUMNS))
-        self.buttons[name], self._kinds[name] = button, kind
+        self.buttons[name] = button
+        self._kinds[name] = kind
 
     def _choose(self, recipe: Recipe) -> None:
         with self._controller.showing_refusals():
@@ -131,7 +140,8 @@ class DataPictures(QWidget):
 
     def _choose_kind(self, kind: Kind) -> None:
         if kind != _kind_of(self._controller.run.dataset):
-            self._choose(Recipe.of(name=next(n for n, each in self._kinds.items() if each == kind)))
+            first = next(name for name, each in self._kinds.items() if each == kind)
+            self._choose(Recipe.of(name=first))
 
     def _choose_pair(self) -> None:
         self._choose(Recipe.of(name="digits", digits=[box.currentIndex() for box in self.pair]))
@@ -140,24 +150,10 @@ class DataPictures(QWidget):
         self._choose(Recipe.of(name=empty_like(self._controller.run.dataset)))
 
     def _follow(self) -> None:
-        dataset, t = self._controller.run.dataset, theme()
-        recipe, kind = dataset.recipe, _kind_of(dataset)
-        tabs = [
-            Tab(
-                "classification",
-                _("Classification"),
-                _("Predict each point's class."),
-                "shape-outline",
-            ),
-            Tab("regression", _("Regression"), _("Predict a quantity."), "chart-scatter-plot"),
-            Tab(
-                "pictures",
-                _("Pictures"),
-                _("Read handwritten digits, or your own symbols."),
-                "grid",
-            ),
-        ]
-        self.tasks.show_tabs(tabs, kind)
+        dataset = self._controller.run.dataset
+        recipe = dataset.recipe
+        kind = _kind_of(dataset)
+        self.tasks.show_tabs(_tabs(), kind)
         chosen: str | None = recipe.name if recipe else None
         if recipe and len(recipe.digits) == 2:
             chosen = _PAIR
@@ -169,12 +165,27 @@ class DataPictures(QWidget):
             offered = self._kinds[name] == kind
             button.setVisible(offered)
             button.setChecked(name == chosen)
-            if offered and button.icon().isNull() and kind == "pictures":
-                button.setIcon(
-                    QIcon(_digits_picture((3, 8, 8, 3) if name == _PAIR else (2, 7, 4, 9), t))
-                )
-            elif offered and button.icon().isNull():
-                button.setIcon(QIcon(_picture(name, t.px(_SIDE) - 6, t)))
+            if offered and button.icon().isNull():
+                button.setIcon(QIcon(_button_picture(name)))
+
+
+def _button_picture(name: str) -> QPixmap:
+    if name == _PAIR:
+        return _digits_picture((3, 8, 8, 3), theme())
+    if name == "digits":
+        return _digits_picture((2, 7, 4, 9), theme())
+    return _picture(name, theme().px(_SIDE) - _ICON_MARGIN, theme())
+
+
+def _tabs() -> list[Tab]:
+    pictures_tip = _("Read handwritten digits, or your own symbols.")
+    return [
+        Tab(
+            "classification", _("Classification"), _("Predict each point's class."), "shape-outline"
+        ),
+        Tab("regression", _("Regression"), _("Predict a quantity."), "chart-scatter-plot"),
+        Tab("pictures", _("Pictures"), pictures_tip, "grid"),
+    ]
 
 
 def _names(regression: bool) -> list[str]:

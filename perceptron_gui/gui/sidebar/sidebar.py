@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Mapping
 from functools import partial
 from itertools import pairwise
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QResizeEvent, QShowEvent
@@ -33,28 +34,38 @@ from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.opening import default_settings
 from perceptron_gui.i18n import _
 
-# Those that are always shown, and those under "More". The model is edited on its diagram.
+WIDTH = 228
+
+
+class Section(NamedTuple):
+    usual: tuple[str, ...]  # the settings that are always shown
+    rare: tuple[str, ...]  # those under "More"
+
+
+# The model has no section: it is edited on its diagram.
 SECTIONS = {
-    "data": ((), ("noise", "points", "validation", "standardize", "seed")),
-    "training": (
-        ("optimizer", "lr", "momentum", "batch_size"),
-        (
-            *("loss", "init", "init_scale", "start", "shuffle", "zero_is_mistake"),
-            *(
-                "decay",
-                "decay_every",
-                "class_weight",
-                "l1",
-                "l2",
-                "dropout",
-                "epochs",
-                "target_loss",
-                "dtype",
-            ),
+    "data": Section(usual=(), rare=("noise", "points", "validation", "standardize", "seed")),
+    "training": Section(
+        usual=("optimizer", "lr", "momentum", "batch_size"),
+        rare=(
+            "loss",
+            "init",
+            "init_scale",
+            "start",
+            "shuffle",
+            "zero_is_mistake",
+            "decay",
+            "decay_every",
+            "class_weight",
+            "l1",
+            "l2",
+            "dropout",
+            "epochs",
+            "target_loss",
+            "dtype",
         ),
     ),
 }
-WIDTH = 228
 
 
 def _wide(button: QToolButton, role: str) -> QToolButton:
@@ -64,7 +75,8 @@ def _wide(button: QToolButton, role: str) -> QToolButton:
 
 
 def _scrolling(layout: QLayout) -> QScrollArea:
-    t, page = theme(), boxed(layout)
+    t = theme()
+    page = boxed(layout)
     page.setContentsMargins(t.px(8), 0, t.px(9), 0)
     page.setFixedWidth(t.px(WIDTH))  # the scroll bar takes the margin, not the fields
     area = QScrollArea(widgetResizable=True)
@@ -84,15 +96,19 @@ def _scrolling(layout: QLayout) -> QScrollArea:
 class Sidebar(QWidget):
     def __init__(self, controller: Controller, actions: Mapping[str, QAction]) -> None:
         super().__init__()
-        self._controller, t = controller, theme()
+        self._controller = controller
+        t = theme()
         self.pictures = DataPictures(controller)
         self.headings: dict[str, Readout] = {}
         self.folds: dict[str, QToolButton] = {}
         self.forms = {
-            name: SettingsForm(controller, usual) for name, (usual, _r) in SECTIONS.items() if usual
+            name: SettingsForm(controller, section.usual)
+            for name, section in SECTIONS.items()
+            if section.usual
         }
         self.rare_forms: dict[str, SettingsForm] = {}  # built when first unfolded
-        draw, self.note = self.pictures.draw_button, label(role="note", wrap=True)
+        draw = self.pictures.draw_button
+        self.note = label(role="note", wrap=True)
         self.new_button = tool_button(
             _("New data"),
             _("Make other random points of the same kind."),
@@ -147,7 +163,8 @@ class Sidebar(QWidget):
         self._changed_area.setFixedHeight(min(self.changed.wanted_height, self.height() // 4))
 
     def _head(self, section: str) -> QWidget:
-        tip, toggle = _("Show or hide the less common settings."), partial(self._fold, section)
+        tip = _("Show or hide the less common settings.")
+        toggle = partial(self._fold, section)
         fold = tool_button(_("More"), tip, toggle, checkable=True, with_text=True, role="fold")
         self.folds[section] = fold
         fold.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
@@ -164,18 +181,20 @@ class Sidebar(QWidget):
             fold.setChecked(opened)
             fold.setIcon(icon("chevron-up" if opened else "chevron-down", theme().muted))
             if opened and section not in self.rare_forms:
-                form = self.rare_forms[section] = SettingsForm(
-                    self._controller, SECTIONS[section][1]
-                )
-                keep_focus_on_click(form)
-                self._sections[section].addWidget(form)
-                usual = self.forms.get(section)
-                order = usual.findChildren(QWidget) if usual else [self.open_button]
-                order += form.findChildren(QWidget)
-                for before, after in pairwise(order):
-                    QWidget.setTabOrder(before, after)
+                self._add_rare_form(section)
             if section in self.rare_forms:
                 self.rare_forms[section].setVisible(opened)
+
+    def _add_rare_form(self, section: str) -> None:
+        form = SettingsForm(self._controller, SECTIONS[section].rare)
+        self.rare_forms[section] = form
+        keep_focus_on_click(form)
+        self._sections[section].addWidget(form)
+        usual = self.forms.get(section)
+        order = usual.findChildren(QWidget) if usual else [self.open_button]
+        order += form.findChildren(QWidget)
+        for before, after in pairwise(order):
+            QWidget.setTabOrder(before, after)
 
     def _name_automatic_settings(self) -> None:
         """Pictures start with a penalty, which must not act unseen under More."""
@@ -194,9 +213,8 @@ class Sidebar(QWidget):
         name = run_names(lineup.runs)[lineup.chosen]
         colour = Marker("o", theme().px(9), theme().run(lineup.chosen), None)
         self.headings["training"].set_entries([(colour, name.title)], [(colour, name.short)])
-        own = [
-            Settings.title(each) for each in Settings.model_fields if each in (lineup.varied or ())
-        ]
+        varied = lineup.varied or frozenset()
+        own = [Settings.title(each) for each in Settings.model_fields if each in varied]
         if lineup.varied is None:
             self.whose.setText(_("Changes apply to this run only."))
         elif own:

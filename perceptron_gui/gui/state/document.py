@@ -207,10 +207,14 @@ class Document:
         """The open tables, which no output may replace."""
         return [self.origin.table, self.own.origin.table]
 
-    def at_risk(self, in_lesson: bool) -> Experiment | None:
-        """What a recovery copy must hold: of the lesson, or else of the user's own work."""
-        if in_lesson:
-            return self.shown.experiment if self.aside and self.unsaved else None
+    @property
+    def visit_at_risk(self) -> Experiment | None:
+        """What the recovery copy of a visit must hold."""
+        return self.shown.experiment if self.aside and self.unsaved else None
+
+    @property
+    def own_at_risk(self) -> Experiment | None:
+        """What the recovery copy of the user's own work must hold."""
         work = self.own
         trained = (work.experiment.run.head.step or work.experiment.pins) and work.changed
         return work.experiment if trained or work.unsaved else None

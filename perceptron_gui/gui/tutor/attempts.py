@@ -1,4 +1,4 @@
-"""A word to a learner who has tried a task and not yet done it, or has gone on from it."""
+"""Hints for a learner whose try has missed the task, or who changed the run after doing it."""
 
 import numpy as np
 
@@ -31,7 +31,9 @@ def word_afterwards(result: LessonState, scene: LessonState) -> TaskStatus:
 
 
 def _miss(stage: Stage, scene: LessonState) -> str:
-    task, run, before = stage.task, scene.run, scene.before
+    task = stage.task
+    run = scene.run
+    before = scene.before
     if scene.stopped and run.head.step > before.head.step:
         return _("This run has ended, and the task is not done yet. Try again.")
     if stage.goal:  # its list shows what each change does

@@ -15,7 +15,8 @@ _PAUSE_MS = 700
 class Demonstration(QObject):
     def __init__(self, controller: Controller, arranger: StageArranger) -> None:
         super().__init__(arranger)
-        self._controller, self._arranger = controller, arranger
+        self._controller = controller
+        self._arranger = arranger
         self._moves: Iterator[bool] = iter(())
         self.timer = QTimer(self, interval=_PAUSE_MS)
         self.timer.timeout.connect(self._move)

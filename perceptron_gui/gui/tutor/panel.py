@@ -32,6 +32,9 @@ from perceptron_gui.lessons.figures import LessonState, is_share, show_figure, v
 from perceptron_gui.lessons.judging import TaskStatus, is_right
 from perceptron_gui.lessons.text import by_hand, filled
 
+_MOST_DOTS = 9
+_MOST_DOTS_BESIDE_WORDS = 5
+
 
 class LessonCommands(Protocol):
     def predict(self, answer: float) -> None: ...
@@ -50,7 +53,8 @@ class Answer(QPushButton):
         super().__init__()
         self.setObjectName("answer")
         text = passage(markdown)
-        bullet, size = label(), theme().px(16)
+        bullet = label()
+        size = theme().px(16)
         bullet.setPixmap(icon("radiobox-blank", theme().accent).pixmap(size, size))
         for part in (bullet, text):
             part.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -76,7 +80,8 @@ class NumberAnswer(QWidget):
 
     def __init__(self, in_percent: bool, answered: Callable[[float], Any]) -> None:
         super().__init__()
-        self._in_percent, self._answered = in_percent, answered
+        self._in_percent = in_percent
+        self._answered = answered
         self.field = QLineEdit(placeholderText=_("Your answer"))
         tip = _("Type a number such as −0.25 or 1/4. It does not matter if you are wrong.")
         explain(self.field, _("Your answer"), tip)
@@ -84,7 +89,7 @@ class NumberAnswer(QWidget):
         self.button = push_button(_("OK"), tip, self._submit, "primary")
         self.error = wrapped("", "error")
         self.error.hide()
-        unit = [label("%")] * in_percent
+        unit = [label("%")] if in_percent else []
         self.setLayout(column(row(self.field, *unit, self.button), self.error))
 
     def show_error(self, message: str) -> None:
@@ -93,7 +98,9 @@ class NumberAnswer(QWidget):
 
     def _submit(self) -> None:
         text = self.field.text().replace("／", "/")
-        top, slash, bottom = (text.rstrip(" %％") if self._in_percent else text).partition("/")
+        if self._in_percent:
+            text = text.rstrip(" %％")
+        top, slash, bottom = text.partition("/")
         try:
             value = parse_number(top) / (parse_number(bottom) if slash else 1)
         except (UserError, ZeroDivisionError):
@@ -138,17 +145,15 @@ class LessonPanel(TaskPanel):
         )
 
     def show_place(self, place: Place) -> None:
-        text, count = place.lesson.text, len(place.lesson.stages)
+        text = place.lesson.text
         by_keyboard = self.isAncestorOf(QApplication.focusWidget() or self.window())
         self.title.setText(f"{place.number}. {text.title}" if place.number else text.title)
-        finished = finished_stages(place.lesson)
-        dots = "".join("●" if k in finished else "○" for k in range(count)) if count < 10 else ""
-        position = _("Stage {number} of {count}").format(number=place.index + 1, count=count)
-        if len(dots) > 5:  # the words would not fit beside them
-            position = f"{place.index + 1}/{count}"
-        self.position.setText(f"{position}  {dots}")
+        self.position.setText(_position(place))
 
-        self.answers, self.number, self.hint, self.form = [], None, label(wrap=True), None
+        self.answers = []
+        self.number = None
+        self.hint = label(wrap=True)
+        self.form = None
         parts = [*self._parts(place), self.hint]
         self.show_page(parts, (self.back_button, self.skip_button), self._foot)
         self._show_buttons(place)
@@ -235,6 +240,19 @@ class LessonPanel(TaskPanel):
         yield from (self.form, what_is_free(challenge, self.form))
 
 
+def _position(place: Place) -> str:
+    """The stage's number, and a dot for each stage, which is filled once that is finished."""
+    count = len(place.lesson.stages)
+    dots = ""
+    if count <= _MOST_DOTS:
+        finished = finished_stages(place.lesson)
+        dots = "".join("●" if k in finished else "○" for k in range(count))
+    if len(dots) > _MOST_DOTS_BESIDE_WORDS:
+        return f"{place.index + 1}/{count}  {dots}"
+    words = _("Stage {number} of {count}").format(number=place.index + 1, count=count)
+    return f"{words}  {dots}"
+
+
 def _heading(text: str, right: bool) -> QLabel:
     heading = label(text, "heading", wrap=True)
     heading.setObjectName("right" if right else "")
@@ -260,24 +278,24 @@ def _outcome(place: Place, result: LessonState) -> Iterator[QWidget]:
     assert place.prediction is not None
     if name := place.stage.answer:
         value = value_of(name, result)
-        right, answer = is_right(place.prediction, value), _as_worked_out(name, value)
+        right = is_right(place.prediction, value)
+        answer = _as_worked_out(name, value)
         praise = _("Your answer is right")
     else:
-        right, answer = (
-            place.prediction == place.words.answer,
-            place.words.choices[place.words.answer],
-        )
+        right = place.prediction == place.words.answer
+        answer = place.words.choices[place.words.answer]
         praise = _("As you predicted")
-    yield from (_heading(praise if right else _("The answer"), right), passage(answer))
+    yield _heading(praise if right else _("The answer"), right)
+    yield passage(answer)
     if not right:
         yield _predicted(place)
 
 
 def _solution(place: Place, challenge: Challenge, result: LessonState) -> Iterator[QWidget]:
     if place.demonstrated:
-        yield _heading(_("This is one solution"), False)
+        yield _heading(_("This is one solution"), right=False)
     else:
-        yield _heading(_("You solved it"), True)
+        yield _heading(_("You solved it"), right=True)
     if changes := describe_changes(challenge.changes(result.run)):
         yield wrapped(changes)
     if place.demonstrated:

@@ -7,9 +7,7 @@ from PySide6.QtGui import QTextCursor, QTextDocument
 from PySide6.QtWidgets import QApplication, QLabel
 
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import (
-    label,
-)
+from perceptron_gui.gui.kit.widgets import label
 
 # Spaces at which a line must not break: in "z = 0", "(3, 1)", "ln 2" and "90 %".
 _TIES = re.compile(r" [=≈<>≥←] (?!\*\*)|(?<=[0-9₁]), (?=[^ ]+\))| %| [×/] |(?<=\S )[+−=≈] |\bln ")

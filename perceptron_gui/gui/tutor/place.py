@@ -50,7 +50,8 @@ class Place:
         return dict(pairwise(built_in().values())).get(self.lesson)
 
     def finish(self, scene: LessonState) -> None:
-        self.result, self.verdict = scene, TaskStatus("waiting")
+        self.result = scene
+        self.verdict = TaskStatus("waiting")
         if self.stage.goal and self.demonstrated:  # a challenge is the learner's to solve
             return
         finished = sorted(finished_stages(self.lesson) | {self.index})

@@ -24,7 +24,8 @@ def asked_settings(stage: Stage) -> list[Settings]:
 
 def expected_answer(stage: Stage, opening: LessonState, progress: Progress) -> float:
     """NaN if it cannot be known beforehand, as in a race or with new random weights."""
-    task, settings = stage.task, asked_settings(stage)
+    task = stage.task
+    settings = asked_settings(stage)
     if not stage.answer or stage.race or {"new_start", "back", "reset"} & set(task.press):
         return math.nan
     state = opening._replace(

@@ -48,7 +48,8 @@ class Ring(QFrame):
 class StageArranger(QObject):
     def __init__(self, controller: Controller, window: QMainWindow) -> None:
         super().__init__(window)
-        self._controller, self._window = controller, window
+        self._controller = controller
+        self._window = window
         self._rings: list[Ring] = []
 
     @property
@@ -85,7 +86,9 @@ class StageArranger(QObject):
             two_weights=not stage.principal,
             **VIEW_SETUPS[stage.tab or "network"],
         )
-        page = "solid" if stage.page == "3d" else stage.page or "map"
+        page: str = stage.page or "map"
+        if page == "3d":  # the window has another name for it
+            page = "solid"
         view.restore(options._replace(turned=options.turned | {page}))
         view.fit()
         view.check = None
@@ -134,7 +137,9 @@ class StageArranger(QObject):
 
     def scene(self, opening: LessonState) -> LessonState:
         controller, options = self._controller, self._controller.view.options
-        phase, opened, picture = options.phase, options.opened, controller.run.dataset.picture
+        phase = options.phase
+        opened = options.opened
+        picture = controller.run.dataset.picture
         lineup = controller.clock.lineup
         # A sweep of the learner's own is a race too, which takes the place of the stage's runs.
         raced = lineup.varied is not None and bool(opening.race or opening.pin)

@@ -22,6 +22,7 @@ from perceptron_gui.gui.tutor.stage_arranger import StageArranger
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.catalogue import built_in, find_lesson
 from perceptron_gui.lessons.challenge import Challenge
+from perceptron_gui.lessons.figures import LessonState
 from perceptron_gui.lessons.judging import TaskStatus, is_right, judge
 from perceptron_gui.lessons.schema import Lesson
 
@@ -33,7 +34,8 @@ class Tutor(QObject):
 
     def __init__(self, controller: Controller, window: QMainWindow) -> None:
         super().__init__(window)
-        self._window, self._controller = window, controller
+        self._window = window
+        self._controller = controller
         self.place: Place | None = None
         self.panel: LessonPanel | None = None
         self._arranger = StageArranger(controller, window)
@@ -51,7 +53,8 @@ class Tutor(QObject):
 
     def fill_menu(self, menu: QMenu, add_more: Callable[[QMenu], None]) -> None:
         """`add_more` adds other commands under those of the lessons."""
-        self._menu, self._add_more = menu, add_more
+        self._menu = menu
+        self._add_more = add_more
         menu.aboutToShow.connect(self._list_lessons)
         self._add_commands()  # some platforms hide a menu that is empty
 
@@ -80,7 +83,8 @@ class Tutor(QObject):
         self._controller.editor.end_visit()
 
     def predict(self, answer: float) -> None:
-        if not (place := self.place):
+        place = self.place
+        if not place:
             return
         if place.first_try is None and self._is_wrong_number(place, answer):
             place.first_try = answer
@@ -93,7 +97,8 @@ class Tutor(QObject):
     def _is_wrong_number(self, place: Place, answer: float) -> bool:
         if not (place.stage.answer and place.opening):
             return False
-        work, text = partial(expected_answer, place.stage, place.opening), _("Checking…")
+        work = partial(expected_answer, place.stage, place.opening)
+        text = _("Checking…")
         expected = wait_for(self._controller.jobs, self._window, _("Lesson"), text, work)
         return not (expected is None or math.isnan(expected) or is_right(answer, expected))
 
@@ -104,7 +109,9 @@ class Tutor(QObject):
 
     def show_me(self) -> None:
         if place := self.place:
-            again = Place(place.lesson, place.index, place.prediction, place.hinted, True)
+            again = Place(
+                place.lesson, place.index, place.prediction, place.hinted, demonstrated=True
+            )
             self._enter(again)
 
     def start_over(self) -> None:
@@ -117,7 +124,8 @@ class Tutor(QObject):
             self._enter(Place(self.place.lesson, self.place.index - 1))
 
     def go_on(self) -> None:
-        if not (place := self.place):
+        place = self.place
+        if not place:
             return
         if not place.is_last:
             self._enter(Place(place.lesson, place.index + 1))
@@ -164,7 +172,8 @@ class Tutor(QObject):
         if self._arranger.drawing:  # no frame follows this release
             self._until_release.start()
             return
-        stage, scene = place.stage, self._arranger.scene(place.opening)
+        stage = place.stage
+        scene = self._arranger.scene(place.opening)
         if place.result:
             verdict = word_afterwards(place.result, scene)
         elif stage.race and not controller.clock.lineup.level:  # a frame follows
@@ -178,16 +187,19 @@ class Tutor(QObject):
         if verdict.state == "overshot":
             controller.clock.go_to(stage.at_step or 0)
         elif verdict.state == "done":
-            controller.clock.set_playing(False)
-            self.demonstration.stop()
-            place.finish(scene)
-            if not stage.task.select:  # the explanation is of the stage's own point
-                self._arranger.reveal(stage)
-            controller.view.choose(findings=stage.findings)
-            self._show()
+            self._finish(place, scene)
         elif verdict != place.verdict and self.panel:
             place.verdict = verdict
             self.panel.show_hint(verdict, explained=place.result is not None)
+
+    def _finish(self, place: Place, scene: LessonState) -> None:
+        self._controller.clock.set_playing(False)
+        self.demonstration.stop()
+        place.finish(scene)
+        if not place.stage.task.select:  # the explanation is of the stage's own point
+            self._arranger.reveal(place.stage)
+        self._controller.view.choose(findings=place.stage.findings)
+        self._show()
 
     def _show(self) -> None:
         if self.place and not self.panel:
@@ -198,16 +210,13 @@ class Tutor(QObject):
             self._controller.locks.awaits_answer = not (place.doing or place.result)
             self._controller.clock.refresh()
             self.panel.show_place(place)
-            self._arranger.point_at(
-                place.stage.task if place.doing and not place.stage.goal else None
-            )
+            guided = place.doing and not place.stage.goal
+            self._arranger.point_at(place.stage.task if guided else None)
 
     def _list_lessons(self) -> None:
         self._menu.clear()
         for number, lesson in enumerate(built_in().values(), 1):
-            done, count = len(finished_stages(lesson)), len(lesson.stages)
-            progress = "✓" if done == count else f"{done}/{count}" if done else ""
-            action = self._menu.addAction(f"{number}. {lesson.text.title}\t{progress}")
+            action = self._menu.addAction(f"{number}. {lesson.text.title}\t{_progress(lesson)}")
             action.triggered.connect(partial(self.open, lesson))
         self._menu.addSeparator()
         self._add_commands()
@@ -221,3 +230,10 @@ class Tutor(QObject):
     def _choose_folder(self) -> None:
         if folder := folder_to_open(self._window, _("Open a lesson folder")):
             self.start(str(folder))
+
+
+def _progress(lesson: Lesson) -> str:
+    done, count = len(finished_stages(lesson)), len(lesson.stages)
+    if done == count:
+        return "✓"
+    return f"{done}/{count}" if done else ""
