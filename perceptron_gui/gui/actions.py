@@ -128,8 +128,9 @@ class Actions(QObject):
         self._add("edit", "undo", "", controller.editor.undo, "Ctrl+Z")
         self._add("edit", "redo", "", controller.editor.redo, "Ctrl+Shift+Z", "Ctrl+Y")
         menu.addSeparator()
-        for tool, (name, _icon, key, _tip) in TOOLS.items():
-            self._add("edit", tool, _(name), partial(controller.view.choose, tool=tool), key)
+        for name, tool in TOOLS.items():
+            use = partial(controller.view.choose, tool=name)
+            self._add("edit", name, _(tool.title), use, tool.key)
         self._add("edit", "snap", _("Snap to grid"), partial(controller.view.toggle, "snap"), "G")
         menu.addSeparator()
         self._add("edit", "clear", _("Clear all points"), controller.clear_points)

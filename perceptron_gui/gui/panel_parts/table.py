@@ -39,7 +39,7 @@ Shade = Callable[[int, int], QColor | None]  # the background at (row, column)
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _CELLS_AT_ONCE = 10_000  # more are copied in the background
-MOST_TYPED = 8  # inputs and targets of a point that has a field for each
+MOST_TYPED = 8  # inputs of a point that has a field for each; it may have half as many targets
 _ROW = 21  # pixels
 
 

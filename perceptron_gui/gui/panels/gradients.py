@@ -53,6 +53,11 @@ class _View(NamedTuple):
     of_runs: bool = False  # a curve for each run, and none for a layer or a parameter
 
 
+class _Names(NamedTuple):
+    full: list[str]  # of each curve
+    short: list[str]  # for its bar
+
+
 def _has_many_weights(problem: Problem) -> bool:
     return problem.network.single_neuron and problem.network.size > _MOST_CURVES
 
@@ -65,11 +70,18 @@ def _grouped(problem: Problem, sizes: Floats) -> Floats:
     return np.column_stack([np.sqrt(np.einsum("ij,ij->i", weights, weights)), bias])
 
 
+def _log_chart(frame: Frame, curves: list[Curve], values: Floats) -> Chart:
+    """With an axis that has room for `values`."""
+    bounds = round_bounds(values, log=True)
+    return Chart.of(curves, last_epoch(frame.lineup.runs), bounds, log=True)
+
+
 @np.errstate(all="ignore")
 def _view(drawn: _View | None, frame: Frame) -> _View:
     """A chart that is `drawn` already is kept."""
-    series, problem = frame.run.gradients, frame.problem
-    count = len(_names(problem)[0])
+    series = frame.run.gradients
+    problem = frame.problem
+    count = len(_names(problem).full)
     sizes = np.full(count, np.nan)
     if frame.trace:
         sizes = _grouped(problem, gradient_sizes(problem, frame.trace)[None])[0]
@@ -88,8 +100,8 @@ def _view(drawn: _View | None, frame: Frame) -> _View:
         # With centred data ∂L/∂b can be 0. Its round-off must not stretch the axis by 16 decades.
         for points in (values, *(curve.points[:, 1] for curve in curves)):
             points[points < problem.precision.negligible * np.nanmax(values, initial=0)] = 0
-    chart = Chart.of(curves, last_epoch(frame.lineup.runs), round_bounds(values, True), True)
-    return _View(chart, sizes, not values.any())
+    chart = _log_chart(frame, curves, values)
+    return _View(chart, sizes, all_zero=not values.any())
 
 
 @np.errstate(all="ignore")
@@ -105,31 +117,28 @@ def _view_of_runs(drawn: _View | None, frame: Frame) -> _View:
             length = float(np.linalg.norm(gradient_sizes(own.problem, own.trace)))
             points = np.vstack([points, (own.epoch, length)])
         curves.append(Curve(points, theme().run(k), 1.4))
-    bounds = round_bounds(in_reach(curves, log=True), True)
-    chart = Chart.of(curves, last_epoch(frame.lineup.runs), bounds, True)
+    chart = _log_chart(frame, curves, in_reach(curves, log=True))
     return _View(chart, np.empty(0), all_zero=False, of_runs=True)
 
 
-def _names(problem: Problem) -> tuple[list[str], list[str]]:
-    """Of each curve: in full, and for its bar."""
+def _names(problem: Problem) -> _Names:
     network = problem.network
     if _has_many_weights(problem):
-        short = ["w", "b"][: 1 + network.bias]
+        short = ["w", "b"] if network.bias else ["w"]
         w, *b = (problem.rule.signal_symbol.format(name=name) for name in short)
-        return [f"‖{w}‖", *b], short
+        return _Names([f"‖{w}‖", *b], short)
     if network.single_neuron:
         short = [symbols.parameter(network, index) for index in range(network.size)]
-        return [problem.rule.signal_symbol.format(name=name) for name in short], short
+        return _Names([problem.rule.signal_symbol.format(name=name) for name in short], short)
     numbers = [str(k + 1) for k in range(len(network.layers))]
     hidden = [_("Layer {number}").format(number=number) for number in numbers[:-1]]
-    return [*hidden, _("Output")], numbers
+    return _Names([*hidden, _("Output")], numbers)
 
 
 def _colour(problem: Problem, curve: int) -> str:
-    network = problem.network
-    return (
-        theme().curve(curve) if network.single_neuron else layer_colour(curve, len(network.layers))
-    )
+    if problem.network.single_neuron:
+        return theme().curve(curve)
+    return layer_colour(curve, len(problem.network.layers))
 
 
 def _titles(problem: Problem) -> list[str]:
@@ -141,12 +150,50 @@ def _titles(problem: Problem) -> list[str]:
     return [_("Size of each layer's gradient"), _("Gradient size"), _("Gradient")]
 
 
+def _signed(frame: Frame, sizes: Floats) -> Floats:
+    """A single neuron's next gradient with its signs. The length of many weights has none."""
+    assert frame.trace
+    signed = frame.trace.signal(frame.problem.rule)
+    if _has_many_weights(frame.problem):
+        return np.append(sizes[0], signed[frame.problem.network.sizes[0] :])
+    return signed
+
+
+def _legends(
+    problem: Problem, sizes: Floats, numbers: list[str], pointed: bool
+) -> list[list[LegendEntry]]:
+    """Longest first. As room runs out the numbers go, but under the pointer the names go."""
+
+    def legend(texts: Iterable[str]) -> list[LegendEntry]:
+        return [(_colour(problem, k), text) for k, text in enumerate(texts)]
+
+    def ends(texts: Iterable[str]) -> list[LegendEntry]:
+        """The first layer and the last are enough to read the ramp of colours."""
+        entries = legend(texts)
+        return [entries[0], entries[-1]]
+
+    names, short = _names(problem)
+    single = problem.network.single_neuron
+    if single and pointed:  # only the sizes of earlier gradients are kept
+        names = [name if name.startswith("‖") else f"|{name}|" for name in names]
+    whole = legend(map("{}: {}".format, names, numbers))
+    if single:
+        return [whole, legend(numbers if pointed else names), legend(short)]
+    if pointed:
+        return [whole, legend(numbers), ends(numbers), ends(figure(size, 2) for size in sizes)]
+    numbered = [names[0], *short[1:-1], names[-1]]
+    shortest = [legend(short)[0], legend(names)[-1]]
+    return [whole, legend(names), legend(numbered), ends(names), shortest]
+
+
 class GradientPanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.header = ChartHeader(controller, "gradients", self)
-        self.heading, self.legend = self.header.title, self.header.legend
-        self.plot, self.bars = EpochPlot(), Plot()
+        self.heading = self.header.title
+        self.legend = self.header.legend
+        self.plot = EpochPlot()
+        self.bars = Plot()
         self.plot.setAccessibleName(_("Gradients"))
         self.bars.setAccessibleName(_("The present gradients"))
         self.bars.getPlotItem().hideAxis("left")
@@ -175,16 +222,18 @@ class GradientPanel(Panel):
 
     def draw(self, frame: Frame, view: _View) -> None:
         redrawn = not self._shown or view.chart is not self._shown[1].chart
-        self._shown, problem = (frame, view), frame.problem
-        single, descends = problem.network.single_neuron, problem.rule.descends
-        if (ticks := _names(problem)[1]) != self._ticks:
+        self._shown = (frame, view)
+        problem = frame.problem
+        ticks = _names(problem).short
+        if ticks != self._ticks:
             self._ticks = ticks
             self.bars.bottom_axis.setTicks([[(k + 0.5, name) for k, name in enumerate(ticks)]])
-            self.bars.setFixedWidth(theme().px(max(40, (20 if single else 12) * len(ticks))))
+            slot = 20 if problem.network.single_neuron else 12  # pixels for a bar and its name
+            self.bars.setFixedWidth(theme().px(max(40, slot * len(ticks))))
         roomy = self.width() - self.bars.maximumWidth() >= theme().px(_LEAST_PLOT)
         self.bars.setVisible(roomy and not view.of_runs)
         self.plot.notice = ""
-        if view.all_zero and descends:
+        if view.all_zero and problem.rule.descends:
             self.plot.notice = _("The gradient is exactly 0, so no weight moves.")
         if redrawn:
             self.plot.show_chart(view.chart, "", frame.rewound_to)
@@ -199,9 +248,12 @@ class GradientPanel(Panel):
     def _paint_bars(self, painter: QPainter, to_pixels: ToPixels) -> None:
         assert self._shown
         frame, view = self._shown
-        problem, chart, sizes = frame.problem, view.chart, view.sizes
-        tops = np.column_stack([np.arange(len(sizes)), on_axis(sizes, chart.bounds, True)])
-        floor, slot = self.bars.box.height(), self.bars.box.width() / len(sizes)
+        problem = frame.problem
+        sizes = view.sizes
+        heights = on_axis(sizes, view.chart.bounds, log=True)
+        tops = np.column_stack([np.arange(len(sizes)), heights])
+        floor = self.bars.box.height()
+        slot = self.bars.box.width() / len(sizes)
         for k, (x, y) in enumerate(to_pixels(tops).tolist()):
             if sizes[k] == 0:
                 painter.setPen(QColor(_colour(problem, k)))
@@ -211,7 +263,6 @@ class GradientPanel(Panel):
                 painter.fillRect(bar, QColor(_colour(problem, k)))
 
     def _show_values(self) -> None:
-        """Values go before names do. Under the pointer, it is the names that go."""
         if not self._shown:
             return
         frame, view = self._shown
@@ -219,38 +270,15 @@ class GradientPanel(Panel):
             titles = [_("Size of each run's gradient"), _("Gradient size"), _("Gradient")]
             self.header.show_texts(titles, [[(None, "")]])
             return
-        problem, sizes = frame.problem, view.sizes
-        names, short = _names(problem)
-        titles, single = _titles(problem), problem.network.single_neuron
+        problem = frame.problem
+        sizes = view.sizes
+        titles = _titles(problem)
         pointed = self.plot.pointed_row(frame.run.gradients.rows)
         if pointed is not None:
             titles = [_("Step {step}").format(step=f"{pointed[Logged.STEP]:,.0f}")]
             sizes = _grouped(problem, pointed[None, _FIRST_CURVE:])[0]
-            if single:  # only the sizes of earlier gradients are kept
-                names = [name if name.startswith("‖") else f"|{name}|" for name in names]
-        elif single and frame.trace:
-            signed = frame.trace.signal(problem.rule)
-            norms = int(_has_many_weights(problem))
-            sizes = np.append(sizes[:norms], signed[len(signed) - len(sizes) + norms :])
+        elif problem.network.single_neuron and frame.trace:
+            sizes = _signed(frame, sizes)
         is_round_off = self.controller.view.options.notation_for(frame).is_round_off
         numbers = [NEARLY_ZERO if is_round_off(size) else figure(size, 3) for size in sizes]
-
-        def legend(texts: Iterable[str]) -> list[LegendEntry]:
-            return [(_colour(problem, k), text) for k, text in enumerate(texts)]
-
-        legends = [legend(map("{}: {}".format, names, numbers)), legend(names)]
-        if pointed is not None:
-            legends[1] = legend(numbers)
-        if single:
-            legends.append(legend(short))
-        else:  # the two ends of the ramp are enough to read it
-            if pointed is None:
-                legends.append(legend([names[0], *short[1:-1], names[-1]]))
-            whole = legends[1]
-            legends.append([whole[0], whole[-1]])
-            if pointed is None:
-                legends.append([legend(short)[0], whole[-1]])
-            else:
-                brief = legend(figure(size, 2) for size in sizes)
-                legends.append([brief[0], brief[-1]])
-        self.header.show_texts(titles, legends)
+        self.header.show_texts(titles, _legends(problem, sizes, numbers, pointed is not None))

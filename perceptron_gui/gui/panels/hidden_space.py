@@ -49,7 +49,7 @@ from perceptron_gui.gui.panel_parts.followed_point import picture_to_follow
 from perceptron_gui.gui.panel_parts.option_controls import option_box
 from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.panel_parts.picture_points import paint_class_names, paint_picture_at
-from perceptron_gui.gui.panel_parts.point_marks import point_marks, ring, sets_of
+from perceptron_gui.gui.panel_parts.point_marks import nearest_point, point_marks, ring, sets_of
 from perceptron_gui.gui.state.clock import Compute
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
@@ -57,7 +57,9 @@ from perceptron_gui.gui.state.layer_edits import add_layer
 from perceptron_gui.gui.state.view_options import ViewOptions
 from perceptron_gui.i18n import _
 
-_STOPS, _MORPH_MS, _GRAB_PIXELS = 100, 1800, 10
+_STOPS = 100  # of the slider
+_MORPH_MS = 1800
+_GRAB_PIXELS = 10
 
 
 class _Drawing(NamedTuple):
@@ -90,17 +92,21 @@ def _picture_drawing(
 def _drawing(
     options: ViewOptions, selected: int | None, frame: Frame
 ) -> _Drawing | _PictureDrawing | None:
-    problem, network, dataset = frame.problem, frame.problem.network, frame.problem.dataset
+    problem = frame.problem
+    network = problem.network
+    dataset = problem.dataset
     if len(network.layers) == 1:
         return None
-    last, neuron = len(network.layers) - 2, neuron_of(network, options.part or 0)
+    last = len(network.layers) - 2
     layer = last if options.space_layer is None else min(options.space_layer, last)
-    first = (neuron.number if neuron.layer == layer else 0) if options.neurons_as_axes else None
+    first = None  # of the two neurons that are the axes
+    if options.neurons_as_axes:
+        neuron = neuron_of(network, options.part or 0)
+        first = neuron.number if neuron.layer == layer else 0
     if dataset.picture:
         return _picture_drawing(options, selected, frame, layer, first)
-    space = hidden_space(
-        problem, frame.run.state.parameters, layer, first, options.cut(problem, selected)
-    )
+    cut = options.cut(problem, selected)
+    space = hidden_space(problem, frame.run.state.parameters, layer, first, cut)
     rows = options.shown_rows(dataset)
     made = morph(space, options.morph, rows, selected, frame.moving)
     codes = colour_codes(dataset, space.cut.target)[made.rows]
@@ -117,11 +123,11 @@ class SpacePlot(Plot):
         self.setAccessibleName(_("Hidden space"))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.morph and len(self.morph.rows) and (at := self.position_of(event)) is not None:
-            distances = np.hypot(*((self.morph.points - at.toTuple()) / self.pixel).T)
-            near = distances.min() <= theme().px(_GRAB_PIXELS)
+        at = self.position_of(event)
+        if self.morph and at is not None:
+            found = nearest_point((self.morph.points - at.toTuple()) / self.pixel, _GRAB_PIXELS)
             self._controller.selection.choose(
-                int(self.morph.rows[distances.argmin()]) if near else None
+                None if found is None else int(self.morph.rows[found])
             )
 
 
@@ -142,10 +148,11 @@ class HiddenSpacePanel(Panel):
             self._animate,
             symbol="play",
         )
-        self.plot, self.note = SpacePlot(controller), Readout(theme().muted)
-        self._regions, self._lines, self._points = map(
-            self.plot.add, (Picture(), Sketch(), Sketch())
-        )
+        self.plot = SpacePlot(controller)
+        self.note = Readout(theme().muted)
+        self._regions = self.plot.add(Picture())
+        self._lines = self.plot.add(Sketch())
+        self._points = self.plot.add(Sketch())
         self.add_button = push_button(_("Add a hidden layer"), "", self._add_layer, "primary")
         text = _(
             "A hidden layer moves the points so that a straight line can separate or fit them. "
@@ -156,10 +163,10 @@ class HiddenSpacePanel(Panel):
         button = row(STRETCH, self.add_button, STRETCH)
         self._invitation = boxed(column(STRETCH, why, button, STRETCH, spacing=10, margin=20))
         top = boxed(row(self.layer_box, self.neuron_axes, STRETCH, spacing=12))
-        ends = label(_("Input space")), label(_("Hidden space"))
-        foot = boxed(row(self.play_button, ends[0], self.slider, ends[1]))
-        self._morphing = foot
-        foot = boxed(row(foot))
+        from_input = label(_("Input space"))
+        to_hidden = label(_("Hidden space"))
+        self._morphing = boxed(row(self.play_button, from_input, self.slider, to_hidden))
+        foot = boxed(row(self._morphing))  # an export hides this box, whatever `draw` shows in it
         self._content = boxed(column(top, self.plot, self.note, foot, spacing=2))
         self.controls = [top, foot, self.add_button]
         self.setLayout(column(self._content, self._invitation, margin=6))
@@ -180,7 +187,8 @@ class HiddenSpacePanel(Panel):
         self.plot.morph = None
         if drawing is None:
             return
-        network, layer = frame.problem.network, drawing.space.layer
+        network = frame.problem.network
+        layer = drawing.space.layer
         fill(self.layer_box, layer_names(len(network.layers))[:-1], layer)
         self.neuron_axes.setEnabled(network.sizes[layer + 1] > 1)
         self._morphing.setVisible(isinstance(drawing, _Drawing))
@@ -190,7 +198,8 @@ class HiddenSpacePanel(Panel):
             self._draw_pictures(frame, drawing)
 
     def _draw_pictures(self, frame: Frame, drawing: _PictureDrawing) -> None:
-        space, problem = drawing.space, frame.problem
+        space = drawing.space
+        problem = frame.problem
         self.plot.morph = space
         of_neurons = np.count_nonzero(space.basis) <= 2
         self.plot.set_labels(*(_neuron_names(problem, space) if of_neurons else _spread_names()))
@@ -198,11 +207,9 @@ class HiddenSpacePanel(Panel):
         self.plot.show_extent(space.extent)
         self._regions.set_paint(None)
         self._lines.set_paint(None)
-        labels, names, size = (
-            problem.dataset.labels[space.rows],
-            problem.dataset.class_names,
-            self.plot.box.size(),
-        )
+        labels = problem.dataset.labels[space.rows]
+        names = problem.dataset.class_names
+        size = self.plot.box.size()
 
         def paint(painter: QPainter, to_pixels: ToPixels) -> None:
             drawing.points(painter, to_pixels)
@@ -229,10 +236,12 @@ class HiddenSpacePanel(Panel):
         if not self.slider.held:
             self.slider.setValue(round(_STOPS * self.controller.view.options.morph))
         between = 0 < made.share < 1
-        names = (
-            _axis_names(space) if made.share == 1 else space.cut.axis_names(frame.problem.dataset)
-        )
-        self.plot.set_labels(*((_("between the two spaces"), " ") if between else names))
+        if between:
+            self.plot.set_labels(_("between the two spaces"), " ")
+        elif made.share == 1:
+            self.plot.set_labels(*_axis_names(space))
+        else:
+            self.plot.set_labels(*space.cut.axis_names(frame.problem.dataset))
         self._show_ticks(not between)
         self.plot.show_extent(made.extent)
         self._regions.set_paint(None)
@@ -295,14 +304,14 @@ def _axis_names(space: HiddenSpace) -> list[str]:
 
 def _notes(space: HiddenSpace, made: Morph) -> list[str]:
     """Longest first."""
-    width, grid = len(space.basis), _("The thin lines are the grid of the input plane.")
+    width = len(space.basis)
+    grid = _("The thin lines are the grid of the input plane.")
     if space.cut.held:
         grid = _("The points use all columns. The thin grid is the slice in the main plot.")
     if space.problem.dataset.regression and (made.share < 1 or made.regions):
-        flat = _("Here the prediction changes only from left to right.")
-        about = (
-            flat if made.share == 1 and space.kind == "output" else _("The colour shows the value.")
-        )
+        about = _("The colour shows the value.")
+        if made.share == 1 and space.kind == "output":
+            about = _("Here the prediction changes only from left to right.")
     elif made.share < 1:
         about = _("The thick line is the decision boundary.")
     elif made.regions and made.regions.undecided:

@@ -5,14 +5,12 @@ from functools import partial
 from PySide6.QtGui import QResizeEvent
 
 from perceptron_gui.analysis.explain.notation import NEARLY_ZERO
+from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.history import Logged, epoch_row
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import STOP_RULES, describe
 from perceptron_gui.formatting import figure
-from perceptron_gui.gui.kit.charts import (
-    Chart,
-    EpochPlot,
-)
+from perceptron_gui.gui.kit.charts import Chart, EpochPlot
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import LegendEntry, column, row
 from perceptron_gui.gui.panel_parts.chart_header import ChartHeader
@@ -32,7 +30,7 @@ from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.i18n import _
 
-_MARKS = 40
+_MARKS = 40  # the latest changes in mid-run that the chart shows
 
 
 def _marks(run: Run) -> list[tuple[float, str]]:
@@ -48,8 +46,10 @@ def _marks(run: Run) -> list[tuple[float, str]]:
 class LossPanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.header, view = ChartHeader(controller, "loss", self), controller.view
-        self.heading, self.legend = self.header.title, self.header.legend
+        view = controller.view
+        self.header = ChartHeader(controller, "loss", self)
+        self.heading = self.header.title
+        self.legend = self.header.legend
         self.accuracy_entry = option_action(self.header.menu, "", view, "accuracy_curve")
         self.log_entry = option_action(
             self.header.menu, _("Logarithmic axis"), view, "log_loss_axis"
@@ -73,7 +73,9 @@ class LossPanel(Panel):
         return partial(loss_chart, self.controller.view.options)
 
     def draw(self, frame: Frame, chart: Chart | None) -> None:
-        self._frame, run, options = frame, frame.run, self.controller.view.options
+        self._frame = frame
+        run = frame.run
+        options = self.controller.view.options
         runs = frame.lineup.runs
         named = (run.segments, [each.segments for each in runs], options.accuracy_curve)
         if self._named != named:
@@ -101,22 +103,18 @@ class LossPanel(Panel):
         """The scores are written large elsewhere, so the values here give way to the names."""
         if not self._frame:
             return
-        run, options = self._frame.run, self.controller.view.options
-        self.key.show_runs(self._frame, drawn_runs(self._frame, options.accuracy_curve))
+        frame = self._frame
+        run = frame.run
+        options = self.controller.view.options
+        self.key.show_runs(frame, drawn_runs(frame, options.accuracy_curve))
         columns = columns_shown(run, options.accuracy_curve, options.validation)
         pointed = self.plot.pointed_row(run.epochs.rows)
-        values = epoch_row(run.state, self._frame.score) if pointed is None else pointed.tolist()
-        show = partial(figure, digits=4 if pointed is None else 7)
-        if options.accuracy_curve:
-            numbers = [run.problem.task.show_metric(values[each]) for each in columns]
-        elif pointed is None and self._frame.fits_exactly:
-            numbers = [NEARLY_ZERO, *(show(values[each]) for each in columns[1:])]
-        else:
-            numbers = [show(values[each]) for each in columns]
+        numbers = self._numbers(frame, columns, pointed)
         names = [_("Training"), _("Validation") if run.dataset.can_split else _("Test")]
-        titles, short = self._titles, names[: len(columns)]
+        titles = self._titles
+        short = names[: len(columns)]
         if pointed is not None:
-            titles = [_("Epoch {epoch}").format(epoch=f"{values[Logged.EPOCH]:,.0f}")]
+            titles = [_("Epoch {epoch}").format(epoch=f"{pointed[Logged.EPOCH]:,.0f}")]
             short = numbers
         elif columns == [Logged.MISTAKES]:
             under_way = run.state.cursor or not run.state.step
@@ -126,7 +124,20 @@ class LossPanel(Panel):
         legends: list[list[LegendEntry]] = [
             [(own_colour(k), text) for k, text in enumerate(each)] for each in (whole, short)
         ]
-        if self._frame.lineup.several:  # colours are for the runs, and the key names those
+        if frame.lineup.several:  # colours are for the runs, and the key names those
             dashed = _("Dashed: validation") if len(columns) > 1 else ""
             legends = [[(None, dashed if pointed is None else " · ".join(whole))]]
         self.header.show_texts(titles, legends, key_entry=-1 if pointed is None else 0)
+
+    def _numbers(self, frame: Frame, columns: list[Logged], pointed: Floats | None) -> list[str]:
+        """The present value of each curve, or its value in the `pointed` row of the log."""
+        logged = epoch_row(frame.run.state, frame.score) if pointed is None else pointed.tolist()
+        values = [logged[each] for each in columns]
+        if self.controller.view.options.accuracy_curve:
+            return [frame.run.problem.task.show_metric(value) for value in values]
+        if pointed is not None:
+            return [figure(value, 7) for value in values]
+        numbers = [figure(value, 4) for value in values]
+        if frame.fits_exactly:
+            numbers[0] = NEARLY_ZERO
+        return numbers

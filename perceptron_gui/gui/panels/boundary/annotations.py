@@ -14,18 +14,19 @@ from perceptron_gui.gui.kit.theme import faded, theme
 from perceptron_gui.gui.state.frame import Frame
 
 _TRAIL = 12  # earlier lines
+_STEPS_SEARCHED = 300  # for corrections of the perceptron rule
 _ARROW_PIXELS = 95
 
 
 def trail(frame: Frame, extent: Extent) -> list[Floats]:
     """A single neuron's latest earlier lines, oldest first. It depends on the step alone."""
-    run, record = frame.run, frame.run.checkpoints
-    recent = record.until(run.state.step).states
+    run = frame.run
+    recent = run.checkpoints.until(run.state.step).states
     if not run.settings.rule.descends:  # most steps change nothing; show those that did
-        states = [run.segments[0].state, *recent][-300:]
+        states = [run.segments[0].state, *recent][-_STEPS_SEARCHED:]
         moved = np.diff([state.parameters for state in states], axis=0).any(axis=1)
         states = [states[k] for k in np.flatnonzero(moved)]
-    else:
+    else:  # a gap that is a power of two keeps most lines in their places as the run grows
         gap = max(1, 2 ** (len(recent) // _TRAIL).bit_length() // 2)
         states = [run.segments[0].state, *recent[gap - 1 :: gap]]
     problem = frame.problem
@@ -47,7 +48,9 @@ def paint_trail(painter: QPainter, to_pixels: ToPixels, lines: Sequence[Floats])
 @np.errstate(all="ignore")
 def weight_arrows(frame: Frame, tied: bool, pixel: Floats, room: float) -> list[Floats]:
     """w in pixels, square to the line on screen; under the perceptron rule, its correction too."""
-    vectors = [frame.run.state.parameters * (not tied)]  # round-off points nowhere
+    parameters = frame.run.state.parameters
+    # The weights of an undecided model are only round-off, which has no direction.
+    vectors = [np.zeros_like(parameters) if tied else parameters]
     if not frame.run.settings.rule.descends and frame.trace and frame.trace.change.any():
         vectors.append(frame.trace.change)
     arrows = np.array([line.raw_form(frame.problem, v)[0] for v in vectors]) * pixel * (1, -1)
@@ -64,8 +67,10 @@ def paint_arrows(painter: QPainter, start: Floats, arrows: Sequence[Floats]) -> 
     for arrow, colour, name in zip(arrows, (t.accent, t.danger), ("w", "Δw"), strict=False):
         length = float(np.hypot(*arrow))
         if length > 1:
-            tip, along = start + arrow, arrow / length
-            across, head = np.array([-along[1], along[0]]), min(length, t.px(11))
+            tip = start + arrow
+            along = arrow / length
+            across = np.array([-along[1], along[0]])
+            head = min(length, t.px(11))
             base = tip - head * along
             draw_segments(painter, np.array([[*start, *base]]), t.pen(colour, 2.2))
             side = across * t.px(13) * (1 if name == "w" else -1)
@@ -79,7 +84,8 @@ def paint_arrows(painter: QPainter, start: Floats, arrows: Sequence[Floats]) -> 
 
 def paint_origin(painter: QPainter, to_pixels: ToPixels, plot: QSizeF) -> None:
     """The two axes through (0, 0), where they are in view."""
-    t, (x, y) = theme(), to_pixels((0, 0))
+    t = theme()
+    x, y = to_pixels((0, 0))
     axes = np.array([[x, 0, x, plot.height()], [0, y, plot.width(), y]])
     draw_segments(painter, axes, t.pen(faded(t.ink, 0.12)))
 
@@ -100,6 +106,5 @@ def paint_grid(painter: QPainter, to_pixels: ToPixels, extent: Extent, spacing: 
     ys = np.arange(np.ceil(bottom / spacing[1]), top / spacing[1]) * spacing[1]
     rules = [((x, bottom), (x, top)) for x in xs] + [((left, y), (right, y)) for y in ys]
     if rules:
-        draw_segments(
-            painter, to_pixels(rules).reshape(-1, 4), theme().pen(faded(theme().ink, 0.13))
-        )
+        pen = theme().pen(faded(theme().ink, 0.13))
+        draw_segments(painter, to_pixels(rules).reshape(-1, 4), pen)

@@ -35,13 +35,16 @@ class AxisChoices(QWidget):
         problem, options = self._controller.run.problem, self._controller.view.options
         if problem.dataset.picture:
             return
-        dataset, cut, compares = problem.dataset, options.cut(problem), options.compares(problem)
+        dataset = problem.dataset
+        cut = options.cut(problem)
+        compares = options.compares(problem)
         data = dataset.columns, dataset.target_names, is_regression_table(dataset)
         wanted = (data, problem.columns, cut.columns, cut.target, compares)
         if wanted == self._shown_for:
             return
         self._shown_for = wanted
-        wide, several = len(problem.columns) > 2, len(dataset.target_names) > 1
+        wide = len(problem.columns) > 2
+        several = len(dataset.target_names) > 1
         table = is_regression_table(dataset) and len(problem.columns) > 1 and len(dataset) > 1
         chooses = (wide or table) and not compares
         for widgets, shown in ((self._columns, chooses), (self._targets, several)):
@@ -50,18 +53,22 @@ class AxisChoices(QWidget):
         self.setVisible(chooses or several)
         self.against_true.setVisible(wide and dataset.regression)
         names = [dataset.columns[k] for k in problem.columns]
-        places = [*map(problem.columns.index, cut.columns), len(names)]
-        fill(self.across, names, places[0])
-        fill(self.up, names + [cut.label_name(dataset)] * dataset.regression, places[1])
+        across, *others = (problem.columns.index(each) for each in cut.columns)
+        fill(self.across, names, across)
+        up = others[0] if others else len(names)  # the target comes after the columns
+        fill(self.up, [*names, cut.label_name(dataset)] if dataset.regression else names, up)
         fill(self.target, dataset.target_names, cut.target)
 
     def _on_column(self) -> None:
         """Choosing the other axis's column swaps the two."""
         problem, view = self._controller.run.problem, self._controller.view
         across = problem.columns[self.across.currentIndex()]
-        up = problem.columns[self.up.currentIndex() :][:1]  # none for the target, which comes last
-        swapped = view.options.cut(problem).columns[::-1]
-        view.choose(plotted=swapped if up == (across,) else (across, *up))
+        if not 0 <= self.up.currentIndex() < len(problem.columns):  # the target
+            view.choose(plotted=(across,))
+        elif (up := problem.columns[self.up.currentIndex()]) == across:
+            view.choose(plotted=view.options.cut(problem).columns[::-1])
+        else:
+            view.choose(plotted=(across, up))
 
     def _on_target(self, target: int) -> None:
         self._controller.view.choose(target=target)

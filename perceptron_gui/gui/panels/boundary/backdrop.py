@@ -12,15 +12,13 @@ from perceptron_gui.analysis.boundary.slices import Slice
 from perceptron_gui.analysis.boundary.surfaces import Extent, neuron_lines, surface
 from perceptron_gui.analysis.neurons.edges import neuron_of
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.settings import MAX_LAYERS, MAX_NEURONS, MAX_TARGETS
+from perceptron_gui.core.network import Network
 from perceptron_gui.gui.kit.items import heat_map
 from perceptron_gui.gui.panels.boundary import annotations
 from perceptron_gui.gui.panels.boundary.regression_marks import CurveMarks
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.view_options import ViewOptions
 
-# Cells along each axis, while moving and at rest, for networks of up to so many neurons.
-_GRIDS = {24: (80, 144), 100: (60, 144), MAX_LAYERS * MAX_NEURONS + MAX_TARGETS: (40, 80)}
 _FINER_AT_JUMPS = 3  # where the colour jumps, coarse cells show as saw-teeth
 
 
@@ -39,19 +37,31 @@ class Backdrop(NamedTuple):
     compares: bool = False  # predicted against true values
 
 
+def _cells(network: Network, moving: bool) -> int:
+    """Along each axis of the heat map: fewer while the run moves, and for a large network."""
+    if network.neurons <= 24:
+        while_moving, at_rest = 80, 144
+    elif network.neurons <= 100:
+        while_moving, at_rest = 60, 144
+    else:
+        while_moving, at_rest = 40, 80
+    if moving:
+        return while_moving
+    jumps = any(layer.activation.jumps for layer in network.layers)
+    return at_rest * _FINER_AT_JUMPS if jumps else at_rest
+
+
 def backdrop(extent: Extent, options: ViewOptions, selected: int | None, frame: Frame) -> Backdrop:
-    problem, parameters, dataset = frame.problem, frame.run.state.parameters, frame.problem.dataset
+    problem = frame.problem
+    dataset = problem.dataset
+    parameters = frame.run.state.parameters
     cut = options.cut(problem, selected)
     if options.compares(problem):
         diagonal = np.array([(min(extent),) * 2, (max(extent),) * 2])
         return Backdrop(extent, cut, boundary=[diagonal], compares=True)
     if problem.obstacle and not frame.run.head.step:  # leave the sheet blank for drawing
         return Backdrop(extent, cut)
-    neurons = problem.network.neurons
-    size = next(sizes for most, sizes in _GRIDS.items() if neurons <= most)[not frame.moving]
-    if not frame.moving and any(layer.activation.jumps for layer in problem.network.layers):
-        size *= _FINER_AT_JUMPS
-    regions = surface(problem, parameters, extent, size, cut)
+    regions = surface(problem, parameters, extent, _cells(problem.network, frame.moving), cut)
     made = Backdrop(extent, cut, heat_map(regions), regions.boundary, undecided=regions.undecided)
     if dataset.regression and len(cut.columns) == 1:
         return made._replace(curve=CurveMarks.of(frame, extent, cut, options))

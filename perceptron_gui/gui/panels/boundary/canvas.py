@@ -11,13 +11,13 @@ from perceptron_gui.analysis.boundary import line
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import MAX_MAGNITUDE, Dataset
 from perceptron_gui.gui.kit.keys import ARROWS, DELETE_KEYS, ENTER_KEYS, TAB_REASONS
-from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.panel_parts.point_marks import nearest_point
 from perceptron_gui.gui.panels.boundary.drawing import (
     Stroke,
     can_draw,
     grid_spacing,
-    pixel_distances,
-    with_point_moved,
+    on_grid,
+    rounded_to_pixel,
     with_points,
 )
 from perceptron_gui.gui.panels.boundary.plane import Plane
@@ -29,8 +29,11 @@ from perceptron_gui.i18n import N_
 
 _GRAB_PIXELS = 7
 _CLICK_PIXELS = 12  # a hand may wander this far and still mean a click
+_PAN_PIXELS = 3  # the same, where a drag would move the view
 _KEY_PIXELS = 16
-_Key, _Button, _Modifier = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier
+_Key = Qt.Key
+_Button = Qt.MouseButton
+_Modifier = Qt.KeyboardModifier
 _ZOOMS = {_Key.Key_Plus: 1.25, _Key.Key_Equal: 1.25, _Key.Key_Minus: 0.8}
 
 
@@ -56,7 +59,7 @@ class Canvas(Plane):
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
 
     @property
-    def pen(self) -> ViewOptions:
+    def options(self) -> ViewOptions:
         return self.controller.view.options
 
     @property
@@ -70,25 +73,30 @@ class Canvas(Plane):
 
     @property
     def brushing(self) -> bool:
-        return self.drawing and self.pen.tool != "point"
+        return self.drawing and self.options.tool != "point"
 
     def places(self, dataset: Dataset) -> Floats:
         """Where the points stand on the plot. A prediction that has not come yet is NaN."""
-        problem, frame = self.controller.run.problem, self.frame
-        cut = self.pen.cut(problem)
-        if not self.pen.compares(problem):
+        problem = self.controller.run.problem
+        cut = self.options.cut(problem)
+        if not self.options.compares(problem):
             return cut.places(dataset)
         predicted = np.full(len(dataset), np.nan)
-        if frame and frame.problem.dataset is dataset:
-            predicted = frame.predicted[:, cut.target]
+        if self.frame and self.frame.problem.dataset is dataset:
+            predicted = self.frame.predicted[:, cut.target]
         return np.column_stack([cut.labels(dataset), predicted])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._pressed or self.position_of(event) is None:
             return
-        self._pressed, self.by_keyboard = event.clone(), False
-        at, other = self.point_at(event.position()), event.button() == _Button.RightButton
-        self._drag, self._click, self._slack = partial(self._pan_to, at), None, 3
+        self._pressed = event.clone()
+        self.by_keyboard = False
+        at = self.point_at(event.position())
+        other = event.button() == _Button.RightButton  # draws the other class
+        # Unless something below applies, a drag moves the view and a click does nothing.
+        self._drag = partial(self._pan_to, at)
+        self._click = None
+        self._slack = _PAN_PIXELS
         pans = event.modifiers() & (_Modifier.ControlModifier | _Modifier.ShiftModifier)
         if pans or event.button() not in (_Button.LeftButton, _Button.RightButton):
             return
@@ -100,10 +108,12 @@ class Canvas(Plane):
         elif not self.drawing:
             self._click = partial(self._select_near, at)
         elif (row := self._point_near(at)) is not None:
-            self._drag = self._drag if other else partial(self._move_point, row)
+            if not other:
+                self._drag = partial(self._move_point, row)
             self.controller.selection.choose(row, self.controller.run.dataset)
         else:
-            self._click, self._slack = partial(self._add, at, other), _CLICK_PIXELS
+            self._click = partial(self._add, at, other)
+            self._slack = _CLICK_PIXELS
             self._drag = partial(self._draw_to, at, other)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -113,7 +123,8 @@ class Canvas(Plane):
         if self._pressed and self._drag:
             travelled = (event.position() - self._pressed.position()).manhattanLength()
             if travelled > self._slack:
-                self._click, self._slack = None, -1
+                self._click = None
+                self._slack = -1  # it stays a drag, even back where it began
                 self._drag(event)
         inside = self.position_of(event) is not None
         self._point_to(self.point_at(event.position()) if inside else None, by_keyboard=False)
@@ -138,10 +149,10 @@ class Canvas(Plane):
         self._point_to(None, by_keyboard=False)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, modifiers = _Key(event.key()), event.modifiers()
-        shift = bool(modifiers & _Modifier.ShiftModifier)
         if self._pressed:
             return
+        key = _Key(event.key())
+        modifiers = event.modifiers()
         if key in ARROWS and modifiers & _Modifier.ControlModifier:
             self.pan(ARROWS[key] * self.pixel * 3 * _KEY_PIXELS)
         elif key in ARROWS:
@@ -149,14 +160,15 @@ class Canvas(Plane):
         elif key in _ZOOMS:
             self.zoom(_ZOOMS[key])
         elif key in ENTER_KEYS:
-            self._use_tool(other=shift)
+            self._use_tool(other=bool(modifiers & _Modifier.ShiftModifier))
         elif key in DELETE_KEYS:
             self._erase_one()
         else:
             event.ignore()
 
     def finish_gesture(self) -> None:
-        stroke, held = self.stroke, self.held_handles
+        stroke = self.stroke
+        held = self.held_handles
         self._pressed = self._drag = self._click = self.stroke = self.held_handles = None
         if stroke:
             stroke.finish()
@@ -164,13 +176,14 @@ class Canvas(Plane):
             self.controller.editor.end_gesture()
 
     def _point_to(self, at: Floats | None, by_keyboard: bool) -> None:
-        self.pointer, self.by_keyboard = at, by_keyboard
+        self.pointer = at
+        self.by_keyboard = by_keyboard
         self.sketched.emit()
 
     def _nudge(self, direction: tuple[int, int]) -> None:
         low, high = self.extent.corners
         at = (low + high) / 2 if self.pointer is None else self.pointer
-        stride = self.grid if self.pen.snap else self.pixel * _KEY_PIXELS
+        stride = self.grid if self.options.snap else self.pixel * _KEY_PIXELS
         self._point_to(self._snapped(np.clip(at + direction * stride, low, high)), by_keyboard=True)
 
     def _use_tool(self, other: bool) -> None:
@@ -178,7 +191,7 @@ class Canvas(Plane):
             self._nudge((0, 0))
         elif not self.drawing:
             self._select_near(self.pointer, _KEY_PIXELS)
-        elif self.pen.tool == "point":
+        elif self.options.tool == "point":
             self._add(self.pointer, other)
         else:
             self._brush(self.pointer, other)
@@ -197,38 +210,35 @@ class Canvas(Plane):
 
     def _point_near(self, at: Floats, reach: int = _GRAB_PIXELS) -> int | None:
         dataset = self.controller.run.dataset
-        shown = self.pen.shown_rows(dataset)
+        shown = self.options.shown_rows(dataset)
         found = self._nearest(self.places(dataset)[shown], at, reach)
         return None if found is None else int(shown[found])
 
     def _nearest(self, points: Floats | None, at: Floats, reach: int = _GRAB_PIXELS) -> int | None:
-        if points is None or not len(points):
-            return None
-        distances = np.nan_to_num(pixel_distances(points, at, self.pixel), nan=np.inf)
-        return int(distances.argmin()) if distances.min() <= theme().px(reach) else None
+        return None if points is None else nearest_point((points - at) / self.pixel, reach)
 
     def _snapped(self, at: Floats) -> Floats:
         """To the grid, or else to the round number within the same pixel."""
-        grid = self.grid if self.pen.snap else 10 ** np.floor(np.log10(self.pixel))
-        return np.array([float(f"{value:.12g}") + 0.0 for value in np.rint(at / grid) * grid])
+        return on_grid(at, self.grid) if self.options.snap else rounded_to_pixel(at, self.pixel)
 
     def _stroke(self) -> Stroke:
         self.stroke = self.stroke or Stroke(self.controller)
         return self.stroke
 
     def _add(self, at: Floats, other: bool) -> None:
-        dataset, at = self.controller.run.dataset, self._snapped(at)
+        dataset = self.controller.run.dataset
+        at = self._snapped(at)
         if (there := self._point_near(at, reach=1)) is not None:  # as on a grid, or by keyboard
             self.controller.selection.choose(there, dataset)
             return
         with self.controller.showing_refusals():
-            added = with_points(dataset, at, self.pen, other)
+            added = with_points(dataset, at, self.options, other)
             self.controller.selection.choose(None)
             self.controller.edit_points(added)
 
     def _brush(self, at: Floats, other: bool) -> None:
         with self.controller.showing_refusals():
-            self._stroke().brush(self.pen, at, self.pixel, other)
+            self._stroke().brush(self.options, at, self.pixel, other)
         self.sketched.emit()
 
     def _draw_to(self, start: Floats, other: bool, event: QMouseEvent) -> None:
@@ -237,7 +247,7 @@ class Canvas(Plane):
         at = np.clip(self.point_at(event.position()), low, high)
         self.controller.selection.choose(None)
         with self.controller.showing_refusals():
-            self._stroke().trace(self.pen, (start, at), self.pixel, other, self._snapped)
+            self._stroke().trace(self.options, (start, at), self.pixel, other, self._snapped)
         self.sketched.emit()
 
     def _pan_to(self, grabbed: Floats, event: QMouseEvent) -> None:
@@ -245,9 +255,7 @@ class Canvas(Plane):
 
     def _move_point(self, row: int, event: QMouseEvent) -> None:
         at = np.clip(self._snapped(self.point_at(event.position())), -MAX_MAGNITUDE, MAX_MAGNITUDE)
-        stroke = self._stroke()
-        if row < len(stroke.dataset):
-            stroke.become(with_point_moved(stroke.dataset, row, at))
+        self._stroke().move_point(row, at)
 
     def _move_handle(self, handle: int, event: QMouseEvent) -> None:
         if self.held_handles is None:
@@ -258,7 +266,7 @@ class Canvas(Plane):
         ends = self.held_handles = self.held_handles.copy()
         ends[handle] = self._snapped(self.point_at(event.position()))
         if (pivot := line.pivot(self.controller.run.problem)) is not None:
-            ends[1 - handle] = 2 * pivot - ends[handle]
+            ends[1 - handle] = 2 * pivot - ends[handle]  # the line can only turn about the pivot
         self.controller.editor.stage(
             lambda run: run.with_parameters(line.through(run.problem, run.state.parameters, ends))
         )

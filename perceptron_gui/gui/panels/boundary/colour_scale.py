@@ -23,15 +23,20 @@ class ColourScale(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.texts = ("", "")  # at the left end and at the right
-        self._image, self._shown_for = QImage(), object()
+        self._image = QImage()
+        self._shown_for: object = None
 
     def describe(self, problem: Problem, target: int) -> None:
-        output, classes = problem.network.output, len(problem.dataset.classes)
+        output = problem.network.output
+        classes = len(problem.dataset.classes)
         values = value_range(problem.dataset, target) if problem.dataset.regression else None
         if (classes, output.label, values) == self._shown_for:
             return
-        self._shown_for, along = (classes, output.label, values), np.linspace(0, 1, _BAR)
-        which, depth = (along >= 0.5)[None].astype(int), np.abs(2 * along - 1)[None]
+        self._shown_for = (classes, output.label, values)
+        along = np.linspace(0, 1, _BAR)
+        # One row that goes from the first colour, through none, to the second.
+        which = (along >= 0.5)[None].astype(int)
+        depth = np.abs(2 * along - 1)[None]
         if values:
             self.texts = rounded(values[0]), rounded(values[1])
             tip = _(
@@ -43,11 +48,12 @@ class ColourScale(QWidget):
                 "The colour is the class with the largest z. It is stronger where that z is "
                 "further above the others."
             )
-            which, depth = np.meshgrid(along, np.arange(classes))[::-1]
+            depth, which = np.meshgrid(along, np.arange(classes))  # a row for each class
             if output.jumps:
                 self.texts = _("largest z:"), ""
                 tip = _("The colour is the class whose perceptron has the largest z.")
-                which, depth = which[:, :1].T, np.ones((1, classes))
+                which = np.arange(classes)[None]
+                depth = np.ones((1, classes))
         else:
             name = _("P(class 1)") if output.gives_probability else "a"
             self.texts = f"{name}:  {figure(output.low)}", "1"
@@ -61,7 +67,8 @@ class ColourScale(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        t, align = theme(), Qt.AlignmentFlag
+        t = theme()
+        align = Qt.AlignmentFlag
         left = self.fontMetrics().horizontalAdvance(self.texts[0]) + t.px(5)
         bar = QRect(left, self.height() // 2 - t.px(6), t.px(_BAR), t.px(12))
         with QPainter(self) as painter:

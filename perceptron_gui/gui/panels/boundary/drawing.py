@@ -19,16 +19,22 @@ _SPRAY_POINTS = 3  # in each puff
 _LIVE_POINTS = 2_000
 
 
-def class_to_draw(pen: ViewOptions, dataset: Dataset, other: bool) -> int:
-    return (min(pen.label, len(dataset.classes) - 1) + other) % len(dataset.classes)
+def class_to_draw(options: ViewOptions, dataset: Dataset, other: bool) -> int:
+    """The chosen class, or with `other` the next one."""
+    count = len(dataset.classes)
+    chosen = min(options.label, count - 1)
+    return (chosen + 1) % count if other else chosen
 
 
 def can_draw(controller: Controller) -> bool:
-    """Only where the plot shows all of a point. A click on a table's map has no value to give."""
+    """Only where the plot shows every column of a point.
+
+    A regression table over two columns is left out, since a click cannot give a true value.
+    """
     if controller.locks.locked("points") or controller.run.dataset.picture:
         return False
-    problem, pen = controller.run.problem, controller.view.options
-    dataset, columns = problem.dataset, pen.cut(problem).columns
+    problem, options = controller.run.problem, controller.view.options
+    dataset, columns = problem.dataset, options.cut(problem).columns
     whole = columns == tuple(range(len(dataset.columns))) and len(dataset.target_names) <= 1
     return whole and not (len(columns) == 2 and is_regression_table(dataset))
 
@@ -37,22 +43,17 @@ def is_regression_table(dataset: Dataset) -> bool:
     return dataset.regression and not (dataset.recipe or dataset.drawn.all())
 
 
-def _label_at(places: Floats, pen: ViewOptions, dataset: Dataset, other: bool) -> ArrayLike:
+def _label_at(places: Floats, options: ViewOptions, dataset: Dataset, other: bool) -> ArrayLike:
     if not dataset.regression:
-        return class_to_draw(pen, dataset, other)
-    return places[..., 1] if len(dataset.columns) == 1 else -pen.value if other else pen.value
+        return class_to_draw(options, dataset, other)
+    if len(dataset.columns) == 1:
+        return places[..., 1]
+    return -options.value if other else options.value
 
 
-def with_points(dataset: Dataset, places: Floats, pen: ViewOptions, other: bool) -> Dataset:
-    return dataset.added(
-        places[..., : len(dataset.columns)], _label_at(places, pen, dataset, other)
-    )
-
-
-def with_point_moved(dataset: Dataset, row: int, place: Floats) -> Dataset:
-    moved = dataset.moved(row, place[: len(dataset.columns)])
-    height_is_value = dataset.regression and len(dataset.columns) == 1
-    return moved.relabelled(row, place[1]) if height_is_value else moved
+def with_points(dataset: Dataset, places: Floats, options: ViewOptions, other: bool) -> Dataset:
+    labels = _label_at(places, options, dataset, other)
+    return dataset.added(places[..., : len(dataset.columns)], labels)
 
 
 def grid_spacing(span: float) -> float:
@@ -61,10 +62,14 @@ def grid_spacing(span: float) -> float:
     return next(m * power for m in (5, 2.5, 1) if m * power <= span / 6 or m == 1)
 
 
-def pixel_distances(points: Floats, at: Floats, pixel: Floats) -> Floats:
-    """How far each point is from `at` on screen; `pixel` is one pixel in the data's units."""
-    distances: Floats = np.hypot(*((points - at) / pixel).T)
-    return distances
+def on_grid(place: Floats, spacing: Floats) -> Floats:
+    """The nearest multiples of `spacing`, without round-off in the last digits and without −0."""
+    return np.array([float(f"{value:.12g}") + 0.0 for value in np.rint(place / spacing) * spacing])
+
+
+def rounded_to_pixel(place: Floats, pixel: Floats) -> Floats:
+    """With no more digits than the pointer can choose. `pixel` is one pixel in the data's units."""
+    return on_grid(place, 10 ** np.floor(np.log10(pixel)))
 
 
 class Stroke:
@@ -80,7 +85,7 @@ class Stroke:
 
     def trace(
         self,
-        pen: ViewOptions,
+        options: ViewOptions,
         way: tuple[Floats, Floats],
         pixel: Floats,
         other: bool,
@@ -100,24 +105,34 @@ class Stroke:
         new = [p for p in dict.fromkeys(tuple(snapped(p)) for p in places) if p not in self._traced]
         self._traced.update(new)
         if new:
-            self.become(with_points(self.dataset, np.array(new), pen, other))
+            self._become(with_points(self.dataset, np.array(new), options, other))
 
-    def brush(self, pen: ViewOptions, at: Floats, pixel: Floats, other: bool) -> None:
-        label = _label_at(at, pen, self.dataset, other)
-        if pen.tool == "spray":
+    def brush(self, options: ViewOptions, at: Floats, pixel: Floats, other: bool) -> None:
+        if options.tool == "spray":
             turn, reach = self._random.random((2, _SPRAY_POINTS))
             offsets = np.sqrt(reach) * [np.cos(2 * np.pi * turn), np.sin(2 * np.pi * turn)]
-            self.become(with_points(self.dataset, at + offsets.T * pen.radius * pixel, pen, other))
+            self._become(
+                with_points(self.dataset, at + offsets.T * options.radius * pixel, options, other)
+            )
             return
-        places = pen.cut(self._controller.run.problem).places(self.dataset)
-        under = pixel_distances(places, at, pixel) <= pen.radius
-        if pen.tool == "erase" and under.any():
+        label = _label_at(at, options, self.dataset, other)
+        places = options.cut(self._controller.run.problem).places(self.dataset)
+        under = np.hypot(*((places - at) / pixel).T) <= options.radius
+        if options.tool == "erase" and under.any():
             self._controller.selection.choose(None)
-            self.become(self.dataset.without(under))
-        elif pen.tool == "relabel" and (self.dataset.labels[under] != label).any():
-            self.become(self.dataset.relabelled(under, label))
+            self._become(self.dataset.without(under))
+        elif options.tool == "relabel" and (self.dataset.labels[under] != label).any():
+            self._become(self.dataset.relabelled(under, label))
 
-    def become(self, dataset: Dataset) -> None:
+    def move_point(self, row: int, place: Floats) -> None:
+        if row >= len(self.dataset):
+            return
+        columns = len(self.dataset.columns)
+        moved = self.dataset.moved(row, place[:columns])
+        height_is_value = self.dataset.regression and columns == 1
+        self._become(moved.relabelled(row, place[1]) if height_is_value else moved)
+
+    def _become(self, dataset: Dataset) -> None:
         if self._controller.locks.refuses("points"):
             return
         if not self._begun:

@@ -12,6 +12,8 @@ from perceptron_gui.gui.kit.plot import Plot
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.state.view_options import ViewState
 
+_ZOOM_PER_TURN = 1.0015  # for each eighth of a degree that the wheel turns
+
 
 class Plane(Plot):
     view_changed = Signal()
@@ -21,11 +23,11 @@ class Plane(Plot):
         self._view = view
         self.narrow_axis()
         self.getPlotItem().layout.setContentsMargins(0, theme().px(6), theme().px(6), 0)
-        self.box.sigResized.connect(self._apply)
-        view.changed.connect(self._apply)
+        self.box.sigResized.connect(self._follow_options)
+        view.changed.connect(self._follow_options)
 
     def narrow_axis(self) -> None:
-        """To what the present numbers need, after other data had longer ones."""
+        """Make the left axis as wide as its numbers need, after other data had longer ones."""
         self.left_axis.setWidth(theme().px(46))
         self.left_axis.setRange(*self.left_axis.range)
 
@@ -36,12 +38,12 @@ class Plane(Plot):
         return np.array(top_left + (offset.x(), -offset.y()) * self.pixel)
 
     def pan(self, shift: Floats) -> None:
-        self._want(self._corners() + shift)
+        self._move_to(self._corners() + shift)
 
     def zoom(self, factor: float, about: Floats | None = None) -> None:
         corners = self._corners()
         about = corners.mean(axis=0) if about is None else about
-        self._want(about + (corners - about) / factor)
+        self._move_to(about + (corners - about) / factor)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Two fingers on a trackpad move the view. Windows sends their pinch as Ctrl+wheel."""
@@ -50,7 +52,7 @@ class Plane(Plot):
             moved = event.pixelDelta() or event.angleDelta() / 4
             self.pan(np.array([-moved.x(), moved.y()]) * self.pixel)
         else:
-            self.zoom(1.0015 ** event.angleDelta().y(), self.point_at(event.position()))
+            self.zoom(_ZOOM_PER_TURN ** event.angleDelta().y(), self.point_at(event.position()))
 
     def viewportEvent(self, event: QEvent) -> bool:
         if (
@@ -64,13 +66,14 @@ class Plane(Plot):
     def _corners(self) -> Floats:
         return np.reshape(self._view.options.extent, (2, 2)).T
 
-    def _want(self, corners: Floats) -> None:
+    def _move_to(self, corners: Floats) -> None:
+        """Unless the view would be too small or too far away for floating-point numbers."""
         reach = np.abs(corners).max(axis=0)
         resolved = corners[1] - corners[0] > 1e-9 * reach + 1e-100
         if resolved.all() and reach.max() < 10 * MAX_MAGNITUDE:
             self._view.choose(extent=Extent.between(*corners))
 
-    def _apply(self) -> None:
+    def _follow_options(self) -> None:
         low, high = self._corners()
         spans = high - low
         if self._view.options.equal_scales:

@@ -38,15 +38,22 @@ class CurveMarks(NamedTuple):
         rows = at_most(problem.training, _RESIDUALS).rows
         residuals = np.repeat(cut.places(problem.dataset)[rows, None], 2, axis=1)
         residuals[:, 1, 1] = frame.predicted[rows, cut.target]
-        level, parts, selected = None, list[Floats](), None
+        level = selected = None
+        parts: list[Floats] = []
         if options.contributions and curves.has_contributions(problem):
             bias, parts = curves.contributions(problem, frame.run.state.parameters, extent, cut)
             level = np.array([(extent.left, bias), (extent.right, bias)])
             neuron = None if options.part is None else neuron_of(network, options.part)
-            selected = neuron.number if neuron and neuron.layer == len(network.layers) - 2 else None
+            if neuron and neuron.layer == len(network.layers) - 2:
+                selected = neuron.number
         best = curves.least_squares_curve(problem, extent, cut) if problem.size > 1 else None
         return cls(
-            residuals, best, curves.true_curve(problem.dataset, extent), level, parts, selected
+            residuals=residuals,
+            least_squares=best,
+            truth=curves.true_curve(problem.dataset, extent),
+            level=level,
+            contributions=parts,
+            selected=selected,
         )
 
     def key(self) -> list[LegendEntry]:
@@ -56,7 +63,9 @@ class CurveMarks(NamedTuple):
             entries.append((truth_colour(), _("true curve")))
         if self.least_squares is not None:
             entries.append((t.good, _("least squares")))
-        return entries + [(t.accent, _("contributions"))] * bool(self.contributions)
+        if self.contributions:
+            entries.append((t.accent, _("contributions")))
+        return entries
 
     def paint(self, painter: QPainter, to_pixels: ToPixels) -> None:
         t = theme()

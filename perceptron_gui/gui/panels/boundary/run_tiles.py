@@ -11,14 +11,15 @@ from PySide6.QtWidgets import QToolTip
 
 from perceptron_gui.analysis.boundary.surfaces import data_extent
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.problem import Problem
 from perceptron_gui.gui.kit.keys import DELETE_KEYS
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import rich_tip
 from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import Panel
+from perceptron_gui.gui.panel_parts.point_marks import nearest_point
 from perceptron_gui.gui.panel_parts.thumbnail import pixels_in, thumbnail
-from perceptron_gui.gui.panels.boundary.drawing import Stroke, can_draw, with_point_moved
+from perceptron_gui.gui.panels.boundary.drawing import Stroke, can_draw, rounded_to_pixel
 from perceptron_gui.gui.panels.boundary.tile_paint import (
     Tile,
     TilePlace,
@@ -42,19 +43,23 @@ class _Grab(NamedTuple):
     row: int  # of the point that is dragged
 
 
-def _have_same_axes(one: Dataset, other: Dataset) -> bool:
+def _shares_axes(options: ViewOptions, problem: Problem, chosen: Problem) -> bool:
+    """Whether the range of the chosen run's plot suits the tile of `problem` too."""
+    if chosen.dataset.picture or options.compares(problem):
+        return False
+    one, other = problem.dataset, chosen.dataset
     return one.columns == other.columns and one.target_names == other.target_names
 
 
 def _tiles(options: ViewOptions, frame: Frame) -> list[Tile]:
-    tiles, shown = [], options.cut(frame.problem) if not frame.run.dataset.picture else None
-    grid = round(np.sqrt((_CELLS_MOVING if frame.moving else _CELLS_AT_REST) / len(frame.frames)))
+    cells = _CELLS_MOVING if frame.moving else _CELLS_AT_REST
+    grid = round(np.sqrt(cells / len(frame.frames)))
+    tiles = []
     for own, name in zip(frame.frames, frame.names, strict=True):
         problem = own.problem
         cut = options.cut(problem)
-        same_axes = shown and _have_same_axes(problem.dataset, frame.problem.dataset)
         extent = options.extent
-        if not problem.dataset.picture and (options.compares(problem) or not same_axes):
+        if not (problem.dataset.picture or _shares_axes(options, problem, frame.problem)):
             extent = data_extent(problem, cut)
         parameters = own.run.state.parameters
         picture = thumbnail(problem, parameters, cut, extent, grid, options.validation)
@@ -89,7 +94,8 @@ class RunTiles(Panel):
         return partial(_tiles, self.controller.view.options)
 
     def draw(self, frame: Frame, tiles: list[Tile]) -> None:
-        same_runs, self.tiles = len(tiles) == len(self.tiles), tiles
+        same_runs = len(tiles) == len(self.tiles)
+        self.tiles = tiles
         if not frame.moving:
             self.setAccessibleDescription("; ".join(tile.in_words for tile in tiles))
         if self._pace.skips(frame) and same_runs:
@@ -106,10 +112,13 @@ class RunTiles(Panel):
         with_words = not event.region().subtracted(self._plots(places)).isEmpty()
         with QPainter(self) as painter:
             for k, (tile, place) in enumerate(zip(self.tiles, places, strict=True)):
-                colour, removable = theme().run(k), k == self._pointed and self._may_remove
+                colour = theme().run(k)
+                removable = k == self._pointed and self._may_remove
                 paint_plot(painter, self, tile, place, colour)
                 if with_words:
-                    paint_words(painter, self, tile, place, colour, k == chosen, removable)
+                    paint_words(
+                        painter, self, tile, place, colour, chosen=k == chosen, removable=removable
+                    )
 
     @property
     def _may_remove(self) -> bool:
@@ -121,7 +130,8 @@ class RunTiles(Panel):
         return next((k for k, place in enumerate(places) if place.whole.contains(position)), None)
 
     def _point_near(self, tile: int, position: QPointF) -> int | None:
-        controller, picture = self.controller, self.tiles[tile].picture
+        controller = self.controller
+        picture = self.tiles[tile].picture
         problem = controller.clock.lineup.runs[tile].problem
         if picture.of_weights or not len(problem.dataset) or not can_draw(controller):
             return None
@@ -129,19 +139,16 @@ class RunTiles(Panel):
         rows = options.shown_rows(problem.dataset)
         to_pixels = pixels_in(self.places[tile].plot, picture.extent)
         pixels = to_pixels(options.cut(problem).places(problem.dataset)[rows])
-        distances = np.hypot(*(pixels - (position.x(), position.y())).T)
-        return (
-            int(rows[distances.argmin()]) if distances.min() <= theme().px(_GRAB_PIXELS) else None
-        )
+        found = nearest_point(pixels - (position.x(), position.y()), _GRAB_PIXELS)
+        return None if found is None else int(rows[found])
 
     def _place_at(self, tile: int, position: QPointF) -> Floats:
         """In the data's units, and as round as a pixel allows."""
-        box, (low, high) = self.places[tile].plot, self.tiles[tile].picture.extent.corners
+        box = self.places[tile].plot
+        low, high = self.tiles[tile].picture.extent.corners
         size = np.array([box.width(), box.height()])
         shares = np.array([position.x() - box.left(), box.bottom() - position.y()]) / size
-        grid = 10 ** np.floor(np.log10((high - low) / size))
-        place = np.rint((low + shares.clip(0, 1) * (high - low)) / grid) * grid
-        return np.array([float(f"{value:.12g}") + 0.0 for value in place])
+        return rounded_to_pixel(low + shares.clip(0, 1) * (high - low), (high - low) / size)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         tile = self._tile_at(event.position())
@@ -162,10 +169,9 @@ class RunTiles(Panel):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._grab:
-            stroke = self._stroke = self._stroke or Stroke(self.controller)
-            if self._grab.row < len(stroke.dataset):
-                place = self._place_at(self._grab.tile, event.position())
-                stroke.become(with_point_moved(stroke.dataset, self._grab.row, place))
+            self._stroke = self._stroke or Stroke(self.controller)
+            place = self._place_at(self._grab.tile, event.position())
+            self._stroke.move_point(self._grab.row, place)
             return
         tile = self._tile_at(event.position())
         on_point = tile is not None and self._point_near(tile, event.position()) is not None
@@ -186,16 +192,20 @@ class RunTiles(Panel):
             event.ignore()
 
     def event(self, event: QEvent) -> bool:
-        if (
-            isinstance(event, QHelpEvent)
-            and (tile := self._tile_at(event.pos().toPointF())) is not None
-        ):
-            tip = _("Click to show this run in the other views. Double-click to enlarge it.")
-            if self._may_remove and self.places[tile].cross.contains(event.pos().toPointF()):
-                tip = _("Remove this run from the comparison.")
-            QToolTip.showText(event.globalPos(), rich_tip(self.tiles[tile].in_words, tip), self)
+        if isinstance(event, QHelpEvent) and self._show_tip(event):
             return True
         return super().event(event)
+
+    def _show_tip(self, event: QHelpEvent) -> bool:
+        position = event.pos().toPointF()
+        tile = self._tile_at(position)
+        if tile is None:
+            return False
+        tip = _("Click to show this run in the other views. Double-click to enlarge it.")
+        if self._may_remove and self.places[tile].cross.contains(position):
+            tip = _("Remove this run from the comparison.")
+        QToolTip.showText(event.globalPos(), rich_tip(self.tiles[tile].in_words, tip), self)
+        return True
 
     def _point_at(self, tile: int | None) -> None:
         if tile != self._pointed:
@@ -203,6 +213,7 @@ class RunTiles(Panel):
             self.update()
 
     def _finish_drag(self) -> None:
-        stroke, self._stroke, self._grab = self._stroke, None, None
+        stroke = self._stroke
+        self._stroke = self._grab = None
         if stroke:
             stroke.finish()

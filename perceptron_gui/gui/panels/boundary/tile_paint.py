@@ -21,10 +21,15 @@ from perceptron_gui.gui.panel_parts.thumbnail import Thumbnail, paint_thumbnail,
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.i18n import _
 
-_LINE, _PAD = 16, 6  # pixels
-_LEFT_AXIS, _BOTTOM_AXIS = 26, 15
+# In pixels.
+_LINE = 16
+_PAD = 6
+_LEFT_AXIS = 26
+_BOTTOM_AXIS = 15
 _ROOM_FOR_AXES = 110
-_TALLEST, _WIDEST = 1.1, 1.7  # or circles would look like ellipses
+# Limits on a plot's shape, or circles would look like ellipses.
+_TALLEST = 1.1
+_WIDEST = 1.7
 _FLAGS = Qt.AlignmentFlag
 
 
@@ -56,7 +61,8 @@ def tile_of(
     lineup: Lineup,
     validation: bool,
 ) -> Tile:
-    run, state = frame.run, ""
+    run = frame.run
+    state = ""
     if run.stopped and run.stop_reason == "diverged":
         state = _("Diverged in epoch {epoch:,}").format(epoch=run.state.epoch)
     elif frame.diverging:
@@ -73,13 +79,20 @@ def _scores(frame: Frame, validation: bool) -> list[str]:
     loss = _("loss {value}").format(value=figure(score.loss, 3, padded=True))
     if frame.diverging or not problem.size:  # an output that ran away can be right by chance
         return [loss]
-    errors, regression = errors_of(frame.run, score), problem.dataset.regression
+    errors = errors_of(frame.run, score)
+    regression = problem.dataset.regression
     held_out = validation and not math.isnan(errors.validation)
     if regression and not held_out:
         return [loss]
-    own, other = (figure(e, 3, padded=True) if regression else percent(1 - e) for e in errors[:2])
-    parts = [loss] if problem.rule.descends and not regression else []
-    parts.append((_("RMSE {value}") if regression else _("accuracy {value}")).format(value=own))
+    if regression:
+        own = figure(errors.training, 3, padded=True)
+        other = figure(errors.validation, 3, padded=True)
+        parts = [_("RMSE {value}").format(value=own)]
+    else:
+        own = percent(1 - errors.training)
+        other = percent(1 - errors.validation)
+        parts = [loss] if problem.rule.descends else []
+        parts.append(_("accuracy {value}").format(value=own))
     if not held_out:
         return [" · ".join(parts), parts[-1], own]
     title = _("new points {value}") if errors.on_new_points else _("validation {value}")
@@ -89,7 +102,8 @@ def _scores(frame: Frame, validation: bool) -> list[str]:
 
 def tile_places(room: QRect, tiles: Sequence[Tile]) -> list[TilePlace]:
     """In the grid that gives the largest pictures."""
-    px, count = theme().px, len(tiles)
+    px = theme().px
+    count = len(tiles)
     if not count:
         return []
     head = px(_LINE) * (3 if any(tile.name.detail for tile in tiles) else 2) + px(_PAD)
@@ -128,6 +142,7 @@ def paint_words(
     tile: Tile,
     place: TilePlace,
     colour: str,
+    *,
     chosen: bool,
     removable: bool,
 ) -> None:
@@ -176,8 +191,10 @@ def _paint_state(painter: QPainter, plot: QRectF, tile: Tile) -> None:
 
 def _paint_axes(painter: QPainter, plot: QRectF, tile: Tile) -> None:
     """Each axis has its name at its far end, in the place of the numbers there."""
-    t, px, extent = theme(), theme().px, tile.picture.extent
-    to_pixels, advance = pixels_in(plot, extent), painter.fontMetrics().horizontalAdvance
+    t, px = theme(), theme().px
+    extent = tile.picture.extent
+    to_pixels = pixels_in(plot, extent)
+    advance = painter.fontMetrics().horizontalAdvance
     left, right, top, bottom = plot.left() - 1, plot.right(), plot.top(), plot.bottom()
     edges = np.array([[left, top, left, bottom], [left, bottom, right, bottom]])
     draw_segments(painter, edges, t.pen(t.rule))
@@ -194,8 +211,9 @@ def _paint_axes(painter: QPainter, plot: QRectF, tile: Tile) -> None:
             painter.drawText(
                 QRectF(at - 40, bottom, 80, px(_BOTTOM_AXIS)), _FLAGS.AlignCenter, text
             )
+    room = px(_LEFT_AXIS + _PAD)
     for y, text in round_ticks(extent.bottom, extent.top, int(plot.height() / px(32))):
-        at, room = float(to_pixels((0, y))[1]), px(_LEFT_AXIS + _PAD)
+        at = float(to_pixels((0, y))[1])
         if at > top + px(20) and advance(text) <= room - 3:
             box = QRectF(left - room, at - 10, room - 3, 20)
             painter.drawText(box, _FLAGS.AlignRight | _FLAGS.AlignVCenter, text)

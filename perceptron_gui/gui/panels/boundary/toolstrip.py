@@ -1,6 +1,7 @@
 """The strip above the boundary: class chips and drawing tools."""
 
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QIcon, QResizeEvent
@@ -14,6 +15,7 @@ from PySide6.QtWidgets import (
     QWidgetAction,
 )
 
+from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.settings import MAX_CLASSES
 from perceptron_gui.formatting import class_label
 from perceptron_gui.gui.kit.items import Marker
@@ -32,26 +34,44 @@ from perceptron_gui.gui.kit.widgets import (
     tool_button,
 )
 from perceptron_gui.gui.panel_parts.locked_menus import LockedEntries, changes
-from perceptron_gui.gui.panel_parts.option_controls import (
-    MaximiseButton,
-    option_action,
-)
+from perceptron_gui.gui.panel_parts.option_controls import MaximiseButton, option_action
 from perceptron_gui.gui.panels.boundary.drawing import can_draw, class_to_draw
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.view_options import ToolName
 from perceptron_gui.i18n import N_, NC_, _
 
-# Name, icon, key, and what it does.
-TOOLS: dict[ToolName, tuple[str, str, str, str]] = {
-    "point": (
-        *(NC_("tool", "Point"), "cursor-default-click-outline", "P"),
-        N_("Click or drag to add points. The right button adds the other class."),
+
+class Tool(NamedTuple):
+    title: str
+    icon: str
+    key: str
+    tip: str
+
+
+TOOLS: dict[ToolName, Tool] = {
+    "point": Tool(
+        title=NC_("tool", "Point"),
+        icon="cursor-default-click-outline",
+        key="P",
+        tip=N_("Click or drag to add points. The right button adds the other class."),
     ),
-    "spray": (N_("Spray"), "spray", "S", N_("Drag to add many points of the chosen class.")),
-    "erase": (N_("Erase"), "eraser", "X", N_("Drag over points to erase them.")),
-    "relabel": (
-        *(N_("Relabel"), "format-color-fill", "L"),
-        N_("Drag over points to give them the chosen class."),
+    "spray": Tool(
+        title=N_("Spray"),
+        icon="spray",
+        key="S",
+        tip=N_("Drag to add many points of the chosen class."),
+    ),
+    "erase": Tool(
+        title=N_("Erase"),
+        icon="eraser",
+        key="X",
+        tip=N_("Drag over points to erase them."),
+    ),
+    "relabel": Tool(
+        title=N_("Relabel"),
+        icon="format-color-fill",
+        key="L",
+        tip=N_("Drag over points to give them the chosen class."),
     ),
 }
 # View options, and what each shows.
@@ -66,18 +86,19 @@ SWITCHES = {
 class ToolStrip(QWidget):
     def __init__(self, controller: Controller, panel: QWidget) -> None:
         super().__init__()
-        self._controller, view = controller, controller.view
+        self._controller = controller
+        view = controller.view
         self.chips = [
             tool_button("", "", partial(self.choose_class, k), checkable=True, with_text=True)
             for k in range(MAX_CLASSES)
         ]
         group = QButtonGroup(self)
-        for chip in self.chips:
-            group.addButton(chip)
         for k, chip in enumerate(self.chips):
+            group.addButton(chip)
             chip.setIcon(QIcon(Marker.of_class(k, 11).pixmap(4)))
             chip.setIconSize(QSize(theme().px(14), theme().px(14)))
-        self.title, self.value = Readout(bold=True), NumberField()
+        self.title = Readout(bold=True)
+        self.value = NumberField()
         tip = _("The value of the points that you draw. A right-click uses the opposite sign.")
         explain(self.value, _("Value"), tip)
         self.value.setFixedWidth(theme().px(56))
@@ -87,13 +108,14 @@ class ToolStrip(QWidget):
         # It names any other brush while that is in use, at one width, so that no chip moves.
         self.brush_button = tool_button("", "", self._switch_brush, checkable=True)
         advance = self.fontMetrics().horizontalAdvance
-        widest = max(advance(_(name)) for name, *_rest in TOOLS.values())
+        widest = max(advance(_(tool.title)) for tool in TOOLS.values())
         self.brush_button.setFixedWidth(widest + theme().px(16))
         self.more = tool_button(_("More") + " ▾", _("More tools, and what the plot shows."))
         self._fill_menu(attach_menu(self.more))
         maximise = MaximiseButton(view, "boundary", panel)
-        self._fixed = [self.add_button, self._value_box, self.brush_button, self.more, maximise]
-        parts = self.title, *self.chips, self.add_button, STRETCH, *self._fixed[1:]
+        on_the_right = [self._value_box, self.brush_button, self.more, maximise]
+        self._fixed = [self.add_button, *on_the_right]  # the chips share the room that these leave
+        parts = self.title, *self.chips, self.add_button, STRETCH, *on_the_right
         self.setLayout(row(*parts, spacing=1, stretch=(99,)))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setMinimumWidth(theme().px(240))  # the classes' names give way, but not the buttons
@@ -104,7 +126,9 @@ class ToolStrip(QWidget):
 
     @property
     def _label(self) -> int:
-        return class_to_draw(self._controller.view.options, self._controller.run.dataset, False)
+        return class_to_draw(
+            self._controller.view.options, self._controller.run.dataset, other=False
+        )
 
     def choose_class(self, number: int) -> None:
         if number < len(self._controller.run.dataset.classes):
@@ -133,14 +157,13 @@ class ToolStrip(QWidget):
 
     def _fill_menu(self, menu: QMenu) -> None:
         view = self._controller.view
-        menu.setToolTipsVisible(True)
         self.tools: dict[ToolName, QAction] = {}
-        for tool, (name, symbol, key, tip) in TOOLS.items():
-            action = menu.addAction(
-                icon(symbol), f"{_(name)}\t{key}", partial(view.choose, tool=tool)
+        for name, tool in TOOLS.items():
+            text = f"{_(tool.title)}\t{tool.key}"
+            self.tools[name] = menu.addAction(
+                icon(tool.icon), text, partial(view.choose, tool=name)
             )
-            action.setToolTip(_(tip))
-            self.tools[tool] = action
+            self.tools[name].setToolTip(_(tool.tip))
         self.radius = QSlider(Qt.Orientation.Horizontal)
         self.radius.setRange(6, 80)
         explain(self.radius, _("Brush radius"))
@@ -159,8 +182,8 @@ class ToolStrip(QWidget):
         LockedEntries(menu, self._controller)
         menu.addSeparator()
         menu.addAction(_("Fit the view to the points"), view.fit)
-        for name, title in SWITCHES.items():
-            option_action(menu, _(title), view, name)
+        for option, title in SWITCHES.items():
+            option_action(menu, _(title), view, option)
 
     def _switch_brush(self) -> None:
         view = self._controller.view
@@ -175,25 +198,26 @@ class ToolStrip(QWidget):
         self._follow()
 
     def _follow(self) -> None:
-        dataset, pen = self._controller.run.dataset, self._controller.view.options
+        dataset = self._controller.run.dataset
+        options = self._controller.view.options
         drawing = can_draw(self._controller)
-        self.value.show_value(pen.value)
-        self.radius.setValue(pen.radius)
+        self.value.show_value(options.value)
+        self.radius.setValue(options.radius)
         if dataset.regression:
-            name = pen.cut(self._controller.run.problem).label_name(dataset)
+            name = options.cut(self._controller.run.problem).label_name(dataset)
             self.title.setText(_("Predicting {name}").format(name=name), name)
         else:
             self.chips[self._label].setChecked(True)
         locked = self._controller.locks.locked("points")
-        wanted = (dataset.outline, dataset.classes, locked, drawing, pen.tool, self.width())
+        wanted = (dataset.outline, dataset.classes, locked, drawing, options.tool, self.width())
         if wanted == self._shown_for:
             return
         self._shown_for = wanted
-        name, _symbol, key, tip = TOOLS["erase" if pen.tool == "point" else pen.tool]
-        self.brush_button.setText(_(name))
-        self.brush_button.setChecked(pen.tool != "point")
+        brush = TOOLS["erase" if options.tool == "point" else options.tool]
+        self.brush_button.setText(_(brush.title))
+        self.brush_button.setChecked(options.tool != "point")
         self.brush_button.setVisible(drawing)
-        explain(self.brush_button, _(name), f"{_(tip)} ({key})")
+        explain(self.brush_button, _(brush.title), f"{_(brush.tip)} ({brush.key})")
         self.title.setVisible(dataset.regression)
         self._value_box.setVisible(drawing and dataset.regression and len(dataset.columns) == 2)
         self.add_button.setVisible(not (dataset.regression or locked))
@@ -201,7 +225,14 @@ class ToolStrip(QWidget):
             action.setVisible(drawing)
         for action in (self._rename, self._remove):
             action.setVisible(not dataset.regression)
-        count, metrics = len(dataset.classes), self.fontMetrics()
+        self.add_button.setEnabled(len(dataset.classes) < MAX_CLASSES)
+        self._remove.setEnabled(len(dataset.classes) > 2)
+        self._name_chips(dataset)
+
+    def _name_chips(self, dataset: Dataset) -> None:
+        """One for each class, with as much of its name as fits."""
+        count = len(dataset.classes)
+        metrics = self.fontMetrics()
         taken = sum(
             min(max(w.sizeHint().width(), w.minimumWidth()), w.maximumWidth()) + 1
             for w in self._fixed
@@ -217,5 +248,3 @@ class ToolStrip(QWidget):
             chip.setText(text.replace("&", "&&"))
             show_name(chip, bool(text))
             explain(chip, name, _("Draw points of “{name}”.").format(name=name))
-        self.add_button.setEnabled(count < MAX_CLASSES)
-        self._remove.setEnabled(count > 2)

@@ -29,7 +29,7 @@ class PointEntry(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
-        self.fields = list[NumberField]()  # one for each column and each target
+        self.fields: list[NumberField] = []  # one for each column and each target
         self._invited: Dataset | None = None
         self.class_box = drop_down(_("Class"), _("The class of the new point."))
         self.class_box.setMaximumWidth(theme().px(130))
@@ -40,20 +40,10 @@ class PointEntry(QWidget):
 
     def show_dataset(self, dataset: Dataset) -> None:
         titles = (*dataset.columns, *dataset.target_names)
-        typed = len(dataset.columns) <= MOST_TYPED >= 2 * len(dataset.target_names)
+        typed = len(dataset.columns) <= MOST_TYPED and len(dataset.target_names) <= MOST_TYPED // 2
         self.add_button.setVisible(typed)
         self.class_box.setVisible(typed and not dataset.regression)
-        while len(self.fields) > len(titles) * typed:
-            self.fields.pop().deleteLater()
-        while len(self.fields) < len(titles) * typed:
-            field = NumberField()
-            field.setMinimumWidth(theme().px(30))
-            field.setMaximumWidth(theme().px(100))
-            field.returnPressed.connect(self._add)
-            self._row.insertWidget(len(self.fields), field, 9)
-            self.fields.append(field)
-            for before, after in pairwise([*self.fields, self.class_box, self.add_button]):
-                QWidget.setTabOrder(before, after)
+        self._keep_fields(len(titles) if typed else 0)
         if self.fields and dataset.title and not len(dataset) and dataset is not self._invited:
             self._invited = dataset  # a blank example waits for its first number
             self.fields[0].show()
@@ -64,18 +54,33 @@ class PointEntry(QWidget):
         names = [class_label(label) for label in dataset.classes]
         fill(self.class_box, names, min(max(0, self.class_box.currentIndex()), len(names) - 1))
 
+    def _keep_fields(self, count: int) -> None:
+        while len(self.fields) > count:
+            self.fields.pop().deleteLater()
+        while len(self.fields) < count:
+            field = NumberField()
+            field.setMinimumWidth(theme().px(30))
+            field.setMaximumWidth(theme().px(100))
+            field.returnPressed.connect(self._add)
+            self._row.insertWidget(len(self.fields), field, 9)
+            self.fields.append(field)
+            for before, after in pairwise([*self.fields, self.class_box, self.add_button]):
+                QWidget.setTabOrder(before, after)
+
     def _add(self) -> None:
-        controller, point = self._controller, []
+        controller = self._controller
+        numbers = []
         with controller.showing_refusals():
             for field in self.fields:
                 field.setFocus()  # so that it stays in the one that needs attention
                 field.selectAll()
                 if not field.text().strip():
                     return
-                point.append(parse_number(field.text()))
-            columns = len(controller.run.dataset.columns)
-            label = point[columns:] or self.class_box.currentIndex()
-            if controller.edit_points(controller.run.dataset.added(point[:columns], label)):
+                numbers.append(parse_number(field.text()))
+            dataset = controller.run.dataset
+            columns = len(dataset.columns)
+            label = numbers[columns:] if dataset.regression else self.class_box.currentIndex()
+            if controller.edit_points(dataset.added(numbers[:columns], label)):
                 controller.selection.choose(len(controller.run.dataset) - 1)
                 for field in self.fields:
                     field.clear()

@@ -1,4 +1,4 @@
-"""The Points view: the data as a table to type in, its statistics and the confusion matrix."""
+"""The Data view: the data as a table to type in, its statistics and the confusion matrix."""
 
 from typing import Any
 
@@ -37,7 +37,9 @@ _PAGES = {
     "table": (N_("Table"), N_("Every point, to read or to edit.")),
     "statistics": (N_("Statistics"), N_("Means, and how well the points are predicted.")),
 }
-_ROOM_FOR_WORDS, _WIDE = 560, 860  # pixels; a wide panel shows both pages
+_ROOM_FOR_WORDS = 560  # pixels
+_WIDE = 860  # a panel of this width shows both pages
+_LONGEST_TYPED = 13  # characters of a number
 
 
 class PointsPanel(ResponsivePanel):
@@ -49,7 +51,7 @@ class PointsPanel(ResponsivePanel):
 
         self.statistics = Statistics(controller)
         tip = _("Select a number and type a new one, or double-click a class.")
-        self.table = LazyTable(controller, _("Table of points"), tip, 44)
+        self.table = LazyTable(controller, _("Table of points"), tip, narrowest=44)
         self._classes = ClassDelegate(self.table)
         self._pictures = PictureDelegate(self.table)
         self._delegates: dict[int, CellDelegate] = {}  # of the columns that have their own
@@ -96,13 +98,15 @@ class PointsPanel(ResponsivePanel):
 
     def draw(self, frame: Frame, computed: Any) -> None:
         if self._predicted is None or not self._pace.skips(frame):
-            self._dataset, self._predicted = frame.run.dataset, computed
+            self._dataset = frame.run.dataset
+            self._predicted = computed
             self._render()
 
     def _follow_edit(self) -> None:
         # A frame can take seconds. Until then, a row's number must not mean another point.
         if self.isVisible() and self._dataset is not self.controller.run.dataset:
-            self._dataset, self._predicted = self.controller.run.dataset, None
+            self._dataset = self.controller.run.dataset
+            self._predicted = None
             self._render()
 
     def _follow_selection(self) -> None:
@@ -123,10 +127,11 @@ class PointsPanel(ResponsivePanel):
         """The point's number, its columns, its class or targets, their predictions, and its use."""
         names = dataset.class_names
         wrong = faded(theme().danger, 0.16)
-        labels, predictions = [_("Class")], [_("Predicted")]
+        labels = [_("Class")]
+        predicted_titles = [_("Predicted")]
         if dataset.regression:
             labels = list(dataset.target_names)
-            predictions = [_("Predicted {name}").format(name=name) for name in labels]
+            predicted_titles = [_("Predicted {name}").format(name=name) for name in labels]
         inputs = _input_titles(dataset)
         first_label = 1 + len(inputs)
         first_prediction = first_label + len(labels)
@@ -135,7 +140,7 @@ class PointsPanel(ResponsivePanel):
             return _coordinate(values[row, k]) if dataset.regression else names[int(values[row])]
 
         def cell(row: int, column: int) -> str:
-            if not column:
+            if column == 0:
                 return str(row + 1)
             if column < first_label:
                 return "" if dataset.picture else _coordinate(dataset.points[row, column - 1])
@@ -150,9 +155,10 @@ class PointsPanel(ResponsivePanel):
             judged = column == first_prediction and predicted is not None and not dataset.regression
             return wrong if judged and cell(row, column) != cell(row, first_label) else None
 
-        self._classes.names, self.table.shade = names, shade
+        self._classes.names = names
+        self.table.shade = shade
         self._fit_cells(dataset, first_label)
-        header = [_("Point"), *inputs, *labels, *predictions, _("Used for")]
+        header = [_("Point"), *inputs, *labels, *predicted_titles, _("Used for")]
         editable = range(first_label if dataset.picture else 1, first_prediction)
         self.table.show_cells(header, len(dataset), cell, editable)
         self.table.choose(self.controller.selection.row_in(self.controller.run.dataset))
@@ -175,12 +181,13 @@ class PointsPanel(ResponsivePanel):
 
     def _on_edit(self, row: int, column: int, text: str) -> None:
         dataset = self.controller.run.dataset
+        first_label = 1 + len(_input_titles(dataset))
         with self.controller.showing_refusals():
-            if (target := column - 1 - len(_input_titles(dataset))) < 0:
+            if column < first_label:
                 point = with_value(dataset.points[row], column - 1, parse_number(text))
                 edited = dataset.moved(row, point)
             elif dataset.regression:
-                targets = with_value(dataset.labels[row], target, parse_number(text))
+                targets = with_value(dataset.labels[row], column - first_label, parse_number(text))
                 edited = dataset.relabelled(row, targets)
             else:
                 edited = dataset.relabelled(row, dataset.class_names.index(text))
@@ -194,7 +201,7 @@ def _input_titles(dataset: Dataset) -> tuple[str, ...]:
 def _coordinate(value: float) -> str:
     """As it was typed or read from a file, unless it has more digits than anyone types."""
     exact = repr(float(value) + 0.0).removesuffix(".0")
-    return exact.replace("-", "−") if len(exact) <= 13 else fixed(value)
+    return exact.replace("-", "−") if len(exact) <= _LONGEST_TYPED else fixed(value)
 
 
 def _predict_newest(frame: Frame) -> NDArray[Any]:

@@ -44,15 +44,16 @@ class Statistics(QWidget):
             "Standardising uses the mean and standard deviation of the training points."
         )
         self.group_box = drop_down(_("Points to count"), tip)
-        self.counts, self.heading = Readout(), label(role="heading")
+        self.counts = Readout()
+        self.heading = label(role="heading")
         self.accuracy = Readout(theme().muted, right=True)
         self.spreads = LazyTable(controller, _("Mean and standard deviation of each column"))
         tip = _(
             "Rows are true classes, and columns are predicted classes. Recall is the share of a "
             "class that is found. Precision is the share of its predictions that are right."
         )
-        self.confusion = LazyTable(controller, _("Confusion matrix"), tip, 48)
-        self.errors = LazyTable(controller, _("Errors"), "", 70)
+        self.confusion = LazyTable(controller, _("Confusion matrix"), tip, narrowest=48)
+        self.errors = LazyTable(controller, _("Errors"), narrowest=70)
         tables = self.confusion, self.errors, self.spreads
         for table in tables:
             table.setSelectionMode(table.SelectionMode.NoSelection)
@@ -98,12 +99,11 @@ class Statistics(QWidget):
             return
         counts = np.bincount(dataset.labels[group], minlength=len(dataset.classes))
         named = list(zip(CLASS_COLOURS, dataset.class_names, counts, strict=False))
-        self.counts.set_entries(
-            *(
-                [(colour, text.format(name=name, count=count)) for colour, name, count in named]
-                for text in (_("Class {name}: {count:,}"), "{name}: {count:,}", "{count:,}")
-            )
-        )
+        versions = [
+            [(colour, text.format(name=name, count=count)) for colour, name, count in named]
+            for text in (_("Class {name}: {count:,}"), "{name}: {count:,}", "{count:,}")
+        ]
+        self.counts.set_entries(*versions)
 
     def _show_spreads(self, dataset: Dataset, group: Bools) -> None:
         names = (*dataset.columns, *dataset.target_names)
@@ -111,8 +111,10 @@ class Statistics(QWidget):
 
         @cache  # only the rows in view are ever worked out
         def cell(row: int, column: int) -> str:
-            if not (column and group.any()):
-                return "–" if column else names[row]
+            if column == 0:
+                return names[row]
+            if not group.any():
+                return "–"
             values = columns[row][group]
             result = float(values.mean() if column == 1 else standard_deviation(values))
             cancelled = 0 < abs(result) < NEGLIGIBLE * np.abs(values).mean()
@@ -122,24 +124,30 @@ class Statistics(QWidget):
 
     def _show_errors(self, dataset: Dataset, true: NDArray[Any], predicted: NDArray[Any]) -> None:
         def cell(row: int, column: int) -> str:
+            if column == 0:
+                return dataset.target_names[row]
             pair = predicted[:, [row]], true[:, [row]]
             if column == 1:
                 return figure(float(rmse_score(*pair)))
-            return r_squared(float(r2_score(*pair))) if column else dataset.target_names[row]
+            return r_squared(float(r2_score(*pair)))
 
         self.accuracy.setText("")
         self.errors.show_cells([_("Target"), _("RMSE"), _("R²")], len(dataset.target_names), cell)
 
     def _show_confusion(self, names: list[str], matrix: Ints) -> None:
-        (precision, recall), count = precision_and_recall(matrix), len(names)
+        precision, recall = precision_and_recall(matrix)
+        count = len(names)
 
         def cell(row: int, column: int) -> str:
-            if column > count:
-                return percent((precision, recall)[column - count - 1][row])
-            return str(matrix[row, column - 1]) if column else names[row]
+            if column == 0:
+                return names[row]
+            if column <= count:
+                return str(matrix[row, column - 1])
+            return percent(precision[row] if column == count + 1 else recall[row])
 
         def shade(row: int, column: int) -> QColor | None:
-            if not 0 < column <= count or not (points := matrix[row, column - 1]):
+            points = matrix[row, column - 1] if 0 < column <= count else 0
+            if not points:
                 return None
             colour = theme().good if row == column - 1 else theme().danger
             return faded(colour, 0.1 + 0.25 * points / matrix[row].sum())
@@ -148,6 +156,9 @@ class Statistics(QWidget):
         header = [_("True ↓  Predicted →"), *names, _("Precision"), _("Recall")]
         self.confusion.show_cells(header, count, cell)
         right, total = int(matrix.trace()), int(matrix.sum())
-        figures = {"right": right, "total": total, "share": percent(right / max(1, total))}
-        texts = (_("{right:,} of {total:,} right ({share})"), "{share}") if total else ("",)
-        self.accuracy.setText(*(text.format(**figures) for text in texts))
+        if not total:
+            self.accuracy.setText("")
+            return
+        share = percent(right / total)
+        text = _("{right:,} of {total:,} right ({share})")
+        self.accuracy.setText(text.format(right=right, total=total, share=share), share)
