@@ -26,7 +26,8 @@ def linear_fit(x: Floats, y: Floats, bias: bool) -> tuple[Floats, Floats] | None
         return None
     x, y = np.asarray(x, float), np.asarray(y, float)
     # Centring takes the place of a column of ones. Equal reach keeps small inputs from being lost.
-    x_mean, y_mean = (values.mean(axis=0) * bias for values in (x, y))
+    x_mean = x.mean(axis=0) if bias else np.zeros(x.shape[1])
+    y_mean = y.mean(axis=0) if bias else np.zeros(y.shape[1])
     reach = np.abs(x).max(axis=0)
     reach[reach == 0] = 1
     x, y = (x - x_mean) / reach, y - y_mean
@@ -39,7 +40,8 @@ def linear_fit(x: Floats, y: Floats, bias: bool) -> tuple[Floats, Floats] | None
 def cross_validated(problem: Problem) -> Floats | None:
     """For each training point, what a fit to the other nine tenths of the points predicts."""
     x, y = problem.training.inputs, problem.training.targets
-    folds, predicted = np.arange(len(x)) % _FOLDS, np.empty_like(y)
+    folds = np.arange(len(x)) % _FOLDS
+    predicted = np.empty_like(y)
     for fold in np.unique(folds):
         out = folds == fold
         if not (fit := linear_fit(x[~out], y[~out], problem.settings.bias)):

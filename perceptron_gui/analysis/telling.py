@@ -33,7 +33,7 @@ def telling_pair(dataset: Dataset) -> tuple[int, ...]:
     rows = np.flatnonzero(~dataset.testing)
     if count <= 2 or not len(rows):
         return tuple(range(min(count, 2)))
-    rows = rows[:: len(rows) // _MAX_ROWS | 1]
+    rows = rows[:: _odd_stride(len(rows))]
     x = _standardised(dataset.points[rows])
     answers = dataset.labels[rows]
     if not dataset.regression:
@@ -75,14 +75,20 @@ def exact_sum(dataset: Dataset) -> dict[str, float] | None:
     x, y = dataset.points[dataset.training], dataset.labels[dataset.training]
     if len(x) < columns + _BEYOND_CHANCE:
         return None
-    rows = slice(None, None, len(x) // _MAX_ROWS | 1)
+    rows = slice(None, None, _odd_stride(len(x)))
     if not (fit := linear_fit(x[rows], y[rows], bias=False)):
         return None
-    factors, negligible = fit[0][:, 0], _ROUND_OFF * np.ptp(y)
+    factors = fit[0][:, 0]
+    negligible = _ROUND_OFF * np.ptp(y)
     if np.abs(x @ factors - y[:, 0]).max() >= negligible:
         return None
     used = np.flatnonzero(np.abs(factors) * np.abs(x).max(axis=0) > negligible)
     return {dataset.columns[k]: float(factors[k]) for k in used} if len(used) > 1 else None
+
+
+def _odd_stride(rows: int) -> int:
+    """It leaves about _MAX_ROWS. It is odd, since two classes often take turns."""
+    return rows // _MAX_ROWS | 1
 
 
 def _standardised(columns: Floats) -> Floats:

@@ -4,7 +4,7 @@ from sklearn.metrics import log_loss as sklearn_log_loss
 
 import perceptron_gui
 from perceptron_gui.analysis.compare.common_loss import common_loss
-from perceptron_gui.analysis.compare.comparison import measure_run
+from perceptron_gui.analysis.compare.entry import measure_run
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate
 from perceptron_gui.core.problem import Problem

@@ -3,7 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from perceptron_gui.analysis.compare.comparison import Comparison, compare, measure_run
+from perceptron_gui.analysis.compare.comparison import Comparison, compare
+from perceptron_gui.analysis.compare.entry import measure_run
 from perceptron_gui.analysis.compare.variants import PRESETS
 from perceptron_gui.analysis.compare.varying import example_values, vary
 from perceptron_gui.core.generators import generate
@@ -12,13 +13,6 @@ from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
 
 BLOBS = generate(Recipe(), 42)
-
-
-def test_the_classic_four_on_three_classes_end_with_softmax():
-    data = generate(Recipe.of(name="three-classes"), 0)
-    entries = preset("classic", data, epochs=3, hidden=2).entries
-    outputs = [entry.run.problem.network.activations for entry in entries]
-    assert outputs == [("step",), ("sigmoid",), ("sigmoid",), ("softmax",)]
 
 
 def preset(name, dataset=BLOBS, **options):
@@ -35,6 +29,13 @@ def column(result, key):
 def test_the_two_sigmoids_reach_the_target_when_a_plain_loop_does(weights, epochs, expected):
     result = preset("classic", validation=0, epochs=epochs, weights=weights)
     assert column(result, "epochs_to_target")[1:3] == expected
+
+
+def test_the_classic_four_on_three_classes_end_with_softmax():
+    data = generate(Recipe.of(name="three-classes"), 0)
+    entries = preset("classic", data, epochs=3, hidden=2).entries
+    outputs = [entry.run.problem.network.activations for entry in entries]
+    assert outputs == [("step",), ("sigmoid",), ("sigmoid",), ("softmax",)]
 
 
 def test_different_losses_are_ranked_by_log_loss():
@@ -165,7 +166,7 @@ def test_runs_are_ranked_on_the_validation_points():
     assert result.best is not result.entries[0]
     assert "overfit" in result.summary()
     for entry in result.entries:
-        assert entry.validation_losses[-1] == pytest.approx(entry.run.score.validation_loss)
+        assert entry.validation_loss == pytest.approx(entry.run.score.validation_loss)
 
 
 def test_each_optimiser_gets_its_own_rate_whatever_the_present_one():

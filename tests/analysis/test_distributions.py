@@ -32,7 +32,6 @@ def test_each_figure_is_that_of_a_plain_pass_without_dropout(shared):
     for layer, quantities in zip(layers, plain, strict=True):
         for found, values in zip(layer[:3], quantities, strict=True):
             assert found.rms == pytest.approx(np.sqrt(np.mean(values**2)))
-            assert found.std == pytest.approx(values.std())
             counts = np.histogram(values.clip(-found.reach, found.reach), found.edges)[0]
             assert found.shares == pytest.approx(counts / values.size)
     assert (len({layer.delta.reach for layer in layers}) == 1) == shared
@@ -42,9 +41,8 @@ def test_each_figure_is_that_of_a_plain_pass_without_dropout(shared):
 
 @pytest.mark.parametrize("scale", [1e-30, 0.1, 1, 10])
 def test_a_wrong_scale_is_seen_to_fade_or_explode_by_that_factor_in_each_layer(scale):
-    hidden = layers_of(start(hidden=(100,) * 6, activation="relu", init="he", init_scale=scale))[
-        :-1
-    ]
+    run = start(hidden=(100,) * 6, activation="relu", init="he", init_scale=scale)
+    hidden = layers_of(run)[:-1]
     sizes = np.array([layer.a.rms for layer in hidden])
     assert sizes[1:] / sizes[:-1] / scale == pytest.approx(np.ones(5), rel=0.4)
     in_the_middle = [layer.z.shares[BINS // 2] for layer in (hidden[0], hidden[-1])]

@@ -52,9 +52,8 @@ def test_training_sets_are_nested_and_share_their_validation_points(base, tmp_pa
     validation = points_of(runs[0], runs[0].problem.validation)
     assert len(validation) >= 45 and not validation & large
     for run in runs:
-        assert base.dataset.regression or len(set(run.problem.training.labels)) == len(
-            base.dataset.classes
-        )
+        if not base.dataset.regression:
+            assert len(set(run.problem.training.labels)) == len(base.dataset.classes)
         save_experiment(tmp_path / "run.perceptron", Experiment(run))
         opened = load_experiment(tmp_path / "run.perceptron").run
         for same in (run.restarted(), Run.start(run.settings, run.dataset), opened.restarted()):

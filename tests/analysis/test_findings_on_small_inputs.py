@@ -156,3 +156,5 @@ def test_a_model_that_is_useless_on_the_test_points_gets_a_note_and_no_fault():
     data = data.with_test_points(data.points, 1 - data.labels, "swapped.csv")
     (finding,) = Result(Run.start(Settings.of(), data).complete()).findings
     assert "The test accuracy is 0 %" in finding.message and not finding.fault
+    # It gets the validation points right, so it has not only memorised.
+    assert finding.message.startswith("On the test points, the model is hardly better")

@@ -26,7 +26,7 @@ def test_dead_means_every_point_and_nearly_dead_95_percent():
     assert not hidden.saturated.any() and not output.dead.any()
 
 
-def test_one_live_point_in_the_last_chunk_keeps_a_unit_alive():
+def test_one_live_point_in_the_last_chunk_keeps_a_neuron_alive():
     (layer,) = neuron_health(on_a_line(100_000, output="relu"), np.array([1, 0, -99_998.5]))
     assert layer.flat_share[0] == 0.99999
     assert layer.nearly_dead[0] and not layer.dead[0]

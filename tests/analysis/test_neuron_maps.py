@@ -17,5 +17,5 @@ def test_maps_are_in_the_datas_own_units_with_row_0_at_the_bottom():
     first = position(problem.network, Neuron(0, 0))
     assert maps.values[first] == pytest.approx(np.array([[0, 1.5], [5.5, 7.5]]))
     assert maps.values[-1] == pytest.approx(np.tanh(maps.values[first]))
-    # The second unit is dead, and still has a scale.
+    # The second neuron is dead, and still has a scale.
     assert (maps.low[first:].tolist(), maps.high[first:].tolist()) == ([-7.5, -1, -1], [7.5, 1, 1])

@@ -6,7 +6,7 @@ from perceptron_gui.core.activations import ACTIVATIONS
 from perceptron_gui.core.network import Network
 
 
-def test_a_hidden_unit_by_hand():
+def test_a_hidden_neuron_by_hand():
     network = Network((2, 2, 1), ("tanh", "sigmoid"), bias=True)
     parameters = np.array([9, 0.5, 9, -1, 9, 0.25, 9, 9, 9])
     z, a, slope = response(network, parameters, np.array([[1.0, 2.0]]), Neuron(0, 1))

@@ -42,7 +42,7 @@ def test_chunks_change_nothing(monkeypatch):
     assert chunked.validation_metrics.tolist() == whole.validation_metrics.tolist()
 
 
-def test_two_units_solve_xor_about_three_times_in_four_and_four_units_always():
+def test_two_neurons_solve_xor_about_three_times_in_four_and_four_neurons_always():
     two = many_starts(start("xor", hidden=2, lr=0.5, epochs=2000))
     solved = 200 - len(two.failures)
     assert 130 <= solved <= 170  # 149 ± 3 standard deviations of a binomial count

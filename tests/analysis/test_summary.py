@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from perceptron_gui.analysis.compare import entry
-from perceptron_gui.analysis.compare.comparison import Comparison, compare, measure_run
+from perceptron_gui.analysis.compare.comparison import Comparison, compare
+from perceptron_gui.analysis.compare.entry import measure_run
 from perceptron_gui.analysis.compare.many_starts import many_starts
 from perceptron_gui.analysis.compare.variants import PRESETS
 from perceptron_gui.analysis.compare.varying import variants_of
@@ -14,6 +14,7 @@ from perceptron_gui.core.history import Logged
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
+from perceptron_gui.i18n import set_language
 
 
 def start(data="blobs", **settings):
@@ -80,6 +81,17 @@ def test_a_run_that_has_only_had_fewer_epochs_is_not_slower():
     assert "slow" not in summary([run, run.seek(20)])
 
 
+def test_runs_with_the_same_settings_are_not_said_to_differ_in_one():
+    run = start().advance(9)
+    assert summary([run, run]) == "All runs end with the same weights."
+
+
+def test_chinese_sentences_have_no_space_between_them():
+    set_language("zh_CN")
+    text = summary(played("rates"))
+    assert text.count("。") == 3 and "。 " not in text
+
+
 def test_runs_that_cannot_be_ranked():
     assert summary([blank(), blank()]) == "No run has made a step yet."
     assert "different points" in summary([start(name).advance(9) for name in ("blobs", "moons")])
@@ -93,7 +105,7 @@ def test_a_run_has_no_scores_from_when_it_is_seen_to_run_away():
     assert (record["stop_reason"], record["r2"], record["rmse"]) == ("runaway", None, None)
 
 
-def test_nor_has_a_member_of_a_stack():
+def test_a_member_of_a_stack_that_runs_away_has_no_scores():
     records = many_starts(start(output="identity", lr=1.3), 3).records()
     assert {(row["outcome"], row["accuracy"]) for row in records} == {("diverged", None)}
 
@@ -102,6 +114,6 @@ def test_a_long_run_is_measured_without_a_replay_and_still_has_the_exact_epoch(m
     run = start(loss="squared-error", validation=0, epochs=7000).complete()
     with monkeypatch.context() as patch:
         patch.setattr(run_module, "step", pytest.fail)
-        measured = entry.measure_run("long", run)
+        measured = measure_run("long", run)
     assert len(measured.epochs) <= 200
     assert measured.epochs_to(0.1) == 572

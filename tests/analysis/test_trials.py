@@ -11,6 +11,7 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 import perceptron_gui
 from perceptron_gui.analysis.diagnosis import attainable, causes, search, stages
 from perceptron_gui.analysis.diagnosis.diagnose import diagnose, trouble_to_try
+from perceptron_gui.analysis.diagnosis.examination import Examination
 from perceptron_gui.analysis.diagnosis.remedies import Remedy
 from perceptron_gui.analysis.diagnosis.search import find_fix
 from perceptron_gui.analysis.diagnosis.trials import Trials, quick_to_try
@@ -212,6 +213,11 @@ def test_xor_is_offered_a_hidden_layer_that_solves_it(settings):
 
 def test_a_missing_bias_is_offered_before_a_hidden_layer():
     assert find_fix(start("and", bias=False, standardize=False)).changes == {"bias": True}
+
+
+def test_classes_that_a_line_splits_are_never_said_to_have_no_straight_boundary():
+    exam = Examination(start("and", bias=False, standardize=False))
+    assert causes.SIZE.finding(exam).title == "No boundary without a bias splits these classes"
 
 
 def test_it_says_so_when_nothing_helps(only_try):

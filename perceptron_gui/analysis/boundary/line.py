@@ -17,8 +17,10 @@ def raw_form(problem: Problem, parameters: Floats) -> tuple[Floats, float]:
     """w and b such that z = w·x + b for a point x in the data's own units."""
     weights, biases = problem.network.unpack(parameters)
     raw, bias = problem.scaler.to_raw(weights[0], biases[0])
-    of = dict(zip(problem.settings.features, raw[:, 0].tolist(), strict=True))
-    return np.array([of.get("x1", 0.0), of.get("x2", 0.0)]), float(bias[0]) + of.get(CONSTANT, 0.0)
+    by_input = dict(zip(problem.settings.features, raw[:, 0].tolist(), strict=True))
+    return np.array([by_input.get("x1", 0.0), by_input.get("x2", 0.0)]), float(
+        bias[0]
+    ) + by_input.get(CONSTANT, 0.0)
 
 
 @np.errstate(all="ignore")
@@ -42,8 +44,8 @@ def pivot(problem: Problem) -> Floats | None:
     """Without a bias, z is 0 at this point whatever the weights: the origin of the inputs."""
     if problem.settings.bias or CONSTANT in problem.settings.features:
         return None
-    of = dict(zip(problem.settings.features, problem.scaler.mean.tolist(), strict=True))
-    return np.array([of.get("x1", 0.0), of.get("x2", 0.0)])
+    by_input = dict(zip(problem.settings.features, problem.scaler.mean.tolist(), strict=True))
+    return np.array([by_input.get("x1", 0.0), by_input.get("x2", 0.0)])
 
 
 def can_be_dragged(problem: Problem) -> bool:

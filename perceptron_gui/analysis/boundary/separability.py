@@ -48,7 +48,8 @@ def linear_split(problem: Problem, bias: bool) -> LinearSplit | None:
         undecided = x.any(axis=1) | (labels == 0)
         x, labels = x[undecided], labels[undecided]
 
-    everyone, batch = np.arange(len(x)), _BATCH // (classes - 1)
+    everyone = np.arange(len(x))
+    batch = _BATCH // (classes - 1)
     chosen = np.random.default_rng(0).permutation(len(x))[:batch]
     deadline = perf_counter() + _PATIENCE_SECONDS
     while solved := _least_hinge(x[chosen], labels[chosen], classes, lower, deadline):

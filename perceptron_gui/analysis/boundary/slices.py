@@ -31,20 +31,23 @@ class Slice(NamedTuple):
 
         In regression, one wanted column gives the target against it.
         """
-        on, dataset = problem.columns, problem.dataset
+        on = problem.columns
+        dataset = problem.dataset
         wide = len(on) > 2
         choices = [column for column in wanted if (wide or dataset.regression) and column in on]
         count = 1 if dataset.regression and len(choices) == len(wanted) == 1 else 2
         telling = (column for column in _telling(dataset) if wide and column in on)
         columns = tuple(dict.fromkeys([*choices, *telling, *on[:2]]))[:count]
         held = len(on) - len(columns)
-        row = row if held and row is not None and row < len(dataset) else None
+        if not held or row is None or row >= len(dataset):
+            row = None
         through = (0.0,) * len(dataset.columns)  # which count only where a column holds still
         if row is not None:
             through = tuple(dataset.points[row].tolist())
         elif held and problem.size:
             through = _means(problem)
-        return cls(columns, through, held, min(target, max(0, len(dataset.target_names) - 1)), row)
+        last_target = max(0, len(dataset.target_names) - 1)
+        return cls(columns, through, held, min(target, last_target), row)
 
     def places(self, dataset: Dataset) -> Floats:
         """(n, 2): where the points lie in the picture."""

@@ -21,7 +21,8 @@ from perceptron_gui.core.problem import Problem
 # float32 is several times faster, and is enough for a picture while the sums stay this small.
 _FLOAT32_REACH = 1e4
 _FLOAT32_LEAD = 1e-3  # and while classes differ in z by this share of the largest weight
-_LINE_CELLS, _CURVE_POINTS = 40, 240
+_LINE_CELLS = 40
+_CURVE_POINTS = 240
 _HALVINGS = 4  # a cell has a few pixels
 
 
@@ -79,7 +80,7 @@ class Surface(NamedTuple):
 
 @lru_cache(maxsize=4)
 def _extent(dataset: Dataset, columns: tuple[int, ...], target: int) -> Extent:
-    return Extent.around(Slice(columns, (), 0, target).places(dataset))
+    return Extent.around(Slice(columns, through=(), held=0, target=target).places(dataset))
 
 
 def data_extent(problem: Problem, cut: Slice | None = None) -> Extent:
@@ -91,7 +92,10 @@ def value_range(dataset: Dataset, target: int) -> tuple[float, float]:
     """The ends of a regression's colour scale."""
     values = dataset.labels[:, target]
     low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
-    return (low, high) if high > low else (low - 1 - 1e-9 * abs(low), high + 1 + 1e-9 * abs(low))
+    if high > low:
+        return low, high
+    more = 1e-9 * abs(low)  # since 1 alone would be lost in the last digits of a huge value
+    return low - 1 - more, high + 1 + more
 
 
 def along_the_width(extent: Extent) -> Floats:
@@ -109,7 +113,8 @@ class _Grid(NamedTuple):
 
 @lru_cache(maxsize=MAX_RUNS + 4)
 def _grid(problem: Problem, extent: Extent, size: int, cut: Slice) -> _Grid:
-    on, centres = problem.columns, extent.centres(size)
+    on = problem.columns
+    centres = extent.centres(size)
     later = [column for column in cut.columns if column not in on[:2]]
     features = expand(cut.points_at(centres, [*on[:2], *later]), problem.settings.features)
     made = features.shape[1] - len(later)  # from the first two columns
@@ -128,11 +133,12 @@ def on_grid(
 
     Inputs that hold still become part of the first biases, so that wide data costs no more.
     """
-    grid, network = _grid(problem, extent, size, cut), problem.network
+    grid = _grid(problem, extent, size, cut)
+    network = problem.network
     if cut.held:
         weights, biases = network.unpack(parameters)
         weights[0], biases[0] = weights[0][grid.varying], biases[0] + grid.still @ weights[0]
-        network = Network((len(grid.varying), *network.sizes[1:]), network.activations, True)
+        network = Network((len(grid.varying), *network.sizes[1:]), network.activations, bias=True)
         layers = zip(weights, biases, strict=True)
         parameters = np.concatenate([part.ravel() for layer in layers for part in layer])
     if not exact and max(1.0, grid.reach) * np.abs(parameters).max() < _FLOAT32_REACH:
@@ -169,7 +175,8 @@ def surface(
     problem: Problem, parameters: Floats, extent: Extent, size: int, cut: Slice | None = None
 ) -> Surface:
     """For regression on one column it is blank, and its "boundary" is the predicted curve."""
-    cut, blank = cut or Slice.of(problem), np.zeros((size, size), dtype=int)
+    cut = cut or Slice.of(problem)
+    blank = np.zeros((size, size), dtype=int)
     if problem.dataset.regression and len(cut.columns) == 1:
         curve = along_the_width(extent)
         z = problem.network.outputs(parameters, problem.inputs_at(cut.points_at(curve)))[0]
@@ -183,8 +190,8 @@ def surface(
             return Surface(extent, blank + task.predict(z)[0], blank * 0.0, [], undecided=True)
         least_lead = min(task.leads(z).values()).item()
         faint = least_lead < _FLOAT32_LEAD * max(1, np.abs(parameters).max())
-    network, *given = on_grid(problem, parameters, extent, size, cut, exact=faint)
-    made = _picture(problem, *network.outputs(*given), extent, cut.target)
+    network, sliced, inputs = on_grid(problem, parameters, extent, size, cut, exact=faint)
+    made = _picture(problem, *network.outputs(sliced, inputs), extent, cut.target)
     if any(layer.activation.jumps for layer in network.layers[:-1]):
         cell = np.diff(extent.corners, axis=0)[0] / size
         lines = [
@@ -231,14 +238,17 @@ def surface_of(
 def _picture(problem: Problem, z: Floats, a: Floats, extent: Extent, target: int) -> Surface:
     if not problem.dataset.regression:
         return _regions(problem, z, a, extent)
-    (low, high), size = value_range(problem.dataset, target), math.isqrt(len(z))
+    low, high = value_range(problem.dataset, target)
+    size = math.isqrt(len(z))
     values = problem.task.predict(z)[:, target].reshape(size, size)
     signed = np.clip(np.nan_to_num((2 * values - low - high) / (high - low)), -1, 1)
     return Surface(extent, (signed > 0).astype(int), np.abs(signed), [], of_values=True)
 
 
 def _regions(problem: Problem, z: Floats, a: Floats, extent: Extent) -> Surface:
-    network, task, size = problem.network, problem.classification, math.isqrt(len(z))
+    network = problem.network
+    task = problem.classification
+    size = math.isqrt(len(z))
     z = task.with_exact_ties(z)
     if z.shape[-1] == 1:
         middle = (1 + network.output.low) / 2
@@ -276,8 +286,8 @@ def neuron_lines(
     low, high = extent.corners
     beyond = (high - low) / (size - 1) / 2  # so that the outer cells' centres lie on the edges
     wider = Extent.between(low - beyond, high + beyond)
-    network, *given = on_grid(problem, parameters, wider, size, cut, exact=True)
-    z = network.forward(*given).z[0]
+    network, sliced, inputs = on_grid(problem, parameters, wider, size, cut, exact=True)
+    z = network.forward(sliced, inputs).z[0]
     return {k: _zero_lines(z[:, k].reshape(size, size), wider) for k in neurons}
 
 

@@ -14,8 +14,9 @@ _STRETCHES = 4  # the peak of a runaway loss grows in each of so many equal stre
 _GROWTH = 1.5  # by at least this factor
 
 _PEAKS = 3  # of a loss that keeps jumping, in the second half of its epochs
-# A fifth of its values lie above the lowest so far, by a share of that and of the loss's scale.
-_JUMP_OF_LOWEST, _JUMP_OF_SCALE = 0.1, 0.01
+_JUMPED_SHARE = 0.2  # of its values, which lie above the lowest so far by the sum of these two:
+_JUMP_OF_LOWEST = 0.1  # a share of that lowest value
+_JUMP_OF_SCALE = 0.01  # a share of the loss of ignoring the inputs
 
 _ZIGZAG_STEPS = 60  # the first so many stored steps are looked at
 _TURNS = 10  # sharp turns that make a zigzag
@@ -35,7 +36,8 @@ def is_diverging(run: Run, loss: float) -> bool:
         return False
     if not math.isfinite(loss):
         return not run.problem.obstacle  # without points, there is no loss
-    steps, losses = run.epochs[Logged.STEP], run.epochs[Logged.LOSS]
+    steps = run.epochs[Logged.STEP]
+    losses = run.epochs[Logged.LOSS]
     last_edit = run.segment_at(run.state.step).state.step
     first = max(0, int(np.searchsorted(steps, last_edit, "right")) - 1)
     initial = max(losses[0], losses[first])
@@ -54,13 +56,10 @@ def is_diverging(run: Run, loss: float) -> bool:
     return bool((peaks[1:] > _GROWTH * peaks[:-1]).all())
 
 
-def has_random_steps(run: Run) -> bool:
-    return run.problem.steps_per_epoch > 1 or run.settings.drops_neurons
-
-
 def keeps_jumping(run: Run) -> bool:
     """Whether the loss goes up and down, by enough to see, in the later half since any edit."""
-    problem, recorded = run.problem, run.epochs.until(run.state.step)
+    problem = run.problem
+    recorded = run.epochs.until(run.state.step)
     since_edit = recorded[Logged.STEP] >= run.segment_at(run.state.step).state.step
     losses = recorded[Logged.LOSS][since_edit]
     losses = losses[len(losses) // 2 :]
@@ -70,7 +69,7 @@ def keeps_jumping(run: Run) -> bool:
     lowest = np.minimum.accumulate(losses)
     scale = problem.task.baseline(problem.training.labels, problem.loss)[0]
     visible = _JUMP_OF_LOWEST * lowest + _JUMP_OF_SCALE * (scale or recorded[Logged.LOSS][0])
-    return bool(np.mean(losses - lowest > visible) >= 0.2)
+    return bool(np.mean(losses - lowest > visible) >= _JUMPED_SHARE)
 
 
 def zigzags(run: Run) -> bool:
@@ -78,7 +77,7 @@ def zigzags(run: Run) -> bool:
 
     Stored states are an odd number of steps apart, so they zigzag too.
     """
-    if has_random_steps(run) or run.problem.network.size > _MOST_PARAMETERS:
+    if run.problem.noisy_updates or run.problem.network.size > _MOST_PARAMETERS:
         return False
     first = run.segment_at(run.state.step).state
     later = (s for s in run.checkpoints.until(run.state.step).states if s.step > first.step)

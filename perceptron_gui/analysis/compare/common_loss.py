@@ -25,14 +25,14 @@ def common_loss(problem: Problem, parameters: Floats, sample: Sample) -> Floats:
     if not len(sample.rows):
         return np.full(z.shape[:-2], np.nan)
     reach = RUNAWAY_OUTPUT**2 * max(1.0, np.square(sample.targets).mean())
-    sound = np.isfinite(np.square(z).sum(axis=(-2, -1))) & (
-        np.square(a).mean(axis=(-2, -1)) < reach
-    )
+    finite = np.isfinite(np.square(z).sum(axis=(-2, -1)))
+    sound = finite & (np.square(a).mean(axis=(-2, -1)) < reach)
     if problem.dataset.regression:
         errors = np.square(problem.task.predict(z) - sample.labels).mean(axis=(-2, -1))
         unexplained = 1 - problem.task.metric(z, sample.labels)
         return np.where(sound, np.where(np.isnan(unexplained), errors, unexplained), np.inf)
-    task, factor = problem.classification, problem.network.output.log_odds
+    task = problem.classification
+    factor = problem.network.output.log_odds
     if factor and task.outputs > 1:
         per_point = softmax_cross_entropy(task.logits(z), a, sample.targets)
     elif factor:

@@ -20,8 +20,6 @@ from perceptron_gui.core.run import Progress, Run, unwatched
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
 
-__all__ = ["TARGET", "Comparison", "Entry", "check_target", "compare", "measure_run"]
-
 TARGET = 0.1  # a log-loss, or 1 − R²
 
 
@@ -36,7 +34,7 @@ class Comparison:
 
     @property
     def mixed_tasks(self) -> bool:
-        """As pinned runs can be."""
+        """Whether some runs classify and others do regression, as kept runs can."""
         return len({entry.run.dataset.regression for entry in self.entries}) > 1
 
     @property
@@ -44,22 +42,21 @@ class Comparison:
         """Whether the runs are ranked on validation points, which they then all have."""
         return all(len(entry.run.problem.validation.rows) for entry in self.entries)
 
-    def ranked_loss(self, entry: Entry) -> float:
-        return entry.validation_loss if self.validated else entry.common_loss
-
     @property
     def best(self) -> Entry | None:
-        """The run with the lowest `ranked_loss`, however small its lead."""
+        """The run with the lowest common loss, however small its lead."""
+        if self.mixed_tasks:
+            return None
         graded = filter(is_graded, self.entries)
-        return None if self.mixed_tasks else min(graded, key=self.ranked_loss, default=None)
+        if self.validated:
+            return min(graded, key=lambda entry: entry.validation_loss, default=None)
+        return min(graded, key=lambda entry: entry.common_loss, default=None)
 
     @property
     def surprise(self) -> Surprise | None:
-        runs, losses = [e.run for e in self.entries], [e.common_loss for e in self.entries]
+        runs = [e.run for e in self.entries]
+        losses = [e.common_loss for e in self.entries]
         return surprise_among(runs, losses)
-
-    def open(self, index: int, progress: Progress = unwatched) -> Run:
-        return self.entries[index].run
 
     def records(self) -> list[dict[str, Any]]:
         """A row a run. None stands for a figure that does not exist."""
@@ -111,7 +108,8 @@ def compare(
             rate = best_rate(start, part_of(report, 0, 2))
             start = Run.start(variant.settings.changed(lr=rate), start.dataset)
             report = part_of(report, 1, 2)
-        name, began = variant.name_for(start.settings), thread_time()
+        name = variant.name_for(start.settings)
+        began = thread_time()
         run = start.complete(part_of(report, 0, 2))
         seconds = thread_time() - began
         entries.append(measure_run(name, run, part_of(report, 1, 2), seconds, every_epoch=True))

@@ -49,7 +49,8 @@ def _built_in(name: str, **options: Any) -> Callable[[int], Dataset]:
 
 def _four_points(seed: int) -> Dataset:
     """Their valley is wider than the narrow one, so that a zigzag gains nothing along it."""
-    points, values = [[0], [1], [2], [3]], [2, 2.5, 3.5, 4]
+    points = [[0], [1], [2], [3]]
+    values = [2, 2.5, 3.5, 4]
     return Dataset.from_arrays(points, values, "regression", title=_("Four points"))
 
 
@@ -59,70 +60,70 @@ def _each(name: str, *values: Any) -> list[dict[str, Any]]:
 
 DEMONSTRATIONS = {
     "rates": Demonstration(
-        N_("What if the steps are too long?"),
-        N_(
+        question=N_("What if the steps are too long?"),
+        lesson=N_(
             "A learning rate of 0.01 is too slow, and 0.25 goes straight down the valley. At 0.46 "
             "each step jumps across the valley, and at 0.51 each jump is longer than the last."
         ),
-        "landscape",
-        10,
-        _four_points,
-        {"standardize": False, "weights": [[[0.5]]], "biases": [[-1]], "epochs": 60},
-        _each("lr", 0.01, 0.25, 0.46, 0.51),
+        view="landscape",
+        speed=10,
+        data=_four_points,
+        settings={"standardize": False, "weights": [[[0.5]]], "biases": [[-1]], "epochs": 60},
+        changes=_each("lr", 0.01, 0.25, 0.46, 0.51),
     ),
     "momentum": Demonstration(
-        N_("What is momentum for?"),
-        N_(
+        question=N_("What is momentum for?"),
+        lesson=N_(
             "Momentum gains speed along the valley, so β = 0.8 reaches the minimum first. With "
             "β = 0.95 it overshoots the minimum, and oscillates for a long time."
         ),
-        "landscape",
-        30,
-        lambda seed: EXAMPLES["valley"].dataset(),
-        {
+        view="landscape",
+        speed=30,
+        data=lambda seed: EXAMPLES["valley"].dataset(),
+        settings={
             **EXAMPLES["valley"].starts[0],
             "standardize": False,
             "optimizer": "momentum",
             "lr": 0.05,
             "epochs": 250,
         },
-        _each("momentum", 0, 0.5, 0.8, 0.95),
+        changes=_each("momentum", 0, 0.5, 0.8, 0.95),
     ),
     "batch-sizes": Demonstration(
-        N_("How many points should one step use?"),
-        N_(
+        question=N_("How many points should one step use?"),
+        lesson=N_(
             "Small batches make more steps in each epoch, so they need fewer epochs. But their "
             "steps are noisy: with one point a step, the run never settles at the minimum."
         ),
-        "landscape",
-        60,
-        _built_in("line", points=20, noise=1),
-        {"standardize": False, "weights": [[[-1]]], "biases": [[-1.5]], "epochs": 25},
-        _each("batch_size", 1, 4, 10, None),
+        view="landscape",
+        speed=60,
+        data=_built_in("line", points=20, noise=1),
+        settings={"standardize": False, "weights": [[[-1]]], "biases": [[-1.5]], "epochs": 25},
+        changes=_each("batch_size", 1, 4, 10, None),
     ),
     "optimizers": Demonstration(
-        N_("Does the optimiser matter?"),
-        N_(
+        question=N_("Does the optimiser matter?"),
+        lesson=N_(
             "Momentum, RMSprop and Adam learn the spirals within 500 epochs. Gradient descent, at "
             "the same learning rate as momentum, still gets over a quarter of the points wrong."
         ),
-        "compare",
-        60,
-        _built_in("spirals"),
-        {"hidden": (8, 8), "epochs": 500},
-        race_at(sgd=0.3, momentum=0.3, rmsprop=0.03, adam=0.03),
+        view="compare",
+        speed=60,
+        data=_built_in("spirals"),
+        settings={"hidden": (8, 8), "epochs": 500},
+        changes=race_at(sgd=0.3, momentum=0.3, rmsprop=0.03, adam=0.03),
     ),
     "classic": Demonstration(
-        N_("Why is cross-entropy used for classes?"),
-        N_(
+        question=N_("Why is cross-entropy used for classes?"),
+        lesson=N_(
             "All four begin with every point wrong. Cross-entropy and the perceptron rule recover "
             "quickly, but with squared error the saturated sigmoid is slow, and the ReLU dies."
         ),
-        "compare",
-        60,
-        _built_in("blobs"),
-        {"weights": [[[-2], [-2]]], "epochs": 600},
-        [
+        view="compare",
+        speed=60,
+        data=_built_in("blobs"),
+        settings={"weights": [[[-2], [-2]]], "epochs": 600},
+        changes=[
             {"output": "sigmoid", "loss": "cross-entropy"},
             {"output": "sigmoid", "loss": "squared-error"},
             {"output": "relu", "loss": "squared-error"},
@@ -130,28 +131,28 @@ DEMONSTRATIONS = {
         ],
     ),
     "activations": Demonstration(
-        N_("Which activation function suits a deep network?"),
-        N_(
+        question=N_("Which activation function suits a deep network?"),
+        lesson=N_(
             "With four hidden layers, ReLU and tanh learn the circles. With the sigmoid the "
             "gradient vanishes, and with the identity the boundary stays a straight line."
         ),
-        "compare",
-        60,
-        _built_in("circles"),
-        {"hidden": (8, 8, 8, 8), "epochs": 360},
-        _each("activation", "relu", "tanh", "sigmoid", "identity"),
+        view="compare",
+        speed=60,
+        data=_built_in("circles"),
+        settings={"hidden": (8, 8, 8, 8), "epochs": 360},
+        changes=_each("activation", "relu", "tanh", "sigmoid", "identity"),
     ),
     "scaling": Demonstration(
-        N_("Why standardise the inputs?"),
-        N_(
+        question=N_("Why standardise the inputs?"),
+        lesson=N_(
             "Here x₁ is 1,000 times as spread out as x₂. Standardised inputs are learned at once, "
             "but raw inputs fail at all three learning rates."
         ),
-        "compare",
-        30,
-        _built_in("badly-scaled"),
-        {"epochs": 180},
-        [
+        view="compare",
+        speed=30,
+        data=_built_in("badly-scaled"),
+        settings={"epochs": 180},
+        changes=[
             {"standardize": True, "lr": 0.1},
             {"standardize": False, "lr": 0.1},
             {"standardize": False, "lr": 0.001},
@@ -159,64 +160,70 @@ DEMONSTRATIONS = {
         ],
     ),
     "width": Demonstration(
-        N_("Are more neurons always better?"),
-        N_(
+        question=N_("Are more neurons always better?"),
+        lesson=N_(
             "One or two neurons underfit, and three are enough for the circles. Wider layers also "
             "learn the noise: their training error falls, but their error on new points rises."
         ),
-        "compare",
-        250,
-        _built_in("circles", points=150, noise=0.75),
-        {"optimizer": "adam", "lr": 0.03, "epochs": 2000},
-        _each("hidden", 1, 2, 3, 16, 64),
+        view="compare",
+        speed=250,
+        data=_built_in("circles", points=150, noise=0.75),
+        settings={"optimizer": "adam", "lr": 0.03, "epochs": 2000},
+        changes=_each("hidden", 1, 2, 3, 16, 64),
     ),
     "degree": Demonstration(
-        N_("Can a curve fit the points too well?"),
-        N_(
+        question=N_("Can a curve fit the points too well?"),
+        lesson=N_(
             "A line underfits the sine, and degrees 3 and 5 follow it. Degree 9 comes closest to "
             "the ten training points, but its error on new points is much larger."
         ),
-        "compare",
-        1000,
-        _built_in("sine", points=10),
+        view="compare",
+        speed=1000,
+        data=_built_in("sine", points=10),
         # The powers of x are much alike, so it takes this much momentum to fit all nine.
-        {"optimizer": "nesterov", "momentum": 0.999, "lr": 0.2, "seed": 5, "epochs": 6000},
-        _each("features", *(POWERS[:degree] for degree in (1, 3, 5, 7, 9))),
+        settings={"optimizer": "nesterov", "momentum": 0.999, "lr": 0.2, "seed": 5, "epochs": 6000},
+        changes=_each("features", *(POWERS[:degree] for degree in (1, 3, 5, 7, 9))),
     ),
     "points": Demonstration(
-        N_("Does more data help?"),
-        N_(
+        question=N_("Does more data help?"),
+        lesson=N_(
             "The network gets ten training points all right, but it does badly on the validation "
             "points. With more training points, the two errors come together."
         ),
-        "compare",
-        60,
-        _built_in("circles", points=1000, noise=0.5),
-        {"hidden": 8, "optimizer": "adam", "lr": 0.03, "validation": 0.3, "epochs": 400},
+        view="compare",
+        speed=60,
+        data=_built_in("circles", points=1000, noise=0.5),
+        settings={"hidden": 8, "optimizer": "adam", "lr": 0.03, "validation": 0.3, "epochs": 400},
         sizes=(10, 20, 50, 150, 400),
     ),
     "regularisation": Demonstration(
-        N_("What helps against overfitting?"),
-        N_(
+        question=N_("What helps against overfitting?"),
+        lesson=N_(
             "Without regularisation, the network learns the noise in its training points. With L2 "
             "or dropout it gets more of them wrong, but fewer of the new points."
         ),
-        "compare",
-        60,
-        _built_in("moons", points=100, noise=0.8),
-        {"hidden": (32, 32), "activation": "relu", "optimizer": "adam", "lr": 0.01, "epochs": 500},
-        [{}, {"l2": 0.01}, {"dropout": 0.5}],
+        view="compare",
+        speed=60,
+        data=_built_in("moons", points=100, noise=0.8),
+        settings={
+            "hidden": (32, 32),
+            "activation": "relu",
+            "optimizer": "adam",
+            "lr": 0.01,
+            "epochs": 500,
+        },
+        changes=[{}, {"l2": 0.01}, {"dropout": 0.5}],
     ),
     "initialisation": Demonstration(
-        N_("Do the initial weights matter?"),
-        N_(
+        question=N_("Do the initial weights matter?"),
+        lesson=N_(
             "With He initialisation, z keeps its size from layer to layer, and the network learns. "
             "Zeros give no gradient, small weights make z vanish, and large ones make it explode."
         ),
-        "layers",
-        30,
-        _built_in("circles"),
-        {"hidden": (16, 16, 16, 16, 16), "activation": "relu", "lr": 0.05, "epochs": 200},
-        _each("init", "he", "zeros", "small", "large"),
+        view="layers",
+        speed=30,
+        data=_built_in("circles"),
+        settings={"hidden": (16, 16, 16, 16, 16), "activation": "relu", "lr": 0.05, "epochs": 200},
+        changes=_each("init", "he", "zeros", "small", "large"),
     ),
 }

@@ -28,8 +28,7 @@ class Entry:
     epochs: Floats  # at which `common_losses` were taken
     common_losses: Floats  # on the training points
     common_loss: float  # at the position; infinite if the run has diverged or run away
-    validation_losses: Floats  # the same two on the validation points; NaN without any
-    validation_loss: float
+    validation_loss: float  # the same on the validation points; NaN without any
     new_points_loss: float  # NaN unless new points stand in for the validation points
     scores: dict[str, SampleScore]  # at the position, by the prefix of each set
     seconds: float = math.nan  # of processor time, which other threads do not inflate
@@ -54,7 +53,7 @@ class Entry:
         visit = self.run
         for row in recorded.rows[skipped]:
             visit = visit.seek(int(row[Logged.STEP]))
-            if _common_losses_at(visit)[0] < target:
+            if _training_loss_at(visit) < target:
                 return int(row[Logged.EPOCH])
         return math.ceil(float(found))
 
@@ -75,14 +74,14 @@ def measure_run(
     every_epoch: bool = False,
 ) -> Entry:
     """Measure a run at its position. Only `every_epoch` can make this replay its past."""
-    problem, parameters = run.problem, run.state.parameters
-    epochs, curves = _curves(run, progress, every_epoch)
-    if not len(problem.validation.rows):  # an old file can have its test curve in that place
-        curves[:, 1] = np.nan
+    problem = run.problem
+    parameters = run.state.parameters
+    epochs, curve = _curve(run, progress, every_epoch)
     samples = samples_by_prefix(problem)
     if not run.dataset.test_title:
         del samples["test_"]
-    final, validated = _common_losses_at(run)
+    final = _training_loss_at(run)
+    validated = float(common_loss(problem, parameters, problem.validation))
     on_new_points = math.nan
     if (fresh := new_sample(problem)) is not None:
         samples["new_points_"] = fresh
@@ -101,9 +100,8 @@ def measure_run(
         name,
         run,
         epochs,
-        common_losses=curves[:, 0],
+        common_losses=curve,
         common_loss=final,
-        validation_losses=curves[:, 1],
         validation_loss=validated,
         new_points_loss=on_new_points,
         scores=scores,
@@ -111,26 +109,27 @@ def measure_run(
     )
 
 
-def _curves(run: Run, progress: Progress, every_epoch: bool) -> tuple[Floats, Floats]:
-    """Epochs, and the common loss on the training and validation points at each."""
+def _curve(run: Run, progress: Progress, every_epoch: bool) -> tuple[Floats, Floats]:
+    """Epochs, and the common loss on the training points at each."""
     recorded = run.epochs.until(run.state.step)
     if run.dataset.regression:
-        r2 = recorded.rows[:, [Logged.METRIC, Logged.VALIDATION_METRIC]]
-        rmse = recorded.rows[:, [Logged.RMSE, Logged.VALIDATION_RMSE]]
+        r2 = recorded[Logged.METRIC]
         with np.errstate(over="ignore"):
-            return recorded[Logged.EPOCH], np.where(np.isnan(r2), np.square(rmse), 1 - r2)
+            squared_error = np.square(recorded[Logged.RMSE])
+        return recorded[Logged.EPOCH], np.where(np.isnan(r2), squared_error, 1 - r2)
     if trains_on_log_loss(run.problem):
-        return recorded[Logged.EPOCH], recorded.rows[:, [Logged.LOSS, Logged.VALIDATION_LOSS]]
+        return recorded[Logged.EPOCH], recorded[Logged.LOSS]
     # A run records only its own loss, so its past has to be visited.
     if not every_epoch:
         states = _marks(run)
         return np.array([run.epoch_of(s) for s in states], float), _measured(run, states, progress)
-    curves, visit = np.empty((len(recorded), 2)), run
+    curve = np.empty(len(recorded))
+    visit = run
     for k, at in enumerate(recorded[Logged.STEP]):
         visit = visit.seek(int(at))
-        curves[k] = _common_losses_at(visit)
+        curve[k] = _training_loss_at(visit)
         progress(k / len(recorded))
-    return recorded[Logged.EPOCH], curves
+    return recorded[Logged.EPOCH], curve
 
 
 def _marks(run: Run) -> list[State]:
@@ -148,15 +147,11 @@ def _marks(run: Run) -> list[State]:
 def _measured(run: Run, states: list[State], progress: Progress) -> Floats:
     parts = []
     for segment, own in groupby(states, lambda state: run.segment_at(state.step)):
-        problem, stack = segment.problem, np.array([state.parameters for state in own])
-        losses = [
-            in_parts(common_loss, problem, stack, sample, lambda: progress(0.0))
-            for sample in (problem.training, problem.validation)
-        ]
-        parts.append(np.column_stack(losses))
+        problem = segment.problem
+        stack = np.array([state.parameters for state in own])
+        parts.append(in_parts(common_loss, problem, stack, problem.training, lambda: progress(0.0)))
     return np.concatenate(parts)
 
 
-def _common_losses_at(run: Run) -> list[float]:
-    samples = run.problem.training, run.problem.validation
-    return [float(common_loss(run.problem, run.state.parameters, sample)) for sample in samples]
+def _training_loss_at(run: Run) -> float:
+    return float(common_loss(run.problem, run.state.parameters, run.problem.training))

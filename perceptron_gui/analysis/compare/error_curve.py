@@ -57,11 +57,16 @@ def value_of(run: Run, name: str) -> float | None:
     return value
 
 
+def varied_settings(runs: Sequence[Run]) -> set[str]:
+    """The names of those that are not the same in all the runs."""
+    return {name for run in runs for name in run.settings.differences(runs[0].settings)}
+
+
 def ordered_by(runs: Sequence[Run]) -> str | None:
     """The one thing in which the runs differ, if each has a value of its own for it."""
     if len(runs) < 2 or not judged_alike(runs):
         return None
-    names = {name for run in runs for name in run.settings.differences(runs[0].settings)}
+    names = varied_settings(runs)
     if not all(run.dataset.same_points(runs[0].dataset) for run in runs):
         names.add("points")
     names = (names - STOP_RULES) or names
@@ -83,14 +88,17 @@ def judged_alike(runs: Sequence[Run]) -> bool:
 
 def errors_of(run: Run, score: Score | None = None) -> Errors:
     """At the run's position, whose `score` this is. A run that diverges has none."""
-    problem, score = run.problem, score or run.score
+    problem = run.problem
+    score = score or run.score
     on_new_points = new_sample(problem) is not None
     if is_diverging(run, score.loss):
         return Errors(math.nan, math.nan, on_new_points)
-    metric, rmse = score.validation_metric, score.validation_rmse
+    metric = score.validation_metric
+    rmse = score.validation_rmse
     if on_new_points:
         fresh = score_on_new_points(run)
-        metric, rmse = fresh.metric, fresh.rmse
+        metric = fresh.metric
+        rmse = fresh.rmse
     if problem.dataset.regression:
         return Errors(score.rmse, rmse, on_new_points)
     return Errors(1 - score.metric, 1 - metric, on_new_points)

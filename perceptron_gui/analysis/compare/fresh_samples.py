@@ -7,6 +7,7 @@ import numpy as np
 
 from perceptron_gui.analysis.compare.common_loss import common_loss
 from perceptron_gui.analysis.compare.stacks import part_of
+from perceptron_gui.analysis.sentences import joined
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import fresh_sample, random_recipe, truth_of
@@ -33,8 +34,7 @@ class FreshSamples:
     x: Floats  # (points,), across the data's width
     fits: Floats  # (samples, points), without those that diverged
     truth: Floats  # (points,)
-    epochs: int
-    diverged: int
+    diverged: int  # the number of fits that are left out
 
     @property
     def mean(self) -> Floats:
@@ -79,23 +79,23 @@ class FreshSamples:
             bias=figure(self.bias_squared, 2),
             variance=figure(self.variance, 2),
         )
-        if self.diverged:
-            text += " " + _("Fits that diverged are left out: {count}.").format(count=self.diverged)
-        return text
+        if not self.diverged:
+            return text
+        left_out = _("Fits that diverged are left out: {count}.").format(count=self.diverged)
+        return joined([text, left_out])
 
 
 def can_resample(dataset: Dataset) -> bool:
     return truth_of(dataset) is not None and len(dataset.columns) == 1
 
 
-def fresh_samples(
-    run: Run, count: int = SAMPLES, progress: Progress = unwatched, epochs: int | None = None
-) -> FreshSamples:
+def fresh_samples(run: Run, count: int = SAMPLES, progress: Progress = unwatched) -> FreshSamples:
     """Train from the run's initial weights on `count` samples, which differ in their noise.
 
-    Without `epochs`, they train until the run's stop rule, or else as far as its position.
+    They train until the run's stop rule, or else as far as its position.
     """
-    recipe, truth = random_recipe(run.dataset), truth_of(run.dataset)
+    recipe = random_recipe(run.dataset)
+    truth = truth_of(run.dataset)
     if recipe is None or truth is None or not can_resample(run.dataset):
         raise UserError(
             _("Fresh samples need built-in regression data with one input, such as the sine.")
@@ -103,7 +103,7 @@ def fresh_samples(
     if not 2 <= count <= MAX_SAMPLES:
         message = _("The number of samples must be from 2 to {limit}.")
         raise UserError(message.format(limit=MAX_SAMPLES))
-    epochs = epochs or run.settings.epochs or run.state.epoch
+    epochs = run.settings.epochs or run.state.epoch
     if not epochs:
         raise UserError(_("Say how many epochs to train for: at least 1."))
     settings = run.settings.changed(epochs=epochs, validation=0)
@@ -118,7 +118,7 @@ def fresh_samples(
             fits.append(problem.task.predict(z)[:, 0])
     if len(fits) < 2:
         raise UserError(_("Training diverged on these samples. Try a smaller learning rate."))
-    return FreshSamples(x[:, 0], np.array(fits), truth(x), epochs, count - len(fits))
+    return FreshSamples(x[:, 0], np.array(fits), truth(x), count - len(fits))
 
 
 def _training_sample(run: Run, recipe: Recipe, number: int) -> Dataset:

@@ -14,7 +14,8 @@ from perceptron_gui.core.training import initial_parameters
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
 
-STARTS, STARTS_FOR_PICTURES = 200, 10
+STARTS = 200
+STARTS_FOR_PICTURES = 10
 MAX_STARTS = 1000
 GOAL = 0.95  # the training accuracy, or R², that counts as solving
 
@@ -95,10 +96,7 @@ def many_starts(
                 "first."
             )
         )
-    epochs = problem.settings.epochs or 0
-    stretches = min(100, max(20, epochs // 10))  # measuring costs about as much as an epoch
-    marks = np.unique(np.linspace(0, epochs, stretches + 1).round())
-    stack = train_stack(problem, members, marks.astype(int), progress)
+    stack = train_stack(problem, members, np.array([0, problem.settings.epochs]), progress)
     return ManyStarts(stack, stack_records(stack, progress), goal)
 
 

@@ -1,6 +1,6 @@
 """Names for runs that are seen together, from what differs among them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -50,7 +50,8 @@ def _names(segments: tuple[Segment, ...], _language: str) -> tuple[RunName, ...]
     parts = _by_settings(segments)
     datasets = [segment.dataset for segment in segments]
     for tell_apart in (data_title, _training_points):
-        if len(set(texts := [tell_apart(dataset) for dataset in datasets])) > 1:
+        texts = [tell_apart(dataset) for dataset in datasets]
+        if len(set(texts)) > 1:
             parts = [[_Phrase(text, text), *own] for text, own in zip(texts, parts, strict=True)]
             break
     names = []
@@ -58,20 +59,19 @@ def _names(segments: tuple[Segment, ...], _language: str) -> tuple[RunName, ...]
         if not own or parts.count(own) > 1:
             number = _("Run {number}").format(number=k + 1)
             own = [_Phrase(number, number), *own]
-        count = 1
+        count = 1  # of the first phrases, which are enough to tell this run from the others
         while count < len(own) and [other[:count] for other in parts].count(own[:count]) > 1:
             count += 1
-        title, detail = own[:count], own[count:]
+        long = [phrase.long for phrase in own]
+        short = [phrase.short for phrase in own]
         names.append(
-            RunName(_joined(title), _joined(detail), _joined(title, lambda phrase: phrase.short))
+            RunName(
+                title=" · ".join(long[:count]),
+                detail=" · ".join(long[count:]),
+                short=" · ".join(short[:count]),
+            )
         )
     return tuple(names)
-
-
-def _joined(
-    phrases: Sequence[_Phrase], form: Callable[[_Phrase], str] = lambda phrase: phrase.long
-) -> str:
-    return " · ".join(map(form, phrases))
 
 
 def _training_points(dataset: Dataset) -> str:
@@ -108,9 +108,10 @@ def _phrase(name: str, value: Any, polynomials: bool) -> _Phrase:
     shown = show_value(name, value)
     if name == "features" and polynomials:
         long = _("Degree {degree}").format(degree=len(value))
+    elif name == "hidden" and value == (1,):
+        long = _("1 neuron")
     elif name == "hidden" and value:
         long = _("{counts} neurons").format(counts=" + ".join(map(str, value)))
-        long = _("1 neuron") if value == (1,) else long
     elif name == "hidden":
         long = _("No hidden layer")
     elif name == "init":
@@ -121,16 +122,17 @@ def _phrase(name: str, value: Any, polynomials: bool) -> _Phrase:
         return _Phrase(shown, _("Descent") if value == "sgd" else shown)
     else:
         long = describe({name: value})
-    return _Phrase(
-        long, _(_SHORT_FORMS[name]).format(value=shown) if name in _SHORT_FORMS else long
-    )
+    if name in _SHORT_FORMS:
+        return _Phrase(long, _(_SHORT_FORMS[name]).format(value=shown))
+    return _Phrase(long, long)
 
 
 def _in_effect(segment: Segment) -> dict[str, Any]:
     """The settings that bear on this run, with "automatic" spelled out."""
     settings = segment.settings
+    values = settings.in_force(len(segment.dataset.classes))
     # Where a run got to says more than where it was to stop.
-    values, idle = settings.in_force(len(segment.dataset.classes)), [*STOP_RULES, *settings.unused]
+    idle = [*STOP_RULES, *settings.unused]
     if not settings.hidden:
         idle.append("activation")
     if not settings.rule.descends:

@@ -10,6 +10,7 @@ from perceptron_gui.analysis.compare.common_loss import common_loss
 from perceptron_gui.analysis.compare.stack_records import stack_records
 from perceptron_gui.analysis.compare.stacks import Stack, stack_problem, train_stack
 from perceptron_gui.analysis.compare.surprises import Surprise, no_rate_too_high
+from perceptron_gui.analysis.sentences import joined
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.run import Progress, Run, unwatched
 from perceptron_gui.core.training import measure
@@ -69,19 +70,17 @@ class RateSweep:
         ranges = {found.verdict: found for found in self.ranges}
         epochs = int(self.stack.marks[-1])
         if "good" not in ranges:
-            message = _("No learning rate lowers the loss steadily by epoch {epochs:,}.")
+            message = _(
+                "No learning rate that was tried lowers the loss steadily by epoch {epochs:,}."
+            )
             return message.format(epochs=epochs)
         good = ranges["good"]
-        figures = {"epochs": epochs, "lowest": good.lowest, "highest": good.highest}
+        found = _("Up to epoch {epochs:,}, learning rates from {lowest:g} to {highest:g} are good.")
+        found = found.format(epochs=epochs, lowest=good.lowest, highest=good.highest)
         if surprise := self.surprise:
-            message = _(
-                "Up to epoch {epochs:,}, learning rates from {lowest:g} to {highest:g} are good."
-            )
-            return f"{message.format(**figures)} {surprise.message}"
-        return _(
-            "Up to epoch {epochs:,}, learning rates from {lowest:g} to {highest:g} are good. From "
-            "{unstable:g} on, training is unstable."
-        ).format(**figures, unstable=ranges["unstable"].lowest)
+            return joined([found, surprise.message])
+        beyond = _("From {unstable:g} on, training is unstable.")
+        return joined([found, beyond.format(unstable=ranges["unstable"].lowest)])
 
 
 def find_rates(run: Run, progress: Progress = unwatched) -> RateSweep:
@@ -129,7 +128,8 @@ def judge(start: float, ends: Floats, baseline: float) -> tuple[RateRating, ...]
     `baseline`, the loss of all-zero weights, sets the scale when the start is far off.
     """
     least = _LEAST_GAIN * baseline
-    margin = _MARGIN * max(least, min(start - min(start, ends.min()), baseline))
+    largest_fall = start - min(start, ends.min())
+    margin = _MARGIN * max(least, min(largest_fall, baseline))
     worse = ends > np.minimum.accumulate(np.minimum(ends, start)) + margin
     # One bad rate among good ones is luck. Instability begins where another soon follows.
     followed = np.append(worse, [True, True])

@@ -124,13 +124,10 @@ FIELDS = {
 
 def shown_fields(records: list[dict[str, Any]]) -> list[str]:
     """The columns worth reading. A target that nobody reached is a result, so it stays."""
-    keys = [
-        key
-        for key in FIELDS
-        if any(
-            key in row and (row[key] is not None or key == "epochs_to_target") for row in records
-        )
-    ]
+    filled = {key for row in records for key, value in row.items() if value is not None}
+    if any("epochs_to_target" in row for row in records):
+        filled.add("epochs_to_target")
+    keys = [key for key in FIELDS if key in filled]
     # Losses of different kinds would be read against each other, and against the target.
     if len({row.get("loss_name") for row in records} - {None}) > 1:
         keys.remove("loss")
@@ -165,9 +162,11 @@ def loss_note(result: CompareResult) -> str:
 def rmse_notes(result: Comparison) -> list[str]:
     """With several targets, a line for each run with each target's RMSE."""
     if result.validated:
-        prefix, title = "validation_", _("Validation RMSE")
+        prefix = "validation_"
+        title = _("Validation RMSE")
     else:
-        prefix, title = "", _("RMSE")
+        prefix = ""
+        title = _("RMSE")
     return [
         f"{entry.name} · {title} {rmse_in_words(entry.run.problem, entry.scores[prefix])}"
         for entry in result.entries

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_gui.analysis.compare.common_loss import common_loss, common_loss_key
+from perceptron_gui.analysis.compare.common_loss import common_loss
 from perceptron_gui.core.arrays import Bools, Floats, Ints
 from perceptron_gui.core.loop import StackLoop
 from perceptron_gui.core.problem import Problem, Sample
@@ -50,15 +50,6 @@ class Stack:
         """A member trained again by itself, to the same weights, with a timeline to rewind."""
         return Run.start(self.members[index], self.problem.dataset).complete(progress)
 
-    def record(self, index: int) -> dict[str, Any]:
-        figures = {
-            "loss": self.losses[-1, index] if self.problem.rule.descends else np.nan,
-            common_loss_key(self.problem): self.common_losses[index],
-            self.problem.task.metric_key: self.metrics[index],
-            f"validation_{self.problem.task.metric_key}": self.validation_metrics[index],
-        }
-        return {name: None if np.isnan(value) else float(value) for name, value in figures.items()}
-
 
 def stack_problem(run: Run, **changes: Any) -> Problem:
     """The run's set-up for a stack, whose members all train for the same number of epochs."""
@@ -81,7 +72,8 @@ def train_stack(
     ]
     parameters = np.concatenate([ends for ends, _curves in trained])
     losses = np.concatenate([curves for _ends, curves in trained], axis=1)
-    sound, watch = np.isfinite(losses[-1]), partial(progress, 1.0)
+    sound = np.isfinite(losses[-1])
+    watch = partial(progress, 1.0)
     common_losses = in_parts(common_loss, problem, parameters, problem.training, watch)
     metrics = in_parts(measure, problem, parameters, problem.training, watch)[1]
     validated = in_parts(measure, problem, parameters, problem.validation, watch)[1]
@@ -93,9 +85,9 @@ def train_stack(
         parameters,
         marks,
         losses,
-        np.where(sound, common_losses, np.inf),
-        np.where(scored, metrics, np.nan),
-        np.where(scored, validated, np.nan),
+        common_losses=np.where(sound, common_losses, np.inf),
+        metrics=np.where(scored, metrics, np.nan),
+        validation_metrics=np.where(scored, validated, np.nan),
     )
 
 

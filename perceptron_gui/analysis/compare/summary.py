@@ -6,22 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.analysis.compare.behaviour import (
-    has_random_steps,
-    is_diverging,
-    keeps_jumping,
-    zigzags,
-)
+from perceptron_gui.analysis.compare.behaviour import is_diverging, keeps_jumping, zigzags
 from perceptron_gui.analysis.compare.common_loss import clearly_above, margin
 from perceptron_gui.analysis.compare.entry import Entry
-from perceptron_gui.analysis.compare.error_curve import errors_of, judged_alike
+from perceptron_gui.analysis.compare.error_curve import errors_of, judged_alike, varied_settings
 from perceptron_gui.analysis.compare.surprises import Surprise
+from perceptron_gui.analysis.sentences import joined
 from perceptron_gui.core.generators import NEW_POINTS
 from perceptron_gui.core.history import Logged
 from perceptron_gui.core.settings import STOP_RULES
 from perceptron_gui.i18n import N_, _
 
-SENTENCES = 3
+_MOST_SENTENCES = 3
 _SLOWER = 1.5  # times as many epochs
 _FEW_EPOCHS = 5  # a lead of fewer says nothing, and neither does a run that is shorter
 _MORE_WRONG = 0.02  # of the held-out points
@@ -67,6 +63,8 @@ def summarise(entries: Sequence[Entry], surprise: Surprise | None) -> str:
         return _("Every run diverged. Try a smaller learning rate.")
     ends = [run.state.parameters for run in runs]
     if len(ends) > 1 and all(np.array_equal(end, ends[0]) for end in ends):
+        if not varied_settings(runs) - STOP_RULES:
+            return _("All runs end with the same weights.")
         return _(
             "All runs end with the same weights, so the setting that differs has no effect here."
         )
@@ -93,8 +91,8 @@ def summarise(entries: Sequence[Entry], surprise: Surprise | None) -> str:
             sentences.append(_(one if len(named) == 1 else several).format(runs=_listed(named)))
     sentences += closing
     if surprise:  # which has two sentences
-        sentences = [*sentences[: SENTENCES - 2], surprise.message]
-    return " ".join(sentences[:SENTENCES])
+        sentences = [*sentences[: _MOST_SENTENCES - 2], surprise.message]
+    return joined(sentences[:_MOST_SENTENCES])
 
 
 def _own_kind(entry: Entry) -> str | None:
@@ -105,7 +103,7 @@ def _own_kind(entry: Entry) -> str | None:
         has_risen = len(curve) > 0 and run.score.loss > curve[Logged.LOSS][0]
         return "diverges" if has_risen or is_diverging(run, run.score.loss) else "huge"
     if keeps_jumping(run):
-        return "noisy" if has_random_steps(run) else "oscillates"
+        return "noisy" if run.problem.noisy_updates else "oscillates"
     return "zigzags" if zigzags(run) else None
 
 
@@ -121,7 +119,8 @@ class _Ranking:
         return entry.held_out_loss if self._held_out else entry.common_loss
 
     def _is_behind(self, entry: Entry) -> bool:
-        lowest, luck = self._loss(self._best), 0.0
+        lowest = self._loss(self._best)
+        luck = 0.0
         if self._held_out:
             points = len(entry.run.problem.validation.rows) or NEW_POINTS
             luck = lowest / math.sqrt(points)
@@ -147,7 +146,9 @@ class _Ranking:
             return "underfits"
         # Steps that are merely shorter would get there in the end.
         differs = own.settings.differences(other.settings).keys() - STOP_RULES
-        return None if differs == {"lr"} and own.settings.lr < other.settings.lr else "stuck"
+        if differs == {"lr"} and own.settings.lr < other.settings.lr:
+            return None
+        return "stuck"
 
     def sentences(self, unnamed: list[Entry], compared: int) -> list[str]:
         """On speed and on the outcome. Of the `compared` runs, the `unnamed` have no kind yet."""
@@ -227,7 +228,8 @@ def _slower(lags: list[_Lag]) -> str:
 
 def _rounded(epochs: float) -> str:
     """To two digits, since a long run's curve is not measured at every epoch."""
-    return f"{float(f'{math.ceil(epochs):.2g}'):,.0f}"
+    two_digits = float(f"{math.ceil(epochs):.2g}")
+    return f"{two_digits:,.0f}"
 
 
 def _listed(entries: Sequence[Entry]) -> str:

@@ -7,6 +7,8 @@ import numpy as np
 
 from perceptron_gui.analysis.compare.behaviour import keeps_jumping, zigzags
 from perceptron_gui.analysis.compare.common_loss import clearly_above
+from perceptron_gui.analysis.compare.error_curve import varied_settings
+from perceptron_gui.analysis.sentences import joined
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Run
@@ -36,15 +38,16 @@ def no_rate_too_high(problem: Problem, metric: float) -> Surprise:
     else:
         why = _("No learning rate here is too high: the limit depends on the data and the model.")
     where = _("In a linear regression, a high learning rate makes the loss diverge.")
-    return Surprise(f"{why} {where}", "rates", "line")
+    return Surprise(joined([why, where]), preset="rates", data="line")
 
 
 def _large_and_alike(inputs: Floats) -> bool:
-    sizes, spreads = np.sqrt(np.square(inputs).mean(axis=0)), inputs.std(axis=0)
+    sizes = np.sqrt(np.square(inputs).mean(axis=0))
+    spreads = inputs.std(axis=0)
     return bool(spreads.min() > 1 and sizes.max() < _ALIKE * spreads.min())
 
 
-def raw_inputs_win(raw: Problem) -> Surprise:
+def _raw_inputs_win(raw: Problem) -> Surprise:
     if not raw.dataset.picture and _large_and_alike(raw.training.inputs):
         why = _(
             "Raw inputs train faster here: they are on one scale already, and larger than "
@@ -53,7 +56,7 @@ def raw_inputs_win(raw: Problem) -> Surprise:
     else:
         why = _("Raw inputs train faster here: standardising does not help with all data.")
     where = _("On the badly scaled blobs, whose inputs differ 1,000 times in scale, it is needed.")
-    return Surprise(f"{why} {where}", "scaling", "badly-scaled")
+    return Surprise(joined([why, where]), preset="scaling", data="badly-scaled")
 
 
 def surprise_among(runs: Sequence[Run], losses: Sequence[float]) -> Surprise | None:
@@ -61,17 +64,17 @@ def surprise_among(runs: Sequence[Run], losses: Sequence[float]) -> Surprise | N
     same_points = all(run.dataset.same_points(runs[0].dataset) for run in runs)
     if not same_points or len({run.state.epoch for run in runs}) > 1 or np.isinf(min(losses)):
         return None
-    varied = {name for run in runs for name in run.settings.differences(runs[0].settings)}
+    varied = varied_settings(runs)
     best = runs[int(np.argmin(losses))]
     if not best.problem.rule.descends or not clearly_above(max(losses), min(losses)):
         return None
     if best.state.epoch < _FEWEST_EPOCHS or keeps_jumping(best) or zigzags(best):
         return None
     if varied == {"standardize"} and not best.settings.standardize:
-        return raw_inputs_win(best.problem)
-    by_rate = [
-        loss for _lr, loss in sorted(zip((r.settings.lr for r in runs), losses, strict=True))
-    ]
-    if varied == {"lr"} and best.settings.lr >= 1 and by_rate == sorted(by_rate, reverse=True):
+        return _raw_inputs_win(best.problem)
+    rates = [run.settings.lr for run in runs]
+    by_rate = [loss for _rate, loss in sorted(zip(rates, losses, strict=True))]
+    higher_is_better = by_rate == sorted(by_rate, reverse=True)
+    if varied == {"lr"} and best.settings.lr >= 1 and higher_is_better:
         return no_rate_too_high(best.problem, best.score.metric)
     return None

@@ -50,7 +50,8 @@ def _training_order(dataset: Dataset, seed: int) -> Ints:
 
 def _large_enough(settings: Settings, dataset: Dataset, training: int) -> Dataset:
     """Built-in data with more points, if it needs them and the user has not edited it."""
-    recipe, share = random_recipe(dataset), settings.validation
+    recipe = random_recipe(dataset)
+    share = settings.validation
     if recipe is None:
         return dataset
     made = generate(recipe, settings.seed)

@@ -1,27 +1,22 @@
 """The presets: ready-made comparisons, for any set-up."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from perceptron_gui.analysis.compare.demonstrations import DEMONSTRATIONS, Demonstration
-from perceptron_gui.analysis.compare.varying import (
-    Variant,
-    example_values,
-    variants_of,
-    vary,
-)
+from perceptron_gui.analysis.compare.varying import Variant, example_values, variants_of, vary
 from perceptron_gui.core.adapting import with_changes
 from perceptron_gui.core.rules import PERCEPTRON_RULE
 from perceptron_gui.core.run import Run
-from perceptron_gui.core.settings import (
-    REGRESSION,
-    Settings,
-)
+from perceptron_gui.core.settings import REGRESSION
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import N_, _
 
 
-def _classic(base: Settings, classes: int) -> list[Variant]:
+def _classic(run: Run) -> list[Variant]:
+    base = run.settings
+    classes = len(run.dataset.classes)
     if classes == REGRESSION:
         raise UserError(_("The classic set-ups are for classes, and not for regression."))
     plain = {"hidden": (), "optimizer": "sgd", **PERCEPTRON_RULE.requires}
@@ -45,7 +40,9 @@ def _classic(base: Settings, classes: int) -> list[Variant]:
     ]
 
 
-def _activations(base: Settings, classes: int) -> list[Variant]:
+def _activations(run: Run) -> list[Variant]:
+    base = run.settings
+    classes = len(run.dataset.classes)
     names = example_values("activation")
     if base.hidden:
         return vary(base, "activation", names, classes)
@@ -64,29 +61,31 @@ def _activations(base: Settings, classes: int) -> list[Variant]:
     return vary(neuron, "output", names, classes)
 
 
-def _examples_of(base: Settings, name: str, classes: int) -> list[Variant]:
-    return vary(base, name, example_values(name), classes)
-
-
-def _optimizers(base: Settings, classes: int) -> list[Variant]:
+def _optimizers(run: Run) -> list[Variant]:
     """At any one learning rate, the winner would be the method that this rate happens to suit."""
-    variants = _examples_of(base, "optimizer", classes)
-    return [variant._replace(own_rate=bool(base.epochs)) for variant in variants]
+    variants = variants_of(run, "optimizer", example_values("optimizer"))
+    return [variant._replace(own_rate=bool(run.settings.epochs)) for variant in variants]
 
 
-def _betas(base: Settings, classes: int) -> list[Variant]:
+def _betas(run: Run) -> list[Variant]:
+    base = run.settings
+    classes = len(run.dataset.classes)
     if "momentum" in base.unused:
         base = with_changes(base, {"optimizer": "momentum"}, classes, classes)
-    return _examples_of(base, "momentum", classes)
+    return vary(base, "momentum", example_values("momentum"), classes)
 
 
-def _widths(base: Settings, classes: int) -> list[Variant]:
+def _widths(run: Run) -> list[Variant]:
+    base = run.settings
+    classes = len(run.dataset.classes)
     if not base.rule.descends:
         base = with_changes(base, {"optimizer": "sgd"}, classes, classes)
     return vary(base, "hidden", "1, 2, 4, 16, 64", classes)
 
 
-def _regularisations(base: Settings, classes: int) -> list[Variant]:
+def _regularisations(run: Run) -> list[Variant]:
+    base = run.settings
+    classes = len(run.dataset.classes)
     if not base.hidden:
         raise UserError(_("Add a hidden layer first: dropout needs one."))
     plain = base.changed(l1=0, l2=0, dropout=0)
@@ -97,108 +96,34 @@ def _regularisations(base: Settings, classes: int) -> list[Variant]:
     ]
 
 
-class Sweep(NamedTuple):
-    """A setting or one of EXTRA_NAMES, and its values as they would be typed."""
-
-    name: str
-    text: str
-
-
-def _sweep(name: str) -> Sweep:
-    return Sweep(name, example_values(name))
+def _varying(name: str, values: str = "") -> Callable[[Run], list[Variant]]:
+    """A setting or one of EXTRA_NAMES, over these typed values or else over its examples."""
+    return partial(variants_of, name=name, text=values or example_values(name))
 
 
 class Preset(NamedTuple):
     title: str
-    help: str
-    runs: Sweep | Callable[[Settings, int], list[Variant]]  # from the settings and the class count
+    variants_for: Callable[[Run], list[Variant]]  # on the user's own set-up
     demonstration: Demonstration
-
-    def variants_for(self, base: Run) -> list[Variant]:
-        """On the user's own set-up."""
-        if isinstance(self.runs, Sweep):
-            return variants_of(base, *self.runs)
-        return self.runs(base.settings, len(base.dataset.classes))
 
 
 PRESETS = {
-    "classic": Preset(
-        N_("Classic four"),
-        N_(
-            "Four ways to train a single neuron: the perceptron rule, sigmoid with cross-entropy, "
-            "sigmoid with squared error, and ReLU with squared error. Three or more classes "
-            "have a neuron each, and softmax in the place of ReLU."
-        ),
-        _classic,
-        DEMONSTRATIONS["classic"],
-    ),
-    "rates": Preset(
-        N_("Learning rates"),
-        N_("Learning rates from 0.001 to 10."),
-        _sweep("lr"),
-        DEMONSTRATIONS["rates"],
-    ),
-    "activations": Preset(
-        N_("Activations"),
-        N_(
-            "Compare all hidden activation functions. For a single neuron, compare all output "
-            "activations, with squared error."
-        ),
-        _activations,
-        DEMONSTRATIONS["activations"],
-    ),
-    "optimizers": Preset(
-        N_("Optimisers"),
-        N_("Each of the five optimisers, at the learning rate that suits it best."),
-        _optimizers,
-        DEMONSTRATIONS["optimizers"],
-    ),
-    "momentum": Preset(
-        N_("Momentum β"),
-        N_("Gradient descent with momentum, for β from 0 to 0.99."),
-        _betas,
-        DEMONSTRATIONS["momentum"],
-    ),
-    "batch-sizes": Preset(
-        N_("Batch sizes"),
-        N_("Batches of 1, 10, 50 and all points."),
-        _sweep("batch_size"),
-        DEMONSTRATIONS["batch-sizes"],
-    ),
-    "scaling": Preset(
-        N_("Scaling"),
-        N_("Compare standardised inputs with raw inputs."),
-        _sweep("standardize"),
-        DEMONSTRATIONS["scaling"],
-    ),
-    "width": Preset(
-        N_("Width"),
-        N_("One hidden layer of 1 to 64 neurons."),
-        _widths,
-        DEMONSTRATIONS["width"],
-    ),
-    "degree": Preset(
-        N_("Degree"),
-        N_("Polynomials of degree 1 to 9, for data with one input column."),
-        _sweep("degree"),
-        DEMONSTRATIONS["degree"],
-    ),
-    "points": Preset(
-        N_("Learning curve"),
-        N_("From 10 to 80 training points, all judged on the same validation points."),
-        _sweep("points"),
-        DEMONSTRATIONS["points"],
-    ),
+    "classic": Preset(N_("Classic four"), _classic, DEMONSTRATIONS["classic"]),
+    "rates": Preset(N_("Learning rates"), _varying("lr"), DEMONSTRATIONS["rates"]),
+    "activations": Preset(N_("Activations"), _activations, DEMONSTRATIONS["activations"]),
+    "optimizers": Preset(N_("Optimisers"), _optimizers, DEMONSTRATIONS["optimizers"]),
+    "momentum": Preset(N_("Momentum β"), _betas, DEMONSTRATIONS["momentum"]),
+    "batch-sizes": Preset(N_("Batch sizes"), _varying("batch_size"), DEMONSTRATIONS["batch-sizes"]),
+    "scaling": Preset(N_("Scaling"), _varying("standardize"), DEMONSTRATIONS["scaling"]),
+    "width": Preset(N_("Width"), _widths, DEMONSTRATIONS["width"]),
+    "degree": Preset(N_("Degree"), _varying("degree"), DEMONSTRATIONS["degree"]),
+    "points": Preset(N_("Learning curve"), _varying("points"), DEMONSTRATIONS["points"]),
     "regularisation": Preset(
-        N_("Regularisation"),
-        N_("No regularisation, L2 regularisation and dropout."),
-        _regularisations,
-        DEMONSTRATIONS["regularisation"],
+        N_("Regularisation"), _regularisations, DEMONSTRATIONS["regularisation"]
     ),
     "initialisation": Preset(
         N_("Initialisation"),
-        N_("He initialisation, zeros, small weights and large weights."),
-        Sweep("init", "he, zeros, small, large"),
+        _varying("init", "he, zeros, small, large"),
         DEMONSTRATIONS["initialisation"],
     ),
 }

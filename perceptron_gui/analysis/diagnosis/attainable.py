@@ -53,7 +53,8 @@ def score_of(predicted: NDArray[Any], labels: NDArray[Any], balanced: bool) -> f
         return float(r2_score(predicted, labels))
     if not balanced:
         return float(np.mean(predicted == labels))
-    counts, found = np.bincount(labels), np.bincount(labels, predicted == labels)
+    counts = np.bincount(labels)
+    found = np.bincount(labels, predicted == labels)
     return float(np.mean(found[counts > 0] / counts[counts > 0]))
 
 
@@ -92,8 +93,10 @@ def attainable(dataset: Dataset) -> Attainable:
         return score_of((guesses / shares).argmax(axis=1), true, balanced)
 
     best = Attainable(chance_on(dataset.labels[dataset.training], balanced), np.nan, balanced)
-    for guesses in _models(x, y, others) if len(rows) >= FEWEST_TO_COMPARE else ():
-        if (found := score(guesses.left_out, labels)) > best.training + _WORTH_A_BEND:
+    models = _models(x, y, others) if len(rows) >= FEWEST_TO_COMPARE else ()
+    for guesses in models:
+        found = score(guesses.left_out, labels)
+        if found > best.training + _WORTH_A_BEND:
             validated = score(guesses.others, dataset.labels[held])
             best = Attainable(found, validated, balanced, guesses.model, len(rows), len(held))
     if dataset.regression or len(rows) >= MIN_POINTS_TO_SPLIT or len(held):
@@ -106,17 +109,21 @@ def attainable(dataset: Dataset) -> Attainable:
 
 
 def _some(rows: Ints, limit: int) -> Ints:
-    return rows if len(rows) <= limit else np.random.default_rng(0).choice(rows, limit, False)
+    if len(rows) <= limit:
+        return rows
+    return np.random.default_rng(0).choice(rows, limit, replace=False)
 
 
 def _models(x: Floats, y: Floats, others: Floats) -> Iterator[_Guesses]:
     """The simplest first: a line, polynomials, curves of ever finer detail, nearest neighbours."""
-    both, count, columns = np.vstack([x, others]), len(x), x.shape[1]
+    both = np.vstack([x, others])
+    count = len(x)
+    columns = x.shape[1]
     products = both @ x.T
     distances = np.square(both).sum(axis=1)[:, None] + np.square(x).sum(axis=1) - 2 * products
-    yield _kernel_ridge(N_("a linear model"), products + 1, y, 0.1)
-    yield _kernel_ridge(N_("a polynomial of degree 2"), (products / columns + 1) ** 2, y, 1)
-    yield _kernel_ridge(N_("a polynomial of degree 3"), (products / columns + 1) ** 3, y, 0.1)
+    yield _kernel_ridge(N_("a linear model"), products + 1, y, ridge=0.1)
+    yield _kernel_ridge(N_("a polynomial of degree 2"), (products / columns + 1) ** 2, y, ridge=1)
+    yield _kernel_ridge(N_("a polynomial of degree 3"), (products / columns + 1) ** 3, y, ridge=0.1)
     for width in _WIDTHS:
         kernel = np.exp(-width / columns * distances)
         for ridge in _RIDGES:
@@ -128,7 +135,8 @@ def _models(x: Floats, y: Floats, others: Floats) -> Iterator[_Guesses]:
 
 def _kernel_ridge(model: str, kernel: Floats, y: Floats, ridge: float) -> _Guesses:
     """Leaving a point out needs no new fit: its error is its coefficient over the diagonal."""
-    count, mean = len(y), y.mean(axis=0)
+    count = len(y)
+    mean = y.mean(axis=0)
     inverse = np.linalg.inv(kernel[:count] + ridge * np.eye(count))
     coefficients = inverse @ (y - mean)
     left_out = y - coefficients / np.diag(inverse)[:, None]

@@ -55,7 +55,10 @@ class Attempts:
 
     def helps(self, plan: Plan) -> bool:
         """The one rule for a fix and a cause: stable, no lower in validation, clearly better."""
-        if not (self.changes(plan) or self.exam.edited) or not (new := self.outcome(plan)):
+        if not self.changes(plan) and not self.exam.edited:  # it would be the same run again
+            return False
+        new = self.outcome(plan)
+        if not new:
             return False
         old = self.without(plan)
         if new.unstable or new.validation < old.validation:
@@ -65,13 +68,20 @@ class Attempts:
     def solves(self, plan: Plan) -> bool:
         return self.helps(plan) and self.badness(plan) <= NEARLY
 
+    def fits(self, plan: Plan) -> bool:
+        """Whether it is stable and fits the training points, so that no larger model is needed."""
+        outcome = self.outcome(plan)
+        return outcome is not None and not outcome.unstable and outcome.training_lag <= NEARLY
+
     def badness(self, plan: Plan) -> float:
+        """How far its outcome is from the goal; 0 once it is there."""
         if not (outcome := self.outcome(plan)):
             return math.inf
         lag = min(max(outcome.lag, 0), _WORST_LAG)
         return lag + _COST_OF_INSTABILITY if outcome.unstable else lag
 
     def cost(self, plan: Plan) -> float:
+        """By which plans are ranked: of two that do equally well, the smaller is better."""
         return self.badness(plan) + _COST_OF_A_CHANGE * len(self.changes(plan))
 
     def best_tried(self, plans: Iterable[Plan], otherwise: Plan) -> Plan:

@@ -57,8 +57,8 @@ HOPELESS: tuple[Symptom, ...] = (
 
 EDITS = Cause(
     N_("The edits during training have left poor weights"),
-    N_("The same settings do well if training starts again from the beginning."),
-    (neurons.dead_layer, neurons.dead_neurons, neurons.saturated, *INSTABILITY),
+    N_("The same settings do better if training starts again from the beginning."),
+    (neurons.dead_neurons, neurons.saturated, *INSTABILITY),
 )
 TIME = Cause(
     N_("Training ended too early"),
@@ -94,7 +94,6 @@ ACTIVATION = Cause(
         neurons.step_no_gradient,
         data.identity_layers,
         regression.too_straight,
-        neurons.dead_layer,
         neurons.dead_neurons,
         neurons.vanishing_gradient,
     ),
@@ -105,13 +104,7 @@ INITIALISATION = Cause(
         "Very small weights give almost no gradient, and very large weights are far from a good "
         "fit. The automatic initialisation chooses a good size for each layer."
     ),
-    (
-        neurons.symmetric_start,
-        neurons.dead_layer,
-        neurons.dead_neurons,
-        neurons.saturated,
-        neurons.vanishing_gradient,
-    ),
+    (neurons.symmetric_start, neurons.dead_neurons, neurons.saturated, neurons.vanishing_gradient),
 )
 SMALL_WEIGHTS = Cause(
     N_("The initial weights are too small"),
@@ -134,7 +127,7 @@ LUCK = Cause(
         "The result of gradient descent depends on the initial weights. Other random weights do "
         "better here."
     ),
-    (neurons.dead_layer, neurons.dead_neurons),
+    (neurons.dead_neurons,),
 )
 SCALE = Cause(
     N_("The inputs are not standardised"),
@@ -177,14 +170,20 @@ FEATURES = Cause(
     (data.not_separable, regression.too_straight),
 )
 DECAY = Cause(curve.DECAYS, curve.WHY_DECAYS, (curve.decayed,), "rate-too-small")
-SLOW = Cause(curve.TOO_SMALL, curve.WHY_SLOW, (curve.rate_too_small,), "rate-too-small")
+SLOW = Cause(
+    N_("The learning rate is too small"),
+    curve.WHY_SLOW,
+    (curve.falls_slowly,),
+    "rate-too-small",
+    keeps_its_words=True,
+)
 FAST = Cause(
     N_("The learning rate is too large"),
     N_(
         "Large updates go past the minimum of the loss. They can also make the weights so large "
         "that the neurons stop learning."
     ),
-    (*INSTABILITY, neurons.dead_layer, neurons.dead_neurons, neurons.saturated),
+    (*INSTABILITY, neurons.dead_neurons, neurons.saturated),
     "oscillating",
 )
 MOMENTUM = Cause(

@@ -10,10 +10,15 @@ from perceptron_gui.analysis.diagnosis.outcome import READINGS
 from perceptron_gui.core.history import Logged
 from perceptron_gui.i18n import N_, _
 
-TOO_SMALL = N_("The learning rate is too small")
 WHY_SLOW = N_("Each update changes the weights very little, so the loss falls slowly.")
 DECAYS = N_("The learning rate decays too fast")
 WHY_DECAYS = N_("The updates become very small before the model fits the points.")
+
+_FAR_TOO_SMALL = 20  # a learning rate is so many times smaller than the usual one
+_SLOW_EPOCHS = 20  # before a loss can be called slow
+_PARTS = 20  # of the curves, whose medians show overfitting
+_RECENT_EPOCHS = 20  # in which a brief rise is mentioned
+_MOST_BRIEF_RISES = 12  # in those epochs
 
 
 def diverged(exam: Examination) -> Finding | None:
@@ -75,12 +80,16 @@ def oscillating(exam: Examination) -> Finding | None:
 def falls_slowly(exam: Examination) -> Finding | None:
     # At a usual rate, a flat loss is a plateau or a minimum, and the rate is not to blame.
     travel = exam.rate * np.sqrt(exam.problem.steps_per_epoch)
-    if not exam.descends or not exam.lasted(20) or travel > exam.usual_rate / 20:
+    if (
+        not exam.descends
+        or not exam.lasted(_SLOW_EPOCHS)
+        or travel > exam.usual_rate / _FAR_TOO_SMALL
+    ):
         return None
     if exam.rate != exam.settings.lr:  # it has decayed, so no one rate made this curve
         return None
     if exam.loss < max(0.7 * exam.losses[0], 0.15 * exam.baseline_loss):
-        return None
+        return None  # it has fallen well, or it is low already
     return Finding(
         "rate-too-small",
         _("The loss changes very slowly"),
@@ -93,14 +102,8 @@ def falls_slowly(exam: Examination) -> Finding | None:
     )
 
 
-def rate_too_small(exam: Examination) -> Finding | None:
-    """The same, once a trial has shown that the learning rate is the cause."""
-    seen = falls_slowly(exam)
-    return seen and replace(seen, title=_(TOO_SMALL))
-
-
 def decayed(exam: Examination) -> Finding | None:
-    if not exam.descends or exam.rate > min(exam.settings.lr, exam.usual_rate) / 20:
+    if not exam.descends or exam.rate > min(exam.settings.lr, exam.usual_rate) / _FAR_TOO_SMALL:
         return None
     evidence = _("In {epochs:,} epochs the learning rate has fallen from {first:g} to {rate:.3g}.")
     figures = {"epochs": exam.run.state.epoch, "first": exam.settings.lr, "rate": exam.rate}
@@ -108,20 +111,23 @@ def decayed(exam: Examination) -> Finding | None:
 
 
 def overfitting(exam: Examination) -> Finding | None:
-    now, rows = exam.run.score, exam.rows
-    gap, validating = now.metric - now.validation_metric, len(exam.problem.validation.rows)
-    # One stray validation point can make the validation loss climb without limit.
-    if not exam.descends or len(rows) < 20 or not validating or gap < max(0.07, 1.5 / validating):
+    now = exam.run.score
+    rows = exam.rows
+    validation_points = len(exam.problem.validation.rows)
+    if not exam.descends or len(rows) < _PARTS or not validation_points:
         return None
-    # Medians of twenty parts, so that the lowest point is no lucky batch.
-    parts = np.array([np.median(part, axis=0) for part in np.array_split(rows, 20)])
+    # One stray validation point can make the validation loss climb without limit.
+    if now.metric - now.validation_metric < max(0.07, 1.5 / validation_points):
+        return None
+    # Medians, so that the lowest point is no lucky batch.
+    parts = np.array([np.median(part, axis=0) for part in np.array_split(rows, _PARTS)])
     best, last = parts[parts[:, Logged.VALIDATION_LOSS].argmin()], parts[-1]
     lowest = best[Logged.VALIDATION_LOSS]
     climb = min(last[Logged.VALIDATION_LOSS], now.validation_loss) - lowest
     if climb < max(0.25 * lowest, 0.2 * exam.baseline_loss):
-        return None
+        return None  # the validation loss has not clearly risen
     if last[Logged.LOSS] > 0.9 * best[Logged.LOSS]:
-        return None
+        return None  # the training loss has not clearly fallen meanwhile
     then = rows[rows[:, Logged.VALIDATION_LOSS].argmin()]
     if exam.validation_hidden:
         evidence = _(
@@ -153,14 +159,17 @@ def overfitting(exam: Examination) -> Finding | None:
 
 
 def brief_rise(exam: Examination) -> Finding | None:
-    recent = exam.losses[-20:]
+    recent = exam.losses[-_RECENT_EPOCHS:]
     if not exam.descends or exam.problem.noisy_updates or exam.run.stopped:
         return None
     rises = recent - np.minimum.accumulate(recent)
     peak = int(rises.argmax())
     if rises[peak] < max(0.05 * recent[peak], 0.02 * exam.baseline_loss):
         return None
-    if np.count_nonzero(np.diff(recent) > 0) > 12 or recent[peak] > 3 * exam.losses[0]:
+    if (
+        np.count_nonzero(np.diff(recent) > 0) > _MOST_BRIEF_RISES
+        or recent[peak] > 3 * exam.losses[0]
+    ):
         return None  # not brief, or not normal: a fault may be on its way
     return Finding(
         "brief-rise",

@@ -5,23 +5,34 @@ import numpy as np
 from perceptron_gui.analysis.boundary.separability import is_linear
 from perceptron_gui.analysis.diagnosis.difficulty import bias_would_split
 from perceptron_gui.analysis.diagnosis.examination import Examination
-from perceptron_gui.analysis.diagnosis.finding import Code, Finding, joined
+from perceptron_gui.analysis.diagnosis.finding import Code, Finding
 from perceptron_gui.analysis.diagnosis.outcome import CLEARLY, most_missed_class
+from perceptron_gui.analysis.sentences import joined
 from perceptron_gui.formatting import figure, percent
-from perceptron_gui.i18n import _
+from perceptron_gui.i18n import N_, _
 
 _BAD_SCALE = 8  # how far from standardised inputs can be before they may be blamed
 _CLEARLY_OUTSIDE = 0.1  # of the training points' range
 _MANY_OUTSIDE = 0.15  # of the test points
+_INPUTS_NAMED = 8
+_COLUMNS_NAMED = 3
+_NEARLY_ALL = 0.97  # of the points. If some other shape gets these right, no classes overlap.
+
+WHY_STILL_LINEAR = N_(
+    "Layers with the identity as their activation function act like a single layer, so the model "
+    "is still linear."
+)
 
 
 def unscaled_features(exam: Examination) -> Finding | None:
     if exam.problem.dataset.picture:  # every pixel goes from 0 to 1
         return None
     inputs = exam.problem.training.inputs
-    if exam.settings.standardize or not (varies := np.ptp(inputs, axis=0) > 0).any():
+    varies = np.ptp(inputs, axis=0) > 0
+    if exam.settings.standardize or not varies.any():
         return None
-    reach, spread = np.sqrt((inputs**2).mean(axis=0)), np.where(varies, inputs.std(axis=0), np.inf)
+    reach = np.sqrt((inputs**2).mean(axis=0))
+    spread = np.where(varies, inputs.std(axis=0), np.inf)
     large, small = int(reach.argmax()), int(spread.argmin())
     if max(reach[large], 1) < _BAD_SCALE * min(spread[small], 1):
         return None
@@ -47,10 +58,13 @@ def _unsplit(
     exam: Examination, title: str, why: str, code: Code = "not-separable"
 ) -> Finding | None:
     """If it is proved that no weights get every training point right."""
-    split, problem = exam.linear.split, exam.problem
+    split = exam.linear.split
+    problem = exam.problem
     if not split or split.separable or exam.metric == 1:
         return None
-    inputs = ", ".join(problem.input_names[:8]) + ("…" if len(problem.input_names) > 8 else "")
+    inputs = ", ".join(problem.input_names[:_INPUTS_NAMED])
+    if len(problem.input_names) > _INPUTS_NAMED:
+        inputs += "…"
     evidence = _(
         "With the inputs {inputs}, no choice of weights gets all {count:,} training points right."
     )
@@ -69,6 +83,8 @@ def needs_a_bias(exam: Examination) -> Finding | None:
 
 
 def not_separable(exam: Examination) -> Finding | None:
+    if bias := needs_a_bias(exam):  # then a straight boundary does split the classes
+        return bias
     if not is_linear(exam.problem):
         why = _(
             "With one hidden neuron the boundary is still straight, however long you train. A "
@@ -76,10 +92,7 @@ def not_separable(exam: Examination) -> Finding | None:
         )
         return _unsplit(exam, _("The network has too few neurons"), why, "underfitting")
     if exam.settings.hidden:
-        why = _(
-            "Layers with the identity as their activation function act like a single layer, so the "
-            "model is still linear."
-        )
+        why = _(WHY_STILL_LINEAR)
     else:
         why = _(
             "Without a hidden layer, the boundary is linear in the inputs, however long you train. "
@@ -93,7 +106,7 @@ def too_straight(exam: Examination) -> Finding | None:
     split = exam.linear.split
     if not split or exam.outcome.goal.training - max(split.accuracy, exam.metric) <= CLEARLY:
         return None
-    return needs_a_bias(exam) or not_separable(exam)
+    return not_separable(exam)
 
 
 def identity_layers(exam: Examination) -> Finding | None:
@@ -107,7 +120,8 @@ def never_settles(exam: Examination) -> Finding | None:
 def overlap(exam: Examination) -> Finding | None:
     if too_straight(exam) or not is_linear(exam.problem):
         return None
-    split, goal = exam.linear.split, exam.outcome.goal
+    split = exam.linear.split
+    goal = exam.outcome.goal
     if bias := needs_a_bias(exam):
         return bias
     if not exam.descends:
@@ -120,17 +134,18 @@ def overlap(exam: Examination) -> Finding | None:
             "With a straight boundary, some points will always be wrong. More training cannot "
             "change this."
         )
-    # Where some other shape gets nearly every point right, the classes do not overlap.
-    if split and goal.training < 0.97 and goal.training - split.accuracy < CLEARLY / 2:
+    if split and goal.training < _NEARLY_ALL and goal.training - split.accuracy < CLEARLY / 2:
         return _unsplit(exam, _("The classes overlap"), why)
     return _unsplit(exam, _("No straight boundary splits these classes"), why)
 
 
 def imbalanced(exam: Examination) -> Finding | None:
-    problem, outcome = exam.problem, exam.outcome
+    problem = exam.problem
+    outcome = exam.outcome
     if not outcome.goal.balanced or not exam.run.state.step:
         return None
-    labels, predicted = problem.training.labels, outcome.predicted(problem.training)
+    labels = problem.training.labels
+    predicted = outcome.predicted(problem.training)
     missed = most_missed_class(outcome)
     members = labels == missed
     never = missed not in predicted
@@ -180,7 +195,8 @@ def nothing_to_tell_apart(exam: Examination) -> Finding | None:
 
 
 def outside_training_range(exam: Examination) -> Finding | None:
-    dataset, columns = exam.problem.dataset, exam.problem.columns
+    dataset = exam.problem.dataset
+    columns = exam.problem.columns
     if dataset.picture or not dataset.testing.any():
         return None
     trained, tested = dataset.points[dataset.training], dataset.points[dataset.testing]
@@ -220,7 +236,8 @@ def constant_column(exam: Examination) -> Finding | None:
         return None
     points = dataset.points[exam.problem.training.rows]
     same = (points == points[0]).all(axis=0)
-    if not (constant := [k for k in exam.problem.columns if same[k]]):
+    constant = [k for k in exam.problem.columns if same[k]]
+    if not constant:
         return None
     return Finding(
         "constant-column",
@@ -229,7 +246,7 @@ def constant_column(exam: Examination) -> Finding | None:
             _("{name} is {value:g} in every training point.").format(
                 name=dataset.columns[k], value=points[0, k]
             )
-            for k in constant[:3]
+            for k in constant[:_COLUMNS_NAMED]
         ),
         _("Such a column gives no information, so the model can use only the other columns."),
         fault=False,

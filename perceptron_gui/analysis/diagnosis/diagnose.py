@@ -77,8 +77,8 @@ def diagnose(
         found = [replace(remark, fault=False) for remark in remarks if remark]
     elif fault := _fault(exam, search):
         found = [fault, _certain(exam), _seen_in_the_layers(exam, search)]
-        if fault.code != "imbalanced":  # which has said it already
-            found.append(_if_useless(exam) if _had_time(exam) else None)
+        if _had_time(exam) and fault.code != "imbalanced":  # which has said it already
+            found.append(_if_useless(exam))
     else:
         found = [_not_yet(exam, search), curve.brief_rise(exam)]
     return _one_of_each_code([*found, *of_the_data])
@@ -134,14 +134,17 @@ def _if_useless(exam: Examination) -> Finding | None:
 def _not_yet(exam: Examination, search: Search | None) -> Finding | None:
     if not exam.run.state.step:
         return None
-    outcome, hidden = exam.outcome, exam.validation_hidden
+    outcome = exam.outcome
+    hidden = exam.validation_hidden
     if outcome.trouble:
         evidence = shortfall(outcome, hidden)
     else:
         evidence = score_is(outcome, scores.useless_on(outcome) or "training", hidden)
     code: Code
     if search and search.solved_by:
-        code, why = "plateau", _("A copy of this run was trained further, and it did well.")
+        code = "plateau"
+        why = _("A copy of this run was trained further, and it did well.")
     else:
-        code, why = "not-solved-yet", _("It is too early to tell whether more training is enough.")
+        code = "not-solved-yet"
+        why = _("It is too early to tell whether more training is enough.")
     return Finding(code, _("Not solved yet"), evidence, why, fault=False)

@@ -40,21 +40,29 @@ def baseline_loss(problem: Problem) -> float:
 
 @lru_cache(maxsize=4)
 def linear_limit(problem: Problem) -> LinearLimit:
-    training, linear = problem.training, is_linear(problem)
-    if not problem.dataset.regression:
-        if linear:
-            return LinearLimit(linear_split(problem, problem.settings.bias))
-        # One hidden neuron only rises or falls along one direction, so the boundary is straight.
-        return LinearLimit(linear_split(problem, True) if problem.settings.hidden == (1,) else None)
-    if linear and problem.network.output.linear and (fit := least_squares(problem)):
-        r2 = float(r2_score(training.inputs @ fit[0] + fit[1], training.targets))
-        if (
-            training.inputs.size > _MOST_CROSS_VALIDATED
-            or (left := cross_validated(problem)) is None
-        ):
-            return LinearLimit(None, r2)
-        return LinearLimit(None, r2, float(r2_score(left, training.targets)))
+    if problem.dataset.regression:
+        return _least_squares_limit(problem)
+    if is_linear(problem):
+        return LinearLimit(linear_split(problem, problem.settings.bias))
+    # One hidden neuron only rises or falls along one direction, so the boundary is straight.
+    if problem.settings.hidden == (1,):
+        return LinearLimit(linear_split(problem, bias=True))
     return LinearLimit()
+
+
+def _least_squares_limit(problem: Problem) -> LinearLimit:
+    fit = least_squares(problem) if is_linear(problem) and problem.network.output.linear else None
+    if not fit:
+        return LinearLimit()
+    weights, biases = fit
+    training = problem.training
+    r2 = float(r2_score(training.inputs @ weights + biases, training.targets))
+    left_out = cross_validated(problem) if training.inputs.size <= _MOST_CROSS_VALIDATED else None
+    if left_out is None:
+        return LinearLimit(least_squares=r2)
+    return LinearLimit(
+        least_squares=r2, cross_validated=float(r2_score(left_out, training.targets))
+    )
 
 
 @lru_cache(maxsize=4)

@@ -18,11 +18,12 @@ from perceptron_gui.core.training import score
 from perceptron_gui.i18n import N_
 
 _PATIENCE = 200  # epochs before a run can count as stalled
+_UNLEARNED = 0.85  # of the loss of ignoring the inputs
 _VISIBLE_GAP = 0.001  # in R²
 _FAR_FROM_BEST = 3  # times the RMSE of least squares
 
 
-def last_edit(run: Run) -> Segment:
+def _last_edit(run: Run) -> Segment:
     """The segment from which the run has come to its position undisturbed."""
     earlier = (s for s in reversed(run.segments[1:]) if s.state.step <= run.state.step)
     return next((s for s in earlier if not s.edits <= STOP_RULES), run.segments[0])
@@ -38,10 +39,11 @@ class Examination:
         self.settings = run.settings
         self.parameters = run.state.parameters
         self.regression = self.problem.dataset.regression
-        self.loss, self.metric = run.score.loss, run.score.metric
+        self.loss = run.score.loss
+        self.metric = run.score.metric
         self.baseline_loss = baseline_loss(self.problem)
         self.ended = run.stopped
-        self.stretch = last_edit(run)
+        self.stretch = _last_edit(run)
         self.epochs = run.state.epoch - self.stretch.state.epoch
         self.updates = run.state.step - self.stretch.state.step
         self.descends = self.problem.rule.descends
@@ -84,7 +86,8 @@ class Examination:
     def outcome(self) -> Outcome:
         overflowed = self.ended and self.run.stop_reason == "diverged"
         unstable = overflowed or self.runs_away or self.jumps
-        goal, epoch = attainable(self.problem.dataset), self.run.state.epoch
+        goal = attainable(self.problem.dataset)
+        epoch = self.run.state.epoch
         outcome = Outcome(self.problem, self.parameters, goal, epoch, unstable, overflowed)
         if not outcome.trouble and (exact := self._least_squares_goal()):
             return replace(outcome, goal=exact)
@@ -94,12 +97,20 @@ class Examination:
         """Near R² = 1, a small gap is a large error. A linear model's best fit is known exactly."""
         if not (self.ended and self.regression) or self.run.stop_reason != "finished":
             return None
-        if self.settings.regularised or (best := self.linear.cross_validated) is None:
+        best = None if self.settings.regularised else self.linear.cross_validated
+        if best is None:
             return None
         gap = best - self.metric
         if not (gap > _VISIBLE_GAP and 1 - self.metric > _FAR_FROM_BEST**2 * (1 - best)):
             return None
-        return Attainable(best, np.nan, False, N_("least squares"), self.problem.size, unit=gap)
+        return Attainable(
+            training=best,
+            validation=np.nan,
+            balanced=False,
+            model=N_("least squares"),
+            training_points=self.problem.size,
+            unit=gap,
+        )
 
     @property
     def edited(self) -> bool:
@@ -116,16 +127,11 @@ class Examination:
     @property
     def unlearned(self) -> bool:
         """The loss is hardly below that of ignoring the inputs."""
-        return self.descends and self.loss > 0.85 * self.baseline_loss
+        return self.descends and self.loss > _UNLEARNED * self.baseline_loss
 
     @property
     def linear(self) -> LinearLimit:
         return linear_limit(self.problem)
-
-    @cached_property
-    def z(self) -> Floats:
-        """The last layer's, for the training points."""
-        return self.problem.network.outputs(self.parameters, self.problem.training.inputs)[0]
 
     @cached_property
     def health(self) -> list[LayerHealth]:

@@ -1,6 +1,5 @@
 """What a diagnosis says about a run."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -33,11 +32,6 @@ Code = Literal[
     "outside-training-range",
     "target-from-inputs",
 ]
-
-
-def joined(sentences: Iterable[str]) -> str:
-    """Chinese has no space after its full stop."""
-    return " ".join(sentences).replace("。 ", "。")
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,11 @@
 import numpy as np
 
 from perceptron_gui.analysis.diagnosis.examination import Examination
-from perceptron_gui.analysis.diagnosis.finding import Finding, joined
+from perceptron_gui.analysis.diagnosis.finding import Finding
 from perceptron_gui.analysis.neurons.distributions import layer_distributions
-from perceptron_gui.analysis.neurons.health import neuron_health
-from perceptron_gui.core.arrays import Floats
+from perceptron_gui.analysis.neurons.health import LayerHealth, neuron_health
+from perceptron_gui.analysis.sentences import joined
+from perceptron_gui.core.arrays import Bools, Floats
 from perceptron_gui.core.network import Network
 from perceptron_gui.core.precision import PRECISIONS
 from perceptron_gui.core.run import gradient_sizes
@@ -15,6 +16,9 @@ from perceptron_gui.formatting import percent
 from perceptron_gui.i18n import _
 
 _FAR_OFF = 0.25  # from its target, for an output that is bounded by 1
+_MANY_LOST = 0.5  # of a layer's neurons, dead or nearly dead
+_MOSTLY_SATURATED = 0.6  # of a hidden layer's values of z
+_SATURATED_AT_FIRST = 0.5  # the same, before training
 _VANISHED = 0.04  # the first layer's δ as a share of the output's, each as a vector's length
 
 
@@ -68,7 +72,7 @@ def symmetric_start(exam: Examination) -> Finding | None:
     return None
 
 
-def _alike(network: Network, parameters: Floats, k: int) -> np.ndarray:
+def _alike(network: Network, parameters: Floats, k: int) -> Bools:
     """Which pairs of layer k's neurons have the same weights in and out, to within round-off."""
     weights, biases = network.unpack(parameters)
     rows = np.column_stack([weights[k].T, biases[k], weights[k + 1]])
@@ -90,15 +94,19 @@ def dead_neurons(exam: Examination) -> Finding | None:
     return _dead(exam, wholly=False)
 
 
+def _lost(health: LayerHealth) -> Bools:
+    return health.dead | health.nearly_dead
+
+
 def _dead(exam: Examination, wholly: bool) -> Finding | None:
     activations = [layer.activation for layer in exam.problem.network.layers]
     mortal = [k for k, each in enumerate(activations) if each.can_die and not each.jumps]
     if not mortal:
         return None
-    layers = [(k, exam.health[k]) for k in mortal]
-    k, health = max(layers, key=lambda it: (it[1].dead.all(), np.mean(it[1].flat_share >= 0.95)))
-    lost = health.dead | health.nearly_dead
-    if not (health.dead.all() if wholly else lost.mean() >= 0.5):
+    k = max(mortal, key=lambda k: (exam.health[k].dead.all(), _lost(exam.health[k]).mean()))
+    health = exam.health[k]
+    lost = _lost(health)
+    if lost.mean() < _MANY_LOST or (wholly and not health.dead.all()):
         return None
     if k == len(activations) - 1:
         title = _("The output neuron is dead")
@@ -123,16 +131,10 @@ def _dead(exam: Examination, wholly: bool) -> Finding | None:
 
 
 def saturated(exam: Examination) -> Finding | None:
-    return saturated_output(exam) or _saturation(_saturated_layer(exam))
+    return saturated_output(exam) or _saturated_layer(exam)
 
 
-def saturated_output(exam: Examination) -> Finding | None:
-    return _saturation(_saturated_output(exam))
-
-
-def _saturation(evidence: str | None) -> Finding | None:
-    if not evidence:
-        return None
+def _saturation(evidence: str) -> Finding:
     return Finding(
         "saturated",
         _("Neurons are saturated"),
@@ -146,57 +148,58 @@ def _saturation(evidence: str | None) -> Finding | None:
     )
 
 
-def _saturated_output(exam: Examination) -> str | None:
-    network, training = exam.problem.network, exam.problem.training
+def saturated_output(exam: Examination) -> Finding | None:
+    network = exam.problem.network
+    training = exam.problem.training
     if not exam.problem.loss.uses_slope:
         return None
+    z = network.outputs(exam.parameters, training.inputs)[0]
     if exam.regression:
-        missed = np.abs(network.output.f(exam.z) - training.targets).max(axis=1) > _FAR_OFF
+        missed = np.abs(network.output.f(z) - training.targets).max(axis=1) > _FAR_OFF
     else:
-        missed = exam.problem.task.predict(exam.z) != training.labels
-    wrong = np.abs(exam.z[missed]).max(axis=1)
+        missed = exam.problem.task.predict(z) != training.labels
+    wrong = np.abs(z[missed]).max(axis=1)
     flat = np.count_nonzero(wrong > network.output.saturation)
     if flat <= len(wrong) / 4:
         return None
-    return _(
+    evidence = _(
         "The output has |z| > {limit:g} on {flat:,} of the {wrong:,} points that it gets wrong."
-    ).format(limit=network.output.saturation, flat=flat, wrong=len(wrong))
+    )
+    return _saturation(
+        evidence.format(limit=network.output.saturation, flat=flat, wrong=len(wrong))
+    )
 
 
-def _saturated_layer(exam: Examination) -> str | None:
+def _saturated_layer(exam: Examination) -> Finding | None:
     shares = [float(health.saturated_share.mean()) for health in exam.health[:-1]]
-    if max(shares, default=0) < 0.6:
+    if max(shares, default=0) < _MOSTLY_SATURATED:
         return None
     k = int(np.argmax(shares))
     # Neurons also saturate as they grow sure of what they have learned, and that is no fault.
     if not exam.unlearned:
         at_first = neuron_health(exam.problem, exam.stretch.state.parameters)[k]
-        if at_first.saturated_share.mean() < 0.5:
+        if at_first.saturated_share.mean() < _SATURATED_AT_FIRST:
             return None
-    return _(
+    evidence = _(
         "On average, a neuron of layer {layer} has |z| > {limit:g} on {share} of the points."
-    ).format(
-        layer=k + 1,
-        limit=exam.problem.network.layers[k].activation.saturation,
-        share=percent(shares[k]),
     )
+    limit = exam.problem.network.layers[k].activation.saturation
+    return _saturation(evidence.format(layer=k + 1, limit=limit, share=percent(shares[k])))
 
 
 def vanishing_gradient(exam: Examination) -> Finding | None:
     if len(exam.settings.hidden) < 2 or not exam.unlearned:
         return None
     # δ and not the layers' gradients: the last one's also shrinks, once its bias has settled.
-    layers, sizes = (
-        layer_distributions(exam.problem, exam.parameters).layers,
-        exam.problem.network.sizes,
-    )
+    layers = layer_distributions(exam.problem, exam.parameters).layers
+    sizes = exam.problem.network.sizes
     first, last = layers[0].delta, layers[-1].delta
     # In a wide layer each δ is small, and all of them together are not.
     if not 0 < first.rms * np.sqrt(sizes[1]) < _VANISHED * last.rms * np.sqrt(sizes[-1]):
         return None
     evidence = _(
         "The RMS of δ is {last} in the output layer, but only {first} in hidden layer 1. The loss "
-        "stays at {loss:.3g}."
+        "is still {loss:.3g}."
     )
     sentences = [evidence.format(last=last.shown_rms, first=first.shown_rms, loss=exam.loss)]
     gradients = gradient_sizes(exam.problem, step(exam.problem, exam.run.state)[1])

@@ -18,8 +18,9 @@ Trouble = Literal["unstable", "underfit", "overfit"]
 CLEARLY = 0.06  # a lag from which a run is clearly worse than its points allow
 NEARLY = 0.02  # a lag up to which a trial has solved the problem
 READINGS = 21  # of the loss, by which its stability is judged
-_DOUBTED = 0.1
-_VALIDATION_LUCK = 0.02
+_DOUBTED = 0.1  # in the place of CLEARLY, where validation does not confirm the goal
+_VALIDATION_LUCK = 0.02  # of a lag in validation, which does not count
+_FAR_ABOVE = 10  # times the first loss, or that of ignoring the inputs
 _ROUND_OFF = 1e-9
 # The rises of the loss over those readings, as a share of the loss of ignoring the inputs.
 _JUMPS = 0.25
@@ -103,15 +104,18 @@ def most_missed_class(outcome: Outcome) -> int:
 
 def runs_away(problem: Problem, first: float, losses: Floats) -> bool:
     """Whether the latest `losses` are far above the `first`, or climb ever faster."""
-    baseline, changes = baseline_loss(problem), np.diff(losses[-READINGS:])
+    baseline = baseline_loss(problem)
+    changes = np.diff(losses[-READINGS:])
     if not problem.rule.descends or not len(changes):
         return False
     # A single overshoot from which the loss is on its way back is no divergence.
-    if not losses[-1] <= 10 * max(first, baseline) and not (changes[-2:] < 0).all():
+    far_above = not losses[-1] <= _FAR_ABOVE * max(first, baseline)  # NaN counts too
+    if far_above and not (changes[-2:] < 0).all():
         return True
     if len(changes) < READINGS - 1 or problem.settings.penalised:  # a penalty may raise the loss
         return False
-    return bool(changes[0] > 0 and (np.diff(changes) > 0).all() and changes.sum() > baseline / 20)
+    ever_faster = changes[0] > 0 and (np.diff(changes) > 0).all()
+    return bool(ever_faster and changes.sum() > baseline / 20)
 
 
 def jumps(problem: Problem, losses: Floats) -> bool:

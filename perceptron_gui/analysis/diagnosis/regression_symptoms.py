@@ -2,16 +2,20 @@
 
 import numpy as np
 
+from perceptron_gui.analysis.diagnosis.data_symptoms import WHY_STILL_LINEAR
 from perceptron_gui.analysis.diagnosis.examination import Examination
-from perceptron_gui.analysis.diagnosis.finding import Finding, joined
+from perceptron_gui.analysis.diagnosis.finding import Finding
 from perceptron_gui.analysis.diagnosis.outcome import CLEARLY
 from perceptron_gui.analysis.diagnosis.score_words import training_goal
+from perceptron_gui.analysis.explain.notation import added
 from perceptron_gui.analysis.least_squares import least_squares
+from perceptron_gui.analysis.sentences import joined
 from perceptron_gui.analysis.telling import exact_sum
 from perceptron_gui.core.problem import Sample
 from perceptron_gui.formatting import figure, percent, r_squared
 from perceptron_gui.i18n import _
 
+_HARMLESS = 0.05  # of the loss of ignoring the inputs, for targets that are out of reach
 _NEAR_ENOUGH = 0.005  # in R²
 _OVERFITTED = 0.3  # in R², by which least squares is under the goal on left-out points
 _FAR_OUT = 5  # times the RMSE of the other points
@@ -24,10 +28,11 @@ _COLUMNS_SHOWN = 3
 def unreachable_targets(exam: Examination) -> Finding | None:
     if not exam.regression:
         return None
-    output, targets = exam.problem.network.output, exam.problem.training.targets
+    output = exam.problem.network.output
+    targets = exam.problem.training.targets
     beyond = targets - np.clip(targets, *output.bounds)
     # A little noise beyond the range costs next to nothing.
-    if np.square(beyond).sum(axis=1).mean() / 2 <= 0.05 * exam.baseline_loss:
+    if np.square(beyond).sum(axis=1).mean() / 2 <= _HARMLESS * exam.baseline_loss:
         return None
     return Finding(
         "unreachable-targets",
@@ -50,14 +55,12 @@ def unreachable_targets(exam: Examination) -> Finding | None:
 
 
 def too_straight(exam: Examination) -> Finding | None:
-    best, goal = exam.linear.least_squares, exam.outcome.goal.training
+    best = exam.linear.least_squares
+    goal = exam.outcome.goal.training
     if best is None or goal - best <= CLEARLY:
         return None
     if exam.settings.hidden:
-        explanation = _(
-            "Layers with the identity as their activation function act like a single layer, so the "
-            "model is still linear."
-        )
+        explanation = _(WHY_STILL_LINEAR)
     elif not exam.settings.bias:
         explanation = _("The model may need a bias, a hidden layer, or an input such as x₁².")
     else:
@@ -79,7 +82,8 @@ def short_of_least_squares(exam: Examination) -> Finding | None:
     """Not where least squares itself overfits: it is then nothing to aim for."""
     if not (exam.regression and exam.ended) or exam.settings.regularised:
         return None
-    best, unseen = exam.linear.least_squares, exam.linear.cross_validated
+    best = exam.linear.least_squares
+    unseen = exam.linear.cross_validated
     if best is None or (unseen is not None and unseen < exam.metric - CLEARLY):
         return None
     if not best - exam.metric > _NEAR_ENOUGH * exam.outcome.goal.unit:
@@ -120,7 +124,8 @@ def too_many_inputs(exam: Examination) -> Finding | None:
     """The model fits more than any model could predict, with inputs that are known to overfit."""
     if not exam.regression or exam.settings.regularised or len(exam.problem.validation.rows):
         return None
-    unseen, goal = exam.linear.cross_validated, exam.outcome.goal.training
+    unseen = exam.linear.cross_validated
+    goal = exam.outcome.goal.training
     if unseen is None or len(exam.problem.input_names) < 2:
         return None
     if not (exam.metric > goal + CLEARLY and unseen < goal - _OVERFITTED):
@@ -149,18 +154,20 @@ def too_many_inputs(exam: Examination) -> Finding | None:
 def outliers(exam: Examination) -> Finding | None:
     if not exam.regression or not exam.run.state.step:
         return None
-    problem, picture = exam.problem, exam.plot
-    if evidence := _far_points(exam, problem.training):
-        share = _("Outliers cause {share} of the squared error on the training points.")
-    elif evidence := _far_points(exam, problem.validation):
-        share = _("Outliers cause {share} of the squared error on points not used for training.")
+    problem = exam.problem
+    picture = exam.plot
+    if found := _far_points(exam, problem.training):
+        words = _("Outliers cause {share} of the squared error on the training points.")
+    elif found := _far_points(exam, problem.validation):
+        words = _("Outliers cause {share} of the squared error on points not used for training.")
         picture = None if exam.validation_hidden else picture
     else:
         return None
+    sentences, share = found
     return Finding(
         "outlier",
         _("There is an outlier in the data"),
-        joined([*evidence[0], share.format(share=percent(evidence[1]))]),
+        joined([*sentences, words.format(share=percent(share))]),
         _(
             "An outlier is a point that lies far from the pattern of the others. Errors are "
             "squared, so one such point can change the score, and in training the whole fit. "
@@ -182,7 +189,8 @@ def _far_points(exam: Examination, sample: Sample) -> tuple[list[str], float] | 
     each = errors.sum(axis=1)
     order = np.argsort(-each)
     for count in range(most, 0, -1):
-        far, rest = order[:count], order[count:]
+        far = order[:count]
+        rest = order[count:]
         share = float(each[far].sum() / each.sum())
         if each[far[-1]] > _FAR_OUT**2 * each[rest].mean() and share > _OUTLIERS_SHARE:
             targets = errors[far].argmax(axis=1)
@@ -218,7 +226,7 @@ def target_from_inputs(exam: Examination) -> Finding | None:
         "target-from-inputs",
         _("The inputs add up to the target exactly"),
         _("In every training point, {target} = {sum}.").format(
-            target=dataset.label_name, sum=" + ".join(terms).replace(" + −", " − ")
+            target=dataset.label_name, sum=added(terms)
         ),
         _(
             "The model only has to find this sum. If the target was worked out from these "

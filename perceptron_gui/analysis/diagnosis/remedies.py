@@ -15,6 +15,7 @@ from perceptron_gui.core.history import Logged
 from perceptron_gui.core.settings import MAX_NEURONS, NOT_GIVEN, Settings
 
 Changes = dict[str, Any]
+_Shape = tuple[int, ...]  # the widths of the hidden layers
 
 
 class Remedy(NamedTuple):
@@ -31,7 +32,8 @@ _TANH = Remedy(causes.ACTIVATION, {"activation": ("tanh",)})
 
 def repairs(exam: Examination) -> Iterator[Remedy]:
     """One for each way in which the set-up departs from a sound one."""
-    settings, problem = exam.settings, exam.problem
+    settings = exam.settings
+    problem = exam.problem
     classes = len(problem.dataset.classes)
     if not exam.descends:
         yield _DESCENT
@@ -73,45 +75,56 @@ def repairs(exam: Examination) -> Iterator[Remedy]:
 
 def rates(exam: Examination) -> list[Remedy]:
     """The likeliest first."""
-    lr, usual = exam.settings.lr, exam.usual_rate
+    lr = exam.settings.lr
+    usual = exam.usual_rate
     lower = [lr / 10, lr / 3, usual, lr / 100] if lr > usual else [lr / 3, lr / 10]
-    higher = [usual, 3 * usual] if exam.problem.optimizer.adaptive else [usual, 10 * usual]
-    if not exam.problem.optimizer.adaptive:
-        higher += [3 * usual, 30 * usual]
-    higher = [rate for rate in higher if rate > 1.5 * lr]
     if exam.outcome.unstable:
         chosen = [*lower, lr / 100, lr / 1000]
     else:
-        chosen = higher + (lower if lr > usual or exam.problem.noisy_updates else [])
+        factors = (1, 3) if exam.problem.optimizer.adaptive else (1, 10, 3, 30)
+        chosen = [factor * usual for factor in factors if factor * usual > 1.5 * lr]
+        if lr > usual or exam.problem.noisy_updates:
+            chosen += lower
     rounded = dict.fromkeys(float(f"{max(rate, 1e-300):.1g}") for rate in chosen)
     return [Remedy(causes.SLOW if rate > lr else causes.FAST, {"lr": rate}) for rate in rounded]
 
 
 def sizes(exam: Examination) -> list[Plan]:
     """Larger networks, the smallest first, each with what hidden layers need."""
-    hidden, width = exam.settings.hidden, max(exam.settings.hidden, default=0)
-    shapes: list[tuple[int, ...]] = [(neurons,) for neurons in (4, 8) if neurons > width]
-    if len(hidden) > 1:
-        shapes = [tuple(max(neurons, 8) for neurons in hidden)] if min(hidden) < 8 else []
-    elif width <= 8:
-        shapes.append((8, 8))
-    if len(hidden) < 3:
-        shapes.append((min(MAX_NEURONS, max(16, width * len(hidden))),) * 2)
-    cause = causes.SIZE
+    hidden = exam.settings.hidden
     if exam.problem.dataset.picture:
         cause = causes.SIZE_FOR_PICTURES
-        shapes = [
-            (neurons,) for neurons in _WIDTHS_FOR_PICTURES if neurons > min(hidden, default=0)
-        ]
+        narrowest = min(hidden, default=0)
+        shapes: list[_Shape] = [(width,) for width in _WIDTHS_FOR_PICTURES if width > narrowest]
+    else:
+        cause = causes.SIZE
+        shapes = _larger_shapes(hidden)
     also = [] if exam.descends else [_DESCENT]
-    idle = ACTIVATIONS[exam.settings.activation[0]]
-    if not hidden and (idle.jumps or idle.linear):
+    activation = ACTIVATIONS[exam.settings.activation[0]]  # that a new layer would get
+    if not hidden and (activation.jumps or activation.linear):
         also.append(_TANH)
     return [(Remedy(cause, {"hidden": shape}), *also) for shape in shapes if shape != hidden]
 
 
+def _larger_shapes(hidden: _Shape) -> list[_Shape]:
+    widest = max(hidden, default=0)
+    shapes: list[_Shape] = []
+    if len(hidden) <= 1:
+        shapes += [(width,) for width in (4, 8) if width > widest]
+        if widest <= 8:
+            shapes.append((8, 8))
+    elif min(hidden) < 8:
+        shapes.append(tuple(max(width, 8) for width in hidden))
+    if len(hidden) < 3:
+        width = min(MAX_NEURONS, max(16, widest * len(hidden)))
+        shapes.append((width, width))
+    return shapes
+
+
 def others(exam: Examination) -> Iterator[Remedy]:
-    settings, columns = exam.settings, len(exam.problem.columns)
+    """Full batches, fewer layers, more inputs, and other initial weights."""
+    settings = exam.settings
+    columns = len(exam.problem.columns)
     if exam.mini_batches and exam.descends:
         yield Remedy(causes.BATCHES, {"batch_size": None})
     if len(settings.hidden) > 2:
@@ -127,12 +140,15 @@ def others(exam: Examination) -> Iterator[Remedy]:
 
 def adam(exam: Examination) -> list[Plan]:
     """At the present learning rate if that may suit it, and at its usual one."""
-    lr, usual = exam.settings.lr, usual_rate("adam", exam.problem.dataset)
+    lr = exam.settings.lr
+    usual = usual_rate("adam", exam.problem.dataset)
     rate = Remedy(causes.SLOW if lr < usual else causes.FAST, {"lr": usual})
     if exam.settings.optimizer == "adam":
         return [(rate,)]
     method = Remedy(causes.METHOD if exam.descends else causes.RULE, {"optimizer": "adam"})
-    return [(method,), (method, rate)] if usual / 4 < lr < 4 * usual else [(method, rate)]
+    if usual / 4 < lr < 4 * usual:
+        return [(method,), (method, rate)]
+    return [(method, rate)]
 
 
 def restraints(exam: Examination) -> Iterator[Remedy]:
@@ -154,9 +170,8 @@ def restraints(exam: Examination) -> Iterator[Remedy]:
     if settings.hidden:
         yield Remedy(causes.OVERFIT, {"hidden": ()})
     if set(settings.features) > set(PLAIN) or set(settings.features) > set(POWERS[:3]):
-        yield Remedy(
-            causes.OVERFIT, {"features": PLAIN if "x2" in settings.features else POWERS[:3]}
-        )
+        fewer = PLAIN if "x2" in settings.features else POWERS[:3]
+        yield Remedy(causes.OVERFIT, {"features": fewer})
 
 
 def _with_inputs(exam: Examination, names: tuple[str, ...]) -> Remedy:

@@ -2,7 +2,7 @@
 
 from perceptron_gui.analysis.diagnosis.attainable import FEWEST_TO_COMPARE, chance_on
 from perceptron_gui.analysis.diagnosis.examination import Examination
-from perceptron_gui.analysis.diagnosis.finding import Finding, joined
+from perceptron_gui.analysis.diagnosis.finding import Finding
 from perceptron_gui.analysis.diagnosis.outcome import Outcome
 from perceptron_gui.analysis.diagnosis.score_words import (
     Points,
@@ -10,6 +10,7 @@ from perceptron_gui.analysis.diagnosis.score_words import (
     score_is,
     shortfall,
 )
+from perceptron_gui.analysis.sentences import joined
 from perceptron_gui.i18n import _
 
 _NEAR_CHANCE = 0.05
@@ -40,7 +41,8 @@ def no_better_than_chance(exam: Examination) -> Finding | None:
         guessing_gives(outcome, _chance(outcome, points)),
     ]
     if points != "training":
-        return _useless_on_new_points(outcome, joined([score_is(outcome, "training"), *sentences]))
+        evidence = joined([score_is(outcome, "training"), *sentences])
+        return _useless_on_new_points(outcome, points, evidence)
     if exam.regression:
         title = _("The model is hardly better than predicting the mean")
         why = _(
@@ -64,16 +66,19 @@ def no_better_than_chance(exam: Examination) -> Finding | None:
     return Finding("no-better-than-chance", title, joined(sentences), why, fault=False)
 
 
-def _useless_on_new_points(outcome: Outcome, evidence: str) -> Finding:
+def _useless_on_new_points(outcome: Outcome, points: Points, evidence: str) -> Finding:
     why = _(
         "A model is useful only if it does well on points that it was not trained on. With few "
         "points, a good training score can come from noise, and a poor score on new points from "
         "bad luck. In both cases, more points help."
     )
-    if outcome.training >= _BY_HEART:
+    if points == "test" and len(outcome.problem.validation.rows):  # on which it does better
+        title = _("On the test points, the model is hardly better than guessing")
+    elif outcome.training >= _BY_HEART:
         title = _("The model has only memorised the training points")
         return Finding("overfitting", title, evidence, why, fault=False)
-    title = _("On new points, the model is hardly better than guessing")
+    else:
+        title = _("On new points, the model is hardly better than guessing")
     return Finding("no-better-than-chance", title, evidence, why, fault=False)
 
 

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from perceptron_gui.analysis.diagnosis.finding import joined
 from perceptron_gui.analysis.diagnosis.outcome import CLEARLY, Outcome
+from perceptron_gui.analysis.sentences import joined
 from perceptron_gui.i18n import N_, _
 
 Points = Literal["training", "validation", "test"]
@@ -31,49 +31,51 @@ _MEASURES = {
 }
 
 
-def measure_name(outcome: Outcome, points: Points, hidden: bool = False) -> str:
+def measure_name(outcome: Outcome, points: Points, validation_hidden: bool = False) -> str:
     names = _MEASURES["balanced" if outcome.goal.balanced else outcome.problem.task.metric_key]
-    return _(names["unseen" if hidden and points == "validation" else points])
+    return _(names["unseen" if validation_hidden and points == "validation" else points])
 
 
 def shown(outcome: Outcome, score: float) -> str:
     return outcome.problem.task.show_metric(score)
 
 
-def score_is(outcome: Outcome, points: Points, hidden: bool = False) -> str:
+def score_is(outcome: Outcome, points: Points, validation_hidden: bool = False) -> str:
     score = getattr(outcome, points)
     return _("The {measure} is {score}.").format(
-        measure=measure_name(outcome, points, hidden), score=shown(outcome, score)
+        measure=measure_name(outcome, points, validation_hidden), score=shown(outcome, score)
     )
 
 
-def quoted_sets(outcome: Outcome, hidden: bool) -> tuple[Points, ...]:
+def quoted_sets(outcome: Outcome, validation_hidden: bool) -> tuple[Points, ...]:
     """Validation that is hidden is quoted only if the training score does not show the trouble."""
     shows_in_training = outcome.unstable or outcome.training_lag > CLEARLY
-    if not len(outcome.problem.validation.rows) or (hidden and shows_in_training):
+    if not len(outcome.problem.validation.rows) or (validation_hidden and shows_in_training):
         return ("training",)
     return ("training", "validation")
 
 
-def shortfall(outcome: Outcome, hidden: bool) -> str:
+def shortfall(outcome: Outcome, validation_hidden: bool) -> str:
     """The score that is furthest behind, beside its goal."""
     goal = outcome.goal
     behind_in_validation = outcome.lag > outcome.training_lag
-    if not (goal.model and behind_in_validation and "validation" in quoted_sets(outcome, hidden)):
+    sets = quoted_sets(outcome, validation_hidden)
+    if not (goal.model and behind_in_validation and "validation" in sets):
         return joined([score_is(outcome, "training"), training_goal(outcome)])
-    if hidden:
+    if validation_hidden:
         words = _("In comparison, {model} gets {goal} on {count:,} such points.")
     else:
         words = _("In comparison, {model} gets {goal} on {count:,} validation points.")
     comparison = words.format(
         model=_(goal.model), goal=shown(outcome, goal.validation), count=goal.validation_points
     )
-    scores = [score_is(outcome, points, hidden) for points in quoted_sets(outcome, hidden)]
+    scores = [score_is(outcome, points, validation_hidden) for points in sets]
     return joined([*scores, comparison])
 
 
 def training_goal(outcome: Outcome) -> str:
-    goal, score = outcome.goal, shown(outcome, outcome.goal.training)
+    goal = outcome.goal
+    score = shown(outcome, outcome.goal.training)
     if goal.table:
         return _("With so few points, {goal} is possible.").format(goal=score)
     if not goal.model:

@@ -15,7 +15,6 @@ from perceptron_gui.analysis.diagnosis.attempts import Attempts
 from perceptron_gui.analysis.diagnosis.causes import Cause, first_shown
 from perceptron_gui.analysis.diagnosis.curve_symptoms import falls_slowly
 from perceptron_gui.analysis.diagnosis.examination import Examination
-from perceptron_gui.analysis.diagnosis.outcome import NEARLY
 from perceptron_gui.analysis.diagnosis.remedies import Changes, Plan, Remedy, repairs
 from perceptron_gui.analysis.diagnosis.stages import STAGES, shows
 from perceptron_gui.analysis.diagnosis.trials import Trials, sample_to_search
@@ -76,7 +75,11 @@ def _going_on(exam: Examination, trials: Trials) -> Search | None:
     for later in map(trials.unchanged, trials.longer() if end is None else [end]):
         if not later.trouble:
             words = partial(advice.go_on, exam.outcome, later)
-            return Search(words(hidden=False), words(hidden=True), solved_by=later.epochs)
+            return Search(
+                words(validation_hidden=False),
+                words(validation_hidden=True),
+                solved_by=later.epochs,
+            )
     return None
 
 
@@ -117,7 +120,7 @@ def _first_step(attempts: Attempts, plan: Plan) -> Plan:
     if len(attempts.changes(plan)) <= _FEW:
         return plan
     exam = attempts.exam
-    parts = [*(part for size in (1, 2) for part in combinations(plan, size)), *attempts.tried]
+    parts: list[Plan] = [*combinations(plan, 1), *combinations(plan, 2), *attempts.tried]
     parts = [part for part in parts if 0 < len(attempts.changes(part)) <= _FEW]
     if any(shows(exam, remedy) for remedy in plan):  # what is plainly wrong is not left for later
         parts = [part for part in parts if any(shows(exam, remedy) for remedy in part)]
@@ -128,14 +131,16 @@ def _first_step(attempts: Attempts, plan: Plan) -> Plan:
         assert outcome
         # No further fix is offered for a run that is good enough, so its step must not stop short.
         stops_short = not (outcome.trouble or attempts.solves(part)) and attempts.solves(plan)
-        if not stops_short and (not together or outcome.training_lag <= NEARLY):
+        if not stops_short and (not together or attempts.fits(part)):
             return _pruned(attempts, part)
     return plan
 
 
 def _offer(attempts: Attempts, plan: Plan) -> Search:
     """The plan helps on all the points."""
-    exam, old, new = attempts.exam, attempts.without(plan), attempts.outcome(plan)
+    exam = attempts.exam
+    old = attempts.without(plan)
+    new = attempts.outcome(plan)
     assert new
     main = _main_remedy(attempts, plan)
     changes = attempts.changes(plan)
@@ -146,7 +151,7 @@ def _offer(attempts: Attempts, plan: Plan) -> Search:
     words = partial(advice.for_fix, exam.settings, changes, parts, old, new)
     cause = main.cause if main and _explains(exam, main) else None
     changes = _with_the_rate_tried(exam.problem, changes)
-    return Search(words(hidden=False), words(hidden=True), cause, changes)
+    return Search(words(validation_hidden=False), words(validation_hidden=True), cause, changes)
 
 
 def _with_the_rate_tried(problem: Problem, changes: Changes) -> Changes:
@@ -173,7 +178,11 @@ def _main_remedy(attempts: Attempts, plan: Plan) -> Remedy | None:
 
 
 def _explains(exam: Examination, remedy: Remedy) -> bool:
-    """Almost any change moves a validation score, but few say why it was low. And the reverse."""
+    """Whether the remedy's cause may be named.
+
+    Almost any change moves a validation score, so few of them explain overfitting. And a remedy
+    against overfitting explains no other trouble.
+    """
     if exam.outcome.trouble != "overfit":
         return remedy.cause is not causes.OVERFIT
     return remedy.cause is causes.OVERFIT or remedy in repairs(exam) or shows(exam, remedy)

@@ -101,7 +101,9 @@ def serve() -> None:
     if sys.platform != "win32":
         os.nice(_NICENESS)
     threadpool_limits(1)
-    requests, replies, due = sys.stdin.buffer, sys.stdout.buffer, 0.0
+    requests = sys.stdin.buffer
+    replies = sys.stdout.buffer
+    due = 0.0
 
     def report(share: float) -> None:
         nonlocal due

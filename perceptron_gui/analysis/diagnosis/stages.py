@@ -11,7 +11,6 @@ from perceptron_gui.analysis.diagnosis import causes, remedies
 from perceptron_gui.analysis.diagnosis.attempts import Attempts
 from perceptron_gui.analysis.diagnosis.causes import first_shown
 from perceptron_gui.analysis.diagnosis.examination import Examination
-from perceptron_gui.analysis.diagnosis.outcome import NEARLY
 from perceptron_gui.analysis.diagnosis.remedies import Plan, Remedy
 
 
@@ -32,7 +31,7 @@ def _single_changes(attempts: Attempts) -> Iterator[Plan]:
     ideas.sort(key=lambda remedy: (not shows(exam, remedy), remedy.cause is causes.ACTIVATION))
     yield from ((remedy,) for remedy in ideas)
     if exam.settings.epochs is None:  # then more time is no change
-        yield from ((repair, *_more_time(attempts)[-1:]) for repair in _sound(attempts))
+        yield from ((repair, *_most_time(attempts)) for repair in _sound(attempts))
 
 
 def _sound_set_up(attempts: Attempts) -> list[Plan]:
@@ -43,7 +42,7 @@ def _sound_set_up(attempts: Attempts) -> list[Plan]:
 
 def _larger_model(attempts: Attempts) -> list[Plan]:
     exam = attempts.exam
-    if _fits(attempts, _tuned(attempts)):
+    if attempts.fits(_tuned(attempts)):
         return []
     sizes = remedies.sizes(exam)
     first = len(sizes) if exam.settings.hidden else 2  # an input is less than a second layer
@@ -63,24 +62,25 @@ def _first_hidden_layer(attempts: Attempts) -> list[Plan]:
 def _tuned_and_larger(attempts: Attempts) -> Iterator[Plan]:
     if growth := _larger_model(attempts):
         tuned = attempts.best_tried(_first_hidden_layer(attempts), _tuned(attempts))
-        yield (*tuned, *_more_time(attempts)[-1:])
+        yield (*tuned, *_most_time(attempts))
         yield from ((*tuned, *larger) for larger in growth)
 
 
 def _with_adam(attempts: Attempts) -> Iterator[Plan]:
-    if _fits(attempts, _tuned(attempts)):
+    if attempts.fits(_tuned(attempts)):
         return
     sound = _sound(attempts)
-    sizes, adam = remedies.sizes(attempts.exam), remedies.adam(attempts.exam)
+    sizes = remedies.sizes(attempts.exam)
+    adam = remedies.adam(attempts.exam)
     yield from ((*sound, *method) for method in adam)
     yield from ((*sound, *size, *method) for method in adam for size in sizes[-2:])
     for size in ((), *sizes[-1:]):
-        yield (*sound, *size, *adam[-1], *_more_time(attempts)[-1:])
+        yield (*sound, *size, *adam[-1], *_most_time(attempts))
 
 
 def _against_overfitting(attempts: Attempts) -> Iterator[Plan]:
     best = attempts.best_tried(attempts.tried, _sound(attempts))
-    if _fits(attempts, best):
+    if attempts.fits(best):
         yield from ((*best, restraint) for restraint in remedies.restraints(attempts.exam))
 
 
@@ -97,26 +97,28 @@ def _best_refined(attempts: Attempts) -> Iterator[Plan]:
 class Stage(NamedTuple):
     plans: Callable[[Attempts], Iterable[Plan]]
     budget: float  # it ends once this share of the search's work is done
-    settles: bool = False  # for a plan that brings most of the possible gain
+    settles: bool = False  # after it, a plan that brings most of the possible gain is enough
 
 
 STAGES = (
-    Stage(_single_changes, 0.3),
-    Stage(_sound_set_up, 0.45, settles=True),
-    Stage(_larger_model, 0.6),
-    Stage(_first_hidden_layer, 0.7),
-    Stage(_tuned_and_larger, 0.75),
-    Stage(_with_adam, 0.85),
-    Stage(_against_overfitting, 0.9),
-    Stage(_best_refined, 1.0),
+    Stage(_single_changes, budget=0.3),
+    Stage(_sound_set_up, budget=0.45, settles=True),
+    Stage(_larger_model, budget=0.6),
+    Stage(_first_hidden_layer, budget=0.7),
+    Stage(_tuned_and_larger, budget=0.75),
+    Stage(_with_adam, budget=0.85),
+    Stage(_against_overfitting, budget=0.9),
+    Stage(_best_refined, budget=1.0),
 )
 
 
 def _sound(attempts: Attempts) -> Plan:
+    """All unusual settings undone."""
     return tuple(remedies.repairs(attempts.exam))
 
 
 def _tuned(attempts: Attempts) -> Plan:
+    """The sound set-up, at the best learning rate that has been tried with it."""
     return attempts.best_tried(_sound_set_up(attempts), _sound(attempts))
 
 
@@ -124,7 +126,6 @@ def _more_time(attempts: Attempts) -> list[Remedy]:
     return [Remedy(causes.TIME, {"epochs": epochs}) for epochs in attempts.trials.longer()]
 
 
-def _fits(attempts: Attempts, plan: Plan) -> bool:
-    """Whether the plan fits the training points, so that a larger model is not called for."""
-    outcome = attempts.outcome(plan)
-    return outcome is not None and not outcome.unstable and outcome.training_lag <= NEARLY
+def _most_time(attempts: Attempts) -> Plan:
+    """It is empty if the run cannot be made longer."""
+    return tuple(_more_time(attempts)[-1:])

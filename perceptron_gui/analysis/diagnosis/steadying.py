@@ -22,7 +22,8 @@ class SteadyFindings:
         self._misses: dict[_Key, int] = {}
 
     def update(self, findings: Sequence[Finding]) -> None:
-        now, shown = {_key(f) for f in findings}, {_key(f) for f in self.shown}
+        now = {_key(f) for f in findings}
+        shown = {_key(f) for f in self.shown}
         self._misses = {key: self._misses.get(key, 0) + 1 for key in shown - now}
         steady = [finding for finding in findings if _key(finding) in shown | self._previous]
         codes = {finding.code for finding in steady}

@@ -23,6 +23,7 @@ _QUICK_PICTURE_TRIAL = 100_000_000  # enough for the built-in digits with 32 hid
 _QUICK_CONFIRMATION = 250_000_000  # the same for a trial on all the points, after a sample
 _QUICK_SEARCH = 1_000_000_000  # and for all trials
 _ASKED_TRIALS = 25  # a large search may cost as much as so many trials
+_SHARE_OF_ONE_TRIAL = 1 / 8  # of the budget, for a trial with more epochs
 _OPEN_EPOCHS = 300  # of a trial for a run with no end: five seconds in the window
 _SAMPLE = 1_000  # training points, and as many validation points
 
@@ -52,7 +53,8 @@ def _trial_epochs(exam: Examination) -> int:
     if exam.settings.epochs is not None:
         return exam.settings.epochs
     work = _epoch_work(exam.problem, exam.problem.size, _GROWN_WORK_PER_POINT)
-    so_far, usual = exam.run.state.epoch, _OPEN_EPOCHS
+    so_far = exam.run.state.epoch
+    usual = _OPEN_EPOCHS
     if exam.mini_batches:
         usual = min(usual, max(READINGS, _OPEN_TRIAL // work))
     # A shorter trial would always look less overfitted; for other faults it is only a handicap.
@@ -111,11 +113,15 @@ class Trials:
         """Round numbers of epochs that count as more time: about five times as many at most."""
         now = max(1, self._exam.settings.epochs or 0, self._exam.run.state.epoch)
         rounds = [m * 10**power for power in range(2, 7) for m in (1, 2, 5)]
+        soon = 1_000
         # With small batches, a run with no end would take minutes to play a thousand epochs.
-        soon = min(1_000, 5 * self.epochs) if self._exam.settings.epochs is None else 1_000
+        if self._exam.settings.epochs is None:
+            soon = min(soon, 5 * self.epochs)
         last = min(MAX_EPOCHS, max(soon, 5 * now))
         found = [epochs for epochs in rounds if 1.5 * now <= epochs <= last]
-        affordable = self._budget / 8 / _epoch_work(self._exam.problem, self._points)
+        affordable = (
+            _SHARE_OF_ONE_TRIAL * self._budget / _epoch_work(self._exam.problem, self._points)
+        )
         return found[:1] + [epochs for epochs in found[1:] if epochs <= affordable]
 
     def unchanged(self, epochs: int) -> Outcome:
@@ -129,7 +135,8 @@ class Trials:
 
     def outcome(self, settings: Settings, dataset: Dataset) -> Outcome:
         """Of a new run, at the settings' last epoch."""
-        endless, epochs = settings.changed(epochs=None), settings.epochs or 0
+        endless = settings.changed(epochs=None)
+        epochs = settings.epochs or 0
         trial = self._trials.get((endless, dataset))
         if not trial or trial.has_passed(epochs):
             problem = Problem(endless, dataset)
@@ -138,7 +145,8 @@ class Trials:
         return self._look(trial, epochs)
 
     def _copy_of_the_run(self) -> _Trial:
-        exam, own = self._exam, self._exam.problem
+        exam = self._exam
+        own = self._exam.problem
         endless = exam.settings.changed(epochs=None)
         problem = Problem(endless, own.dataset, own.scaler, own.target_scaler)
         return _Trial(Loop(problem, exam.run.state), exam.losses.tolist())
@@ -147,7 +155,8 @@ class Trials:
     def _look(self, trial: _Trial, epochs: int) -> Outcome:
         if epochs in trial.outcomes:
             return trial.outcomes[epochs]
-        loop, problem = trial.loop, trial.loop.problem
+        loop = trial.loop
+        problem = trial.loop.problem
         # The budget is for the search. What confirms it on more points costs no more of it.
         work = _epoch_work(problem, self._points)
 
@@ -159,11 +168,13 @@ class Trials:
                     trial.losses.append(loop.measure().loss)
 
         loop.run(watch, to_epoch=epochs)
-        losses, overflowed = np.array(trial.losses[-READINGS:]), loop.stop == "diverged"
+        losses = np.array(trial.losses[-READINGS:])
+        overflowed = loop.stop == "diverged"
         unstable = (
             overflowed or runs_away(problem, trial.losses[0], losses) or jumps(problem, losses)
         )
-        goal, state = self._exam.outcome.goal, loop.state
+        goal = self._exam.outcome.goal
+        state = loop.state
         outcome = Outcome(problem, state.parameters, goal, state.epoch, unstable, overflowed)
         trial.outcomes[epochs] = outcome
         return outcome

@@ -45,7 +45,8 @@ def equation(problem: Problem, parameters: Floats, neuron: int, n: Notation) -> 
 
     For linear regression, it is the predicted value.
     """
-    network, scaler = problem.network, problem.scaler
+    network = problem.network
+    scaler = problem.scaler
     weights, biases = (layers[0] for layers in network.unpack(parameters))
     raw_weights, raw_biases = (layers[0] for layers in problem.raw_layers(parameters))
     decides = network.single_neuron and not problem.dataset.regression
@@ -53,8 +54,10 @@ def equation(problem: Problem, parameters: Floats, neuron: int, n: Notation) -> 
     fits = is_linear_regression(problem)
 
     def written(w: Floats, b: Floats, names: list[str], result: str) -> str:
-        values = [*w[:, neuron], b[neuron]] if network.bias or b[neuron] else list(w[:, neuron])
-        terms = n.linear(values, [*names, ""][: len(values)])
+        if network.bias or b[neuron]:
+            terms = n.linear([*w[:, neuron], b[neuron]], [*names, ""])
+        else:
+            terms = n.linear(w[:, neuron], names)
         return f"{result} = {terms}" if fits else f"{terms} = {n.number(level)}"
 
     predicted = _("predicted {name}").format(

@@ -62,7 +62,8 @@ class Explanation:
 
     def point(self, row: int) -> PointPass:
         """As the update has it, with any dropout. A point outside the batch has no dropout."""
-        trace, place = self.trace, self._place(row)
+        trace = self.trace
+        place = self._place(row)
         if place is None:
             return self._alone(row, None)
         if place >= len(trace.deltas[0]):
@@ -80,7 +81,8 @@ class Explanation:
     @np.errstate(all="ignore")
     def _alone(self, row: int, dropout: Dropout | None) -> PointPass:
         """In a pass of its own."""
-        problem, network = self.problem, self.problem.network
+        problem = self.problem
+        network = self.problem.network
         inputs = problem.inputs_at(problem.dataset.points[[row]])
         forward = network.forward(self.before.parameters, inputs, dropout=dropout)
         targets = problem.targets_for(problem.dataset.labels[[row]])

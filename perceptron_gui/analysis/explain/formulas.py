@@ -8,7 +8,13 @@ import numpy as np
 
 from perceptron_gui.analysis.explain import symbols
 from perceptron_gui.analysis.explain.explanation import Explanation, PointPass
-from perceptron_gui.analysis.explain.notation import Formula, Notation, Places, sum_of_symbols
+from perceptron_gui.analysis.explain.notation import (
+    Formula,
+    Notation,
+    Places,
+    added,
+    sum_of_symbols,
+)
 from perceptron_gui.analysis.neurons.edges import into, out_of
 from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.core.features import Scaler
@@ -33,23 +39,24 @@ def parameters_shown(network: Network, parameter: int) -> Sequence[int]:
 
 
 def inputs_shown(network: Network, parameter: int) -> Sequence[int]:
+    """All of a few inputs; of many, the one that `parameter` multiplies, or else the first."""
+    if network.sizes[0] <= _ALL_SHOWN:
+        return range(network.sizes[0])
     layer, source, _number = network.locate(parameter)
-    return (
-        range(network.sizes[0]) if network.sizes[0] <= _ALL_SHOWN else [0 if layer else source or 0]
-    )
-
-
-def _added(terms: Sequence[str]) -> str:
-    return " + ".join(terms).replace("+ −", "− ")
+    return [source if layer == 0 and source is not None else 0]
 
 
 class PointFormulas:
     def __init__(self, update: Explanation, point: PointPass, notation: Notation) -> None:
-        self.update, self.point, self.notation = update, point, notation
-        self.problem, self.network = update.problem, update.problem.network
-        self.parameters, self.last = update.before.parameters, len(self.network.layers) - 1
-        regression, linear = self.problem.dataset.regression, self.network.output.linear
-        self.scales_targets = regression and linear and self.problem.settings.standardize
+        self.update = update
+        self.point = point
+        self.notation = notation
+        self.problem = update.problem
+        self.network = update.problem.network
+        self.parameters = update.before.parameters
+        self.last = len(self.network.layers) - 1
+        linear_values = self.problem.dataset.regression and self.network.output.linear
+        self.scales_targets = linear_values and self.problem.settings.standardize
 
     def symbol(self, letter: str, neuron: Neuron) -> str:
         return symbols.neuron(self.problem, letter, neuron)
@@ -79,7 +86,8 @@ class PointFormulas:
         return f"({n.number(value)} − {n.operand(scaler.mean[k])}) / {n.number(scaler.std[k])}"
 
     def input(self, k: int) -> Formula:
-        name, given = symbols.source(self.problem, 0, k), self.point.a[0][k]
+        name = symbols.source(self.problem, 0, k)
+        given = self.point.a[0][k]
         if not self.problem.settings.standardize:
             return Formula(name, "", "", given)
         numbers = self._standardised(self.point.features[k], self.problem.scaler, k)
@@ -87,8 +95,10 @@ class PointFormulas:
         return Formula(name, f"({column} − μ) / σ", numbers, given)
 
     def weighted_sum(self, neuron: Neuron) -> Formula:
-        (layer, k), n = neuron, self.notation
-        inputs, feeding = self.point.a[layer], np.flatnonzero(into(self.network, neuron)).tolist()
+        layer, k = neuron
+        n = self.notation
+        inputs = self.point.a[layer]
+        feeding = np.flatnonzero(into(self.network, neuron)).tolist()
         weights, biases = feeding[: len(inputs)], feeding[len(inputs) :]
         factors = np.column_stack([self.parameters[weights], inputs])
 
@@ -114,7 +124,8 @@ class PointFormulas:
         )
 
     def activation(self, neuron: Neuron) -> Formula:
-        activation, places = self.network.layers[neuron.layer].activation, self._places(neuron)
+        activation = self.network.layers[neuron.layer].activation
+        places = self._places(neuron)
         name, value = places["a"]
         if activation.joint:
             gaps, less = self._gaps()
@@ -139,7 +150,8 @@ class PointFormulas:
     def target(self, k: int) -> Formula:
         """Of a regression whose targets are standardised."""
         assert self.problem.target_scaler
-        dataset, scaler = self.problem.dataset, self.problem.target_scaler
+        dataset = self.problem.dataset
+        scaler = self.problem.target_scaler
         numbers = self._standardised(dataset.labels[self.point.row, k], scaler, k)
         name = self.symbol("y", Neuron(self.last, k))
         words = _("(true {name} − μ) / σ").format(name=dataset.target_names[k])
@@ -148,14 +160,18 @@ class PointFormulas:
     def prediction(self, k: int) -> Formula:
         """From a standardised output back to the target's own units."""
         assert self.problem.target_scaler
-        (mean, std), n = (values[k] for values in self.problem.target_scaler), self.notation
+        n = self.notation
+        mean, std = (values[k] for values in self.problem.target_scaler)
         name = _("predicted {name}").format(name=self.problem.dataset.target_names[k])
         a = self.point.a[-1][k]
         written = f"μ + σ·{self.symbol('a', Neuron(self.last, k))}"
         return Formula(name, written, f"{n.number(mean)} + {n.product(std, a)}", mean + std * a)
 
     def point_loss(self) -> Formula:
-        loss, z, y, n = self.problem.loss, self.point.z[-1], self.point.y, self.notation
+        loss = self.problem.loss
+        z = self.point.z[-1]
+        y = self.point.y
+        n = self.notation
         if len(z) > 1 and not self.network.output.joint:
             return self._sum_over_outputs()
         places = {
@@ -171,8 +187,11 @@ class PointFormulas:
 
     def _sum_over_outputs(self) -> Formula:
         """A point's loss, with a term for each target or class."""
-        loss, z, y = self.problem.loss, self.point.z[-1], self.point.y
-        written, numbers = [], []
+        loss = self.problem.loss
+        z = self.point.z[-1]
+        y = self.point.y
+        written = []
+        numbers = []
         for k in range(len(z)):
             template = loss.formula_at(z[[k]], y[[k]]) if loss.formula_at else loss.formula
             term = self.notation.fill(template, self._places(Neuron(self.last, k)))
@@ -183,21 +202,25 @@ class PointFormulas:
         if len(z) > 3:
             shown = (term if k in kept else "…" for k, term in enumerate(written))
             written = [term for term, _repeats in groupby(shown)]
-        return Formula(_("loss"), _added(written), _added(numbers), self.point.loss)
+        return Formula(_("loss"), added(written), added(numbers), self.point.loss)
 
     def _over_the_batch(self, values: np.ndarray, total: float | None = None) -> tuple[str, str]:
         """A sum, in words and in numbers, in which this point's own term can be seen.
 
         Terms that cancel give other digits in another order, so `total` is the sum that trained.
         """
-        n, place = self.notation, self.point.place
+        n = self.notation
+        place = self.point.place
         if len(values) <= _LISTED:
             return _("the sum over all points"), " + ".join(map(n.operand, values))
-        own = 0.0 if place is None else values[place]
-        others = values if place is None else np.delete(values, place)
-        rest = others.sum() if total is None or np.abs(others).sum() <= abs(own) else total - own
         if place is None:
-            return _("the sum over all points"), n.operand(rest)
+            whole = values.sum() if total is None else total
+            return _("the sum over all points"), n.operand(whole)
+        own = values[place]
+        others = np.delete(values, place)
+        rest = others.sum()
+        if total is not None and np.abs(others).sum() > abs(own):  # or this would lose digits
+            rest = total - own
         words = _("this point + the other {count:,}").format(count=len(values) - 1)
         return words, f"{n.operand(own)} + {n.operand(rest)}"
 
@@ -207,15 +230,19 @@ class PointFormulas:
         return Formula("L", f"({words}) / n", f"({numbers}) / {len(losses)}", losses.mean())
 
     def penalty(self) -> Formula:
-        settings, w = self.problem.settings, self.parameters[self.network.is_weight]
+        settings = self.problem.settings
+        w = self.parameters[self.network.is_weight]
         l1 = self.notation.product(settings.l1, np.abs(w).sum())
         l2 = self.notation.product(settings.l2, float(w @ w))
         value = float(penalty(self.problem, self.parameters))
         return Formula(_("penalty"), "λ₁·Σ|w| + λ₂·Σw² / 2", f"{l1} + {l2} / 2", value)
 
     def slope(self, neuron: Neuron) -> Formula:
-        (layer, k), activation = neuron, self.network.layers[neuron.layer].activation
-        places, z, a = self._places(neuron), self.point.z[layer], self.point.a[layer + 1]
+        layer, k = neuron
+        activation = self.network.layers[neuron.layer].activation
+        places = self._places(neuron)
+        z = self.point.z[layer]
+        a = self.point.a[layer + 1]
         if self.masked(neuron):  # then a is not f(z), which the derivative is made from
             a = activation.f(z)
             places = {**places, "a": (f"f({self.symbol('z', neuron)})", a[k])}
@@ -224,7 +251,8 @@ class PointFormulas:
 
     def _slope_of_a(self, neuron: Neuron) -> Formula:
         """∂a/∂z of a hidden neuron, as a factor: f′(z), times that of any dropout."""
-        slope, n = self.slope(neuron), self.notation
+        slope = self.slope(neuron)
+        n = self.notation
         name = f"∂{self.symbol('a', neuron)}/∂{self.symbol('z', neuron)}"
         if not self.masked(neuron):
             return Formula(name, slope.name, n.operand(slope.value), slope.value)
@@ -235,7 +263,8 @@ class PointFormulas:
     def from_next_layer(self, neuron: Neuron) -> Formula:
         """∂loss/∂a of a hidden neuron."""
         leaving = np.flatnonzero(out_of(self.network, neuron))
-        weights, deltas = self.parameters[leaving], self.point.delta[neuron.layer + 1]
+        weights = self.parameters[leaving]
+        deltas = self.point.delta[neuron.layer + 1]
         terms = [
             f"{self.symbol('δ', Neuron(neuron.layer + 1, j))}·{self.name(index)}"
             for j, index in enumerate(leaving.tolist())
@@ -245,13 +274,15 @@ class PointFormulas:
         return Formula(name, sum_of_symbols(terms), numbers, float(weights @ deltas))
 
     def delta(self, neuron: Neuron) -> Formula:
-        name, slope = self.symbol("δ", neuron), self.slope(neuron)
+        name = self.symbol("δ", neuron)
+        slope = self.slope(neuron)
         value = self.point.delta[neuron.layer][neuron.number]
         if neuron.layer == self.last:
             places = {**self._places(neuron), "slope": (slope.name, slope.value)}
             written = self.notation.fill(self.problem.loss.delta_formula, places)
             return Formula(name, *written, value)
-        back, factor = self.from_next_layer(neuron), self._slope_of_a(neuron)
+        back = self.from_next_layer(neuron)
+        factor = self._slope_of_a(neuron)
         bracket = "({})" if self.network.sizes[neuron.layer + 2] > 1 else "{}"
         return Formula(
             name,
@@ -260,8 +291,8 @@ class PointFormulas:
             value,
         )
 
-    def weighed(self, parameter: int) -> tuple[str, float]:
-        """What a parameter multiplies."""
+    def _multiplied_by(self, parameter: int) -> tuple[str, float]:
+        """The symbol and the value of what a parameter multiplies."""
         layer, source, _number = self.network.locate(parameter)
         if source is None:
             return "1", 1.0
@@ -270,11 +301,13 @@ class PointFormulas:
     def chain_rule(self, parameter: int) -> Iterator[Formula]:
         """For a parameter of a hidden neuron, factor by factor."""
         layer, source, k = self.network.locate(parameter)
-        neuron, name = Neuron(layer, k), self.name(parameter)
-        back, slope = self.from_next_layer(neuron), self.slope(neuron)
+        neuron = Neuron(layer, k)
+        name = self.name(parameter)
+        back = self.from_next_layer(neuron)
+        slope = self.slope(neuron)
         factor = self._slope_of_a(neuron)
         z, a = self.symbol("z", neuron), self.symbol("a", neuron)
-        symbol, value = self.weighed(parameter)
+        symbol, value = self._multiplied_by(parameter)
         yield back
         if self.masked(neuron):
             yield from (slope, factor)
@@ -290,7 +323,8 @@ class PointFormulas:
 
     def share(self, parameter: int) -> Formula:
         layer, _source, k = self.network.locate(parameter)
-        (symbol, value), delta = self.weighed(parameter), self.point.delta[layer][k]
+        symbol, value = self._multiplied_by(parameter)
+        delta = self.point.delta[layer][k]
         return Formula(
             _("this point's share of ∂L/∂{name}").format(name=self.name(parameter)),
             f"{self.symbol('δ', Neuron(layer, k))}·{symbol} / n",
@@ -299,8 +333,11 @@ class PointFormulas:
         )
 
     def gradient(self, parameter: int) -> Formula:
-        settings, name, w = self.problem.settings, self.name(parameter), self.parameters[parameter]
-        shares, found = self.update.shares(parameter), self.update.trace.gradient[parameter]
+        settings = self.problem.settings
+        name = self.name(parameter)
+        w = self.parameters[parameter]
+        shares = self.update.shares(parameter)
+        found = self.update.trace.gradient[parameter]
         of_penalty = penalty_gradient(self.problem, self.parameters)[parameter]
         if len(shares) < self.update.size:  # the trace of a huge batch has only their sum
             words, numbers = self._over_the_batch(np.array([found - of_penalty]))
@@ -308,7 +345,10 @@ class PointFormulas:
             words, numbers = self._over_the_batch(shares, found - of_penalty)
         else:  # taking the penalty away would leave too few digits
             words, numbers = self._over_the_batch(shares)
-        penalties = ((settings.l1, f"λ₁·sign({name})", np.sign(w)), (settings.l2, f"λ₂·{name}", w))
+        penalties = (
+            (settings.l1, f"λ₁·sign({name})", np.sign(w)),
+            (settings.l2, f"λ₂·{name}", w),
+        )
         for strength, symbol, factor in penalties:
             if strength and self.network.is_weight[parameter]:
                 words += f" + {symbol}"
@@ -318,7 +358,9 @@ class PointFormulas:
 
     def correction(self, parameter: int) -> Formula:
         """Of the perceptron rule."""
-        n, trace, (symbol, value) = self.notation, self.update.trace, self.weighed(parameter)
+        n = self.notation
+        trace = self.update.trace
+        symbol, value = self._multiplied_by(parameter)
         k = self.network.locate(parameter)[2]
         error = f"({n.number(self.point.y[k])} − {n.number(self.point.a[-1][k])})"
         if self.problem.settings.zero_is_mistake:  # then y − ŷ can be 0 for a mistake

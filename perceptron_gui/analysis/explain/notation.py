@@ -16,8 +16,10 @@ Places = Mapping[str, tuple[str, float]]  # the symbol and the value for each pl
 
 def fixed(value: float, smallest: float = 1e-3, decimals: int = DECIMALS) -> str:
     """An exponent where so many decimals would show too few digits, or too many."""
-    if not math.isfinite(value):
-        return "NaN" if math.isnan(value) else "∞" if value > 0 else "−∞"
+    if math.isnan(value):
+        return "NaN"
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
     if value == 0 or smallest <= abs(value) < 1e6:
         return f"{value + 0.0:.{decimals}f}".replace("-", "−")
     return f"{value:.{decimals - 1}e}".replace("-", "−")
@@ -37,12 +39,9 @@ def rounded(value: float) -> str:
         return fixed(value)
     if 1e4 <= abs(value) < 1e7:  # such as a price
         return f"{value:.0f}".replace("-", "−")
-    text = (
-        exact
-        if math.isclose(float(exact), value, rel_tol=1e-15)
-        else f"{value:#.{digits}g}".rstrip(".")
-    )
-    return tidy_number(text)
+    if math.isclose(float(exact), value, rel_tol=1e-15):
+        return tidy_number(exact)
+    return tidy_number(f"{value:#.{digits}g}".rstrip("."))
 
 
 def nearly(text: str) -> str:
@@ -87,16 +86,16 @@ class Notation(NamedTuple):
         if self.all_digits:
             return short(self.trusted(value), self.decimals)
         # A saturated a must not read 1.00, or 1 − a² could not be worked out from it.
-        if 10.0 ** -min(DECIMALS, self.digits) < (gap := 1 - abs(value)) < 0.001:
+        gap = 1 - abs(value)
+        if 10.0 ** -min(DECIMALS, self.digits) < gap < 0.001:
             return short(value, 1 - math.floor(math.log10(gap)))
         return self.brief(value)
 
     def operand(self, value: float) -> str:
-        return (
-            f"({self.number(value)})"
-            if value < 0 or self.is_round_off(value)
-            else self.number(value)
-        )
+        """The number, in brackets if it could not follow a + or × without them."""
+        if value < 0 or self.is_round_off(value):
+            return f"({self.number(value)})"
+        return self.number(value)
 
     def product(self, *factors: float) -> str:
         return " × ".join(map(self.operand, factors))
@@ -116,13 +115,15 @@ class Notation(NamedTuple):
         """
 
         def symbol(place: re.Match[str]) -> str:
-            name, powered = places[place[1]][0], template.startswith(("²", "³"), place.end())
+            name = places[place[1]][0]
+            powered = template.startswith(("²", "³"), place.end())
             return f"({name})" if powered and name.endswith("⁾") else name
 
         def number(place: re.Match[str]) -> str:
             before, after = template[: place.start()], template[place.end() :]
             bare = before.endswith("(") and not after.startswith(("²", "³", "^"))
-            return (self.number if bare else self.operand)(places[place[1]][1])
+            _symbol, value = places[place[1]]
+            return self.number(value) if bare else self.operand(value)
 
         if not _PLACE.search(template):
             return "", ""
@@ -134,8 +135,11 @@ class Notation(NamedTuple):
         text = ""
         for value, name in zip(coefficients, names, strict=True):
             term = self.operand(abs(value)) + (f"·{name}" if name else "")
-            signs = (" + ", " − ") if text else ("", "−")
-            text += signs[bool(value < 0 and not self.is_round_off(value))] + term
+            negative = value < 0 and not self.is_round_off(value)
+            if not text:
+                text = f"−{term}" if negative else term
+            else:
+                text += f" − {term}" if negative else f" + {term}"
         return text
 
     def text(self, line: Line) -> str:
@@ -144,6 +148,11 @@ class Notation(NamedTuple):
         value = self.number(line.value)
         numbers = "" if line.numbers == value else line.numbers
         return nearly(" = ".join(filter(None, (line.name, line.symbols, numbers, value))))
+
+
+def added(terms: Iterable[str]) -> str:
+    """Such as "a − b" for the terms "a" and "−b"."""
+    return " + ".join(terms).replace("+ −", "− ")
 
 
 def sum_of_symbols(terms: Sequence[str]) -> str:

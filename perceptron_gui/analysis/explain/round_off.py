@@ -34,9 +34,8 @@ def round_off(problem: Problem, parameters: Floats, trace: Trace | None) -> froz
 def lost_in_the_pass(problem: Problem, values: Iterable[Floats]) -> frozenset[float]:
     """The sizes of those z that are round-off beside what a z usually is."""
     sizes = np.abs(np.concatenate(list(values)))
-    return frozenset(
-        sizes[(sizes > 0) & (sizes < problem.precision.negligible * _usual_size(problem))].tolist()
-    )
+    lost = (sizes > 0) & (sizes < problem.precision.negligible * _usual_size(problem))
+    return frozenset(sizes[lost].tolist())
 
 
 def _usual_size(problem: Problem) -> float:
@@ -63,7 +62,8 @@ def _tiny(problem: Problem, values: Floats) -> Bools:
 @np.errstate(all="ignore")
 def _cancelled(problem: Problem, trace: Trace) -> Bools:
     """Gradients in which the shares of the points cancel out."""
-    tiny, shares = _tiny(problem, trace.gradient), np.zeros(problem.network.size)
+    tiny = _tiny(problem, trace.gradient)
+    shares = np.zeros(problem.network.size)
     for layer, a, delta in zip(problem.network.layers, trace.forward.a, trace.deltas, strict=False):
         if tiny[layer.weights].any():
             shares[layer.weights] = (np.abs(a).T @ np.abs(delta)).ravel() / len(delta)
@@ -75,10 +75,13 @@ def _cancelled(problem: Problem, trace: Trace) -> Bools:
 @np.errstate(all="ignore")
 def _without_effect(problem: Problem, parameters: Floats) -> Bools:
     """Parameters whose term is lost in their neuron's z. Of the weights, only the first layer's."""
-    network, tiny = problem.network, _tiny(problem, parameters)
+    network = problem.network
+    tiny = _tiny(problem, parameters)
     if not tiny.any():
         return tiny
-    first, terms, neurons = network.layers[0], np.abs(parameters), ends(network)[1]
+    first = network.layers[0]
+    terms = np.abs(parameters)
+    neurons = ends(network)[1]
     terms[first.weights] *= _largest_inputs(problem).repeat(first.shape[1])
     largest = np.full(sum(network.sizes), _usual_size(problem))
     np.maximum.at(largest, neurons, terms)

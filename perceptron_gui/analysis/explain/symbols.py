@@ -14,9 +14,11 @@ def _marked(letter: str, network: Network, layer: int, source: int | None, numbe
     if network.sizes[layer + 1] > 1:
         is_output = layer == len(network.layers) - 1
         indices.append(network.output_numbers[number] if is_output else number + 1)
-    joint = "," if max(*network.layers[layer].shape, *indices, 0) > 9 else ""
-    raised = f"⁽{str(layer + 1).translate(_RAISED)}⁾" if len(network.layers) > 1 else ""
-    return letter + joint.join(map(subscript, indices)) + raised * (letter != "y")
+    separator = "," if max(*network.layers[layer].shape, *indices, 0) > 9 else ""
+    symbol = letter + separator.join(map(subscript, indices))
+    if len(network.layers) == 1 or letter == "y":
+        return symbol
+    return f"{symbol}⁽{str(layer + 1).translate(_RAISED)}⁾"
 
 
 def parameter(network: Network, index: int) -> str:

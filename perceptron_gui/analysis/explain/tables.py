@@ -41,14 +41,16 @@ def _outputs(update: Explanation) -> list[Neuron]:
 
 
 def _forward(update: Explanation, parameter: int) -> _Parts:
-    problem, forward = update.problem, update.trace.forward
+    problem = update.problem
+    forward = update.trace.forward
     features = problem.features_at(problem.dataset.points[update.opened.rows])
     inputs = inputs_shown(problem.network, parameter)
     for i in inputs:
         yield problem.input_names[i], features[:, i], _("The input in the data's own units")
-    for i in inputs if problem.settings.standardize else ():
+    if problem.settings.standardize:
         meaning = _("The standardised input: (x − mean) / standard deviation")
-        yield symbols.source(problem, 0, i), forward.a[0][:, i], meaning
+        for i in inputs:
+            yield symbols.source(problem, 0, i), forward.a[0][:, i], meaning
     layer, _source, number = problem.network.locate(parameter)
     plain = [_outputs(update)]
     if layer < len(update.trace.masks):
@@ -68,7 +70,8 @@ def _forward(update: Explanation, parameter: int) -> _Parts:
 
 
 def _with_dropout(update: Explanation, neuron: Neuron) -> _Parts:
-    (layer, number), trace = neuron, update.trace
+    layer, number = neuron
+    trace = update.trace
     for letter, values, meaning in (
         ("z", trace.forward.z[layer], _("The weighted sum: z = w·x + b")),
         ("m", trace.masks[layer].astype(int), _("Dropout's mask: 0 if the neuron is dropped")),
@@ -94,7 +97,8 @@ def _loss(update: Explanation) -> _Parts:
 
 
 def _correction(update: Explanation, parameter: int) -> _Parts:
-    trace, network = update.trace, update.problem.network
+    trace = update.trace
+    network = update.problem.network
     for k, deltas in enumerate(trace.deltas[0].T):
         name = symbols.direction(update.problem, k)
         yield name, -deltas.astype(int), _("The direction of the correction")
@@ -103,7 +107,9 @@ def _correction(update: Explanation, parameter: int) -> _Parts:
 
 
 def _backward(update: Explanation, parameter: int) -> _Parts:
-    problem, trace, network = update.problem, update.trace, update.problem.network
+    problem = update.problem
+    trace = update.trace
+    network = update.problem.network
     forward = trace.forward
 
     def slope(neuron: Neuron) -> _Parts:
@@ -144,7 +150,9 @@ def _backward(update: Explanation, parameter: int) -> _Parts:
 @np.errstate(all="ignore")
 def parameter_columns(update: Explanation) -> list[StepColumn]:
     """From each parameter's old value to its new one."""
-    problem, trace, old = update.problem, update.trace, update.before.parameters
+    problem = update.problem
+    trace = update.trace
+    old = update.before.parameters
     found = [(_("old value"), old, _("Before this update"))]
     if not problem.rule.descends:
         meaning = _("The correction before the learning rate; the input of a bias is 1")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from perceptron_gui.analysis.explain import symbols
 from perceptron_gui.analysis.explain.explanation import Explanation
-from perceptron_gui.analysis.explain.notation import Formula, Notation, short
+from perceptron_gui.analysis.explain.notation import Formula, Notation, added, short
 from perceptron_gui.i18n import _
 
 
@@ -20,15 +20,17 @@ def decayed_rate(update: Explanation, n: Notation) -> Formula:
 
 def new_value(update: Explanation, index: int, n: Notation) -> Formula:
     problem = update.problem
-    name, old = symbols.parameter(problem.network, index), update.before.parameters[index]
-    change = f"Δ{name}", n.operand(update.trace.change[index])
+    name = symbols.parameter(problem.network, index)
+    old = update.before.parameters[index]
+    written = f"Δ{name}"
+    numbers = n.operand(update.trace.change[index])
     if problem.rule.descends and len(problem.optimizer.formulas) == 1:
         places = _places(update, index, f"∂L/∂{name}")
-        change = n.fill(problem.optimizer.formulas["change"], places)
+        written, numbers = n.fill(problem.optimizer.formulas["change"], places)
     return Formula(
         _("new {name}").format(name=name),
-        f"{name} + {change[0]}".replace("+ −", "− "),
-        f"{n.number(old)} + {change[1]}".replace("+ −", "− "),
+        added([name, written]),
+        added([n.number(old), numbers]),
         update.after.parameters[index],
     )
 
@@ -46,11 +48,13 @@ def _places(update: Explanation, index: int, g: str) -> dict[str, tuple[str, flo
 
 def optimizer_steps(update: Explanation, index: int, n: Notation) -> Iterator[Formula]:
     """From the gradient to the change, for an optimiser that takes more than one formula."""
-    optimizer, after = update.problem.optimizer, update.after
+    optimizer = update.problem.optimizer
+    after = update.after
     if len(optimizer.formulas) == 1:
         return
     parameter = symbols.parameter(update.problem.network, index)
-    places, results = _places(update, index, "g"), {"change": update.trace.change}
+    places = _places(update, index, "g")
+    results = {"change": update.trace.change}
     results |= zip(optimizer.moments, after.moments, strict=True)
     derived = iter(optimizer.derived(after.moments, update.problem.settings.momentum, after.step))
     titles = {name: _("new {name}").format(name=name) for name in optimizer.moments}

@@ -30,7 +30,7 @@ EPSILON = 1e-6
 TOLERANCE = 1e-7
 MAX_PARAMETERS = 200  # of a larger network, a sample is checked
 _WORK = 2e9  # multiplications; a batch that would need more is sampled too
-_WORK_PER_UNIT = 30  # an activation costs about as much as so many multiplications
+_WORK_PER_NEURON = 30  # an activation costs about as much as so many multiplications
 _MIN_POINTS = 32
 _RETRIES = 12
 
@@ -87,10 +87,19 @@ def check_gradient(
         raise UserError(_("There is no planted bug called {name}.").format(name=bug))
     if obstacle := problem.dataset.obstacle():
         raise UserError(obstacle)
-    network, parameters = problem.network, state.parameters.astype(float)
+    network = problem.network
+    parameters = state.parameters.astype(float)
     batch = problem.batch(state.epoch, state.cursor).rows
     if not problem.rule.descends:
-        return Check((), network, state.step, 0, len(batch), bug, "no-effect" if bug else None)
+        return Check(
+            (),
+            network,
+            state.step,
+            points=0,
+            batch=len(batch),
+            bug=bug,
+            bug_fate="no-effect" if bug else None,
+        )
 
     random = np.random.default_rng([problem.settings.seed, 4])
     rows = _some_points(network, batch, random)
@@ -106,16 +115,16 @@ def check_gradient(
         tuple(comparisons),
         network,
         state.step,
-        len(rows),
-        len(batch),
-        bug,
+        points=len(rows),
+        batch=len(batch),
+        bug=bug,
         bug_fate=fate if bug else None,
         masked=dropout is not None,
     )
 
 
 def _some_points(network: Network, batch: Ints, random: np.random.Generator) -> Ints:
-    per_pass = network.size + _WORK_PER_UNIT * network.neurons
+    per_pass = network.size + _WORK_PER_NEURON * network.neurons
     limit = max(_MIN_POINTS, int(_WORK / (2 * min(network.size, MAX_PARAMETERS) * per_pass)))
     return batch if len(batch) <= limit else random.choice(batch, limit, replace=False)
 
@@ -182,8 +191,11 @@ class _Checker:
         bug: str | None,
         report: Progress,
     ) -> None:
-        self.problem, self.parameters, self.points = problem, parameters, points
-        self.bug, self.report = bug, report
+        self.problem = problem
+        self.parameters = parameters
+        self.points = points
+        self.bug = bug
+        self.report = report
         self.trace = self._update(None)
         self.analytic = (self._update(bug) if bug else self.trace).gradient
 
@@ -197,7 +209,8 @@ class _Checker:
     def compare(self, indices: Ints) -> list[GradientPair]:
         numeric, epsilon, round_off, crossed = self._measure(indices)
         analytic = self.analytic[indices]
-        gap, error = np.abs(analytic - numeric), _relative_error(analytic, numeric)
+        gap = np.abs(analytic - numeric)
+        error = _relative_error(analytic, numeric)
         # Within ε of 0, |w| has a slope anywhere from −1 to 1.
         on_l1_kink = self.problem.network.is_weight[indices] & (
             np.abs(self.parameters[indices]) < epsilon
@@ -224,36 +237,45 @@ class _Checker:
         excused = doubtful.copy()
         smooth = self.points.only(np.flatnonzero(~crossed[doubtful].any(axis=0)))
         if doubtful.any() and len(smooth.rows):
-            rest = _Checker(self.problem, self.parameters, smooth, self.bug, self._stay)
+            rest = _Checker(
+                self.problem, self.parameters, smooth, self.bug, self._report_no_progress
+            )
             excused[doubtful] = [c.status != "wrong" for c in rest.compare(indices[doubtful])]
         return excused
 
-    def _stay(self, share: float) -> None:
-        """Second tries can be cancelled, but do not wind the progress back."""
+    def _report_no_progress(self, share: float) -> None:
+        """A second try can be cancelled, but it must not move the progress back."""
         self.report(1.0)
 
     def _measure(self, indices: Ints) -> _Measurement:
         """With ε = 1e-6; again with a smaller ε wherever that one may be what caused a gap."""
-        problem, parameters, trace = self.problem, self.parameters, self.trace
-        analytic, noise = self.analytic[indices], loss_round_off(problem, parameters, trace)
+        problem = self.problem
+        parameters = self.parameters
+        trace = self.trace
+        analytic = self.analytic[indices]
+        noise = loss_round_off(problem, parameters, trace)
         # 1e-6 would vanish in the last digits of a huge weight.
         powers = np.log10(EPSILON) + np.floor(np.log10(np.abs(parameters[indices]) / 1e3).clip(0))
-        numeric, round_off = np.zeros(len(indices)), np.zeros(len(indices))
+        numeric = np.zeros(len(indices))
+        round_off = np.zeros(len(indices))
         crossed = np.zeros((len(indices), len(self.points.rows)), dtype=bool)
-        todo, report = np.arange(len(indices)), self.report
+        todo = np.arange(len(indices))
+        report = self.report
         for _attempt in range(_RETRIES):
             epsilon = 10.0**powers
             found = central_differences(
                 problem, parameters, trace, indices[todo], epsilon[todo], report
             )
-            numeric[todo], crossed[todo] = found.slope, found.crossed
+            numeric[todo] = found.slope
+            crossed[todo] = found.crossed
             round_off[todo] = 2 * noise / found.span
             again = (
                 (found.move > SMALL_MOVE)
                 & (_relative_error(analytic[todo], found.slope) >= TOLERANCE)
                 & (np.abs(analytic[todo] - found.slope) > round_off[todo])
             )
-            todo, report = todo[again], self._stay
+            todo = todo[again]
+            report = self._report_no_progress
             if not len(todo):
                 break
             powers[todo] -= np.ceil(np.log10(found.move[again] / SMALL_MOVE)).clip(1, 30)

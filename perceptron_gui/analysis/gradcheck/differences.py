@@ -61,7 +61,8 @@ def _nudge(
 
 def _disturbance(problem: Problem, before: Pass, nudged: Pass) -> tuple[Floats, Bools]:
     members, points = nudged.z[0].shape[1:3]
-    move, crossed = np.zeros(members), np.zeros((members, points), dtype=bool)
+    move = np.zeros(members)
+    crossed = np.zeros((members, points), dtype=bool)
     jumped = np.zeros_like(crossed)  # what follows a jump moves far, however small the nudge
     for layer, old, new in zip(problem.network.layers, before.z, nudged.z, strict=True):
         activation = layer.activation
@@ -78,7 +79,8 @@ def _disturbance(problem: Problem, before: Pass, nudged: Pass) -> tuple[Floats, 
 
 def loss_round_off(problem: Problem, parameters: Floats, trace: Trace) -> float:
     """A bound on the round-off in the loss: each sum's own, times its effect δ on the loss."""
-    forward, targets = trace.forward, trace.batch.targets
+    forward = trace.forward
+    targets = trace.batch.targets
     z, a = forward.z[-1], forward.a[-1]
     # The 1 is for a − y and 1 − a, which are exact only to the last digit of 1.
     total = 1.0 + problem.loss.per_point(z, a, targets) + np.abs((a - targets) * a).sum(axis=-1)

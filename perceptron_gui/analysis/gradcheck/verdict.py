@@ -1,5 +1,7 @@
 """A gradient check's result in words, for the window and the command alike."""
 
+import math
+
 from perceptron_gui.analysis.gradcheck.bugs import BUGS
 from perceptron_gui.analysis.gradcheck.check import EPSILON, Check, Status
 from perceptron_gui.i18n import N_, _
@@ -32,7 +34,8 @@ def verdict(check: Check) -> tuple[str, list[str]]:
     if not check.comparisons:
         reason = _("The perceptron rule uses no gradient, because it has no loss to differentiate.")
         return _("Nothing to check."), [reason]
-    counts, total = check.counts, len(check.comparisons)
+    counts = check.counts
+    total = len(check.comparisons)
     details = _about_the_bug(check)
     if check.outcome == "inconclusive":
         details.append(_("No gradient was found wrong either. Try at other weights."))
@@ -41,7 +44,8 @@ def verdict(check: Check) -> tuple[str, list[str]]:
         for status, text in _COUNTED.items()
         if counts[status]
     ]
-    if other := sum(abs(c.epsilon / EPSILON - 1) > 0.5 for c in check.comparisons):
+    other = sum(not math.isclose(pair.epsilon, EPSILON) for pair in check.comparisons)
+    if other:
         text = _("Another ε is used for {count} of {total}, to suit the scale of their numbers.")
         details.append(text.format(count=other, total=total))
     if total < check.network.size:
@@ -60,7 +64,8 @@ def verdict(check: Check) -> tuple[str, list[str]]:
 def _headline(check: Check) -> str:
     counts = check.counts
     if counts["wrong"]:
-        status, text = "wrong", _("Failed: the gradient is wrong for {count} of {total}.")
+        status = "wrong"
+        text = _("Failed: the gradient is wrong for {count} of {total}.")
     elif counts["agrees"]:
         status = "agrees"
         text = _("Passed: {count} of {total} agree, with relative errors up to {error:.1e}.")

@@ -15,19 +15,20 @@ from perceptron_gui.core.problem import Problem
 from perceptron_gui.formatting import figure
 
 BINS = 41  # odd, so that values that fade gather in one bin in the middle
-_MOST_POINTS, _FEWEST_POINTS = 400, 32
+_MOST_POINTS = 400
+_FEWEST_POINTS = 32
 _WORK = 500_000  # as `work_per_point` counts it
 _REACH_IN_RMS = 4  # a few far values must not squeeze all the others into one bin
-_SMALLEST, _LARGEST = 1e-300, 1e300  # of a range
+_SMALLEST_REACH = 1e-300
+_LARGEST_REACH = 1e300
 
 
 class Histogram(NamedTuple):
-    """Of one layer's z, a or δ. If any value has overflowed, `rms` and `std` are infinite."""
+    """Of one layer's z, a or δ. If any value has overflowed, `rms` is infinite."""
 
     shares: Floats  # of the values, in each bin. The two outer bins also hold those beyond them.
     reach: float  # the bins divide −reach … reach evenly
     rms: float
-    std: float
     overflowed: float  # the share that is not finite, and so is in no bin
 
     @property
@@ -67,16 +68,16 @@ def layer_distributions(problem: Problem, parameters: Floats, shared: bool = Tru
     forward = network.forward(parameters, sample.inputs)
     delta = problem.loss.delta(forward.z[-1], forward.a[-1], sample.targets, network.output)
     deltas = network.backward(forward, delta)[0]
-    zs, outputs, errors = (
-        _histograms(layers, shared) for layers in (forward.z, forward.a[1:], deltas)
-    )
+    z_histograms = _histograms(forward.z, shared)
+    a_histograms = _histograms(forward.a[1:], shared)
+    delta_histograms = _histograms(deltas, shared)
     layers = [
         LayerDistribution(
-            zs[k],
-            outputs[k],
-            errors[k],
-            _saturated(layer.activation, forward.z[k]),
-            _dead(layer.activation, forward.z[k]),
+            z=z_histograms[k],
+            a=a_histograms[k],
+            delta=delta_histograms[k],
+            saturated=_saturated(layer.activation, forward.z[k]),
+            dead=_dead(layer.activation, forward.z[k]),
         )
         for k, layer in enumerate(network.layers)
     ]
@@ -101,7 +102,6 @@ class _Spread(NamedTuple):
 
     values: Floats
     rms: float
-    std: float
     reach: float  # that nearly all of them lie within
 
 
@@ -109,12 +109,10 @@ def _spread(layer: Floats) -> _Spread:
     values = layer[np.isfinite(layer)].astype(float, copy=False)
     largest = float(np.abs(values).max(initial=0))
     if not largest:
-        return _Spread(values, 0.0, 0.0, 0.0)
+        return _Spread(values, rms=0.0, reach=0.0)
     scaled = values / largest  # or the squares could overflow or vanish
     rms = largest * math.sqrt(scaled @ scaled / len(values))
-    scaled -= scaled.sum() / len(values)
-    std = largest * math.sqrt(scaled @ scaled / len(values))
-    return _Spread(values, rms, std, min(largest, _REACH_IN_RMS * rms))
+    return _Spread(values, rms, min(largest, _REACH_IN_RMS * rms))
 
 
 def _histograms(layers: list[Floats], shared: bool) -> list[Histogram]:
@@ -130,16 +128,15 @@ def _histogram(spread: _Spread, count: int, reach: float) -> Histogram:
     places = spread.values / reach * (BINS / 2) + BINS / 2
     bins = np.minimum(np.maximum(places, 0), BINS - 1).astype(np.intp)
     shares = np.bincount(bins, minlength=BINS) / count  # several times as fast as np.histogram
-    if overflowed := 1 - len(spread.values) / count:
-        return Histogram(shares, reach, math.inf, math.inf, overflowed)
-    return Histogram(shares, reach, spread.rms, spread.std, 0.0)
+    overflowed = 1 - len(spread.values) / count
+    return Histogram(shares, reach, math.inf if overflowed else spread.rms, overflowed)
 
 
 def _round_up(reach: float) -> float:
     """To 1, 2 or 5 times a power of ten, so that the axis holds still while the run trains."""
     if not reach:
         return 1.0
-    reach = min(max(reach, _SMALLEST), _LARGEST)
+    reach = min(max(reach, _SMALLEST_REACH), _LARGEST_REACH)
     power = math.floor(math.log10(reach))
     steps = (float(f"{digit}e{power}") for digit in (1, 2, 5, 10))
     return next(step for step in steps if step >= reach)

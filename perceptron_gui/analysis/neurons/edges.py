@@ -33,7 +33,8 @@ def ends(network: Network) -> Ints:
     for k, layer in enumerate(network.layers):
         source, target = position(network, Neuron(k - 1, 0)), position(network, Neuron(k, 0))
         joined[:, layer.weights] = np.indices(layer.shape).reshape(2, -1) + np.c_[[source, target]]
-        joined[1, layer.biases] = target + np.arange(layer.shape[1] * network.bias)
+        if network.bias:
+            joined[1, layer.biases] = target + np.arange(layer.shape[1])
     return joined
 
 
@@ -41,7 +42,8 @@ def strongest(network: Network, values: Floats, most: int = EDGES_PER_LAYER) -> 
     """The weights that are drawn. `values` is flat like the parameters."""
     chosen = network.is_weight.copy()
     for layer in network.layers:
-        if (weaker := layer.shape[0] * layer.shape[1] - most) > 0:
+        weaker = layer.shape[0] * layer.shape[1] - most
+        if weaker > 0:
             order = np.argpartition(np.abs(values[layer.weights]), weaker)
             chosen[layer.weights.start + order[:weaker]] = False
     return chosen

@@ -8,7 +8,7 @@ from perceptron_gui.core import fast
 from perceptron_gui.core.arrays import Bools, Floats
 from perceptron_gui.core.problem import Problem
 
-MOST_POINTS = 0.95  # the share of points from which a neuron is nearly dead, or saturated
+_NEARLY_ALL = 0.95  # the share of points from which a neuron is nearly dead, or saturated
 
 
 def can_fail(problem: Problem, layer: int) -> bool:
@@ -30,18 +30,19 @@ class LayerHealth(NamedTuple):
     @property
     def nearly_dead(self) -> Bools:
         """Flat on 95 % of the points or more, but not on all: no neuron is also `dead`."""
-        return (self.flat_share >= MOST_POINTS) & ~self.dead
+        return (self.flat_share >= _NEARLY_ALL) & ~self.dead
 
     @property
     def saturated(self) -> Bools:
         """Saturated on 95 % of the points or more."""
-        return self.saturated_share >= MOST_POINTS
+        return self.saturated_share >= _NEARLY_ALL
 
 
 @np.errstate(all="ignore")
 def neuron_health(problem: Problem, parameters: Floats) -> list[LayerHealth]:
     """One entry a layer, the output included."""
-    network, inputs = problem.network, problem.training.inputs
+    network = problem.network
+    inputs = problem.training.inputs
     flat = [np.zeros(neurons) for neurons in network.sizes[1:]]
     saturated = [np.zeros_like(counts) for counts in flat]
     for start in range(0, len(inputs), network.chunk):

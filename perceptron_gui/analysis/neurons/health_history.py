@@ -44,14 +44,18 @@ def health_history(run: Run, known: HealthHistory, deadline: float = math.inf) -
     work = work_per_point(run.problem.network) * max(1, run.problem.size)
     states = run.states_up_to(run.head, max(FEWEST_MOMENTS, min(MOST_MOMENTS, _WORK // work)))
     earlier = {moment.state.step: moment for moment in known.still_true_of(run).moments}
-    moments, in_time = [], True
+    moments = []
+    in_time = True
     for state in states:
-        segment, moment = run.segment_at(state.step), earlier.get(state.step)
+        segment = run.segment_at(state.step)
+        moment = earlier.get(state.step)
         if moment:
             moments.append(moment)
         elif in_time:
             layers = neuron_health(segment.problem, state.parameters)
             shares = [np.mean([h.dead, h.nearly_dead, h.saturated], axis=1) for h in layers]
-            moments.append(HealthAtStep(state, segment, run.epoch_of(state), *np.array(shares).T))
+            dead, nearly_dead, saturated = np.array(shares).T
+            epoch = run.epoch_of(state)
+            moments.append(HealthAtStep(state, segment, epoch, dead, nearly_dead, saturated))
             in_time = perf_counter() < deadline
     return HealthHistory(tuple(moments), len(moments) == len(states))

@@ -15,7 +15,9 @@ def health_sentence(problem: Problem, layers: list[LayerHealth], neuron: Neuron)
         return _("f′ is 0 everywhere; the perceptron rule does not use it.")
     if not can_fail(problem, neuron.layer):
         return ""
-    network, health, k = problem.network, layers[neuron.layer], neuron.number
+    network = problem.network
+    health = layers[neuron.layer]
+    k = neuron.number
     bound = network.layers[neuron.layer].activation.saturation
     if health.dead[k]:
         return _("Dead: f′ is 0 on every training point.")

@@ -13,6 +13,7 @@ from perceptron_gui.core.problem import Problem
 Axes = Literal["neurons", "output", "classes", "spread"]
 
 _POINTS_FOR_AXES = 400
+_LEAST_LENGTH = 1e-6  # of what is left of a direction; less is round-off
 
 
 class HiddenSpace(NamedTuple):
@@ -20,7 +21,7 @@ class HiddenSpace(NamedTuple):
     parameters: Floats
     layer: int
     kind: Axes
-    basis: Floats  # (neurons, 2): square to each other and of length 1, or 0 for a missing axis
+    basis: Floats  # (neurons, 2): orthogonal to each other and of length 1, or 0 for a missing axis
     cut: Slice  # of the input space, whose grid is shown
 
     def place(self, points: Floats) -> Floats:
@@ -61,9 +62,11 @@ def hidden_space(
     cut: Slice | None = None,
 ) -> HiddenSpace:
     """With `first_neuron`, the axes are its output and the next neuron's."""
-    network, cut = problem.network, cut or Slice.of(problem)
+    network = problem.network
+    cut = cut or Slice.of(problem)
     parameters = parameters.astype(float)  # float32 is too coarse for axes at right angles
-    width, last = network.sizes[layer + 1], layer == len(network.layers) - 2
+    width = network.sizes[layer + 1]
+    last = layer == len(network.layers) - 2
     deciding = _deciding_directions(problem, network.unpack(parameters)[0][-1], cut)
     by_output = last and deciding.shape[1] <= 2 and deciding.any()
     if first_neuron is not None or width == 1 or (width == 2 and not by_output):
@@ -72,26 +75,30 @@ def hidden_space(
     sample = at_most(problem.training, _POINTS_FOR_AXES)
     outputs = network.forward(parameters, sample.inputs).a[layer + 1]
     axes: list[Floats] = []
-    for direction in deciding.T if by_output else ():
-        _append_square(axes, direction)
+    kind: Axes = "spread"
+    if by_output:
+        kind = "output" if deciding.shape[1] == 1 else "classes"
+        for direction in deciding.T:
+            _append_orthogonal(axes, direction)
     while len(axes) < 2:
         axes.append(_widest(outputs, cut.places(problem.dataset)[sample.rows, len(axes)], axes))
-    kind: Axes = "spread" if not by_output else "output" if deciding.shape[1] == 1 else "classes"
     return HiddenSpace(problem, parameters, layer, kind, np.column_stack(axes), cut)
 
 
-def _append_square(axes: list[Floats], direction: Floats) -> bool:
-    """Add the part of `direction` that is square to `axes`, if it has one."""
+def _append_orthogonal(axes: list[Floats], direction: Floats) -> bool:
+    """Add the part of `direction` that is orthogonal to `axes`, if it has one."""
     direction = direction / np.abs(direction).max()
     for axis in axes:
         direction = direction - (direction @ axis) * axis
-    if found := bool((length := np.linalg.norm(direction)) > 1e-6):
-        axes.append(direction / length)
-    return found
+    length = np.linalg.norm(direction)
+    if not length > _LEAST_LENGTH:
+        return False
+    axes.append(direction / length)
+    return True
 
 
 def _widest(outputs: Floats, coordinate: Floats, taken: list[Floats]) -> Floats:
-    """A direction, square to those `taken`, in which the outputs spread widely.
+    """A direction, orthogonal to those `taken`, in which the outputs spread widely.
 
     It is a few rounds of power iteration from the direction that follows `coordinate`. An exact
     principal axis would flip and swap from one step to the next; this one turns smoothly.
@@ -99,9 +106,11 @@ def _widest(outputs: Floats, coordinate: Floats, taken: list[Floats]) -> Floats:
     centred = outputs - outputs.sum(axis=0) / max(1, len(outputs))
     axes = list(taken)
     starts = (coordinate @ centred, *np.eye(outputs.shape[1]))
-    next(start for start in starts if _append_square(axes, start))
+    for start in starts:
+        if _append_orthogonal(axes, start):
+            break
     for _round in range(2):
         turned = list(taken)
-        if _append_square(turned, (centred @ axes[-1]) @ centred):
+        if _append_orthogonal(turned, (centred @ axes[-1]) @ centred):
             axes = turned
     return axes[-1]

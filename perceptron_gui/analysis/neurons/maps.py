@@ -49,15 +49,20 @@ def neuron_maps(
     The middle of a single output's scale is where its prediction changes, as in the main plot.
     Over one column, each map is the area under the neuron's curve.
     """
-    network, cut = problem.network, cut or Slice.of(problem)
-    sliced, *given = on_grid(problem, parameters, extent, size, cut)
-    layers = [inputs_on_grid(problem, extent, size, cut), *sliced.forward(*given).a[1:]]
+    network = problem.network
+    cut = cut or Slice.of(problem)
+    sliced, sliced_parameters, inputs = on_grid(problem, parameters, extent, size, cut)
+    layers = [
+        inputs_on_grid(problem, extent, size, cut),
+        *sliced.forward(sliced_parameters, inputs).a[1:],
+    ]
     values = np.concatenate([a.T for a in layers])
     high = np.fmax.reduce(np.abs(values), axis=1).astype(float)
     if cut.held:  # an input that holds still is coloured by its place in its usual range
         high[: network.sizes[0]] = np.fmax(high[: network.sizes[0]], _input_reach(problem))
     high[~((high > 0) & np.isfinite(high))] = 1.0
-    low, start = -high, network.sizes[0]
+    low = -high
+    start = network.sizes[0]
     for layer in network.layers:
         neurons = slice(start, start + layer.shape[1])
         if layer is network.layers[-1] and problem.target_scaler and not layer.activation.bounded:
@@ -79,8 +84,12 @@ def _input_reach(problem: Problem) -> Floats:
 
 
 def _areas(maps: NeuronMaps) -> NeuronMaps:
-    values, low, high = maps.values, maps.low[:, None, None], maps.high[:, None, None]
-    size, middle = values.shape[1], (low + high) / 2
+    """Each map as the area between the middle of its scale and the neuron's curve."""
+    values = maps.values
+    low = maps.low[:, None, None]
+    high = maps.high[:, None, None]
+    size = values.shape[1]
+    middle = (low + high) / 2
     levels = (high - low) * ((np.arange(size)[:, None] + 0.5) / size - 0.5)
     # From 0 at the curve's edge to 1 a whole cell inside it, which smooths the edge.
     inside = np.clip(

@@ -1,5 +1,6 @@
 """The way from input space into a hidden space: the points, the grid and the boundary."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -14,8 +15,10 @@ from perceptron_gui.analysis.boundary.surfaces import (
 from perceptron_gui.analysis.neurons.hidden_space import HiddenSpace
 from perceptron_gui.core.arrays import Floats, Ints
 
-_POINTS_MOVING, _POINTS_RESTING = 1_000, 4_000
-_GRID_LINES, _GRID_SAMPLES = 11, 33
+_POINTS_MOVING = 1_000
+_POINTS_RESTING = 4_000
+_GRID_LINES = 11
+_GRID_SAMPLES = 33
 _CELLS = 72
 _SAME_PLACE = 1e-9  # of the view; points this close differ by round-off alone
 
@@ -54,31 +57,48 @@ def _around(places: Floats) -> Extent:
 @np.errstate(all="ignore")
 def morph(space: HiddenSpace, share: float, rows: Ints, keep: int | None, moving: bool) -> Morph:
     """Of the points at `rows`. If they are too many, `keep` is among those that are taken."""
-    problem, dataset, cut = space.problem, space.problem.dataset, space.cut
-    stride = max(1, -(-len(rows) // (_POINTS_MOVING if moving else _POINTS_RESTING)))
+    problem = space.problem
+    dataset = space.problem.dataset
+    cut = space.cut
+    most = _POINTS_MOVING if moving else _POINTS_RESTING
+    stride = max(1, math.ceil(len(rows) / most))
     rows = rows[(np.arange(len(rows)) % stride == 0) | (rows == keep)]
     plane = data_extent(problem, cut)
-    points, grid = cut.places(dataset)[rows], _grid(plane)
+    points = cut.places(dataset)[rows]
+    grid = _grid(plane)
     given = np.concatenate([points, grid])
     placed = space.place(np.concatenate([dataset.points[rows], cut.points_at(grid)]))
     placed += 0 * given[:, :1]  # a step function would swallow the NaN
     hidden = _around(placed)
-    (start, end), (low, high) = plane.corners, hidden.corners
+    start, end = plane.corners
+    low, high = hidden.corners
 
     def on_the_way(inputs: Floats, outputs: Floats) -> Floats:
         from_input = low + (inputs - start) / (end - start) * (high - low)
         return inputs if share == 0 else (1 - share) * from_input + share * outputs
 
-    regions, boundary = None, []
+    regions = None
+    boundary = []
     if share == 1:
-        if (sums := space.output_sums(hidden.centres(_CELLS))) is not None:
+        sums = space.output_sums(hidden.centres(_CELLS))
+        if sums is not None:
             regions = surface_of(problem, space.parameters, sums, hidden, cut.target)
             boundary = regions.boundary
     else:
         flat = surface(problem, space.parameters, plane, _CELLS, cut)
         boundary = [on_the_way(line, space.place(cut.points_at(line))) for line in flat.boundary]
         regions = flat if share == 0 else None
-    moved, grain = on_the_way(given, placed), _SAME_PLACE * (high - low)
+    moved = on_the_way(given, placed)
+    grain = _SAME_PLACE * (high - low)
     points = np.rint(moved[: len(rows)] / grain) * grain if share else points
     extent = hidden if share else plane
-    return Morph(share, extent, rows, points, stride > 1, moved[len(rows) :], boundary, regions)
+    return Morph(
+        share,
+        extent,
+        rows,
+        points,
+        sampled=stride > 1,
+        grid=moved[len(rows) :],
+        boundary=boundary,
+        regions=regions,
+    )

@@ -14,12 +14,16 @@ from perceptron_gui.core.run import Run
 
 SCOUTED_STEPS = 300
 _SCOUTING_WORK = 6_000_000  # for each run; see `work_per_point`
-_MOST_STATES, _FEWEST_STATES, _MOST_VALUES = 150, 6, 1_000_000  # of each run
+_MOST_STATES = 150  # of each run
+_FEWEST_STATES = 6
+_MOST_VALUES = 1_000_000  # in all the parameters of those states
 _STATES_OF_A_RUNAWAY = 3
 _ROOM = 0.68  # of the paths' span, each way from their middle
-_LEAST_REACH, _LEAST_SHARE = 1.0, 0.1
+_LEAST_REACH = 1.0
+_LEAST_SHARE = 0.1  # of the reach, which even a very short path spans
 _UNEQUAL = 8  # paths that are so many times longer than wide are stretched to fill the picture
-_MARGIN = 0.02
+_MARGIN = 0.02  # of the reach, which paths must keep from the edges
+_LEAST_FILLED = 0.2  # of the reach; paths that need less get a new framing
 
 
 def scouted(run: Run) -> Run:
@@ -46,7 +50,9 @@ def outlines(runs: Sequence[Run]) -> list[Floats]:
         end = run.seek(run.head.step)
         later = states[1:]
         if is_diverging(end, end.score.loss):
-            early, later = early[: 1 if len(runs) > 1 else None], []
+            later = []
+            if len(runs) > 1:
+                early = early[:1]
         found.append(np.array([state.parameters for state in (states[0], *early, *later)]))
     return found
 
@@ -58,12 +64,14 @@ class Framing(NamedTuple):
     equal_scales: bool
 
     @classmethod
-    def around(cls, places: Floats, focus: Floats, least: float = _LEAST_REACH) -> Self:
+    def around(cls, places: Floats, focus: Floats) -> Self:
         low, high = places.min(axis=0), places.max(axis=0)
         span = high - low
+        least = _LEAST_REACH
         if span.max() > 0:
             least = min(least, span.max() / _LEAST_SHARE)
-        equal = not span.max() > _UNEQUAL * span.min() > 0 or _ROOM * span.max() < least
+        long_and_thin = span.max() > _UNEQUAL * span.min() > 0
+        equal = not long_and_thin or _ROOM * span.max() < least
         reach = np.maximum(_ROOM * span, least if equal else span.max() / _UNEQUAL**3)
         centre = (low + high) / 2
         return cls(centre, np.maximum(reach, 1e-9 * np.abs(centre)), focus, bool(equal))
@@ -73,7 +81,7 @@ class Framing(NamedTuple):
         reach = np.full(2, self.reach.max()) if self.equal_scales else self.reach
         shares = np.abs(places - self.centre) / reach
         wanted = Framing.around(places, self.focus).reach.max()
-        return bool((shares < 1 - _MARGIN).all() and wanted > 0.2 * reach.max())
+        return bool((shares < 1 - _MARGIN).all() and wanted > _LEAST_FILLED * reach.max())
 
     def extent(self, aspect: float, zoom: float) -> Extent:
         """For a picture that is `aspect` times as wide as it is high."""

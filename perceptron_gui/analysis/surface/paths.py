@@ -13,7 +13,8 @@ from perceptron_gui.core.run import Run, Segment
 from perceptron_gui.core.settings import LIVE, NOT_GIVEN
 from perceptron_gui.core.training import State
 
-_PATH_WORK, _FEWEST_STATES = 8_000_000, 40  # see `work_per_point`
+_PATH_WORK = 8_000_000  # see `work_per_point`
+_FEWEST_STATES = 40
 _MOST_VALUES = 4_000_000  # in all the parameters of a path
 # These decide where a run goes, and not what the loss is there. A split is compared by its points.
 _NOT_OF_THE_SURFACE = (LIVE - {"l1", "l2"}).union(
@@ -52,7 +53,8 @@ def same_surface(one: Segment, other: Segment) -> bool:
 
 def states_on_its_surface(run: Run, limit: int) -> list[State]:
     """Before and after the position, up to any edit that changed the surface."""
-    segments, here = run.segments, run.segment_at(run.state.step)
+    segments = run.segments
+    here = run.segment_at(run.state.step)
     first = last = segments.index(here)
     while first and same_surface(segments[first - 1], here):
         first -= 1
@@ -73,7 +75,9 @@ def most_states(terrain: Terrain) -> int:
 
 @np.errstate(all="ignore")
 def path_through(states: Sequence[State], terrain: Terrain, plane: Plane) -> Path:
-    places, losses, distances = np.empty((len(states), 2)), *np.empty((2, len(states)))
+    places = np.empty((len(states), 2))
+    losses = np.empty(len(states))
+    distances = np.empty(len(states))
     for members in terrain.parts(len(states)):
         parameters = np.array([state.parameters for state in states[members]])
         places[members] = plane.places_of(parameters)
@@ -86,14 +90,23 @@ def path_through(states: Sequence[State], terrain: Terrain, plane: Plane) -> Pat
 def extended(known: Path, states: Sequence[State], terrain: Terrain, plane: Plane) -> Path:
     """The path through `states`. `known` is on this terrain and plane, and saves work."""
     same = min(len(known.states), len(states))
-    # The last state moves on with the run, and a long path keeps fewer of the earlier ones.
-    while same and known.states[same - 1] is not states[same - 1]:
-        same = same - 1 if same == len(known.states) else 0
+
+    def differs_at_the_end() -> bool:
+        return same > 0 and known.states[same - 1] is not states[same - 1]
+
+    if same == len(known.states) and differs_at_the_end():  # the last state moves on with the run
+        same -= 1
+    if differs_at_the_end():  # a long path keeps fewer of the earlier states
+        same = 0
     if same == len(states) == len(known.states):
         return known
     more = path_through(states[same:], terrain, plane)
-    old = known.places[:same], known.losses[:same], known.distances[:same]
-    return Path(states, *map(np.concatenate, zip(old, more[1:], strict=True)))
+    return Path(
+        states,
+        places=np.concatenate([known.places[:same], more.places]),
+        losses=np.concatenate([known.losses[:same], more.losses]),
+        distances=np.concatenate([known.distances[:same], more.distances]),
+    )
 
 
 @np.errstate(all="ignore")

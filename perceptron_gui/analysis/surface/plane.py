@@ -15,7 +15,8 @@ from perceptron_gui.core.training import measure, penalty
 
 Pair = tuple[int, int]  # the positions of two parameters: across, then up
 
-_FEWEST_POINTS, _MOST_POINTS = 200, 2_000
+_FEWEST_POINTS = 200
+_MOST_POINTS = 2_000
 _WORK_A_PLACE = 60_000  # see `work_per_point`
 
 
@@ -28,7 +29,8 @@ class Plane:
     @classmethod
     def of_pair(cls, parameters: Floats, pair: Pair) -> Self:
         """Through `parameters`. Only the pair changes along it."""
-        origin, axes = parameters.astype(float), np.zeros((2, len(parameters)))
+        origin = parameters.astype(float)
+        axes = np.zeros((2, len(parameters)))
         origin[list(pair)] = 0
         axes[(0, 1), pair] = 1
         return cls(origin, axes, pair)
@@ -43,7 +45,8 @@ class Plane:
         origin = states.mean(axis=0)
         axes = np.linalg.svd(states - origin, full_matrices=False)[2][:2]
         first = paths[0]
-        onwards, bend = first[-1] - first[0], first.mean(axis=0) - (first[0] + first[-1]) / 2
+        onwards = first[-1] - first[0]
+        bend = first.mean(axis=0) - (first[0] + first[-1]) / 2
         signs = np.where([axes[0] @ onwards < 0, axes[1] @ bend < 0], -1, 1)
         return cls(origin, axes * signs[:, None])
 

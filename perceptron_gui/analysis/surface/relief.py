@@ -12,10 +12,12 @@ from perceptron_gui.analysis.surface.plane import Plane, Terrain
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.run import Progress, unwatched
 
-FINEST, _COARSEST = 160, 12  # cells along each axis
+FINEST = 160  # cells along each axis
+_COARSEST = 12
 CONTOURS = 12
 _PLATEAU = 0.6  # a surface with a fifth of its cells this high is not one that rises for ever
-_NEARLY_LINEAR, _MOST_RATIO = 1e6, 300
+_NEARLY_LINEAR = 1e6  # times the range of the loss: a `soft` this large leaves no logarithmic part
+_MOST_RATIO = 300  # of the range of the loss to `soft`
 
 
 class Scale(NamedTuple):
@@ -60,7 +62,8 @@ class Relief(NamedTuple):
         """Between the cells' centres. Outside the extent it is that of the edge."""
         low, high = self.extent.corners
         cells = np.nan_to_num((places - low) / (high - low) * FINEST - 0.5).clip(0, FINEST - 1.001)
-        (x, y), (dx, dy) = cells.astype(np.intp).T, (cells % 1).T
+        x, y = cells.astype(np.intp).T
+        dx, dy = (cells % 1).T
         below = self.heights[y, x] * (1 - dx) + self.heights[y, x + 1] * dx
         above = self.heights[y + 1, x] * (1 - dx) + self.heights[y + 1, x + 1] * dx
         height: Floats = below * (1 - dy) + above * dy
@@ -95,8 +98,8 @@ def relief(
         loss,
         scale,
         heights,
-        np.concatenate(contours),
-        _rim(extent, heights),
+        contours=np.concatenate(contours),
+        rim=_rim(extent, heights),
     )
 
 
