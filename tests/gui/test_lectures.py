@@ -301,6 +301,19 @@ def test_the_form_orders_the_scenes_and_one_that_is_saved_again_keeps_its_title(
         assert (scene.title, len(scene.experiment.run.dataset)) == (FIRST, count)
 
 
+def test_save_follows_an_open_scene_that_is_moved(user, folder):
+    user.window.documents.open_path(scene_files(folder)[1])
+    user.finish_jobs()
+    form = open_form(user)
+    user.click(form.up)
+    form.reject()
+    user.train(2)
+    press(user, Key.Key_S, CTRL)
+    user.finish_jobs()
+    assert titles(folder) == [SECOND, FIRST]
+    assert read_lecture(folder)[0].experiment.run.head.step == 5
+
+
 def test_a_lecture_that_cannot_be_read_says_why_and_changes_nothing(drawn, folder):
     def refusal(*answers):
         with answering(*answers) as texts:

@@ -67,6 +67,17 @@ def test_the_command_gives_each_scene_a_page_with_its_title_and_its_view(folder,
     assert coloured[0] < 0.1 < coloured[1]
 
 
+def test_a_rewound_scene_is_printed_as_played_unless_it_shows_a_phase(tmp_path, out):
+    run, view = Setup.of({}).run(unwatched).advance(30), {"findings": False}
+    for title, shown in (("Same", run), ("Same", run.seek(0))):
+        add_scene(tmp_path, title, Experiment(shown, view=view))
+    for title, shown in (("Same", run), ("Same", run.seek(0))):
+        add_scene(tmp_path, title, Experiment(shown, view={**view, "phase": "forward"}))
+    assert export(tmp_path, out).exit_code == 0
+    end, rewound, end_in_phase, rewound_in_phase = pictures(out)
+    assert (end == rewound).all() and (end_in_phase != rewound_in_phase).any()
+
+
 def test_the_command_says_what_is_wrong_with_a_folder_and_writes_nothing(folder, out):
     def refusal(*arguments):
         done = export(*arguments)

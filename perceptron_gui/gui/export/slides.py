@@ -9,6 +9,7 @@ from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 
 from perceptron_gui.core.run import Progress
 from perceptron_gui.files.atomic import write_bytes
+from perceptron_gui.files.experiment.archive import Experiment
 from perceptron_gui.files.lecture import Scene
 from perceptron_gui.gui.export.pictures import Background, show
 from perceptron_gui.gui.export.sheet import new_sheet, own_controller
@@ -51,9 +52,17 @@ def _report(share: float, progress: Progress) -> None:
     progress(share)
 
 
+def _as_played(experiment: Experiment) -> Experiment:
+    """A scene that was rewound, to be played for the class, is printed as they last saw it."""
+    lineup = experiment.lineup
+    if (experiment.view or {}).get("phase"):  # it is about this one step
+        return experiment
+    return experiment.with_lineup(lineup.advanced(lineup.last - lineup.step))
+
+
 def _page(scene: Scene, background: Background) -> QImage:
     size = [theme().px(side) for side in LAYOUT]
-    with own_controller(scene.experiment) as controller:
+    with own_controller(_as_played(scene.experiment)) as controller:
         arrangement = Arrangement.of(controller.view.options)
         with new_sheet(controller, arrangement, size, scene.title) as sheet:
             background.until(sheet.is_ready)

@@ -30,19 +30,22 @@ class LectureDialog(QDialog):
     added = Signal(object)  # the new scene's path
     edit_asked = Signal(object)  # a scene's path
     folder_asked = Signal()
+    renumbered = Signal(object)  # the paths that the scenes now have
 
     def __init__(
         self, controller: Controller, window: QWidget, folder: Path, scene: Experiment
     ) -> None:
         super().__init__(window)
-        self._controller, self._scene = controller, scene
+        self._controller = controller
+        self._scene = scene
         self.setWindowTitle(_("Add a scene to the lecture"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.title = QLineEdit(maxLength=MAX_TITLE)
         explain(self.title, _("Title"), _("It stands over the scene, and names its file."))
         self.add_button = push_button(_("Add"), "", self._add, "primary")
         self.add_button.setDefault(True)
-        self.folder_name, self.error = Readout(theme().muted), label(role="error", wrap=True)
+        self.folder_name = Readout(theme().muted)
+        self.error = label(role="error", wrap=True)
         self.scenes = QListWidget()
         explain(self.scenes, _("Scenes"), _("A new scene comes after the selected one."))
         self.up = self._button(_("Move up"), "", partial(self._move, -1))
@@ -74,7 +77,8 @@ class LectureDialog(QDialog):
         return button
 
     def show_folder(self, folder: Path, selected: int | None = None) -> None:
-        self._folder, self._files = folder, list[Path]()
+        self._folder = folder
+        self._files: list[Path] = []
         self.folder_name.setText(
             _("Lecture: {name}").format(name=folder), _("Lecture: {name}").format(name=folder.name)
         )
@@ -101,6 +105,7 @@ class LectureDialog(QDialog):
         except OSError as error:
             self.error.setText(in_words(error))
         self.show_folder(self._folder, place + by)
+        self.renumbered.emit(self._files)
 
     def _edit(self) -> None:
         path = self._files[self.scenes.currentRow()]
@@ -119,5 +124,6 @@ class LectureDialog(QDialog):
         except UserError as error:
             self.error.setText(str(error))
         else:
+            self.renumbered.emit(scene_files(self._folder))
             self.added.emit(path)
             self.accept()

@@ -36,7 +36,9 @@ class Lectures(QObject):
 
     def __init__(self, controller: Controller, window: QMainWindow, documents: Documents) -> None:
         super().__init__(window)
-        self._controller, self._window, self._documents = controller, window, documents
+        self._controller = controller
+        self._window = window
+        self._documents = documents
         self.presenter = Presenter(controller)
         self.bar: SceneBar | None = None
         self.named: dict[str, QAction] = {}
@@ -93,13 +95,15 @@ class Lectures(QObject):
                 folder,
                 controller.editor.with_view(controller.document.shown),
             )
+            dialog.renumbered.connect(self._follow_renaming)
             dialog.added.connect(self._after_adding)
             dialog.edit_asked.connect(self._documents.open_path)
             dialog.folder_asked.connect(partial(self._change_folder, dialog))
             dialog.open()
 
     def present(self, folder: Path | None = None) -> None:
-        if folder := folder or self.folder or self._choose_folder():
+        folder = folder or self.folder or self._choose_folder()
+        if folder:
             preferences().setValue("lecture", str(folder.absolute()))
             self._begin(self._wait(partial(read_lecture, folder)))
 
@@ -111,9 +115,11 @@ class Lectures(QObject):
     def export(self) -> None:
         from perceptron_gui.gui.export.slides import export_slides
 
-        if not (folder := self.folder or self._choose_folder()):
+        folder = self.folder or self._choose_folder()
+        if not folder:
             return
-        if not (scenes := self._wait(partial(read_lecture, folder))):
+        scenes = self._wait(partial(read_lecture, folder))
+        if not scenes:
             return
         path = file_to_write(
             self._window, _("Export"), file_stem(folder.name), {".pdf": _("PDF document")}
@@ -173,6 +179,10 @@ class Lectures(QObject):
         if folder := self._choose_folder():
             dialog.show_folder(folder)
 
+    def _follow_renaming(self, files: list[Path]) -> None:
+        self._controller.document.follow_renaming(files)
+        self._controller.changed.emit()
+
     def _after_adding(self, path: Path) -> None:
         document = self._controller.document
         document.mark_stored(own_items(document.shown.experiment))
@@ -184,7 +194,8 @@ class Lectures(QObject):
 
     def _keep_scene(self) -> None:
         presenter, controller = self.presenter, self._controller
-        if not (self.active and (folder := presenter.scene.folder)):
+        folder = presenter.scene.folder if self.active else None
+        if not folder:
             return
         controller.editor.finish_edits()
         live = controller.editor.with_view(controller.document.shown)

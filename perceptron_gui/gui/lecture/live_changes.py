@@ -13,7 +13,7 @@ from perceptron_gui.gui.kit.preferences import app_folder
 from perceptron_gui.gui.state.controller import Controller
 
 KEPT_COPIES = 30
-_STAMP, _STAMP_LENGTH = "%Y-%m-%d %H.%M.%S.%f", 26
+_STAMP = "%Y-%m-%d %H.%M.%S.%f"  # begins each name, so that the names sort by time
 
 
 def _folder() -> Path:
@@ -26,8 +26,9 @@ def copies() -> list[Path]:
 
 
 def describe(path: Path) -> str:
-    day, _space, time = path.stem[:16].partition(" ")
-    return f"{day} {time.replace('.', ':')}  {path.stem[_STAMP_LENGTH + 1 :]}"
+    day, _space, rest = path.stem.partition(" ")
+    time, _space, title = rest.partition(" ")
+    return f"{day} {time[:5].replace('.', ':')}  {title}"
 
 
 def keep_copy(controller: Controller, owner: QObject, experiment: Experiment) -> None:

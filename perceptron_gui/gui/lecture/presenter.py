@@ -31,7 +31,7 @@ class Presenter(QObject):
         self._live: dict[int, Experiment] = {}  # what was made of each scene, when it was left
         self._played = False
         self._stop_at: int | None = None  # the end of the timeline that the scene was saved with
-        self._turning = False
+        self._turning = False  # from one scene to another, which does not end the lecture
         controller.editor.leaving.connect(self._keep_live_changes)
         controller.editor.visit_changed.connect(self._notice_the_end)
         controller.clock.frame_ready.connect(self._stop_where_prepared)
@@ -110,7 +110,7 @@ class Presenter(QObject):
         """What is on screen has become `scene`, after the present one."""
         self.index += 1
         self.scenes.insert(self.index, scene)
-        self._live = {k + (k >= self.index): live for k, live in self._live.items()}
+        self._live = {k + 1 if k >= self.index else k: live for k, live in self._live.items()}
         self.changed.emit()
 
     def end(self) -> None:
@@ -128,7 +128,10 @@ class Presenter(QObject):
         finally:
             self._turning = False
         if shown:
-            self.scenes, self.index, self._played, self._stop_at = scenes, index, False, None
+            self.scenes = scenes
+            self.index = index
+            self._played = False
+            self._stop_at = None
             self.changed.emit()
         return shown
 
@@ -144,8 +147,9 @@ class Presenter(QObject):
             self.ended.emit()
 
     def _notice_playing(self) -> None:
-        self._played |= self._controller.clock.playing
-        if not self._controller.clock.playing:
+        if self._controller.clock.playing:
+            self._played = True
+        else:
             self._stop_at = None
 
     def _stop_where_prepared(self) -> None:

@@ -33,7 +33,8 @@ class SceneBar(QWidget):
         self, controller: Controller, presenter: Presenter, keep: Callable[[], None]
     ) -> None:
         super().__init__()
-        self._presenter, t = presenter, theme()
+        self._presenter = presenter
+        t = theme()
         self.title = Readout()
         self.title.setStyleSheet(f"font-weight: bold; font-size: {t.px(_TITLE_SIZE)}px")
         tip = _("Show this scene as you left it, with what you changed.")

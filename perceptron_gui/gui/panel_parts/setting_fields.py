@@ -126,7 +126,8 @@ class SettingsForm(QWidget):
         self._titles: dict[str, QWidget] = {}
         form = QFormLayout(self, verticalSpacing=theme().px(5), horizontalSpacing=5)
         form.setFieldGrowthPolicy(form.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        form.setRowWrapPolicy(form.RowWrapPolicy.WrapLongRows)
+        if not in_a_line:
+            form.setRowWrapPolicy(form.RowWrapPolicy.WrapLongRows)
         form.setContentsMargins(0, 0, 0, 0)
         for name, field in self.fields.items():
             title = label(_("Validation") if name == "validation" else _declared(name).title(name))

@@ -1,6 +1,6 @@
 """What is open, which file holds it, and whether it may be replaced."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -226,6 +226,12 @@ class Document:
         else:
             self.origin = origin
             self.drafts = work.experiment.drafts
+
+    def follow_renaming(self, files: Iterable[Path]) -> None:
+        """If the open file is now one of `files`, Save writes to it under its new name."""
+        for path in files:
+            if self.origin.path and stamp_of(path) == self.origin.stamp:
+                self.origin = self.origin._replace(path=path.absolute())
 
     def mark_stored(self, items: Items) -> None:
         """These can be had again from elsewhere, so they are no longer worth a question."""

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pytest
 from PySide6.QtCore import QPoint, QRect
-from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
 
 from perceptron_gui.gui.kit.plot import Plot
 from perceptron_gui.gui.kit.remark import Remark
@@ -40,6 +40,8 @@ def alone(user):
 
 
 def assert_tidy(panel):
+    for _level in range(4):  # a layout asks its parent's for more room, and so on up
+        QApplication.processEvents()
     kinds = Plot | Readout | Remark | QLabel
     shown = [w for w in panel.findChildren(QWidget) if isinstance(w, kinds) and w.isVisible()]
     parts = [w for w in (*controls(panel), *shown) if w.height()]

@@ -33,7 +33,8 @@ class LayersPage(QWidget):
             SettingsForm(controller, [name], in_a_line=True) for name in ("init", "init_scale")
         ]
         self.controls = boxed(row(*self.forms, spacing=14, stretch=(2, 3)))
-        self.setLayout(column(self.histograms, self.note, self.controls, spacing=2))
+        under = row(self.note, self.same_range)
+        self.setLayout(column(self.histograms, under, self.controls, spacing=2))
 
     def request(self) -> Compute:
         return partial(_distributions, self._controller.view.options.same_range)

@@ -78,11 +78,11 @@ class ActivationPanel(ResponsivePanel):
         super().__init__(controller)
         self.chooser = drop_down(_("Neuron"), _("The neuron whose z and a are shown."), 14)
         self.pages = PageSwitch(controller.view, _PAGES, self._on_page)
-        self.chooser.setMinimumWidth(theme().px(80))  # it gives way to the pages' names
+        self.chooser.setMinimumWidth(theme().px(90))  # it gives way to the pages' names
         self.pages.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.layers = LayersPage(controller)
-        head = boxed(row(self.chooser, self.layers.same_range, STRETCH, self.pages))
-        self.controls = [head, self.layers.controls]
+        head = boxed(row(self.chooser, STRETCH, self.pages))
+        self.controls = [head, self.layers.controls, self.layers.same_range]
         self.summary, self.note = Remark(), Remark(theme().muted)
         self.f, self.slope = map(ResponsePlot, (_("Activation function"), _("Derivative")))
         self.chart = HealthChart(controller.jobs)
@@ -167,8 +167,7 @@ class ActivationPanel(ResponsivePanel):
         self.gallery.setVisible(self._shows_all)
         for part in (self.chooser, self._of_network):
             part.setVisible(self.pages.current in ("curves", "chart"))
-        for part in (self.layers, self.layers.same_range):
-            part.setVisible(self.pages.current == "layers")
+        self.layers.setVisible(self.pages.current == "layers")
         self._curves.setVisible(both or self.pages.current == "curves")
         self.chart.setVisible(both or self.pages.current == "chart")
 

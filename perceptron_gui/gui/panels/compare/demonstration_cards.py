@@ -62,7 +62,7 @@ class DemonstrationCards(QWidget):
         grid.setSpacing(theme().px(5))
         for k, (name, preset) in enumerate(PRESETS.items()):
             card = self.cards[name] = Card(_(preset.title), _(preset.demonstration.question))
-            card.clicked.connect(partial(self._demonstrate, controller, name))
+            card.clicked.connect(partial(_demonstrate, controller, name))
             grid.addWidget(card, *divmod(k, _COLUMNS))
         heading = label(
             _("Or watch a demonstration. Your own experiment stays as it is."), "note", wrap=True
@@ -80,6 +80,6 @@ class DemonstrationCards(QWidget):
         )
         self.setContentsMargins(0, theme().px(8), 0, 0)
 
-    @staticmethod
-    def _demonstrate(controller: Controller, name: str, _checked: bool = False) -> None:
-        controller.comparing.demonstrate(name)
+
+def _demonstrate(controller: Controller, name: str, _checked: bool = False) -> None:
+    controller.comparing.demonstrate(name)

@@ -63,14 +63,19 @@ def _positions(values: Floats) -> Floats:
 
 
 def error_curve(frame: Frame) -> ErrorCurve:
-    frames, is_share = frame.frames, not frame.run.dataset.regression
-    places = [k for k, own in enumerate(frames) if own.run.dataset.regression != is_share]
-    across, positions = "", np.arange(len(places), dtype=float)
+    frames = frame.frames
+    regression = frame.run.dataset.regression
+    is_share = not regression
+    places = [k for k, own in enumerate(frames) if own.run.dataset.regression == regression]
+    across = ""
+    positions = np.arange(len(places), dtype=float)
     labels = [frame.names[k].short for k in places]
     if name := ordered_by(frame.lineup.runs):
         values = np.array([value_of(own.run, name) for own in frames], dtype=float)
-        places, values = np.argsort(values).tolist(), np.sort(values)
-        across, positions, labels = title_of(name), _positions(values), list(map(figure, values))
+        places = np.argsort(values).tolist()
+        across = title_of(name)
+        positions = _positions(values[places])
+        labels = [figure(value) for value in values[places]]
     errors = [errors_of(frames[k].run, frames[k].score) for k in places]
     up = error_title(frame.problem) + (" (%)" if is_share else "")
     return ErrorCurve(across, up, places, positions, labels, errors, is_share, frame.lineup.chosen)
@@ -98,9 +103,9 @@ class ErrorPlot(Plot):
     def show_curve(self, curve: ErrorCurve, moving: bool) -> None:
         x, old = curve.positions, self.curve
         self.curve = curve
-        self.heights = np.array([each[:2] for each in curve.errors]) * (
-            100 if curve.is_share else 1
-        )
+        self.heights = np.array([(each.training, each.validation) for each in curve.errors])
+        if curve.is_share:
+            self.heights *= 100
         self.set_labels(curve.across or " ", curve.up)
         if not old or old.labels != curve.labels or not np.array_equal(old.positions, x):
             self.bottom_axis.setTicks([list(zip(x.tolist(), curve.labels, strict=True))])
@@ -109,10 +114,8 @@ class ErrorPlot(Plot):
         if len(known) and known.max() > 0:
             usual = np.nanmedian(np.fmax(self.heights[:, 0], self.heights[:, 1]))
             top = round_up(1.12 * min(known.max(), _TALLEST * usual or known.max()))
-        if (
-            moving and top <= self.extent.top < 2.5 * top
-        ):  # so that the points move, and not the axis
-            top = self.extent.top
+        if moving and top <= self.extent.top < 2.5 * top:
+            top = self.extent.top  # so that the points move, and not the axis
         margin = 0.06 * (x[-1] - x[0]) if curve.across else 0.5
         self.show_extent(Extent(x[0] - margin, x[-1] + margin, -0.03 * top, top))
         self._sketch.set_paint(self._paint)
@@ -134,14 +137,15 @@ class ErrorPlot(Plot):
         else:  # the gap between the two errors of each run
             draw_segments(painter, np.hstack([training, validation]), t.pen(t.muted, 1.6))
         for k, place in enumerate(curve.places):
-            shape = "t1" if self.heights[k, 1] > top else "o"
+            off_the_top = self.heights[k, 1] > top
+            shape = "t1" if off_the_top else "o"
             draw_markers(painter, training[[k]], Marker("o", t.px(10), t.run(place), t.paper))
             draw_markers(
                 painter, validation[[k]], Marker(shape, t.px(11), t.paper, t.run(place), 2.4)
             )
             if math.isnan(self.heights[k, 0]):
                 self._write(painter, to_pixels((x[k], 0.9 * top)), _("Diverged"), t.danger)
-            elif shape != "o":
+            elif off_the_top:
                 self._write(
                     painter,
                     validation[k] + (0, t.px(18)),

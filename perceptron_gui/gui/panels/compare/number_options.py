@@ -28,7 +28,9 @@ class NumberOption(QWidget):
     ) -> None:
         """`read` makes the option's value from typed text, or raises UserError."""
         super().__init__()
-        self._controller, self._option, self._read = controller, option, read
+        self._controller = controller
+        self._option = option
+        self._read = read
         self._refused = False
         self._value = 0.0
         self.field = NumberField()

@@ -28,7 +28,8 @@ class ComparePanel(ResponsivePanel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.pages = PageSwitch(controller.view, _PAGES, self._turn)
-        self.runs, self.study = RunsPage(controller), StudyPage(controller)
+        self.runs = RunsPage(controller)
+        self.study = StudyPage(controller)
         head = boxed(row(self.pages, STRETCH))
         self.controls = [head, *self.runs.controls, *self.study.controls]
         self.setLayout(column(head, self.runs, self.study, margin=6, spacing=3, stretch=(0, 1, 1)))

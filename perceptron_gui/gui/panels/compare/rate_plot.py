@@ -37,9 +37,12 @@ def _span(decades: Floats, start: float) -> tuple[float, float]:
         return -1.0, 0.0
     anchor = start if abs(start) < _OFF_THE_PLOT else float(np.median(seen))
     low = math.floor(max(seen.min(), min(anchor, 0) - _DECADES_BELOW))
-    low -= decades.min() == -_OFF_THE_PLOT  # room to see the dive to 0
+    if decades.min() == -_OFF_THE_PLOT:
+        low -= 1  # room to see the dive to 0
     highest = min(float(seen.max()), anchor + _DECADES_ABOVE)
-    high = math.ceil(highest) if -highest % 1 < 0.5 else highest + 0.1
+    high: float = math.ceil(highest)
+    if high - highest >= 0.5:  # half a decade of empty plot is too much for a round number
+        high = highest + 0.1
     return low, max(high, low + 1)
 
 
@@ -50,7 +53,9 @@ class RatePlot(Plot):
         super().__init__(_("Learning rate"), _("Final loss"))
         self.setAccessibleName(_("Plot of the compared runs"))
         self.left_axis.decades = self.bottom_axis.decades = True
-        self._bands, self._lines, self._markers = (self.add(k()) for k in (Bands, Lines, Markers))
+        self._bands = self.add(Bands())
+        self._lines = self.add(Lines())
+        self._markers = self.add(Markers())
         self._chosen = self.add(Markers())
         self.rate_points = np.empty((0, 2))
 
@@ -59,7 +64,8 @@ class RatePlot(Plot):
         x, y = np.log10(sweep.rates), _decades(stack.losses[-1])
         low, high = _span(y, float(_decades(stack.losses[0])[0]))
         self.rate_points = points = np.column_stack([x, np.clip(y, low, high)])
-        above, below = (y > high) & ~stack.diverged, y < low
+        above = (y > high) & ~stack.diverged
+        below = y < low
         inside = ~(above | below | stack.diverged)
         self._lines.set_lines([(np.where(inside[:, None], points, np.nan), t.pen(t.ink))])
         self._markers.set_markers(
@@ -70,7 +76,8 @@ class RatePlot(Plot):
                 (points[stack.diverged], Marker("x", t.px(7), t.danger, None)),
             ]
         )
-        half, height = (x[-1] - x[0]) / (len(x) - 1) / 2, high - low
+        half = (x[1] - x[0]) / 2  # of the way from one rate to the next
+        height = high - low
         self.show_extent(
             Extent(x[0] - half, x[-1] + half, low - 0.05 * height, high + 0.22 * height)
         )

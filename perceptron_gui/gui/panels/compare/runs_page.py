@@ -77,7 +77,8 @@ def _chart(options: ViewOptions, frame: Frame) -> Chart:
 
 
 def _target(text: str) -> float:
-    check_target(target := parse_number(text))
+    target = parse_number(text)
+    check_target(target)
     return target
 
 
@@ -85,19 +86,17 @@ class RunsPage(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
-        self.form, self.cards = SweepForm(controller), DemonstrationCards(controller)
-        self.plot, self.key, self.table = (
-            EpochPlot(),
-            RunKey(controller, self, 13),
-            ResultTable(controller),
-        )
+        self.form = SweepForm(controller)
+        self.cards = DemonstrationCards(controller)
+        self.key = RunKey(controller, self, 13)
+        self.table = ResultTable(controller)
+        self.plot = EpochPlot()
         self.plot.setAccessibleName(_("Plot of the compared runs"))
-        self.title, self.note, self.summary = (
-            Readout(bold=True),
-            Readout(theme().muted, right=True),
-            Remark(),
-        )
-        self.error_plot, self.legend = ErrorPlot(), Readout(theme().muted, right=True)
+        self.title = Readout(bold=True)
+        self.note = Readout(theme().muted, right=True)
+        self.summary = Remark()
+        self.error_plot = ErrorPlot()
+        self.legend = Readout(theme().muted, right=True)
         self.pages = PageSwitch(controller.view, _PAGES, controller.clock.refresh)
         tip = _("The table counts the epochs until the log-loss, or 1 − R², is under this.")
         self.target = NumberOption(controller, "target_loss", _("Target"), tip, _target)
@@ -110,7 +109,7 @@ class RunsPage(QWidget):
         self._lay_out()
         self.job = LatestJob(self, controller.jobs, _READING_SECONDS, rest_factor=8)
         self.measured: Measured | None = None
-        self._asked: object = None
+        self._asked: object = None  # all that the newest measurement depends on
         self._subject: object = None  # the runs' settings and points, as they were measured
         for source in (self.table, self.error_plot):
             source.picked.connect(controller.editor.choose_run)
@@ -153,7 +152,8 @@ class RunsPage(QWidget):
         elif computed:
             self.error_plot.show_curve(computed, frame.moving)
             self.legend.set_entries(self.error_plot.legend())
-        if (subject := [run.segments for run in lineup.runs]) != self._subject:
+        subject = [run.segments for run in lineup.runs]
+        if subject != self._subject:
             self._forget()
             self._subject = subject
         self.target.show_value(options.target_loss)
@@ -162,6 +162,7 @@ class RunsPage(QWidget):
             options.target_loss,
             lineup.chosen,
             frame.moving,
+            self.pages.current,
         )
         if asked != self._asked:
             self._asked = asked
@@ -175,10 +176,12 @@ class RunsPage(QWidget):
         self.plot.show_chart(chart, "", frame.rewound_to)
         self.title.setText(*chart_titles(frame, by_accuracy))
         self.key.show_runs(frame, drawn_runs(frame, by_accuracy))
-        dashed = _("Dashed: validation") if any(curve.dashed for curve in chart.curves) else ""
-        self.note.setText(
-            dashed or (_("Their losses have different scales.") if by_accuracy != accuracy else "")
-        )
+        if any(curve.dashed for curve in chart.curves):
+            self.note.setText(_("Dashed: validation"))
+        elif by_accuracy and not accuracy:
+            self.note.setText(_("Their losses have different scales."))
+        else:
+            self.note.setText("")
 
     def _show_body(self, body: QWidget) -> None:
         for each in self._bodies:

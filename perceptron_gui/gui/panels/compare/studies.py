@@ -66,10 +66,10 @@ def _study(kind: Kind, run: Run, epochs: int, count: int, progress: Progress) ->
     result = many_starts(base, count, progress=lambda share: progress(_TRAINING_SHARE * share))
     stack, problem = result.stack, result.stack.problem
     cut = Slice.of(problem)
+    extent = data_extent(problem, cut)
     pictures: list[Thumbnail | None] = []
     for parameters, diverged in zip(stack.parameters, stack.diverged, strict=True):
         progress(_TRAINING_SHARE + (1 - _TRAINING_SHARE) * len(pictures) / count)
-        extent = data_extent(problem, cut)
         pictures.append(
             None if diverged else thumbnail(problem, parameters, cut, extent, _GRID, False)
         )
@@ -82,7 +82,8 @@ class Studies(QObject):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self._controller = controller
-        self.training, self.opening = (LatestJob(self, controller.jobs) for _kind in range(2))
+        self.training = LatestJob(self, controller.jobs)
+        self.opening = LatestJob(self, controller.jobs)
         self._done: dict[Kind, Study] = {}
         self.error = ""
         controller.editor.experiment_replaced.connect(self._forget_all)
@@ -98,10 +99,11 @@ class Studies(QObject):
         return options.study_epochs or run.settings.epochs or _usual_epochs(run.dataset)
 
     def count(self, kind: Kind) -> int:
-        usual = STARTS_FOR_PICTURES if self._controller.run.dataset.picture else STARTS
-        return self._controller.view.options.study_count or (
-            SAMPLES if kind == "samples" else usual
-        )
+        if typed := self._controller.view.options.study_count:
+            return typed
+        if kind == "samples":
+            return SAMPLES
+        return STARTS_FOR_PICTURES if self._controller.run.dataset.picture else STARTS
 
     def get(self, kind: Kind) -> Study | None:
         """The goal only changes how a result is read, so nothing trains again for it."""

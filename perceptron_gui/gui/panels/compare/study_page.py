@@ -54,24 +54,31 @@ _PAGES = {
 
 
 def _goal(text: str) -> float:
-    check_goal(goal := parse_number(text.rstrip("% ")) / 100)
+    goal = parse_number(text.rstrip("% ")) / 100
+    check_goal(goal)
     return goal
 
 
 class StudyPage(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._controller, self.studies = controller, Studies.of(controller)
+        self._controller = controller
+        self.studies = Studies.of(controller)
         self.kind: Kind = "starts"
         self._add_fields()
         tip = _("Train these runs in the background.")
         self.run_button = tool_button(_("Run"), tip, self._run, role="primary")
-        self.wall, self.rate_plot, self.table = Wall(), RatePlot(), ResultTable(controller)
-        self.samples_plot, self.legend = SamplesPlot(), Readout(theme().muted)
+        self.wall = Wall()
+        self.rate_plot = RatePlot()
+        self.table = ResultTable(controller)
+        self.samples_plot = SamplesPlot()
+        self.legend = Readout(theme().muted)
         self.legend.set_entries(samples_key())
         self._samples = boxed(column(self.legend, self.samples_plot, spacing=0))
-        self.invitation, self.key = Remark(theme().muted), Remark(theme().muted)
-        self.summary, self.error = Remark(), Remark(theme().danger)
+        self.invitation = Remark(theme().muted)
+        self.key = Remark(theme().muted)
+        self.summary = Remark()
+        self.error = Remark(theme().danger)
         self.pages = PageSwitch(controller.view, _PAGES, self.refresh)
         tip = _("Watch a demonstration in which the usual warning is true.")
         self.surprise_button = tool_button(
@@ -153,15 +160,14 @@ class StudyPage(QWidget):
             )
             chosen = run.settings.start if known else None
             self.wall.show_starts(result, study.pictures, chosen)
-            picture, colours = (
-                self.wall,
-                [t.good if solved else t.danger for solved in result.solved],
-            )
+            picture = self.wall
+            colours = [t.good if solved else t.danger for solved in result.solved]
         else:
             known = study.describes(run) and run.settings.lr in result.rates
             chosen = result.rates.index(run.settings.lr) if known else None
             self.rate_plot.show_rates(result, chosen)
-            picture, colours = self.rate_plot, [verdict_colour(each) for each in result.verdicts]
+            picture = self.rate_plot
+            colours = [verdict_colour(each) for each in result.verdicts]
         self.table.show_result(result, colours, chosen)
         return self.table if self.pages.current == "study-table" else picture
 

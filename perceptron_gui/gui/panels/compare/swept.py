@@ -16,18 +16,19 @@ VARIABLE = tuple(dict.fromkeys([*_USUAL, *EXTRA_NAMES, *Settings.model_fields]))
 def swept_name(lineup: Lineup) -> str | None:
     """The first of what is varied that tells all the runs apart."""
     runs = lineup.runs
-    varied = (
-        name for name in (*EXTRA_NAMES, *Settings.model_fields) if name in (lineup.varied or ())
-    )
-    distinct = (
-        name for name in varied if len({_typed_value(name, run) for run in runs}) == len(runs)
-    )
-    return ordered_by(runs) or next(distinct, None)
+    if ordered := ordered_by(runs):
+        return ordered
+    varied = lineup.varied or frozenset()
+    for name in (*EXTRA_NAMES, *Settings.model_fields):
+        if name in varied and len({_typed_value(name, run) for run in runs}) == len(runs):
+            return name
+    return None
 
 
 def typed_values(name: str, runs: Sequence[Run]) -> str:
     values = [_typed_value(name, run) for run in runs]
-    return ("; " if any("," in value for value in values) else ", ").join(values)
+    separator = "; " if any("," in value for value in values) else ", "
+    return separator.join(values)
 
 
 def _typed_value(name: str, run: Run) -> str:

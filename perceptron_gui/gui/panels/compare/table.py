@@ -1,5 +1,6 @@
 """The sortable table of a comparison, and its export."""
 
+import math
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -32,6 +33,10 @@ def _by_number(name: str) -> list[str | float]:
     """A sort key under which "Batch size 2" comes before "Batch size 10"."""
     parts = re.split(r"(\d+\.?\d*(?:e[+-]\d+)?)", name)
     return [float(part) if k % 2 else part for k, part in enumerate(parts)]
+
+
+def _is_missing(value: object) -> bool:
+    return value is None or (isinstance(value, float) and math.isnan(value))
 
 
 def export_csv(
@@ -77,7 +82,9 @@ class ResultTable(LazyTable):
     ) -> None:
         if type(result) is not type(self.result):
             self._sorting = None
-        self.result, self._colours, self._chosen = result, colours, chosen
+        self.result = result
+        self._colours = colours
+        self._chosen = chosen
         self._records = result.records()
         self.keys = shown_fields(self._records)
         self._fill()
@@ -119,12 +126,14 @@ class ResultTable(LazyTable):
         values: list[Any] = [record.get(key) for record in self._records]
         if key == "name":
             values = [_by_number(name) for name in values]
-        missing = [k for k in rows if values[k] is None or values[k] != values[k]]
+        missing = [k for k in rows if _is_missing(values[k])]
         present = [k for k in rows if k not in missing]
         return sorted(present, key=values.__getitem__, reverse=descending) + missing
 
     def _toggle_sorting(self, column: int) -> None:
-        self._sorting = (self.keys[column], self._sorting == (self.keys[column], False))
+        key = self.keys[column]
+        was_ascending = self._sorting == (key, False)
+        self._sorting = (key, was_ascending)
         self._fill()
 
     def _on_click(self, index: QModelIndex) -> None:

@@ -14,7 +14,8 @@ from perceptron_gui.gui.kit.widgets import draw_elided, rich_tip
 from perceptron_gui.gui.panel_parts.thumbnail import Dots, Thumbnail, paint_thumbnail
 from perceptron_gui.i18n import _
 
-_ROOM_FOR_DOTS, _FEW_DOTS = 56, 20  # pixels, and points
+_ROOM_FOR_DOTS = 56  # pixels
+_FEW_DOTS = 20  # so many points are drawn in any room
 
 
 class Wall(QWidget):
@@ -33,7 +34,9 @@ class Wall(QWidget):
         self, result: ManyStarts, pictures: Sequence[Thumbnail | None], chosen: int | None
     ) -> None:
         if (result, chosen) != (self._result, self._chosen):
-            self._result, self._pictures, self._chosen = result, pictures, chosen
+            self._result = result
+            self._pictures = pictures
+            self._chosen = chosen
             self.update()
 
     def place_of(self, index: int) -> QRectF:
@@ -42,9 +45,11 @@ class Wall(QWidget):
         def side(columns: int) -> int:
             return min(self.width() // columns, self.height() // math.ceil(count / columns))
 
+        # The best number of columns is near the one that gives the wall the widget's shape.
         widest = min(count, math.ceil(math.sqrt(count * self.width() / max(1, self.height()))) + 2)
         columns = max(range(max(1, widest - 5), widest + 1), key=side)
-        size, (row, column) = side(columns), divmod(index, columns)
+        size = side(columns)
+        row, column = divmod(index, columns)
         left = (self.width() - size * columns) // 2
         return QRectF(left + column * size + 2, row * size + 2, size - 4, size - 4)
 

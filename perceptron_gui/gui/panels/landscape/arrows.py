@@ -28,19 +28,20 @@ class Arrow(NamedTuple):
 @np.errstate(all="ignore")
 def arrows_of(frame: Frame, plane: Plane) -> list[Arrow]:
     """With momentum, the step is the sum of the other two."""
-    t, trace, problem, state = theme(), frame.trace, frame.problem, frame.run.state
+    t, problem = theme(), frame.problem
+    trace, state = frame.trace, frame.run.state
     if trace is None:
         return []
     step = plane.axes @ trace.change
     if not problem.rule.descends:
         return [Arrow(step, t.ink, 3, _("correction"))]
-    arrows, optimizer = [Arrow(step, t.ink, 3.6, _("next step"))], problem.optimizer
+    arrows = [Arrow(step, t.ink, 3.6, _("next step"))]
+    optimizer = problem.optimizer
     carried = np.zeros(2)
     if optimizer.uses_beta:  # the step that would be made with no gradient at all
-        beta, none = problem.settings.momentum, np.zeros_like(trace.gradient)
-        carried = (
-            plane.axes @ optimizer.update(none, state.moments, trace.rate, beta, state.step + 1)[0]
-        )
+        zero, beta = np.zeros_like(trace.gradient), problem.settings.momentum
+        change, _moments = optimizer.update(zero, state.moments, trace.rate, beta, state.step + 1)
+        carried = plane.axes @ change
         arrows.append(Arrow(carried, t.good, 2, _("momentum")))
     if not optimizer.adaptive:
         return [*arrows, Arrow(step - carried, t.danger, 2, _("down the gradient"))]
@@ -56,7 +57,9 @@ def paint_arrows(
     """All are scaled alike, so that the longest can be seen."""
     t, (low, high) = theme(), view.ground.relief.extent.corners
     longest = max((np.hypot(*(arrow.vector / (high - low))) for arrow in arrows), default=0)
-    for arrow in arrows if 0 < longest < np.inf else ():
+    if not 0 < longest < np.inf:
+        return
+    for arrow in arrows:
         ends = np.array([place, place + arrow.vector * _LONGEST / longest])
         start, tip = view.pixels(ends, np.full(2, height))
         if (length := np.hypot(*(tip - start))) > 3:

@@ -36,8 +36,10 @@ from perceptron_gui.gui.panels.landscape.solid import Solid
 from perceptron_gui.gui.state.view_options import TILTS
 from perceptron_gui.i18n import _
 
-_GRAB_PIXELS, _CLICK_PIXELS = 11, 4
-_DEGREES_A_PIXEL, _DEGREES_A_KEY = 0.45, 6
+_GRAB_PIXELS = 11
+_CLICK_PIXELS = 4  # a press that moves further is a drag
+_DEGREES_A_PIXEL = 0.45
+_DEGREES_A_KEY = 6
 _KEY_SHARE = 0.02  # of the picture, by which a key moves the start
 _PIXELS_TURNING, _PIXELS_AT_REST = 130_000, 1_500_000  # of the block's picture
 _WHEEL_NOTCH = 120
@@ -159,13 +161,16 @@ class SurfaceCanvas(QWidget):
             path = shown.paths[k]
             draw_markers(painter, view.pixels(path.places[:1], path.heights[:1]), start_marker())
         for k in order:
-            path, now = shown.paths[k], [shown.paths[k].now]
+            path = shown.paths[k]
             marker = now_marker(shown.colours[k], k == shown.chosen and len(order) > 1)
             if not path.now:  # it must not cover the start, which is there to be dragged
                 marker = marker._replace(size=theme().px(7), outline=None)
-            draw_markers(painter, view.pixels(path.places[now], path.heights[now]), marker)
+            draw_markers(
+                painter, view.pixels(path.places[[path.now]], path.heights[[path.now]]), marker
+            )
         own = shown.paths[shown.chosen]
-        if not np.isnan(start := view.pixels(own.places[:1], own.heights[:1])[0]).any():
+        start = view.pixels(own.places[:1], own.heights[:1])[0]
+        if not np.isnan(start).any():
             painter.setFont(font_like(self, 12, bold=True))
             painter.setPen(QColor(theme().ink))
             draw_text_at(painter, start - (0, theme().px(16)), _("Start"))
@@ -180,11 +185,9 @@ class SurfaceCanvas(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.shown and event.button() == Qt.MouseButton.LeftButton:
-            self.drag, self._pressed, self._angles_at_press = (
-                "undecided",
-                event.position(),
-                self.angles,
-            )
+            self.drag = "undecided"
+            self._pressed = event.position()
+            self._angles_at_press = self.angles
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         position, moved = event.position(), event.position() - self._pressed
@@ -245,12 +248,16 @@ class SurfaceCanvas(QWidget):
         elif event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             self._turn(self.angles, _DEGREES_A_KEY * np.array(ARROWS[key]) * (1, -1))
             self.turned.emit()
-        elif not np.isnan(start := self.shown.paths[self.shown.chosen].places[0]).any():
-            low, high = self.shown.ground.relief.extent.corners
-            self.start_moved.emit(
-                np.clip(start + _KEY_SHARE * (high - low) * ARROWS[key], low, high)
-            )
-            self.start_dropped.emit()
+        else:
+            self._nudge_start(self.shown, np.array(ARROWS[key]))
+
+    def _nudge_start(self, shown: Shown, direction: Floats) -> None:
+        start = shown.paths[shown.chosen].places[0]
+        if np.isnan(start).any():  # it is outside the picture
+            return
+        low, high = shown.ground.relief.extent.corners
+        self.start_moved.emit(np.clip(start + _KEY_SHARE * (high - low) * direction, low, high))
+        self.start_dropped.emit()
 
     def _turn(self, angles: tuple[float, float], by: Floats) -> None:
         turn = (angles[0] + by[0] + 180) % 360 - 180

@@ -25,7 +25,7 @@ from perceptron_gui.gui.panel_parts.panel import ResponsivePanel
 from perceptron_gui.gui.panels.landscape import words
 from perceptron_gui.gui.panels.landscape.arrows import arrows_of
 from perceptron_gui.gui.panels.landscape.canvas import Shown, SurfaceCanvas
-from perceptron_gui.gui.panels.landscape.ground_job import SHADES, GroundJob, GroundRequest
+from perceptron_gui.gui.panels.landscape.ground_job import SHADES, Ground, GroundJob, GroundRequest
 from perceptron_gui.gui.panels.landscape.path_paint import laid
 from perceptron_gui.gui.panels.landscape.scene import Scene, chosen_pair, scene_of
 from perceptron_gui.gui.panels.landscape.tuning import TuningSliders
@@ -42,10 +42,16 @@ _PAGES = {
 _ZOOM_A_NOTCH = 1.5
 
 
+def _can_stand_for(drawn: Plane, wanted: Plane) -> bool:
+    """A slice that is a moment old can. Another plane cannot, so its picture must wait."""
+    return drawn is wanted or (drawn.pair is not None and drawn.pair == wanted.pair)
+
+
 class LandscapePanel(ResponsivePanel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.canvas, self.bar = SurfaceCanvas(), ColourBar(52)
+        self.canvas = SurfaceCanvas()
+        self.bar = ColourBar(52)
         self.pages = PageSwitch(controller.view, _PAGES, self._show)
         tip = _(
             "Show the next step of the chosen run, and what it is made of. The arrows are enlarged."
@@ -54,8 +60,10 @@ class LandscapePanel(ResponsivePanel):
         self.across = ParameterChooser(_("Across"), _("The parameter on the horizontal axis."))
         self.up = ParameterChooser(_("Up"), _("The parameter on the vertical axis."))
         self._choosers = boxed(row(self.across, label("×", "note"), self.up, spacing=3))
-        self.hint, self.key = Readout(theme().muted, right=True), Readout(theme().muted)
-        self.notes, self.tuning = Remark(theme().muted), TuningSliders(controller)
+        self.hint = Readout(theme().muted, right=True)
+        self.key = Readout(theme().muted)
+        self.tuning = TuningSliders(controller)
+        self.notes = Remark(theme().muted)
         self.notes.setAccessibleName(_("About this loss surface"))
         self._add_menu()
         head = boxed(row(self.pages, self.arrows_box, self._choosers, self.hint, self.more))
@@ -70,9 +78,7 @@ class LandscapePanel(ResponsivePanel):
         self.ground_job = GroundJob(self, controller.jobs)
         self.scene: Scene | None = None
         self._frame: Frame | None = None
-        self._dragged: tuple[Plane, Floats] | None = (
-            None  # the plane, and the start before the drag
-        )
+        self._dragged: tuple[Plane, Floats] | None = None  # the plane and the start before it
         self._pace = Pace()
         self._connect()
 
@@ -107,7 +113,9 @@ class LandscapePanel(ResponsivePanel):
         return partial(scene_of, self.controller.view.options, self.scene, held)
 
     def draw(self, frame: Frame, scene: Scene | None) -> None:
-        self._frame, self.scene, network = frame, scene, frame.problem.network
+        self._frame = frame
+        self.scene = scene
+        network = frame.problem.network
         self.controls[0].setEnabled(scene is not None)
         self.tuning.follow()
         self.two_weights.setEnabled(network.size > 2)
@@ -128,12 +136,8 @@ class LandscapePanel(ResponsivePanel):
         self.ground_job.forget()
 
     def _show(self) -> None:
-        canvas, options, frame, scene = (
-            self.canvas,
-            self.controller.view.options,
-            self._frame,
-            self.scene,
-        )
+        canvas, options = self.canvas, self.controller.view.options
+        frame, scene = self._frame, self.scene
         canvas.solid = self.pages.current == "solid"
         if canvas.drag != "turn":
             canvas.angles = options.surface_angles
@@ -143,20 +147,16 @@ class LandscapePanel(ResponsivePanel):
             return
         extent = scene.plan.framing.extent(canvas.aspect, _ZOOM_A_NOTCH**options.surface_zoom)
         if self.isVisible():
-            moving = (
-                frame.moving and scene.plane.pair is not None and frame.problem.network.size > 2
-            )
+            is_slice = scene.plane.pair is not None and frame.problem.network.size > 2
+            moving = frame.moving and is_slice  # only a slice changes as the run moves
             self.ground_job.follow(GroundRequest(scene.terrain, scene.plane, extent, moving))
         ground = self.ground_job.ground
-        # A slice that is a moment old can stand in. Another plane cannot, so its picture waits.
-        plane = ground.relief.plane if ground else None
-        if not (
-            ground
-            and plane
-            and (plane is scene.plane or (plane.pair and plane.pair == scene.plane.pair))
-        ):
-            return
-        t, lineup = theme(), frame.lineup
+        if ground and _can_stand_for(ground.relief.plane, scene.plane):
+            self._show_on(ground, frame, scene)
+
+    def _show_on(self, ground: Ground, frame: Frame, scene: Scene) -> None:
+        t, canvas, lineup = theme(), self.canvas, frame.lineup
+        options = self.controller.view.options
         whole = frame.problem.network.size == 2 and ground.relief.terrain is scene.terrain
         paths = {k: laid(track, ground.relief, whole) for k, track in scene.tracks.items()}
         colours = {k: t.run(k) if lineup.several else t.accent for k in paths}
@@ -167,9 +167,8 @@ class LandscapePanel(ResponsivePanel):
         name = words.height_name(frame.problem)
         self.bar.show_scale(name, terrain_shades(t, SHADES), words.scale_ticks(scale))
         if not self._pace.skips(frame):
-            any_off = frame.problem.network.size > 2 and any(
-                path.off.any() for path in paths.values()
-            )
+            left_the_ground = any(path.off.any() for path in paths.values())
+            any_off = left_the_ground and frame.problem.network.size > 2
             steady = frame.moving or self.controller.editor.in_gesture
             self.notes.setText(" ".join(words.notes_of(frame, scene, any_off)), steady)
             self.key.set_entries([(arrow.colour, arrow.name) for arrow in reversed(arrows)])
@@ -225,9 +224,11 @@ class LandscapePanel(ResponsivePanel):
         """Axis 0 is across, and 1 is up. Choosing the other axis's parameter swaps the two."""
         view = self.controller.view
         pair = chosen_pair(self.controller.run.problem, view.options)
-        other = pair[axis] if parameter == pair[1 - axis] else pair[1 - axis]
-        across, up = (other, parameter) if axis else (parameter, other)
-        view.choose(part=across, surface_up=up)
+        chosen = list(pair)
+        chosen[axis] = parameter
+        if chosen[0] == chosen[1]:
+            chosen[1 - axis] = pair[axis]
+        view.choose(part=chosen[0], surface_up=chosen[1])
 
     def _keep_angles(self) -> None:
         self.controller.view.choose(surface_angles=self.canvas.angles)

@@ -15,10 +15,14 @@ from perceptron_gui.gui.panels.landscape.scene import Track
 # In shares of the picture's side, or of its height.
 _PIECE = 0.012  # a longer step is laid over the ground in pieces
 _FARTHEST = 6  # a step that reaches further is not drawn
-_OFF_THE_PLANE, _OFF_THE_GROUND = 0.04, 0.06
+_OFF_THE_PLANE = 0.04  # a state that is further from the plane is drawn dashed
+_OFF_THE_GROUND = 0.06  # and so is one whose loss is further from the ground's
+
 _MOST_PIECES = 1_200
 _THICK_TRAVEL = 3_000  # pixels of path; a longer one is a hairline
-_DOTTED_STEP, _MOST_DOTS, _PLUMB_LINES = 9, 80, 10
+_DOTTED_STEP = 9  # pixels; a longer step ends in a dot
+_MOST_DOTS = 80
+_PLUMB_LINES = 10
 
 
 class Laid(NamedTuple):
@@ -43,14 +47,15 @@ def now_marker(colour: str, chosen: bool = False) -> Marker:
 def laid(track: Track, relief: Relief, two_parameters: bool) -> Laid:
     path, now = track
     at = int(np.searchsorted(path.steps, now.states[0].step))
-    places, losses, distances = (
-        np.insert(own, at, present, axis=0) for own, present in zip(path[1:], now[1:], strict=True)
-    )
+    places = np.insert(path.places, at, now.places, axis=0)
+    losses = np.insert(path.losses, at, now.losses)
+    distances = np.insert(path.distances, at, now.distances)
     low, high = relief.extent.corners
     shares = (places - low) / (high - low)
     lifts = relief.scale.height(losses).clip(-0.1, 1.3) - relief.height_at(places)
     off = (distances > _OFF_THE_PLANE * (high - low).min()) | (np.abs(lifts) > _OFF_THE_GROUND)
     off &= not two_parameters
+    # Each step is cut into pieces that follow the ground.
     in_reach = (np.abs(shares - 0.5) < _FARTHEST).all(axis=1)
     lifts[~_inside(shares)] = 0
     lengths = np.where(in_reach[1:] & in_reach[:-1], np.hypot(*np.diff(shares, axis=0).T), 0)
@@ -71,17 +76,22 @@ def _inside(shares: Floats) -> Bools:
     return inside
 
 
+def _at_either_end(of_vertices: Bools) -> Bools:
+    return of_vertices[1:] | of_vertices[:-1]
+
+
 def paint_path(painter: QPainter, view: Projection, path: Laid, colour: str) -> None:
     t = theme()
     pixels = view.pixels(path.places, path.heights)
     hidden = view.hidden(path.places, path.heights)
-    cells = np.floor(pixels)
+    cells = np.floor(pixels)  # vertices in the pixel of the one before are left out
     moved = np.append(True, (cells[1:] != cells[:-1]).any(axis=1))
     moved[path.now] = True
     past = (np.arange(len(pixels)) <= path.now)[moved][1:]
     line = pixels[moved]
     segments = np.hstack([line[:-1], line[1:]])
-    behind, off = (flags[moved][1:] | flags[moved][:-1] for flags in (hidden, path.off))
+    behind = _at_either_end(hidden[moved])
+    off = _at_either_end(path.off[moved])
     lengths = np.nan_to_num(np.hypot(*np.diff(line, axis=0).T))
     width = 2 if lengths[past].sum() < _THICK_TRAVEL else 1
     draw_segments(painter, segments[behind], t.pen(faded(colour, 0.3)))

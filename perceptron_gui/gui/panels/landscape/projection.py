@@ -60,10 +60,8 @@ class Map:
         box, (low, high) = self.box, self.ground.relief.extent.corners
         if not box.contains(pixel):
             return None
-        across, up = (
-            (pixel.x() - box.left()) / box.width(),
-            (box.bottom() - pixel.y()) / box.height(),
-        )
+        across = (pixel.x() - box.left()) / box.width()
+        up = (box.bottom() - pixel.y()) / box.height()
         place: Floats = low + (across, up) * (high - low)
         return place
 

@@ -19,7 +19,7 @@ from perceptron_gui.analysis.surface.paths import (
 from perceptron_gui.analysis.surface.plane import Pair, Plane, Terrain, liveliest_input, terrain_of
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.problem import Problem
-from perceptron_gui.core.run import Segment
+from perceptron_gui.core.run import Run, Segment
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.view_options import ViewOptions
 
@@ -73,9 +73,10 @@ def scene_of(options: ViewOptions, known: Scene | None, held: bool, frame: Frame
     if known and known.terrain.problem.network.shape != problem.network.shape:
         known = None
     segment = run.segment_at(run.state.step)
-    terrain = (
-        known.terrain if known and same_surface(known.segment, segment) else terrain_of(problem)
-    )
+    if known and same_surface(known.segment, segment):
+        terrain = known.terrain
+    else:
+        terrain = terrain_of(problem)
     frames = {
         k: own
         for k, own in enumerate(frame.frames)
@@ -85,22 +86,30 @@ def scene_of(options: ViewOptions, known: Scene | None, held: bool, frame: Frame
         plan, plane = known.plan, known.plane
     else:
         plan = _plan(options, known.plan if known else None, frame, list(frames.values()))
-        plane = (
-            Plane.of_pair(run.state.parameters, plan.plane.pair) if plan.plane.pair else plan.plane
-        )
-    still = known and known.terrain is terrain and known.plane.same_as(plane)
-    tracks = {}
-    for k, own in frames.items():
-        states = states_on_its_surface(own.run, most_states(terrain))
-        earlier = known.tracks.get(k) if known and known.terrain is terrain else None
-        if earlier and (still or (known and plane.pair and known.plane.pair == plane.pair)):
-            path = extended(earlier.path, states, terrain, plane)
-            if not still:  # the slice has moved on, away from the earlier states
-                path = path._replace(distances=np.full(len(states), np.inf))
-        else:
-            path = path_through(states, terrain, plane)
-        tracks[k] = Track(path, path_through([own.run.state], terrain, plane))
-    return Scene(terrain, plan, known.plane if known and still else plane, tracks, segment)
+        plane = plan.plane
+        if plane.pair:
+            plane = Plane.of_pair(run.state.parameters, plane.pair)
+    if known and known.terrain is not terrain:
+        known = None
+    if known and known.plane.same_as(plane):
+        plane = known.plane
+    tracks = {k: _track(own.run, k, terrain, plane, known) for k, own in frames.items()}
+    return Scene(terrain, plan, plane, tracks, segment)
+
+
+def _track(run: Run, place: int, terrain: Terrain, plane: Plane, known: Scene | None) -> Track:
+    """The losses that are `known` on this terrain are not worked out again."""
+    states = states_on_its_surface(run, most_states(terrain))
+    now = path_through([run.state], terrain, plane)
+    if known and place in known.tracks:
+        earlier = known.tracks[place].path
+        if plane is known.plane:
+            return Track(extended(earlier, states, terrain, plane), now)
+        if plane.pair and plane.pair == known.plane.pair:
+            # The slice has moved on, away from the earlier states.
+            far = np.full(len(states), np.inf)
+            return Track(extended(earlier, states, terrain, plane)._replace(distances=far), now)
+    return Track(path_through(states, terrain, plane), now)
 
 
 def _plan(options: ViewOptions, old: Plan | None, frame: Frame, frames: list[Frame]) -> Plan:

@@ -6,6 +6,7 @@ seen only if it stands higher on the screen than all the samples before it: than
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -20,7 +21,8 @@ from perceptron_gui.gui.panels.landscape.ground_job import TEXELS, Ground
 from perceptron_gui.gui.panels.landscape.projection import draw_text_at
 
 # The block reaches from −1 to 1 along both axes. In the same units:
-_BASE, _RISE = 0.03, 0.72
+_BASE = 0.03  # the height of the lowest loss
+_RISE = 0.72  # from there to the highest
 _DIAGONAL = 2 * math.sqrt(2)
 _WIDEST = 1.45  # times its true width, so that it fills a wide panel
 _SIDE, _FOOT = 30, 26  # pixels of room for the numbers
@@ -88,10 +90,8 @@ class Solid:
         self._draw_seen(painter, relief.contours, 0.28)
         self._draw_seen(painter, relief.rim, 0.5)
         corners = self._in_plane(_CORNERS)
-        feet, heads = (
-            self._on_screen(_CORNERS, np.zeros(4)),
-            self.pixels(corners, relief.height_at(corners)),
-        )
+        feet = self._on_screen(_CORNERS, np.zeros(4))
+        heads = self.pixels(corners, relief.height_at(corners))
         for k in range(4):
             ends = [k, (k + 1) % 4]
             if (_CORNERS[ends].sum(axis=0) @ self._turning)[1] < -0.02:  # this side faces the eye
@@ -100,29 +100,30 @@ class Solid:
                 self._paint_axis(painter, _CORNERS[ends], k % 2, names[k % 2])
 
     def _cut(self, sharpness: float) -> QImage:
-        t, reach, (across, down) = theme(), self._reach, self._scale * sharpness
+        """Makes the picture, and keeps each column's near end, far end and horizon."""
+        t, reach = theme(), self._reach
+        across, down = self._scale * sharpness
         columns = max(2, round(2 * reach * across))
         rows = max(2, round((self._lowest - self._highest) * down))
         u = (np.arange(columns) + 0.5) / columns * 2 * reach - reach
         # x = u·a + v·b along each axis of the block, so each limits v to a stretch.
-        a, b = (
-            self._turning[:, 0],
-            np.where(np.abs(self._turning[:, 1]) < 1e-6, 1e-6, self._turning[:, 1]),
-        )
+        a = self._turning[:, 0]
+        b = np.where(np.abs(self._turning[:, 1]) < 1e-6, 1e-6, self._turning[:, 1])
         ends = (np.array([-1, 1])[:, None, None] - a[:, None] * u) / b[:, None]
         entries = ends.min(axis=0)
-        self._near, self._far = entries.max(axis=0), ends.max(axis=0).min(axis=0)
+        self._near = entries.max(axis=0)
+        self._far = ends.max(axis=0).min(axis=0)
+        # The samples are in float32, which is faster.
         shares = np.linspace(0, 1, max(2, round(0.8 * rows)), dtype=np.float32)
         near, depth = (x.astype(np.float32)[:, None] for x in (self._near, self._far - self._near))
         v = near + depth * shares
         half = (TEXELS - 0.01) / 2
-        x, y = (
-            (
-                v * np.float32(b[k] * half) + ((a[k] * u + 1) * half).astype(np.float32)[:, None]
-            ).astype(np.int32)
-            for k in range(2)
-        )
-        texels = y * TEXELS + x
+
+        def texel_along(axis: int) -> Any:
+            at_zero = ((a[axis] * u + 1) * half).astype(np.float32)[:, None]
+            return (at_zero + v * np.float32(b[axis] * half)).astype(np.int32)
+
+        texels = texel_along(1) * TEXELS + texel_along(0)
         level = self.ground.heights.take(texels, mode="clip") * np.float32(_RISE * self._cos)
         level += v * np.float32(self._sin) + np.float32(_BASE * self._cos)
         self._horizon = np.maximum.accumulate(level, axis=1)
