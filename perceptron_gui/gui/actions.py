@@ -61,7 +61,8 @@ class Actions(QObject):
         lectures: Lectures,
     ) -> None:
         super().__init__(window)
-        self._window, self._controller = window, controller
+        self._window = window
+        self._controller = controller
         self._lectures = lectures
         self.named: dict[str, QAction] = {}
         self.menus: dict[str, QMenu] = {}
@@ -92,10 +93,9 @@ class Actions(QObject):
         self.named |= lectures.named
         self._add("help", "tour", _("Take the tour"), lectures.take_the_tour)
         fill_examples_menu(self.menus["examples"], controller, window)
-        buttons = {"open": documents.open, "lesson": lambda: tutor.start(str(lesson_to_offer()))}
-        for name, do in buttons.items():
-            self.named[name] = QAction(self)  # for the sidebar's buttons
-            self.named[name].triggered.connect(lambda _checked=False, do=do: do())
+        # For the sidebar's buttons.
+        self.named["open"] = self._without_menu(documents.open)
+        self.named["lesson"] = self._without_menu(lambda: tutor.start(str(lesson_to_offer())))
         self._add("help", "shortcuts", _("Keyboard and mouse"), self._show_shortcuts, "F1")
         self._add("help", "about", _("About Perceptron GUI"), partial(show_about, window))
         repeating = [self.named[name] for name in _REPEATING]
@@ -123,8 +123,15 @@ class Actions(QObject):
         action.triggered.connect(lambda: do())
         return action
 
+    def _without_menu(self, do: Callable[[], Any], key: str = "") -> QAction:
+        action = QAction(self, shortcut=QKeySequence(key))
+        action.triggered.connect(lambda: do())
+        self._window.addAction(action)
+        return action
+
     def _fill_edit(self) -> None:
-        controller, menu = self._controller, self.menus["edit"]
+        controller = self._controller
+        menu = self.menus["edit"]
         self._add("edit", "undo", "", controller.editor.undo, "Ctrl+Z")
         self._add("edit", "redo", "", controller.editor.redo, "Ctrl+Shift+Z", "Ctrl+Y")
         menu.addSeparator()
@@ -135,9 +142,7 @@ class Actions(QObject):
         menu.addSeparator()
         self._add("edit", "clear", _("Clear all points"), controller.clear_points)
         for label in range(MAX_CLASSES):
-            choose = QAction(self, shortcut=QKeySequence(str(label)))
-            choose.triggered.connect(partial(self._choose_class, label))
-            self._window.addAction(choose)
+            self._without_menu(partial(self._choose_class, label), str(label))
 
     def _choose_class(self, label: int) -> None:
         if not self._controller.run.dataset.picture:
@@ -155,7 +160,7 @@ class Actions(QObject):
             self.named[name].setEnabled(self._controller.clock.lineup.several)
 
     def _fill_train(self) -> None:
-        c, clock = self._controller, self._controller.clock
+        controller, clock = self._controller, self._controller.clock
 
         def add(
             name: str, text: str, do: Callable[[], Any], key: str, symbol: str, tip: str
@@ -177,27 +182,28 @@ class Actions(QObject):
         tip = _("Train to the end of this pass over the points.")
         add("epoch", _("Finish the epoch"), clock.next_epoch, "E", "skip-next", tip)
         tip = _("Return to the same initial weights. Training again gives the same result.")
-        add("reset", _("Reset to the same initial weights"), c.reset, "R", "restore", tip)
+        add("reset", _("Reset to the same initial weights"), controller.reset, "R", "restore", tip)
         self.named["reset"].setIconText(_("Reset"))
         tip = _("Start from other random weights.")
         text = _("Re-initialise with other random weights")
-        add("new_start", text, c.new_start, "N", "dice-5-outline", tip)
+        add("new_start", text, controller.new_start, "N", "dice-5-outline", tip)
         self.menus["train"].addSeparator()
-        self._add("train", "walk", _("Next phase of the update"), partial(walk, c, 1), "W")
-        self._add("train", "walk_back", _("Previous phase"), partial(walk, c, -1), "Shift+W")
-        for key, by in (("PgDown", 1), ("PgUp", -1)):
-            click = QAction(self, shortcut=QKeySequence(key), autoRepeat=False)
-            click.triggered.connect(partial(self._click, by))
-            self._window.addAction(click)
-        self.menus["train"].addSeparator()
-        self._add("train", "pin", _("Keep for comparison"), c.comparing.keep, "Ctrl+P")
+        self._add("train", "walk", _("Next phase of the update"), partial(walk, controller, 1), "W")
         self._add(
-            "train", "next_run", _("Choose the next run"), partial(c.comparing.choose_next, 1), "C"
+            "train", "walk_back", _("Previous phase"), partial(walk, controller, -1), "Shift+W"
         )
-        self._add("train", "end_comparison", _("End comparison"), c.comparing.end)
+        for key, by in (("PgDown", 1), ("PgUp", -1)):
+            self._without_menu(partial(self._click, by), key).setAutoRepeat(False)
+        self.menus["train"].addSeparator()
+        self._add("train", "pin", _("Keep for comparison"), controller.comparing.keep, "Ctrl+P")
+        self._add(
+            "train", "next_run", _("Choose the next run"), controller.comparing.choose_next, "C"
+        )
+        self._add("train", "end_comparison", _("End comparison"), controller.comparing.end)
 
     def _fill_view(self) -> None:
-        menu, view = self.menus["view"], self._controller.view
+        menu = self.menus["view"]
+        view = self._controller.view
         self._add("view", "fit", _("Fit the view to the points"), view.fit, "F")
         menu.addSeparator()
         for number, (name, each) in enumerate(VIEWS.items(), 1):
@@ -218,10 +224,11 @@ class Actions(QObject):
         self._add("view", "weights", _("Table of weights"), self._show_weights)
         view.changed.connect(self._check_panels)
         self._check_panels()
-        escape = QAction(self, shortcut=QKeySequence("Escape"))
-        escape.triggered.connect(self._escape)
-        self._window.addAction(escape)
+        self._without_menu(self._escape, "Escape")
         menu.addSeparator()
+        self._add_preferences(menu)
+
+    def _add_preferences(self, menu: QMenu) -> None:
         for name, text, key in (
             ("dark", _("Dark theme"), "Ctrl+D"),
             ("presenting", _("Presentation mode"), "F5"),
@@ -235,12 +242,9 @@ class Actions(QObject):
         languages = self.menus["language"] = menu.addMenu(_("Language"))
         group = QActionGroup(languages)
         for code, name in LANGUAGES.items():
-            action = self._add(
-                "language",
-                code,
-                name if has_font(code) else "Chinese",
-                partial(self.preferred.emit, "language", code),
-            )
+            title = name if has_font(code) else "Chinese"
+            choose = partial(self.preferred.emit, "language", code)
+            action = self._add("language", code, title, choose)
             action.setCheckable(True)
             action.setChecked(code == language())
             group.addAction(action)

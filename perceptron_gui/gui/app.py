@@ -66,7 +66,8 @@ def report_errors(window: Window) -> None:
         text = _("Something went wrong ({error}). Your work is still here.")
         text = text.format(error=repr(error))
         window.controller.notified.emit(text)
-        if first and (log := where_logged()):
+        log = where_logged()
+        if first and log:
             QTimer.singleShot(0, window, lambda: warn(window, "Perceptron GUI", f"{text}\n\n{log}"))
         first = False
 

@@ -42,11 +42,12 @@ class Scoreboard(QWidget):
 
     def columns(self) -> tuple[QFont, list[int]]:
         """The font of the values, and each score's width."""
-        title_width = QFontMetrics(font_like(self, _TITLE_SIZE, False)).horizontalAdvance
+        title_width = QFontMetrics(font_like(self, _TITLE_SIZE)).horizontalAdvance
         for size in _VALUE_SIZES:
-            font = font_like(self, size, True)
+            font = font_like(self, size, bold=True)
             value_width = QFontMetrics(font).horizontalAdvance
-            gap, least = theme().px(size), value_width(_USUAL_VALUE)
+            gap = theme().px(size)
+            least = value_width(_USUAL_VALUE)
             widths = [
                 gap + max(least, value_width(score.value), title_width(score.title))
                 for score in self.scores
@@ -59,11 +60,12 @@ class Scoreboard(QWidget):
         t = theme()
         font, widths = self.columns()
         right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        x, split = self.width() - sum(widths), t.px(14)
+        x = self.width() - sum(widths)
+        split = t.px(14)
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), t.window)
             for score, width in zip(self.scores, widths, strict=True):
-                painter.setFont(font_like(self, _TITLE_SIZE, False))
+                painter.setFont(font_like(self, _TITLE_SIZE))
                 painter.setPen(QColor(t.muted))
                 painter.drawText(QRect(x, 0, width, split), right, score.title)
                 painter.setFont(font)

@@ -26,7 +26,7 @@ from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.i18n import _
 
-_WITHOUT_NAMES = 790  # pixels
+_WITHOUT_NAMES = 790  # the pixels that the bar needs if its buttons show only their icons
 
 
 def _speed_name(speed: float) -> str:
@@ -34,13 +34,15 @@ def _speed_name(speed: float) -> str:
         return _("Top speed")
     if speed == 1:
         return _("1 step a second")
-    return _("{count} steps a second").format(count=f"{round(speed, -1 if speed > 10 else 0):g}")
+    rounded = round(speed, -1) if speed > 10 else speed
+    return _("{count} steps a second").format(count=f"{rounded:g}")
 
 
 class Transport(QWidget):
     def __init__(self, controller: Controller, actions: Mapping[str, QAction]) -> None:
         super().__init__()
-        self._controller, px = controller, theme().px
+        self._controller = controller
+        px = theme().px
         self.buttons: dict[str, QToolButton] = {}
         for name in ("play", "back", "step", "reset", "epoch"):
             action = actions[name]
@@ -82,7 +84,8 @@ class Transport(QWidget):
         self._show_playing()
 
     def _lay_out(self) -> None:
-        buttons, gap = self.buttons, theme().px(12)
+        buttons = self.buttons
+        gap = theme().px(12)
         reset = row(buttons["reset"], self.reset_menu, spacing=0)
         rest = row(buttons["back"], buttons["step"], reset, self.speed, self._speed_text)
         rest.insertSpacing(3, gap)
@@ -122,7 +125,8 @@ class Transport(QWidget):
         self._speed_text.setText(_speed_name(speed))
 
     def _show_playing(self) -> None:
-        playing, button = self._controller.clock.playing, self.buttons["play"]
+        playing = self._controller.clock.playing
+        button = self.buttons["play"]
         button.setText(_("Pause") if playing else _("Play"))
         button.setAccessibleName(button.text())
         button.setIcon(icon("pause" if playing else "play", theme().on_accent))

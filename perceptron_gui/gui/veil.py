@@ -16,7 +16,9 @@ class Veil(QWidget):
     def __init__(self, clock: Clock, parent: QWidget, *covered: QWidget) -> None:
         """`covered` are children of `parent`. The sign stands on the first."""
         super().__init__(parent)
-        self._clock, self._parent, self._covered = clock, parent, covered
+        self._clock = clock
+        self._parent = parent
+        self._covered = covered
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         bar = QProgressBar(maximum=0)
         bar.setAccessibleName(_("Progress"))
@@ -41,10 +43,12 @@ class Veil(QWidget):
                 painter.fillRect(widget.geometry(), faded(theme().window, 0.85))
 
     def _follow(self) -> None:
-        if delay := self._clock.delay:
+        delay = self._clock.delay
+        if delay:
             self.setGeometry(self._parent.rect())
             self.sign.adjustSize()
-            place, room = self.sign.rect(), self._covered[0].geometry()
+            place = self.sign.rect()
+            room = self._covered[0].geometry()
             place.moveCenter(room.center())
             if delay != "outdated":  # the panels can still be read
                 place.moveBottom(room.bottom())

@@ -8,6 +8,7 @@ from perceptron_gui.gui.kit.remark import Remark
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import label, row, tool_button
 from perceptron_gui.gui.state.controller import Controller
+from perceptron_gui.gui.state.document import is_as_prepared
 from perceptron_gui.i18n import _
 
 
@@ -16,7 +17,8 @@ class VisitBar(QFrame):
         super().__init__()
         self._controller = controller
         self.setProperty("role", "visit")
-        self.title, self.remark = label(role="heading"), Remark()
+        self.title = label(role="heading")
+        self.remark = Remark()
         tip = _("Make the same comparison with your own network and points.")
         self.try_button = tool_button(_("Try on my data"), tip, self._try, role="switch")
         self.back_button = tool_button(
@@ -42,8 +44,10 @@ class VisitBar(QFrame):
         if visit and demonstrated:
             preset = PRESETS[visit.name]
             self.title.setText(_("Demonstration: {name}").format(name=_(preset.title)))
-            text = _(preset.demonstration.lesson)
-            if not controller.document.shown.as_set_up:
+            shown = controller.document.shown.experiment
+            if visit.prepared and is_as_prepared(shown, visit.prepared):
+                text = _(preset.demonstration.lesson)
+            else:
                 text = _(
                     "You have changed this demonstration. Your own experiment is as you left it."
                 )

@@ -19,14 +19,23 @@ from perceptron_gui.gui.visit_bar import VisitBar
 from perceptron_gui.i18n import _
 
 _TASK_WIDTHS = (244, 310)  # pixels, the least and the most
+_TASK_SHARE = 0.215  # of the window's width
+_PRESENTED_BOUNDARY_SHARE = 0.44
+
+
+def _boundary_share(width: int) -> float:
+    """From 35 % of a window of 1024 pixels to 40 % of one that is 600 pixels wider."""
+    return 0.35 + 0.05 * min(1, max(0, width - 1024) / 600)
 
 
 class Workspace(QWidget):
     def __init__(self, controller: Controller, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self._controller = controller
-        self.transport, self.sidebar = Transport(controller, actions), Sidebar(controller, actions)
-        self.area, self.timeline = PanelArea(controller), Timeline(controller)
+        self.transport = Transport(controller, actions)
+        self.sidebar = Sidebar(controller, actions)
+        self.area = PanelArea(controller)
+        self.timeline = Timeline(controller)
         self.findings = FindingsBar(controller)
         self._side_panels: dict[str, QWidget | None] = {"lesson": None, "exercise": None}
         policy = self.findings.sizePolicy()
@@ -51,7 +60,8 @@ class Workspace(QWidget):
 
     def show_beside(self, kind: str, panel: QWidget | None) -> None:
         """The panel of a lesson or an exercise, in the sidebar's place."""
-        if (old := self._side_panels[kind]) and old is not panel:
+        old = self._side_panels[kind]
+        if old and old is not panel:
             old.hide()
         self._side_panels[kind] = panel
         self._arrange()  # first, or the window would grow to hold the sidebar as well
@@ -66,7 +76,9 @@ class Workspace(QWidget):
         self._arrange()
 
     def _arrange(self) -> None:
-        t, options, width = theme(), self._controller.view.options, self.width()
+        t = theme()
+        options = self._controller.view.options
+        width = self.width()
         task = self._side_panels["lesson"] or self._side_panels["exercise"]
         beside = not (task or options.maximised) and options.shows("sidebar", t.presenting)
         self.sidebar.setVisible(beside)
@@ -76,11 +88,11 @@ class Workspace(QWidget):
         self._body.setContentsMargins(0 if beside or task else 6, 0, 6, 0)
         if task:
             least, most = map(t.px, _TASK_WIDTHS)
-            task.setFixedWidth(max(least, min(most, round(0.215 * width))))
+            task.setFixedWidth(max(least, min(most, round(_TASK_SHARE * width))))
         # From the window's width alone, so that it stays when a lesson or a view opens.
-        share = 0.35 + 0.05 * min(1, max(0, width - 1024) / 600)
+        share = _boundary_share(width)
         if t.presenting and not (beside or task):
-            share = 0.44
+            share = _PRESENTED_BOUNDARY_SHARE
         self.area.boundary_width = round(share * width)
         self.area.arrange()
 

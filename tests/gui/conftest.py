@@ -12,6 +12,7 @@ from perceptron_gui.gui.kit.theme import apply_theme
 from perceptron_gui.gui.language import apply_language
 from perceptron_gui.gui.process import application
 from tests.gui.driver import Driver
+from tests.gui.learner import Learner
 from tests.gui.panels.on_pad import OnPad
 
 
@@ -79,6 +80,11 @@ def window(_isolated, qtbot):
     with qtbot.waitActive(window):
         window.activateWindow()
     yield window
+    _dispose_of(window)
+
+
+def _dispose_of(window):
+    """Without the questions that closing it would ask."""
     window.controller.close()
     window.hide()
     window.deleteLater()
@@ -89,6 +95,11 @@ def user(window, qtbot):
     driver = Driver(window, qtbot)
     driver.settle()
     return driver
+
+
+@pytest.fixture
+def learner(user):
+    return Learner(user)
 
 
 @pytest.fixture
@@ -117,9 +128,7 @@ def pad(user):
 def second_window(window):
     other = open_window("en")
     yield other
-    other.controller.close()
-    other.hide()
-    other.deleteLater()
+    _dispose_of(other)
 
 
 @pytest.fixture
@@ -143,9 +152,7 @@ def start(qtbot):
 
     yield started
     for window in windows:
-        window.controller.close()
-        window.hide()
-        window.deleteLater()
+        _dispose_of(window)
 
 
 @pytest.fixture

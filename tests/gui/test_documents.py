@@ -31,17 +31,8 @@ def test_save_new_and_reopen_from_the_recent_files(drawn, path):
         assert (len(drawn.run.dataset), controller.clock.lineup.others) == (200, ())
         choose(window, "Open recent", "我的")
     run = drawn.run
-    assert (
-        len(run.dataset),
-        run.state.step,
-        run.head.step,
-        len(controller.clock.lineup.others),
-    ) == (
-        201,
-        5,
-        9,
-        1,
-    )
+    assert (len(run.dataset), run.state.step, run.head.step) == (201, 5, 9)
+    assert len(controller.clock.lineup.others) == 1
     drawn.train(2)
     assert not window.isWindowModified()  # still on the recorded timeline
     drawn.train(10)

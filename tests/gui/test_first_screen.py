@@ -181,13 +181,3 @@ def test_every_ring_and_handle_is_explained_on_the_plot(user):
     assert "wrong" in key() and "drag" not in key()
     user.plot_menu("Rings around wrong points")
     assert "wrong" not in key()
-
-
-def test_lesson_1_is_offered_only_until_it_has_been_started(user):
-    button = user.window.workspace.sidebar.lesson_button
-    offer = button.text()
-    user.click(button)
-    user.until(lambda: user.window.tutor.active)
-    user.window.tutor.leave()
-    user.settle()
-    assert not button.isVisible() or button.text() != offer

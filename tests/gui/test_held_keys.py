@@ -50,12 +50,5 @@ def test_pinning_and_enter_act_once_but_stepping_repeats(user):
     user.key(Qt.Key.Key_Right, Qt.KeyboardModifier.ShiftModifier)
     hold(user, Qt.Key.Key_Return)
     hold(user, Qt.Key.Key_Right)
-    assert (
-        len(user.controller.clock.lineup.others),
-        len(user.run.dataset),
-        user.run.state.step,
-    ) == (
-        1,
-        201,
-        10,
-    )
+    assert len(user.controller.clock.lineup.others) == 1
+    assert (len(user.run.dataset), user.run.state.step) == (201, 10)

@@ -5,7 +5,9 @@ from PySide6.QtCore import Qt
 
 from perceptron_gui.core.examples import EXAMPLES
 from perceptron_gui.core.settings import Settings
+from perceptron_gui.gui.documents.examples import open_example, open_race
 from perceptron_gui.gui.state.opening import DEFAULT_SETTINGS
+from perceptron_gui.gui.state.view_options import ViewOptions
 from tests.gui.answers import CELLS, accept_preview, answering
 from tests.gui.driver import click_entry
 from tests.gui.panels.scenes import race
@@ -101,3 +103,43 @@ def test_after_new_the_rate_follows_the_network(user, through_an_example):
     assert user.run.settings.lr == Settings.of().lr
     user.set("hidden", [8, 8])
     assert user.run.settings.lr == 0.2 and user.controller.document.automatic_rate
+
+
+def test_an_example_outlives_a_comparison_and_its_digits_end_with_it(user):
+    open_example(user.controller, EXAMPLES["mazur"], 0)
+    user.command("pin")
+    user.command("end_comparison")
+    assert "Matt Mazur" in user.window.workspace.sidebar.note.text()
+    user.set("name", "moons")
+    assert (user.options.all_digits, user.options.decimals) == (False, ViewOptions().decimals)
+
+
+def test_the_note_on_a_race_ends_with_the_race(user):
+    open_race(user.controller, next(each for each in EXAMPLES.values() if each.race))
+    assert user.options.note
+    user.command("end_comparison")
+    assert not user.options.note and user.options.findings
+
+
+@pytest.mark.parametrize("saved", [False, True])
+def test_a_demonstration_does_not_explain_what_the_user_made_of_it(user, path, saved):
+    remark = user.window.workspace.visit_bar.remark
+    user.controller.comparing.demonstrate("classic")
+    assert "You have changed" not in remark.text()
+    if saved:
+        user.set("l2", 0.1)
+        user.window.documents.save_to(path)
+    else:
+        user.set("name", "moons")
+    assert "You have changed" in remark.text()
+
+
+@pytest.mark.parametrize("kept", [False, True])
+def test_a_table_opened_in_a_demonstration_speaks_only_of_the_users_own_runs(user, tmp_path, kept):
+    if kept:
+        user.command("pin")
+    user.controller.comparing.demonstrate("classic")
+    if kept:
+        user.controller.comparing.end()
+    import_table(user, tmp_path)
+    assert ("Ctrl+Z brings them back" in user.toast) == kept

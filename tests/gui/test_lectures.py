@@ -20,7 +20,7 @@ from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.lecture import live_changes
 from perceptron_gui.lessons.setup import Setup
 from perceptron_gui.lessons.tour import tour
-from tests.gui.answers import answering
+from tests.gui.answers import answering, choose, filling
 from tests.gui.driver import LEFT, click_entry, turn_wheel
 
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
@@ -196,6 +196,19 @@ def test_live_changes_leave_the_scene_and_can_be_brought_back_or_kept(teacher, f
     assert contents(folder)[::2] == before
     assert len(read_lecture(folder)[1].experiment.run.dataset) == 201
     assert (bar(user).place.text(), bar(user).keep.isVisible()) == ("2 / 3", False)
+
+
+def test_a_class_name_or_a_form_that_was_typed_live_is_kept_in_a_copy(teacher):
+    controller = teacher.controller
+    controller.edit_points(teacher.run.dataset.renamed(0, "cats"))
+    press(teacher, Key.Key_PageDown)
+    with filling(lambda dialog: QTest.keyClicks(dialog.title, "Homework")):
+        choose(teacher.window, "Save as exercise")
+    teacher.click(bar(teacher).end)
+    teacher.finish_jobs()
+    second, first = map(load_experiment, live_changes.copies())
+    assert "cats" in first.run.dataset.class_names
+    assert second.drafts == {"exercise": {"title": "Homework"}}
 
 
 def test_save_asks_for_a_name_and_refuses_that_of_a_scene(teacher, folder, path):

@@ -15,7 +15,6 @@ from perceptron_gui.lessons.catalogue import built_in, load_lesson
 from perceptron_gui.lessons.text import by_hand
 from tests.gui.answers import answering
 from tests.gui.driver import LEFT, RIGHT
-from tests.gui.learner import Learner
 
 # Worked out by hand from each stage's question.
 ANSWERS = {
@@ -42,11 +41,6 @@ ANSWERS = {
     "overfitting": [],
     "initialisation": [],
 }
-
-
-@pytest.fixture
-def learner(user):
-    return Learner(user)
 
 
 def rehearsed(stage):

@@ -5,12 +5,6 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from tests.gui.driver import LEFT
-from tests.gui.learner import Learner
-
-
-@pytest.fixture
-def learner(user):
-    return Learner(user)
 
 
 def surface(user):

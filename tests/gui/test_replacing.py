@@ -13,15 +13,9 @@ from perceptron_gui.gui.kit.preferences import app_folder
 from perceptron_gui.gui.state.opening import first_run
 from tests.gui.answers import CELLS, accept_preview, answering, choose
 from tests.gui.driver import LEFT
-from tests.gui.learner import Learner
 from tests.gui.ledger import points_in_copies, recovery_copies
 
 CTRL = Qt.KeyboardModifier.ControlModifier
-
-
-@pytest.fixture
-def learner(user):
-    return Learner(user)
 
 
 @pytest.fixture

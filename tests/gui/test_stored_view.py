@@ -20,8 +20,9 @@ from perceptron_gui.gui.state.view_options import ViewOptions
 from perceptron_gui.lessons.setup import Setup
 from perceptron_gui.panel_names import VIEWS
 from tests.files.archives import FIXTURES, members
-from tests.gui.answers import answering
+from tests.gui.answers import answering, discarding
 from tests.gui.driver import LEFT, turn_wheel
+from tests.shapes import iris, show
 
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 PLAIN = FIXTURES / "version-1.perceptron"
@@ -90,6 +91,17 @@ def test_every_part_of_the_view_comes_back_after_a_restart(start, path):
     assert user.controller.clock.top_speed
     assert [run.settings.lr == 0.5 for run in user.controller.clock.lineup.runs] == [False, True]
     assert not user.window.isWindowModified()
+
+
+def test_undoing_new_brings_back_the_range_of_other_axes(user):
+    show(user, iris())
+    user.controller.view.choose(plotted=(1, 0))
+    turn_wheel(user.canvas.viewport(), user.pixel(3, 6), 2)
+    before = user.options
+    with discarding():
+        user.key(Key.Key_N, CTRL)
+    user.command("undo")
+    assert user.options == before
 
 
 def test_a_released_file_opens_on_the_usual_view_and_keeps_its_version(user, tmp_path):

@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from perceptron_gui.files.experiment.archive import load_experiment
-from perceptron_gui.gui.app import open_window
 from perceptron_gui.gui.kit.preferences import app_folder
 from perceptron_gui.gui.state.clock import SPEEDS
 from perceptron_gui.gui.tutor.passage import _document
@@ -17,12 +16,6 @@ from perceptron_gui.lessons import schema
 from perceptron_gui.lessons.catalogue import built_in
 from perceptron_gui.lessons.setup import Speed
 from tests.gui.answers import answering
-from tests.gui.learner import Learner
-
-
-@pytest.fixture
-def learner(user):
-    return Learner(user)
 
 
 def lesson_menu(user):
@@ -91,18 +84,16 @@ def test_a_lessons_own_points_raise_no_question(user, learner):
         assert user.window.documents.confirm_close()
 
 
-def test_progress_is_remembered_by_another_window(user, learner):
+def test_progress_is_remembered_by_another_window(user, learner, start):
     learner.start("bias")
     learner.predict(wrong := learner.place.words.answer - 1)
     learner.do(learner.place.stage.task)
     assert f"You predicted: {learner.place.words.choices[wrong]}" in learner.page
     assert "The answer" in learner.page
     assert f"2. The bias\t1/{len(learner.place.lesson.stages)}" in lesson_menu(user)
-    other = open_window("en")
+    other = start("en").window
     other.tutor.start("2")
     assert other.tutor.place.index == 1
-    other.controller.close()
-    other.deleteLater()
 
 
 def test_playing_past_the_step_in_question_comes_back_to_it(user, learner):

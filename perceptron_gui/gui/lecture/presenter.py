@@ -11,9 +11,8 @@ from perceptron_gui.files.experiment.archive import Experiment
 from perceptron_gui.files.lecture import Scene
 from perceptron_gui.gui.lecture.live_changes import keep_copy
 from perceptron_gui.gui.state.controller import Controller
-from perceptron_gui.gui.state.document import Origin, Visit, Work
+from perceptron_gui.gui.state.document import Origin, Visit, Work, is_as_prepared
 from perceptron_gui.gui.state.edits import as_opened
-from perceptron_gui.gui.state.own_work import own_weights
 from perceptron_gui.gui.state.walking import walk
 
 Move = Literal["phase", "play", "pause", "scene", "end"]
@@ -46,9 +45,8 @@ class Presenter(QObject):
         """Training changes nothing that Play would not bring back."""
         if not self.scenes:
             return False
-        shown, prepared = self._controller.document.shown.experiment, self.scene.experiment
-        same_weights = own_weights(shown) == own_weights(prepared)
-        return not (same_weights and Work(shown, Origin(prepared)).as_set_up)
+        shown = self._controller.document.shown.experiment
+        return not is_as_prepared(shown, self.scene.experiment)
 
     @property
     def can_bring_back(self) -> bool:

@@ -7,9 +7,11 @@ from perceptron_gui.core.adapting import with_stable_rate
 from perceptron_gui.core.data_defaults import rate_for_pictures
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.optimizers import OPTIMIZERS
+from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import REGRESSION, Settings
 
-FIRST_WIDTH, FIRST_WIDTH_FOR_PICTURES = 8, 32
+FIRST_WIDTH = 8
+FIRST_WIDTH_FOR_PICTURES = 32
 _SMALL_BATCH = 32
 
 
@@ -40,3 +42,17 @@ def automatic_rate(settings: Settings, classes: int) -> float:
     if not settings.standardize or (settings.batch_size or _SMALL_BATCH) < _SMALL_BATCH:
         rate /= 3
     return float(f"{rate:.1g}")
+
+
+def random_init(run: Run) -> str:
+    """The initialisation for Re-initialise: the run's own, unless that is all zeros."""
+    settings = run.settings
+    pictures = run.dataset.picture is not None
+    in_force: str = settings.init
+    if in_force == "auto":
+        in_force = "zeros" if pictures and not settings.hidden else settings.rule.init
+    if in_force != "zeros":
+        return settings.init
+    if settings.hidden:
+        return "auto"
+    return "small" if pictures else "large"

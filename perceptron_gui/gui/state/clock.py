@@ -22,8 +22,12 @@ ONE_A_TICK = 1000 / TICK_MS
 SPEEDS = (1, 3, 10, 30, ONE_A_TICK, 4 * ONE_A_TICK, 16 * ONE_A_TICK, math.inf)
 _WORK_SECONDS = 0.017  # of training in one request
 # At top speed, training gets what painting leaves of a frame, within these limits.
-_TOP_SPEED_FRAME, _LEAST_WORK, _MOST_WORK = 1 / 30.6, 0.012, 0.028
-_SEEK_SECONDS, _REPLAY_SECONDS = 0.08, 0.06
+_TOP_SPEED_FRAME = 1 / 30.6
+_LEAST_WORK = 0.012
+_MOST_WORK = 0.028
+_MOST_STEPS = 1e9  # of one request, since top speed is infinite
+_SEEK_SECONDS = 0.08
+_REPLAY_SECONDS = 0.06
 _PATIENCE_MS = 400  # a frame that comes sooner needs no sign of work
 _SURELY_SLOW = 30_000_000  # the work of one pass, from which the sign does not wait
 
@@ -57,7 +61,8 @@ def _work(
             if isinstance(move, Replay):
                 lineup, replayed = lineup.replayed(move, perf_counter() + seconds)
             else:
-                lineup, replayed = lineup.advanced(move, perf_counter() + seconds), True
+                lineup = lineup.advanced(move, perf_counter() + seconds)
+                replayed = True
             frame = Frame.of_lineup(lineup, moving, last)
             computed = [compute(frame) if compute else None for compute in computes]
             return _Reply(frame, computed, replayed)
@@ -89,7 +94,8 @@ class Clock(QObject):
         self._owed = 0.0  # steps that playing has earned
         self._stale = False  # the panels need a frame
         self._tick_missed = False
-        self._asked, self._top_work = 0.0, _WORK_SECONDS  # of the last request at top speed
+        self._asked = 0.0  # when the last request at top speed was made
+        self._top_work = _WORK_SECONDS  # and how long it could train
         self._in_flight: list[Viewer] | None = None  # those that the request is for
         self._outdated = Event()  # set when the request in flight no longer counts
         self._staged: tuple[Callable[[Lineup], Lineup], Replay | None] | None = None
@@ -135,7 +141,8 @@ class Clock(QObject):
         if playing and not self._may_train():
             return
         if playing != self.playing:
-            self.playing, self._owed = playing, 1.0
+            self.playing = playing
+            self._owed = 1.0
             self._goal = self._replay = None
             self._outdated.set()  # so that a pause holds the very step that is on screen
             self.playing_changed.emit()
@@ -145,16 +152,22 @@ class Clock(QObject):
         if step > self.lineup.last and not self._may_train():
             return
         self.set_playing(False)
-        self._goal, self._replay = max(0, step), None
+        self._goal = max(0, step)
+        self._replay = None
         self.refresh()
 
     def move(self, steps: int) -> None:
-        self.go_to((self.lineup.step if self._goal is None else self._goal) + steps)
+        self.go_to(self._heading_for + steps)
+
+    @property
+    def _heading_for(self) -> int:
+        """The step from which a move counts, so that quick presses add up."""
+        return self.lineup.step if self._goal is None else self._goal
 
     def next_epoch(self) -> None:
         problem, state = self.run.problem, self.run.state
-        ahead = (self.lineup.step if self._goal is None else self._goal) - state.step
-        done = -(-state.cursor // problem.batch_size) + ahead
+        ahead = self._heading_for - state.step
+        done = math.ceil(state.cursor / problem.batch_size) + ahead
         self.move(problem.steps_per_epoch - done % max(1, problem.steps_per_epoch))
 
     def stage(self, edit: Callable[[Lineup], Lineup], replay: Replay | None = None) -> None:
@@ -167,7 +180,8 @@ class Clock(QObject):
 
     def settle(self) -> None:
         """Make the staged edit now."""
-        staged, self._staged = self._staged, None
+        staged = self._staged
+        self._staged = None
         if staged:
             edit, replay = staged
             self.set_lineup(edit(self.lineup), replay)
@@ -189,7 +203,9 @@ class Clock(QObject):
         """With `replay`, the runs are trained again, over as many frames as that takes."""
         if lineup.runs != self.lineup.runs or replay:
             self._replay = replay if replay and self._may_train() else None
-        self.lineup, self._goal, run = lineup, None, lineup.run
+        self.lineup = lineup
+        self._goal = None
+        run = lineup.run
         self._outdated.set()
         self.refresh()
         slow = work_per_point(run.problem.network) * len(run.points_now) > _SURELY_SLOW
@@ -216,15 +232,18 @@ class Clock(QObject):
         if self._replay:
             steps, seconds = self._replay, _REPLAY_SECONDS
         elif self._goal is not None:
-            steps, seconds = self._goal - self.lineup.step, _SEEK_SECONDS
+            steps = self._goal - self.lineup.step
+            seconds = _SEEK_SECONDS
         elif self.playing:
-            steps, self._owed = int(min(self._owed, 1e9)), min(self._owed, 1e9) % 1
-            self._owed += self.speed / ONE_A_TICK
+            owed = min(self._owed, _MOST_STEPS)
+            steps = int(owed)
+            self._owed = owed % 1 + self.speed / ONE_A_TICK
             seconds = self._time_left_for_training() if self.top_speed else seconds
         if steps or self._stale:
             self._stale = False
             computes = [viewer.request() for viewer in self.viewers]
-            self._in_flight, self._outdated = list(self.viewers), Event()
+            self._in_flight = list(self.viewers)
+            self._outdated = Event()
             moment = (self.lineup, steps, seconds, self.playing)
             self._worker.requested.emit(
                 partial(_work, *moment, computes, self.frame, self._outdated)
@@ -237,13 +256,16 @@ class Clock(QObject):
             self._patience.stop()
 
     def _time_left_for_training(self) -> float:
-        before, self._asked = self._asked, perf_counter()
+        """It moves a little towards the time that would make a frame last _TOP_SPEED_FRAME."""
+        before = self._asked
+        self._asked = perf_counter()
         spare = max(-_TOP_SPEED_FRAME, _TOP_SPEED_FRAME - (self._asked - before))
         self._top_work = max(_LEAST_WORK, min(self._top_work + spare / 8, _MOST_WORK))
         return self._top_work
 
     def _on_reply(self, reply: _Reply | Exception | None) -> None:
-        viewers, self._in_flight = self._in_flight or [], None
+        viewers = self._in_flight or []
+        self._in_flight = None
         if self._closed:
             return
         try:
@@ -254,7 +276,9 @@ class Clock(QObject):
         except Exception:
             # Report once, not on every tick.
             self.set_playing(False)
-            self._goal, self._replay, self._stale = None, None, False
+            self._goal = None
+            self._replay = None
+            self._stale = False
             self._patience.stop()
             self._set_delay(None)
             raise
@@ -267,7 +291,8 @@ class Clock(QObject):
         self._stale |= not lineup.level
         if reply.replayed:
             self._replay = None
-        self._drawn, slow = viewers, not self._patience.isActive()
+        self._drawn = viewers
+        slow = not self._patience.isActive()
         self._patience.stop()
         for viewer, computed in zip(viewers, reply.computed, strict=True):
             if viewer in self.viewers:

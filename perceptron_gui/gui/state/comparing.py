@@ -53,15 +53,16 @@ class Comparing:
         self._clock.set_playing(applied)
         return applied
 
-    def choose_next(self, by: int) -> None:
+    def choose_next(self) -> None:
         lineup = self._clock.lineup
-        self._editor.choose_run((lineup.chosen + by) % len(lineup.runs))
+        self._editor.choose_run((lineup.chosen + 1) % len(lineup.runs))
 
     def remove(self, place: int) -> None:
         def without(old: Experiment) -> Experiment:
             lineup = old.lineup
             runs = lineup.runs[:place] + lineup.runs[place + 1 :]
-            chosen = min(lineup.chosen - (place < lineup.chosen), len(runs) - 1)
+            chosen = lineup.chosen - 1 if place < lineup.chosen else lineup.chosen
+            chosen = min(chosen, len(runs) - 1)
             return with_run(old.with_lineup(Lineup.of(runs, chosen, lineup.varied)), runs[chosen])
 
         self._take_off(without)
@@ -91,7 +92,8 @@ class Comparing:
 
     def try_on_own_data(self, name: str) -> None:
         """The runs of one of PRESETS, made from the user's own experiment."""
-        own, preset = self._document.own.experiment.run, PRESETS[name]
+        own = self._document.own.experiment.run
+        preset = PRESETS[name]
         variants = preset.variants_for(own)
         if all(each.settings.differences(own.settings).keys() <= LIVE for each in variants):
             variants = preset.variants_for(_with_its_start(own))  # they have the user's network
@@ -129,10 +131,12 @@ class Comparing:
         self._view.choose(turned=turned)
 
     def _take_off(self, change: Change) -> None:
-        if self._clock.lineup.several and not self._locks.refuses("other runs"):
-            changed = self._editor.replace(_LABEL, Reach.KEPT_RUNS, change, Origin.kept)
-            if changed and self._view.options.note:  # it was about all the runs of a race
-                self._view.choose(note=(), findings=True)
+        if not self._clock.lineup.several or self._locks.refuses("other runs"):
+            return
+        opened = self._document.origin.clean
+        note_is_on_race = self._view.options.note and opened and opened.varied is not None
+        if self._editor.replace(_LABEL, Reach.KEPT_RUNS, change, Origin.kept) and note_is_on_race:
+            self._view.choose(note=(), findings=True)
 
     def _with_run_kept(self, old: Experiment) -> Experiment:
         """The oldest run makes room, unless it alone has some of the user's work."""

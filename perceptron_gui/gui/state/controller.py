@@ -13,7 +13,7 @@ from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import Experiment
-from perceptron_gui.gui.state.automatic import FIRST_WIDTH, FIRST_WIDTH_FOR_PICTURES
+from perceptron_gui.gui.state.automatic import FIRST_WIDTH, FIRST_WIDTH_FOR_PICTURES, random_init
 from perceptron_gui.gui.state.clock import Clock
 from perceptron_gui.gui.state.comparing import Comparing
 from perceptron_gui.gui.state.document import Document, Origin
@@ -31,7 +31,8 @@ from perceptron_gui.gui.state.view_options import ViewState
 from perceptron_gui.i18n import N_
 
 _BOOK_WIDTH = 2
-_SETTINGS, _POINTS = N_("change of settings"), N_("edit of points")
+_SETTINGS = N_("change of settings")
+_POINTS = N_("edit of points")
 
 
 class Controller(QObject):
@@ -93,9 +94,8 @@ class Controller(QObject):
     def train_on(self) -> None:
         """Switch off the setting that stopped the run, and play."""
         if name := stop_setting(self.run):
-            self.clock.set_lineup(
-                self.clock.lineup.advanced(self.run.head.step - self.run.state.step)
-            )
+            steps_to_the_end = self.run.head.step - self.run.state.step
+            self.clock.set_lineup(self.clock.lineup.advanced(steps_to_the_end))
             self.clock.set_playing(self.change_settings(**{name: None}))
 
     def edit_points(self, dataset: Dataset) -> bool:
@@ -103,7 +103,8 @@ class Controller(QObject):
 
     def remove_selected(self) -> None:
         dataset = self.run.dataset
-        if (row := self.selection.row_in(dataset)) is not None:
+        row = self.selection.row_in(dataset)
+        if row is not None:
             self.edit_points(dataset.without(row))
 
     def clear_points(self) -> bool:
@@ -127,7 +128,8 @@ class Controller(QObject):
             return False
         label = N_("restart") if name == "weights" else _SETTINGS
         self.editor.begin_gesture(label, Reach.RUN, whole_path=True)
-        self.document.automatic_rate &= name != "lr"
+        if name == "lr":
+            self.document.automatic_rate = False
         return True
 
     def tune(self, name: str, value: Any) -> None:
@@ -145,14 +147,8 @@ class Controller(QObject):
             self._edit_run(N_("restart"), Run.restarted, quiet=True)
 
     def new_start(self) -> bool:
-        settings = self.run.settings
-        init: str = settings.init
-        pictures = self.run.dataset.picture is not None
-        automatic = "zeros" if pictures and not settings.hidden else settings.rule.init
-        if (automatic if init == "auto" else init) == "zeros":  # they are not random
-            alone = "small" if pictures else "large"
-            init = "auto" if settings.hidden else alone
-        return self.change_settings(start=settings.start + 1, init=init)
+        init = random_init(self.run)
+        return self.change_settings(start=self.run.settings.start + 1, init=init)
 
     def keep_draft(self, form: str, fields: Draft) -> None:
         """What is typed into a form is part of the experiment, so it is saved and recovered."""

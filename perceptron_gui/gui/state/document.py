@@ -42,7 +42,8 @@ class Origin(NamedTuple):
 
     @classmethod
     def of(cls, experiment: Experiment, path: Path | None = None, stamp: Stamp = None) -> "Origin":
-        items, exercise = own_items(experiment), experiment.exercise
+        items = own_items(experiment)
+        exercise = experiment.exercise
         if exercise and exercise.sheet.student:  # Save must not change what was handed in
             path = stamp = None
         return cls(experiment, items, path and path.absolute(), stamp, exercise=exercise)
@@ -62,6 +63,7 @@ class Origin(NamedTuple):
         return frozenset() if self.overwritten else self.stored
 
     def kept(self, new: Experiment) -> "Origin":
+        """This and the next two are each a `NextOrigin`: the origin once `new` is shown."""
         return self
 
     def left(self, new: Experiment) -> "Origin":
@@ -88,12 +90,21 @@ def _contents(experiment: Experiment) -> tuple[object, ...]:
     return runs, experiment.exercise, experiment.drafts, bool(experiment.automatic_rate)
 
 
+def is_as_prepared(shown: Experiment, prepared: Experiment) -> bool:
+    """Whether nothing was done to a demonstration or a scene, except to train it."""
+    then, now = prepared.lineup.runs, shown.lineup.runs
+    if len(then) != len(now) or any(map(changes_training, then, now)):
+        return False
+    return own_weights(shown) == own_weights(prepared) and own_items(shown) <= own_items(prepared)
+
+
 class Visit(NamedTuple):
     """What has the window while the user's own work is set aside."""
 
     kind: Literal["lesson", "demonstration", "lecture"]
     name: str = ""  # of a demonstration: a key of PRESETS
     folder: Path | None = None  # of a lecture
+    prepared: Experiment | None = None  # what a demonstration began with
 
 
 class Work(NamedTuple):
@@ -123,22 +134,16 @@ class Work(NamedTuple):
     @property
     def changed(self) -> bool:
         """Moving along the timeline changes nothing."""
-        if (clean := self.origin.clean) is None or self.origin.overwritten:
+        clean = self.origin.clean
+        if clean is None or self.origin.overwritten:
             return True
         return _contents(self.experiment) != _contents(clean)
 
     @property
-    def as_set_up(self) -> bool:
-        """Whether its runs still have the settings and the points that they were opened with."""
-        if not self.origin.clean:
-            return False
-        then, now = self.origin.clean.lineup.runs, self.experiment.lineup.runs
-        return len(then) == len(now) and not any(map(changes_training, then, now))
-
-    @property
     def only_here(self) -> Items:
         """What the user drew or typed, and no file holds."""
-        items, spare = own_points(self.experiment), self.origin.spare_points
+        items = own_points(self.experiment)
+        spare = self.origin.spare_points
         runs = (self.experiment.run, *self.experiment.pins)
         if spare is not None and all(run.dataset.drawn.sum() <= spare for run in runs):
             items = frozenset(item for item in items if isinstance(item, str))  # names of classes
@@ -168,12 +173,13 @@ class Document:
 
     @property
     def shown(self) -> Work:
+        clean = self.origin.clean
         experiment = Experiment(
             self._clock.run,
             exercise=self.origin.exercise,
             drafts=self.drafts,
             automatic_rate=self.automatic_rate,
-            title=self.origin.clean.title if self.origin.path and self.origin.clean else "",
+            title=clean.title if clean and self.origin.path else "",
         )
         return Work(experiment.with_lineup(self._clock.lineup), self.origin)
 
@@ -239,8 +245,11 @@ class Document:
 
     def move_on(self, new: Experiment, next_origin: NextOrigin) -> NextOrigin:
         """Take note of a replacement that was allowed, and return the way back for undo."""
-        old, self.origin = self.origin, next_origin(self.origin, new)
-        return Origin.kept if self.origin is old else lambda now, new: old
+        old = self.origin
+        self.origin = next_origin(old, new)
+        if self.origin is old:
+            return Origin.kept
+        return lambda now, new: old
 
     def _is_scene(self, work: Work) -> bool:
         """Nothing is asked in front of a class. The lecture keeps what is changed live."""
@@ -250,9 +259,8 @@ class Document:
         """Whether `new` may take the place of `work`."""
         origin = next_origin(work.origin, new)
         other_file = origin is not work.origin
-        if work.only_here <= own_items(new) and not (
-            other_file and work.origin.guards_changes and work.changed
-        ):
+        leaves_changed_file = other_file and work.origin.guards_changes and work.changed
+        if work.only_here <= own_items(new) and not leaves_changed_file:
             return not self._asking
         # If the answer was to save into the very file that is being opened, `new` is out of date.
         before = stamp_of(origin.path)

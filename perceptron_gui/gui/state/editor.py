@@ -26,7 +26,7 @@ from perceptron_gui.lessons.schema import Activity
 
 Change = Callable[[Experiment], Experiment]  # may raise UserError
 _STRAY_POINTS = 50  # more than one stroke across the plot draws
-WHOLE_PATH = 300  # steps
+_WHOLE_PATH = 300  # steps
 
 
 class Editor(QObject):
@@ -74,7 +74,7 @@ class Editor(QObject):
         reach: Reach = Reach.POINTS_AND_SETTINGS,
         quiet: bool = False,
     ) -> bool:
-        """It reaches further by itself if it costs steps. Unless `quiet`, the user is then told."""
+        """If the edit costs steps, undo brings back the whole run. Unless `quiet`, that is said."""
         self.interrupted.emit()
         old = self._document.shown.experiment
 
@@ -82,7 +82,8 @@ class Editor(QObject):
             new = change(old)
             return replace(new, run=with_start_of(old.run, new.run))
 
-        if not (new := self._tried(keeping_start, old)):
+        new = self._tried(keeping_start, old)
+        if not new:
             return False
         replay = self._clock.destination if is_replayed(old.lineup, new.run) else None
         if new != old:
@@ -105,9 +106,10 @@ class Editor(QObject):
         document = self._document
         ends_visit = own and document.aside is not None
         work = document.own if own else document.shown
-        if not (new := self._tried(change, work.experiment, past_locks=own)):
+        new = self._tried(change, work.experiment, past_locks=own)
+        if not new:
             return False
-        visit_may_end = document.releases(document.shown if ends_visit else None)
+        visit_may_end = not ends_visit or document.releases(document.shown)
         if not (visit_may_end and document.allows(work, new, origin)):
             self.changed.emit()  # controls go back to what holds
             return False
@@ -126,11 +128,13 @@ class Editor(QObject):
         With `whole_path`, each edit begins the run again, and it is trained at once.
         """
         self._clock.settle()
-        run, (step, last) = self._clock.run, self._clock.destination
+        run = self._clock.run
+        step, last = self._clock.destination
         self.history.push(self._entry(label, reach if run.at_head else Reach.RUN))
-        self.in_gesture, self._replay = True, None
+        self.in_gesture = True
+        self._replay = None
         if whole_path:
-            self._replay = Replay(step, max(last, WHOLE_PATH))
+            self._replay = Replay(step, max(last, _WHOLE_PATH))
         elif self._clock.lineup.varied is not None:
             self._replay = Replay(step, last) if last else None
         elif not run.at_head:
@@ -182,7 +186,7 @@ class Editor(QObject):
 
     def load_demonstration(self, name: str, shown: Experiment) -> bool:
         origin = Origin(shown, own_items(shown), spare_points=_STRAY_POINTS)
-        return self.visit(Visit("demonstration", name), Work(shown, origin))
+        return self.visit(Visit("demonstration", name, prepared=shown), Work(shown, origin))
 
     def visit(
         self,
@@ -199,7 +203,8 @@ class Editor(QObject):
         self.leaving.emit()
         if not document.aside:
             document.aside = document.shown
-            self._own_history, self._own_view = self.history, self._view.options
+            self._own_history = self.history
+            self._own_view = self._view.options
             self._own_point = self._selection.row
         self._locks.begin_stage(task or Activity(), challenge)
         self._change_visit(visit, work, History())  # undo must not lead to another stage
@@ -218,14 +223,16 @@ class Editor(QObject):
         self._document.aside = None
         self._locks.begin_stage(Activity(), None)
         self._change_visit(None, work, self._own_history)
-        self._view.restore(self._own_view)
-        self._view.restore(self._own_view)  # its range, if its axes have just replaced that
+        self._view.return_to(self._own_view)
         self._selection.choose(self._own_point)
 
     def _change_visit(self, visit: Visit | None, work: Work, history: History) -> None:
-        document, was_lesson = self._document, self._document.in_lesson
+        document = self._document
+        was_lesson = document.in_lesson
         was_lecture = document.in_lecture
-        document.visit, document.origin, self.history = visit, work.origin, history
+        document.visit = visit
+        document.origin = work.origin
+        self.history = history
         reach = Reach.EXPERIMENT if was_lecture or document.in_lecture else Reach.DATA
         self._show_replacement(work.experiment, reach)
         if was_lesson and not document.in_lesson:
@@ -236,7 +243,8 @@ class Editor(QObject):
         if not source:
             return
         self.finish_edits()
-        entry, document = source[-1], self._document
+        entry = source[-1]
+        document = self._document
         new = _brought_back(entry, document.shown.experiment)
         way_back = self._entry(entry.label, entry.reach)
         if entry.origin:
@@ -247,7 +255,7 @@ class Editor(QObject):
         other.append(way_back)
         self._show_replacement(new, entry.reach)
         if entry.reach == Reach.EXPERIMENT:
-            self._view.restore(entry.view._replace(part=None))
+            self._view.return_to(entry.view._replace(part=None))
 
     def _entry(self, label: str, reach: Reach) -> UndoEntry:
         experiment = self._document.shown.experiment
@@ -258,6 +266,7 @@ class Editor(QObject):
     def _tried(
         self, change: Change, old: Experiment, past_locks: bool = False
     ) -> Experiment | None:
+        """What `change` leads to, or None after a refusal, which the user is told about."""
         try:
             new = change(old)
             if old.pins and new.pins is old.pins:  # the change was of the chosen run alone
@@ -290,12 +299,12 @@ class Editor(QObject):
             self.show_view(experiment)
 
     def show_view(self, experiment: Experiment) -> None:
-        """That of a file, if it has one."""
+        """Show the view that the experiment's file holds, if it holds one."""
         if experiment.view:
             show_stored(experiment.view, experiment.run, self._view, self._selection)
 
     def with_view(self, work: Work) -> Experiment:
-        """To be saved."""
+        """The experiment as it is saved: with where the user is looking."""
         if work is self._document.aside:
             return replace(work.experiment, view=stored_view(self._own_view, self._own_point))
         return replace(work.experiment, view=stored_view(self._view.options, self._selection.row))

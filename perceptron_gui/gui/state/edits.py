@@ -59,9 +59,8 @@ def with_other_data(old: Experiment, dataset: Dataset) -> Experiment:
     What was about the old points goes: given weights, when to stop, and the other runs.
     """
     if (dataset.picture is None) != (old.run.dataset.picture is None):
-        old = replace(
-            first_experiment(), drafts=old.drafts
-        )  # points and pictures need different networks
+        # Points and pictures need different networks.
+        old = replace(first_experiment(), drafts=old.drafts)
     was, now = default_settings(old.run.dataset), default_settings(dataset)
     # A setting that was at its default goes to the default of the new data.
     following = {

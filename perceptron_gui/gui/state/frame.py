@@ -48,7 +48,8 @@ class Outcome(NamedTuple):
 
     @classmethod
     def of(cls, run: Run, trace: Trace | None) -> Self:
-        began, problem = perf_counter(), run.problem
+        began = perf_counter()
+        problem = run.problem
         predicted = np.empty_like(problem.dataset.labels)
         sums = np.empty((len(problem.dataset), problem.task.outputs))
         outputs = []
@@ -57,12 +58,14 @@ class Outcome(NamedTuple):
                 z, a = trace.outputs
             else:
                 z, a = problem.network.outputs(run.state.parameters, sample.inputs)
-            predicted[sample.rows], sums[sample.rows] = problem.task.predict(z), z
+            predicted[sample.rows] = problem.task.predict(z)
+            sums[sample.rows] = z
             outputs.append((z, a))
         test_metric = float(assess(problem, problem.test, *outputs.pop())[1])
         too_few = problem.dataset.regression and len(problem.dataset) < MIN_POINTS_TO_SPLIT
         new_rmse = score_on_new_points(run).rmse if too_few else np.nan
-        score, ended = Score.of(problem, outputs), perf_counter()
+        score = Score.of(problem, outputs)
+        ended = perf_counter()
         renew_at = ended + _REST_PER_SCORING * (ended - began)
         return cls(score, test_metric, new_rmse, predicted, sums, run.state.step, renew_at)
 
@@ -143,34 +146,24 @@ class Frame:
         """Whether a regression's error is only round-off."""
         if not (self.problem.dataset.regression and self.problem.size):
             return False
-        return (
-            0
-            < self.score.rmse
-            <= self.problem.precision.negligible * float(np.abs(self.problem.training.labels).max())
-        )
+        largest = float(np.abs(self.problem.training.labels).max())
+        return 0 < self.score.rmse <= self.problem.precision.negligible * largest
 
     @property
     def round_off_floor(self) -> float:
         """In an exact fit, every error and all that follows from it is round-off."""
         if not self.fits_exactly:
             return 0
-        return (
-            10
-            * self.problem.precision.negligible
-            * float(np.abs(self.problem.training.targets).max())
-        )
+        largest = float(np.abs(self.problem.training.targets).max())
+        return 10 * self.problem.precision.negligible * largest
 
     def shown_scores(self, held_out: bool) -> list[ShownScore]:
         """The epoch, how the training points fare, and if asked for, how the others do."""
-        problem, score, task = self.problem, self.score, self.problem.task
+        problem, score = self.problem, self.score
         meaning = _("The number of passes over the training points so far.")
         scores = [ShownScore(_("Epoch"), f"{self.run.state.epoch:,}", meaning)]
         if self.lineup.several:
-            name = self.names[self.lineup.chosen]
-            short = name.short
-            if len(short) > _LONGEST_NAME:
-                short = short[: _LONGEST_NAME - 1] + "…"
-            scores.insert(0, ShownScore(_("Chosen run"), short, name.full))
+            scores.insert(0, self._chosen_run())
         if not problem.size:
             return scores
         if problem.rule.descends:
@@ -182,25 +175,35 @@ class Frame:
             meaning = _("The usual size of an error on the training points, in the target's units.")
             scores.append(ShownScore(_("RMSE"), self._rmse, meaning))
         if held_out and not np.isnan(self.outcome.new_rmse):
-            meaning = _("The RMSE on {count:,} new points of the same kind.").format(
-                count=NEW_POINTS
-            )
+            message = _("The RMSE on {count:,} new points of the same kind.")
+            meaning = message.format(count=NEW_POINTS)
             value = figure(self.outcome.new_rmse, 3, padded=True)
             scores.append(ShownScore(_("RMSE, new points"), value, meaning))
-        metric = _(task.metric_title)
+        return scores + self._metrics(held_out)
+
+    def _chosen_run(self) -> ShownScore:
+        name = self.names[self.lineup.chosen]
+        short = name.short
+        if len(short) > _LONGEST_NAME:
+            short = short[: _LONGEST_NAME - 1] + "…"
+        return ShownScore(_("Chosen run"), short, name.full)
+
+    def _metrics(self, held_out: bool) -> list[ShownScore]:
+        """The accuracy, or R², of each set of points that has one."""
+        problem, score = self.problem, self.score
+        metric = _(problem.task.metric_title)
         sets = [(metric, score.metric, _("On the training points."))]
         if held_out:
             validation = _("Validation R²") if problem.dataset.regression else _("Validation")
             test = _("Test R²") if problem.dataset.regression else _("Test")
-            meaning = _("{score} on points that the network does not train on.").format(
-                score=metric
-            )
-            sets.append((validation, score.validation_metric, meaning))
+            meaning = _("{score} on points that the network does not train on.")
+            sets.append((validation, score.validation_metric, meaning.format(score=metric)))
             sets.append((test, self.outcome.test_metric, _("On the points of the test file.")))
-        for title, share, meaning in sets:
-            if not np.isnan(share):  # there are no such points, or no targets that differ
-                scores.append(ShownScore(title, task.show_metric(share), meaning))
-        return scores
+        return [
+            ShownScore(title, problem.task.show_metric(share), meaning)
+            for title, share, meaning in sets
+            if not np.isnan(share)  # there are no such points, or no targets that differ
+        ]
 
     @property
     def _rmse(self) -> str:

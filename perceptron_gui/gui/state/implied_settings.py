@@ -15,7 +15,8 @@ def adapted(old: Settings, changes: Mapping[str, Any], was: int, classes: int) -
 
     A loss that softmax cannot take chooses a sigmoid for each class.
     """
-    asked, implied = old.changed(**changes), {}
+    asked = old.changed(**changes)
+    implied = {}
     one_layer = not asked.hidden and classes != REGRESSION
     output = ACTIVATIONS[asked.output_for(classes)]
     if one_layer and output.jumps and asked.output != old.output and asked.output:

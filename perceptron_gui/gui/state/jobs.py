@@ -33,7 +33,10 @@ class Job(QThread, Generic[T]):
         failed: Callable[[str], Any],
     ) -> None:
         super().__init__()
-        self._owner, self._work, self._done, self._failed = owner, work, done, failed
+        self._owner = owner
+        self._work = work
+        self._done = done
+        self._failed = failed
         self.outcome: Future[T] = Future()  # also of work that finished in spite of `cancel`
         self._next_report = 0.0
         self.cancelled = False
@@ -65,7 +68,8 @@ class Job(QThread, Generic[T]):
         self.ended.emit()
         if self.cancelled or not self._done or not shiboken6.isValid(self._owner):
             return
-        if isinstance(error := self.outcome.exception(), UserError):
+        error = self.outcome.exception()
+        if isinstance(error, UserError):
             self._failed(str(error))
         else:
             self._done(self.outcome.result())

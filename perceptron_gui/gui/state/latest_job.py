@@ -19,7 +19,8 @@ class LatestJob(QObject):
     ) -> None:
         """`follow` rests for `rest_factor` times as long as it worked, to leave time to train."""
         super().__init__(parent)
-        self.shortest_rest, self._rest_factor = shortest_rest, rest_factor  # in seconds
+        self.shortest_rest = shortest_rest  # seconds
+        self._rest_factor = rest_factor
         self._jobs = jobs
         self._job: Job[Any] | None = None
         self._waiting: Callable[[], Job[Any]] | None = None
@@ -40,7 +41,8 @@ class LatestJob(QObject):
     ) -> None:
         """Cancel the earlier request, and begin at once. The arguments are as for `Jobs.start`."""
         self.cancel()
-        self._job, self._waiting = None, partial(self._jobs.start, self, work, done, failed)
+        self._job = None
+        self._waiting = partial(self._jobs.start, self, work, done, failed)
         self._start_waiting()
 
     def follow(self, work: JobFunction[T], done: Callable[[T], Any], moving: bool) -> None:
@@ -48,7 +50,8 @@ class LatestJob(QObject):
 
         While the run is `moving`, there is a rest between two jobs.
         """
-        self._waiting, self._moving = partial(self._jobs.start, self, work, done), moving
+        self._waiting = partial(self._jobs.start, self, work, done)
+        self._moving = moving
         if not (moving and self._rest.isActive()):
             self._start_waiting()
 
@@ -61,7 +64,9 @@ class LatestJob(QObject):
 
     def _start_waiting(self) -> None:
         if self._waiting and not self._job:
-            self._job, self._waiting, self._began = self._waiting(), None, perf_counter()
+            self._job = self._waiting()
+            self._waiting = None
+            self._began = perf_counter()
             self._job.progressed.connect(self.progressed)
             self._job.ended.connect(self._on_end)
             self.changed.emit()

@@ -72,10 +72,12 @@ class Loader:
 
     def load_run(self, run: Run) -> bool:
         """Show another run on these points, such as one of many initialisations."""
-        return self._load(
-            lambda old: with_run(old if old.varied is None else old.alone(), run),
-            Origin.kept_if_whole,
-        )
+
+        def change(old: Experiment) -> Experiment:
+            """Kept runs stay. A race ends, since its runs may differ only in what is varied."""
+            return with_run(old if old.varied is None else old.alone(), run)
+
+        return self._load(change, Origin.kept_if_whole)
 
     def restart_exercise(self, exercise: Exercise) -> bool:
         return self._editor.replace(
@@ -83,7 +85,8 @@ class Loader:
         )
 
     def _load(self, change: Change, origin: NextOrigin, own: bool = False) -> bool:
-        had_pins = bool(self._document.shown.experiment.pins)
+        replaced = self._document.own if own else self._document.shown
+        had_pins = bool(replaced.experiment.pins)
         if not self._editor.replace(_OTHER_DATA, Reach.DATA, change, origin, own):
             return False
         if had_pins and not self._document.shown.experiment.pins:

@@ -13,7 +13,8 @@ from perceptron_gui.gui.state.built_in_points import was_edited
 Items = frozenset[Hashable]
 DraftValue = str | bool | int | float
 Draft = Mapping[str, DraftValue]  # the fields of one form
-EXERCISE_FORM, HAND_IN_FORM = "exercise", "hand-in"
+EXERCISE_FORM = "exercise"
+HAND_IN_FORM = "hand-in"
 
 
 def own_points(experiment: Experiment) -> Items:

@@ -12,7 +12,7 @@ from perceptron_gui.core.settings import NOT_GIVEN, SHAPES_THE_START, STOP_RULES
 from perceptron_gui.gui.state.opening import with_start_of
 
 
-def own_names(lineup: Lineup) -> frozenset[str]:
+def _own_names(lineup: Lineup) -> frozenset[str]:
     """The settings, and "points", in which an edit changes only the chosen run."""
     varied = lineup.varied or frozenset()
     return varied | NOT_GIVEN.keys() if varied & SHAPES_THE_START else varied
@@ -47,7 +47,8 @@ def is_replayed(lineup: Lineup, new: Run) -> bool:
 
 
 def _following(run: Run, lineup: Lineup, new: Run, goes_on: bool) -> Run:
-    old, own = lineup.run, own_names(lineup)
+    old = lineup.run
+    own = _own_names(lineup)
     changes = {
         name: value
         for name, value in new.settings.differences(old.settings).items()

@@ -23,7 +23,8 @@ from perceptron_gui.panel_names import PLOTS, VIEWS
 
 # An eraser that opens with a file would be a trap.
 _NOT_STORED = ("tool", "label", "value", "radius", "snap", "presented_sidebar")
-_POINT, _TOP_SPEED = "point", "top"
+_POINT = "point"
+_TOP_SPEED = "top"
 
 
 @cache
@@ -56,15 +57,16 @@ def stored_view(options: ViewOptions, point: int | None = None) -> dict[str, Any
 
 
 def show_stored(stored: Mapping[str, Any], run: Run, view: ViewState, selection: Selection) -> None:
-    """Over the options that `view` has for `run` without it."""
+    """Options that are missing, or do not suit `run`, stay as `view` has them."""
     changes = {}
     for name in stored.keys() & set(ViewOptions._fields) - set(_NOT_STORED):
         with suppress(ValueError):
             value = _read(name, stored[name])
             if _suits(name, value, run):
                 changes[name] = value
-    view.choose(**changes)
-    if "extent" in changes:  # which other axes have just replaced
+    if "extent" in changes:
+        view.return_to(view.options._replace(**changes))
+    else:
         view.choose(**changes)
     point = stored.get(_POINT)
     selection.choose(point if type(point) is int else None)

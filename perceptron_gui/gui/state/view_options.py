@@ -32,9 +32,11 @@ _Index = Annotated[int, Field(ge=0, le=MAX_PARAMETERS * 10)]
 _Share = Annotated[float, Field(ge=0, le=1)]
 _Near = Annotated[float, Field(ge=-10, le=10)]
 Stroke = Annotated[tuple[tuple[_Near, _Near], ...], Field(min_length=1)]  # the pad is 1 wide
-TILTS, MOST_NOTCHES = (8.0, 89.0), 30
+TILTS = (8.0, 89.0)
+MOST_NOTCHES = 30
 _Turn = Annotated[float, Field(ge=-180, le=180)]  # degrees
 _Tilt = Annotated[float, Field(ge=TILTS[0], le=TILTS[1])]  # from which the surface is seen
+_Notches = Annotated[float, Field(ge=-MOST_NOTCHES, le=MOST_NOTCHES)]  # of the wheel
 GalleryPage = Literal["mistakes", "all", "matrix"]
 PictureSet = Literal["validation", "training", "test"]
 ToolName = Literal["point", "spray", "erase", "relabel"]
@@ -67,9 +69,8 @@ class ViewOptions(NamedTuple):
 
     side_by_side: bool = False  # several runs take the boundary's place
     studies: frozenset[str] = frozenset()  # the pages of Compare whose training was asked for
-    study_epochs: Annotated[int, Field(ge=1, le=MAX_EPOCHS)] | None = (
-        None  # None is the usual number, here and below
-    )
+    # For these two, None is the usual number.
+    study_epochs: Annotated[int, Field(ge=1, le=MAX_EPOCHS)] | None = None
     study_count: Annotated[int, Field(ge=2, le=MAX_STARTS)] | None = None
     goal: Annotated[float, Field(gt=0, le=1)] = GOAL  # the accuracy, or R², that counts as solved
     target_loss: Annotated[float, Field(gt=0)] = TARGET  # to which the table counts the epochs
@@ -77,9 +78,7 @@ class ViewOptions(NamedTuple):
     two_weights: bool = False  # span the loss surface, and not the path's principal directions
     surface_up: _Index | None = None  # the second of them; the first is the part
     surface_angles: tuple[_Turn, _Tilt] = (-25.0, 42.0)
-    surface_zoom: Annotated[float, Field(ge=-MOST_NOTCHES, le=MOST_NOTCHES)] = (
-        0.0  # notches of the wheel
-    )
+    surface_zoom: _Notches = 0.0
     arrows: bool = False
 
     same_range: bool = True  # for the histograms of all the layers
@@ -148,7 +147,8 @@ class ViewState(QObject):
 
     def __init__(self, clock: Clock) -> None:
         super().__init__(clock)
-        self._clock, self._options = clock, ViewOptions()
+        self._clock = clock
+        self._options = ViewOptions()
         self._part_of: object = None  # the shape of the network in which the part was selected
         self.check: Check | None = None  # the latest gradient check
         self._fitted_for: object = None
@@ -172,11 +172,17 @@ class ViewState(QObject):
         if options.phase != "backward":
             options = options._replace(delta_layer=None)
         if options != self.options:
-            self._options, self._part_of = options, self._shape()
+            self._options = options
+            self._part_of = self._shape()
             self._clock.speed = options.speed
             self.follow_axes()
             self._clock.refresh()
             self.changed.emit()
+
+    def return_to(self, options: ViewOptions) -> None:
+        """With the range of `options`, even if they plot other columns than are plotted now."""
+        self.restore(options)  # which fits the plot to those columns
+        self.choose(extent=options.extent, equal_scales=options.equal_scales)
 
     def start_afresh(self) -> None:
         """As in a new window."""
@@ -184,8 +190,9 @@ class ViewState(QObject):
         self.restore(ViewOptions())
 
     def fit(self) -> None:
-        """The boundary plot, to the points."""
-        run, self._fitted_for = self._clock.run, self._axes()
+        """Fit the range of the boundary plot to the points."""
+        run = self._clock.run
+        self._fitted_for = self._axes()
         if run.dataset.picture:  # which has no plot
             return
         cut = self.options.cut(run.problem)
@@ -204,14 +211,16 @@ class ViewState(QObject):
     def follow_new_data(self) -> None:
         run = self._clock.run
         named = run.dataset.title, run.dataset.columns
-        same, self._columns = named == self._columns, named
+        same = named == self._columns
+        self._columns = named
         # Fixed now, or an edit of the points could change the most telling columns.
         plotted = self.options.plotted if same else ()
         if not run.dataset.picture:
             plotted = Slice.of(run.problem, plotted).columns
         if self.options.note and not same:  # an example ends
             self.choose(note=(), decimals=DECIMALS, all_digits=False, phase=None, findings=True)
-        pictures, had_pictures = run.dataset.picture is not None, self._had_pictures
+        pictures = run.dataset.picture is not None
+        had_pictures = self._had_pictures
         self._had_pictures = pictures
         if pictures != had_pictures or (pictures and not len(run.dataset)):  # a new beginning
             self.choose(phase=None, gallery="mistakes", shift=0, strokes=())
@@ -226,7 +235,7 @@ class ViewState(QObject):
         self.choose(hidden=options.hidden - {slot}, maximised=slot if options.maximised else None)
 
     def maximise(self, slot: Slot) -> None:
-        """Or give the other panels their room back."""
+        """If `slot` is maximised already, the other panels get their room back."""
         self.choose(maximised=None if self.options.maximised == slot else slot)
 
     def _axes(self) -> object:

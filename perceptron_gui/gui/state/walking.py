@@ -23,14 +23,17 @@ def walk(controller: Controller, by: int) -> None:
     steps, phase = divmod(PHASES.index(options.phase) + by, len(PHASES))
     if steps:
         controller.clock.move(steps)
-    if not (steps > 0 and (run.stopped or run.problem.obstacle)) and run.state.step + steps >= 0:
+    past_the_end = steps > 0 and (run.stopped or run.problem.obstacle)
+    before_the_start = run.state.step + steps < 0
+    if not (past_the_end or before_the_start):
         from_the_update = by < 0 and bool(run.settings.hidden) and options.part is None
         controller.view.choose(phase=PHASES[phase], delta_layer=0 if from_the_update else None)
 
 
 def _passes_hidden_layer(controller: Controller, by: int) -> bool:
     """Backward stops at each hidden layer's δ, unless the user has selected something."""
-    options, output = controller.view.options, len(controller.run.settings.hidden)
+    options = controller.view.options
+    output = len(controller.run.settings.hidden)
     if options.phase != "backward" or options.part is not None:
         return False
     now = output if options.delta_layer is None else min(options.delta_layer, output)
