@@ -1,5 +1,21 @@
 """How often the diagnosis is right on unplanted runs: `python -m tests.benchmarks.diagnosis`.
 
+It draws settings at random, with no fault put in on purpose and no run left out. The data is built-
+in (50 %, without pictures), 30 to 50 noisy points (15 %), 8 to 24 drawn points, one of four real
+tables, a set with a class of 3 to 10 % (10 % each), or 6,000 to 12,000 points (5 %). Runs with
+small batches stop after about 5,000 updates. `--messages` prints each set-up with its findings.
+
+The reference is the best of five scikit-learn models by tenfold cross-validation on at most 1,000
+training points, and the same model on the validation points; for a truth table it is 100 %. A run
+is bad if it overflows, if the rises of its loss in the last 20 epochs add up to half the loss of
+guessing, or if it is 10 percentage points under the reference in training or in validation. It is
+good within 3 points in training and 5 in validation.
+
+The benchmark trains each fix again, and then only the thing that the finding names. That must be
+stable and no lower in validation, and gain one point or halve the rises of the loss. A title that
+states a fact, such as "Training diverged", is checked if the fix changes what it speaks of and does
+not say that its changes are needed together.
+
 It was tuned on seeds below 100,000. The default seeds were not used for that.
 """
 

@@ -78,7 +78,7 @@ class ActivationPanel(ResponsivePanel):
         super().__init__(controller)
         self.chooser = drop_down(_("Neuron"), _("The neuron whose z and a are shown."), 14)
         self.pages = PageSwitch(controller.view, _PAGES, self._on_page)
-        self.chooser.setMinimumWidth(theme().px(90))  # it gives way to the pages' names
+        self.chooser.setMinimumWidth(theme().px(66))  # it gives way to the pages' names
         self.pages.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.layers = LayersPage(controller)
         head = boxed(row(self.chooser, STRETCH, self.pages))
