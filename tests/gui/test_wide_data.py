@@ -11,7 +11,7 @@ from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.core.dataset import Dataset
 from tests.gui.cells import column_of, numbers_of, pick
 from tests.gui.driver import RIGHT
-from tests.gui.panels.scenes import keep
+from tests.gui.panels.scenes import keep, load, race
 from tests.shapes import (
     built_in,
     iris,
@@ -134,3 +134,14 @@ def test_a_kept_run_shares_the_plots_range_only_if_it_has_its_columns(user, kept
     user.controller.view.choose(side_by_side=True, extent=(far := Extent(500, 600, 500, 600)))
     keep(user, run)
     assert (user.area.tiles.tiles[0].picture.extent == far) == shared
+
+
+def test_runs_with_different_columns_switched_off_each_show_all_their_points(user):
+    x = np.random.default_rng(0).normal(size=(40, 2)) + (0, 50)
+    load(user, Dataset.from_arrays(x, (x[:, 0] > 0).astype(int)))
+    race(user, "columns_off", "none; x₁; x₂")
+    assert len(user.area.tiles.tiles) == 3
+    for tile in user.area.tiles.tiles:
+        low, high = tile.picture.extent.corners
+        places = np.vstack([group[0] for group in tile.picture.dots.groups])
+        assert ((low < places) & (places < high)).all(), tile.name.full

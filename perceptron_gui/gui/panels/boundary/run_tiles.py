@@ -48,7 +48,8 @@ def _shares_axes(options: ViewOptions, problem: Problem, chosen: Problem) -> boo
     if chosen.dataset.picture or options.compares(problem):
         return False
     one, other = problem.dataset, chosen.dataset
-    return one.columns == other.columns and one.target_names == other.target_names
+    same_data = one.columns == other.columns and one.target_names == other.target_names
+    return same_data and options.cut(problem).columns == options.cut(chosen).columns
 
 
 def _tiles(options: ViewOptions, frame: Frame) -> list[Tile]:
