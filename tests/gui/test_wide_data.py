@@ -137,7 +137,7 @@ def test_a_kept_run_shares_the_plots_range_only_if_it_has_its_columns(user, kept
 
 
 def test_runs_with_different_columns_switched_off_each_show_all_their_points(user):
-    x = np.random.default_rng(0).normal(size=(40, 2)) + (0, 50)
+    x = np.random.default_rng(0).normal(loc=(0, 50), size=(40, 2))
     load(user, Dataset.from_arrays(x, (x[:, 0] > 0).astype(int)))
     race(user, "columns_off", "none; x₁; x₂")
     assert len(user.area.tiles.tiles) == 3

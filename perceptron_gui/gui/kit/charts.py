@@ -14,8 +14,9 @@ from perceptron_gui.core.arrays import Bools, Floats
 from perceptron_gui.core.history import Logged
 from perceptron_gui.core.run import Run
 from perceptron_gui.gui.kit.items import Lines, Marker, Markers, Sketch, ToPixels, draw_segments
-from perceptron_gui.gui.kit.plot import Plot
+from perceptron_gui.gui.kit.plot import Plot, ZeroBreak
 from perceptron_gui.gui.kit.theme import faded, theme
+from perceptron_gui.gui.kit.ticks import decade
 from perceptron_gui.i18n import _
 
 FLAT_AXIS = 19  # pixels of height
@@ -40,7 +41,7 @@ class Curve(NamedTuple):
 def peaks(x: Floats, y: Floats) -> Floats:
     """(n, 2) points that look like the whole curve: each stretch's lowest and highest stay."""
     if len(x) > 2 * _BUCKETS:
-        size = -(-len(x) // _BUCKETS)
+        size = math.ceil(len(x) / _BUCKETS)
         stretches = y[: len(y) // size * size].reshape(-1, size)
         keep = np.sort([stretches.argmin(axis=1), stretches.argmax(axis=1)], axis=0)
         keep = (keep + np.arange(len(stretches)) * size).T.ravel()
@@ -52,15 +53,17 @@ def peaks(x: Floats, y: Floats) -> Floats:
 def round_up(value: float) -> float:
     """The next round number, so that an axis grows in steps."""
     value = min(max(value, 1e-300), _HIGHEST)
-    power = 10.0 ** math.floor(math.log10(value))
+    power = 10.0 ** decade(value)
     return next(m * power for m in (1, 1.5, 2, 3, 4, 6, 8, 10.0) if m * power >= value or m == 10)
 
 
 def last_epoch(runs: Sequence[Run]) -> float:
     """The right end of the time axis."""
-    return round_up(
-        max(max(r.epoch_of(r.head), 1 if r.head.step > r.head.epoch else 10) for r in runs)
-    )
+    ends = []
+    for run in runs:
+        least = 1 if run.head.step > run.head.epoch else 10  # an epoch has many steps, or only one
+        ends.append(max(run.epoch_of(run.head), least))
+    return round_up(max(ends))
 
 
 def round_bounds(values: Floats, log: bool) -> tuple[float, float]:
@@ -71,14 +74,15 @@ def round_bounds(values: Floats, log: bool) -> tuple[float, float]:
     if not log:
         return 0, round_up(float(usable.max()) * 1.02)
     top = max(math.ceil(math.log10(usable.max())), _LOWEST_DECADE + 2)
-    return min(top - 2, max(_LOWEST_DECADE, math.floor(math.log10(usable.min())))), top
+    bottom = max(decade(usable.min()), _LOWEST_DECADE)
+    return min(bottom, top - 2), top
 
 
 @np.errstate(all="ignore")
 def on_axis(values: Floats, bounds: tuple[float, float], log: bool) -> Floats:
     low, high = bounds
     placed: Floats = np.clip(np.log10(values) if log else values, low, high)
-    return np.where(values == 0, zero_level(bounds), placed) if log else placed
+    return np.where(values == 0, _zero_level(bounds), placed) if log else placed
 
 
 @np.errstate(all="ignore")
@@ -89,7 +93,7 @@ def _stays_above(values: Floats, bounds: tuple[float, float], log: bool) -> Bool
     return stays
 
 
-def zero_level(bounds: tuple[float, float]) -> float:
+def _zero_level(bounds: tuple[float, float]) -> float:
     return bounds[0] - _ZERO_BELOW * (bounds[1] - bounds[0])
 
 
@@ -114,7 +118,7 @@ class Chart(NamedTuple):
             line = np.column_stack([points[:, 0], y])
             placed.append(Curve(line, colour, 1 if jumpy else width, dashed))
         zeros = log and any((curve.points[:, 1] == 0).any() for curve in curves)
-        return cls(placed, end, bounds, log, zero_level(bounds) if zeros else None)
+        return cls(placed, end, bounds, log, _zero_level(bounds) if zeros else None)
 
     @property
     def padded(self) -> tuple[float, float]:
@@ -157,7 +161,7 @@ class EpochPlot(Plot):
         Without a `y_label`, the panel's title names the axis.
         """
         self.left_axis.decades = chart.log
-        self.left_axis.zero = None if chart.zero is None else (chart.zero, chart.bounds[0])
+        self.left_axis.zero = None if chart.zero is None else ZeroBreak(chart.zero, chart.bounds[0])
         self.set_labels(_("Epoch"), y_label)
         self.show_extent(Extent(0, chart.end, *chart.padded))
         self.lines.set_lines(
@@ -170,23 +174,26 @@ class EpochPlot(Plot):
         self._overlay.set_paint(self._paint_overlay)
 
     def would_grow(self, epoch: float, top_speed: bool) -> bool:
-        """Whether the curves of a playing run are visibly longer than those that are drawn."""
+        """Whether the curves of a playing run are visibly longer than those that are drawn.
+
+        If they are, it counts on their being drawn now.
+        """
         if top_speed and perf_counter() < self._drawn_at + _TOP_SPEED_SECONDS:
             return False
         gained = (epoch - self._drawn_to) * self.box.width() / max(self.extent.right, 1)
-        if due := not 0 <= gained < _VISIBLE_GROWTH:
-            self._drawn_to, self._drawn_at = epoch, perf_counter()
-        return due
-
-    def fits(self, y_label: str) -> bool:
-        return bool(self.fontMetrics().horizontalAdvance(y_label) <= self.height() - theme().px(24))
+        if 0 <= gained < _VISIBLE_GROWTH:
+            return False
+        self._drawn_to = epoch
+        self._drawn_at = perf_counter()
+        return True
 
     def pointed_row(self, logged: Floats) -> Floats | None:
         """Of the rows of a log, the one nearest to the pointer. The plot marks it."""
         row = None
         if self._pointer is not None and len(logged):
             row = logged[np.abs(logged[:, Logged.EPOCH] - self._pointer).argmin()]
-        if (epoch := None if row is None else row[Logged.EPOCH]) != self._pointed:
+        epoch = None if row is None else row[Logged.EPOCH]
+        if epoch != self._pointed:
             self._pointed = epoch
             self._overlay.update()
         return row
@@ -196,7 +203,8 @@ class EpochPlot(Plot):
         self.pointer_moved.emit()
 
     def _paint_overlay(self, painter: QPainter, to_pixels: ToPixels) -> None:
-        t, width, height = theme(), self.box.width(), self.box.height()
+        t = theme()
+        width, height = self.box.width(), self.box.height()
 
         def rule(epoch: float, colour: str) -> float:
             x = float(to_pixels((epoch, 0))[0])
@@ -204,7 +212,8 @@ class EpochPlot(Plot):
             return x
 
         if zero := self.left_axis.zero:
-            y, dashes = float(to_pixels((0, sum(zero) / 2))[1]), t.pen(t.muted)
+            y = float(to_pixels((0, (zero.place + zero.lowest_decade) / 2))[1])
+            dashes = t.pen(t.muted)
             dashes.setStyle(Qt.PenStyle.DotLine)
             draw_segments(painter, np.array([[0, y, width, y]]), dashes)
         if self._position is not None:

@@ -33,7 +33,8 @@ class ColourBar(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.ticks:
             return
-        t, line = theme(), self.fontMetrics().height()
+        t = theme()
+        line = self.fontMetrics().height()
         bar = QRect(0, t.px(9), t.px(9), self.height() - t.px(49))
         with QPainter(self) as painter:
             painter.drawImage(bar, self._image)

@@ -56,10 +56,12 @@ def region_colour(t: Theme, label: int) -> str:
 
 def shades_of(t: Theme, label: int, count: int) -> Any:
     """From the paper to nearly the class's full colour, as for `as_image`."""
-    shares, colour = np.linspace(0, 0.85, count), CLASS_COLOURS[label]
+    shares = np.linspace(0, 0.85, count)
+    colour = CLASS_COLOURS[label]
     if not t.dark:
         return blend(t.paper, colour, shares)
-    region, half = region_colour(t, label), shares < 0.5
+    region = region_colour(t, label)
+    half = shares < 0.5
     return np.concatenate(
         [blend(t.paper, region, 2 * shares[half]), blend(region, colour, 2 * shares[~half] - 1)]
     )

@@ -19,7 +19,8 @@ from perceptron_gui.gui.kit.colours import blend, marker_colour, region_colour, 
 from perceptron_gui.gui.kit.theme import CLASS_COLOURS, CLASS_SHAPES, Theme, faded, theme
 
 _FAR = 1e5  # pixels; Qt draws wrongly, or for ever, far outside a widget
-_SHADES, _VALUE_SHADES = 64, 33
+_SHADES = 64  # of each class on a heat map
+_VALUE_SHADES = 33  # of a regression's points
 _MAX_VECTOR_MARKERS = 2_500  # of one kind; more become one picture, or the SVG would be huge
 
 ToPixels = Callable[[Any], Floats]  # (..., 2) in the plot's units to the same in pixels
@@ -54,7 +55,8 @@ class Sketch(pg.GraphicsObject):
     def paint(self, painter: QPainter, *options: Any) -> None:
         if self._paint:
             # From the view's size, because Qt takes a transform with a tiny scale for none at all.
-            view, box = self._bounds, self.getViewBox().rect()
+            view = self._bounds
+            box = self.getViewBox().rect()
             corner = painter.transform().map(view.bottomLeft())
             far_corner = painter.transform().map(view.topRight())
             zoom = (far_corner.x() - corner.x()) / box.width() if box.width() else 1.0
@@ -71,13 +73,33 @@ class Sketch(pg.GraphicsObject):
             self._paint(painter, to_pixels)
 
 
+def _primitives(kind: type, numbers: Floats) -> Any:
+    """A `kind` for each row of `numbers`, in one array that a painter draws in one call."""
+    made = PrimitiveArray(kind, numbers.shape[1])
+    made.resize(len(numbers))
+    made.ndarray()[:] = numbers
+    return made
+
+
+def _stamp(painter: QPainter, pixmap: QPixmap, centres: Floats, scales: Any, tops: Any = 0) -> None:
+    """Squares as wide as `pixmap`, cut from it at `tops`, each drawn at its centre and scale."""
+    side = pixmap.width()
+    stamps = PrimitiveArray(QPainter.PixmapFragment, 10)
+    stamps.resize(len(centres))
+    # Qt's fields: x and y; left, top, width and height of the cut; two scales; turn and opacity.
+    fields = stamps.ndarray()
+    fields[:] = (0, 0, 0, 0, side, side, 0, 0, 0, 1)
+    fields[:, :2] = centres
+    fields[:, 3] = tops
+    fields[:, 6:8] = scales
+    painter.drawPixmapFragments(*stamps.drawargs(), pixmap)  # type: ignore[call-arg]
+
+
 def draw_segments(painter: QPainter, segments: Floats, pen: QPen) -> None:
     """Straight pieces (n, 4) as x₀, y₀, x₁, y₁ in pixels. Those with a NaN are left out."""
     segments = segments[~np.isnan(segments.sum(axis=1))]
     if len(segments):
-        lines = PrimitiveArray(QLineF, 4)
-        lines.resize(len(segments))
-        lines.ndarray()[:] = segments
+        lines = _primitives(QLineF, segments)
         painter.setPen(pen)
         painter.drawLines(*lines.drawargs())
 
@@ -115,15 +137,15 @@ class Marker(NamedTuple):
     @classmethod
     def of_class(cls, label: int, size: float, hollow: bool = False) -> "Marker":
         """Training points are solid, and validation points hollow. `label` is a colour code."""
-        if label >= MAX_CLASSES:  # a hollow point could not show its value, so it is a diamond
-            signed = 2 * (label - MAX_CLASSES) / (_VALUE_SHADES - 1) - 1
-            shade = round(abs(signed) * (_SHADES - 1)) + _SHADES * (signed > 0)
-            fill = f"#{_shades(theme(), True)[shade]:08x}"
-            return cls(
-                "d" if hollow else "o", size * (1.3 if hollow else 1), fill, theme().ink, 0.7
-            )
-        shape, colour = CLASS_SHAPES[label], marker_colour(theme(), label)
-        size *= 1.0 if shape in "os" else 1.25  # pointed shapes look smaller
+        if label >= MAX_CLASSES:
+            fill = _value_colour(label)
+            if hollow:  # a hollow point could not show its value, so it is a diamond
+                return cls("d", size * 1.3, fill, theme().ink, 0.7)
+            return cls("o", size, fill, theme().ink, 0.7)
+        shape = CLASS_SHAPES[label]
+        colour = marker_colour(theme(), label)
+        if shape not in ("o", "s"):  # pointed shapes look smaller
+            size *= 1.25
         if hollow:
             return cls(shape, size * 0.9, theme().paper, colour, min(1.6, size / 4))
         return cls(shape, size, colour, theme().paper if size > 5 else None, 0.8)
@@ -164,21 +186,13 @@ def draw_markers(painter: QPainter, pixels: Floats, marker: Marker) -> None:
             marker.draw(painter, x, y)
     elif len(pixels):
         sharpness = round(painter.deviceTransform().m11(), 2)
-        sprite = _sprite(marker, sharpness)
-        side = sprite.width()
-        stamps = PrimitiveArray(QPainter.PixmapFragment, 10)
-        stamps.resize(len(pixels))
-        stamps.ndarray()[:, :2] = pixels
-        stamps.ndarray()[:, 2:] = (0, 0, side, side, 1 / sharpness, 1 / sharpness, 0, 1)
-        painter.drawPixmapFragments(*stamps.drawargs(), sprite)  # type: ignore[call-arg]
+        _stamp(painter, _sprite(marker, sharpness), pixels, 1 / sharpness)
 
 
 def draw_rectangles(painter: QPainter, boxes: Floats, colour: QColor) -> None:
     """Filled, at (n, 4) x, y, width and height."""
     if len(boxes):
-        rectangles = PrimitiveArray(QRectF, 4)
-        rectangles.resize(len(boxes))
-        rectangles.ndarray()[:] = boxes
+        rectangles = _primitives(QRectF, boxes)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour)
         painter.drawRects(*rectangles.drawargs())
@@ -196,22 +210,16 @@ def draw_squares(
 
     `numbers` chooses some of the pictures. Without `smooth`, enlarged pixels stay sharp.
     """
-    count, size = len(squares), atlas.width()
+    count = len(squares)
+    size = atlas.width()
     tops = size * (np.arange(count) if numbers is None else numbers)
-    frames = PrimitiveArray(QRectF, 4)
-    frames.resize(count)
-    frames.ndarray()[:] = squares[:, [0, 1, 2, 2]]
+    frames = _primitives(QRectF, squares[:, [0, 1, 2, 2]])
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     enlarged = bool(count) and squares[:, 2].min() >= 1.5 * size
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth or not enlarged)
     if _is_raster(painter):
-        stamps = PrimitiveArray(QPainter.PixmapFragment, 10)
-        stamps.resize(count)
-        fields = stamps.ndarray()
-        fields[:] = (0, 0, 0, 0, size, size, 0, 0, 0, 1)
-        fields[:, :2], fields[:, 3] = squares[:, :2] + squares[:, 2:] / 2, tops
-        fields[:, 6:8] = squares[:, 2:] / size
-        painter.drawPixmapFragments(*stamps.drawargs(), QPixmap.fromImage(atlas))  # type: ignore[call-arg]
+        corners, sides = squares[:, :2], squares[:, 2:]
+        _stamp(painter, QPixmap.fromImage(atlas), corners + sides / 2, sides / size, tops)
     else:
         for top, frame in zip(tops.tolist(), frames.ndarray().tolist(), strict=True):
             painter.drawImage(QRectF(*frame), atlas.copy(0, top, size, size))
@@ -281,11 +289,21 @@ def as_image(pixels: Any) -> QImage:
 
 @lru_cache(maxsize=4)
 def _shades(t: Theme, of_values: bool) -> Any:
+    """`_SHADES` colours for each class in turn, or for low and then for high values."""
     if of_values:
         return np.concatenate([shades_of(t, label, _SHADES) for label in (0, 1)])
     shares = np.linspace(0.1, 1, _SHADES)
     regions = (region_colour(t, label) for label in range(len(CLASS_COLOURS)))
     return np.concatenate([blend(t.paper, colour, shares) for colour in regions])
+
+
+def _value_colour(code: int) -> str:
+    """Of one of the `colour_codes` of a regression."""
+    signed = 2 * (code - MAX_CLASSES) / (_VALUE_SHADES - 1) - 1
+    shade = round(abs(signed) * (_SHADES - 1))
+    if signed > 0:
+        shade += _SHADES
+    return f"#{_shades(theme(), True)[shade]:08x}"
 
 
 @lru_cache(maxsize=4)
@@ -301,8 +319,9 @@ def colour_codes(dataset: Dataset, target: int = 0) -> Ints:
 
 def heat_map(surface: Surface) -> QImage:
     """Each class's colour, deeper with confidence, on a fixed scale. Safe on any thread."""
+    if surface.undecided:
+        grey = blend(theme().paper, theme().muted, np.array([0.1]))[0]
+        return as_image(np.full(surface.confidence.shape, grey))
     shade = (surface.confidence * (_SHADES - 1)).astype(np.intp)
     shade += surface.classes.astype(np.intp) * _SHADES
-    if surface.undecided:
-        return as_image(blend(theme().paper, theme().muted, np.full(1, 0.1))[shade * 0])
     return as_image(_shades(theme(), surface.of_values)[shade[::-1]])

@@ -3,7 +3,7 @@
 import html
 import math
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
@@ -15,8 +15,16 @@ from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.formatting import figure
 from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.kit.ticks import decade, digits_to_tell_apart
 
-ONE_LINE = 24  # pixels: the height of an axis whose ticks and title share a line
+_ONE_LINE = 24  # pixels: the height of an axis whose ticks and title share a line
+
+
+class ZeroBreak(NamedTuple):
+    """Where a log axis has a place for an exact 0, under its lowest decade."""
+
+    place: float
+    lowest_decade: float
 
 
 class Axis(pg.AxisItem):
@@ -25,7 +33,7 @@ class Axis(pg.AxisItem):
     def __init__(self, side: str) -> None:
         t = theme()
         self.decades = False
-        self.zero: tuple[float, float] | None = None  # the places of 0 and of the lowest decade
+        self.zero: ZeroBreak | None = None
         super().__init__(side, pen=t.pen(t.rule), textPen=t.pen(t.muted), maxTickLength=4)
         self.enableAutoSIPrefix(False)
         self.setStyle(maxTextLevel=0, hideOverlappingLabels=t.px(30))  # how far one may stick out
@@ -40,26 +48,34 @@ class Axis(pg.AxisItem):
 
     def resizeEvent(self, event: Any = None) -> None:
         super().resizeEvent(event)
-        if self.label and self.orientation == "bottom" and self.height() < theme().px(ONE_LINE + 4):
+        if (
+            self.label
+            and self.orientation == "bottom"
+            and self.height() < theme().px(_ONE_LINE + 4)
+        ):
             self.label.setPos(-self.label.boundingRect().width() - 1, 0)  # before the ticks
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         low, high = sorted((low, high))
-        zeros, low = ([self.zero[0]], self.zero[1]) if self.zero else ([], low)
+        zeros = []
+        if self.zero:
+            zeros = [self.zero.place]
+            low = self.zero.lowest_decade
         room = float(theme().px(60))
         if self.orientation == "left":  # closer on a flat chart
             room = float(np.clip(size / 8, theme().px(26), theme().px(44)))
         wanted = (high - low) * min(1, room / max(size, 1))
         if not wanted > 0:
             return []
-        power = 10.0 ** math.floor(math.log10(wanted))
-        spacings = [m * power for m in (10, 5, 2, 1, 0.5, 0.2)]
         if self.decades:
-            spacings = [max(1, math.ceil(wanted / parts)) for parts in (1, 2, 4)]
+            spacings: list[float] = [max(1, math.ceil(wanted / parts)) for parts in (1, 2, 4)]
         else:
-            spacings = spacings[sum(each >= wanted * 0.999 for each in spacings) - 1 :]
+            spacings = [m * 10.0 ** decade(wanted) for m in (10, 5, 2, 1, 0.5, 0.2)]
+            closest_with_room = min(each for each in spacings if each >= wanted * 0.999)
+            spacings = [each for each in spacings if each <= closest_with_room]
         for spacing in spacings:  # closer than wanted only to get two ticks
-            first, last = math.ceil(low / spacing - 1e-9), math.floor(high / spacing + 1e-9)
+            first = math.ceil(low / spacing - 1e-9)
+            last = math.floor(high / spacing + 1e-9)
             if last > first:
                 break
         return [(spacing, [*zeros, *(k * spacing for k in range(first, last + 1))])]
@@ -69,7 +85,7 @@ class Axis(pg.AxisItem):
             texts = [f"{10**v:g}" if -3 <= v <= 3 else f"1e{figure(v)}" for v in values]
             return ["0", *texts[1:]] if self.zero and texts else texts
         largest = max((abs(v) for v in values), default=0) or spacing
-        digits = max(1, math.floor(math.log10(largest)) - math.floor(math.log10(spacing)) + 1)
+        digits = digits_to_tell_apart(largest, spacing)
         return [figure(v, max(digits, 6)) for v in values]
 
     def show_names(self, ticks: Sequence[tuple[float, str]]) -> None:
@@ -78,9 +94,10 @@ class Axis(pg.AxisItem):
         self._widen(text for _place, text in ticks)
 
     def _widen(self, texts: Iterable[str]) -> None:
-        """It would not draw a text wider than itself. It never narrows, so it never jitters."""
+        """An axis leaves out any text wider than itself. It only grows, or it would jitter."""
         widest = max(map(QFontMetrics(self.font()).horizontalAdvance, texts), default=0)
-        if (needed := widest + theme().px(28 if self.labelText else 9)) > self.maximumWidth():
+        needed = widest + theme().px(28 if self.labelText else 9)
+        if needed > self.maximumWidth():
             self.setWidth(needed)
 
     def setRange(self, low: float, high: float) -> None:
@@ -99,14 +116,15 @@ class Plot(pg.PlotWidget):
         axes = {side: Axis(side) for side in ("left", "bottom")}
         super().__init__(background=theme().paper, axisItems=axes, enableMenu=False)
         self.destroyed.connect(self.plotItem.ctrlMenu.deleteLater)  # it has no parent
-        self.left_axis, self.bottom_axis = axes["left"], axes["bottom"]
+        self.left_axis = axes["left"]
+        self.bottom_axis = axes["bottom"]
         self.box = self.getPlotItem().getViewBox()
         self.box.setMouseEnabled(False, False)
         self.box.disableAutoRange()
         self.getPlotItem().hideButtons()
         self.getPlotItem().layout.setContentsMargins(0, theme().px(9), theme().px(16), 0)
         self.left_axis.setWidth(theme().px(58 if y_label else 42))
-        self.bottom_axis.setHeight(theme().px(40 if x_label else ONE_LINE))
+        self.bottom_axis.setHeight(theme().px(40 if x_label else _ONE_LINE))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumSize(60, 60)

@@ -33,7 +33,8 @@ class Prose(QTextBrowser):
     def show_paragraphs(self, paragraphs: Iterable[str]) -> None:
         text = "".join(paragraphs)
         if text != self._html:
-            self._html, place = text, self.verticalScrollBar().value()
+            self._html = text
+            place = self.verticalScrollBar().value()
             self.setHtml(text)
             self.document().size()  # lays it out, so that the scroll bar has its range
             self.verticalScrollBar().setValue(place)

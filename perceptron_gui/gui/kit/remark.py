@@ -14,7 +14,8 @@ class Remark(QWidget):
 
     def __init__(self, colour: str | None = None) -> None:
         super().__init__()
-        self._colour, self._text = QColor(colour or theme().ink), ""
+        self._colour = QColor(colour or theme().ink)
+        self._text = ""
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(0)
 

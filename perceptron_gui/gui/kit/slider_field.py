@@ -15,15 +15,18 @@ class JumpSlider(QSlider):
 
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
-        self.presses, self.held = 0, False
+        self.presses = 0  # so far; the changes of one press are one undo
+        self.held = False
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton:  # no `sliderReleased` would follow
             event.ignore()
             return
-        self.presses, self.held = self.presses + 1, True
+        self.presses += 1
+        self.held = True
         grip = self.style().pixelMetric(QStyle.PixelMetric.PM_SliderLength, None, self)
-        x, span = round(event.position().x()) - grip // 2, self.width() - grip
+        x = round(event.position().x()) - grip // 2
+        span = self.width() - grip
         self.setSliderPosition(QStyle.sliderValueFromPosition(0, self.maximum(), x, span))
         super().mousePressEvent(event)
 
@@ -42,7 +45,8 @@ class SliderField(QWidget):
         """The slider moves among `stops`; the field takes any number."""
         super().__init__()
         self._stops = stops
-        self.slider, self.field = JumpSlider(), NumberField()
+        self.slider = JumpSlider()
+        self.field = NumberField()
         self.slider.setMaximum(len(stops) - 1)
         self.slider.setPageStep(2)
         self.slider.setMinimumWidth(theme().px(50))

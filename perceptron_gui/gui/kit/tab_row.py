@@ -30,7 +30,8 @@ class TabRow(QWidget):
     def __init__(self, role: str, least_padding: int = 8) -> None:
         super().__init__()
         self._least_padding = theme().px(least_padding)
-        self._role, self._group = role, QButtonGroup(self)
+        self._role = role
+        self._group = QButtonGroup(self)
         self._tabs: Sequence[Tab] = ()
         self.buttons: dict[Any, QToolButton] = {}
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
@@ -71,9 +72,11 @@ class TabRow(QWidget):
                 widths[key] = px(_ICON + 4)
                 icons.add(key)
         spare = (self.width() - sum(widths.values())) // max(1, len(widths))
-        x, padding = 0, max(self._least_padding, min(spare, px(_MOST_PADDING)))
+        padding = max(self._least_padding, min(spare, px(_MOST_PADDING)))
+        x = 0
         for tab in self._tabs:
-            button, width = self.buttons[tab.key], widths[tab.key] + padding
+            button = self.buttons[tab.key]
+            width = widths[tab.key] + padding
             button.setIcon(icon(tab.icon, theme().muted) if tab.key in icons else QIcon())
             button.setGeometry(x, 0, width, self.height())
             x += width

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QFrame, QWidget
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import explain, label, row, tool_button
 
-_READING_MS, _MS_PER_LETTER = 3500, 35
+_READING_MS = 3500
+_MS_PER_LETTER = 35
 _OFFER_MS = 30_000
 _MARGIN = 12
 

@@ -7,10 +7,15 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 
-_LOW, _HIGH = "₀₁₂₃₄₅₆₇₈₉", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾⁻"
+_LOW = "₀₁₂₃₄₅₆₇₈₉"
+_HIGH = "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾⁻"
 _PLAIN = str.maketrans(_LOW + _HIGH, "01234567890123456789()−")
+# Plain text, then any subscript, and then any superscript.
 _SCRIPTS = re.compile(f"([^{_LOW}{_HIGH}]*)([{_LOW}]+(?:,[{_LOW}]+)?)?([{_HIGH}]*)")
-_SCRIPT_SIZE, _DROP, _RISE = 0.72, 0.24, 0.4  # as shares of the font's size
+# As shares of the font's size.
+_SCRIPT_SIZE = 0.72
+_DROP = 0.24
+_RISE = 0.4
 
 
 class Typeset(NamedTuple):
@@ -34,10 +39,10 @@ def _font(size: int, bold: bool) -> tuple[QFont, QFontMetricsF]:
 @lru_cache(maxsize=1024)
 def typeset(text: str, size: int, bold: bool = False) -> Typeset:
     """`size` is the font's, in pixels."""
-    (font, metrics), (small, small_metrics) = (
-        _font(each, bold) for each in (size, max(8, round(size * _SCRIPT_SIZE)))
-    )
-    pieces, x = [], 0.0
+    font, metrics = _font(size, bold)
+    small, small_metrics = _font(max(8, round(size * _SCRIPT_SIZE)), bold)
+    pieces = []
+    x = 0.0
     for base, low, high in _SCRIPTS.findall(text):
         if base:
             pieces.append((x, 0.0, font, base))
@@ -45,7 +50,8 @@ def typeset(text: str, size: int, bold: bool = False) -> Typeset:
         low, high = low.translate(_PLAIN), high.translate(_PLAIN)
         if low and high and not high.startswith("("):  # a power follows the index
             pieces.append((x, _DROP * size, small, low))
-            x, low = x + small_metrics.horizontalAdvance(low), ""
+            x += small_metrics.horizontalAdvance(low)
+            low = ""
         scripts = [(dy * size, each) for dy, each in ((_DROP, low), (-_RISE, high)) if each]
         pieces += [(x, dy, small, each) for dy, each in scripts]
         x += max((small_metrics.horizontalAdvance(each) for _dy, each in scripts), default=0)

@@ -66,7 +66,7 @@ def column(
     *parts: Part, spacing: int = 4, margin: int = 0, stretch: Sequence[int] = ()
 ) -> QBoxLayout:
     layout = row(*parts, spacing=spacing, margin=margin, stretch=stretch)
-    lay_across(layout, False)
+    lay_across(layout, across=False)
     return layout
 
 
@@ -173,7 +173,7 @@ def attach_menu(button: QToolButton) -> QMenu:
 
 
 def show_name(button: QToolButton, shown: bool) -> None:
-    """Beside its icon."""
+    """Show or hide a button's name beside its icon."""
     styles = Qt.ToolButtonStyle
     button.setToolButtonStyle(
         styles.ToolButtonTextBesideIcon if shown else styles.ToolButtonIconOnly
@@ -197,7 +197,8 @@ def check_box(name: str, tip: str, clicked: Callable[..., Any]) -> QCheckBox:
 
 def drop_down(name: str, tip: str, letters: int = 0) -> QComboBox:
     """As wide as its entries, or as `letters`, however long a class's name may be."""
-    box, policies = QComboBox(), QComboBox.SizeAdjustPolicy
+    box = QComboBox()
+    policies = QComboBox.SizeAdjustPolicy
     box.setSizeAdjustPolicy(policies.AdjustToContents)
     if letters:
         box.setSizeAdjustPolicy(policies.AdjustToMinimumContentsLengthWithIcon)
@@ -263,6 +264,8 @@ class NumberField(QLineEdit):
 
 
 class CountField(QSpinBox):
+    """A spin box that leaves the window's shortcuts alone, as a NumberField does."""
+
     def event(self, event: QEvent) -> bool:
         return not _is_for_the_window(event, self.lineEdit()) and super().event(event)
 
@@ -290,7 +293,8 @@ class Readout(QWidget):
         super().__init__()
         if bold:
             self.setStyleSheet("font-weight: bold")
-        self._colour, self._right = QColor(colour or theme().ink), right
+        self._colour = QColor(colour or theme().ink)
+        self._right = right
         self.entries: Sequence[LegendEntry] = ()
         self._versions: Sequence[Sequence[LegendEntry]] = [()]
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
@@ -320,7 +324,8 @@ class Readout(QWidget):
         return sum(self._widths(entries))
 
     def _widths(self, entries: Sequence[LegendEntry]) -> list[int]:
-        advance, swatch = self.fontMetrics().horizontalAdvance, theme().px(23)
+        advance = self.fontMetrics().horizontalAdvance
+        swatch = theme().px(23)
         return [advance(text) + (swatch if sign else 2) for sign, text in entries]
 
     def event(self, event: QEvent) -> bool:
@@ -329,7 +334,9 @@ class Readout(QWidget):
         return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        widths, px, height = self._widths(self.entries), theme().px, self.height()
+        px = theme().px
+        height = self.height()
+        widths = self._widths(self.entries)
         x = max(0, self.width() - sum(widths)) if self._right else 0
         with QPainter(self) as painter:
             for (sign, text), width in zip(self.entries, widths, strict=True):

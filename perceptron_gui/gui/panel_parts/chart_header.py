@@ -23,7 +23,8 @@ from perceptron_gui.i18n import _
 class ChartHeader(QWidget):
     def __init__(self, controller: Controller, slot: Slot, panel: QWidget) -> None:
         super().__init__()
-        self.title, self.legend = Readout(bold=True), Readout(theme().muted, right=True)
+        self.title = Readout(bold=True)
+        self.legend = Readout(theme().muted, right=True)
         self.menu_button = tool_button(_("Chart options"), symbol="chevron-down", role="stepper")
         self.menu = attach_menu(self.menu_button)
         self.menu.setToolTipsVisible(True)

@@ -57,14 +57,16 @@ def followed_picture(frame: Frame, row: int | None, options: ViewOptions) -> Fol
     if row is None or dataset.picture is None:
         return None
     if row == DRAWING:
-        inputs, name = drawn_inputs(options, dataset.picture), _("Your drawing")
+        inputs = drawn_inputs(options, dataset.picture)
+        name = _("Your drawing")
     else:
         inputs = dataset.points[row]
         label = class_label(dataset.classes[dataset.labels[row]])
         name = _("Picture {number:,}").format(number=row + 1) + f" · {label}"
     features = inputs.astype(float)
     forward = problem.network.forward(frame.run.state.parameters, problem.inputs_at(features[None]))
-    z, a = [each[0] for each in forward.z], [each[0] for each in forward.a]
+    z = [each[0] for each in forward.z]
+    a = [each[0] for each in forward.a]
     no_deltas = [np.zeros_like(each) for each in z]
     point = PointPass(row, None, features, z, a, no_deltas, no_deltas[-1], np.nan)
     task = problem.classification

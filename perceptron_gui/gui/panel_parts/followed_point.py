@@ -20,18 +20,16 @@ def followed_row(frame: Frame, selected: int | None, phase: Phase | None) -> int
     free = frame.problem.rule.descends or not phase
     if free and selected is not None and selected < len(frame.problem.dataset):
         return selected
-    return int((frame.trace.batch if phase else frame.problem.training).rows[0])
+    among = frame.trace.batch if phase else frame.problem.training
+    return int(among.rows[0])
 
 
 def picture_to_follow(
     selected: int | None, options: ViewOptions, frame: Frame
 ) -> FollowedPicture | None:
-    row = (
-        DRAWING
-        if follows_drawing(options, selected)
-        else followed_row(frame, selected, options.phase)
-    )
-    return followed_picture(frame, row, options)
+    if follows_drawing(options, selected):
+        return followed_picture(frame, DRAWING, options)
+    return followed_picture(frame, followed_row(frame, selected, options.phase), options)
 
 
 def followed_formulas(

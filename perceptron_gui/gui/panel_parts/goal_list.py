@@ -1,6 +1,7 @@
 """A challenge's goal and limits in words, each with its present value and a tick."""
 
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel
@@ -20,15 +21,22 @@ from perceptron_gui.lessons.challenge import (
     wanted_in_words,
 )
 
-_Progress = tuple[Challenge, list[tuple[str, bool]], bool]  # each value and tick; all is met
+
+class _Progress(NamedTuple):
+    challenge: Challenge
+    values: list[str]  # one for each condition of the goal
+    ticks: list[bool]
+    met: bool
 
 
 def _progress(challenge: Challenge, frame: Frame) -> _Progress:
-    parts = []
+    values = []
+    ticks = []
     for condition in challenge.goal:
         value = challenge.value(condition.figure, frame.run)
-        parts.append((show_goal_value(condition.figure, value), condition.is_reached_by(value)))
-    return challenge, parts, all(holds for _value, holds in parts) and challenge.is_met(frame.run)
+        values.append(show_goal_value(condition.figure, value))
+        ticks.append(condition.is_reached_by(value))
+    return _Progress(challenge, values, ticks, met=all(ticks) and challenge.is_met(frame.run))
 
 
 def _goal_texts(challenge: Challenge) -> list[str]:
@@ -60,8 +68,11 @@ class GoalList(Panel):
         if self._card:
             self._card.hide()
             self._card.deleteLater()
-        self._challenge, self._card = challenge, QFrame(self)
-        self._marks, self.values, self.ticks = [], [], []
+        self._challenge = challenge
+        self._card = QFrame(self)
+        self._marks = []
+        self.values = []
+        self.ticks = []
         px = theme().px
         self._card.setProperty("role", "card")
         grid = QGridLayout(self._card)
@@ -72,11 +83,11 @@ class GoalList(Panel):
         grid.addWidget(self.heading, 0, 0, 1, 3)
         self.heading.setText(_("Goal"))
         for k, text in enumerate(_goal_texts(challenge) if challenge else ()):
-            mark, value = label(), Readout(right=True, bold=True)
+            mark = label()
             mark.setFixedWidth(px(16))
+            value = Readout(right=True, bold=True)
             value.setFixedWidth(px(62))
-            words = label(wrap=True)
-            words.setText(text)
+            words = label(text, wrap=True)
             words.setContentsMargins(0, px(3), 0, 0)
             middle = Qt.AlignmentFlag.AlignVCenter
             grid.addWidget(mark, k + 1, 0, middle)
@@ -92,18 +103,19 @@ class GoalList(Panel):
             return None
         return partial(_progress, self._challenge)
 
-    def draw(self, frame: Frame, computed: _Progress | None) -> None:
-        if computed is None or computed[0] is not self._challenge:
+    def draw(self, frame: Frame, progress: _Progress | None) -> None:
+        if progress is None or progress.challenge is not self._challenge:
             return
-        t, (challenge, parts, met) = theme(), computed
-        self.heading.setText(_("The goal is met") if met else _("Goal"))
-        for readout, (value, _holds) in zip(self.values, parts, strict=True):
+        t = theme()
+        self.heading.setText(_("The goal is met") if progress.met else _("Goal"))
+        for readout, value in zip(self.values, progress.values, strict=True):
             readout.setText(value)
             # It only grows, so that the words beside it do not jitter.
             readout.setFixedWidth(max(readout.width(), readout.width_of(readout.entries)))
-        if (ticks := [holds for _value, holds in parts]) != self.ticks:
-            self.ticks = ticks
-            for mark, holds, each in zip(self._marks, ticks, challenge.goal, strict=True):
+        if progress.ticks != self.ticks:
+            self.ticks = progress.ticks
+            goal = progress.challenge.goal
+            for mark, holds, each in zip(self._marks, self.ticks, goal, strict=True):
                 broken = each.figure in LIMITS and each.comparison.startswith("<")
                 missed = icon("alert", t.danger) if broken else icon("radiobox-blank", t.muted)
                 sign = icon("check-circle", t.good) if holds else missed

@@ -53,7 +53,8 @@ class HealthWatch(QObject):
         if quick or frame.problem is not self._problem:
             self.judgement = quick
             self.job.cancel()
-        self._problem, self._step = frame.problem, frame.run.state.step
+        self._problem = frame.problem
+        self._step = frame.run.state.step
         if self.judgement and self.judgement.step == self._step:
             self.job.cancel()
         else:

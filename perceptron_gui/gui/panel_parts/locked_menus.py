@@ -13,14 +13,14 @@ from PySide6.QtWidgets import QMenu
 from perceptron_gui.gui.state.controller import Controller
 
 _CHANGES = "changes"
-NEXT_UPDATE = "next update"  # it is training only at the end of the timeline
+_NEXT_UPDATE = "next update"  # it is training only at the end of the timeline
 
 # For each of the window's commands that can be locked, what it changes.
 _COMMANDS = {
     **dict.fromkeys(("point", "spray", "erase", "relabel", "snap", "clear"), "points"),
     "play": "training",
-    "step": NEXT_UPDATE,
-    "epoch": NEXT_UPDATE,
+    "step": _NEXT_UPDATE,
+    "epoch": _NEXT_UPDATE,
     "new_start": "start",
     "next_run": "other runs",
     "end_comparison": "other runs",
@@ -43,7 +43,8 @@ class LockedEntries(QObject):
 
     def __init__(self, menu: QMenu, controller: Controller) -> None:
         super().__init__(menu)
-        self._menu, self._controller = menu, controller
+        self._menu = menu
+        self._controller = controller
         self._before: dict[QAction, tuple[bool, str]] = {}  # whether it was enabled, and its tip
         menu.setToolTipsVisible(True)
         menu.aboutToShow.connect(self._lock)
@@ -58,7 +59,7 @@ class LockedEntries(QObject):
                 action.setToolTip(reason)
 
     def _reason(self, name: str | None) -> str | None:
-        if name == NEXT_UPDATE:
+        if name == _NEXT_UPDATE:
             name = "training" if self._controller.run.at_head else None
         locks = self._controller.locks
         return locks.reason(name) if name and locks.locked(name) else None

@@ -21,11 +21,13 @@ class OptionLink(QObject):
         self, control: QAbstractButton | QAction, view: ViewState, name: str, value: object = True
     ) -> None:
         super().__init__(control)
-        self._control, self._view, self._name, self._value = control, view, name, value
+        self._control = control
+        self._view = view
+        self._name = name
+        self._value = value
         control.setCheckable(True)
-        (control.triggered if isinstance(control, QAction) else control.clicked).connect(
-            self._switch
-        )
+        used = control.triggered if isinstance(control, QAction) else control.clicked
+        used.connect(self._switch)
         view.changed.connect(self._follow)
         self._follow()
 
@@ -59,7 +61,8 @@ class PageSwitch(Switch):
         self, view: ViewState, pages: Mapping[str, tuple[str, str]], turned: Callable[[], Any]
     ) -> None:
         super().__init__(pages, self._turn)
-        self._view, self._turned = view, turned
+        self._view = view
+        self._turned = turned
         self._page = self._chosen()
         self.buttons[self._page].setChecked(True)
         view.changed.connect(self._follow)
@@ -69,9 +72,8 @@ class PageSwitch(Switch):
         return str(next((page for page in others if page in self._view.options.turned), first))
 
     def _turn(self) -> None:
-        self._view.choose(
-            turned=self._view.options.turned.difference(self.buttons) | {self.current}
-        )
+        of_other_views = self._view.options.turned.difference(self.buttons)
+        self._view.choose(turned=of_other_views | {self.current})
 
     def _follow(self) -> None:
         if self._page != self._chosen():

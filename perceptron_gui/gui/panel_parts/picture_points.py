@@ -16,7 +16,8 @@ _SIDE = 56  # pixels of the followed picture
 def paint_class_names(
     painter: QPainter, to_pixels: ToPixels, points: Floats, labels: Ints, names: list[str]
 ) -> None:
-    t, font = theme(), painter.font()
+    t = theme()
+    font = painter.font()
     font.setBold(True)
     font.setPixelSize(t.px(15))
     painter.setFont(font)
@@ -34,7 +35,9 @@ def paint_class_names(
 
 def paint_picture_at(painter: QPainter, pixel: Floats, image: QImage, plot: QSizeF) -> None:
     """At the corner of its point that has room. A point outside the plot stands at its edge."""
-    t, side, gap = theme(), theme().px(_SIDE), theme().px(7)
+    t = theme()
+    side = t.px(_SIDE)
+    gap = t.px(7)
     x, y = np.nan_to_num(pixel).clip(gap, (plot.width() - gap, plot.height() - gap)).tolist()
     left = x + gap if x + gap + side < plot.width() else x - gap - side
     top = y - gap - side if y - gap - side > 0 else y + gap

@@ -19,14 +19,14 @@ _SETS = 3
 _CODES = 64  # more than there are colour codes
 
 
-def marker_size(points: int) -> float:
+def _marker_size(points: int) -> float:
     """Smaller as they crowd."""
     return theme().px(float(np.interp(np.log10(points + 1), (1, 2.3, 3.3, 4.5), (14, 9, 6, 3))))
 
 
 def ring(points: int, factor: float, colour: str, width: float) -> Marker:
     """To go around one of so many points, `factor` times as large."""
-    size = marker_size(points)
+    size = _marker_size(points)
     return Marker("o", size * factor, None, colour, width * min(1, size / 9) * theme().scale)
 
 
@@ -67,7 +67,7 @@ def sets_of(dataset: Dataset) -> Ints:
 
 def point_marks(points: Floats, labels: Ints, sets: Ints) -> Paint:
     """Classes at the same place stand side by side, and equal points show their number."""
-    size = marker_size(len(points))
+    size = _marker_size(len(points))
     rows, counts, shifts = _stacks(points, labels)
     points, labels, sets = points[rows], labels[rows], sets[rows]
     crowded = len(rows) > _CROWD and labels.max() < MAX_CLASSES
@@ -84,7 +84,8 @@ def point_marks(points: Floats, labels: Ints, sets: Ints) -> Paint:
             draw_markers(painter, pixels[members], marker)
         painter.setPen(theme().pen(theme().ink))
         for k in counted if len(counted) <= _MOST_COUNTS else ():
-            text, (x, y) = f"×{counts[k]}", pixels[k]
+            text = f"×{counts[k]}"
+            x, y = pixels[k]
             width = painter.fontMetrics().horizontalAdvance(text)
             x += -0.7 * size - width if shifts[k] < 0 else 0.7 * size
             painter.drawText(QPointF(x, y - 0.4 * size), text)

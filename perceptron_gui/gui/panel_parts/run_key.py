@@ -19,7 +19,9 @@ class RunKey(QWidget):
     def __init__(self, controller: Controller, panel: QWidget, size: int = 11) -> None:
         """`size` is that of its type."""
         super().__init__(panel)
-        self._controller, self._panel, self._size = controller, panel, size
+        self._controller = controller
+        self._panel = panel
+        self._size = size
         self.names: dict[int, str] = {}  # by the runs' places
         self._chosen = 0
         self.setAccessibleName(_("Names of the runs"))
@@ -34,7 +36,8 @@ class RunKey(QWidget):
         advance = QFontMetrics(font_like(self, self._size, bold=True)).horizontalAdvance
         width = min(max(map(advance, names.values()), default=0) + 4, self._widest)
         if (names, frame.lineup.chosen, width) != (self.names, self._chosen, self.maximumWidth()):
-            self.names, self._chosen = names, frame.lineup.chosen
+            self.names = names
+            self._chosen = frame.lineup.chosen
             self.setFixedWidth(width)
             self.setVisible(bool(names))
             self.update()
@@ -55,6 +58,7 @@ class RunKey(QWidget):
                 draw_elided(painter, box, name, theme().run(place))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        row, places = int(event.position().y() // self._line), list(self.names)
+        row = int(event.position().y() // self._line)
+        places = list(self.names)
         if row < len(places) and places[row] < len(self._controller.clock.lineup.runs):
             self._controller.editor.choose_run(places[row])

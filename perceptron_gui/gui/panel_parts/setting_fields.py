@@ -7,9 +7,17 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItemModel, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFormLayout,
+    QGridLayout,
+    QLineEdit,
+    QToolButton,
+    QWidget,
+)
 
-from perceptron_gui.core.dataset import MIN_POINTS_TO_SPLIT
+from perceptron_gui.core.dataset import MIN_POINTS_TO_SPLIT, Dataset
 from perceptron_gui.core.features import FEATURES, POWERS, usable
 from perceptron_gui.core.generators import GENERATORS
 from perceptron_gui.core.recipe import Recipe
@@ -78,7 +86,8 @@ class ChoiceBox(QComboBox):
 class FeatureSwitches(QWidget):
     def __init__(self, chosen: Callable[[Any], Any], columns: int) -> None:
         super().__init__()
-        self._chosen, self.buttons = chosen, {}
+        self._chosen = chosen
+        self.buttons: dict[str, QToolButton] = {}
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(2)
@@ -87,8 +96,9 @@ class FeatureSwitches(QWidget):
             names = usable(list(dict.fromkeys([*POWERS, *names])), columns)
         for k, name in enumerate(names):
             tip = Settings.help("features")
-            button = tool_button(FEATURES[name].label, tip, self._on_click, checkable=True)
-            button.setProperty("role", "switch")
+            button = tool_button(
+                FEATURES[name].label, tip, self._on_click, checkable=True, role="switch"
+            )
             policy = button.sizePolicy().Policy
             button.setSizePolicy(policy.Ignored, policy.Fixed)
             grid.addWidget(button, *divmod(k, 4))
@@ -169,31 +179,35 @@ class SettingsForm(QWidget):
         return field
 
     def _menu_field(self, name: str) -> MenuField:
-        entries = {_("all"): "", **{size: size for size in _USUAL_BATCHES}}
-        if name == "lr":
-            in_lesson = self._controller.document.in_lesson
-            entries = {} if in_lesson else {_("Automatic"): ""}
-            entries |= {rate: rate for rate in _USUAL_RATES}
+        if name == "batch_size":
+            entries = {_("all"): ""} | {size: size for size in _USUAL_BATCHES}
+        elif self._controller.document.in_lesson:
+            entries = {rate: rate for rate in _USUAL_RATES}
+        else:
+            entries = {_("Automatic"): ""} | {rate: rate for rate in _USUAL_RATES}
         field = MenuField(entries)
         field.setPlaceholderText(_("all"))
         field.committed.connect(partial(self._change, name))
         return field
 
     def _change(self, name: str, value: Any) -> None:
-        controller, field = self._controller, self.fields[name]
+        controller = self._controller
+        field = self.fields[name]
         dragged = isinstance(field, SliderField) and field.slider.held
-        with controller.editor.history.as_one_step(
-            (name, field.slider.presses) if dragged else None
-        ):
+        drag = (name, field.slider.presses) if dragged else None
+        with controller.editor.history.as_one_step(drag):
             if name in Recipe.model_fields:
                 controller.loader.change_recipe(**{name: value})
             elif name == "lr" and not value:
                 controller.set_automatic_rate(True)
+            elif name == "init":  # it takes the place of any weights that were given
+                controller.change_settings(init=value, **NOT_GIVEN)
             else:
-                controller.change_settings(**{name: value}, **(NOT_GIVEN if name == "init" else {}))
+                controller.change_settings(**{name: value})
 
     def _follow_timeline(self) -> None:
-        shown, settings = self._shown, self._controller.run.settings
+        shown = self._shown
+        settings = self._controller.run.settings
         if shown is settings:
             return
         # A drag of the starting weights changes them in every frame, and no field shows them.
@@ -219,9 +233,9 @@ class SettingsForm(QWidget):
                 value = None
             elif name == "lr":
                 field.setPlaceholderText("")
-            title, tip = _declared(name).title(name), idle or _declared(name).help(name)
-            for part in (field.slider, field.field) if isinstance(field, SliderField) else (field,):
-                explain(part, title, tip)
+            parts = (field.slider, field.field) if isinstance(field, SliderField) else (field,)
+            for part in parts:
+                explain(part, _declared(name).title(name), idle or _declared(name).help(name))
             if isinstance(field, QCheckBox):
                 field.setChecked(bool(value))
             elif isinstance(field, ChoiceBox):
@@ -242,26 +256,32 @@ def _declared(name: str) -> type[Recipe | Settings]:
     return Recipe if name in Recipe.model_fields else Settings
 
 
+def _count_to_split(dataset: Dataset) -> int:
+    return int(np.count_nonzero(~dataset.drawn & ~dataset.testing))
+
+
+def _in_recipe(name: str, recipe: Recipe | None) -> tuple[Any, str | None]:
+    """`_in_force` for a part of the recipe."""
+    generator = GENERATORS[recipe.name] if recipe else None
+    sized = name == "points" and generator and generator.pictures and generator.points
+    if generator is None or (generator.noise is None and not sized):
+        return None, _("This applies only to built-in data with random points.")
+    value = getattr(recipe, name)
+    return getattr(generator, name) if value is None else value, None
+
+
 def _in_force(name: str, run: Run) -> tuple[Any, str | None]:
     """A value, and why it cannot be changed, if it cannot."""
-    settings, recipe = run.settings, run.dataset.recipe
     if name in Recipe.model_fields:
-        generator = GENERATORS[recipe.name] if recipe else None
-        sized = name == "points" and generator and generator.pictures and generator.points
-        if generator is None or (generator.noise is None and not sized):
-            return None, _("This applies only to built-in data with random points.")
-        value = getattr(recipe, name)
-        return getattr(generator, name) if value is None else value, None
+        return _in_recipe(name, run.dataset.recipe)
+    settings = run.settings
     if reason := settings.unused.get(name):
         return settings.rule.batch_size if name == "batch_size" else None, _(reason)
     if name == "validation" and not run.dataset.can_split:
         return None, _("This file was saved with test points in the place of validation points.")
     if name == "class_weight" and run.dataset.regression:
         return None, _("Class weights are for classes, and not for regression.")
-    if (
-        name == "validation"
-        and np.count_nonzero(~run.dataset.drawn & ~run.dataset.testing) < MIN_POINTS_TO_SPLIT
-    ):
+    if name == "validation" and _count_to_split(run.dataset) < MIN_POINTS_TO_SPLIT:
         reason = _("Validation needs at least {count} points that you did not draw.")
         return None, reason.format(count=MIN_POINTS_TO_SPLIT)
     if name == "init" and settings.weights is not None:

@@ -41,6 +41,10 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _CELLS_AT_ONCE = 10_000  # more are copied in the background
 MOST_TYPED = 8  # inputs of a point that has a field for each; it may have half as many targets
 _ROW = 21  # pixels
+# As plain numbers, because comparing Qt's enums is slow.
+_DISPLAY_ROLE = Qt.ItemDataRole.DisplayRole.value
+_EDIT_ROLE = Qt.ItemDataRole.EditRole.value
+_HORIZONTAL = Qt.Orientation.Horizontal.value
 
 
 class _Model(QAbstractTableModel):
@@ -58,18 +62,21 @@ class _Model(QAbstractTableModel):
     def columnCount(self, parent: Index | None = None) -> int:
         return len(self.header)
 
-    def data(self, index: Index, role: int = 0) -> Any:
-        shown = role in (0, 2)  # display and edit, as numbers: comparing enums is slow
+    def data(self, index: Index, role: int = _DISPLAY_ROLE) -> Any:
+        shown = role in (_DISPLAY_ROLE, _EDIT_ROLE)
         return self.cell(index.row(), index.column()) if shown else None
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        return self.header[section] if role == 0 and orientation.value == 1 else None
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY_ROLE
+    ) -> Any:
+        shown = role == _DISPLAY_ROLE and orientation.value == _HORIZONTAL
+        return self.header[section] if shown else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = super().flags(index)
         return flags | Qt.ItemFlag.ItemIsEditable if index.column() in self.editable else flags
 
-    def setData(self, index: Index, value: Any, role: int = 2) -> bool:
+    def setData(self, index: Index, value: Any, role: int = _EDIT_ROLE) -> bool:
         self._table.edited.emit(index.row(), index.column(), value)
         return True
 
@@ -118,7 +125,8 @@ class LazyTable(QTableView):
         self.shade: Shade = lambda row, column: None
         self.in_full: Cell | None = None  # what is copied, where the cells show fewer digits
         self.meanings: Sequence[str] = ()  # a tooltip for each column
-        self._controller, self._model = controller, _Model(self)
+        self._controller = controller
+        self._model = _Model(self)
         self._choosing = False
         self.setModel(self._model)
         explain(self, name, tip or _("Ctrl+C copies the table, or the selected rows."))
@@ -152,10 +160,13 @@ class LazyTable(QTableView):
         reshaped = new_header or rows != model.rows
         if reshaped:
             model.beginResetModel()
-        model.header, model.rows, model.cell, model.editable = header, rows, cell, editable
+        model.header = header
+        model.rows = rows
+        model.cell = cell
+        model.editable = editable
         if reshaped:
             model.endResetModel()
-        self._fit_columns(new_header)
+        self._fit_columns(shrink=new_header)
         self.viewport().update()
 
     def text(self, row: int, column: int) -> str:
@@ -222,7 +233,8 @@ class LazyTable(QTableView):
         spans = [range(part.top(), part.bottom() + 1) for part in parts]
         chosen = sorted({row for span in spans for row in span})
         rows = chosen if len(chosen) > 1 else range(self._model.rows)
-        header, cell = self.header, self.in_full or self._model.cell
+        header = self.header
+        cell = self.in_full or self._model.cell
 
         def make(progress: Progress) -> str:
             lines = ["\t".join(map(_for_spreadsheet, header))]
@@ -235,7 +247,8 @@ class LazyTable(QTableView):
 
     def widths_for(self, rows: Sequence[int]) -> list[int]:
         """What each column needs for its title and its cells in `rows`."""
-        advance, widths = self.fontMetrics().horizontalAdvance, []
+        advance = self.fontMetrics().horizontalAdvance
+        widths = []
         for column, title in enumerate(self.header):
             longest = max((self.text(row, column) for row in rows), key=len, default="")
             widths.append(max(advance(title), advance(longest)) + theme().px(16))
@@ -243,8 +256,9 @@ class LazyTable(QTableView):
 
     def _fit_columns(self, shrink: bool) -> None:
         # Columns only grow while the numbers run, so that nothing jitters.
-        first, in_view = max(0, self.rowAt(0)), 1 + self.height() // theme().px(_ROW)
-        for column, width in enumerate(self.widths_for(range(self._model.rows)[first:][:in_view])):
+        first = max(0, self.rowAt(0))
+        end = min(first + 1 + self.height() // theme().px(_ROW), self._model.rows)
+        for column, width in enumerate(self.widths_for(range(first, end))):
             if shrink or width > self.columnWidth(column):
                 self.setColumnWidth(column, width)
 
@@ -254,9 +268,10 @@ class LazyTable(QTableView):
 
 
 def _for_spreadsheet(cell: str) -> str:
-    plain = " ".join(cell.split()).replace("−", "-")
+    one_line = " ".join(cell.split())
+    plain = one_line.replace("−", "-")
     try:
         float(plain)
     except ValueError:
-        return str(as_cell(" ".join(cell.split())))
+        return str(as_cell(one_line))
     return plain

@@ -63,7 +63,8 @@ class TaskPanel(QFrame):
         """`leave` is the name, the tip and the action of the button that closes it."""
         super().__init__()
         self.setObjectName("lesson")
-        self.controller, t = controller, theme()
+        self.controller = controller
+        t = theme()
         self.setAccessibleName(name)
         self.setStyleSheet(f"""
             #lesson {{ background: {t.paper}; border: 1px solid {t.rule}; margin: 0 6px; }}

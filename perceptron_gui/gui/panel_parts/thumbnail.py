@@ -62,7 +62,8 @@ def _dots(dataset: Dataset, cut: Slice, validation: bool) -> Dots:
         rows = both
     if len(rows) > _MOST_POINTS:
         rows = np.random.default_rng(0).choice(rows, _MOST_POINTS, replace=False)
-    places, sets = cut.places(dataset)[rows], sets_of(dataset)[rows]
+    places = cut.places(dataset)[rows]
+    sets = sets_of(dataset)[rows]
     codes = colour_codes(dataset, cut.target)[rows]
     if dataset.regression and len(cut.columns) == 1:  # its height shows a point's value
         codes = np.zeros_like(codes)
@@ -113,7 +114,8 @@ def pixels_in(box: QRectF, extent: Extent) -> ToPixels:
 
 def paint_thumbnail(painter: QPainter, box: QRectF, picture: Thumbnail, colour: str) -> None:
     """`colour` is that of a fitted curve."""
-    t, side = theme(), min(box.width(), box.height())
+    t = theme()
+    side = min(box.width(), box.height())
     if picture.of_weights and picture.image is not None:
         draw_picture(painter, picture.image, box)
         return

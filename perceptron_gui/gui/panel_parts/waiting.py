@@ -84,7 +84,8 @@ class Waiter(QObject):
 
     def __init__(self, jobs: Jobs, window: QWidget, text: str, cancellable: bool = True) -> None:
         super().__init__(window)
-        self._jobs, self._due = jobs, perf_counter() + _QUIET_SECONDS
+        self._jobs = jobs
+        self._due = perf_counter() + _QUIET_SECONDS
         self._dialog = WaitDialog(window, text, cancellable)
 
     def __enter__(self) -> Self:

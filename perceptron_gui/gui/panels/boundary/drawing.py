@@ -1,6 +1,5 @@
 """The drawing tools: what a press, a drag and a release do to the points."""
 
-import math
 from collections.abc import Callable
 
 import numpy as np
@@ -8,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.gui.kit.ticks import decade
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.view_options import ViewOptions
 from perceptron_gui.i18n import N_
@@ -58,7 +58,7 @@ def with_points(dataset: Dataset, places: Floats, options: ViewOptions, other: b
 
 def grid_spacing(span: float) -> float:
     """A round spacing that cuts `span` into some ten cells."""
-    power = 10.0 ** math.floor(math.log10(span / 6))
+    power = 10.0 ** decade(span / 6)
     return next(m * power for m in (5, 2.5, 1) if m * power <= span / 6 or m == 1)
 
 
