@@ -16,13 +16,15 @@ _path: Path | None = None
 
 
 def open_log() -> None:
+    """Send all errors to the first of two files that can be written. A large one starts anew."""
     global _path
     own = Path(click.get_app_dir("perceptron-gui", roaming=False))
     for path in (own / "errors.log", Path(tempfile.gettempdir()) / "perceptron-gui-errors.log"):
         with suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
             mode = "w" if path.exists() and path.stat().st_size > _LARGEST else "a"
-            sys.stderr, _path = path.open(mode, buffering=1, encoding="utf-8"), path
+            sys.stderr = path.open(mode, buffering=1, encoding="utf-8")
+            _path = path
             break
     else:
         sys.stderr = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115

@@ -1,7 +1,8 @@
-"""Numbers as users read them."""
+"""Numbers and names as users read them."""
 
 import math
 import re
+from pathlib import Path
 
 from perceptron_gui.i18n import _
 
@@ -13,8 +14,14 @@ def figure(value: float, digits: int = 4, padded: bool = False) -> str:
     """
     if math.isnan(value):
         return "–"
-    text = f"{value + 0.0:#.{digits}g}" if padded else f"{value + 0.0:.{digits}g}"
+    value = value + 0.0  # turns −0 into 0
+    text = f"{value:#.{digits}g}" if padded else f"{value:.{digits}g}"
     return tidy_number(text.rstrip(".")).replace("inf", "∞")
+
+
+def rounded(value: float, digits: int) -> float:
+    """To so many significant digits."""
+    return float(f"{value:.{digits}g}")
 
 
 def tidy_number(text: str) -> str:
@@ -24,7 +31,9 @@ def tidy_number(text: str) -> str:
 
 def two_decimals(value: float) -> str:
     """For outputs that stand in a column."""
-    return tidy_number(f"{round(value, 2) + 0.0:.2f}") if abs(value) < 100 else figure(value, 2)
+    if abs(value) < 100:
+        return tidy_number(f"{round(value, 2) + 0.0:.2f}")
+    return figure(value, 2)
 
 
 def subscript(number: int) -> str:
@@ -42,11 +51,25 @@ def percent(share: float) -> str:
     """Never "100 %" while a point is still wrong."""
     if math.isnan(share):
         return "–"
-    return f"{100 if share == 1 else min(round(100 * share, 1), 99.9):g} %"
+    if share == 1:
+        return "100 %"
+    return f"{min(round(100 * share, 1), 99.9):g} %"
 
 
 def r_squared(value: float) -> str:
     """Three decimals, and never "1.000" while an error is left."""
-    if not value > -10:
+    if math.isnan(value) or value <= -10 or value == 1:
         return figure(value, 3)
-    return figure(1) if value == 1 else f"{min(round(value, 3), 0.999) + 0.0:.3f}".replace("-", "−")
+    return tidy_number(f"{min(round(value, 3), 0.999) + 0.0:.3f}")
+
+
+def without_control_codes(text: str) -> str:
+    """With a space for each line break, and for each code that a terminal would obey."""
+    if text.isprintable():
+        return text
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def title_of_path(path: Path) -> str:
+    """The name of a file or folder as valid text, which the system does not promise."""
+    return path.resolve().name.encode(errors="replace").decode()

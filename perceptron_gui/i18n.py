@@ -24,7 +24,8 @@ def set_language(code: str) -> None:
         path = files("perceptron_gui.resources") / "locale" / f"{code}.po"
         entries = polib.pofile(path.read_text(encoding="utf-8")).translated_entries()
         catalogue = {(entry.msgctxt, entry.msgid): entry.msgstr for entry in entries}
-    _language, _catalogue = code, catalogue
+    _language = code
+    _catalogue = catalogue
 
 
 def language() -> str:

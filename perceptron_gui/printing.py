@@ -27,18 +27,24 @@ _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 def _spelling(letter: str) -> str:
     """In ASCII. What has no spelling is escaped, so that nothing is lost."""
     plain = unicodedata.normalize("NFKC", letter)
-    if (plain := _SPELLINGS.get(plain, plain)).isascii():
+    plain = _SPELLINGS.get(plain, plain)
+    if plain.isascii():
         return plain
-    if (name := unicodedata.name(letter, "")).startswith("GREEK SMALL LETTER "):
+    name = unicodedata.name(letter, "")
+    if name.startswith("GREEK SMALL LETTER "):
         return name.split()[3].lower()
     return letter.encode("ascii", "backslashreplace").decode()
 
 
 def _spell(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
-    text, at = error.object, error.start
-    power = text[at] in _RAISED and not (at and text[at - 1] in _RAISED)
-    return "^" * power + _spelling(text[at]), at + 1
+    text = error.object
+    at = error.start
+    spelling = _spelling(text[at])
+    follows_raised = at > 0 and text[at - 1] in _RAISED
+    if text[at] in _RAISED and not follows_raised:
+        spelling = f"^{spelling}"
+    return spelling, at + 1
 
 
 codecs.register_error(_HANDLER, _spell)

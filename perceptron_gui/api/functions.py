@@ -15,9 +15,7 @@ from perceptron_gui.core.recipe import RECIPE_OPTIONS
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings, TaskName
 from perceptron_gui.errors import UserError
-from perceptron_gui.files.experiment.archive import (
-    load_experiment,
-)
+from perceptron_gui.files.experiment.archive import load_experiment
 from perceptron_gui.files.pictures.dataset import as_array_of_pictures, dataset_of_arrays
 from perceptron_gui.i18n import _
 from perceptron_gui.progress import progress_bar
@@ -45,7 +43,9 @@ def train(
     else:
         dataset = _dataset(X, y, task)
     chosen = Settings.of(**settings, **defaults_beside(settings, dataset))
-    run = Run.start(chosen if "lr" in settings else with_stable_rate(chosen, dataset), dataset)
+    if "lr" not in settings:
+        chosen = with_stable_rate(chosen, dataset)
+    run = Run.start(chosen, dataset)
     if task not in (None, run.problem.task.name):
         raise UserError(_("The built-in data “{name}” is for the other task.").format(name=X))
     # One point, or given weights, mean a worked example, if its labels tell which class is which.

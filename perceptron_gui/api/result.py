@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -24,11 +24,7 @@ from perceptron_gui.core.problem import Sample
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings, TaskName
 from perceptron_gui.errors import UserError
-from perceptron_gui.files.experiment.archive import (
-    SUFFIX,
-    Experiment,
-    save_experiment,
-)
+from perceptron_gui.files.experiment.archive import SUFFIX, Experiment, save_experiment
 from perceptron_gui.files.guard import check_replaceable
 from perceptron_gui.files.kept_work import check_keeps_work
 from perceptron_gui.files.pictures.arrays import Labelled, pictures_like
@@ -85,8 +81,11 @@ class Result:
         """The same for a test file. They are not recorded, so this repeats the training."""
         if not len(self._run.problem.test.rows):
             return np.empty(0)
-        epochs = replayed_epochs(self._run)
-        return self._loss_curve([score_on(each, at, each.test).loss for each, at in epochs])
+        losses = [
+            score_on(problem, parameters, problem.test).loss
+            for problem, parameters in replayed_epochs(self._run)
+        ]
+        return self._loss_curve(losses)
 
     @property
     def loss_standardized(self) -> bool:
@@ -174,27 +173,27 @@ class Result:
     @property
     def precision(self) -> list[float | None] | None:
         """On the training points, one for each of `classes`."""
-        return self._by_class(self._run.problem.training, 0)
+        return self._by_class(self._run.problem.training, "precision")
 
     @property
     def recall(self) -> list[float | None] | None:
-        return self._by_class(self._run.problem.training, 1)
+        return self._by_class(self._run.problem.training, "recall")
 
     @property
     def validation_precision(self) -> list[float | None] | None:
-        return self._by_class(self._run.problem.validation, 0)
+        return self._by_class(self._run.problem.validation, "precision")
 
     @property
     def validation_recall(self) -> list[float | None] | None:
-        return self._by_class(self._run.problem.validation, 1)
+        return self._by_class(self._run.problem.validation, "recall")
 
     @property
     def test_precision(self) -> list[float | None] | None:
-        return self._by_class(self._run.problem.test, 0)
+        return self._by_class(self._run.problem.test, "precision")
 
     @property
     def test_recall(self) -> list[float | None] | None:
-        return self._by_class(self._run.problem.test, 1)
+        return self._by_class(self._run.problem.test, "recall")
 
     @property
     def stop_reason(self) -> StopReason:
@@ -271,18 +270,22 @@ class Result:
         errors = score_on(self._run.problem, self._run.head.parameters, sample).rmse_by_target
         return dict(zip(self._run.dataset.target_names, errors, strict=True)) if errors else None
 
-    def _by_class(self, sample: Sample, which: int) -> list[float | None] | None:
+    def _by_class(
+        self, sample: Sample, which: Literal["precision", "recall"]
+    ) -> list[float | None] | None:
         if self.task == "regression" or not len(sample.rows):
             return None
         matrix = confusion_on(self._run.problem, self._run.head.parameters, sample)
-        shares = precision_and_recall(matrix)[which].tolist()
-        return [self._figure("classification", share) for share in shares]
+        precision, recall = precision_and_recall(matrix)
+        shares = precision if which == "precision" else recall
+        return [self._figure("classification", share) for share in shares.tolist()]
 
     def _loss_curve(self, recorded: ArrayLike) -> Floats:
         if not self.settings.rule.descends:
             return np.empty(0)
         # The window thins the curves of very long runs; those epochs stay NaN.
-        curve, epochs = np.full(self.epochs + 1, np.nan), self._run.epochs
+        curve = np.full(self.epochs + 1, np.nan)
+        epochs = self._run.epochs
         curve[epochs[Logged.EPOCH].astype(int)] = recorded
         return curve
 

@@ -14,6 +14,10 @@ from perceptron_gui.cli.source import open_source
 from perceptron_gui.core.settings import STOP_RULES
 from perceptron_gui.progress import progress_bar
 
+# The exit codes. Bad input has 2.
+_WRONG = 1
+_UNCONFIRMED = 3
+
 
 @click.command(epilog=DATA_HELP)
 @json_option
@@ -50,7 +54,7 @@ def check(as_json: bool, bug: str | None, **options: Any) -> None:
     }
     echo_report(as_json, report, "\n".join([*_table(result), headline, *details]))
     if not result.passed:
-        raise SystemExit(1 if result.outcome == "failed" else 3)
+        raise SystemExit(_WRONG if result.outcome == "failed" else _UNCONFIRMED)
 
 
 def _table(result: Check) -> list[str]:

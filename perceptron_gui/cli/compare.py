@@ -80,7 +80,10 @@ def compare(
     **options: Any,
 ) -> None:
     """Train several ways on the same data, and print a table."""
-    if len(vary) + find_rate + sum(given is not None for given in (preset, starts, samples)) != 1:
+    asked = [given for given in (*vary, preset, starts, samples) if given is not None]
+    if find_rate:
+        asked.append("find-rate")
+    if len(asked) != 1:
         raise click.UsageError(
             "Give exactly one of --vary, --preset, --starts, --find-rate and --samples."
         )
@@ -159,7 +162,8 @@ def _report(result: CompareResult, base: Run) -> dict[str, Any]:
 
 
 def _in_words(result: CompareResult, dataset: Dataset) -> str:
-    records, notes = result.records(), []
+    records = result.records()
+    notes = []
     if not isinstance(result, ManyStarts) and (surprise := result.surprise):
         notes.append(f"To see that: {surprise.command}")
     if isinstance(result, Comparison):

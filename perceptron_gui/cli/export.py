@@ -13,7 +13,7 @@ from click.core import ParameterSource
 from perceptron_gui.api import trained
 from perceptron_gui.cli.display import require_qt
 from perceptron_gui.cli.options import BUILT_IN
-from perceptron_gui.cli.source import open_source
+from perceptron_gui.cli.source import check_step, open_source
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.csv_export import export_history, export_points
 from perceptron_gui.files.experiment.archive import Experiment, is_experiment, load_experiment
@@ -125,10 +125,10 @@ def needs_qt(out: Path) -> bool:
 
 
 def write(experiment: Experiment, out: Path, table: str, step: int | None, **looks: Any) -> None:
-    run, kind = experiment.run, out.suffix.lower()
+    run = experiment.run
+    kind = out.suffix.lower()
     if step is not None:
-        if step > run.head.step:
-            raise UserError(f"--step can be at most {run.head.step}, where this run ends.")
+        check_step(step, run)
         experiment = replace(experiment, run=run.seek(step))
     if kind == ".pdf":
         _write_slides([Scene(experiment.title, experiment)], out, looks)

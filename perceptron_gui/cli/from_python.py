@@ -35,7 +35,8 @@ else:
 
 def export(experiment: Experiment, path: Path, options: Mapping[str, Any]) -> None:
     """`options` are the command's, and its own parser checks them."""
-    arguments = [each for name, value in options.items() if (each := _argument(name, value))]
+    given = {name: value for name, value in options.items() if value is not None}
+    arguments = [_argument(name, value) for name, value in given.items() if value is not False]
     try:
         with command.export.make_context("export", [*arguments, "--", "", str(path)]) as context:
             command.check_request(context)
@@ -56,9 +57,7 @@ def show(experiment: Experiment, language: str | None) -> None:
     Thread(target=child.wait, daemon=True).start()  # or a closed window would stay as a zombie
 
 
-def _argument(name: str, value: Any) -> str | None:
-    if value is None or value is False:
-        return None
+def _argument(name: str, value: Any) -> str:
     if value is True:
         return f"--{name}"
     if isinstance(value, tuple | list):

@@ -26,7 +26,8 @@ csv_option = click.option(
 
 
 def _option(model: type[Declared], name: str) -> Callable[[Command], Command]:
-    field, flag = model.model_fields[name], name.replace("_", "-")
+    field = model.model_fields[name]
+    flag = name.replace("_", "-")
     words = model.help(name).split(" Try ")[0]  # the advice that follows is for the window
     if names := choices(model, name):
         words += f" One of: {', '.join(names)}."

@@ -21,10 +21,20 @@ def aligned(columns: Sequence[Sequence[str]], to_the_left: Sequence[bool]) -> li
     """The lines of a table."""
     padded = []
     for cells, left in zip(columns, to_the_left, strict=True):
-        widths = [
-            sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in cell) for cell in cells
-        ]
-        widest = max(widths)
-        gaps = zip(cells, (" " * (widest - width) for width in widths), strict=True)
-        padded.append([cell + gap if left else gap + cell for cell, gap in gaps])
+        widest = max(map(_width, cells))
+        column = []
+        for cell in cells:
+            gap = " " * (widest - _width(cell))
+            column.append(cell + gap if left else gap + cell)
+        padded.append(column)
     return ["  ".join(row).rstrip() for row in zip(*padded, strict=True)]
+
+
+def _width(text: str) -> int:
+    """In a terminal, where a Chinese character takes two places."""
+    return sum(2 if unicodedata.east_asian_width(letter) in ("W", "F") else 1 for letter in text)
+
+
+def tell(text: str) -> None:
+    """A note for the user. It goes to stderr, so that the results can be piped."""
+    click.echo(text, err=True)

@@ -20,6 +20,7 @@ from perceptron_gui.files.tables.held_out import with_test_file
 from perceptron_gui.files.tables.layout import Table
 from perceptron_gui.files.tables.points import Imported
 from perceptron_gui.files.tables.proposal import Choice
+from perceptron_gui.formatting import title_of_path
 
 _HOW_TO_CHANGE = "Give --shape WxH for another size, or --shape none for plain columns."
 
@@ -27,7 +28,7 @@ _HOW_TO_CHANGE = "Give --shape WxH for another size, or --shape none for plain c
 def read_pictures(path: Path, test: Path | None) -> tuple[Dataset, list[str]]:
     """With notes for the user. `test` takes the place of the set's own test part."""
     found = read_picture_set(path)
-    title = _title(path)
+    title = title_of_path(path)
     if test is None:
         return dataset_of(found, title), list(notes_on(found))
     own = replace(found, test=None)
@@ -44,9 +45,10 @@ def shape_of_rows(table: Dataset, asked: str | None) -> Shape | None:
         return shapes[0] if shapes else None
     if asked.lower() == "none":
         return None
-    if not (sides := re.fullmatch(r"(\d{1,5})[x×](\d{1,5})", asked.lower())):
+    sides = re.fullmatch(r"(?P<width>\d{1,5})[x×](?P<height>\d{1,5})", asked.lower())
+    if not sides:
         raise UserError("--shape takes the width and the height, such as 28x28, or “none”.")
-    return int(sides[2]), int(sides[1])
+    return int(sides["height"]), int(sides["width"])
 
 
 def pictures_in_table(
@@ -79,9 +81,5 @@ def _with_test_set(dataset: Dataset, path: Path) -> tuple[Dataset, list[str]]:
         raise UserError(f"There is no file or folder called {path}.")
     found = read_picture_set(path)
     found = replace(found.test or found, test=None)  # of a whole set, its test part is meant
-    notes = [f"Test file {_title(path)}: {note}" for note in notes_on(found)]
-    return with_test_pictures(dataset, found, _title(path)), notes
-
-
-def _title(path: Path) -> str:
-    return path.resolve().name.encode(errors="replace").decode()  # it need not be valid text
+    notes = [f"Test file {title_of_path(path)}: {note}" for note in notes_on(found)]
+    return with_test_pictures(dataset, found, title_of_path(path)), notes

@@ -1,20 +1,19 @@
 """`perceptron-gui predict`."""
 
-from functools import partial
 from pathlib import Path
 
 import click
 
 from perceptron_gui.cli.options import csv_option, json_option
-from perceptron_gui.cli.output import aligned, echo_report
+from perceptron_gui.cli.output import aligned, echo_report, tell
+from perceptron_gui.cli.source import check_step
 from perceptron_gui.core.run import Run
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import is_experiment, load_experiment
 from perceptron_gui.files.guard import check_output
 from perceptron_gui.files.predicting.predictions import Predictions, predict_files
+from perceptron_gui.formatting import without_control_codes
 from perceptron_gui.progress import progress_bar
-
-_tell = partial(click.echo, err=True)
 
 
 @click.command()
@@ -46,9 +45,9 @@ def predict(
     with progress_bar("Predicting") as progress:
         result = predict_files(run, paths, fill_gaps, encoding, progress)
     for note in result.notes:
-        _tell(note)
+        tell(note)
     if result.fillable:
-        _tell(
+        tell(
             f"Rows with gaps have no prediction: {result.fillable:,}. "
             "To fill their gaps from the training points, add --fill-gaps."
         )
@@ -58,7 +57,7 @@ def predict(
         words += f"\nWrote {click.format_filename(csv)}"
     elif not as_json:
         words = "\n".join(_in_words(result))
-        _tell(result.summary)
+        tell(result.summary)
     echo_report(as_json, _report(result) if as_json else None, words)
 
 
@@ -79,16 +78,17 @@ def _run(path: Path, step: int | None) -> Run:
         )
     run = load_experiment(path).run
     last = run.head.step
-    if step is not None and step > last:
-        raise UserError(f"--step can be at most {last}, where this run ends.")
-    if step is None and not run.at_head:
-        saved = run.state.step
-        _tell(f"This is the last step, {last}. For the saved position, add --step {saved}.")
-    return run.seek(last if step is None else step)
+    if step is not None:
+        check_step(step, run)
+        return run.seek(step)
+    if not run.at_head:
+        tell(f"This is the last step, {last}. For the saved position, add --step {run.state.step}.")
+    return run.seek(last)
 
 
 def _report(result: Predictions) -> dict[str, object]:
-    lines, dataset = result.lines, result.dataset
+    lines = result.lines
+    dataset = result.dataset
     report: dict[str, object] = {
         "predictions": [line.prediction for line in lines],
         "ids": [line.id for line in lines],
@@ -106,12 +106,7 @@ def _in_words(result: Predictions) -> list[str]:
     """The notes follow their lines unpadded, since they may be long."""
     *columns, notes = result.columns()
     cells = [[each.title, *map(each.text, range(len(result.lines)))] for each in columns]
-    cells = [[_one_line(cell) for cell in column] for column in cells]
+    cells = [[without_control_codes(cell) for cell in column] for column in cells]
     lines = aligned(cells, [each.digits is None for each in columns])
-    said = ["", *(_one_line(notes.text(row)) for row in range(len(result.lines)))]
+    said = ["", *(without_control_codes(notes.text(row)) for row in range(len(result.lines)))]
     return [f"{line}  {note}".rstrip() for line, note in zip(lines, said, strict=True)]
-
-
-def _one_line(text: str) -> str:
-    """A file's name may hold line breaks, or codes that a terminal obeys."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)

@@ -50,18 +50,19 @@ def report(
 def _in_words(result: Report) -> str:
     """Long texts stand under their row, so that the table fits a terminal."""
     columns = result.table()
-    under = {
-        title: columns.pop(title) for title in [_("Goal"), *result.long_titles] if title in columns
-    }
-    # Each word of a title takes a line of its own, for the same reason.
-    titles = [title.rpartition(" ")[::2] for title in columns]
-    cells = [[*title, *column] for title, column in zip(titles, columns.values(), strict=True)]
-    texts = [_("File"), _("Student"), _("Exercise"), _("Result"), _("Loss")]
-    first, second, *rows = aligned(cells, [title in texts for title in columns])
+    long_titles = [title for title in (_("Goal"), *result.long_titles) if title in columns]
+    long_texts = {title: columns.pop(title) for title in long_titles}
+    cells = []
+    for title, column in columns.items():
+        # The title's last word takes a line of its own, for the same reason.
+        first_words, _space, last_word = title.rpartition(" ")
+        cells.append([first_words, last_word, *column])
+    of_words = [_("File"), _("Student"), _("Exercise"), _("Result"), _("Loss")]
+    first, second, *rows = aligned(cells, [title in of_words for title in columns])
     lines = [first, second]
     for index, line in enumerate(rows):
         lines.append(line)
-        for title, texts in under.items():
+        for title, texts in long_texts.items():
             if texts[index]:
                 opening, *rest = f"{title}: {texts[index]}".split("\n")
                 lines += [f"    {opening}", *(f"        {more}".rstrip() for more in rest)]

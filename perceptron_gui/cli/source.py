@@ -5,9 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import click
-
 from perceptron_gui.cli.options import PENGUINS, WITH_POINTS, as_options
+from perceptron_gui.cli.output import tell
 from perceptron_gui.cli.pictures import pictures_in_table, read_pictures, shape_of_rows
 from perceptron_gui.core.adapting import with_changes, with_stable_rate
 from perceptron_gui.core.data_defaults import defaults_beside
@@ -29,10 +28,9 @@ from perceptron_gui.files.tables.proposal import Choice, columns_named, propose
 from perceptron_gui.files.tables.reading import penguins, read_tables
 
 _FOR_TABLES = ("columns", "x", "y", "label", "task", "test", "encoding", "fill_gaps", "shape")
+_FEW_VALUES = 3  # a column with so few, such as a code or a year, is the last choice for an axis
 
 Options = dict[str, Any]
-
-_tell = partial(click.echo, err=True)
 
 
 class Source(NamedTuple):
@@ -49,35 +47,49 @@ def open_source(data: str, **options: Any) -> Source:
     What the user should know about reading the data is printed to stderr.
     """
     given = {name: value for name, value in options.items() if value not in (None, ())}
-    columns: Options = {name: given.pop(name) for name in _FOR_TABLES if name in given}
+    for_tables: Options = {name: given.pop(name) for name in _FOR_TABLES if name in given}
     recipe: Options = {name: given.pop(name) for name in RECIPE_OPTIONS if name in given}
+    source = _open(data, for_tables, recipe, given)
+    dataset = source.run.dataset
+    # A saved experiment may be a worked example with one point.
+    cause = dataset.obstacle() if source.saved else dataset.flaw()
+    if cause:
+        raise UserError(cause)
+    if source.saved or "lr" in given:
+        return source
+    stable = with_stable_rate(source.run.settings, dataset)
+    if stable == source.run.settings:
+        return source
+    tell(f"The learning rate is {stable.lr:g}, since many of the inputs are much alike.")
+    return source._replace(run=Run.start(stable, dataset))
+
+
+def check_step(step: int, run: Run) -> None:
+    """Refuse a --step that the run has not reached."""
+    if step > run.head.step:
+        raise UserError(f"--step can be at most {run.head.step}, where this run ends.")
+
+
+def _open(data: str, for_tables: Options, recipe: Options, given: Options) -> Source:
+    """`given` are the settings among the options."""
     if data in choices(Recipe, "name"):
         dataset = generate(recipe_for(data, **recipe), Settings.of(**given).seed)
-        source = Source(_started(given, dataset))
-        if columns != {"task": source.run.problem.task.name}:
-            _refuse(columns, "tables")
-    elif data != PENGUINS and not Path(data).exists():
+        run = _started(given, dataset)
+        if for_tables != {"task": run.problem.task.name}:
+            _refuse(for_tables, "tables")
+        return Source(run)
+    path = None if data == PENGUINS else Path(data)
+    if path and not path.exists():
         raise UserError(
             f"There is no file or built-in data called {data}. Built in: {WITH_POINTS}."
         )
-    else:
-        _refuse(recipe, "generated data")
-        path = None if data == PENGUINS else Path(data)
-        if path and is_experiment(path):
-            _refuse(columns, "tables")
-            source = _experiment(path, given)
-        elif path and is_picture_set(path):
-            source = _pictures(path, columns, given)
-        else:
-            source = _table(path, columns, given)
-    settings, dataset = source.run.settings, source.run.dataset
-    # A saved experiment may be a worked example with one point.
-    if cause := dataset.obstacle() if source.saved else dataset.flaw():
-        raise UserError(cause)
-    if source.saved or "lr" in given or (stable := with_stable_rate(settings, dataset)) == settings:
-        return source
-    _tell(f"The learning rate is {stable.lr:g}, since many of the inputs are much alike.")
-    return source._replace(run=Run.start(stable, dataset))
+    _refuse(recipe, "generated data")
+    if path and is_experiment(path):
+        _refuse(for_tables, "tables")
+        return _experiment(path, given)
+    if path and is_picture_set(path):
+        return _pictures(path, for_tables, given)
+    return _table(path, for_tables, given)
 
 
 def _refuse(options: Options, applies_to: str) -> None:
@@ -89,7 +101,7 @@ def _started(given: Options, dataset: Dataset) -> Run:
     defaults = defaults_beside(given, dataset)
     run = Run.start(Settings.of(**given, **defaults), dataset)
     if defaults:
-        _tell(f"Pictures have defaults of their own: {as_options(defaults)}")
+        tell(f"Pictures have defaults of their own: {as_options(defaults)}")
     return run
 
 
@@ -99,26 +111,28 @@ def _pictures(path: Path, options: Options, given: Options) -> Source:
         _refuse(options, "tables")
     Settings.of(**given)  # a slip is reported before the pictures are read
     dataset, notes = read_pictures(path, test)
-    _tell("\n".join(notes))
-    return Source(_started(given, dataset), 0, path, test=test)
+    tell("\n".join(notes))
+    return Source(_started(given, dataset), path=path, test=test)
 
 
 def _table(path: Path | None, options: Options, given: Options) -> Source:
     settings = Settings.of(**given)
-    test, encoding = options.get("test"), options.get("encoding")
+    test = options.get("test")
+    encoding = options.get("encoding")
     table, *others = read_tables(path, encoding) if path else [penguins()]
     choice = _choice(table, options)
     try:
         imported = points_of(table, choice, settings)
     except UserError as error:
         raise UserError(" ".join([str(error), _how_to_choose(choice), *_offer(choice)])) from None
-    if shape := shape_of_rows(imported.dataset, options.get("shape")):
+    shape = shape_of_rows(imported.dataset, options.get("shape"))
+    if shape:
         imported = pictures_in_table(imported, table, choice, shape, test, encoding)
     elif test:
         imported = with_test_file(imported, table, choice, test, encoding)
-    _tell("\n".join([*imported.notes, *_offer(choice)]))
+    tell("\n".join([*imported.notes, *_offer(choice)]))
     if others:
-        _tell(f"Read the sheet “{table.sheet}”, the longest table. The window offers the rest.")
+        tell(f"Read the sheet “{table.sheet}”, the longest table. The window offers the rest.")
     return Source(_started(given, imported.dataset), len(imported.dropped), path, test=test)
 
 
@@ -144,12 +158,14 @@ def _choice(table: Table, options: Options) -> Choice:
     if len(pair) > 1 or not choice.labels:
         return choice
     rest = [c for c in proposed(None, choice.labels).inputs if c.numeric and c not in pair]
-    other = sorted(rest, key=lambda column: column.variety <= 3)[:1]  # codes and years come last
-    return proposed(pair + other if "x" in options else other + pair, choice.labels, choice.task)
+    other = sorted(rest, key=lambda column: column.variety <= _FEW_VALUES)[:1]
+    inputs = pair + other if "x" in options else other + pair
+    return proposed(inputs, choice.labels, choice.task)
 
 
 def _offer(choice: Choice) -> list[str]:
-    if choice.fill or not (count := rows_to_fill(choice)):
+    count = 0 if choice.fill else rows_to_fill(choice)
+    if not count:
         return []
     return [
         f"To keep the {count:,} rows that have gaps in their inputs, add --fill-gaps. "
@@ -168,16 +184,18 @@ def _how_to_choose(choice: Choice) -> str:
 def _experiment(path: Path, given: Options) -> Source:
     """Its newest points and the settings at its position, from the start again."""
     experiment = load_experiment(path)
-    saved, settings = experiment.run, experiment.run.settings
-    _tell(f"Starting again with the points and settings of {path.name}.")
+    saved = experiment.run
+    settings = experiment.run.settings
+    tell(f"Starting again with the points and settings of {path.name}.")
     if settings.epochs is None and "epochs" not in given:
         # The window may train without end; a command goes as far as it had come.
         epochs = math.ceil(saved.epoch_of(saved.head)) or Settings.of().epochs
         settings = settings.changed(epochs=epochs)
     classes = len(saved.dataset.classes)
     settings = with_changes(settings, given, classes, classes)
-    if settings.differences(saved.settings).keys() & NOT_GIVEN.keys() - given.keys():
-        _tell("Its initial weights were set aside, since the options change the initialisation.")
+    followed = settings.differences(saved.settings).keys() - given.keys()
+    if followed & NOT_GIVEN.keys():
+        tell("Its initial weights were set aside, since the options change the initialisation.")
     if len(saved.segments) > 1:
-        _tell("Its edits in mid-run are not repeated, so the result may differ.")
-    return Source(Run.start(settings, saved.dataset), 0, path, experiment)
+        tell("Its edits in mid-run are not repeated, so the result may differ.")
+    return Source(Run.start(settings, saved.dataset), path=path, saved=experiment)

@@ -12,7 +12,7 @@ from perceptron_gui.analysis.compare.error_curve import new_sample, score_on_new
 from perceptron_gui.analysis.scoring import samples_by_prefix
 from perceptron_gui.api import Result, RunFinding, trained
 from perceptron_gui.cli.options import DATA_HELP, as_options, experiment_options, json_option
-from perceptron_gui.cli.output import echo_report
+from perceptron_gui.cli.output import echo_report, tell
 from perceptron_gui.cli.source import Source, open_source
 from perceptron_gui.core.run import Run
 from perceptron_gui.files.experiment.archive import SUFFIX, Experiment
@@ -21,7 +21,7 @@ from perceptron_gui.files.kept_work import check_keeps_work
 from perceptron_gui.formatting import figure, percent, r_squared
 
 _SETS = ("training", "validation", "test")
-_PARTS = ("", "validation_", "test_")
+_PREFIXES = ("", "validation_", "test_")
 _SCORES = ("accuracy", "precision", "recall", "r2", "rmse", "rmse_by_target")
 _PARAMETERS = ("weights", "biases", "raw_weights", "raw_biases")
 _NAMES_SHOWN = 12
@@ -41,10 +41,9 @@ def train(as_json: bool, save: Path | None, try_fixes: bool, **options: Any) -> 
     """Train without a window and print how it went."""
     source = open_source(**options)
     if options["validation"] and not source.run.dataset.can_split:
-        click.echo(
+        tell(
             "--validation has no effect: this experiment was saved by an earlier version, in which "
-            "the test file took the place of the validation points.",
-            err=True,
+            "the test file took the place of the validation points."
         )
     if save:
         _check_save(save, source)
@@ -65,15 +64,16 @@ def _check_save(path: Path, source: Source) -> None:
 
 
 def _report(result: Result, run: Run, dropped: int, try_fixes: bool) -> dict[str, Any]:
-    dataset, has_loss = run.dataset, run.settings.rule.descends
+    dataset = run.dataset
+    picture = dataset.picture
     samples = samples_by_prefix(run.problem).values()
+    score_names = [prefix + name for name in _SCORES for prefix in _PREFIXES]
     return {
         "task": result.task,
         "points": len(dataset),
         "sets": {name: len(sample.rows) for name, sample in zip(_SETS, samples, strict=True)},
         "dropped": dropped,
-        "picture": dataset.picture
-        and {"width": dataset.picture.width, "height": dataset.picture.height},
+        "picture": {"width": picture.width, "height": picture.height} if picture else None,
         "features": [dataset.columns[k] for k in run.problem.columns],
         "inputs": result.inputs,
         "left_out": {**dataset.left_out, **dict.fromkeys(run.settings.columns_off, "switched off")},
@@ -81,10 +81,10 @@ def _report(result: Result, run: Run, dropped: int, try_fixes: bool) -> dict[str
         "label": dataset.label_name,
         "classes": dict(zip(dataset.class_names, dataset.class_counts, strict=True)),
         "epochs": result.epochs,
-        "loss": run.score.loss if has_loss else None,
+        "loss": run.score.loss if run.settings.rule.descends else None,
         "loss_standardized": result.loss_standardized,
         "mistakes": result.mistakes,
-        **{part + name: getattr(result, part + name) for name in _SCORES for part in _PARTS},
+        **{name: getattr(result, name) for name in score_names},
         "new_points": _on_new_points(run),
         "stop_reason": result.stop_reason,
         **{name: [layer.tolist() for layer in getattr(result, name)] for name in _PARAMETERS},
@@ -126,7 +126,8 @@ def _findings_in_words(findings: list[dict[str, Any]]) -> Iterator[tuple[str, st
 def _listed(names: list[str]) -> str:
     *first, last = names
     if len(names) > _NAMES_SHOWN:
-        first, last = names[:_NAMES_SHOWN], f"{len(names) - _NAMES_SHOWN} more"
+        first = names[:_NAMES_SHOWN]
+        last = f"{len(names) - _NAMES_SHOWN} more"
     return f"{', '.join(first)} and {last}" if first else last
 
 
@@ -137,7 +138,7 @@ def _across_sets(values: list[float | None], show: Callable[[float], str]) -> st
 
 def _scores_in_words(report: dict[str, Any]) -> list[tuple[str, str]]:
     def in_each_set(key: str) -> list[Any]:
-        return [report[part + key] for part in _PARTS]
+        return [report[prefix + key] for prefix in _PREFIXES]
 
     rows = [("Accuracy", _across_sets(in_each_set("accuracy"), percent))]
     targets = report["rmse_by_target"] or {}
@@ -156,15 +157,16 @@ def _scores_in_words(report: dict[str, Any]) -> list[tuple[str, str]]:
 
 
 def _in_words(report: dict[str, Any]) -> str:
-    lines = {"Points": f"{report['points']}, by {_listed(report['features'])}"}
+    lines = {}
     if picture := report["picture"]:
-        lines = {
-            "Pictures": f"{report['points']}, of {picture['width']}×{picture['height']} pixels"
-        }
+        lines["Pictures"] = f"{report['points']}, of {picture['width']}×{picture['height']} pixels"
+    else:
+        lines["Points"] = f"{report['points']}, by {_listed(report['features'])}"
     if report["test"]:
         sizes = [f"{count} in {name}" for name, count in report["sets"].items() if count]
         lines["Sets"] = ", ".join(sizes)
-    if classes := ", ".join(f"{name} ({count})" for name, count in report["classes"].items()):
+    if report["classes"]:
+        classes = ", ".join(f"{name} ({count})" for name, count in report["classes"].items())
         lines["Classes"] = f"{classes}, from {report['label']}"
     else:
         lines["Target"] = f"{report['label']} (regression)"

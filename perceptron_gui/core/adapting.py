@@ -12,6 +12,7 @@ from perceptron_gui.core.losses import LOSSES
 from perceptron_gui.core.optimizers import OPTIMIZERS
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.settings import NOT_GIVEN, REGRESSION, SHAPES_THE_START, Settings
+from perceptron_gui.formatting import rounded
 
 _POWER_ROUNDS = 12  # of the power method, which finds the largest eigenvalue
 
@@ -22,7 +23,8 @@ def with_changes(old: Settings, changes: Mapping[str, Any], was: int, classes: i
     What is asked for always stands, so the result can still have a `conflict`.
     """
     asked = old.changed(**changes)
-    if classes == REGRESSION != was and not asked.rule.descends and "optimizer" not in changes:
+    becomes_regression = classes == REGRESSION and was != REGRESSION
+    if becomes_regression and not asked.rule.descends and "optimizer" not in changes:
         asked = asked.changed(optimizer="sgd")
     changed = asked.differences(old).keys()
     follow: dict[str, Any] = {}
@@ -33,8 +35,7 @@ def with_changes(old: Settings, changes: Mapping[str, Any], was: int, classes: i
         follow |= NOT_GIVEN
     if not asked.bias:
         follow["biases"] = None
-    other_kind = (was > 2, was == REGRESSION) != (classes > 2, classes == REGRESSION)
-    if other_kind or asked.rule is not old.rule:
+    if _kind_of_output(was) != _kind_of_output(classes) or asked.rule is not old.rule:
         follow |= {"output": None, "loss": None, **asked.rule.requires}
     if classes == REGRESSION:
         follow["class_weight"] = None
@@ -42,6 +43,12 @@ def with_changes(old: Settings, changes: Mapping[str, Any], was: int, classes: i
     if "output" in changed and not LOSSES[asked.loss_for(classes)].fits(output):
         follow["loss"] = None
     return asked.changed(**{name: value for name, value in follow.items() if name not in changes})
+
+
+def _kind_of_output(classes: int) -> str:
+    if classes == REGRESSION:
+        return "values"
+    return "one for each class" if classes > 2 else "one for two classes"
 
 
 def for_columns(settings: Settings, old: Dataset, new: Dataset) -> Settings:
@@ -73,8 +80,6 @@ def with_stable_rate(settings: Settings, dataset: Dataset) -> Settings:
         direction = x @ (direction / np.linalg.norm(direction)) @ x / len(x)
     largest = float(np.linalg.norm(direction))
     # The margin below 2 is for hidden layers, whose curvature grows as they learn.
-    return (
-        settings
-        if settings.lr * largest < 1
-        else settings.changed(lr=float(f"{0.5 / largest:.1g}"))
-    )
+    if settings.lr * largest < 1:
+        return settings
+    return settings.changed(lr=rounded(0.5 / largest, digits=1))

@@ -13,7 +13,7 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.formatting import subscript
 from perceptron_gui.i18n import _
 
-_REPEATING = 0.6  # different numbers for each point, at most
+_REPEATING = 0.6  # numbers repeat if there are at most so many different ones for each point
 
 
 def as_points(x: ArrayLike) -> Floats:
@@ -43,13 +43,15 @@ def default_targets(count: int) -> tuple[str, ...]:
 
 def column_names(x: object) -> tuple[str, ...]:
     """Those of a data frame. Lists and arrays have none."""
-    attribute = "column_names" if hasattr(type(x), "column_names") else "columns"  # Arrow, others
+    is_arrow_table = hasattr(type(x), "column_names")  # whose `columns` hold the values
+    attribute = "column_names" if is_arrow_table else "columns"
     return tuple(map(str, getattr(x, attribute, ())))
 
 
 def as_points_like(x: ArrayLike, columns: tuple[str, ...]) -> Floats:
     """`x` with these columns: matched by name where both have names, and else by position."""
-    points, names = as_points(x), column_names(x)
+    points = as_points(x)
+    names = column_names(x)
     if points.shape[1] != len(columns):
         message = _("X has {found} columns, but the run was trained on {wanted}.")
         raise UserError(message.format(found=points.shape[1], wanted=len(columns)))
@@ -81,6 +83,7 @@ def evident_task(values: NDArray[Any]) -> TaskName | None:
     if not count:
         return "classification"
     whole = (different == np.floor(different)).all()
+    # Such as 0, 1, 2, …, with few numbers left out.
     counted = whole and different[0] in (0, 1) and different[-1] <= 1.1 * count
     if count > MAX_CLASSES:
         # Numbered classes, such as 0 to 25, are too many, but must not be fitted as a quantity.
@@ -151,10 +154,18 @@ def as_classes(y: ArrayLike, count: int) -> tuple[Ints, list[Any]]:
     if len(set(map(str, classes))) < len(classes):  # such as 1 and "1"
         raise UserError(_("Two different labels are written alike. Give all labels one type."))
     if len(classes) < 2:  # one label alone says which class it is only if it is a usual one
-        usual = ([False, True],) if classes and isinstance(classes[0], bool) else ([0, 1], [-1, 1])
-        classes = next((pair for pair in usual if set(classes) <= set(pair)), classes)
+        classes = _usual_pair_with(classes) or classes
     positions = {label: k for k, label in enumerate(classes)}
     return np.array([positions[label] for label in labels], dtype=int), classes
+
+
+def _usual_pair_with(labels: list[Any]) -> list[Any] | None:
+    if labels and isinstance(labels[0], bool):
+        return [False, True]
+    for pair in ([0, 1], [-1, 1]):
+        if set(labels) <= set(pair):
+            return pair
+    return None
 
 
 def as_array(classes: Sequence[Any]) -> NDArray[Any]:

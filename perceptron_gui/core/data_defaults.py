@@ -6,6 +6,7 @@ from typing import Any
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.optimizers import OPTIMIZERS
 from perceptron_gui.core.settings import Settings
+from perceptron_gui.formatting import rounded
 
 # Full batches of pictures are slow, and a little L2 makes the weights look like strokes.
 _FOR_PICTURES = {
@@ -17,11 +18,12 @@ _FOR_PICTURES = {
 }
 _PICTURE_RATES = {"sgd": 0.5, "momentum": 0.2, "nesterov": 0.2, "rmsprop": 0.002, "adam": 0.005}
 _STEADY_BATCH = 100  # a smaller one has a noisier gradient, and needs shorter steps
-_MANY_PICTURES, _EPOCHS_FOR_MANY = 2_000, 20  # an epoch of so many has several updates
+_MANY_PICTURES = 2_000  # an epoch of so many has several updates, so fewer epochs are enough
+_EPOCHS_FOR_MANY = 20
 
 
 def defaults_for(dataset: Dataset) -> dict[str, Any]:
-    """Those that differ from the declared ones, but for the learning rate."""
+    """The defaults that this data changes. The learning rate is left to `usual_rate`."""
     return dict(_FOR_PICTURES) if dataset.picture else {}
 
 
@@ -30,7 +32,7 @@ def rate_for_pictures(optimizer: str, batch_size: int | None = None) -> float | 
     rate = _PICTURE_RATES.get(optimizer)
     if not (rate and batch_size) or batch_size >= _STEADY_BATCH or OPTIMIZERS[optimizer].adaptive:
         return rate
-    return float(f"{rate * batch_size / _STEADY_BATCH:.1g}")
+    return rounded(rate * batch_size / _STEADY_BATCH, digits=1)
 
 
 def usual_rate(optimizer: str, dataset: Dataset, batch_size: int | None = None) -> float:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count as counting
 from typing import Any, Self, cast
 
 import numpy as np
@@ -22,6 +23,7 @@ from perceptron_gui.core.pictures import FILL, MAX_PIXELS, PictureFormat, Pixels
 from perceptron_gui.core.pixel_rows import PixelRows
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.settings import MAX_CLASSES, MAX_POINTS, MAX_TARGETS, MAX_VALUES, TaskName
+from perceptron_gui.core.streams import Stream
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import N_, _
 
@@ -139,10 +141,9 @@ class Dataset:
         if values.shape[1] > MAX_TARGETS:
             message = _("There are {count} targets; at most {limit} are possible.")
             raise UserError(message.format(count=values.shape[1], limit=MAX_TARGETS))
-        names = details["target_names"] = tuple(
-            details.get("target_names") or default_targets(values.shape[1])
-        )
-        return cls._new(points, values, (), {"label_name": ", ".join(names), **details})
+        names = tuple(details.pop("target_names", None) or default_targets(values.shape[1]))
+        details = {"label_name": ", ".join(names), "target_names": names, **details}
+        return cls._new(points, values, (), details)
 
     @classmethod
     def _new(
@@ -157,7 +158,8 @@ class Dataset:
         cls, x: ArrayLike, y: ArrayLike, task: TaskName | None = None, **details: Any
     ) -> Self:
         """Points with labels of any kind. A data frame's columns keep their names."""
-        if len(shape := getattr(x, "shape", ())) == 2:
+        shape: tuple[int, ...] = getattr(x, "shape", ())
+        if len(shape) == 2:
             check_size(*shape)
         points = as_points(x)
         details.setdefault("columns", column_names(x) or default_columns(points.shape[1]))
@@ -212,7 +214,8 @@ class Dataset:
         if unknown := [name for name in off if name not in names]:
             message = _("There is no input column called “{name}” to switch off.")
             raise UserError(message.format(name=unknown[0]))
-        if not (kept := tuple(k for k, name in enumerate(names) if name not in off)):
+        kept = tuple(k for k, name in enumerate(names) if name not in off)
+        if not kept:
             raise UserError(_("At least one column must stay switched on."))
         return kept
 
@@ -242,6 +245,11 @@ class Dataset:
         return ~(self.validating | self.testing)
 
     @property
+    def sets(self) -> tuple[Bools, Bools, Bools]:
+        """Which points train, which validate and which test."""
+        return self.training, self.validating, self.testing
+
+    @property
     def can_split(self) -> bool:
         """Whether the validation setting has any effect."""
         return not (self.test_title and self.test_replaces_split)
@@ -263,7 +271,8 @@ class Dataset:
             same = other.pixels.rows_like(self.pixels.bytes_at(row))
         else:
             same = np.flatnonzero((other.points == self.points[row]).all(axis=1))
-        if row in same or (len(other) == len(self) and not len(same)):  # perhaps moved
+        was_moved = len(other) == len(self) and not len(same)
+        if row in same or was_moved:
             return row
         return int(same[0]) if len(same) else None
 
@@ -277,11 +286,12 @@ class Dataset:
         held_out = np.zeros(len(self), dtype=bool)
         eligible = ~(self.drawn | self.testing)
         if share and np.count_nonzero(eligible) >= MIN_POINTS_TO_SPLIT:
-            random = np.random.default_rng([seed, 2])
+            random = np.random.default_rng([seed, Stream.SPLIT])
             groups = np.zeros(len(self)) if self.regression else self.labels
             for group in np.unique(groups):
                 rows = random.permutation(np.flatnonzero((groups == group) & eligible))
-                held_out[rows[: min(round(share * len(rows)), len(rows) - 1)]] = True
+                count = min(round(share * len(rows)), len(rows) - 1)  # one must stay to train
+                held_out[rows[:count]] = True
         return replace(self, held_out=held_out, split_by=(share, seed))
 
     def added(self, points: ArrayLike, labels: ArrayLike) -> Self:
@@ -345,7 +355,7 @@ class Dataset:
         )
 
     def moved(self, row: int, point: ArrayLike) -> Self:
-        if self.picture:
+        if self.picture:  # the old bytes are shared, so the row now refers to an added picture
             rows = np.arange(len(self))
             rows[row] = len(self)
             return replace(self, points=self.added(point, 0)._points_at(rows))
@@ -361,13 +371,14 @@ class Dataset:
 
     def with_class(self) -> Self:
         """With one more class, as yet empty, named by the first free number."""
-        free = next(k for k in range(len(self.classes), 99) if str(k) not in self.class_names)
+        free = next(k for k in counting(len(self.classes)) if str(k) not in self.class_names)
         return replace(self, classes=(*self.classes, free))
 
     def without_class(self, label: int) -> Self:
         rest = self.without(self.labels == label)
         classes = self.classes[:label] + self.classes[label + 1 :]
-        return replace(rest, labels=rest.labels - (rest.labels > label), classes=classes)
+        labels = np.where(rest.labels > label, rest.labels - 1, rest.labels)
+        return replace(rest, labels=labels, classes=classes)
 
     def renamed(self, label: int, name: str) -> Self:
         others = self.class_names[:label] + self.class_names[label + 1 :]

@@ -48,16 +48,19 @@ class Declared(BaseModel):
 
     @classmethod
     def _explain(cls, error: Mapping[str, Any]) -> str:
-        name, kind = error["loc"][0], error["type"]
+        name = error["loc"][0]
+        kind = error["type"]
         if name not in cls.model_fields:
             return _("There is no setting called {name}.").format(name=name)
-        reason = _REASONS.get(kind) or _REASONS.get(kind.split("_")[0], N_("its shape is wrong"))
+        wanted_type = kind.split("_")[0]  # as in "int_parsing" and "float_type"
+        reason = _REASONS.get(kind) or _REASONS.get(wanted_type) or N_("its shape is wrong")
         names = ", ".join(map(str, choices(cls, name)))  # some are numbers
+        bounds = error.get("ctx", {})
         return _("{title} ({name}) cannot be {value}: {reason}.").format(
             title=cls.title(name),
             name=name,
             value=reprlib.repr(error["input"]).strip("'"),
-            reason=_(reason).format(**error.get("ctx", {}) | {"expected": names}),
+            reason=_(reason).format(**(bounds | {"expected": names})),
         )
 
 

@@ -16,7 +16,8 @@ def load_digits() -> tuple[Pixels, Pixels]:
     """Pictures (n, 20, 20) and labels (n,), in a fixed shuffled order. Both are read-only."""
     path = files("perceptron_gui.resources") / "datasets" / "digits.npz"
     with path.open("rb") as file, np.load(file) as arrays:
-        pictures, labels = arrays["pictures"], arrays["labels"]
+        pictures = arrays["pictures"]
+        labels = arrays["labels"]
     pictures.flags.writeable = False
     labels.flags.writeable = False
     return pictures, labels

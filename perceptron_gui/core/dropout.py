@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_gui.core.arrays import Bools, Floats, Ints
+from perceptron_gui.core.streams import Stream
 
 
 class Dropout(NamedTuple):
@@ -28,7 +29,7 @@ def draw(chance: float, hidden: tuple[int, ...], seed: int, step: int, places: r
     random numbers, so a batch has the same masks whether it is taken whole or in chunks.
     """
     neurons = sum(hidden)
-    stream = np.random.PCG64([seed, 5, step])
-    stream.advance(places.start * neurons)
-    kept = np.random.Generator(stream).random((len(places), neurons)) >= chance
+    numbers = np.random.PCG64([seed, Stream.DROPOUT, step])
+    numbers.advance(places.start * neurons)
+    kept = np.random.Generator(numbers).random((len(places), neurons)) >= chance
     return Dropout(chance, np.split(kept, np.cumsum(hidden[:-1], dtype=int), axis=1))

@@ -204,7 +204,8 @@ BLANK_REMARK = N_(
 
 def blank(inputs: int = 2, targets: int = 0) -> Run:
     """No points yet: for two classes, or with `targets` for regression."""
-    points, title = np.empty((0, inputs)), _(BLANK_TITLE)
+    points = np.empty((0, inputs))
+    title = _(BLANK_TITLE)
     if targets:
         dataset = Dataset.of_values(points, np.empty((0, targets)), title=title)
     else:

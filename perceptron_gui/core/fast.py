@@ -17,7 +17,7 @@ CLEARING_STEPS = 64  # from one `clear_tiny` to the next
 
 def tanh(z: Floats) -> Floats:
     """(e²ᶻ − 1) / (e²ᶻ + 1). Spelled out for long float64 arrays, where np.tanh is slower."""
-    if z.size < LONG_ARRAY or z.itemsize < 8:
+    if z.size < LONG_ARRAY or z.dtype == np.float32:
         return np.tanh(z)
     a: Floats = z + z
     np.minimum(a, 40.0, out=a)  # beyond this the result is 1 to the last digit
@@ -90,7 +90,7 @@ def largest_output(values: Floats) -> Floats:
 
 def norms(vectors: Sequence[Floats], parts: Sequence[slice]) -> Floats:
     """√(Σx²) over each part of each vector: (vectors, parts). The parts follow each other."""
-    if vectors[0].itemsize < 8:
+    if vectors[0].dtype == np.float32:
         return np.array([[_norm_of_float32(vector[part]) for part in parts] for vector in vectors])
     squares = np.square(vectors)
     found: Floats = np.sqrt(np.add.reduceat(squares, [part.start for part in parts], axis=-1))

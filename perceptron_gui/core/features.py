@@ -27,11 +27,13 @@ class Feature(NamedTuple):
         names = dict(zip(("x₁", "x₂"), columns, strict=False))
         if all(symbol == name for symbol, name in names.items()):
             return self.label
-        return re.sub("x[₁₂]", lambda found: names[found[0]], self.label.replace("₁x", "₁ × x"))
+        label = self.label.replace("x₁x₂", "x₁ × x₂")  # two names cannot stand side by side
+        return re.sub("x[₁₂]", lambda found: names[found[0]], label)
 
 
 def _power(n: int) -> Feature:
-    return Feature("x₁" + "⁰¹²³⁴⁵⁶⁷⁸⁹"[n], lambda x: x[:, 0] ** n, f"x[:, 0] ** {n}")
+    raised = "⁰¹²³⁴⁵⁶⁷⁸⁹"[n]
+    return Feature(f"x₁{raised}", lambda x: x[:, 0] ** n, f"x[:, 0] ** {n}")
 
 
 PLAIN = ("x1", "x2")  # the columns as they are

@@ -35,8 +35,9 @@ def _polar(radius: Floats | float, angle: Floats) -> Floats:
     return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
 
 
-def _blobs(centre: float, n: int, minority: int = 2) -> Pattern:
-    labels = (np.arange(n) < max(1, n // minority)).astype(int)
+def _blobs(centre: float, n: int, one_in: int = 2) -> Pattern:
+    """One point in `one_in` is of class 1."""
+    labels = (np.arange(n) < max(1, n // one_in)).astype(int)
     return np.array([[-centre, -centre], [centre, centre]])[labels], labels
 
 
@@ -62,7 +63,8 @@ def _moons(n: int) -> Pattern:
 
 
 def _spirals(n: int) -> Pattern:
-    labels, along = _halves(n), _along_each_class(n)
+    labels = _halves(n)
+    along = _along_each_class(n)
     return _polar(0.3 + 2.7 * along, 3 * np.pi * along + np.pi * labels), labels
 
 
@@ -127,7 +129,8 @@ def _sine(n: int) -> Pattern:
 def _square(n: int) -> Floats:
     """Points spread evenly over a square, in no rows or columns."""
     k = np.arange(n) + 0.5
-    points: Floats = 6 * np.column_stack([k / n, k * (np.sqrt(5) - 1) / 2 % 1]) - 3
+    heights = k * (np.sqrt(5) - 1) / 2 % 1  # steps of the golden ratio never repeat
+    points: Floats = 6 * np.column_stack([k / n, heights]) - 3
     return points
 
 
@@ -164,7 +167,7 @@ GENERATORS = {
     "badly-scaled": Generator(
         N_("Badly scaled blobs"), partial(_blobs, 1.5), 0.6, scale=(100, 0.1), shift=(300, 0)
     ),
-    "imbalanced": Generator(N_("Imbalanced blobs"), partial(_blobs, 0.5, minority=10), 1.0),
+    "imbalanced": Generator(N_("Imbalanced blobs"), partial(_blobs, 0.5, one_in=10), 1.0),
     "and": Generator(N_("AND"), partial(_gate, (0, 0, 0, 1))),
     "or": Generator(N_("OR"), partial(_gate, (0, 1, 1, 1))),
     "xor": Generator(N_("XOR"), partial(_gate, (0, 1, 1, 0))),
@@ -223,7 +226,9 @@ def generate(recipe: Recipe, seed: int) -> Dataset:
     if generator.pictures:
         return _pictures(recipe)
     points, labels = generator.pattern(recipe.points or generator.points)
-    noise = generator.noise if recipe.noise is None or generator.noise is None else recipe.noise
+    noise = generator.noise
+    if noise is not None and recipe.noise is not None:
+        noise = recipe.noise
     draw = np.random.RandomState(seed).standard_normal
     if generator.classes == REGRESSION:
         return Dataset.of_values(points, labels + draw(len(labels)) * (noise or 0), recipe=recipe)

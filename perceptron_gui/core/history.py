@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.training import State
+from perceptron_gui.core.training import Score, State
 
 # When a record is full, one entry in three stays. An even number would hide a loss that jumps
 # between two values.
@@ -34,9 +34,19 @@ class Logged(IntEnum):
     VALIDATION_RMSE = 8
 
 
-def epoch_row(state: State, score: Sequence[float]) -> tuple[float, ...]:
-    """From a `Score`'s figures, in the order of `Logged`."""
-    return (state.step, state.epoch, *score[:4], state.mistakes, *score[4:])
+def epoch_row(state: State, score: Score) -> tuple[float, ...]:
+    """In the order of `Logged`."""
+    return (
+        state.step,
+        state.epoch,
+        score.loss,
+        score.metric,
+        score.validation_loss,
+        score.validation_metric,
+        state.mistakes,
+        score.rmse,
+        score.validation_rmse,
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +66,8 @@ class Series:
     def extended(self, new: Sequence[Any] | Floats, capacity: int) -> Self:
         if not len(new):
             return self
-        rows, stride = np.concatenate([self.rows, np.asarray(new)]), self.stride
+        rows = np.concatenate([self.rows, np.asarray(new)])
+        stride = self.stride
         while len(rows) > capacity:
             stride *= THINNING
             rows = rows[rows[:, self.key] % stride == 0]
@@ -101,7 +112,8 @@ class Checkpoints:
     def extended(self, new: Sequence[State]) -> Self:
         if not new:
             return self
-        states, stride = (*self.states, *new), self.stride
+        states = (*self.states, *new)
+        stride = self.stride
         while len(states) > self.capacity(new[0]):
             stride *= THINNING
             states = tuple(state for state in states if state.step % stride == 0)

@@ -14,7 +14,7 @@ from perceptron_gui.core.run import Run
 from perceptron_gui.core.training import State
 
 MAX_RUNS = 12
-_MOST_GROWTH = 32  # of one stride over the last
+_MOST_GROWTH = 32  # a stride has at most so many times the steps of the one before
 
 
 class Replay(NamedTuple):
@@ -92,15 +92,18 @@ class Lineup:
             return self.with_run(self.run.advance(steps, deadline))
         if steps < 0:
             return replace(self, training=False)._moved(steps, deadline)._levelled(deadline)
-        goal, began = self.step + steps, perf_counter()
-        grace = 2 * deadline - began  # so that the others are seldom left behind
+        goal = self.step + steps
+        # The others get twice the time, so that they are seldom left behind.
+        grace = deadline + (deadline - perf_counter())
         lineup = replace(self, training=self.training or steps > 0)._levelled(deadline)
         stride = self.last - self.step + 1  # into new steps, however little time there is
         while lineup.step < goal and lineup.level and not lineup.blocked:
-            stride, before = min(stride, goal - lineup.step), perf_counter()
+            stride = min(stride, goal - lineup.step)
+            began = perf_counter()
             lineup = lineup._moved(stride, deadline)._levelled(grace)
             now = perf_counter()
-            affordable = stride * min(_MOST_GROWTH, (deadline - now) / max(now - before, 1e-9))
+            strides_left = (deadline - now) / max(now - began, 1e-9)
+            affordable = stride * min(_MOST_GROWTH, strides_left)
             if affordable < 1:
                 break
             stride = int(affordable)
@@ -111,9 +114,8 @@ class Lineup:
         ahead = self.advanced(max(replay.last, self.last) - self.step, deadline)
         trained = all(ahead._target(run) <= run.head.step for run in ahead.others)
         done = trained and (ahead.blocked or ahead.step >= replay.last)
-        return ahead.advanced(
-            min(0, replay.step - ahead.step), math.inf if done else deadline
-        ), done
+        steps_back = max(0, ahead.step - replay.step)
+        return ahead.advanced(-steps_back, math.inf if done else deadline), done
 
     @property
     def _steps_per_epoch(self) -> int:
@@ -128,9 +130,8 @@ class Lineup:
         if not self._outlasts_chosen:
             return 0
         furthest = max(map(_epoch, self.runs, states))
-        return max(
-            0, math.ceil((furthest - _epoch(self.run, self.run.head)) * self._steps_per_epoch)
-        )
+        epochs_beyond = furthest - _epoch(self.run, self.run.head)
+        return max(0, math.ceil(epochs_beyond * self._steps_per_epoch))
 
     def _moved(self, steps: int, deadline: float) -> Self:
         goal = max(0, self.step + steps)
@@ -169,8 +170,10 @@ def _epoch(run: Run, state: State) -> Fraction:
 def step_at(run: Run, epoch: Fraction) -> int:
     """The last step of `run`, trained or not, that is not after `epoch`."""
     segment = next(s for s in reversed(run.segments) if _epoch(run, s.state) <= epoch)
-    problem, start = segment.problem, segment.state
-    whole, batch = math.floor(epoch), problem.batch_size
+    problem = segment.problem
+    start = segment.state
+    whole = math.floor(epoch)
+    batch = problem.batch_size
     points = math.floor((epoch - whole) * problem.size)  # of the epoch that is under way
     if whole == start.epoch:
         return start.step + (points - start.cursor) // batch

@@ -41,15 +41,16 @@ class Loop:
         self, watch: Watch | None = None, *, to_step: float = math.inf, to_epoch: float = math.inf
     ) -> None:
         """Train until that step or epoch, until `stop` is set, or until `watch` pauses."""
-        problem, state, update = self.problem, self.state, fast.inside_errstate(step)
+        state = self.state
+        update = fast.inside_errstate(step)
         while not self.stop and state.step < to_step and state.epoch < to_epoch:
-            after, trace = update(problem, state, self._rates)
+            after, trace = update(self.problem, state, self._rates)
             if self._overflows(after.parameters):
                 self.stop = "diverged"
                 return
             self.state = after
             self.score = None
-            if not after.cursor:
+            if not after.cursor:  # an epoch has ended
                 self._apply_stop_rules()
             if watch and watch(state, trace):
                 return
@@ -75,7 +76,8 @@ class Loop:
         self._check_last_epoch()
 
     def _converged(self, result: Score) -> bool:
-        converged, target = self.problem.rule.converged, self.problem.settings.target_loss
+        converged = self.problem.rule.converged
+        target = self.problem.settings.target_loss
         if converged and converged(self.state.mistakes, result.loss, result.metric):
             return True
         return target is not None and result.loss <= target

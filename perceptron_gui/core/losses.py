@@ -71,23 +71,21 @@ _LARGE_LOSS = 4
 def _cross_entropy_at(z: Floats, y: Floats) -> str:
     """For one output."""
     if 0 < y[0] < 1:
-        if abs(z[0]) > _LARGE_LOSS:
-            return (
-                "ln(1 + exp({z})) − {y} × {z}"
-                if z[0] < 0
-                else "ln(1 + exp(−{z})) + (1 − {y}) × {z}"
-            )
+        if z[0] < -_LARGE_LOSS:
+            return "ln(1 + exp({z})) − {y} × {z}"
+        if z[0] > _LARGE_LOSS:
+            return "ln(1 + exp(−{z})) + (1 − {y}) × {z}"
         return _CROSS_ENTROPY.formula
-    tiny = cross_entropy(z, z, y) > _LARGE_LOSS
+    large_loss = cross_entropy(z, z, y) > _LARGE_LOSS
     if y[0]:
-        return "−{z} + ln(1 + exp({z}))" if tiny else "−ln({a})"
-    return "{z} + ln(1 + exp(−{z}))" if tiny else "−ln(1 − {a})"
+        return "−{z} + ln(1 + exp({z}))" if large_loss else "−ln({a})"
+    return "{z} + ln(1 + exp(−{z}))" if large_loss else "−ln(1 − {a})"
 
 
 def _softmax_cross_entropy_at(z: Floats, y: Floats) -> str:
     """c is max z, and S is Σ exp(z − c)."""
-    tiny = softmax_cross_entropy(z, z, y) > _LARGE_LOSS
-    return "ln({S}) + {c} − {z}" if tiny else "−ln({a})"
+    large_loss = softmax_cross_entropy(z, z, y) > _LARGE_LOSS
+    return "ln({S}) + {c} − {z}" if large_loss else "−ln({a})"
 
 
 # It has one term, whose z and a are those of the true class.
@@ -168,10 +166,12 @@ def weighted(loss: Loss, class_weights: tuple[float, ...]) -> Loss:
 
     Pass the form that the loss takes `on` the output.
     """
-    weights, simplified = np.array(class_weights), loss.formula_at
+    weights = np.array(class_weights)
+    simplified = loss.formula_at
 
     def weight_of(y: Floats) -> Floats:
-        found: Floats = weights[y.argmax(axis=-1) if y.shape[-1] > 1 else 1 * (y[..., 0] == 1)]
+        classes = y.argmax(axis=-1) if y.shape[-1] > 1 else (y[..., 0] == 1).astype(int)
+        found: Floats = weights[classes]
         return found.astype(y.dtype, copy=False)
 
     def times(formula: str) -> str:

@@ -77,8 +77,11 @@ class Network:
     ) -> Pass:
         """Layer by layer. `inputs` is (points, inputs). Only training passes a `dropout`."""
         stop_if_cancelled()
-        a, stacked = np.asarray(inputs), parameters.ndim > 1
-        zs, activations, matrices = [], [a], []
+        stacked = parameters.ndim > 1
+        a = np.asarray(inputs)
+        every_z = []
+        every_a = [a]
+        every_w = []
         for k, (shape, weights, biases, activation) in enumerate(self.layers):
             w, b = fast.weights_and_biases(parameters, shape, weights, biases)
             z = a @ w if stacked else a.dot(w)  # the same, with half the overhead
@@ -87,10 +90,10 @@ class Network:
             a = activation.f(z)
             if dropout and k < len(dropout.masks):
                 a = dropout.apply(k, a)
-            zs.append(z)
-            activations.append(a)
-            matrices.append(w)
-        return Pass(zs, activations, matrices, dropout)
+            every_z.append(z)
+            every_a.append(a)
+            every_w.append(w)
+        return Pass(every_z, every_a, every_w, dropout)
 
     def backward(self, forward: Pass, delta: Floats) -> tuple[list[Floats], Floats]:
         """From the output's δ: every layer's δ, and the flat gradient of the mean loss.
@@ -98,22 +101,25 @@ class Network:
         ∂L/∂W = aᵀδ / n and ∂L/∂b = Σδ / n; the layer before has δ = (δ·Wᵀ) f′(z).
         """
         points = delta.shape[-2]
-        times, ones = fast.matrix_product(delta.ndim - 2), fast.ones(points, delta.dtype)
+        times = fast.matrix_product(delta.ndim - 2)
+        ones = fast.ones(points, delta.dtype)
         z, a, weights, dropout = forward
-        deltas, parts = [], []
+        # Both lists are filled from the last layer to the first.
+        deltas = []
+        sums = []
         for k in range(len(z) - 1, -1, -1):
             deltas.append(delta)
             if self.bias:
-                parts.append(times(ones, delta))
-            parts.append(times(a[k].mT, delta))
-            if k:
+                sums.append(times(ones, delta))  # Σδ
+            sums.append(times(a[k].mT, delta))  # aᵀδ
+            if k > 0:
                 delta = times(delta, weights[k].mT)
                 activation = self.layers[k - 1].activation
                 if dropout:
                     delta = dropout.apply(k - 1, delta * activation.slope_at(z[k - 1]))
                 else:
                     delta *= activation.slope(z[k - 1], a[k])
-        gradient = fast.flat(parts[::-1])
+        gradient = fast.flat(sums[::-1])
         gradient /= float(points)
         return deltas[::-1], gradient
 

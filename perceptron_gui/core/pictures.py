@@ -5,12 +5,13 @@ A picture is a (height, width) array of bytes, in which paper is 0 and full ink 
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.arrays import Bools, Floats, Ints
 
 Pixels = NDArray[np.uint8]
 Shape = tuple[int, int]  # height, width
@@ -20,6 +21,7 @@ MAX_PIXELS = 56_000_000  # in a set; all 70,000 pictures of MNIST have 54,880,00
 FILL = 20 / 24  # the share of the picture's side that the ink's longer side takes
 PEN = 0.1  # the pen's width, as a share of the picture's shorter side
 _FAINT = 0.2  # of the strongest ink; what is fainter does not count for the ink's size
+_SAMPLED = 200  # pictures, at least, from which the usual size of the ink is taken
 _CANVAS = 60  # pixels a side of the picture on which strokes are drawn before they are centred
 
 
@@ -42,6 +44,7 @@ def as_inputs(pictures: Pixels) -> Floats:
     return np.divide(rows, INK, dtype=float)
 
 
+@lru_cache(maxsize=8)
 def pixel_names(shape: Shape) -> tuple[str, ...]:
     """Row and column, from 1."""
     rows, columns = (range(1, side + 1) for side in shape)
@@ -54,7 +57,8 @@ def render_centred(strokes: Sequence[ArrayLike], shape: Shape, fill: float = FIL
     if not lines:
         return np.zeros(shape, np.uint8)
     points = np.concatenate(lines)
-    low, high = points.min(axis=0), points.max(axis=0)
+    low = points.min(axis=0)
+    high = points.max(axis=0)
     extent = float((high - low).max()) or 1.0  # a dot has none
     pen = PEN * _CANVAS
     scale = max(fill * _CANVAS - pen, pen) / extent
@@ -100,17 +104,17 @@ def ink_size(picture: Pixels) -> int:
     """The longer side, in pixels, of the box around the ink."""
     if not picture.any():
         return 0
-    return max(end - start for start, end in _ink_spans(picture))
+    return int(_ink_sizes(picture))
 
 
 def usual_fill(pictures: Pixels) -> float:
     """The `fill` that makes a drawing as large as these pictures' ink usually is."""
-    sample = pictures[:: max(1, len(pictures) // 200)]
-    sizes = [ink_size(picture) for picture in sample if picture.any()]
-    if not sizes:
+    sample = pictures[:: max(1, len(pictures) // _SAMPLED)]
+    with_ink = sample[sample.any(axis=(1, 2))]
+    if not len(with_ink):
         return FILL
     side: int = min(pictures.shape[1:])
-    return min(1.0, float(np.median(sizes)) / side)
+    return min(1.0, float(np.median(_ink_sizes(with_ink))) / side)
 
 
 def _lines(strokes: Sequence[ArrayLike]) -> list[Floats]:
@@ -143,11 +147,24 @@ def _evenly_spaced(line: Floats, spacing: float) -> Floats:
     return np.column_stack([np.interp(places, travelled, values) for values in line.T])
 
 
-def _ink_spans(picture: Pixels | Floats) -> list[tuple[int, int]]:
-    """Where the ink starts and ends, from top to bottom and from left to right."""
-    inked = picture > _FAINT * picture.max()
-    found = (np.flatnonzero(inked.any(axis=axis)) for axis in (1, 0))
-    return [(int(places[0]), int(places[-1]) + 1) for places in found]
+def _ink_sizes(pictures: Pixels) -> Ints:
+    (top, bottom), (left, right) = _ink_spans(pictures)
+    sizes: Ints = np.maximum(bottom - top, right - left)
+    return sizes
+
+
+def _ink_spans(pictures: Pixels | Floats) -> list[tuple[Ints, Ints]]:
+    """Where the ink starts and ends, from top to bottom and from left to right.
+
+    For one picture or many. Each must have some ink.
+    """
+    inked = pictures > _FAINT * pictures.max(axis=(-2, -1), keepdims=True)
+    return [_span(inked.any(axis=-1)), _span(inked.any(axis=-2))]
+
+
+def _span(flags: Bools) -> tuple[Ints, Ints]:
+    """The place of the first True along the last axis, and the place after the last."""
+    return flags.argmax(axis=-1), flags.shape[-1] - flags[..., ::-1].argmax(axis=-1)
 
 
 def _centred_at_scale(picture: Pixels | Floats, shape: Shape, scale: float) -> Pixels:
@@ -156,7 +173,7 @@ def _centred_at_scale(picture: Pixels | Floats, shape: Shape, scale: float) -> P
     for mass, (start, end), side in zip(masses, _ink_spans(picture), shape, strict=True):
         middle = float(np.average(np.arange(len(mass)) + 0.5, weights=mass))
         centre.append(middle)
-        scale = min(scale, side / 2 / max(middle - start, end - middle))
+        scale = min(scale, side / 2 / max(middle - int(start), int(end) - middle))
     return _resampled(picture, shape, centre, scale)
 
 

@@ -120,10 +120,12 @@ class PixelRows(NDArrayOperatorsMixin):
     def same_as(self, other: "PixelRows") -> bool:
         if self.shape != other.shape:
             return False
-        own, theirs = self, other
+        own = self
+        theirs = other
         if self.source is other.source:  # so most rows need no look
             unsure = (self.places != other.places) | (self.places >= len(self.source.rows))
-            own, theirs = self.only(unsure), other.only(unsure)
+            own = self.only(unsure)
+            theirs = other.only(unsure)
         return all(map(np.array_equal, own.chunks(), theirs.chunks()))
 
     def rows_like(self, picture: Pixels) -> Ints:
@@ -141,8 +143,10 @@ class PixelRows(NDArrayOperatorsMixin):
         for chunk in self.chunks():  # whole numbers, so that the sums are exact
             total += int(chunk.sum(dtype=np.uint64))
             squares += int(np.square(chunk, dtype=np.uint16).sum(dtype=np.uint64))
-        full = max(1, self.size) * INK
-        return total / full, float(squares * self.size - total**2) ** 0.5 / full
+        all_inked = max(1, self.size) * INK  # the total if every pixel had full ink
+        mean = total / all_inked
+        std = float(squares * self.size - total**2) ** 0.5 / all_inked
+        return mean, std
 
     def _numbers(self, shades: Pixels) -> Floats:
         if (self.centre, self.scale) == (0, 1):

@@ -51,18 +51,28 @@ class EpochRecorder:
 
     def _complete_outputs(self) -> None:
         if len(self._outputs) < len(self._states):
-            network, inputs = self._problem.network, self._problem.training.inputs
+            network = self._problem.network
+            inputs = self._problem.training.inputs
             self._outputs.append(network.outputs(self._states[-1].parameters, inputs))
 
     def _score_waiting(self) -> None:
-        problem, states, parts = self._problem, self._states, [self._outputs]
-        if not states:
+        if not self._states:
             return
-        if len(inputs := problem.validation.inputs):
-            parts.append([problem.network.outputs(s.parameters, inputs) for s in states])
-        stacks = [(np.array([z for z, _a in p]), np.array([a for _z, a in p])) for p in parts]
-        self._rows += map(epoch_row, states, figures(problem, stacks).T.tolist())
-        self._states, self._outputs = [], []
+        problem = self._problem
+        stacks = [_stacked(self._outputs)]
+        if len(problem.validation.rows):
+            inputs = problem.validation.inputs
+            outputs = [problem.network.outputs(state.parameters, inputs) for state in self._states]
+            stacks.append(_stacked(outputs))
+        scores = map(Score._make, figures(problem, stacks).T.tolist())
+        self._rows += map(epoch_row, self._states, scores)
+        self._states = []
+        self._outputs = []
+
+
+def _stacked(outputs: Sequence[Outputs]) -> Outputs:
+    z, a = zip(*outputs, strict=True)
+    return np.array(z), np.array(a)
 
 
 class GradientRecorder:
@@ -70,13 +80,13 @@ class GradientRecorder:
 
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
-        self._moments: list[tuple[int, float]] = []  # the step and the epoch of each update
+        self._times: list[tuple[int, float]] = []  # the step and the epoch of each update
         self._sizes: list[Floats] = []
         self._signals: list[Floats] = []  # those that wait
         self._room = CHUNK_VALUES // problem.network.size
 
     def add(self, state: State, trace: Trace) -> None:
-        self._moments.append((state.step, state.epoch + state.cursor / self._problem.size))
+        self._times.append((state.step, state.epoch + state.cursor / self._problem.size))
         self._signals.append(trace.signal(self._problem.rule))
         if len(self._signals) > self._room:
             self._measure_waiting()
@@ -85,7 +95,7 @@ class GradientRecorder:
         self._measure_waiting()
         if not self._sizes:
             return np.empty(0)
-        return np.column_stack([self._moments, np.concatenate(self._sizes)])
+        return np.column_stack([self._times, np.concatenate(self._sizes)])
 
     def _measure_waiting(self) -> None:
         if self._signals:

@@ -17,14 +17,12 @@ def carried_over(parameters: Floats, old: Problem, new: Problem) -> Floats:
         weights[-1], biases[-1] = new.target_scaler.from_raw_output(weights[-1], biases[-1])
     # The first few points may be nearly level. The boundary between them is then so steep that
     # any later point would saturate the neurons for good, and it is better to let it move.
-    saturates = new.settings.hidden or not new.dataset.regression
+    can_saturate = new.settings.hidden or not new.dataset.regression
     before = np.abs(old.network.layers[0].weight_matrix(parameters)).max(initial=1)
-    if (
-        saturates
-        and old.size < MIN_POINTS_TO_SPLIT
-        and np.abs(weights[0]).max() > _BLOW_UP * before
-    ):
+    blows_up = np.abs(weights[0]).max() > _BLOW_UP * before
+    if can_saturate and blows_up and old.size < MIN_POINTS_TO_SPLIT:
         return parameters
-    return np.concatenate(
-        [part.ravel() for layer in zip(weights, biases, strict=True) for part in layer]
-    )
+    parts = []
+    for w, b in zip(weights, biases, strict=True):
+        parts += [w.ravel(), b]
+    return np.concatenate(parts)

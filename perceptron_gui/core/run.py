@@ -36,6 +36,7 @@ from perceptron_gui.i18n import _
 
 Progress = Callable[[float], None]  # is told the share done; raises to cancel
 
+ENDLESS = 2**62  # steps, for training that only a stop rule or a deadline ends
 _PROGRESS_SECONDS = 0.1
 
 
@@ -93,7 +94,8 @@ class Run:
     @classmethod
     def start(cls, settings: Settings, dataset: Dataset) -> Self:
         problem = Problem(settings, dataset)
-        state, network = initial_state(problem), problem.network
+        state = initial_state(problem)
+        network = problem.network
         curves = network.size if network.single_neuron else len(network.layers)
         return cls(
             (Segment.of(problem, state),),
@@ -153,7 +155,8 @@ class Run:
 
         The spacing doubles as the run grows, so most of an earlier choice is chosen again.
         """
-        kept, every = self.checkpoints.until(last.step).states, 1
+        kept = self.checkpoints.until(last.step).states
+        every = 1
         while len(kept) // every > limit:
             every *= 2
         # At the step of an edit, the checkpoint is from before it; the timeline shows what follows.
@@ -208,14 +211,15 @@ class Run:
         while not run.stop_reason:
             # Longer slices for longer runs, since each one copies the curves.
             seconds = _PROGRESS_SECONDS * (1 + len(run.epochs) / 100_000)
-            run = run.advance(2**62, perf_counter() + seconds, MAX_EPOCHS + 1)
+            run = run.advance(ENDLESS, perf_counter() + seconds, MAX_EPOCHS + 1)
             progress(min(1.0, run.epoch_of(run.head) / max(1, epochs)))
         return run
 
     @np.errstate(all="ignore")
     def _train(self, steps: int, deadline: float, rows: int) -> Self:
         loop = Loop(self.problem, self.head)
-        epochs, gradients = EpochRecorder(self.problem), GradientRecorder(self.problem)
+        epochs = EpochRecorder(self.problem)
+        gradients = GradientRecorder(self.problem)
         checkpoints: list[State] = []
         if not len(self.epochs):
             epochs.add(self.head)
@@ -249,7 +253,8 @@ class Run:
 
     def _last_finite(self) -> Self:
         """The loss can overflow some steps before the weights do; end before either."""
-        run, first = self, self.segments[-1].state.step
+        run = self
+        first = self.segments[-1].state.step
         while not math.isfinite(run.score.loss) and run.state.step > first:
             run = run.seek(run.state.step - 1)
         return replace(run._cut(), stop_reason="diverged")
@@ -268,9 +273,9 @@ class Run:
         )
 
     def must_restart(self, settings: Settings, dataset: Dataset) -> bool:
-        return not LIVE.issuperset(settings.differences(self.settings)) or (
-            dataset.outline != self.dataset.outline or dataset.picture != self.dataset.picture
-        )
+        if dataset.outline != self.dataset.outline or dataset.picture != self.dataset.picture:
+            return True
+        return not LIVE.issuperset(settings.differences(self.settings))
 
     def edited(self, settings: Settings, dataset: Dataset) -> Self:
         """Go on from the position with other settings or points, or restart where that must be."""
@@ -284,8 +289,10 @@ class Run:
             segment = replace(old, settings=settings, dataset=dataset, state=self.state)
             return self._branch(segment, edits)
         # Making up for another scaling takes a bias; without one, the old scaling stays.
-        kept = () if settings.bias else (old.scaler, old.target_scaler)
-        problem = Problem(settings, dataset, *kept)
+        if settings.bias:
+            problem = Problem(settings, dataset)
+        else:
+            problem = Problem(settings, dataset, old.scaler, old.target_scaler)
         parameters = self.state.parameters
         if settings.bias and settings.standardize:
             parameters = checked_parameters(problem, carried_over(parameters, old.problem, problem))
@@ -310,10 +317,12 @@ class Run:
         return self.start(given, self.dataset)
 
     def _branch(self, segment: Segment, edits: set[str]) -> Self:
+        """With `segment` in the place of the timeline after the position."""
         run = self._cut()
         earlier = run.segments
         if earlier[-1].state.step == segment.state.step:
-            earlier, edits = earlier[:-1], edits | earlier[-1].edits
+            edits = edits | earlier[-1].edits  # two edits at one step make one segment
+            earlier = earlier[:-1]
         segments = (*earlier, replace(segment, edits=frozenset(edits)))
         return replace(run, segments=segments, state=segment.state, head=segment.state)
 
@@ -332,6 +341,9 @@ class Run:
 
 @np.errstate(all="ignore")
 def gradient_sizes(problem: Problem, trace: Trace) -> Floats:
-    """The perceptron rule has no gradient, so it gives the size of its correction."""
+    """One for each layer, or in a single neuron for each parameter.
+
+    The perceptron rule has no gradient, so it gives the size of its correction.
+    """
     sizes: Floats = signal_sizes(problem, [trace.signal(problem.rule)])[0]
     return sizes

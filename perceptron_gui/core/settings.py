@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field
 
-from perceptron_gui.core.activations import ACTIVATIONS
+from perceptron_gui.core.activations import ACTIVATIONS, Activation
 from perceptron_gui.core.declared import Declared, listed, nested, optional
 from perceptron_gui.core.features import FEATURES
-from perceptron_gui.core.losses import LOSSES
+from perceptron_gui.core.losses import LOSSES, Loss
 from perceptron_gui.core.optimizers import OPTIMIZERS
 from perceptron_gui.core.precision import PRECISIONS
 from perceptron_gui.core.rules import Rule
@@ -327,8 +327,8 @@ class Settings(Declared):
             unused["momentum"] = N_("This method has no momentum.")
         if not self.hidden:
             unused["dropout"] = N_("Dropout needs a hidden layer.")
-        automatic = "auto" if self.hidden else self.rule.init
-        if (automatic if self.init == "auto" else self.init) == "zeros":
+        init = self.rule.init if self.init == "auto" and not self.hidden else self.init
+        if init == "zeros":
             unused["init_scale"] = N_("The initial weights are all 0.")
         return unused
 
@@ -353,7 +353,9 @@ class Settings(Declared):
     def output_for(self, classes: int) -> str:
         if classes == REGRESSION:
             return self.output or "identity"
-        return self.output or (self.rule.several_outputs if classes > 2 else self.rule.output)
+        if classes > 2:
+            return self.output or self.rule.several_outputs
+        return self.output or self.rule.output
 
     def loss_for(self, classes: int) -> str:
         if classes == REGRESSION:
@@ -377,52 +379,67 @@ class Settings(Declared):
 
     def conflict(self, classes: int) -> str | None:
         """Why these settings cannot go together on data with so many classes, if they cannot."""
-        output, loss = ACTIVATIONS[self.output_for(classes)], LOSSES[self.loss_for(classes)]
+        output = ACTIVATIONS[self.output_for(classes)]
+        loss = LOSSES[self.loss_for(classes)]
         if len(self.activation) not in (1, len(self.hidden)):
             return _("Give one activation for all hidden layers, or one for each.")
         if len(set(self.features)) < len(self.features):
             return _("An input is named twice.")
         if self.biases is not None and not self.bias:
             return _("Biases are given, but the bias is switched off.")
-        if classes == REGRESSION and not self.rule.descends:
+        if classes == REGRESSION:
+            return self._conflict_in_regression(output, loss)
+        return self._conflict_with_rule(output) or _conflict_with_classes(classes, output, loss)
+
+    def _conflict_in_regression(self, output: Activation, loss: Loss) -> str | None:
+        if not self.rule.descends:
             return _("The perceptron rule is for classes, and not for regression.")
-        if classes == REGRESSION and output.joint:
+        if output.joint:
             return _("{name} is for classes, and not for regression.").format(name=_(output.label))
-        if classes == REGRESSION and not loss.fits(output):
+        if not loss.fits(output):
             message = _("In regression, {loss} needs the sigmoid as the output activation.")
             return message.format(loss=_(loss.label))
-        if classes == REGRESSION and self.class_weight:
+        if self.class_weight:
             return _("Class weights are for classes, and not for regression.")
-        if not self.rule.descends and self.class_weight:
+        return None
+
+    def _conflict_with_rule(self, output: Activation) -> str | None:
+        if self.rule.descends:
+            return None
+        if self.class_weight:
             return _("The perceptron rule has no loss, so it takes no class weights.")
-        if not self.rule.descends and (self.hidden or not output.jumps):
+        if self.hidden or not output.jumps:
             return _("The perceptron rule needs the step function, and no hidden layer.")
         if any(getattr(self, name) != value for name, value in self.rule.requires.items()):
             return _(
                 "The perceptron rule has no loss, so it takes no regularisation and no target loss."
             )
-        if classes > 2 and output.bounds != (0, 1):
-            return _(
-                "With three or more classes, the output activation must be softmax, sigmoid or "
-                "the step function."
-            )
-        if classes <= 2 and output.joint:
-            return _("Softmax is for three or more classes. For two, it is the sigmoid.")
-        if output.joint and not loss.fits(output):
-            return _(
-                "Softmax is trained with cross-entropy. For another loss, choose sigmoid as the "
-                "output activation."
-            )
-        if not loss.fits(output):
-            message = _(
-                "{loss} needs a probability, so the output activation must be sigmoid or softmax."
-            )
-            return message.format(loss=_(loss.label))
         return None
 
     def differences(self, other: Self) -> dict[str, Any]:
         """The settings in which this differs from `other`, with this one's values."""
         return {name: value for name, value in self if value != getattr(other, name)}
+
+
+def _conflict_with_classes(classes: int, output: Activation, loss: Loss) -> str | None:
+    if classes > 2 and output.bounds != (0, 1):
+        return _(
+            "With three or more classes, the output activation must be softmax, sigmoid or "
+            "the step function."
+        )
+    if classes <= 2 and output.joint:
+        return _("Softmax is for three or more classes. For two, it is the sigmoid.")
+    if output.joint and not loss.fits(output):
+        return _(
+            "Softmax is trained with cross-entropy. For another loss, choose sigmoid as the "
+            "output activation."
+        )
+    if not loss.fits(output):
+        message = _(
+            "{loss} needs a probability, so the output activation must be sigmoid or softmax."
+        )
+        return message.format(loss=_(loss.label))
+    return None
 
 
 def show_value(name: str, value: Any) -> str:
@@ -431,8 +448,10 @@ def show_value(name: str, value: Any) -> str:
         return _("on") if value else _("off")
     if name in NOT_GIVEN:
         return _("none") if value is None else _("given")
-    if value is None and name in ("batch_size", "output", "loss"):
-        return _("all") if name == "batch_size" else _("Automatic")
+    if value is None and name == "batch_size":
+        return _("all")
+    if value is None and name in ("output", "loss"):
+        return _("Automatic")
     if name == "columns_off" and value:  # the user's own words
         return ", ".join(value)
     if isinstance(value, tuple | list) and value:

@@ -8,6 +8,7 @@ import numpy as np
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.network import Layer, Network
 from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.streams import Stream
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
 
@@ -24,11 +25,12 @@ def starting_parameters(settings: Settings, network: Network, pictures: bool = F
         random: Any = np.random.RandomState(settings.seed)
         random.standard_normal(_BLOB_DRAWS)
     else:
-        random = np.random.default_rng([settings.seed, 1, settings.start])
+        random = np.random.default_rng([settings.seed, Stream.INITIAL_WEIGHTS, settings.start])
     parameters = np.zeros(network.size)
     for layer in network.layers:
         scale = _scale(_method(settings, layer, pictures), layer) * settings.init_scale
-        parameters[layer.weights] = random.standard_normal(layer.shape).ravel() * scale + 0.0
+        draws = random.standard_normal(layer.shape).ravel()
+        parameters[layer.weights] = draws * scale + 0.0  # adding 0 turns −0 into 0
         if settings.init == "auto" and layer.activation.rectifier:
             parameters[layer.biases] = RECTIFIER_BIAS
     if settings.weights is not None:
@@ -65,9 +67,6 @@ def _scale(method: str, layer: Layer) -> float:
 def _given(name: str, layers: Sequence[Any], shapes: Sequence[tuple[int, ...]]) -> Floats:
     found = [np.array(layer, dtype=object).shape for layer in layers]
     if found != list(shapes):
-        raise UserError(
-            _("{name} must have the shapes {wanted}, one for each layer, but has {found}.").format(
-                name=name, wanted=list(shapes), found=found
-            )
-        )
+        message = _("{name} must have the shapes {wanted}, one for each layer, but has {found}.")
+        raise UserError(message.format(name=name, wanted=list(shapes), found=found))
     return np.concatenate([np.ravel(layer) for layer in layers])

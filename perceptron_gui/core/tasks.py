@@ -23,6 +23,7 @@ from perceptron_gui.i18n import N_
 TIE = 1e-5
 # For the step function only the sign of z counts, however small z is; so only round-off is a tie.
 STEP_TIE = 10  # times round-off, and times the learning rate, to which that z is proportional
+_ALMOST_ZERO = 1e-300  # takes the place of 0 under a logarithm
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,8 @@ class Classification:
         One output that is no probability is scaled and cut to 0…1. Several sigmoids are divided
         by their sum. Several step functions give all to the predicted class.
         """
-        z, a = np.asarray(z, float), np.asarray(a, float)
+        z = np.asarray(z, float)
+        a = np.asarray(a, float)
         if self.outputs == 1:
             share = np.clip((a - self.output.low) / (1 - self.output.low), 0, 1)
             return np.concatenate([1 - share, share], axis=-1)
@@ -129,7 +131,7 @@ class Classification:
         targets = self.targets(labels)
         shares = np.bincount(labels, minlength=max(2, self.classes)) / len(labels)
         mean = targets.mean(axis=0)
-        z = np.log(np.maximum(mean, 1e-300)) if self.output.joint else _log_odds(mean)
+        z = np.log(np.maximum(mean, _ALMOST_ZERO)) if self.output.joint else _log_odds(mean)
         z, a = (np.broadcast_to(values, targets.shape) for values in (z, mean))
         return float(loss.on(self.output).per_point(z, a, targets).mean()), float(shares.max())
 
@@ -180,7 +182,7 @@ class Regression:
 
 def _log_odds(a: Floats) -> Floats:
     """The z at which a sigmoid gives `a`. A loss that reads z has sigmoid outputs."""
-    z: Floats = np.log(np.maximum(a, 1e-300)) - np.log(np.maximum(1 - a, 1e-300))
+    z: Floats = np.log(np.maximum(a, _ALMOST_ZERO)) - np.log(np.maximum(1 - a, _ALMOST_ZERO))
     return z
 
 

@@ -96,9 +96,10 @@ def step(problem: Problem, state: State, lr: Rate | None = None) -> tuple[State,
     parameters, moments, steps, epoch, cursor, mistakes = state
 
     batch = problem.batch(epoch, cursor)
-    huge = len(batch.rows) * problem.values_per_point > TRACE_VALUES
-    passes = _backpropagate_in_chunks if huge else _backpropagate
-    forward, outputs, deltas, gradient = passes(problem, state, batch)
+    if len(batch.rows) * problem.values_per_point <= TRACE_VALUES:
+        forward, outputs, deltas, gradient = _backpropagate(problem, state, batch)
+    else:
+        forward, outputs, deltas, gradient = _backpropagate_in_chunks(problem, state, batch)
     if settings.l1 or settings.l2:
         gradient += penalty_gradient(problem, parameters)
     decay = settings.decay_at(epoch)
@@ -111,12 +112,14 @@ def step(problem: Problem, state: State, lr: Rate | None = None) -> tuple[State,
         fast.clear_tiny((parameters, *moments), problem.precision.smallest)
 
     if not problem.rule.descends:
-        mistakes = mistakes if cursor else 0
+        if cursor == 0:  # each epoch counts its own
+            mistakes = 0
         if np.count_nonzero(deltas[-1]):  # one mistake, however many perceptrons were wrong
             mistakes += 1
     cursor += problem.batch_size
     if cursor >= problem.size:
-        epoch, cursor = epoch + 1, 0
+        epoch = epoch + 1
+        cursor = 0
     after = State(parameters, moments, steps + 1, epoch, cursor, mistakes)
     return after, Trace(batch, forward, outputs, deltas, gradient, rate, change)
 
@@ -126,22 +129,24 @@ _Passes = tuple[Pass, Outputs, list[Floats], Floats]  # as in a `Trace`, without
 
 def _backpropagate(problem: Problem, state: State, batch: Sample, first: int = 0) -> _Passes:
     """`first` is the place of these points in the whole batch."""
-    network, dropout = problem.network, None
-    if not problem.training_pass_scores:
-        dropout = problem.dropout(state.step, len(batch.rows), first)
+    network = problem.network
+    dropout = problem.dropout(state.step, len(batch.rows), first)
     forward = network.forward(state.parameters, batch.inputs, dropout=dropout)
-    z, a = outputs = forward.z[-1], forward.a[-1]
+    z = forward.z[-1]
+    a = forward.a[-1]
     delta = problem.loss.delta(z, a, batch.targets, network.output)
     deltas, gradient = network.backward(forward, delta)
-    return forward, outputs, deltas, gradient
+    return forward, (z, a), deltas, gradient
 
 
 def _backpropagate_in_chunks(problem: Problem, state: State, batch: Sample) -> _Passes:
     """The same in bounded memory: the mean over the batch is the weighted mean of its chunks'."""
-    points, chunk = len(batch.rows), problem.network.chunk
+    points = len(batch.rows)
+    chunk = problem.network.chunk
     kept = TRACE_VALUES // problem.values_per_point
     forward, first, deltas, mean = _backpropagate(problem, state, batch.take(slice(kept)))
-    outputs, total = [first], kept * mean
+    outputs = [first]
+    total = kept * mean
     for start in range(kept, points, chunk):
         part = batch.take(slice(start, start + chunk))
         _forward, more, _deltas, mean = _backpropagate(problem, state, part, start)
@@ -158,8 +163,11 @@ def penalty(problem: Problem, parameters: Floats) -> Floats:
 
 
 def penalty_gradient(problem: Problem, parameters: Floats) -> Floats:
+    """λ₁·sign(w) + λ₂·w, and 0 for the biases."""
     w = parameters * problem.network.is_weight
-    gradient: Floats = problem.settings.l1 * np.sign(w) + problem.settings.l2 * w
+    gradient: Floats = problem.settings.l2 * w
+    if problem.settings.l1:  # np.sign is slow, and pictures have only L2 by default
+        gradient += problem.settings.l1 * np.sign(w)
     return gradient
 
 
@@ -197,13 +205,15 @@ class Score(NamedTuple):
 
 def figures(problem: Problem, outputs: Sequence[Outputs]) -> Floats:
     """Those of a `Score`, in its order. For a stack, each is an array."""
-    found = np.full((len(Score._fields), *outputs[0][0].shape[:-2]), np.nan)
-    for k, (z, a) in enumerate(outputs):
-        sample = problem.validation if k else problem.training
-        found[2 * k], found[2 * k + 1] = assess(problem, sample, z, a)
+    stack_shape = outputs[0][0].shape[:-2]
+    found: dict[str, Floats] = {}
+    samples = {"": problem.training, "validation_": problem.validation}
+    for (prefix, sample), (z, a) in zip(samples.items(), outputs, strict=False):
+        found[f"{prefix}loss"], found[f"{prefix}metric"] = assess(problem, sample, z, a)
         if isinstance(problem.task, Regression):
-            found[4 + k] = problem.task.rmse(z, sample.labels)
-    return found
+            found[f"{prefix}rmse"] = problem.task.rmse(z, sample.labels)
+    missing = np.full(stack_shape, np.nan)
+    return np.array([found.get(name, missing) for name in Score._fields], dtype=float)
 
 
 def score(problem: Problem, parameters: Floats) -> Score:

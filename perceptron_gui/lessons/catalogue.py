@@ -47,8 +47,9 @@ def find_lesson(wanted: str) -> Lesson:
     """By name, by number, or by the path of its folder."""
     lessons = built_in()
     numbered = {str(number): name for number, name in enumerate(lessons, 1)}
-    if found := lessons.get(numbered.get(wanted.lstrip("0"), wanted.lower())):
-        return found
+    name = numbered.get(wanted.lstrip("0"), wanted.lower())
+    if name in lessons:
+        return lessons[name]
     path = Path(wanted)
     if wanted and path.exists():
         return load_lesson(path if path.is_dir() else path.parent)
@@ -67,7 +68,8 @@ def load_lesson(folder: Path) -> Lesson:
         stages = _stages(plan)
     texts = {}
     for code in LANGUAGES:
-        if (path := folder / f"{code}.md").exists():
+        path = folder / f"{code}.md"
+        if path.exists():
             with located(str(path)):
                 texts[code] = _text(_read(path), stages)
     if not texts:
@@ -90,7 +92,8 @@ def _read(path: Path) -> str:
 
 
 def _stages(plan: dict[str, Any]) -> tuple[Stage, ...]:
-    preset, tables = plan.pop("preset", {}), plan.pop("stage", [])
+    preset = plan.pop("preset", {})
+    tables = plan.pop("stage", [])
     listed = isinstance(tables, list) and all(isinstance(table, dict) for table in tables)
     if plan or not (tables and listed and isinstance(preset, dict)):
         raise UserError(_("It must hold one [preset], one or more [[stage]], and nothing else."))
@@ -104,12 +107,13 @@ def _stages(plan: dict[str, Any]) -> tuple[Stage, ...]:
 
 
 def _stage(preset: Mapping[str, Any], table: StageTable) -> Stage:
-    setup, task = Setup.of(preset, table.setup), Activity.read(table.task)
+    setup = Setup.of(preset, table.setup)
+    task = Activity.read(table.task)
     race = _race(preset, table)
     pin = None if table.pin is None else Setup.of(preset, table.setup, table.pin)
-    until, claims, goal = (
-        tuple(map(Condition.parse, texts)) for texts in (table.until, table.claims, table.goal)
-    )
+    until = tuple(map(Condition.parse, table.until))
+    claims = tuple(map(Condition.parse, table.claims))
+    goal = tuple(map(Condition.parse, table.goal))
     _check_kind(table)
     check_rules(goal, table.free)
     if pin and pin.settings.epochs is None:
@@ -154,8 +158,9 @@ def _race(preset: Mapping[str, Any], table: StageTable) -> tuple[Setup, ...]:
         raise UserError(_("A stage can have “runs” or “training_points”, but not both."))
     if table.training_points:
         return Setup.of(preset, table.setup).with_training_points(table.training_points)
-    if others := sorted({name for own in table.runs for name in own} - {*Settings.model_fields}):
-        raise UserError(_("There is no setting called {name}.").format(name=others[0]))
+    unknown = {name for own in table.runs for name in own} - Settings.model_fields.keys()
+    if unknown:
+        raise UserError(_("There is no setting called {name}.").format(name=min(unknown)))
     return tuple(Setup.of(preset, table.setup, own) for own in table.runs)
 
 
@@ -163,7 +168,8 @@ def _check_race(stage: Stage) -> None:
     """Its task must mean the same, whichever run the learner has chosen."""
     if not stage.race:
         return
-    if not (varied := varied_among(stage.race)):
+    varied = varied_among(stage.race)
+    if not varied:
         raise UserError(_("A race needs two or more runs that differ."))
     task = stage.task
     misplaced = {
@@ -176,15 +182,15 @@ def _check_race(stage: Stage) -> None:
         "task.check": task.check,
         **{f"task.set.{name}": name in varied for name in task.set},
     }
-    if key := next(filter(misplaced.get, misplaced), None):
-        raise UserError(_("A race cannot have “{key}”.").format(key=key))
+    for key, given in misplaced.items():
+        if given:
+            raise UserError(_("A race cannot have “{key}”.").format(key=key))
 
 
 def _check_page(stage: Stage) -> None:
-    if stage.page and stage.tab != (tab := _TAB_OF_PAGE[stage.page]):
-        raise UserError(
-            _("The page “{page}” needs tab = “{tab}”.").format(page=stage.page, tab=tab)
-        )
+    if stage.page and stage.tab != _TAB_OF_PAGE[stage.page]:
+        message = _("The page “{page}” needs tab = “{tab}”.")
+        raise UserError(message.format(page=stage.page, tab=_TAB_OF_PAGE[stage.page]))
 
 
 def _check_kind(table: StageTable) -> None:
@@ -193,7 +199,8 @@ def _check_kind(table: StageTable) -> None:
         misplaced = ["until", "at_step", "claims", "answer", "conceal", "follow"]
         message = _("A stage with “goal” cannot have “{key}”.")
     elif table.until:
-        misplaced, message = ["free", "train"], _("“{key}” needs “goal” in its stage.")
+        misplaced = ["free", "train"]
+        message = _("“{key}” needs “goal” in its stage.")
     else:
         raise UserError(_("“until” or “goal” must list at least one condition."))
     if keys := [key for key in misplaced if key in table.model_fields_set]:
@@ -201,12 +208,14 @@ def _check_kind(table: StageTable) -> None:
 
 
 def _check_task(stage: Stage) -> None:
-    task, dataset = stage.task, stage.setup.dataset
+    task = stage.task
+    dataset = stage.setup.dataset
     if task == Activity():
         raise UserError(_("“task” must say what the learner is to do."))
     used = {"weights": task.weights, "points": task.draw, "start": "new_start" in task.press}
-    needed = {*task.set, *filter(used.get, used)}
-    if stage.goal and (locked := sorted(needed - stage.free)):
+    needed = task.set.keys() | {name for name, is_used in used.items() if is_used}
+    locked = sorted(needed - stage.free)
+    if stage.goal and locked:
         message = _("The solution in “task” changes “{name}”, so “free” must list it.")
         raise UserError(message.format(name=locked[0]))
     named = Settings.of(**task.set)
@@ -241,7 +250,8 @@ def _check_pictures(stage: Stage) -> None:
 def _check_figures(stage: Stage, names: list[str]) -> None:
     for name in names:
         figure_called(name)  # refuses a name that does not exist
-        if (place := place_in_race(name)) is not None and place >= len(stage.race):
+        place = place_in_race(name)
+        if place is not None and place >= len(stage.race):
             message = _("The figure “{name}” is of a run that its stage does not have.")
             raise UserError(message.format(name=name))
         for prefix, key, given in (

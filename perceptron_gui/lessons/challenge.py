@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -58,22 +58,33 @@ _WANTED = {
     "~=": N_("about {value}"),
     "!=": N_("not {value}"),
 }
-# What can be free or locked besides the settings: its name, and the refusal when it is locked.
+
+
+class _Action(NamedTuple):
+    title: str
+    refusal: str  # when it is locked
+
+
+# What can be free or locked besides the settings.
 ACTIONS = {
-    "weights": (N_("Weights set by hand"), N_("The weights cannot be set by hand in this task.")),
-    "points": (N_("The points"), N_("The points cannot be changed in this task.")),
-    "training": (N_("Training"), N_("This task is solved by hand, so training is switched off.")),
+    "weights": _Action(
+        N_("Weights set by hand"), N_("The weights cannot be set by hand in this task.")
+    ),
+    "points": _Action(N_("The points"), N_("The points cannot be changed in this task.")),
+    "training": _Action(
+        N_("Training"), N_("This task is solved by hand, so training is switched off.")
+    ),
 }
 
 
 def title_of(name: str) -> str:
     """Of a setting or an action."""
-    return _(ACTIONS[name][0]) if name in ACTIONS else Settings.title(name)
+    return _(ACTIONS[name].title) if name in ACTIONS else Settings.title(name)
 
 
 def refusal_of(name: str) -> str:
     if name in ACTIONS:
-        return _(ACTIONS[name][1])
+        return _(ACTIONS[name].refusal)
     return _("“{setting}” cannot be changed in this task.").format(setting=title_of(name))
 
 
@@ -85,7 +96,8 @@ def show_goal_value(name: str, value: float) -> str:
 
 def wanted_in_words(condition: Condition) -> str:
     """Such as "at least 95 %". Nothing, where the figure's name already says what is wanted."""
-    name, comparison = condition.figure, condition.comparison
+    name = condition.figure
+    comparison = condition.comparison
     value = show_goal_value(name, condition.factor)
     if name in _YES_OR_NO:
         return "" if condition.factor else value
@@ -129,24 +141,28 @@ class Challenge:
     @property
     def free_settings(self) -> list[str]:
         names = [n for n in Settings.model_fields if n in self.free and n not in NOT_GIVEN]
-        return sorted(names, key=lambda name: name in ("init", "start", *STOP_RULES))  # rarer
+        seldom_changed = ("init", "start", *STOP_RULES)
+        return sorted(names, key=lambda name: name in seldom_changed)  # those come last
 
     def changes(self, run: Run) -> dict[str, Any]:
         """What was changed anywhere on the run's timeline, with each setting's last new value."""
-        given, found = self.given.segments, dict[str, Any]()
+        given = self.given.segments
         classes = len(self.given.dataset.classes)
+        found: dict[str, Any] = {}
         for settings in dict.fromkeys(segment.settings for segment in run.segments):
-            differences = [_differences(settings, old.settings, classes) for old in given]
-            found |= {n: v for n, v in differences[0].items() if all(n in d for d in differences)}
-        done = {
-            "weights": not _weights_by_hand(run) <= _weights_by_hand(self.given),
-            "points": not all(
-                any(_same_points(dataset, old.dataset) for old in given)
-                for dataset in {segment.dataset for segment in run.segments}
-            ),
-            "training": run.head.step > self.given.head.step,
-        }
-        return found | {name: True for name in ACTIONS if done[name]}
+            # A value that the given run had at any time is no change.
+            first, *later = (_differences(settings, old.settings, classes) for old in given)
+            for name, value in first.items():
+                if all(name in differences for differences in later):
+                    found[name] = value
+        if not _weights_by_hand(run) <= _weights_by_hand(self.given):
+            found["weights"] = True
+        for dataset in {segment.dataset for segment in run.segments}:
+            if not any(_same_points(dataset, old.dataset) for old in given):
+                found["points"] = True
+        if run.head.step > self.given.head.step:
+            found["training"] = True
+        return found
 
     def locked_changes(self, run: Run) -> list[str]:
         return [name for name in self.changes(run) if name not in self.free]
@@ -213,7 +229,8 @@ def comparable(settings: Settings, classes: int) -> dict[str, Any]:
 
 def _differences(new: Settings, old: Settings, classes: int) -> dict[str, Any]:
     """Without what only follows from another change, such as an automatic loss."""
-    now, before = comparable(new, classes), comparable(old, classes)
+    now = comparable(new, classes)
+    before = comparable(old, classes)
     names = [n for n in new.differences(old) if n not in NOT_GIVEN and now[n] != before[n]]
     if new.hidden != old.hidden and set(new.activation) <= set(old.activation):
         names = [name for name in names if name != "activation"]

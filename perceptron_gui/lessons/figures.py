@@ -20,6 +20,8 @@ from perceptron_gui.analysis.neurons.distributions import layer_distributions
 from perceptron_gui.analysis.neurons.health import LayerHealth, neuron_health
 from perceptron_gui.analysis.scoring import balanced_accuracy, confusion_on, score_on_test
 from perceptron_gui.core.arrays import Bools, Floats, Ints
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.generators import generate
 from perceptron_gui.core.history import Logged
 from perceptron_gui.core.pictures import as_inputs, shifted
 from perceptron_gui.core.problem import Problem
@@ -110,6 +112,10 @@ def _if_classes(run: Run, value: float) -> float:
     return math.nan if run.dataset.regression else value
 
 
+def _if_regression(run: Run, value: float) -> float:
+    return value if run.dataset.regression else math.nan
+
+
 @lru_cache(maxsize=2)
 def _separable(problem: Problem) -> float:
     unanswerable = problem.obstacle or problem.dataset.regression
@@ -128,13 +134,11 @@ OF_A_RUN: dict[str, Callable[[Run], float]] = {
     "diverged": lambda run: run.stopped and run.stop_reason == "diverged",
     "loss": lambda run: run.score.loss,
     "accuracy": lambda run: _if_classes(run, run.score.metric),
-    "r2": lambda run: run.score.metric if run.dataset.regression else math.nan,
+    "r2": lambda run: _if_regression(run, run.score.metric),
     "rmse": lambda run: run.score.rmse,
     "validation_loss": lambda run: run.score.validation_loss,
     "validation_accuracy": lambda run: _if_classes(run, run.score.validation_metric),
-    "validation_r2": lambda run: (
-        run.score.validation_metric if run.dataset.regression else math.nan
-    ),
+    "validation_r2": lambda run: _if_regression(run, run.score.validation_metric),
     "validation_rmse": lambda run: run.score.validation_rmse,
     "new_loss": lambda run: score_on_new_points(run).loss,
     "new_accuracy": lambda run: _if_classes(run, score_on_new_points(run).metric),
@@ -174,7 +178,7 @@ OF_AN_EXERCISE: dict[str, Callable[[Run], float]] = {
     ),
     "test_loss": lambda run: score_on_test(run).loss,
     "test_accuracy": lambda run: _if_classes(run, score_on_test(run).metric),
-    "test_r2": lambda run: score_on_test(run).metric if run.dataset.regression else math.nan,
+    "test_r2": lambda run: _if_regression(run, score_on_test(run).metric),
 }
 
 _RUNS: dict[str, Callable[[LessonState], Run | None]] = {
@@ -194,12 +198,21 @@ def _sums(run: Run, points: Floats) -> Floats:
     return problem.network.forward(run.state.parameters, problem.inputs_at(points)).z[-1]
 
 
+def _digits(dataset: Dataset) -> Floats:
+    """The digit of each class, whatever the learner has named it. NaN for an added class."""
+    digits = np.full(len(dataset.classes), np.nan)
+    given = generate(dataset.recipe, seed=0).classes if dataset.recipe else ()
+    if len(given) <= len(digits):  # once a class is removed, the others have moved
+        digits[: len(given)] = given
+    return digits
+
+
 def _drawing_class(state: LessonState) -> float:
     if state.drawing is None:
         return math.nan
     run = state.run
     label = run.problem.classification.predict(_sums(run, state.drawing[None]))[0]
-    return float(run.dataset.classes[label])
+    return float(_digits(run.dataset)[label])
 
 
 OF_THE_WINDOW: dict[str, Figure] = {
@@ -254,6 +267,10 @@ def _index(number: str | None) -> int:
     return int(number or 1) - 1
 
 
+def _layer_or_last(name: re.Match[str]) -> int:
+    return _index(name["layer"]) if name["layer"] else -1
+
+
 def _of_parameter(run: Run, name: re.Match[str]) -> float:
     """As on the diagram: layer2_w3_1 is the weight in layer 2 from input 3 to neuron 1."""
     values = _next_update(run).gradient if name["gradient"] else run.state.parameters
@@ -273,13 +290,13 @@ def _of_point(run: Run, selected: int | None, name: re.Match[str]) -> float:
     if name["name"]:
         return OF_A_POINT[name["name"]](run.problem, point)
     layers = {"z": point.z, "a": point.a[1:], "delta": point.delta}[name["letter"]]
-    return float(layers[_index(name["layer"]) if name["layer"] else -1][_index(name["neuron"])])
+    return float(layers[_layer_or_last(name)][_index(name["neuron"])])
 
 
 def _rms(run: Run, name: re.Match[str]) -> float:
     """As under a layer's histogram. With no layer, the last is meant."""
     layers = layer_distributions(run.problem, run.state.parameters).layers
-    layer = layers[_index(name["layer"]) if name["layer"] else -1]
+    layer = layers[_layer_or_last(name)]
     return {"z": layer.z, "a": layer.a, "delta": layer.delta}[name["letter"]].rms
 
 
@@ -296,15 +313,18 @@ def _read_as(run: Run, rows: Ints, shift: int) -> Ints:
 
 def _of_pictures(run: Run, name: re.Match[str]) -> float:
     """Of the validation pictures: class7_as9 counts the sevens that are read as nines."""
-    dataset, rows = run.dataset, run.problem.validation.rows
+    dataset = run.dataset
+    rows = run.problem.validation.rows
     if not (dataset.picture and len(rows)):
         return math.nan
-    digits = np.array(dataset.classes, dtype=int)
-    true, read = digits[dataset.labels[rows]], digits[_read_as(run, rows, int(name["shift"] or 0))]
+    true = dataset.labels[rows]
+    read = _read_as(run, rows, int(name["shift"] or 0))
     if name["shift"]:
         return float(np.mean(true == read))
     if name["true"]:
-        return int(np.count_nonzero((true == int(name["true"])) & (read == int(name["read"]))))
+        digits = _digits(dataset)
+        confused = (digits[true] == int(name["true"])) & (digits[read] == int(name["read"]))
+        return int(np.count_nonzero(confused))
     return int(np.count_nonzero(true != read))
 
 
@@ -348,7 +368,8 @@ def _is_of_a_run(name: str) -> bool:
 def figure_called(name: str) -> Figure:
     if name == "stopped":  # a race ends with its last run
         return lambda state: state.stopped
-    if (raced := _IN_RACE.fullmatch(name)) and _is_of_a_run(raced["rest"]):
+    raced = _IN_RACE.fullmatch(name)
+    if raced and _is_of_a_run(raced["rest"]):
         return partial(_read, partial(_in_race, raced), raced["rest"])
     if name in OF_THE_WINDOW:
         return OF_THE_WINDOW[name]

@@ -18,9 +18,10 @@ def loss_as_in(given: Problem, problem: Problem, parameters: Floats, sample: Sam
     if not len(sample.rows) or given.dataset.outline[1:] != problem.dataset.outline[1:]:
         return math.nan
     z, a = problem.network.outputs(parameters, sample.inputs)
-    own, wanted = problem.network.output, given.network.output
+    own = problem.network.output
+    wanted = given.network.output
     if same_loss_scale([given, problem]):
-        pass
+        pass  # z and a can be scored as they are
     elif given.loss.needs_probability and not own.log_odds:
         return math.nan
     elif given.dataset.regression:

@@ -8,12 +8,13 @@ import numpy as np
 from perceptron_gui.analysis.scoring import has_every_class
 from perceptron_gui.core.adapting import with_changes
 from perceptron_gui.core.problem import Problem
-from perceptron_gui.core.run import Run
+from perceptron_gui.core.run import ENDLESS, Run
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.files.experiment.exercise import ScoreName
 from perceptron_gui.lessons.figures import LessonState, value_of
 
-_USUAL_SCORE, _USUAL_LOSS = 0.9, 0.1
+_USUAL_SCORE = 0.9
+_USUAL_LOSS = 0.1
 _USUALLY_FREE = ("hidden", "activation", "lr", "optimizer", "start", "training")
 _IMBALANCE = 3  # the largest class has at least so many times the points of the smallest
 _GOAL_STEP = 5  # per cent
@@ -52,8 +53,9 @@ def default_bound(run: Run, name: ScoreName) -> float:
     reached = value_of(name, LessonState(trial, trial))
     if math.isnan(reached):
         return _USUAL_SCORE
-    one_answer = 1 / len(np.unique(run.problem.training.labels))
-    return min(_USUAL_SCORE, max(_rounded_down(reached), _rounded_down(one_answer, steps_up=1)))
+    of_one_answer = 1 / len(np.unique(run.problem.training.labels))  # the same for every point
+    lowest_goal = _rounded_down(of_one_answer, steps_up=1)
+    return min(_USUAL_SCORE, max(_rounded_down(reached), lowest_goal))
 
 
 def default_free(run: Run) -> tuple[str, ...]:
@@ -76,7 +78,8 @@ def _imbalanced(problem: Problem) -> bool:
 
 def _with_class_weights(run: Run) -> Run:
     """The teacher's set-up with class weights, trained as far as there is time for."""
-    settings, classes = run.settings, len(run.dataset.classes)
+    settings = run.settings
+    classes = len(run.dataset.classes)
     changes = {
         "class_weight": "balanced",
         "optimizer": settings.optimizer if settings.rule.descends else "sgd",
@@ -84,7 +87,7 @@ def _with_class_weights(run: Run) -> Run:
         "target_loss": None,
     }
     start = Run.start(with_changes(settings, changes, classes, classes), run.dataset)
-    return start.advance(2**62, perf_counter() + _TRIAL_SECONDS)
+    return start.advance(ENDLESS, perf_counter() + _TRIAL_SECONDS)
 
 
 def _rounded_down(share: float, steps_up: int = 0) -> float:

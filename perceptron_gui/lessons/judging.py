@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings, show_value
+from perceptron_gui.formatting import rounded
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.challenge import comparable, describe_changes
 from perceptron_gui.lessons.figures import LessonState
@@ -21,7 +22,8 @@ class TaskStatus(NamedTuple):
 
 def judge(stage: Stage, wanted: Sequence[Settings], state: LessonState) -> TaskStatus:
     """`wanted` are the settings of each run once the task's changes are made."""
-    run, task = state.run, stage.task
+    run = state.run
+    task = stage.task
     if (stage.race or stage.pin) and len(state.race) != len(stage.race):
         return TaskStatus("astray", _("The runs have changed. Undo that, or press Start over."))
     given = [setup.dataset for setup in stage.race] or [state.before.dataset]
@@ -48,14 +50,16 @@ def _deviation(task: Activity, run: Run, wanted: Settings, given: Dataset) -> Ta
         return TaskStatus("astray", _("The points have changed. Undo that, or press Start over."))
 
     now, goal = (comparable(each, len(run.dataset.classes)) for each in (run.settings, wanted))
-    if missing := {name: goal[name] for name in task.set if now[name] != goal[name]}:
-        return TaskStatus("waiting", "\n".join(_to_set(*each) for each in missing.items()))
+    missing = [name for name in task.set if now[name] != goal[name]]
+    if missing:
+        return TaskStatus("waiting", "\n".join(_to_set(name, goal[name]) for name in missing))
     free = {"weights", "biases"} if task.weights else set()
     if "new_start" in task.press:
         if now["start"] == goal["start"]:
             return TaskStatus("waiting")
         free |= {"start", "init", "weights", "biases"}
-    if changed := {name: now[name] for name in now if now[name] != goal[name] and name not in free}:
+    changed = {name: now[name] for name in now if now[name] != goal[name] and name not in free}
+    if changed:
         if changed.keys() <= {"weights", "biases"}:
             message = _("The initial weights have changed. Undo that, or press Start over.")
             return TaskStatus("astray", message)
@@ -83,4 +87,6 @@ def _fitting_points(now: Dataset, given: Dataset, drawing: bool) -> bool:
 
 def is_right(typed: float, value: float) -> bool:
     """Whether a number worked out by hand is `value`, within 1 % or rounded to two digits."""
-    return math.isclose(typed, value, rel_tol=0.01, abs_tol=1e-9) or typed == float(f"{value:.2g}")
+    return math.isclose(typed, value, rel_tol=0.01, abs_tol=1e-9) or typed == rounded(
+        value, digits=2
+    )

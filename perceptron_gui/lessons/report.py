@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_gui.analysis.scoring import confusion_on, loss_title
@@ -16,11 +17,7 @@ from perceptron_gui.core.run import Progress, Run, unwatched
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import SUFFIX, is_experiment, load_experiment
 from perceptron_gui.i18n import _
-from perceptron_gui.lessons.challenge import (
-    Challenge,
-    challenge_of,
-    describe_changes,
-)
+from perceptron_gui.lessons.challenge import Challenge, challenge_of, describe_changes
 from perceptron_gui.lessons.report_table import COUNTS, SCORES, HandIn, Report
 from perceptron_gui.lessons.teacher_points import PREFIX, TeacherPoints
 
@@ -58,10 +55,12 @@ def report_on(
         raise UserError(message.format(name=folder, limit=MAX_ENTRIES))
     names = sorted((path.relative_to(folder) for path in entries), key=lambda p: str(p).casefold())
     names = [name for name in names if not any(part.startswith(".") for part in name.parts)]
-    read, left_out = [], []
+    read = []
+    left_out = []
     for done, name in enumerate(names):
         progress(done / len(names))
-        if (path := folder / name).is_file() and is_experiment(path):
+        path = folder / name
+        if path.is_file() and is_experiment(path):
             read.append(_read(path, name.as_posix(), teacher))
         elif path.is_file():
             left_out.append(name.as_posix())
@@ -80,10 +79,12 @@ def _read(path: Path, file: str, teacher: TeacherPoints | None = None) -> _File:
         experiment = load_experiment(path)
     except UserError as error:
         return _File(HandIn(file, error=str(error)))
-    run, exercise = experiment.run, experiment.exercise
+    run = experiment.run
+    exercise = experiment.exercise
     if exercise is None:
         return _File(_scored(file, run, Challenge(run, (), frozenset()), teacher))
-    sheet, challenge = exercise.sheet, challenge_of(exercise)
+    sheet = exercise.sheet
+    challenge = challenge_of(exercise)
     row = _scored(file, run, challenge, teacher)
     row = row._replace(exercise=sheet.title, goal=challenge.in_words(challenge.goal))
     if sheet.student is not None:
@@ -97,7 +98,8 @@ def _read(path: Path, file: str, teacher: TeacherPoints | None = None) -> _File:
         )
         if row.goal_met and _gives_one_answer(run):
             row = row._replace(warning=_("It gives every training point the same class."))
-    given, dataset = exercise.given, exercise.given.dataset
+    given = exercise.given
+    dataset = exercise.given.dataset
     points = _digest(
         dataset.pixels.fingerprints() if dataset.picture else dataset.points, dataset.labels
     )
@@ -136,7 +138,9 @@ def _gives_one_answer(run: Run) -> bool:
     if run.dataset.regression:
         return False
     matrix = confusion_on(run.problem, run.state.parameters, run.problem.training)
-    return bool(matrix.any(axis=0).sum() == 1 < matrix.any(axis=1).sum())
+    true_classes = np.count_nonzero(matrix.any(axis=1))
+    predicted_classes = np.count_nonzero(matrix.any(axis=0))
+    return bool(predicted_classes == 1 and true_classes > 1)
 
 
 def _compared(files: Sequence[_File], reference: _File | None) -> list[HandIn]:
@@ -161,20 +165,22 @@ def _compared(files: Sequence[_File], reference: _File | None) -> list[HandIn]:
         return [identity for identity, rank in ranks.items() if rank == best]
 
     def compared(file: _File) -> HandIn:
-        row, warning = file.row, file.row.warning
+        row = file.row
+        warning = file.row.warning
         accepted = [reference.identity] if reference else likeliest(row.exercise, file.points)
         if file.identity not in accepted:
             warning = _("Its points, start, goal or locks differ from those of the exercise.")
             return row._replace(goal_met=None, why_not="", warning=warning)
-        others = (f for name, f in same_work[file.weights, row.notes].items() if name != row.name)
+        same = same_work[file.weights, row.notes]
+        copies = [other for student, other in same.items() if student != row.name]
         if len(accepted) > 1:
             warning = _(
                 "The hand-ins come from different exercises. Compare them with your own file."
             )
         elif not row.name:
             warning = _("This work was saved without “Hand in”, so it has no name.")
-        elif row.notes and (other := next(others, None)):
-            warning = _("It has the same weights and notes as {file}.").format(file=other)
+        elif row.notes and copies:
+            warning = _("It has the same weights and notes as {file}.").format(file=copies[0])
         return row._replace(warning=warning)
 
     return [file.row if file.row.name is None else compared(file) for file in files]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from perceptron_gui.files.experiment.archive import SUFFIX
 from perceptron_gui.files.spreadsheet import write_csv
+from perceptron_gui.formatting import without_control_codes
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.challenge import GOAL_FIGURES
 from perceptron_gui.lessons.figures import show_figure
@@ -89,7 +90,9 @@ class Report(NamedTuple):
         if damaged := sum(bool(row.error) for row in self.rows):
             parts.append(_("Files that cannot be read: {count}.").format(count=damaged))
         if self.left_out:
-            names = ", ".join(self.left_out[:_NAMED] + ["…"] * (len(self.left_out) > _NAMED))
+            names = ", ".join(self.left_out[:_NAMED])
+            if len(self.left_out) > _NAMED:
+                names += ", …"
             text = _("Left out, as they are not {suffix} files: {names}")
             parts.append(text.format(suffix=SUFFIX, names=names))
         return " ".join(parts)
@@ -154,4 +157,4 @@ def _paragraphs(text: str) -> str:
 
 def _one_line(text: str) -> str:
     """A student's text must not break the table, or send commands to a terminal."""
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    return " ".join(without_control_codes(text).split())

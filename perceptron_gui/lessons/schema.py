@@ -122,7 +122,9 @@ class Stage:
     def lineup(self, opening: LessonState) -> Lineup:
         if opening.race:
             return Lineup(opening.race, 0, varied_among(self.race))
-        return Lineup((opening.pin, opening.run), 1) if opening.pin else Lineup((opening.run,))
+        if opening.pin:
+            return Lineup((opening.pin, opening.run), chosen=1)
+        return Lineup((opening.run,))
 
 
 class StageText(NamedTuple):

@@ -20,6 +20,7 @@ from perceptron_gui.i18n import _
 
 MAX_POINTS = 2_000  # conditions are tested on every frame
 _MAX_STEPS = 100_000
+_STEPS_AT_ONCE = 100  # between two reports of progress
 
 LabelledPoint = tuple[float, float, Annotated[int, Field(ge=0, lt=MAX_CLASSES)]]  # x₁, x₂, class
 Speed = Literal[1, 3, 10, 30, 60, 250, 1000, "top"]  # steps a second
@@ -48,10 +49,10 @@ class Setup(NamedTuple):
             if _DATA_KEYS & table.keys():
                 values = {key: values[key] for key in values if key not in _DATA_KEYS}
             values |= table
-        extras = _Extras.of(
-            **{key: values.pop(key) for key in _Extras.model_fields & values.keys()}
-        )
-        recipe = Recipe.of(**{_RECIPE_KEYS[k]: values.pop(k) for k in _RECIPE_KEYS & values.keys()})
+        extra_keys = _Extras.model_fields & values.keys()
+        extras = _Extras.of(**{key: values.pop(key) for key in extra_keys})
+        recipe_keys = _RECIPE_KEYS & values.keys()
+        recipe = Recipe.of(**{_RECIPE_KEYS[key]: values.pop(key) for key in recipe_keys})
         settings = Settings.of(**values)
         _check_size(recipe.points or 0)
         if extras.rows:
@@ -78,7 +79,7 @@ class Setup(NamedTuple):
         run = Run.start(self.settings, replace(self.dataset, title=title))
         while run.state.step < self.step and not (run.stopped or run.problem.obstacle):
             progress(run.state.step / self.step)
-            run = run.advance(min(100, self.step - run.state.step))
+            run = run.advance(min(_STEPS_AT_ONCE, self.step - run.state.step))
         return run
 
 

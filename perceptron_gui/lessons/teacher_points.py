@@ -11,6 +11,7 @@ from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Run
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.predicting.labelled import read_labelled
+from perceptron_gui.formatting import title_of_path
 from perceptron_gui.i18n import N_, _
 from perceptron_gui.lessons.goal_loss import loss_as_in
 
@@ -29,7 +30,7 @@ class TeacherPoints:
     def __init__(self, path: Path) -> None:
         if not path.exists():
             raise UserError(_("There is no file or folder called {name}.").format(name=path))
-        self.name = path.resolve().name.encode(errors="replace").decode()  # it may not be text
+        self.name = title_of_path(path)
         self.notes: dict[str, None] = {}  # each once, in order
         self._path = path
         self._read: dict[Hashable, Dataset | str] = {}  # the points, or why there are none
@@ -37,7 +38,8 @@ class TeacherPoints:
     @np.errstate(all="ignore")
     def scores(self, run: Run, given: Problem) -> dict[str, float]:
         """At the run's position, with the loss of `given`. Raises UserError if there are none."""
-        problem, parameters = run.problem, run.state.parameters
+        problem = run.problem
+        parameters = run.state.parameters
         points = self._like(run.dataset)
         sample = Problem(run.settings, points, problem.scaler, problem.target_scaler).test
         if not np.isfinite(problem.network.outputs(parameters, sample.inputs)[0]).all():

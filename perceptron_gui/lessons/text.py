@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from perceptron_gui.analysis.explain.notation import short
 from perceptron_gui.errors import UserError
+from perceptron_gui.formatting import rounded
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.figures import LessonState, is_share, show_figure, value_of
 from perceptron_gui.lessons.schema import LessonText, Stage, StageText
@@ -52,8 +53,10 @@ def by_hand(value: float) -> float:
     """With the fewest digits that stay within 0.1 % of it: 0.6 for 0.6002. A count stays exact."""
     if value.is_integer():
         return value
-    rounded = (float(f"{value:.{digits}g}") for digits in range(1, 5))
-    return next((each for each in rounded if math.isclose(each, value, rel_tol=1e-3)), value)
+    for digits in range(1, 5):
+        if math.isclose(rounded(value, digits), value, rel_tol=1e-3):
+            return rounded(value, digits)
+    return value
 
 
 def as_typed(markdown: str) -> str:
@@ -118,4 +121,12 @@ def _stage(stage: Stage, title: str, body: str) -> StageText:
         raise UserError(_("Figures can be quoted only under “### Explain”."))
     question = _CHOICE.sub("", predict).strip()
     texts = tuple(choice.strip() for mark, choice in choices)
-    return StageText(title, question, texts, min(right, default=0), do, explanation, miss)
+    return StageText(
+        title=title,
+        question=question,
+        choices=texts,
+        answer=right[0] if right else 0,
+        do=do,
+        explanation=explanation,
+        miss=miss,
+    )

@@ -36,7 +36,7 @@ def test_edits_give_the_points_that_they_give_to_a_table():
 
 @pytest.mark.parametrize("batch_size", [7, 35, None])
 def test_pictures_that_stay_bytes_train_like_a_table(monkeypatch, batch_size):
-    monkeypatch.setattr("perceptron_gui.core.problem._READY_PIXELS", 500)
+    monkeypatch.setattr("perceptron_gui.core.inputs._READY_PIXELS", 500)
     monkeypatch.setattr("perceptron_gui.core.problem._CHUNK_PIXELS", 300)
     monkeypatch.setattr("perceptron_gui.core.problem._FEW_VALUES", 0)
     monkeypatch.setattr("perceptron_gui.core.training.TRACE_VALUES", 600)

@@ -189,6 +189,15 @@ def test_an_impossible_pair_cannot_be_chosen_and_says_why(user):
     assert "needs a probability" in loss.itemText(index)
 
 
+def test_cross_entropy_cannot_be_chosen_for_targets_outside_0_to_1(user):
+    user.click(user.window.workspace.sidebar.pictures.tasks.buttons["regression"])
+    user.set("output", "sigmoid")
+    loss = user.field("loss")
+    index = loss.findData("cross-entropy")
+    assert not loss.model().item(index).isEnabled()
+    assert "needs targets from 0 to 1" in loss.itemText(index)
+
+
 @pytest.mark.parametrize(
     ("typed", "rate"), [("0,003", 0.003), ("1e-3", 0.001), ("-1", 0.1), ("x", 0.1)]
 )

@@ -47,6 +47,15 @@ def test_the_figures_of_pictures_agree_with_a_calculation_by_hand():
     assert figure("shift2_accuracy", run) == pytest.approx(np.mean(moved == eights))
 
 
+def test_the_figures_of_pictures_are_the_same_once_a_class_is_renamed():
+    stage, run = opened("templates", 3)
+    renamed = run.edited(run.settings, run.dataset.renamed(0, "three"))
+    drawing = drawn(*stage.strokes)
+    assert figure("drawing_class", renamed, drawing=drawing) == 3
+    for name in ("wrong_pictures", "class3_as8", "class3_as3", "shift2_accuracy"):
+        assert figure(name, renamed) == figure(name, run)
+
+
 def test_the_figures_of_pictures_do_not_exist_for_points():
     run = opened("bias", 1)[1]
     assert np.isnan([figure("wrong_pictures", run), figure("drawing_class", run)]).all()

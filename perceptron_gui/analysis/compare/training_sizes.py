@@ -10,6 +10,7 @@ from perceptron_gui.core.arrays import Ints
 from perceptron_gui.core.dataset import MIN_POINTS_TO_SPLIT, Dataset
 from perceptron_gui.core.generators import generate, random_recipe
 from perceptron_gui.core.settings import MAX_POINTS, Settings
+from perceptron_gui.core.streams import Stream
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
 
@@ -37,7 +38,9 @@ def nested_datasets(
 
 def _training_order(dataset: Dataset, seed: int) -> Ints:
     """The training rows, shuffled so that any first part has each class in its usual share."""
-    rows = np.random.default_rng([seed, 7]).permutation(np.flatnonzero(dataset.training))
+    rows = np.random.default_rng([seed, Stream.TRAINING_SIZES]).permutation(
+        np.flatnonzero(dataset.training)
+    )
     if dataset.regression:
         return rows
     labels = dataset.labels[rows]

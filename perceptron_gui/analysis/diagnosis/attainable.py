@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.dataset import MIN_POINTS_TO_SPLIT, Dataset
 from perceptron_gui.core.features import Scaler
-from perceptron_gui.core.problem import pixel_scaler
+from perceptron_gui.core.inputs import pixel_scaler
 from perceptron_gui.core.tasks import r2_score
 from perceptron_gui.i18n import N_
 

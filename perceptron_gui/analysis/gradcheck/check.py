@@ -22,6 +22,7 @@ from perceptron_gui.core.dropout import Dropout
 from perceptron_gui.core.network import Network
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Progress, unwatched
+from perceptron_gui.core.streams import Stream
 from perceptron_gui.core.training import State, Trace, initial_state, step
 from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import _
@@ -101,7 +102,7 @@ def check_gradient(
             bug_fate="no-effect" if bug else None,
         )
 
-    random = np.random.default_rng([problem.settings.seed, 4])
+    random = np.random.default_rng([problem.settings.seed, Stream.GRADIENT_CHECK])
     rows = _some_points(network, batch, random)
     dropout = problem.dropout(state.step, len(rows))  # the update's own, if no point is left out
     checker = _Checker(problem, parameters, _Points(rows, dropout), bug, progress)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from perceptron_gui.core.declared import choices
+from perceptron_gui.core.problem import conflict_with_data
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import NOT_GIVEN, Settings, show_value
 from perceptron_gui.gui.state.implied_settings import adapted
@@ -26,6 +27,6 @@ def choices_of(name: str, run: Run | None = None) -> list[SettingChoice]:
             return None
         plain = run.settings.model_copy(update=NOT_GIVEN)  # much faster to vary
         classes = len(run.dataset.classes)
-        return adapted(plain, {name: value}, classes, classes).conflict(classes)
+        return conflict_with_data(adapted(plain, {name: value}, classes, classes), run.dataset)
 
     return [SettingChoice(v, show_value(name, v), conflict(v)) for v in choices(Settings, name)]
