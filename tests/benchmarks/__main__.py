@@ -35,7 +35,9 @@ tables = [each for each in paths if Path(each).is_file()]
 if unknown := [each for each in paths if each not in (*sources, *mnist, *tables)]:
     sys.exit(f"{unknown[0]} holds no source and no MNIST, and is none of: {', '.join(PARTS)}")
 chosen = [each for each in sys.argv[1:] if each in PARTS]
+arguments = {"starting": sources, "pictures": mnist, "peers": tables}
 for part in chosen or [part for part in PARTS if part != "lecture"]:
-    began, measure = perf_counter(), getattr(import_module(f"tests.benchmarks.{PARTS[part]}"), part)
-    measure(*{"starting": sources, "pictures": mnist, "peers": tables}.get(part, ()))
+    began = perf_counter()
+    module = import_module(f"tests.benchmarks.{PARTS[part]}")
+    getattr(module, part)(*arguments.get(part, ()))
     print(f"({part} took {perf_counter() - began:.0f} s)\n", flush=True)

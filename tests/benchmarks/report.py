@@ -8,13 +8,13 @@ def table(header, rows):
     print(flush=True)
 
 
-def fastest(work, repeats=3, clock=perf_counter):
+def fastest(work, repeats=3):
     """The seconds that `work` takes, at best."""
     times = []
     for _ in range(repeats):
-        began = clock()
+        began = perf_counter()
         work()
-        times.append(clock() - began)
+        times.append(perf_counter() - began)
     return min(times)
 
 

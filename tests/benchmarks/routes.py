@@ -120,10 +120,10 @@ def _jobs(w, folder, scale):
         ".py": partial(export_script, run=run),
     }
     for name, (ending, *entries) in EXPORTS.items():
-        options = ("--table", "points") * (ending == "-points.csv")
+        options = ("--table", "points") if ending == "-points.csv" else ()
         yield (
             name,
-            ending in functions and partial(functions[ending], folder / f"api{ending}"),
+            partial(functions[ending], folder / f"api{ending}") if ending in functions else None,
             _command("export", saved, folder / f"command{ending}", *options),
             partial(export, folder / f"window{ending}", entries),
         )

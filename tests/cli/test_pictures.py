@@ -119,7 +119,7 @@ def test_what_cannot_work_is_refused(arguments, words):
     np.savez("x.npz", x=PICTURES[:5])
     np.savez("table.npz", x=np.eye(4), y=[0, 1, 0, 1])
     result = command(f"train {arguments}")
-    assert result.exit_code and words in result.stderr
+    assert result.exit_code == 2 and words in result.stderr
 
 
 def test_pixels_are_standardised_together():

@@ -5,15 +5,17 @@ import json
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from sklearn.metrics import balanced_accuracy_score, log_loss, r2_score
 
 import perceptron_gui
+from perceptron_gui.cli.main import main
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.files.experiment.archive import load_experiment
 from perceptron_gui.files.experiment.exercise import Exercise, ExerciseSheet
-from tests.cli.test_report import CliRunner, main, report
+from tests.cli.test_report import report
 from tests.exercises import SOLUTION, moons_exercise, save_hand_in, worked
 from tests.picture_files import DIGITS, PICTURES, write_folder, write_idx, write_pixels
 

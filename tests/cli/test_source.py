@@ -72,8 +72,9 @@ def test_a_test_file_is_scored_and_never_overwritten():
     Path("v.csv").write_text("pet,a\ncat,-1\ndog,6\ndog,7\ndog,-3\n")
     found = report("u.csv --test v.csv")
     assert (found["test"], found["accuracy"], found["test_accuracy"]) == ("v.csv", 1, 0.75)
-    line = "compare u.csv --test v.csv --lr 0.1,1 --csv v.csv"
-    assert CliRunner().invoke(main, line.split()).exit_code == 2
+    line = "compare u.csv --test v.csv --vary lr=0.1,1 --csv v.csv"
+    refused = CliRunner().invoke(main, line.split())
+    assert refused.exit_code == 2 and "being read" in refused.stderr
     assert Path("v.csv").read_text().startswith("pet,a")
 
 

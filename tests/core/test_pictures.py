@@ -70,6 +70,16 @@ def test_centring_scales_the_ink_and_cuts_nothing_off():
     assert ink_size(lopsided) <= 14
 
 
+def test_the_usual_fill_is_the_median_size_of_the_ink_in_pictures_that_have_any():
+    pictures = np.zeros((5, 10, 12), np.uint8)
+    pictures[0, 2:5, 3] = 255
+    pictures[1, 9, 6:] = 40
+    pictures[1, 0, 0] = 5  # too faint to count
+    pictures[2, :9, :2] = 255
+    assert [ink_size(picture) for picture in pictures] == [3, 6, 9, 0, 0]
+    assert usual_fill(pictures) == 6 / 10
+
+
 def test_resizing_takes_means_and_keeps_proportions():
     picture = np.array([[0, 100, 8, 8], [100, 200, 8, 8]], np.uint8)
     assert resized(picture, (3, 2)).tolist() == [[0, 0], [100, 8], [0, 0]]

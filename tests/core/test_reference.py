@@ -40,7 +40,7 @@ def test_the_data_and_the_start_are_the_classic_draws():
         ),
     ],
 )
-def test_one_unit(settings, first, last, w, b, accuracy):
+def test_one_neuron(settings, first, last, w, b, accuracy):
     run = reference(**settings)
     assert len(run.losses) == 201
     assert run.losses[0] == digits(first, 4)
@@ -102,6 +102,6 @@ def test_a_bias_is_a_weight_on_a_constant_input():
     np.testing.assert_allclose(with_one.losses, with_bias.losses, rtol=1e-12)
 
 
-def test_descent_cannot_move_a_step_unit():
+def test_descent_cannot_move_a_step_neuron():
     start = reference(output="step", epochs=0).weights[0]
     np.testing.assert_array_equal(reference(output="step").weights[0], start)

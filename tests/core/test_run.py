@@ -25,25 +25,29 @@ def outputs(run, points):
     return run.problem.network.outputs(run.state.parameters, run.problem.inputs_at(points))[0]
 
 
+ACTIONS = ["train", "train", "train", "rate", "point", "weights", "seek"]
+
+
 @settings(max_examples=25, derandomize=True, deadline=None, database=None)
-@given(st.lists(st.tuples(st.sampled_from("tttlpws"), st.integers(1, 40)), max_size=10))
+@given(st.lists(st.tuples(st.sampled_from(ACTIONS), st.integers(1, 40)), max_size=10))
 def test_every_step_can_be_revisited_exactly(actions):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(history, "CHECKPOINTS", 8)
         run = start(hidden=3, optimizer="adam", batch_size=6)
         seen = [run.state.parameters]
         for action, amount in actions:
-            if action == "t":
+            if action == "train":
                 for _ in range(amount):
                     run = run.advance(1)
-                    seen += [run.state.parameters] * (run.state.step == len(seen))
+                    if run.state.step == len(seen):
+                        seen.append(run.state.parameters)
                 continue
-            if action == "s":
+            if action == "seek":
                 run = run.seek(amount)
                 continue
-            if action == "l":
+            if action == "rate":
                 run = run.edited(run.settings.changed(lr=amount / 1000), run.dataset)
-            elif action == "p":
+            elif action == "point":
                 run = run.edited(run.settings, run.dataset.added([amount / 9, 1], 0))
             else:
                 run = run.with_parameters(run.state.parameters + 0.1)
@@ -53,14 +57,6 @@ def test_every_step_can_be_revisited_exactly(actions):
         for at in np.random.default_rng(0).permutation(len(seen)):
             run = run.seek(at)
             np.testing.assert_array_equal(run.state.parameters, seen[at])
-
-
-def test_slices_of_any_size_give_the_same_run():
-    whole, sliced = start(hidden=3, batch_size=7).advance(90), start(hidden=3, batch_size=7)
-    for _ in range(30):
-        sliced = sliced.advance(3)
-    np.testing.assert_array_equal(sliced.epochs.rows, whole.epochs.rows)
-    np.testing.assert_array_equal(sliced.gradients.rows, whole.gradients.rows)
 
 
 def test_the_recorded_gradient_is_that_of_the_step():
@@ -164,7 +160,8 @@ def test_each_epoch_s_row_is_the_score_of_its_weights_however_the_run_was_sliced
     assert whole.epochs[Logged.EPOCH].tolist() == list(range(whole.head.epoch + 1))
     for row in whole.epochs.rows:
         then = whole.seek(int(row[Logged.STEP]))
-        np.testing.assert_array_equal(row, history.epoch_row(then.state, then.score))
+        for name, value in then.score._asdict().items():
+            np.testing.assert_array_equal(row[Logged[name.upper()]], value)
 
 
 @pytest.mark.parametrize(("data", "chosen"), KINDS)

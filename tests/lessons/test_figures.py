@@ -101,7 +101,7 @@ def test_conditions(text, holds):
 
 
 @pytest.mark.parametrize("name", ["xor", "perceptron-rule", "softmax"])
-def test_every_figure_is_a_number_even_before_training_or_without_points(name):
+def test_every_figure_is_a_number_even_before_training(name):
     run = opening(name, 1)
     for figure in (*OF_A_RUN, *OF_THE_WINDOW, "selected_a", "point1_delta", "gradient_w1"):
         assert isinstance(value_of(figure, LessonState(run, run)), float)
@@ -162,7 +162,7 @@ def test_who_is_on_the_flat_side_of_the_relu():
     assert set(flat_labels(opening("dying-relu", 2, init="auto").complete())) == {0}
 
 
-def test_about_half_of_the_deep_relu_units_are_off():
+def test_about_half_of_the_deep_relu_neurons_are_off():
     run = opening("vanishing-gradients", 3, activation="relu")
     layers = neuron_health(run.problem, run.state.parameters)[:-1]
     assert 0.35 < np.mean([layer.flat_share for layer in layers]) < 0.65
