@@ -267,7 +267,10 @@ class GradientPanel(Panel):
             return
         frame, view = self._shown
         if view.of_runs:
-            titles = [_("Size of each run's gradient"), _("Gradient size"), _("Gradient")]
+            if any(own.problem.rule.descends for own in frame.frames):
+                titles = [_("Size of each run's gradient"), _("Gradient size"), _("Gradient")]
+            else:
+                titles = _titles(frame.problem)
             self.header.show_texts(titles, [[(None, "")]])
             return
         problem = frame.problem

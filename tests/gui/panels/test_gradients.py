@@ -64,3 +64,9 @@ def test_side_by_side_each_run_has_one_curve_which_is_the_length_of_its_gradient
     user.click(user.area.run_bar.layouts.buttons[False])
     user.view("network")
     assert [text.split(":")[0] for text in legend(user)] == ["Layer 1", "Output"]
+
+
+def test_runs_of_the_perceptron_rule_are_not_said_to_have_a_gradient(user):
+    load(user, "blobs", optimizer="perceptron")
+    sweep(user, "lr", "0.1, 1", step=6)
+    assert "correction" in user.area.gradients.heading.text().lower()

@@ -94,5 +94,6 @@ def test_empty_and_overflowing_runs_are_painted(user):
     panel, linear = user.view("hidden"), {"activation": "identity", "output": "identity"}
     for data, settings in (("empty", {}), ("blobs", {"lr": 1e3, **linear})):
         load(user, data, steps=400, hidden=3, **settings)
-        assert not panel.grab().isNull()
+        panel.grab()  # an exception in a paint function fails the test
+        assert panel.plot.isVisible() and len(panel.plot.morph.rows) == len(user.run.dataset)
     assert user.run.stop_reason == "diverged"

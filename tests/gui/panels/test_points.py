@@ -10,6 +10,7 @@ from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
 from tests.gui.cells import add_point, click_cell, column_of, numbers_of, pick, press, type_in_cell
+from tests.gui.panels.scenes import load
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 
@@ -115,3 +116,10 @@ def test_the_test_points_are_a_group_of_their_own(user):
     assert panel.statistics.spreads.text(0, 1) == "200"
     panel.statistics.show_points(Dataset.from_arrays(x, [0, 1] * 15), None)
     assert panel.statistics.group_box.currentText() == "All points"
+
+
+def test_a_regression_has_no_errors_to_show_for_an_empty_group(user):
+    load(user, "line", validation=0)
+    panel = user.view("points")
+    pick(panel.statistics.group_box, "Validation points")
+    assert [panel.statistics.errors.text(0, k) for k in (1, 2)] == ["–", "–"]
