@@ -98,6 +98,24 @@ def add_scene(folder: Path, title: str, experiment: Experiment, place: int | Non
     return put_in_order([*files[:place], path, *files[place:]])[place]
 
 
+def rename_scene(files: Sequence[Path], place: int, title: str) -> None:
+    """Only the file's name changes, and that is then the scene's title."""
+    if not title.strip():
+        raise UserError(_("Type a title for the scene."))
+    paths = list(files)
+    old = paths[place]
+    if scene_stem(title) != name_of(old):
+        paths[place] = old.rename(_unused(old.parent, place + 1, scene_stem(title)))
+        put_in_order(paths)
+
+
+def remove_scene(path: Path) -> None:
+    """Into a subfolder, from which it can be had back."""
+    removed = path.parent / "removed"
+    removed.mkdir(exist_ok=True)
+    path.rename(_unused(removed, 1, name_of(path)))
+
+
 def put_in_order(files: Sequence[Path]) -> list[Path]:
     """Number them, unless their names already give this order. Returns their paths."""
     if list(files) == scene_files(files[0].parent):

@@ -59,7 +59,7 @@ def test_settings_with_words_of_their_own(name, values, expected):
 
 def test_of_several_penalties_each_run_names_its_own():
     runs = [start(hidden=(3,), **own) for own in ({}, {"l2": 0.01}, {"dropout": 0.5})]
-    assert titles(*runs) == ["No regularisation", "L2 regularisation 0.01", "Dropout 0.5"]
+    assert titles(*runs) == ["Unregularised network", "L2 regularisation 0.01", "Dropout 0.5"]
 
 
 def test_equal_settings_are_told_apart_by_data_then_by_number():

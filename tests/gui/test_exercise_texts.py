@@ -100,3 +100,13 @@ def test_the_report_scores_on_my_points_and_shows_whole_notes(user, tmp_path):
     table = exercises.report.table
     assert table.text(0, table.header.index("Teacher's\naccuracy")) == "75 %"
     assert "your points in mine.csv" in exercises.report.about_test.text()
+
+
+def test_chinese_bold_text_may_end_in_punctuation():
+    made = task_label("**注意：**最多 4 个，达到**95%**以上。", markdown=True)
+    document = QTextDocument()
+    document.setHtml(made.text())
+    pieces = [each.fragment() for each in document.firstBlock()]
+    bold = [each.text() for each in pieces if each.charFormat().fontWeight() > 400]
+    assert [text.replace("\N{WORD JOINER}", "") for text in bold] == ["注意：", "95%"]
+    assert "*" not in document.toPlainText()

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication, QInputDialog, QMenu
 
 from perceptron_gui.analysis.compare.error_curve import score_on_new_points
 from perceptron_gui.analysis.explain.explanation import PHASES
@@ -155,7 +155,7 @@ def test_ten_scenes_are_prepared_and_then_presented_with_two_keys(start, tmp_pat
     phases = [(3, phase) for phase in ("forward", "loss", "backward", "backward", "update")]
     still = [(place, [2]) for place in (4, 5, 6, 7)]
     race = [(8, [6, 6]), (9, [0, 0]), (9, [6, 6])]
-    onwards = [(2, [1]), (2, [4]), *phases, *still, *race, (10, [1]), (10, [1])]
+    onwards = [(2, [1]), (2, [4]), *phases, (3, "forward"), *still, *race, (10, [1]), (10, [1])]
     assert go(Key.Key_PageDown, len(onwards)) == onwards
     back = [race[1], race[0], *still[::-1], phases[0], (2, [1]), (1, [4]), (1, [4])]
     assert go(Key.Key_PageUp, len(back)) == back
@@ -325,6 +325,53 @@ def test_save_follows_an_open_scene_that_is_moved(user, folder):
     user.finish_jobs()
     assert titles(folder) == [SECOND, FIRST]
     assert read_lecture(folder)[0].experiment.run.head.step == 5
+
+
+def test_a_scene_is_renamed_in_its_place_and_a_removed_one_keeps_its_file(
+    user, folder, monkeypatch
+):
+    form, before = open_form(user), contents(folder)
+    form.scenes.setCurrentRow(0)
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("新标题", True))
+    user.click(form.rename)
+    assert (titles(folder), contents(folder)) == (["新标题", SECOND], before)
+    user.click(form.remove)
+    assert (titles(folder), contents(folder / "removed")) == ([SECOND], before[:1])
+    form.reject()
+
+
+def test_the_clicker_makes_the_update_and_takes_it_back(user, folder):
+    run = Setup.of({}).run(unwatched)
+    add_scene(folder, "Step", Experiment(run, view={"phase": "update"}), place=0)
+    present(user)
+    assert not user.area.loss.isVisible()
+    for key, step, title in (
+        (Key.Key_PageDown, 1, "Step"),
+        (Key.Key_PageUp, 0, "Step"),
+        (Key.Key_PageDown, 1, "Step"),
+        (Key.Key_PageDown, 3, FIRST),
+    ):
+        press(user, key)
+        assert (user.run.state.step, bar(user).title.text()) == (step, title)
+    press(user, Key.Key_Escape)
+    user.until(lambda: not is_on("presenting") and bar(user) is None)
+    present(user)
+    assert bar(user).title.text() == FIRST
+
+
+def test_a_digit_that_was_drawn_live_can_be_brought_back(user, folder):
+    digits = Setup.of({"data": "digits", "points": 100}).run(unwatched)
+    add_scene(folder, "Digits", Experiment(digits, view={"strokes": [[[0.2, 0.2]]]}), place=0)
+    present(user)
+    assert not bar(user).keep.isVisible()
+    stroke = ((0.5, 0.1), (0.5, 0.9))
+    user.controller.view.choose(strokes=(stroke,))
+    for index in (1, 0):
+        user.window.lectures.presenter.go_to(index)
+        user.settle()
+    user.click(bar(user).bring_back)
+    user.settle()
+    assert user.options.strokes == (stroke,)
 
 
 def test_a_lecture_that_cannot_be_read_says_why_and_changes_nothing(drawn, folder):

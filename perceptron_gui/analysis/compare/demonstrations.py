@@ -163,7 +163,7 @@ DEMONSTRATIONS = {
         question=N_("Are more neurons always better?"),
         lesson=N_(
             "One or two neurons underfit, and three are enough for the circles. Wider layers also "
-            "learn the noise: their training error falls, but their error on new points rises."
+            "learn the noise: their training error falls, but they do worse on new points."
         ),
         view="compare",
         speed=250,
@@ -217,8 +217,8 @@ DEMONSTRATIONS = {
     "initialisation": Demonstration(
         question=N_("Do the initial weights matter?"),
         lesson=N_(
-            "With He initialisation, z keeps its size from layer to layer, and the network learns. "
-            "Zeros give no gradient, small weights make z vanish, and large ones make it explode."
+            "With He, z keeps its size from layer to layer. Zeros give no gradient, small weights "
+            "make z vanish, and large ones make it explode. Click each run, and then press Play."
         ),
         view="layers",
         speed=30,

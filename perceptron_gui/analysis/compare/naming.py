@@ -96,7 +96,7 @@ def _by_settings(segments: Sequence[Segment]) -> list[list[_Phrase]]:
     # Of several penalties, each run is named by the ones that it has.
     penalties = [name for name in differing if name in _PENALTIES]
     if len(penalties) > 1 and penalties == differing:
-        none = [_Phrase(_("No regularisation"), _("None"))]
+        none = [_Phrase(_("Unregularised network"), _("None"))]
         return [
             [_phrase(name, chosen[name], False) for name in penalties if chosen.get(name)] or none
             for chosen in values

@@ -14,7 +14,10 @@ def _key(finding: Finding) -> _Key:
 
 
 class SteadyFindings:
-    """A finding arrives with its second diagnosis in a row, and leaves after three without it."""
+    """A finding arrives with its second diagnosis in a row. A fault leaves after three without it.
+
+    Information leaves at once: "Not solved yet" must not stand under a score of 100 %.
+    """
 
     def __init__(self, findings: Sequence[Finding] = ()) -> None:
         self.shown = list(findings)
@@ -28,7 +31,7 @@ class SteadyFindings:
         steady = [finding for finding in findings if _key(finding) in shown | self._previous]
         codes = {finding.code for finding in steady}
         for place, old in enumerate(self.shown):
-            if old.code not in codes and self._misses[_key(old)] < _MISSES_TO_LEAVE:
+            if old.fault and old.code not in codes and self._misses[_key(old)] < _MISSES_TO_LEAVE:
                 steady.insert(place, old)
         self.shown = sorted(steady, key=lambda finding: not finding.fault)
         self._previous = now

@@ -41,6 +41,9 @@ def fill_examples_menu(menu: QMenu, controller: Controller, window: QWidget) -> 
     comparisons = menu.addMenu(_("Comparisons"))
     for name, preset in PRESETS.items():
         comparisons.addAction(_(preset.title), partial(controller.comparing.demonstrate, name))
+    comparisons.addAction(
+        _("Bias and variance"), controller.comparing.demonstrate_bias_and_variance
+    )
 
 
 def open_example(controller: Controller, example: Example, start: int) -> None:

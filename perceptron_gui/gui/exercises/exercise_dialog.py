@@ -69,7 +69,10 @@ class ExerciseDialog(FormDialog):
         self._scores = goal_scores(run)
         self.title = QLineEdit(sheet.title, maxLength=MAX_LINE)
         explain(self.title, _("Title"))
-        hint = _("What should the students do? You can use Markdown, such as **bold** and lists.")
+        hint = _(
+            "What should the students do? "
+            "You can use Markdown's **bold**, *italics*, headings and lists."
+        )
         self.text = TextBox(_("Task"), sheet.text, hint)
         self.preview = QScrollArea(widgetResizable=True)
         explain(self.preview, _("The task as students see it"))

@@ -75,7 +75,7 @@ def export_offscreen(
     at_once = _AtOnce(progress)
     with _without_a_display(dark, language), own_controller(experiment) as controller:
         _turn_to(controller, panel)
-        shown = Arrangement.named(panel) if panel else Arrangement.of(controller.view.options)
+        shown = Arrangement.named(panel) if panel else Arrangement.as_in_window(controller)
         with new_sheet(controller, shown, size or _SIZES.get(panel)) as sheet:
             at_once.until(sheet.is_ready)
             if steps:

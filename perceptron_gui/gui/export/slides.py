@@ -63,7 +63,10 @@ def _as_played(experiment: Experiment) -> Experiment:
 def _page(scene: Scene, background: Background) -> QImage:
     size = [theme().px(side) for side in LAYOUT]
     with own_controller(_as_played(scene.experiment)) as controller:
-        arrangement = Arrangement.of(controller.view.options)
+        arrangement = Arrangement.as_in_window(controller)
+        explains = arrangement.view == "network" and controller.view.options.phase
+        if explains or not controller.run.head.step:  # the charts would be in the way, or empty
+            arrangement = arrangement.without("loss", "gradients")
         with new_sheet(controller, arrangement, size, scene.title) as sheet:
             background.until(sheet.is_ready)
             show(sheet, controller.run, background)

@@ -56,6 +56,28 @@ class Arrangement(NamedTuple):
         slots = (options.maximised,) if options.maximised else shown
         return cls(slots, options.view if "view" in slots else None)
 
+    @classmethod
+    def as_in_window(cls, controller: Controller) -> "Arrangement":
+        arrangement = cls.of(controller.view.options)
+        return arrangement.without("boundary") if _spares_the_plot(controller) else arrangement
+
+    def without(self, *slots: Slot) -> "Arrangement":
+        """Unless nothing would be left."""
+        return self._replace(slots=tuple(s for s in self.slots if s not in slots) or self.slots)
+
+
+def _spares_the_plot(controller: Controller) -> bool:
+    """The network takes its room on a book's one point, but not on the first that is drawn."""
+    options, dataset = controller.view.options, controller.run.dataset
+    shown, view = Arrangement.of(options)
+    if view != "network" or "boundary" not in shown or options.lone_point_plotted:
+        return False
+    if controller.document.in_lesson or controller.clock.lineup.several:
+        return False
+    if len(dataset) != 1 or dataset.recipe or dataset.picture:
+        return False
+    return not dataset.drawn[0] or len(dataset.target_names) > 1
+
 
 class PanelArea(QWidget):
     def __init__(self, controller: Controller, fixed: Arrangement | None = None) -> None:
@@ -114,7 +136,7 @@ class PanelArea(QWidget):
         options = self._controller.view.options
         self.slots["boundary"] = self._result()
         shown, view = self._fixed or Arrangement.of(options)
-        spared = view == "network" and "boundary" in shown and self._plot_is_wasted()
+        spared = not self._fixed and _spares_the_plot(self._controller)
         self.views.plot_button.setVisible(spared)
         if spared:
             shown = tuple(slot for slot in shown if slot != "boundary")
@@ -147,16 +169,12 @@ class PanelArea(QWidget):
             return False
         return not (controller.locks.locked("other runs") or for_audience(controller))
 
-    def _plot_is_wasted(self) -> bool:
-        """On the one point of a book's example, but not on the first that somebody draws."""
-        controller, dataset = self._controller, self._controller.run.dataset
-        if self._fixed or controller.view.options.lone_point_plotted:
-            return False
-        if controller.document.in_lesson or controller.clock.lineup.several:
-            return False
-        if len(dataset) != 1 or dataset.recipe or dataset.picture:
-            return False
-        return not dataset.drawn[0] or len(dataset.target_names) > 1
+    def _explains_to_a_class(self, view: str) -> bool:
+        """Then the diagram needs the room of the charts, to be read from the back."""
+        controller = self._controller
+        return (
+            view == "network" and bool(controller.view.options.phase) and for_audience(controller)
+        )
 
     def _places(self, shown: Sequence[Slot], view: str | None) -> dict[QWidget, QRect]:
         px = theme().px
@@ -176,7 +194,8 @@ class PanelArea(QWidget):
         elif view:
             height = max(px(_LEAST_CHART), round(_CHART_SHARE * rest.height()))
             left_for_view = rest.height() - height - _GAP - px(HEADER)
-            if left_for_view < self.views.panel(view).least_height() and not self._fixed:
+            cramped = left_for_view < self.views.panel(view).least_height()
+            if not self._fixed and (cramped or self._explains_to_a_class(view)):
                 charts = [self.strip]
                 height = px(_STRIP)
             places[self.views] = rest.adjusted(0, 0, 0, -height - _GAP)

@@ -5,11 +5,19 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QWidget
+from PySide6.QtWidgets import QDialog, QInputDialog, QLineEdit, QListWidget, QWidget
 
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import Experiment
-from perceptron_gui.files.lecture import MAX_TITLE, add_scene, name_of, put_in_order, scene_files
+from perceptron_gui.files.lecture import (
+    MAX_TITLE,
+    add_scene,
+    name_of,
+    put_in_order,
+    remove_scene,
+    rename_scene,
+    scene_files,
+)
 from perceptron_gui.files.system_errors import in_words
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import (
@@ -53,10 +61,16 @@ class LectureDialog(QDialog):
         self.edit = self._button(
             _("Open"), _("Open this scene, to change it and save it again."), self._edit
         )
+        self.rename = self._button(_("Rename"), "", self._begin_renaming)
+        self.remove = self._button(
+            _("Remove"), _("Move this scene's file into the subfolder “removed”."), self._remove
+        )
         other = self._button(_("Another folder…"), "", self.folder_asked.emit)
         close = self._button(_("Close"), "", self.reject)
-        note = _("The scene is what the window shows now. To remove a scene, delete its file.")
-        listed = row(self.scenes, column(self.up, self.down, self.edit, STRETCH))
+        note = _("The new scene is what the window shows now.")
+        listed = row(
+            self.scenes, column(self.up, self.down, self.edit, self.rename, self.remove, STRETCH)
+        )
         parts = (
             row(label(_("Title")), self.title),
             label(note, "note", wrap=True),
@@ -95,16 +109,32 @@ class LectureDialog(QDialog):
         place = self.scenes.currentRow()
         self.up.setEnabled(place > 0)
         self.down.setEnabled(0 <= place < len(self._files) - 1)
-        self.edit.setEnabled(place >= 0)
+        for button in (self.edit, self.rename, self.remove):
+            button.setEnabled(place >= 0)
 
     def _move(self, by: int) -> None:
         files, place = self._files, self.scenes.currentRow()
         files.insert(place + by, files.pop(place))
+        self._change_files(partial(put_in_order, files), place + by)
+
+    def _begin_renaming(self) -> None:
+        place = self.scenes.currentRow()
+        path = self._files[place]
+        title, accepted = QInputDialog.getText(self, _("Rename"), _("Title"), text=name_of(path))
+        if accepted:
+            self._change_files(partial(rename_scene, self._files, place, title), place)
+
+    def _remove(self) -> None:
+        place = self.scenes.currentRow()
+        self._change_files(partial(remove_scene, self._files[place]), max(0, place - 1))
+
+    def _change_files(self, change: Callable[[], object], selected: int) -> None:
+        self.error.setText("")
         try:
-            put_in_order(files)
-        except OSError as error:
+            change()
+        except (OSError, UserError) as error:
             self.error.setText(in_words(error))
-        self.show_folder(self._folder, place + by)
+        self.show_folder(self._folder, selected)
         self.renumbered.emit(self._files)
 
     def _edit(self) -> None:

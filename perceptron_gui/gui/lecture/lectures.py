@@ -43,6 +43,8 @@ class Lectures(QObject):
         self.bar: SceneBar | None = None
         self.named: dict[str, QAction] = {}
         self._was_presenting = False
+        self._left_at: dict[Path | None, int] = {}  # the scene at which each lecture goes on
+        self.presenter.changed.connect(self._note_the_place)
         documents.lecture_opened.connect(self.present)
         self.presenter.ended.connect(self._after_the_lecture)
 
@@ -65,7 +67,7 @@ class Lectures(QObject):
         def add(name: str, text: str, do: Callable[[], object], key: str = "") -> None:
             self.named[name] = menu.addAction(text, QKeySequence(key), lambda: do())
 
-        add("add_scene", _("Add this scene…"), self.add_scene, "Ctrl+L")
+        add("add_scene", _("Add this scene, or edit the list…"), self.add_scene, "Ctrl+L")
         add("present", _("Present"), self.present, "Shift+F5")
         add("export_lecture", _("Export as PDF…"), self.export)
         add("choose_lecture", _("Choose the lecture's folder…"), self._choose_folder)
@@ -105,7 +107,7 @@ class Lectures(QObject):
         folder = folder or self.folder or self._choose_folder()
         if folder:
             preferences().setValue("lecture", str(folder.absolute()))
-            self._begin(self._wait(partial(read_lecture, folder)))
+            self._begin(self._wait(partial(read_lecture, folder)), self._left_at.get(folder, 0))
 
     def take_the_tour(self) -> None:
         from perceptron_gui.lessons.tour import tour
@@ -144,9 +146,9 @@ class Lectures(QObject):
             self._controller.jobs, self._window, _("Lecture"), _("Opening the lecture…"), work
         )
 
-    def _begin(self, scenes: Sequence[Scene] | None) -> None:
+    def _begin(self, scenes: Sequence[Scene] | None, index: int = 0) -> None:
         was_active = self.active
-        if not (scenes and self.presenter.begin(scenes)):
+        if not (scenes and self.presenter.begin(scenes, min(index, len(scenes) - 1))):
             return
         if not was_active:
             self._was_presenting = is_on("presenting")
@@ -154,6 +156,13 @@ class Lectures(QObject):
             self._show_bar()
         else:
             self.presenting_wanted.emit(True)
+
+    def _note_the_place(self) -> None:
+        """A lecture that was shown to its end begins again."""
+        presenter = self.presenter
+        if self.active:
+            is_last = presenter.index == len(presenter.scenes) - 1
+            self._left_at[presenter.scene.folder] = 0 if is_last else presenter.index
 
     def _show_bar(self) -> None:
         workspace = workspace_in(self._window)

@@ -28,7 +28,7 @@ def copies() -> list[Path]:
 def describe(path: Path) -> str:
     day, _space, rest = path.stem.partition(" ")
     time, _space, title = rest.partition(" ")
-    return f"{day} {time[:5].replace('.', ':')}  {title}"
+    return f"{day} {time[:8].replace('.', ':')}  {title}"
 
 
 def keep_copy(controller: Controller, owner: QObject, experiment: Experiment) -> None:

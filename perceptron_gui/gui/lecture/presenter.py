@@ -13,9 +13,10 @@ from perceptron_gui.gui.lecture.live_changes import keep_copy
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.document import Origin, Visit, Work, is_as_prepared
 from perceptron_gui.gui.state.edits import as_opened
+from perceptron_gui.gui.state.stored_view import stored_view
 from perceptron_gui.gui.state.walking import walk
 
-Move = Literal["phase", "play", "pause", "scene", "end"]
+Move = Literal["phase", "update", "play", "pause", "scene", "end"]
 
 
 class Presenter(QObject):
@@ -29,6 +30,7 @@ class Presenter(QObject):
         self.index = 0
         self._live: dict[int, Experiment] = {}  # what was made of each scene, when it was left
         self._played = False
+        self._updated = False  # the update that the scene's phases explain has been made
         self._stop_at: int | None = None  # the end of the timeline that the scene was saved with
         self._turning = False  # from one scene to another, which does not end the lecture
         controller.editor.leaving.connect(self._keep_live_changes)
@@ -46,7 +48,10 @@ class Presenter(QObject):
         if not self.scenes:
             return False
         shown = self._controller.document.shown.experiment
-        return not is_as_prepared(shown, self.scene.experiment)
+        prepared = self.scene.experiment
+        drawing = stored_view(self._controller.view.options).get("strokes")
+        drawn_live = drawing is not None and drawing != (prepared.view or {}).get("strokes")
+        return drawn_live or not is_as_prepared(shown, prepared)
 
     @property
     def can_bring_back(self) -> bool:
@@ -58,8 +63,10 @@ class Presenter(QObject):
         if clock.playing:
             return "pause"
         if options.phase and options.view == "network":
-            if options.phase != PHASES[-1]:
+            if not self._updated and options.phase != PHASES[-1]:
                 return "phase"
+            if not (self._updated or clock.lineup.blocked):
+                return "update"
         elif not (self._played or clock.lineup.blocked):
             prepared = self.scene.experiment.lineup
             if prepared.step < prepared.last or not prepared.last:
@@ -73,8 +80,9 @@ class Presenter(QObject):
 
     def onwards(self) -> None:
         move, clock = self.next_move, self._controller.clock
-        if move == "phase":
+        if move in ("phase", "update"):
             walk(self._controller, 1)
+            self._updated = move == "update"
         elif move == "play":
             self._stop_at = self.scene.experiment.lineup.last or None
             clock.set_playing(True)
@@ -86,8 +94,9 @@ class Presenter(QObject):
 
     def back(self) -> None:
         clock, options = self._controller.clock, self._controller.view.options
-        if options.view == "network" and options.phase in PHASES[1:]:
+        if options.view == "network" and (self._updated or options.phase in PHASES[1:]):
             walk(self._controller, -1)
+            self._updated = False
         elif self._played:
             clock.go_to(self.scene.experiment.lineup.step)
             self._played = False
@@ -128,7 +137,7 @@ class Presenter(QObject):
         if shown:
             self.scenes = scenes
             self.index = index
-            self._played = False
+            self._played = self._updated = False
             self._stop_at = None
             self.changed.emit()
         return shown

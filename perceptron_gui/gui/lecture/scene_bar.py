@@ -21,6 +21,7 @@ from perceptron_gui.i18n import N_, _
 _TITLE_SIZE = 19
 _MOVES: dict[Move, str] = {
     "phase": N_("Next: phase"),
+    "update": N_("Next: update"),
     "play": N_("Next: play"),
     "pause": N_("Next: pause"),
     "scene": N_("Next: scene"),

@@ -143,6 +143,7 @@ class Sidebar(QWidget):
         controller.changed.connect(self._name_data)
         controller.changed.connect(self._name_automatic_settings)
         controller.changed.connect(self._say_whose_settings)
+        controller.editor.visit_changed.connect(self._follow_visit)
         controller.view.changed.connect(self._unfold)
         controller.view.changed.connect(self._name_data)
         self._name_data()
@@ -153,13 +154,20 @@ class Sidebar(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         """A lesson takes the sidebar's place, so this follows every lesson."""
-        self.lesson_button.setVisible(lesson_to_offer() > 0)
+        self._follow_visit()
+
+    def _follow_visit(self) -> None:
+        self.lesson_button.setVisible(lesson_to_offer() > 0 and not self._controller.document.visit)
+        self._fit_changed()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_changed()
 
     def _fit_changed(self) -> None:
-        self._changed_area.setVisible(bool(self.changed.names))
+        # The settings of a demonstration or a scene are not changes that the user made.
+        self._changed_area.setVisible(
+            bool(self.changed.names) and not self._controller.document.visit
+        )
         self._changed_area.setFixedHeight(min(self.changed.wanted_height, self.height() // 4))
 
     def _head(self, section: str) -> QWidget:
@@ -219,7 +227,7 @@ class Sidebar(QWidget):
             self.whose.setText(_("Changes apply to this run only."))
         elif own:
             text = _("Changes apply to all runs, except: {names}.")
-            self.whose.setText(text.format(names=", ".join(own)))
+            self.whose.setText(text.format(names=_(", ").join(own)))
         else:
             self.whose.setText(_("Changes apply to all runs."))
 

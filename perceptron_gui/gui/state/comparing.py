@@ -26,6 +26,11 @@ from perceptron_gui.panel_names import VIEW_SETUPS
 
 _LABEL = N_("change of the compared runs")
 _ABOUT_OVERFITTING = {"hidden", "degree", "features", "points", "l1", "l2", "dropout"}
+_NOT_NEEDED = {  # the charts that would only take room from a demonstration's view
+    "landscape": frozenset[str](),
+    "compare": frozenset({"gradients"}),
+    "layers": frozenset({"loss", "gradients"}),
+}
 SIDE_BY_SIDE: dict[str, Any] = {"side_by_side": True, "log_loss_axis": True}
 
 
@@ -86,9 +91,18 @@ class Comparing:
             speed = min(SPEEDS, key=lambda each: abs(each - demonstration.speed))
             setup = VIEW_SETUPS[demonstration.view]
             self._view.restore(ViewOptions(speed=speed, findings=False, **setup, **SIDE_BY_SIDE))
+            self._view.choose(hidden=_NOT_NEEDED[demonstration.view])
             self._turn_to_its_page()
             self._view.fit()
             self._clock.set_playing(demonstration.view != "layers")  # which is about step 0
+
+    def demonstrate_bias_and_variance(self) -> None:
+        """The polynomials of the demonstration on degree, each on fresh samples."""
+        self.demonstrate("degree")
+        visit = self._document.visit
+        if visit and visit.name == "degree":
+            turned = self._view.options.turned | {"samples"}
+            self._view.choose(turned=turned, studies=frozenset({"samples"}))
 
     def try_on_own_data(self, name: str) -> None:
         """The runs of one of PRESETS, made from the user's own experiment."""

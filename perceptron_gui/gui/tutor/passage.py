@@ -14,6 +14,7 @@ _TIES = re.compile(r" [=≈<>≥←] (?!\*\*)|(?<=[0-9₁]), (?=[^ ]+\))| %| [×
 _JOINTS = re.compile(r"(?<=/)(?=[∂n])|(?<=′)(?=\()")  # nor inside "∂L/∂b", "1/n" and "f′(z)"
 _PHASE = re.compile(r"(?<=\*\*[1-4]) (?=[A-Z\u4e00-\u9fff])")  # nor in "3 Backward"
 _CHINESE_TERM = re.compile(r"[\u4e00-\u9fff]{2,6}")  # nor, if it is bold, in a term
+_CHINESE = re.compile(r"[\u4e00-\u9fff]")
 _MARKDOWN = QTextDocument.MarkdownFeature.MarkdownNoHTML  # CommonMark, in which tags stay text
 
 
@@ -32,6 +33,14 @@ def _with_whole_terms(markdown: str) -> str:
     for k in range(1, len(parts), 2):
         if _CHINESE_TERM.fullmatch(parts[k]):
             parts[k] = "\N{WORD JOINER}".join(parts[k])
+        # CommonMark wants a space beside bold text that ends in punctuation. Chinese has none.
+        beside = parts[k - 1][-1:] + "".join(parts[k + 1 : k + 2])[:1]
+        if (
+            k + 1 < len(parts)
+            and _CHINESE.search(beside)
+            and not (parts[k][:1] + parts[k][-1:]).isalnum()
+        ):
+            parts[k] = "\N{WORD JOINER}" + parts[k] + "\N{WORD JOINER}"
     return "**".join(parts)
 
 

@@ -239,7 +239,7 @@ def test_the_step_is_the_momentum_and_the_gradient_together(user):
     for k, run in enumerate(lineup(user).runs):
         user.controller.editor.choose_run(k)
         arrows = {arrow.name: arrow.vector for arrow in opened(user).canvas.shown.arrows}
-        assert sorted(text for _colour, text in panel.key.entries) == sorted(arrows)
+        assert sorted(text for colour, text in panel.key.entries if colour) == sorted(arrows)
         before, now, after = (run.advance(by).state.parameters for by in (-1, 0, 1))
         down = np.array([valley_loss(*(now - d)) - valley_loss(*(now + d)) for d in np.eye(2)]) / 2
         assert arrows["next step"] == pytest.approx(after - now)

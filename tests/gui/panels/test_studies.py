@@ -65,7 +65,7 @@ def test_a_click_on_the_rate_plot_loads_that_rate(user):
 
 def test_fresh_samples_draw_every_fit_their_mean_and_the_true_curve(user, tmp_path, monkeypatch):
     compare = user.view("compare")
-    assert not compare.pages.buttons["samples"].isVisible()  # blobs have no true curve
+    assert "regression" in study(user, "samples").error.text()  # blobs have no true curve
     load(user, "sine", points=10)
     drawn = []
     monkeypatch.setattr(compare.study.samples_plot._lines, "set_lines", drawn.append)
@@ -117,3 +117,17 @@ def test_an_empty_canvas_is_explained(user):
     load(user, "empty")
     for kind in ("starts", "rates"):
         assert "no points" in study(user, kind).error.text()
+
+
+def test_bias_and_variance_are_demonstrated_and_follow_the_chosen_run(user):
+    panel = user.view("compare")
+    user.click(panel.pages.buttons["samples"])
+    user.click(panel.study.sine_button)
+    user.controller.clock.set_playing(False)
+    user.finish_jobs()
+    line = panel.study.studies.get("samples").result
+    user.controller.view.choose(study_count=4, study_epochs=1000)
+    user.controller.editor.choose_run(4)
+    user.finish_jobs()
+    ninth = panel.study.studies.get("samples").result
+    assert ninth.bias_squared < line.bias_squared and ninth.variance > line.variance

@@ -1,5 +1,7 @@
 """Every layer at once: a histogram of its z, its a and its δ."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
@@ -13,12 +15,13 @@ from perceptron_gui.analysis.neurons.distributions import (
 from perceptron_gui.formatting import figure
 from perceptron_gui.gui.kit.colours import layer_colour
 from perceptron_gui.gui.kit.items import draw_rectangles, draw_segments
-from perceptron_gui.gui.kit.theme import theme
+from perceptron_gui.gui.kit.theme import faded, theme
 from perceptron_gui.gui.kit.widgets import draw_elided, font_like
 from perceptron_gui.i18n import _
 
 _ROWS = ("z", "a", "δ")
 _NAMES, _LINE, _GAP = 24, 15, 8  # pixels
+_DECADES = 6  # from the middle of a cell, where the RMS is 1, to its top
 _WORTH_SAYING = 0.05  # the share of saturated values, or of dead neurons
 
 
@@ -81,12 +84,20 @@ class LayerHistograms(QWidget):
             line.translate(0, t.px(_LINE))
             draw_elided(painter, line.adjusted(-4, 0, 4, 0), part, t.danger, centred=True)
 
+    def _paint_size(self, painter: QPainter, plot: QRectF, rms: float) -> None:
+        """The scale is fixed, so that the bars of a row are seen to rise or fall."""
+        decades = math.log10(rms) if rms else -math.inf
+        share = float(np.clip(0.5 + decades / (2 * _DECADES), 0, 1))
+        bar = plot.adjusted(0, (1 - share) * plot.height(), 0, 0)
+        painter.fillRect(bar, faded(theme().run(1), 0.22))
+
     def _paint_cell(
         self, painter: QPainter, cell: QRectF, histogram: Histogram, numbers: Histogram, colour: str
     ) -> None:
         t, line = theme(), theme().px(_LINE)
         plot = cell.adjusted(0, 0, 0, -2 * line)
         painter.fillRect(plot, QColor(t.window))
+        self._paint_size(painter, plot, histogram.rms)
         shares, middle = histogram.shares, plot.center().x()
         draw_segments(
             painter, np.array([[middle, plot.top(), middle, plot.bottom()]]), t.pen(t.rule)

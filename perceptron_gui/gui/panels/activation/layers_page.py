@@ -44,7 +44,7 @@ class LayersPage(QWidget):
         text = _("There are no points, so there is nothing to show.")
         if distributions.layers:
             text = _(
-                "Each histogram has 0 in its middle, and counts all neurons on {count:,} training "
-                "points. RMS is the usual size."
+                "Histograms over {count:,} training points, with 0 in the middle. The orange "
+                "level is the RMS, or usual size, from 1e−6 to 1e6."
             ).format(count=distributions.points)
         self.note.setText(text)

@@ -97,7 +97,7 @@ def _scores(frame: Frame, validation: bool) -> list[str]:
         return [" · ".join(parts), parts[-1], own]
     title = _("new points {value}") if errors.on_new_points else _("validation {value}")
     parts.append(title.format(value=other))
-    return [" · ".join(parts), " · ".join(parts[-2:]), f"{own} · {parts[-1]}", parts[-1], other]
+    return [" · ".join(parts), " · ".join(parts[-2:]), parts[-1], other]
 
 
 def tile_places(room: QRect, tiles: Sequence[Tile]) -> list[TilePlace]:

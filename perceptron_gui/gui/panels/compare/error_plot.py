@@ -113,7 +113,7 @@ class ErrorPlot(Plot):
         top = 1.0
         if len(known) and known.max() > 0:
             usual = np.nanmedian(np.fmax(self.heights[:, 0], self.heights[:, 1]))
-            top = round_up(1.12 * min(known.max(), _TALLEST * usual or known.max()))
+            top = round_up(1.15 * min(known.max(), _TALLEST * usual or known.max()))
         if moving and top <= self.extent.top < 2.5 * top:
             top = self.extent.top  # so that the points move, and not the axis
         margin = 0.06 * (x[-1] - x[0]) if curve.across else 0.5
@@ -155,7 +155,10 @@ class ErrorPlot(Plot):
         if (best := lowest(curve.errors)) is not None:
             draw_markers(painter, validation[[best]], Marker("o", t.px(21), None, t.good, 2))
             text = _("lowest: {error}").format(error=curve.in_words(curve.errors[best].validation))
-            self._write(painter, validation[best] - (0, t.px(22)), text, t.good)
+            across, down = validation[best]  # the label stands at the top, clear of the curves
+            leader = np.array([[across, t.px(16), across, down - t.px(11)]])
+            draw_segments(painter, leader, t.pen(faded(t.good, 0.5)))
+            self._write(painter, np.array([across, t.px(8)]), text, t.good)
 
     def _write(self, painter: QPainter, middle: Floats, text: str, colour: str) -> None:
         width, height = painter.fontMetrics().horizontalAdvance(text) + 6, theme().px(16)

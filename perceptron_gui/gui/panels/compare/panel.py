@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from perceptron_gui.analysis.compare.fresh_samples import can_resample
 from perceptron_gui.gui.kit.widgets import STRETCH, boxed, column, row
 from perceptron_gui.gui.panel_parts.option_controls import PageSwitch
 from perceptron_gui.gui.panel_parts.panel import ResponsivePanel
@@ -20,7 +19,7 @@ _PAGES = {
     ),
     "starts": (N_("Initialisations"), N_("Train many times, each from other random weights.")),
     "rates": (N_("Learning rates"), N_("Train at 41 learning rates, to see which ones work.")),
-    "samples": (N_("Fresh samples"), N_("Train on many samples, to see bias and variance.")),
+    "samples": (N_("Bias, variance"), N_("Train on many fresh samples of the data.")),
 }
 
 
@@ -39,8 +38,6 @@ class ComparePanel(ResponsivePanel):
         return self.runs.request() if self.pages.current == "runs" else None
 
     def draw(self, frame: Frame, computed: Any) -> None:
-        offered = can_resample(frame.run.dataset) or self.pages.current == "samples"
-        self.pages.buttons["samples"].setVisible(offered)
         if self.pages.current == "runs":
             self.runs.draw(frame, computed)
 

@@ -40,7 +40,7 @@ _INVITATIONS: dict[Kind, str] = {
     "rates": N_("Press Run to train this model at 41 learning rates, from 0.00001 to 1000."),
     "samples": N_(
         "Press Run to train this model on many fresh samples of the data, and see all the fits "
-        "together. Try the sine with 10 points."
+        "together. This needs built-in regression data with one input, such as the sine."
     ),
 }
 _KEYS: dict[Kind, str] = {
@@ -86,6 +86,13 @@ class StudyPage(QWidget):
         )
         tip = _("Save this table as a CSV file, with every digit.")
         self.export_button = tool_button(_("Export CSV"), tip, self._export, symbol="download")
+        self.sine_button = tool_button(
+            _("Watch a demonstration"),
+            _("Polynomials of five degrees, each on many samples of the sine."),
+            controller.comparing.demonstrate_bias_and_variance,
+            role="switch",
+        )
+        self._chosen = 0  # of the runs on the timeline, at the last refresh
         self._lay_out()
         for source in (self.wall, self.rate_plot, self.table):
             source.picked.connect(self._open)
@@ -113,7 +120,8 @@ class StudyPage(QWidget):
             row(self.pages, self.surprise_button, STRETCH, self.goal, self.export_button)
         )
         self.controls = [head, boxed(row(self._foot))]
-        self._empty = boxed(column(STRETCH, self.invitation, STRETCH, margin=theme().px(24)))
+        offer = row(self.sine_button, STRETCH)
+        self._empty = boxed(column(STRETCH, self.invitation, offer, STRETCH, margin=theme().px(24)))
         self._bodies = (self._empty, self.wall, self.rate_plot, self._samples, self.table)
         parts = head, *self._bodies, self.key, self.summary, self.error, self.controls[1]
         self.setLayout(column(*parts, spacing=2, stretch=(0, *[1] * len(self._bodies))))
@@ -132,6 +140,8 @@ class StudyPage(QWidget):
         kind, options = self.kind, self._controller.view.options
         self.studies.restore(kind)
         study = self.studies.get(kind)
+        self._follow_chosen_run(study)
+        self.sine_button.setVisible(kind == "samples" and not self._controller.document.in_lesson)
         self.count.setVisible(kind != "rates")
         self.count.show_value(self.studies.count(kind))
         self.epochs.show_value(self.studies.epochs)
@@ -145,6 +155,14 @@ class StudyPage(QWidget):
             each.setVisible(each is body)
         self.key.setText(_(_KEYS[kind]) if body in (self.wall, self.rate_plot) else "")
         self.summary.setText(self._summary(study) if study else "")
+
+    def _follow_chosen_run(self, study: Study | None) -> None:
+        """A click on another run of a comparison makes the same study of that run."""
+        lineup = self._controller.clock.lineup
+        clicked = lineup.several and lineup.chosen != self._chosen
+        self._chosen = lineup.chosen
+        if clicked and study and not study.describes(lineup.run):
+            self.studies.start(self.kind)
 
     def _show_study(self, study: Study) -> QWidget:
         t, result, run = theme(), study.result, self._controller.run

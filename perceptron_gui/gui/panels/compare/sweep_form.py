@@ -30,11 +30,11 @@ class SweepForm(QWidget):
         self.setting = drop_down(
             _("Setting to vary"), _("The one setting in which the runs differ."), 14
         )
-        self.setting.setPlaceholderText(_("Choose a setting"))
         for name in VARIABLE:
             self.setting.addItem(title_of(name), name)
         self.setting.activated.connect(self._suggest_values)
         self.values = QLineEdit()
+        self.values.setPlaceholderText(_("Type values"))
         self.values.setMinimumWidth(theme().px(60))
         tip = _("Separate the values with commas. If a value has commas, use semicolons: 4; 8,8")
         explain(self.values, _("Values to compare"), tip)
@@ -59,27 +59,25 @@ class SweepForm(QWidget):
         shown = tuple(run.segments[-1] for run in lineup.runs) if lineup.several else None
         if shown is not None and shown != self._shown:
             name = swept_name(lineup)
-            self._choose(name)
+            if name:
+                self._choose(name)
             self._write(typed_values(name, lineup.runs) if name else "")
-        elif shown is None and self.setting.currentIndex() < 0:
-            self._choose("lr")
+        elif shown is None and self._shown is not None and not self.values.text():
             self._suggest_values()
         self._shown = shown
 
-    def _choose(self, name: str | None) -> None:
+    def _choose(self, name: str) -> None:
         self.setting.setCurrentIndex(self.setting.findData(name))
 
     def _write(self, text: str) -> None:
         self.values.setText(text)
         self.values.setCursorPosition(0)
-        self.run_button.setEnabled(self.setting.currentIndex() >= 0)
 
     def _suggest_values(self) -> None:
         pictures = self._controller.run.dataset.picture is not None
         self._write(example_values(self.setting.currentData(), pictures))
 
     def _race(self) -> None:
-        if name := self.setting.currentData():
-            with self._controller.showing_refusals():
-                self._controller.comparing.sweep(name, self.values.text())
-                self.values.clearFocus()  # so that Space pauses
+        with self._controller.showing_refusals():
+            self._controller.comparing.sweep(self.setting.currentData(), self.values.text())
+            self.values.clearFocus()  # so that Space pauses

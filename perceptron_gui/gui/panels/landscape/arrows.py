@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtGui import QPainter
 
+from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.analysis.surface.plane import Plane
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.gui.kit.items import draw_segments
@@ -14,8 +15,10 @@ from perceptron_gui.gui.panels.landscape.projection import Projection
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.i18n import _
 
-_LONGEST = 0.13  # of the picture's side
+_SHORTEST = 0.05  # of the picture's side; if the longest arrow is shorter, all are enlarged
+_ENLARGEMENTS = (1, 3, 10, 30, 100)
 _BARB = 8  # pixels
+_FAR = 20_000  # pixels; only a run that diverges has a longer arrow
 
 
 class Arrow(NamedTuple):
@@ -51,18 +54,25 @@ def arrows_of(frame: Frame, plane: Plane) -> list[Arrow]:
 
 
 @np.errstate(all="ignore")
+def enlargement(arrows: Sequence[Arrow], extent: Extent) -> int:
+    """It is limited, so that the arrows still shrink to nothing at a minimum."""
+    low, high = extent.corners
+    longest = max((np.hypot(*(arrow.vector / (high - low))) for arrow in arrows), default=0)
+    enough = (times for times in _ENLARGEMENTS if times * longest >= _SHORTEST)
+    return next(enough, _ENLARGEMENTS[-1])
+
+
+@np.errstate(all="ignore")
 def paint_arrows(
     painter: QPainter, view: Projection, place: Floats, height: float, arrows: Sequence[Arrow]
 ) -> None:
-    """All are scaled alike, so that the longest can be seen."""
-    t, (low, high) = theme(), view.ground.relief.extent.corners
-    longest = max((np.hypot(*(arrow.vector / (high - low))) for arrow in arrows), default=0)
-    if not 0 < longest < np.inf:
-        return
+    t = theme()
+    times = enlargement(arrows, view.ground.relief.extent)
     for arrow in arrows:
-        ends = np.array([place, place + arrow.vector * _LONGEST / longest])
+        ends = np.array([place, place + times * arrow.vector])
         start, tip = view.pixels(ends, np.full(2, height))
-        if (length := np.hypot(*(tip - start))) > 3:
+        length = np.hypot(*(tip - start))
+        if 3 < length < _FAR:
             along = (tip - start) / length * min(length, t.px(_BARB))
             barbs = [tip - along + side * 0.55 * along[::-1] * (1, -1) for side in (-1, 1)]
             lines = np.array([[*end, *tip] for end in (start, *barbs)])

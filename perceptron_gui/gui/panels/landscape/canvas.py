@@ -155,7 +155,7 @@ class SurfaceCanvas(QWidget):
 
     def _paint_runs(self, painter: QPainter, view: Projection, shown: Shown) -> None:
         order = sorted(shown.paths, key=lambda place: place == shown.chosen)
-        for k in order:
+        for k in sorted(order, key=lambda place: -shown.paths[place].travel):  # short ones on top
             paint_path(painter, view, shown.paths[k], shown.colours[k])
         for k in order:
             path = shown.paths[k]

@@ -1,5 +1,6 @@
 """The Loss surface view: the loss over a plane of the parameters, with every run's path on it."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from perceptron_gui.analysis.surface.plane import Plane
@@ -10,6 +11,7 @@ from perceptron_gui.gui.kit.colours import terrain_shades
 from perceptron_gui.gui.kit.remark import Remark
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import (
+    LegendEntry,
     Readout,
     attach_menu,
     boxed,
@@ -23,7 +25,7 @@ from perceptron_gui.gui.panel_parts.option_controls import PageSwitch, option_ac
 from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import ResponsivePanel
 from perceptron_gui.gui.panels.landscape import words
-from perceptron_gui.gui.panels.landscape.arrows import arrows_of
+from perceptron_gui.gui.panels.landscape.arrows import Arrow, arrows_of, enlargement
 from perceptron_gui.gui.panels.landscape.canvas import Shown, SurfaceCanvas
 from perceptron_gui.gui.panels.landscape.ground_job import SHADES, Ground, GroundJob, GroundRequest
 from perceptron_gui.gui.panels.landscape.path_paint import laid
@@ -53,9 +55,7 @@ class LandscapePanel(ResponsivePanel):
         self.canvas = SurfaceCanvas()
         self.bar = ColourBar(52)
         self.pages = PageSwitch(controller.view, _PAGES, self._show)
-        tip = _(
-            "Show the next step of the chosen run, and what it is made of. The arrows are enlarged."
-        )
+        tip = _("Show the next step of the chosen run, and what it is made of.")
         self.arrows_box = option_box(_("Arrows"), tip, controller.view, "arrows")
         self.across = ParameterChooser(_("Across"), _("The parameter on the horizontal axis."))
         self.up = ParameterChooser(_("Up"), _("The parameter on the vertical axis."))
@@ -171,9 +171,16 @@ class LandscapePanel(ResponsivePanel):
             any_off = left_the_ground and frame.problem.network.size > 2
             steady = frame.moving or self.controller.editor.in_gesture
             self.notes.setText(" ".join(words.notes_of(frame, scene, any_off)), steady)
-            self.key.set_entries([(arrow.colour, arrow.name) for arrow in reversed(arrows)])
+            self._explain_arrows(arrows, ground)
             self.key.setVisible(options.arrows)
             self._show_hint()
+
+    def _explain_arrows(self, arrows: Sequence[Arrow], ground: Ground) -> None:
+        entries: list[LegendEntry] = [(arrow.colour, arrow.name) for arrow in reversed(arrows)]
+        times = enlargement(arrows, ground.relief.extent)
+        if arrows and times > 1:
+            entries.insert(0, (None, _("{times} times their length:").format(times=times)))
+        self.key.set_entries(entries)
 
     def _show_nothing(self, frame: Frame | None) -> None:
         self.canvas.shown, self.canvas.notice = None, ""
@@ -189,7 +196,11 @@ class LandscapePanel(ResponsivePanel):
     def _show_hint(self) -> None:
         place, shown = self.canvas.pointer, self.canvas.shown
         if place is None or not shown:
-            self.hint.setText(_("Drag the start, and every path follows."), _("Drag the start."))
+            if self.controller.locks.locked("weights"):
+                self.hint.setText("")
+            else:
+                long = _("Drag the start, and every path follows.")
+                self.hint.setText(long, _("Drag the start."))
             return
         relief = shown.ground.relief
         loss = float(relief.terrain.loss_of(relief.plane.parameters_at(place)))

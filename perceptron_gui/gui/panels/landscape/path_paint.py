@@ -19,7 +19,7 @@ _OFF_THE_PLANE = 0.04  # a state that is further from the plane is drawn dashed
 _OFF_THE_GROUND = 0.06  # and so is one whose loss is further from the ground's
 
 _MOST_PIECES = 1_200
-_THICK_TRAVEL = 3_000  # pixels of path; a longer one is a hairline
+_THICK_TRAVEL = 2.5  # a longer path is a hairline, or its zigzags would cover the others
 _DOTTED_STEP = 9  # pixels; a longer step ends in a dot
 _MOST_DOTS = 80
 _PLUMB_LINES = 10
@@ -33,6 +33,7 @@ class Laid(NamedTuple):
     off: Bools  # it does not lie on the ground
     is_step: Bools  # or else it only follows the ground between two steps
     now: int  # the vertex of the position
+    travel: float  # the path's length, in sides of the picture
 
 
 def start_marker() -> Marker:
@@ -68,7 +69,7 @@ def laid(track: Track, relief: Relief, two_parameters: bool) -> Laid:
     places = np.column_stack([x, y])
     heights = relief.height_at(places) + lifts
     places[~_inside((places - low) / (high - low))] = np.nan
-    return Laid(places, heights, any_off > 0, along % 1 == 0, int(ends[at]))
+    return Laid(places, heights, any_off > 0, along % 1 == 0, int(ends[at]), float(lengths.sum()))
 
 
 def _inside(shares: Floats) -> Bools:
@@ -93,15 +94,17 @@ def paint_path(painter: QPainter, view: Projection, path: Laid, colour: str) -> 
     behind = _at_either_end(hidden[moved])
     off = _at_either_end(path.off[moved])
     lengths = np.nan_to_num(np.hypot(*np.diff(line, axis=0).T))
-    width = 2 if lengths[past].sum() < _THICK_TRAVEL else 1
+    past_pen = t.pen(colour, 2)
+    if path.travel > _THICK_TRAVEL:
+        past_pen.setWidthF(1)
     draw_segments(painter, segments[behind], t.pen(faded(colour, 0.3)))
     # Dashes by length along the path, since a dashed pen would begin again at each piece.
     drawn = ~behind & ~(off & (lengths.cumsum() // t.px(6) % 2 == 1))
     draw_segments(painter, segments[drawn & ~past], t.pen(faded(colour, 0.85)))
-    draw_segments(painter, segments[drawn & past], t.pen(colour, width))
+    draw_segments(painter, segments[drawn & past], past_pen)
     steps = pixels[: path.now + 1][path.is_step[: path.now + 1]]
     apart = np.hypot(*np.diff(steps, axis=0).T) > _DOTTED_STEP
-    draw_markers(painter, steps[1:][apart][-_MOST_DOTS:], Marker("o", t.px(5), colour, None))
+    draw_markers(painter, steps[1:][apart][-_MOST_DOTS:], Marker("o", t.px(4), colour, None))
     if view.shows_height and path.off.any():
         _paint_plumb_lines(painter, view, path, colour)
 

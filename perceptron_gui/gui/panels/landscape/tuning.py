@@ -40,7 +40,7 @@ class TuningSliders(QWidget):
             slider.valueChanged.connect(partial(self._on_slide, name))
             slider.sliderReleased.connect(self._finish)
             self._boxes[name] = boxed(row(self.values[name], slider, spacing=2))
-        self.setLayout(row(*self._boxes.values(), spacing=12, stretch=(3, 2)))
+        self.setLayout(row(*self._boxes.values(), spacing=12, stretch=(1, 1)))
         controller.editor.interrupted.connect(self._finish)
 
     def follow(self) -> None:

@@ -3,6 +3,7 @@
 from perceptron_gui.analysis.explain import symbols
 from perceptron_gui.analysis.neurons.edges import DECADES, EDGES_PER_LAYER
 from perceptron_gui.analysis.neurons.response import Neuron
+from perceptron_gui.formatting import figure
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import LegendEntry
 from perceptron_gui.gui.panels.network.diagram_scene import DiagramScene
@@ -34,7 +35,10 @@ def signs(scene: DiagramScene) -> list[LegendEntry]:
 def notes(scene: DiagramScene, scales_targets: bool) -> list[str]:
     network, found = scene.network, []
     if scene.dropped.any():
-        found.append(_("Dark: dropped for this point."))
+        text = _("Dark: dropped for this point. The others give {factor} × f(z).")
+        found.append(text.format(factor=figure(1 / (1 - scene.frame.problem.settings.dropout), 3)))
+        if scene.shows_gradient:
+            found[0] = _("Dark: dropped for this point. The lines are for the whole batch.")
     if scene.pictures:
         return found if scene.opened else found + _about_pictures(scene)
     whole = not (scene.opened or as_in_a_textbook(network))
