@@ -172,6 +172,18 @@ def test_after_a_crash_in_a_lesson_each_copy_says_what_it_holds(drawn, start):
     assert len(again.run.dataset) == 201
 
 
+def test_the_copy_of_a_demonstration_is_not_called_only_a_lesson(user, start):
+    user.controller.comparing.demonstrate("classic")
+    user.controller.clock.set_playing(False)
+    Learner(user).draw_many(60)
+    user.until(recovery_copies)
+    crash()
+    again = start("en")
+    with answering("later") as texts:
+        again.window.documents.offer_recovery()
+    assert "a demonstration" in texts[0] and "you drew 60" in texts[0]
+
+
 @pytest.mark.parametrize("lock", ["", "\0" * 40, "4242\nperceptron-gui\nanother-computer\n"])
 def test_a_copy_is_offered_whatever_its_dead_lock_says(user, lock):
     left_behind("a", first_run().advance(3)).write_text(lock)
