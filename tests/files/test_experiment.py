@@ -19,7 +19,7 @@ from perceptron_gui.files.experiment.archive import (
     load_experiment,
     save_experiment,
 )
-from tests.files.archives import FIXTURES, members, repack
+from tests.files.archives import FIXTURES, members, places, repack
 
 VERSION_1 = FIXTURES / "version-1.perceptron"
 
@@ -166,14 +166,6 @@ def test_size_limits_hold_for_reading_and_for_writing(path, monkeypatch):
     assert not path.exists()
 
 
-def places(value):
-    keys = value if isinstance(value, dict) else range(len(value))
-    for key in keys:
-        yield value, key
-        if isinstance(value[key], dict | list):
-            yield from places(value[key])
-
-
 def test_a_mangled_file_is_refused_or_usable(path):
     random = np.random.default_rng(0)
     original, (description, numbers) = VERSION_1.read_bytes(), members(VERSION_1)
@@ -182,9 +174,8 @@ def test_a_mangled_file_is_refused_or_usable(path):
     for trial in range(900):
         if trial % 3 == 0:
             raw = bytearray(original)
-            raw[random.integers(-200, 100) if trial % 2 else random.integers(len(raw))] ^= 1 << (
-                trial % 8
-            )
+            in_a_header = random.integers(-200, 100)
+            raw[in_a_header if trial % 2 else random.integers(len(raw))] ^= 1 << (trial % 8)
             path.write_bytes(raw)
         elif trial % 3 == 1:
             mangled = copy.deepcopy(description)

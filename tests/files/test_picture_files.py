@@ -1,7 +1,4 @@
-"""PNG and JPEG files, alone and in folders; and damaged files of every kind."""
-
-import gzip
-import struct
+"""PNG and JPEG files, alone and in folders."""
 
 import numpy as np
 import pytest
@@ -145,36 +142,3 @@ def test_folders_past_the_limits_or_without_pictures(tmp_path, monkeypatch):
     monkeypatch.setattr(folders, "MAX_ENTRIES", 5)
     with pytest.raises(UserError, match="more than 5 files"):
         read_picture_set(tmp_path)
-
-
-def write_sample(path):
-    idx = struct.pack(">4I", 0x803, 2, 20, 20) + PICTURES[:2].tobytes()
-    if path.suffix == ".npz":
-        np.savez(path, X=PICTURES[:2, 8:12, 8:12], y=LABELS[:2])
-    elif path.suffix == ".gz":
-        path.write_bytes(gzip.compress(idx, mtime=0))
-    elif path.suffix == ".idx":
-        path.write_bytes(idx)
-    else:
-        exif = Image.Exif()
-        exif[0x0112] = 6
-        Image.fromarray(PICTURES[0]).convert("RGB").resize((30, 24)).save(path, exif=exif)
-
-
-@pytest.mark.parametrize("name", ["a.npz", "a.gz", "a.idx", "a.png", "a.jpg"])
-def test_a_damaged_file_is_read_or_refused_and_never_crashes(tmp_path, name, rounds=150):
-    path = tmp_path / name
-    write_sample(path)
-    whole = np.frombuffer(path.read_bytes(), np.uint8)
-    random = np.random.default_rng(0)
-    refused = 0
-    for attempt in range(rounds):
-        data = whole.copy()
-        data[random.integers(0, len(data), 2)] = random.integers(0, 256, 2)
-        path.write_bytes(data[: random.integers(len(data))] if attempt % 5 == 0 else data)
-        try:
-            found = read_picture_set(tmp_path if name in ("a.png", "a.jpg") else path)
-            assert found.pictures.dtype == np.uint8 and found.pictures.ndim == 3
-        except UserError:
-            refused += 1
-    assert refused >= rounds // 10

@@ -1,7 +1,6 @@
 """Runs on pictures in .perceptron files."""
 
 import json
-import zipfile
 
 import numpy as np
 import pytest
@@ -16,6 +15,7 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import Experiment, load_experiment, save_experiment
 from perceptron_gui.files.experiment.exercise import Exercise, ExerciseSheet
 from perceptron_gui.lessons.report import report_on
+from tests.files.archives import contents, pack
 
 
 @pytest.fixture
@@ -78,8 +78,7 @@ def test_the_built_in_digits_are_not_stored(path):
     run = with_drawing(start(generate(Recipe.of(name="digits"), 0)), 0)
     save_experiment(path, Experiment(run))
     assert path.stat().st_size < 50_000
-    with zipfile.ZipFile(path) as archive:
-        assert len(archive.read("pictures.bin")) == 400
+    assert len(contents(path)["pictures.bin"]) == 400
 
 
 def test_a_long_run_has_few_checkpoints_and_rewinding_brings_them_back(path):
@@ -94,8 +93,7 @@ def test_a_long_run_has_few_checkpoints_and_rewinding_brings_them_back(path):
 def test_a_picture_that_was_removed_is_not_in_the_file(path):
     dataset = imported().without(range(10))
     save_experiment(path, Experiment(start(dataset)))
-    with zipfile.ZipFile(path) as archive:
-        assert archive.read("pictures.bin") == dataset.pictures_at(slice(None)).tobytes()
+    assert contents(path)["pictures.bin"] == dataset.pictures_at(slice(None)).tobytes()
 
 
 @pytest.mark.parametrize(
@@ -111,16 +109,12 @@ def test_a_picture_that_was_removed_is_not_in_the_file(path):
 )
 def test_damage_is_named(path, place, key, value):
     save_experiment(path, Experiment(start(imported())))
-    with zipfile.ZipFile(path) as archive:
-        members = {name: archive.read(name) for name in archive.namelist()}
+    members = contents(path)
     holder = description = json.loads(members["experiment.json"])
     for step in place:
         holder = holder[step]
     holder[key] = value
-    members["experiment.json"] = json.dumps(description)
-    with zipfile.ZipFile(path, "w") as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
+    pack(path, members | {"experiment.json": json.dumps(description)})
     with pytest.raises(UserError, match="is damaged"):
         load_experiment(path)
 

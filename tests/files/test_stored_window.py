@@ -9,7 +9,7 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import load_experiment, save_experiment
 from perceptron_gui.files.experiment.exercise import MAX_TEXT
 from perceptron_gui.files.experiment.stored_window import MAX_FIELDS, MAX_FORMS
-from tests.files.archives import FIXTURES
+from tests.files.archives import FIXTURES, contents
 
 PLAIN = FIXTURES / "version-1.perceptron"
 UNFIT = {
@@ -25,11 +25,6 @@ UNFIT = {
 @pytest.fixture
 def path(tmp_path):
     return tmp_path / "a.perceptron"
-
-
-def contents(path):
-    with zipfile.ZipFile(path) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
 
 
 def save_with_window(path, content):

@@ -127,8 +127,14 @@ def test_repeated_cells_are_counted_before_the_workbook_is_parsed(tmp_path, monk
     with pytest.raises(ValueError, match="200,000 rows"):
         read_tables(ods(tmp_path, 'table:number-rows-repeated="100000000"'))
     wide = ODS_CELL.format('1" table:number-columns-repeated="16000')
-    with pytest.raises(ValueError, match="16,003 columns"):
+    with pytest.raises(ValueError, match="100 MB"):
         read_tables(ods(tmp_path, 'table:number-rows-repeated="9000"', wide))
+
+
+def test_repeated_cells_are_read_and_blank_ones_at_the_end_cost_nothing(tmp_path):
+    blanks = '<table:table-cell table:number-columns-repeated="16381"/>'
+    (table,) = read_tables(ods(tmp_path, 'table:number-rows-repeated="9000"', blanks))
+    assert table.columns[1].numbers.tolist() == [2, *[4.5] * 9000, 1]
 
 
 def test_only_the_sheet_with_hidden_cells_has_the_note(book, tmp_path):

@@ -28,11 +28,7 @@ from perceptron_gui.files.experiment.schema import (
     numbers_in,
     require,
 )
-from perceptron_gui.files.experiment.stored_datasets import (
-    MAX_COORDINATES,
-    DatasetWriter,
-    read_datasets,
-)
+from perceptron_gui.files.experiment.stored_datasets import DatasetWriter, read_datasets
 from perceptron_gui.files.experiment.stored_pictures import read_picture_sets
 from perceptron_gui.files.experiment.stored_runs import read_run, write_run
 from perceptron_gui.files.experiment.stored_window import Drafts, WindowRecord, write_window
@@ -54,10 +50,12 @@ PICTURES = "pictures.bin"
 MAX_BYTES = {  # unpacked
     DESCRIPTION: 50_000_000,
     NUMBERS: 1_000_000_000,
-    WINDOW: 50_000_000,
+    WINDOW: 2_000_000,
     PICTURES: 250_000_000,
 }
-MAX_CONTAINERS = 1_000_000  # lists and objects in JSON: in memory, each takes 20 times its text
+_MAX_CONTAINERS = 1_000_000  # lists and objects in JSON: in memory, each takes 20 times its text
+_MAX_KEYS = 10_000  # of an object in JSON, since each fault in it gets a report of its own
+_MAX_LENGTH = 200_000  # of an object's value, likewise
 _UNUSED_BYTES = 10_000_000  # that a member may have besides those that the description names
 
 
@@ -132,11 +130,12 @@ def save_experiment(path: Path, experiment: Experiment) -> None:
     )
     if (
         len(description) > MAX_BYTES[DESCRIPTION]
-        or _containers(description) > MAX_CONTAINERS
+        or _containers(description) > _MAX_CONTAINERS
         or len(window) > MAX_BYTES[WINDOW]
         or numbers.count * NUMBER.itemsize > MAX_BYTES[NUMBERS]
-        or datasets.coordinates > MAX_COORDINATES
-        or sum(each.count * each.pixels for each in record.pictures) > MAX_BYTES[PICTURES]
+        or max(len(each.columns) for each in record.datasets) > _MAX_LENGTH
+        or not datasets.within_limits
+        or record.picture_bytes > MAX_BYTES[PICTURES]
     ):
         raise UserError(
             _(
@@ -167,24 +166,23 @@ def load_experiment(path: Path) -> Experiment:
     except OSError as error:
         message = _("{name} cannot be opened: {cause}.")
         raise UserError(message.format(name=path.name, cause=reason(error))) from None
-    try:
-        with within_memory(path), file, zipfile.ZipFile(file) as archive:
-            description = _json(archive, DESCRIPTION)
-            require(isinstance(description, dict) and description["format"] == FORMAT, "format")
-            version = description["version"]
-            if not isinstance(version, int) or version <= VERSION:
-                return _read(description, archive)
-    except UnknownName as unknown:
-        message = _(
-            "{name} was saved by a newer version of Perceptron GUI. It uses “{unknown}”, which "
-            "this version does not know. Update the program to open it."
-        )
-        raise UserError(message.format(name=path.name, unknown=_cause(unknown))) from None
-    except ZIP_DAMAGE as error:
-        if isinstance(error.__context__, MemoryError):
-            raise
-        message = _("{name} is damaged, or is not a Perceptron GUI experiment ({cause}).")
-        raise UserError(message.format(name=path.name, cause=_cause(error))) from None
+    with within_memory(path), file:
+        try:
+            with zipfile.ZipFile(file) as archive:
+                description = _json(archive, DESCRIPTION)
+                require(isinstance(description, dict) and description["format"] == FORMAT, "format")
+                version = description["version"]
+                if not isinstance(version, int) or version <= VERSION:
+                    return _read(description, archive)
+        except UnknownName as unknown:
+            message = _(
+                "{name} was saved by a newer version of Perceptron GUI. It uses “{unknown}”, which "
+                "this version does not know. Update the program to open it."
+            )
+            raise UserError(message.format(name=path.name, unknown=_cause(unknown))) from None
+        except ZIP_DAMAGE as error:
+            message = _("{name} is damaged, or is not a Perceptron GUI experiment ({cause}).")
+            raise UserError(message.format(name=path.name, cause=_cause(error))) from None
     raise UserError(
         _(
             "{name} was saved by a newer Perceptron GUI (format {version}; this one reads up to "
@@ -194,6 +192,7 @@ def load_experiment(path: Path) -> Experiment:
 
 
 def _unpack(archive: zipfile.ZipFile, name: str, used: int | None = None) -> bytearray:
+    """`used` is the number of its bytes that the description names."""
     entry = archive.getinfo(name)
     if entry.file_size > MAX_BYTES[name]:
         message = _("it unpacks to more than {limit:,} MB")
@@ -204,8 +203,14 @@ def _unpack(archive: zipfile.ZipFile, name: str, used: int | None = None) -> byt
 
 def _json(archive: zipfile.ZipFile, name: str) -> Any:
     text = _unpack(archive, name)
-    require(_containers(text) <= MAX_CONTAINERS, name)
-    return json.loads(text)
+    require(_containers(text) <= _MAX_CONTAINERS, name)
+
+    def checked(values: dict[str, Any]) -> dict[str, Any]:
+        lengths = [len(value) for value in values.values() if isinstance(value, str | list)]
+        require(len(values) <= _MAX_KEYS and max(lengths, default=0) <= _MAX_LENGTH, name)
+        return values
+
+    return json.loads(text, object_hook=checked)
 
 
 def _containers(text: bytes | bytearray) -> int:
@@ -220,13 +225,15 @@ def _read(description: dict[str, Any], archive: zipfile.ZipFile) -> Experiment:
     numbers = NumberReader(_unpack(archive, NUMBERS, numbers_in(record) * NUMBER.itemsize))
     sets = []
     if record.pictures:
-        size = sum(each.count * each.pixels for each in record.pictures)
-        sets = read_picture_sets(record.pictures, _unpack(archive, PICTURES, size))
+        pixels = _unpack(archive, PICTURES, record.picture_bytes)
+        require(len(pixels) == record.picture_bytes, "pictures")
+        sets = read_picture_sets(record.pictures, pixels)
     datasets = read_datasets(record.tables, record.datasets, numbers, sets)
     run, *pins = (read_run(stored, datasets, numbers) for stored in (record.run, *record.pins))
     exercise = None
-    if stored := record.exercise:
-        exercise = Exercise(stored.sheet, read_run(stored.given, datasets, numbers))
+    if record.exercise:
+        given = read_run(record.exercise.given, datasets, numbers)
+        exercise = Exercise(record.exercise.sheet, given)
     window = WindowRecord()
     if WINDOW in archive.namelist():
         window = WindowRecord.model_validate(_json(archive, WINDOW))

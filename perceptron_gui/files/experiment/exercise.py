@@ -7,7 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from perceptron_gui.core.run import Run
 
-MAX_LINE, MAX_TEXT = 200, 20_000  # characters
+MAX_LINE = 200  # characters
+MAX_TEXT = 20_000
 
 # Each of these can be worked out again from the stored weights and points.
 ScoreName = Literal[

@@ -4,7 +4,7 @@ from typing import Annotated, Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pydantic import BaseModel, ConfigDict, FailFast, Field
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
 
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Label
@@ -18,15 +18,15 @@ VERSION = 3  # each only adds to the one before, and what it adds has a default:
 NUMBER = np.dtype("<f8")
 COUNTERS = 4  # a row of states begins with step, epoch, cursor and mistakes
 MAX_COUNT = 2**48
-_MOST_SIDE = 256  # of a picture
+_MOST_SIDE = 64  # of a picture
 
 Count = Annotated[int, Field(ge=0, le=MAX_COUNT)]
 Stride = Annotated[int, Field(ge=1, le=MAX_COUNT)]
 
 # A list stops at its first fault, since a report on a million faults would take gigabytes.
 _T = TypeVar("_T")
-Many = Annotated[list[_T], FailFast()]
-Names = Annotated[tuple[str, ...], FailFast()]
+Many = Annotated[list[_T], Field(fail_fast=True)]
+Names = Annotated[tuple[str, ...], Field(fail_fast=True)]
 
 
 class Record(BaseModel):
@@ -96,6 +96,15 @@ class SeriesRecord(Record):
     values: Matrix
 
 
+class GivenStart(BaseModel):
+    """Two of the settings. Their own check would not stop at the first fault."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    weights: Many[Many[Many[FiniteFloat]]] | None = None
+    biases: Many[Many[FiniteFloat]] | None = None
+
+
 class RunRecord(Record):
     settings: dict[str, Any]
     segments: Annotated[Many[SegmentRecord], Field(min_length=1)]
@@ -120,7 +129,11 @@ class FileRecord(Record):
     run: RunRecord
     pins: Many[RunRecord]
     exercise: ExerciseRecord | None = None
-    pictures: Annotated[tuple[PictureSetRecord, ...], FailFast()] = ()
+    pictures: Annotated[tuple[PictureSetRecord, ...], Field(fail_fast=True)] = ()
+
+    @property
+    def picture_bytes(self) -> int:
+        return sum(each.count * each.pixels for each in self.pictures)
 
 
 def numbers_in(part: object) -> int:
@@ -154,7 +167,7 @@ class NumberReader:
         """A copy of the matrix, which must have the shape that is given."""
         size = matrix.rows * matrix.columns
         self._unread -= size  # matrices that overlap could multiply a small file's memory
-        require(min(self._unread, len(self._numbers) - matrix.at - size) >= 0, "numbers")
+        require(self._unread >= 0 and matrix.at + size <= len(self._numbers), "numbers")
         require(columns in (None, matrix.columns) and rows in (None, matrix.rows), "shape")
         values = self._numbers[matrix.at : matrix.at + size]
         return values.reshape(matrix.rows, matrix.columns).astype(float)

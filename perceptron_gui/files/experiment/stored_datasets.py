@@ -1,7 +1,8 @@
 """Datasets in a .perceptron file. Each costs only the points in which it differs from the last."""
 
 import math
-from typing import Any, cast
+from functools import cache
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,15 +22,23 @@ from perceptron_gui.files.experiment.schema import (
     require,
     whole_below,
 )
-from perceptron_gui.files.experiment.stored_pictures import PictureWriter
+from perceptron_gui.files.experiment.stored_pictures import MAX_SETS, PictureWriter
 from perceptron_gui.files.row_changes import bits, difference
 from perceptron_gui.i18n import _
 
 MAX_COORDINATES = 200_000_000  # in all the versions of the points together: 1.6 GB of memory
 _MARKS = 2  # the last columns: drawn, held out
-_HELD_OUT, _TEST = 1, 2  # in the last column
+# In the last column:
+_HELD_OUT = 1
+_TEST = 2
 
-_Arrays = tuple[Floats, NDArray[Any], Bools, Floats]  # points, labels, drawn, the last column
+
+class _Table(NamedTuple):
+    points: Floats
+    labels: NDArray[Any]
+    drawn: Bools
+    held_out: Bools
+    testing: Bools
 
 
 class DatasetWriter:
@@ -37,10 +46,17 @@ class DatasetWriter:
         self.tables: list[TableRecord] = []
         self.datasets: list[DatasetRecord] = []
         self.pictures = PictureWriter()
-        self.coordinates = 0
+        self._coordinates = 0
         self._numbers = numbers
         self._known: dict[Dataset, int] = {}
         self._previous: Floats = np.empty((0, 0))
+
+    @property
+    def within_limits(self) -> bool:
+        """Whether a reader would accept them."""
+        rows = sum(map(len, self._known))
+        few_sets = len(self.pictures.records) <= MAX_SETS
+        return few_sets and max(self._coordinates, rows) <= MAX_COORDINATES
 
     def add(self, dataset: Dataset) -> int:
         """Its position in `datasets`."""
@@ -63,12 +79,13 @@ class DatasetWriter:
         test_mark = _TEST if dataset.can_split else _HELD_OUT
         marks = np.select([dataset.testing, dataset.held_out], [test_mark, _HELD_OUT])
         table = np.column_stack([points, dataset.labels, dataset.drawn, marks])
-        previous, self._previous = self._previous, table
+        previous = self._previous
+        self._previous = table
         targets = len(dataset.target_names)
         alike = table.shape[1] == previous.shape[1] and targets == self.tables[-1].targets
         if alike and np.array_equal(bits(table), bits(previous)):
             return
-        self.coordinates += points.size
+        self._coordinates += points.size
         pieces = None
         if alike:
             table, layout = difference(table, previous)
@@ -94,27 +111,33 @@ def read_datasets(
     numbers: NumberReader,
     picture_sets: list[PixelRows],
 ) -> list[Dataset]:
-    arrays = _read_tables(tables, numbers)
+    read = _read_tables(tables, numbers)
+    require(all(record.table < len(read) for record in records), "datasets")
+    # Datasets that share a table still take some memory for each of its rows.
+    rows = sum(len(read[record.table].points) for record in records)
+    require(rows <= MAX_COORDINATES, "datasets")
     datasets = []
     pictures: dict[tuple[int, int], Floats] = {}  # so that datasets with one table share them
+    shared_pixel_names = cache(pixel_names)
     for record in records:
-        require(record.table < len(arrays), "datasets")
-        points, labels, drawn, marks = arrays[record.table]
+        table = read[record.table]
+        points = table.points
         details = {name: value for name, value in record if name != "table"}
         if stored := record.picture:
             require(not (record.columns or record.target_names), "picture")
             key = (record.table, stored.set)
             points = pictures.setdefault(key, _pictures(stored, points, picture_sets))
             picture = PictureFormat(stored.height, stored.width, stored.fill, stored.shades)
-            details |= {"picture": picture, "columns": pixel_names(picture.shape)}
+            details |= {"picture": picture, "columns": shared_pixel_names(picture.shape)}
         require(points.shape[1] == len(details["columns"]), "columns")
         require(len(record.sources) in (0, len(record.columns)), "sources")
         require(len(record.target_names) == tables[record.table].targets, "target_names")
         if record.target_names:
             require(not record.classes, "classes")
         else:
-            require(record.classes and (labels < len(record.classes)).all(), "classes")
-        datasets.append(Dataset(points, labels, drawn=drawn, **_sets(record, marks), **details))
+            require(record.classes and (table.labels < len(record.classes)).all(), "classes")
+        details |= _sets(record, table)
+        datasets.append(Dataset(points, table.labels, drawn=table.drawn, **details))
     return datasets
 
 
@@ -125,18 +148,16 @@ def _pictures(record: PictureRecord, numbers: Floats, sets: list[PixelRows]) -> 
     return cast(Floats, sets[record.set].only(numbers[:, 0].astype(int)))
 
 
-def _sets(record: DatasetRecord, marks: Floats) -> dict[str, Any]:
+def _sets(record: DatasetRecord, table: _Table) -> dict[str, Any]:
     """The fields of a dataset that say which points do not train."""
-    held_out = marks == _HELD_OUT
-    testing = marks == _TEST
-    require(record.test_title or not testing.any(), "test_title")
-    if record.test_title and record.split_by is None and not testing.any():
+    require(record.test_title or not table.testing.any(), "test_title")
+    if record.test_title and record.split_by is None and not table.testing.any():
         # In format 2, the points that are held out are those of the test file.
-        return {"held_out": testing, "testing": held_out, "test_replaces_split": True}
-    return {"held_out": held_out, "testing": testing}
+        return {"held_out": table.testing, "testing": table.held_out, "test_replaces_split": True}
+    return {"held_out": table.held_out, "testing": table.testing}
 
 
-def _read_tables(records: list[TableRecord], numbers: NumberReader) -> list[_Arrays]:
+def _read_tables(records: list[TableRecord], numbers: NumberReader) -> list[_Table]:
     layouts = [None if r.pieces is None else numbers.get(r.pieces, columns=2) for r in records]
     coordinates = 0
     for record, pieces in zip(records, layouts, strict=True):  # before any memory is spent
@@ -146,24 +167,38 @@ def _read_tables(records: list[TableRecord], numbers: NumberReader) -> list[_Arr
         require(rows <= MAX_POINTS and _width(record) > 0, "tables")
     require(coordinates <= MAX_COORDINATES, "tables")
 
-    arrays: list[_Arrays] = []
-    table: Floats = np.empty((0, 0))
+    tables = []
+    values: Floats = np.empty((0, 0))
     for record, pieces in zip(records, layouts, strict=True):
         new = numbers.get(record.new)
-        if pieces is None:
-            table = new
-        else:
-            require(table.shape[1] == new.shape[1], "tables")
-            pool, (starts, lengths) = np.concatenate([table, new]), pieces.astype(int).T
-            require((starts + lengths <= len(pool)).all(), "pieces")
-            shifts = np.repeat(starts - (lengths.cumsum() - lengths), lengths)
-            table = pool.take(np.arange(len(shifts)) + shifts, axis=0)
-        points, labels, marks = np.split(table, [_width(record), -_MARKS], axis=1)
-        require(whole_below(marks[:, 0], 2) and whole_below(marks[:, 1], _TEST + 1), "tables")
-        require(record.targets or whole_below(labels, MAX_CLASSES), "tables")
-        kept = labels.copy() if record.targets else labels[:, 0].astype(np.int8)
-        arrays.append((points.copy(), kept, marks[:, 0] > 0, marks[:, 1].copy()))
-    return arrays
+        values = new if pieces is None else _pieced_together(values, new, pieces)
+        tables.append(_table_of(record, values))
+    return tables
+
+
+def _pieced_together(previous: Floats, new: Floats, pieces: Floats) -> Floats:
+    require(previous.shape[1] == new.shape[1], "tables")
+    pool = np.concatenate([previous, new])
+    starts, lengths = pieces.astype(int).T
+    require((starts + lengths <= len(pool)).all(), "pieces")
+    # How much further down each row is in the pool than in the table.
+    shifts = np.repeat(starts - (lengths.cumsum() - lengths), lengths)
+    table: Floats = pool.take(np.arange(len(shifts)) + shifts, axis=0)
+    return table
+
+
+def _table_of(record: TableRecord, values: Floats) -> _Table:
+    points, labels, marks = np.split(values, [_width(record), -_MARKS], axis=1)
+    drawn, sets = marks.T
+    require(whole_below(drawn, 2) and whole_below(sets, _TEST + 1), "tables")
+    require(record.targets or whole_below(labels, MAX_CLASSES), "tables")
+    return _Table(
+        points=points.copy(),
+        labels=labels.copy() if record.targets else labels[:, 0].astype(np.int8),
+        drawn=drawn > 0,
+        held_out=sets == _HELD_OUT,
+        testing=sets == _TEST,
+    )
 
 
 def _width(record: TableRecord) -> int:

@@ -13,6 +13,8 @@ from perceptron_gui.core.pictures import Pixels
 from perceptron_gui.core.pixel_rows import PixelRows, Source
 from perceptron_gui.files.experiment.schema import PictureSetRecord, require
 
+MAX_SETS = 1_000  # each takes memory, even if it has no pictures of its own
+
 
 class _SetWriter:
     """Numbers the pictures of one source, and those added to it, as they are first used."""
@@ -22,7 +24,7 @@ class _SetWriter:
         self.pixels: int = source.rows.shape[1]
         self.parts: list[PixelRows] = []  # what must be stored
         self._first = len(source.rows) if self.built_in else 0  # the first stored one's number
-        self._of_source = np.full(len(source.rows), -1)
+        self._of_source = np.full(len(source.rows), -1)  # −1 until it is stored
         self._of_source[: self._first] = np.arange(self._first)
         self._of_added: dict[bytes, int] = {}
 
@@ -32,21 +34,24 @@ class _SetWriter:
 
     def numbers(self, rows: PixelRows) -> Ints:
         is_added = rows.places >= len(self._of_source)
-        places = rows.places[~is_added]
-        new = np.flatnonzero(~is_added)[self._of_source[places] < 0]
-        self._of_source[rows.places[new]] = self._store(rows.only(new))
-        keys = [picture.tobytes() for picture in rows.bytes_at(is_added)]
-        unknown = {
-            key: row
-            for key, row in zip(keys, np.flatnonzero(is_added), strict=True)
-            if key not in self._of_added
-        }
-        stored = self._store(rows.only(list(unknown.values())))
-        self._of_added.update(zip(unknown, stored.tolist(), strict=True))
         numbers = np.empty(len(rows), int)
-        numbers[~is_added] = self._of_source[places]
-        numbers[is_added] = [self._of_added[key] for key in keys]
+        numbers[~is_added] = self._source_numbers(rows.only(~is_added))
+        numbers[is_added] = self._added_numbers(rows.only(is_added))
         return numbers
+
+    def _source_numbers(self, rows: PixelRows) -> Ints:
+        """A picture of the source is known by its place there."""
+        new = rows.only(self._of_source[rows.places] < 0)
+        self._of_source[new.places] = self._store(new)
+        return self._of_source[rows.places]
+
+    def _added_numbers(self, rows: PixelRows) -> list[int]:
+        """A picture that was added is known by its pixels."""
+        keys = [picture.tobytes() for picture in rows.bytes_at(slice(None))]
+        new = {key: row for row, key in enumerate(keys) if key not in self._of_added}
+        stored = self._store(rows.only(list(new.values())))
+        self._of_added.update(zip(new, stored.tolist(), strict=True))
+        return [self._of_added[key] for key in keys]
 
     def _store(self, rows: PixelRows) -> Ints:
         numbers = self._first + self.count + np.arange(len(rows))
@@ -80,8 +85,9 @@ class PictureWriter:
 
 def read_picture_sets(records: tuple[PictureSetRecord, ...], content: bytearray) -> list[PixelRows]:
     """All the pictures of each set, in the order of their numbers."""
-    require(sum(record.count * record.pixels for record in records) == len(content), "pictures")
-    unread, sets = np.frombuffer(content, np.uint8), []
+    require(len(records) <= MAX_SETS, "pictures")
+    unread = np.frombuffer(content, np.uint8)
+    sets = []
     for record in records:
         own, unread = np.split(unread, [record.count * record.pixels])
         stored = own.reshape(record.count, record.pixels)

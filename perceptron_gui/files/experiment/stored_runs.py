@@ -1,5 +1,6 @@
 """Runs in a .perceptron file. States and curves are stored, so opening one trains nothing."""
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -14,6 +15,7 @@ from perceptron_gui.core.training import State
 from perceptron_gui.files.experiment.schema import (
     COUNTERS,
     NUMBER,
+    GivenStart,
     Matrix,
     NumberReader,
     NumberWriter,
@@ -73,7 +75,8 @@ def _checkpoints_to_store(run: Run, width: int) -> tuple[State, ...]:
 
     Rewinding brings the others back. Where the pictures make the file large anyway, it has more.
     """
-    states, dataset = run.checkpoints.states, run.dataset
+    states = run.checkpoints.states
+    dataset = run.dataset
     if not dataset.picture:
         return states
     stored_bytes = 0 if dataset.recipe else dataset.points.size
@@ -89,12 +92,13 @@ def read_run(record: RunRecord, datasets: Sequence[Dataset], numbers: NumberRead
     settings = Settings.of(**record.settings)
     # A new run with these settings has every shape that the stored one must have.
     model = Run.start(settings, datasets[record.segments[0].dataset])
-    size, moments = model.head.parameters.size, len(model.head.moments)
+    size = model.head.parameters.size
+    moments = len(model.head.moments)
 
     def states(matrix: Matrix, count: int | None = None) -> list[State]:
         rows = numbers.get(matrix, COUNTERS + size * (1 + moments), count)
-        counters, values = rows[:, :COUNTERS], rows[:, COUNTERS:].reshape(-1, 1 + moments, size)
-        values = model.problem.in_precision(values)
+        counters = rows[:, :COUNTERS]
+        values = model.problem.in_precision(rows[:, COUNTERS:].reshape(-1, 1 + moments, size))
         # Only the weights must be finite: an optimiser's squares may overflow before they do.
         require(whole_below(counters) and np.isfinite(values[:, 0]).all(), "states")
         return [
@@ -125,9 +129,9 @@ def read_run(record: RunRecord, datasets: Sequence[Dataset], numbers: NumberRead
         inputs = scaler(part.scaler, len(model.problem.input_names))
         require((dataset.picture is None) == (model.dataset.picture is None), "segments")
         require(not dataset.picture or not np.ptp(inputs, axis=1).any(), "scaler")
-        targets = (
-            scaler(part.target_scaler, len(dataset.target_names)) if part.target_scaler else None
-        )
+        targets = None
+        if part.target_scaler:
+            targets = scaler(part.target_scaler, len(dataset.target_names))
         state = states(part.state, 1)[0]
         segments.append(Segment(settings, dataset, inputs, state, frozenset(part.edits), targets))
     head = states(record.head, 1)[0]
@@ -146,9 +150,10 @@ def read_run(record: RunRecord, datasets: Sequence[Dataset], numbers: NumberRead
 
 
 def _refuse_unknown_settings(record: RunRecord) -> None:
-    refuse_unknown_names(Settings, record.settings)
+    for values in (record.settings, *(part.changes for part in record.segments)):
+        GivenStart.model_validate(values)
+        refuse_unknown_names(Settings, values)
     for part in record.segments:
-        refuse_unknown_names(Settings, part.changes)
         if unknown := set(part.edits) - _EDITS - Settings.model_fields.keys():
             raise UnknownName(min(unknown))
 
@@ -160,12 +165,13 @@ def _epoch_columns(run: Run) -> int:
 
 def _check_timeline(run: Run) -> None:
     """Every stored state must lie where replaying the segment before it arrives."""
-    require(run.segments[0].state[2:] == (0, 0, 0, 0), "segments")
+    first = run.segments[0].state
+    require(first.step == first.epoch == first.cursor == first.mistakes == 0, "segments")
     require(all(a.state.step < b.state.step for a, b in pairwise(run.segments)), "segments")
     require(max(run.state.step, run.segments[-1].state.step) <= run.head.step, "head")
-    stride, steps = run.checkpoints.stride, [state.step for state in run.checkpoints.states]
+    steps = [state.step for state in run.checkpoints.states]
     require(all(a < b for a, b in pairwise([0, *steps, run.head.step + 1])), "checkpoints")
-    require(not any(step % stride for step in steps), "checkpoints")
+    require(not any(step % run.checkpoints.stride for step in steps), "checkpoints")
 
     sizes = {s: int(np.count_nonzero(s.dataset.training)) for s in run.segments}
     for segment in run.segments:
@@ -173,15 +179,17 @@ def _check_timeline(run: Run) -> None:
 
     def reached(segment: Segment, step: int) -> tuple[int, int]:
         """The epoch and the cursor at `step`."""
-        start, size, settings = segment.state, sizes[segment], segment.settings
+        start = segment.state
+        size = sizes[segment]
         if step == start.step:
             return start.epoch, start.cursor
         require(size, "segments")
-        batch = settings.batch_size_for(size)
-        taken, to_epoch_end = step - start.step, -(-(size - start.cursor) // batch)
+        batch = segment.settings.batch_size_for(size)
+        taken = step - start.step
+        to_epoch_end = math.ceil((size - start.cursor) / batch)
         if taken < to_epoch_end:
             return start.epoch, start.cursor + taken * batch
-        epochs, batches = divmod(taken - to_epoch_end, -(-size // batch))
+        epochs, batches = divmod(taken - to_epoch_end, math.ceil(size / batch))
         return start.epoch + 1 + epochs, batches * batch
 
     for before, segment in pairwise(run.segments):
@@ -199,8 +207,9 @@ def _check_curves(run: Run) -> None:
         steps, epochs = curves[Logged.STEP], curves[Logged.EPOCH]
         require(whole_below(steps, run.head.step + 1) and (np.diff(steps) > 0).all(), name)
         require(((epochs >= 0) & (epochs <= run.head.epoch + 1)).all(), name)
-        r2 = [Logged.METRIC, Logged.VALIDATION_METRIC] if curves is run.epochs else []
-        unsigned = np.delete(curves.rows, r2 if run.dataset.regression else [], axis=1)
+        unsigned = curves.rows
+        if curves is run.epochs and run.dataset.regression:  # only R² can be negative
+            unsigned = np.delete(unsigned, [Logged.METRIC, Logged.VALIDATION_METRIC], axis=1)
         require(not (unsigned < 0).any(), name)
     require(whole_below(run.epochs[Logged.EPOCH], run.head.epoch + 1), "epochs")
     require(whole_below(run.epochs[Logged.MISTAKES]), "epochs")

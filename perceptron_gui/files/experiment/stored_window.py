@@ -1,6 +1,7 @@
 """What the window keeps beside the run. It has a member of its own, which older programs skip."""
 
 import json
+import math
 from collections.abc import Mapping
 from typing import Annotated, Any
 
@@ -11,9 +12,7 @@ from pydantic import (
     ConfigDict,
     Field,
     StrictBool,
-    StrictFloat,
     StrictInt,
-    StrictStr,
     ValidationError,
 )
 
@@ -30,10 +29,15 @@ MAX_FIELDS = 200  # in one form
 Drafts = Mapping[str, Mapping[str, str | bool | int | float]]
 
 
-def _short_enough(text: str) -> str:
+def _typed_value(value: object) -> object:
     """Not `max_length`, which refuses the half of an emoji that a text field can hold."""
-    require(len(text) <= MAX_TEXT, "drafts")
-    return text
+    if isinstance(value, str):
+        require(len(value) <= MAX_TEXT, "drafts")
+    elif isinstance(value, float):
+        require(math.isfinite(value), "drafts")
+    else:
+        require(isinstance(value, int), "drafts")
+    return value
 
 
 def _view_or_none(stored: object) -> object:
@@ -46,7 +50,7 @@ def _title_or_empty(stored: object) -> str:
 
 
 _Name = Annotated[str, Field(max_length=MAX_LINE)]
-_Value = Annotated[StrictStr, AfterValidator(_short_enough)] | StrictBool | StrictInt | StrictFloat
+_Value = Annotated[Any, AfterValidator(_typed_value)]
 _Form = Annotated[dict[_Name, _Value], Field(max_length=MAX_FIELDS)]
 
 

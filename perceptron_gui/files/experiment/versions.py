@@ -91,24 +91,23 @@ def version_needed(record: FileRecord, runs: Sequence[Run]) -> int:
         # An edit names its setting, even if it was put back at the same step.
         edited = segment.edits & Settings.model_fields.keys()
         versions.update(_since(_KEYS, Settings, name) for name in edited)
-    # Version 3 also allows five things that have no name.
-    if any(segment.dataset.can_split and segment.dataset.test_title for segment in segments):
-        versions.add(3)
-    if any(map(_has_separate_outputs, segments)):
-        versions.add(3)
-    if any(s.dataset.regression and s.settings.loss == "cross-entropy" for s in segments):
-        versions.add(3)
-    if any(max(segment.settings.hidden, default=0) > NARROW for segment in segments):
+    # Version 3 also allows some things that have no name.
+    if any(map(_needs_version_3, segments)):
         versions.add(3)
     if any(run.checkpoints.has_gaps(run.head) for run in runs):
         versions.add(3)
     return max(versions)
 
 
-def _has_separate_outputs(segment: Segment) -> bool:
-    """A sigmoid or a perceptron for each of several classes."""
-    classes = len(segment.dataset.classes)
-    return classes > 2 and segment.settings.output_for(classes) != "softmax"
+def _needs_version_3(segment: Segment) -> bool:
+    dataset = segment.dataset
+    settings = segment.settings
+    classes = len(dataset.classes)
+    three_sets = dataset.can_split and bool(dataset.test_title)
+    separate_outputs = classes > 2 and settings.output_for(classes) != "softmax"
+    fractions_as_targets = dataset.regression and settings.loss == "cross-entropy"
+    wide_layer = max(settings.hidden, default=0) > NARROW
+    return three_sets or separate_outputs or fractions_as_targets or wide_layer
 
 
 def _versions_in(model: BaseModel) -> Iterator[int]:

@@ -4,27 +4,34 @@ import re
 import zipfile
 from html import unescape
 from typing import NamedTuple
-from xml.etree.ElementTree import fromstring
 
 from perceptron_gui.files.tables.grid import check_bytes
 from perceptron_gui.files.tables.sheet_size import (
-    OdsCounter,
-    SharedTexts,
     WorkbookSize,
-    XlsxCounter,
+    count_ods_sheet,
+    count_xlsx_sheet,
+    shared_lengths,
 )
 from perceptron_gui.files.unpacking import unpacked
 
-_SHEET = re.compile(rb"sheetData[\s>]")
-_HIDDEN = re.compile(rb'<(?:row|col) [^>]*hidden="(?:1|true)"')
+ODS_CONTENT = "content.xml"
+
+_ATTRIBUTE = re.compile(rb'\s(?:\w+:)?(\w+)="([^"]*)"')
+
+_SHEET_DATA = re.compile(rb"sheetData[\s>]")
+_SHEET = re.compile(rb"<(?:\w+:)?sheet\s[^<]*")
+_LINK = re.compile(rb"<(?:\w+:)?Relationship\s[^<]*")
+_HIDDEN = re.compile(rb'<(?:row|col) [^<>]*hidden="(?:1|true)"')
 # A cell of the type "str" has a result, even if that is the empty text.
 _BARE_FORMULA = re.compile(
-    rb'<c (?![^>]*t="str")[^>]*><f(?:[^>]*/>|[^>]*>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
+    rb'<c (?![^<>]*t="str")[^<>]*><f(?:[^<>]*/>|[^<>]*>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
 )
 
-_ODS_NAME = re.compile(rb'table:name="([^"]*)"')
+_ODS_SHEET = re.compile(rb"<table:table\s[^<]*")
 _ODS_HIDDEN = re.compile(rb'table:visibility="(?:collapse|filter)"')
-_ODS_BARE_FORMULA = re.compile(rb"<table:table-cell (?![^>]*value-type)[^>]*table:formula=[^>]*/>")
+_ODS_BARE_FORMULA = re.compile(
+    rb"<table:table-cell (?![^<>]*value-type)(?>[^<>]*table:formula=)[^<>]*/>"
+)
 
 
 class Unseen(NamedTuple):
@@ -37,44 +44,44 @@ def inspect_sheets(archive: zipfile.ZipFile) -> dict[str, Unseen]:
     check_bytes(sum(part.file_size for part in archive.infolist()))
     parts = {part.filename: bytes(unpacked(archive, part)) for part in archive.infolist()}
     size = WorkbookSize()
-    if "content.xml" in parts:
-        OdsCounter(size).count(parts["content.xml"])
-        sheets = parts["content.xml"].split(b"<table:table ")[1:]
-        return {_ods_name(xml): _ods_sheet(xml) for xml in sheets}
-    shared, found = SharedTexts(), {}
-    for name, xml in parts.items():
-        if name.lower().endswith("sharedstrings.xml"):
-            shared.count(xml)
-    for name, xml in parts.items():
-        if _SHEET.search(xml):
-            XlsxCounter(size, shared).count(xml)
-            found[name] = _xlsx_sheet(xml)
-    if not {"xl/workbook.xml", "xl/_rels/workbook.xml.rels"} <= parts.keys():
-        return {}
-    return {name: found[part] for name, part in _xlsx_parts(archive).items() if part in found}
+    return _ods_sheets(parts.get(ODS_CONTENT, b""), size) | _xlsx_sheets(parts, size)
 
 
-def _xlsx_parts(archive: zipfile.ZipFile) -> dict[str, str]:
+def _ods_sheets(content: bytes, size: WorkbookSize) -> dict[str, Unseen]:
+    found = {}
+    for xml in content.split(b"</table:table>"):
+        count_ods_sheet(xml, size)
+        if opening := _ODS_SHEET.search(xml):
+            name = _attributes(opening[0]).get("name", "")
+            formulas = len(_ODS_BARE_FORMULA.findall(xml)) if b"table:formula" in xml else 0
+            found[name] = Unseen(bool(_ODS_HIDDEN.search(xml)), formulas)
+    return found
+
+
+def _xlsx_sheets(parts: dict[str, bytes], size: WorkbookSize) -> dict[str, Unseen]:
+    shared = (xml for path, xml in parts.items() if path.lower().endswith("sharedstrings.xml"))
+    text_lengths = shared_lengths(b"".join(shared), size)
+    by_path = {}
+    for path, xml in parts.items():
+        if _SHEET_DATA.search(xml):
+            count_xlsx_sheet(xml, text_lengths, size)
+            formulas = len(_BARE_FORMULA.findall(xml)) if b"<f" in xml else 0
+            by_path[path] = Unseen(bool(_HIDDEN.search(xml)), formulas)
+    return {name: by_path[path] for name, path in _xlsx_paths(parts).items() if path in by_path}
+
+
+def _xlsx_paths(parts: dict[str, bytes]) -> dict[str, str]:
     """The path in the archive for each sheet's name."""
-    links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    links = map(_attributes, _LINK.findall(parts.get("xl/_rels/workbook.xml.rels", b"")))
     targets = {link.get("Id"): link.get("Target", "") for link in links}
+    sheets = map(_attributes, _SHEET.findall(parts.get("xl/workbook.xml", b"")))
     return {
-        sheet.get("name", ""): "xl/" + targets.get(value, "").removeprefix("/xl/")
-        for sheet in fromstring(archive.read("xl/workbook.xml")).iterfind("{*}sheets/{*}sheet")
-        for key, value in sheet.items()
-        if key.endswith("}id")
+        sheet.get("name", ""): "xl/" + targets.get(sheet.get("id"), "").removeprefix("/xl/")
+        for sheet in sheets
     }
 
 
-def _xlsx_sheet(xml: bytes) -> Unseen:
-    formulas = len(_BARE_FORMULA.findall(xml)) if b"<f" in xml else 0
-    return Unseen(bool(_HIDDEN.search(xml)), formulas)
-
-
-def _ods_name(xml: bytes) -> str:
-    match = _ODS_NAME.search(xml)
-    return unescape(match[1].decode(errors="replace")) if match else ""
-
-
-def _ods_sheet(xml: bytes) -> Unseen:
-    return Unseen(bool(_ODS_HIDDEN.search(xml)), len(_ODS_BARE_FORMULA.findall(xml)))
+def _attributes(tag: bytes) -> dict[str, str]:
+    """By their names without a prefix."""
+    pairs = _ATTRIBUTE.findall(tag)
+    return {name.decode(): unescape(value.decode(errors="replace")) for name, value in pairs}

@@ -3,13 +3,12 @@
 import io
 import zipfile
 from typing import TYPE_CHECKING
-from xml.etree.ElementTree import ParseError
-from xml.parsers.expat import ExpatError
 
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.system_errors import ZIP_DAMAGE
 from perceptron_gui.files.tables.grid import Grid
-from perceptron_gui.files.tables.sheet_xml import Unseen, inspect_sheets
+from perceptron_gui.files.tables.sheet_size import WorkbookSize
+from perceptron_gui.files.tables.sheet_xml import ODS_CONTENT, Unseen, inspect_sheets
 from perceptron_gui.i18n import _
 
 if TYPE_CHECKING:
@@ -31,21 +30,23 @@ def grids_of_workbook(data: bytes) -> list[Grid]:
         raise UserError(message) from None
 
     grids = []
+    size = WorkbookSize()  # of the sheets as they are read, since two may share their XML
     unseen: dict[str, Unseen] = {}
     try:
         merged = True
         if data.startswith(_ZIP):
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 unseen = inspect_sheets(archive)
-                merged = "content.xml" not in archive.namelist()  # calamine finds none in ODS
+                merged = ODS_CONTENT not in archive.namelist()  # calamine finds none in ODS
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
             for index, about in enumerate(workbook.sheets_metadata):
                 if about.visible == SheetVisibleEnum.Visible:
                     sheet = workbook.get_sheet_by_index(index, load_merged_cells=merged)
+                    size.add_sheet(sheet.height, sheet.width)
                     grids.append(_grid(sheet, merged))
     except UserError:
         raise
-    except (CalamineError, ParseError, ExpatError, LookupError, *ZIP_DAMAGE):
+    except (CalamineError, *ZIP_DAMAGE):
         raise UserError(
             _("This file cannot be read as a workbook: it is damaged, locked or of another kind.")
         ) from None
@@ -78,15 +79,16 @@ def _grid(sheet: "CalamineSheet", merged: bool) -> Grid:
     merges: dict[int, list[tuple[int, int]]] = {}
     for (top, left), (bottom, _right) in (sheet.merged_cell_ranges if merged else None) or ():
         merges.setdefault(top, []).append((left - sheet.start[1], bottom))
-    carried: list[tuple[int, int, str]] = []  # column, last row, text
+    carried: dict[int, tuple[int, str]] = {}  # by column: the last row, and the text
     # Rows begin at the sheet's first one, but columns at the first that is used.
     for number, cells in enumerate(sheet.iter_rows()):
         row = [_text(cell) for cell in cells]
-        if carried or number in merges:
-            carried = [merge for merge in carried if merge[1] >= number]
-            carried += [(k, end, row[k]) for k, end in merges.get(number, ()) if 0 <= k < len(row)]
-            for k, _end, text in carried:
-                row[k] = text
+        for column, last_row in merges.get(number, ()):
+            if 0 <= column < len(row):
+                carried[column] = (last_row, row[column])
+        for column, (last_row, text) in carried.items():
+            if number <= last_row:
+                row[column] = text
         grid.add(number + 1, row)
     return grid
 
