@@ -262,7 +262,7 @@ def test_a_rebuilt_window_keeps_the_users_place(chinese_font, user, command):
         checked = [key for row in rows for key, button in row.items() if button.isChecked()]
         return (
             [*checked, user.options.tool, tools.brush_button.isChecked()],
-            (network.diagram.selected, user.controller.selection.row, tools.chips[1].isChecked()),
+            (network.diagram.scene.part, user.controller.selection.row, tools.chips[1].isChecked()),
             (user.area.on_screen, network.details("table").isVisible()),
             user.area.loss.log_entry.isChecked(),
             user.window.workspace.sidebar.folds["training"].isChecked(),

@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 
 from perceptron_gui.analysis.neurons.maps import position
 from perceptron_gui.analysis.neurons.response import Neuron
+from perceptron_gui.gui.panels.network.pointing import part_at
 from tests.gui.driver import LEFT, NO_MODIFIER
 
 CONTROL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
@@ -85,7 +86,7 @@ class OnDiagram:
             return label.box.center().toPoint()
         places = (along(self.diagram.line_of(part), k / 20) for k in range(3, 18))
         return next(
-            p.toPoint() for p in places if self.diagram.part_at(QPointF(p.toPoint())) == part
+            p.toPoint() for p in places if part_at(self.diagram, QPointF(p.toPoint())) == part
         )
 
     def mouse(self, action, at, modifier=NO_MODIFIER):

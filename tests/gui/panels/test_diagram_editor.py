@@ -6,7 +6,7 @@ from perceptron_gui.analysis.neurons.maps import all_neurons
 from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.core.network import Network
 from perceptron_gui.gui.kit.keys import ARROWS
-from perceptron_gui.gui.panels.network.diagram_editor import neighbour
+from perceptron_gui.gui.panels.network.part_order import neighbour
 from tests.gui.driver import turn_wheel
 from tests.gui.panels.on_diagram import CONTROL, SHIFT, OnDiagram, number
 from tests.gui.panels.scenes import load

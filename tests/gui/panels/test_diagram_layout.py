@@ -5,6 +5,7 @@ from PySide6.QtCore import QRectF
 from perceptron_gui.analysis.explain.explanation import PHASES
 from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.core.network import Network
+from perceptron_gui.gui.panels.network.geometry import Box
 from perceptron_gui.gui.panels.network.network_layout import lay_out
 from tests.gui.panels.on_diagram import faults_of
 from tests.gui.panels.scenes import load
@@ -26,7 +27,7 @@ USUAL = {
 @pytest.mark.parametrize("sizes", [(1, 1), (2, 4, 2, 1), (8, 64, 3, 13, 10), (2, *[64] * 8, 1)])
 def test_tiles_stay_in_the_box_and_never_overlap(sizes, box):
     network = Network(sizes, ["tanh"] * (len(sizes) - 1), bias=True)
-    x, y, side = lay_out(network, box, 1, with_values=True).tiles.T
+    x, y, side = lay_out(network, Box(*box), 1, with_values=True).tiles.T
     left, top, width, height = box
     assert len(x) == sum(sizes) and side.min() >= (10 if height > 200 else 7)
     assert (x >= left).all() and (x + side <= left + width).all()

@@ -212,3 +212,27 @@ def test_the_formula_of_a_long_sum_begins_with_weights_that_the_diagram_shows(us
     written = net.formula.split(" = ")[1]
     assert written.startswith(name)
     assert value in net.formula.split(" × ")[0]
+
+
+def test_an_opened_neuron_keeps_to_its_largest_weights_but_not_under_an_edit(user):
+    load(user, "moons", hidden=(20,), lr=1)
+    net = OnDiagram(user)
+    net.click(Neuron(1, 0))
+    last = user.run.problem.network.layers[-1].weights
+
+    def largest():
+        return set(last.start + np.argsort(-np.abs(net.parameters[last]))[:8])
+
+    def shown():
+        return set(net.diagram.neuron.parameters[:-1])
+
+    at_first = largest()
+    user.train(300)
+    assert "8 largest of 20" in net.diagram.card_title
+    assert shown() == largest() != at_first
+    edited = min(shown())
+    net.click(edited)
+    net.keys("0", Key.Key_Return)
+    assert edited in shown() - largest()
+    user.train(1)
+    assert shown() == largest()

@@ -8,7 +8,7 @@ from perceptron_gui.analysis.explain.explanation import PHASES
 from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.gui.panel_parts import health_watch
-from perceptron_gui.gui.panels.network import panel as network
+from perceptron_gui.gui.panels.network import computing
 from tests.gui.panels.on_diagram import OnDiagram
 from tests.gui.panels.scenes import BY_HAND, by_hand, load, on_a_line
 
@@ -122,6 +122,11 @@ def test_marks_are_judged_over_all_training_points(user, points):
     assert ("400 points shown" in net.details("neuron").heading.text()) == (points > 400)
 
 
+def test_the_large_picture_of_a_curve_has_no_points_and_claims_none(user):
+    load(user, "sine", points=1000, hidden=3)
+    assert OnDiagram(user).details("neuron").heading.text() == "Layer 1, neuron 1"
+
+
 def test_a_late_judgement_says_which_step_it_is_of(user, monkeypatch):
     monkeypatch.setattr(health_watch, "_WORK_IN_A_FRAME", 0)
     panel = user.view("network")
@@ -131,6 +136,16 @@ def test_a_late_judgement_says_which_step_it_is_of(user, monkeypatch):
     user.train(1)
     assert "checked at step 0" in legends[0]
     user.until(lambda: "checked" not in panel.legend.text())
+
+
+def test_a_judgement_that_arrives_after_its_network_was_replaced_marks_nothing(user):
+    load(user, "moons", hidden=(8,), activation="relu", biases=[[-99] * 8, [0]])
+    panel = user.view("network")
+    late = panel.health.judgement
+    assert marks(panel) == ["Dead: 8"]
+    load(user, "moons", hidden=(2,))
+    panel.health._on_judged(late)
+    assert marks(panel) == [] and not panel.grab().isNull()
 
 
 def test_a_wide_network_says_that_it_leaves_edges_out(user):
@@ -167,7 +182,7 @@ def test_nothing_is_computed_while_hidden(user, monkeypatch):
     load(user, "moons", hidden=3)
     user.view("points")
     calls = []
-    monkeypatch.setattr(network, "neuron_maps", lambda *arguments: calls.append(arguments))
+    monkeypatch.setattr(computing, "neuron_maps", lambda *arguments: calls.append(arguments))
     user.train(3)
     assert not calls
 

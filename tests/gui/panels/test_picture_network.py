@@ -61,7 +61,7 @@ def test_an_opened_neuron_shows_picture_times_weights_summing_to_z(user, pad, hi
     on.click(Neuron(0, 2))
     terms, diagram = on.diagram.scene.pictures.equation, on.diagram
     assert [term.name for term in terms] == ["picture", "weights", "products"]
-    boxes, products = term_boxes(terms, diagram._inside(diagram.card)), picture * weights[:, 2]
+    boxes, products = term_boxes(terms, diagram.inside_card()), picture * weights[:, 2]
     assert likeness(on_screen(diagram, boxes[1], (6, 10)), weights[:, 2]) > 0.9
     assert likeness(on_screen(diagram, boxes[2], (6, 10)), products) > 0.9
     line = next(text for text in on.texts if "sum of the products" in text)

@@ -31,6 +31,7 @@ from perceptron_gui.gui.state.latest_job import LatestJob
 from perceptron_gui.i18n import N_, _
 
 _BUG_NAMES = (None, *BUGS)
+_VERDICT_COLUMN = 1
 _COLUMNS = (
     (N_("Parameter"), N_("A weight or a bias")),
     (N_("Verdict"), N_("The check fails only if a verdict is “wrong”")),
@@ -87,14 +88,16 @@ class CheckPanel(Panel):
         if not self.controller.view.options.checking:
             self._job.cancel()
             self._asked = None
-            return self._adopt(None, "")
+            self._adopt(None, "")
+            return
         current = self._asked and _same_moment(frame.run, self._asked) and self._bug == self.bug
         if not (frame.moving or current):
             self._start(frame.run)
-        return self._show_verdict()
+        self._show_verdict()
 
     def _start(self, run: Run) -> None:
-        self._asked, self._bug = run, self.bug
+        self._asked = run
+        self._bug = self.bug
         work = partial(_check, run, self.bug)
         self._job.start(work, self._on_done, self._on_refusal)
 
@@ -110,55 +113,74 @@ class CheckPanel(Panel):
         self._adopt(None, reason)
 
     def _adopt(self, result: Check | None, obstacle: str) -> None:
-        self.result, self._obstacle, self._answered = result, obstacle, self._asked
+        self.result = result
+        self._obstacle = obstacle
+        self._answered = self._asked
         self._show_table()
         self._show_verdict()
 
     def _show_verdict(self) -> None:
-        t, result = theme(), self.result
         method = _(
             "Each parameter θ is moved up and down by ε = {epsilon}. The numeric gradient, "
             "(L(θ + ε) − L(θ − ε)) / 2ε, should match the analytic one from backpropagation "
             "to a relative error under {tolerance}."
         ).format(epsilon=short(EPSILON), tolerance=short(TOLERANCE))
         parts = [paragraph(self._obstacle)] if self._obstacle else []
-        if result and self._answered:
-            current = result.bug == self.bug and _same_moment(self._answered, self.controller.run)
-            headline, details = verdict(result)
-            good = t.good if result.counts["agrees"] else t.ink
-            colour = (t.danger if result.outcome == "failed" else good) if current else t.muted
-            parts += [paragraph(headline, colour, bold=True), *map(paragraph, details)]
-            when = _("Checked at step {step:,}.")
-            if not current:
-                when = _("This result is from step {step:,}, and is out of date.")
-            note = paragraph(when.format(step=result.step), t.muted)
-            parts.insert(len(parts) if current else 1, note)
-        self.verdict.show_paragraphs([*parts, paragraph(method, t.muted)])
+        if self.result and self._answered:
+            same_run = _same_moment(self._answered, self.controller.run)
+            parts += _paragraphs(self.result, current=same_run and self.result.bug == self.bug)
+        self.verdict.show_paragraphs([*parts, paragraph(method, theme().muted)])
 
     def _show_table(self) -> None:
         result = self.result
         comparisons = result.comparisons if result else ()
         colours = {"wrong": faded(theme().danger, 0.16), "agrees": faded(theme().good, 0.14)}
-        rows = [
-            (
-                symbols.parameter(result.network, c.parameter),
-                _(STATUS_LABELS[c.status]),
-                *(_scientific(value, 8) for value in (c.analytic, c.numeric)),
-                _scientific(c.relative_error, 1),
-                _scientific(c.epsilon, 0),
-            )
-            for c in comparisons
-            if result
-        ]
+        rows = _rows(result) if result else []
 
         def shade(row: int, column: int) -> QColor | None:
             status = comparisons[row].status
-            return colours.get(status) if status == "wrong" or column == 1 else None
+            return colours.get(status) if status == "wrong" or column == _VERDICT_COLUMN else None
 
         self.table.shade = shade
         header = [_(title) for title, _meaning in _COLUMNS]
         self.table.show_cells(header, len(rows), lambda row, column: rows[row][column])
         self.table.setVisible(bool(rows))
+
+
+def _paragraphs(result: Check, current: bool) -> list[str]:
+    t = theme()
+    headline, details = verdict(result)
+    if not current:
+        when = _("This result is from step {step:,}, and is out of date.").format(step=result.step)
+        return [
+            paragraph(headline, t.muted, bold=True),
+            paragraph(when, t.muted),
+            *map(paragraph, details),
+        ]
+    if result.outcome == "failed":
+        colour = t.danger
+    else:
+        colour = t.good if result.counts["agrees"] else t.ink
+    when = _("Checked at step {step:,}.").format(step=result.step)
+    return [
+        paragraph(headline, colour, bold=True),
+        *map(paragraph, details),
+        paragraph(when, t.muted),
+    ]
+
+
+def _rows(result: Check) -> list[tuple[str, ...]]:
+    return [
+        (
+            symbols.parameter(result.network, each.parameter),
+            _(STATUS_LABELS[each.status]),
+            _scientific(each.analytic, decimals=8),
+            _scientific(each.numeric, decimals=8),
+            _scientific(each.relative_error, decimals=1),
+            _scientific(each.epsilon, decimals=0),
+        )
+        for each in result.comparisons
+    ]
 
 
 def _check(run: Run, bug: str | None, progress: Progress) -> Check:

@@ -3,27 +3,28 @@
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QInputEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QLineEdit
 
 from perceptron_gui.analysis.explain import symbols
-from perceptron_gui.analysis.neurons import edges
 from perceptron_gui.analysis.neurons.response import INPUTS, Neuron
-from perceptron_gui.core.network import Network
 from perceptron_gui.gui.kit.keys import ARROWS, ENTER_KEYS, NUMBER_KEYS, TAB_REASONS
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import parse_number, tool_button
 from perceptron_gui.gui.panels.network.diagram import ROW, Diagram
+from perceptron_gui.gui.panels.network.part_order import neighbour, reading_order
+from perceptron_gui.gui.panels.network.pointing import number_at, part_at, phase_at
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.edits import with_value
 from perceptron_gui.gui.state.history import Reach
 from perceptron_gui.gui.state.view_options import Part
 from perceptron_gui.i18n import N_, _
 
-NUDGE = 0.1  # for a notch of the wheel or a key; with Shift, a tenth of it
-_PER_PIXEL = 0.02
+_NUDGE = 0.1  # for a notch of the wheel or a key
+_PER_PIXEL = 0.02  # of a drag
+_FINER = 10  # with Shift, both are so many times smaller
+_NOTCH = 120  # as Qt counts a turn of the wheel
 _SLACK = 4  # pixels that a hand may wander and still mean a click
 _PAUSE_MS = 700  # nudges closer than this are one undo
 _Key, _Modifier = Qt.Key, Qt.KeyboardModifier
@@ -39,25 +40,22 @@ class _Grip(NamedTuple):
     on_number: bool
 
 
-def neighbour(network: Network, part: Part, across: int, up: int) -> Part:
-    """The next part in a direction. Between two layers stand the weights that join them."""
-    if isinstance(part, Neuron):
-        if not across:
-            return Neuron(part.layer, part.number - up).nearest_in(network)
-        joined = np.flatnonzero((edges.into if across < 0 else edges.out_of)(network, part))
-        return int(joined[0]) if len(joined) else part
-    layer, source, number = network.locate(part)
-    if across:
-        return Neuron(layer, number) if across > 0 else Neuron(layer - 1, source or 0)
-    own = network.layers[layer]
-    column = _reading_order(network)[own.weights.start : own.biases.stop]
-    return column[max(0, min(column.index(part) - up, len(column) - 1))]
+class _Slide(NamedTuple):
+    """A parameter that is being dragged or nudged. All of that is one step of undo."""
+
+    parameter: int
+    value: float
 
 
-def _reading_order(network: Network) -> list[int]:
-    """The parameters neuron by neuron, each with its bias last."""
-    order: list[int] = np.argsort(edges.ends(network)[1], kind="stable").tolist()
-    return order
+class _Turn(NamedTuple):
+    """The last turn of the wheel. It, too, can move the number from under the pointer."""
+
+    at: QPointF
+    parameter: int
+
+
+def _is_fine(event: QInputEvent) -> bool:
+    return bool(event.modifiers() & _Modifier.ShiftModifier)
 
 
 class DiagramEditor(Diagram):
@@ -67,12 +65,12 @@ class DiagramEditor(Diagram):
         super().__init__()
         self._controller = controller
         self._pressed: _Grip | None = None
-        self._wheeled: tuple[QPointF, int] | None = None  # where, and which parameter
-        self._sliding: tuple[int, float] | None = None  # the parameter of an open undo step, and it
-        self._slide_step = 0  # of the timeline, at which that undo step began
-        self._typing: int | None = None
+        self._wheeled: _Turn | None = None
+        self._sliding: _Slide | None = None
+        self._slide_step = 0  # of the timeline, at which the slide began
+        self._typing: int | None = None  # the parameter in the field
         self._typed_in: object = None  # the shape of the network that has that parameter
-        self.tabbed = False
+        self.tabbed = False  # the focus came by the Tab key, so plain arrows select parts
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._finish_slide)
         self.field = QLineEdit(self, alignment=Qt.AlignmentFlag.AlignCenter)
@@ -119,23 +117,23 @@ class DiagramEditor(Diagram):
     @property
     def _current(self) -> bool:
         """The picture may be a frame behind a change of the network."""
-        shown, network = self.scene and self.scene.network, self._controller.run.problem.network
-        return shown is not None and shown.shape == network.shape
+        network = self._controller.run.problem.network
+        return self.scene is not None and self.scene.network.shape == network.shape
 
     def _value(self, index: int) -> float:
-        if self._sliding and self._sliding[0] == index:
-            return self._sliding[1]
+        if self._sliding and self._sliding.parameter == index:
+            return self._sliding.value
         return float(self._controller.run.state.parameters[index])
 
     def _slide(self, index: int, value: float) -> None:
         if self._controller.locks.refuses("weights"):
             return
-        if not self._sliding or self._sliding[0] != index:
+        if not self._sliding or self._sliding.parameter != index:
             self._finish_slide()
             self._controller.clock.set_playing(False)
             self._controller.editor.begin_gesture(N_("edit of weights"), Reach.RUN)
             self._slide_step = self._controller.run.state.step
-        self._sliding = index, value
+        self._sliding = _Slide(index, value)
         self._controller.editor.stage(
             lambda run: run.with_parameters(with_value(run.state.parameters, index, value))
         )
@@ -143,7 +141,8 @@ class DiagramEditor(Diagram):
     def _nudge(self, index: int, notches: float, fine: bool) -> None:
         if self._controller.clock.playing or self._controller.run.state.step != self._slide_step:
             self._finish_slide()  # training has gone on from the last nudge
-        self._slide(index, round(self._value(index) + notches * NUDGE / (10 if fine else 1), 4))
+        change = notches * _NUDGE / (_FINER if fine else 1)
+        self._slide(index, round(self._value(index) + change, 4))
         self._pause.start()
 
     def _finish_slide(self) -> None:
@@ -153,7 +152,8 @@ class DiagramEditor(Diagram):
             self._controller.editor.end_gesture()
 
     def _finish_gesture(self) -> None:
-        was_held, self._pressed = self.held, None
+        was_held = self.held
+        self._pressed = None
         self._finish_slide()
         if was_held:
             self.released.emit()
@@ -163,7 +163,8 @@ class DiagramEditor(Diagram):
         self._finish_gesture()
         if self._controller.locks.refuses("weights"):
             return
-        self._typing, self._typed_in = index, self.scene.network.shape
+        self._typing = index
+        self._typed_in = self.scene.network.shape
         notation = self._controller.view.options.notation
         self.field.setAccessibleName(symbols.parameter(self.scene.network, index))
         self._place_field(index)
@@ -197,11 +198,12 @@ class DiagramEditor(Diagram):
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         """While typing, Tab goes on to the next parameter."""
-        if (index := self._typing) is None or not self._current:
+        index = self._typing
+        if index is None or not self._current:
             return super().focusNextPrevChild(forward)
         if not self._finish_typing():
             return True
-        order = _reading_order(self._controller.run.problem.network)
+        order = reading_order(self._controller.run.problem.network)
         index = order[(order.index(index) + (1 if forward else -1)) % len(order)]
         self._controller.view.choose(part=index)
         self.start_typing(index)
@@ -215,36 +217,42 @@ class DiagramEditor(Diagram):
 
     def _point_at(self, part: Part | None, on_link: bool = False) -> None:
         shapes = Qt.CursorShape
-        hand = shapes.PointingHandCursor if on_link or part is not None else shapes.ArrowCursor
-        self.setCursor(shapes.SizeVerCursor if isinstance(part, int) else hand)
+        if isinstance(part, int):
+            self.setCursor(shapes.SizeVerCursor)
+        elif on_link or part is not None:
+            self.setCursor(shapes.PointingHandCursor)
+        else:
+            self.setCursor(shapes.ArrowCursor)
         if part != self.pointed:
             self.pointed = part
             self.write_labels()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if not self._pressed:
-            self._point_at(self.part_at(event.position()), bool(self.phase_at(event.position())))
-            return
         grip, at = self._pressed, event.position()
+        if not grip:
+            self._point_at(part_at(self, at), on_link=phase_at(self, at) is not None)
+            return
         moved = at - grip.at
         if self._sliding or moved.manhattanLength() > _SLACK:
-            fine = bool(event.modifiers() & _Modifier.ShiftModifier)
-            value = grip.value + (moved.x() - moved.y()) * _PER_PIXEL / (10 if fine else 1)
+            fine = _is_fine(event)
+            value = grip.value + (moved.x() - moved.y()) * _PER_PIXEL / (_FINER if fine else 1)
             self._pressed = grip._replace(at=at, value=value)
             self._slide(grip.parameter, round(value, 3 if fine else 2))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and self._current:
-            self._finish_gesture()
-            at = event.position()
-            if self.neuron and (phase := self.phase_at(at)):
-                self._controller.view.choose(phase=phase, part=self.neuron.neuron)
-                return
-            part, on_number = self.part_at(at), self.label_at(at) is not None
-            if isinstance(part, int):
-                self._pressed = _Grip(at, part, self._value(part), on_number)
-            if part is not None or not (self.card and self.card.contains(at)):
-                self._select(part)
+        if event.button() != Qt.MouseButton.LeftButton or not self._current:
+            return
+        self._finish_gesture()
+        at = event.position()
+        if self.neuron and (phase := phase_at(self, at)):
+            self._controller.view.choose(phase=phase, part=self.neuron.neuron)
+            return
+        part = part_at(self, at)
+        if isinstance(part, int):
+            on_number = number_at(self, at) is not None
+            self._pressed = _Grip(at, part, self._value(part), on_number)
+        if part is not None or not (self.card and self.card.contains(at)):
+            self._select(part)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, dragged = self._pressed, self._sliding
@@ -262,19 +270,18 @@ class DiagramEditor(Diagram):
         """Only a weight that is selected, so that scrolling past another changes nothing."""
         at, part = event.position(), self._controller.view.options.part
         turn = event.angleDelta().y() or event.angleDelta().x()  # Shift may swap the two
-        last = self._wheeled
-        stayed = last and last[1] == part and (at - last[0]).manhattanLength() <= _SLACK
-        if (
-            turn
-            and isinstance(part, int)
-            and self._current
-            and (stayed or self.part_at(at) == part)
-        ):
+        if turn and isinstance(part, int) and self._current and self._wheel_is_on(part, at):
             self._stop_typing()
-            self._wheeled = at, part
-            self._nudge(part, turn / 120, bool(event.modifiers() & _Modifier.ShiftModifier))
+            self._wheeled = _Turn(at, part)
+            self._nudge(part, turn / _NOTCH, _is_fine(event))
         else:
             event.ignore()
+
+    def _wheel_is_on(self, parameter: int, at: QPointF) -> bool:
+        last = self._wheeled
+        if last and last.parameter == parameter and (at - last.at).manhattanLength() <= _SLACK:
+            return True
+        return part_at(self, at) == parameter
 
     def leaveEvent(self, event: QEvent) -> None:
         self._point_at(None)
@@ -297,6 +304,7 @@ class DiagramEditor(Diagram):
         return enter
 
     def event(self, event: QEvent) -> bool:
+        """Keeps the keys that it uses from the window's shortcuts."""
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             plain = not event.modifiers() & (_Modifier.ControlModifier | _Modifier.AltModifier)
             part = self._controller.view.options.part
@@ -318,8 +326,7 @@ class DiagramEditor(Diagram):
             controller.view.choose(part=None)
         elif key in ARROWS and event.modifiers() & _Modifier.ControlModifier:
             if isinstance(part, int):
-                fine = bool(event.modifiers() & _Modifier.ShiftModifier)
-                self._nudge(part, sum(ARROWS[key]), fine)
+                self._nudge(part, sum(ARROWS[key]), _is_fine(event))
         elif key in ARROWS:
             part = Neuron(INPUTS, 0) if part is None else neighbour(network, part, *ARROWS[key])
             controller.view.choose(part=part)

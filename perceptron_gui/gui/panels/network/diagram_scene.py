@@ -17,6 +17,8 @@ from perceptron_gui.gui.panels.network.picture_scene import PictureScene
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.view_options import Part
 
+_PICTURE_LINES = 16  # drawn in each layer after the first, if the input is a picture
+
 
 class DiagramScene(NamedTuple):
     frame: Frame
@@ -38,6 +40,21 @@ class DiagramScene(NamedTuple):
         return self.phase if self.phase != "loss" and self.point else None
 
     @property
+    def opened_as_equation(self) -> bool:
+        """The opened neuron's inputs are pixels, so it is shown as an equation of pictures."""
+        return bool(self.pictures and self.opened and self.opened.layer == 0)
+
+    @property
+    def travels(self) -> bool:
+        """The phase's numbers go from one end of the network to the other."""
+        return self.flow in ("forward", "backward")
+
+    @property
+    def colouring(self) -> Phase | None:
+        """The phase whose colour the lines take. On pictures they keep the squares' colours."""
+        return None if self.pictures else self.flow
+
+    @property
     def shows_weights(self) -> bool:
         """If not, the numbers on the lines are the gradient or the change."""
         return self.carries_delta or self.flow in (None, "forward")
@@ -49,8 +66,16 @@ class DiagramScene(NamedTuple):
         return self.flow == "forward" or at_rest
 
     @property
-    def followed_picture(self) -> int | None:
+    def followed_row(self) -> int | None:
+        """Of the followed picture."""
         return self.pictures.followed.row if self.pictures and self.pictures.followed else None
+
+    @property
+    def predicted(self) -> int | None:
+        """The class that the network reads in the followed picture."""
+        if self.pictures and self.pictures.followed:
+            return self.pictures.followed.predicted
+        return None
 
     @property
     def dropped(self) -> Bools:
@@ -103,14 +128,44 @@ class DiagramScene(NamedTuple):
         """Of `line_values`, from 0 to 1. Products with inputs are smaller than weights."""
         return edges.strengths(values * 3 if self.carries_outputs else values, self.logarithmic)
 
+    def drawn_weights(self) -> Bools:
+        """Those that get a line: the strongest of each layer, and the selected part's."""
+        network, values = self.network, self.line_values
+        most = _PICTURE_LINES if self.pictures else edges.EDGES_PER_LAYER
+        if self.predicted is not None and self.carries_outputs and network.sizes[-1] > 1:
+            # Into the outputs, only what speaks for or against the class that is read.
+            others = ~edges.into(network, Neuron(len(network.layers) - 1, self.predicted))
+            others[: network.layers[-1].weights.start] = False
+            drawn = edges.strongest(network, np.where(others, 0, values), most) & ~others
+        else:
+            drawn = edges.strongest(network, values, most)
+        if self.part is not None:
+            drawn |= self.lit(self.opened or self.part) & network.is_weight
+        if self.pictures:  # the first layer's weights are the pictures
+            drawn[network.layers[0].weights] = False
+        return drawn
+
+    def faded_squares(self) -> Bools:
+        """The inputs and neurons that have no part in what is explained."""
+        network, part = self.network, self.part
+        places = np.arange(sum(network.sizes))
+        if self.opened:
+            return np.asarray(places != position(network, self.opened))
+        if self.phase == "loss":
+            return places < len(places) - network.sizes[-1]
+        if self.carries_delta and isinstance(part, Neuron):
+            later = places >= position(network, Neuron(part.layer + 1, 0))
+            return np.asarray(~later & (places != position(network, part)))
+        return np.zeros(len(places), dtype=bool)
+
     def lit(self, part: Part) -> Bools:
         """The parameters that the formula of `part` names."""
         network = self.network
         if not isinstance(part, Neuron):
             return np.isin(np.arange(network.size), part)
-        if self.phase == "backward":
+        if self.phase == "backward" or part.layer == INPUTS:
             return edges.out_of(network, part)
-        return edges.into(network, part) if part.layer >= 0 else edges.out_of(network, part)
+        return edges.into(network, part)
 
     def path(self, part: Part) -> Bools:
         """The parameters through which the numbers of `part` come to it."""

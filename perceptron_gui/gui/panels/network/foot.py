@@ -12,12 +12,12 @@ from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.walking import walk
 from perceptron_gui.i18n import N_, _
 
-_PHASE_TIPS = (
-    N_("The point's values go from left to right."),
-    N_("The output is compared with the target y."),
-    N_("δ goes back from right to left, and gives each weight its gradient."),
-    N_("Each weight changes."),
-)
+_PHASE_TIPS: dict[Phase, str] = {
+    "forward": N_("The point's values go from left to right."),
+    "loss": N_("The output is compared with the target y."),
+    "backward": N_("δ goes back from right to left, and gives each weight its gradient."),
+    "update": N_("Each weight changes."),
+}
 _CORRECTION_TIP = N_("If the prediction is wrong, each weight gets a correction.")
 
 
@@ -41,7 +41,7 @@ class Foot(QWidget):
         phase, rule = self._controller.view.options.phase, self._controller.run.settings.rule
         tabs = []
         for k, (each, title) in enumerate(zip(PHASES, rule.stage_titles, strict=True)):
-            tip = _CORRECTION_TIP if each == "backward" and not rule.descends else _PHASE_TIPS[k]
+            tip = _CORRECTION_TIP if each == "backward" and not rule.descends else _PHASE_TIPS[each]
             tabs.append(Tab(each, _(title), _(tip), f"numeric-{k + 1}-circle-outline"))
         self.phases.show_tabs(tabs, phase or PHASES[0])
         self.phases.setVisible(phase is not None)

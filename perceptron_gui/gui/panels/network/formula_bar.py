@@ -23,9 +23,12 @@ from perceptron_gui.i18n import _
 class FormulaBar(QFrame):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._controller, self._row, view = controller, 0, controller.view
+        self._controller = controller
+        self._row = 0  # of the point that is shown
+        view = controller.view
         self.setProperty("role", "card")
-        self.card, self.point = FormulaCard(), Readout(theme().muted)
+        self.card = FormulaCard()
+        self.point = Readout(theme().muted)
         self.previous_point = self._stepper(_("Previous point"), -1, "chevron-left")
         self.next_point = self._stepper(_("Next point"), 1, "chevron-right")
         tip = _("Compare backpropagation with a gradient measured from the loss.")
@@ -74,14 +77,11 @@ class FormulaBar(QFrame):
         if self._row == DRAWING:
             self.point.setText(_("Your drawing"))
             return
-        number = _("Picture {number:,}") if dataset.picture else _("Point {number}")
-        number = number.format(number=self._row + 1)
+        text = _("Picture {number:,}") if dataset.picture else _("Point {number}")
+        number = text.format(number=self._row + 1)
         named = f"{number} · {_label_of(dataset, self._row)}"
-        batch = _("batch of n = {count:,}").format(count=f.update.size)
-        if f.point.place is None:
-            trains = dataset.training[self._row]
-            batch = _("not in this batch") if trains else _(dataset.set_name(self._row))
-        self.point.setText(f"{named} · {batch}" if phase else named, named, number)
+        whole = f"{named} · {_role_in_update(dataset, f)}" if phase else named
+        self.point.setText(whole, named, number)
 
     def _stepper(self, name: str, by: int, symbol: str) -> QToolButton:
         tip = f"{name}. " + _("You can also click a point on the plot.")
@@ -89,6 +89,14 @@ class FormulaBar(QFrame):
 
     def _other_point(self, by: int) -> None:
         follow_next_point(self._controller, self._row, by)
+
+
+def _role_in_update(dataset: Dataset, f: PointFormulas) -> str:
+    if f.point.place is not None:
+        return _("batch of n = {count:,}").format(count=f.update.size)
+    if dataset.training[f.point.row]:
+        return _("not in this batch")
+    return _(dataset.set_name(f.point.row))
 
 
 def _label_of(dataset: Dataset, row: int) -> str:

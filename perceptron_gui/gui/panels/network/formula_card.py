@@ -1,13 +1,14 @@
 """The one formula under the diagram, with the numbers put in."""
 
 import re
+from typing import NamedTuple
 
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.analysis.explain.explanation import Phase
 from perceptron_gui.analysis.explain.formulas import PointFormulas
-from perceptron_gui.analysis.explain.notation import NEARLY_ZERO, Line, Notation
+from perceptron_gui.analysis.explain.notation import NEARLY_ZERO, Formula, Line, Notation
 from perceptron_gui.analysis.explain.phases import key_formulas
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.typeset import typeset
@@ -16,18 +17,33 @@ from perceptron_gui.gui.panels.network.lines import phase_colour
 from perceptron_gui.gui.state.view_options import Part
 from perceptron_gui.i18n import N_, _
 
-Piece = tuple[str, str, bool]  # text, colour, and whether it is bold
-_SYMBOLS, _NUMBERS, _REMARK = 15, 16, 14  # pixels of type
+# Pixels of type, for each kind of line.
+_SYMBOLS = 15
+_NUMBERS = 16
+_REMARK = 14
 _LEAST_NUMBERS = 14  # rather than smaller numbers, a sum shows fewer terms
+_LEAST_REMARK = 11
 _SMALLEST = 9
-_LINE, _MARGIN = 22, 10
+
+_LINE = 22  # pixels of height
+_MARGIN = 10
 _LONGEST = 400  # letters; more than any screen holds
 _TERMS = (8, 4, 3, 2, 1)  # of a sum: as many as fit
+_OTHER_TERMS = " + ["  # begins the number that stands for the terms that are left out
+_LAST_TERM_OR_WORD = re.compile(r" [+−] [^+−]*$| [^ ]*$")
 _SIGNS = {
-    " + [": N_("A number in [ ] stands for the other terms, added up."),
+    _OTHER_TERMS: N_("A number in [ ] stands for the other terms, added up."),
     NEARLY_ZERO: N_("≈ 0 differs from 0 only by round-off. “All digits” shows its value."),
     "μ": N_("μ and σ are the mean and the standard deviation of the training points."),
 }
+
+
+class Piece(NamedTuple):
+    """Of a line."""
+
+    text: str
+    colour: str
+    bold: bool = False
 
 
 class FormulaCard(QWidget):
@@ -37,7 +53,8 @@ class FormulaCard(QWidget):
         super().__init__()
         self._lines: list[list[Piece]] = []
         self._shown: tuple[PointFormulas, Phase | None, Part | None] | None = None
-        self.zoom, self._number_lines = 0.0, 0
+        self.zoom = 0.0
+        self._number_lines = 0
         self.set_size(theme().scale, 1)
 
     def set_size(self, zoom: float, number_lines: int) -> None:
@@ -46,50 +63,52 @@ class FormulaCard(QWidget):
             self.setFixedHeight(round(((2 + number_lines) * _LINE + 4) * zoom))
 
     def text(self) -> str:
-        return "\n".join("".join(piece[0] for piece in line) for line in self._lines)
+        return "\n".join("".join(piece.text for piece in line) for line in self._lines)
 
     def show_remark(self, text: str) -> None:
         self._shown = None
-        self._set_lines([[], [(text, theme().muted, False)], []])
+        self._set_lines([[], [Piece(text, theme().muted)], []])
 
     def show_formulas(self, f: PointFormulas, phase: Phase | None, part: Part | None) -> None:
-        self._shown, t = (f, phase, part), theme()
+        """With as many terms of a sum as have room."""
+        self._shown = (f, phase, part)
+        colour = phase_colour(theme(), phase or "forward")
         for terms in _TERMS:
-            n = f.notation._replace(terms=terms)
-            main, second = key_formulas(PointFormulas(f.update, f.point, n), phase, part)
-            value = n.number(main.value)
-            numbers = f"= {main.numbers} = " if main.numbers not in ("", value) else "= "
-            numbers = numbers.removesuffix("= ") if value == NEARLY_ZERO else numbers
-            rest = "  " + _("[ ] = the other terms") if " + [" in main.numbers else ""
-            lines = [
-                [
-                    (" = ".join(filter(None, main[:2])), t.ink, False),
-                    ("    " + rest, t.muted, False),
-                ][: 1 + bool(rest)],
-                *self._wrapped(numbers, value, phase_colour(t, phase or "forward")),
-                _in_one_line(second, n),
-            ]
-            numbers_fit = all(self._fits(line, _LEAST_NUMBERS) for line in lines[1:-1])
-            if numbers_fit and (isinstance(second, str) or self._fits(lines[-1])):
+            notation = f.notation._replace(terms=terms)
+            main, second = key_formulas(PointFormulas(f.update, f.point, notation), phase, part)
+            numbers = self._in_numbers(main, notation.number(main.value), colour)
+            last = _in_one_line(second, notation)
+            numbers_fit = all(self._fits(line, _LEAST_NUMBERS) for line in numbers)
+            if numbers_fit and (isinstance(second, str) or self._fits(last, _LEAST_REMARK)):
                 break
-        if isinstance(second, str) and len(second) > _LONGEST:  # before it is measured at all
-            second = second[:_LONGEST]
-            lines[-1] = _in_one_line(second, n)
-        while isinstance(second, str) and not self._fits(lines[-1]) and " " in second:
-            second = re.sub(r" [+−] [^+−]*$| [^ ]*$", "", second, count=1)  # a term, or a word
-            lines[-1] = _in_one_line(second + " …", n)
-        self._set_lines(lines)
+        if isinstance(second, str):
+            last = self._cut_to_fit(second)
+        self._set_lines([_in_symbols(main), *numbers, last])
 
-    def _wrapped(self, numbers: str, value: str, colour: str) -> list[list[Piece]]:
+    def _cut_to_fit(self, remark: str) -> list[Piece]:
+        remark = remark[:_LONGEST]  # before it is measured at all
+        line = [Piece(remark, theme().muted)]
+        while not self._fits(line, _LEAST_REMARK) and " " in remark:
+            remark = _LAST_TERM_OR_WORD.sub("", remark, count=1)
+            line = [Piece(f"{remark} …", theme().muted)]
+        return line
+
+    def _in_numbers(self, formula: Formula, value: str, colour: str) -> list[list[Piece]]:
         """On one line, or on two that part at the plus sign nearest to the middle."""
-        result = (value, theme().ink, True)
-        whole = [("  " + numbers, colour, False), result]
+        numbers = "" if formula.numbers in ("", value) else f"= {formula.numbers} "
+        if value != NEARLY_ZERO:  # which has a sign of its own
+            numbers += "= "
+        result = Piece(value, theme().ink, bold=True)
+        whole = [Piece("  " + numbers, colour), result]
         breaks = [found.start() for found in re.finditer(r" \+ ", numbers)]
         if self._number_lines == 1 or not breaks or self._fits(whole, _NUMBERS):
             return [whole]
-        at = min(breaks, key=lambda each: abs(2 * each - len(numbers) - len(value)))
-        first, second = "  " + numbers[:at], "    " + numbers[at:]
-        return [[(first, colour, False)], [(second, colour, False), result]]
+        middle = (len(numbers) + len(value)) / 2
+        at = min(breaks, key=lambda place: abs(place - middle))
+        return [
+            [Piece("  " + numbers[:at], colour)],
+            [Piece("    " + numbers[at:], colour), result],
+        ]
 
     def _set_lines(self, lines: list[list[Piece]]) -> None:
         if lines != self._lines:
@@ -103,7 +122,7 @@ class FormulaCard(QWidget):
     def _room(self) -> float:
         return self.width() - 2 * _MARGIN * self.zoom
 
-    def _fits(self, line: list[Piece], size: int = 11) -> bool:
+    def _fits(self, line: list[Piece], size: int) -> bool:
         return self._width(line, round(size * self.zoom)) <= self._room
 
     def _fitting_size(self, line: list[Piece], size: int) -> int:
@@ -120,7 +139,7 @@ class FormulaCard(QWidget):
         return [first, *[size] * len(numbers), last]
 
     def _width(self, line: list[Piece], size: int) -> float:
-        return sum(typeset(text, size, bold).width for text, _colour, bold in line)
+        return sum(typeset(piece.text, size, piece.bold).width for piece in line)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._shown:
@@ -140,9 +159,19 @@ class FormulaCard(QWidget):
                     x += piece.width
 
 
-def _in_one_line(line: Line, n: Notation) -> list[Piece]:
+def _in_symbols(formula: Formula) -> list[Piece]:
+    t = theme()
+    text = f"{formula.name} = {formula.symbols}" if formula.symbols else formula.name
+    line = [Piece(text, t.ink)]
+    if _OTHER_TERMS in formula.numbers:
+        line.append(Piece("      " + _("[ ] = the other terms"), t.muted))
+    return line
+
+
+def _in_one_line(line: Line, notation: Notation) -> list[Piece]:
     t = theme()
     if isinstance(line, str):
-        return [(line, t.muted, False)]
-    value = n.number(line.value)
-    return [(n.text(line).removesuffix(value), t.muted, False), (value, t.ink, True)]
+        return [Piece(line, t.muted)]
+    value = notation.number(line.value)
+    working = notation.text(line).removesuffix(value)
+    return [Piece(working, t.muted), Piece(value, t.ink, bold=True)]

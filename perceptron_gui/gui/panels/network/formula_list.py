@@ -27,7 +27,8 @@ from perceptron_gui.i18n import _
 class FormulaList(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.prose, self._pace = Prose(_("Formulas")), Pace()
+        self.prose = Prose(_("Formulas"))
+        self._pace = Pace()
         self.setLayout(column(self.prose))
 
     def request(self) -> Compute:
@@ -48,14 +49,14 @@ class FormulaList(Panel):
             )
 
 
-def _as_html(line: Line, n: Notation) -> str:
+def _as_html(line: Line, notation: Notation) -> str:
     if not isinstance(line, Formula):
         return paragraph(line, theme().muted)
     symbols = html.escape(f" = {line.symbols}") if line.symbols else ""
     # With spaces that do not break, a long line wraps between terms and before an equals sign.
     terms = html.escape(line.numbers).replace(" ", "&nbsp;").replace("&nbsp;+", " +")
     numbers = f' =&nbsp;<span style="color: {theme().accent}">{terms}</span>' if terms else ""
-    value = n.number(line.value)
+    value = notation.number(line.value)
     equals = "" if value == NEARLY_ZERO else "=&nbsp;"
     return scripts_as_html(
         f'<p class="formula"><b>{html.escape(line.name)}</b>{symbols}{numbers}'
@@ -64,12 +65,13 @@ def _as_html(line: Line, n: Notation) -> str:
 
 
 def _equations(frame: Frame, options: ViewOptions) -> Iterator[str]:
-    problem, parameters, t = frame.problem, frame.run.state.parameters, theme()
+    t, problem = theme(), frame.problem
+    parameters = frame.run.state.parameters
     if problem.dataset.picture:  # its boundary would have a term for every pixel
         return
     network = problem.network
     neuron = neuron_of(network, parameter_of(network, options.part))
-    if neuron.layer:
+    if neuron.layer > 0:
         text = _(
             "The inputs of this neuron come from a hidden layer, so it has no straight line "
             "in the data. Select a neuron of the first layer to see one."

@@ -47,6 +47,5 @@ def draw_marks(painter: QPainter, tiles: Floats, mark: HealthMark) -> None:
     """At the top right corner of each tile; on the whole of a small one."""
     for side in np.unique(tiles[:, 2]).tolist():
         size = min(theme().px(13), side * 0.85)
-        inset = side / 2 if side < 2 * size else 0
-        corners = tiles[tiles[:, 2] == side, :2] + (side - inset, inset or size / 3)
-        draw_markers(painter, corners, mark.marker(size))
+        offset = (side / 2, side / 2) if side < 2 * size else (side, size / 3)
+        draw_markers(painter, tiles[tiles[:, 2] == side, :2] + offset, mark.marker(size))

@@ -7,9 +7,8 @@ from perceptron_gui.formatting import figure
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import LegendEntry
 from perceptron_gui.gui.panels.network.diagram_scene import DiagramScene
-from perceptron_gui.gui.panels.network.lines import sign_colours
+from perceptron_gui.gui.panels.network.lines import NEGATIVE, POSITIVE, sign_colours
 from perceptron_gui.gui.panels.network.neuron_layout import as_in_a_textbook
-from perceptron_gui.gui.panels.network.thumbnails import NEGATIVE, POSITIVE
 from perceptron_gui.i18n import _
 
 
@@ -17,23 +16,27 @@ def signs(scene: DiagramScene) -> list[LegendEntry]:
     """What the lines stand for, as "w > 0" and "w < 0"."""
     if scene.phase == "loss":
         return []
-    name = "Δw"
     if scene.pictures and scene.flow in (None, "forward"):
         return [(POSITIVE, _("positive")), (NEGATIVE, _("negative"))]
+    name = _name_of_lines(scene)
+    positive, negative = sign_colours(theme(), scene.colouring)
+    is_short = len(name) < 3  # a long name is written only once
+    return [(positive, f"{name} > 0"), (negative, f"{name} < 0" if is_short else "< 0")]
+
+
+def _name_of_lines(scene: DiagramScene) -> str:
     if scene.flow is None:
-        name = "w"
-    elif scene.flow == "forward":
-        name = _("w × input")
-    elif scene.carries_delta:
-        name = "δ × w"
-    elif scene.shows_gradient:
-        name = "∂L/∂w"
-    positive, negative = sign_colours(theme(), None if scene.pictures else scene.flow)
-    return [(positive, f"{name} > 0"), (negative, f"{name} < 0" if len(name) < 3 else "< 0")]
+        return "w"
+    if scene.flow == "forward":
+        return _("w × input")
+    if scene.carries_delta:
+        return "δ × w"
+    return "∂L/∂w" if scene.shows_gradient else "Δw"
 
 
 def notes(scene: DiagramScene, scales_targets: bool) -> list[str]:
-    network, found = scene.network, []
+    network, problem, trace = scene.network, scene.frame.problem, scene.frame.trace
+    found = []
     if scene.dropped.any():
         text = _("Dark: dropped for this point. The others give {factor} × f(z).")
         found.append(text.format(factor=figure(1 / (1 - scene.frame.problem.settings.dropout), 3)))
@@ -41,8 +44,7 @@ def notes(scene: DiagramScene, scales_targets: bool) -> list[str]:
             found[0] = _("Dark: dropped for this point. The lines are for the whole batch.")
     if scene.pictures:
         return found if scene.opened else found + _about_pictures(scene)
-    whole = not (scene.opened or as_in_a_textbook(network))
-    problem, trace = scene.frame.problem, scene.frame.trace
+    whole = not _shows_one_neuron(scene)
     if whole and scene.flow == "forward":
         found.append(_("Bars show {name}.").format(name="a" if problem.rule.descends else "ŷ"))
     elif whole and scene.flow == "backward":
@@ -52,15 +54,19 @@ def notes(scene: DiagramScene, scales_targets: bool) -> list[str]:
         found.append(_("∂L/∂w is for the batch; δ is for one point."))
     elif scene.opened and scene.opened.layer == 0 and problem.settings.standardize:
         found.append(_("u is x, standardised."))
-    if whole and max(layer.shape[0] * layer.shape[1] for layer in network.layers) > EDGES_PER_LAYER:
-        found.append(
-            _("Each layer shows its {count} strongest lines.").format(count=EDGES_PER_LAYER)
-        )
+    most_lines = max(layer.shape[0] * layer.shape[1] for layer in network.layers)
+    if whole and most_lines > EDGES_PER_LAYER:
+        text = _("Each layer shows its {count} strongest lines.")
+        found.append(text.format(count=EDGES_PER_LAYER))
     elif whole and scene.logarithmic and len(network.layers) > 2:
         found.append(_("The scale is logarithmic, from {low} to 1.").format(low=f"1e−{DECADES}"))
     if scene.phase == "loss" and scales_targets:
         found.append(_("a and y are standardised."))
     return found
+
+
+def _shows_one_neuron(scene: DiagramScene) -> bool:
+    return scene.opened is not None or as_in_a_textbook(scene.network)
 
 
 def _about_pictures(scene: DiagramScene) -> list[str]:
@@ -77,7 +83,7 @@ def _about_pictures(scene: DiagramScene) -> list[str]:
 
 
 def hint(scene: DiagramScene, may_edit: bool) -> str:
-    part, alone = scene.part, as_in_a_textbook(scene.network) or scene.opened is not None
+    part, alone = scene.part, _shows_one_neuron(scene)
     if scene.pictures and not isinstance(part, int):
         return "" if scene.opened else _("Click one to open it.")
     if scene.phase is None and isinstance(part, int):

@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from perceptron_gui.analysis.explain import symbols
@@ -13,22 +13,26 @@ from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.gui.kit.theme import faded, theme
 from perceptron_gui.gui.kit.typeset import Typeset, typeset
 from perceptron_gui.gui.panels.network.diagram_scene import DiagramScene
+from perceptron_gui.gui.panels.network.geometry import LINE
 from perceptron_gui.gui.panels.network.lines import phase_colour
-from perceptron_gui.gui.panels.network.network_layout import LINE
 from perceptron_gui.gui.state.view_options import Part
 from perceptron_gui.i18n import _
 
 Tone = Literal["name", "note", "forward", "loss", "backward", "update"]
+Align = Literal["left", "centre", "right"]  # the part of a label that stands at its x
 
-TEXT, _SMALLEST = 13, 10
+TEXT = 13  # pixels of type, at a zoom of 1
+_SMALLEST = 10
+_SHARE_LEFT_OF_X = {"left": 0, "centre": 0.5, "right": 1}
 
 
 class DiagramLabel(NamedTuple):
     box: QRectF
     text: str
     set_text: Typeset
+    type_size: int  # pixels
     tone: Tone
-    backed: bool  # it lies on lines
+    backed: bool  # it has paper behind it, since it lies on lines
     parameter: int | None  # that it stands for, and so lets the user edit
     explained_in: Phase | None = None  # to which a click on it leads
 
@@ -43,6 +47,8 @@ def _shortened(text: str) -> str:
 
 
 class LabelWriter:
+    """The base of the writers of each kind of diagram."""
+
     def __init__(self, scene: DiagramScene, zoom: float) -> None:
         self.scene = scene
         self.problem = scene.frame.problem
@@ -57,31 +63,38 @@ class LabelWriter:
         x: float,
         y: float,
         tone: Tone = "forward",
-        align: float = 0.5,
+        *,
+        align: Align = "centre",
         backed: bool = False,
         parameter: int | None = None,
         size: float = TEXT,
     ) -> DiagramLabel:
-        """With its middle at `y`. `align` is the share of its width that lies left of `x`."""
-        set_text = typeset(text, round(size * self.zoom))
-        width, height = set_text.width + 4 * self.zoom, self.line
+        """With its middle at `y`. A parameter's number is always backed, and has a frame."""
+        type_size = round(size * self.zoom)
+        set_text = typeset(text, type_size)
+        width = set_text.width + 4 * self.zoom
+        height = self.line
         if parameter is not None:
-            width, height = width + 6 * self.zoom, height + 3 * self.zoom
-        box = QRectF(x - align * width, y - height / 2, width, height)
-        return DiagramLabel(box, text, set_text, tone, backed, parameter)
+            width += 6 * self.zoom
+            height += 3 * self.zoom
+        box = QRectF(x - _SHARE_LEFT_OF_X[align] * width, y - height / 2, width, height)
+        backed = backed or parameter is not None
+        return DiagramLabel(box, text, set_text, type_size, tone, backed, parameter)
 
     def squeezed(
-        self, text: str, x: float, y: float, tone: Tone, size: float = TEXT, edge: float = 0
+        self, text: str, x: float, y: float, tone: Tone, *, size: float = TEXT, edge: float = 0
     ) -> DiagramLabel:
         """Between `edge` and `x`: smaller if need be, and then with a shorter name."""
         while True:
-            label = self.put(text, x, y, tone, 1, size=size)
-            if label.box.left() >= edge or (size <= _SMALLEST and text == _shortened(text)):
+            label = self.put(text, x, y, tone, align="right", size=size)
+            if label.box.left() >= edge:
                 return label
             if size > _SMALLEST:
                 size -= 1
-            else:
+            elif text != _shortened(text):
                 text = _shortened(text)
+            else:
+                return label
 
     def number(self, value: float) -> str:
         return self.scene.notation.brief(value)
@@ -98,42 +111,57 @@ class LabelWriter:
         return self.equation(symbols.direction(self.problem), 0.0 - delta)
 
     def parameter_text(self, index: int, named: bool) -> tuple[str, Tone]:
-        scene, value = self.scene, self.scene.edge_values[index]
-        name = symbols.parameter(self.network, index) if named else ""
-        if not (named or self.network.is_weight[index]):
-            name = "b"
+        """Its value, its gradient or its change. A bias is called b even if it is not `named`."""
+        scene = self.scene
+        value = scene.edge_values[index]
         number = self.number(value)
-        tone: Tone = "name"
-        if scene.carries_delta and not name:
+        tone: Tone
+        if scene.shows_weights:
+            prefix, tone = "", "name"
+        elif scene.shows_gradient:
+            prefix, tone = "∂L/∂", "backward"
+        else:
+            prefix, tone = "Δ", "update"
+            if value > 0 and number != NEARLY_ZERO:
+                number = f"+{number}"
+        if named or not self.network.is_weight[index]:
+            name = symbols.parameter(self.network, index) if named else "b"
+            return nearly(f"{prefix}{name} = {number}"), tone
+        if scene.carries_delta:
             return f"◀ × {number}", tone
-        if not scene.shows_weights and scene.shows_gradient:
-            name, tone = name and f"∂L/∂{name}", "backward"
-        elif not scene.shows_weights:
-            name, tone = name and f"Δ{name}", "update"
-            number = f"+{number}" if value > 0 and number != NEARLY_ZERO else number
-        return nearly(f"{name} = {number}") if name else number, tone
+        return number, tone
 
-    def verdict(self, x: float, y: float, align: float, size: float = TEXT) -> DiagramLabel:
+    def verdict(self, x: float, y: float, align: Align) -> DiagramLabel:
+        """The followed point's loss, or what the perceptron rule has in the place of one."""
         assert self.point
-        text = _("wrong") if self.point.loss else _("right")
         if self.problem.rule.descends:
             text = self.equation(_("loss"), self.point.loss)
-        return self.put(text, x, y, "loss", align, backed=True, size=size)
+        else:
+            text = _("wrong") if self.point.loss else _("right")
+        return self.put(text, x, y, "loss", align=align, backed=True, size=15)
 
 
-def draw_labels(painter: QPainter, labels: list[DiagramLabel], part: Part | None) -> None:
+def _colour_of(tone: Tone) -> str:
+    if tone == "name":
+        return theme().ink
+    if tone == "note":
+        return theme().muted
+    return phase_colour(theme(), tone)
+
+
+def draw_labels(painter: QPainter, labels: list[DiagramLabel], selected: Part | None) -> None:
     t = theme()
     for label in labels:
         box = label.box
         if label.backed:
-            edge = t.accent if label.parameter == part else t.rule
-            painter.setPen(Qt.PenStyle.NoPen if label.parameter is None else QPen(QColor(edge)))
-            painter.setBrush(faded(t.paper, 0.88 if label.parameter is None else 1))
+            if label.parameter is None:
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(faded(t.paper, 0.88))
+            else:
+                painter.setPen(QPen(QColor(t.accent if label.parameter == selected else t.rule)))
+                painter.setBrush(QColor(t.paper))
             painter.drawRoundedRect(box, box.height() / 2.5, box.height() / 2.5)
-        if label.tone == "name" or label.tone == "note":
-            painter.setPen(QColor(t.ink if label.tone == "name" else t.muted))
-        else:
-            painter.setPen(QColor(phase_colour(t, label.tone)))
-        size = label.set_text.pieces[0][2].pixelSize() if label.text else 0
-        corner = box.center() + QPointF(-label.set_text.width / 2, 0.36 * size)
-        label.set_text.draw(painter, corner.x(), corner.y())
+        painter.setPen(QColor(_colour_of(label.tone)))
+        left = box.center().x() - label.set_text.width / 2
+        baseline = box.center().y() + 0.36 * label.type_size
+        label.set_text.draw(painter, left, baseline)

@@ -9,10 +9,10 @@ from PySide6.QtGui import QPainter, QPen
 from perceptron_gui.analysis.explain.explanation import Phase
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.gui.kit.items import Marker, draw_markers, draw_segments
-from perceptron_gui.gui.kit.theme import Theme, faded, theme
-from perceptron_gui.gui.panels.network.thumbnails import NEGATIVE, POSITIVE
+from perceptron_gui.gui.kit.theme import CLASS_COLOURS, Theme, faded, theme
 
-_LEVELS = 8
+NEGATIVE, POSITIVE = CLASS_COLOURS[:2]  # as an output's low and high are in the main plot
+_LEVELS = 8  # of strength; lines of one level and one sign are drawn in one call
 
 
 def phase_colour(t: Theme, phase: Phase) -> str:
@@ -40,16 +40,17 @@ def draw_lines(
     values: Floats,
     strengths: Floats,
     flow: Phase | None,
-    thickness: float = 0,
+    *,
+    thickness: float = 0.0,
     dimmed: bool = False,
 ) -> None:
     """`paths` is (lines, places, 2). The strongest come last. A value of exactly 0 is grey."""
     colours = (theme().muted, *sign_colours(theme(), flow))
-    signs = np.select([values > 0, values < 0], [1, 2], 0)
-    batches = np.rint(strengths * (_LEVELS - 1)) * 3 + signs
+    signs = np.select([values > 0, values < 0], [1, 2], 0)  # places in `colours`
+    batches = np.rint(strengths * (_LEVELS - 1)) * len(colours) + signs
     pieces = np.concatenate([paths[:, :-1], paths[:, 1:]], axis=2)
     for batch in np.unique(batches).tolist():
-        level, sign = divmod(int(batch), 3)
+        level, sign = divmod(int(batch), len(colours))
         pen = _pen(colours[sign], level, thickness, dimmed)
         draw_segments(painter, pieces[batches == batch].reshape(-1, 4), pen)
 

@@ -1,17 +1,14 @@
 """The Network view: the model, edited in place, and one update followed through it."""
 
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtGui import QImage, QResizeEvent
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from perceptron_gui.analysis.boundary.surfaces import data_extent
 from perceptron_gui.analysis.explain.explanation import PHASES, PointPass
-from perceptron_gui.analysis.explain.formulas import PointFormulas
 from perceptron_gui.analysis.neurons.edges import into
-from perceptron_gui.analysis.neurons.maps import affordable_size, neuron_maps, position
+from perceptron_gui.analysis.neurons.maps import position
 from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import (
@@ -20,70 +17,39 @@ from perceptron_gui.gui.kit.widgets import (
     keep_focus_on_click,
 )
 from perceptron_gui.gui.panel_parts.audience import for_audience
-from perceptron_gui.gui.panel_parts.followed_point import followed_formulas, picture_to_follow
-from perceptron_gui.gui.panel_parts.health_watch import HealthWatch, Judgement
+from perceptron_gui.gui.panel_parts.health_watch import HealthWatch
 from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.panels.network import key
+from perceptron_gui.gui.panels.network.computing import Computed, compute
 from perceptron_gui.gui.panels.network.diagram_editor import DiagramEditor
 from perceptron_gui.gui.panels.network.diagram_scene import DiagramScene
 from perceptron_gui.gui.panels.network.foot import Foot
 from perceptron_gui.gui.panels.network.formula_bar import FormulaBar
 from perceptron_gui.gui.panels.network.health_marks import HEALTH_MARKS, marked_neurons
 from perceptron_gui.gui.panels.network.layer_controls import LayerControls
-from perceptron_gui.gui.panels.network.neuron_layout import as_in_a_textbook
-from perceptron_gui.gui.panels.network.picture_scene import PictureScene, picture_scene
-from perceptron_gui.gui.panels.network.thumbnails import atlas, neuron_colours
 from perceptron_gui.gui.state.clock import Compute
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.view_options import Part, ViewOptions
 from perceptron_gui.i18n import _
 
-_MOVING, _RESTING = (25_000, 32), (600_000, 72)  # the work for the thumbnails; their largest side
-_AROUND_THE_DIAGRAM, _FORMULAS, _LEAST_PITCH = 85, 125, 18  # pixels
-
-
-class _Computed(NamedTuple):
-    formulas: PointFormulas | None
-    thumbnails: QImage | None
-    judgement: Judgement | None
-    pictures: PictureScene | None = None
-
-
-def _compute(selected: int | None, options: ViewOptions, judge: bool, frame: Frame) -> _Computed:
-    problem, network, thumbnails = frame.problem, frame.problem.network, None
-    if problem.dataset.picture:
-        return _compute_for_pictures(selected, options, frame)
-    if not as_in_a_textbook(network):
-        cut = options.cut(problem, selected)
-        size = affordable_size(network, *(_MOVING if frame.moving else _RESTING))
-        extent = data_extent(problem, cut)
-        maps = neuron_maps(problem, frame.run.state.parameters, extent, size, cut)
-        thumbnails = atlas(maps, neuron_colours(problem))
-    formulas = followed_formulas(selected, options, frame)
-    return _Computed(formulas, thumbnails, Judgement.if_quick(frame) if judge else None)
-
-
-def _compute_for_pictures(selected: int | None, options: ViewOptions, frame: Frame) -> _Computed:
-    formulas, opened = followed_formulas(selected, options, frame), options.opened
-    if opened and opened != opened.nearest_in(frame.problem.network):  # of another network
-        opened = None
-    delta = formulas.point.delta[opened.layer][opened.number] if formulas and opened else 0.0
-    followed = picture_to_follow(selected, options, frame)
-    if followed and formulas and formulas.point.masks:  # the update's pass, and not a score's
-        followed = followed._replace(point=formulas.point)
-    pictures = picture_scene(frame, followed, options.phase, opened, delta)
-    return _Computed(formulas, pictures.squares, None, pictures)
+# Pixels of height.
+_AROUND_THE_DIAGRAM = 85
+_FORMULAS = 125
+_LEAST_PITCH = 18  # for each neuron of the tallest layer
+_ALL_THE_ROOM = 10_000
 
 
 def _telling_part(frame: Frame, options: ViewOptions) -> Part | None:
-    """For a picture's update: the weight that changes most, since a corner's weight never does."""
-    network, part = frame.problem.network, options.part
-    of_a_weight = options.phase == "update" or (
-        options.phase == "backward" and not frame.problem.rule.descends
-    )
-    if not (frame.problem.dataset.picture and frame.trace and of_a_weight) or isinstance(part, int):
+    """The part whose formula is shown. That is the selected one, except in a picture's update.
+
+    There it is the weight that changes most, since the weight of a corner's pixel never does.
+    """
+    problem, network, part = frame.problem, frame.problem.network, options.part
+    corrects = options.phase == "backward" and not problem.rule.descends
+    shows_change = options.phase == "update" or corrects
+    if not (problem.dataset.picture and frame.trace and shows_change) or isinstance(part, int):
         return part
     among = network.is_weight if part is None else into(network, part) & network.is_weight
     return int(np.where(among, np.abs(frame.trace.change), -1).argmax())
@@ -118,13 +84,16 @@ def _details_panel(name: str, controller: Controller) -> Panel:
 class NetworkPanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.diagram, self.formulas = DiagramEditor(controller), FormulaBar(controller)
+        self.diagram = DiagramEditor(controller)
+        self.formulas = FormulaBar(controller)
         self.layer_controls = LayerControls(controller, self.diagram)
-        self.foot, self.legend = Foot(controller), Readout(theme().muted)
+        self.foot = Foot(controller)
+        self.legend = Readout(theme().muted)
         self.health = HealthWatch(self, controller.jobs)
         self._scales_targets = False
         self._details: dict[str, Panel] = {}
-        self._pace, self._with_text = Pace(), True
+        self._pace = Pace()
+        self._with_text = True  # the frame that was last asked for renews the text
         self.controls = [self.foot, *self.formulas.controls]
         self._layout = column(self.diagram, self.legend, self.formulas, self.foot, spacing=2)
         self._layout.setContentsMargins(6, 3, 6, 4)
@@ -147,34 +116,33 @@ class NetworkPanel(Panel):
     @property
     def _asked_for_formulas(self) -> bool:
         options = self.controller.view.options
-        selected = options.part is not None or self.controller.selection.row is not None
-        if self.controller.run.dataset.picture:  # a neuron of the first layer explains itself
-            selected = options.part is not None and not (
-                options.opened and options.opened.layer == 0
-            )
-        return bool(options.phase or options.details or selected)
+        if options.phase or options.details:
+            return True
+        if self.controller.run.dataset.picture:
+            explains_itself = options.opened and options.opened.layer == 0
+            return options.part is not None and not explains_itself
+        return options.part is not None or self.controller.selection.row is not None
 
     @property
     def _shows_formulas(self) -> bool:
         """The lessons on one neuron speak of its formula from the start."""
-        in_lesson = self.controller.document.in_lesson
         run = self.controller.run
-        return self._asked_for_formulas or (
-            in_lesson and not (run.settings.hidden or run.dataset.picture)
-        )
+        simple = not (run.settings.hidden or run.dataset.picture)
+        return self._asked_for_formulas or (self.controller.document.in_lesson and simple)
 
     def least_height(self) -> int:
         if self._open_details():
-            return 10_000
-        tallest = min(8, max(self.controller.run.problem.network.sizes) + 1)
+            return _ALL_THE_ROOM
+        rows = int(np.clip(max(self.controller.run.problem.network.sizes) + 1, 6, 8))
         options = self.controller.view.options
         formulas = _FORMULAS if options.phase or options.opened else 0
-        return theme().px(_AROUND_THE_DIAGRAM + formulas + _LEAST_PITCH * max(6, tallest))
+        return theme().px(_AROUND_THE_DIAGRAM + formulas + _LEAST_PITCH * rows)
 
     def details(self, name: str) -> Panel:
         """One of the panels that can stand under the diagram."""
         if name not in self._details:
-            panel = self._details[name] = _details_panel(name, self.controller)
+            panel = _details_panel(name, self.controller)
+            self._details[name] = panel
             panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             panel.hide()
             keep_focus_on_click(panel)
@@ -186,7 +154,9 @@ class NetworkPanel(Panel):
         options = self.controller.view.options
         if options.details == "check" and options.phase != "backward":
             return None
-        return "weights" if options.details == "table" and not options.phase else options.details
+        if options.details == "table" and not options.phase:
+            return "weights"
+        return options.details
 
     def _follow_options(self) -> None:
         if self.diagram.held:  # nothing may move under a drag
@@ -199,19 +169,29 @@ class NetworkPanel(Panel):
             self.details(opened).show()
         self.formulas.setVisible(self._shows_formulas)
         self.formulas.card.setVisible(opened != "check")  # which needs the room
+        self._size_the_formula()
+        self.foot.follow(self._asked_for_formulas)
+        self._place_legend()
+        self._place_controls()
+
+    def _size_the_formula(self) -> None:
+        run = self.controller.run
         room = min(self.width() / 640, self.height() / 480)
         zoom = round(float(np.clip(room, theme().scale, 1.6)), 1)
-        long_sums = max(self.controller.run.problem.network.sizes[:-1]) > 3
-        long_sums = long_sums and not self.controller.run.dataset.picture
-        self.formulas.card.set_size(zoom, 2 if long_sums and self.height() > 340 * zoom else 1)
-        self.foot.follow(self._asked_for_formulas)
-        # The key shares the last row, unless the phases need that.
-        shares = self.diagram.animated and not self.controller.view.options.phase
-        if shares != (self.legend.parent() is self.foot):
-            home, place = (self.foot.row, 0) if shares else (self._layout, 1)
-            home.insertWidget(place, self.legend)
-            self.legend.show()
-        self._place_controls()
+        long_sums = max(run.problem.network.sizes[:-1]) > 3 and not run.dataset.picture
+        two_lines = long_sums and self.height() > 340 * zoom
+        self.formulas.card.set_size(zoom, number_lines=2 if two_lines else 1)
+
+    def _place_legend(self) -> None:
+        """It shares the last row, unless the phases need that."""
+        in_foot = self.diagram.animated and not self.controller.view.options.phase
+        if in_foot == (self.legend.parent() is self.foot):
+            return
+        if in_foot:
+            self.foot.row.insertWidget(0, self.legend)
+        else:
+            self._layout.insertWidget(1, self.legend)
+        self.legend.show()
 
     @property
     def _editing(self) -> bool:
@@ -225,45 +205,47 @@ class NetworkPanel(Panel):
         self._with_text = not self._pace.waits(self.controller.clock.playing)
         if self.controller.clock.top_speed and not self._with_text:  # training gets the time
             return None
-        return partial(
-            _compute, self.controller.selection.row, self.controller.view.options, self._with_text
-        )
+        options = self.controller.view.options
+        return partial(compute, self.controller.selection.row, options, self._with_text)
 
-    def draw(self, frame: Frame, computed: _Computed | None) -> None:
+    def draw(self, frame: Frame, computed: Computed | None) -> None:
         if computed is None:
             return
-        options, f, with_text = self.options_for(frame), computed.formulas, self._with_text
-        point, notation = (f.point, f.notation) if f else (None, options.notation)
-        if not point and computed.pictures and computed.pictures.followed:
-            point = computed.pictures.followed.point  # a drawing, before there is any data
+        options, formulas, pictures = self.options_for(frame), computed.formulas, computed.pictures
+        point = None
+        if formulas:
+            point = formulas.point
+        elif pictures and pictures.followed:  # a drawing, before there is any data
+            point = pictures.followed.point
         if options.part is None and point:
             options = options._replace(part=_passed_neuron(point, options.delta_layer))
         opened = options.opened if computed.thumbnails else None
-        if computed.pictures and opened and opened.layer == 0 and not computed.pictures.equation:
+        if pictures and opened and opened.layer == 0 and not pictures.equation:
             opened = None  # it was opened after this frame was asked for
         scene = DiagramScene(
-            frame,
-            options.phase,
-            options.part,
-            point,
-            computed.thumbnails,
-            notation,
-            opened,
-            computed.pictures,
+            frame=frame,
+            phase=options.phase,
+            part=options.part,
+            point=point,
+            thumbnails=computed.thumbnails,
+            notation=formulas.notation if formulas else options.notation,
+            opened=opened,
+            pictures=pictures,
         )
-        self._scales_targets = bool(f and f.scales_targets)
-        self.diagram.show_scene(scene, with_text)
+        self._scales_targets = bool(formulas and formulas.scales_targets)
+        self.diagram.show_scene(scene, self._with_text)
         self._place_controls()
-        if with_text:
-            if computed.pictures and frame.moving:  # the judging would take the frames' time
-                self.health.rest()
-            else:
-                self.health.follow(frame, computed.judgement)
-            if self._shows_formulas:
-                self.formulas.show_frame(
-                    frame, options._replace(part=_telling_part(frame, options)), f
-                )
-            self._show_health()
+        if not self._with_text:
+            return
+        if pictures and frame.moving:  # the judging would take the frames' time
+            self.health.rest()
+        else:
+            self.health.follow(frame, computed.judgement)
+        if self._shows_formulas:
+            self.formulas.show_frame(
+                frame, options._replace(part=_telling_part(frame, options)), formulas
+            )
+        self._show_health()
 
     def detach(self) -> None:
         super().detach()
@@ -273,36 +255,51 @@ class NetworkPanel(Panel):
         self._follow_options()
 
     def _show_health(self) -> None:
-        if not (scene := self.diagram.scene):
+        """The marks on the neurons, and the legend that counts them."""
+        scene, judgement = self.diagram.scene, self.health.judgement
+        if not scene:
             return
-        judgement, part, network = self.health.judgement, self.diagram.selected, scene.network
+        network = scene.network
+        if judgement and judgement.problem.network.shape != network.shape:
+            return  # it has come late, and the next frame with text will replace it
         marked = marked_neurons(network, judgement.layers) if judgement else []
         self.diagram.marked = marked
         self.diagram.update()
+        reason = ""
+        if judgement and isinstance(scene.part, Neuron) and not scene.phase:
+            place = position(network, scene.part) - network.sizes[0]
+            if any(place in neurons for neurons in marked):
+                reason = judgement.about(scene.part)
+        self._show_legend(scene, reason)
+
+    def _show_legend(self, scene: DiagramScene, reason: str) -> None:
+        """`reason` says why the selected neuron is marked."""
         tallies = [
             (mark.marker(theme().px(12)), _(mark.tally).format(count=len(neurons)))
-            for mark, neurons in zip(HEALTH_MARKS, marked, strict=False)
+            for mark, neurons in zip(HEALTH_MARKS, self.diagram.marked, strict=False)
             if len(neurons)
         ]
-        caveat = "" if scene.pictures else self.health.caveat
-        notes = [caveat, *key.notes(scene, self._scales_targets)]
-        if scene.phase and not self.diagram.animated:  # a picture has no tabs to name the phase
-            notes.insert(
-                0, _(scene.frame.problem.rule.stage_titles[PHASES.index(scene.phase)]) + "."
-            )
-        hint = key.hint(scene, not self.controller.locks.locked("weights")) if self._editing else ""
-        reason = ""  # why the selected neuron is marked
-        if judgement and isinstance(part, Neuron) and not scene.phase:
-            place = position(network, part) - network.sizes[0]
-            if any(place in neurons for neurons in marked):
-                hint = reason = judgement.about(part) or hint
-        if self.diagram.tabbed and self.diagram.hasFocus() and not isinstance(part, int):
-            hint = _("Use the arrow keys to select a weight.")
-        text, signs = " ".join(filter(None, notes)), key.signs(scene)
-        both = f"{text} {hint}".strip()
-        self.legend.set_entries(
-            [*tallies, *signs, (None, both)],
-            [*tallies, *signs, (None, text or hint)],
-            [*tallies, (None, text or hint)],
+        signs = key.signs(scene)
+        notes = self._notes(scene)
+        hint = self._hint(scene, reason)
+        self.legend.set_entries(  # the first of these that has room
+            [*tallies, *signs, (None, f"{notes} {hint}".strip())],
+            [*tallies, *signs, (None, notes or hint)],
+            [*tallies, (None, notes or hint)],
             [(None, reason)] if reason else [*tallies, *signs],
         )
+
+    def _notes(self, scene: DiagramScene) -> str:
+        notes = []
+        if scene.phase and not self.diagram.animated:  # an export has no tabs to name the phase
+            notes.append(_(scene.frame.problem.rule.stage_titles[PHASES.index(scene.phase)]) + ".")
+        if self.health.caveat and not scene.pictures:
+            notes.append(self.health.caveat)
+        return " ".join(notes + key.notes(scene, self._scales_targets))
+
+    def _hint(self, scene: DiagramScene, reason: str) -> str:
+        if self.diagram.tabbed and self.diagram.hasFocus() and not isinstance(scene.part, int):
+            return _("Use the arrow keys to select a weight.")
+        if reason or not self._editing:
+            return reason
+        return key.hint(scene, may_edit=not self.controller.locks.locked("weights"))

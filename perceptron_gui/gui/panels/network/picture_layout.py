@@ -1,19 +1,24 @@
-"""Where everything goes in a network whose input is a picture."""
+"""Where everything goes in a network whose input is a picture.
+
+A template is the picture of an output neuron's weights, in a network with no hidden layer.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.analysis.neurons.edges import ends
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.network import Network
 from perceptron_gui.core.pictures import Shape
-from perceptron_gui.gui.panels.network.network_layout import Box, NetworkLayout
+from perceptron_gui.gui.panels.network.geometry import Box, best_columns, network_zoom
+from perceptron_gui.gui.panels.network.network_layout import NetworkLayout, segments_between
 
 # In pixels at a zoom of 1.
-_LARGEST_INPUT, _LARGEST_TEMPLATE, _LARGEST_LATER = 116, 170, 30
-BESIDE_AN_OUTPUT = 46
-BESIDE_A_TEMPLATE = 46  # beside a template: its bar, its name and its output
+_LARGEST_INPUT = 116
+_LARGEST_TEMPLATE = 170
+_LARGEST_LATER = 30  # a neuron after the first layer
+BESIDE_AN_OUTPUT = 46  # for its name and its value
+BESIDE_A_TEMPLATE = 46  # for its bar, its name and its value
 
 
 class PictureLayout(NamedTuple):
@@ -21,91 +26,105 @@ class PictureLayout(NamedTuple):
     block: Box  # around the first layer
 
 
-def _grid(count: int, box: Box, aspect: float, beside: float, largest: float) -> tuple[Floats, Box]:
-    """Equal squares row by row, and the box that they take.
+class _Block(NamedTuple):
+    """The squares of one layer."""
 
-    A cell is `aspect` times as wide as it is high, and `beside` pixels more.
-    """
-    left, top, width, height = box
-    pitch, fewest = max(
-        (min(height / -(-count // n), (width / n - beside) / aspect, largest), -n)
-        for n in range(1, count + 1)
-    )
-    columns, across_pitch = -fewest, pitch * aspect + beside
-    side = max(1.0, np.floor(pitch - max(1.0, pitch / 10)))
-    down, across = np.divmod(np.arange(count), columns)
-    wide, tall = columns * across_pitch - (pitch - side), down[-1] * pitch + side
-    x0, y0 = left + (width - wide) / 2, top + (height - tall) / 2
-    corners = np.rint([x0 + across * across_pitch, y0 + down * pitch])
-    return np.column_stack([*corners, [side] * count]), (x0, y0, wide, tall)
+    tiles: Floats  # x, y and side
+    box: Box
 
 
 def lay_out_pictures(
     network: Network, shape: Shape, box: Box, scale: float, as_map: bool
 ) -> tuple[NetworkLayout, PictureLayout]:
-    """`as_map` is small and has no text. Each pixel of the input is a tile."""
-    left, top, width, height = box
-    zoom = float(np.clip(min(width / 600, height / 280), 0.92 * scale, 1.7))
+    """`as_map` is small, and has no text and no input. Each pixel of the input is a tile."""
+    zoom = network_zoom(box, scale)
     later = len(network.layers) - 1  # the layers after the first, the output included
-    side = 0.0 if as_map else min(_LARGEST_INPUT * zoom, width * (0.19 if later < 3 else 0.13))
-    pixel = side / max(shape)
-    picture = (left + 4, top + (height - pixel * shape[0]) / 2, pixel * shape[1], pixel * shape[0])
-    down, across = np.indices(shape).reshape(2, -1)
-    tiles = [
-        np.column_stack(
-            [picture[0] + across * pixel, picture[1] + down * pixel, [pixel] * len(down)]
-        )
-    ]
-    start = picture[0] + (0 if as_map else side + 0.045 * width)
-    end = left + width - (BESIDE_AN_OUTPUT * zoom if later and not as_map else 0)
+    side, gap = 0.0, 0.0
+    if not as_map:
+        side = min(_LARGEST_INPUT * zoom, box.width * (0.19 if later < 3 else 0.13))
+        gap = 0.045 * box.width
+    picture = _pixels(shape, box, side)
+    start = picture.box.left + (side + gap)
+    end = box.right - (BESIDE_AN_OUTPUT * zoom if later and not as_map else 0)
     stride = (end - start) * min(0.36, 0.66 / later) if later else 0.0
-    aspect, beside = 1.0, 0.0
-    if later and not as_map:
-        aspect = 1.18  # for the bar
-    elif not as_map:
-        beside = BESIDE_A_TEMPLATE * zoom
-    room = (start, top, end - start - later * stride, height)
-    first, block = _grid(network.sizes[1], room, aspect, beside, _LARGEST_TEMPLATE * zoom)
-    tiles.append(first)
-    spans, middles = [(picture[0], picture[2]), (block[0], block[2])], [picture[0] + picture[2] / 2]
-    middles.append(block[0] + block[2] / 2)
+
+    room = Box(start, box.top, end - start - later * stride, box.height)
+    count, largest = network.sizes[1], _LARGEST_TEMPLATE * zoom
+    if as_map:
+        first = _grid(count, room, largest)
+    elif later:
+        first = _grid(count, room, largest, aspect=1.18)  # for the bar
+    else:
+        first = _grid(count, room, largest, beside=BESIDE_A_TEMPLATE * zoom)
+
+    blocks = [picture, first]
     for k, count in enumerate(network.sizes[2:], 1):
-        widest = min(stride * 0.5, 2.2 * _LARGEST_LATER * zoom)
-        if k == later:
-            widest = min(widest, 1.15 * _LARGEST_LATER * zoom)
-        room = (end - (later - k) * stride - widest, top, widest, height)
-        pitch = 1.3 * _LARGEST_LATER * zoom
-        column = _one_column(count, room, pitch) if k == later else _grid(count, room, 1, 0, pitch)
-        tiles.append(column[0])
-        spans.append((column[1][0], column[1][2]))
-        middles.append(column[1][0] + column[1][2] / 2)
-    placed = np.concatenate(tiles)
+        is_output = k == later
+        widest = min(stride * 0.5, (1.15 if is_output else 2.2) * _LARGEST_LATER * zoom)
+        room = Box(end - (later - k) * stride - widest, box.top, widest, box.height)
+        arrange = _one_column if is_output else _grid
+        blocks.append(arrange(count, room, 1.3 * _LARGEST_LATER * zoom))
+
+    tiles = np.concatenate([block.tiles for block in blocks])
     layout = NetworkLayout(
-        placed, _segments(network, placed, spans), middles, [False] * len(spans), zoom
+        tiles=tiles,
+        segments=_segments(network, tiles, [block.box for block in blocks]),
+        middles=[block.box.middle for block in blocks],
+        captioned=[False] * len(blocks),
+        zoom=zoom,
     )
-    return layout, PictureLayout(picture, block)
+    return layout, PictureLayout(picture.box, first.box)
 
 
-def _one_column(count: int, box: Box, largest: float) -> tuple[Floats, Box]:
+def _pixels(shape: Shape, box: Box, longer_side: float) -> _Block:
+    """The input, at the left of `box`."""
+    pixel = longer_side / max(shape)
+    height, width = pixel * shape[0], pixel * shape[1]
+    picture = Box(box.left + 4, box.top + (box.height - height) / 2, width, height)
+    down, across = np.indices(shape).reshape(2, -1)
+    lefts, tops = picture.left + across * pixel, picture.top + down * pixel
+    return _Block(np.column_stack([lefts, tops, np.full(len(down), pixel)]), picture)
+
+
+def _grid(count: int, box: Box, largest: float, aspect: float = 1, beside: float = 0) -> _Block:
+    """Equal squares row by row, with a pitch of at most `largest`.
+
+    A cell is `aspect` times as wide as it is high, and `beside` pixels more.
+    """
+
+    def pitch_across(columns: int) -> float:
+        return min((box.width / columns - beside) / aspect, largest)
+
+    columns, pitch = best_columns(count, count, box.height, pitch_across)
+    cell_width = pitch * aspect + beside
+    side = max(1.0, np.floor(pitch - max(1.0, pitch / 10)))
+    down, across = np.divmod(np.arange(count), columns)
+    wide = columns * cell_width - (pitch - side)
+    tall = down[-1] * pitch + side
+    taken = Box(box.left + (box.width - wide) / 2, box.top + (box.height - tall) / 2, wide, tall)
+    corners = np.rint([taken.left + across * cell_width, taken.top + down * pitch])
+    return _Block(np.column_stack([*corners, [side] * count]), taken)
+
+
+def _one_column(count: int, box: Box, largest: float) -> _Block:
     """The outputs, in the order of the classes."""
-    left, top, width, height = box
-    pitch = min(height / count, largest)
-    side = np.floor(min(width, 0.8 * pitch))
+    pitch = min(box.height / count, largest)
+    side = np.floor(min(box.width, 0.8 * pitch))
     tall = (count - 1) * pitch + side
-    x, y = left + width - side, top + (height - tall) / 2
-    tops = np.rint(y + pitch * np.arange(count))
-    return np.column_stack([[np.rint(x)] * count, tops, [side] * count]), (x, y, side, tall)
+    taken = Box(box.right - side, box.top + (box.height - tall) / 2, side, tall)
+    tops = np.rint(taken.top + pitch * np.arange(count))
+    return _Block(np.column_stack([[np.rint(taken.left)] * count, tops, [side] * count]), taken)
 
 
-def _segments(network: Network, tiles: Floats, spans: list[tuple[float, float]]) -> Floats:
+def _segments(network: Network, tiles: Floats, blocks: list[Box]) -> Floats:
     """A block's lines end at its side, level with their neuron, so none runs under a picture."""
-    lefts, widths = (np.repeat(each, network.sizes) for each in zip(*spans, strict=True))
+    lefts = np.repeat([block.left for block in blocks], network.sizes)
+    widths = np.repeat([block.width for block in blocks], network.sizes)
     x, y, side = tiles.T
     level = y + side * np.clip((x + side / 2 - lefts) / np.maximum(widths, 1), 0, 1)
-    sources, targets = ends(network)
-    segments = np.column_stack(
-        [(lefts + widths)[sources], level[sources], lefts[targets], level[targets]]
+    return segments_between(
+        network,
+        outlets=np.column_stack([lefts + widths, level]),
+        inlets=np.column_stack([lefts, level]),
+        bias_places=np.column_stack([x, y + side]),
     )
-    biases = targets[sources < 0]
-    segments[sources < 0] = np.column_stack([x[biases], y[biases] + side[biases]] * 2)
-    return segments

@@ -9,15 +9,18 @@ from perceptron_gui.analysis.explain.explanation import Phase
 from perceptron_gui.analysis.explain.notation import rounded
 from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.network import Network
 from perceptron_gui.core.pictures import Shape
+from perceptron_gui.core.problem import Problem
 from perceptron_gui.gui.kit.pixel_images import ink_image, signed_image
 from perceptron_gui.gui.panel_parts.followed_picture import FollowedPicture
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.i18n import _
 
 # Full colour is never given to a weight under this, so that the pictures grow out of nothing.
-_LEAST_FULL_TEMPLATE, _LEAST_FULL_HIDDEN = 0.35, 0.6
-_FULL_OVER_USUAL = 2.6
+_LEAST_FULL_TEMPLATE = 0.35
+_LEAST_FULL_HIDDEN = 0.6
+_FULL_OVER_USUAL = 2.6  # times the weights' root mean square
 
 
 class Term(NamedTuple):
@@ -37,9 +40,15 @@ class PictureScene(NamedTuple):
     equation: list[Term]  # of an opened neuron of the first layer
 
 
-def _full(values: Floats, least: float) -> float:
-    """The size that gets full colour."""
-    usual = float(np.sqrt(np.square(values).mean())) if values.size else 0.0
+def _full_weight(problem: Problem, weights: Floats) -> float:
+    """The size of a weight that gets full colour."""
+    if not problem.rule.descends:  # one correction adds so much
+        least = 1.5 * problem.settings.lr
+    elif problem.settings.hidden:  # many neurons share the work, so each has smaller weights
+        least = _LEAST_FULL_HIDDEN / np.sqrt(problem.network.sizes[1])
+    else:
+        least = _LEAST_FULL_TEMPLATE
+    usual = float(np.sqrt(np.square(weights).mean()))
     return max(least, _FULL_OVER_USUAL * usual) if np.isfinite(usual) else least
 
 
@@ -49,9 +58,17 @@ def _largest(values: Floats) -> float:
 
 def _squared(columns: Floats, shape: Shape) -> Floats:
     """(neurons, side, side) from (pixels, neurons), with paper beside pictures that are oblong."""
-    side, pictures = max(shape), columns.T.reshape(-1, *shape)
-    spare = [(side - each) for each in shape]
-    return np.pad(pictures, [(0, 0), *((n // 2, n - n // 2) for n in spare)])
+    spare = [max(shape) - each for each in shape]
+    margins = [(pixels // 2, pixels - pixels // 2) for pixels in spare]
+    return np.pad(columns.T.reshape(-1, *shape), [(0, 0), *margins])
+
+
+def _later_squares(network: Network, followed: FollowedPicture | None, side: int) -> Floats:
+    """A neuron after the first layer has no picture, so its square has the colour of its a."""
+    shades = np.zeros(sum(network.sizes[2:]))
+    if followed and len(shades):
+        shades = np.concatenate([a / max(1.0, _largest(a)) for a in followed.point.a[2:]])
+    return np.broadcast_to(shades[:, None, None], (len(shades), side, side))
 
 
 @np.errstate(all="ignore")
@@ -63,43 +80,40 @@ def picture_scene(
     delta: float,
 ) -> PictureScene:
     """`delta` is the opened neuron's."""
-    network, picture = frame.problem.network, frame.problem.dataset.picture
-    assert picture
-    first, side = network.layers[0], max(picture.shape)
+    problem, network = frame.problem, frame.problem.network
+    assert problem.dataset.picture
+    shape = problem.dataset.picture.shape
+    side = max(shape)
+    first = network.layers[0]
     weights = first.weight_matrix(frame.run.state.parameters)
-    least = _LEAST_FULL_TEMPLATE
-    if len(network.layers) > 1:  # many neurons share the work, so each has smaller weights
-        least = _LEAST_FULL_HIDDEN / np.sqrt(network.sizes[1])
-    if not frame.problem.rule.descends:  # one correction adds so much
-        least = 1.5 * frame.problem.settings.lr
-    full = _full(weights, least)
-    # A later neuron has no picture, so its square takes the colour of its output.
-    later = np.zeros(sum(network.sizes[2:]))
-    if followed and len(later):
-        later = np.concatenate([a / max(1.0, _largest(a)) for a in followed.point.a[2:]])
-    flat = np.broadcast_to(later[:, None, None], (len(later), side, side))
-    squares = np.concatenate([_squared(weights / full, picture.shape), flat])
-    flow = None
+    full = _full_weight(problem, weights)
+    squares = np.concatenate(
+        [_squared(weights / full, shape), _later_squares(network, followed, side)]
+    )
+
+    shows_gradient = phase == "backward" and problem.rule.descends
+    flow, flows = None, None
     if frame.trace and phase in ("backward", "update"):
-        descends = phase == "backward" and frame.problem.rule.descends
-        flow = first.weight_matrix(frame.trace.gradient if descends else frame.trace.change)
-    flows = None
-    if flow is not None:
-        flows = signed_image(_squared(flow / _largest(flow), picture.shape).reshape(-1, side))
-    pixels = followed.pixels if followed else np.zeros(picture.shape)
+        flow = first.weight_matrix(frame.trace.gradient if shows_gradient else frame.trace.change)
+        flows = signed_image(_squared(flow / _largest(flow), shape).reshape(-1, side))
+
+    pixels = followed.pixels if followed else np.zeros(shape)
     equation = []
     if opened and opened.layer == 0:
-        own = weights[:, opened.number].reshape(picture.shape)
-        own_flow = None if flow is None else flow[:, opened.number].reshape(picture.shape)
-        given = followed.point.a[0].reshape(picture.shape) if followed else pixels
-        if own_flow is None:
+        own = weights[:, opened.number].reshape(shape)
+        given = followed.point.a[0].reshape(shape) if followed else pixels
+        if flow is None:
             equation = _forward(pixels, given, own, full)
-        elif phase == "backward" and frame.problem.rule.descends:
-            equation = _backward(pixels, given, delta, own_flow)
+        elif shows_gradient:
+            equation = _backward(pixels, given, delta, flow[:, opened.number].reshape(shape))
         else:
-            equation = _update(own, own_flow, full)
+            equation = _update(own, flow[:, opened.number].reshape(shape), full)
     return PictureScene(
-        followed, ink_image(pixels), signed_image(squares.reshape(-1, side)), flows, equation
+        followed=followed,
+        input=ink_image(pixels),
+        squares=signed_image(squares.reshape(-1, side)),
+        flows=flows,
+        equation=equation,
     )
 
 

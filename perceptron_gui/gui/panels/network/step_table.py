@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+import numpy as np
 from PySide6.QtGui import QHideEvent
 
 from perceptron_gui.analysis.explain import symbols
@@ -10,6 +11,7 @@ from perceptron_gui.analysis.explain.formulas import PointFormulas
 from perceptron_gui.analysis.explain.notation import fixed, rounded
 from perceptron_gui.analysis.explain.phases import parameter_of
 from perceptron_gui.analysis.explain.tables import StepColumn, parameter_columns, point_columns
+from perceptron_gui.core.arrays import Ints
 from perceptron_gui.gui.kit.theme import faded, theme
 from perceptron_gui.gui.kit.widgets import Readout, column, row, tool_button
 from perceptron_gui.gui.panel_parts.followed_point import followed_formulas
@@ -25,7 +27,7 @@ from perceptron_gui.i18n import _
 class StepTable(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self._rows: Sequence[int] = ()  # of the dataset, that the table lists
+        self._rows: Ints = np.zeros(0, dtype=int)  # of the dataset, that the table lists
         self._pace = Pace()
         self._scrolled_for: object = None
         self._brief: Callable[[float], str] = rounded
@@ -48,31 +50,35 @@ class StepTable(Panel):
         self.copy_button.setEnabled(f is not None)
         if f is None:
             self.summary.setText("")
-            self._show_columns("", 0, str, [])
+            self._clear()
             return
         options, network, update = self.options_for(frame), f.network, f.update
         self._brief = f.notation.brief
-        parameter, rows = parameter_of(network, options.part), update.opened.rows
+        parameter = parameter_of(network, options.part)
+        rows = update.opened.rows
         if options.phase == "update":
             name = partial(symbols.parameter, network)
             self._show_columns(_("Parameter"), network.size, name, parameter_columns(update))
             self.table.choose(parameter)
         else:
-            self._rows = rows  # type: ignore[assignment]
+            self._rows = rows
             columns = point_columns(update, parameter)
             self._show_columns(_("Point"), len(rows), lambda k: str(rows[k] + 1), columns)
-            self.table.choose(f.point.place if (f.point.place or 0) < len(rows) else None)
+            place = f.point.place
+            self.table.choose(place if place is not None and place < len(rows) else None)
         text = _("From step {old:,} to step {new:,}, with a batch of n = {count:,}")
         text = text.format(old=update.before.step, new=update.after.step, count=update.size)
         if len(rows) < update.size and options.phase != "update":
-            text += "  ·  " + _("Only the first {count:,} points are listed.").format(
-                count=len(rows)
-            )
+            limit = _("Only the first {count:,} points are listed.").format(count=len(rows))
+            text += f"  ·  {limit}"
         self.summary.setText(text)
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
-        self._show_columns("", 0, str, [])  # a large trace takes hundreds of megabytes
+        self._clear()  # a large trace takes hundreds of megabytes
+
+    def _clear(self) -> None:
+        self._show_columns(heading="", rows=0, name=str, columns=[])
 
     def _show_columns(
         self, heading: str, rows: int, name: Callable[[int], str], columns: Sequence[StepColumn]
@@ -80,11 +86,11 @@ class StepTable(Panel):
         table, options = self.table, self.controller.view.options
         phase = options.phase
         # Points are compared down a column, which is easier with few exponents among them.
-        exact = partial(
-            fixed, smallest=1e-3 if phase == "update" else 1e-5, decimals=options.decimals
-        )
+        smallest = 1e-3 if phase == "update" else 1e-5
+        exact = partial(fixed, smallest=smallest, decimals=options.decimals)
         current = [k + 1 for k, each in enumerate(columns) if each.phase == phase]
-        current = current[-1:] if phase == "update" else current
+        if phase == "update":  # only the new value is tinted
+            current = current[-1:]
         tint = faded(theme().accent, 0.07)
 
         def cell(number: Callable[[float], str], row: int, column: int) -> str:
@@ -100,7 +106,10 @@ class StepTable(Panel):
         table.show_cells(header, rows, partial(cell, exact if options.all_digits else self._brief))
         if (phase, header) != self._scrolled_for:
             self._scrolled_for = (phase, header)
-            table.reveal(*((current[0], current[-1]) if current and phase != "update" else (1, 1)))
+            if current and phase != "update":
+                table.reveal(current[0], current[-1])
+            else:
+                table.reveal(1, 1)
 
     def _on_row(self, row: int) -> None:
         if self.controller.view.options.phase != "update":

@@ -12,7 +12,6 @@ from perceptron_gui.gui.kit.colours import shades_of
 from perceptron_gui.gui.kit.items import as_image
 from perceptron_gui.gui.kit.theme import CLASS_COLOURS, Theme, theme
 
-NEGATIVE, POSITIVE = CLASS_COLOURS[:2]  # as an output's low and high are in the main plot
 _SHADES = 65  # odd, so that the middle is exactly the paper
 
 
@@ -38,9 +37,8 @@ def neuron_colours(problem: Problem) -> Any:
 def atlas(maps: NeuronMaps, colours: Any) -> QImage:
     """One image with each neuron's square below the one before, and each the right way up."""
     neurons, size = maps.values.shape[:2]
-    low, span = (
-        v.astype(maps.values.dtype)[:, None, None] for v in (maps.low, maps.high - maps.low)
-    )
+    low = maps.low.astype(maps.values.dtype)[:, None, None]
+    span = (maps.high - maps.low).astype(maps.values.dtype)[:, None, None]
     shade = (maps.values[:, ::-1] - low) / span * (_SHADES - 1) + 0.5
     shade[np.isnan(shade)] = _SHADES // 2
     index = shade.clip(0, _SHADES - 1).astype(np.intp) + _SHADES * np.arange(neurons)[:, None, None]

@@ -9,6 +9,7 @@ from perceptron_gui.analysis.explain import symbols
 from perceptron_gui.analysis.explain.notation import Notation
 from perceptron_gui.analysis.explain.phases import parameter_of
 from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.network import Network
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.errors import UserError
 from perceptron_gui.formatting import class_label
@@ -29,12 +30,18 @@ class _WeightColumn(NamedTuple):
     raw: bool  # in the data's own units, although the inputs are standardised
 
 
+class _Shown(NamedTuple):
+    network: Network
+    layer: int
+    columns: list[_WeightColumn]  # after the column of the rows' names
+
+
 class WeightsTable(Panel):
     """It shows the layer of whatever is selected."""
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self._shown: tuple[Problem, int, list[_WeightColumn]] | None = None
+        self._shown: _Shown | None = None
         self._pace = Pace()
         self.layer_box = drop_down(_("Layer"), _("The layer whose weights are shown."))
         tip = _("Show and type the weights for inputs and targets that are not standardised.")
@@ -43,7 +50,7 @@ class WeightsTable(Panel):
             controller,
             _("Weights and biases"),
             _("Select a number and type a new one. Ctrl+Z undoes it."),
-            70,
+            narrowest=70,
         )
         self.table.setSelectionBehavior(self.table.SelectionBehavior.SelectItems)
         self.table.setSelectionMode(self.table.SelectionMode.SingleSelection)
@@ -55,56 +62,55 @@ class WeightsTable(Panel):
     def draw(self, frame: Frame, computed: Any) -> None:
         if self._pace.skips(frame):
             return
-        problem, options, network = frame.problem, self.options_for(frame), frame.problem.network
-        layer = network.locate(parameter_of(network, options.part))[0]
+        problem, network = frame.problem, frame.problem.network
+        options = self.options_for(frame)
+        layer, _source, _neuron = network.locate(parameter_of(network, options.part))
         fill(self.layer_box, layer_names(len(network.layers)), layer)
         self.layer_box.setVisible(len(network.layers) > 1)
-        scaled = problem.settings.standardize and (
-            layer == 0 or (layer == len(network.layers) - 1 and problem.dataset.regression)
-        )
+        scales_targets = layer == len(network.layers) - 1 and problem.dataset.regression
+        scaled = problem.settings.standardize and (layer == 0 or scales_targets)
         self.raw_box.setVisible(scaled and not network.single_neuron)
         raw = scaled and options.raw_units
-        columns, names = _columns(problem, layer, raw), _row_names(problem, layer, raw)
-        if not network.bias and any(column.raw for column in columns):
+        columns = _columns(problem, layer, raw)
+        names = _row_names(problem, layer, raw)
+        units = {each.raw for each in columns}
+        if not network.bias and any(units):
             names.append(_("constant from standardising"))
-        self._shown = problem, layer, columns
-        parameters = frame.run.state.parameters
-        tables = {c.raw: _table(problem, parameters, layer, c.raw) for c in columns[:2]}
+        self._shown = _Shown(network, layer, columns)
+        tables = {each: _table(problem, frame.run.state.parameters, layer, each) for each in units}
 
         def cell(notation: Notation, row: int, column: int) -> str:
             if not column:
                 return names[row]
-            return notation.number(tables[columns[column - 1].raw][row, columns[column - 1].neuron])
+            shown = columns[column - 1]
+            return notation.number(tables[shown.raw][row, shown.neuron])
 
         header = [_("Parameter") if network.single_neuron else _("Input")]
         header += [each.title for each in columns]
         self.table.in_full = partial(cell, options.notation._replace(all_digits=True))
-        self.table.show_cells(
-            header, len(names), partial(cell, options.notation_for(frame)), range(1, len(header))
-        )
+        brief = partial(cell, options.notation_for(frame))
+        self.table.show_cells(header, len(names), brief, editable=range(1, len(header)))
         if isinstance(options.part, int) and self._parameter_at_cursor() != options.part:
-            source, neuron = divmod(
-                options.part - network.layers[layer].weights.start, network.sizes[layer + 1]
-            )
+            place = options.part - network.layers[layer].weights.start
+            source, neuron = divmod(place, network.sizes[layer + 1])
             self.table.setCurrentIndex(self.table.model().index(source, neuron + 1))
 
     @property
-    def _current(self) -> tuple[Problem, int, list[_WeightColumn]] | None:
+    def _current(self) -> _Shown | None:
         """None while the table is of a network that has just been replaced."""
         shown, network = self._shown, self.controller.run.problem.network
-        return shown if shown and shown[0].network.shape == network.shape else None
+        return shown if shown and shown.network.shape == network.shape else None
 
     def _on_layer(self, layer: int) -> None:
         if shown := self._current:
-            self.controller.view.choose(part=shown[0].network.layers[layer].weights.start)
+            self.controller.view.choose(part=shown.network.layers[layer].weights.start)
 
     def _parameter_at_cursor(self) -> int | None:
-        index = self.table.currentIndex()
-        if not (shown := self._current) or index.column() < 1:
+        shown, index = self._current, self.table.currentIndex()
+        if not shown or index.column() < 1:
             return None
-        problem, k, columns = shown
-        layer = problem.network.layers[k]
-        place = index.row() * layer.shape[1] + columns[index.column() - 1].neuron
+        layer = shown.network.layers[shown.layer]
+        place = index.row() * layer.shape[1] + shown.columns[index.column() - 1].neuron
         parameter: int = layer.weights.start + place
         return parameter if parameter < layer.biases.stop else None
 
@@ -115,24 +121,25 @@ class WeightsTable(Panel):
     def _on_edit(self, source: int, column: int, text: str) -> None:
         if shown := self._current:
             with self.controller.showing_refusals():
-                self._set(shown[1], source, shown[2][column - 1], parse_number(text))
+                self._set(shown.layer, source, shown.columns[column - 1], parse_number(text))
 
     @np.errstate(all="ignore")  # the controller refuses what overflows
     def _set(self, k: int, source: int, column: _WeightColumn, value: float) -> None:
         """In layer `k`. The source after the last input is the bias."""
         self.controller.clock.settle()
-        run, (_title, neuron, raw) = self.controller.run, column
-        problem, parameters = run.problem, run.state.parameters.copy()
-        layer, table = problem.network.layers[k], _table(problem, parameters, k, raw)
+        problem = self.controller.run.problem
+        parameters = self.controller.run.state.parameters.copy()
+        layer, neuron = problem.network.layers[k], column.neuron
+        table = _table(problem, parameters, k, column.raw)
         if source == len(table) - 1 and not problem.network.bias:
             raise UserError(
                 _("This constant follows from the weights. Switch the bias on to choose it.")
             )
         table[source, neuron] = value
         weights, biases = table[:-1], table[-1]
-        if raw and problem.target_scaler and layer is problem.network.layers[-1]:
+        if column.raw and problem.target_scaler and layer is problem.network.layers[-1]:
             weights, biases = problem.target_scaler.from_raw_output(weights, biases)
-        if raw and not k:
+        if column.raw and k == 0:
             weights, biases = problem.scaler.from_raw(weights, biases)
         layer.weight_matrix(parameters)[:, neuron] = weights[:, neuron]
         if problem.network.bias:
@@ -158,10 +165,14 @@ def _row_names(problem: Problem, layer: int, raw: bool) -> list[str]:
     if network.single_neuron:
         names = [symbols.parameter(network, index) for index in range(network.size)]
         if problem.input_names != problem.input_symbols:  # a table's columns
-            names[: network.sizes[0]] = map("{} ({})".format, names, problem.input_names)
+            for k, name in enumerate(problem.input_names):
+                names[k] += f" ({name})"
         return names
-    names = [symbols.source(problem, layer, k) for k in range(network.sizes[layer])]
-    return (problem.input_names if raw and not layer else names) + [_("bias")] * network.bias
+    if raw and layer == 0:
+        names = list(problem.input_names)
+    else:
+        names = [symbols.source(problem, layer, k) for k in range(network.sizes[layer])]
+    return [*names, _("bias")] if network.bias else names
 
 
 @np.errstate(all="ignore")

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from perceptron_gui.gui.kit.theme import faded, theme
 from perceptron_gui.i18n import _
 
-_WIDEST_ROW = 34  # pixels
+_TALLEST_ROW = 34  # pixels
 
 
 class Reading(NamedTuple):
@@ -34,9 +34,10 @@ class Bars(QWidget):
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        t, reading, metrics = theme(), self.reading, self.fontMetrics()
-        level, right = Qt.AlignmentFlag.AlignVCenter, Qt.AlignmentFlag.AlignRight
-        pitch = min(t.px(_WIDEST_ROW), self.height() / max(1, len(reading.names)))
+        t, reading = theme(), self.reading
+        metrics = self.fontMetrics()
+        level = Qt.AlignmentFlag.AlignVCenter
+        pitch = min(t.px(_TALLEST_ROW), self.height() / max(1, len(reading.names)))
         widest = max(map(metrics.horizontalAdvance, reading.names), default=0)
         left = min(widest + t.px(10), self.width() // 3)
         longest = "z = −00.00" if any("=" in text for text in reading.texts) else "100 %"
@@ -60,4 +61,4 @@ class Bars(QWidget):
                 track.setWidth(span * reading.shares[k])
                 painter.fillRect(track, faded(colour, 1 if chosen else 0.45))
                 painter.setPen(QColor(t.ink if chosen else t.muted))
-                painter.drawText(line, level | right, reading.texts[k])
+                painter.drawText(line, level | Qt.AlignmentFlag.AlignRight, reading.texts[k])

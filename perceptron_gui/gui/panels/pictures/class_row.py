@@ -14,7 +14,10 @@ from perceptron_gui.gui.panel_parts.followed_picture import drawn_inputs, follow
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.i18n import _
 
-_WIDEST, _LEAST_FOR_A_NAME = 90, 56  # pixels
+# Pixels of a button's width.
+_WIDEST = 90
+_NARROWEST = 24
+_LEAST_FOR_A_NAME = 56
 
 
 class ClassRow(QWidget):
@@ -51,7 +54,8 @@ class ClassRow(QWidget):
 
     def _follow(self) -> None:
         controller, px = self._controller, theme().px
-        classes, free = controller.run.dataset.classes, not controller.locks.locked("points")
+        classes = controller.run.dataset.classes
+        free = not controller.locks.locked("points")
         drawn = follows_drawing(controller.view.options, controller.selection.row)
         wanted = (classes, drawn, free, self.width())
         if wanted == self._shown_for or not controller.run.dataset.picture:
@@ -59,13 +63,12 @@ class ClassRow(QWidget):
         self._shown_for = wanted
         self.add_button.setVisible(free and len(classes) < MAX_CLASSES)
         self.more.setEnabled(free)
-        metrics, fixed = self.fontMetrics(), px(32 if len(classes) == MAX_CLASSES else 62)
-        for text in (_("Add to the data as"), _("Add as")):
-            room = (self.width() - fixed - metrics.horizontalAdvance(text) - 4) // len(classes) - 2
-            if room >= px(24):
-                break
-        self._title.setText(text)
-        room = min(room, px(_WIDEST))
+        title = _("Add to the data as")
+        if self._room_beside(title, len(classes)) < px(_NARROWEST):
+            title = _("Add as")
+        self._title.setText(title)
+        room = min(self._room_beside(title, len(classes)), px(_WIDEST))
+        metrics = self.fontMetrics()
         widest = max(metrics.horizontalAdvance(str(given)) for given in classes)
         listed = room < min(widest + px(6), px(_LEAST_FOR_A_NAME))
         self._title.setVisible(not listed)
@@ -80,11 +83,14 @@ class ClassRow(QWidget):
             text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room - px(6))
             button.setText(text.replace("&", "&&"))
             button.setFixedSize(room, px(26))
-            explain(
-                button,
-                name,
-                _("Add the drawing to the training pictures of “{name}”.").format(name=name),
-            )
+            tip = _("Add the drawing to the training pictures of “{name}”.").format(name=name)
+            explain(button, name, tip)
+
+    def _room_beside(self, title: str, classes: int) -> int:
+        """For each class's button."""
+        other_buttons = theme().px(32 if classes == MAX_CLASSES else 62)
+        room = self.width() - other_buttons - self.fontMetrics().horizontalAdvance(title) - 4
+        return room // classes - 2
 
     def _list_classes(self) -> None:
         self._class_list.clear()
@@ -119,9 +125,10 @@ class ClassRow(QWidget):
         for k, name in enumerate(names):
             menu.addAction(_("Rename “{name}”…").format(name=name), partial(self._rename, k))
         menu.addSeparator()
-        for k, name in enumerate(names if len(names) > 2 else ()):
-            text = _("Remove “{name}” and its pictures").format(name=name)
-            menu.addAction(text, partial(self._remove_class, k))
+        if len(names) > 2:
+            for k, name in enumerate(names):
+                text = _("Remove “{name}” and its pictures").format(name=name)
+                menu.addAction(text, partial(self._remove_class, k))
 
     def _rename(self, number: int) -> None:
         controller = self._controller

@@ -1,22 +1,17 @@
 """The mistakes, all pictures, and the confusion matrix that filters them."""
 
 from functools import partial
-from typing import NamedTuple
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from perceptron_gui.analysis.boundary.confusion import confusion_matrix
-from perceptron_gui.analysis.mistakes import worst_first
-from perceptron_gui.core.arrays import Ints
 from perceptron_gui.gui.kit.tab_row import Tab, TabRow
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import Readout, attach_menu, boxed, column, row, tool_button
-from perceptron_gui.gui.panels.pictures.grid import Listed, PictureGrid
+from perceptron_gui.gui.panels.pictures.grid import PictureGrid
+from perceptron_gui.gui.panels.pictures.listing import GalleryView
 from perceptron_gui.gui.panels.pictures.matrix import ConfusionMatrix
 from perceptron_gui.gui.state.controller import Controller
-from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.view_options import GalleryPage, PictureSet, ViewOptions
 from perceptron_gui.i18n import N_, _
 
@@ -27,69 +22,19 @@ SET_TITLES: dict[PictureSet, str] = {
 }
 
 
-class GalleryView(NamedTuple):
-    listed: Listed
-    counts: Ints  # the confusion matrix
-    shown_set: PictureSet
-    sets: list[PictureSet]  # that have pictures
-    summary: list[str]  # longest first
-
-
-def gallery_view(options: ViewOptions, frame: Frame) -> GalleryView:
-    problem, dataset = frame.problem, frame.problem.dataset
-    samples = {"validation": problem.validation, "training": problem.training, "test": problem.test}
-    sets = [name for name in SET_TITLES if len(samples[name].rows)]
-    if not options.validation:  # they are hidden until the teacher reveals them
-        sets = [name for name in sets if name == "training"]
-    shown_set = options.gallery_set
-    if shown_set not in sets:
-        shown_set = sets[0] if sets else "training"
-    rows = samples[shown_set].rows
-    labels, predicted = dataset.labels[rows], frame.predicted[rows]
-    counts = confusion_matrix(labels, predicted, len(dataset.classes))
-    undecided = not len(rows) or problem.classification.undecided(frame.outcome.sums[rows[:200]])
-    order = partial(
-        worst_first,
-        z=frame.outcome.sums,
-        labels=dataset.labels,
-        threshold=problem.network.output.threshold,
-    )
-    cell, notice = options.gallery_cell, ""
-    if not len(rows):
-        listed, summary = rows, [""]
-        notice = _("Draw a symbol, and add it to a class. About ten of each class are enough.")
-    elif cell and max(cell) < len(dataset.classes):
-        listed = order(rows[(labels == cell[0]) & (predicted == cell[1])])
-        text = _("Class {true}, read as {predicted}: {count:,}")
-        true_name, predicted_name = (dataset.class_names[k] for k in cell)
-        whole = text.format(true=true_name, predicted=predicted_name, count=len(listed))
-        summary = [whole, f"{true_name} → {predicted_name}: {len(listed):,}"]
-    elif options.gallery == "all":
-        drawn = dataset.drawn[rows]  # the newest drawing comes first
-        listed = np.concatenate([rows[drawn][::-1], rows[~drawn]])
-        summary = [_("Pictures: {count:,}").format(count=len(rows))]
-    elif undecided:
-        listed, summary = (
-            rows,
-            [_("The network has not learned yet. Press Play."), _("Press Play to train.")],
-        )
-    else:
-        listed = order(rows[labels != predicted])
-        texts = [_("{wrong:,} of {count:,} are wrong.")]
-        if options.gallery == "mistakes" and len(listed) > 1:
-            texts.insert(0, _("{wrong:,} of {count:,} are wrong, worst first."))
-        summary = [text.format(wrong=len(listed), count=len(rows)) for text in texts]
-        notice = _("Every one of these pictures is read right.")
-    pictures = Listed(dataset, listed, None if undecided else frame.predicted, notice)
-    return GalleryView(pictures, counts, shown_set, sets, summary)
+def shows_matrix(options: ViewOptions) -> bool:
+    """A chosen cell's pictures take the matrix's place."""
+    return options.gallery == "matrix" and not options.gallery_cell
 
 
 class Gallery(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
-        self.tabs, self.summary = TabRow("phase"), Readout(theme().muted)
-        self.grid, self.matrix = PictureGrid(), ConfusionMatrix()
+        self.tabs = TabRow("phase")
+        self.summary = Readout(theme().muted)
+        self.grid = PictureGrid()
+        self.matrix = ConfusionMatrix()
         self.set_button = tool_button("", _("Which pictures to show."), role="fold")
         self._set_menu = attach_menu(self.set_button)
         self._sets: list[PictureSet] = []
@@ -142,8 +87,7 @@ class Gallery(QWidget):
             Tab("matrix", _("Confusion matrix"), _("Which classes are taken for which."), "table"),
         ]
         self.tabs.show_tabs(tabs, options.gallery)
-        shows_matrix = options.gallery == "matrix" and not options.gallery_cell
-        self._pages.setCurrentWidget(self.matrix if shows_matrix else self.grid)
+        self._pages.setCurrentWidget(self.matrix if shows_matrix(options) else self.grid)
         self.all_button.setVisible(options.gallery_cell is not None)
 
     def _choose_page(self, page: GalleryPage) -> None:

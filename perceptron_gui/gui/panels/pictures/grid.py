@@ -1,5 +1,6 @@
 """Pictures in rows, each with its class and what the network took it for."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,9 @@ from perceptron_gui.gui.kit.pixel_images import draw_picture, ink_image
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.i18n import _
 
-_CELL_WIDTH, _CAPTION, _GAP = 52, 17, 6  # pixels
+_CELL_WIDTH = 52  # pixels, at least
+_CAPTION = 17  # the height of one of its lines
+_GAP = 6
 
 
 class Listed(NamedTuple):
@@ -38,7 +41,8 @@ class PictureGrid(QAbstractScrollArea):
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
 
     def show_pictures(self, listed: Listed, selected: int | None) -> None:
-        self.listed, self.selected = listed, selected
+        self.listed = listed
+        self.selected = selected
         self._fit_scroll_bar()
         self.viewport().update()
 
@@ -61,16 +65,19 @@ class PictureGrid(QAbstractScrollArea):
         return 2 if any(len(name) > 1 for name in names) else 1
 
     @property
-    def _cell(self) -> tuple[float, float]:
-        width = self._room / self._columns
-        return width, width + theme().px(self._caption_lines * _CAPTION - _GAP + 2)
+    def _cell_width(self) -> float:
+        return self._room / self._columns
+
+    @property
+    def _cell_height(self) -> float:
+        return self._cell_width + theme().px(self._caption_lines * _CAPTION - _GAP + 2)
 
     @property
     def _lines_in_sight(self) -> int:
-        return max(1, int(self.viewport().height() // self._cell[1]))
+        return max(1, int(self.viewport().height() // self._cell_height))
 
     def _fit_scroll_bar(self) -> None:
-        lines = -(-len(self.listed.rows) // self._columns) if self.listed else 0
+        lines = math.ceil(len(self.listed.rows) / self._columns) if self.listed else 0
         self.verticalScrollBar().setPageStep(self._lines_in_sight)
         self.verticalScrollBar().setMaximum(max(0, lines - self._lines_in_sight))
 
@@ -78,7 +85,7 @@ class PictureGrid(QAbstractScrollArea):
         """Of the pictures in sight, by their rows in the data."""
         if not self.listed:
             return {}
-        (width, height), columns = self._cell, self._columns
+        width, height, columns = self._cell_width, self._cell_height, self._columns
         first = self.verticalScrollBar().value() * columns
         rows = self.listed.rows[first : first + self._lines_in_sight * columns].tolist()
         side = width - theme().px(_GAP)
@@ -94,7 +101,7 @@ class PictureGrid(QAbstractScrollArea):
 
     def caption(self, row: int) -> str:
         assert self.listed
-        dataset, _rows, predicted, _notice = self.listed
+        dataset, predicted = self.listed.dataset, self.listed.predicted
         names = dataset.class_names
         true = names[int(dataset.labels[row])]
         if predicted is None or not self._is_wrong(row):
@@ -117,37 +124,45 @@ class PictureGrid(QAbstractScrollArea):
         key = Qt.Key(event.key())
         if key in DELETE_KEYS:
             self.removed.emit()
-        elif key in ARROWS and self.listed and len(rows := self.listed.rows):
-            across, up = ARROWS[key]
-            now = np.flatnonzero(rows == self.selected)
-            place = int(now[0]) + across - up * self._columns if len(now) else 0
-            place = min(max(place, 0), len(rows) - 1)
-            line, bar = place // self._columns, self.verticalScrollBar()
-            bar.setValue(min(max(bar.value(), line - self._lines_in_sight + 1), line))
-            self.chosen.emit(int(rows[place]))
+        elif key in ARROWS and self.listed and len(self.listed.rows):
+            self._move_selection(self.listed.rows, *ARROWS[key])
         else:
             super().keyPressEvent(event)
 
+    def _move_selection(self, rows: Ints, across: int, up: int) -> None:
+        """And scroll just far enough to show it."""
+        now = np.flatnonzero(rows == self.selected)
+        place = int(now[0]) + across - up * self._columns if len(now) else 0
+        place = min(max(place, 0), len(rows) - 1)
+        line = place // self._columns
+        bar = self.verticalScrollBar()
+        bar.setValue(min(max(bar.value(), line - self._lines_in_sight + 1), line))
+        self.chosen.emit(int(rows[place]))
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        t, centred = theme(), Qt.AlignmentFlag.AlignCenter
+        t, listed = theme(), self.listed
         with QPainter(self.viewport()) as painter:
             painter.fillRect(self.viewport().rect(), t.paper)
-            if not (self.listed and (picture := self.listed.dataset.picture)):
+            if not (listed and listed.dataset.picture):
                 return
             painter.setPen(QColor(t.muted))
-            if not len(self.listed.rows):
-                flags = centred | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.viewport().rect(), flags, self.listed.notice)
+            if not len(listed.rows):
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.viewport().rect(), flags, listed.notice)
             for row, box in self.boxes().items():
-                image = ink_image(self.listed.dataset.points[row].reshape(picture.shape))
+                image = ink_image(listed.dataset.points[row].reshape(listed.dataset.picture.shape))
                 draw_picture(painter, image, box)
                 if row == self.selected:
                     painter.setPen(QPen(QColor(t.accent), 3))
                     painter.drawRect(box)
-                painter.setPen(QColor(t.danger if self._is_wrong(row) else t.muted))
-                under = QRectF(box.left() - 3, box.bottom(), box.width() + 6, t.px(_CAPTION))
-                elide = painter.fontMetrics().elidedText
-                for line in self.caption(row).splitlines():
-                    text = elide(line, Qt.TextElideMode.ElideRight, int(under.width()))
-                    painter.drawText(under, centred, text)
-                    under.translate(0, under.height() - 2)
+                self._paint_caption(painter, row, box)
+
+    def _paint_caption(self, painter: QPainter, row: int, picture: QRectF) -> None:
+        t = theme()
+        painter.setPen(QColor(t.danger if self._is_wrong(row) else t.muted))
+        under = QRectF(picture.left() - 3, picture.bottom(), picture.width() + 6, t.px(_CAPTION))
+        elide = painter.fontMetrics().elidedText
+        for line in self.caption(row).splitlines():
+            text = elide(line, Qt.TextElideMode.ElideRight, int(under.width()))
+            painter.drawText(under, Qt.AlignmentFlag.AlignCenter, text)
+            under.translate(0, under.height() - 2)

@@ -11,7 +11,9 @@ from perceptron_gui.core.arrays import Ints
 from perceptron_gui.gui.kit.theme import faded, theme
 from perceptron_gui.i18n import _
 
-_TITLE, _TALLEST, _WIDEST = 17, 34, 64  # pixels
+_TITLE = 17  # pixels, beside each axis
+_TALLEST, _WIDEST = 34, 64  # of a cell
+_CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
 class ConfusionMatrix(QWidget):
@@ -26,7 +28,8 @@ class ConfusionMatrix(QWidget):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def show_counts(self, counts: Ints, names: Sequence[str]) -> None:
-        self.counts, self._names = counts, names
+        self.counts = counts
+        self._names = names
         self.update()
 
     def cell(self, true: int, predicted: int) -> QRectF:
@@ -44,42 +47,46 @@ class ConfusionMatrix(QWidget):
                 return
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        t, centred, count = theme(), Qt.AlignmentFlag.AlignCenter, len(self._names)
-        if not count:
+        if not self._names:
             return
-        whole = self.cell(0, 0).united(self.cell(count - 1, count - 1))
         with QPainter(self) as painter:
-            painter.setPen(QColor(t.muted))
-            painter.drawText(
-                QRectF(whole.left(), 0, whole.width(), t.px(_TITLE)), centred, _("Predicted class")
-            )
-            painter.save()
-            painter.translate(0, whole.center().y())
-            painter.rotate(-90)
-            painter.drawText(QRectF(-100, 0, 200, t.px(_TITLE)), centred, _("True class"))
-            painter.restore()
+            painter.setPen(QColor(theme().muted))
+            self._paint_titles(painter)
             font = QFont(self.font())
             font.setPixelSize(max(7, min(font.pixelSize(), int(0.8 * self.cell(0, 0).height()))))
             painter.setFont(font)
-            for k, name in enumerate(self._names):
-                room = int(self.cell(0, 0).width())
-                name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room)
-                painter.drawText(self.cell(-1, k), centred, name)
-                painter.drawText(self.cell(k, -1), centred, name)
+            self._paint_names(painter)
             self._paint_cells(painter)
+
+    def _paint_titles(self, painter: QPainter) -> None:
+        last, height = len(self._names) - 1, theme().px(_TITLE)
+        whole = self.cell(0, 0).united(self.cell(last, last))
+        painter.drawText(
+            QRectF(whole.left(), 0, whole.width(), height), _CENTRED, _("Predicted class")
+        )
+        painter.save()
+        painter.translate(0, whole.center().y())
+        painter.rotate(-90)
+        painter.drawText(QRectF(-100, 0, 200, height), _CENTRED, _("True class"))
+        painter.restore()
+
+    def _paint_names(self, painter: QPainter) -> None:
+        room = int(self.cell(0, 0).width())
+        for k, name in enumerate(self._names):
+            text = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room)
+            painter.drawText(self.cell(-1, k), _CENTRED, text)
+            painter.drawText(self.cell(k, -1), _CENTRED, text)
 
     def _paint_cells(self, painter: QPainter) -> None:
         """Mistakes have a scale of their own, or they would be too faint beside the diagonal."""
-        t, right = theme(), np.eye(len(self.counts), dtype=bool)
+        t = theme()
+        right = np.eye(len(self.counts), dtype=bool)
         most = np.where(right, self.counts[right].max(), self.counts[~right].max()).clip(1)
-        for true, predicted in np.ndindex(self.counts.shape):
-            cell, number = (
-                self.cell(true, predicted).adjusted(0.5, 0.5, -0.5, -0.5),
-                self.counts[true, predicted],
-            )
-            colour = t.good if true == predicted else t.danger
+        for (true, predicted), number in np.ndenumerate(self.counts):
+            cell = self.cell(true, predicted).adjusted(0.5, 0.5, -0.5, -0.5)
             painter.fillRect(cell, QColor(t.window))
             if number:
+                colour = t.good if true == predicted else t.danger
                 painter.fillRect(cell, faded(colour, 0.06 + 0.4 * number / most[true, predicted]))
                 painter.setPen(QColor(t.ink))
-                painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, str(number))
+                painter.drawText(cell, _CENTRED, str(number))

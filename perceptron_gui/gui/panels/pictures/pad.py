@@ -43,7 +43,8 @@ class Pad(QWidget):
         elif event.button() == Qt.MouseButton.LeftButton:
             view = self._controller.view
             earlier = () if self.picture else view.options.strokes
-            self._drawing, self.picture = True, None
+            self._drawing = True
+            self.picture = None
             self._controller.selection.choose(None)
             view.choose(strokes=(*earlier, (self._share(event),)), phase=None)
 
@@ -52,7 +53,8 @@ class Pad(QWidget):
         strokes = view.options.strokes
         if not (self._drawing and strokes) or sum(map(len, strokes)) >= _MOST_POSITIONS:
             return
-        (x, y), (last_x, last_y) = self._share(event), strokes[-1][-1]
+        x, y = self._share(event)
+        last_x, last_y = strokes[-1][-1]
         if abs(x - last_x) + abs(y - last_y) >= _LEAST_MOVE:
             view.choose(strokes=(*strokes[:-1], (*strokes[-1], (x, y))))
 
@@ -68,7 +70,8 @@ class Pad(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        t, side, strokes = theme(), self.width(), self._controller.view.options.strokes
+        t, side = theme(), self.width()
+        strokes = self._controller.view.options.strokes
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.picture:

@@ -34,7 +34,8 @@ from perceptron_gui.gui.panel_parts.pace import Pace
 from perceptron_gui.gui.panel_parts.panel import Panel
 from perceptron_gui.gui.panels.pictures.bars import Bars, Reading
 from perceptron_gui.gui.panels.pictures.class_row import ClassRow
-from perceptron_gui.gui.panels.pictures.gallery import Gallery, GalleryView, gallery_view
+from perceptron_gui.gui.panels.pictures.gallery import Gallery, shows_matrix
+from perceptron_gui.gui.panels.pictures.listing import GalleryView, gallery_view
 from perceptron_gui.gui.panels.pictures.pad import Pad
 from perceptron_gui.gui.state.clock import Compute
 from perceptron_gui.gui.state.controller import Controller
@@ -67,7 +68,8 @@ def _reading(frame: Frame, followed: FollowedPicture | None) -> Reading:
     names = tuple(dataset.class_names)
     if followed is None:
         return Reading(names)
-    z, outputs, output = followed.point.z[-1], followed.point.a[-1], problem.network.output
+    z, outputs = followed.point.z[-1], followed.point.a[-1]
+    output = problem.network.output
     if len(outputs) == 1:
         shares = np.nan_to_num(problem.classification.probabilities(z[None], outputs[None])[0])
     else:
@@ -110,8 +112,11 @@ class PicturesPanel(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         view = controller.view
-        self.pad, self.bars, self.input = Pad(controller), Bars(), NetworkInput()
-        self.title, self._bars_title = Readout(bold=True), Readout(bold=True)
+        self.pad = Pad(controller)
+        self.bars = Bars()
+        self.input = NetworkInput()
+        self.title = Readout(bold=True)
+        self._bars_title = Readout(bold=True)
         self._bars_title.setText(_("The network reads"), _("Result"))
         tip = _("Empty the pad. A right-click on it does the same.")
         self.clear_button = tool_button(_("Clear"), tip, self.pad.clear, role="switch")
@@ -123,8 +128,10 @@ class PicturesPanel(Panel):
         self.shift.setMaximumWidth(theme().px(110))
         explain(self.shift, _("Shift"), _("Move the drawing sideways, by whole pixels."))
         self._shift_text = Readout(theme().muted)
-        self.classes, self.gallery = ClassRow(controller), Gallery(controller)
-        self._pace, self._listed_for = Pace(_GALLERY_SECONDS), object()
+        self.classes = ClassRow(controller)
+        self.gallery = Gallery(controller)
+        self._pace = Pace(_GALLERY_SECONDS)
+        self._listed_for: object = None
         self._exported = False
         self._frame: Frame | None = None  # that is shown
         self._lay_out()
@@ -135,7 +142,8 @@ class PicturesPanel(Panel):
         self._follow_options()
 
     def _lay_out(self) -> None:
-        px, maximise = theme().px, MaximiseButton(self.controller.view, "boundary", self)
+        px = theme().px
+        maximise = MaximiseButton(self.controller.view, "boundary", self)
         self._left = boxed(column(row(self.title, self.clear_button), self.pad))
         for title in (self.title, self._bars_title):
             title.setFixedHeight(self.clear_button.sizeHint().height())
@@ -169,9 +177,8 @@ class PicturesPanel(Panel):
 
     def _follow_options(self) -> None:
         options = self.controller.view.options
-        shows_matrix = options.gallery == "matrix" and not options.gallery_cell
         short = self.height() < theme().px(_ROOM_FOR_ALL)
-        self._for_the_drawing.setVisible(not (shows_matrix and short))
+        self._for_the_drawing.setVisible(not (shows_matrix(options) and short))
         self.shift.setValue(options.shift)
         selected = self.controller.selection.row
         self.shift.setEnabled(follows_drawing(options, selected))
@@ -204,7 +211,8 @@ class PicturesPanel(Panel):
     def draw(self, frame: Frame, computed: _Computed | None) -> None:
         if computed is None:
             return
-        self._frame, phase = frame, self.controller.view.options.phase
+        self._frame = frame
+        phase = self.controller.view.options.phase
         if self._follows_drawing:
             self._follow_the_pen()
         elif phase or self.controller.selection.row is not None or self._exported:
@@ -223,10 +231,12 @@ class PicturesPanel(Panel):
         digits = all(name.isdecimal() for name in dataset.class_names) and not dataset.drawn.all()
         invitation = _("Draw a digit here.") if digits else _("Draw here.")
         self.pad.show_picture(image if of_the_data else None, invitation)
-        title = _("Draw a digit") if digits else _("Draw")
         if followed and of_the_data:
-            self.title.setText(followed.name, followed.name.split(" · ", 1)[1])
+            _number, class_name = followed.name.split(" · ", 1)
+            self.title.setText(followed.name, class_name)
+        elif followed and self._exported:
+            self.title.setText(followed.name)
         else:
-            self.title.setText(followed.name if followed and self._exported else title)
+            self.title.setText(_("Draw a digit") if digits else _("Draw"))
         self.clear_button.setEnabled(followed is not None)
         self.bars.show_reading(_reading(frame, followed))
