@@ -3,13 +3,16 @@ import re
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtGui import QColor
 
 from perceptron_gui.analysis.explain.explanation import PHASES
+from perceptron_gui.analysis.neurons.maps import neuron_maps
 from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.panel_parts import health_watch
 from perceptron_gui.gui.panels.network import computing
-from tests.gui.panels.on_diagram import OnDiagram
+from tests.gui.panels.on_diagram import OnDiagram, pixels_of
 from tests.gui.panels.scenes import BY_HAND, by_hand, load, on_a_line
 
 
@@ -148,6 +151,15 @@ def test_a_judgement_that_arrives_after_its_network_was_replaced_marks_nothing(u
     assert marks(panel) == [] and not panel.grab().isNull()
 
 
+def test_the_marks_stay_on_the_neurons_when_the_diagram_is_resized(user):
+    load(user, "moons", hidden=(2,), activation="relu", biases=[[-99, 99], [0]])
+    net = OnDiagram(user)
+    net.diagram.resize(net.diagram.width() - 20, net.diagram.height())
+    corner = net.tile(Neuron(0, 0)).adjusted(0, -8, 8, 0).toRect()
+    danger = QColor(theme().danger).getRgb()[2::-1]
+    assert (pixels_of(net.diagram.grab(corner)) == danger).all(axis=2).any()
+
+
 def test_a_wide_network_says_that_it_leaves_edges_out(user):
     load(user, "three-classes", points=30, hidden=(64,) * 8)
     panel = user.view("network")
@@ -182,9 +194,16 @@ def test_nothing_is_computed_while_hidden(user, monkeypatch):
     load(user, "moons", hidden=3)
     user.view("points")
     calls = []
-    monkeypatch.setattr(computing, "neuron_maps", lambda *arguments: calls.append(arguments))
+
+    def counted(*arguments):
+        calls.append(arguments)
+        return neuron_maps(*arguments)
+
+    monkeypatch.setattr(computing, "neuron_maps", counted)
     user.train(3)
     assert not calls
+    user.view("network")
+    assert calls
 
 
 def test_a_layer_without_room_for_its_buttons_has_them_in_its_menu(user):

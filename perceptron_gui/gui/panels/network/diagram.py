@@ -76,6 +76,8 @@ class Diagram(QWidget):
     def show_scene(self, scene: DiagramScene, with_text: bool) -> None:
         """Without `with_text` the labels stay as they are, unless they must move."""
         before, self.scene = self.scene, scene
+        if before and before.network.shape != scene.network.shape:
+            self.marked = []
         if before and before.phase != scene.phase and not scene.frame.moving:
             self._pulse.stop()
             if scene.travels and self.animated:
@@ -137,7 +139,6 @@ class Diagram(QWidget):
             return False
         self._arranged_for = wanted
         self.pointed = None
-        self.marked = []
         self.places = self.picture_places = self.neuron = self.card = None
         left = 2 + (min(t.px(_FOR_WORDS), self.width() // 10) if named else 0)
         width = self.width() - left - 2
