@@ -120,6 +120,34 @@ def test_the_by_hand_example_reads_as_on_paper():
     assert [line.split(" = ")[-1] for line in lines[-2:]] == ["0.9953041", "−0.0165057"]
 
 
+@pytest.mark.parametrize(
+    ("lr", "n", "expected"),
+    [
+        (0.1, Notation(), "1 − 0.1 × (−0.212) = 1.021"),
+        (1e-3, Notation(), "1.0000 − 0.001 × (−0.212) = 1.0002"),
+        (1e-8, ALL_DIGITS, "1.000000000 − 1e−08 × (−0.2124833) = 1.000000002"),
+        (1e-6, Notation(digits=5), "1 − 1e−6 × (−0.212) = 1.000"),
+    ],
+)
+def test_a_small_update_gets_the_digits_that_show_it_if_they_can_be_trusted(lr, n, expected):
+    line, _gradient = written(by_hand(lr=lr), "update", 0, n=n, lines=key_formulas)
+    assert line == f"new w₁ = w₁ − η·∂L/∂w₁ = {expected}"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        (-0.92004, -0.92017, ("−0.9200", "−0.9202")),
+        (123456.71, 123456.74, ("123456.71", "123456.74")),
+        (2.5001e-9, 2.5004e-9, ("2.5001e−9", "2.5004e−9")),
+        (0.92004, 0.92004, ("0.920", "0.920")),
+        (1e308, math.inf, ("1e308", "∞")),
+    ],
+)
+def test_a_value_before_and_after_a_change(old, new, expected):
+    assert Notation().before_and_after(old, new) == expected
+
+
 def test_several_perceptrons_show_one_that_is_corrected():
     data = Dataset.from_arrays([[1, 2], [0, 1], [1, 0]], ["cat", "dog", "fox"])
     given = {"weights": [[[3, -1, 1], [0, 0, 0]]], "standardize": False, "shuffle": False}

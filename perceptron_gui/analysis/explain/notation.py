@@ -41,7 +41,21 @@ def rounded(value: float) -> str:
         return f"{value:.0f}".replace("-", "−")
     if math.isclose(float(exact), value, rel_tol=1e-15):
         return tidy_number(exact)
+    return _with_digits(value, digits)
+
+
+def _with_digits(value: float, digits: int) -> str:
+    """So many significant ones, with any zeros at the end."""
     return tidy_number(f"{value:#.{digits}g}".rstrip("."))
+
+
+def _power_of_ten(value: float) -> int:
+    """Of its first digit."""
+    return math.floor(math.log10(abs(value)))
+
+
+def _read(text: str) -> float:
+    return float(text.replace("−", "-"))
 
 
 def nearly(text: str) -> str:
@@ -56,6 +70,7 @@ class Formula(NamedTuple):
     symbols: str
     numbers: str
     value: float
+    result: str = ""  # how the value is written, if that is not the usual way
 
 
 Line = Formula | str  # a str is a remark in words
@@ -88,8 +103,23 @@ class Notation(NamedTuple):
         # A saturated a must not read 1.00, or 1 − a² could not be worked out from it.
         gap = 1 - abs(value)
         if 10.0 ** -min(DECIMALS, self.digits) < gap < 0.001:
-            return short(value, 1 - math.floor(math.log10(gap)))
+            return short(value, 1 - _power_of_ten(gap))
         return self.brief(value)
+
+    def result(self, formula: Formula) -> str:
+        return formula.result or self.number(formula.value)
+
+    def before_and_after(self, old: float, new: float) -> tuple[str, str]:
+        """If the two would read alike, both get digits down to the first one of the change."""
+        usual = (self.number(old), self.number(new))
+        if old == new or not math.isfinite(new - old) or NEARLY_ZERO in usual:
+            return usual
+        if _read(usual[0]) != _read(usual[1]):
+            return usual
+        digits = 1 + _power_of_ten(max(abs(old), abs(new))) - _power_of_ten(new - old)
+        if digits > self.digits:  # round-off decides them
+            return usual
+        return _with_digits(old, digits), _with_digits(new, digits)
 
     def operand(self, value: float) -> str:
         """The number, in brackets if it could not follow a + or × without them."""
@@ -145,7 +175,7 @@ class Notation(NamedTuple):
     def text(self, line: Line) -> str:
         if isinstance(line, str):
             return line
-        value = self.number(line.value)
+        value = self.result(line)
         numbers = "" if line.numbers == value else line.numbers
         return nearly(" = ".join(filter(None, (line.name, line.symbols, numbers, value))))
 

@@ -74,9 +74,8 @@ def key_formulas(
             if problem.rule.descends
             else formulas.correction(parameter)
         )
-        return new_value(formulas.update, parameter, formulas.notation), steps[
-            -1
-        ] if steps else cause
+        second = steps[-1] if steps else cause
+        return new_value(formulas.update, parameter, formulas.notation), second
     if not problem.rule.descends:
         return formulas.correction(parameter), _answer(formulas)
     if isinstance(part, int) or neuron.layer == INPUTS:

@@ -21,7 +21,12 @@ def decayed_rate(update: Explanation, n: Notation) -> Formula:
 def new_value(update: Explanation, index: int, n: Notation) -> Formula:
     problem = update.problem
     name = symbols.parameter(problem.network, index)
-    old = update.before.parameters[index]
+    old = float(update.before.parameters[index])
+    new = float(update.after.parameters[index])
+    if n.is_round_off(update.trace.change[index]):
+        before, after = n.number(old), n.number(new)
+    else:
+        before, after = n.before_and_after(old, new)
     written = f"Δ{name}"
     numbers = n.operand(update.trace.change[index])
     if problem.rule.descends and len(problem.optimizer.formulas) == 1:
@@ -30,8 +35,9 @@ def new_value(update: Explanation, index: int, n: Notation) -> Formula:
     return Formula(
         _("new {name}").format(name=name),
         added([name, written]),
-        added([n.number(old), numbers]),
-        update.after.parameters[index],
+        added([before, numbers]),
+        new,
+        result=after,
     )
 
 

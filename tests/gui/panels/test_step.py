@@ -10,7 +10,7 @@ from perceptron_gui.analysis.neurons.maps import all_neurons
 from perceptron_gui.analysis.neurons.response import Neuron
 from tests.gui.cells import add_point, click_cell, column_of, numbers_of, prose
 from tests.gui.panels.on_diagram import CONTROL, SHIFT, OnDiagram, number
-from tests.gui.panels.scenes import load
+from tests.gui.panels.scenes import BY_HAND, by_hand, load
 from tests.textbook import parameter_names, point_values, update_values
 
 Key = Qt.Key
@@ -47,6 +47,13 @@ def test_the_by_hand_example_entered_through_the_window(user):
     assert column_of(table, "new value") == new
     user.train(1)
     assert column_of(table, "old value") == new
+
+
+def test_a_small_update_is_seen_in_the_formula_and_in_the_list(user):
+    load(user, by_hand(), lr=1e-3, **BY_HAND)
+    net, expected = OnDiagram(user, "update"), "1.0000 − 0.001 × (−0.212) = 1.0002"
+    assert expected in net.formula
+    assert expected in " ".join(prose(net.details("formulas").prose).split())
 
 
 def test_one_key_walks_through_the_phases_and_into_the_next_step(user):

@@ -76,7 +76,7 @@ class FormulaCard(QWidget):
         for terms in _TERMS:
             notation = f.notation._replace(terms=terms)
             main, second = key_formulas(PointFormulas(f.update, f.point, notation), phase, part)
-            numbers = self._in_numbers(main, notation.number(main.value), colour)
+            numbers = self._in_numbers(main, notation.result(main), colour)
             last = _in_one_line(second, notation)
             numbers_fit = all(self._fits(line, _LEAST_NUMBERS) for line in numbers)
             if numbers_fit and (isinstance(second, str) or self._fits(last, _LEAST_REMARK)):
@@ -172,6 +172,6 @@ def _in_one_line(line: Line, notation: Notation) -> list[Piece]:
     t = theme()
     if isinstance(line, str):
         return [Piece(line, t.muted)]
-    value = notation.number(line.value)
+    value = notation.result(line)
     working = notation.text(line).removesuffix(value)
     return [Piece(working, t.muted), Piece(value, t.ink, bold=True)]

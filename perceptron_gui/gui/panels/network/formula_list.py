@@ -56,7 +56,7 @@ def _as_html(line: Line, notation: Notation) -> str:
     # With spaces that do not break, a long line wraps between terms and before an equals sign.
     terms = html.escape(line.numbers).replace(" ", "&nbsp;").replace("&nbsp;+", " +")
     numbers = f' =&nbsp;<span style="color: {theme().accent}">{terms}</span>' if terms else ""
-    value = notation.number(line.value)
+    value = notation.result(line)
     equals = "" if value == NEARLY_ZERO else "=&nbsp;"
     return scripts_as_html(
         f'<p class="formula"><b>{html.escape(line.name)}</b>{symbols}{numbers}'
