@@ -40,7 +40,7 @@ class Extent(NamedTuple):
         if not len(places):
             return cls(-3.0, 3.0, -3.0, 3.0)
         low, high = places.min(axis=0), places.max(axis=0)
-        share = 0.07 if len(places) > 10 else 0.35
+        share = np.clip(1.4 / len(places), 0.07, 0.35)  # a few points get room for more
         margin = np.where(high > low, share * (high - low), 1.0)
         margin = np.maximum(margin, 1e-9 * np.maximum(np.abs(low), np.abs(high)) + 1e-100)
         return cls.between(low - margin, high + margin)

@@ -26,11 +26,6 @@ from perceptron_gui.panel_names import VIEW_SETUPS
 
 _LABEL = N_("change of the compared runs")
 _ABOUT_OVERFITTING = {"hidden", "degree", "features", "points", "l1", "l2", "dropout"}
-_NOT_NEEDED = {  # the charts that would only take room from a demonstration's view
-    "landscape": frozenset[str](),
-    "compare": frozenset({"gradients"}),
-    "layers": frozenset({"loss", "gradients"}),
-}
 SIDE_BY_SIDE: dict[str, Any] = {"side_by_side": True, "log_loss_axis": True}
 
 
@@ -91,7 +86,8 @@ class Comparing:
             speed = min(SPEEDS, key=lambda each: abs(each - demonstration.speed))
             setup = VIEW_SETUPS[demonstration.view]
             self._view.restore(ViewOptions(speed=speed, findings=False, **setup, **SIDE_BY_SIDE))
-            self._view.choose(hidden=_NOT_NEEDED[demonstration.view])
+            if demonstration.view != "landscape":  # the other views are charts themselves
+                self._view.choose(hidden=frozenset({"loss", "gradients"}))
             self._turn_to_its_page()
             self._view.fit()
             self._clock.set_playing(demonstration.view != "layers")  # which is about step 0

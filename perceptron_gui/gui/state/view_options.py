@@ -77,7 +77,7 @@ class ViewOptions(NamedTuple):
 
     two_weights: bool = False  # span the loss surface, and not the path's principal directions
     surface_up: _Index | None = None  # the second of them; the first is the part
-    surface_angles: tuple[_Turn, _Tilt] = (-25.0, 42.0)
+    surface_angles: tuple[_Turn, _Tilt] = (-48.0, 50.0)
     surface_zoom: _Notches = 0.0
     arrows: bool = False
 

@@ -131,3 +131,13 @@ def test_bias_and_variance_are_demonstrated_and_follow_the_chosen_run(user):
     user.finish_jobs()
     ninth = panel.study.studies.get("samples").result
     assert ninth.bias_squared < line.bias_squared and ninth.variance > line.variance
+
+
+def test_a_run_that_is_chosen_during_a_study_gets_its_own_study(user):
+    user.controller.comparing.demonstrate_bias_and_variance()
+    user.controller.clock.set_playing(False)
+    user.controller.view.choose(study_count=4, study_epochs=1000)
+    studies = user.view("compare").study.studies
+    user.controller.editor.choose_run(4)
+    user.until(lambda: studies.get("samples") and studies.get("samples").describes(user.run))
+    assert len(user.run.settings.features) == 9

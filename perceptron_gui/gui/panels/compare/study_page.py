@@ -43,10 +43,6 @@ _INVITATIONS: dict[Kind, str] = {
         "together. This needs built-in regression data with one input, such as the sine."
     ),
 }
-_KEYS: dict[Kind, str] = {
-    "starts": N_("A red frame marks a run that failed. Click a picture to show its run."),
-    "rates": N_("Click to load a run · △▽ outside the plot · × diverged"),
-}
 _PAGES = {
     "study-picture": (N_("Picture"), N_("All the runs in one picture.")),
     "study-table": (N_("Table"), N_("The numbers of each run.")),
@@ -92,7 +88,7 @@ class StudyPage(QWidget):
             controller.comparing.demonstrate_bias_and_variance,
             role="switch",
         )
-        self._chosen = 0  # of the runs on the timeline, at the last refresh
+        self._chosen = 0  # of the runs on the timeline, when a study was last shown
         self._lay_out()
         for source in (self.wall, self.rate_plot, self.table):
             source.picked.connect(self._open)
@@ -153,15 +149,26 @@ class StudyPage(QWidget):
         body = self._show_study(study) if study else self._empty
         for each in self._bodies:
             each.setVisible(each is body)
-        self.key.setText(_(_KEYS[kind]) if body in (self.wall, self.rate_plot) else "")
+        self.key.setText(self._key_to(body))
         self.summary.setText(self._summary(study) if study else "")
+
+    def _key_to(self, body: QWidget) -> str:
+        if body is self.wall:
+            return _("A red frame marks a run that failed. Click a picture to show its run.")
+        if body is self.rate_plot:
+            return _("Click to load a run · △▽ outside the plot · × diverged")
+        if body is self._samples and self._controller.clock.lineup.several:
+            return _("Click another run on the right to see its fits.")
+        return ""
 
     def _follow_chosen_run(self, study: Study | None) -> None:
         """A click on another run of a comparison makes the same study of that run."""
+        if study is None or self.studies.training.busy:  # the click counts when a study has come
+            return
         lineup = self._controller.clock.lineup
         clicked = lineup.several and lineup.chosen != self._chosen
         self._chosen = lineup.chosen
-        if clicked and study and not study.describes(lineup.run):
+        if clicked and not study.describes(lineup.run):
             self.studies.start(self.kind)
 
     def _show_study(self, study: Study) -> QWidget:
