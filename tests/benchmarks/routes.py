@@ -6,12 +6,20 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui import load, train
+from perceptron_gui.core.generators import generate
+from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.files.csv_export import export_history, export_points
+from perceptron_gui.files.lecture import add_scene
+from perceptron_gui.files.notebook.export import export_notebook
 from perceptron_gui.files.script.export import export_script
-from perceptron_gui.gui.documents.import_dialog import ImportDialog
+from perceptron_gui.gui.documents.predict_dialog import PredictDialog
+from perceptron_gui.gui.kit.preferences import preferences
+from perceptron_gui.gui.panels.compare.studies import Studies
+from perceptron_gui.lessons.tour import tour
 from tests.benchmarks.headless import start
 from tests.benchmarks.report import fastest, table
 from tests.benchmarks.watching import until, watched, wide
@@ -24,6 +32,7 @@ EXPORTS = {
     "Export points": ("-points.csv", "Points"),
     "Export history": ("-history.csv", "Training history"),
     "Export a script": (".py", "Python script"),
+    "Export a notebook": (".ipynb", "PyTorch notebook"),
     "PNG": (".png", "Picture", "Boundary, loss"),
     "SVG": (".svg", "Picture", "Boundary, loss"),
     "GIF": (".gif", "Animation", "Boundary, loss"),
@@ -35,19 +44,29 @@ def _command(*arguments):
     return partial(subprocess.run, command, check=True, capture_output=True)
 
 
-def _play(w, run=None):
+def _play(w, run=None, epochs=EPOCHS):
     """At top speed, to the last epoch."""
     if run:
         w.controller.loader.load_run(run)
-    w.controller.change_settings(epochs=EPOCHS)
+    w.controller.change_settings(epochs=epochs)
     w.controller.clock.set_playing(True)
     w.settle()
-    assert w.controller.run.head.epoch == EPOCHS
+    assert w.controller.run.head.epoch == epochs
 
 
-def _jobs(w, folder, scale):
-    """Each job's name and its three routes. The API draws no pictures."""
-    points, documents = 200 * scale, w.window.documents
+def _import(w, path):
+    before = w.controller.run.dataset
+    w.window.documents.open_path(path)
+    until(lambda: hasattr(QApplication.activeModalWidget(), "import_button"))
+    dialog = QApplication.activeModalWidget()
+    until(dialog.import_button.isEnabled)
+    dialog.import_button.click()
+    until(lambda: w.controller.run.dataset is not before)
+
+
+# Each of these four yields the name of a job, and its three routes.
+def _training(w, folder, scale):
+    points = 200 * scale
     yield (
         "Train a regression",
         partial(train, "sine", points=points, hidden=8),
@@ -55,14 +74,18 @@ def _jobs(w, folder, scale):
         partial(_play, w, start("sine", points, hidden=8)),
     )
 
+    yield (
+        "Train with dropout",
+        partial(train, "moons", points=points, hidden=16, dropout=0.3),
+        _command("train", "moons", "--points", points, "--hidden", 16, "--dropout", 0.3),
+        partial(_play, w, start("moons", points, hidden=16, dropout=0.3)),
+    )
+
     data, csv = wide(60, 1000 * scale, ()).dataset, folder / "wide.csv"
     export_points(csv, data)
 
     def import_and_play():
-        documents.open_path(csv)
-        until(lambda: isinstance(QApplication.activeModalWidget(), ImportDialog))
-        QApplication.activeModalWidget().accept()
-        until(lambda: len(w.controller.run.dataset.columns) == 60)
+        _import(w, csv)
         _play(w)
 
     yield (
@@ -86,7 +109,70 @@ def _jobs(w, folder, scale):
         play_and_diagnose,
     )
 
-    result, saved = train("moons", points=points, hidden=(4, 2)), folder / "run.perceptron"
+
+def _comparing(w, _folder, scale):
+    points, rates = 200 * scale, "0.03,0.1,0.3,1"
+
+    def race():
+        w.controller.loader.load_run(start("moons", points, hidden=8))
+        w.controller.comparing.sweep("lr", rates)
+        w.settle()
+        assert [run.head.epoch for run in w.controller.clock.lineup.runs] == [EPOCHS] * 4
+        w.controller.comparing.end()
+
+    moons = "moons", "--points", points, "--hidden", 8
+    yield "Compare four rates", None, _command("compare", *moons, "--vary", f"lr={rates}"), race
+
+    def fresh_samples():
+        w.controller.loader.load_run(start("sine", points, hidden=8))
+        studies = Studies.of(w.controller)
+        studies.start("samples")
+        until(lambda: not studies.training.busy)
+        assert studies.get("samples").describes(w.controller.run)
+
+    sine = "sine", "--points", points, "--hidden", 8
+    yield "Fit 30 samples", None, _command("compare", *sine, "--samples", 30), fresh_samples
+
+
+def _pictures(w, folder, scale):
+    digits = generate(Recipe.of(name="digits"), 42)
+    pixels = np.tile(digits.points[:], (scale, 1)).reshape(-1, 20, 20)
+    pictures, labels = np.round(255 * pixels).astype(np.uint8), np.tile(digits.labels, scale)
+    npz, saved = folder / "digits.npz", folder / "digits.perceptron"
+    np.savez(npz, X=pictures, y=labels)
+
+    def import_and_play():
+        _import(w, npz)
+        _play(w, epochs=5)
+
+    yield (
+        "Read digits, train 5 epochs",
+        partial(train, pictures, labels, epochs=5),
+        _command("train", npz, "--epochs", 5),
+        import_and_play,
+    )
+
+    result = train("digits", epochs=1)
+    result.save(saved)
+
+    def predict():
+        dialog = PredictDialog(w.controller, w.window)
+        dialog.show()
+        dialog.predict([npz])
+        until(lambda: dialog.predictions)
+        dialog.reject()
+
+    yield (
+        "Predict those digits",
+        partial(result.predict, pictures),
+        _command("predict", saved, npz, "--csv", folder / "predicted.csv"),
+        predict,
+    )
+
+
+def _files(w, folder, scale):
+    documents = w.window.documents
+    result, saved = train("moons", points=200 * scale, hidden=(4, 2)), folder / "run.perceptron"
     result.save(saved)
     run = result._run
     yield "Open", partial(load, saved), None, lambda: (documents.open_path(saved), w.settle())
@@ -118,23 +204,36 @@ def _jobs(w, folder, scale):
         "-points.csv": partial(export_points, dataset=run.dataset),
         "-history.csv": partial(export_history, run=run),
         ".py": partial(export_script, run=run),
+        ".ipynb": partial(export_notebook, run=run),
     }
     for name, (ending, *entries) in EXPORTS.items():
         options = ("--table", "points") if ending == "-points.csv" else ()
         yield (
             name,
-            partial(functions[ending], folder / f"api{ending}") if ending in functions else None,
+            partial(functions.get(ending, result.export), folder / f"api{ending}"),
             _command("export", saved, folder / f"command{ending}", *options),
             partial(export, folder / f"window{ending}", entries),
         )
+
+    (lecture := folder / "lecture").mkdir()
+    for scene in tour() * scale:
+        add_scene(lecture, scene.title, scene.experiment)
+
+    def export_lecture():
+        preferences().setValue("lecture", str(lecture))
+        with answering(folder / "window.pdf"):
+            w.window.lectures.export()
+
+    yield "PDF of 8 scenes", None, _command("export", lecture, folder / "all.pdf"), export_lecture
 
 
 def routes():
     rows = {}
     for scale in (1, 10):
         with tempfile.TemporaryDirectory() as folder, watched(start("blobs"), top_speed=True) as w:
-            for name, *ways in _jobs(w, Path(folder), scale):
-                times = [f"{1000 * fastest(way, 1):,.0f}" if way else "" for way in ways]
-                rows.setdefault(name, [name]).extend(times)
+            for jobs in (_training, _comparing, _pictures, _files):
+                for name, *ways in jobs(w, Path(folder), scale):
+                    times = [f"{1000 * fastest(way, 1):,.0f}" if way else "" for way in ways]
+                    rows.setdefault(name, [name]).extend(times)
     ways = ("API", "Command", "Window")
     table(("Job (ms)", *ways, *(f"{way} ×10" for way in ways)), rows.values())

@@ -291,9 +291,14 @@ def diagnosis():
 
 
 def lecture(minutes=20):
-    """Top speed for a long time, then a stall of 5 s, and jumps along that long run."""
+    """Digits at top speed for a long time, then a stall of 5 s, and jumps along that long run."""
     rows = []
-    with watched(playground((8, 8)), top_speed=True) as w:
+    digits = generate(Recipe.of(name="digits"), 42)
+    with watched(playground(()), top_speed=True) as w:
+        w.controller.loader.load_data(digits)
+        w.controller.change_settings(hidden=(32,), epochs=None)
+        w.settle()
+        w.count_frames_of(w.window.workspace.area.views.panel("network").diagram)
         for minute in range(1, minutes + 1):
             frame_rate, epoch_rate = w.rates(59.3)
             w.paints.clear()
