@@ -79,10 +79,11 @@ def png(folder, width, height):
 
 
 def ods(folder, rows, sheets=1):
+    tables = f'<table:table table:name="s">{rows}</table:table>' * sheets
     members = {
         "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
         "META-INF/manifest.xml": "<manifest:manifest/>",
-        "content.xml": f'<table:table table:name="s">{rows}</table:table>' * sheets,
+        "content.xml": f"<office:spreadsheet>{tables}</office:spreadsheet>",
     }
     return pack(folder / "a.ods", members)
 
@@ -110,6 +111,15 @@ def xlsx(folder, rows, text="a"):
         "xl/worksheets/s.xml": f"<worksheet><sheetData>{rows}</sheetData></worksheet>",
     }
     return pack(folder / "a.xlsx", members)
+
+
+def ods_corners(folder, text):
+    """A wide row, whose cell has this text, above a long column."""
+    return ods(folder, ods_row(columns=4000, text=text) + ods_row(rows=190_000))
+
+
+def far_cell(folder, attributes):
+    return xlsx(folder, f"<row><c r='A1'>{_ONE}<c {attributes}>{_ONE}</row>")
 
 
 def xlsx_part(folder, stated=None):
@@ -197,6 +207,11 @@ BOMBS = {
         lambda f: ods(f, ods_row(columns=1000) + ods_row(rows=1000), 100),
         "sheets together",
     ),
+    "ods: comment": (partial(ods_corners, text="<!-- </table:table> -->"), "4,000 columns"),
+    "ods: table in a cell": (
+        partial(ods_corners, text="<table:table></table:table>"),
+        "4,000 columns",
+    ),
     "xlsx: part": (xlsx_part, "100 MB"),
     "xlsx: more than it says": (partial(xlsx_part, stated=1000), "it is damaged"),
     "xlsx: shared text": (
@@ -205,9 +220,11 @@ BOMBS = {
     ),
     "xlsx: shared texts": (lambda f: xlsx(f, "", "</t></si>" + "<si/>" * 9_000_000), "100 MB"),
     "xlsx: far cell": (
-        lambda f: xlsx(f, f"<row><c r='A1'>{_ONE}<c s='0' r='xfd999999'>{_ONE}</row>"),
+        partial(far_cell, attributes="""x=" r='A2'>" r='xfd999999'"""),
         "999,999 rows and 16,384 columns",
     ),
+    "xlsx: deep elements": (lambda f: xlsx(f, "<a>" * 9**7 + "</a>" * 9**7), "it is damaged"),
+    "xlsx: long tag": (partial(far_cell, attributes="a='' " * 9**7), "it is damaged"),
     "xlsx: cells without places": (
         lambda f: xlsx(f, f'<row r="1">{f"<c>{_ONE}" * 900}</row><row r="999999"><c>{_ONE}</row>'),
         "999,999 rows and 900 columns",

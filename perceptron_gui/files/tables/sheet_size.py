@@ -1,13 +1,13 @@
 """How much a workbook's cells would unpack to, counted before any of them is kept.
 
 The library that reads them holds each sheet's whole rectangle, with a copy of the text in every
-cell, and it ends the program if memory runs out. A few bytes can repeat a cell without limit.
+cell. A few bytes can repeat a cell without limit.
 
-The counts are made with patterns, since an XML parser would take longer than the reading itself.
-Where a pattern cannot be exact, it counts too much. A number that is none raises ValueError.
+The counts need an XML parser: a comment, or a ">" in an attribute, would hide cells from a pattern.
 """
 
 import re
+from xml.parsers import expat
 
 from perceptron_gui.core.cancelling import stop_if_cancelled
 from perceptron_gui.errors import UserError
@@ -16,28 +16,13 @@ from perceptron_gui.i18n import _
 
 _MAX_AREA = 10_000_000  # cells in all sheets together, blank ones included
 _CELL_BYTES = 32  # that the library takes for a cell, besides its text
+_CHUNK = 1_000_000  # bytes of XML
+_MAX_DEPTH = 1_000  # of elements in elements
+_PLACE = re.compile(r"([A-Za-z]*)(\d+)")  # such as B12
+_ODS_CELLS = ("table:table-cell", "table:covered-table-cell")
+_ODS_TEXTS = ("office:string-value", "office:date-value", "office:time-value", "table:formula")
 
-_VALUE = rb"""\s*=\s*["']([^"']*)"""  # of an attribute, after its name
-_TAG = re.compile(rb"<[^<>]*>")
-
-_ODS_CELL = re.compile(rb"<table:(?:covered-)?table-cell")
-_ODS_CONTENT = re.compile(rb"office:value|-value\s*=|table:formula")
-_ODS_TEXT = re.compile(rb">[^<]+|(?:-value|formula)\s*=[^>]*")
-_ODS_ROW_REPEATS = re.compile(rb"number-rows-repeated" + _VALUE)
-_ODS_COLUMN_REPEATS = re.compile(rb"number-columns-repeated" + _VALUE)
-_ODS_SPACES = re.compile(rb"text:c" + _VALUE)
-
-_OPENING = rb"<(?:\w+:)?"  # of an element, whose name may have a prefix
-_CELL = re.compile(_OPENING + rb"c\b")
-_ROW = re.compile(_OPENING + rb"row\b")
-_ROW_NUMBER = re.compile(_ROW.pattern + rb"[^<>]*?\sr" + _VALUE)
-_UNNUMBERED_ROW = re.compile(_ROW.pattern + rb"(?![^<>]*?\sr\s*=)")
-# A cell with content: its column's letters and its row's number, unless it gives no place.
-_FILLED_CELL = re.compile(
-    _CELL.pattern + rb"""(?:[^<>]*?\sr\s*=\s*["']([A-Za-z]+)(\d+))?+[^<>]*+(?<!/)>"""
-)
-_SHARED_TEXT = re.compile(_OPENING + rb"si\b")
-_SHARED_POSITION = re.compile(rb"""t\s*=\s*["']s["'].*?(?:[<:]v\b[^<>]*>(\d*)|\Z)""", re.DOTALL)
+Attributes = dict[str, str]
 
 
 class WorkbookSize:
@@ -64,76 +49,175 @@ class WorkbookSize:
         check_bytes(self._bytes)
 
 
-def count_ods_sheet(xml: bytes, size: WorkbookSize) -> None:
+class _Counter:
+    """Damaged XML raises ValueError."""
+
+    def __init__(self, size: WorkbookSize) -> None:
+        self._size = size
+        self._depth = 0
+
+    def count(self, xml: bytes) -> None:
+        parser = expat.ParserCreate()
+        parser.buffer_text = True
+        parser.StartElementHandler = self._enter
+        parser.EndElementHandler = self._leave
+        parser.CharacterDataHandler = self._text
+        parser.StartDoctypeDeclHandler = self._refuse_definitions
+        try:
+            for start in range(0, len(xml), _CHUNK):
+                stop_if_cancelled()
+                parser.Parse(xml[start : start + _CHUNK])
+                unfinished = start - parser.CurrentByteIndex
+                if self._depth > _MAX_DEPTH or unfinished > 2 * _CHUNK:
+                    raise ValueError("the parser itself would take too much memory")
+            parser.Parse(b"", True)
+        except (expat.ExpatError, LookupError) as error:  # the latter for an unknown encoding
+            raise ValueError(error) from None
+
+    def _enter(self, tag: str, attributes: Attributes) -> None:
+        self._depth += 1
+        self._start(tag, attributes)
+
+    def _leave(self, tag: str) -> None:
+        self._depth -= 1
+        self._end(tag)
+
+    def _start(self, tag: str, attributes: Attributes) -> None:
+        """An element begins."""
+
+    def _end(self, tag: str) -> None:
+        """An element ends."""
+
+    def _text(self, text: str) -> None:
+        """Some of an element's text."""
+
+    def _refuse_definitions(self, name: str, system: object, public: object, inline: bool) -> None:
+        if inline:
+            raise ValueError("no spreadsheet program defines entities, which can multiply text")
+
+
+class OdsCounter(_Counter):
     """Only cells with content count: a sheet usually ends in a million formatted rows."""
-    row_number = last_row = last_column = 0
-    for row in xml.split(b"</table:table-row"):
-        stop_if_cancelled()
-        row_repeats = 1 + _extra_copies(_ODS_ROW_REPEATS, row)
-        row_number += row.count(b"<table:table-row") + row_repeats - 1
-        cells = _ODS_CELL.split(row)[1:]
-        while cells and not _ODS_CONTENT.search(cells[-1]):
-            cells.pop()
-        if not cells:
-            continue
-        if row_number > MAX_GRID_ROWS:
+
+    def __init__(self, size: WorkbookSize) -> None:
+        super().__init__(size)
+        self._row = self._column = 0  # the last that the present cell covers
+        self._last_row = self._last_column = 0  # that have content
+        self._row_repeats = 1
+        self._in_cell = False
+        self._copies = 0  # of the present cell, if it has content
+
+    def _start(self, tag: str, attributes: Attributes) -> None:
+        if self._in_cell:  # a paragraph, or a run of spaces
+            self._size.add_bytes(self._copies * _repeats(attributes, "text:c"))
+        elif tag in _ODS_CELLS:
+            self._start_cell(attributes)
+        elif tag == "table:table-row":
+            repeats = _repeats(attributes, "table:number-rows-repeated")
+            self._row_repeats *= repeats
+            self._row += repeats
+
+    def _start_cell(self, attributes: Attributes) -> None:
+        self._in_cell = True
+        column_repeats = _repeats(attributes, "table:number-columns-repeated")
+        self._column += column_repeats
+        if not any(name.startswith(("office:", "table:formula")) for name in attributes):
+            return
+        if self._row > MAX_GRID_ROWS:
             raise too_many_rows()
-        columns = len(cells)
-        for cell in cells:
-            # Any other cell takes no more room than it has in the file.
-            if row_repeats > 1 or b"-repeated" in cell or b"text:c" in cell:
-                extra_columns = _extra_copies(_ODS_COLUMN_REPEATS, cell)
-                letters = sum(map(len, _ODS_TEXT.findall(cell))) + _extra_copies(_ODS_SPACES, cell)
-                size.add_bytes((_CELL_BYTES + letters) * row_repeats * (1 + extra_columns))
-                columns += extra_columns
-        last_row = row_number
-        last_column = max(last_column, columns)
-    size.add_sheet(last_row, last_column)
+        self._last_row = self._row
+        self._last_column = max(self._last_column, self._column)
+        self._copies = self._row_repeats * column_repeats
+        letters = sum(len(attributes[name]) for name in _ODS_TEXTS if name in attributes)
+        self._size.add_bytes(self._copies * (_CELL_BYTES + letters))
+
+    def _text(self, text: str) -> None:
+        self._size.add_bytes(self._copies * len(text))
+
+    def _end(self, tag: str) -> None:
+        if tag in _ODS_CELLS:
+            self._in_cell = False
+            self._copies = 0
+        elif self._in_cell:
+            return
+        elif tag == "table:table-row":
+            self._column = 0
+            self._row_repeats = 1
+        elif tag == "table:table":
+            self._size.add_sheet(self._last_row, self._last_column)
+            self._row = self._last_row = self._last_column = 0
 
 
-def _extra_copies(repeats: re.Pattern[bytes], xml: bytes) -> int:
-    return sum(max(0, int(count) - 1) for count in repeats.findall(xml))
+def _repeats(attributes: Attributes, name: str) -> int:
+    return max(1, int(attributes.get(name, 1)))
 
 
-def shared_lengths(xml: bytes, size: WorkbookSize) -> list[int]:
+class SharedTexts(_Counter):
     """An Excel workbook stores each text once, and its cells give the text's position."""
-    size.add_bytes(_CELL_BYTES * (xml.count(b"<si") + xml.count(b":si")))
-    texts = _SHARED_TEXT.split(xml)[1:]
-    return [len(_TAG.sub(b"", text)) for text in texts]
+
+    def __init__(self, size: WorkbookSize) -> None:
+        super().__init__(size)
+        self.lengths: list[int] = []
+
+    def _start(self, tag: str, attributes: Attributes) -> None:
+        if tag.rpartition(":")[2] == "si":
+            self._size.add_bytes(_CELL_BYTES)
+            self.lengths.append(0)
+
+    def _text(self, text: str) -> None:
+        if self.lengths:
+            self.lengths[-1] += len(text)
 
 
-def count_xlsx_sheet(xml: bytes, text_lengths: list[int], size: WorkbookSize) -> None:
-    size.add_sheet(*_xlsx_extent(xml))
-    if not text_lengths:
-        return
-    positions = (int(match[1] or 0) for match in _SHARED_POSITION.finditer(xml))
-    size.add_bytes(sum(text_lengths[k] for k in positions if k < len(text_lengths)))
+class XlsxCounter(_Counter):
+    """For one sheet. A cell or a row that gives no place follows the one before it."""
+
+    def __init__(self, size: WorkbookSize, shared: SharedTexts) -> None:
+        super().__init__(size)
+        self._lengths = shared.lengths
+        self._row = self._column = 0
+        self._filled_rows: set[int] = set()
+        self._last_column = 0  # that has content
+        self._is_shared = False
+        self._position = ""  # of the present cell's shared text
+
+    def count(self, xml: bytes) -> None:
+        super().count(xml)
+        self._size.add_sheet(max(self._filled_rows, default=0), self._last_column)
+
+    def _start(self, tag: str, attributes: Attributes) -> None:
+        name = tag.rpartition(":")[2]
+        if name == "c":
+            self._is_shared = attributes.get("t") == "s"
+            self._column += 1
+            if place := _PLACE.fullmatch(attributes.get("r", "")):
+                self._row = int(place[2])
+                self._column = _column_number(place[1])
+        elif name in ("v", "is"):
+            self._position = ""
+            self._last_column = max(self._last_column, self._column)
+            self._filled_rows.add(self._row)
+            if len(self._filled_rows) > MAX_GRID_ROWS:
+                raise too_many_rows()
+        elif name == "row":
+            self._row = int(attributes.get("r", self._row + 1))
+            self._column = 0
+
+    def _text(self, text: str) -> None:
+        if self._is_shared:
+            self._position += text
+
+    def _end(self, tag: str) -> None:
+        if self._is_shared and tag.rpartition(":")[2] == "v":
+            self._is_shared = False
+            position = int(self._position) if self._position.isdecimal() else 0
+            if position < len(self._lengths):
+                self._size.add_bytes(self._lengths[position])
 
 
-def _xlsx_extent(xml: bytes) -> tuple[int, int]:
-    """The last row and the last column that have content."""
-    stop_if_cancelled()
-    letters, numbers = set(), set()
-    for cell in _FILLED_CELL.finditer(xml):
-        letters.add(cell[1])
-        numbers.add(cell[2])
-        if len(numbers) > MAX_GRID_ROWS:
-            raise too_many_rows()
-    last_row = max(map(int, numbers - {None}), default=0)
-    last_column = max(map(_column_number, letters - {None}), default=0)
-    if None in numbers:  # a cell or a row that gives no place follows the one before it
-        rows = _ROW.split(xml)[1:]
-        if sum(bool(_FILLED_CELL.search(row)) for row in rows) > MAX_GRID_ROWS:
-            raise too_many_rows()
-        last_row = max([last_row, *map(int, _ROW_NUMBER.findall(xml))])
-        last_row += len(_UNNUMBERED_ROW.findall(xml))
-        last_column += max((len(_CELL.findall(row)) for row in rows), default=0)
-    return last_row, last_column
-
-
-def _column_number(letters: bytes) -> int:
+def _column_number(letters: str) -> int:
     """A is 1, and AA is 27."""
     number = 0
     for letter in letters[:8].upper():  # eight are far past any limit
-        number = 26 * number + letter - ord("A") + 1
+        number = 26 * number + ord(letter) - ord("A") + 1
     return number

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from perceptron_gui.files.tables.grid import check_bytes
 from perceptron_gui.files.tables.sheet_size import (
+    OdsCounter,
+    SharedTexts,
     WorkbookSize,
-    count_ods_sheet,
-    count_xlsx_sheet,
-    shared_lengths,
+    XlsxCounter,
 )
 from perceptron_gui.files.unpacking import unpacked
 
@@ -44,13 +44,16 @@ def inspect_sheets(archive: zipfile.ZipFile) -> dict[str, Unseen]:
     check_bytes(sum(part.file_size for part in archive.infolist()))
     parts = {part.filename: bytes(unpacked(archive, part)) for part in archive.infolist()}
     size = WorkbookSize()
-    return _ods_sheets(parts.get(ODS_CONTENT, b""), size) | _xlsx_sheets(parts, size)
+    found = _xlsx_sheets(parts, size)
+    if ODS_CONTENT in parts:
+        found |= _ods_sheets(parts[ODS_CONTENT], size)
+    return found
 
 
 def _ods_sheets(content: bytes, size: WorkbookSize) -> dict[str, Unseen]:
+    OdsCounter(size).count(content)
     found = {}
     for xml in content.split(b"</table:table>"):
-        count_ods_sheet(xml, size)
         if opening := _ODS_SHEET.search(xml):
             name = _attributes(opening[0]).get("name", "")
             formulas = len(_ODS_BARE_FORMULA.findall(xml)) if b"table:formula" in xml else 0
@@ -59,12 +62,14 @@ def _ods_sheets(content: bytes, size: WorkbookSize) -> dict[str, Unseen]:
 
 
 def _xlsx_sheets(parts: dict[str, bytes], size: WorkbookSize) -> dict[str, Unseen]:
-    shared = (xml for path, xml in parts.items() if path.lower().endswith("sharedstrings.xml"))
-    text_lengths = shared_lengths(b"".join(shared), size)
+    shared = SharedTexts(size)
+    for path, xml in parts.items():
+        if path.lower().endswith("sharedstrings.xml"):
+            shared.count(xml)
     by_path = {}
     for path, xml in parts.items():
         if _SHEET_DATA.search(xml):
-            count_xlsx_sheet(xml, text_lengths, size)
+            XlsxCounter(size, shared).count(xml)
             formulas = len(_BARE_FORMULA.findall(xml)) if b"<f" in xml else 0
             by_path[path] = Unseen(bool(_HIDDEN.search(xml)), formulas)
     return {name: by_path[path] for name, path in _xlsx_paths(parts).items() if path in by_path}
