@@ -7,6 +7,7 @@ from pathlib import Path
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.atomic import try_writing
 from perceptron_gui.files.experiment.archive import SUFFIX, is_experiment
+from perceptron_gui.files.system_errors import reason
 from perceptron_gui.i18n import _
 
 _OTHER_ENDINGS = {".csv": ("", ".txt", ".tsv", ".dat", ".out")}  # that a file of a kind may have
@@ -22,7 +23,7 @@ def check_output(path: Path, kind: str, reading: Iterable[Path | None] = ()) -> 
         try_writing(path)
     except OSError as error:
         message = _("{name} cannot be written: {cause}.")
-        raise UserError(message.format(name=path, cause=error.strerror)) from None
+        raise UserError(message.format(name=path, cause=reason(error))) from None
 
 
 def check_replaceable(path: Path, kind: str, reading: Iterable[Path | None] = ()) -> None:

@@ -8,6 +8,7 @@ import perceptron_gui
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import is_experiment
 from perceptron_gui.files.guard import check_output
+from perceptron_gui.i18n import set_language
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs links")
 
@@ -67,6 +68,10 @@ def test_new_files_and_those_of_the_same_kind_may_be_written(name):
 def test_a_path_that_cannot_be_written_is_refused_with_its_cause(name, cause):
     with pytest.raises(UserError, match=f"{name} cannot be written: {cause}"):
         check_output(Path(name), ".csv")
+    set_language("zh_CN")
+    with pytest.raises(UserError) as refusal:
+        check_output(Path(name), ".csv")
+    assert cause not in str(refusal.value)
 
 
 def test_an_experiment_is_known_by_its_ending_or_its_content():

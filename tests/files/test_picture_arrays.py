@@ -117,6 +117,7 @@ def test_test_pictures_share_the_scale_and_the_notes_say_what_was_done(tmp_path)
         ({"X": PICTURES * 0}, "blank"),
         ({"X": PICTURES.astype(str)}, "does not hold numbers"),
         ({"X": PICTURES, "y": PICTURES}, "one number or word"),
+        ({"X": PICTURES, "y": np.full(30, 2**31, np.uint32).view("U1")}, "is damaged"),
         ({"x_train": PICTURES, "x_test": PICTURES[:, 1:]}, "differ in size"),
     ],
 )

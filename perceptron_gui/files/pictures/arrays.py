@@ -1,6 +1,7 @@
 """From arrays of numbers, as idx files, .npz files and tables hold them, to small grey pictures."""
 
 import math
+import sys
 from dataclasses import dataclass
 from typing import IO, Any
 
@@ -218,7 +219,11 @@ def _labels(source: Labelled) -> NDArray[Any] | None:
         raise UserError(message.format(name=source.name, **counts))
     if labels.dtype.kind == "S":
         return np.strings.decode(labels, "utf-8", "replace")
-    return labels.astype(labels.dtype.newbyteorder("="))
+    labels = labels.astype(labels.dtype.newbyteorder("="))
+    # numpy does not check that the numbers in its text stand for characters.
+    if labels.dtype.kind == "U" and labels.view(np.uint32).max() > sys.maxunicode:
+        raise damaged(source.name)
+    return labels
 
 
 def _is_one_hot(labels: NDArray[Any]) -> bool:
