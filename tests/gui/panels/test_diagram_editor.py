@@ -84,9 +84,8 @@ def test_a_click_on_a_number_lets_another_be_typed(user, hidden, index):
     net = opened(user, hidden)
     before = net.parameters
     net.click(index)
-    assert net.diagram.field.hasFocus() and net.diagram.rect().contains(
-        net.diagram.field.geometry()
-    )
+    assert net.diagram.field.hasFocus()
+    assert net.diagram.rect().contains(net.diagram.field.geometry())
     net.keys(*"-2,5e-1", Key.Key_Return)
     assert user.run.state.step == 3
     assert_one_edit(net, before, index, -0.25)

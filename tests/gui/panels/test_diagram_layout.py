@@ -56,5 +56,8 @@ def test_no_weight_covers_the_output_of_a_deep_network(user, size):
     user.window.resize(*size)
     user.controller.change_settings(hidden=(8,) * 6)
     diagram = user.view("network").diagram
+    user.controller.view.choose(part=Neuron(6, 0))  # or no weight would have its number
+    user.settle()
+    numbers = [label.box for label in diagram.labels if label.parameter is not None]
     x, y, side = diagram.places.tiles[-1]
-    assert not any(label.box.intersects(QRectF(x, y, side, side)) for label in diagram.labels)
+    assert numbers and not any(map(QRectF(x, y, side, side).intersects, numbers))

@@ -134,13 +134,9 @@ def test_nothing_is_cut_off_or_covered(user, pad, chinese_font, language):
             found = [*faults_of(diagram), *misplaced_squares(diagram, 400)]
             found += [*covered_templates(diagram), *misplaced_controls(diagram)]
             found += misplaced_controls(panel, (panel.pad, panel.bars, panel.gallery.grid))
-            if (
-                not panel.gallery.grid.viewport()
-                .rect()
-                .contains(
-                    list(panel.gallery.grid.boxes().values())[-1].toRect().adjusted(0, 0, 0, 14)
-                )
-            ):
+            *_others, last = panel.gallery.grid.boxes().values()
+            with_caption = last.toRect().adjusted(0, 0, 0, 14)
+            if not panel.gallery.grid.viewport().rect().contains(with_caption):
                 found.append("the gallery has no whole row")
             user.controller.view.choose(part=Neuron(0, 0), opened=Neuron(0, 0))
             user.settle()

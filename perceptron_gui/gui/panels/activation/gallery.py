@@ -16,13 +16,21 @@ from perceptron_gui.gui.kit.items import draw_line
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.i18n import _
 
-_REACH, _LOW, _HIGH = 5.0, -1.25, 2.25
-_Z_TICKS, _TICKS = (-4, 0, 4), (-1, 0, 1, 2)
-_TEXT, _LINE, _PAD, _TICK_ROOM = 12, 16, 5, 20  # pixels
-_LEFT, _RIGHT = (
-    side | Qt.AlignmentFlag.AlignVCenter
-    for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
-)
+# The axes that all charts share.
+_REACH = 5.0
+_LOW = -1.25
+_HIGH = 2.25
+_Z_TICKS = (-4, 0, 4)
+_VALUE_TICKS = (-1, 0, 1, 2)
+
+# Pixels.
+_TEXT = 12
+_LINE = 16
+_PAD = 5
+_TICK_ROOM = 20
+
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 def formulas(activation: Activation) -> list[str]:
@@ -64,7 +72,8 @@ class Gallery(QWidget):
 
     def mark(self, network: Network) -> None:
         used = [layer.activation for layer in network.layers]
-        if (names := {name for name, each in ACTIVATIONS.items() if each in used}) != self.in_use:
+        names = {name for name, each in ACTIVATIONS.items() if each in used}
+        if names != self.in_use:
             self.in_use = names
             self.update()
 
@@ -77,8 +86,12 @@ class Gallery(QWidget):
         def size(columns: int) -> tuple[float, float]:
             return self.width() / columns, self.height() / ceil((count + 1) / columns)
 
-        fitting = range(1, max(2, int(self.width() / widest)) + 1)
-        columns = max(fitting, key=lambda n: min(size(n)[0], size(n)[1] - px(2 * _LINE)))
+        def chart_side(columns: int) -> float:
+            width, height = size(columns)
+            return min(width, height - px(2 * _LINE))
+
+        most_columns = max(2, int(self.width() / widest))
+        columns = max(range(1, most_columns + 1), key=chart_side)
         width, height = size(columns)
         cells = [
             QRectF(k % columns * width, k // columns * height, width, height)
@@ -109,7 +122,8 @@ def _paint_card(painter: QPainter, card: QRectF, activation: Activation, in_use:
     painter.drawRoundedRect(card.adjusted(1, 1, -1, -1), 5, 5)
     inside = card.adjusted(pad, pad - 1, -pad, 1 - pad)
     head = QRectF(inside.left(), inside.top(), inside.width(), line)
-    plain, bold = QFont(painter.font()), QFont(painter.font())
+    plain = QFont(painter.font())
+    bold = QFont(plain)
     bold.setBold(True)
     painter.setFont(bold)
     _write(painter, head, _LEFT, _(activation.label), t.ink)
@@ -136,10 +150,10 @@ def _paint_chart(painter: QPainter, box: QRectF, activation: Activation) -> None
         draw_line(painter, ends, t.pen(t.rule))
         place = QRectF(ends[0, 0], box.bottom(), 0, line)
         _write(painter, place, Qt.AlignmentFlag.AlignCenter, figure(z), t.muted)
-    _write(
-        painter, QRectF(box.left() - t.px(_TICK_ROOM), box.bottom(), 0, line), _LEFT, "z", t.muted
-    )
-    for value in _TICKS[:: ceil(t.px(_TEXT) / max(1, -scale[1]))]:  # as many as fit
+    corner = QRectF(box.left() - t.px(_TICK_ROOM), box.bottom(), 0, line)
+    _write(painter, corner, _LEFT, "z", t.muted)
+    between_ticks = max(1, box.height() / (_HIGH - _LOW))
+    for value in _VALUE_TICKS[:: ceil(t.px(_TEXT) / between_ticks)]:  # as many as fit
         ends = pixels([-_REACH, _REACH], [value, value])
         draw_line(painter, ends, t.pen(t.rule))
         _write(painter, QRectF(box.left() - 3, ends[0, 1], 0, 0), _RIGHT, figure(value), t.muted)
@@ -153,8 +167,9 @@ def _paint_chart(painter: QPainter, box: QRectF, activation: Activation) -> None
 
 def _paint_legend(painter: QPainter, cell: QRectF) -> None:
     t = theme()
-    line, pad, sample = t.px(_LINE), t.px(2 * _PAD), t.px(26)
-    box = cell.adjusted(pad, t.px(_PAD), 0, 0)
+    line = t.px(_LINE)
+    sample = t.px(26)  # the length of a pen's stroke
+    box = cell.adjusted(t.px(2 * _PAD), t.px(_PAD), 0, 0)
     names = _("a = f(z), the activation"), _("f′(z), its derivative")
     for name, pen in zip(names, _pens(), strict=True):
         middle = QPointF(box.left(), box.top() + line / 2)

@@ -3,11 +3,12 @@
 from time import perf_counter
 
 import numpy as np
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QPen, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.analysis.neurons.health import can_fail
 from perceptron_gui.analysis.neurons.health_history import HealthHistory, health_history
+from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.network import Network
 from perceptron_gui.gui.kit.charts import Chart, EpochPlot, last_epoch
 from perceptron_gui.gui.kit.colours import layer_colour
@@ -19,6 +20,7 @@ from perceptron_gui.gui.state.latest_job import LatestJob
 from perceptron_gui.i18n import _
 
 _SLICE_SECONDS = 0.1  # of judging, before what is known so far is shown
+_PERCENT_AXIS = (0, 104)  # with room for a line at 100
 
 
 class HealthChart(QWidget):
@@ -26,7 +28,9 @@ class HealthChart(QWidget):
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
-        self.heading, self.legend, self.plot = Readout(), Readout(theme().muted), EpochPlot()
+        self.heading = Readout()
+        self.legend = Readout(theme().muted)
+        self.plot = EpochPlot()
         self.plot.setAccessibleName(_("Dead and saturated neurons over time"))
         self.plot.setToolTip(
             _(
@@ -42,15 +46,18 @@ class HealthChart(QWidget):
 
     def follow(self, frame: Frame, layer: int) -> None:
         """`layer` is drawn boldly."""
-        old, before = self._frame, self._layer
-        self._frame, self._layer, run = frame, layer, frame.run
-        if not old or old.run.segments != run.segments or old.run.head.step > run.head.step:
+        old, run = self._frame, frame.run
+        same_layer = layer == self._layer
+        self._frame = frame
+        self._layer = layer
+        rewritten = not old or old.run.segments != run.segments or old.run.head.step > run.head.step
+        if rewritten:
             self.job.cancel()
             self.history = self.history.still_true_of(run)
-        elif frame.moving and run.at_head and layer == before:
-            return self._ask(frame)  # the answer draws it
-        self._draw(frame)
-        return self._ask(frame)
+        training_goes_on = frame.moving and run.at_head and same_layer and not rewritten
+        if not training_goes_on:  # if it does, the answer draws the chart
+            self._draw(frame)
+        self._ask(frame)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._frame:
@@ -78,27 +85,33 @@ class HealthChart(QWidget):
         self._ask(self._frame)
 
     def _draw(self, frame: Frame) -> None:
-        t, run, network, moments = theme(), frame.run, frame.problem.network, self.history.moments
+        run, network = frame.run, frame.problem.network
         layers = [k for k in range(len(network.layers)) if can_fail(frame.problem, k)]
-        epochs = [moment.epoch for moment in moments]
         lines = []
-        for k in sorted(layers if moments else [], key=lambda k: k == self._layer):
-            failed = np.array([m.dead[k] + m.saturated[k] for m in moments])
-            nearly = np.array([m.nearly_dead[k] for m in moments])
-            pen = t.pen(layer_colour(k, len(network.layers)), 2.4 if k == self._layer else 1)
-            lines.append((np.column_stack([epochs, 100 * failed]), pen))
-            if nearly.any():
-                dashed = t.pen(
-                    layer_colour(k, len(network.layers)),
-                    1.6 if k == self._layer else 1,
-                    dashed=True,
-                )
-                lines.append((np.column_stack([epochs, 100 * (failed + nearly)]), dashed))
+        for k in sorted(layers, key=lambda k: k == self._layer):  # the bold one lies on top
+            lines += self._lines_of(network, k)
         self.plot.notice = self._notice(frame, layers)
-        chart = Chart([], last_epoch([run]), (0, 104), log=False)
+        chart = Chart([], last_epoch([run]), _PERCENT_AXIS, log=False)
         self.plot.show_chart(chart, _("% of neurons"), None if run.at_head else frame.epoch)
         self.plot.lines.set_lines(lines)
         self._show_legend(network, layers, dashes=len(lines) > len(layers))
+
+    def _lines_of(self, network: Network, layer: int) -> list[tuple[Floats, QPen]]:
+        """A solid one, and a dashed one if any of its neurons has been nearly dead."""
+        moments = self.history.moments
+        if not moments:
+            return []
+        epochs = [moment.epoch for moment in moments]
+        failed = np.array([moment.dead[layer] + moment.saturated[layer] for moment in moments])
+        nearly = np.array([moment.nearly_dead[layer] for moment in moments])
+        colour = layer_colour(layer, len(network.layers))
+        bold = layer == self._layer
+        solid = theme().pen(colour, 2.4 if bold else 1)
+        lines = [(np.column_stack([epochs, 100 * failed]), solid)]
+        if nearly.any():
+            dashed = theme().pen(colour, 1.6 if bold else 1, dashed=True)
+            lines.append((np.column_stack([epochs, 100 * (failed + nearly)]), dashed))
+        return lines
 
     def _notice(self, frame: Frame, layers: list[int]) -> str:
         if not layers:
@@ -108,16 +121,18 @@ class HealthChart(QWidget):
         return "" if frame.run.head.step else _("Train to see neurons die or saturate.")
 
     def _show_legend(self, network: Network, layers: list[int], dashes: bool) -> None:
-        dying = [network.layers[k].activation.can_die for k in layers]
-        if any(dying) == all(dying) and layers:
-            heading = _("Dead neurons") if any(dying) else _("Saturated neurons")
+        can_die = {network.layers[k].activation.can_die for k in layers}
+        if can_die == {True}:
+            heading = _("Dead neurons")
+        elif can_die == {False}:
+            heading = _("Saturated neurons")
         else:
             heading = _("Dead or saturated neurons")
-        key = _("Dashed: including the nearly dead") if dashes else ""
-        self.heading.setText(" · ".join(filter(None, (heading, key))))
-        names = [
-            (layer_colour(k, len(network.layers)), _("Layer {number}").format(number=k + 1))
-            for k in layers
-        ]
-        numbers = [(layer_colour(k, len(network.layers)), str(k + 1)) for k in layers]
-        self.legend.set_entries(names, numbers)
+        if dashes:
+            heading += " · " + _("Dashed: including the nearly dead")
+        self.heading.setText(heading)
+        colours = {k + 1: layer_colour(k, len(network.layers)) for k in layers}
+        self.legend.set_entries(
+            [(colour, _("Layer {number}").format(number=k)) for k, colour in colours.items()],
+            [(colour, str(k)) for k, colour in colours.items()],
+        )

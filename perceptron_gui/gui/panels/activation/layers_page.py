@@ -17,6 +17,8 @@ from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.i18n import _
 
+_NUMBERS_SECONDS = 0.2  # between two changes while training, so that they can be read
+
 
 def _distributions(shared: bool, frame: Frame) -> Distributions:
     return layer_distributions(frame.problem, frame.run.state.parameters, shared)
@@ -25,8 +27,10 @@ def _distributions(shared: bool, frame: Frame) -> Distributions:
 class LayersPage(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._controller, self._pace = controller, Pace(0.2)
-        self.histograms, self.note = LayerHistograms(), Remark(theme().muted)
+        self._controller = controller
+        self._pace = Pace(_NUMBERS_SECONDS)
+        self.histograms = LayerHistograms()
+        self.note = Remark(theme().muted)
         tip = _("With one range for all the layers, you see the values fade or explode.")
         self.same_range = option_box(_("Same range"), tip, controller.view, "same_range")
         self.forms = [

@@ -10,12 +10,16 @@ from perceptron_gui.gui.kit.items import Band, Bands, Lines, Markers
 from perceptron_gui.gui.kit.plot import Plot
 from perceptron_gui.gui.kit.theme import theme
 
+_MARGIN = 0.08  # of the curve's height, over it and under it
+
 
 class ResponsePlot(Plot):
     def __init__(self, name: str) -> None:
         super().__init__("z", " ")
         self.setAccessibleName(name)
-        self._bands, self._lines, self.dots = map(self.add, (Bands(), Lines(), Markers()))
+        self._bands = self.add(Bands())
+        self._lines = self.add(Lines())
+        self.dots = self.add(Markers())
         self._bands.keep_picture(True)
         self._lines.keep_picture(True)
         self.curve: Floats = np.empty((0, 2))
@@ -25,9 +29,13 @@ class ResponsePlot(Plot):
         if np.array_equal(curve, self.curve) and bands == self._bands.bands:
             return
         self.curve = curve
-        low, high = min(0.0, float(values.min())), float(values.max()) or 1.0
-        low, high = low - 0.08 * (high - low), high + 0.08 * (high - low)
+        low = min(0.0, float(values.min()))
+        high = float(values.max()) or 1.0
+        margin = _MARGIN * (high - low)
+        low -= margin
+        high += margin
         self.show_extent(Extent(float(z[0]), float(z[-1]), low, high))
         self._bands.set_bands(bands, name_height=0.3)
         axes = np.array([[(0, low), (0, high)], [(z[0], 0), (z[-1], 0)]])
-        self._lines.set_lines([*((a, t.pen(t.rule)) for a in axes), (curve, t.pen(t.ink, 1.5))])
+        lines = [(axis, t.pen(t.rule)) for axis in axes]
+        self._lines.set_lines([*lines, (curve, t.pen(t.ink, 1.5))])

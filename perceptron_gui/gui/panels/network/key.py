@@ -38,10 +38,7 @@ def notes(scene: DiagramScene, scales_targets: bool) -> list[str]:
     network, problem, trace = scene.network, scene.frame.problem, scene.frame.trace
     found = []
     if scene.dropped.any():
-        text = _("Dark: dropped for this point. The others give {factor} × f(z).")
-        found.append(text.format(factor=figure(1 / (1 - scene.frame.problem.settings.dropout), 3)))
-        if scene.shows_gradient:
-            found[0] = _("Dark: dropped for this point. The lines are for the whole batch.")
+        found.append(_about_dropout(scene))
     if scene.pictures:
         return found if scene.opened else found + _about_pictures(scene)
     whole = not _shows_one_neuron(scene)
@@ -67,6 +64,14 @@ def notes(scene: DiagramScene, scales_targets: bool) -> list[str]:
 
 def _shows_one_neuron(scene: DiagramScene) -> bool:
     return scene.opened is not None or as_in_a_textbook(scene.network)
+
+
+def _about_dropout(scene: DiagramScene) -> str:
+    if scene.shows_gradient:
+        return _("Dark: dropped for this point. The lines are for the whole batch.")
+    factor = 1 / (1 - scene.frame.problem.settings.dropout)
+    text = _("Dark: dropped for this point. The others give {factor} × f(z).")
+    return text.format(factor=figure(factor, 3))
 
 
 def _about_pictures(scene: DiagramScene) -> list[str]:

@@ -28,8 +28,11 @@ def sign_colours(t: Theme, flow: Phase | None) -> tuple[str, str]:
 def _pen(colour: str, level: int, thickness: float, dimmed: bool) -> QPen:
     strength = level / (_LEVELS - 1)
     opacity = 0.3 + 0.65 * strength if thickness else 0.12 + 0.8 * strength
-    pen = QPen(faded(colour, opacity * (0.3 if dimmed else 1)), 1 + thickness * strength)
-    pen.setCosmetic(not thickness * strength)
+    if dimmed:
+        opacity *= 0.3
+    width = 1 + thickness * strength
+    pen = QPen(faded(colour, opacity), width)
+    pen.setCosmetic(width == 1)
     pen.setCapStyle(Qt.PenCapStyle.FlatCap)
     return pen
 

@@ -127,7 +127,7 @@ def draw_bars(painter: QPainter, scene: DiagramScene, layout: NetworkLayout) -> 
 
 def draw_direction(painter: QPainter, scene: DiagramScene, layout: NetworkLayout, y: float) -> None:
     """An arrowhead between each two layers, the way that the phase's numbers go."""
-    if scene.flow in ("forward", "backward") and not scene.pictures:
+    if scene.flow and scene.travels and not scene.pictures:
         middles = np.array(layout.middles)
         places = np.column_stack([(middles[:-1] + middles[1:]) / 2, [y] * (len(middles) - 1)])
         triangle = "t2" if scene.flow == "forward" else "t3"  # pointing right, or left

@@ -11,11 +11,7 @@ from perceptron_gui.analysis.neurons.edges import into
 from perceptron_gui.analysis.neurons.maps import position
 from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.kit.widgets import (
-    Readout,
-    column,
-    keep_focus_on_click,
-)
+from perceptron_gui.gui.kit.widgets import Readout, column, keep_focus_on_click
 from perceptron_gui.gui.panel_parts.audience import for_audience
 from perceptron_gui.gui.panel_parts.health_watch import HealthWatch
 from perceptron_gui.gui.panel_parts.pace import Pace

@@ -18,7 +18,8 @@ class _RowNames(QHeaderView):
     def initStyleOptionForIndex(self, option: QStyleOptionHeader, row: int) -> None:
         super().initStyleOptionForIndex(option, row)
         table: Any = self.parent()
-        option.text, option.textAlignment = table.text(row, 0), RIGHT
+        option.text = table.text(row, 0)
+        option.textAlignment = RIGHT
 
 
 class WideTable(LazyTable):
@@ -48,8 +49,9 @@ class WideTable(LazyTable):
         self.setColumnHidden(0, True)
         self._corner.setText(header[0] if header else "")
         # Long lists are numbered, and there the last name is the longest.
-        measured = (cell(row, 0) for row in (*range(rows)[:_NAMED_ROWS], *range(rows)[-1:]))
-        texts = [self._corner.text(), max(measured, key=len, default="")]
+        measured = [*range(min(rows, _NAMED_ROWS)), rows - 1] if rows else []
+        longest = max((cell(row, 0) for row in measured), key=len, default="")
+        texts = [self._corner.text(), longest]
         width = max(map(self.fontMetrics().horizontalAdvance, texts)) + 4 * gap
         if width != names.maximumWidth():
             names.setFixedWidth(width)
