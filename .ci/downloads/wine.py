@@ -76,7 +76,8 @@ class Wine:
 
     def quietly(self, *command: str | Path, **variables: str) -> int:
         """For a command that leaves others running, which would hold a pipe open."""
-        null, environment = subprocess.DEVNULL, self.environment | variables
+        null = subprocess.DEVNULL
+        environment = self.environment | variables
         return subprocess.call(command, env=environment, stdin=null, stdout=null, stderr=null)
 
 

@@ -12,7 +12,11 @@ from perceptron_gui.files.atomic import atomic_write
 from perceptron_gui.i18n import _
 
 FRAMES = 60
-_FRAME_MS, _SLOWEST_FRAME_MS, _FIRST_MS, _LAST_MS = 100, 500, 700, 2000
+_FRAME_MS = 100
+_SLOWEST_FRAME_MS = 500
+_FIRST_MS = 700
+_LAST_MS = 2000
+_TICK_MS = 10  # a GIF counts time in these
 
 
 def animation_steps(run: Run, frames: int = FRAMES) -> list[int]:
@@ -55,7 +59,8 @@ class Palette:
 
 def write_gif(path: Path, images: Sequence[Image.Image], progress: Progress) -> None:
     """It loops, and rests on its first and last frames."""
-    pace = min(_SLOWEST_FRAME_MS, max(_FRAME_MS, _FRAME_MS * FRAMES // len(images) // 10 * 10))
+    stretched = _FRAME_MS * FRAMES // len(images)  # few frames take as long as many
+    pace = min(_SLOWEST_FRAME_MS, max(_FRAME_MS, stretched - stretched % _TICK_MS))
 
     def rest() -> Iterator[Image.Image]:
         for k, image in enumerate(images[1:], 1):

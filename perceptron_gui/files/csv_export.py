@@ -20,6 +20,8 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.files.spreadsheet import write_csv
 from perceptron_gui.i18n import _
 
+_CELLS_PER_REPORT = 3_000  # of progress
+
 
 def export_points(path: Path, dataset: Dataset, progress: Progress = unwatched) -> None:
     """The columns, the label or the targets, and the set that the point is in.
@@ -30,11 +32,12 @@ def export_points(path: Path, dataset: Dataset, progress: Progress = unwatched) 
     set_name = "set"
     while set_name in header:
         set_name += "_"
-    names, every = dataset.class_names, max(1, 3000 // len(header))
+    names = dataset.class_names
+    rows_per_report = max(1, _CELLS_PER_REPORT // len(header))
 
     def rows() -> Iterator[list[object]]:
         for row, label in enumerate(dataset.labels.tolist()):
-            if row % every == 0:
+            if row % rows_per_report == 0:
                 progress(row / len(dataset))
             labels = label if dataset.regression else [names[label]]
             values = dataset.pixels.bytes_at(row) if dataset.picture else dataset.points[row]

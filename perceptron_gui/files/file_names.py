@@ -1,4 +1,4 @@
-"""Names for files, made from users' text."""
+"""Names for files that are made from users' text, and text that is made from files' names."""
 
 import re
 
@@ -6,6 +6,11 @@ import re
 def file_stem(text: str) -> str:
     """Without what a file's name cannot hold on Windows."""
     return re.sub(r'[\\/:*?"<>|\x00-\x1f]', "-", text)
+
+
+def valid_text(name: str) -> str:
+    """A file's name need not be valid text. What is not becomes "?"."""
+    return name.encode(errors="replace").decode()
 
 
 def whole_letters(text: str, most_bytes: int | None = None) -> str:

@@ -20,8 +20,11 @@ from perceptron_gui.files.pictures.idx import training_file_in
 from perceptron_gui.files.pictures.images import IMAGE_SUFFIXES
 from perceptron_gui.i18n import _
 
-MAX_SCENES, MAX_TITLE = 100, 120
-_LONGEST_STEM, _MOST_BYTES = 60, 180  # a whole name can have 255 bytes
+MAX_SCENES = 100
+MAX_TITLE = 120
+_LONGEST_STEM = 60
+_MOST_BYTES = 180  # of a stem; a whole name can have 255
+_SPARE_NUMBER = 1_000  # far above any scene's
 _NUMBER = re.compile(r"\d+(?:[ ._-]+|$)")
 
 
@@ -120,10 +123,11 @@ def put_in_order(files: Sequence[Path]) -> list[Path]:
     """Number them, unless their names already give this order. Returns their paths."""
     if list(files) == scene_files(files[0].parent):
         return list(files)
-    paths, renamed = list(files), []
+    paths = list(files)
+    renamed = []
     try:
         # Twice, since two scenes with one title may each need the other's name.
-        for first in (MAX_SCENES * 10, 1):
+        for first in (_SPARE_NUMBER, 1):
             for k, path in enumerate(paths):
                 paths[k] = path.rename(_unused(path.parent, first + k, name_of(path)))
                 renamed.append((paths[k], path))

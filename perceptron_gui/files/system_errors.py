@@ -6,7 +6,9 @@ import os
 import sys
 import zipfile
 import zlib
+from pathlib import Path
 
+from perceptron_gui.errors import UserError
 from perceptron_gui.i18n import N_, _
 
 # What zipfile, and the parsers of what it unpacks, raise on bytes that are not what they should be.
@@ -32,7 +34,12 @@ _REASONS = {
     errno.ENAMETOOLONG: N_("File name too long"),
     errno.EIO: N_("Input/output error"),
 }
-_MAY_DELETE, _SHARED, _EXISTING, _SHARING_VIOLATION = 0x10000, 7, 3, 32  # Windows' numbers
+
+# Windows' numbers
+_MAY_DELETE = 0x10000
+_SHARED = 7
+_EXISTING = 3
+_SHARING_VIOLATION = 32
 
 
 def reason(error: OSError) -> str:
@@ -40,6 +47,11 @@ def reason(error: OSError) -> str:
     if error.errno == errno.EACCES and open_elsewhere(error.filename2 or error.filename):
         return _("It is open in another program. Close it there, and try again")
     return _(_REASONS.get(error.errno or 0) or error.strerror or str(error))
+
+
+def unreadable(path: Path, error: OSError) -> UserError:
+    message = _("{name} cannot be read: {cause}.")
+    return UserError(message.format(name=error.filename or path, cause=reason(error)))
 
 
 def in_words(error: Exception) -> str:

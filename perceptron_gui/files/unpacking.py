@@ -13,11 +13,15 @@ from perceptron_gui.i18n import _
 _CHUNK = 1_000_000  # bytes
 
 
-def unpacked(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytearray:
-    """Raises ValueError unless it has exactly its stated size, which the caller has checked."""
-    # zipfile unpacks the other methods without a limit on memory.
+def check_method(entry: zipfile.ZipInfo) -> None:
+    """Raises ValueError for the rare kinds of packing that zipfile unpacks all at once."""
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise ValueError(entry.filename)
+
+
+def unpacked(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytearray:
+    """Raises ValueError unless it has exactly its stated size, which the caller has checked."""
+    check_method(entry)
     longer = copy.copy(entry)
     longer.file_size += 1  # or zipfile would stop at the stated size, and hide what follows
     content = bytearray()

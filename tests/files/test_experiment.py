@@ -12,6 +12,7 @@ from perceptron_gui.core.history import Logged
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
+from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment import archive as experiment_file
 from perceptron_gui.files.experiment import stored_datasets
 from perceptron_gui.files.experiment.archive import (
@@ -189,7 +190,7 @@ def test_a_mangled_file_is_refused_or_usable(path):
             repack(path, description, block.tobytes())
         try:
             found = load_experiment(path)
-        except ValueError as error:
+        except UserError as error:
             assert path.name in str(error)
             continue
         opened += 1

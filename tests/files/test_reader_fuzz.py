@@ -44,23 +44,8 @@ PIECES = [b"", b"\0", b"\xff\xff\xff\x7f", b"\xff" * 4, b"0", b"-1", b"999999999
 PIECES += [b'"', b"<", b">", b"nan", b"1e30", b" ", b"\x7f\xef\xff\xff", b"\0\0\0\1"]
 VALUES = [None, True, -1, 0, 1, 2, 3, 49, 10**6, 10**30, 0.5, 1e308, float("nan"), "", "adam"]
 VALUES += ["\ud83d", [], {}, [[]], [0, 1], [1e308, -1e308], ["lr"], ["points"], {"lr": 2}]
-KINDS = [
-    "u1",
-    "i1",
-    "?",
-    ">i2",
-    "i8",
-    "u8",
-    "f2",
-    "f4",
-    ">f8",
-    "g",
-    "c8",
-    "S2",
-    "U1",
-    "M8[s]",
-    "V2",
-]
+KINDS = ["u1", "i1", "?", ">i2", "i8", "u8", "f2", "f4", ">f8", "g"]
+KINDS += ["c8", "S2", "U1", "M8[s]", "V2"]
 
 
 def damaged(data, chance):

@@ -176,15 +176,14 @@ def test_points_drawn_one_by_one_are_repeated(execute):
 
 def test_clearing_the_points_inside_the_last_epoch_drops_none_of_its_steps(execute):
     run = start(batch_size=16).advance(12)
-    assert script_text(run.edited(run.settings, run.dataset.without(slice(None)))) == script_text(
-        run
-    )
+    cleared = run.edited(run.settings, run.dataset.without(slice(None)))
+    assert script_text(cleared) == script_text(run)
     assert_repeats(execute(run), run)
 
 
-@pytest.mark.parametrize("data", ["xor", "three-classes"])
-def test_the_rule_for_ties_is_written_only_where_it_decides(execute, data):
-    tied = start(data, lr=1e-9, weights=[np.full((2, 1 + 2 * (data != "xor")), 1e-9)])
+@pytest.mark.parametrize(("data", "outputs"), [("xor", 1), ("three-classes", 3)])
+def test_the_rule_for_ties_is_written_only_where_it_decides(execute, data, outputs):
+    tied = start(data, lr=1e-9, weights=[np.full((2, outputs), 1e-9)])
     assert_repeats(execute(tied.complete()), tied.complete())
     assert "tie" in script_text(tied.complete())
     assert "tie" not in script_text(start(data).complete())

@@ -63,6 +63,13 @@ def test_the_limits_hold_for_writing_and_for_reading(path, drafts):
         load_experiment(path)
 
 
+def test_a_view_that_is_too_large_is_left_out_and_the_rest_is_saved(path):
+    view = {"strokes": [[(1 / 3, 2 / 3)] * 60_000]}
+    save_experiment(path, replace(load_experiment(PLAIN), view=view, title="Kept"))
+    found = load_experiment(path)
+    assert (found.view, found.title) == (None, "Kept")
+
+
 def test_what_a_newer_window_keeps_is_skipped(path):
     save_with_window(path, {"automatic_rate": False, "zoom": 2})
     assert load_experiment(path).automatic_rate is False

@@ -294,11 +294,8 @@ def test_a_targets_logarithm_is_left_out_but_last_years_value_is_not():
 
 
 def test_an_input_of_a_truth_table_may_equal_the_label():
-    assert numbers(propose(pasted_table("0,0,1,0\n1,1,1,1\n1,0,1,1\n0,1,1,0\n")).inputs) == [
-        1,
-        2,
-        3,
-    ]
+    table = pasted_table("0,0,1,0\n1,1,1,1\n1,0,1,1\n0,1,1,0\n")
+    assert numbers(propose(table).inputs) == [1, 2, 3]
 
 
 def test_words_become_inputs_in_their_columns_place():

@@ -6,6 +6,7 @@ import zipfile
 import openpyxl
 import pytest
 
+from perceptron_gui.errors import UserError
 from perceptron_gui.files.tables.points import points_of
 from perceptron_gui.files.tables.proposal import propose
 from perceptron_gui.files.tables.reading import read_tables
@@ -79,7 +80,7 @@ def test_a_damaged_workbook_is_read_rightly_or_refused(book, tmp_path):
         path.write_bytes(data[: chance.choice([len(data), len(data), 3000])])
         try:
             (table,) = read_tables(path)
-        except ValueError:
+        except UserError:
             refused += 1
         else:
             assert points_of(table, propose(table)).dataset.points.sum() == 21

@@ -56,6 +56,7 @@ MAX_BYTES = {  # unpacked
 _MAX_CONTAINERS = 1_000_000  # lists and objects in JSON: in memory, each takes 20 times its text
 _MAX_KEYS = 10_000  # of an object in JSON, since each fault in it gets a report of its own
 _MAX_LENGTH = 200_000  # of an object's value, likewise
+_LONGEST_CAUSE = 200  # characters
 _UNUSED_BYTES = 10_000_000  # that a member may have besides those that the description names
 
 
@@ -120,14 +121,9 @@ def save_experiment(path: Path, experiment: Experiment) -> None:
     )
     record = record.model_copy(update={"version": version_needed(record, runs)})
     description = json.dumps(record, default=to_write, allow_nan=False).encode()
-    window = write_window(
-        drafts=experiment.drafts,
-        automatic_rate=experiment.automatic_rate,
-        place=experiment.place,
-        varied=None if experiment.varied is None else sorted(experiment.varied),
-        view=experiment.view,
-        title=experiment.title,
-    )
+    window = _window_of(experiment)
+    if len(window) > MAX_BYTES[WINDOW]:  # a long drawing on the pad must not cost the experiment
+        window = _window_of(replace(experiment, view=None))
     if (
         len(description) > MAX_BYTES[DESCRIPTION]
         or _containers(description) > _MAX_CONTAINERS
@@ -159,8 +155,19 @@ def save_experiment(path: Path, experiment: Experiment) -> None:
                     member.write(chunk.tobytes())
 
 
+def _window_of(experiment: Experiment) -> bytes:
+    return write_window(
+        drafts=experiment.drafts,
+        automatic_rate=experiment.automatic_rate,
+        place=experiment.place,
+        varied=None if experiment.varied is None else sorted(experiment.varied),
+        view=experiment.view,
+        title=experiment.title,
+    )
+
+
 def load_experiment(path: Path) -> Experiment:
-    """A file that cannot be read, is damaged or is of a newer version raises ValueError."""
+    """A file that cannot be read, is damaged or is of a newer version raises UserError."""
     try:
         file = path.open("rb")
     except OSError as error:
@@ -252,5 +259,5 @@ def _read(description: dict[str, Any], archive: zipfile.ZipFile) -> Experiment:
 
 def _cause(error: Exception) -> str:
     if isinstance(error, ValidationError):
-        return ".".join(map(str, error.errors()[0]["loc"]))[:200]
-    return str(error).strip("\"'.")[:200] or type(error).__name__
+        return ".".join(map(str, error.errors()[0]["loc"]))[:_LONGEST_CAUSE]
+    return str(error).strip("\"'.")[:_LONGEST_CAUSE] or type(error).__name__

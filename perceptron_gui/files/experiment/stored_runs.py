@@ -87,7 +87,7 @@ def _checkpoints_to_store(run: Run, width: int) -> tuple[State, ...]:
 
 
 def read_run(record: RunRecord, datasets: Sequence[Dataset], numbers: NumberReader) -> Run:
-    _refuse_unknown_settings(record)
+    _check_settings(record)
     require(all(part.dataset < len(datasets) for part in record.segments), "segments")
     settings = Settings.of(**record.settings)
     # A new run with these settings has every shape that the stored one must have.
@@ -149,7 +149,8 @@ def read_run(record: RunRecord, datasets: Sequence[Dataset], numbers: NumberRead
     return run
 
 
-def _refuse_unknown_settings(record: RunRecord) -> None:
+def _check_settings(record: RunRecord) -> None:
+    """An unknown name raises `UnknownName`."""
     for values in (record.settings, *(part.changes for part in record.segments)):
         GivenStart.model_validate(values)
         refuse_unknown_names(Settings, values)

@@ -7,6 +7,8 @@ import json
 import re
 from typing import Any
 
+from perceptron_gui.formatting import without_control_codes
+
 _START = re.compile(r"^%% (markdown|code|folded)\n", re.MULTILINE)
 # How JupyterLab, VS Code, Colab and Jupyter Book are told to fold a cell away.
 _FOLDED = {"jupyter": {"source_hidden": True}, "cellView": "form", "tags": ["hide-input"]}
@@ -36,13 +38,8 @@ def _cell(number: int, kind: str, source: str) -> dict[str, Any]:
     return cell if kind == "markdown" else cell | {"execution_count": None, "outputs": []}
 
 
-def as_label(text: str) -> str:
-    """A user's text in one line, without characters that cannot be saved or drawn."""
-    return "".join(each if each.isprintable() else " " for each in text)
-
-
 def as_markdown(text: str) -> str:
     """A user's text as a code span, in which Markdown, HTML and formulas mean nothing."""
-    label = as_label(text)
+    label = without_control_codes(text)
     fence = "`" * (1 + max(map(len, re.findall("`+", label)), default=0))
     return f"{fence} {label} {fence}"

@@ -13,11 +13,12 @@ from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Progress, Run, unwatched
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.atomic import write_bytes
-from perceptron_gui.files.notebook.cells import as_label, as_markdown, notebook_json
+from perceptron_gui.files.notebook.cells import as_markdown, notebook_json
 from perceptron_gui.files.notebook.numbers import arrays, as_code, is_packed
 from perceptron_gui.files.notebook.original import Original
 from perceptron_gui.files.script.shared import ends_in_a_tie, feature_code
 from perceptron_gui.files.script.templates import render
+from perceptron_gui.formatting import without_control_codes
 from perceptron_gui.i18n import _, language
 
 _FIRST_CJK = "\u2e80"  # matplotlib's own font has no characters from about here
@@ -83,12 +84,13 @@ def _names(problem: Problem, newest: Dataset) -> dict[str, list[str]]:
         names["target_names"] = list(newest.target_names)
     else:
         names["class_names"] = newest.class_names
-    return {kind: list(map(as_label, group)) for kind, group in names.items()}
+    return {kind: list(map(without_control_codes, group)) for kind, group in names.items()}
 
 
 def _constants(original: Original) -> dict[str, Any]:
     """The settings that a student can change, by their names in the notebook."""
-    problem, settings = original.problem, original.problem.settings
+    problem = original.problem
+    settings = problem.settings
     constants: dict[str, Any] = {"EPOCHS": original.end.epoch, "LR": settings.lr}
     if problem.optimizer.uses_beta:
         constants["MOMENTUM"] = settings.momentum

@@ -11,11 +11,13 @@ from perceptron_gui.core.problem import Problem
 from perceptron_gui.files.script.packed import Packed
 
 _READABLE = 24  # an array of more numbers is packed into one line
+_ROUND_OFF = 1e-12
 
 
 def arrays(problem: Problem, start: Floats) -> dict[str, NDArray[Any]]:
     """By their names in the notebook. The points of a test file stay out of a handout."""
-    dataset, found = problem.dataset, dict[str, NDArray[Any]]()
+    dataset = problem.dataset
+    found: dict[str, NDArray[Any]] = {}
     for name, sample in ("train", problem.training), ("val", problem.validation):
         if not len(sample.rows):
             continue
@@ -50,8 +52,9 @@ def _unusual_scalers(problem: Problem) -> dict[str, Floats]:
 
 @np.errstate(all="ignore")
 def _usual(scaler: Scaler, values: Floats) -> bool:
-    same_mean = np.abs(values.mean(axis=0) - scaler.mean) <= 1e-12 * scaler.std
-    return bool(same_mean.all()) and np.allclose(values.std(axis=0), scaler.std, 1e-12, 0)
+    same_mean = np.abs(values.mean(axis=0) - scaler.mean) <= _ROUND_OFF * scaler.std
+    same_std = np.allclose(values.std(axis=0), scaler.std, rtol=_ROUND_OFF, atol=0)
+    return bool(same_mean.all()) and same_std
 
 
 def is_packed(values: NDArray[Any]) -> bool:

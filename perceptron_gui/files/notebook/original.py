@@ -37,7 +37,8 @@ class Original:
         segments = trained_segments(run, at)
         if obstacle := segments[-1].dataset.obstacle():
             raise UserError(obstacle)
-        problem, end = segments[-1].problem, unedited(run, at)
+        problem = segments[-1].problem
+        end = unedited(run, at)
         targets = {segment.settings.target_loss for segment in segments}
         return cls(
             problem,

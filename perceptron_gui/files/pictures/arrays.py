@@ -29,6 +29,7 @@ _CHANNELS = (1, 3, 4)
 _LUMA = np.array([0.299, 0.587, 0.114])  # ITU-R 601, as in Pillow
 _SMALLEST_SIDE = 2
 _SHORTEST_ROW = 49  # a shorter row of numbers, such as four measurements, is taken for no picture
+_SAMPLE = 20  # pictures whose edges tell the shade of the paper
 _LIGHT_PAPER = 215  # edges of this grey or lighter are white paper
 
 
@@ -152,13 +153,14 @@ def pictures_like(source: Labelled, picture: PictureFormat) -> Pixels:
 def shades_of(source: Labelled) -> Shades:
     """One scale for all pixels, whether they go from 0 to 1, 16 or 255, or from −1 to 1."""
     stored = _with_channels(source)
-    low, high = min(0.0, float(stored.min())), float(stored.max())
+    low = min(0.0, float(stored.min()))
+    high = float(stored.max())
     if high == low:
         raise UserError(_("Every picture in {name} is blank.").format(name=source.name))
     for usual in (1, INK):
         if usual / 2 < high <= usual:
             high = usual
-    sample = stored[:: max(1, len(stored) // 20)]
+    sample = stored[:: max(1, len(stored) // _SAMPLE)]
     rims = np.moveaxis(edges(np.moveaxis(sample, 3, 1)), 1, 2)  # (pictures, pixels, channels)
     if np.median(Shades(low, high).to_bytes(_grey(rims))) >= _LIGHT_PAPER:
         return Shades(paper=high, ink=low)

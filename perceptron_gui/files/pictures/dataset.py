@@ -92,7 +92,8 @@ def table_as_pictures(table: Dataset, shape: tuple[int, int]) -> tuple[Dataset, 
         message = _("A picture of {size} has {pixels:,} pixels, but there are {count:,} inputs.")
         facts = {"pixels": shape[0] * shape[1], "count": len(table.columns)}
         raise UserError(message.format(size=show_shape(shape), **facts))
-    values, testing = table.points.reshape(-1, *shape), table.testing
+    values = table.points.reshape(-1, *shape)
+    testing = table.testing
     own = Labelled(table.title, values[~testing] if testing.any() else values)
     test = Labelled(table.test_title, values[testing]) if testing.any() else None
     found = picture_set_of(own, test)

@@ -14,6 +14,7 @@ from perceptron_gui.core.digits import SHAPE
 from perceptron_gui.core.pictures import FILL, Shape
 from perceptron_gui.core.settings import MAX_CLASSES
 from perceptron_gui.errors import UserError
+from perceptron_gui.files.file_names import valid_text
 from perceptron_gui.files.pictures.images import IMAGE_SUFFIXES, open_image, read_picture
 from perceptron_gui.files.pictures.ink import is_drawing
 from perceptron_gui.files.pictures.picture_set import MAX_SIDE, PictureSet, check_count, small_shape
@@ -24,6 +25,7 @@ _TRAINING_NAMES = ("train", "training", "训练集")
 _TEST_NAMES = ("test", "testing", "测试集", "val", "valid", "validation", "验证集")
 _SAMPLE = 15  # files that decide how all are treated
 _MOST_LISTED = 3
+_MOST_DIGITS = 9  # of a folder's name that is read as a number
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,12 @@ class _Contents:
 def read_folder(folder: Path) -> PictureSet:
     """Pictures that lie in the folder itself, with none in subfolders, have no labels."""
     return _Reader(folder).read()
+
+
+def check_entries(folder: Path, count: int) -> None:
+    if count > MAX_ENTRIES:
+        message = _("{name} holds more than {limit:,} files, which is the limit.")
+        raise UserError(message.format(name=folder, limit=MAX_ENTRIES))
 
 
 class _Reader:
@@ -74,8 +82,13 @@ class _Reader:
             message = _("The pictures in {name} are the test pictures.")
             notes.append(message.format(name=self._name(test_folder)))
         omissions = tuple(self._omissions())
-        found = replace(training, notes=(*notes, *omissions), omissions=omissions)
-        return replace(found, test=test, fill=fill if centred else None)
+        return replace(
+            training,
+            notes=(*notes, *omissions),
+            omissions=omissions,
+            test=test,
+            fill=fill if centred else None,
+        )
 
     def _parts(self) -> tuple[Path, Path | None]:
         """The folders of the training pictures and of the test pictures."""
@@ -109,7 +122,7 @@ class _Reader:
         files = []
         for each in classes:
             self._left_out += self._list(each).folders
-            files += [_File(path, _as_text(each.name)) for path in self._list(each).pictures]
+            files += [_File(path, valid_text(each.name)) for path in self._list(each).pictures]
         return files
 
     def _list(self, folder: Path) -> _Contents:
@@ -118,9 +131,7 @@ class _Reader:
         with os.scandir(folder) as scan:
             entries = list(islice(scan, MAX_ENTRIES + 1))
         self._entries += len(entries)
-        if self._entries > MAX_ENTRIES:
-            message = _("{name} holds more than {limit:,} files, which is the limit.")
-            raise UserError(message.format(name=self._root, limit=MAX_ENTRIES))
+        check_entries(self._root, self._entries)
         contents = self._listed[folder] = _Contents([], [])
         for entry in sorted(entries, key=lambda entry: entry.name):
             if _is_hidden(entry.name):
@@ -164,10 +175,10 @@ class _Reader:
             names.append("…")
         message = _("Files or folders that were left out ({count:,}): {names}")
         note = message.format(count=len(self._left_out), names=", ".join(names))
-        return [note, *(_as_text(refusal) for refusal in self._refusals[:_MOST_LISTED])]
+        return [note, *(valid_text(refusal) for refusal in self._refusals[:_MOST_LISTED])]
 
     def _name(self, path: Path) -> str:
-        return _as_text(path.relative_to(self._root).as_posix())
+        return valid_text(path.relative_to(self._root).as_posix())
 
 
 def _treatment(files: list[_File]) -> tuple[Shape, float | None, bool]:
@@ -191,9 +202,4 @@ def _is_hidden(name: str) -> bool:
 
 def _is_number(label: str) -> bool:
     """Not "007", which would come back as 7."""
-    return label.isdecimal() and len(label) < 10 and str(int(label)) == label
-
-
-def _as_text(name: str) -> str:
-    """A file's name need not be valid text."""
-    return name.encode(errors="replace").decode()
+    return label.isdecimal() and len(label) <= _MOST_DIGITS and str(int(label)) == label

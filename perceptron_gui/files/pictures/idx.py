@@ -17,6 +17,7 @@ from perceptron_gui.i18n import _
 
 _TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
 _DAMAGE = (EOFError, gzip.BadGzipFile, zlib.error, struct.error)
+_START = struct.Struct(">HBB")  # zeros, the type, and the number of axes
 _LABEL_AXES = 1
 _MOST_AXES = 4
 
@@ -84,7 +85,7 @@ def _axes(path: Path) -> int | None:
     """How many axes the file's array has. None if it is no idx file."""
     try:
         with _open(path) as file:
-            zeros, kind, axes = struct.unpack(">HBB", file.read(4))
+            zeros, kind, axes = _START.unpack(file.read(_START.size))
     except _DAMAGE:
         return None
     return axes if zeros == 0 and kind in _TYPES and 1 <= axes <= _MOST_AXES else None
@@ -96,12 +97,11 @@ def _read(path: Path) -> NDArray[Any]:
         raise damaged(path.name)
     try:
         with _open(path) as file:
-            _zeros, kind, _axis_count, *sides = struct.unpack(
-                f">HBB{axes}I", file.read(4 + 4 * axes)
-            )
-            shape = tuple(sides)
-            return read_array(
-                file, path.name, shape, np.dtype(_TYPES[kind]), axes != _LABEL_AXES
-            ).reshape(shape)
+            _zeros, kind, _axis_count = _START.unpack(file.read(_START.size))
+            sides = struct.Struct(f">{axes}I")
+            shape = sides.unpack(file.read(sides.size))
+            dtype = np.dtype(_TYPES[kind])
+            values = read_array(file, path.name, shape, dtype, holds_pictures=axes != _LABEL_AXES)
+            return values.reshape(shape)
     except _DAMAGE:
         raise damaged(path.name) from None

@@ -17,8 +17,8 @@ from perceptron_gui.files.pictures.picture_set import (
     edge_level,
     show_shape,
     too_many_pixels,
-    unreadable,
 )
+from perceptron_gui.files.system_errors import unreadable
 from perceptron_gui.files.unpacking import within_memory
 from perceptron_gui.i18n import _
 

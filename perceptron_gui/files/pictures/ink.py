@@ -18,6 +18,11 @@ from perceptron_gui.core.pictures import (
 from perceptron_gui.files.pictures.picture_set import edge_level, edges
 
 _EVEN = 3  # grey levels by which the paper of a drawing made on a screen may vary
+_EVEN_EDGE = 0.7  # the share of the edge that is so even on such paper
+_PLAIN = 0.12  # of the strongest contrast; a pixel with less is plain paper
+_PLAIN_SHARE = 0.8  # of the pixels, which a drawing has at least
+_PLAIN_SHARE_ON_EVEN_PAPER = 0.5
+_WIDEST_LIGHTING = 0.3 * INK  # from the darker to the lighter parts of the paper
 _BLACKBOARD = 70  # a photograph that is mostly darker than this has light ink
 _FAINTEST_INK = 8  # grey levels from the paper
 _NOISE_MARGIN = 3  # ink is this many times as far from the paper as the paper's grain
@@ -34,9 +39,9 @@ def is_drawing(grey: Pixels) -> bool:
     paper = _paper(grey)
     low, high = np.percentile(paper, (20, 80))
     contrast = np.abs(grey - paper)
-    plain = contrast <= max(0.12 * contrast.max(), _EVEN)
-    share_needed = 0.5 if _has_even_paper(grey) else 0.8
-    return bool(plain.mean() > share_needed and high - low < 0.3 * INK)
+    plain = contrast <= max(_PLAIN * contrast.max(), _EVEN)
+    share_needed = _PLAIN_SHARE_ON_EVEN_PAPER if _has_even_paper(grey) else _PLAIN_SHARE
+    return bool(plain.mean() > share_needed and high - low < _WIDEST_LIGHTING)
 
 
 def ink_in_place(grey: Pixels) -> Pixels:
@@ -61,7 +66,7 @@ def centred_ink(grey: Pixels, shape: Shape, fill: float) -> Pixels:
 
 
 def _has_even_paper(grey: Pixels) -> bool:
-    return bool(np.mean(np.abs(edges(grey) - edge_level(grey)) <= _EVEN) > 0.7)
+    return bool(np.mean(np.abs(edges(grey) - edge_level(grey)) <= _EVEN) > _EVEN_EDGE)
 
 
 def _paper(grey: Pixels) -> Floats:

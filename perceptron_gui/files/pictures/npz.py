@@ -13,6 +13,7 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.files.pictures.arrays import Labelled, picture_set_of, read_array
 from perceptron_gui.files.pictures.picture_set import PictureSet, damaged
 from perceptron_gui.files.system_errors import ZIP_DAMAGE
+from perceptron_gui.files.unpacking import check_method
 from perceptron_gui.i18n import _
 
 # The usual names of the pictures and of their labels, in lower case and without underscores.
@@ -48,7 +49,7 @@ def _read(archive: zipfile.ZipFile, name: str) -> PictureSet:
     members = [member for member in archive.namelist() if member.endswith(".npy")]
     training = _find(members, _TRAINING_FORMS)
     test = _find(members, _TEST_FORMS)
-    if training is None:
+    if training is None:  # test pictures alone are read as any others
         training, test = test, None
     if training is None and len(members) == 1:
         training = (members[0], None)
@@ -88,9 +89,7 @@ def _labelled(archive: zipfile.ZipFile, members: Members) -> Labelled:
 
 def _array(archive: zipfile.ZipFile, member: str, holds_pictures: bool = False) -> NDArray[Any]:
     name = _title(member)
-    # NumPy writes only these two, and zipfile unpacks the others without a limit on memory.
-    if archive.getinfo(member).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise damaged(name)
+    check_method(archive.getinfo(member))
     with archive.open(member) as file:
         # Later versions are for arrays with thousands of named fields.
         if npy.read_magic(file) != (1, 0):

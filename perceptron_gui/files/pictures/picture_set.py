@@ -1,7 +1,6 @@
 """What every reader of pictures returns, and the limits that they share."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,6 @@ from numpy.typing import NDArray
 from perceptron_gui.core.pictures import MAX_PIXELS, Pixels, Shape, usual_fill
 from perceptron_gui.core.settings import MAX_POINTS
 from perceptron_gui.errors import UserError
-from perceptron_gui.files.system_errors import reason
 from perceptron_gui.i18n import _
 
 MAX_SIDE = 32  # a picture with a longer side is made smaller,
@@ -86,8 +84,3 @@ def too_many_pixels(name: str) -> UserError:
 
 def damaged(name: str) -> UserError:
     return UserError(_("{name} is damaged or incomplete.").format(name=name))
-
-
-def unreadable(path: Path, error: OSError) -> UserError:
-    message = _("{name} cannot be read: {cause}.")
-    return UserError(message.format(name=error.filename or path, cause=reason(error)))

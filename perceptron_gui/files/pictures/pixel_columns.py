@@ -16,6 +16,8 @@ _PIXEL_NAME = re.compile(
     r"(pixel|pix|px|像素)[\W_]*\d+([\W_]+\d+)?|\d+x\d+|r\d+c\d+", re.IGNORECASE
 )
 _LIKENESS = 0.2  # the correlation that neighbouring pixels have at least
+_PAPER_SHARE = 0.25  # of the pixels, at least
+_BYTE_RANGE = 0.9 * INK  # that pixels in bytes span at least
 
 
 def possible_shapes(count: int) -> list[Shape]:
@@ -72,5 +74,5 @@ def _are_shades(sample: Floats) -> bool:
     if low < -1 or high > INK:
         return False
     paper = max(np.mean(sample == low), np.mean(sample == high))
-    bytes_only = (sample == sample.round()).all() and high - low > 0.9 * INK
-    return bool(paper > 0.25 or bytes_only)
+    bytes_only = (sample == sample.round()).all() and high - low > _BYTE_RANGE
+    return bool(paper > _PAPER_SHARE or bytes_only)

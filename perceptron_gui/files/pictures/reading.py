@@ -6,7 +6,8 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.files.pictures.folders import read_folder
 from perceptron_gui.files.pictures.idx import is_idx, read_idx, training_file_in
 from perceptron_gui.files.pictures.npz import read_npz
-from perceptron_gui.files.pictures.picture_set import PictureSet, unreadable
+from perceptron_gui.files.pictures.picture_set import PictureSet
+from perceptron_gui.files.system_errors import unreadable
 from perceptron_gui.files.unpacking import within_memory
 from perceptron_gui.i18n import _
 

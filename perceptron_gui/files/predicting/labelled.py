@@ -75,7 +75,8 @@ def _of_table(path: Path, trained_on: Dataset) -> LabelledPoints:
     if remarked := [row for row in sorted(cases.remarks) if usable[row]]:
         message = _("Rows have filled gaps or new words, by line: {lines}.")
         notes.append(message.format(lines=line_ranges(table.lines[row] for row in remarked)))
-    empty, values = trained_on.without(slice(None)), cases.values[usable]
+    empty = trained_on.without(slice(None))
+    values = cases.values[usable]
     if trained_on.picture:
         dataset = empty.with_test_pictures(values.astype(np.uint8), labels[usable], table.title)
     else:

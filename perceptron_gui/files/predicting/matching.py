@@ -25,10 +25,10 @@ def input_columns(
     named = columns_by_name(table, needed)
     absent = [name for name in needed if name not in named]
     places = _places(dataset)
-    if has_header(table) and not absent:
+    if table.has_header and not absent:
         return named, []
     made_up = dataset.columns == default_columns(len(dataset.columns))
-    if has_header(table) and not places and (named or not made_up):
+    if table.has_header and not places and (named or not made_up):
         raise lacks(table, absent)
     by_order = _by_order(table, dataset, places)
     note = _("The columns were matched by their order, as: {names}.")
@@ -37,10 +37,11 @@ def input_columns(
 
 def label_columns(table: Table, dataset: Dataset) -> list[Column]:
     """By the names or the places that they had in training, or else by what is usual."""
-    names, places = _label_names(dataset), _places(dataset)
+    names = _label_names(dataset)
+    places = _places(dataset)
     if len(places) == len(table.columns):
         return [table.columns[places.index(name)] for name in names]
-    named = columns_by_name(table, names) if has_header(table) else {}
+    named = columns_by_name(table, names) if table.has_header else {}
     if len(named) == len(names):
         return list(named.values())
     others = [column for column in table.columns if column.name not in dataset.source_names]
@@ -61,14 +62,10 @@ def id_column(table: Table, dataset: Dataset, inputs: Collection[Column]) -> Col
     if named := [column for column in spare if is_id_name(column.heading)]:
         return named[0]
     first = table.columns[0]
-    if first not in spare or (not has_header(table) and not _was_left_out(0, dataset)):
+    if first not in spare or (not table.has_header and not _was_left_out(0, dataset)):
         return None
     distinct = len(set(first.cells)) == len(first.rows)
     return first if distinct and (first.whole or not first.numeric) else None
-
-
-def has_header(table: Table) -> bool:
-    return any(column.heading for column in table.columns)
 
 
 def is_label(column: Column, dataset: Dataset) -> bool:
@@ -77,7 +74,7 @@ def is_label(column: Column, dataset: Dataset) -> bool:
 
 def without_ids_and_labels(table: Table, dataset: Dataset) -> list[Column]:
     """As far as the header tells. pandas and R give their row numbers no name."""
-    if not has_header(table):
+    if not table.has_header:
         return list(table.columns)
     return [
         column

@@ -14,6 +14,7 @@ from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.pictures import INK, PictureFormat, Pixels, Shape, centred, resized
 from perceptron_gui.core.run import Progress
 from perceptron_gui.errors import UserError
+from perceptron_gui.files.file_names import valid_text
 from perceptron_gui.files.pictures.arrays import Labelled, pictures_like
 from perceptron_gui.files.pictures.images import read_picture
 from perceptron_gui.files.pictures.picture_set import (
@@ -45,7 +46,7 @@ def of_files(files: Sequence[tuple[str, Path]], form: PictureFormat, progress: P
         try:
             pictures[row], said = read_picture(path, form.shape, form.fill)
         except UserError as refusal:
-            reasons[row] = str(refusal).encode(errors="replace").decode()
+            reasons[row] = valid_text(str(refusal))
             continue
         notes |= dict.fromkeys(said)
         if form.fill and not pictures[row].any():
@@ -90,10 +91,11 @@ def _pixel_columns(
     columns = [c for c in without_ids_and_labels(table, dataset) if c.name not in dataset.left_out]
     if shape := _shape_of(len(columns), form):
         return _by_number(columns), shape
-    if (shape := _shape_of(len(columns) - 1, form)) and len(labels := picture_labels(table)) == 1:
-        pixels = [column for column in columns if column not in labels]
-        if len(pixels) < len(columns):
-            return _by_number(pixels), shape
+    if shape := _shape_of(len(columns) - 1, form):
+        labels = picture_labels(table)
+        if len(labels) == 1 and labels[0] in columns:
+            columns.remove(labels[0])
+            return _by_number(columns), shape
     message = _(
         "The network takes pictures of {size}, which have {pixels:,} pixels. "
         "This table has {count:,} columns besides IDs and labels."
@@ -125,7 +127,8 @@ def _on_training_scale(
     title: str, stored: NDArray[Any], form: PictureFormat
 ) -> tuple[Pixels, list[str]]:
     """Unless the numbers plainly have another scale, such as 0 to 1 after 0 to 255."""
-    shades, notes = form.shades, []
+    shades = form.shades
+    notes = []
     highest = float(stored.max())
     if shades and (highest > 2 * max(shades) or 0 < highest <= 1 < max(shades) / 2):
         message = _(

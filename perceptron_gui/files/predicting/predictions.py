@@ -60,7 +60,8 @@ class Predictions:
 
     def columns(self, translate: Callable[[str], str] = str) -> list[Field]:
         """The last holds the reasons and the remarks."""
-        lines, targets = self.lines, self.dataset.target_names
+        lines = self.lines
+        targets = self.dataset.target_names
         columns = []
         if len({line.file for line in lines}) > 1:
             columns.append(Field(translate(N_("file")), [line.file for line in lines]))
@@ -94,7 +95,8 @@ def predict_files(
 ) -> Predictions:
     """With the weights at the run's position. With `fill`, gaps in a table are filled."""
     dataset = run.problem.dataset
-    if cause := dataset.flaw() if len(dataset.classes) == 1 else dataset.obstacle():
+    cause = dataset.flaw() if len(dataset.classes) == 1 else dataset.obstacle()
+    if cause:
         raise UserError(cause)
     parts = read_cases(run.problem, paths, fill, encoding, progress)
     notes = _cautions(run)
@@ -133,8 +135,8 @@ def _lines(run: Run, cases: Cases) -> list[Line]:
         rows = slice(start, start + _AT_ONCE)
         points = cases.values[rows] if pictures is None else as_inputs(pictures[rows])
         for row, answer in enumerate(_answers(run, np.asarray(points)), start):
-            reason = cases.reasons.get(row, "" if answer else overflow)
-            if reason or not answer:
+            if row in cases.reasons or not answer:
+                reason = cases.reasons.get(row, overflow)
                 lines.append(Line(cases.file, cases.ids[row], None, None, reason, "", None))
                 continue
             picture = None if pictures is None else pictures[row]
@@ -151,7 +153,8 @@ class _Answer(NamedTuple):
 @np.errstate(all="ignore")
 def _answers(run: Run, points: Floats) -> list[_Answer | None]:
     """None where the network overflows."""
-    problem, parameters = run.problem, run.state.parameters
+    problem = run.problem
+    parameters = run.state.parameters
     predicted = predictions(problem, parameters, points)
     if run.dataset.regression:
         finite = np.isfinite(predicted).all(axis=1)

@@ -13,14 +13,15 @@ from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Progress
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import is_experiment
-from perceptron_gui.files.pictures.folders import MAX_ENTRIES
+from perceptron_gui.files.file_names import valid_text
+from perceptron_gui.files.pictures.folders import check_entries
 from perceptron_gui.files.pictures.idx import training_file_in
 from perceptron_gui.files.pictures.images import IMAGE_SUFFIXES
-from perceptron_gui.files.pictures.picture_set import unreadable
 from perceptron_gui.files.pictures.reading import is_picture_set, read_picture_set
 from perceptron_gui.files.predicting import pictures
 from perceptron_gui.files.predicting.cases import Cases
 from perceptron_gui.files.predicting.rows import read_new_table, rows_of
+from perceptron_gui.files.system_errors import unreadable
 from perceptron_gui.i18n import _
 
 
@@ -99,9 +100,7 @@ def _files_below(folder: Path) -> list[Path]:
     for place, folders, names in os.walk(folder, onerror=refuse):
         stop_if_cancelled()
         entries += len(folders) + len(names)
-        if entries > MAX_ENTRIES:
-            message = _("{name} holds more than {limit:,} files, which is the limit.")
-            raise UserError(message.format(name=folder, limit=MAX_ENTRIES))
+        check_entries(folder, entries)
         folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
         paths = (Path(place, name) for name in names if not name.startswith("."))
         files += [path for path in paths if path.is_file()]
@@ -120,5 +119,4 @@ def _names(paths: Sequence[Path]) -> list[str]:
 
 
 def _as_text(path: Path) -> str:
-    """A file's name need not be valid text."""
-    return path.as_posix().encode(errors="replace").decode()
+    return valid_text(path.as_posix())

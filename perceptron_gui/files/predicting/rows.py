@@ -53,7 +53,8 @@ def rows_of(table: Table, dataset: Dataset, off: Sequence[str], fill: bool) -> C
     columns, notes = input_columns(table, dataset, list(places))
     check_size(len(table.lines), len(dataset.columns))
     points = np.zeros((len(dataset.columns), len(table.lines))).T  # it is written by columns
-    faults, remarks = misfits_of(table), Sentences(list)
+    faults = misfits_of(table)
+    remarks = Sentences(list)
     unfillable = set(faults)
     for name, column in columns.items():
         stop_if_cancelled()

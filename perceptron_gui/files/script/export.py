@@ -13,6 +13,7 @@ from perceptron_gui.core.network import Network
 from perceptron_gui.core.optimizers import OPTIMIZERS, Optimizer
 from perceptron_gui.core.run import Progress, Run, Segment, unwatched
 from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.training import State
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.atomic import write_bytes
 from perceptron_gui.files.row_changes import difference
@@ -35,28 +36,30 @@ def export_script(path: Path, run: Run, progress: Progress = unwatched) -> None:
 
 def script_text(run: Run) -> str:
     """To the end of the timeline; for a run that has not begun, to its stop rule."""
-    first, head = run.segments[0], unedited(run, run.head.step)
+    first = run.segments[0]
+    head = unedited(run, run.head.step)
     if obstacle := first.dataset.obstacle():
         raise UserError(obstacle)
-    problem, settings = first.problem, first.settings
+    problem = first.problem
+    settings = first.settings
     segments = trained_segments(run, head.step)
     names = _settings_in_use(segments)
     pictures = ScriptPictures([s.dataset for s in segments]) if first.dataset.picture else None
     sets = ["training_points"]
     if all(segment.dataset.validating.any() for segment in segments):
         sets.append("validation_points")
-    edits = {
-        after.state.step: edit
-        for before, after in pairwise(segments)
-        if (edit := _edit(run, before, after, names) | _new_points(before, after, sets, pictures))
-    }
+    edits = {}
+    for before, after in pairwise(segments):
+        edit = _edit(run, before, after, names) | _new_points(before, after, sets, pictures)
+        if edit:
+            edits[after.state.step] = edit
     return render(
         "script/script.py.jinja",
         problem=problem,
         settings=settings,
         network=problem.network,
         descends=problem.rule.descends,
-        epochs=head.epoch + bool(head.cursor) if head.step else last_epoch(settings),
+        epochs=_epochs_begun(head) if head.step else last_epoch(settings),
         steps=head.step,
         ends_in_epoch=bool(head.cursor),
         constants=_values(settings, names),
@@ -78,8 +81,13 @@ def script_text(run: Run) -> str:
     )
 
 
+def _epochs_begun(state: State) -> int:
+    return state.epoch + 1 if state.cursor else state.epoch
+
+
 def _settings_in_use(segments: Sequence[Segment]) -> list[str]:
-    used, names = [segment.settings for segment in segments], ["lr"]
+    used = [segment.settings for segment in segments]
+    names = ["lr"]
     if OPTIMIZERS[used[0].optimizer].uses_beta:
         names.append("momentum")
     if any(settings.decay != 1 for settings in used):
@@ -161,7 +169,7 @@ def _new_points(
 
 
 def _edit(run: Run, before: Segment, after: Segment, names: Sequence[str]) -> dict[str, Any]:
-    """The rest of that entry."""
+    """For an entry of the script's EDITS: the settings, scalings and weights that changed."""
     was, now = _values(before.settings, names), _values(after.settings, names)
     edit = {name: value for name, value in now.items() if value != was[name]}
     if not np.array_equal(before.scaler, after.scaler):
@@ -187,4 +195,6 @@ def _boundary_moved(run: Run, before: Segment, after: Segment) -> bool:
     weights, biases = before.problem.network.unpack(trained.parameters)
     carried = after.scaler.from_raw(*before.scaler.to_raw(weights[0], biases[0]))
     expected = np.concatenate([part.ravel() for part in carried])
-    return not np.allclose(after.state.parameters[: len(expected)], expected, 1e-12, 1e-14)
+    return not np.allclose(
+        after.state.parameters[: len(expected)], expected, rtol=1e-12, atol=1e-14
+    )

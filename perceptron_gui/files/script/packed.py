@@ -36,7 +36,8 @@ class ScriptPictures:
         self._numbers: dict[bytes, int] = {}
         parts = []
         for dataset in dict.fromkeys(datasets):
-            rows, new = dataset.pixels.only(~dataset.testing), []
+            rows = dataset.pixels.only(~dataset.testing)
+            new = []
             for row, key in enumerate(rows.fingerprints().tolist()):
                 if key not in self._numbers:
                     self._numbers[key] = len(self._numbers)

@@ -33,13 +33,18 @@ Item = TypeVar("Item")
 MAX_WORDS = 200  # different cells in a column that is read as words
 
 _SAMPLE_ROWS = 200
+# A word among numbers is a value, and no slip, if it is in so many rows:
+_MIN_WORD_ROWS = 3
 _MIN_WORD_SHARE = 0.02
 _MAX_WHOLE = 2**53
 
 
 def spread(items: Sequence[Item], count: int) -> Sequence[Item]:
     """About `count` items from all over, since tables are often sorted."""
-    return items[:: len(items) // count | 1]
+    stride = len(items) // count
+    if stride % 2 == 0:  # it would meet only one of two classes that take turns
+        stride += 1
+    return items[::stride]
 
 
 class Classes(NamedTuple):
@@ -96,7 +101,7 @@ class Column:
             return True
         # Among "1", "2" and "3+" the last is a value like the others, and no slip.
         most = max(map(self.cells.count, self.strays))
-        return most < max(3, _MIN_WORD_SHARE * len(self.rows))
+        return most < max(_MIN_WORD_ROWS, _MIN_WORD_SHARE * len(self.rows))
 
     @cached_property
     def whole(self) -> bool:
@@ -155,15 +160,8 @@ class Column:
             return None
         listed = self.declared.words
         keys = {c: self.key_of(c) for c in spellings if not is_blank(c) or tidy(c) in listed}
-        kinds = set(keys.values())
-        # "-" is a class beside "+", and "none" beside "soft"; beside numbers both mean no value.
-        words = {key for key in kinds if isinstance(key, str)}
-        if listed:
-            absent = set()
-        elif words <= PLACEHOLDERS and len(kinds - words) > 1:
-            absent = words
-        else:
-            absent = set() if "+" in words or len(kinds) < 3 else (words & PLACEHOLDERS) - {"none"}
+        words = {key for key in keys.values() if isinstance(key, str)}
+        absent = set() if listed else _placeholders(words, set(keys.values()))
         names: dict[Label, Label] = {}
         for cell, _count in spellings.most_common():
             if cell in keys and (key := keys[cell]) not in absent:
@@ -189,3 +187,15 @@ class Column:
         if value is None or listed or abs(value) > _MAX_WHOLE:
             return folded(cell)
         return int(value) if value.is_integer() else value
+
+
+def _placeholders(words: set[str], keys: set[Label]) -> set[str]:
+    """Those of the `words` among a column's `keys` that mean no value.
+
+    "-" is a class beside "+", and "none" beside "soft"; beside numbers both mean no value.
+    """
+    if words <= PLACEHOLDERS and len(keys - words) > 1:
+        return words
+    if "+" in words or len(keys) <= 2:
+        return set()
+    return (words & PLACEHOLDERS) - {"none"}

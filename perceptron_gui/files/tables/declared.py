@@ -48,7 +48,7 @@ def arff_attribute(name: str, kind: str) -> Declaration:
 
 def orange_heading(rows: list[list[str]]) -> tuple[list[Declaration], int] | None:
     """The columns and the number of rows that declare them, if the table is in Orange's format."""
-    names, types, flags = ([cell.strip() for cell in row] for row in [*rows[:3], [], []][:3])
+    names, types, flags = (_stripped(rows, position) for position in range(3))
     if any(map(_ORANGE_PREFIX.fullmatch, names)):
         return [_prefixed(name) for name in names], 1
     given = [cell for cell in types if cell]
@@ -60,7 +60,8 @@ def orange_heading(rows: list[list[str]]) -> tuple[list[Declaration], int] | Non
     if all(_ORANGE_FLAG.fullmatch(flag) for cell in flags for flag in _ORANGE_VALUE.findall(cell)):
         used = 3
     elif named == given and not _is_letters(flags):  # the row of flags was blank
-        flags, used = [], 2
+        flags = []
+        used = 2
     else:
         return None
     padding = [""] * len(names)
@@ -73,6 +74,11 @@ def row_weights(line: int) -> UserError:
         "Remove them, or repeat the rows that should count more."
     )
     return UserError(message.format(line=line))
+
+
+def _stripped(rows: list[list[str]], position: int) -> list[str]:
+    """A row's cells; none if there is no such row."""
+    return [cell.strip() for cell in rows[position]] if position < len(rows) else []
 
 
 def _is_letters(row: list[str]) -> bool:

@@ -64,11 +64,14 @@ def check_bytes(size: int) -> None:
 def line_ranges(lines: Iterable[int]) -> str:
     """Ascending line numbers in short, such as "2, 5–9"."""
     ranges: list[list[int]] = []
+    more = []
     for line in lines:
         if ranges and line == ranges[-1][1] + 1:
             ranges[-1][1] = line
         elif len(ranges) == _MAX_RANGES:
-            return line_ranges(n for low, high in ranges for n in range(low, high + 1)) + ", …"
+            more = ["…"]
+            break
         else:
             ranges.append([line, line])
-    return ", ".join(str(low) if low == high else f"{low}–{high}" for low, high in ranges)
+    shown = [str(low) if low == high else f"{low}–{high}" for low, high in ranges]
+    return ", ".join(shown + more)

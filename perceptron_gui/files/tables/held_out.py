@@ -41,7 +41,8 @@ def with_test_file(
 def _with_test_table(
     imported: Imported, table: Table, choice: Choice, test: Table
 ) -> tuple[Dataset, list[str]]:
-    dataset, codings = imported.dataset, imported.codings
+    dataset = imported.dataset
+    codings = imported.codings
     words = {c: coding.words for c, coding in codings.items() if coding.words is not None}
     twins, notes = _twins(table, choice, test)
     label = choice.labels[0]
@@ -77,9 +78,9 @@ def _with_test_table(
 
 def _twins(table: Table, choice: Choice, test: Table) -> tuple[dict[Column, Column], list[str]]:
     """Each chosen column's like in the test table: by name, or without a header by position."""
-    wanted, notes = (*choice.inputs, *choice.labels), []
-    headed = [any(column.heading for column in each.columns) for each in (table, test)]
-    if all(headed):
+    wanted = (*choice.inputs, *choice.labels)
+    notes = []
+    if table.has_header and test.has_header:
         found = columns_by_name(test, [column.name for column in wanted])
         if absent := [column.name for column in wanted if column.name not in found]:
             raise lacks(test, absent)
@@ -87,7 +88,7 @@ def _twins(table: Table, choice: Choice, test: Table) -> tuple[dict[Column, Colu
     elif len(test.columns) == len(table.columns):
         by_position = dict(zip(table.columns, test.columns, strict=True))
         twins = {column: by_position[column] for column in wanted}
-        if any(headed):
+        if table.has_header or test.has_header:
             notes.append(_("Only one of the files has a header, so columns were matched by order."))
     else:
         message = _("It has {count} columns, but the training file has {expected}.")

@@ -24,9 +24,15 @@ from perceptron_gui.i18n import _
 
 _MAX_VALUES = 50  # words in a column that becomes inputs unasked
 _FEW_SLIPS = 4
-_MIN_CODE = 100_000
-_SOME_ROWS, MANY_ROWS = 10, 20  # in fewer, a pattern may well be chance
-_SAME = 1 - 1e-6
+_MIN_CODE = 100_000  # an ID that does not count up is as large as this
+_FEW_CODES = 4  # a column with more different numbers was measured
+# In fewer rows, a pattern may well be chance.
+_SOME_ROWS = 10
+MANY_ROWS = 20
+_SAME = 1 - 1e-6  # the share of the label's variance that a copy of it explains
+_MOST_FRACTIONS = 0.2  # the share of an ID's values that may have decimals
+_FEWEST_DISTINCT = 0.8  # the share of an ID's values that differ
+_EXCERPT = 20  # characters
 _DATE = re.compile(r"\d{1,4}([-/.年])\w{1,3}[-/.月]\d{1,4}|\d\d?:\d\d")
 
 
@@ -55,7 +61,7 @@ def flaw(table: Table, column: Column) -> str | None:
             return _("it holds remarks")
     elif len(column.strays) > max(_FEW_SLIPS, len(column.sample) / 10):
         message = _("it mixes numbers and text, such as “{text}”")
-        return message.format(text=tidy(column.strays[0])[:20])
+        return message.format(text=tidy(column.strays[0])[:_EXCERPT])
     if 2 * column.lacking.sum() > len(column.rows):
         return _gaps(column)
     return None
@@ -68,7 +74,8 @@ def is_split(column: Column) -> bool:
 
 def reasons_to_leave_out(table: Table, labels: Sequence[Column], fill: bool) -> dict[Column, str]:
     """With `fill`, gaps cost no rows."""
-    reasons, kept = {}, []
+    reasons = {}
+    kept = []
     pixels = set(picture_columns(table))  # a picture stays whole
     for column in table.columns:
         if column in labels or (column in pixels and column.numeric and not column.lacking.any()):
@@ -82,7 +89,7 @@ def reasons_to_leave_out(table: Table, labels: Sequence[Column], fill: bool) -> 
         else:
             kept.append(column)
     # In a small table of codes, such as a truth table, an input may equal the label by design.
-    measured = any(column.numeric and column.variety > 4 for column in kept)
+    measured = any(column.numeric and column.variety > _FEW_CODES for column in kept)
     if len(table.lines) >= MANY_ROWS or measured:
         copies = [c for c in kept if any(repeats(c, label) for label in labels)]
         if len(copies) < len(kept):
@@ -139,22 +146,32 @@ def _gaps(column: Column) -> str:
 
 def _is_id(table: Table, column: Column) -> bool:
     # With decimals, "index" and "NO" are a refractive index and nitric oxide.
-    if column.numeric and (column.unit or np.mean(column.values % 1 != 0) > 0.2):
+    if column.numeric and (column.unit or np.mean(column.values % 1 != 0) > _MOST_FRACTIONS):
         return False
     if is_id_name(column.heading) and words_of(column.heading) not in LABEL_NAMES:
         return column.variety > min(2, len(column.rows) - 1)
-    first, (_first, *others) = column is table.columns[0], table.columns
-    if first and not column.heading and all(other.heading for other in others):
+    first = column is table.columns[0]
+    if first and not column.heading and all(other.heading for other in table.columns[1:]):
         return True  # the index of pandas and R
     # "hours" from 1 to 10 is an input where there is hardly another.
-    rows, width = len(column.rows), len(table.columns)
+    rows = len(column.rows)
+    width = len(table.columns)
     if not column.numeric or width < 3 or (width == 3 and (column.heading or rows < _SOME_ROWS)):
         return False
+    consecutive = column.variety == len(column.values) == np.ptp(column.values) + 1
+    if consecutive and first:
+        return rows > 2
+    if consecutive:
+        return rows >= MANY_ROWS and not column.heading
+    return first and not column.heading and rows >= _SOME_ROWS and _holds_codes(column)
+
+
+def _holds_codes(column: Column) -> bool:
+    """Numbers that count up with gaps, or long ones such as those of patients."""
     values = column.values
-    if column.variety == len(values) == np.ptp(values) + 1:
-        return rows > 2 if first else rows >= MANY_ROWS and not column.heading
-    if not first or column.heading or rows < _SOME_ROWS or column.variety < 0.8 * rows:
+    if column.variety < _FEWEST_DISTINCT * len(column.rows):
         return False
-    counts_up = (np.diff(values) > 0).all() and np.ptp(values) < 2 * rows
-    # Amounts that are as large as codes are mostly round.
-    return bool(counts_up or (np.median(values) >= _MIN_CODE and np.mean(values % 10 == 0) < 0.5))
+    if (np.diff(values) > 0).all() and np.ptp(values) < 2 * len(column.rows):
+        return True
+    mostly_round = np.mean(values % 10 == 0) >= 0.5  # as amounts of that size are
+    return bool(np.median(values) >= _MIN_CODE and not mostly_round)

@@ -39,20 +39,20 @@ def find_labels(table: Table, free: list[Column], task: TaskName | None) -> Labe
     named = [column for column in free if _has_label_name(table, column)]
     ends = [column for column in picture_labels(table) if column in free]
     if ends and not named and not is_target_name(free[-1].heading):
-        return LabelGuess(tuple(ends)) if len(ends) == 1 else LabelGuess((), tuple(ends))
+        return LabelGuess(tuple(ends)) if len(ends) == 1 else _question(ends)
     spare = [column for column in free if _may_be_label(table, column)]
     meant = [column for column in declared or named if column in spare]
     if not spare or ((declared or named) and not meant):
-        return LabelGuess((), tuple(spare))
+        return _question(spare)
     if declared:
         return LabelGuess(tuple(meant)) if all(c.numeric for c in meant) else _one_of(meant)
     if named:
         return _one_of(_named_or_last(meant, spare))
     if group := _numbered_targets(spare) or _one_hot(spare, task):
         rivals = [column for column in spare if _is_hinted(column) and column not in group]
-        return LabelGuess((), (*rivals, *group)) if rivals else LabelGuess(group)
+        return _question([*rivals, *group]) if rivals else LabelGuess(group)
     if len(spare) > 1 and not _is_hinted(spare[-1]) and not _ends_with_label(free, spare):
-        return LabelGuess((), tuple(spare))
+        return _question(spare)
     return _one_of(_by_place(spare, task))
 
 
@@ -169,8 +169,13 @@ def _numbered_targets(spare: list[Column]) -> tuple[Column, ...]:
 
 
 def _one_of(columns: list[Column]) -> LabelGuess:
-    """One, that with words, if all give the same classes, as a code and its name do."""
+    """If all give the same classes, as a code and its name do, the one with words. Else ask."""
     columns = sorted(set(columns), key=lambda column: column.position)
     if all(repeats(other, columns[0]) for other in columns[1:]):
-        return LabelGuess((min(reversed(columns), key=lambda column: column.numeric),))
-    return LabelGuess((), tuple(columns))
+        worded = [column for column in columns if not column.numeric]
+        return LabelGuess((worded[-1] if worded else columns[-1],))
+    return _question(columns)
+
+
+def _question(candidates: list[Column]) -> LabelGuess:
+    return LabelGuess(candidates=tuple(candidates))

@@ -27,7 +27,9 @@ _MAX_TOTAL_ROWS = 3
 _MAX_NAME = 80
 _NEARBY_ROWS = 2_000
 _MIN_MISFITS = 5
+_LISTED_MISFITS = 9
 _FEW_ROWS = 4
+_FILLED_IN_DATA = 0.6  # a row of data has more than this share of the usual number of values
 _LONGEST_COUNT_IN_DATA = 12  # a row of data may begin 0, 1, 2, but does not go on so
 
 
@@ -41,6 +43,10 @@ class Table:
     notes: tuple[str, ...]
     delimiter: str
     encoding: str  # empty unless it is from a text file
+
+    @property
+    def has_header(self) -> bool:
+        return any(column.heading for column in self.columns)
 
 
 class _Counts(NamedTuple):
@@ -57,14 +63,14 @@ def table_of(grid: Grid, title: str) -> Table:
         raise no_rows()
     sample = sample_of(grid.rows)
     width = usual_width(sample)
-    declared, start = grid.declared, 0
-    if declared is None and (orange := orange_heading(grid.rows)):
-        declared, start = orange
+    declared, start = declarations_in(grid)
     if declared is None:
         header, header_line, start = heading_of(grid, sample, width)
         above = grid.lines[:start]
     else:
-        header, header_line, above = [column.name for column in declared], 0, []
+        header = [column.name for column in declared]
+        header_line = 0
+        above = []
     end = _end(grid.rows, start)
     if end - start > MAX_POINTS:
         raise too_many_rows()
@@ -78,7 +84,9 @@ def table_of(grid: Grid, title: str) -> Table:
         notes.append(message.format(lines=line_ranges(sorted(skipped))))
     width = max(width, len(header))
     check_size(end - start, width)  # short rows are filled up to this width
-    rows, lines, misfits = [], [], []
+    rows = []
+    lines = []
+    misfits = []
     for row, line in zip(grid.rows[start:end], grid.lines[start:end], strict=True):
         if is_misfit(row, width, grid.delimiter):
             misfits.append(line)
@@ -94,7 +102,8 @@ def table_of(grid: Grid, title: str) -> Table:
             "Line {line} has {count} cells, but many others have more or fewer, by line: {lines}. "
             "Write each point on one line, with a cell for every column."
         )
-        raise UserError(message.format(line=lines[0], count=width, lines=line_ranges(misfits[:9])))
+        some = line_ranges(misfits[:_LISTED_MISFITS])
+        raise UserError(message.format(line=lines[0], count=width, lines=some))
     columns = columns_of(header, declared or [], rows, grid.delimiter)
     if len(columns) < 2:
         raise _too_narrow(grid)
@@ -102,6 +111,13 @@ def table_of(grid: Grid, title: str) -> Table:
     return Table(
         title, grid.sheet, columns, lines, misfits, tuple(notes), grid.delimiter, grid.encoding
     )
+
+
+def declarations_in(grid: Grid) -> tuple[list[Declaration] | None, int]:
+    """The columns, if the file declares them, and the number of rows that this takes."""
+    if grid.declared is None and grid.rows and (orange := orange_heading(grid.rows)):
+        return orange
+    return grid.declared, 0
 
 
 def no_rows() -> UserError:
@@ -163,41 +179,45 @@ def sample_of(rows: list[Row]) -> Sequence[Row]:
 
 def heading_of(grid: Grid, sample: Sequence[Row], width: int) -> tuple[Row, int, int]:
     """The header (or no cells), its line (or 0), and the position of the first row of data."""
-    numeric = {
-        k
-        for k in range(width)
-        if (cells := [row[k] for row in sample if k < len(row) and not is_missing(row[k])])
-        and 2 * sum(quantity(cell) is not None for cell in cells) >= len(cells)
-    }
+    numeric = {k for k in range(width) if _holds_numbers(sample, k)}
     usual = sorted(_count(row, numeric).filled for row in sample)[len(sample) // 2]
+    sparse = max(1, _FILLED_IN_DATA * usual)
     above: list[_Counts] = []  # the rows before the first that is surely data
     for position, row in enumerate(grid.rows[:MAX_HEADING_ROWS]):
         counts = _count(row, numeric)
         if position == 0 and _gives_counts(grid.rows, width):
-            counts = _Counts(0, 0, 1, 1)  # as a title
-        elif counts.filled > max(1, 0.6 * usual) and _is_data(grid.rows, position, counts, numeric):
+            counts = _Counts(numbers=0, strays=0, words=1, filled=1)  # as a title
+        elif counts.filled > sparse and _is_data(grid.rows, position, counts, numeric):
             if _is_numbered_header(grid.rows, position, sample):
                 return row, grid.lines[position], position + 1
             break
         above.append(counts)
     named = [k for k, c in enumerate(above) if c.words > 1 and (c.strays or not numeric)]
     # A title has few cells, and rows of groups, units and types repeat themselves or have gaps.
-    best = max(named, key=lambda k: (len(grid.rows[k]) >= width - 1, above[k].words), default=-1)
-    if best >= 0 and (2 * above[best].filled <= usual or above[best].numbers >= above[best].words):
-        best = -1
-    start = best + 1
+    best = max(named, key=lambda k: (len(grid.rows[k]) >= width - 1, above[k].words), default=None)
+    if best is not None and not _may_be_header(above[best], usual):
+        best = None
+    start = 0 if best is None else best + 1
     while start < len(above) and not _is_gappy_data(grid.rows, start, above[start], width):
         start += 1
-    if best >= 0:
+    if best is not None:
         return grid.rows[best], grid.lines[best], start
     # numpy writes its header as a comment, and "#" often heads a column of row numbers.
-    line = max(
-        (n for n in grid.comments if n < grid.lines[min(start, len(grid.lines) - 1)]), default=0
-    )
+    data_line = grid.lines[min(start, len(grid.lines) - 1)]
+    line = max((n for n in grid.comments if n < data_line), default=0)
     comment = grid.comments.get(line, [])
     if len(comment) == width and all(comment[1:]) and not _count(comment, numeric).numbers:
         return [comment[0] or "#", *comment[1:]], line, start
     return [], 0, start
+
+
+def _holds_numbers(sample: Sequence[Row], column: int) -> bool:
+    cells = [row[column] for row in sample if column < len(row) and not is_missing(row[column])]
+    return bool(cells) and 2 * sum(quantity(cell) is not None for cell in cells) >= len(cells)
+
+
+def _may_be_header(counts: _Counts, usually_filled: int) -> bool:
+    return 2 * counts.filled > usually_filled and counts.words > counts.numbers
 
 
 def _gives_counts(rows: list[Row], width: int) -> bool:
@@ -211,7 +231,8 @@ def _gives_counts(rows: list[Row], width: int) -> bool:
 
 
 def _is_data(rows: list[Row], position: int, counts: _Counts, numeric: set[int]) -> bool:
-    if counts.numbers > max(counts.strays, len(numeric) > 1):
+    numbers_needed = 2 if len(numeric) > 1 else 1
+    if counts.numbers > counts.strays and counts.numbers >= numbers_needed:
         return True
     if counts.strays > counts.numbers or counts.filled > MAX_WORDS:
         return False
@@ -279,12 +300,8 @@ def _end(rows: list[Row], start: int) -> int:
 
 def aligned_header(header: Row, sample: Sequence[Row], width: int, delimiter: str) -> Row:
     """The header with each name above its column, or no cells if that cannot be known."""
-    used = max(
-        k + 1
-        for row in sample
-        for k, cell in enumerate(row[:width] or "?")
-        if cell.strip() or not k
-    )
+    ends = (k + 1 for row in sample for k, cell in enumerate(row[:width]) if cell.strip())
+    used = max(ends, default=1)  # columns, up to the last that has a value
     if delimiter == " " and len(header) > width:
         return []  # a title, or names with spaces in them
     if not header or len(header) >= used:

@@ -6,12 +6,12 @@ It may have one row or one column, and no row is skipped. What training knew fin
 from dataclasses import dataclass
 
 from perceptron_gui.core.dataset import check_size
-from perceptron_gui.files.tables.declared import orange_heading
 from perceptron_gui.files.tables.grid import MAX_HEADING_ROWS, Grid, Row, line_ranges
 from perceptron_gui.files.tables.layout import (
     Table,
     aligned_header,
     columns_of,
+    declarations_in,
     heading_of,
     is_misfit,
     no_rows,
@@ -32,14 +32,14 @@ class Expected:
 
     def table_of(self, grid: Grid, title: str) -> Table:
         """Unlike a training table, this one has its misfits among its rows too."""
-        declared, start = grid.declared, 0
-        if declared is None and grid.rows and (orange := orange_heading(grid.rows)):
-            declared, start = orange
+        declared, start = declarations_in(grid)
         if declared is None:
             header, header_line, start = self._heading(grid)
             skipped = {*grid.lines[:start], *grid.comments} - {header_line}
         else:
-            header, header_line, skipped = [column.name for column in declared], 0, set()
+            header = [column.name for column in declared]
+            header_line = 0
+            skipped = set()
         by_line = dict(zip(grid.lines[start:], grid.rows[start:], strict=True))
         if header_line and folded(header[0]) not in self.names:
             by_line |= _rows_with_hashes(grid, header_line, len(header))

@@ -10,19 +10,22 @@ from perceptron_gui.files.tables.names import is_id_name
 
 _MIN_SIDE = 7
 _COLOURS = 3
-_BRIGHT, _WHITE = 200, 255
+_BRIGHT = 200
+_WHITE = 255
 _MAX_CODE = 64  # classes are numbered with small numbers, and pixels go up to 255
 _BLANK = 0.8  # of the rows
 
 
 def picture_columns(table: Table) -> list[Column]:
     """The pixels and the label; none if the table is not one of pictures."""
-    headed = any(column.heading for column in table.columns)
-    columns = [c for c in table.columns if not is_id_name(c.heading) and (c.heading or not headed)]
-    inner, pixels = columns[1:-1], len(columns) - 1
-    if pixels < _MIN_SIDE**2 or not all(
-        c.numeric and c.variety and not c.declared.role for c in inner
-    ):
+    columns = list(table.columns)
+    if table.has_header:
+        columns = [c for c in columns if c.heading and not is_id_name(c.heading)]
+    pixels = len(columns) - 1
+    if pixels < _MIN_SIDE**2:
+        return []
+    inner = columns[1:-1]  # pixels, whichever end the label is at
+    if not all(c.numeric and c.variety and not c.declared.role for c in inner):
         return []
     square = math.sqrt(pixels).is_integer() or math.sqrt(pixels / _COLOURS).is_integer()
     grey = all(c.whole for c in inner) and _BRIGHT <= max(c.values.max() for c in inner) <= _WHITE
@@ -36,7 +39,8 @@ def picture_labels(table: Table) -> list[Column]:
     codes = [c for c in ends if not c.numeric or (c.whole and c.values.max() < _MAX_CODE)]
     if len(ends) == 1:
         return codes
-    blank = [pair[0] for pair in (columns[:2], columns[:-3:-1]) if pair and are_blank(pair)]
+    outer_pairs = (columns[:2], columns[::-1][:2])
+    blank = [pair[0] for pair in outer_pairs if pair and are_blank(pair)]
     return [column for column in codes if column not in blank] or ends
 
 

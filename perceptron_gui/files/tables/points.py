@@ -24,6 +24,7 @@ from perceptron_gui.i18n import _
 _LONE_CLASS_ROWS = 20  # among this many, a class with one point may well be a slip
 MAX_SHOWN = 40  # characters of a cell
 _MAX_LISTED = 12  # names in a sentence, or notes of one kind
+_MAX_CAUSES = 3  # sentences that explain a refusal
 
 
 class Coding(NamedTuple):
@@ -126,9 +127,7 @@ def usable_rows(
         note for column, rows in lacking.items() for note in _gaps(table, column, rows)
     )
     if not kept.any():
-        raise UserError(
-            " ".join([_("No row has a usable value in all of the chosen columns."), *gaps[:3]])
-        )
+        raise _refusal(_("No row has a usable value in all of the chosen columns."), gaps)
     dropped = tuple(sorted([*np.array(table.lines)[~kept].tolist(), *table.misfits]))
     notes = []
     if dropped:
@@ -172,17 +171,21 @@ def _values(column: Column, kept: Bools) -> Floats:
     return np.where(column.lacking[kept], np.nan, _words(column, kept)[1])
 
 
+def _refusal(message: str, causes: list[str]) -> UserError:
+    return UserError(" ".join([message, *causes[:_MAX_CAUSES]]))
+
+
 def _check(choice: Choice) -> None:
     inputs, labels = choice.inputs, choice.labels
     if not labels and choice.candidates:
         message = _("Which column is to be predicted? It could be any of: {names}.")
         names = ", ".join(_shortened([column.name for column in choice.candidates]))
-        raise UserError(" ".join([message.format(names=names), *_left_out(choice)[:3]]))
+        raise _refusal(message.format(names=names), _left_out(choice))
     if not labels:
         message = _("No column looks like a label or a target. Choose the one to predict.")
-        raise UserError(" ".join([message, *_left_out(choice)[:3]]))
+        raise _refusal(message, _left_out(choice))
     if not inputs:
-        raise UserError(" ".join([_("No column is left as an input."), *_left_out(choice)[:3]]))
+        raise _refusal(_("No column is left as an input."), _left_out(choice))
     if len({*inputs, *labels}) < len(inputs) + len(labels):
         raise UserError(_("The inputs and the label must be different columns."))
     for column in inputs:

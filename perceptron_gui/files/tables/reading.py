@@ -9,7 +9,8 @@ from importlib.resources import files
 from pathlib import Path
 
 from perceptron_gui.errors import UserError
-from perceptron_gui.files.system_errors import reason
+from perceptron_gui.files.file_names import valid_text
+from perceptron_gui.files.system_errors import unreadable
 from perceptron_gui.files.tables.foreign import refuse_foreign
 from perceptron_gui.files.tables.grid import MAX_BYTES, Grid, check_bytes
 from perceptron_gui.files.tables.layout import Table, table_of
@@ -38,14 +39,14 @@ def _read_tables(
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)  # a pipe has no size to ask for
     except OSError as error:
-        message = _("{name} cannot be read: {cause}.")
-        raise UserError(message.format(name=path, cause=reason(error))) from None
+        raise unreadable(path, error) from None
     check_bytes(len(data))
     refuse_foreign(data)
-    title = path.name.encode(errors="replace").decode()  # a name need not be valid text
+    title = valid_text(path.name)
     if not is_workbook(data):
         return [lay_out(grid_of_bytes(data, encoding), title)]
-    tables, refusals = [], []
+    tables = []
+    refusals = []
     for grid in grids_of_workbook(data) or [Grid()]:
         try:
             tables.append(lay_out(grid, title))

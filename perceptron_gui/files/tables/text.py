@@ -134,15 +134,13 @@ def _sample(text: str, content: Content) -> list[str]:
     lines = (content(number, line) for number, line in enumerate(_lines(text), 1))
     filled = (line.strip(" \n")[:_SAMPLE_CHARACTERS] for line in lines if line.strip())
     start = "\n".join(islice(filled, _SAMPLE_LINES))
-    found = (
-        _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), start).split("\n")
-        if start
-        else []
-    )
+    if not start:
+        return []
+    found = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), start).split("\n")
     with_digits = [line for line in found if re.search(r"\d", line)]
     if 3 * len(with_digits) > len(found):
         found = with_digits
-    count = max(3, _SAMPLE_CHARACTERS // max(map(len, found), default=1) // 4)
+    count = max(3, _SAMPLE_CHARACTERS // max(map(len, found)) // 4)
     return found[len(found) // 4 :][-count:]
 
 
@@ -183,7 +181,8 @@ def _is_spaced(sample: list[str]) -> bool:
     if 2 * sum(map(fits, rows)) <= len(rows):
         return False
     # Single tabs keep empty cells and cells with spaces apart, so they win unless they only pad.
-    tabs, widths = {line.rstrip().count("\t") for line in sample}, {len(row) for row in rows}
+    tabs = {line.rstrip().count("\t") for line in sample}
+    widths = {len(row) for row in rows}
     numbers = max(sum(bare_number(cell) is not None for cell in row) for row in rows)
     return max(tabs) < min(2, max(1, numbers - 1)) or len(widths) < len(tabs)
 

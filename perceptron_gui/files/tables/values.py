@@ -110,7 +110,8 @@ def read_numbers(cells: Sequence[str], mark: str, unit: str) -> Floats:
     if mark == "." and not _NOT_PLAIN.search("".join(cells)):
         with suppress(ValueError):  # the usual case, at numpy's speed
             return _within_limits(np.array(cells, dtype=float))
-    thousands, grouped = "," if mark == "." else ".", _DIGITS[mark].fullmatch
+    thousands = "," if mark == "." else "."
+    grouped = _DIGITS[mark].fullmatch
 
     @cache
     def unusual(cell: str) -> float:

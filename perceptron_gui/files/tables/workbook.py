@@ -14,7 +14,9 @@ from perceptron_gui.i18n import _
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+# How the files begin.
+_ZIP = b"PK\x03\x04"
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
 def is_workbook(data: bytes) -> bool:
@@ -33,17 +35,17 @@ def grids_of_workbook(data: bytes) -> list[Grid]:
     size = WorkbookSize()  # of the sheets as they are read, since two may share their XML
     unseen: dict[str, Unseen] = {}
     try:
-        merged = True
+        has_merges = True
         if data.startswith(_ZIP):
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 unseen = inspect_sheets(archive)
-                merged = ODS_CONTENT not in archive.namelist()  # calamine finds none in ODS
+                has_merges = ODS_CONTENT not in archive.namelist()  # calamine finds none in ODS
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
             for index, about in enumerate(workbook.sheets_metadata):
                 if about.visible == SheetVisibleEnum.Visible:
-                    sheet = workbook.get_sheet_by_index(index, load_merged_cells=merged)
+                    sheet = workbook.get_sheet_by_index(index, load_merged_cells=has_merges)
                     size.add_sheet(sheet.height, sheet.width)
-                    grids.append(_grid(sheet, merged))
+                    grids.append(_grid(sheet, has_merges))
     except UserError:
         raise
     except (CalamineError, *ZIP_DAMAGE):
@@ -71,13 +73,14 @@ def _account_for(unseen: Unseen, grid: Grid, longest: bool) -> None:
         grid.notes.append(message)
 
 
-def _grid(sheet: "CalamineSheet", merged: bool) -> Grid:
+def _grid(sheet: "CalamineSheet", has_merges: bool) -> Grid:
     grid = Grid(sheet=sheet.name)
     if sheet.start is None:
         return grid
     # A cell merged downwards, such as a class written once for its rows, holds for them all.
     merges: dict[int, list[tuple[int, int]]] = {}
-    for (top, left), (bottom, _right) in (sheet.merged_cell_ranges if merged else None) or ():
+    ranges = sheet.merged_cell_ranges if has_merges else None
+    for (top, left), (bottom, _right) in ranges or ():
         merges.setdefault(top, []).append((left - sheet.start[1], bottom))
     carried: dict[int, tuple[int, str]] = {}  # by column: the last row, and the text
     # Rows begin at the sheet's first one, but columns at the first that is used.
@@ -95,7 +98,8 @@ def _grid(sheet: "CalamineSheet", merged: bool) -> Grid:
 
 def _text(cell: object) -> str:
     text = str(cell)
-    if isinstance(cell, float):
-        # A true number must not read like 1.234 typed for a thousand and more.
-        return text + "0" if text[-4:-3] == "." else text.removesuffix(".0")
-    return text
+    if not isinstance(cell, float):
+        return text
+    if text[-4:-3] == ".":  # with three decimals, 1.234 could be read as a thousand and more
+        return text + "0"
+    return text.removesuffix(".0")
