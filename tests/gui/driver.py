@@ -15,6 +15,7 @@ from perceptron_gui.gui.sidebar.sidebar import SECTIONS
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 NO_MODIFIER = Qt.KeyboardModifier.NoModifier
+CTRL = Qt.KeyboardModifier.ControlModifier
 
 
 def click_entry(menu, text):
@@ -30,6 +31,19 @@ def turn_wheel(widget, at, notches, modifier=NO_MODIFIER):
     at, turn = QPointF(at), QPoint(0, 120 * notches)
     rest = (Qt.MouseButton.NoButton, modifier, Qt.ScrollPhase.NoScrollPhase, False)
     QApplication.sendEvent(widget, QWheelEvent(at, widget.mapToGlobal(at), QPoint(), turn, *rest))
+
+
+def dispose_of(window):
+    """Without the questions that closing it would ask."""
+    window.controller.close()
+    window.hide()
+    window.deleteLater()
+
+
+def fields_of(sidebar):
+    """The rare ones exist once their section has been unfolded."""
+    forms = (*sidebar.forms.values(), *sidebar.rare_forms.values())
+    return {name: field for form in forms for name, field in form.fields.items()}
 
 
 def _kind_of(generator):
@@ -64,9 +78,7 @@ class Driver:
 
     @property
     def fields(self):
-        sidebar = self.window.workspace.sidebar
-        forms = (*sidebar.forms.values(), *sidebar.rare_forms.values())
-        return {name: field for form in forms for name, field in form.fields.items()}
+        return fields_of(self.window.workspace.sidebar)
 
     @property
     def shown_rate(self):

@@ -9,7 +9,7 @@ from perceptron_gui.gui.documents.examples import open_example, open_race
 from perceptron_gui.gui.state.opening import DEFAULT_SETTINGS
 from perceptron_gui.gui.state.view_options import ViewOptions
 from tests.gui.answers import CELLS, accept_preview, answering
-from tests.gui.driver import click_entry
+from tests.gui.driver import CTRL, click_entry
 from tests.gui.panels.scenes import race
 
 
@@ -28,7 +28,7 @@ def compared(user):
 def import_table(user, folder):
     (table := folder / "mine.csv").write_text(CELLS)
     with answering(table):
-        user.key(Qt.Key.Key_O, Qt.KeyboardModifier.ControlModifier)
+        user.key(Qt.Key.Key_O, CTRL)
     accept_preview(user)
     user.settle()
 
@@ -93,13 +93,23 @@ def test_a_table_starts_from_the_default_settings_and_an_empty_compare(user, tmp
     assert not tab.study.studies.get("starts") and not tab.runs.table.isVisible()
 
 
+def test_new_forgets_what_was_compared(user):
+    form = user.view("compare").runs.form
+    fresh = form.setting.currentData(), form.values.text()
+    race(user, "hidden", "2; 3")
+    assert form.setting.currentData() == "hidden"
+    user.key(Qt.Key.Key_N, CTRL)
+    user.view("compare")
+    assert (form.setting.currentData(), form.values.text()) == fresh
+
+
 @pytest.mark.parametrize("through_an_example", [False, True])
 def test_after_new_the_rate_follows_the_network(user, through_an_example):
     if through_an_example:
         (menu := user.window.commands.menus["examples"]).popup(user.window.pos())
         click_entry(menu, EXAMPLES["li-hang"].title)
         assert user.run.settings.lr == 1 and not user.controller.document.automatic_rate
-    user.key(Qt.Key.Key_N, Qt.KeyboardModifier.ControlModifier)
+    user.key(Qt.Key.Key_N, CTRL)
     assert user.run.settings.lr == Settings.of().lr
     user.set("hidden", [8, 8])
     assert user.run.settings.lr == 0.2 and user.controller.document.automatic_rate

@@ -51,8 +51,8 @@ class SweepForm(QWidget):
             action.setToolTip(rich_tip(_(preset.demonstration.question)))
         parts = label(_("Vary"), "note"), self.setting, self.values, self.run_button, self.examples
         self.setLayout(row(*parts, spacing=4, stretch=(0, 0, 1)))
-        self._choose("lr")
-        self._suggest_values()
+        controller.editor.experiment_replaced.connect(self._start_afresh)
+        self._start_afresh()
 
     def follow(self, lineup: Lineup) -> None:
         """It never stands over runs with values that it does not name."""
@@ -65,6 +65,11 @@ class SweepForm(QWidget):
         elif shown is None and self._shown is not None and not self.values.text():
             self._suggest_values()
         self._shown = shown
+
+    def _start_afresh(self) -> None:
+        self._shown = None
+        self._choose("lr")
+        self._suggest_values()
 
     def _choose(self, name: str) -> None:
         self.setting.setCurrentIndex(self.setting.findData(name))
