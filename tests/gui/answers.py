@@ -3,7 +3,8 @@
 from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -16,6 +17,8 @@ from PySide6.QtWidgets import (
 )
 
 from perceptron_gui.gui.documents.import_dialog import ImportDialog
+from perceptron_gui.gui.panel_parts.waiting import WaitDialog
+from tests.gui.driver import LEFT, NO_MODIFIER
 
 CELLS = "height\tweight\tkind\n1.5\t2.5\ta\n2.5\t1.5\tb\n3.5\t0.5\tb\n"
 
@@ -25,13 +28,17 @@ def accept_preview(user):
     QApplication.activeModalWidget().accept()
 
 
+def drop(widget, *paths):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path) for path in paths])
+    rest = (Qt.DropAction.CopyAction, data, LEFT, NO_MODIFIER)
+    QApplication.sendEvent(widget, QDragEnterEvent(QPointF(9, 9), *rest))
+    QApplication.sendEvent(widget, QDropEvent(QPointF(9, 9), *rest))
+
+
 def submenu_of(action, window):
     # Not `action.menu()`: PySide6 6.10 then takes the menu for deleted when `action` is let go.
     return next((m for m in window.findChildren(QMenu) if m.menuAction() is action), None)
-
-
-def _length(action):
-    return len(action.text())
 
 
 def choose(window, *texts):
@@ -39,9 +46,22 @@ def choose(window, *texts):
     menu = window.commands.menus["file"]
     for text in texts:
         menu.aboutToShow.emit()
-        action = min((a for a in menu.actions() if a.text().startswith(text)), key=_length)
+        matches = [each for each in menu.actions() if each.text().startswith(text)]
+        action = min(matches, key=lambda each: len(each.text()))
         menu = submenu_of(action, window)
     action.trigger()
+
+
+@contextmanager
+def _meanwhile(act):
+    """Calls `act` again and again, also while a dialog has the event loop."""
+    timer = QTimer(interval=5)
+    timer.timeout.connect(act)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.stop()
 
 
 @contextmanager
@@ -63,18 +83,14 @@ def answering(*answers):
             field.setText(str(given))
             QTest.keyClick(field, Qt.Key.Key_Return)
         elif isinstance(given, str) and (button := dialog.findChild(QAbstractButton, given)):
-            QTest.mouseClick(button, Qt.MouseButton.LeftButton)
+            QTest.mouseClick(button, LEFT)
         else:
-            waiting.extend([] if given == "escape" else [f"unexpected dialog: {texts}"])
+            if given != "escape":
+                waiting.append(f"unexpected dialog: {texts}")
             QTest.keyClick(dialog, Qt.Key.Key_Escape)
 
-    timer = QTimer(interval=5)
-    timer.timeout.connect(answer)
-    timer.start()
-    try:
+    with _meanwhile(answer):
         yield texts
-    finally:
-        timer.stop()
     assert not waiting
 
 
@@ -99,7 +115,6 @@ def filling(fill):
     assert done
 
 
-@contextmanager
 def discarding():
     """For setting a scene: any unsaved work is given up."""
 
@@ -107,10 +122,27 @@ def discarding():
         if isinstance(box := QApplication.activeModalWidget(), QMessageBox):
             box.findChild(QAbstractButton, "discard").click()
 
-    timer = QTimer(interval=5)
-    timer.timeout.connect(answer)
-    timer.start()
-    try:
-        yield
-    finally:
-        timer.stop()
+    return _meanwhile(answer)
+
+
+def cancelling():
+    """Cancel is clicked as soon as the window asks to wait."""
+
+    def cancel():
+        if isinstance(dialog := QApplication.activeModalWidget(), WaitDialog):
+            QTest.mouseClick(dialog.cancel_button, LEFT)
+
+    return _meanwhile(cancel)
+
+
+def hand_in(user, path, name, notes=""):
+    def fill(dialog):
+        QTest.keyClicks(dialog.name, name)
+        QTest.keyClicks(dialog.notes, notes)
+        with answering(path):
+            user.click(dialog.save_button)
+        assert not dialog.isVisible()
+
+    with filling(fill):
+        user.click(user.window.exercises.panel.hand_in_button)
+    user.activate()

@@ -11,7 +11,7 @@ from perceptron_gui.gui.app import open_window
 from perceptron_gui.gui.kit.theme import apply_theme
 from perceptron_gui.gui.language import apply_language
 from perceptron_gui.gui.process import application
-from tests.gui.driver import Driver
+from tests.gui.driver import Driver, dispose_of
 from tests.gui.learner import Learner
 from tests.gui.panels.on_pad import OnPad
 
@@ -80,14 +80,7 @@ def window(_isolated, qtbot):
     with qtbot.waitActive(window):
         window.activateWindow()
     yield window
-    _dispose_of(window)
-
-
-def _dispose_of(window):
-    """Without the questions that closing it would ask."""
-    window.controller.close()
-    window.hide()
-    window.deleteLater()
+    dispose_of(window)
 
 
 @pytest.fixture
@@ -128,7 +121,7 @@ def pad(user):
 def second_window(window):
     other = open_window("en")
     yield other
-    _dispose_of(other)
+    dispose_of(other)
 
 
 @pytest.fixture
@@ -152,7 +145,7 @@ def start(qtbot):
 
     yield started
     for window in windows:
-        _dispose_of(window)
+        dispose_of(window)
 
 
 @pytest.fixture

@@ -1,4 +1,7 @@
-"""For a long run: MONKEY_ACTIONS=20000 MONKEY_SEED=1 pytest tests/gui/test_monkey.py"""
+"""For a long run: MONKEY_ACTIONS=20000 MONKEY_SEED=1 pytest tests/gui/test_monkey.py
+
+With MONKEY_HASTY=1 it does not wait for the window, so the seed no longer repeats a run.
+"""
 
 import os
 
@@ -25,19 +28,22 @@ from tests.gui.monkey.classroom_moves import (
 )
 from tests.gui.monkey.data_moves import add_drawing, name_class, pictures, rename_class
 from tests.gui.monkey.file_moves import close, example, kill, new, race, reopen
+from tests.gui.monkey.pace import Hasty, Patient
 from tests.gui.monkey.player import Monkey
 from tests.gui.monkey.run_moves import keep, remove_tile
 from tests.gui.monkey.window_moves import hidden_space
 
 ACTIONS = int(os.environ.get("MONKEY_ACTIONS", "300"))
+SEED = int(os.environ.get("MONKEY_SEED", "0"))
+PACE = Hasty if os.environ.get("MONKEY_HASTY") else Patient
 
 
-@pytest.mark.timeout(120 + ACTIONS // 4)
+@pytest.mark.timeout(600 + ACTIONS)
 @pytest.mark.parametrize("on_pictures", [False, True])
 def test_random_use_loses_no_work_and_raises_no_exception_or_qt_warning(
     qtbot, tmp_path, qtlog, on_pictures
 ):
-    monkey = Monkey(int(os.environ.get("MONKEY_SEED", "0")), tmp_path)
+    monkey = Monkey(SEED, tmp_path, PACE)
     monkey.prefers_pictures = on_pictures
     try:
         with qtbot.captureExceptions() as exceptions:

@@ -56,7 +56,7 @@ def present(monkey):
 
 
 def lecture_menu(monkey):
-    monkey.hands.pick_from(monkey.window.commands.menus["lecture"], monkey.window)
+    monkey.hands.pick_from([monkey.window.commands.menus["lecture"]], monkey.window)
 
 
 def clicker(monkey):

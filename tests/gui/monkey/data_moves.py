@@ -62,14 +62,15 @@ def rename_class(monkey):
 
 def pictures(monkey):
     """Two digits, all ten, the user's own symbols, or a few oblong pictures as from a file."""
-    sidebar, way = monkey.window.workspace.sidebar.pictures, monkey.random.randrange(4)
-    if way == 0:
+    sidebar = monkey.window.workspace.sidebar.pictures
+    way = monkey.random.choice(("oblong", "symbols", "two digits", "ten digits"))
+    if way == "oblong":
         monkey.controller.loader.load_data(oblong_pictures())
         return
     monkey.hands.work(sidebar.tasks.buttons["pictures"])
-    if way == 1:
+    if way == "symbols":
         monkey.hands.work(sidebar.draw_button)
-    elif way == 2:
+    elif way == "two digits":
         monkey.hands.work(sidebar.buttons["two-digits"])
 
 
@@ -83,7 +84,7 @@ def add_drawing(monkey):
 def gallery(monkey):
     widget = monkey.area.pictures.gallery
     monkey.hands.poke(widget)
-    QTest.qWait(5)
+    monkey.pace.pause()
     monkey.hands.work(widget.matrix if widget.matrix.isVisible() else widget.grid.viewport())
     if monkey.random.random() < 0.5:
         key = monkey.random.choice((*ARROWS, Key.Key_Delete))

@@ -12,10 +12,13 @@ from tests.gui.monkey.hands import Button, Key, is_usable
 
 class Answerer:
     def __init__(self, monkey):
-        self._monkey, self._random, self._ledger = monkey, monkey.random, monkey.ledger
+        self._monkey = monkey
+        self._random = monkey.random
+        self._ledger = monkey.ledger
+        self._pace = monkey.pace
         self.buttons = ("save", "discard", "cancel", "restore", "later")  # that it likes to press
-        self._at_work = []  # dialogs that are saving, when no real key would reach them
-        self._timer = QTimer(interval=20)
+        self._at_work = []  # no real key would reach these, nor a dialog that waits for a job
+        self._timer = QTimer(interval=10)
         self._timer.timeout.connect(self._answer_soon)
         self._timer.start()
 
@@ -43,11 +46,17 @@ class Answerer:
         QTimer.singleShot(0, self._timer, self._answer)
 
     def _answer(self):
-        if popup := QApplication.activePopupWidget():
+        popup, dialog = QApplication.activePopupWidget(), QApplication.activeModalWidget()
+        if isinstance(dialog, WaitDialog):
+            if dialog.parent() is self._monkey.window and self._pace.cancels_a_wait():
+                dialog.reject()
+        elif not (popup or dialog) or not self._pace.is_ready():
+            return
+        elif popup:
             popup.close()
             if isinstance(popup, QMenu):
-                self._monkey.hands.pick_from(popup, self._monkey.window)
-        elif isinstance(dialog := QApplication.activeModalWidget(), QFileDialog):
+                self._monkey.hands.pick_from([popup], self._monkey.window)
+        elif isinstance(dialog, QFileDialog):
             dialog.findChild(QLineEdit, "fileNameEdit").setText(str(self._path_for(dialog)))
             dialog.done(self._random.random() < 0.8)
         elif isinstance(dialog, QMessageBox):
@@ -55,13 +64,13 @@ class Answerer:
             button = self._random.choice(liked or dialog.buttons())
             self._ledger.answers.append((dialog.text(), button.objectName()))
             QTest.mouseClick(button, Button.LeftButton)
-        elif isinstance(dialog, WaitDialog):
-            if self._random.random() < 0.1 and dialog.parent() is self._monkey.window:
-                dialog.reject()
-        elif dialog and dialog not in self._at_work:
+        elif dialog not in self._at_work and not dialog.findChild(WaitDialog):
             self._ledger.see(dialog)
             self._at_work.append(dialog)
-            dialog.close() if self._random.random() < 0.1 else self.poke(dialog)
+            if self._random.random() < 0.1:
+                dialog.close()
+            else:
+                self.poke(dialog)
             self._at_work.pop()
 
     def _path_for(self, dialog):

@@ -1,15 +1,17 @@
 """Moves that save, open, begin anew, or end the program."""
 
+import csv
+
 from PySide6.QtCore import QEvent
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.core.examples import EXAMPLES
 from perceptron_gui.gui import app
 from perceptron_gui.i18n import _
-from tests.gui.answers import choose, submenu_of
+from tests.gui.answers import choose, drop
 from tests.gui.ledger import KILLED, LostWork, recovery_copies
 from tests.gui.likeness import Leak, place_in
+from tests.gui.monkey.hands import entries_of
 
 
 def new(monkey):
@@ -17,10 +19,7 @@ def new(monkey):
 
 
 def _examples(window):
-    actions = window.commands.menus["examples"].actions()
-    submenus = [submenu_of(action, window) for action in actions]
-    inside = [action for menu in submenus if menu for action in menu.actions()]
-    return [a for a in actions + inside if a.text() and not submenu_of(a, window)]
+    return list(entries_of(window.commands.menus["examples"], window))
 
 
 def example(monkey):
@@ -50,13 +49,31 @@ def reopen(monkey):
     """A file brings back the runs and the view that it was saved with."""
     path = monkey.folder / f"out{next(monkey.numbers)}.perceptron"
     monkey.controller.clock.set_playing(False)
-    if not monkey.wait_for(lambda: monkey.controller.clock.idle):
+    if not monkey.pace.wait_for(lambda: monkey.controller.clock.idle):
         return
     saved = place_in(monkey.window)
     if not monkey.window.documents.save_to(path) or saved != place_in(monkey.window):
         return  # a job has ended meanwhile
     if open_path(monkey, path) and (missing := saved - place_in(monkey.window)):
         raise Leak(f"saved with {missing}, and opened with {place_in(monkey.window) - saved}")
+
+
+def drop_file(monkey):
+    drop(monkey.window, monkey.random.choice(monkey.files()))
+
+
+def predict(monkey):
+    """With a file that suits the network, which a random one seldom does."""
+    dataset = monkey.controller.run.dataset
+    if dataset.picture:
+        path = monkey.folder / "symbols"
+    else:
+        path = monkey.folder / "new points.csv"
+        names = dataset.source_names
+        with_a_gap = ["", *["2"] * (len(names) - 1)]
+        with path.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([names, ["1"] * len(names), with_a_gap])
+    monkey.window.documents.predict([path])
 
 
 def kill(monkey):
@@ -77,7 +94,7 @@ def kill(monkey):
 
 def close(monkey):
     monkey.controller.clock.set_playing(True)
-    QTest.qWait(20)
+    monkey.pace.pause()
     if monkey.window.close():
         monkey.window.deleteLater()
         _start(monkey)
@@ -97,4 +114,4 @@ REPLACING = (new, example, race, open_file, reopen, kill)
 
 def moves(monkey):
     weights = {new: 0.4, example: 0.4, race: 0.4, save: 0.4, open_file: 0.3, reopen: 0.5}
-    return weights | {close: 0.3, kill: 0.3}
+    return weights | {drop_file: 0.3, predict: 0.5, close: 0.3, kill: 0.3}

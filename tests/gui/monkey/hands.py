@@ -1,13 +1,16 @@
 """Random mouse and key events for any of Qt's controls."""
 
+import re
+from collections import Counter
+
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QAbstractItemView,
     QComboBox,
     QGraphicsView,
     QLineEdit,
-    QListWidget,
     QSlider,
     QSpinBox,
     QTableView,
@@ -22,8 +25,13 @@ ARROWS = (Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down)
 MODIFIERS = (Modifier.NoModifier, Modifier.ShiftModifier, Modifier.ControlModifier)
 TEXTS = ("0", "1", "2", "10", "30", "0.5", "0,03", "1e-3", "-1", "", "x", "1e300", "<b>=1", "3,4")
 _CONTROLS = (
-    *(QAbstractButton, QComboBox, QLineEdit, QSlider, QSpinBox),
-    *(QTableView, QListWidget, QGraphicsView),
+    QAbstractButton,
+    QComboBox,
+    QLineEdit,
+    QSlider,
+    QSpinBox,
+    QAbstractItemView,
+    QGraphicsView,
 )
 _WHERE_POINTS_ARE_ERASED = ("BoundaryPanel", "PicturesPanel", "PointsPanel")
 _REPLACEMENTS = ("change of data", "change of the compared runs", "fix")
@@ -33,15 +41,44 @@ def is_usable(widget):
     return widget.isVisible() and widget.isEnabled()
 
 
+def entries_of(menu, window):
+    """Those that can be chosen while it is open, with those of its submenus."""
+    menu.aboutToShow.emit()
+    enabled = [action for action in menu.actions() if action.isEnabled() and action.text()]
+    menu.aboutToHide.emit()
+    for action in enabled:
+        if submenu := submenu_of(action, window):
+            yield from entries_of(submenu, window)
+        else:
+            yield action
+
+
+def _name_of(control):
+    """Of a widget or a menu entry. It stays the same when the window is built anew."""
+    text = control.property("accessibleName") or control.property("text") or ""
+    owner = control.parent()
+    return type(owner), owner and owner.property("title"), type(control), re.sub(r"\d+", "", text)
+
+
 class Hands:
-    def __init__(self, random):
+    def __init__(self, random, pace):
         self.random = random
+        self._pace = pace
+        self._chosen = Counter()
         self.edited = False  # this action is the user's own edit, so what it erases is not lost
 
     def poke(self, within):
         widgets = within.findChildren(QWidget)
         if usable := [each for each in widgets if isinstance(each, _CONTROLS) and is_usable(each)]:
-            self.work(self.random.choice(usable))
+            self.work(self._choose(usable))
+
+    def _choose(self, controls):
+        """It much prefers those that it has seldom chosen, so that it gets round to all."""
+        names = list(map(_name_of, controls))
+        weights = [(1 + self._chosen[name]) ** -4 for name in names]
+        [number] = self.random.choices(range(len(controls)), weights)
+        self._chosen[names[number]] += 1
+        return controls[number]
 
     def work(self, widget):
         self.touch(widget)
@@ -59,7 +96,7 @@ class Hands:
                 self.type(editor)
         elif isinstance(widget, QAbstractButton):
             QTest.mouseClick(widget, Button.LeftButton, pos=QPoint(8, widget.height() // 2))
-        elif isinstance(widget, QGraphicsView | QListWidget):
+        elif isinstance(widget, QGraphicsView | QAbstractItemView):
             self.drag(widget.viewport())
         else:
             self.drag(widget)
@@ -97,19 +134,14 @@ class Hands:
         for _move in range(self.random.randint(1, 3)):
             at = at + QPoint(self.random.randint(-40, 40), self.random.randint(-40, 40))
             QTest.mouseMove(widget, at)
-            QTest.qWait(self.random.choice((1, 20)))
+            self._pace.pause()
         QTest.mouseRelease(widget, Button.LeftButton, pos=at)
 
-    def pick_from(self, menu, window):
-        menu.aboutToShow.emit()
+    def pick_from(self, menus, window):
         quit_action = window.commands.named["quit"]  # the move `close` does that
-        actions = [a for a in menu.actions() if a.isEnabled() and a.text() and a is not quit_action]
-        if actions:
-            action = self.random.choice(actions)
-            if submenu := submenu_of(action, window):
-                self.pick_from(submenu, window)
-            else:
-                self.trigger(action, window)
+        entries = [entry for menu in menus for entry in entries_of(menu, window)]
+        if entries := [entry for entry in entries if entry is not quit_action]:
+            self.trigger(self._choose(entries), window)
 
     def trigger(self, action, window):
         """Undo takes back the user's own edit, but may not lose work across a replacement."""

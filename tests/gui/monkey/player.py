@@ -2,7 +2,6 @@
 
 import gc
 import random
-import time
 from collections import Counter
 from itertools import count
 
@@ -14,11 +13,14 @@ from perceptron_gui.gui.app import open_window
 from perceptron_gui.gui.window import Window
 from perceptron_gui.panel_names import VIEWS
 from tests.exercises import save_exercise
+from tests.gui.driver import dispose_of
 from tests.gui.ledger import Ledger
 from tests.gui.likeness import expect_alike
 from tests.gui.monkey import classroom_moves, data_moves, file_moves, run_moves, window_moves
 from tests.gui.monkey.dialogs import Answerer
 from tests.gui.monkey.hands import Hands
+from tests.gui.monkey.pace import Patient
+from tests.picture_files import write_folder
 
 _AREAS = (classroom_moves, data_moves, file_moves, run_moves, window_moves)
 _REPLACING = {move for area in _AREAS for move in area.REPLACING}  # which it often undoes at once
@@ -32,10 +34,14 @@ def _give_usual_size(window):
         QTest.qWait(10)
 
 
-def _dispose_of(window):
-    window.controller.close()
-    window.hide()
-    window.deleteLater()
+def _furnish(folder):
+    """With the files that its dialogs can open."""
+    folder.mkdir()
+    (folder / "table.csv").write_text(window_moves.TABLE, encoding="utf-8")
+    save_exercise(folder / "exercise.perceptron", free=("hidden", "lr", "weights", "training"))
+    write_folder(folder / "symbols", ["&零", "一"], each=3)
+    for name in ("week 1", "第 2 周 & more"):  # for lectures
+        (folder / name).mkdir()
 
 
 class Monkey:
@@ -44,19 +50,22 @@ class Monkey:
     After New, Open or an example, the window must be like a fresh one that did the same.
     """
 
-    def __init__(self, seed, folder):
-        (folder := folder / "files").mkdir()  # a report must not find the recovery copies
-        self.random, self.folder, self.done = random.Random(seed), folder, Counter()
-        (folder / "table.csv").write_text(window_moves.TABLE, encoding="utf-8")
-        save_exercise(folder / "exercise.perceptron", free=("hidden", "lr", "weights", "training"))
-        for name in ("week 1", "第 2 周 & more"):  # for lectures
-            (folder / name).mkdir()
-        self.window, self.ledger = open_window("en"), Ledger(folder)
-        self.hands, self.numbers = Hands(self.random), count(1)
+    def __init__(self, seed, folder, pace=Patient):
+        self.folder = folder / "files"  # a report must not find the recovery copies
+        _furnish(self.folder)
+        self.random = random.Random(seed)
+        self.pace = pace()
+        self.window = open_window("en")
+        self.ledger = Ledger(self.folder)
+        self.hands = Hands(self.random, self.pace)
+        self.numbers = count(1)
+        self.done = Counter()
         self.prefers_pictures = False
         self.starts_plainly = False  # never with a file or a lesson
         self.views = list(VIEWS)  # in one of which it looks for leaks
         self.answerer = Answerer(self)
+        self._repeat = None  # the action with which this move started over
+        self.pace.pause()
 
     @property
     def controller(self):
@@ -80,27 +89,38 @@ class Monkey:
 
     def do(self, move):
         self.done[move.__name__] += 1
-        print(move.__name__, self.window.windowTitle())  # pytest shows it after a failure
+        run = self.controller.run
+        # pytest shows this after a failure.
+        print(move.__name__, self.window.windowTitle(), len(run.dataset), run.state.step)
         if not self.window.isActiveWindow():
             self.window.activateWindow()
         self.ledger.before(self.window)
-        self.hands.edited, self._repeat = False, None
+        self.hands.edited = False
+        self._repeat = None
         move(self)
-        QTest.qWait(self.random.choice((1, 1, 1, 20)))
-        while QApplication.activeModalWidget() or QApplication.activePopupWidget():
-            QTest.qWait(5)
+        self._wait_for_the_answers()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         self.ledger.after(self.window, self.hands.edited)
         if self._repeat:
             self._compare_with_a_fresh_window(self._repeat)
+        self.pace.let_train(self.controller.clock, self.random)
+
+    def _wait_for_the_answers(self):
+        while True:
+            self.pace.pause()
+            if not (QApplication.activeModalWidget() or QApplication.activePopupWidget()):
+                return
+            QTest.qWait(5)
 
     def stop(self):
         self.answerer.stop()
-        _dispose_of(self.window)
+        dispose_of(self.window)
+        self.pace.stop()
 
     def start_over(self, action):
         """`action` takes a window. The user may cancel it, or the file may be no experiment."""
         _give_usual_size(self.window)
+        self.pace.pause()
         replaced = QSignalSpy(self.controller.editor.experiment_replaced)
         action(self.window)
         started_over = replaced.count() > 0 and not self.window.lectures.active
@@ -112,15 +132,8 @@ class Monkey:
 
     def open_view(self, name):
         self.command(name)
-        QTest.qWait(5)
+        self.pace.pause()
         return self.area.views.panel(name)
-
-    def wait_for(self, condition, seconds=0.5):
-        """Like a user, it does not wait for long."""
-        deadline = time.monotonic() + seconds
-        while not condition() and time.monotonic() < deadline:
-            QTest.qWait(5)
-        return condition()
 
     def files(self):
         return sorted(self.folder.iterdir())
@@ -131,10 +144,12 @@ class Monkey:
             fresh.show()
             _give_usual_size(fresh)
             action(fresh)
+            self.pace.pause()
             expect_alike(self.window, fresh, patience)
             view = self.random.choice(self.views)
             for window in (self.window, fresh):
                 window.commands.named[view].trigger()
+            self.pace.pause()
             expect_alike(self.window, fresh, patience)
         finally:
-            _dispose_of(fresh)
+            dispose_of(fresh)

@@ -18,7 +18,7 @@ def keep(monkey):
 def _compare_page(monkey, name):
     panel = monkey.open_view("compare")
     monkey.hands.work_one_of(panel.pages.buttons[name])
-    QTest.qWait(5)  # for the layout
+    monkey.pace.pause()  # for the layout
     return panel.runs if name == "runs" else panel.study
 
 
@@ -41,7 +41,7 @@ def results(monkey):
     """The curves, the errors or the table of the runs on the timeline."""
     page = _compare_page(monkey, "runs")
     monkey.hands.poke(page.pages)
-    monkey.wait_for(lambda: page.measured, 0.2)
+    monkey.pace.wait_for(lambda: page.measured)
     parts = (page.plot, page.error_plot, page.table, page.target.field, page.export_button)
     monkey.hands.work_one_of(*parts)
 
@@ -54,11 +54,11 @@ def study(monkey):
             if is_usable(option.field):
                 monkey.hands.type(option.field, monkey.random.choice(texts))
         monkey.hands.work(page.run_button)
-        monkey.wait_for(lambda: page.studies.get(page.kind))
+        monkey.pace.wait_for(lambda: page.studies.get(page.kind))
     monkey.hands.poke(monkey.random.choice((page, page.pages)))
-    QTest.qWait(5)
+    monkey.pace.pause()
     monkey.hands.work_one_of(page.wall, page.rate_plot, page.samples_plot, page.table)
-    monkey.wait_for(lambda: not monkey.controller.jobs.busy, 0.1)
+    monkey.pace.wait_for(lambda: not monkey.controller.jobs.busy)
 
 
 def run_bar(monkey):
@@ -73,7 +73,7 @@ def _some_tile(monkey):
     """Its number, or None if no tile is to be seen."""
     tiles = monkey.area.tiles
     monkey.hands.work_one_of(monkey.area.run_bar.layouts.buttons[True])
-    if is_usable(tiles) and monkey.wait_for(lambda: tiles.tiles):
+    if is_usable(tiles) and monkey.pace.wait_for(lambda: tiles.tiles):
         return monkey.random.randrange(len(tiles.tiles))
     return None
 
@@ -118,7 +118,7 @@ def drag_on_tile(monkey):
 
 def _surface(monkey):
     panel = monkey.open_view("landscape")
-    monkey.wait_for(lambda: panel.canvas.shown)
+    monkey.pace.wait_for(lambda: panel.canvas.shown)
     return panel
 
 
@@ -127,16 +127,17 @@ def surface(monkey):
     canvas, random, hands = _surface(monkey).canvas, monkey.random, monkey.hands
     if not is_usable(canvas):
         return
-    at, way = hands.somewhere(canvas), random.randrange(5)
-    if way == 0:
+    at = hands.somewhere(canvas)
+    way = random.choice(("turn", "zoom", "keys", "move the start", "choose a run"))
+    if way == "turn":
         hands.drag(canvas, at)
-    elif way == 1:
+    elif way == "zoom":
         QTest.mouseMove(canvas, at)
         turn_wheel(canvas, at, random.choice((-40, -3, -1, 1, 3, 40)))
-    elif way == 2:
+    elif way == "keys":
         for key in random.choices((*ARROWS, Key.Key_Plus, Key.Key_Minus), k=3):
             QTest.keyClick(canvas, key, random.choice(MODIFIERS))
-    elif way == 3 and (shown := canvas.shown):
+    elif way == "move the start" and (shown := canvas.shown):
         hands.drag_slowly(canvas, _on_canvas(canvas, shown.chosen, 0) or at)
     elif shown := canvas.shown:
         run = random.choice(list(shown.paths))

@@ -4,7 +4,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from tests.gui.driver import turn_wheel
+from tests.gui.answers import submenu_of
+from tests.gui.driver import fields_of, turn_wheel
 from tests.gui.monkey.hands import ARROWS, MODIFIERS, Button, Key, Modifier, is_usable
 
 TABLE = "a;b;kind\n1;2;是\n2;1,5;否\n3;3;是\n4;;否\n5;1;否\n"
@@ -33,8 +34,9 @@ def key(monkey):
 
 def menu(monkey):
     QApplication.clipboard().setText(monkey.random.choice((TABLE, "x")))
-    menus = list(monkey.window.commands.menus.values())
-    monkey.hands.pick_from(monkey.random.choice(menus), monkey.window)
+    window = monkey.window
+    menus = [submenu_of(title, window) for title in window.menuBar().actions()]
+    monkey.hands.pick_from(menus, window)
 
 
 def undo(monkey):
@@ -54,13 +56,18 @@ def arrange(monkey):
         monkey.command(monkey.random.choice([*names, *["reset_layout"] * 3]))
 
 
+def setting(monkey):
+    monkey.hands.poke(monkey.window.workspace.sidebar)
+
+
 def rare_setting(monkey):
     """One that a poke would seldom find, or seldom give a value that it accepts."""
     sidebar, name = monkey.window.workspace.sidebar, monkey.random.choice(_RARE_SETTINGS)
     if not sidebar.folds["training"].isChecked():
         monkey.hands.work_one_of(sidebar.folds["training"])
-    forms = (*sidebar.forms.values(), *sidebar.rare_forms.values())
-    field = next(form.fields[name] for form in forms if name in form.fields)
+    field = fields_of(sidebar).get(name)
+    if not field:  # the sidebar is hidden, and has never been unfolded
+        return
     number = getattr(field, "field", field)  # beside a slider
     if is_usable(number) and hasattr(number, "selectAll") and monkey.random.random() < 0.6:
         monkey.hands.type(number, monkey.random.choice(("0", "0.1", "0.5", "0.9", "0.99")))
@@ -73,15 +80,16 @@ def rare_setting(monkey):
 def diagram(monkey):
     """Click, drag, turn the wheel or type on a weight, or on whatever else is there."""
     random, widget = monkey.random, monkey.open_view("network").diagram
-    at, way = _place_on(widget, monkey), random.randrange(5)
-    if way == 0:
+    at = _place_on(widget, monkey)
+    way = random.choice(("drag", "wheel", "click", "double click", "keys"))
+    if way == "drag":
         monkey.hands.drag(widget, at)
-    elif way == 1:
+    elif way == "wheel":
         turn_wheel(widget, at, random.choice((-3, -1, 1, 40)), random.choice(MODIFIERS))
-    elif way == 2:
+    elif way == "click":
         QTest.mouseMove(widget, at)
         QTest.mouseClick(widget, Button.LeftButton, pos=at)
-    elif way == 3:
+    elif way == "double click":
         QTest.mouseDClick(widget, Button.LeftButton, pos=at)
         QTest.mouseRelease(widget, Button.LeftButton, pos=at)
     else:
@@ -141,25 +149,44 @@ def hidden_space(monkey):
     space = monkey.open_view("hidden")
     for _poke in range(3):
         monkey.hands.poke(space)
-        QTest.qWait(5)
+        monkey.pace.pause()
+
+
+def points(monkey):
+    panel = monkey.open_view("points")
+    for _poke in range(2):
+        monkey.hands.poke(panel)
+        monkey.pace.pause()
 
 
 def all_layers(monkey):
     panel = monkey.open_view("activation")
     monkey.hands.work_one_of(panel.pages.buttons["layers"])
-    monkey.wait_for(lambda: monkey.controller.clock.idle, 0.1)
+    monkey.pace.wait_for(lambda: monkey.controller.clock.idle)
     monkey.hands.poke(monkey.random.choice((panel, panel.layers)))
 
 
 def finding(monkey):
-    """Its evidence or its fix."""
-    monkey.hands.poke(monkey.window.workspace.findings)
+    """Its evidence or its fix, after trials if it needs them."""
+    bar = monkey.window.workspace.findings
+    monkey.hands.work_one_of(bar.try_button)
+    monkey.pace.pause()
+    monkey.hands.poke(bar)
 
 
 REPLACING = (finding,)
 
 
 def moves(monkey):
-    weights = {poke: 10, key: 3, menu: 3, undo: 2, scrub: 1, arrange: 1, rare_setting: 2}
+    weights = {
+        poke: 10,
+        key: 3,
+        menu: 8,
+        undo: 2,
+        scrub: 1,
+        arrange: 1,
+        rare_setting: 2,
+        setting: 2,
+    }
     weights |= {diagram: 4, type_weight: 0.4, layers: 2.5, phase: 2}
-    return weights | {hidden_space: 1, all_layers: 1, finding: 0.5}
+    return weights | {hidden_space: 1, points: 1, all_layers: 1, finding: 0.5}
