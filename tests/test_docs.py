@@ -39,7 +39,8 @@ def test_examples_run(page, tmp_path):
             text=True,
         )
         # A planted bug is meant to fail the check.
-        assert done.returncode == ("--bug" in example), (example, done.stdout, done.stderr)
+        expected = 1 if "--bug" in example else 0
+        assert done.returncode == expected, (example, done.stdout, done.stderr)
         assert "Traceback" not in done.stderr
 
 

@@ -23,18 +23,19 @@ def symbol_of(network, letter, layer, k, source=None):
     indices = [source + 1] if source is not None else []
     if network.sizes[layer + 1] > 1:  # an output has the number of its class
         indices.append(network.output_numbers[k] if layer == len(network.layers) - 1 else k + 1)
-    low = ("," if max(*network.sizes[layer : layer + 2], *indices) > 9 else "").join(
-        map(str, indices)
-    )
+    has_two_digits = max(*network.sizes[layer : layer + 2], *indices) > 9
+    separator = "," if has_two_digits else ""
+    low = separator.join(map(str, indices))
     high = f"⁽{layer + 1}⁾" if len(network.layers) > 1 and letter != "y" else ""
     return letter + low.translate(_LOW) + high.translate(_HIGH)
 
 
 def parameter_names(network):
+    bias = [None] if network.bias else []
     return [
         symbol_of(network, "b" if source is None else "w", layer, k, source)
         for layer, inputs in enumerate(network.sizes[:-1])
-        for source in [*range(inputs), *[None] * network.bias]
+        for source in [*range(inputs), *bias]
         for k in range(network.sizes[layer + 1])
     ]
 
@@ -59,7 +60,8 @@ def point_values(run, row):
     weights, biases = network.unpack(parameters)
     dataset, last = problem.dataset, len(weights) - 1
     x = expand(dataset.points[[row]][:, problem.columns], problem.settings.features)[0]
-    y, mean, std = problem.task.targets(dataset.labels[[row]])[0], 0, 1
+    y = problem.task.targets(dataset.labels[[row]])[0]
+    mean, std = 0, 1
     if dataset.regression:
         if problem.settings.standardize and network.activations[-1] == "identity":
             known = dataset.labels[dataset.training]
@@ -165,17 +167,17 @@ def lines_of(f, part):
 @np.errstate(all="ignore")
 def assert_every_line_is_true(run, parts):
     """Its name stands for its value, and both its symbols and its digits work out to that."""
-    problem, network, update = (
-        run.problem,
-        run.problem.network,
-        Explanation.of(run.problem, run.state),
-    )
+    problem = run.problem
+    network = problem.network
+    update = Explanation.of(problem, run.state)
     chosen = [
         each[k]
         for each in (range(network.size), all_neurons(network))
         for k in np.unique(np.linspace(0, len(each) - 1, parts).astype(int))
     ]
-    batch, shared, rows = update.trace.batch.rows, update_values(run), set()
+    batch = update.trace.batch.rows
+    shared = update_values(run)
+    rows = set()  # outside the batch
     if problem.rule.descends:
         rows = {*problem.validation.rows[:1], *np.setdiff1d(problem.training.rows, batch)[:1]}
     named = worked = 0

@@ -8,7 +8,7 @@ import time
 from PySide6.QtTest import QTest
 
 from perceptron_gui.errors import UserError
-from perceptron_gui.files.experiment.archive import load_experiment
+from perceptron_gui.files.experiment.archive import Experiment, load_experiment, save_experiment
 from perceptron_gui.gui.kit.preferences import app_folder
 from perceptron_gui.i18n import _
 from perceptron_gui.lessons.catalogue import built_in
@@ -50,6 +50,13 @@ def contents(experiment):
 
 def recovery_copies(prefix=""):
     return sorted((app_folder() / "recovery").glob(f"{prefix}*.perceptron"))
+
+
+def leave_behind(name, run):
+    """A recovery copy whose window is gone. Returns the place of its lock."""
+    (folder := app_folder() / "recovery").mkdir(parents=True, exist_ok=True)
+    save_experiment(folder / f"{name}.perceptron", Experiment(run))
+    return folder / f"{name}.lock"
 
 
 def live_copies():

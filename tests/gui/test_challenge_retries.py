@@ -1,10 +1,7 @@
 """Challenges with one neuron, solved with the mouse and the keys after a first try that fails."""
 
-from tests.gui.learner import Learner
 
-
-def test_dragging_separates_the_points_and_larger_weights_lower_the_loss(user):
-    learner = Learner(user)
+def test_dragging_separates_the_points_and_larger_weights_lower_the_loss(user, learner):
     learner.start("z-and-a", 5)
     for side, target in ((0, (-3, -0.5)), (1, (3, 2.5))):
         user.drag(sorted(user.canvas.handles.tolist())[side], (0.5, -1), target)
@@ -17,8 +14,7 @@ def test_dragging_separates_the_points_and_larger_weights_lower_the_loss(user):
     assert "You solved it" in learner.page
 
 
-def test_reset_gives_the_perceptron_rule_another_try(user):
-    learner = Learner(user)
+def test_reset_gives_the_perceptron_rule_another_try(user, learner):
     learner.start("perceptron-rule", 5)
     learner.hurry()
     for rate, solved in ((1, False), (3.2, True)):

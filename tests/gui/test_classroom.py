@@ -308,5 +308,5 @@ def test_presentation_mode_is_full_screen_until_escape(user):
     user.switch("presenting")
     assert user.window.isFullScreen() and not user.window.workspace.sidebar.isVisible()
     user.key(Qt.Key.Key_Escape)
-    user.until(lambda: not user.window.isFullScreen(), 10)
-    user.until(lambda: user.window.workspace.sidebar.isVisible(), 10)
+    user.until(lambda: not user.window.isFullScreen())
+    user.until(lambda: user.window.workspace.sidebar.isVisible())

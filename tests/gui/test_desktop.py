@@ -113,7 +113,8 @@ def test_a_bug_gets_one_dialog_if_there_is_no_console(user, monkeypatch, capsys,
     monkeypatch.setattr(error_log, "_path", None if console else Path("errors.log"))
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     report_errors(user.window)
-    with answering(*[] if console else ["ok"]) as texts:
+    answers = [] if console else ["ok"]
+    with answering(*answers) as texts:
         for _frame in range(3):
             sys.excepthook(KeyError, KeyError("bug"), None)
         qtbot.wait(50)

@@ -12,9 +12,8 @@ from perceptron_gui.gui.app import begin
 from perceptron_gui.gui.kit.preferences import app_folder
 from tests.files.exported_runs import start
 from tests.gui.answers import CELLS, accept_preview, answering, choose
+from tests.gui.driver import CTRL
 from tests.gui.ledger import recovery_copies
-
-CTRL = Qt.KeyboardModifier.ControlModifier
 
 
 def test_save_new_and_reopen_from_the_recent_files(drawn, path):

@@ -46,7 +46,7 @@ def walk_through_an_update(user):
         look(user, view="network", phase=phase, part=part, details=shown)
     look(user, phase=None, details="neuron", part=Neuron(0, 0), neuron_lines=True)
     look(user, phase="backward", details="check", checking=True)
-    user.until(lambda: user.controller.view.check or not len(user.run.dataset), 20)
+    user.until(lambda: user.controller.view.check or not len(user.run.dataset))
     look(user)
     look(user, phase=None, details=None, checking=False)
 

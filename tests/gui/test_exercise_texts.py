@@ -6,6 +6,7 @@ from PySide6.QtGui import QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
+from perceptron_gui import Result
 from perceptron_gui.files.experiment.archive import load_experiment
 from perceptron_gui.gui.exercises.task_text import has_markdown, task_label
 from tests.exercises import moons_exercise, save_exercise, save_hand_in, worked
@@ -82,11 +83,7 @@ def test_the_report_scores_on_my_points_and_shows_whole_notes(user, tmp_path):
     save_hand_in(tmp_path / "a.perceptron", exercise, run, "A", notes)
     save_exercise(tmp_path / "task.perceptron")
     # One point, three times with one label and once with the other.
-    label = int(
-        run.problem.inputs_at(run.dataset.points[:1] * 0)[0] @ run.state.parameters[:2]
-        + run.state.parameters[2]
-        > 0
-    )
+    [label] = Result(run).predict([[0, 0]])
     (tmp_path / "mine.csv").write_text("x1,x2,class\n" + f"0,0,{label}\n" * 3 + f"0,0,{1 - label}")
     exercises = user.window.exercises
     exercises.show_report(tmp_path)

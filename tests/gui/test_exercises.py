@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QLabel
 
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.files.experiment.archive import load_experiment
 from tests.exercises import save_exercise
-from tests.gui.answers import CELLS, accept_preview, answering, choose, filling
+from tests.gui.answers import CELLS, accept_preview, answering, choose, filling, hand_in
 from tests.gui.learner import Learner
 from tests.gui.ledger import drafts_in_copies
 
@@ -21,19 +21,6 @@ def train_to_the_end(user):
     user.click(user.window.workspace.transport.buttons["play"])
     user.until(lambda: user.run.stopped)
     user.settle()
-
-
-def hand_in(user, path, name, notes=""):
-    def fill(dialog):
-        QTest.keyClicks(dialog.name, name)
-        QTest.keyClicks(dialog.notes, notes)
-        with answering(path):
-            user.click(dialog.save_button)
-        assert not dialog.isVisible()
-
-    with filling(fill):
-        user.click(user.window.exercises.panel.hand_in_button)
-    user.activate()
 
 
 @pytest.fixture
@@ -51,8 +38,7 @@ def test_from_the_teacher_to_three_hand_ins_to_a_report(user, tmp_path):
     (table := tmp_path / "own.csv").write_text("\n".join(["a,b,kind", *lines]))
     (folder := tmp_path / "class").mkdir()
     user.window.documents.open_path(table)
-    user.until(QApplication.activeModalWidget)
-    QApplication.activeModalWidget().accept()
+    accept_preview(user)
     user.until(lambda: user.run.dataset.title)
     user.train(5)
 

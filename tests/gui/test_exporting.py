@@ -5,9 +5,8 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication
-from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.recipe import Recipe
@@ -16,7 +15,8 @@ from perceptron_gui.gui.kit.colours import marker_colour
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.panel_parts import waiting
 from perceptron_gui.panel_names import VIEWS
-from tests.gui.answers import answering, choose
+from tests.gui.answers import answering, cancelling, choose
+from tests.gui.driver import CTRL
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -49,9 +49,8 @@ def test_a_png_shows_each_class_where_it_is_and_leaves_the_window_as_it_was(user
 
 
 def test_an_svg_has_shapes_and_text_and_follows_the_view(user, tmp_path):
-    user.controller.loader.load_recipe(
-        Recipe.of(points=1600)
-    )  # enough for the window to cache them
+    enough_to_cache = Recipe.of(points=1600)
+    user.controller.loader.load_recipe(enough_to_cache)
     user.controller.edit_points(user.run.dataset.renamed(0, '<是> & id="x"\x01'))
     user.train(8)
     user.train(-3)
@@ -86,7 +85,7 @@ def test_each_neuron_of_the_network_has_a_picture_of_its_own(user, tmp_path):
 
 
 def test_the_clipboard_gets_the_panels_on_screen(user):
-    user.key(Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
+    user.key(Qt.Key.Key_C, CTRL | Qt.KeyboardModifier.ShiftModifier)
     image = QGuiApplication.clipboard().image()
     assert image.size().toTuple() == (2560, 1440)
     assert image.pixelColor(400, 1240).name() == theme().paper  # inside the empty loss plot
@@ -103,18 +102,11 @@ def test_a_gif_has_a_frame_for_each_step_of_a_short_run(user, tmp_path):
 
 
 def test_cancel_keeps_the_old_file(user, tmp_path, monkeypatch):
-    def cancel():
-        if isinstance(dialog := QApplication.activeModalWidget(), waiting.WaitDialog):
-            user.click(dialog.cancel_button)
-
     monkeypatch.setattr(waiting, "_QUIET_SECONDS", 0)
     user.train(100)
     (path := tmp_path / "a.gif").write_bytes(b"old")
-    timer = QTimer(interval=5, timeout=cancel)
-    timer.start()
-    with answering(path.with_suffix(""), "replace"):
+    with cancelling(), answering(path.with_suffix(""), "replace"):
         choose(user.window, "Export", "Animation", "Boundary, loss")
-    timer.stop()
     assert (user.toast, path.read_bytes()) == ("The export was cancelled.", b"old")
 
 

@@ -6,6 +6,7 @@ from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.formatting import percent
 from perceptron_gui.gui.findings import diagnoser
 from perceptron_gui.gui.findings.diagnoser import FixState
+from tests.gui.driver import CTRL
 
 
 @pytest.fixture
@@ -73,7 +74,7 @@ def test_apply_solves_xor_pins_the_failure_and_is_one_undo(user, bar, searches):
     assert diagnosed(user, bar) == []
     assert user.run.score.metric == 1
 
-    user.key(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    user.key(Qt.Key.Key_Z, CTRL)
     assert diagnosed(user, bar) == ["not-separable"]
     assert (user.run.settings, user.controller.clock.lineup.others) == (failed.settings, ())
     assert bar.apply_button.isVisible()

@@ -8,9 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.gui import window as window_module
 from perceptron_gui.gui.kit.preferences import is_on
-from tests.gui.driver import NO_MODIFIER
-
-CTRL = Qt.KeyboardModifier.ControlModifier
+from tests.gui.driver import CTRL, NO_MODIFIER
 
 
 def hold(user, key, modifier=NO_MODIFIER, repeats=9):

@@ -3,7 +3,7 @@ import threading
 import numpy as np
 import openpyxl
 import pytest
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication, QPainter
 from PySide6.QtWidgets import QApplication, QMessageBox
 
@@ -11,8 +11,8 @@ from perceptron_gui.files.tables.reading import penguins
 from perceptron_gui.gui.documents import import_dialog, importing
 from perceptron_gui.gui.documents.column_list import INPUT, ROLE, TARGET
 from perceptron_gui.gui.documents.import_dialog import ImportDialog
-from perceptron_gui.gui.panel_parts.waiting import WaitDialog
-from tests.gui.answers import answering
+from tests.gui.answers import answering, cancelling
+from tests.gui.driver import CTRL, Driver
 
 Key = Qt.Key
 AMBIGUOUS = "a\t<b>pet</b>\tb\n" + "".join(
@@ -41,7 +41,7 @@ def shown(window):
 def press(window, qtbot):
     def press(box, key):
         qtbot.keyClick(box, key)
-        qtbot.waitUntil(lambda: not window.controller.jobs.busy)
+        Driver(window, qtbot).finish_jobs()
 
     return press
 
@@ -53,7 +53,7 @@ def tick(window, qtbot):
         cell = columns.visualRect(columns.model().index(index, place))
         at = QPoint(cell.left() + 10, cell.center().y())
         qtbot.mouseClick(columns.viewport(), Qt.MouseButton.LeftButton, pos=at)
-        qtbot.waitUntil(lambda: not window.controller.jobs.busy)
+        Driver(window, qtbot).finish_jobs()
 
     return tick
 
@@ -106,7 +106,7 @@ def test_a_column_that_was_left_out_can_be_ticked_on(opened, tick):
 def test_space_switches_all_selected_columns(importer, shown, press, qtbot):
     importer.open_penguins()
     dialog = shown()
-    qtbot.keyClick(dialog.columns, Key.Key_A, Qt.KeyboardModifier.ControlModifier)
+    qtbot.keyClick(dialog.columns, Key.Key_A, CTRL)
     press(dialog.columns, Key.Key_Space)
     assert "No column is left" in dialog.problem.text()
     press(dialog.columns, Key.Key_Space)
@@ -190,7 +190,7 @@ def test_gaps_are_filled_on_request_from_the_points_that_then_train(window, show
     assert dialog.fill_box.isVisible() and "15 rows" in dialog.fill_box.text()
     assert len(dialog.dataset) == 45
     qtbot.mouseClick(dialog.fill_box, Qt.MouseButton.LeftButton, pos=QPoint(8, 8))
-    qtbot.waitUntil(lambda: dialog.dataset is not None)
+    Driver(window, qtbot).until(lambda: dialog.dataset is not None)
     qtbot.mouseClick(dialog.import_button, Qt.MouseButton.LeftButton)
     dataset, gaps = window.controller.run.dataset, np.arange(60) % 4 == 0
     assert dataset.validating.any()
@@ -224,17 +224,11 @@ def test_refusals_are_plain_text(importer, window, tmp_path):
 def test_a_slow_read_is_off_the_gui_thread_and_can_be_cancelled(
     importer, shown, window, qtbot, monkeypatch
 ):
-    def cancel():
-        if isinstance(dialog := QApplication.activeModalWidget(), WaitDialog):
-            qtbot.mouseClick(dialog.cancel_button, Qt.MouseButton.LeftButton)
-
     release = threading.Event()
-    monkeypatch.setattr(importing, "penguins", lambda: release.wait(10) and penguins())
-    timer = QTimer(interval=5, timeout=cancel)
-    timer.start()
-    importer.open_penguins()
-    timer.stop()
+    monkeypatch.setattr(importing, "penguins", lambda: release.wait(60) and penguins())
+    with cancelling():
+        importer.open_penguins()
     assert window.controller.jobs.busy  # Cancel did not wait for the read
     release.set()
-    qtbot.waitUntil(lambda: not window.controller.jobs.busy)
+    Driver(window, qtbot).finish_jobs()
     assert shown() is None

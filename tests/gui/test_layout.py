@@ -9,6 +9,7 @@ from perceptron_gui.gui.kit.preferences import preferences
 from perceptron_gui.lessons.catalogue import built_in
 from perceptron_gui.panel_names import VIEWS
 from tests.gui.answers import discarding
+from tests.gui.driver import CTRL
 from tests.gui.learner import Learner
 from tests.gui.panels.scenes import load
 from tests.gui.survey import controls
@@ -185,7 +186,7 @@ def test_with_everything_hidden_the_boundary_stays(user):
     assert user.area.on_screen.slots == ("boundary",)
     user.click(user.window.workspace.transport.sidebar_button)
     assert user.window.workspace.sidebar.isVisible()
-    user.key(Qt.Key.Key_6, Qt.KeyboardModifier.ControlModifier)
+    user.key(Qt.Key.Key_6, CTRL)
     assert user.area.on_screen == (("view",), "points")
 
 

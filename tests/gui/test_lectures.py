@@ -21,9 +21,9 @@ from perceptron_gui.gui.lecture import live_changes
 from perceptron_gui.lessons.setup import Setup
 from perceptron_gui.lessons.tour import tour
 from tests.gui.answers import answering, choose, filling
-from tests.gui.driver import LEFT, click_entry, turn_wheel
+from tests.gui.driver import CTRL, LEFT, click_entry, turn_wheel
 
-Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
+Key = Qt.Key
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 FIRST, SECOND = "<b>Q&A</b>: why?", "第二幕"
 

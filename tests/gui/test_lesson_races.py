@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from tests.gui.driver import LEFT
+from tests.gui.panels.on_runs import click_tile
 
 
 def surface(user):
@@ -12,10 +13,8 @@ def surface(user):
     return user.area.views.panel("landscape")
 
 
-def click_tile(user, place):
-    tiles = user.area.tiles
-    QTest.mouseClick(tiles, LEFT, pos=tiles.places[place][0].center().toPoint())
-    user.settle()
+def choose_run(user, place):
+    click_tile(user, place)
     assert user.controller.clock.lineup.chosen == place
 
 
@@ -58,7 +57,7 @@ def test_the_explanation_is_the_same_whichever_run_is_chosen(user, learner, name
     for chosen in (0, place):
         learner.start(name, stage)
         learner.predict()
-        click_tile(user, chosen)
+        choose_run(user, chosen)
         play(learner)
         assert learner.place.result
         pages.append(learner.page)
@@ -69,9 +68,9 @@ def test_the_explanation_is_the_same_whichever_run_is_chosen(user, learner, name
 def test_a_drag_in_a_race_ends_in_a_word_and_start_over(user, learner, move, word):
     learner.start("learning-rate")
     learner.predict()
-    click_tile(user, 1)
+    choose_run(user, 1)
     move(user)
-    click_tile(user, 0)
+    choose_run(user, 0)
     play(learner)
     hint = learner.panel.hint
     assert not learner.place.result

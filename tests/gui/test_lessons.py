@@ -77,8 +77,10 @@ def test_a_learner_can_finish_it_and_all_its_claims_hold(user, name):
         assert_nothing_is_cut(learner, SMALL)
         user.click(learner.panel.next_button)
     assert len(finished_stages(lesson)) == len(lesson.stages)
-    last = name == [*built_in()][-1]
-    assert learner.place is None if last else learner.place.lesson is not lesson
+    if name == list(built_in())[-1]:
+        assert learner.place is None
+    else:
+        assert learner.place.lesson is not lesson
 
 
 def test_show_me_does_each_kind_of_task(user):
@@ -101,13 +103,12 @@ def test_show_me_does_each_kind_of_task(user):
             user.click(learner.panel.show_button)
             user.until(lambda: learner.place.opening)
             learner.hurry()
-            user.until(lambda: learner.place.result, 20)
+            user.until(lambda: learner.place.result)
             assert_explained(learner)
     assert len(seen) >= 9
 
 
-def test_play_at_the_end_of_a_stage_names_no_hidden_setting(user):
-    learner = Learner(user)
+def test_play_at_the_end_of_a_stage_names_no_hidden_setting(user, learner):
     learner.start("z-and-a", 4)
     learner.predict()
     learner.press("play")
@@ -121,8 +122,7 @@ def test_play_at_the_end_of_a_stage_names_no_hidden_setting(user):
     assert "ends at epoch 200" in user.toast
 
 
-def test_a_drawing_is_judged_when_the_pen_is_lifted(user):
-    learner = Learner(user)
+def test_a_drawing_is_judged_when_the_pen_is_lifted(user, learner):
     learner.start("templates", 3)
     learner.predict()
     learner.draw_stroke([(0.75, 0.3), (0.75, 0.7)])  # beside the 3
@@ -131,12 +131,11 @@ def test_a_drawing_is_judged_when_the_pen_is_lifted(user):
     assert learner.place.doing
     pad = learner.pictures.pad
     QTest.mouseRelease(pad, LEFT, pos=pad.rect().center())
-    user.until(lambda: learner.place.result, 5)
+    user.until(lambda: learner.place.result)
     assert "the neuron reads 8" in learner.page
 
 
-def test_another_neuron_and_an_emptied_pad_get_a_word(user):
-    learner = Learner(user)
+def test_another_neuron_and_an_emptied_pad_get_a_word(user, learner):
     learner.start("reading-digits", 3)
     learner.predict()
     learner.open_neuron(2)
@@ -149,8 +148,7 @@ def test_another_neuron_and_an_emptied_pad_get_a_word(user):
     assert learner.place.doing and "The pad is empty" in learner.panel.hint.text()
 
 
-def test_the_weights_of_a_template_can_be_typed_in_the_table(user):
-    learner = Learner(user)
+def test_the_weights_of_a_template_can_be_typed_in_the_table(user, learner):
     learner.start("templates", 7)
     learner.type_in_table(210, "1")
     learner.type_in_table(400, "-0.1")
@@ -158,8 +156,7 @@ def test_the_weights_of_a_template_can_be_typed_in_the_table(user):
     assert "You solved it" in learner.page
 
 
-def test_a_lesson_written_for_the_released_manual_still_plays(user):
-    learner = Learner(user)
+def test_a_lesson_written_for_the_released_manual_still_plays(user, learner):
     learner.start(Path(__file__).parents[1] / "lessons" / "fixtures" / "released-lesson")
     for stage in learner.place.lesson.stages:
         learner.ready()

@@ -10,9 +10,9 @@ from perceptron_gui.core import loop
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.history import Logged
 from perceptron_gui.gui.state.clock import SPEEDS
-from tests.gui.driver import LEFT, RIGHT
+from tests.gui.driver import CTRL, LEFT, RIGHT
 
-Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
+Key = Qt.Key
 
 
 def play_until(user, epoch):
@@ -24,7 +24,7 @@ def play_until(user, epoch):
     user.settle()
 
 
-def test_one_unit_fails_on_clicked_in_xor_and_a_hidden_layer_solves_it(user):
+def test_one_neuron_fails_on_clicked_in_xor_and_a_hidden_layer_solves_it(user):
     user.set("name", "empty")
     for x, y, button in ((-2, -2, LEFT), (2, 2, LEFT), (-2, 2, RIGHT), (2, -2, RIGHT)):
         user.click_at(x, y, button)

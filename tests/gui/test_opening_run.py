@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from perceptron_gui.core.run import Run
 from perceptron_gui.files.experiment.archive import load_experiment
 from perceptron_gui.gui.state.opening import first_run
+from tests.gui.driver import CTRL
 
-CTRL = Qt.KeyboardModifier.ControlModifier
 OPENING = first_run().state.parameters.tolist()
 
 

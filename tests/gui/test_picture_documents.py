@@ -5,8 +5,7 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -16,31 +15,18 @@ from perceptron_gui.gui.documents import importing
 from perceptron_gui.gui.documents.import_dialog import ImportDialog
 from perceptron_gui.gui.documents.picture_dialog import PictureDialog
 from perceptron_gui.gui.documents.predict_dialog import PredictDialog
-from perceptron_gui.gui.panel_parts.waiting import WaitDialog
-from tests.gui.answers import answering, choose
-from tests.gui.driver import LEFT, NO_MODIFIER
+from tests.gui.answers import answering, cancelling, choose, drop
+from tests.gui.cells import column_of
+from tests.gui.driver import LEFT
 from tests.picture_files import DIGITS, PICTURES, write_folder, write_idx, write_pixels, write_scan
 
 Key = Qt.Key
-
-
-def drop(widget, *paths):
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(path) for path in paths])
-    rest = (Qt.DropAction.CopyAction, data, LEFT, NO_MODIFIER)
-    QApplication.sendEvent(widget, QDragEnterEvent(QPointF(9, 9), *rest))
-    QApplication.sendEvent(widget, QDropEvent(QPointF(9, 9), *rest))
 
 
 def shown(user, kind):
     user.until(lambda: isinstance(QApplication.activeModalWidget(), kind))
     user.finish_jobs()
     return QApplication.activeModalWidget()
-
-
-def column(dialog, title):
-    table = dialog.table
-    return [table.text(row, table.header.index(title)) for row in range(table.model().rowCount())]
 
 
 @pytest.fixture
@@ -88,16 +74,9 @@ def test_reading_pictures_can_be_cancelled(user, folder, monkeypatch):
         while not threading.Event().wait(0.005):
             stop_if_cancelled()
 
-    def cancel():
-        if isinstance(dialog := QApplication.activeModalWidget(), WaitDialog):
-            user.click(dialog.cancel_button)
-
     monkeypatch.setattr(importing, "read_picture_set", endless)
-    timer = QTimer(interval=20)
-    timer.timeout.connect(cancel)
-    timer.start()
-    user.window.documents.open_path(folder)
-    timer.stop()
+    with cancelling():
+        user.window.documents.open_path(folder)
     user.finish_jobs()
     assert not user.window.findChild(PictureDialog)
 
@@ -139,7 +118,7 @@ def test_a_dropped_picture_is_predicted_and_shown(with_pictures, tmp_path):
     drop(user.window, write_scan(tmp_path / "new.jpg", PICTURES[DIGITS == 1][0]))
     dialog = shown(user, PredictDialog)
     user.until(lambda: dialog.predictions)
-    assert column(dialog, "prediction") == ["一"]
+    assert column_of(dialog.table, "prediction") == ["一"]
     cell = dialog.table.visualRect(dialog.table.model().index(0, 0))
     image = dialog.table.viewport().grab(cell).toImage()
     middle = cell.height() // 2
@@ -147,7 +126,7 @@ def test_a_dropped_picture_is_predicted_and_shown(with_pictures, tmp_path):
     (tmp_path / "bad.png").write_text("no picture")
     drop(dialog, tmp_path / "bad.png", tmp_path / "new.jpg")
     user.until(lambda: len(dialog.predictions.lines) == 2)
-    assert column(dialog, "prediction") == ["", "一"]
+    assert column_of(dialog.table, "prediction") == ["", "一"]
     assert "not a PNG" in dialog.notes.toPlainText()
     user.click(dialog.close_button)
 
@@ -157,7 +136,7 @@ def test_several_dropped_pictures_without_classes_are_predicted(with_pictures, f
     drop(with_pictures.window, *paths(folder / "一"))
     dialog = shown(with_pictures, PredictDialog)
     with_pictures.until(lambda: dialog.predictions)
-    assert column(dialog, "prediction") == ["一"] * 6
+    assert column_of(dialog.table, "prediction") == ["一"] * 6
     dialog.reject()
 
 
@@ -174,7 +153,7 @@ def test_a_table_is_predicted_with_the_weights_on_screen_and_saved(user, tmp_pat
     assert not dialog.save_button.isEnabled()
     with answering(new):
         QTest.keyClick(dialog.focusWidget(), Key.Key_Return)
-    assert column(dialog, "P(1)") == [f"{expected[0]:.3f}", f"{expected[1]:.3f}", ""]
+    assert column_of(dialog.table, "P(1)") == [f"{expected[0]:.3f}", f"{expected[1]:.3f}", ""]
     with answering(wrong, "ok") as texts:
         user.click(dialog.files_button)
     assert "lacks “x₂”" in texts[0]

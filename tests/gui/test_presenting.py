@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from perceptron_gui.gui.kit.preferences import preferences
+from tests.gui.driver import CTRL
 from tests.gui.panels.scenes import load
 from tests.gui.survey import controls
 
@@ -66,7 +67,10 @@ def test_its_layout_is_the_same_however_it_was_reached(start, size):
 
     def a_second_time(user):
         for key in (Key.Key_F5, Key.Key_F9, Key.Key_F9, Key.Key_Escape, Key.Key_F5):
-            (press if key == Key.Key_F9 else switch)(user, key)
+            if key == Key.Key_F9:
+                press(user, key)
+            else:
+                switch(user, key)
 
     def at_the_start(user):
         assert user.window.isFullScreen()
@@ -91,7 +95,7 @@ def test_its_keys_work_while_the_menu_bar_is_hidden(user):
     for key, phase in ((Key.Key_PageDown, "forward"), (Key.Key_W, "loss"), (Key.Key_Escape, None)):
         press(user, key)
         assert user.options.phase == phase
-    press(user, Key.Key_6, Qt.KeyboardModifier.ControlModifier)
+    press(user, Key.Key_6, CTRL)
     assert user.options.view == "points"
     for playing in (True, False):
         QTest.keyClick(user.window.windowHandle(), Key.Key_Space)

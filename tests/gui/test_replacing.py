@@ -9,22 +9,17 @@ from PySide6.QtTest import QTest
 from perceptron_gui.core.lineup import MAX_RUNS
 from perceptron_gui.files.experiment.archive import Experiment, load_experiment, save_experiment
 from perceptron_gui.gui.app import begin
-from perceptron_gui.gui.kit.preferences import app_folder
 from perceptron_gui.gui.state.opening import first_run
 from tests.gui.answers import CELLS, accept_preview, answering, choose
-from tests.gui.driver import LEFT
-from tests.gui.ledger import points_in_copies, recovery_copies
-
-CTRL = Qt.KeyboardModifier.ControlModifier
+from tests.gui.driver import CTRL, LEFT
+from tests.gui.ledger import leave_behind, points_in_copies, recovery_copies
 
 
 @pytest.fixture
 def left_behind():
     """A recovery copy with 201 points, whose window is gone."""
     run = first_run()
-    (app_folder() / "recovery").mkdir(parents=True)
-    work = Experiment(run.edited(run.settings, run.dataset.added([7, 8], 1)))
-    save_experiment(app_folder() / "recovery" / "a.perceptron", work)
+    leave_behind("a", run.edited(run.settings, run.dataset.added([7, 8], 1)))
 
 
 def points_in(file):

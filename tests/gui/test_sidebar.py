@@ -53,11 +53,8 @@ def test_each_data_set_is_chosen_by_a_picture_of_its_own(user, sidebar):
     for name, button in sidebar.pictures.buttons.items():
         if name not in GENERATORS or GENERATORS[name].pictures:  # test_pad.py has those
             continue
-        user.click(
-            sidebar.pictures.tasks.buttons[
-                "classification" if GENERATORS[name].classes else "regression"
-            ]
-        )
+        task = "classification" if GENERATORS[name].classes else "regression"
+        user.click(sidebar.pictures.tasks.buttons[task])
         last = name
         assert button.isVisible()
         user.click(button)
@@ -155,7 +152,7 @@ def test_a_rate_that_is_no_longer_automatic_stays(user):
 def test_the_opening_screen_points_to_lesson_1(user, sidebar):
     assert sidebar.lesson_button.visibleRegion().boundingRect() == sidebar.lesson_button.rect()
     user.click(sidebar.lesson_button)
-    user.until(lambda: user.window.tutor.active and not sidebar.isVisible(), 10)
+    user.until(lambda: user.window.tutor.active and not sidebar.isVisible())
 
 
 def test_lesson_1_is_offered_only_until_it_has_been_started(user, sidebar):

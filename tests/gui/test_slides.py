@@ -19,6 +19,7 @@ from perceptron_gui.gui.kit.preferences import preferences
 from perceptron_gui.gui.panel_parts import waiting
 from perceptron_gui.lessons.setup import Setup
 from tests.gui.answers import answering
+from tests.gui.driver import CTRL
 
 TITLES = ("<b>Q&A</b>?", "Alone")
 
@@ -109,7 +110,7 @@ def test_the_menu_exports_and_leaves_the_window_as_it_was(drawn, folder, out):
     assert page_sizes(out) == [(960, 540)] * 2
     assert drawn.toast == "Exported slides.pdf."
     assert drawn.run.segments is run.segments and drawn.options == options
-    drawn.key(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    drawn.key(Qt.Key.Key_Z, CTRL)
     assert len(drawn.run.dataset) == 200
 
 

@@ -21,10 +21,10 @@ from perceptron_gui.lessons.setup import Setup
 from perceptron_gui.panel_names import VIEWS
 from tests.files.archives import FIXTURES, members
 from tests.gui.answers import answering, discarding
-from tests.gui.driver import LEFT, turn_wheel
+from tests.gui.driver import CTRL, LEFT, turn_wheel
 from tests.shapes import iris, show
 
-Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
+Key = Qt.Key
 PLAIN = FIXTURES / "version-1.perceptron"
 MIXTURES = 2  # for each kind of data; raise it for a longer search
 # Many of these suit some option, so that they get past its type and reach the panels.

@@ -7,8 +7,6 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from perceptron_gui.files.experiment.archive import load_experiment
-from perceptron_gui.gui.kit.preferences import app_folder
 from perceptron_gui.gui.state.clock import SPEEDS
 from perceptron_gui.gui.tutor.passage import _document
 from perceptron_gui.gui.tutor.place import finished_stages
@@ -16,6 +14,28 @@ from perceptron_gui.lessons import schema
 from perceptron_gui.lessons.catalogue import built_in
 from perceptron_gui.lessons.setup import Speed
 from tests.gui.answers import answering
+from tests.gui.driver import CTRL
+from tests.gui.ledger import points_in_copies
+
+CHOICE = "### Predict\nC\n- [x] D\n- [ ] E\n### Do\nF\n### Explain\nG"
+NUMBER = """### Predict
+What is w?
+### Do
+Step.
+### Explain
+It is {w1}."""
+CHALLENGE = """### Challenge
+Any way.
+### Hint
+Add a layer.
+### Explain
+With {neurons} neurons."""
+
+
+def one_stage(folder, stage, text):
+    (folder / "lesson.toml").write_text(f"[preset]\n[[stage]]\n{stage}", encoding="utf-8")
+    (folder / "en.md").write_text(f"# Title\n## Stage\n{text}", encoding="utf-8")
+    return folder
 
 
 def lesson_menu(user):
@@ -66,9 +86,7 @@ def test_leaving_before_a_stage_has_drawn_its_first_frame(user, learner):
 def test_during_a_lesson_it_is_the_users_work_that_is_guarded(user, learner):
     user.click_at(2, -2)
     learner.start("bias")
-    copies = app_folder() / "recovery"
-    user.until(lambda: list(copies.glob("*.perceptron")))
-    assert len(load_experiment(next(copies.glob("*.perceptron"))).run.dataset) == 201
+    user.until(lambda: points_in_copies() == [201])
     with answering("cancel") as texts:
         assert not user.window.close()
     assert "not saved" in texts[0] and learner.tutor.active
@@ -131,7 +149,7 @@ def test_another_experiment_is_never_explained_as_this_one(user, learner):
     user.drag(user.canvas.handles[0], (0.5, 0.5), (1, 2))
     user.settle()
     assert "initial weights have changed" in learner.panel.hint.text()
-    user.key(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    user.key(Qt.Key.Key_Z, CTRL)
     learner.do(learner.place.stage.task)
     assert learner.place.result
 
@@ -194,13 +212,6 @@ def test_a_teachers_folder_opens_and_its_tags_stay_text(user, learner, tmp_path)
     assert "lesson.toml" in texts[0] and learner.tutor.active
 
 
-def lesson_with(tmp_path, stage):
-    (tmp_path / "lesson.toml").write_text(f"[preset]\n[[stage]]\n{stage}")
-    text = "# A\n## B\n### Predict\nC\n- [x] D\n- [ ] E\n### Do\nF\n### Explain\nG"
-    (tmp_path / "en.md").write_text(text)
-    return tmp_path
-
-
 @pytest.mark.parametrize(
     ("tab", "view", "phase", "details"),
     [
@@ -214,7 +225,7 @@ def lesson_with(tmp_path, stage):
 def test_each_tab_name_leads_to_its_view(user, learner, tmp_path, tab, view, phase, details):
     user.view("compare" if view == "points" else "points")
     stage = f'tab = "{tab}"\ntask = {{ press = ["step"] }}\nuntil = ["step == 1"]'
-    learner.start(lesson_with(tmp_path, stage))
+    learner.start(one_stage(tmp_path, stage, CHOICE))
     assert user.area.views.panel(view).isVisible() and user.options.phase == phase
     for name in ("weights", "check"):
         assert learner.network.details(name).isVisible() == (name == details)
@@ -227,11 +238,11 @@ def test_a_task_may_ask_for_any_setting(user, learner, tmp_path):
     asked = "hidden = [3, 2], activation = ['relu', 'tanh'], seed = 42, start = 1, shuffle = false"
     for settings in (asked, "weights = [[[1], [2]]], biases = [[3]], epochs = 5"):
         stage = f'task = {{ set = {{ {settings} }}, press = ["step"] }}\nuntil = ["step == 1"]'
-        learner.start(lesson_with(tmp_path, stage))
+        learner.start(one_stage(tmp_path, stage, CHOICE))
         learner.predict()
         learner.tutor.demonstration.timer.setInterval(1)
         learner.click(learner.panel.show_button)
-        user.until(lambda: learner.place.result, 10)
+        user.until(lambda: learner.place.result)
 
 
 def test_all_emphasis_is_rendered_in_both_languages():
@@ -240,26 +251,6 @@ def test_all_emphasis_is_rendered_in_both_languages():
         for words in (stage for text in lesson.texts.values() for stage in text.stages):
             for text in (words.question, words.do, words.explanation, *words.choices):
                 assert "*" not in _document(text.replace("{", "0").replace("}", "0")).toPlainText()
-
-
-NUMBER = """### Predict
-What is w?
-### Do
-Step.
-### Explain
-It is {w1}."""
-CHALLENGE = """### Challenge
-Any way.
-### Hint
-Add a layer.
-### Explain
-With {neurons} neurons."""
-
-
-def one_stage(folder, stage, text):
-    (folder / "lesson.toml").write_text(f"[preset]\n[[stage]]\n{stage}", encoding="utf-8")
-    (folder / "en.md").write_text(f"# Title\n## Stage\n{text}", encoding="utf-8")
-    return folder
 
 
 @pytest.mark.parametrize(("typed", "right"), [("1/40", True), ("0,025", True), ("0.25", False)])

@@ -8,16 +8,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
-from perceptron_gui.files.experiment.archive import Experiment, load_experiment, save_experiment
+from perceptron_gui.files.experiment.archive import load_experiment
 from perceptron_gui.files.experiment.exercise import MAX_TEXT
-from perceptron_gui.gui.kit.preferences import app_folder
 from perceptron_gui.gui.state.opening import first_run
 from tests.exercises import save_exercise
 from tests.gui.answers import CELLS, accept_preview, answering, choose, filling
+from tests.gui.driver import CTRL
 from tests.gui.learner import Learner
-from tests.gui.ledger import drafts_in_copies, points_in_copies, recovery_copies
+from tests.gui.ledger import drafts_in_copies, leave_behind, points_in_copies, recovery_copies
 
-CTRL = Qt.KeyboardModifier.ControlModifier
 SIGNED = {"name": "Ann", "notes": "More neurons help"}
 
 
@@ -50,12 +49,6 @@ def in_exercise_form(user, fill):
 
 def is_signed(dialog):
     assert {"name": dialog.name.text(), "notes": dialog.notes.toPlainText()} == SIGNED
-
-
-def left_behind(name, run):
-    (folder := app_folder() / "recovery").mkdir(parents=True, exist_ok=True)
-    save_experiment(folder / f"{name}.perceptron", Experiment(run))
-    return folder / f"{name}.lock"
 
 
 def crash():
@@ -186,15 +179,15 @@ def test_the_copy_of_a_demonstration_is_not_called_only_a_lesson(user, start):
 
 @pytest.mark.parametrize("lock", ["", "\0" * 40, "4242\nperceptron-gui\nanother-computer\n"])
 def test_a_copy_is_offered_whatever_its_dead_lock_says(user, lock):
-    left_behind("a", first_run().advance(3)).write_text(lock)
+    leave_behind("a", first_run().advance(3)).write_text(lock)
     with answering("restore"):
         user.window.documents.offer_recovery()
     assert user.run.head.step == 3
 
 
 def test_a_second_restored_copy_does_not_replace_the_first_unasked(user):
-    left_behind("a", first_run().advance(3))
-    left_behind("b", first_run().advance(4))
+    leave_behind("a", first_run().advance(3))
+    leave_behind("b", first_run().advance(4))
     with answering("restore", "restore", "cancel") as texts:
         user.window.documents.offer_recovery()
     assert "that you restored" in texts[2] and len(recovery_copies()) == 2

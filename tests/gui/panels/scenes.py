@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
 
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate
@@ -72,12 +71,3 @@ def each_page(user, panel):
                     user.settle()
                     user.finish_jobs()
                     yield inner
-
-
-def pick(user, box, text):
-    """Choose from a drop-down list with the keyboard."""
-    box.showPopup()
-    box.view().setCurrentIndex(box.model().index(box.findText(text), 0))
-    QTest.keyClick(box.view(), Qt.Key.Key_Return)
-    user.settle()
-    assert box.currentText() == text

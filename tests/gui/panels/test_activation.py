@@ -4,7 +4,8 @@ import pytest
 from perceptron_gui.core.activations import ACTIVATIONS
 from perceptron_gui.gui.panels.activation import gallery, health_chart
 from perceptron_gui.panel_names import VIEW_SETUPS
-from tests.gui.panels.scenes import BY_HAND, by_hand, load, on_a_line, pick
+from tests.gui.cells import pick
+from tests.gui.panels.scenes import BY_HAND, by_hand, load, on_a_line
 
 
 def dots(plot):
@@ -38,7 +39,8 @@ def test_any_neuron_can_be_chosen_and_its_points_are_on_its_curve(user):
         ("Layer 2, neuron 2", "Tanh"),
         ("Output for class 2", "Softmax"),
     ):
-        pick(user, panel.chooser, name)
+        pick(panel.chooser, name)
+        user.settle()
         assert panel.summary.text().startswith(kind)
         z, a = dots(panel.f).T
         assert len(z) == user.run.problem.size and np.abs(z).max() < panel.f.extent.right

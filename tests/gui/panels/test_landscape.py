@@ -13,12 +13,10 @@ from perceptron_gui.formatting import percent
 from perceptron_gui.gui.kit.colours import terrain_shades
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.panels.landscape import ground_job, path_paint
-from tests.gui.driver import LEFT, turn_wheel
+from tests.gui.driver import CTRL, LEFT, turn_wheel
 from tests.gui.panels.on_runs import go_to, lineup, open_race, snapshot, sweep
 from tests.gui.panels.on_surface import opened, valley_loss
 from tests.gui.panels.scenes import BY_HAND, by_hand, load
-
-CTRL = Qt.KeyboardModifier.ControlModifier
 
 
 def pick(user, chooser, *texts):

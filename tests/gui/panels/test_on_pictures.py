@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QComboBox
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.files.experiment.archive import load_experiment
 from perceptron_gui.lessons.report import report_on
-from tests.gui.answers import answering, choose, filling
+from tests.gui.answers import answering, choose, filling, hand_in
 from tests.gui.cells import click_cell, column_of, pick, press, prose
+from tests.gui.driver import CTRL
+from tests.gui.ledger import points_in_copies, recovery_copies
 from tests.gui.panels.test_check import checked
-from tests.gui.test_exercises import hand_in
 
 
 @pytest.fixture
@@ -42,7 +43,7 @@ def test_a_row_shows_its_picture_and_is_relabelled_and_removed(digits):
     assert digits.run.state.step == 6
 
     for _edit in range(2):
-        digits.key(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+        digits.key(Qt.Key.Key_Z, CTRL)
     digits.controller.loader.load_recipe(Recipe.of(name="xor"))
     digits.settle()
     assert column_of(table, "x₁") == ["0", "0", "1", "1"]
@@ -90,10 +91,10 @@ def test_an_exercise_on_digits_is_set_solved_and_handed_in(digits, tmp_path):
     assert [row.goal_met for row in report_on(tmp_path).rows if row.name] == [True]
 
 
-def test_a_drawing_reaches_a_small_recovery_copy(digits, tmp_path):
+def test_a_drawing_reaches_a_small_recovery_copy(digits):
     drawing = np.linspace(0, 1, 400)
     digits.controller.edit_points(digits.run.dataset.added(drawing, 3))
-    digits.until(lambda: list(tmp_path.glob("**/recovery/*.perceptron")))
-    (copy,) = tmp_path.glob("**/recovery/*.perceptron")
+    digits.until(lambda: points_in_copies() == [401])
+    (copy,) = recovery_copies()
     assert copy.stat().st_size < 700_000
     np.testing.assert_allclose(load_experiment(copy).run.dataset.points[400], drawing, atol=0.002)

@@ -10,9 +10,7 @@ from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings
 from tests.gui.cells import add_point, click_cell, column_of, numbers_of, pick, press, type_in_cell
-from tests.gui.panels.scenes import load
-
-CONTROL = Qt.KeyboardModifier.ControlModifier
+from tests.gui.driver import CTRL
 
 
 @pytest.mark.parametrize("key", [Qt.Key.Key_Delete, Qt.Key.Key_Backspace])
@@ -34,12 +32,12 @@ def test_points_are_typed_moved_relabelled_and_removed(user, key):
     assert user.run.dataset.labels.tolist() == [1, 1, 1, 0, 1]
 
     click_cell(panel.table, 0, "Point")
-    click_cell(panel.table, 2, "Point", CONTROL)
+    click_cell(panel.table, 2, "Point", CTRL)
     press(user, key)
     assert column_of(panel.table, "x₁") == ["0", "1", "2.5"]  # before the next frame
     assert not panel.remove_button.isEnabled()
     for _edit in range(4):
-        user.key(Qt.Key.Key_Z, CONTROL)
+        user.key(Qt.Key.Key_Z, CTRL)
     user.settle()
     assert column_of(panel.table, "Class") == ["0", "1", "1", "0"]
 
@@ -116,10 +114,3 @@ def test_the_test_points_are_a_group_of_their_own(user):
     assert panel.statistics.spreads.text(0, 1) == "200"
     panel.statistics.show_points(Dataset.from_arrays(x, [0, 1] * 15), None)
     assert panel.statistics.group_box.currentText() == "All points"
-
-
-def test_a_regression_has_no_errors_to_show_for_an_empty_group(user):
-    load(user, "line", validation=0)
-    panel = user.view("points")
-    pick(panel.statistics.group_box, "Validation points")
-    assert [panel.statistics.errors.text(0, k) for k in (1, 2)] == ["–", "–"]

@@ -11,7 +11,7 @@ from PySide6.QtTest import QTest
 from perceptron_gui.core.lineup import MAX_RUNS
 from perceptron_gui.files.experiment.archive import load_experiment
 from tests.gui.answers import answering, discarding
-from tests.gui.driver import LEFT
+from tests.gui.driver import CTRL, LEFT
 from tests.gui.panels.on_runs import (
     assert_each_as_if_alone,
     click_tile,
@@ -26,7 +26,6 @@ from tests.gui.panels.on_runs import (
 )
 from tests.gui.panels.scenes import load
 
-CTRL = Qt.KeyboardModifier.ControlModifier
 FIXTURES = Path(__file__).parents[2] / "files" / "fixtures"
 
 
