@@ -40,6 +40,12 @@ def _typed_value(value: object) -> object:
     return value
 
 
+def _few_entries(stored: object) -> object:
+    """Not `max_length`, which is checked only after each faulty entry has had its report."""
+    require(not isinstance(stored, Mapping) or len(stored) <= MAX_FIELDS, "drafts")
+    return stored
+
+
 def _view_or_none(stored: object) -> object:
     """The window checks each option. No fault in a view may cost the experiment."""
     return stored if isinstance(stored, Mapping) and len(stored) <= MAX_FIELDS else None
@@ -51,14 +57,15 @@ def _title_or_empty(stored: object) -> str:
 
 _Name = Annotated[str, Field(max_length=MAX_LINE)]
 _Value = Annotated[Any, AfterValidator(_typed_value)]
-_Form = Annotated[dict[_Name, _Value], Field(max_length=MAX_FIELDS)]
+_Form = Annotated[dict[_Name, _Value], BeforeValidator(_few_entries)]
+_Forms = Annotated[dict[_Name, _Form], Field(max_length=MAX_FORMS), BeforeValidator(_few_entries)]
 
 
 class WindowRecord(BaseModel):
     # The experiment is whole without these, so a newer program's keys are skipped.
     model_config = ConfigDict(frozen=True, extra="ignore", allow_inf_nan=False, defer_build=True)
 
-    drafts: Annotated[dict[_Name, _Form], Field(max_length=MAX_FORMS)] = {}
+    drafts: _Forms = {}
     automatic_rate: StrictBool | None = None
     place: Annotated[StrictInt, Field(ge=0)] | None = None
     varied: Annotated[list[_Name], Field(max_length=MAX_FIELDS)] | None = None
