@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
@@ -46,6 +48,26 @@ def test_a_finding_does_not_outlive_its_data(user, bar):
     assert "not-separable" in diagnosed(user, bar)
     user.controller.loader.load_recipe(Recipe.of(name="blobs"))
     assert not bar.diagnoser.findings and not bar.title.text()
+
+
+def test_other_data_does_not_wait_for_a_slow_diagnosis_of_the_old(user, bar, monkeypatch):
+    began, released = threading.Event(), threading.Event()
+    diagnose = diagnoser.diagnose
+
+    def slow_at_first(*arguments):
+        if not began.is_set():
+            began.set()
+            released.wait()
+        return diagnose(*arguments)
+
+    diagnosed(user, bar)
+    monkeypatch.setattr(diagnoser, "diagnose", slow_at_first)
+    try:
+        user.set("name", "moons")
+        user.until(began.is_set)
+        assert load(user, bar, "xor") == ["not-separable"]
+    finally:
+        released.set()
 
 
 def test_the_first_launch_shows_no_fault_on_its_way(user, bar):

@@ -108,6 +108,7 @@ class Diagnoser(QObject):
         self.asked_trial.changed.connect(self.changed)
         controller.clock.frame_ready.connect(self._look)
         controller.changed.connect(self._on_edit)
+        controller.editor.data_replaced.connect(self.diagnosis.abandon)
         controller.editor.data_replaced.connect(self._on_other_data)
         controller.clock.delay_changed.connect(self._on_other_data)
         controller.clock.playing_changed.connect(self._on_pause)

@@ -62,6 +62,12 @@ class LatestJob(QObject):
                 self._job.cancel()
             self.changed.emit()
 
+    def abandon(self) -> None:
+        """Cancel, so that the next request neither waits for this work nor rests for its sake."""
+        self.cancel()
+        self._job = None
+        self._rest.start(round(1000 * self.shortest_rest))
+
     def _start_waiting(self) -> None:
         if self._waiting and not self._job:
             self._job = self._waiting()
