@@ -211,6 +211,16 @@ def test_a_class_name_or_a_form_that_was_typed_live_is_kept_in_a_copy(teacher):
     assert second.drafts == {"exercise": {"title": "Homework"}}
 
 
+def test_points_that_were_drawn_live_are_copied_before_other_data_replaces_them(teacher):
+    draw(teacher)
+    press(teacher, Key.Key_F9)
+    with answering():
+        teacher.set("name", "circles")
+    teacher.finish_jobs()
+    [copy] = live_changes.copies()
+    assert len(load_experiment(copy).run.dataset) == 201
+
+
 def test_save_asks_for_a_name_and_refuses_that_of_a_scene(teacher, folder, path):
     before = contents(folder)
     draw(teacher)

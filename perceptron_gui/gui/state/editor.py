@@ -40,7 +40,7 @@ class Editor(QObject):
     data_replaced = Signal()  # other data altogether, so views should fit it
     experiment_replaced = Signal()  # nothing of the old one may stay in any view
     lesson_ended = Signal()
-    leaving = Signal()  # what is shown is about to be set aside, or its visit to end
+    leaving = Signal()  # what is shown is about to be set aside, or to go without a question
     visit_changed = Signal()
     interrupted = Signal()  # an action is about to be taken, so a drag must end
     notified = Signal(str)
@@ -115,10 +115,17 @@ class Editor(QObject):
             return False
         if ends_visit:
             self._return_to_own_work()
+        self._spare_live_work(new)
         entry = self._entry(label, reach)
         self.history.push(entry._replace(origin=document.move_on(new, origin)))
         self._show_replacement(new, reach)
         return True
+
+    def _spare_live_work(self, new: Experiment) -> None:
+        """A lecture asks nothing, so it must get the chance to copy what `new` would drop."""
+        document = self._document
+        if document.in_lecture and not document.shown.only_here <= own_items(new):
+            self.leaving.emit()
 
     def begin_gesture(
         self, label: str, reach: Reach = Reach.POINTS_AND_SETTINGS, whole_path: bool = False
@@ -250,6 +257,7 @@ class Editor(QObject):
         if entry.origin:
             if not document.allows(document.shown, new, entry.origin):
                 return
+            self._spare_live_work(new)
             way_back = way_back._replace(origin=document.move_on(new, entry.origin))
         source.pop()
         other.append(way_back)
