@@ -2,13 +2,14 @@
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from perceptron_gui.core.examples import EXAMPLES
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.gui.documents.examples import open_example, open_race
 from perceptron_gui.gui.state.opening import DEFAULT_SETTINGS
 from perceptron_gui.gui.state.view_options import ViewOptions
-from tests.gui.answers import CELLS, accept_preview, answering
+from tests.gui.answers import CELLS, accept_preview, answering, choose
 from tests.gui.driver import CTRL, click_entry
 from tests.gui.panels.scenes import race
 
@@ -101,6 +102,12 @@ def test_new_forgets_what_was_compared(user):
     user.key(Qt.Key.Key_N, CTRL)
     user.view("compare")
     assert (form.setting.currentData(), form.values.text()) == fresh
+
+
+def test_new_forgets_a_point_that_was_half_typed(user):
+    QTest.keyClicks(user.view("points").entry.fields[0], "1.5")
+    choose(user.window, "New")
+    assert [field.text() for field in user.view("points").entry.fields] == ["", ""]
 
 
 @pytest.mark.parametrize("through_an_example", [False, True])

@@ -37,6 +37,7 @@ class PointEntry(QWidget):
         self.add_button = push_button(_("Add point"), tip, self._add)
         self._row = row(self.class_box, self.add_button, STRETCH)
         self.setLayout(self._row)
+        controller.editor.experiment_replaced.connect(self._start_afresh)
 
     def show_dataset(self, dataset: Dataset) -> None:
         titles = (*dataset.columns, *dataset.target_names)
@@ -53,6 +54,14 @@ class PointEntry(QWidget):
             explain(field, _("The new point's {name}").format(name=name))
         names = [class_label(label) for label in dataset.classes]
         fill(self.class_box, names, min(max(0, self.class_box.currentIndex()), len(names) - 1))
+
+    def _start_afresh(self) -> None:
+        self._clear_fields()
+        self.class_box.setCurrentIndex(0)
+
+    def _clear_fields(self) -> None:
+        for field in self.fields:
+            field.clear()
 
     def _keep_fields(self, count: int) -> None:
         while len(self.fields) > count:
@@ -82,8 +91,7 @@ class PointEntry(QWidget):
             label = numbers[columns:] if dataset.regression else self.class_box.currentIndex()
             if controller.edit_points(dataset.added(numbers[:columns], label)):
                 controller.selection.choose(len(controller.run.dataset) - 1)
-                for field in self.fields:
-                    field.clear()
+                self._clear_fields()
                 self.fields[0].setFocus()
 
 
