@@ -103,6 +103,6 @@ def moves(monkey):
     weights |= {name_class: 0.2, rename_class: 0.2, pictures: 0.8}
     if _shows_pictures(monkey):
         weights |= {add_drawing: 6, gallery: 5, class_row: 3, draw: 6}
-    elif monkey.prefers_pictures:
+    elif monkey.prefers_pictures and not monkey.controller.locks.locked("points"):
         weights[pictures] = 50
     return weights
