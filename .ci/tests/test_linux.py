@@ -76,7 +76,7 @@ def test_it_exports_legible_text_beside_another_python(folder, tmp_path, monkeyp
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     monkeypatch.setenv("PYTHONHOME", str(tmp_path))
     printed(folder / "perceptron-gui", "export", "xor", tmp_path / "xor.png")
-    assert "Gradientofeachparameter" in read_text(tmp_path / "xor.png")
+    assert "Sizeofeachparameter" in read_text(tmp_path / "xor.png")
 
 
 def test_the_about_box_finds_the_notices(folder):

@@ -67,7 +67,8 @@ def test_each_data_set_is_chosen_by_a_picture_of_its_own(user, sidebar):
         name for name, each in sidebar.pictures.buttons.items() if not each.icon().isNull()
     }
     assert len(pictures) == len(with_icons)
-    assert {name for name in GENERATORS if not name.startswith("empty")} - with_icons <= {"digits"}
+    without = {name for name in GENERATORS if not name.startswith("empty")} - with_icons
+    assert without <= {"digits", "three-spirals"}  # the spirals are in the Examples menu
     user.command("undo")
     assert checked(sidebar) == [user.run.dataset.recipe.name] != [last]
 

@@ -135,7 +135,7 @@ def test_files_saved_by_notepad_are_read(folder):
         ("en.md", "{loss}", "{loss.__class__}", "no figure called"),
         ("en.md", "{loss}", "{loss:>9999}", "no figure called"),
         ("en.md", "Lower.", "{loss}", "only under"),
-        ("en.md", "Lower.", "![a](a.png)", "Line 10 has a link or a picture"),
+        ("en.md", "Lower.", "![a](a.png)", "Line 8 has a link or a picture"),
         ("en.md", "Lower.", "[a](b.html)", "link or a picture"),
         ("en.md", "{pin_loss}.", "{check_error}", "needs “task.check”"),
     ],
