@@ -50,6 +50,7 @@ class _View(NamedTuple):
     chart: Chart
     sizes: Floats  # of the next update
     all_zero: bool
+    round_off: float = 0  # a size under this is drawn as 0
     of_runs: bool = False  # a curve for each run, and none for a layer or a parameter
 
 
@@ -96,12 +97,14 @@ def _view(drawn: _View | None, frame: Frame) -> _View:
             points = np.vstack([points, (frame.epoch, sizes[k])])
         curves.append(Curve(points, _colour(problem, k), width))
     values = np.concatenate([values_of(curves), sizes])
+    round_off = 0.0
     if problem.network.single_neuron:
         # With centred data ∂L/∂b can be 0. Its round-off must not stretch the axis by 16 decades.
+        round_off = problem.precision.negligible * float(np.nanmax(values, initial=0))
         for points in (values, *(curve.points[:, 1] for curve in curves)):
-            points[points < problem.precision.negligible * np.nanmax(values, initial=0)] = 0
+            points[points < round_off] = 0
     chart = _log_chart(frame, curves, values)
-    return _View(chart, sizes, all_zero=not values.any())
+    return _View(chart, sizes, all_zero=not values.any(), round_off=round_off)
 
 
 @np.errstate(all="ignore")
@@ -255,9 +258,10 @@ class GradientPanel(Panel):
         floor = self.bars.box.height()
         slot = self.bars.box.width() / len(sizes)
         for k, (x, y) in enumerate(to_pixels(tops).tolist()):
-            if sizes[k] == 0:
+            if sizes[k] <= view.round_off:
+                box = QRectF(x, floor - 20, slot, 20)
                 painter.setPen(QColor(_colour(problem, k)))
-                painter.drawText(QRectF(x, floor - 20, slot, 20), Qt.AlignmentFlag.AlignCenter, "0")
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, "≈0" if sizes[k] else "0")
             elif sizes[k] > 0:
                 bar = QRectF(x + 0.15 * slot, y, 0.7 * slot, floor - y)
                 painter.fillRect(bar, QColor(_colour(problem, k)))

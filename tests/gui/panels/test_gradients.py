@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import QPointF
 
 from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.gui.kit.theme import theme
 from tests.gui.panels.on_runs import lineup, sweep
 from tests.gui.panels.scenes import BY_HAND, by_hand, load
 
@@ -51,6 +52,23 @@ def test_a_gradient_of_exactly_0_is_drawn_at_a_tick_that_says_0(user):
 
     load(user, by_hand(), steps=5, **BY_HAND)
     assert axis.zero is None
+
+
+def test_round_off_has_no_bar(user):
+    """The inputs are centred and so are the targets, so ∂L/∂b is 0 but for round-off."""
+    x = np.random.default_rng(0).normal(size=(30, 1))
+    load(user, Dataset.from_arrays(x, np.exp(x[:, 0]), task="regression"), steps=7, validation=0)
+    user.command("maximise_gradients")
+    user.settle()
+    panel = user.area.gradients
+    assert 0 < panel._shown[1].sizes[1] < 1e-15
+    picture = panel.bars.grab().toImage()
+    just_over_the_floor = round(panel.bars.box.sceneBoundingRect().bottom()) - 2
+    w, b = (
+        picture.pixelColor(round(share * picture.width()), just_over_the_floor).name()
+        for share in (0.25, 0.75)
+    )
+    assert w == theme().curve(0).lower() and b != theme().curve(1).lower()
 
 
 def test_side_by_side_each_run_has_one_curve_which_is_the_length_of_its_gradient(user):
