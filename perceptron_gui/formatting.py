@@ -2,7 +2,6 @@
 
 import math
 import re
-from pathlib import Path
 
 from perceptron_gui.i18n import _
 
@@ -68,8 +67,3 @@ def without_control_codes(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(letter if letter.isprintable() else " " for letter in text)
-
-
-def title_of_path(path: Path) -> str:
-    """The name of a file or folder as valid text, which the system does not promise."""
-    return path.resolve().name.encode(errors="replace").decode()

@@ -7,6 +7,7 @@ from pathlib import Path
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.pictures import Shape
 from perceptron_gui.errors import UserError
+from perceptron_gui.files.file_names import title_of_path
 from perceptron_gui.files.pictures.arrays import Labelled, pictures_like
 from perceptron_gui.files.pictures.dataset import (
     dataset_of,
@@ -20,7 +21,6 @@ from perceptron_gui.files.tables.held_out import with_test_file
 from perceptron_gui.files.tables.layout import Table
 from perceptron_gui.files.tables.points import Imported
 from perceptron_gui.files.tables.proposal import Choice
-from perceptron_gui.formatting import title_of_path
 
 _HOW_TO_CHANGE = "Give --shape WxH for another size, or --shape none for plain columns."
 

@@ -10,8 +10,8 @@ from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Run
 from perceptron_gui.errors import UserError
+from perceptron_gui.files.file_names import title_of_path
 from perceptron_gui.files.predicting.labelled import read_labelled
-from perceptron_gui.formatting import title_of_path
 from perceptron_gui.i18n import N_, _
 from perceptron_gui.lessons.goal_loss import loss_as_in
 

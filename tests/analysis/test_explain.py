@@ -125,7 +125,7 @@ def test_the_by_hand_example_reads_as_on_paper():
     [
         (0.1, Notation(), "1 − 0.1 × (−0.212) = 1.021"),
         (1e-3, Notation(), "1.0000 − 0.001 × (−0.212) = 1.0002"),
-        (1e-8, ALL_DIGITS, "1.000000000 − 1e−08 × (−0.2124833) = 1.000000002"),
+        (1e-8, ALL_DIGITS, "1.000000000 − 1e−8 × (−0.2124833) = 1.000000002"),
         (1e-6, Notation(digits=5), "1 − 1e−6 × (−0.212) = 1.000"),
     ],
 )
@@ -339,7 +339,7 @@ def test_overflow_is_shown_and_raises_nothing(model):
 
 def test_numbers_keep_their_digits():
     values = (0.1, -0.0, 100.0, -2.5e-10, 1e20)
-    assert " ".join(map(short, values)) == "0.1 0 100 −2.5e−10 1e+20"
+    assert " ".join(map(short, values)) == "0.1 0 100 −2.5e−10 1e20"
     assert " ".join(map(rounded, values)) == "0.1 0 100 −2.5e−10 1e20"
     inexact = (0.99996, 0.10004, -1000.4, 123456.0, 1.00004e-5)
     assert " ".join(map(rounded, inexact)) == "1.00 0.100 −1000 123456 1.00e−5"

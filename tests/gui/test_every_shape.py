@@ -89,8 +89,10 @@ def test_every_comparison_runs(user, shape):
     panel = user.view("compare")
     look(user, study_epochs=4, study_count=3)
     for kind in ("starts", "rates", "samples"):
-        if panel.pages.buttons[kind].isVisible():
-            user.click(panel.pages.buttons[kind])
+        user.click(panel.pages.buttons[kind])
+        can_run = kind != "samples" or shape == "sine"
+        assert panel.study.run_button.isEnabled() == can_run
+        if can_run:
             user.click(panel.study.run_button)
             look(user)
             assert panel.study.studies.get(kind) and not panel.study.studies.error

@@ -18,10 +18,13 @@ from perceptron_gui.core.run import Progress, Run, unwatched
 from perceptron_gui.core.training import initial_state
 from perceptron_gui.errors import UserError
 from perceptron_gui.formatting import figure
-from perceptron_gui.i18n import _
+from perceptron_gui.i18n import N_, _
 
 SAMPLES = 30
 MAX_SAMPLES = 200
+NEEDS_A_TRUE_CURVE = N_(
+    "Fresh samples need built-in regression data with one input, such as the sine."
+)
 _CURVE_POINTS = 200
 _STEPS_BETWEEN_REPORTS = 100
 _MOSTLY = 2  # one part of the error dominates when it is so many times the other
@@ -97,9 +100,7 @@ def fresh_samples(run: Run, count: int = SAMPLES, progress: Progress = unwatched
     recipe = random_recipe(run.dataset)
     truth = truth_of(run.dataset)
     if recipe is None or truth is None or not can_resample(run.dataset):
-        raise UserError(
-            _("Fresh samples need built-in regression data with one input, such as the sine.")
-        )
+        raise UserError(_(NEEDS_A_TRUE_CURVE))
     if not 2 <= count <= MAX_SAMPLES:
         message = _("The number of samples must be from 2 to {limit}.")
         raise UserError(message.format(limit=MAX_SAMPLES))

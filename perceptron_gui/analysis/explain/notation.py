@@ -22,7 +22,7 @@ def fixed(value: float, smallest: float = 1e-3, decimals: int = DECIMALS) -> str
         return "∞" if value > 0 else "−∞"
     if value == 0 or smallest <= abs(value) < 1e6:
         return f"{value + 0.0:.{decimals}f}".replace("-", "−")
-    return f"{value:.{decimals - 1}e}".replace("-", "−")
+    return tidy_number(f"{value:.{decimals - 1}e}")
 
 
 def short(value: float, decimals: int = DECIMALS) -> str:

@@ -4,6 +4,7 @@ import math
 
 from perceptron_gui.analysis.gradcheck.bugs import BUGS
 from perceptron_gui.analysis.gradcheck.check import EPSILON, Check, Status
+from perceptron_gui.formatting import tidy_number
 from perceptron_gui.i18n import N_, _
 
 STATUS_LABELS: dict[Status, str] = {
@@ -68,13 +69,14 @@ def _headline(check: Check) -> str:
         text = _("Failed: the gradient is wrong for {count} of {total}.")
     elif counts["agrees"]:
         status = "agrees"
-        text = _("Passed: {count} of {total} agree, with relative errors up to {error:.1e}.")
+        text = _("Passed: {count} of {total} agree, with relative errors up to {error}.")
     elif check.passed:
         return _("Passed, but it proves little: every gradient is exactly 0.")
     else:
         return _("Not confirmed: no derivative could be measured to seven digits.")
     errors = [c.relative_error for c in check.comparisons if c.status == status]
-    return text.format(count=len(errors), total=len(check.comparisons), error=max(errors))
+    largest = tidy_number(f"{max(errors):.1e}")
+    return text.format(count=len(errors), total=len(check.comparisons), error=largest)
 
 
 def _about_the_bug(check: Check) -> list[str]:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.run import Progress
 from perceptron_gui.errors import UserError
+from perceptron_gui.files.file_names import title_of_path
 from perceptron_gui.files.pictures.dataset import dataset_of, notes_on
 from perceptron_gui.files.pictures.reading import read_picture_set
 from perceptron_gui.files.tables.layout import Table
@@ -41,7 +42,7 @@ class Importer(QObject):
 
     def open_pictures(self, path: Path) -> None:
         can_predict = self._controller.run.dataset.picture is not None
-        title = path.absolute().name.encode(errors="replace").decode()
+        title = title_of_path(path)
 
         def read(progress: Progress) -> tuple[Dataset | None, tuple[str, ...]]:
             found = read_picture_set(path)

@@ -65,7 +65,9 @@ def test_a_click_on_the_rate_plot_loads_that_rate(user):
 
 def test_fresh_samples_draw_every_fit_their_mean_and_the_true_curve(user, tmp_path, monkeypatch):
     compare = user.view("compare")
-    assert "regression" in study(user, "samples").error.text()  # blobs have no true curve
+    user.click(compare.pages.buttons["samples"])
+    assert "regression" in compare.study.invitation.text()  # blobs have no true curve
+    assert not compare.study.run_button.isEnabled()
     load(user, "sine", points=10)
     drawn = []
     monkeypatch.setattr(compare.study.samples_plot._lines, "set_lines", drawn.append)

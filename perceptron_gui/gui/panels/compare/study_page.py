@@ -5,7 +5,11 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from perceptron_gui.analysis.compare.fresh_samples import FreshSamples
+from perceptron_gui.analysis.compare.fresh_samples import (
+    NEEDS_A_TRUE_CURVE,
+    FreshSamples,
+    can_resample,
+)
 from perceptron_gui.analysis.compare.many_starts import MAX_STARTS, ManyStarts, check_goal
 from perceptron_gui.analysis.compare.rate_finder import RateSweep
 from perceptron_gui.analysis.compare.results import csv_table, loss_note
@@ -40,7 +44,7 @@ _INVITATIONS: dict[Kind, str] = {
     "rates": N_("Press Run to train this model at 41 learning rates, from 0.00001 to 1000."),
     "samples": N_(
         "Press Run to train this model on many fresh samples of the data, and see all the fits "
-        "together. This needs built-in regression data with one input, such as the sine."
+        "together."
     ),
 }
 _PAGES = {
@@ -138,12 +142,14 @@ class StudyPage(QWidget):
         study = self.studies.get(kind)
         self._follow_chosen_run(study)
         self.sine_button.setVisible(kind == "samples" and not self._controller.document.in_lesson)
+        can_run = kind != "samples" or can_resample(self._controller.run.dataset)
+        self.run_button.setEnabled(can_run)
         self.count.setVisible(kind != "rates")
         self.count.show_value(self.studies.count(kind))
         self.epochs.show_value(self.studies.epochs)
         self.goal.setVisible(kind == "starts")
         self.goal.show_value(100 * options.goal)
-        self.invitation.setText(_(_INVITATIONS[kind]))
+        self.invitation.setText(_(_INVITATIONS[kind] if can_run else NEEDS_A_TRUE_CURVE))
         self.error.setText(self.studies.error)
         self._foot.setVisible(study is not None)
         body = self._show_study(study) if study else self._empty

@@ -119,8 +119,13 @@ class _NeuronWriter(LabelWriter):
             yield self.put(name, curve.center().x(), curve.bottom() + 0.6 * line, "note", size=12)
         if point is None:
             return
-        yield self.put(self.number(point.z[neuron.layer][neuron.number]), z_x, y + 0.75 * line)
-        yield self.put(self.number(point.a[neuron.layer + 1][neuron.number]), a_x, y + 0.75 * line)
+        z, a = point.z[neuron.layer][neuron.number], point.a[neuron.layer + 1][neuron.number]
+        z_label = self.put(self.number(z), z_x, y + 0.75 * line)
+        a_label = self.put(self.number(a), a_x, y + 0.75 * line)
+        # A long number moves away from the curve's frame.
+        z_label.box.moveRight(min(z_label.box.right(), curve.left()))
+        a_label.box.moveLeft(max(a_label.box.left(), curve.right()))
+        yield from (z_label, a_label)
         is_output = neuron.layer == len(self.network.layers) - 1
         if is_output and phase not in (None, "forward"):
             text = self.equation(symbols.neuron(self.problem, "y", neuron), point.y[neuron.number])

@@ -20,8 +20,7 @@ from perceptron_gui.gui.panels.network.picture_layout import (
 from perceptron_gui.gui.state.view_options import Part
 from perceptron_gui.i18n import _
 
-_NAME_LETTERS = 8  # of a class
-_TITLE_LETTERS = 16  # of a line over the input that has to be cut
+_MOST_LETTERS = 16  # of a text that has to be cut
 
 
 def picture_labels(
@@ -37,9 +36,10 @@ def picture_labels(
     return found
 
 
-def _beginnings(text: str) -> Iterator[str]:
-    """Longest first."""
-    return (text[:count] for count in range(max(1, len(text)), 0, -1))
+def _whole_or_cut(text: str) -> list[str]:
+    """Longest first. A cut has a sign, or a picture's number would read as another."""
+    longest = min(_MOST_LETTERS, len(text) - 1)
+    return [text, *(f"{text[:count]}…" for count in range(longest, 0, -1))]
 
 
 def _first_within(labels: Iterable[DiagramLabel], width: float) -> DiagramLabel:
@@ -77,9 +77,7 @@ class _PictureWriter(LabelWriter):
         followed = self.scene.pictures.followed
         titles = followed.name.split(" · ", 1) if followed else []
         for k, title in enumerate(reversed(titles)):
-            # With a sign of the cut, or a picture's number would read as another.
-            cut = [f"{each}…" for each in _beginnings(title[:_TITLE_LETTERS])]
-            yield note([title, *cut], picture.top() - (0.8 + k) * self.line)
+            yield note(_whole_or_cut(title), picture.top() - (0.8 + k) * self.line)
         if self.point and self.scene.phase == "loss":
             yield self.verdict(picture.left(), under + 1.6 * self.line, align="left")
 
@@ -95,7 +93,7 @@ class _PictureWriter(LabelWriter):
         for k in range(count):
             neuron = Neuron(self.last, k)
             label = k if count > 1 else 1  # a single output is that of the second class
-            name = self.problem.dataset.class_names[label][:_NAME_LETTERS]
+            name = self.problem.dataset.class_names[label]
             if count == 1 and self.network.output.gives_probability and not has_hidden:
                 name = f"P({name})"
             value = ""
@@ -131,7 +129,7 @@ class _PictureWriter(LabelWriter):
         x, y, side = self._tile(neuron)
         edge = x + side + BESIDE_A_TEMPLATE * self.zoom
         if self.network.sizes[-1] == 1:  # it has no neighbour for its name to run into
-            edge = float("inf")
+            edge += BESIDE_A_TEMPLATE * self.zoom
         if self.scene.pictures.flows:  # whose small square takes the value's place
             size = min(13, 0.27 * side / self.zoom)
             yield self._name(name, x + side + 3, y + 0.11 * side, edge=edge, size=size)
@@ -144,8 +142,9 @@ class _PictureWriter(LabelWriter):
 
     def _name(self, name: str, x: float, y: float, *, edge: float, size: float) -> DiagramLabel:
         """As much of an output's name as has room before `edge`."""
-        cut = (self.put(text, x, y, "name", align="left", size=size) for text in _beginnings(name))
-        return _first_within(cut, edge - x)
+        texts = _whole_or_cut(name)
+        labels = (self.put(text, x, y, "name", align="left", size=size) for text in texts)
+        return _first_within(labels, edge - x)
 
     def of_hidden_neuron(self, neuron: Neuron) -> Iterator[DiagramLabel]:
         if not (self.point and 0 <= neuron.layer < self.last):
