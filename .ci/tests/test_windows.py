@@ -154,7 +154,7 @@ def test_a_double_click_opens_an_experiment_and_it_is_safe_from_the_installer(
 
 @pytest.mark.parametrize(
     ("language", "reader", "words"),
-    [("en", "eng", "Sizeofeachparameter"), ("zh_CN", "chi_sim", "参数的梯度")],
+    [("en", "eng", "Gradientsize"), ("zh_CN", "chi_sim", "参数的梯度")],
     ids=["English", "Chinese"],
 )
 def test_the_command_exports_legible_text(wine, folder, documents, language, reader, words):
