@@ -17,6 +17,7 @@ from perceptron_gui.gui.panel_parts import waiting
 from perceptron_gui.panel_names import VIEWS
 from tests.gui.answers import answering, cancelling, choose
 from tests.gui.driver import CTRL
+from tests.gui.panels.on_runs import sweep
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -203,3 +204,10 @@ def test_a_picture_leaves_out_the_validation_score_while_that_is_hidden(user, tm
         path = export(user, tmp_path / f"{shown}.svg", "Picture", "Decision")
         caption = next(text for text in texts_in(path) if text.startswith("Epoch 0"))
         assert ("Validation" in caption) == shown
+
+
+def test_a_picture_of_the_loss_surface_names_its_runs(user, tmp_path):
+    sweep(user, "lr", "0.1, 1", step=6)
+    user.view("landscape")
+    path = export(user, tmp_path / "paths.svg", "Picture", "Loss surface")
+    assert {"Learning rate 0.1", "Learning rate 1"} <= set(texts_in(path))

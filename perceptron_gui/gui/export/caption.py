@@ -1,9 +1,12 @@
-"""The head of an exported picture: its title, how far the run is, its settings and its classes."""
+"""The head of an exported picture: its title, how far the run is, its settings and a legend."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 
-from perceptron_gui.analysis.compare.naming import data_title
+from perceptron_gui.analysis.compare.naming import data_title, run_names
 from perceptron_gui.analysis.scoring import loss_title
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.settings import Settings, describe, show_value
@@ -15,10 +18,10 @@ from perceptron_gui.i18n import _
 
 MARGIN = 20  # pixels around the whole picture
 _LINE = 23
-_SYMBOL = 16  # the room for a class's marker
+_SYMBOL = 16  # the room for a marker
 _GAP = 14
 _TITLE_SIZE = 19
-_LONGEST_NAME = 220
+_LONGEST_NAME = 300
 _WRAP = Qt.TextFlag.TextWordWrap.value
 _ALWAYS_NAMED = ("lr",)
 _SAID_OTHERWISE = (
@@ -33,11 +36,28 @@ _SAID_OTHERWISE = (
 )
 
 
+class Entry(NamedTuple):
+    marker: Marker
+    name: str
+
+
+def legend_of_classes(run: Run) -> list[Entry]:
+    size = theme().px(10)
+    classes = enumerate(run.dataset.classes)
+    return [Entry(Marker.of_class(k, size), class_label(label)) for k, label in classes]
+
+
+def legend_of_runs(runs: Sequence[Run]) -> list[Entry]:
+    t = theme()
+    names = enumerate(run_names(runs))
+    return [Entry(Marker("o", t.px(10), t.run(k), None), name.full) for k, name in names]
+
+
 class Caption:
-    """A title, then the scores and the settings. The classes stand beside the title if they fit."""
+    """A title, then the scores and the settings. The legend stands beside the title if it fits."""
 
     def __init__(
-        self, run: Run, with_classes: bool, width: int, font: QFont, title: str = ""
+        self, run: Run, legend: Sequence[Entry], width: int, font: QFont, title: str = ""
     ) -> None:
         """With a `title` of its own it heads a slide, which has no room for the settings."""
         self._with_settings = not title
@@ -52,8 +72,8 @@ class Caption:
         elide = Qt.TextElideMode.ElideRight
         title_metrics = QFontMetrics(self._title_font)
         self.title = title_metrics.elidedText(title or title_of(run), elide, right - left)
-        names = map(class_label, run.dataset.classes if with_classes else ())
-        self._names = [metrics.elidedText(name, elide, px(_LONGEST_NAME)) for name in names]
+        self._markers = [entry.marker for entry in legend]
+        self._names = [metrics.elidedText(entry.name, elide, px(_LONGEST_NAME)) for entry in legend]
         spans = [px(_SYMBOL + _GAP) + metrics.horizontalAdvance(name) for name in self._names]
         x, line = right + px(_GAP) - sum(spans), 0  # flush right, on the title's line
         if spans and x < left + title_metrics.horizontalAdvance(self.title) + px(_GAP):
@@ -83,8 +103,8 @@ class Caption:
         painter.setPen(QColor(theme().muted))
         if self._with_settings:
             painter.drawText(self._settings, _WRAP, settings_line(frame.run))
-        for label, (name, place) in enumerate(zip(self._names, self._places, strict=True)):
-            Marker.of_class(label, px(10)).draw(painter, place.x() + px(5), place.y())
+        for marker, name, place in zip(self._markers, self._names, self._places, strict=True):
+            marker.draw(painter, place.x() + px(5), place.y())
             painter.setPen(ink)
             painter.drawText(place + QPoint(px(_SYMBOL), drop), name)
 

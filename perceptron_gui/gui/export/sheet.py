@@ -11,7 +11,14 @@ from PySide6.QtWidgets import QApplication, QGraphicsView, QWidget
 
 from perceptron_gui.core.run import Run
 from perceptron_gui.files.experiment.archive import Experiment
-from perceptron_gui.gui.export.caption import MARGIN, Caption, status
+from perceptron_gui.gui.export.caption import (
+    MARGIN,
+    Caption,
+    Entry,
+    legend_of_classes,
+    legend_of_runs,
+    status,
+)
 from perceptron_gui.gui.export.vector import Drawing
 from perceptron_gui.gui.kit.theme import paper_behind, theme
 from perceptron_gui.gui.layout.panel_area import Arrangement, PanelArea
@@ -137,6 +144,18 @@ def own_controller(experiment: Experiment) -> Iterator[Controller]:
         controller.deleteLater()
 
 
+def _legend(controller: Controller, arrangement: Arrangement) -> list[Entry]:
+    """For the colours that no panel of the picture explains."""
+    run, lineup = controller.run, controller.clock.lineup
+    shows_classes = "boundary" in arrangement.slots or arrangement.view in _WITH_CLASSES
+    if run.dataset.picture:  # only their points in hidden space have colours
+        shows_classes = arrangement.view == "hidden"
+    legend = legend_of_classes(run) if shows_classes else []
+    if lineup.several and arrangement.view == "landscape" and "loss" not in arrangement.slots:
+        legend += legend_of_runs(lineup.runs)
+    return legend
+
+
 @contextmanager
 def new_sheet(
     controller: Controller,
@@ -152,10 +171,7 @@ def new_sheet(
     area.setParent(host)
     paper_behind(area)
     width, height = size or map(theme().px, SLIDE)
-    coloured = "boundary" in arrangement.slots or arrangement.view in _WITH_CLASSES
-    if controller.run.dataset.picture:  # only their points in hidden space have colours
-        coloured = arrangement.view == "hidden"
-    caption = Caption(controller.run, coloured, width, area.font(), title)
+    caption = Caption(controller.run, _legend(controller, arrangement), width, area.font(), title)
     area.resize(width - 2 * _side_margin(), height - caption.height - _side_margin())
     host.resize(area.size())
     try:
