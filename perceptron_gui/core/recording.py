@@ -12,6 +12,7 @@ from perceptron_gui.core import fast
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.history import epoch_row
 from perceptron_gui.core.network import CHUNK_VALUES, Outputs
+from perceptron_gui.core.passes import outputs_on
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.training import Score, State, Trace, figures
 
@@ -51,9 +52,8 @@ class EpochRecorder:
 
     def _complete_outputs(self) -> None:
         if len(self._outputs) < len(self._states):
-            network = self._problem.network
-            inputs = self._problem.training.inputs
-            self._outputs.append(network.outputs(self._states[-1].parameters, inputs))
+            problem, parameters = self._problem, self._states[-1].parameters
+            self._outputs.append(outputs_on(problem, parameters, problem.training))
 
     def _score_waiting(self) -> None:
         if not self._states:
@@ -61,8 +61,8 @@ class EpochRecorder:
         problem = self._problem
         stacks = [_stacked(self._outputs)]
         if len(problem.validation.rows):
-            inputs = problem.validation.inputs
-            outputs = [problem.network.outputs(state.parameters, inputs) for state in self._states]
+            validation = problem.validation
+            outputs = [outputs_on(problem, state.parameters, validation) for state in self._states]
             stacks.append(_stacked(outputs))
         scores = map(Score._make, figures(problem, stacks).T.tolist())
         self._rows += map(epoch_row, self._states, scores)

@@ -9,6 +9,7 @@ from perceptron_gui.core import fast
 from perceptron_gui.core.arrays import Bools, Floats
 from perceptron_gui.core.network import Outputs, Pass, joined
 from perceptron_gui.core.optimizers import Moments, Rate
+from perceptron_gui.core.passes import pass_over
 from perceptron_gui.core.problem import Problem, Sample
 from perceptron_gui.core.rules import Rule
 from perceptron_gui.core.settings import Settings
@@ -131,7 +132,10 @@ def _backpropagate(problem: Problem, state: State, batch: Sample, first: int = 0
     """`first` is the place of these points in the whole batch."""
     network = problem.network
     dropout = problem.dropout(state.step, len(batch.rows), first)
-    forward = network.forward(state.parameters, batch.inputs, dropout=dropout)
+    if batch is problem.training and not dropout:
+        forward = pass_over(problem, state.parameters, batch)
+    else:
+        forward = network.forward(state.parameters, batch.inputs, dropout=dropout)
     z = forward.z[-1]
     a = forward.a[-1]
     delta = problem.loss.delta(z, a, batch.targets, network.output)

@@ -17,7 +17,7 @@ from perceptron_gui.files.experiment.archive import (
 )
 from perceptron_gui.files.file_names import file_stem, whole_letters
 from perceptron_gui.files.pictures.idx import training_file_in
-from perceptron_gui.files.pictures.images import IMAGE_SUFFIXES
+from perceptron_gui.files.suffixes import IMAGE_SUFFIXES
 from perceptron_gui.i18n import _
 
 MAX_SCENES = 100

@@ -18,9 +18,9 @@ from perceptron_gui.core.lineup import MAX_RUNS
 from perceptron_gui.core.network import Network
 from perceptron_gui.core.problem import Problem
 
-# float32 is several times faster, and is enough for a picture while the sums stay this small.
+# float32 is several times faster, and is often enough for a picture.
 _FLOAT32_REACH = 1e4
-_FLOAT32_LEAD = 1e-3  # and while classes differ in z by this share of the largest weight
+_FLOAT32_DIFFERENCE = 1e-3  # of the largest weight
 _LINE_CELLS = 40
 _CURVE_POINTS = 240
 _HALVINGS = 4  # a cell has a few pixels
@@ -103,6 +103,16 @@ def along_the_width(extent: Extent) -> Floats:
     return np.linspace((extent.left, 0), (extent.right, 0), _CURVE_POINTS)
 
 
+def float32_holds(largest_input: float, parameters: Floats) -> bool:
+    """Whether the sums stay small enough for it."""
+    return bool(max(1.0, largest_input) * np.abs(parameters).max() < _FLOAT32_REACH)
+
+
+def float32_shows(difference: float, parameters: Floats) -> bool:
+    """Whether a difference between two outputs stands well above its round-off."""
+    return bool(difference >= _FLOAT32_DIFFERENCE * max(1, np.abs(parameters).max()))
+
+
 class _Grid(NamedTuple):
     varying: Ints  # the inputs that differ from cell to cell
     exact: Floats  # (size², varying), row by row from the bottom
@@ -141,7 +151,7 @@ def on_grid(
         network = Network((len(grid.varying), *network.sizes[1:]), network.activations, bias=True)
         layers = zip(weights, biases, strict=True)
         parameters = np.concatenate([part.ravel() for layer in layers for part in layer])
-    if not exact and max(1.0, grid.reach) * np.abs(parameters).max() < _FLOAT32_REACH:
+    if not exact and float32_holds(grid.reach, parameters):
         return network, parameters.astype(np.float32), grid.fast
     return network, parameters, grid.exact
 
@@ -182,16 +192,16 @@ def surface(
         z = problem.network.outputs(parameters, problem.inputs_at(cut.points_at(curve)))[0]
         curve[:, 1] = problem.task.predict(z)[:, cut.target]
         return Surface(extent, blank, blank * 0.0, [curve], of_values=True)
-    faint = False
-    if not problem.dataset.regression:
+    network, sliced, inputs = on_grid(problem, parameters, extent, size, cut)
+    z, a = network.outputs(sliced, inputs)
+    if not problem.dataset.regression and _is_faint(problem, parameters, z):
         task = problem.classification
         z = problem.network.outputs(parameters, _spread_out(problem))[0]
         if task.undecided(z):
             return Surface(extent, blank + task.predict(z)[0], blank * 0.0, [], undecided=True)
-        least_lead = min(task.leads(z).values()).item()
-        faint = least_lead < _FLOAT32_LEAD * max(1, np.abs(parameters).max())
-    network, sliced, inputs = on_grid(problem, parameters, extent, size, cut, exact=faint)
-    made = _picture(problem, *network.outputs(sliced, inputs), extent, cut.target)
+        network, sliced, inputs = on_grid(problem, parameters, extent, size, cut, exact=True)
+        z, a = network.outputs(sliced, inputs)
+    made = _picture(problem, z, a, extent, cut.target)
     if any(layer.activation.jumps for layer in network.layers[:-1]):
         cell = np.diff(extent.corners, axis=0)[0] / size
         lines = [
@@ -199,6 +209,12 @@ def surface(
         ]
         return made._replace(boundary=lines)
     return made
+
+
+def _is_faint(problem: Problem, parameters: Floats, z: Floats) -> bool:
+    """Whether two classes hardly differ anywhere."""
+    least_lead = min(problem.classification.leads(z).values()).item()
+    return not float32_shows(least_lead, parameters)
 
 
 def _onto_the_jump(

@@ -5,8 +5,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from perceptron_gui.analysis.boundary.slices import Slice
+from perceptron_gui.analysis.boundary.surfaces import float32_holds, float32_shows
 from perceptron_gui.analysis.workload import at_most
 from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.passes import pass_over
 from perceptron_gui.core.problem import Problem
 
 # "output": across is along the output's weights. "classes": the plane of three classes' weights.
@@ -24,9 +26,18 @@ class HiddenSpace(NamedTuple):
     basis: Floats  # (neurons, 2): orthogonal to each other and of length 1, or 0 for a missing axis
     cut: Slice  # of the input space, whose grid is shown
 
-    def place(self, points: Floats) -> Floats:
-        """Where points, in the data's own units, come to lie."""
-        forward = self.problem.network.forward(self.parameters, self.problem.inputs_at(points))
+    def place(self, points: Floats, roughly: bool = False) -> Floats:
+        """Where points, in the data's own units, come to lie. `roughly` is enough for a picture."""
+        inputs = self.problem.inputs_at(points)
+        if roughly and float32_holds(np.nanmax(np.abs(inputs)), self.parameters):
+            placed = self._placed(self.parameters.astype(np.float32), inputs.astype(np.float32))
+            spans = np.fmax.reduce(placed) - np.fmin.reduce(placed)
+            if float32_shows(spans.min(), self.parameters):
+                return placed
+        return self._placed(self.parameters, inputs)
+
+    def _placed(self, parameters: Floats, inputs: Floats) -> Floats:
+        forward = self.problem.network.forward(parameters, inputs)
         placed: Floats = forward.a[self.layer + 1] @ self.basis
         return placed
 
@@ -64,7 +75,7 @@ def hidden_space(
     """With `first_neuron`, the axes are its output and the next neuron's."""
     network = problem.network
     cut = cut or Slice.of(problem)
-    parameters = parameters.astype(float)  # float32 is too coarse for axes at right angles
+    parameters = np.asarray(parameters, float)  # float32 is too coarse for axes at right angles
     width = network.sizes[layer + 1]
     last = layer == len(network.layers) - 2
     deciding = _deciding_directions(problem, network.unpack(parameters)[0][-1], cut)
@@ -73,7 +84,7 @@ def hidden_space(
         basis = np.roll(np.eye(width, 2), first_neuron or 0, axis=0)
         return HiddenSpace(problem, parameters, layer, "neurons", basis, cut)
     sample = at_most(problem.training, _POINTS_FOR_AXES)
-    outputs = network.forward(parameters, sample.inputs).a[layer + 1]
+    outputs = pass_over(problem, parameters, sample).a[layer + 1]
     axes: list[Floats] = []
     kind: Axes = "spread"
     if by_output:

@@ -20,6 +20,7 @@ _POINTS_RESTING = 4_000
 _GRID_LINES = 11
 _GRID_SAMPLES = 33
 _CELLS = 72
+_MANY_NEURONS = 100
 _SAME_PLACE = 1e-9  # of the view; points this close differ by round-off alone
 
 
@@ -67,7 +68,8 @@ def morph(space: HiddenSpace, share: float, rows: Ints, keep: int | None, moving
     points = cut.places(dataset)[rows]
     grid = _grid(plane)
     given = np.concatenate([points, grid])
-    placed = space.place(np.concatenate([dataset.points[rows], cut.points_at(grid)]))
+    roughly = moving and problem.network.neurons > _MANY_NEURONS
+    placed = space.place(np.concatenate([dataset.points[rows], cut.points_at(grid)]), roughly)
     placed += 0 * given[:, :1]  # a step function would swallow the NaN
     hidden = _around(placed)
     start, end = plane.corners

@@ -15,9 +15,10 @@ from perceptron_gui.core.pictures import FILL, Shape
 from perceptron_gui.core.settings import MAX_CLASSES
 from perceptron_gui.errors import UserError
 from perceptron_gui.files.file_names import valid_text
-from perceptron_gui.files.pictures.images import IMAGE_SUFFIXES, open_image, read_picture
+from perceptron_gui.files.pictures.images import open_image, read_picture
 from perceptron_gui.files.pictures.ink import is_drawing
 from perceptron_gui.files.pictures.picture_set import MAX_SIDE, PictureSet, check_count, small_shape
+from perceptron_gui.files.suffixes import IMAGE_SUFFIXES
 from perceptron_gui.i18n import _
 
 MAX_ENTRIES = 100_000  # files and folders, so that a home folder is refused at once

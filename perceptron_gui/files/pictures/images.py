@@ -22,7 +22,6 @@ from perceptron_gui.files.system_errors import unreadable
 from perceptron_gui.files.unpacking import within_memory
 from perceptron_gui.i18n import _
 
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg")
 _WORKING_SIDE = 384  # enough to keep a thin line
 _COLOUR_TOLERANCE = 12  # between a grey pixel's red, green and blue
 

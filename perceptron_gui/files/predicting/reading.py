@@ -16,11 +16,11 @@ from perceptron_gui.files.experiment.archive import is_experiment
 from perceptron_gui.files.file_names import valid_text
 from perceptron_gui.files.pictures.folders import check_entries
 from perceptron_gui.files.pictures.idx import training_file_in
-from perceptron_gui.files.pictures.images import IMAGE_SUFFIXES
 from perceptron_gui.files.pictures.reading import is_picture_set, read_picture_set
 from perceptron_gui.files.predicting import pictures
 from perceptron_gui.files.predicting.cases import Cases
 from perceptron_gui.files.predicting.rows import read_new_table, rows_of
+from perceptron_gui.files.suffixes import IMAGE_SUFFIXES
 from perceptron_gui.files.system_errors import unreadable
 from perceptron_gui.i18n import _
 

@@ -19,9 +19,6 @@ from perceptron_gui.files.tables.workbook import grids_of_workbook, is_workbook
 from perceptron_gui.files.unpacking import within_memory
 from perceptron_gui.i18n import _
 
-# For file dialogs. The reader itself goes by a file's content.
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".dat", ".data", ".arff", ".xlsx", ".xls", ".ods")
-
 
 def read_tables(
     path: Path, encoding: str | None = None, lay_out: Callable[[Grid, str], Table] = table_of

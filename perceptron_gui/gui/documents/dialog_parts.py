@@ -8,7 +8,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QWidget
 
 from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.files.tables.reading import TABLE_SUFFIXES
+from perceptron_gui.files.suffixes import TABLE_SUFFIXES
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import explain, label, push_button
 from perceptron_gui.i18n import _

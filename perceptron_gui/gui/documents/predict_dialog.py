@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QWidget
 
 from perceptron_gui.core.run import Progress, Run
 from perceptron_gui.files.file_names import file_stem
-from perceptron_gui.files.pictures.images import IMAGE_SUFFIXES
 from perceptron_gui.files.predicting.predictions import Line, Predictions, predict_files
+from perceptron_gui.files.suffixes import IMAGE_SUFFIXES
 from perceptron_gui.files.tables.points import listed
 from perceptron_gui.gui.documents.dialog_parts import (
     PICTURE_SET_PATTERNS,

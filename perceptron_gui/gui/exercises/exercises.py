@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMainWindow, QMenu
@@ -16,7 +17,6 @@ from perceptron_gui.gui.exercises.exercise_dialog import ExerciseDialog
 from perceptron_gui.gui.exercises.form_dialog import FormDialog
 from perceptron_gui.gui.exercises.hand_in_dialog import HandInDialog
 from perceptron_gui.gui.exercises.panel import ExercisePanel
-from perceptron_gui.gui.exercises.report_dialog import ReportDialog, ReportFiles
 from perceptron_gui.gui.kit.dialogs import file_to_write, folder_to_open, warn
 from perceptron_gui.gui.panel_parts.waiting import wait_for
 from perceptron_gui.gui.state.controller import Controller
@@ -24,7 +24,10 @@ from perceptron_gui.gui.state.document import Work
 from perceptron_gui.gui.state.own_work import EXERCISE_FORM, HAND_IN_FORM, own_text, without_hand_in
 from perceptron_gui.gui.workspace import workspace_in
 from perceptron_gui.i18n import _
-from perceptron_gui.lessons.report import report_on
+
+# The report brings all the readers with it, which would delay the first frame.
+if TYPE_CHECKING:
+    from perceptron_gui.gui.exercises.report_dialog import ReportDialog, ReportFiles
 
 
 class Exercises(QObject):
@@ -114,9 +117,14 @@ class Exercises(QObject):
             self.show_report(folder)
 
     def show_report(self, folder: Path) -> None:
+        from perceptron_gui.gui.exercises.report_dialog import ReportFiles
+
         self._report_on(ReportFiles(folder))
 
-    def _report_on(self, files: ReportFiles) -> None:
+    def _report_on(self, files: "ReportFiles") -> None:
+        from perceptron_gui.gui.exercises.report_dialog import ReportDialog
+        from perceptron_gui.lessons.report import report_on
+
         controller = self._controller
         text = _("Reading the hand-ins…")
         work = partial(report_on, files.folder, original=files.original, test=files.test)

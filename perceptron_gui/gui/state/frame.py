@@ -18,6 +18,7 @@ from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import MIN_POINTS_TO_SPLIT
 from perceptron_gui.core.generators import NEW_POINTS
 from perceptron_gui.core.lineup import Lineup
+from perceptron_gui.core.passes import outputs_on
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.run import Run
 from perceptron_gui.core.training import Score, State, Trace, assess, step
@@ -57,7 +58,7 @@ class Outcome(NamedTuple):
             if trace and trace.batch is sample and problem.training_pass_scores:
                 z, a = trace.outputs
             else:
-                z, a = problem.network.outputs(run.state.parameters, sample.inputs)
+                z, a = outputs_on(problem, run.state.parameters, sample)
             predicted[sample.rows] = problem.task.predict(z)
             sums[sample.rows] = z
             outputs.append((z, a))

@@ -1,10 +1,11 @@
 """The picture of the loss surface, and the mouse and keys that turn it and move the start."""
 
 from collections.abc import Sequence
+from time import perf_counter
 from typing import Literal, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
     QImage,
@@ -70,12 +71,16 @@ class SurfaceCanvas(QWidget):
         self.solid = True
         self.angles = (0.0, 45.0)
         self.notice = ""
+        self.playing = False
         self.pointer: Floats | None = None
         self.drag: Literal["undecided", "start", "turn"] | None = None
         self._pressed = QPointF()
         self._angles_at_press = self.angles
         self._view: tuple[object, Projection] | None = None  # with all that it was made for
         self._picture: QImage | None = None  # of that view's ground
+        self._painted = (0.0, 0.0)  # when the last painting began and ended
+        self._turned = QTimer(self, singleShot=True)
+        self._turned.timeout.connect(self.update)
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -119,7 +124,7 @@ class SurfaceCanvas(QWidget):
         return QPointF(*self.view().pixels(path.places[[vertex]], path.heights[[vertex]])[0])
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        t = theme()
+        t, began = theme(), perf_counter()
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(t.paper))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -131,6 +136,8 @@ class SurfaceCanvas(QWidget):
             painter.setPen(QColor(t.ink))
             flags = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
             painter.drawText(self.rect().adjusted(8, 8, -8, 0), flags, self.notice)
+        self._turned.stop()
+        self._painted = began, perf_counter()
 
     def _paint_ground(
         self, painter: QPainter, view: Projection, sharpness: float, names: Sequence[str]
@@ -262,4 +269,7 @@ class SurfaceCanvas(QWidget):
     def _turn(self, angles: tuple[float, float], by: Floats) -> None:
         turn = (angles[0] + by[0] + 180) % 360 - 180
         self.angles = float(turn), float(np.clip(angles[1] + by[1], *TILTS))
-        self.update()
+        # Painting without a pause would leave the runs no time to train.
+        began, ended = self._painted
+        rest = ended + (ended - began) - perf_counter() if self.playing else 0
+        self._turned.start(max(0, round(1000 * rest)))

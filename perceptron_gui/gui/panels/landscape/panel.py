@@ -100,6 +100,7 @@ class LandscapePanel(ResponsivePanel):
         self.across.chosen.connect(partial(self.choose, 0))
         self.up.chosen.connect(partial(self.choose, 1))
         self.ground_job.changed.connect(self._show)
+        self.controller.clock.playing_changed.connect(self._follow_playing)
         canvas.resized.connect(self._show)
         canvas.start_moved.connect(self._move_start)
         canvas.start_dropped.connect(self._drop_start)
@@ -135,7 +136,11 @@ class LandscapePanel(ResponsivePanel):
         self.scene = self._frame = None
         self.ground_job.forget()
 
+    def _follow_playing(self) -> None:
+        self.canvas.playing = self.controller.clock.playing
+
     def _show(self) -> None:
+        self._follow_playing()
         canvas, options = self.canvas, self.controller.view.options
         frame, scene = self._frame, self.scene
         canvas.solid = self.pages.current == "solid"
