@@ -114,3 +114,11 @@ def test_the_test_points_are_a_group_of_their_own(user):
     assert panel.statistics.spreads.text(0, 1) == "200"
     panel.statistics.show_points(Dataset.from_arrays(x, [0, 1] * 15), None)
     assert panel.statistics.group_box.currentText() == "All points"
+
+
+def test_the_view_never_comes_back_with_the_data_before(user):
+    panel = user.view("points")
+    user.view("network")
+    user.controller.loader.load_recipe(Recipe.of(name="plane"))
+    user.click(user.area.views.tabs.buttons["points"])  # and no frame has come yet
+    assert [field.placeholderText() for field in panel.entry.fields] == ["x₁", "x₂", "y"]

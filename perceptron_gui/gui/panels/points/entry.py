@@ -78,9 +78,6 @@ class PointEntry(QWidget):
 
     def _add(self) -> None:
         controller = self._controller
-        dataset = controller.run.dataset
-        if len(self.fields) != len(dataset.columns) + len(dataset.target_names):
-            return  # they are still those of the data before
         numbers = []
         with controller.showing_refusals():
             for field in self.fields:
@@ -89,6 +86,7 @@ class PointEntry(QWidget):
                 if not field.text().strip():
                     return
                 numbers.append(parse_number(field.text()))
+            dataset = controller.run.dataset
             columns = len(dataset.columns)
             label = numbers[columns:] if dataset.regression else self.class_box.currentIndex()
             if controller.edit_points(dataset.added(numbers[:columns], label)):

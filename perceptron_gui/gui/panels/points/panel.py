@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtGui import QColor, QKeySequence
+from PySide6.QtGui import QColor, QKeySequence, QShowEvent
 
 from perceptron_gui.analysis.boundary.confusion import predictions
 from perceptron_gui.analysis.explain.notation import fixed
@@ -101,6 +101,10 @@ class PointsPanel(ResponsivePanel):
             self._dataset = frame.run.dataset
             self._predicted = computed
             self._render()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._follow_edit()
 
     def _follow_edit(self) -> None:
         # A frame can take seconds. Until then, a row's number must not mean another point.
