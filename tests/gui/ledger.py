@@ -155,9 +155,7 @@ class Ledger:
         # Outside a visit, the window's own copy is about to be overwritten with the screen.
         self.expect_copy_of(self.owed - screen, "" if visit else KILLED)
         self.owed -= self._held_by(live_copies()) - screen  # of which only the newest are kept
-        open_copy = [path for path in live_copies() if str(path) == window.windowFilePath()]
-        unsaved = (self.owed & screen) - self.saved() - self._held_by(open_copy)
-        if unsaved and not window.isWindowModified():
+        if not window.isWindowModified() and (unsaved := (self.owed & screen) - self.saved()):
             raise LostWork(f"the title has no *, but no file holds {unsaved.pop()}")
         if not len(dataset) or len(experiment.pins) < len(self._pins):
             self.owed -= gone  # cleared or unpinned while it was safe; Save may now drop it

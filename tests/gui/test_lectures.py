@@ -221,6 +221,15 @@ def test_points_that_were_drawn_live_are_copied_before_other_data_replaces_them(
     assert len(load_experiment(copy).run.dataset) == 201
 
 
+def test_a_scene_that_was_changed_live_opens_as_unsaved_work(teacher):
+    draw(teacher)
+    press(teacher, Key.Key_Escape)
+    teacher.finish_jobs()
+    [copy] = live_changes.copies()
+    teacher.window.lectures._open_copy(copy)
+    assert len(teacher.run.dataset) == 201 and teacher.window.isWindowModified()
+
+
 def test_save_asks_for_a_name_and_refuses_that_of_a_scene(teacher, folder, path):
     before = contents(folder)
     draw(teacher)

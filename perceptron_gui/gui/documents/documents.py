@@ -155,6 +155,11 @@ class Documents(QObject):
             origin = Origin.of(experiment)
         return self._controller.loader.open(experiment, origin)
 
+    def open_unsaved(self, experiment: Experiment) -> bool:
+        """From one of the app's own copies, which do not last."""
+        origin = Origin(typed=True, exercise=experiment.exercise)
+        return self._controller.loader.open(as_opened(experiment), origin)
+
     def save(self, work: Work | None = None) -> bool:
         """`work` defaults to what is on screen."""
         path = (work or self._document.shown).origin.path
@@ -222,8 +227,7 @@ class Documents(QObject):
         # Training alone is not worth a question, unless the user has just asked to have it back.
         if over_another and not shown.unsaved and not self._ask_to_save(shown):
             return False
-        origin = Origin(typed=True, exercise=experiment.exercise)
-        if not self._controller.loader.open(as_opened(experiment), origin):
+        if not self.open_unsaved(experiment):
             return False
         self._own_autosave.adopt(copy)
         self._controller.editor.forget_history()  # undo would delete the work, and its only copy

@@ -235,4 +235,4 @@ class Lectures(QObject):
 
     def _open_copy(self, path: Path) -> None:
         if experiment := self._wait(lambda progress: load_experiment(path)):
-            self._documents.open_experiment(experiment)
+            self._documents.open_unsaved(experiment)
