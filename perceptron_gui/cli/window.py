@@ -1,5 +1,6 @@
 """`perceptron-gui [FILE]`."""
 
+import gc
 from pathlib import Path
 
 import click
@@ -19,6 +20,7 @@ def window(file: Path | None, lesson: str | None, language: str | None) -> None:
 
         find_lesson(lesson)  # a mistake is reported here, before any window opens
     require_display()
+    gc.disable()  # the window collects by a timer of its own, and importing is quicker without
     from perceptron_gui.gui.app import launch
 
     raise SystemExit(launch(file, lesson, language))

@@ -147,3 +147,11 @@ def test_round_off_is_no_boundary(share):
 def test_empty_flat_and_overflowing_runs_have_a_view(data, model, share):
     left, right, bottom, top = morphed(trained(data, hidden=(3, 3), **model), share).extent
     assert -np.inf < left < right < np.inf and -np.inf < bottom < top < np.inf
+
+
+@pytest.mark.parametrize("activation", ["tanh", "sigmoid"], ids=["spread out", "faint"])
+def test_a_large_network_that_moves_is_placed_to_within_a_pixel(activation):
+    run = trained("spirals", 2, hidden=(32,) * 8, activation=activation, optimizer="sgd")
+    exact = morphed(run, 1)
+    moving = morph(space_of(run), 1, exact.rows, None, moving=True)
+    assert in_view(exact, moving.points) == pytest.approx(in_view(exact, exact.points), abs=1e-3)

@@ -176,8 +176,11 @@ def undecided(problem: Problem, parameters: Floats) -> bool:
     """Whether the model favours no class anywhere. Its weights then describe no boundary."""
     if problem.dataset.regression:
         return False
-    z = problem.network.outputs(parameters, _spread_out(problem))[0]
-    return problem.classification.undecided(z)
+    inputs = _spread_out(problem)
+    return all(  # nearly always, the first input settles it
+        problem.classification.undecided(problem.network.outputs(parameters, some)[0])
+        for some in (inputs[:1], inputs)
+    )
 
 
 @np.errstate(all="ignore")

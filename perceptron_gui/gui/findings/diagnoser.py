@@ -113,7 +113,7 @@ class Diagnoser(QObject):
         controller.clock.delay_changed.connect(self._on_other_data)
         controller.clock.playing_changed.connect(self._on_pause)
         QTimer.singleShot(_START_UP_MS, self, self._start_process)
-        self._look()
+        self._soon.start()
 
     @property
     def findings(self) -> list[Finding]:

@@ -282,7 +282,9 @@ class Clock(QObject):
             self._patience.stop()
             self._set_delay(None)
             raise
-        if self._tick_missed or self._outdated.is_set():
+        if self._tick_missed and self.playing:
+            self._tick()  # at once, so that the worker makes the next frame while this is painted
+        elif self._tick_missed or self._outdated.is_set():
             QTimer.singleShot(0, self, self._tick)
 
     def _show(self, reply: _Reply, viewers: list[Viewer]) -> None:

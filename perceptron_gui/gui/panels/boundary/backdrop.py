@@ -43,8 +43,10 @@ def _cells(network: Network, moving: bool) -> int:
         while_moving, at_rest = 80, 144
     elif network.neurons <= 100:
         while_moving, at_rest = 60, 144
-    else:
+    elif network.neurons <= 300:
         while_moving, at_rest = 40, 80
+    else:
+        while_moving, at_rest = 32, 80
     if moving:
         return while_moving
     jumps = any(layer.activation.jumps for layer in network.layers)
