@@ -129,21 +129,40 @@ def _pytorch(race, x, y):
     return lambda: loss(model(x), y).item()
 
 
-def _row(name, race, own_x, their_x, y):
-    """In turns and by processor time, so that other programs disturb all alike, and little."""
-    runners = {_ours: own_x, _scikit_learn: their_x}
-    if torch:
-        runners[_pytorch] = their_x
-    seconds, losses = dict.fromkeys(runners, math.inf), {}
+def _in_turns(race, runners, y):
+    """Each runner's epochs a second by processor time, and its final loss."""
+    seconds, losses = [math.inf] * len(runners), [""] * len(runners)
     for _turn in range(TURNS):
-        for runner, x in runners.items():
+        for k, (runner, x) in enumerate(runners):
             began = process_time()
             final_loss = runner(race, x, y)
-            seconds[runner] = min(seconds[runner], process_time() - began)
-            losses[runner] = f"{final_loss():.3f}"
-    speeds = [race.epochs / taken for taken in seconds.values()]
-    ratio = f"{speeds[0] / max(speeds[1:]):.2f}×"
-    return name, *(f"{speed:,.0f}" for speed in speeds), ratio, ", ".join(losses.values())
+            seconds[k] = min(seconds[k], process_time() - began)
+            losses[k] = f"{final_loss():.3f}"
+    return [race.epochs / taken for taken in seconds], losses
+
+
+def _row(name, speeds, losses):
+    shown = (f"{speed:,.0f}" if speed >= 100 else f"{speed:.1f}" for speed in speeds)
+    return name, *shown, f"{speeds[0] / max(speeds[1:]):.2f}×", ", ".join(losses)
+
+
+def _two_input_row(name, race):
+    data = generate(Recipe.of(name="circles", points=race.points), 42)
+    runners = [(runner, data.points) for runner in (_ours, _scikit_learn, _pytorch)]
+    return _row(name, *_in_turns(race, runners, data.labels))
+
+
+def _picture_row(name, race, pixels, y):
+    """`pixels / 255` is float64, in which scikit-learn then computes. It is faster on float32."""
+    in_float32 = pixels / np.float32(255)
+    runners = [
+        (_ours, pixels.reshape(-1, 28, 28)),
+        (_scikit_learn, pixels / 255),
+        (_pytorch, in_float32),
+        (_scikit_learn, in_float32),
+    ]
+    speeds, losses = _in_turns(race, runners, y)
+    return *_row(name, speeds[:3], losses[:3]), f"{speeds[0] / max(speeds[1:]):.2f}×"
 
 
 @threadpool_limits.wrap(limits=1)
@@ -154,21 +173,17 @@ def peers(mnist=None):
     preparing the pictures and measuring the loss on all the points after each epoch.
     """
     header = ["Epochs a second", "scikit-learn", "PyTorch", "Ratio", "Final losses"]
-    if torch:
-        torch.set_num_threads(1)
-    else:
-        header.remove("PyTorch")
-    rows = []
-    for name, race in TWO_INPUTS.items():
-        data = generate(Recipe.of(name="circles", points=race.points), 42)
-        rows.append(_row(name, race, data.points, data.points, data.labels))
+    if not torch:
+        print("This needs PyTorch, which `python3 dev.py test-notebooks` installs.")
+        return
+    torch.set_num_threads(1)
+    rows = [_two_input_row(name, race) for name, race in TWO_INPUTS.items()]
     table(("Network, points, batch", *header), rows)
     if mnist:
         values = np.loadtxt(mnist, np.uint8, delimiter=",")
-        pictures, y = values[:, :-1].reshape(-1, 28, 28), values[:, -1]
-        ready = values[:, :-1] / np.float32(255)  # the peers are spared this
-        rows = [_row(name, race, pictures, ready, y) for name, race in PICTURES.items()]
-        table(("Network, method, batch", *header), rows)
+        pixels, y = values[:, :-1], values[:, -1]
+        rows = [_picture_row(name, race, pixels, y) for name, race in PICTURES.items()]
+        table(("Network, method, batch", *header, "Ratio, all in float32"), rows)
 
 
 @threadpool_limits.wrap(limits=1)
