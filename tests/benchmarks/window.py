@@ -216,13 +216,21 @@ def stalling():
     table(("Wait", "Time"), rows)
 
 
+# It steps in only when the window is built, so that the program imports in its own way.
 _UNTIL_FIRST_FRAME = """
 import os, runpy, sys
-from perceptron_gui.gui.panels import boundary
-assert boundary.__file__.startswith(sys.argv.pop()), boundary.__file__
-if not hasattr(boundary, "BoundaryPanel"):  # versions differ in where it is
-    from perceptron_gui.gui.panels.boundary import panel as boundary
-boundary.BoundaryPanel._paint_marks = lambda *arguments: os._exit(0)
+from PySide6.QtWidgets import QApplication
+source, run = sys.argv.pop(), QApplication.exec
+
+def run_until_painted(application):
+    from perceptron_gui.gui.panels import boundary
+    assert boundary.__file__.startswith(source), boundary.__file__
+    if not hasattr(boundary, "BoundaryPanel"):  # versions differ in where it is
+        from perceptron_gui.gui.panels.boundary import panel as boundary
+    boundary.BoundaryPanel._paint_marks = lambda *arguments: os._exit(0)
+    return run()
+
+QApplication.exec = run_until_painted
 runpy.run_module("perceptron_gui", run_name="__main__")
 """
 
