@@ -1,5 +1,6 @@
 """`perceptron-gui predict`."""
 
+import re
 from pathlib import Path
 
 import click
@@ -65,7 +66,8 @@ def _meant_by(file: Path) -> list[Path]:
     """Windows' shells leave *.png to the program."""
     if file.exists():
         return [file]
-    if found := sorted(file.parent.glob(file.name.replace("**", "*"))):
+    pattern = re.sub(r"\*+", "*", file.name)  # glob refuses ** inside a name
+    if found := sorted(file.parent.glob(pattern)):
         return found
     raise UserError(f"There is no file or folder called {click.format_filename(file)}.")
 

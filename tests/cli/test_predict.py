@@ -99,7 +99,8 @@ def test_every_row_gets_a_line_with_a_prediction_or_a_reason(study, report, pred
     assert found["ids"] == ["007", "b", "c", "d", "", "f", "g", "Total"]
     assert found["predictions"] == ["yes", *[None] * 6, "no"]
     causes = ["“hours” has no", "“many”", "Line 5", "“sleep” has no", "“1e99”", "“sleep” has no"]
-    assert all(map(str.__contains__, found["reasons"][1:7], causes))
+    for cause, reason in zip(causes, found["reasons"][1:7], strict=True):
+        assert cause in reason
     assert found["probabilities"][1] is None
     lines = predict(text).stdout.splitlines()
     assert lines[0].split() == ["id", "prediction", "P(no)", "P(yes)"]
@@ -259,6 +260,7 @@ def test_a_table_that_does_not_fit_is_refused(study, predict, text, words):
         (["m.perceptron", "m.perceptron"], "is an experiment"),
         (["m.perceptron", "."], "not trained on pictures"),
         (["m.perceptron", "absent.csv"], "no file"),
+        (["m.perceptron", "absent***.csv"], "no file"),
         (["m.perceptron", "train.csv", "--step", 10**6], "at most"),
     ],
 )
