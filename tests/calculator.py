@@ -38,7 +38,8 @@ def _rounding(text, all_digits, significant):
 def assert_adds_up(numbers, value, all_digits, dtype="float64"):
     """As closely as the rounding of each number allows, and no less closely."""
     significant, share = {"float64": (17, 1e-12), "float32": (5, 1e-6)}[dtype]
-    result, slack = calculator(numbers), 1e-15
+    result = calculator(numbers)
+    slack = 1e-15
     for found in _NUMBER.finditer(numbers):
         if rounding := _rounding(found[0], all_digits, significant):
             before, after = numbers[: found.start()], numbers[found.end() :]

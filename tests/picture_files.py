@@ -16,7 +16,8 @@ def write_pixels(path, pictures, labels=None, header=True):
     rows = pictures.reshape(len(pictures), -1)
     names = [f"pixel{k}" for k in range(rows.shape[1])]
     if labels is not None:
-        rows, names = np.column_stack([labels, rows]), ["label", *names]
+        rows = np.column_stack([labels, rows])
+        names = ["label", *names]
     np.savetxt(path, rows, "%g", ",", header=",".join(names) if header else "", comments="")
     return path
 

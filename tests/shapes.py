@@ -94,7 +94,9 @@ def layers_at(run, points):
         usable = [name for name in settings.features if x.shape[1] > 1 or "x2" not in name]
         return np.column_stack([*(_FEATURES[name](x) for name in usable), x[:, 2:]])
 
-    a, known, sums = features(np.asarray(points, float)), features(dataset.points[training]), []
+    a = features(np.asarray(points, float))
+    known = features(dataset.points[training])
+    sums = []
     if settings.standardize:
         a = (a - known.mean(axis=0)) / np.where(known.std(axis=0), known.std(axis=0), 1)
     for weights, biases in zip(*run.problem.network.unpack(run.state.parameters), strict=True):

@@ -94,7 +94,8 @@ def test_all_three_sets_are_printed_saved_and_exported():
     assert result.test_losses[4] == pytest.approx(expected)
     command("export a.perceptron history.csv")
     command("export a.perceptron points.csv --table points")
-    history, sets = table("history.csv"), [row["set"] for row in table("points.csv")]
+    history = table("history.csv")
+    sets = [row["set"] for row in table("points.csv")]
     assert [float(row["test_loss"]) for row in history] == result.test_losses.tolist()
     assert [float(row["validation_loss"]) for row in history] == result.validation_losses.tolist()
     assert (sets[:60].count("validation"), sets[60:]) == (18, ["test"] * 30)
@@ -134,7 +135,8 @@ def test_a_standardised_loss_is_called_so_everywhere(standardize):
 
 
 def test_an_old_file_keeps_its_training_points_and_its_test_curve():
-    run, result = load_experiment(OLD).run, perceptron_gui.load(OLD)
+    run = load_experiment(OLD).run
+    result = perceptron_gui.load(OLD)
     assert run.settings.validation and run.dataset.testing.any()
     assert_array_equal(run.dataset.training, ~run.dataset.testing)
     assert_allclose(result.test_losses, run.epochs[Logged.VALIDATION_LOSS])

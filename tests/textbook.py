@@ -48,7 +48,8 @@ def _slope(function, at):
 
 def masks_of(run):
     """(points, neurons) for each hidden layer, for the next batch. Without dropout, all are 1."""
-    settings, batch = run.settings, run.problem.batch(run.state.epoch, run.state.cursor)
+    settings = run.settings
+    batch = run.problem.batch(run.state.epoch, run.state.cursor)
     random = np.random.default_rng([settings.seed, 5, run.state.step])
     kept = random.random((len(batch.rows), sum(settings.hidden))) >= settings.dropout
     return np.split(1.0 * kept, np.cumsum(settings.hidden, dtype=int), axis=1)[:-1]
@@ -58,7 +59,8 @@ def point_values(run, row):
     """The value of each symbol in one point's pass. No backpropagation is used."""
     problem, parameters, network = run.problem, run.state.parameters, run.problem.network
     weights, biases = network.unpack(parameters)
-    dataset, last = problem.dataset, len(weights) - 1
+    dataset = problem.dataset
+    last = len(weights) - 1
     x = expand(dataset.points[[row]][:, problem.columns], problem.settings.features)[0]
     y = problem.task.targets(dataset.labels[[row]])[0]
     mean, std = 0, 1
@@ -123,7 +125,8 @@ def point_values(run, row):
 def update_values(run):
     """The value of each symbol that the whole batch shares."""
     problem, settings, old = run.problem, run.settings, run.state.parameters
-    network, batch = problem.network, problem.batch(run.state.epoch, run.state.cursor)
+    network = problem.network
+    batch = problem.batch(run.state.epoch, run.state.cursor)
     masks = masks_of(run)
 
     def loss(parameters):
@@ -182,7 +185,8 @@ def assert_every_line_is_true(run, parts):
         rows = {*problem.validation.rows[:1], *np.setdiff1d(problem.training.rows, batch)[:1]}
     named = worked = 0
     for row in {batch[0], batch[-1], *rows}:
-        values, point = shared | point_values(run, row), update.point(row)
+        values = shared | point_values(run, row)
+        point = update.point(row)
         if row in batch:
             for name in parameter_names(network):
                 values[f"this point's share of ∂L/∂{name}"] = values[f"∂loss/∂{name}"] / len(batch)

@@ -185,7 +185,7 @@ def _experiment(path: Path, given: Options) -> Source:
     """Its newest points and the settings at its position, from the start again."""
     experiment = load_experiment(path)
     saved = experiment.run
-    settings = experiment.run.settings
+    settings = saved.settings
     tell(f"Starting again with the points and settings of {path.name}.")
     if settings.epochs is None and "epochs" not in given:
         # The window may train without end; a command goes as far as it had come.

@@ -44,9 +44,8 @@ class Sample(NamedTuple):
         rows = self.rows[which]
         inputs: Any = self.inputs
         if isinstance(inputs, PixelRows):
-            inputs = (
-                inputs.only(which) if stay_bytes(len(rows) * inputs.shape[1]) else inputs[which]
-            )
+            pixels = len(rows) * inputs.shape[1]
+            inputs = inputs.only(which) if stay_bytes(pixels) else inputs[which]
             return Sample(rows, inputs, self.targets[which], self.labels[which])
         if isinstance(which, slice):
             return Sample(rows, inputs[which], self.targets[which], self.labels[which])

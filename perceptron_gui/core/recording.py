@@ -52,7 +52,8 @@ class EpochRecorder:
 
     def _complete_outputs(self) -> None:
         if len(self._outputs) < len(self._states):
-            problem, parameters = self._problem, self._states[-1].parameters
+            problem = self._problem
+            parameters = self._states[-1].parameters
             self._outputs.append(outputs_on(problem, parameters, problem.training))
 
     def _score_waiting(self) -> None:

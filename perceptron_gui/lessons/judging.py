@@ -87,6 +87,5 @@ def _fitting_points(now: Dataset, given: Dataset, drawing: bool) -> bool:
 
 def is_right(typed: float, value: float) -> bool:
     """Whether a number worked out by hand is `value`, within 1 % or rounded to two digits."""
-    return math.isclose(typed, value, rel_tol=0.01, abs_tol=1e-9) or typed == rounded(
-        value, digits=2
-    )
+    close = math.isclose(typed, value, rel_tol=0.01, abs_tol=1e-9)
+    return close or typed == rounded(value, digits=2)

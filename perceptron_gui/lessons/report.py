@@ -99,7 +99,7 @@ def _read(path: Path, file: str, teacher: TeacherPoints | None = None) -> _File:
         if row.goal_met and _gives_one_answer(run):
             row = row._replace(warning=_("It gives every training point the same class."))
     given = exercise.given
-    dataset = exercise.given.dataset
+    dataset = given.dataset
     points = _digest(
         dataset.pixels.fingerprints() if dataset.picture else dataset.points, dataset.labels
     )
@@ -166,7 +166,7 @@ def _compared(files: Sequence[_File], reference: _File | None) -> list[HandIn]:
 
     def compared(file: _File) -> HandIn:
         row = file.row
-        warning = file.row.warning
+        warning = row.warning
         accepted = [reference.identity] if reference else likeliest(row.exercise, file.points)
         if file.identity not in accepted:
             warning = _("Its points, start, goal or locks differ from those of the exercise.")

@@ -10,6 +10,7 @@ from PIL import Image
 import perceptron_gui
 from perceptron_gui.cli.main import main
 from perceptron_gui.core.digits import load_digits
+from tests.picture_files import write_pixels
 
 PICTURES, DIGITS = (part[:300] for part in load_digits())
 
@@ -31,9 +32,7 @@ def report(arguments):
 
 
 def write_table(name, rows):
-    header = ",".join(["label", *(f"pixel{k}" for k in range(400))])
-    table = np.column_stack([DIGITS[rows], PICTURES[rows].reshape(-1, 400)])
-    np.savetxt(name, table, "%d", ",", header=header, comments="")
+    write_pixels(name, PICTURES[rows], DIGITS[rows])
 
 
 def write_folder(folder, rows):

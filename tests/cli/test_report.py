@@ -160,7 +160,8 @@ def test_any_damage_to_the_exercise_gives_a_row(tmp_path, solved):
         {"loss": -1e308},
     )
     for number in range(150):
-        parent, key = json.loads(text), "exercise"
+        parent = json.loads(text)
+        key = "exercise"
         description = parent
         while parent[key] and isinstance(parent[key], dict | list) and chance.random() < 0.85:
             parent = parent[key]

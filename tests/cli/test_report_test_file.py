@@ -75,7 +75,8 @@ def test_regression_with_a_column_switched_off_and_rows_that_cannot_be_used(tmp_
     save_hand_in(tmp_path / "a.perceptron", exercise, run, "A")
     test = write(tmp_path / "mine.csv", "Price,c,a,b", y[58:], *x[58:, [2, 0, 1]].T)
     test.write_text(test.read_text() + "\n,1,2,3\n100,,2,3")
-    found, known = scored(tmp_path, test), y[:60][run.dataset.training]
+    found = scored(tmp_path, test)
+    known = y[:60][run.dataset.training]
     predicted = outputs(run, x[58:], [0, 1])[:, 0] * known.std() + known.mean()
     assert found["files"][0]["teacher_r2"] == pytest.approx(r2_score(y[58:], predicted))
     assert found["teacher_notes"] == [

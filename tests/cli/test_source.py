@@ -9,7 +9,8 @@ import perceptron_gui
 from perceptron_gui.cli.main import main
 
 TABLE = "id,a,b,c,pet,region\n" + "".join(
-    f"{k},{k / 4},{'?' if k == 3 else k % 5 / 2},{k / 8},{('cat', 'dog')[k > 5]},{'rgb'[k % 3]}\n"
+    f"{k},{k / 4},{'?' if k == 3 else k % 5 / 2},{k / 8},"
+    f"{'dog' if k > 5 else 'cat'},{'rgb'[k % 3]}\n"
     for k in range(12)
 )
 

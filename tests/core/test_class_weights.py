@@ -53,7 +53,8 @@ def test_the_fit_and_the_loss_are_those_of_scikit_learn(classes):
 def test_the_gradient_is_that_of_the_weighted_loss(classes, settings):
     run = started(classes, **settings).advance(3)
     problem, parameters = run.problem, run.state.parameters
-    trace, nudges = step(problem, run.state)[1], 1e-6 * np.eye(len(parameters))
+    trace = step(problem, run.state)[1]
+    nudges = 1e-6 * np.eye(len(parameters))
     up, down = (measure(problem, parameters + s * nudges, trace.batch)[0] for s in (1, -1))
     assert trace.gradient == pytest.approx((up - down) / 2e-6, abs=1e-8)
     assert check_gradient(problem, run.state).passed

@@ -19,10 +19,8 @@ Y = np.digitize(X.b + X.c + X.d, [-1, 1])
 
 def test_a_column_switched_off_is_as_if_it_were_not_there():
     features = "x1,x2,x1*x2,x1^3"
-    off, absent = (
-        train(X, Y, columns_off="a", features=features),
-        train(X[list("bcd")], Y, features=features),
-    )
+    off = train(X, Y, columns_off="a", features=features)
+    absent = train(X[list("bcd")], Y, features=features)
     assert off.inputs == ["b", "c", "b × c", "b³", "d"]
     assert_array_equal(off.weights[0], absent.weights[0])
     assert_array_equal(off.predict(X), absent.predict(X[list("bcd")]))

@@ -32,7 +32,8 @@ def plain_loss(run, parameters, sample, masks=None):
 @pytest.mark.parametrize("batch_size", [None, 7])
 def test_the_gradient_is_that_of_the_loss_with_the_masks_held(batch_size):
     run = start(batch_size=batch_size).advance(5)
-    trace, at = step(run.problem, run.state)[1], run.state.parameters
+    trace = step(run.problem, run.state)[1]
+    at = run.state.parameters
     rises = [
         plain_loss(run, at + h, trace.batch, trace.masks)
         - plain_loss(run, at - h, trace.batch, trace.masks)
@@ -59,7 +60,8 @@ def test_no_score_has_dropout():
         then = run.seek(int(row[Logged.STEP]))
         true = pytest.approx(plain_loss(then, then.state.parameters, then.problem.training))
         assert [row[Logged.LOSS], then.score.loss, Frame.of(then).score.loss] == [true] * 3
-    update, row = Explanation.of(run.problem, run.state), run.problem.training.rows[3]
+    update = Explanation.of(run.problem, run.state)
+    row = run.problem.training.rows[3]
     alone = run.problem.training.take(slice(3, 4))
     assert update.scored(row).loss == pytest.approx(plain_loss(run, run.state.parameters, alone))
     assert update.scored(row).masks == ()

@@ -90,13 +90,15 @@ def test_whatever_is_done_each_run_is_the_run_trained_alone(seed, clock):
     for _action in range(14):
         action = rng.choice(["play", "play", "step", "rewind", "hurry", "edit", "choose", "undo"])
         if action == "play":
-            before, asked = lineup, rng.randint(2, 25)
+            before = lineup
+            asked = rng.randint(2, 25)
             lineup = lineup.advanced(asked)
             assert lineup.step == before.step + asked or lineup.blocked or lineup.run.stopped
         elif action == "step":
             lineup = lineup.advanced(1)
         elif action == "rewind":
-            before, asked = lineup, rng.randint(1, 20)
+            before = lineup
+            asked = rng.randint(1, 20)
             lineup = lineup.advanced(-asked)
             assert lineup.step == max(0, before.step - asked) and heads(lineup) == heads(before)
         elif action == "hurry":
@@ -145,7 +147,8 @@ def test_the_step_of_an_epoch_follows_edits_of_the_batch_size_and_the_points():
 @pytest.mark.parametrize(("kind", "reason"), [(DIVERGES, "diverged"), (CONVERGES, "converged")])
 def test_the_others_go_on_after_the_chosen_run_has_stopped(kind, reason):
     lineup = race(kind, {}, {"epochs": 40})
-    per_epoch, end = lineup.run.problem.steps_per_epoch, lineup.run.advance(10_000)
+    per_epoch = lineup.run.problem.steps_per_epoch
+    end = lineup.run.advance(10_000)
     assert end.stop_reason == reason and end.head.epoch < 30
     lineup = lineup.advanced(50 * per_epoch)
     assert steps(lineup) == [end.head.step, 50, 40] and not lineup.blocked
@@ -184,9 +187,11 @@ def test_a_run_without_points_holds_nobody_back():
 @pytest.mark.parametrize("time", [0, 3, 40])
 def test_work_that_is_cut_short_arrives_in_the_end(clock, time):
     kinds = {}, {"batch_size": 1}, DIVERGES
-    lineup, requests = race(*kinds), 0
+    lineup = race(*kinds)
+    requests = 0
     while lineup.step < 25 or not lineup.level:
-        lineup, requests = lineup.advanced(25 - lineup.step, clock() + time), requests + 1
+        lineup = lineup.advanced(25 - lineup.step, clock() + time)
+        requests = requests + 1
         assert requests < 1000
     assert requests > 1
     for run, whole in zip(lineup.runs, race(*kinds).advanced(25).runs, strict=True):
@@ -196,7 +201,9 @@ def test_work_that_is_cut_short_arrives_in_the_end(clock, time):
 @pytest.mark.parametrize("time", [0, 3, 40, math.inf])
 @pytest.mark.parametrize("chosen", [0, 2])
 def test_a_replay_trains_to_the_end_and_returns_to_the_position(clock, time, chosen):
-    lineup, done, requests = race({}, {"batch_size": 4}, DIVERGES, chosen=chosen), False, 0
+    lineup = race({}, {"batch_size": 4}, DIVERGES, chosen=chosen)
+    done = False
+    requests = 0
     while not done:
         lineup, done = lineup.replayed(Replay(7, 40), clock() + time)
         requests += 1

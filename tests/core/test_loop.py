@@ -17,12 +17,18 @@ def loop_for(**settings):
 
 
 def test_it_makes_the_same_updates_however_it_is_paused():
-    loop, seen = loop_for(batch_size=8, optimizer="adam", epochs=4), []
+    loop = loop_for(batch_size=8, optimizer="adam", epochs=4)
+    seen = []
+
+    def pause_after_two(before, trace):
+        seen.append((before.step, loop.state.step))
+        return len(seen) == 2
+
     state = loop.state
     loop.run(to_step=2)
     loop.run(to_epoch=1)
     assert (loop.state.step, loop.state.cursor) == (3, 0)
-    loop.run(lambda before, trace: seen.append((before.step, loop.state.step)) or len(seen) == 2)
+    loop.run(pause_after_two)
     assert (seen, loop.stop) == ([(3, 4), (4, 5)], None)
     loop.run()
     for _ in range(12):
@@ -56,7 +62,8 @@ def test_a_measured_loss_that_overflows_stops_it():
 
 def test_a_stack_trains_on_beside_a_member_that_diverged():
     alone = loop_for(output="identity", epochs=20)
-    problem, starts = alone.problem, np.array([alone.state.parameters] * 2)
+    problem = alone.problem
+    starts = np.array([alone.state.parameters] * 2)
     stack = StackLoop(problem, initial_state(problem, starts), np.array([[0.1], [1e30]]))
     stack.run(to_epoch=20)
     alone.run()

@@ -25,7 +25,8 @@ def by_hand(problem, parameters, inputs):
 @pytest.mark.parametrize("dropout", [0, 0.5])
 def test_outputs_are_those_of_the_weights_and_the_points_that_are_asked_for(dropout):
     early = started(dropout=dropout).advance(1)
-    late, problem = early.advance(1), early.problem
+    late = early.advance(1)
+    problem = early.problem
     for run in (late, early, early, late):
         step(problem, run.state)
         for sample in (problem.training, problem.validation, problem.training.take(slice(99))):

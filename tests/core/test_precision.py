@@ -71,7 +71,8 @@ def test_edits_rewinding_and_files_are_exact(tmp_path, standardize):
     run = run.advance(5)
     run = run.edited(run.settings, run.dataset.added(np.linspace(0, 1, 400), 2)).advance(5)
     run = run.with_parameters(run.state.parameters.astype(float) / 3).advance(40)
-    middle, run = run.state, run.advance(40)
+    middle = run.state
+    run = run.advance(40)
     save_experiment(tmp_path / "run.perceptron", Experiment(run))
     opened = load_experiment(tmp_path / "run.perceptron").run
     assert run.head.parameters.dtype == np.float32

@@ -134,7 +134,8 @@ def test_the_curves_hold_both_scores_at_every_epoch():
 def test_edited_points_leave_the_curve_in_place(settings):
     run = Run.start(Settings.of(**settings), generate(Recipe(name="sine"), 0)).advance(30)
     data = run.dataset.added([[1.5], [0.2]], [9, 4]).moved(0, [-0.9]).relabelled(1, 3).without(2)
-    edited, x = run.edited(run.settings, data), np.linspace(-1, 1, 9)[:, None]
+    edited = run.edited(run.settings, data)
+    x = np.linspace(-1, 1, 9)[:, None]
     assert (edited.state.step, data.labels[[1, -2, -1], 0].tolist()) == (30, [3, 9, 4])
     before, after = (predictions(r.problem, r.state.parameters, x) for r in (run, edited))
     assert_allclose(after, before, atol=1e-12)
@@ -142,7 +143,8 @@ def test_edited_points_leave_the_curve_in_place(settings):
 
 def test_high_powers_overfit_ten_points():
     new = generate(Recipe(name="sine", points=200), 99)
-    random, errors = np.random.default_rng(0), []
+    random = np.random.default_rng(0)
+    errors = []
     for _trial in range(3):
         x = random.uniform(-1, 1, (10, 1))
         y = np.sin(np.pi * x[:, 0]) + random.normal(0, 0.25, 10)

@@ -178,7 +178,8 @@ def test_a_huge_batch_gives_the_same_update_in_chunks(data, chosen, monkeypatch)
 
 
 def test_a_long_pass_can_be_cancelled_between_its_chunks(monkeypatch):
-    run, answers = start(hidden=3), [False, False, True]
+    run = start(hidden=3)
+    answers = [False, False, True]
     monkeypatch.setattr(run.problem.network, "chunk", 5)
     with pytest.raises(Cancelled), cancelled_when(lambda: answers.pop(0)):
         outputs(run, run.dataset.points)

@@ -68,7 +68,8 @@ def test_the_baseline_gives_each_class_its_share(loss):
 
 
 def test_sigmoids_are_scikit_learn_s_logistic_regression_of_one_against_the_rest():
-    x, l2 = (FLOWERS - FLOWERS.mean(axis=0)) / FLOWERS.std(axis=0), 0.05
+    x = (FLOWERS - FLOWERS.mean(axis=0)) / FLOWERS.std(axis=0)
+    l2 = 0.05
     run = perceptron_gui.train(x, SPECIES, output="sigmoid", l2=l2, lr=1, epochs=900, **AS_GIVEN)
     theirs = OneVsRestClassifier(LogisticRegression(C=1 / (l2 * len(x)), tol=1e-10)).fit(x, SPECIES)
     np.testing.assert_allclose(run.predict_proba(x), theirs.predict_proba(x), atol=1e-5)
@@ -97,7 +98,9 @@ def test_perceptrons_are_scikit_learn_s():
 def test_a_mistake_is_a_point_that_any_perceptron_gets_wrong():
     x, labels = load_digits(n_class=4, return_X_y=True)
     x, labels = x[:120], labels[:120]
-    weights, biases, mistakes = np.zeros((4, 64)), np.zeros(4), []
+    weights = np.zeros((4, 64))
+    biases = np.zeros(4)
+    mistakes = []
     while not mistakes or mistakes[-1]:
         mistakes.append(0)
         for point, label in zip(x, labels, strict=True):

@@ -66,7 +66,9 @@ def test_two_methods_end_in_each_of_two_true_minima():
     def loss(w, b):
         return np.mean((1 / (1 + np.exp(-(w * x + b))) - y) ** 2) / 2
 
-    runs, local, lowest = raced("two-minima"), (0.074, 0), (4.17, 0)
+    runs = raced("two-minima")
+    local = (0.074, 0)
+    lowest = (4.17, 0)
     for name, end in {"sgd": local, "rmsprop": local, "momentum": lowest, "adam": lowest}.items():
         assert runs[name].state.parameters == pytest.approx(end, abs=0.25)
     assert loss(*lowest) < 0.75 * loss(*local)

@@ -93,7 +93,8 @@ def test_an_activations_traits(name):
 @pytest.mark.parametrize("name", [*LOSSES, "mistake"])
 @pytest.mark.parametrize("y", [0.0, 1.0])
 def test_a_losss_formulas(name, y):
-    loss, output = LOSSES.get(name, MISTAKE), ACTIVATIONS["sigmoid"]
+    loss = LOSSES.get(name, MISTAKE)
+    output = ACTIVATIONS["sigmoid"]
     for z in Z[:, None]:
         a, target = output.f(z), np.array([y])
         places = {"z": z[0], "a": a[0], "y": y, "slope": output.slope(z, a)[0]}

@@ -143,7 +143,8 @@ def test_tanh_of_a_long_array_is_right_to_the_last_digits():
 
 def test_a_stack_trains_like_its_members():
     problem = problem_of(3, hidden=(4, 3), optimizer="adam", batch_size=5, l2=0.01)
-    starts, rates = np.random.default_rng(0).normal(size=(3, problem.network.size)), [0.1, 0.2, 0.3]
+    starts = np.random.default_rng(0).normal(size=(3, problem.network.size))
+    rates = [0.1, 0.2, 0.3]
 
     def trained(parameters, lr):
         state = initial_state(problem, parameters)
@@ -163,7 +164,8 @@ def test_cross_entropy_is_finite_for_huge_z(classes):
 
 
 def test_each_epoch_uses_each_point_once_in_a_new_order():
-    problem, orders = problem_of(batch_size=5), [[], []]
+    problem = problem_of(batch_size=5)
+    orders = [[], []]
     state = initial_state(problem)
     while state.epoch < 2:
         order = orders[state.epoch]

@@ -33,7 +33,8 @@ def test_both_languages_have_the_same_stages_choices_and_placeholders(name):
 
 def test_the_chinese_names_each_control_as_the_chinese_window_does():
     set_language("zh_CN")
-    checked, marked = 0, {text for _context, text in marked_strings()}
+    checked = 0
+    marked = {text for _context, text in marked_strings()}
     for lesson in built_in().values():
         english, chinese = (lesson.texts[code].stages for code in ("en", "zh_CN"))
         for one, other in zip(english, chinese, strict=True):

@@ -124,7 +124,8 @@ def test_long_steps_cross_the_valley_and_diverge_only_beyond_its_limit():
 def test_steps_to_a_loss_are_those_of_a_plain_loop():
     run = opening("learning-rate", 2).complete()
     x, y = np.column_stack([run.dataset.points, np.ones(4)]), run.dataset.labels.ravel()
-    w, steps = np.array([0.5, -1]), 0
+    w = np.array([0.5, -1])
+    steps = 0
     while np.mean((x @ w - y) ** 2) / 2 > 0.01:
         w, steps = w - 0.25 * x.T @ (x @ w - y) / 4, steps + 1
     scene = LessonState(run, run, race=(run.seek(3), run))

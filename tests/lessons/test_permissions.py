@@ -12,7 +12,8 @@ def test_every_setting_has_exactly_one_place():
 
 def test_a_released_exercise_locks_the_settings_that_came_later():
     exercise = load_experiment(FIXTURES / "version-2-exercise.perceptron").exercise
-    challenge, given = challenge_of(exercise), exercise.given
+    challenge = challenge_of(exercise)
+    given = exercise.given
     assert "optimizer" in challenge.free and not exercise.sheet.markdown
 
     def locked(**changes):

@@ -38,8 +38,10 @@ def test_digits_get_the_defaults_for_pictures_unless_the_lesson_says_otherwise()
 def test_the_figures_of_pictures_agree_with_a_calculation_by_hand():
     run = opened("templates", 2)[1]
     rows, parameters = run.problem.validation.rows, run.state.parameters
-    pictures, eights = run.dataset.pictures_at(rows) / 255, run.dataset.labels[rows] == 1
-    weights, bias = parameters[:400].reshape(20, 20), parameters[400]
+    pictures = run.dataset.pictures_at(rows) / 255
+    eights = run.dataset.labels[rows] == 1
+    weights = parameters[:400].reshape(20, 20)
+    bias = parameters[400]
     read = (pictures * weights).sum(axis=(1, 2)) + bias >= 0
     moved = (pictures[:, :, :-2] * weights[:, 2:]).sum(axis=(1, 2)) + bias >= 0
     assert figure("wrong_pictures", run) == np.sum(read != eights)

@@ -87,7 +87,8 @@ def test_positive_inputs_move_both_weights_the_same_way_and_standardised_ones_do
 
 
 def test_about_one_relu_in_four_fails_and_it_began_with_class_1_switched_off():
-    stage, failed = built_in()["dying-relu"].stages[3], 0
+    stage = built_in()["dying-relu"].stages[3]
+    failed = 0
     for number in range(60):
         run = start(stage, {"start": number})
         if run.complete().score.metric < 0.9:
