@@ -80,6 +80,13 @@ def listed(value: Any) -> Any:
     return [value] if isinstance(value, int) else value
 
 
+def listed_names(value: Any) -> Any:
+    """As `listed`, for the user's own names, of which one may well be "auto" or "full"."""
+    if isinstance(value, str) and value.strip().lower() not in ("", "none"):
+        return [part.strip() for part in value.split(",")]
+    return listed(value)
+
+
 def nested(value: Any) -> Any:
     """Turn arrays, at any depth, into lists."""
     if isinstance(value, list | tuple):

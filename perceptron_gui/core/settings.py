@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field
 
 from perceptron_gui.core.activations import ACTIVATIONS, Activation
-from perceptron_gui.core.declared import Declared, listed, nested, optional
+from perceptron_gui.core.declared import Declared, listed, listed_names, nested, optional
 from perceptron_gui.core.features import FEATURES
 from perceptron_gui.core.losses import LOSSES, Loss
 from perceptron_gui.core.optimizers import OPTIMIZERS
@@ -81,7 +81,7 @@ class Settings(Declared):
             "The values that the first layer gets. Try x₁x₂ on XOR, or x₁² and x₂² on the circles."
         ),
     )
-    columns_off: Annotated[tuple[str, ...], Listed] = Field(
+    columns_off: Annotated[tuple[str, ...], BeforeValidator(listed_names)] = Field(
         (),
         title=N_("Columns switched off"),
         description=N_(

@@ -26,6 +26,12 @@ def test_a_column_switched_off_is_as_if_it_were_not_there():
     assert_array_equal(off.predict(X), absent.predict(X[list("bcd")]))
 
 
+@pytest.mark.parametrize(("off", "inputs"), [("auto", ["b"]), ("none", ["auto", "b"])])
+def test_a_column_called_auto_can_be_switched_off(off, inputs):
+    x = X[["a", "b"]].rename(columns={"a": "auto"})
+    assert train(x, Y, columns_off=off, epochs=1).inputs == inputs
+
+
 def test_the_inputs_of_a_word_column_are_switched_together():
     data = Dataset.from_arrays(X, Y, sources=("a", "town", "town", "d"))
     run = Run.start(Settings.of(), data).advance(5)
