@@ -55,7 +55,7 @@ def option_box(title: str, tip: str, view: ViewState, name: str) -> QCheckBox:
 
 
 class PageSwitch(Switch):
-    """Between the pages of a view. No two views have a page of the same name."""
+    """Between the pages of a view. Two views may share a page's name only as their first page."""
 
     def __init__(
         self, view: ViewState, pages: Mapping[str, tuple[str, str]], turned: Callable[[], Any]

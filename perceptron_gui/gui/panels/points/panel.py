@@ -34,7 +34,7 @@ from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.i18n import N_, _
 
 _PAGES = {
-    "table": (N_("Table"), N_("Every point, to read or to edit.")),
+    "points-table": (N_("Table"), N_("Every point, to read or to edit.")),
     "statistics": (N_("Statistics"), N_("Means, and how well the points are predicted.")),
 }
 _ROOM_FOR_WORDS = 560  # pixels
@@ -83,7 +83,7 @@ class PointsPanel(ResponsivePanel):
     def arrange(self) -> None:
         both = self.has_room(width=_WIDE)
         self.pages.setVisible(not both)
-        self._list.setVisible(both or self.pages.current == "table")
+        self._list.setVisible(both or self.pages.current == "points-table")
         self.statistics.setVisible(both or self.pages.current == "statistics")
         show_name(self.remove_button, self.has_room(width=_ROOM_FOR_WORDS))
         self._render()
