@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from perceptron_gui.core.run import Progress, Run
 from perceptron_gui.files.file_names import file_stem
@@ -24,7 +24,7 @@ from perceptron_gui.gui.documents.dialog_parts import (
 )
 from perceptron_gui.gui.documents.prediction_table import PredictionTable
 from perceptron_gui.gui.documents.saving import save_file
-from perceptron_gui.gui.kit.dialogs import file_dialog, file_to_write, folder_to_open
+from perceptron_gui.gui.kit.dialogs import file_to_write, files_to_open, folder_to_open
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import STRETCH, check_box, column, label, push_button, row
 from perceptron_gui.gui.panel_parts.waiting import wait_for
@@ -130,11 +130,7 @@ class PredictDialog(QDialog):
             images = " ".join(f"*{suffix}" for suffix in IMAGE_SUFFIXES)
             kind = _("Pictures and tables")
             filters = file_filters(kind, images, PICTURE_SET_PATTERNS, TABLE_PATTERNS)
-        dialog = file_dialog(self, _("Predict"), filters)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
-        paths = list(map(Path, dialog.selectedFiles())) if dialog.exec() else []
-        dialog.deleteLater()
-        if paths:
+        if paths := files_to_open(self, _("Predict"), filters):
             self.predict(paths)
 
     def _choose_folder(self) -> None:

@@ -42,6 +42,12 @@ def file_to_open(window: QWidget, filters: list[str]) -> Path | None:
     return _chosen(dialog)
 
 
+def files_to_open(window: QWidget, title: str, filters: list[str]) -> list[Path]:
+    dialog = file_dialog(window, title, filters)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+    return _all_chosen(dialog)
+
+
 def folder_to_open(window: QWidget, title: str) -> Path | None:
     dialog = file_dialog(window, title, [])
     dialog.setFileMode(QFileDialog.FileMode.Directory)
@@ -93,10 +99,15 @@ def _first_folder(widget: QWidget) -> str:
 
 
 def _chosen(dialog: QFileDialog) -> Path | None:
+    paths = _all_chosen(dialog)
+    return paths[0] if paths else None
+
+
+def _all_chosen(dialog: QFileDialog) -> list[Path]:
     accepted = dialog.exec()
     dialog.deleteLater()
     if not accepted:
-        return None
-    path = Path(dialog.selectedFiles()[0])
-    preferences().setValue("folder", str(path.parent))
-    return path
+        return []
+    paths = [Path(name) for name in dialog.selectedFiles()]
+    preferences().setValue("folder", str(paths[0].parent))
+    return paths
