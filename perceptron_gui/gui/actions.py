@@ -24,7 +24,7 @@ from perceptron_gui.gui.documents.documents import Documents
 from perceptron_gui.gui.documents.examples import fill_examples_menu
 from perceptron_gui.gui.exercises.exercises import Exercises
 from perceptron_gui.gui.export.exporting import Exporter
-from perceptron_gui.gui.kit.preferences import is_on, lesson_to_offer, preferences
+from perceptron_gui.gui.kit.preferences import is_on, preferences
 from perceptron_gui.gui.language import has_font
 from perceptron_gui.gui.layout.panel_area import PAD_TITLE
 from perceptron_gui.gui.lecture.lectures import Lectures
@@ -95,7 +95,7 @@ class Actions(QObject):
         fill_examples_menu(self.menus["examples"], controller, window)
         # For the sidebar's buttons.
         self.named["open"] = self._without_menu(documents.open)
-        self.named["lesson"] = self._without_menu(lambda: tutor.start(str(lesson_to_offer())))
+        self.named["lesson"] = self._without_menu(partial(tutor.start, "1"))
         self._add("help", "shortcuts", _("Keyboard and mouse"), self._show_shortcuts, "F1")
         self._add("help", "about", _("About Perceptron GUI"), partial(show_about, window))
         repeating = [self.named[name] for name in _REPEATING]
@@ -314,13 +314,13 @@ class Actions(QObject):
             self._switch("presenting")
 
     def _name_undo(self) -> None:
-        stack = self._controller.editor.history
-        for name, moments, bare, named in (
-            ("undo", stack.past, _("Undo"), _("Undo {action}")),
-            ("redo", stack.future, _("Redo"), _("Redo {action}")),
+        history = self._controller.editor.history
+        for name, entries, bare, named in (
+            ("undo", history.past, _("Undo"), _("Undo {action}")),
+            ("redo", history.future, _("Redo"), _("Redo {action}")),
         ):
-            self.named[name].setEnabled(bool(moments))
-            self.named[name].setText(named.format(action=_(moments[-1].label)) if moments else bare)
+            self.named[name].setEnabled(bool(entries))
+            self.named[name].setText(named.format(action=_(entries[-1].label)) if entries else bare)
 
     def _yield_keys(self, old: QWidget | None, new: QWidget | None) -> None:
         """A control that was reached with Tab gets the keys that work it."""

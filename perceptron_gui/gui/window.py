@@ -8,6 +8,7 @@ from perceptron_gui.gui.actions import Actions
 from perceptron_gui.gui.documents.dialog_parts import dragged_files
 from perceptron_gui.gui.documents.documents import Documents
 from perceptron_gui.gui.exercises.exercises import Exercises
+from perceptron_gui.gui.kit.keys import ENTER_KEYS
 from perceptron_gui.gui.kit.preferences import is_on, preferences
 from perceptron_gui.gui.kit.theme import apply_theme, theme
 from perceptron_gui.gui.language import NO_FONT, apply_language, has_font
@@ -75,7 +76,7 @@ class Window(QMainWindow):
             return False
         control = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
         letter = Qt.Key.Key_A <= event.key() <= Qt.Key.Key_Z
-        return event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) or (control and letter)
+        return event.key() in ENTER_KEYS or (control and letter)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if dragged_files(event):

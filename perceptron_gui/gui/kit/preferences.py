@@ -23,9 +23,9 @@ def is_on(key: str) -> bool:
     return bool(preferences().value(key, default, type=bool))
 
 
-def lesson_to_offer() -> int:
-    """1 until the user has started that lesson, and then 0."""
-    return 1 if str(preferences().value("next_lesson", 1)) == "1" else 0
+def offers_first_lesson() -> bool:
+    """Until the user has started it."""
+    return str(preferences().value("next_lesson", 1)) == "1"
 
 
 def stop_offering_a_lesson() -> None:

@@ -140,12 +140,11 @@ class SettingsForm(QWidget):
             form.setRowWrapPolicy(form.RowWrapPolicy.WrapLongRows)
         form.setContentsMargins(0, 0, 0, 0)
         for name, field in self.fields.items():
-            title = label(_("Validation") if name == "validation" else _declared(name).title(name))
             if isinstance(field, QCheckBox):
                 self._titles[name] = field
-                title.deleteLater()
                 form.addRow(field)
                 continue
+            title = label(_("Validation") if name == "validation" else _declared(name).title(name))
             self._titles[name] = title
             if name in _ON_A_LINE_OF_THEIR_OWN and not in_a_line:
                 form.addRow(column(title, field, spacing=1))

@@ -14,7 +14,7 @@ from perceptron_gui.analysis.compare.naming import run_names
 from perceptron_gui.core.generators import GENERATORS
 from perceptron_gui.core.settings import Settings, describe
 from perceptron_gui.gui.kit.items import Marker
-from perceptron_gui.gui.kit.preferences import lesson_to_offer
+from perceptron_gui.gui.kit.preferences import offers_first_lesson
 from perceptron_gui.gui.kit.theme import icon, theme
 from perceptron_gui.gui.kit.widgets import (
     STRETCH,
@@ -157,7 +157,7 @@ class Sidebar(QWidget):
         self._follow_visit()
 
     def _follow_visit(self) -> None:
-        self.lesson_button.setVisible(lesson_to_offer() > 0 and not self._controller.document.visit)
+        self.lesson_button.setVisible(offers_first_lesson() and not self._controller.document.visit)
         self._fit_changed()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

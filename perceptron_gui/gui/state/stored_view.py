@@ -14,11 +14,10 @@ from pydantic import ConfigDict, TypeAdapter
 
 from perceptron_gui.analysis.gradcheck.bugs import BUGS
 from perceptron_gui.analysis.neurons.response import Neuron
-from perceptron_gui.core.dataset import MAX_MAGNITUDE
 from perceptron_gui.core.run import Run
 from perceptron_gui.gui.state.clock import SPEEDS
 from perceptron_gui.gui.state.selection import Selection
-from perceptron_gui.gui.state.view_options import ViewOptions, ViewState
+from perceptron_gui.gui.state.view_options import ViewOptions, ViewState, can_be_plotted
 from perceptron_gui.panel_names import PLOTS, VIEWS
 
 # An eraser that opens with a file would be a trap.
@@ -59,7 +58,7 @@ def stored_view(options: ViewOptions, point: int | None = None) -> dict[str, Any
 def show_stored(stored: Mapping[str, Any], run: Run, view: ViewState, selection: Selection) -> None:
     """Options that are missing, or do not suit `run`, stay as `view` has them."""
     changes = {}
-    for name in stored.keys() & set(ViewOptions._fields) - set(_NOT_STORED):
+    for name in stored.keys() & (set(ViewOptions._fields) - set(_NOT_STORED)):
         with suppress(ValueError):
             value = _read(name, stored[name])
             if _suits(name, value, run):
@@ -85,9 +84,7 @@ def _suits(name: str, value: Any, run: Run) -> bool:
     if isinstance(value, Neuron):
         return value == value.nearest_in(network) and not (name == "opened" and value.layer < 0)
     if name == "extent":
-        low, high = value.corners
-        reach = np.abs(value.corners).max(axis=0)
-        return bool(reach.max() < 10 * MAX_MAGNITUDE and (high - low > 1e-9 * reach + 1e-100).all())
+        return can_be_plotted(value)
     allowed: dict[str, Container[Any]] = {
         "view": VIEWS,
         "speed": SPEEDS,

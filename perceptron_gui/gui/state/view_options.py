@@ -15,7 +15,7 @@ from perceptron_gui.analysis.explain.notation import DECIMALS, Notation
 from perceptron_gui.analysis.neurons.edges import neuron_of
 from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.core.arrays import Ints
-from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.dataset import MAX_MAGNITUDE, Dataset
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.settings import MAX_EPOCHS, MAX_PARAMETERS
 from perceptron_gui.gui.state.clock import ONE_A_TICK, Clock
@@ -44,6 +44,15 @@ ToolName = Literal["point", "spray", "erase", "relabel"]
 # Axes whose spans differ less than this share a scale, so that circles are round. Points of any
 # other shape fill the plot.
 _SIMILAR = 1.35
+
+
+def can_be_plotted(extent: Extent) -> bool:
+    """Whether it is neither too small nor too far away for floating-point numbers."""
+    low, high = extent.corners
+    reach = np.abs(extent.corners).max(axis=0)
+    if reach.max() >= 10 * MAX_MAGNITUDE:  # first, since its width could overflow
+        return False
+    return bool((high - low > 1e-9 * reach + 1e-100).all())
 
 
 class ViewOptions(NamedTuple):

@@ -27,7 +27,9 @@ def trail(frame: Frame, extent: Extent) -> list[Floats]:
         moved = np.diff([state.parameters for state in states], axis=0).any(axis=1)
         states = [states[k] for k in np.flatnonzero(moved)]
     else:  # a gap that is a power of two keeps most lines in their places as the run grows
-        gap = max(1, 2 ** (len(recent) // _TRAIL).bit_length() // 2)
+        gap = 1
+        while 2 * gap * _TRAIL <= len(recent):
+            gap *= 2
         states = [run.segments[0].state, *recent[gap - 1 :: gap]]
     problem = frame.problem
     ends = (

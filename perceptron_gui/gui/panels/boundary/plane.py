@@ -6,11 +6,10 @@ from PySide6.QtGui import QNativeGestureEvent, QWheelEvent
 
 from perceptron_gui.analysis.boundary.surfaces import Extent
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.dataset import MAX_MAGNITUDE
 from perceptron_gui.gui.kit.keys import is_trackpad
 from perceptron_gui.gui.kit.plot import Plot
 from perceptron_gui.gui.kit.theme import theme
-from perceptron_gui.gui.state.view_options import ViewState
+from perceptron_gui.gui.state.view_options import ViewState, can_be_plotted
 
 _ZOOM_PER_TURN = 1.0015  # for each eighth of a degree that the wheel turns
 
@@ -64,14 +63,12 @@ class Plane(Plot):
         return bool(super().viewportEvent(event))
 
     def _corners(self) -> Floats:
-        return np.reshape(self._view.options.extent, (2, 2)).T
+        return self._view.options.extent.corners
 
     def _move_to(self, corners: Floats) -> None:
-        """Unless the view would be too small or too far away for floating-point numbers."""
-        reach = np.abs(corners).max(axis=0)
-        resolved = corners[1] - corners[0] > 1e-9 * reach + 1e-100
-        if resolved.all() and reach.max() < 10 * MAX_MAGNITUDE:
-            self._view.choose(extent=Extent.between(*corners))
+        extent = Extent.between(*corners)
+        if can_be_plotted(extent):
+            self._view.choose(extent=extent)
 
     def _follow_options(self) -> None:
         low, high = self._corners()
