@@ -20,8 +20,14 @@ from PySide6.QtWidgets import (
 )
 
 CONTROLS = (
-    *(QAbstractButton, QComboBox, QLineEdit, QAbstractSpinBox),
-    *(QSlider, QTabBar, QTableView, QTextEdit),
+    QAbstractButton,
+    QComboBox,
+    QLineEdit,
+    QAbstractSpinBox,
+    QSlider,
+    QTabBar,
+    QTableView,
+    QTextEdit,
 )
 # Names, keys and mathematics, which Chinese textbooks leave in Latin letters too.
 LATIN = {

@@ -16,7 +16,7 @@ from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.panel_parts import waiting
 from perceptron_gui.panel_names import VIEWS
 from tests.gui.answers import answering, cancelling, choose
-from tests.gui.driver import CTRL
+from tests.gui.driver import CTRL, SHIFT
 from tests.gui.panels.on_runs import sweep
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -86,7 +86,7 @@ def test_each_neuron_of_the_network_has_a_picture_of_its_own(user, tmp_path):
 
 
 def test_the_clipboard_gets_the_panels_on_screen(user):
-    user.key(Qt.Key.Key_C, CTRL | Qt.KeyboardModifier.ShiftModifier)
+    user.key(Qt.Key.Key_C, CTRL | SHIFT)
     image = QGuiApplication.clipboard().image()
     assert image.size().toTuple() == (2560, 1440)
     assert image.pixelColor(400, 1240).name() == theme().paper  # inside the empty loss plot

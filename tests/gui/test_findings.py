@@ -130,7 +130,12 @@ def test_trials_wait_until_they_are_due_and_a_fix_never_precedes_its_cause(user,
     assert bar.diagnoser.fix_state is FixState.NONE
 
     titles = set()  # that stood beside Apply
-    bar.diagnoser.changed.connect(lambda: bar.diagnoser.search and titles.add(bar.title.text()))
+
+    def note_title():
+        if bar.diagnoser.search:
+            titles.add(bar.title.text())
+
+    bar.diagnoser.changed.connect(note_title)
     user.controller.clock.set_playing(True)
     user.until(bar.apply_button.isVisible)
     assert titles == {"The regularisation is too strong"}

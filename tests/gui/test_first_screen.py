@@ -67,7 +67,7 @@ def test_the_scores_are_large_and_true(user):
     assert list(shown.values()) == pytest.approx(true, rel=5e-3)
 
 
-def test_the_curves_get_most_of_their_panels_each_way(user):
+def test_the_curves_get_most_of_their_panels_area(user):
     load(user, "moons", 50, hidden=8)
     for panel in (user.area.loss, user.area.gradients):
         box = panel.plot.box

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.gui import window as window_module
 from perceptron_gui.gui.kit.preferences import is_on
-from tests.gui.driver import CTRL, NO_MODIFIER
+from tests.gui.driver import CTRL, NO_MODIFIER, SHIFT
 
 
 def hold(user, key, modifier=NO_MODIFIER, repeats=9):
@@ -45,7 +45,7 @@ def test_presses_that_queued_up_make_one_rebuild(user, rebuilds):
 
 def test_pinning_and_enter_act_once_but_stepping_repeats(user):
     hold(user, Qt.Key.Key_P, CTRL)
-    user.key(Qt.Key.Key_Right, Qt.KeyboardModifier.ShiftModifier)
+    user.key(Qt.Key.Key_Right, SHIFT)
     hold(user, Qt.Key.Key_Return)
     hold(user, Qt.Key.Key_Right)
     assert len(user.controller.clock.lineup.others) == 1

@@ -18,13 +18,13 @@ from perceptron_gui.gui.app import begin
 from perceptron_gui.gui.kit.preferences import is_on, preferences
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.lecture import live_changes
+from perceptron_gui.gui.lecture.dialog import LectureDialog
 from perceptron_gui.lessons.setup import Setup
 from perceptron_gui.lessons.tour import tour
 from tests.gui.answers import answering, choose, filling
-from tests.gui.driver import CTRL, LEFT, click_entry, turn_wheel
+from tests.gui.driver import CTRL, LEFT, NO_MODIFIER, SHIFT, click_entry, turn_wheel
 
 Key = Qt.Key
-SHIFT = Qt.KeyboardModifier.ShiftModifier
 FIRST, SECOND = "<b>Q&A</b>: why?", "第二幕"
 
 
@@ -58,7 +58,7 @@ def bar(user):
     return user.window.lectures.bar
 
 
-def press(user, key, modifier=Qt.KeyboardModifier.NoModifier):
+def press(user, key, modifier=NO_MODIFIER):
     user.key(key, modifier)
     user.settle()
 
@@ -209,6 +209,17 @@ def test_a_class_name_or_a_form_that_was_typed_live_is_kept_in_a_copy(teacher):
     second, first = map(load_experiment, live_changes.copies())
     assert "cats" in first.run.dataset.class_names
     assert second.drafts == {"exercise": {"title": "Homework"}}
+
+
+def test_adding_a_scene_does_not_count_as_saving_what_was_typed_into_a_form(user, folder):
+    with filling(lambda dialog: QTest.keyClicks(dialog.title, "Homework")):
+        choose(user.window, "Save as exercise")
+    press(user, Key.Key_L, CTRL)
+    user.click(user.window.findChild(LectureDialog).add_button)
+    user.until(lambda: len(scene_files(folder)) == 3)
+    draw(user)
+    user.command("undo")
+    assert user.window.isWindowModified()
 
 
 def test_points_that_were_drawn_live_are_copied_before_other_data_replaces_them(teacher):

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from tests.gui.driver import LEFT
-from tests.gui.panels.on_runs import click_tile
+from tests.gui.panels.on_runs import click_tile, drag
 
 
 def surface(user):
@@ -18,24 +18,19 @@ def choose_run(user, place):
     assert user.controller.clock.lineup.chosen == place
 
 
-def drag(user, widget, start, by):
-    QTest.mousePress(widget, LEFT, pos=start)
-    for share in (0.5, 1):
-        QTest.mouseMove(widget, start + by * share)
-        user.settle()
-    QTest.mouseRelease(widget, LEFT, pos=start + by)
-    user.settle()
+def drag_by(user, widget, start, by):
+    list(drag(user, widget, start, start + by * 0.5, start + by))
 
 
 def drag_start(user):
     canvas = surface(user).canvas
     start = canvas.pixel_of(user.controller.clock.lineup.chosen, 0).toPoint()
-    drag(user, canvas, start, QPoint(30, -20))
+    drag_by(user, canvas, start, QPoint(30, -20))
 
 
 def drag_rate(user):
     slider = surface(user).tuning.sliders["lr"]
-    drag(user, slider, slider.rect().center(), QPoint(-40, 0))
+    drag_by(user, slider, slider.rect().center(), QPoint(-40, 0))
 
 
 def play(learner):

@@ -1,7 +1,7 @@
 """Opening pictures, and predicting, through the File menu and by dropping."""
 
 import csv
-import threading
+import time
 
 import numpy as np
 import pytest
@@ -71,7 +71,8 @@ def test_idx_and_npz_files_open_and_escape_imports_nothing(user, tmp_path):
 
 def test_reading_pictures_can_be_cancelled(user, folder, monkeypatch):
     def endless(path):
-        while not threading.Event().wait(0.005):
+        while True:
+            time.sleep(0.005)
             stop_if_cancelled()
 
     monkeypatch.setattr(importing, "read_picture_set", endless)

@@ -6,8 +6,8 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QNativeGestureEvent, QPointingDevice, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from tests.gui.driver import NO_MODIFIER, turn_wheel
-from tests.gui.panels.on_diagram import CONTROL, OnDiagram
+from tests.gui.driver import CTRL, NO_MODIFIER, turn_wheel
+from tests.gui.panels.on_diagram import OnDiagram
 from tests.gui.panels.scenes import load
 
 
@@ -35,7 +35,7 @@ def test_a_pinch_zooms_about_the_fingers(user):
 
 def test_a_pinch_on_windows_and_a_mouses_wheel_zoom_too(user):
     first, viewport, at = spans(user), user.canvas.viewport(), user.pixel(1, 1)
-    scroll(viewport, at, QPoint(0, 60), CONTROL)
+    scroll(viewport, at, QPoint(0, 60), CTRL)
     second = spans(user)
     turn_wheel(viewport, at, 1)
     assert (spans(user) < second).all() and (second < first).all()

@@ -10,9 +10,8 @@ from PySide6.QtTest import QTest
 from perceptron_gui.analysis.neurons.maps import position
 from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.gui.panels.network.pointing import part_at
-from tests.gui.driver import LEFT, NO_MODIFIER
-
-CONTROL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
+from tests.gui.driver import CTRL, LEFT, NO_MODIFIER
+from tests.gui.panels.on_pad import rgb
 
 
 def number(text):
@@ -46,9 +45,8 @@ def faults_of(diagram):
 
 
 def pixels_of(pixmap):
-    """(rows, columns, 3): blue, green and red."""
-    image = pixmap.toImage().convertToFormat(QImage.Format.Format_RGB32)
-    return np.array(image.constBits()).reshape(image.height(), -1, 4)[..., :3].astype(int)
+    """(rows, columns, 3): red, green and blue."""
+    return rgb(pixmap.toImage().convertToFormat(QImage.Format.Format_RGB32))
 
 
 class OnDiagram:
@@ -108,7 +106,7 @@ class OnDiagram:
             self.user.settle()
 
     def undo(self):
-        self.keys(Qt.Key.Key_Z, modifier=CONTROL)
+        self.keys(Qt.Key.Key_Z, modifier=CTRL)
 
     def open_formulas(self):
         """They wait until something is selected, so this clicks the first point on the plot."""

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import Qt
 
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.generators import generate
@@ -15,7 +14,6 @@ from perceptron_gui.gui.state.document import Origin
 from perceptron_gui.gui.state.history import Reach
 from tests.gui.answers import discarding
 
-SHIFT = Qt.KeyboardModifier.ShiftModifier
 BY_HAND = {"standardize": False, "weights": [[[1], [1]]], "biases": [[0]]}
 
 

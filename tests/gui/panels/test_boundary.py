@@ -12,10 +12,10 @@ from perceptron_gui.gui.panels.boundary import annotations
 from perceptron_gui.gui.panels.boundary.panel import BoundaryPanel
 from perceptron_gui.gui.state.frame import Frame
 from tests.gui.answers import answering
-from tests.gui.driver import RIGHT
+from tests.gui.driver import CTRL, RIGHT, SHIFT
 from tests.gui.learner import Learner
 
-Key, Modifier = Qt.Key, Qt.KeyboardModifier
+Key = Qt.Key
 
 
 @pytest.fixture
@@ -26,7 +26,7 @@ def blank(user):
 
 
 def undo(user):
-    user.key(Key.Key_Z, Modifier.ControlModifier)
+    user.key(Key.Key_Z, CTRL)
 
 
 def test_a_click_in_mid_run_trains_on_without_a_jump(user):
@@ -43,7 +43,7 @@ def test_a_click_in_mid_run_trains_on_without_a_jump(user):
     assert len(user.run.dataset) == 200
     assert user.run.state.step > 35
     assert user.controller.clock.playing
-    user.key(Key.Key_Y, Modifier.ControlModifier)
+    user.key(Key.Key_Y, CTRL)
     assert len(user.run.dataset) == 201
 
 
@@ -96,9 +96,9 @@ def test_snapping_gives_an_exact_xor(blank):
 
 def test_points_can_be_added_with_the_keyboard_alone(blank):
     blank.key(Key.Key_G)
-    blank.key(Key.Key_Right, Modifier.ShiftModifier)
+    blank.key(Key.Key_Right, SHIFT)
     blank.key(Key.Key_Return)
-    blank.key(Key.Key_Up, Modifier.ShiftModifier)
+    blank.key(Key.Key_Up, SHIFT)
     blank.key(Key.Key_1)
     blank.key(Key.Key_Return)
     across, up = blank.canvas.grid
@@ -144,7 +144,7 @@ def test_the_line_follows_its_handles(user, output):
 
 def test_pan_zoom_and_fit(blank):
     fitted, wanted = blank.canvas.extent, blank.options.extent
-    blank.drag((0, 0), (1, 0), modifier=Modifier.ShiftModifier)
+    blank.drag((0, 0), (1, 0), modifier=SHIFT)
     assert blank.canvas.extent.left == pytest.approx(fitted.left - 1, abs=0.03)
     blank.key(Key.Key_Plus)
     assert blank.canvas.extent.top == pytest.approx(fitted.top / 1.25, abs=0.03)

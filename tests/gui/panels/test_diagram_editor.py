@@ -7,8 +7,8 @@ from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.core.network import Network
 from perceptron_gui.gui.kit.keys import ARROWS
 from perceptron_gui.gui.panels.network.part_order import neighbour
-from tests.gui.driver import turn_wheel
-from tests.gui.panels.on_diagram import CONTROL, SHIFT, OnDiagram, number
+from tests.gui.driver import CTRL, SHIFT, turn_wheel
+from tests.gui.panels.on_diagram import OnDiagram, number
 from tests.gui.panels.scenes import load
 
 Key = Qt.Key
@@ -149,8 +149,8 @@ def test_the_keyboard_alone_edits_a_weight_and_a_bias(user):
     net.keys(*"-1.5", Key.Key_Return)
     assert_one_edit(net, before, 3, -1.5)
     net.keys(Key.Key_Down)
-    net.keys(Key.Key_Up, Key.Key_Right, Key.Key_Up, modifier=CONTROL)
-    net.keys(Key.Key_Down, modifier=CONTROL | SHIFT)
+    net.keys(Key.Key_Up, Key.Key_Right, Key.Key_Up, modifier=CTRL)
+    net.keys(Key.Key_Down, modifier=CTRL | SHIFT)
     assert_one_edit(net, before, 5, round(before[5] + 0.29, 4))
     for opener in (Key.Key_F2, Key.Key_Return):
         net.keys(opener)

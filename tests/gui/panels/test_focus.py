@@ -13,7 +13,8 @@ from perceptron_gui.analysis.neurons.maps import all_neurons
 from perceptron_gui.analysis.neurons.response import Neuron
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.panels.network.lines import phase_colour
-from tests.gui.panels.on_diagram import SHIFT, OnDiagram, faults_of, number, pixels_of
+from tests.gui.driver import SHIFT
+from tests.gui.panels.on_diagram import OnDiagram, faults_of, number, pixels_of
 from tests.gui.panels.scenes import load
 from tests.textbook import parameter_names, point_values, symbol_of, update_values
 
@@ -135,7 +136,7 @@ def test_each_phase_looks_different_at_a_glance(user, hidden):
         assert (np.abs(pictures[one] - pictures[other]).max(axis=2) > 30)[drawn].mean() > 0.1
 
     def pixels_in_the_hue_of(phase, picture):
-        own = np.array(QColor(phase_colour(theme(), phase)).getRgb()[2::-1])
+        own = np.array(QColor(phase_colour(theme(), phase)).getRgb()[:3])
         ink, wanted = 255 - picture.reshape(-1, 3), (255 - own) / np.linalg.norm(255 - own)
         strength = np.linalg.norm(ink, axis=1)
         return np.count_nonzero((strength > 60) & (ink @ wanted > 0.998 * strength))

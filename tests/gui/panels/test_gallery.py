@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -7,7 +9,7 @@ from sklearn.metrics import confusion_matrix
 from perceptron_gui.core.recipe import Recipe
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.panel_names import VIEWS
-from tests.gui.panels.on_diagram import SHIFT
+from tests.gui.driver import SHIFT
 from tests.gui.panels.on_pad import (
     hidden_outputs,
     ink,
@@ -77,7 +79,7 @@ def test_an_empty_cell_says_so(user, pad):
 def test_hidden_validation_pictures_stay_out_of_the_gallery(user, pad):
     user.train(3)
     user.command("validation")
-    assert user.run.dataset.training[pad.listed].all()
+    assert len(pad.listed) > 0 and user.run.dataset.training[pad.listed].all()
 
 
 def test_a_clicked_picture_is_followed_in_every_view(user, pad):
@@ -163,3 +165,14 @@ def test_a_class_called_by_an_arrow_is_not_marked_as_a_mistake(user, pad):
     pad.page("all")
     colours = rgb(pad.gallery.grid.viewport().grab().toImage())
     assert (colours[..., 0] - colours[..., 1]).max() < 90
+
+
+@pytest.mark.parametrize("dark", [False, True])
+def test_a_photograph_is_never_shown_as_a_negative(user, pad, dark):
+    marks = oblong_pictures()
+    user.controller.loader.load_data(replace(marks, picture=marks.picture._replace(fill=None)))
+    if dark:
+        user.command("dark")
+    user.controller.selection.choose(0)  # its top left corner is bright
+    image = rgb(user.view("network").diagram.scene.pictures.input)
+    assert image[0, 0].min() > 200 and image[-1, -1].max() < 100

@@ -156,7 +156,7 @@ def test_the_marks_stay_on_the_neurons_when_the_diagram_is_resized(user):
     net = OnDiagram(user)
     net.diagram.resize(net.diagram.width() - 20, net.diagram.height())
     corner = net.tile(Neuron(0, 0)).adjusted(0, -8, 8, 0).toRect()
-    danger = QColor(theme().danger).getRgb()[2::-1]
+    danger = QColor(theme().danger).getRgb()[:3]
     assert (pixels_of(net.diagram.grab(corner)) == danger).all(axis=2).any()
 
 

@@ -8,8 +8,8 @@ from PySide6.QtTest import QTest
 from perceptron_gui.files.experiment.archive import load_experiment
 from perceptron_gui.gui.shortcuts import ShortcutSheet
 from tests.gui.answers import answering, choose, filling
-from tests.gui.driver import LEFT, RIGHT
-from tests.gui.panels.on_diagram import CONTROL, number
+from tests.gui.driver import CTRL, LEFT, RIGHT
+from tests.gui.panels.on_diagram import number
 from tests.gui.panels.on_pad import (
     anywhere,
     ink,
@@ -171,7 +171,7 @@ def test_a_drawing_joins_the_data_in_mid_training_and_undo_takes_it_out(user, pa
     assert count in user.run.problem.training.rows
     assert pixels(dataset, count) == pytest.approx(given)
     assert pad.reading.shares == () and user.toast.endswith("Your drawings of it: 1.")
-    user.key(Qt.Key.Key_Z, CONTROL)
+    user.key(Qt.Key.Key_Z, CTRL)
     user.settle()
     assert len(user.run.dataset) == count
 
@@ -289,10 +289,11 @@ def test_points_and_pictures_take_turns_in_one_place(user, pad):
     for name in ("moons", "digits", "sine", "digits"):
         user.set("name", name)
         user.train(2)
-        assert pad.panel.isVisible() == (name == "digits") != user.canvas.isVisible()
+        assert pad.panel.isVisible() == (name == "digits")
+        assert user.canvas.isVisible() == (name != "digits")
         assert user.run.state.step == 2
     user.click(user.window.workspace.sidebar.pictures.tasks.buttons["classification"])
-    user.key(Qt.Key.Key_Z, CONTROL)
+    user.key(Qt.Key.Key_Z, CTRL)
     user.settle()
     assert pad.panel.isVisible() and user.run.state.step == 2
 

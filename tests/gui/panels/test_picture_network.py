@@ -82,7 +82,10 @@ def test_the_perceptron_rule_adds_the_mistaken_digit_to_its_template(user, pad):
     change = (layers_of(user.run)[0][0] - before[0][0]).T
     assert change[label] == pytest.approx(user.run.settings.lr * picture)
     for seen, own in zip(flows, change, strict=True):
-        assert likeness(seen, own) > 0.95 if own.any() else not seen.any()
+        if own.any():
+            assert likeness(seen, own) > 0.95
+        else:
+            assert not seen.any()
     user.train(-1)
     on.click(Neuron(0, label))
     old, added, new = (warmth(term.image) for term in on.diagram.scene.pictures.equation)

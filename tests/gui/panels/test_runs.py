@@ -77,6 +77,11 @@ def test_whatever_the_user_does_each_run_is_the_run_trained_alone(user, name, va
     load(user, "blobs", points=12, validation=0, output="identity", loss="squared-error")
     sweep(user, name, values, step=20)
     rng, undos = random.Random(name), len(user.controller.editor.history.past)
+
+    def undo_but_keep_the_sweep():
+        if len(user.controller.editor.history.past) > undos:
+            user.command("undo")
+
     actions = [
         lambda: play(user, 2),
         lambda: press(user, "step"),
@@ -85,7 +90,7 @@ def test_whatever_the_user_does_each_run_is_the_run_trained_alone(user, name, va
         lambda: user.key(Qt.Key.Key_C),
         lambda: user.set("l2", rng.choice([0.01, 0.1])),
         lambda: user.controller.edit_points(user.run.dataset.added([rng.random(), 0], 1)),
-        lambda: len(user.controller.editor.history.past) > undos and user.command("undo"),
+        undo_but_keep_the_sweep,
     ]
     for action in rng.sample(actions * 2, 2 * len(actions)):
         action()

@@ -9,7 +9,8 @@ from perceptron_gui.analysis.explain.explanation import PHASES
 from perceptron_gui.analysis.neurons.maps import all_neurons
 from perceptron_gui.analysis.neurons.response import Neuron
 from tests.gui.cells import add_point, click_cell, column_of, numbers_of, prose
-from tests.gui.panels.on_diagram import CONTROL, SHIFT, OnDiagram, number
+from tests.gui.driver import CTRL, NO_MODIFIER, SHIFT
+from tests.gui.panels.on_diagram import OnDiagram, number
 from tests.gui.panels.scenes import BY_HAND, by_hand, load
 from tests.textbook import parameter_names, point_values, update_values
 
@@ -58,7 +59,7 @@ def test_a_small_update_is_seen_in_the_formula_and_in_the_list(user):
 
 def test_one_key_walks_through_the_phases_and_into_the_next_step(user):
     net, places = OnDiagram(user), []
-    for modifier in [Qt.KeyboardModifier.NoModifier] * 6 + [SHIFT] * 6:
+    for modifier in [NO_MODIFIER] * 6 + [SHIFT] * 6:
         net.keys(Key.Key_W, modifier=modifier)
         places.append((net.diagram.scene.frame.run.state.step, net.diagram.scene.phase))
     onward = [(step, phase) for step in (0, 1) for phase in PHASES][:6]
@@ -203,7 +204,7 @@ def test_the_table_copies_as_numbers(user, points):
     net.more("digits")
     table = net.details("table").table
     click_cell(table, 0, "z")
-    net.keys(Key.Key_C, modifier=CONTROL)
+    net.keys(Key.Key_C, modifier=CTRL)
     user.finish_jobs()
     header, *rows = (line.split("\t") for line in QApplication.clipboard().text().splitlines())
     assert header == table.header

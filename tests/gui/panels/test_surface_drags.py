@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
 from perceptron_gui.gui.state.locks import Locks
-from tests.gui.driver import LEFT, RIGHT
+from tests.gui.driver import LEFT, RIGHT, SHIFT
 from tests.gui.panels.on_runs import (
     assert_each_as_if_alone,
     click_tile,
@@ -20,7 +20,7 @@ from tests.gui.panels.on_runs import (
     steps,
 )
 from tests.gui.panels.on_surface import opened, valley_loss
-from tests.gui.panels.scenes import SHIFT, load
+from tests.gui.panels.scenes import load
 
 
 @pytest.fixture

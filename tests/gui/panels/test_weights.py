@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from tests.gui.cells import click_cell, column_of, numbers_of, pick, press, prose, type_in_cell
-from tests.gui.driver import LEFT
+from tests.gui.driver import CTRL, LEFT
 from tests.gui.panels.on_diagram import OnDiagram
 from tests.gui.panels.scenes import load
 
@@ -46,7 +46,7 @@ def test_a_typed_weight_trains_on_and_can_be_undone(user):
     assert user.run.state.step == 5
     user.train(1)
     assert user.run.state.parameters[1] == pytest.approx(-0.25, abs=0.1)
-    user.key(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    user.key(Qt.Key.Key_Z, CTRL)
     user.settle()
     assert np.array_equal(user.run.state.parameters, before)
 
