@@ -18,7 +18,6 @@ from perceptron_gui.gui.app import begin
 from perceptron_gui.gui.kit.preferences import is_on, preferences
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.lecture import live_changes
-from perceptron_gui.gui.lecture.dialog import LectureDialog
 from perceptron_gui.lessons.setup import Setup
 from perceptron_gui.lessons.tour import tour
 from tests.gui.answers import answering, choose, filling
@@ -214,9 +213,8 @@ def test_a_class_name_or_a_form_that_was_typed_live_is_kept_in_a_copy(teacher):
 def test_adding_a_scene_does_not_count_as_saving_what_was_typed_into_a_form(user, folder):
     with filling(lambda dialog: QTest.keyClicks(dialog.title, "Homework")):
         choose(user.window, "Save as exercise")
-    press(user, Key.Key_L, CTRL)
-    user.click(user.window.findChild(LectureDialog).add_button)
-    user.until(lambda: len(scene_files(folder)) == 3)
+    add(user, open_form(user), "Third")
+    assert len(scene_files(folder)) == 3
     draw(user)
     user.command("undo")
     assert user.window.isWindowModified()

@@ -25,7 +25,7 @@ from perceptron_gui.gui.lecture.scene_bar import SceneBar
 from perceptron_gui.gui.panel_parts.waiting import Waiter, wait_for
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.jobs import JobFunction, T
-from perceptron_gui.gui.state.own_work import own_items
+from perceptron_gui.gui.state.own_work import own_points, own_weights
 from perceptron_gui.gui.workspace import workspace_in
 from perceptron_gui.i18n import _
 from perceptron_gui.panel_names import VIEWS
@@ -194,7 +194,8 @@ class Lectures(QObject):
 
     def _after_adding(self, path: Path) -> None:
         document = self._controller.document
-        document.mark_stored(own_items(document.shown.experiment))
+        added = document.shown.experiment
+        document.mark_stored(own_points(added) | own_weights(added))  # a scene holds no form's text
         files = scene_files(path.parent)
         message = _("Added as scene {number} of {count}. Shift+F5 presents the lecture.")
         self._controller.notified.emit(
