@@ -80,3 +80,5 @@ class TuningSliders(QWidget):
         if self.held:
             self.held = None
             self._controller.editor.end_gesture()
+            self._shown = None  # the handle goes to the value that is really in force
+            self.follow()
