@@ -28,7 +28,7 @@ Page = Literal["map", "3d", "curves", "error", "table"]
 _Share = Annotated[float, Field(ge=0, le=1)]
 Stroke = Annotated[tuple[tuple[_Share, _Share], ...], Field(min_length=1, max_length=200)]
 _MAX_STROKES = 20
-_FARTHEST_SHIFT = 6  # that the pad's slider has
+FARTHEST_SHIFT = 6  # pixels, on the pad's slider
 
 
 class _Table(Declared):
@@ -53,7 +53,7 @@ class Activity(_Table):
     open: int | None = Field(default=None, ge=1)  # a neuron of the first layer
     strokes: tuple[Stroke, ...] = Field(default=(), max_length=_MAX_STROKES)  # added on the pad
     centring: bool | None = None
-    shift: int | None = Field(default=None, ge=-_FARTHEST_SHIFT, le=_FARTHEST_SHIFT)
+    shift: int | None = Field(default=None, ge=-FARTHEST_SHIFT, le=FARTHEST_SHIFT)
 
     @property
     def uses_pad(self) -> bool:

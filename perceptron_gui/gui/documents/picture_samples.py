@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.core.pictures import INK, PictureFormat, Pixels
-from perceptron_gui.gui.kit.pixel_images import draw_picture, ink_image
+from perceptron_gui.core.pictures import INK
+from perceptron_gui.gui.kit.pixel_images import draw_picture, picture_image
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import explain
 from perceptron_gui.i18n import _
@@ -25,15 +25,6 @@ class Samples(NamedTuple):
     images: list[QImage]
 
 
-def image_of(picture: Pixels, form: PictureFormat) -> QImage:
-    """In a photograph, high values are light, whatever the colour of the theme's ink."""
-    shares = picture / INK
-    is_photograph = form.fill is None
-    if is_photograph and not theme().dark:
-        shares = 1 - shares
-    return ink_image(shares)
-
-
 class PictureSamples(QWidget):
     def __init__(self) -> None:
         super().__init__()
@@ -45,7 +36,8 @@ class PictureSamples(QWidget):
         self.classes = []
         for label, name in enumerate(dataset.class_names):
             rows = np.flatnonzero((dataset.labels == label) & ~dataset.testing)
-            images = [image_of(each, dataset.picture) for each in dataset.pictures_at(rows[:_MOST])]
+            pictures = dataset.pictures_at(rows[:_MOST]) / INK
+            images = [picture_image(each, dataset.picture) for each in pictures]
             self.classes.append(Samples(name, len(rows), images))
         counts = ", ".join(f"{each.name} ({each.total:,})" for each in self.classes)
         explain(self, _("The first pictures of each class, as the network gets them"), counts)

@@ -4,9 +4,9 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyleOptionViewItem
 
+from perceptron_gui.core.pictures import INK
 from perceptron_gui.files.predicting.predictions import Field, Predictions
-from perceptron_gui.gui.documents.picture_samples import image_of
-from perceptron_gui.gui.kit.pixel_images import draw_picture
+from perceptron_gui.gui.kit.pixel_images import draw_picture, picture_image
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.panel_parts.table import LEFT, CellDelegate, Index, LazyTable
 from perceptron_gui.gui.state.controller import Controller
@@ -66,4 +66,4 @@ class _PictureDelegate(CellDelegate):
         form = table.predictions.dataset.picture
         if picture is not None and form:
             room = QRectF(option.rect).adjusted(2, 2, -2, -3)
-            draw_picture(painter, image_of(picture, form), room)
+            draw_picture(painter, picture_image(picture / INK, form), room)

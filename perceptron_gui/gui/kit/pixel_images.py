@@ -8,6 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.pictures import PictureFormat
 from perceptron_gui.gui.kit.colours import blend, shades_of
 from perceptron_gui.gui.kit.items import as_image
 from perceptron_gui.gui.kit.theme import Theme, faded, theme
@@ -29,6 +30,12 @@ def _signs(t: Theme) -> Any:
 def ink_image(pixels: Floats) -> QImage:
     """(height, width) from 0 for paper to 1 for ink."""
     return as_image(_inks(theme())[np.rint(pixels.clip(0, 1) * (_SHADES - 1)).astype(np.intp)])
+
+
+def picture_image(pixels: Floats, form: PictureFormat) -> QImage:
+    """In a photograph, high values are light, whatever the colour of the theme's ink."""
+    is_photograph = form.fill is None
+    return ink_image(1 - pixels if is_photograph and not theme().dark else pixels)
 
 
 @np.errstate(all="ignore")

@@ -26,7 +26,7 @@ from perceptron_gui.gui.kit.items import (
     draw_markers,
     heat_map,
 )
-from perceptron_gui.gui.kit.pixel_images import ink_image
+from perceptron_gui.gui.kit.pixel_images import picture_image
 from perceptron_gui.gui.kit.plot import Plot
 from perceptron_gui.gui.kit.slider_field import JumpSlider
 from perceptron_gui.gui.kit.theme import faded, theme
@@ -86,7 +86,8 @@ def _picture_drawing(
     if followed is None or (selected is None and followed.row != DRAWING):
         return _PictureDrawing(space, marks, None)
     place = followed.point.a[layer + 1] @ space.basis
-    return _PictureDrawing(space, marks, (place, ink_image(followed.pixels)))
+    assert dataset.picture
+    return _PictureDrawing(space, marks, (place, picture_image(followed.pixels, dataset.picture)))
 
 
 def _drawing(

@@ -109,7 +109,7 @@ def _place_on(widget, monkey):
     drawn = widget.neuron.parameters if widget.neuron else range(widget.scene.network.size)
     line = widget.line_of(random.choice(drawn))
     numbers = [label.box.center() for label in widget.labels if label.parameter is not None]
-    places = [QPointF(*line[len(line) // 2]), *random.sample(numbers, len(numbers[:2]))]
+    places = [QPointF(*line[len(line) // 2]), *random.sample(numbers, min(2, len(numbers)))]
     return random.choice(places).toPoint()
 
 

@@ -12,7 +12,7 @@ from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.network import Network
 from perceptron_gui.core.pictures import Shape
 from perceptron_gui.core.problem import Problem
-from perceptron_gui.gui.kit.pixel_images import ink_image, signed_image
+from perceptron_gui.gui.kit.pixel_images import picture_image, signed_image
 from perceptron_gui.gui.panel_parts.followed_picture import FollowedPicture
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.i18n import _
@@ -82,7 +82,8 @@ def picture_scene(
     """`delta` is the opened neuron's."""
     problem, network = frame.problem, frame.problem.network
     assert problem.dataset.picture
-    shape = problem.dataset.picture.shape
+    form = problem.dataset.picture
+    shape = form.shape
     side = max(shape)
     first = network.layers[0]
     weights = first.weight_matrix(frame.run.state.parameters)
@@ -98,19 +99,20 @@ def picture_scene(
         flows = signed_image(_squared(flow / _largest(flow), shape).reshape(-1, side))
 
     pixels = followed.pixels if followed else np.zeros(shape)
+    image = picture_image(pixels, form)
     equation = []
     if opened and opened.layer == 0:
         own = weights[:, opened.number].reshape(shape)
         given = followed.point.a[0].reshape(shape) if followed else pixels
         if flow is None:
-            equation = _forward(pixels, given, own, full)
+            equation = _forward(image, given, own, full)
         elif shows_gradient:
-            equation = _backward(pixels, given, delta, flow[:, opened.number].reshape(shape))
+            equation = _backward(image, given, delta, flow[:, opened.number].reshape(shape))
         else:
             equation = _update(own, flow[:, opened.number].reshape(shape), full)
     return PictureScene(
         followed=followed,
-        input=ink_image(pixels),
+        input=image,
         squares=signed_image(squares.reshape(-1, side)),
         flows=flows,
         equation=equation,
@@ -122,17 +124,17 @@ def _signed(sign: str, values: Floats, full: float, name: str) -> Term:
     return Term(sign, signed_image(values / full), name, note)
 
 
-def _forward(pixels: Floats, given: Floats, weights: Floats, full: float) -> list[Term]:
+def _forward(image: QImage, given: Floats, weights: Floats, full: float) -> list[Term]:
     return [
-        Term("", ink_image(pixels), _("picture"), ""),
+        Term("", image, _("picture"), ""),
         _signed("×", weights, full, _("weights")),
         _signed("=", given * weights, full, _("products")),
     ]
 
 
-def _backward(pixels: Floats, given: Floats, delta: float, gradient: Floats) -> list[Term]:
+def _backward(image: QImage, given: Floats, delta: float, gradient: Floats) -> list[Term]:
     return [
-        Term("", ink_image(pixels), _("picture"), ""),
+        Term("", image, _("picture"), ""),
         Term("×", None, "δ", rounded(delta)),
         _signed("=", given * delta, _largest(given * delta), _("this picture's gradient")),
         _signed("→", gradient, _largest(gradient), _("the batch's gradient")),

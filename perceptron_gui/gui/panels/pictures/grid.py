@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 from perceptron_gui.core.arrays import Ints
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.gui.kit.keys import ARROWS, DELETE_KEYS
-from perceptron_gui.gui.kit.pixel_images import draw_picture, ink_image
+from perceptron_gui.gui.kit.pixel_images import draw_picture, picture_image
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.i18n import _
 
@@ -150,7 +150,8 @@ class PictureGrid(QAbstractScrollArea):
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(self.viewport().rect(), flags, listed.notice)
             for row, box in self.boxes().items():
-                image = ink_image(listed.dataset.points[row].reshape(listed.dataset.picture.shape))
+                form = listed.dataset.picture
+                image = picture_image(listed.dataset.points[row].reshape(form.shape), form)
                 draw_picture(painter, image, box)
                 if row == self.selected:
                     painter.setPen(QPen(QColor(t.accent), 3))

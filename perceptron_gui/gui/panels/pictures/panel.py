@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSlider, QWidget
 
 from perceptron_gui.formatting import two_decimals
-from perceptron_gui.gui.kit.pixel_images import draw_picture, ink_image
+from perceptron_gui.gui.kit.pixel_images import draw_picture, picture_image
 from perceptron_gui.gui.kit.theme import theme
 from perceptron_gui.gui.kit.widgets import (
     Readout,
@@ -42,8 +42,8 @@ from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.frame import Frame
 from perceptron_gui.gui.state.view_options import ViewOptions
 from perceptron_gui.i18n import _
+from perceptron_gui.lessons.schema import FARTHEST_SHIFT
 
-_FARTHEST_SHIFT = 6  # pixels of the picture
 _GALLERY_SECONDS = 0.4  # between two changes while training, so that it can be looked at
 _INPUT_SIDE = 42
 _ROOM_FOR_ALL = 600  # pixels of height; with less, the confusion matrix takes that of the controls
@@ -123,7 +123,7 @@ class PicturesPanel(Panel):
         tip = _("Prepare the drawing as the data was prepared. Try without: a dense network fails.")
         self.centring = option_box(_("Centre and scale"), tip, view, "centring")
         self.shift = QSlider(Qt.Orientation.Horizontal)
-        self.shift.setRange(-_FARTHEST_SHIFT, _FARTHEST_SHIFT)
+        self.shift.setRange(-FARTHEST_SHIFT, FARTHEST_SHIFT)
         self.shift.setPageStep(1)
         self.shift.setMaximumWidth(theme().px(110))
         explain(self.shift, _("Shift"), _("Move the drawing sideways, by whole pixels."))
@@ -225,7 +225,8 @@ class PicturesPanel(Panel):
     def _show_followed(self, frame: Frame, followed: FollowedPicture | None) -> None:
         dataset = frame.problem.dataset
         assert dataset.picture
-        image = ink_image(followed.pixels if followed else np.zeros(dataset.picture.shape))
+        pixels = followed.pixels if followed else np.zeros(dataset.picture.shape)
+        image = picture_image(pixels, dataset.picture)
         of_the_data = followed is not None and followed.row != DRAWING
         self.input.show_image(image)
         digits = all(name.isdecimal() for name in dataset.class_names) and not dataset.drawn.all()

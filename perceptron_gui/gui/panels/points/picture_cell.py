@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QStyleOptionViewItem
 
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.pictures import INK
-from perceptron_gui.gui.kit.pixel_images import draw_picture, ink_image
+from perceptron_gui.gui.kit.pixel_images import draw_picture, picture_image
 from perceptron_gui.gui.panel_parts.table import CellDelegate, Index
 
 ROW_HEIGHT = 34  # pixels
@@ -18,5 +18,5 @@ class PictureDelegate(CellDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         if self.dataset and self.dataset.picture and index.row() < len(self.dataset):
-            image = ink_image(self.dataset.pictures_at(index.row()) / INK)
+            image = picture_image(self.dataset.pictures_at(index.row()) / INK, self.dataset.picture)
             draw_picture(painter, image, QRectF(option.rect).adjusted(2, 2, -2, -2))
