@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QTableView,
     QWidget,
 )
+from shiboken6 import isValid
 
 from perceptron_gui.i18n import _
 from tests.gui.answers import submenu_of
@@ -38,7 +39,8 @@ _REPLACEMENTS = ("change of data", "change of the compared runs", "fix")
 
 
 def is_usable(widget):
-    return widget.isVisible() and widget.isEnabled()
+    """A lecture that ends builds the widgets anew, also in the middle of a move."""
+    return isValid(widget) and widget.isVisible() and widget.isEnabled()
 
 
 def entries_of(menu, window):

@@ -26,6 +26,12 @@ _AREAS = (classroom_moves, data_moves, file_moves, run_moves, window_moves)
 _REPLACING = {move for area in _AREAS for move in area.REPLACING}  # which it often undoes at once
 
 
+def _begin_paused(action, window):
+    """A demonstration plays by itself, and two windows would never be at the same step."""
+    action(window)
+    window.controller.clock.set_playing(False)
+
+
 def _give_usual_size(window):
     """What a window shows depends on its size, which is no part of an experiment."""
     for _pass in range(2):  # a window that was maximised gets its old size back late
@@ -122,7 +128,7 @@ class Monkey:
         _give_usual_size(self.window)
         self.pace.pause()
         replaced = QSignalSpy(self.controller.editor.experiment_replaced)
-        action(self.window)
+        _begin_paused(action, self.window)
         started_over = replaced.count() > 0 and not self.window.lectures.active
         self._repeat = action if started_over else None
         return started_over
@@ -143,7 +149,7 @@ class Monkey:
         try:
             fresh.show()
             _give_usual_size(fresh)
-            action(fresh)
+            _begin_paused(action, fresh)
             self.pace.pause()
             expect_alike(self.window, fresh, patience)
             view = self.random.choice(self.views)
