@@ -197,3 +197,18 @@ def test_a_chart_that_made_way_is_one_click_off(user):
     assert user.area.on_screen.slots == ("view", "boundary")
     user.click(user.area.chart_buttons["gradients"])
     assert user.area.on_screen.slots == ("gradients",)
+
+
+def test_a_line_that_was_last_seen_narrow_does_not_stretch_the_window(user):
+    user.window.resize(1024, 600)
+    user.settle()
+    remark = user.window.workspace.visit_bar.remark
+    remark.resize(30, remark.height())
+    user.controller.comparing.demonstrate("degree")
+    user.controller.clock.set_playing(False)
+    user.settle()
+    assert user.window.height() == 600
+    lines = remark.fontMetrics().boundingRect(
+        remark.rect(), Qt.TextFlag.TextWordWrap, remark.text()
+    )
+    assert remark.isVisible() and lines.height() <= remark.height()

@@ -1,7 +1,7 @@
 """A sentence or two that wraps, and that may change on every frame."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from perceptron_gui.gui.kit.theme import theme
@@ -34,11 +34,16 @@ class Remark(QWidget):
         if event.size().width() != event.oldSize().width():
             self.setFixedHeight(self._needed_height())
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self.setFixedHeight(self._needed_height())
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setPen(self._colour)
             painter.drawText(self.rect(), _FLAGS, self._text)
 
     def _needed_height(self) -> int:
-        text = self.fontMetrics().boundingRect(0, 0, self.width(), 0, _FLAGS, self._text)
+        # While it is hidden its width is out of date, and too many lines would stretch the window.
+        width = self.width() if self.isVisible() else self.window().width()
+        text = self.fontMetrics().boundingRect(0, 0, width, 0, _FLAGS, self._text)
         return text.height() + 4 if self._text else 0
