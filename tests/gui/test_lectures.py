@@ -230,6 +230,15 @@ def test_points_that_were_drawn_live_are_copied_before_other_data_replaces_them(
     assert len(load_experiment(copy).run.dataset) == 201
 
 
+def test_changes_that_are_brought_back_are_still_unsaved(teacher):
+    presenter = teacher.window.lectures.presenter
+    draw(teacher)
+    presenter.go_to(0)
+    assert not teacher.window.isWindowModified()
+    presenter.bring_back()
+    assert len(teacher.run.dataset) == 201 and teacher.window.isWindowModified()
+
+
 def test_a_scene_that_was_changed_live_opens_as_unsaved_work(teacher):
     draw(teacher)
     press(teacher, Key.Key_Escape)

@@ -13,6 +13,7 @@ from perceptron_gui.gui.lecture.live_changes import keep_copy
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.document import Origin, Visit, Work, is_as_prepared
 from perceptron_gui.gui.state.edits import as_opened
+from perceptron_gui.gui.state.own_work import own_items
 from perceptron_gui.gui.state.stored_view import stored_view
 from perceptron_gui.gui.state.walking import walk
 
@@ -126,7 +127,8 @@ class Presenter(QObject):
 
     def _show(self, scenes: list[Scene], index: int, experiment: Experiment) -> bool:
         experiment = as_opened(experiment)
-        work = Work(experiment, Origin.of(experiment))  # without a path, so Save asks for a name
+        # Without a path, so Save asks for a name. Changes that are brought back are still unsaved.
+        work = Work(experiment, Origin(experiment, own_items(scenes[index].experiment)))
         self._turning = True
         try:
             shown = self._controller.editor.visit(
