@@ -104,6 +104,13 @@ def test_new_forgets_what_was_compared(user):
     assert (form.setting.currentData(), form.values.text()) == fresh
 
 
+def test_new_forgets_which_points_the_statistics_counted(user):
+    box = user.view("points").statistics.group_box
+    box.setCurrentText("Validation points")
+    choose(user.window, "New")
+    assert box.currentText() == "All points"
+
+
 def test_new_forgets_a_point_that_was_half_typed(user):
     QTest.keyClicks(user.view("points").entry.fields[0], "1.5")
     choose(user.window, "New")

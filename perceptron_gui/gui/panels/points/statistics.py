@@ -61,6 +61,11 @@ class Statistics(QWidget):
         head = row(self.heading, self.accuracy)
         self.setLayout(column(counts, head, *tables, stretch=(0, 0, 3, 1, 2)))
         self.group_box.activated.connect(self._render)
+        controller.editor.experiment_replaced.connect(self._start_afresh)
+
+    def _start_afresh(self) -> None:
+        self.group_box.setCurrentIndex(0)
+        self._render()
 
     def show_points(self, dataset: Dataset, predicted: NDArray[Any] | None) -> None:
         """`predicted` is None until the frame for an edit arrives."""
