@@ -88,6 +88,11 @@ def read_lecture(folder: Path, progress: Progress = unwatched) -> list[Scene]:
     return scenes
 
 
+def as_scene(experiment: Experiment) -> Experiment:
+    """What a scene holds of it."""
+    return replace(experiment, exercise=None, drafts={})
+
+
 def add_scene(folder: Path, title: str, experiment: Experiment, place: int | None = None) -> Path:
     """At `place` among the scenes, or last. It never replaces a file."""
     title = " ".join(whole_letters(title).split())[:MAX_TITLE]
@@ -96,7 +101,7 @@ def add_scene(folder: Path, title: str, experiment: Experiment, place: int | Non
     files = scene_files(folder)
     _check_count(len(files) + 1)
     path = _unused(folder, len(files) + 1, scene_stem(title))
-    save_experiment(path, replace(experiment, exercise=None, drafts={}, title=title))
+    save_experiment(path, replace(as_scene(experiment), title=title))
     place = len(files) if place is None else min(place, len(files))
     return put_in_order([*files[:place], path, *files[place:]])[place]
 

@@ -230,6 +230,16 @@ def test_points_that_were_drawn_live_are_copied_before_other_data_replaces_them(
     assert len(load_experiment(copy).run.dataset) == 201
 
 
+def test_a_new_scene_holds_no_form_so_its_text_is_still_kept_in_a_copy(teacher):
+    with filling(lambda dialog: QTest.keyClicks(dialog.title, "Homework")):
+        choose(teacher.window, "Save as exercise")
+    teacher.click(bar(teacher).keep)
+    teacher.click(bar(teacher).end)
+    teacher.finish_jobs()
+    [copy] = live_changes.copies()
+    assert load_experiment(copy).drafts == {"exercise": {"title": "Homework"}}
+
+
 def test_changes_that_are_brought_back_are_still_unsaved(teacher):
     presenter = teacher.window.lectures.presenter
     draw(teacher)

@@ -14,7 +14,7 @@ from perceptron_gui.errors import UserError
 from perceptron_gui.files.experiment.archive import load_experiment
 from perceptron_gui.files.file_names import file_stem
 from perceptron_gui.files.guard import check_output
-from perceptron_gui.files.lecture import Scene, add_scene, read_lecture, scene_files
+from perceptron_gui.files.lecture import Scene, add_scene, as_scene, read_lecture, scene_files
 from perceptron_gui.gui.documents.documents import Documents
 from perceptron_gui.gui.kit.dialogs import file_to_write, folder_to_open, warn
 from perceptron_gui.gui.kit.preferences import is_on, preferences
@@ -25,7 +25,7 @@ from perceptron_gui.gui.lecture.scene_bar import SceneBar
 from perceptron_gui.gui.panel_parts.waiting import Waiter, wait_for
 from perceptron_gui.gui.state.controller import Controller
 from perceptron_gui.gui.state.jobs import JobFunction, T
-from perceptron_gui.gui.state.own_work import own_points, own_weights
+from perceptron_gui.gui.state.own_work import own_items
 from perceptron_gui.gui.workspace import workspace_in
 from perceptron_gui.i18n import _
 from perceptron_gui.panel_names import VIEWS
@@ -194,8 +194,7 @@ class Lectures(QObject):
 
     def _after_adding(self, path: Path) -> None:
         document = self._controller.document
-        added = document.shown.experiment
-        document.mark_stored(own_points(added) | own_weights(added))  # a scene holds no form's text
+        document.mark_stored(own_items(as_scene(document.shown.experiment)))
         files = scene_files(path.parent)
         message = _("Added as scene {number} of {count}. Shift+F5 presents the lecture.")
         self._controller.notified.emit(
@@ -208,7 +207,7 @@ class Lectures(QObject):
         if not folder:
             return
         controller.editor.finish_edits()
-        live = controller.editor.with_view(controller.document.shown)
+        live = as_scene(controller.editor.with_view(controller.document.shown))
         title = _("{title} (changed)").format(title=presenter.scene.title)
         add = partial(add_scene, folder, title, live, presenter.index + 1)
         with (
