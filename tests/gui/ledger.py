@@ -4,6 +4,7 @@ It looks only at the screen, the disk and the answers given, never at the docume
 """
 
 import time
+from pathlib import Path
 
 from PySide6.QtTest import QTest
 
@@ -81,6 +82,7 @@ class Ledger:
         self._seen = {point[:2] for stage in stages for point in stage.task.draw}
         self._seen.update(*(points_of(stage.setup.dataset) for stage in stages))
         self._read = {}
+        self._opened_tables = set()
         self._typed_in = {}  # the kind of dialog, for each mark
         self._open = {}  # the marks that each open dialog has shown
 
@@ -123,6 +125,8 @@ class Ledger:
     def after(self, window, edited):
         """`edited`: the action was the user's own edit of points, or the undoing of an edit."""
         controller = window.controller
+        if window.windowFilePath().endswith(".csv"):
+            self._opened_tables.add(Path(window.windowFilePath()))
         if self._not_shown:
             raise LostWork(f"a dialog opened without {self._not_shown.pop()}")
         if self._lecture:
@@ -182,9 +186,10 @@ class Ledger:
             QTest.qWait(50)
 
     def saved(self):
-        """A scene's title is in its name."""
+        """A scene's title is in its name, and a class's name may come from an exported table."""
         paths = list(self.folder.rglob("*.perceptron"))
-        return self._held_by(paths) | marks_in([path.name for path in paths])
+        tables = [path.read_bytes() for path in self._opened_tables if path.exists()]
+        return self._held_by(paths) | marks_in([path.name for path in paths], tables)
 
     def _held_by(self, paths):
         found = set()
