@@ -82,9 +82,9 @@ def add_drawing(monkey):
 
 
 def gallery(monkey):
-    widget = monkey.area.pictures.gallery
-    monkey.hands.poke(widget)
+    monkey.hands.poke(monkey.area.pictures.gallery)
     monkey.pace.pause()
+    widget = monkey.area.pictures.gallery  # the window may have been built anew meanwhile
     monkey.hands.work(widget.matrix if widget.matrix.isVisible() else widget.grid.viewport())
     if monkey.random.random() < 0.5:
         key = monkey.random.choice((*ARROWS, Key.Key_Delete))
