@@ -124,7 +124,7 @@ def test_the_monkey_notices_a_leak_that_only_a_widget_holds(tmp_path, move):
     monkey.window.commands.named["compare"].trigger()
     QLabel("left over", monkey.window.workspace.area.views.panel("compare")).show()
     with pytest.raises(Leak, match="left over"):
-        play(monkey, [move] * 3)
+        play(monkey, [move] * 12)  # a demonstration among the examples replaces nothing
 
 
 def test_drawn_pictures_come_back_after_a_kill(tmp_path):
