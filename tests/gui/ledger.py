@@ -117,6 +117,8 @@ class Ledger:
         experiment = controller.document.shown.experiment
         self._screen, self._in_forms = contents(experiment), in_forms(experiment)
         self._not_shown = set()
+        # In this window's language: after a close, the next one may have another.
+        self._about_work_set_aside = set(map(_, _ABOUT_WORK_SET_ASIDE))
         self._dataset, self._pins = controller.run.dataset, experiment.pins
         self._lecture = window.lectures if window.lectures.active else None
         self._scenes = self._scene_files() if self._lecture else set()
@@ -152,7 +154,7 @@ class Ledger:
             self.owed &= screen | self.saved() | self._held_by(recovery_copies())
         elif discarded and self.answers[-1][1] != "cancel":
             self.owed -= gone
-            if any(_(question) in discarded for question in _ABOUT_WORK_SET_ASIDE):
+            if self._about_work_set_aside.intersection(discarded):
                 self.owed &= screen | self._screen | self.saved()
         self.owed |= self.made & screen
 
@@ -169,7 +171,7 @@ class Ledger:
             raise LostWork("a scene was written over")
         asked = [question for question, button in self.answers if button in ("save", "discard")]
         goes_on = window.lectures is self._lecture and self._lecture.active
-        if goes_on and set(asked) - set(map(_, _ABOUT_WORK_SET_ASIDE)):
+        if goes_on and set(asked) - self._about_work_set_aside:
             raise LostWork(f"the class was asked {asked}")
 
     def _scene_files(self):
